@@ -1,0 +1,128 @@
+"""Carries tokens and values to the sinks, as the parts of a message, and holds them back at closed gates."""
+
+from collections.abc import Callable, Iterable
+
+from graphs.engine.declaration import EVENT, Outputs, Role
+from graphs.engine.events import OfPart, PartEvent
+from graphs.engine.frames import Frame, shared_depth
+from graphs.engine.plan import PlannedNode, Wire
+from graphs.engine.values import as_text
+from graphs.engine.wires import V
+
+# A wire into a sink's `event`, and the passes in which it fired.
+Gate = tuple[Wire, tuple[int, ...]]
+
+
+class Part:
+    def __init__(self, wire: Wire, frame: Frame, emit: Callable[[PartEvent], None]) -> None:
+        source, sink = wire.source, wire.target
+        is_answer = sink.role is Role.ANSWER and V in wire.channels
+        self.wire = wire
+        self.header: OfPart = {
+            "part": frame.prefix + wire.id,
+            "source": str(wire.stored.source),
+            "sink": sink.id,
+            "wire": wire.id,
+            "kind": "answer" if is_answer else "section",
+            "title": "" if is_answer else _title(wire),
+            "order": [*frame.order, source.depth, source.index, 1, int(is_answer), wire.index],
+        }
+        self.emit = emit
+        self.tokens: list[str] = []
+        self.shown = False
+        self.text: str | None = None
+        self.cut = False
+
+    def add(self, text: str) -> None:
+        self.tokens.append(text)
+        if self.shown:
+            self.emit({"event": "token", **self.header, "text": text})
+
+    def take_back(self) -> None:
+        if self.shown and self.tokens:
+            self.emit({"event": "part_reset", "part": self.header["part"]})
+        self.tokens = []
+
+    def finish(self, text: str, cut: bool = False) -> None:
+        so_far = "".join(self.tokens)
+        if not text.startswith(so_far):
+            self.take_back()
+        elif so_far and text != so_far:
+            self.add(text[len(so_far) :])
+        self.text, self.cut = text, cut
+        self._emit_end()
+
+    def show(self) -> None:
+        if not self.shown:
+            self.shown = True
+            if self.tokens:
+                self.emit({"event": "token", **self.header, "text": "".join(self.tokens)})
+            self._emit_end()
+
+    def _emit_end(self) -> None:
+        if self.shown and self.text is not None:
+            self.tokens = []
+            self.emit({"event": "part", **self.header, "text": self.text, "cut": self.cut})
+
+
+def _title(wire: Wire) -> str:
+    if title := wire.target.settings.get("title"):
+        return str(title)
+    port = wire.target_port if wire.target_port.startswith("catch_") else wire.source_port
+    named = port.removeprefix("catch_").replace("_", " ").capitalize()
+    return wire.target.stored.label or (
+        wire.source.name if V in wire.source.outputs[wire.source_port].channels else named
+    )
+
+
+class Delivery:
+    def __init__(self, emit: Callable[[PartEvent], None]) -> None:
+        self.emit = emit
+        self.parts: list[Part] = []
+        self.reached_exit = False
+        self._opened: set[Gate] = set()
+        self._held: dict[Gate, list[Part]] = {}
+        self._triggered: set[PlannedNode] = set()
+
+    def begin(self, wire: Wire, frame: Frame) -> Part:
+        part = Part(wire, frame, self.emit)
+        self.parts.append(part)
+        # A gate opens for the passes that it shares with the part.
+        gates = [(gate, frame.passes[: shared_depth(gate.scope, frame.scope)]) for gate in wire.target.gates]
+        if not gates or any(gate in self._opened for gate in gates):
+            part.show()
+        else:
+            for gate in gates:
+                self._held.setdefault(gate, []).append(part)
+        return part
+
+    def deliver(self, wires: Iterable[Wire], frame: Frame, outputs: Outputs, streams: dict[Wire, Part]) -> None:
+        """Ends the wires from one source into sinks. `streams` are the parts that its tokens began."""
+        for wire in wires:
+            fired = wire.source_port in outputs
+            part = streams.get(wire)
+            if part is None and fired and wire.is_trigger and V in wire.channels:
+                part = self.begin(wire, frame)
+            if part and part.text is None:
+                part.finish(as_text(outputs[wire.source_port]) if fired else "".join(part.tokens))
+            if fired and wire.is_trigger:
+                self._fire(wire, frame)
+
+    def answer_parts(self) -> list[str]:
+        whole = [part for part in self.parts if part.shown and not part.cut and part.header["kind"] == "answer"]
+        return [part.text for part in sorted(whole, key=lambda part: part.header["order"]) if part.text]
+
+    def _fire(self, trigger: Wire, frame: Frame) -> None:
+        sink = trigger.target
+        if trigger.target_port == EVENT.name:
+            for depth in range(len(frame.passes) + 1):
+                gate = (trigger, frame.passes[:depth])
+                self._opened.add(gate)
+                for part in self._held.pop(gate, ()):
+                    part.show()
+        if sink.role is Role.ANSWER and (trigger.target_port == EVENT.name or not sink.gates):
+            self.reached_exit = True
+        if sink not in self._triggered:
+            self._triggered.add(sink)
+            for wire, value in frame.values([wire for wire in sink.wires_in if not wire.is_trigger]):
+                self.begin(wire, frame.home_of(wire) or frame).finish(as_text(value))

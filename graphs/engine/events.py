@@ -1,0 +1,143 @@
+"""What a run reports. The chat, the live canvas, the trace, the journal and the command line all read these.
+
+`at` names one execution of a step: its calls, loop passes and id, as in `each[2]/helper/reply`.
+`time` is in milliseconds from the start of the run.
+"""
+
+from collections.abc import Callable
+from typing import Literal, NotRequired, TypedDict
+
+from graphs.engine.values import Value
+
+# Where something stands in the message. Keys compare as lists.
+Order = list[int]
+Kind = Literal["answer", "section"]
+Status = Literal["ok", "failed", "stopped"]
+
+
+class OfStep(TypedDict):
+    node: str
+    at: str
+    time: float
+
+
+class NodeStarted(OfStep):
+    event: Literal["node_started"]
+    inputs: dict[str, Value]
+
+
+class NodeFinished(OfStep):
+    event: Literal["node_finished"]
+    output: Value
+    fired: list[str]  # the ports that gave `output`
+    others: NotRequired[dict[str, Value]]  # the ports that gave something else
+
+
+class NodeFailed(OfStep):
+    event: Literal["node_failed"]
+    error: str
+
+
+class NodeSkipped(OfStep):
+    event: Literal["node_skipped"]
+    reason: str
+
+
+class NodeStopped(OfStep):
+    event: Literal["node_stopped"]
+
+
+class Gave(OfStep):
+    """Outputs that no step's end reports: a value node's, and a loop's for one pass."""
+
+    event: Literal["gave"]
+    outputs: dict[str, Value]
+
+
+class Note(OfStep):
+    """A remark for the trace."""
+
+    event: Literal["note"]
+    text: str
+
+
+class Waiting(OfStep):
+    """Why nothing is happening yet: a download, a retry. Empty text ends it."""
+
+    event: Literal["waiting"]
+    text: str
+    progress: float | None
+
+
+class ModelCall(OfStep):
+    event: Literal["model_call"]
+    request: dict[str, Value]
+    input_tokens: int
+    output_tokens: int
+    started: float
+    starter: bool  # the small built-in model answered
+
+
+class ToolCalled(OfStep):
+    event: Literal["tool_called"]
+    call: str
+    name: str
+    arguments: Value
+    order: Order
+
+
+class ToolReturned(OfStep):
+    event: Literal["tool_returned"]
+    call: str
+    result: str
+    failed: bool
+
+
+class OfPart(TypedDict):
+    part: str
+    source: str
+    sink: str
+    wire: str
+    kind: Kind
+    title: str
+    order: Order
+
+
+class Token(OfPart):
+    event: Literal["token"]
+    text: str
+
+
+class PartEnded(OfPart):
+    event: Literal["part"]
+    text: str
+    cut: bool
+
+
+class PartReset(TypedDict):
+    event: Literal["part_reset"]
+    part: str
+
+
+class RunFinished(TypedDict):
+    event: Literal["run_finished"]
+    status: Status
+    answer: str
+    error: str | None
+    reached_exit: bool
+    time: float
+
+
+PartEvent = Token | PartEnded | PartReset
+StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
+Event = StepEvent | Gave | Note | Waiting | ModelCall | ToolCalled | ToolReturned | PartEvent | RunFinished
+Emit = Callable[[Event], None]
+
+
+def in_top_graph(at: str) -> bool:
+    """Whether the step belongs to the graph that was run, and not to one that it called."""
+    return all(outer.endswith("]") for outer in at.split("/")[:-1])
+
+
+def outputs_of(event: NodeFinished) -> dict[str, Value]:
+    return dict.fromkeys(event["fired"], event["output"]) | event.get("others", {})

@@ -1,0 +1,46 @@
+"""Sentences for people, translated when shown rather than when made.
+
+Plans are cached and shared by readers of different languages, so they cannot hold finished text.
+"""
+
+from collections.abc import Callable
+
+_translate: Callable[[str], str] = str
+
+
+def translate_with(translator: Callable[[str], str]) -> None:
+    global _translate
+    _translate = translator
+
+
+class Phrase:
+    __slots__ = ("fields", "template")
+
+    def __init__(self, template: str, /, **fields: object) -> None:
+        self.template = template
+        self.fields = fields
+
+    def __str__(self) -> str:
+        text = _translate(self.template)
+        return text % self.fields if self.fields else text
+
+    def __repr__(self) -> str:
+        return f"Phrase({str(self)!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Phrase) and (self.template, self.fields) == (other.template, other.fields)
+
+    def __hash__(self) -> int:
+        return hash(self.template)
+
+
+# The name that gettext's tools look for.
+_ = Phrase
+
+
+class Failure(Exception):
+    """A fault that a user can understand and mend. Its text is a whole sentence and holds no secret."""
+
+    def __init__(self, sentence: Phrase | str) -> None:
+        super().__init__(sentence)
+        self.sentence = sentence

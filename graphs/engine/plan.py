@@ -1,0 +1,100 @@
+"""A graph with everything worked out that does not depend on a message. `planner.make_plan` builds it."""
+
+from dataclasses import dataclass, field
+
+from graphs.engine.declaration import EVENT, NodeType, Role
+from graphs.engine.graph import Edge, Graph, Node
+from graphs.engine.phrases import Phrase
+from graphs.engine.ports import Inference, Port
+from graphs.engine.problems import Problem
+from graphs.engine.values import Value
+from graphs.engine.wires import NOTHING, Channel, WireType
+
+# The ids of the loops around something, outermost first.
+Scope = tuple[str, ...]
+
+
+@dataclass(eq=False, slots=True)
+class PlannedNode:
+    stored: Node
+    index: int
+    type: NodeType | None  # None: this version does not know the type
+    role: Role
+    settings: dict[str, Value] = field(default_factory=dict)
+    faults: dict[str, Phrase] = field(default_factory=dict)  # by setting
+    inputs: dict[str, Port] = field(default_factory=dict)
+    outputs: dict[str, Port] = field(default_factory=dict)
+    # Only wires that carry something, in the graph's order.
+    wires_in: list["Wire"] = field(default_factory=list, repr=False)
+    wires_out: list["Wire"] = field(default_factory=list, repr=False)
+    triggers: list["Wire"] = field(default_factory=list, repr=False)
+    early: bool = False
+    scope: Scope = ()
+    depth: int = 0  # its longest chain of triggers
+    used: bool = False  # a step that can run, or a node that such a step reads
+
+    @property
+    def id(self) -> str:
+        return self.stored.id
+
+    @property
+    def name(self) -> str:
+        return self.stored.label or self.stored.id
+
+    @property
+    def is_loop(self) -> bool:
+        return any(port.per_pass for port in self.outputs.values())
+
+    @property
+    def gates(self) -> list["Wire"]:
+        return [wire for wire in self.triggers if wire.target_port == EVENT.name]
+
+
+@dataclass(eq=False, slots=True)
+class Wire:
+    stored: Edge
+    index: int
+    source: PlannedNode
+    target: PlannedNode
+    type: WireType | None
+    inference: Inference | None = None  # what it would be today; None if a port is missing
+    channels: Channel = NOTHING  # what it really carries, given its ports and its switch
+    is_link: bool = False
+    is_trigger: bool = False
+    promoted: bool = False
+    per_pass: bool = False  # from a loop into its body
+    returns: bool = False  # from a body back into its loop
+
+    @property
+    def id(self) -> str:
+        return self.stored.id
+
+    @property
+    def source_port(self) -> str:
+        return self.stored.source.port
+
+    @property
+    def target_port(self) -> str:
+        return self.stored.target.port
+
+    @property
+    def scope(self) -> Scope:
+        """The loops in each pass of which the wire ends anew."""
+        return (*self.source.scope, self.source.id) if self.per_pass else self.source.scope
+
+
+@dataclass(eq=False, slots=True)
+class Plan:
+    graph: Graph
+    nodes: dict[str, PlannedNode]
+    wires: dict[str, Wire]
+    problems: list[Problem] = field(default_factory=list)
+    steps: dict[Scope, list[PlannedNode]] = field(default_factory=dict)  # sinks and the entry aside
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.level == "error"]
+
+    @property
+    def entry(self) -> PlannedNode | None:
+        return next((node for node in self.nodes.values() if node.role is Role.ENTRY), None)

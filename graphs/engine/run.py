@@ -1,0 +1,115 @@
+"""One message's way through a graph, from its first event to `run_finished`."""
+
+import asyncio
+import logging
+import time
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from graphs.engine import limits
+from graphs.engine.events import Emit, RunFinished, Status
+from graphs.engine.memory import RunMemory
+from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import Plan, PlannedNode
+from graphs.engine.scheduler import LimitReached, Scheduler
+from graphs.engine.values import Value
+
+logger = logging.getLogger(__name__)
+
+
+class Past(Protocol):
+    """What the conversation held before this run."""
+
+    async def history(self) -> list[dict[str, str]]: ...
+
+    async def memory(self, key: str) -> list[Value]: ...
+
+
+@dataclass(frozen=True)
+class Question:
+    message: str
+    variables: dict[str, Value] = field(default_factory=dict)
+    conversation: str = ""
+    user: str = ""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    finished: RunFinished
+    remembered_answer: str  # the answer as later turns may see it
+    memory: list[tuple[str, Value]]
+
+
+class Run:
+    def __init__(self, plan: Plan, question: Question, past: Past, services: Any, emit: Emit) -> None:
+        self.plan = plan
+        self.question = question
+        self.past = past
+        self.services = services  # for the nodes; the engine never looks inside
+        self.emit = emit
+        self.memory = RunMemory(past.memory)
+        self.schedulers: list[Scheduler] = []
+        self.error_texts: set[str] = set()
+        self._started = time.monotonic()
+        self._steps = 0
+        self._model_calls = 0
+        self._stopped = False
+        self._task: asyncio.Task[None] | None = None
+
+    async def execute(self, alone: tuple[PlannedNode, dict[str, Value]] | None = None) -> Outcome:
+        """Emits every event but `run_finished`, which the caller announces once it has stored the outcome.
+
+        With `alone`, a step and its inputs, only that step runs.
+        """
+        top = Scheduler(self, self.plan, self.question.message, self.emit)
+        self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
+        if self._stopped:
+            self._task.cancel()
+        status, error = await self._wait(self._task)
+        parts = top.delivery.answer_parts()
+        finished: RunFinished = {
+            "event": "run_finished",
+            "status": status,
+            "answer": "\n\n".join(parts),
+            "error": error,
+            "reached_exit": top.delivery.reached_exit,
+            "time": self.clock(),
+        }
+        clean = [text for text in parts if not any(error in text for error in self.error_texts)]
+        return Outcome(finished, "\n\n".join(clean), self.memory.to_store(self.schedulers, self.error_texts))
+
+    def stop(self) -> None:
+        if self._task and not self._stopped:
+            self._task.cancel()
+        self._stopped = True
+
+    def clock(self) -> float:
+        return round((time.monotonic() - self._started) * 1000, 1)
+
+    def count_step(self) -> None:
+        self._steps += 1
+        if self._steps > limits.STEPS_PER_RUN:
+            raise LimitReached(_("The run reached its limit of %(limit)s steps.", limit=limits.STEPS_PER_RUN))
+
+    def count_model_call(self) -> None:
+        self._model_calls += 1
+        if self._model_calls > limits.MODEL_CALLS_PER_RUN:
+            limit = limits.MODEL_CALLS_PER_RUN
+            raise LimitReached(_("The run reached its limit of %(limit)s model calls.", limit=limit))
+
+    async def _wait(self, task: asyncio.Task[None]) -> tuple[Status, str | None]:
+        try:
+            async with asyncio.timeout(limits.RUN_SECONDS):
+                await task
+        except asyncio.CancelledError:
+            if not self._stopped:
+                raise
+            return "stopped", None
+        except TimeoutError:
+            return "failed", str(_("The run reached its limit of %(limit)s seconds.", limit=limits.RUN_SECONDS))
+        except Failure as failure:
+            return "failed", str(failure)
+        except Exception:
+            logger.exception("A run failed unexpectedly")
+            return "failed", str(_("Something went wrong inside Provod. The server's log has the details."))
+        return "ok", None

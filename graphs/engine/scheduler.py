@@ -1,0 +1,221 @@
+"""Runs one plan: decides which steps start and which are skipped, pass by pass."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from graphs.engine.declaration import ERROR, Outputs, Role
+from graphs.engine.delivery import Delivery, Part
+from graphs.engine.events import NodeFinished, Order, PartEvent
+from graphs.engine.frames import Frame
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import Plan, PlannedNode, Wire
+from graphs.engine.step import Step
+from graphs.engine.values import Value, check_size
+
+if TYPE_CHECKING:
+    from graphs.engine.run import Run
+
+logger = logging.getLogger(__name__)
+
+
+class StepFailure(Failure):
+    """A failure whose sentence already names its step."""
+
+
+class LimitReached(Failure):
+    """Ends the run: no `error` output catches it."""
+
+
+class Scheduler:
+    def __init__(
+        self, run: "Run", plan: Plan, message: Value, emit: Callable[[PartEvent], None], path: tuple[str, ...] = ()
+    ) -> None:
+        self.run = run
+        self.plan = plan
+        self.message = message
+        self.path = path  # the ids of the nodes that called this graph
+        self.delivery = Delivery(emit)
+        # A queue rather than recursion, so that a skip may travel down a chain of any length.
+        self._ready: deque[tuple[Frame, PlannedNode]] = deque()
+
+    async def execute(self, prefix: str = "", order: Order | None = None) -> None:
+        if errors := self.plan.errors:
+            raise Failure(errors[0].message)
+        self.run.schedulers.append(self)
+        frame, entry = Frame(prefix, order or []), self.plan.entry
+        assert entry, "the checker demands an entry"
+        sources = await self._read_values(frame)
+        step = Step(self, frame, entry)
+        step.report_start()
+        frame.ended[entry] = await step.perform()
+        self._report_end(step, frame.ended[entry])
+        for node in (entry, *sources):
+            self._deliver(frame, node.wires_out, frame.ended[node], {})
+        await self._play(frame)
+
+    async def execute_alone(self, node: PlannedNode, inputs: dict[str, Value]) -> None:
+        """Runs one step on the given inputs, and nothing after it."""
+        self.run.schedulers.append(self)
+        frame = Frame("", [])
+        await self._read_values(frame)
+        step = Step(self, frame, node)
+        step.inputs = inputs
+        await self._outcome(step)
+
+    async def _read_values(self, frame: Frame) -> list[PlannedNode]:
+        nodes = [node for node in self.plan.nodes.values() if node.role is Role.VALUE and node.used]
+        for node in nodes:
+            step = Step(self, frame, node)
+            frame.ended[node] = dict.fromkeys(node.outputs, await step.perform())
+            self.run.emit({"event": "gave", **step.stamp(), "outputs": frame.ended[node]})
+        return nodes
+
+    async def run_pass(self, outer: Frame, loop: PlannedNode, index: int, given: Outputs) -> list[Value]:
+        """Runs a loop's body once, and returns the values that came back."""
+        self.run.count_step()
+        frame = outer.begin_pass(loop, index, given)
+        at = frame.prefix.removesuffix("/")
+        self.run.emit({"event": "gave", "node": loop.id, "at": at, "time": self.run.clock(), "outputs": given})
+        try:
+            self._deliver(frame, [wire for wire in loop.wires_out if wire.per_pass], given, {})
+            await self._play(frame)
+        finally:
+            outer.end_pass(frame)
+        return [value for _wire, value in frame.values([wire for wire in loop.wires_in if wire.returns])]
+
+    async def _play(self, frame: Frame) -> None:
+        steps = self.plan.steps.get(frame.scope, [])
+        if not steps:
+            return await asyncio.sleep(0)  # an empty loop must not keep the event loop to itself
+        frame.unfinished = len(steps)
+        for node in steps:
+            frame.undecided[node] = len(node.triggers)
+            if not node.triggers:
+                self._ready.append((frame, node))
+            for wire in node.triggers:
+                if frame.outputs_for(wire) is not None:
+                    self._decide(frame, wire)
+        self._start_ready()
+        try:
+            await frame.done
+        finally:
+            frame.undecided.clear()
+            for task in frame.tasks:
+                task.cancel()
+            if frame.tasks:
+                await asyncio.wait(frame.tasks)
+        return None
+
+    def _decide(self, frame: Frame, trigger: Wire) -> None:
+        node = trigger.target
+        if node not in frame.undecided:
+            return
+        frame.undecided[node] -= 1
+        ready = not frame.undecided[node]
+        if node.early and frame.has_fired(trigger):
+            frame.first_fired.setdefault((node, trigger.target_port), trigger)
+            ready = ready or all((node, wire.target_port) in frame.first_fired for wire in node.triggers)
+        if ready:
+            del frame.undecided[node]
+            self._ready.append((frame, node))
+
+    def _start_ready(self) -> None:
+        while self._ready:
+            frame, node = self._ready.popleft()
+            if frame.done.done():
+                continue
+            step = Step(self, frame, node)
+            if reason := _reason_to_skip(frame, node):
+                self.run.emit({"event": "node_skipped", **step.stamp(), "reason": str(reason)})
+                self._end(step, {})
+            else:
+                task = asyncio.create_task(self._run_step(step))
+                frame.tasks.add(task)
+                task.add_done_callback(frame.tasks.discard)
+
+    async def _run_step(self, step: Step) -> None:
+        try:
+            self._end(step, await self._outcome(step))
+            self._start_ready()
+        except asyncio.CancelledError:
+            step.cut_streams()
+            self.run.emit({"event": "node_stopped", **step.stamp()})
+            raise
+        except Exception as error:
+            if not step.frame.done.done():
+                step.frame.done.set_exception(error)
+
+    async def _outcome(self, step: Step) -> Outputs:
+        """The step's outputs, or its `error` output. Raises if it failed and nothing takes over."""
+        node = step.node
+        self.run.count_step()
+        step.report_start()
+        try:
+            outputs: Outputs = await step.perform()
+            for value in outputs.values():
+                check_size(value)
+        except Exception as error:
+            failure = _name_the_step(node, error)
+            sentence = str(failure)
+            step.cut_streams()
+            self.run.emit({"event": "node_failed", **step.stamp(), "error": sentence})
+            if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in node.wires_out):
+                raise failure from None
+            self.run.error_texts.add(sentence)
+            return {ERROR.name: sentence}
+        self._report_end(step, outputs)
+        return outputs
+
+    def _report_end(self, step: Step, outputs: Outputs) -> None:
+        output = next(iter(outputs.values()), None)
+        fired = [port for port, value in outputs.items() if value is output]
+        event: NodeFinished = {"event": "node_finished", **step.stamp(), "output": output, "fired": fired}
+        if others := {port: value for port, value in outputs.items() if value is not output}:
+            event["others"] = others
+        self.run.memory.keep(step)
+        self.run.emit(event)
+
+    def _end(self, step: Step, outputs: Outputs) -> None:
+        frame, node = step.frame, step.node
+        frame.ended[node] = outputs
+        wires = [wire for wire in node.wires_out if not wire.per_pass]
+        self._deliver(frame, wires, outputs, step.parts)
+        for wire in wires:
+            if wire.is_trigger and not wire.target.role.is_sink:
+                for waiting in frame.frames_of(wire.target.scope):
+                    self._decide(waiting, wire)
+        frame.unfinished -= 1
+        if not frame.unfinished and not frame.done.done():
+            frame.done.set_result(None)
+
+    def _deliver(self, frame: Frame, wires: list[Wire], outputs: Outputs, streams: dict[Wire, Part]) -> None:
+        self.delivery.deliver((wire for wire in wires if wire.target.role.is_sink), frame, outputs, streams)
+
+
+def _reason_to_skip(frame: Frame, node: PlannedNode) -> Phrase | None:
+    if not node.triggers:
+        return _("No wire triggers it.")
+    fired = {wire.target_port for wire in node.triggers if frame.has_fired(wire)}
+    for wire in node.triggers:
+        if wire.target_port not in fired:
+            return _(
+                "Nothing fired at its port “%(port)s”: “%(source)s” gave nothing at “%(output)s”.",
+                port=wire.target_port,
+                source=wire.source.name,
+                output=wire.source_port,
+            )
+    return None
+
+
+def _name_the_step(node: PlannedNode, error: Exception) -> Failure:
+    if isinstance(error, LimitReached) or (isinstance(error, StepFailure) and node.is_loop):
+        return error
+    if isinstance(error, Failure):
+        cause = error.sentence
+    else:
+        logger.error("The step %r failed unexpectedly", node.id, exc_info=error)
+        cause = _("Something went wrong inside Provod. The server's log has the details.")
+    return StepFailure(_("“%(node)s” failed: %(cause)s", node=node.name, cause=cause))

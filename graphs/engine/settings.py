@@ -1,0 +1,222 @@
+"""The kinds of setting that a node can declare. Each checks a stored value and names the widget that edits it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from graphs.engine import limits
+from graphs.engine.graphfile import IDENTIFIER
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.values import Value, as_text, parse_json
+
+
+@dataclass(frozen=True)
+class Setting:
+    name: str
+    label: Phrase
+    default: Value = None
+    help: Phrase | None = None
+    required: bool = False
+    verify: Callable[[Value], object] | None = None  # a further check, which raises Failure
+    widget: ClassVar[str]
+
+    def clean(self, stored: Value) -> Value:
+        """The value that the node works with. Raises Failure."""
+        value = self.default if stored is None else stored
+        if len(as_text(value)) > limits.SETTING_CHARS:
+            raise Failure(_("It is longer than the limit of %(limit)s characters.", limit=limits.SETTING_CHARS))
+        if self.required and value in (None, "", []):
+            raise Failure(_("It must be filled in."))
+        if value is not None:
+            self.check_kind(value)
+            if self.verify:
+                self.verify(value)
+        return value
+
+    def check_kind(self, value: Value) -> None:
+        pass
+
+    def from_form(self, typed: Value) -> Value:
+        """What to store for what was typed. It never refuses: a faulty setting is saved, and then reported."""
+        return typed
+
+    def to_form(self, stored: Value) -> Value:
+        return as_text(self.default if stored is None else stored)
+
+
+@dataclass(frozen=True)
+class Line(Setting):
+    default: Value = ""
+    placeholder: Phrase | str = ""
+    widget = "line"
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, str):
+            raise Failure(_("It must be text."))
+
+
+class Text(Line):
+    widget = "text"
+
+
+class Code(Line):
+    widget = "code"
+
+
+@dataclass(frozen=True)
+class Reference(Line):
+    """The name of something kept outside the graph: a connection, a graph, a knowledge base."""
+
+    to: str = ""
+    widget = "reference"
+
+
+class ModelName(Line):
+    """A model of the node's connection."""
+
+    widget = "model"
+
+
+@dataclass(frozen=True)
+class Number(Setting):
+    minimum: float = 0
+    maximum: float = 1e9
+    whole: bool = False
+    widget = "number"
+
+    def check_kind(self, value: Value) -> None:
+        kinds = (int,) if self.whole else (int, float)
+        if type(value) not in kinds or not self.minimum <= value <= self.maximum:
+            bounds = {"low": f"{self.minimum:.10g}", "high": f"{self.maximum:.10g}"}
+            if self.whole:
+                raise Failure(_("It must be a whole number from %(low)s to %(high)s.", **bounds))
+            raise Failure(_("It must be a number from %(low)s to %(high)s.", **bounds))
+
+    def from_form(self, typed: Value) -> Value:
+        return json_or_text(as_text(typed).strip() or "null")
+
+
+@dataclass(frozen=True)
+class Choice(Setting):
+    options: dict[str, Phrase | str] = field(default_factory=dict)
+    widget = "choice"
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, str) or value not in self.options:
+            raise Failure(_("It must be one of: %(options)s.", options=", ".join(self.options)))
+
+
+@dataclass(frozen=True)
+class Flag(Setting):
+    default: Value = False
+    widget = "flag"
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, bool):
+            raise Failure(_("It must be true or false."))
+
+    def from_form(self, typed: Value) -> Value:
+        return typed is True
+
+    def to_form(self, stored: Value) -> Value:
+        return self.default if stored is None else stored is True
+
+
+@dataclass(frozen=True)
+class Json(Setting):
+    """Any value. What does not read as JSON is taken as text."""
+
+    widget = "code"
+
+    def from_form(self, typed: Value) -> Value:
+        return json_or_text(as_text(typed))
+
+    def to_form(self, stored: Value) -> Value:
+        value = self.default if stored is None else stored
+        # Text that would read as JSON, such as "12", keeps its quotes.
+        if value is None or (isinstance(value, str) and json_or_text(value) == value):
+            return as_text(value)
+        return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+@dataclass(frozen=True)
+class Names(Setting):
+    default: Value = field(default_factory=list)
+    placeholder: str = ""
+    widget = "line"
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, list):
+            raise Failure(_("It must be a list of names."))
+        check_names(value)
+
+    def from_form(self, typed: Value) -> Value:
+        return as_text(typed).replace(",", " ").split()
+
+    def to_form(self, stored: Value) -> Value:
+        return ", ".join(map(as_text, stored)) if isinstance(stored, list) else as_text(stored)
+
+
+@dataclass(frozen=True)
+class Rows(Setting):
+    """A list of objects with the same keys, of which the first names the row."""
+
+    default: Value = field(default_factory=list)
+    columns: tuple[Setting, ...] = ()
+    widget = "rows"
+
+    def clean(self, stored: Value) -> Value:
+        rows = [
+            {column.name: column.clean(row.get(column.name)) for column in self.columns}
+            for row in super().clean(self._as_rows(stored))
+        ]
+        check_names([row[self.columns[0].name] for row in rows])
+        return rows
+
+    def check_kind(self, value: Value) -> None:
+        keys = [column.name for column in self.columns]
+        if not isinstance(value, list) or not all(isinstance(row, dict) and row.keys() <= set(keys) for row in value):
+            raise Failure(_("It must be a list of objects with the keys %(keys)s.", keys=", ".join(keys)))
+
+    def from_form(self, typed: Value) -> Value:
+        rows = [row for row in typed if isinstance(row, dict)] if isinstance(typed, list) else []
+        return [
+            {column.name: column.from_form(row.get(column.name, "")) for column in self.columns}
+            for row in rows
+            if any(row.get(column.name) for column in self.columns if not isinstance(column, Choice | Flag))
+        ]
+
+    def to_form(self, stored: Value) -> Value:
+        stored = self._as_rows(stored)
+        rows = stored if isinstance(stored, list) else self.default
+        return [
+            {column.name: column.to_form(row.get(column.name)) for column in self.columns}
+            for row in rows
+            if isinstance(row, dict)
+        ]
+
+    def _as_rows(self, stored: Value) -> Value:
+        """Files may use the short form, {name: value}."""
+        if isinstance(stored, dict):
+            return [{self.columns[0].name: name, self.columns[1].name: value} for name, value in stored.items()]
+        return stored
+
+
+def check_names(names: list[Value]) -> None:
+    seen = set()
+    for name in names:
+        if not isinstance(name, str) or len(name) > 64 or not IDENTIFIER.fullmatch(name):
+            raise Failure(
+                _("“%(name)s” is not a name: use up to 64 letters, digits, “_” or “-”.", name=as_text(name)[:80])
+            )
+        if name in seen:
+            raise Failure(_("The name “%(name)s” is used twice.", name=name))
+        seen.add(name)
+
+
+def json_or_text(typed: str) -> Value:
+    try:
+        return parse_json(typed)
+    except ValueError:
+        return typed

@@ -1,0 +1,42 @@
+"""Values are JSON values; this is how they become text."""
+
+import json
+from typing import Any, NoReturn
+
+from graphs.engine import limits
+from graphs.engine.phrases import Failure, _
+
+Value = Any
+
+
+def as_text(value: Value) -> str:
+    if isinstance(value, str):
+        return value
+    return "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def parse_json(text: str | bytes) -> Value:
+    """Strict JSON that is safe to store and send on. Raises ValueError."""
+
+    def refuse(constant: str) -> NoReturn:
+        raise ValueError(f"{constant} is not a JSON value")
+
+    def finite(number: str) -> float:
+        return refuse(number) if abs(parsed := float(number)) == float("inf") else parsed
+
+    too_deep = ValueError(f"nested more than {limits.NESTING} levels deep")
+    try:
+        value = json.loads(text, parse_constant=refuse, parse_float=finite)
+    except RecursionError:
+        raise too_deep from None
+    level = [value]
+    for _depth in range(limits.NESTING + 1):
+        nested = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
+        if not (level := [item for items in nested for item in items]):
+            return value
+    raise too_deep
+
+
+def check_size(value: Value) -> None:
+    if len(as_text(value)) > limits.VALUE_CHARS:
+        raise Failure(_("Its value is longer than the limit of %(limit)s characters.", limit=limits.VALUE_CHARS))

@@ -1,0 +1,1 @@
+"""Model clients, the built-in models, and the one outbound HTTP client."""

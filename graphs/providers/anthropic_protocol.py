@@ -1,0 +1,122 @@
+"""Chat over Anthropic's Messages API."""
+
+import json
+from typing import Any
+
+from graphs.providers import api
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Listener, Message, Reply
+
+DEFAULT_MAX_TOKENS = 8192  # the API has no default
+_STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "invalid_request_error": 400}
+
+
+def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
+    turns: list[Message] = []
+    for message in request.messages:
+        role = "assistant" if message["role"] == "assistant" else "user"
+        if message["role"] == "system" or not (blocks := _blocks(message)):
+            continue
+        if turns and turns[-1]["role"] == role:  # the results of parallel calls belong in one turn
+            turns[-1]["content"] += blocks
+        else:
+            turns.append({"role": role, "content": blocks})
+    output: dict[str, Any] = {"format": {"type": "json_schema", "schema": request.schema}} if request.schema else {}
+    output |= {"effort": request.reasoning} if request.reasoning else {}
+    body = {
+        "model": request.model,
+        "system": "\n\n".join(each["content"] for each in request.messages if each["role"] == "system") or None,
+        "messages": turns,
+        "stream": True,
+        "max_tokens": request.max_tokens or DEFAULT_MAX_TOKENS,
+        "temperature": request.temperature,
+        "thinking": {"type": "adaptive", "display": "summarized"} if request.reasoning else None,
+        "output_config": output or None,
+        "tools": [
+            {"name": tool.name, "description": tool.description, "input_schema": tool.parameters}
+            for tool in request.tools
+        ]
+        or None,
+    }
+    return {key: value for key, value in body.items() if value is not None}
+
+
+async def chat(connection: Connection, body: dict[str, Any], listener: Listener) -> Reply:
+    reader = _Reader(connection, listener)
+    async with api.call(connection, "/messages", body) as response:
+        async for lines in api.events(response):
+            for line in filter(None, lines):
+                reader.take(json.loads(line))
+        if not reader.ended:
+            raise api.cut_off(connection)
+        return reader.finish()
+
+
+def _blocks(message: Message) -> list[dict[str, Any]]:
+    if message["role"] == "tool":
+        return [{"type": "tool_result", "tool_use_id": message["tool_call_id"], "content": message["content"]}]
+    blocks = list(message.get("opaque", {}).get("anthropic", {}).get("thinking", ()))
+    if (message.get("content") or "").strip():
+        blocks.append({"type": "text", "text": message["content"]})
+    for call in message.get("tool_calls", ()):
+        function = call["function"]
+        try:
+            arguments = dict(json.loads(function["arguments"]))
+        except (ValueError, TypeError):
+            arguments = {}  # the model was told of this in the call's result
+        blocks.append({"type": "tool_use", "id": call["id"], "name": function["name"], "input": arguments})
+    return blocks
+
+
+class _Reader:
+    def __init__(self, connection: Connection, listener: Listener) -> None:
+        self.connection = connection
+        self.listener = listener
+        self.reply = Reply()
+        self.ended = False
+        self.blocks: dict[int, dict[str, Any]] = {}
+
+    def take(self, event: dict[str, Any]) -> None:
+        match event["type"]:
+            case "content_block_delta":
+                self._take_delta(self.blocks[event["index"]], event["delta"])
+            case "content_block_start":
+                self.blocks[event["index"]] = event["content_block"]
+            case "message_start":
+                usage = event["message"]["usage"]
+                read = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+                self.reply.input_tokens = sum(usage.get(kind) or 0 for kind in read)
+            case "message_delta":
+                self.reply.output_tokens = event["usage"]["output_tokens"]
+                self.reply.out_of_tokens = event["delta"].get("stop_reason") == "max_tokens"
+            case "message_stop":
+                self.ended = True
+            case "error":
+                error = event["error"]
+                raise api.refusal(self.connection, error, _STATUS_OF_ERROR.get(error.get("type"), 500))
+
+    def finish(self) -> Reply:
+        self.reply.tool_calls = [
+            {
+                "id": block["id"],
+                "type": "function",
+                "function": {"name": block["name"], "arguments": block.get("json") or "{}"},
+            }
+            for block in self.blocks.values()
+            if block["type"] == "tool_use"
+        ]
+        thinking = [block for block in self.blocks.values() if block["type"] in ("thinking", "redacted_thinking")]
+        if thinking and self.reply.tool_calls:
+            self.reply.opaque = {"anthropic": {"thinking": thinking}}
+        return self.reply
+
+    def _take_delta(self, block: dict[str, Any], delta: dict[str, Any]) -> None:
+        if text := delta.get("text"):
+            self.listener.text(text)
+        elif thought := delta.get("thinking"):
+            block["thinking"] += thought
+            self.listener.reasoning(thought)
+        elif signature := delta.get("signature"):
+            block["signature"] = signature
+        elif fragment := delta.get("partial_json"):
+            block["json"] = block.get("json", "") + fragment

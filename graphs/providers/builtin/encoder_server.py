@@ -1,0 +1,39 @@
+"""Serves the built-in embeddings or reranker on loopback, in the form that remote providers use."""
+
+import json
+import secrets
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any
+
+from graphs.providers.builtin.encoder import Encoder
+from graphs.providers.builtin.hub import Hub
+
+# The lengths that the two models were trained on. Longer texts are cut.
+MAX_TOKENS = {"embedding": 256, "rerank": 512}
+
+
+def serve(kind: str, model: str, hub: Hub, key: str) -> None:
+    encoder = Encoder(model, hub, MAX_TOKENS[kind])
+
+    def answer(body: dict[str, Any]) -> dict[str, Any]:
+        if kind == "embedding":
+            return {"data": [{"embedding": encoder.embed(text)} for text in body["input"]]}
+        return {"results": [{"relevance_score": encoder.score(body["query"], text)} for text in body["documents"]]}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            if not secrets.compare_digest(self.headers.get("Authorization", ""), f"Bearer {key}"):
+                return self.send_error(401)
+            reply = json.dumps(answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))).encode()
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(reply)))
+            self.end_headers()
+            self.wfile.write(reply)
+            return None
+
+        def log_message(self, *args: Any) -> None:
+            pass
+
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    hub.report("ready", url=f"http://127.0.0.1:{server.server_port}/v1")
+    server.serve_forever()

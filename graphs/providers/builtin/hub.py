@@ -1,0 +1,42 @@
+"""Fetches a model's files from Hugging Face into its usual cache, reporting progress."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub.utils.tqdm import tqdm
+
+MEGABYTE = 10**6
+
+
+class ModelFault(Exception):
+    def __init__(self, cause: str, detail: str = "") -> None:
+        self.cause = cause
+        self.detail = detail
+
+
+class Hub:
+    def __init__(self, report: Callable[..., None]) -> None:
+        self.report = report
+
+    def fetch(self, repository: str, name: str) -> Path:
+        report = self.report
+
+        class Reporting(tqdm):
+            def __init__(self, *args: Any, **options: Any) -> None:
+                shown = {"disable": False, "file": Path(os.devnull).open("w"), "mininterval": 0.25}  # noqa: SIM115
+                super().__init__(*args, **options | shown)
+
+            def display(self, *args: Any, **options: Any) -> bool:
+                if (self.total or 0) > 5 * MEGABYTE:
+                    report("downloading", done=int(self.n // MEGABYTE), total=int(self.total // MEGABYTE))
+                return True
+
+        try:
+            cached = try_to_load_from_cache(repository, name)
+            return Path(cached if isinstance(cached, str) else hf_hub_download(repository, name, tqdm_class=Reporting))
+        except Exception as error:
+            status = getattr(getattr(error, "response", None), "status_code", None)
+            raise ModelFault("download", f"HTTP {status}" if status else type(error).__name__) from error

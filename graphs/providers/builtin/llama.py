@@ -1,0 +1,45 @@
+"""Serves a chat model with llama.cpp, on loopback."""
+
+import os
+import threading
+from pathlib import Path
+
+import xllamacpp
+from huggingface_hub import cached_assets_path
+
+from graphs.providers.builtin.hub import Hub, ModelFault
+
+CONTEXT_TOKENS = 8192
+SLOTS = 4
+
+
+def serve(model: str, hub: Hub, key: str) -> None:
+    params = xllamacpp.CommonParams()
+    params.model.path = str(_gguf_file(model, hub))
+    hub.report("loading")
+    params.hostnames, params.port, params.api_keys, params.ui = ["127.0.0.1"], 0, [key], False
+    params.n_ctx, params.n_parallel, params.kv_unified = CONTEXT_TOKENS, SLOTS, True
+    params.cache_ram_mib, params.verbosity = 0, 0
+    # Its threads spin while they wait for one another, so one core is left for the web server.
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(8, max(1, cores - 1))
+    server = xllamacpp.Server(params)
+    hub.report("ready", url=f"{server.listening_address}/v1")
+    threading.Event().wait()
+
+
+def _gguf_file(model: str, hub: Hub) -> Path:
+    path = Path(model).expanduser()
+    if path.is_file():
+        return path
+    if model.lower().endswith(".gguf"):
+        if model.count("/") < 2 or model.startswith(("/", ".", "~")):
+            raise ModelFault("missing")
+        owner, repository, name = model.split("/", 2)
+        return hub.fetch(f"{owner}/{repository}", name)
+    converted = cached_assets_path("provod", model) / "q8_0.gguf"
+    if not converted.exists():
+        from graphs.providers.builtin.convert import convert
+
+        convert(model, hub, converted)
+    return converted

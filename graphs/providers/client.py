@@ -1,0 +1,106 @@
+"""What nodes ask of any connection. It is imported on first use, and the HTTP client with it."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from graphs.engine.phrases import Failure, _
+from graphs.providers import anthropic_protocol, api, builtin, openai_protocol, outbound
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Listener, Progress, Reply
+
+EMBEDDING_BATCH = 32
+
+_NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|dall-e|image|audio|moderation|realtime|transcribe|sora", re.I)
+_discovered: dict[tuple[Connection, str], str] = {}
+
+
+async def chat(
+    connection: Connection,
+    request: ChatRequest,
+    listener: Listener,
+    progress: Progress,
+    may_retry: Callable[[], bool],
+    sending: Callable[[dict[str, Any]], None],
+) -> Reply:
+    if connection.is_builtin:
+        connection = await builtin.CHAT.connect(connection, progress)
+        request = replace(request, model=connection.model, max_tokens=request.max_tokens or builtin.MAX_TOKENS)
+    elif not request.model:
+        request = replace(request, model=connection.model or await _discover(connection, "chat"))
+    protocol = anthropic_protocol if connection.provider == "anthropic" else openai_protocol
+    body = protocol.body_for(connection, request)
+    sending(body)
+    return await api.with_retries(lambda: protocol.chat(connection, body, listener), progress, may_retry)
+
+
+async def list_models(connection: Connection) -> list[str]:
+    path = "/models?limit=1000" if connection.provider == "anthropic" else "/models"
+    async with api.call(connection, path, None) as response:
+        listed = json.loads(await outbound.read(response))["data"] or []
+        return [str(model["id"]).removeprefix("models/") for model in listed]
+
+
+async def test(connection: Connection) -> list[str]:
+    """The connection's models, if it can be reached and takes its key."""
+    if connection.provider == "openrouter":  # it lists its models to anybody
+        async with api.call(connection, "/key", None):
+            pass
+    return await list_models(connection)
+
+
+async def embedding_model(connection: Connection, named: str) -> str:
+    if connection.is_builtin:
+        return builtin.EMBEDDING_MODEL
+    return named or await _discover(connection, "embedding")
+
+
+async def embed(connection: Connection, model: str, texts: list[str], progress: Progress) -> list[list[float]]:
+    model = await embedding_model(connection, model)
+    if connection.is_builtin:
+        connection = await builtin.EMBEDDER.connect(connection, progress)
+    vectors: list[list[float]] = []
+    for start in range(0, len(texts), EMBEDDING_BATCH):
+        batch = texts[start : start + EMBEDDING_BATCH]
+        body = {"model": model, "input": batch}
+        vectors += await _indexed(connection, "/embeddings", body, ("data", "embedding"), len(batch), progress)
+    return vectors
+
+
+async def rerank(connection: Connection, model: str, query: str, texts: list[str], progress: Progress) -> list[float]:
+    """A score for each text, in their order."""
+    if connection.is_builtin:
+        connection = await builtin.RERANKER.connect(connection, progress)
+    body = {"model": model or connection.model, "query": query, "documents": texts, "top_n": len(texts)}
+    return await _indexed(connection, "/rerank", body, ("results", "relevance_score"), len(texts), progress)
+
+
+async def _indexed(
+    connection: Connection, path: str, body: dict[str, Any], keys: tuple[str, str], count: int, progress: Progress
+) -> list[Any]:
+    """One value for each input, out of a list of rows that may come in any order."""
+
+    async def attempt() -> list[Any]:
+        async with api.call(connection, path, body) as response:
+            rows = json.loads(await outbound.read(response))[keys[0]]
+            by_index = {row.get("index", place): row[keys[1]] for place, row in enumerate(rows)}
+            return [by_index[index] for index in range(count)]
+
+    return await api.with_retries(attempt, progress)
+
+
+async def _discover(connection: Connection, kind: str) -> str:
+    """The model to use when nobody named one."""
+    if (connection, kind) not in _discovered:
+        listed = await list_models(connection)
+        if kind == "embedding":
+            fitting = [model for model in listed if "embed" in model.lower()] or (listed if len(listed) == 1 else [])
+        else:
+            fitting = [model for model in listed if not _NOT_FOR_CHAT.search(model)]
+        if not fitting:
+            raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))
+        cheap = [model for model in fitting if model.endswith(("-mini", "-small", "-flash"))]
+        _discovered[connection, kind] = (cheap or fitting)[0]
+    return _discovered[connection, kind]

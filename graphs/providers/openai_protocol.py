@@ -1,0 +1,124 @@
+"""Chat over OpenAI's protocol, as OpenAI, Gemini, OpenRouter, Ollama, vLLM and llama.cpp each speak it."""
+
+import json
+from typing import Any
+
+from graphs.providers import api, outbound
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Listener, Message, Reply
+
+
+def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
+    tools = [{"type": "function", "function": vars(tool)} for tool in request.tools]
+    schema = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
+    body = {
+        "model": request.model,
+        "messages": [_message(message, connection) for message in request.messages],
+        "stream": True,
+        "stream_options": {"include_usage": True},
+        "tools": tools or None,
+        "response_format": schema if request.schema else None,
+        "temperature": request.temperature,
+        "max_completion_tokens" if connection.provider == "openai" else "max_tokens": request.max_tokens,
+        "reasoning_effort": request.reasoning or None,
+    }
+    return {key: value for key, value in body.items() if value is not None}
+
+
+async def chat(connection: Connection, body: dict[str, Any], listener: Listener) -> Reply:
+    reader = _Reader(connection, listener)
+    async with api.call(connection, "/chat/completions", body) as response:
+        if response.content_type != "text/event-stream":  # a server that does not stream
+            reader.take(json.loads(await outbound.read(response)))
+            return reader.finish()
+        async for lines in api.events(response):
+            for line in lines:
+                if line == b"[DONE]":
+                    reader.ended = True
+                elif line:
+                    reader.take(json.loads(line.decode(errors="replace")))
+        if not reader.ended:
+            raise api.cut_off(connection)
+        return reader.finish()
+
+
+def _message(message: Message, connection: Connection) -> Message:
+    plain = {key: value for key, value in message.items() if key != "opaque"}
+    # What one provider signed means nothing to another.
+    return plain | message.get("opaque", {}).get(connection.provider, {})
+
+
+class _Reader:
+    def __init__(self, connection: Connection, listener: Listener) -> None:
+        self.connection = connection
+        self.listener = listener
+        self.reply = Reply()
+        self.ended = False
+        self.reasoning: dict[str, list[str]] = {}
+        self.details: list[Any] = []
+        self.calls: list[dict[str, Any]] = []
+        self.by_index: dict[int | None, dict[str, Any]] = {}
+
+    def take(self, chunk: dict[str, Any]) -> None:
+        if error := chunk.get("error"):
+            code = error.get("code") if isinstance(error, dict) else None
+            raise api.refusal(self.connection, error, code if isinstance(code, int) else 500)
+        if usage := chunk.get("usage"):
+            self.reply.input_tokens = int(usage.get("prompt_tokens") or 0)
+            self.reply.output_tokens = int(usage.get("completion_tokens") or 0)
+        if not (choices := chunk.get("choices")):
+            return
+        choice = choices[0]
+        delta = choice.get("delta") or choice.get("message") or {}
+        if len(delta) > 1 or "content" not in delta:
+            self._take_extras(delta)
+        if text := delta.get("content") or delta.get("refusal"):
+            self._take_content(text)
+        if reason := choice.get("finish_reason"):
+            self.ended, self.reply.out_of_tokens = True, reason == "length"
+
+    def finish(self) -> Reply:
+        for number, call in enumerate(self.calls):
+            call["id"] = call["id"] or f"call_{number}"
+            call["function"]["arguments"] = call["function"]["arguments"] or "{}"
+        if self.calls:
+            self.reply.tool_calls = [{key: call[key] for key in ("id", "type", "function")} for call in self.calls]
+            kept: dict[str, Any] = {name: "".join(pieces) for name, pieces in self.reasoning.items()}
+            kept |= {"reasoning_details": self.details} if self.details else {}
+            kept |= {"tool_calls": self.calls} if self.calls != self.reply.tool_calls else {}
+            self.reply.opaque = {self.connection.provider: kept} if kept else {}
+        return self.reply
+
+    def _take_content(self, content: str | list[dict[str, Any]]) -> None:
+        if isinstance(content, str):
+            self.listener.text(content)
+        elif text := "".join(part.get("text", "") for part in content):
+            self.listener.text(text)
+
+    def _take_extras(self, delta: dict[str, Any]) -> None:
+        for name in ("reasoning_content", "reasoning"):
+            if isinstance(thought := delta.get(name), str) and thought:
+                self.reasoning.setdefault(name, []).append(thought)
+                self.listener.reasoning(thought)
+                break  # some servers send both, with the same text
+        self.details += delta.get("reasoning_details") or []
+        for fragment in delta.get("tool_calls") or ():
+            self._take_call(fragment)
+
+    def _take_call(self, fragment: dict[str, Any]) -> None:
+        """Fragments may lack an index, or share one, so an id or a second name also starts a call."""
+        index, call_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
+        call = self.by_index.get(index)
+        if call_id and not (call and call["id"] == call_id):
+            call = next((each for each in self.calls if each["id"] == call_id and index is None), None)
+        elif call and not call_id and function.get("name") and call["function"]["arguments"].endswith("}"):
+            call = None
+        if call is None:
+            call = {"id": call_id, "type": "function", "function": {"name": "", "arguments": ""}}
+            self.calls.append(call)
+        self.by_index[index] = call
+        arguments = function.get("arguments") or ""
+        call["function"]["name"] = function.get("name") or call["function"]["name"]
+        call["function"]["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
+        if extra := fragment.get("extra_content"):  # Gemini's thought signature
+            call["extra_content"] = extra

@@ -1,0 +1,146 @@
+"""The one HTTP client for requests that graphs and connections make. It checks each address as it connects."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
+from functools import cache, partial
+from typing import Any
+from urllib.request import getproxies_environment, proxy_bypass_environment  # type: ignore[attr-defined]
+from weakref import WeakKeyDictionary
+
+import aiohttp
+from yarl import URL
+
+from graphs.engine.phrases import Failure, _
+from graphs.providers.addresses import ANYWHERE, Reach
+
+CONNECT_SECONDS = 15
+RESPONSE_BYTES = 10_000_000
+REDIRECTS = 5
+
+_REFUSED = "address not allowed"
+_sessions: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[Reach, aiohttp.ClientSession]] = WeakKeyDictionary()
+
+
+class Unreachable(Failure):
+    """The network failed, so another try may succeed."""
+
+
+@asynccontextmanager
+async def request(
+    method: str,
+    address: str,
+    reach: Reach,
+    *,
+    headers: Mapping[str, str] | None = None,
+    body: bytes | None = None,
+    idle_seconds: float = 120,
+) -> AsyncIterator[aiohttp.ClientResponse]:
+    """Faults become sentences that name the host alone, since the rest of an address may be secret."""
+    url, headers = parse_url(address), dict(headers or {})
+    timeout = aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS, sock_read=idle_seconds)
+    try:
+        for _hop in range(REDIRECTS + 1):
+            session, proxy = await _route(url, reach)
+            if any(name.lower() == "authorization" for name in headers):
+                url = url.with_user(None)
+            async with session.request(
+                method, url, headers=headers, data=body, proxy=proxy, timeout=timeout, allow_redirects=False
+            ) as response:
+                if response.status not in (301, 302, 303, 307, 308) or "Location" not in response.headers:
+                    yield response
+                    return
+                target = parse_url(str(url.join(URL(response.headers["Location"]))))
+            if response.status == 303 or (response.status in (301, 302) and method == "POST"):
+                method, body = "GET", None
+            if target.origin() != url.origin():
+                # Any other header may be a credential.
+                headers = {name: value for name, value in headers.items() if name.lower() in ("accept", "content-type")}
+            url = target
+        raise Failure(_("%(host)s redirected too many times.", host=url.host))
+    except TimeoutError:
+        raise Unreachable(_("%(host)s did not answer in time.", host=url.host)) from None
+    except aiohttp.ClientSSLError:
+        raise Failure(_("The certificate of %(host)s could not be verified.", host=url.host)) from None
+    except aiohttp.ClientConnectorError as error:
+        if _REFUSED in str(error.os_error):
+            raise _not_allowed(url) from None
+        raise Unreachable(_("%(host)s could not be reached.", host=url.host)) from None
+    except (aiohttp.InvalidURL, UnicodeError):
+        raise Failure(_("The address or a header of the request is not valid.")) from None
+    except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
+        raise Unreachable(_("The connection to %(host)s was lost.", host=url.host)) from None
+
+
+async def chunks(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) -> AsyncIterator[bytes]:
+    size = 0
+    async for chunk in response.content.iter_any():
+        size += len(chunk)
+        if size > limit:
+            raise Failure(_("The response is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
+        yield chunk
+
+
+async def read(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) -> bytes:
+    return b"".join([chunk async for chunk in chunks(response, limit)])
+
+
+def parse_url(address: str) -> URL:
+    try:
+        url = URL(address)
+        if url.scheme in ("http", "https") and url.host:
+            return url
+    except ValueError:
+        pass
+    raise Failure(_("The address must be a URL that starts with http:// or https://."))
+
+
+async def close() -> None:
+    for session in _sessions.pop(asyncio.get_running_loop(), {}).values():
+        await session.close()
+
+
+@cache
+def proxies() -> dict[str, str]:
+    # Not aiohttp's trust_env, which would also send the server's .netrc passwords to hosts that users name.
+    return getproxies_environment()
+
+
+async def _route(url: URL, reach: Reach) -> tuple[aiohttp.ClientSession, str | None]:
+    proxy = proxies().get(url.scheme) or proxies().get("all")
+    is_local = url.host in ("localhost", "127.0.0.1", "::1")
+    if not proxy or is_local or proxy_bypass_environment(url.host_port_subcomponent, proxies()):
+        return _session(reach), None
+    if not reach.anywhere:
+        # The proxy makes the connection, so the best check is to resolve the name here first.
+        try:
+            found = await asyncio.get_running_loop().getaddrinfo(url.raw_host, url.port)
+        except OSError:
+            found = []
+        if not all(reach.allows(str(info[4][0])) for info in found):
+            raise _not_allowed(url)
+    return _session(ANYWHERE), proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _session(reach: Reach) -> aiohttp.ClientSession:
+    """A pool for each reach, so that no request inherits a connection that it could not have opened."""
+    sessions = _sessions.setdefault(asyncio.get_running_loop(), {})
+    if reach not in sessions:
+        connector = aiohttp.TCPConnector(limit=0, socket_factory=partial(_checked_socket, reach))
+        sessions[reach] = aiohttp.ClientSession(
+            connector=connector, cookie_jar=aiohttp.DummyCookieJar(), headers={"User-Agent": "Provod"}
+        )
+    return sessions[reach]
+
+
+def _checked_socket(reach: Reach, info: Any) -> socket.socket:
+    family, kind, protocol, _name, address = info
+    if not reach.allows(address[0]):
+        raise OSError(errno.EACCES, _REFUSED)
+    return socket.socket(family, kind, protocol)
+
+
+def _not_allowed(url: URL) -> Failure:
+    return Failure(_("%(host)s is a private address. The server's administrator can allow its network.", host=url.host))

@@ -1,0 +1,54 @@
+from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.phrases import _
+from graphs.engine.ports import Port
+from graphs.engine.step import Step
+from graphs.engine.values import as_text
+from graphs.engine.wires import WireType
+from graphs.nodes.support.agent import MAX_STEPS, work
+from graphs.nodes.support.memory import MEMORY_PORT, Memory
+from graphs.nodes.support.model import (
+    CATCH,
+    LLM_PORT,
+    PROMPT_PORTS,
+    STREAM_PORTS,
+    SYSTEM,
+    Prompt,
+    catch_ports,
+    system_prompt,
+)
+from graphs.nodes.support.tools import slot_ports, slots_setting
+
+
+async def run(step: Step) -> Outputs:
+    prompt = Prompt(system_prompt(step), [{"role": "user", "content": as_text(step.input)}])
+    memory: Memory | None = await step.pull("memory")
+    if memory:
+        prompt.earlier = memory.turns
+        if memory.summary:
+            prompt.system = f"{prompt.system}\n\nSummary of the conversation so far:\n{memory.summary}".strip()
+    reply = await work(step, prompt, streams=True)
+    if memory:
+        memory.add(prompt.current)
+    return {"output": reply}
+
+
+NODE = NodeType(
+    key="ai_agent",
+    title=_("Agent"),
+    icon="bot",
+    help=_("A model that uses tools, skills and sub-agents until it can answer, and streams its reply."),
+    inputs=(*PROMPT_PORTS, LLM_PORT, MEMORY_PORT, Port("extensions", link=WireType.LINK_EXTENSION)),
+    more_inputs=slot_ports,
+    outputs=STREAM_PORTS,
+    more_outputs=catch_ports,
+    settings=(
+        SYSTEM,
+        MAX_STEPS,
+        slots_setting(
+            "tool_", "skill_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
+        ),
+        CATCH,
+    ),
+    glance="system",
+    run=run,
+)

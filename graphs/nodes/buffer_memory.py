@@ -1,0 +1,19 @@
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import _
+from graphs.engine.step import Step
+from graphs.nodes.support.memory import MEMORY_PORT, Memory, turns_in
+
+
+async def resolve(step: Step) -> Memory:
+    return Memory(step, turns_in(await step.recall()))
+
+
+NODE = NodeType(
+    key="buffer_memory",
+    title=_("Buffer memory"),
+    icon="database",
+    role=Role.CONFIG,
+    help=_("Remembers every turn of the conversation, tool calls included."),
+    outputs=(MEMORY_PORT,),
+    run=resolve,
+)

@@ -1,0 +1,67 @@
+"""Every node type, in the palette's order."""
+
+from graphs.engine.declaration import Catalogue
+from graphs.engine.phrases import _
+from graphs.nodes import (
+    ai_agent,
+    buffer_memory,
+    chat_history,
+    code,
+    condition,
+    constant,
+    delay,
+    embed_text,
+    embedding,
+    entry,
+    exit,
+    extra_section,
+    for_each,
+    http_request,
+    http_service,
+    knowledge_search,
+    llm,
+    llm_response,
+    merge,
+    note,
+    rerank,
+    rerank_config,
+    skill,
+    structured_output_llm,
+    sub_agent,
+    subgraph,
+    summary_memory,
+    switch,
+    template,
+    tool_calculator,
+    tool_code,
+    tool_datetime,
+    tool_graph,
+    tool_http,
+    tool_knowledge,
+    tool_mcp,
+    while_loop,
+    window_memory,
+)
+
+_MODULES = {
+    _("Chat"): (entry, exit, extra_section, chat_history),
+    _("Models"): (llm, llm_response, ai_agent, structured_output_llm),
+    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, subgraph),
+    _("Data"): (template, constant, code, http_request, http_service, note),
+    _("Extensions"): (
+        tool_calculator,
+        tool_datetime,
+        tool_http,
+        tool_code,
+        tool_mcp,
+        tool_knowledge,
+        tool_graph,
+        skill,
+        sub_agent,
+    ),
+    _("Memory"): (buffer_memory, window_memory, summary_memory),
+    _("Retrieval"): (knowledge_search, rerank, rerank_config, embed_text, embedding),
+}
+
+GROUPS = {title: [module.NODE for module in modules] for title, modules in _MODULES.items()}
+CATALOGUE: Catalogue = {node.key: node for nodes in GROUPS.values() for node in nodes}

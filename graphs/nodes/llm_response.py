@@ -1,0 +1,50 @@
+from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.phrases import Failure, _
+from graphs.engine.ports import Port
+from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text
+from graphs.engine.wires import V
+from graphs.nodes.support.model import (
+    CATCH,
+    LLM_PORT,
+    PROMPT_PORTS,
+    STREAM_PORTS,
+    SYSTEM,
+    Prompt,
+    ask,
+    catch_ports,
+    system_prompt,
+)
+from graphs.providers.messages import Message
+
+
+def earlier_turns(history: Value) -> list[list[Message]]:
+    turns: list[list[Message]] = []
+    for message in history if isinstance(history, list) else [history] if history else []:
+        if not (isinstance(message, dict) and message.get("role") in ("user", "assistant", "system")):
+            raise Failure(_("The port “history” takes a list of messages, each with a role and content."))
+        if message["role"] == "user" or not turns:
+            turns.append([])
+        turns[-1].append({"role": message["role"], "content": as_text(message.get("content"))})
+    return turns
+
+
+async def run(step: Step) -> Outputs:
+    question = [{"role": "user", "content": as_text(step.input)}]
+    prompt = Prompt(system_prompt(step), question, earlier_turns(step.inputs.get("history")))
+    said = await ask(step, await step.pull("llm"), prompt, streams=True)
+    return {"output": said.text}
+
+
+NODE = NodeType(
+    key="llm_response",
+    title=_("LLM response"),
+    icon="message-square-text",
+    help=_("Asks a model once, and streams its reply."),
+    inputs=(*PROMPT_PORTS, Port("history", V), LLM_PORT),
+    outputs=STREAM_PORTS,
+    more_outputs=catch_ports,
+    settings=(SYSTEM, CATCH),
+    glance="system",
+    run=run,
+)

@@ -1,0 +1,87 @@
+"""Checks the names by which a graph refers to things outside it. They can change while the graph does not."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from graphs.engine.checker import level_for
+from graphs.engine.phrases import Phrase, _
+from graphs.engine.plan import Plan, PlannedNode
+from graphs.engine.problems import Problem
+from graphs.engine.settings import Reference
+from graphs.engine.wires import WireType
+from graphs.providers import builtin
+from graphs.providers.connection import DEFAULT, server_connection
+
+
+@dataclass(frozen=True)
+class Directory:
+    has: Callable[[str, str], bool]  # takes the `to` of a Reference, and a name
+    plan_named: Callable[[str], Plan | None]
+
+
+def unknown(kind: str, name: str) -> Phrase:
+    return {
+        "connection": _("There is no connection named “%(name)s”.", name=name),
+        "service": _("There is no HTTP service named “%(name)s”.", name=name),
+        "knowledge": _("There is no knowledge base named “%(name)s”.", name=name),
+        "graph": _("There is no graph named “%(name)s”.", name=name),
+        "stdio": _("There is no local MCP server named “%(name)s”.", name=name),
+    }[kind]
+
+
+def references(plan: Plan) -> Iterator[tuple[PlannedNode, Reference, str]]:
+    for node in plan.nodes.values():
+        for setting in node.type.settings if node.type else ():
+            if isinstance(setting, Reference) and (name := node.settings[setting.name]):
+                yield node, setting, name
+
+
+def check(plan: Plan, directory: Directory) -> list[Problem]:
+    problems = [problem for node in plan.nodes.values() for problem in _tools_for_the_starter(node)]
+    for node, setting, name in references(plan):
+        if setting.to == "graph":
+            known = directory.plan_named(name) is not None
+            if known and (circle := _circle_from(name, directory)):
+                sentence = _("These graphs call one another in a circle: %(names)s.", names=" → ".join(circle))
+                problems.append(Problem(level_for(node), "cycle", sentence, node=node.id, field=setting.name))
+        else:
+            known = directory.has(setting.to, name)
+        if not known:
+            sentence = _("“%(node)s”: %(cause)s", node=node.name, cause=unknown(setting.to, name))
+            code = "unknown_connection" if setting.to in ("connection", "service") else "unknown_reference"
+            problems.append(Problem("warning", code, sentence, node=node.id, field=setting.name))
+    return problems
+
+
+def called_graphs(plan: Plan) -> list[str]:
+    return [name for node, setting, name in references(plan) if setting.to == "graph" and node.used]
+
+
+def _circle_from(start: str, directory: Directory) -> list[str]:
+    def callees(name: str) -> Iterator[str]:
+        plan = directory.plan_named(name)
+        return iter(called_graphs(plan) if plan else ())
+
+    path, cleared = {start: callees(start)}, set()
+    while path:
+        name = next(path[next(reversed(path))], None)
+        if name is None:
+            cleared.add(path.popitem()[0])
+        elif name in path:
+            names = list(path)
+            return [*names[names.index(name) :], name]
+        elif name not in cleared:
+            path[name] = callees(name)
+    return []
+
+
+def _tools_for_the_starter(node: PlannedNode) -> Iterator[Problem]:
+    links = {wire.type: wire.source for wire in reversed(node.wires_in) if wire.is_link}
+    if WireType.LINK_EXTENSION in links and (model := links.get(WireType.LINK_LLM)):
+        connection = server_connection(model.settings["connection"] or DEFAULT)
+        if connection and connection.is_builtin and builtin.is_starter():
+            sentence = _(
+                "“%(node)s” has tools, but the built-in starter model does not call tools. Choose another connection.",
+                node=node.name,
+            )
+            yield Problem("warning", "no_tool_calls", sentence, node=model.id, field="connection")

@@ -1,0 +1,86 @@
+import re
+
+from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.phrases import Failure, _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Json
+from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text, parse_json
+from graphs.engine.wires import RV
+from graphs.nodes.support.isolation import Rejected, isolated
+from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, SYSTEM, Prompt, ask, system_prompt
+
+REPAIRS = 2
+
+
+def verify(schema: Value) -> None:
+    from jsonschema import SchemaError
+    from jsonschema.validators import validator_for
+
+    if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
+        raise Failure(_("It must be a JSON Schema, written as a JSON object."))
+    try:
+        validator_for(schema).check_schema(schema)
+    except SchemaError as error:
+        raise Failure(
+            _("The schema is not valid at %(place)s: %(cause)s.", place=error.json_path, cause=error.message[:200])
+        ) from None
+
+
+async def read_reply(text: str, schema: dict[str, Value]) -> tuple[Value, list[str]]:
+    """The reply's value, and what is wrong with it."""
+    fenced = re.search(r"```(?:json)?(.*)```", text, re.DOTALL)
+    try:
+        value = parse_json(fenced[1] if fenced and not text.startswith(("{", "[", '"')) else text)
+        return value, await isolated("schema_faults", schema, value)
+    except ValueError as error:
+        return None, [f"not JSON ({error})"]
+    except Rejected as error:
+        raise Failure(_("The schema cannot be used: %(cause)s.", cause=error)) from None
+
+
+async def run(step: Step) -> Outputs:
+    from graphs.providers.api import Refusal
+
+    model, schema = await step.pull("llm"), step.settings["schema"]
+    system = f"{system_prompt(step)}\n\nReply with JSON alone, valid against this schema:\n{as_text(schema)}"
+    prompt = Prompt(system.strip(), [{"role": "user", "content": as_text(step.input)}])
+    native = schema
+    for _attempt in range(1 + REPAIRS):
+        try:
+            said = await ask(step, model, prompt, schema=native)
+        except Refusal as refusal:
+            if native is None or refusal.status not in (400, 422):
+                raise
+            step.note(_("The provider refused its own schema mode, so the prompt alone asks for the schema."))
+            native = None
+            said = await ask(step, model, prompt)
+        value, faults = await read_reply(said.text, schema)
+        if not faults:
+            return {"output": value}
+        complaint = f"That is not valid: {'; '.join(faults)}. Reply with the corrected JSON alone."
+        prompt.current += [{"role": "assistant", "content": said.text}, {"role": "user", "content": complaint}]
+    raise Failure(
+        _("The reply still did not fit the schema after %(count)s repairs: %(fault)s.", count=REPAIRS, fault=faults[0])
+    )
+
+
+NODE = NodeType(
+    key="structured_output_llm",
+    title=_("Structured output"),
+    icon="file-braces",
+    help=_("Asks a model for a value that is valid against a JSON Schema."),
+    inputs=(*PROMPT_PORTS, LLM_PORT),
+    outputs=(Port("output", RV),),
+    settings=(
+        SYSTEM,
+        Json(
+            "schema",
+            _("Schema"),
+            {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]},
+            verify=verify,
+        ),
+    ),
+    glance="system",
+    run=run,
+)

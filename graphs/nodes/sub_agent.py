@@ -1,0 +1,52 @@
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import _
+from graphs.engine.settings import Text
+from graphs.engine.step import Step
+from graphs.engine.values import as_text
+from graphs.nodes.support.agent import MAX_STEPS, work
+from graphs.nodes.support.model import LLM_PORT, Prompt
+from graphs.nodes.support.tools import (
+    DESCRIPTION,
+    EXTENSION_OUT,
+    TOOLS_IN,
+    Arguments,
+    Tool,
+    name_setting,
+    one_string,
+    slot_ports,
+    slots_setting,
+)
+
+
+async def resolve(step: Step) -> list[Tool]:
+    settings = step.settings
+
+    async def call(arguments: Arguments) -> str:
+        prompt = Prompt(settings["system"], [{"role": "user", "content": as_text(arguments["task"])}])
+        return await work(step, prompt, streams=False)
+
+    task = one_string("task", "The whole task. The sub-agent sees nothing else of the conversation.")
+    return [Tool(settings["name"], settings["description"], task, call)]
+
+
+NODE = NodeType(
+    key="sub_agent",
+    title=_("Sub-agent"),
+    icon="users",
+    role=Role.CONFIG,
+    help=_("An agent to which another can hand a task. Its reply is the result."),
+    inputs=(LLM_PORT, TOOLS_IN),
+    more_inputs=slot_ports,
+    outputs=EXTENSION_OUT,
+    settings=(
+        name_setting("assistant"),
+        DESCRIPTION,
+        Text("system", _("System prompt")),
+        MAX_STEPS,
+        slots_setting(
+            "skill_", "tool_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
+        ),
+    ),
+    glance="name",
+    run=resolve,
+)

@@ -1,0 +1,50 @@
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import _
+from graphs.engine.step import Step
+from graphs.nodes.support.memory import MEMORY_PORT, TURNS, Memory, turns_in
+from graphs.nodes.support.model import LLM_PORT, Prompt, ask
+from graphs.providers.messages import Message
+
+INSTRUCTIONS = (
+    "You keep the running summary of a conversation. Extend the summary with the new messages. "
+    "Keep names, numbers, decisions and open questions. Reply with the summary alone."
+)
+CHARS_PER_CALL = 12_000
+
+
+def transcript(turn: list[Message]) -> str:
+    lines = []
+    for message in turn:
+        calls = [
+            f"{call['function']['name']}({call['function']['arguments']})" for call in message.get("tool_calls", ())
+        ]
+        lines.append(f"{message['role']}: {' '.join([message['content'], *calls]).strip()}")
+    return "\n".join(lines) + "\n"
+
+
+async def resolve(step: Step) -> Memory:
+    records = await step.recall()
+    turns = turns_in(records)
+    latest = next((record for record in reversed(records) if "summary" in record), {"summary": "", "covers": 0})
+    summary, covered = latest["summary"], max(latest["covers"], len(turns) - step.settings["turns"])
+    if news := "".join(map(transcript, turns[latest["covers"] : covered])):
+        model = await step.pull("llm")
+        for start in range(0, len(news), CHARS_PER_CALL):  # so that no request outgrows a small context
+            task = f"Summary so far:\n{summary or '(none)'}\n\nNew messages:\n{news[start : start + CHARS_PER_CALL]}"
+            summary = (await ask(step, model, Prompt(INSTRUCTIONS, [{"role": "user", "content": task}]))).text
+        step.remember({"summary": summary, "covers": covered})
+    return Memory(step, turns[covered:], summary)
+
+
+NODE = NodeType(
+    key="summary_memory",
+    title=_("Summary memory"),
+    icon="scroll-text",
+    role=Role.CONFIG,
+    help=_("Remembers the last few turns whole, and those before them as a running summary."),
+    inputs=(LLM_PORT,),
+    outputs=(MEMORY_PORT,),
+    settings=(TURNS,),
+    glance="turns",
+    run=resolve,
+)

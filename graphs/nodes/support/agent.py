@@ -1,0 +1,109 @@
+"""The loop of an agent: ask the model, run the tools that it calls, and ask again."""
+
+import asyncio
+import logging
+from contextvars import ContextVar
+
+from graphs.engine import limits
+from graphs.engine.phrases import Failure, _
+from graphs.engine.scheduler import LimitReached
+from graphs.engine.settings import Number
+from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text, parse_json
+from graphs.nodes.support.model import Model, Prompt, ask
+from graphs.nodes.support.tags import OUTPUT
+from graphs.nodes.support.tools import Tool, gather_tools, offer
+from graphs.providers.messages import Message, ToolSpec
+
+logger = logging.getLogger(__name__)
+
+RESULT_CHARS = 100_000
+MAX_STEPS = Number(
+    "max_steps", _("Max steps"), 10, minimum=1, maximum=200, whole=True, help=_("How often it may ask the model.")
+)
+
+_depth = ContextVar("agent_depth", default=0)
+
+
+async def work(step: Step, prompt: Prompt, streams: bool) -> str:
+    """Returns the final reply. `prompt.current` grows into the whole turn."""
+    if _depth.get() > limits.CALL_DEPTH:
+        raise Failure(_("Agents call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
+    model: Model = await step.pull("llm")
+    offered: dict[str, Tool] = {}
+    offer(offered, await gather_tools(step))
+    for message in prompt.messages():
+        _unlock(offered, message)  # a skill that was opened in an earlier turn stays open
+    for steps_left in reversed(range(step.settings["max_steps"])):
+        specs = tuple(ToolSpec(name, tool.description, tool.parameters) for name, tool in offered.items())
+        said = await ask(step, model, prompt, streams=streams, tools=specs)
+        if not said.reply.tool_calls:
+            prompt.current.append({"role": "assistant", "content": said.text})
+            return said.text
+        if streams:
+            step.take_back(OUTPUT)
+        if not steps_left:
+            break
+        message = {"role": "assistant", "content": said.text, "tool_calls": said.reply.tool_calls}
+        prompt.current.append(message | ({"opaque": said.reply.opaque} if said.reply.opaque else {}))
+        prompt.current += await _call_all(step, offered, said.reply.tool_calls)
+        _unlock(offered, message)
+    limit = step.settings["max_steps"]
+    raise Failure(
+        _("The agent was still calling tools at its limit of %(limit)s steps. Raise “Max steps”.", limit=limit)
+    )
+
+
+def _unlock(offered: dict[str, Tool], message: Message) -> None:
+    for call in message.get("tool_calls", ()):
+        if tool := offered.get(call["function"]["name"]):
+            offer(offered, tool.unlocks)
+
+
+async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]]) -> list[Message]:
+    tasks = [asyncio.create_task(_call(step, offered, **call["function"])) for call in calls]
+    try:
+        results = await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+    return [
+        {"role": "tool", "tool_call_id": call["id"], "content": result}
+        for call, result in zip(calls, results, strict=True)
+    ]
+
+
+async def _call(step: Step, offered: dict[str, Tool], name: str, arguments: str) -> str:
+    """A tool's failure is its result, so that the model can try something else."""
+    _depth.set(_depth.get() + 1)  # within this task alone
+    step.run.count_step()
+    try:
+        parsed = parse_json(arguments)
+    except ValueError:
+        parsed = arguments
+    order = step.next_place()
+    call = f"{step.owner.at}#{order[-1]}"
+    step.emit({"event": "tool_called", **step.stamp(), "call": call, "name": name, "arguments": parsed, "order": order})
+    try:
+        result, failed = as_text(await _invoke(offered, name, parsed)), False
+    except LimitReached:
+        raise
+    except Failure as failure:
+        result, failed = f"Error: {failure}", True
+    except Exception:
+        logger.exception("The tool %r failed unexpectedly", name)
+        result, failed = "Error: the tool failed unexpectedly.", True
+    if len(result) > RESULT_CHARS:
+        result = f"{result[:RESULT_CHARS]}\n[cut after {RESULT_CHARS} characters]"
+    step.emit({"event": "tool_returned", **step.stamp(), "call": call, "result": result, "failed": failed})
+    return result
+
+
+async def _invoke(offered: dict[str, Tool], name: str, arguments: Value) -> Value:
+    if name not in offered:
+        raise Failure(f"There is no tool named {name}. The tools are: {', '.join(offered)}.")
+    if not isinstance(arguments, dict):
+        raise Failure("The arguments must be a JSON object.")
+    if missing := [key for key in offered[name].parameters.get("required", ()) if key not in arguments]:
+        raise Failure(f"These arguments are missing: {', '.join(missing)}.")
+    return await offered[name].call(arguments)

@@ -1,0 +1,102 @@
+"""The helper process of `isolation`: a job and its result are a line of JSON each."""
+
+import json
+import re
+import resource
+import secrets
+import signal
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import quote
+
+import minijinja
+
+from graphs.engine import limits
+from graphs.engine.values import Value, as_text
+
+FUEL = 5_000_000
+
+
+def _environment(finalizer: Callable[[Value], str] | None = None) -> minijinja.Environment:
+    environment = minijinja.Environment(fuel=FUEL, undefined_behavior="chainable", finalizer=finalizer, debug=False)
+    environment.keep_trailing_newline = True
+    # Null is empty text and other values are JSON, here as everywhere.
+    environment.add_filter("string", as_text)
+    environment.add_filter("join", lambda items, glue="": glue.join(map(as_text, items or ())))
+    environment.add_filter(
+        "tojson", lambda value, indent=None: minijinja.safe(json.dumps(value, ensure_ascii=False, indent=indent))
+    )
+    return environment
+
+
+_PLAIN = _environment(as_text)
+
+
+def render(template: str, names: dict[str, Value], context: str) -> str:
+    if context == "text":
+        return _PLAIN.render_str(template, None, **names)
+    # Each printed value is marked first, and escaped once it is known where it stands.
+    values: list[Value] = []
+    mark = secrets.token_hex(8)
+    pattern = re.compile(f"{mark}(\\d+);")
+
+    def hold(value: Value) -> str:
+        if isinstance(value, minijinja.Markup):
+            return value
+        if isinstance(value, str):
+            value = pattern.sub(lambda found: as_text(values[int(found[1])]), value)
+        values.append(value)
+        return f"{mark}{len(values) - 1};"
+
+    pieces = pattern.split(_environment(hold).render_str(template, None, **names))
+    in_string = False
+    for place in range(1, len(pieces), 2):
+        value, before = values[int(pieces[place])], pieces[place - 1]
+        if context == "json":
+            in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
+            pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
+        elif context == "url" and place == 1 and not before:
+            pieces[place] = as_text(value)  # the address itself
+        else:
+            pieces[place] = quote(as_text(value), safe="")
+    return "".join(pieces)
+
+
+def holds(expression: str, names: dict[str, Value]) -> bool:
+    return bool(_PLAIN.eval_expr(expression, **names))
+
+
+def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
+    from jsonschema.validators import validator_for
+    from referencing import Registry
+
+    # With a registry of its own, the validator fetches no remote $ref.
+    validator = validator_for(schema)(schema, registry=Registry())
+    return [f"{error.json_path}: {error.message[:200]}" for error in validator.iter_errors(value)][:5]
+
+
+def main(seconds: int, megabytes: int) -> None:
+    with suppress(ValueError):  # macOS has no such limit
+        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
+    jobs: dict[str, Callable[..., Value]] = {"render": render, "holds": holds, "schema_faults": schema_faults}
+    for line in sys.stdin.buffer:
+        job, *arguments = json.loads(line)
+        if job == "schema_faults":
+            schema_faults({}, None)  # its imports are not the user's time
+        signal.alarm(seconds)
+        try:
+            result = jobs[job](*arguments)
+            if isinstance(result, str) and len(result) > limits.VALUE_CHARS:
+                raise ValueError(f"the result is longer than the limit of {limits.VALUE_CHARS} characters")
+            answer = [True, result]
+        except MemoryError:
+            raise
+        except Exception as error:
+            answer = [False, str(getattr(error, "message", error))[:300]]
+        signal.alarm(0)
+        print(json.dumps(answer), flush=True)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,130 @@
+"""A session with an MCP server, through the official SDK. It is imported on first use: the SDK is slow to load."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from typing import Any
+
+import httpx2
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from graphs.engine.phrases import Failure, _
+from graphs.engine.values import Value, as_text
+from graphs.nodes.support.services import StdioServer
+from graphs.providers import outbound
+from graphs.providers.addresses import Reach
+
+CONNECT_SECONDS = 30
+CALL_SECONDS = 120
+PAGES = 20
+
+_holders: set[asyncio.Task[None]] = set()
+
+
+class Session:
+    """The SDK's client lives in a task of its own, because its failures cancel the task that opened it."""
+
+    def __init__(self) -> None:
+        self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+        self._closed = asyncio.Event()
+        self._transport: _Transport | None = None
+
+    async def open_stdio(self, server: StdioServer) -> None:
+        command, *arguments = server.command
+        await self._open(StdioServerParameters(command=command, args=arguments, env=server.environment))
+
+    async def open_http(self, url: str, headers: dict[str, str], reach: Reach) -> None:
+        self._transport = _Transport(reach)
+        http = httpx2.AsyncClient(transport=self._transport, headers=headers, trust_env=False)
+        await self._open(streamable_http_client(url, http_client=http))
+
+    def close(self) -> None:
+        self._closed.set()
+
+    async def tools(self) -> list[Any]:
+        tools, cursor = [], None
+        for _page in range(PAGES):
+            page = await self._guarded(self._client.result().list_tools(cursor=cursor))
+            tools += page.tools
+            if not (cursor := page.next_cursor):
+                break
+        return tools
+
+    async def call(self, name: str, arguments: dict[str, Value]) -> str:
+        result = await self._guarded(self._client.result().call_tool(name, arguments))
+        text = "\n".join(getattr(block, "text", f"[{block.type}]") for block in result.content)
+        if result.is_error:
+            raise Failure(text)
+        return text or as_text(result.structured_content)
+
+    async def _open(self, server: Any) -> None:
+        holder = asyncio.create_task(self._hold(server))
+        _holders.add(holder)
+        holder.add_done_callback(_holders.discard)
+        try:
+            await self._guarded(self._client, CONNECT_SECONDS)
+        except BaseException:
+            holder.cancel()
+            raise
+
+    async def _hold(self, server: Any) -> None:
+        try:
+            async with Client(server) as client:
+                self._client.set_result(client)
+                await self._closed.wait()
+        except Exception as error:
+            if not self._client.done():
+                self._client.set_exception(error)
+
+    async def _guarded(self, request: Any, seconds: float = CALL_SECONDS) -> Any:
+        try:
+            return await asyncio.wait_for(request, seconds)
+        except TimeoutError:
+            raise Failure(_("The MCP server did not answer in time.")) from None
+        except Exception as error:
+            if self._transport and self._transport.failure:
+                raise self._transport.failure from None
+            cause: BaseException = error
+            while isinstance(cause, BaseExceptionGroup):
+                cause = cause.exceptions[0]
+            raise Failure(_("The MCP server failed: %(cause)s.", cause=str(cause)[:200].rstrip("."))) from None
+
+
+class _Transport(httpx2.AsyncBaseTransport):
+    """Sends the SDK's requests through the one outbound client, so that its address rule and limits hold."""
+
+    def __init__(self, reach: Reach) -> None:
+        self._reach = reach
+        self.failure: Failure | None = None
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        own = ("host", "content-length", "accept-encoding", "connection")
+        headers = {name: value for name, value in request.headers.items() if name not in own}
+        stack = AsyncExitStack()
+        try:
+            response = await stack.enter_async_context(
+                outbound.request(
+                    request.method, str(request.url), self._reach, headers=headers, body=await request.aread() or None
+                )
+            )
+        except Failure as failure:
+            self.failure = failure
+            raise httpx2.ConnectError(str(failure)) from None
+        # The body is already unpacked.
+        kept = [
+            pair for pair in response.headers.items() if pair[0].lower() not in ("content-encoding", "content-length")
+        ]
+        return httpx2.Response(response.status, headers=kept, stream=_Body(outbound.chunks(response), stack))
+
+
+class _Body(httpx2.AsyncByteStream):
+    def __init__(self, chunks: AsyncIterator[bytes], stack: AsyncExitStack) -> None:
+        self._chunks = chunks
+        self._stack = stack
+
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self._chunks
+
+    async def aclose(self) -> None:
+        await self._stack.aclose()

@@ -1,0 +1,35 @@
+"""What a memory node gives an agent. Its records are turns, {"messages": […]}, and summaries of them."""
+
+from dataclasses import dataclass
+
+from graphs.engine.phrases import _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Number
+from graphs.engine.step import Step
+from graphs.engine.values import Value
+from graphs.engine.wires import WireType
+from graphs.providers.messages import Message
+
+MEMORY_PORT = Port("memory", link=WireType.LINK_MEMORY)
+TURNS = Number(
+    "turns",
+    _("Turns"),
+    10,
+    maximum=10_000,
+    whole=True,
+    help=_("A turn is a message, the tool calls that it led to, and the reply."),
+)
+
+
+@dataclass(frozen=True)
+class Memory:
+    step: Step
+    turns: list[list[Message]]
+    summary: str = ""
+
+    def add(self, turn: list[Message]) -> None:
+        self.step.remember({"messages": turn})
+
+
+def turns_in(records: list[Value]) -> list[list[Message]]:
+    return [record["messages"] for record in records if "messages" in record]

@@ -1,0 +1,143 @@
+"""One call of a chat model, on behalf of a step."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from graphs.engine.declaration import Settings
+from graphs.engine.phrases import Failure, _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Names, Text
+from graphs.engine.step import Step
+from graphs.engine.values import as_text
+from graphs.engine.wires import RV, RVT, T, V, WireType
+from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
+from graphs.providers import builtin
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec
+
+LLM_PORT = Port("llm", link=WireType.LINK_LLM, required=True)
+PROMPT_PORTS = (Port("input", RV), Port("system", V))
+STREAM_PORTS = (Port(OUTPUT, RVT), Port(THINKING, T))
+SYSTEM = Text("system", _("System prompt"), help=_("Sent as written. A value at the port “system” replaces it."))
+CATCH = Names(
+    "catch",
+    _("Catch tags"),
+    placeholder="plan, notes",
+    help=_("Text inside one of these tags leaves the output and goes to a port of its own."),
+)
+
+
+def catch_ports(settings: Settings) -> Iterable[Port]:
+    return (Port(f"catch_{tag}", T) for tag in settings["catch"])
+
+
+def system_prompt(step: Step) -> str:
+    return as_text(step.inputs.get("system")) or step.settings["system"]
+
+
+@dataclass(frozen=True)
+class Model:
+    connection: Connection
+    name: str
+    temperature: float | None
+    max_tokens: int | None
+    reasoning: str
+
+
+@dataclass
+class Prompt:
+    system: str
+    current: list[Message]
+    earlier: list[list[Message]] = field(default_factory=list)  # whole turns, which may be dropped
+
+    def messages(self) -> list[Message]:
+        system = [{"role": "system", "content": self.system}] if self.system else []
+        return [*system, *(message for turn in self.earlier for message in turn), *self.current]
+
+
+@dataclass(frozen=True)
+class Said:
+    text: str
+    reply: Reply
+
+
+class _Listener:
+    def __init__(self, step: Step, streams: bool) -> None:
+        self._step = step
+        self._streams = streams
+        self.output: list[str] = []
+        self.heard = False
+        self.splitter = TagSplitter(step.settings.get("catch", ()), self._write)
+
+    def text(self, text: str) -> None:
+        self.heard = True
+        self.splitter.feed(text)
+
+    def reasoning(self, text: str) -> None:
+        self.heard = True
+        self._write(THINKING, text)
+
+    def _write(self, port: str, text: str) -> None:
+        if port == OUTPUT:
+            self.output.append(text)
+        if self._streams:
+            self._step.stream(port, text)
+
+
+async def ask(
+    step: Step,
+    model: Model,
+    prompt: Prompt,
+    *,
+    streams: bool = False,
+    tools: tuple[ToolSpec, ...] = (),
+    schema: dict[str, Any] | None = None,
+) -> Said:
+    """Drops the prompt's oldest turns for as long as the model finds it too long."""
+    from graphs.providers.api import ContextOverflow
+
+    while True:
+        request = ChatRequest(
+            model.name, prompt.messages(), tools, schema, model.temperature, model.max_tokens, model.reasoning
+        )
+        listener = _Listener(step, streams)
+        try:
+            return await _call(step, model.connection, request, listener)
+        except ContextOverflow:
+            if not prompt.earlier or listener.heard:
+                raise
+            dropped = max(1, len(prompt.earlier) // 3)
+            del prompt.earlier[:dropped]
+            step.note(
+                _("The conversation outgrew the model's context. Oldest turns left out: %(count)s.", count=dropped)
+            )
+
+
+async def _call(step: Step, connection: Connection, request: ChatRequest, listener: _Listener) -> Said:
+    from graphs.providers import client
+
+    step.run.count_model_call()
+    started, reply = step.run.clock(), Reply()
+    sent: dict[str, Any] = {}
+    try:
+        reply = await client.chat(connection, request, listener, step.waiting, lambda: not listener.heard, sent.update)
+    finally:
+        if sent:
+            step.emit(
+                {
+                    "event": "model_call",
+                    **step.stamp(),
+                    "request": sent,
+                    "input_tokens": reply.input_tokens,
+                    "output_tokens": reply.output_tokens,
+                    "started": started,
+                    "starter": connection.is_builtin and builtin.is_starter(),
+                }
+            )
+    listener.splitter.finish()
+    if reply.out_of_tokens:
+        if not (listener.output or reply.tool_calls):
+            raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
+        step.note(_("The model stopped at its limit of tokens."))
+    return Said("".join(listener.output), reply)

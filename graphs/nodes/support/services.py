@@ -1,0 +1,51 @@
+"""What nodes need from the world around a run. The server and the command line each supply their own."""
+
+from dataclasses import dataclass, field
+from typing import Protocol, TypedDict
+
+from graphs.engine.plan import Plan
+from graphs.engine.step import Step
+from graphs.providers.addresses import Reach
+from graphs.providers.connection import Connection
+from graphs.providers.messages import Progress
+
+
+@dataclass(frozen=True)
+class HttpService:
+    base_url: str = field(repr=False)
+    header: str
+    secret: str = field(repr=False)
+    reach: Reach
+
+
+@dataclass(frozen=True)
+class StdioServer:
+    command: list[str]
+    environment: dict[str, str] = field(repr=False)
+
+
+class Passage(TypedDict):
+    text: str
+    source: str
+    page: int | None
+    score: float
+
+
+class Services(Protocol):
+    """Each look-up by name raises Failure if the graph's team has no such thing."""
+
+    async def connection(self, name: str) -> Connection: ...
+
+    async def http_service(self, name: str) -> HttpService: ...
+
+    async def stdio_server(self, name: str) -> StdioServer: ...
+
+    async def plan(self, name: str) -> Plan: ...
+
+    async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]: ...
+
+    async def reach(self) -> Reach: ...
+
+
+def services_of(step: Step) -> Services:
+    return step.run.services

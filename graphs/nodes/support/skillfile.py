@@ -1,0 +1,47 @@
+"""Reads and writes SKILL.md: YAML front matter with a name and a description, then the instructions."""
+
+import re
+
+import yaml
+
+from graphs.engine.declaration import Settings
+from graphs.engine.phrases import Failure, _
+from graphs.engine.values import Value
+
+_LAYOUT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
+FRONT_MATTER_CHARS = 20_000
+FILE_BYTES = 1_000_000
+
+
+def read(content: bytes) -> dict[str, Value]:
+    """A skill node's settings. Other keys of the front matter are kept under `metadata`."""
+    try:
+        text = "\n".join(re.split(r"\r\n?", content.decode("utf-8-sig")))
+    except UnicodeError:
+        raise Failure(_("The file is not UTF-8 text. Save it as UTF-8.")) from None
+    if not text.strip():
+        raise Failure(_("The file is empty."))
+    if not (found := _LAYOUT.match(text)) or len(found[1]) > FRONT_MATTER_CHARS:
+        raise Failure(_("A SKILL.md starts with its name and description between two lines of “---”."))
+    try:
+        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(found[1])):
+            raise Failure(_("The front matter must not use YAML aliases."))
+        # Every scalar stays text: a skill named "no" is not false.
+        front = yaml.load(found[1], yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + text.count("\n", 0, found.start(1)) + 1
+        raise Failure(
+            _("The front matter is not valid YAML at line %(line)s. Quote a value that holds “: ”.", line=line)
+        ) from None
+    for key in ("name", "description"):
+        if not (isinstance(front, dict) and isinstance(front.get(key), str) and front[key].strip()):
+            raise Failure(_("The front matter has no “%(key)s”.", key=key))
+    named = {key: front.pop(key).strip() for key in ("name", "description")}
+    return named | {"instructions": found[2].strip(), "metadata": front or None}
+
+
+def write(settings: Settings) -> str:
+    metadata = settings["metadata"] if isinstance(settings["metadata"], dict) else {}
+    named = {"name": settings["name"], "description": settings["description"]}
+    front = yaml.safe_dump(named | metadata | named, allow_unicode=True, sort_keys=False, width=10_000)
+    return f"---\n{front}---\n\n{settings['instructions']}\n"

@@ -1,0 +1,105 @@
+"""What an extension gives an agent: a list of tools. A skill and a sub-agent are tools too."""
+
+import re
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass, replace
+
+from graphs.engine.declaration import Settings
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Choice, Flag, Line, Names, Rows, Text
+from graphs.engine.step import Step
+from graphs.engine.values import Value
+from graphs.engine.wires import WireType
+
+Arguments = dict[str, Value]
+
+EXTENSION_OUT = (Port("extension", link=WireType.LINK_EXTENSION),)
+TOOLS_IN = Port("tools", link=WireType.LINK_EXTENSION)
+DESCRIPTION = Text("description", _("Description"), help=_("Tells the model what this does and when to use it."))
+PARAMETERS = Rows(
+    "parameters",
+    _("Parameters"),
+    help=_("The model fills these in."),
+    columns=(
+        Line("name", _("Name")),
+        Line("description", _("Description")),
+        Choice(
+            "type",
+            _("Type"),
+            "string",
+            options={kind: kind for kind in ("string", "number", "integer", "boolean", "object")},
+        ),
+        Flag("required", _("Required"), True),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    parameters: dict[str, Value]
+    call: Callable[[Arguments], Awaitable[Value]]
+    unlocks: tuple["Tool", ...] = ()  # offered once this one has been called
+
+
+def name_setting(default: str) -> Line:
+    return Line("name", _("Name"), default, required=True, help=_("The model calls it by this name."))
+
+
+def slots_setting(*prefixes: str, help: Phrase) -> Names:
+    def verify(slots: list[str]) -> None:
+        for slot in slots:
+            if not slot.startswith(prefixes) or slot in prefixes:
+                sentence = _(
+                    "“%(slot)s” must be a name after one of: %(prefixes)s.", slot=slot, prefixes=", ".join(prefixes)
+                )
+                raise Failure(sentence)
+
+    return Names("slots", _("Named slots"), placeholder=f"{prefixes[0]}search", help=help, verify=verify)
+
+
+def slot_ports(settings: Settings) -> Iterable[Port]:
+    return (Port(slot, link=WireType.LINK_EXTENSION) for slot in settings["slots"])
+
+
+def schema_of(parameters: list[dict[str, Value]]) -> dict[str, Value]:
+    return {
+        "type": "object",
+        "properties": {row["name"]: {"type": row["type"], "description": row["description"]} for row in parameters},
+        "required": [row["name"] for row in parameters if row["required"]],
+    }
+
+
+def one_string(name: str, description: str, required: bool = True) -> dict[str, Value]:
+    return schema_of([{"name": name, "type": "string", "description": description, "required": required}])
+
+
+def declared(step: Step, arguments: Arguments) -> Arguments:
+    """The node's own parameters, and no others that the model made up."""
+    return {row["name"]: arguments.get(row["name"]) for row in step.settings["parameters"]}
+
+
+async def gather_tools(step: Step) -> list[Tool]:
+    """The tools at all of a node's extension ports. A slot gives its name to what is wired to it."""
+    tools: list[Tool] = []
+    for port in step.node.inputs.values():
+        if port.link is WireType.LINK_EXTENSION:
+            found = [tool for extension in await step.pull_all(port.name) for tool in extension]
+            if slot := port.name.partition("_")[2]:
+                found = [replace(tool, name=slot if len(found) == 1 else f"{slot}_{tool.name}") for tool in found]
+            tools += found
+    return tools
+
+
+def offer(offered: dict[str, Tool], tools: Iterable[Tool]) -> None:
+    """Adds tools under names that providers accept, and that no other tool has."""
+    for tool in tools:
+        if not any(tool is other for other in offered.values()):
+            name = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", tool.name)[:64].strip("_") or "tool"
+            number = 1
+            while name in offered:
+                number += 1
+                name = f"{stem[:58]}_{number}"
+            offered[name] = tool

@@ -1,0 +1,126 @@
+"""An HTTP request made from templates, as the request step and the HTTP tool both make it."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from graphs.engine.phrases import Failure, _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Choice, Code, Line, Number, Rows, Setting
+from graphs.engine.step import Step
+from graphs.engine.values import Value, parse_json
+from graphs.engine.wires import V
+from graphs.nodes.support.services import HttpService, services_of
+from graphs.nodes.support.templating import Context, render
+
+if TYPE_CHECKING:
+    from yarl import URL
+
+SERVICE_PORT = Port("service", V)
+
+
+def request_settings(verify: Callable[[str], object]) -> tuple[Setting, ...]:
+    methods = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD")
+    return (
+        Choice("method", _("Method"), "GET", options={method: method for method in methods}),
+        Line(
+            "url",
+            _("URL"),
+            placeholder="https://example.com/search?q={{ input }}",
+            help=_("Values are escaped as they go in. With a service, a path under its address."),
+            verify=verify,
+        ),
+        Rows(
+            "headers",
+            _("Headers"),
+            columns=(Line("name", _("Name")), Line("value", _("Value"), verify=verify)),
+            help=_("These are part of the graph. Keep credentials in an HTTP service instead."),
+        ),
+        Code("body", _("Body"), verify=verify, help=_("In a JSON or form body, values are escaped as they go in.")),
+        Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
+    )
+
+
+async def send(step: Step, names: dict[str, Value]) -> Value:
+    """The response's JSON value, or else its text."""
+    from graphs.providers import outbound
+
+    settings, service = step.settings, await wired_service(step)
+    address = await render(settings["url"].strip(), names, "url")
+    headers = {row["name"].title(): await render(row["value"], names) for row in settings["headers"]}
+    if any(re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value) for value in headers.values()):
+        raise Failure(_("A header's value holds a line break or another control character."))
+    body = await _body(settings["body"], headers, names)
+    if service:
+        address = str(under(service, address))
+        headers |= credential(service)
+    reach = service.reach if service else await services_of(step).reach()
+    try:
+        async with (
+            asyncio.timeout(settings["timeout"]),
+            outbound.request(settings["method"], address, reach, headers=headers, body=body, idle_seconds=300) as reply,
+        ):
+            content = await outbound.read(reply)
+    except TimeoutError:
+        raise Failure(
+            _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
+        ) from None
+    try:
+        text = content.decode(reply.charset or "utf-8-sig", errors="replace")
+    except LookupError:
+        raise Failure(_("The response has the unknown encoding “%(name)s”.", name=reply.charset)) from None
+    text = without_secret(service, text)
+    if reply.status >= 400:
+        raise Failure(
+            _("The server answered %(status)s: %(text)s", status=reply.status, text=text[:300].strip() or reply.reason)
+        )
+    with suppress(ValueError):
+        return parse_json(text) if "json" in reply.content_type else text
+    return text
+
+
+async def wired_service(step: Step) -> HttpService | None:
+    if "service" not in step.inputs:
+        return None
+    handle = step.inputs["service"]
+    if not (isinstance(handle, dict) and isinstance(handle.get("service"), str)):
+        raise Failure(_("The port “service” takes the value of an HTTP service node."))
+    return await services_of(step).http_service(handle["service"])
+
+
+def credential(service: HttpService) -> dict[str, str]:
+    # A bare token in Authorization is a bearer token; one with a space already names its scheme.
+    bare = service.header.lower() == "authorization" and " " not in service.secret
+    return {service.header.title(): f"Bearer {service.secret}" if bare else service.secret} if service.secret else {}
+
+
+def without_secret(service: HttpService | None, text: str) -> str:
+    """Servers quote credentials back, above all in their errors."""
+    return text.replace(service.secret.split()[-1], "…") if service and service.secret.strip() else text
+
+
+def under(service: HttpService, address: str) -> "URL":
+    """The credential goes to the service's own address and paths, and nowhere else."""
+    from graphs.providers.outbound import parse_url
+
+    base = parse_url(service.base_url)
+    if not address:
+        return base
+    root = str(base.with_query(None)).rstrip("/")
+    url = parse_url(address if re.match(r"https?://", address, re.I) else f"{root}/{address.lstrip('/')}")
+    inside = f"{url.path}/".startswith(f"{base.path.rstrip('/')}/") and ".." not in url.path.split("/")
+    if url.origin() != base.origin() or not inside:
+        raise Failure(_("The URL lies outside the address of its service."))
+    return url
+
+
+async def _body(template: str, headers: dict[str, str], names: dict[str, Value]) -> bytes | None:
+    if not template:
+        return None
+    if re.match(r'\s*(\[|\{\s*["}])', template):
+        headers.setdefault("Content-Type", "application/json")
+    kind = headers.setdefault("Content-Type", "text/plain; charset=utf-8")
+    context: Context = "json" if "json" in kind else "form" if "urlencoded" in kind else "text"
+    return (await render(template, names, context)).encode(errors="replace")

@@ -1,0 +1,42 @@
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import _
+from graphs.engine.settings import Code
+from graphs.engine.step import Step
+from graphs.engine.values import Value
+from graphs.nodes.support.sandbox import run_code
+from graphs.nodes.support.tools import (
+    DESCRIPTION,
+    EXTENSION_OUT,
+    PARAMETERS,
+    Arguments,
+    Tool,
+    declared,
+    name_setting,
+    schema_of,
+)
+
+
+async def resolve(step: Step) -> list[Tool]:
+    async def call(arguments: Arguments) -> Value:
+        return await run_code(step, step.settings["code"], declared(step, arguments))
+
+    settings = step.settings
+    return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
+
+
+NODE = NodeType(
+    key="tool_code",
+    title=_("Code tool"),
+    icon="square-function",
+    role=Role.CONFIG,
+    help=_("Lets an agent run your Python in a sandbox. Its last expression is the result."),
+    outputs=EXTENSION_OUT,
+    settings=(
+        name_setting("code"),
+        DESCRIPTION,
+        PARAMETERS,
+        Code("code", _("Code"), required=True, help=_("Each parameter is a variable.")),
+    ),
+    glance="name",
+    run=resolve,
+)

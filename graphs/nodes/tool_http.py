@@ -1,0 +1,38 @@
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import _
+from graphs.engine.step import Step
+from graphs.engine.values import Value
+from graphs.nodes.support.templating import variables
+from graphs.nodes.support.tools import (
+    DESCRIPTION,
+    EXTENSION_OUT,
+    PARAMETERS,
+    Arguments,
+    Tool,
+    declared,
+    name_setting,
+    schema_of,
+)
+from graphs.nodes.support.web import SERVICE_PORT, request_settings, send
+
+
+async def resolve(step: Step) -> list[Tool]:
+    async def call(arguments: Arguments) -> Value:
+        return await send(step, declared(step, arguments))
+
+    settings = step.settings
+    return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
+
+
+NODE = NodeType(
+    key="tool_http",
+    title=_("HTTP tool"),
+    icon="webhook",
+    role=Role.CONFIG,
+    help=_("Lets an agent make one kind of request. The templates can read the parameters."),
+    inputs=(SERVICE_PORT,),
+    outputs=EXTENSION_OUT,
+    settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *request_settings(variables)),
+    glance="name",
+    run=resolve,
+)

@@ -1,0 +1,65 @@
+import asyncio
+import importlib
+from functools import partial
+
+from graphs.engine.declaration import NodeType, Role
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import Line, Names, Reference
+from graphs.engine.step import Step
+from graphs.nodes.support.services import services_of
+from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool
+from graphs.nodes.support.web import SERVICE_PORT, credential, under, wired_service, without_secret
+
+
+async def resolve(step: Step) -> list[Tool]:
+    # The first import takes a second, which must not hold up other people's streams.
+    await asyncio.to_thread(importlib.import_module, "graphs.nodes.support.mcp_session")
+    from graphs.nodes.support.mcp_session import Session
+
+    settings, services, service = step.settings, services_of(step), await wired_service(step)
+    session = Session()
+    step.on_end(session.close)
+    if settings["server"]:
+        await session.open_stdio(await services.stdio_server(settings["server"]))
+    elif service:
+        await session.open_http(str(under(service, settings["url"].strip())), credential(service), service.reach)
+    elif settings["url"].strip():
+        from graphs.providers.outbound import parse_url
+
+        await session.open_http(str(parse_url(settings["url"].strip())), {}, await services.reach())
+    else:
+        raise Failure(_("“%(node)s” needs a URL, a service or a local server.", node=step.node.name))
+
+    async def call(name: str, arguments: Arguments) -> str:
+        try:
+            return without_secret(service, await session.call(name, arguments))
+        except Failure as failure:
+            raise Failure(without_secret(service, str(failure))) from None
+
+    listed = {tool.name: tool for tool in await session.tools()}
+    if missing := [name for name in settings["tools"] if name not in listed]:
+        raise Failure(
+            _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
+        )
+    return [
+        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call, name))
+        for name in settings["tools"] or listed
+    ]
+
+
+NODE = NodeType(
+    key="tool_mcp",
+    title=_("MCP server"),
+    icon="plug",
+    role=Role.CONFIG,
+    help=_("Gives an agent the tools of an MCP server. For one that needs a credential, wire in an HTTP service."),
+    inputs=(SERVICE_PORT,),
+    outputs=EXTENSION_OUT,
+    settings=(
+        Line("url", _("URL"), placeholder="https://example.com/mcp", help=_("A server that speaks streamable HTTP.")),
+        Reference("server", _("Or a local server"), to="stdio", help=_("One that the server's administrator defined.")),
+        Names("tools", _("Tools"), help=_("Empty: all.")),
+    ),
+    glance="url",
+    run=resolve,
+)

@@ -1,0 +1,49 @@
+from functools import partial
+
+from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.phrases import Failure, _
+from graphs.engine.ports import Port
+from graphs.engine.settings import Line, Number
+from graphs.engine.step import Step
+from graphs.engine.wires import RV, R, V
+from graphs.nodes.support.templating import check_expression, holds
+
+
+async def run(step: Step) -> Outputs:
+    value, index, limit = step.input, 0, step.settings["max_iterations"]
+    while await holds(step.settings["condition"], {"value": value, "index": index}):
+        if index == limit:
+            raise Failure(_("Its condition was still true after %(limit)s passes.", limit=limit))
+        returned = await step.run_pass(index, {"body": None, "value": value, "index": index})
+        value, index = returned[0] if returned else value, index + 1
+    return {"output": value}
+
+
+NODE = NodeType(
+    key="while_loop",
+    title=_("While loop"),
+    icon="repeat",
+    help=_(
+        "Repeats its body while a condition holds. “value” starts as the input, and becomes what returns to “next”."
+    ),
+    inputs=(Port("input", RV), Port("next", V, per_pass=True)),
+    outputs=(
+        Port("body", R, per_pass=True),
+        Port("value", V, per_pass=True),
+        Port("index", V, per_pass=True),
+        Port("output", RV),
+    ),
+    settings=(
+        Line(
+            "condition",
+            _("Condition"),
+            "index < 3",
+            required=True,
+            help=_("A Jinja expression over value and index, tested before each pass."),
+            verify=partial(check_expression, known=("value", "index")),
+        ),
+        Number("max_iterations", _("Max passes"), 100, minimum=1, maximum=100_000, whole=True),
+    ),
+    glance="condition",
+    run=run,
+)

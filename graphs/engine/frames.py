@@ -61,7 +61,7 @@ class Frame:
     def outputs_for(self, wire: Wire) -> Outputs | None:
         """What the wire's source gave, or None while it is undecided."""
         home = self.home_of(wire)
-        return home and (home.given if wire.per_pass else home.ended.get(wire.source))
+        return (home.given if wire.per_pass else home.ended.get(wire.source)) if home else None
 
     def has_fired(self, wire: Wire) -> bool:
         return wire.source_port in (self.outputs_for(wire) or ())

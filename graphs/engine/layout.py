@@ -86,7 +86,10 @@ def _columns(plan: Plan) -> dict[PlannedNode, int]:
                 waiting[wire.target] -= 1
                 if not waiting[wire.target]:
                     ready.append(wire.target)
+    last = max((column for node, column in columns.items() if not node.role.is_sink), default=0)
     for node in reversed(in_order):
+        if node.role.is_sink and not node.wires_in:
+            columns[node] = last + 1
         if node.role in (Role.VALUE, Role.CONFIG) and node.wires_out:
             columns[node] = min(columns[wire.target] for wire in node.wires_out) - 1
     return columns

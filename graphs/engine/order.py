@@ -24,6 +24,7 @@ def arrange(plan: Plan) -> list[Problem]:
             node.used = node.role is Role.ENTRY or bool(node.triggers)
         _mark_what_is_read(plan)
         return [circle(error.args[1])]
+    in_order.sort(key=lambda node: node.role.is_sink)  # a stream into a sink is no trigger, yet its source comes first
     escapes = [problem for node in in_order for problem in _place(node)]
     _mark_what_is_read(plan)
     for node in plan.nodes.values():

@@ -1,6 +1,7 @@
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
+from graphs.engine.values import Value
 from graphs.nodes.support.memory import MEMORY_PORT, TURNS, Memory, turns_in
 from graphs.nodes.support.model import LLM_PORT, Prompt, ask
 from graphs.providers.messages import Message
@@ -25,7 +26,7 @@ def transcript(turn: list[Message]) -> str:
 async def resolve(step: Step) -> Memory:
     records = await step.recall()
     turns = turns_in(records)
-    latest = next((record for record in reversed(records) if "summary" in record), {"summary": "", "covers": 0})
+    latest: Value = next((record for record in reversed(records) if "summary" in record), {"summary": "", "covers": 0})
     summary, covered = latest["summary"], max(latest["covers"], len(turns) - step.settings["turns"])
     if news := "".join(map(transcript, turns[latest["covers"] : covered])):
         model = await step.pull("llm")

@@ -1,0 +1,1 @@
+"""Changing stored graphs: small operations, applied in transactions, each with its inverse."""

@@ -1,0 +1,110 @@
+"""Reads and writes a graph's rows, and caches its plan by revision."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphs import models
+from graphs.editing.changes import Change, Record, Records, node_from, node_record
+from graphs.engine import graphfile
+from graphs.engine.graph import Node
+from graphs.engine.plan import Plan
+from graphs.engine.planner import make_plan, with_wire_types
+from graphs.nodes.catalogue import CATALOGUE
+
+CACHED_NODES = 30_000
+CACHED_DRAFTS = 500
+
+
+@dataclass
+class Draft:
+    revision: int
+    records: Records
+    version_id: int | None = None
+
+    @cached_property
+    def plan(self) -> Plan:
+        return make_plan(self.records.to_graph(), CATALOGUE)
+
+    def file(self) -> str:
+        return graphfile.write(with_wire_types(self.plan))
+
+
+_cache: OrderedDict[tuple[object, int], Draft] = OrderedDict()
+_lock = threading.Lock()
+
+
+def cached(graph_id: object, revision: int) -> Draft | None:
+    with _lock:
+        if draft := _cache.get((graph_id, revision)):
+            _cache.move_to_end((graph_id, revision))
+        return draft
+
+
+def remember(graph_id: object, draft: Draft) -> None:
+    with _lock:
+        _cache[graph_id, draft.revision] = draft
+        size = sum(len(each.records.nodes) for each in _cache.values())
+        while len(_cache) > 2 and (size > CACHED_NODES or len(_cache) > CACHED_DRAFTS):
+            size -= len(_cache.popitem(last=False)[1].records.nodes)
+
+
+def draft_of(graph: models.Graph) -> Draft:
+    """At the row's revision, or at a later one."""
+    while not (draft := cached(graph.pk, graph.revision)):
+        revision, records = graph.revision, _read(graph)
+        graph.refresh_from_db(fields=["revision", "name"])
+        if graph.revision == revision:  # else an edit came between the queries
+            draft = Draft(revision, records)
+            remember(graph.pk, draft)
+            break
+    return draft
+
+
+def freeze(graph: models.Graph, draft: Draft) -> int:
+    """The id of the draft's stored version. Call it outside any transaction that may be rolled back."""
+    if draft.version_id is None:
+        document = {"document": lambda: graphfile.to_document(draft.plan.graph)}
+        draft.version_id = models.Version.objects.get_or_create(
+            graph=graph, revision=draft.revision, defaults=document
+        )[0].pk
+    return draft.version_id
+
+
+def draft_at(version: models.Version) -> Draft:
+    if not (draft := cached(version.graph_id, version.revision)):
+        draft = Draft(version.revision, Records.of(graphfile.from_document(version.document)), version.pk)
+    return draft
+
+
+def write(graph: models.Graph, result: Records, changes: list[Change]) -> None:
+    """Replaces the rows that changed, in a number of queries that does not depend on the graph."""
+    for kind, table, records, row in (
+        ("node", models.Node, result.nodes, _node_row),
+        ("edge", models.Edge, result.edges, _edge_row),
+    ):
+        keys = list(dict.fromkeys(change.key for change in changes if change.kind == kind))
+        if existing := [change.key for change in changes if change.kind == kind and change.before is not None]:
+            table.objects.filter(graph=graph, key__in=existing).delete()
+        table.objects.bulk_create([row(graph, key, records[key]) for key in keys if key in records])  # type: ignore[misc]
+
+
+def _read(graph: models.Graph) -> Records:
+    nodes = {
+        row.key: node_record(Node(row.key, row.type, row.settings, (row.x, row.y), row.label), row.place)
+        for row in graph.nodes.all()
+    }
+    edges = {row.key: {"place": row.place, "type": row.edge_type, "stream": row.stream} for row in graph.edges.all()}
+    return Records(graph.name, nodes, edges)
+
+
+def _node_row(graph: models.Graph, key: str, record: Record) -> models.Node:
+    node, (x, y) = node_from(key, record), record["position"]
+    return models.Node(
+        graph=graph, key=key, place=record["place"], type=node.type, label=node.label, x=x, y=y, settings=node.settings
+    )
+
+
+def _edge_row(graph: models.Graph, key: str, record: Record) -> models.Edge:
+    return models.Edge(graph=graph, key=key, place=record["place"], edge_type=record["type"], stream=record["stream"])

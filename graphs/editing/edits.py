@@ -1,0 +1,100 @@
+"""Applies one operation in a transaction, records it, and tells the open editors. Also undo and redo."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from graphs import hub
+from graphs.editing import drafts
+from graphs.editing.changes import Change
+from graphs.editing.library import free_name
+from graphs.editing.operations import OPERATIONS, Posted
+from graphs.engine import limits
+from graphs.engine.phrases import Failure, _
+from graphs.models import Edit, Graph
+
+# Saves of one field that follow one another this closely are undone together.
+TYPING_PAUSE = timedelta(seconds=5)
+
+
+def apply(graph: Graph, user: User, posted: Posted) -> list[Change]:
+    """Raises Failure, and changes nothing, if the operation cannot be done."""
+    name, token = posted["op"], str(posted.get("token", ""))[:64]
+    if name in ("undo", "redo"):
+        return _take_back(graph, user, token, redo=name == "redo")
+    return change(graph, user, lambda draft: OPERATIONS[name](draft, posted), token, typing=name == "set")
+
+
+@transaction.atomic
+def change(
+    graph: Graph, user: User, operation: Callable[[drafts.Draft], list[Change]], token: str = "", typing: bool = False
+) -> list[Change]:
+    draft = _lock(graph)
+    if _is_repeat(graph, token) or not (changes := operation(draft)):
+        return []
+    mine = graph.edits.filter(user=user)
+    mine.filter(state=Edit.State.UNDONE).update(state=Edit.State.SPENT)
+    recorded = changes
+    if (
+        typing
+        and (last := mine.filter(revision=graph.revision, state=Edit.State.DONE).first())
+        and _continues(last, changes[0])
+    ):
+        recorded = [changes[0]._replace(before=Change(*last.changes[0]).before)]
+        last.delete()
+    _store(graph, draft, changes)
+    graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded)
+    return changes
+
+
+def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]:
+    """Takes back the user's own last edit, or last undo. It is recorded as an edit like any other."""
+    taken, made = (Edit.State.UNDONE, Edit.State.DONE) if redo else (Edit.State.DONE, Edit.State.UNDONE)
+    with transaction.atomic():
+        draft = _lock(graph)
+        if _is_repeat(graph, token):
+            return []
+        if not (last := graph.edits.filter(user=user, state=taken).order_by("-revision").first()):
+            raise Failure(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
+        graph.edits.filter(pk=last.pk).update(state=Edit.State.SPENT)
+        changes = [Change(*each).inverse() for each in reversed(last.changes)]
+        if draft.records.accepts(changes):
+            _store(graph, draft, changes)
+            graph.edits.create(user=user, revision=graph.revision, token=token, changes=changes, state=made)
+            return changes
+    # Outside the transaction, so that the edit stays spent and the next undo reaches the one before it.
+    raise Failure(_("That edit was left as it is, because somebody else has built on it."))
+
+
+def _lock(graph: Graph) -> drafts.Draft:
+    graph.refresh_from_db(fields=["revision", "name", "team"], from_queryset=Graph.objects.select_for_update())
+    return drafts.draft_of(graph)
+
+
+def _is_repeat(graph: Graph, token: str) -> bool:
+    return bool(token) and graph.edits.filter(token=token).exists()
+
+
+def _continues(last: Edit, new: Change) -> bool:
+    old = Change(*last.changes[0])
+    same_field = (old.kind, old.key, list(old.after or ())) == (new.kind, new.key, list(new.after or ()))
+    return same_field and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
+
+
+def _store(graph: Graph, draft: drafts.Draft, changes: list[Change]) -> None:
+    result = draft.records.after(changes)
+    if len(result.nodes) > limits.NODES or len(result.edges) > limits.WIRES:
+        raise Failure(
+            _("A graph holds at most %(nodes)s nodes and %(wires)s wires.", nodes=limits.NODES, wires=limits.WIRES)
+        )
+    if result.name != graph.name and free_name(graph.team_id, result.name) != result.name:
+        raise Failure(_("The team already has a graph named “%(name)s”.", name=result.name))
+    drafts.write(graph, result, changes)
+    graph.name, graph.revision, graph.edited_at = result.name, graph.revision + 1, timezone.now()
+    graph.save(update_fields=["name", "revision", "edited_at"])
+    transaction.on_commit(partial(drafts.remember, graph.pk, drafts.Draft(graph.revision, result)))
+    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "edited", "revision": graph.revision})

@@ -1,0 +1,73 @@
+import json
+import shlex
+
+from django.conf import settings
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from graphs.models.fields import unseal
+from graphs.models.teams import Team
+from graphs.nodes.support.services import HttpService, StdioServer
+from graphs.providers import connection as providers
+from graphs.providers.addresses import ANYWHERE, Reach
+
+
+class AllowedNetwork(models.Model):
+    """A private network that everybody's graphs may reach."""
+
+    network = models.CharField(_("Network"), max_length=50, unique=True)
+
+
+def common_reach() -> Reach:
+    stored = AllowedNetwork.objects.order_by("network").values_list("network", flat=True)
+    return Reach((*settings.ALLOWED_NETWORKS, *stored))
+
+
+class Connection(models.Model):
+    """A model provider or an HTTP service, with its secret. Graphs hold only its name."""
+
+    HTTP = "http"
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="connections")
+    name = models.CharField(_("Name"), max_length=80)
+    provider = models.CharField(max_length=20)
+    base_url = models.CharField(_("Address"), max_length=500)
+    sealed_key = models.TextField(blank=True)
+    header = models.CharField(_("Header"), max_length=80, default="Authorization")
+    model = models.CharField(_("Default model"), max_length=200, blank=True)
+    timeout = models.PositiveIntegerField(_("Timeout, seconds"), default=120)
+    trusted = models.BooleanField(default=False)  # the server's administrator gave its address
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["team", "name"], name="one_connection_name")]
+
+    @property
+    def provider_title(self) -> object:
+        return _("HTTP service") if self.provider == self.HTTP else providers.PROVIDERS[self.provider].title
+
+    def for_models(self) -> providers.Connection:
+        key = unseal(self.sealed_key, self.name)
+        return providers.Connection(
+            self.name, self.provider, self.base_url, key, self.model, self._reach(), self.timeout
+        )
+
+    def for_requests(self) -> HttpService:
+        return HttpService(self.base_url, self.header, unseal(self.sealed_key, self.name), self._reach())
+
+    def _reach(self) -> Reach:
+        return ANYWHERE if self.trusted else common_reach()
+
+
+class LocalMcpServer(models.Model):
+    """A command that any graph may start. Only the server's administrator defines these."""
+
+    name = models.CharField(_("Name"), max_length=80, unique=True)
+    command = models.CharField(_("Command"), max_length=2000)
+    sealed_environment = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["name"]
+
+    def resolve(self) -> StdioServer:
+        return StdioServer(shlex.split(self.command), json.loads(unseal(self.sealed_environment, self.name) or "{}"))

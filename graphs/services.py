@@ -1,0 +1,85 @@
+"""What a run may reach: the connections, graphs and knowledge of its graph's team, and nothing of any other."""
+
+from functools import cache
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+
+from graphs import access, models
+from graphs.database import in_database
+from graphs.editing.drafts import draft_of
+from graphs.engine.phrases import Failure
+from graphs.engine.plan import Plan
+from graphs.models.connections import common_reach
+from graphs.models.fields import storable
+from graphs.nodes import references
+from graphs.nodes.support.services import HttpService, Passage, StdioServer
+from graphs.providers.addresses import Reach
+from graphs.providers.connection import BUILTIN, DEFAULT, Connection, server_connection
+from graphs.providers.messages import Progress
+
+
+def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
+    """Where each kind of reference is looked up."""
+    connections = models.Connection.objects.filter(team=team_id)
+    return {
+        "connection": connections.exclude(provider=models.Connection.HTTP),
+        "service": connections.filter(provider=models.Connection.HTTP),
+        "knowledge": models.KnowledgeBase.objects.filter(team=team_id),
+        "graph": access.callable_graphs(team_id, user),
+        "stdio": models.LocalMcpServer.objects.all(),
+    }
+
+
+def names_of(kind: str, team_id: int, user: User | None) -> list[str]:
+    stored = list(named_rows(team_id, user)[kind].order_by("name").values_list("name", flat=True))
+    return [DEFAULT, BUILTIN, *stored] if kind == "connection" else stored
+
+
+def directory_for(team_id: int, user: User | None) -> references.Directory:
+    """Asks the database only for what a graph refers to."""
+
+    @cache
+    def plan_named(name: str) -> Plan | None:
+        graph = access.callable_graphs(team_id, user).filter(name=storable(name)).first()
+        return draft_of(graph).plan if graph else None
+
+    names = cache(lambda kind: names_of(kind, team_id, user))
+    return references.Directory(lambda kind, name: name in names(kind), plan_named)
+
+
+class TeamServices:
+    def __init__(self, team_id: int | None, user: User | None) -> None:
+        self.team_id = team_id
+        self.user = user
+        self._plans: dict[str, Plan] = {}  # a called graph stays as it was first called
+
+    async def connection(self, name: str) -> Connection:
+        return server_connection(name) or await in_database(lambda: self._row("connection", name).for_models())
+
+    async def http_service(self, name: str) -> HttpService:
+        return await in_database(lambda: self._row("service", name).for_requests())
+
+    async def stdio_server(self, name: str) -> StdioServer:
+        return await in_database(lambda: self._row("stdio", name).resolve())
+
+    async def plan(self, name: str) -> Plan:
+        if name not in self._plans:
+            self._plans[name] = await in_database(lambda: draft_of(self._row("graph", name)).plan)
+        return self._plans[name]
+
+    async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]:
+        from graphs.knowledge.search import search  # numpy stays out of a server that has no use for it
+
+        base = await in_database(self._row, "knowledge", knowledge)
+        return await search(base, await self.connection(base.connection), query, count, progress)
+
+    async def reach(self) -> Reach:
+        return await in_database(common_reach)
+
+    def _row(self, kind: str, name: str) -> Any:
+        rows = named_rows(self.team_id, self.user)[kind]
+        if self.team_id is None or (row := rows.filter(name=storable(name)).first()) is None:
+            raise Failure(references.unknown(kind, name))
+        return row

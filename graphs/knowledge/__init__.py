@@ -1,0 +1,1 @@
+"""Knowledge bases: files become passages with vectors, which are searched exactly."""

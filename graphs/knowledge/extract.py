@@ -1,0 +1,109 @@
+"""Reads a file's text, page by page.
+
+It runs as a process of its own, `python -m graphs.knowledge.extract SUFFIX`, with the file on standard input, because a
+hostile PDF can take any amount of time and memory.
+"""
+
+import io
+import json
+import logging
+import re
+import resource
+import sys
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+MEGABYTES = 2_000
+UNPACKED_BYTES = 300_000_000
+TEXT_CHARS = 50_000_000
+
+Pages = list[tuple[int | None, str]]
+
+
+class Unreadable(Exception):
+    """Its one argument is a cause that `ingest` has a sentence for."""
+
+
+def read_text(content: bytes) -> Pages:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeError:
+        raise Unreadable("encoding") from None
+    if "\0" in text:
+        raise Unreadable("encoding")
+    return [(None, text)]
+
+
+def read_pdf(content: bytes) -> Pages:
+    import pypdf
+
+    reader = pypdf.PdfReader(io.BytesIO(content))
+    if reader.is_encrypted and not reader.decrypt(""):
+        raise Unreadable("encrypted")
+    return [(number, page.extract_text()) for number, page in enumerate(reader.pages, 1)]
+
+
+def read_docx(content: bytes) -> Pages:
+    import docx
+    from docx.blkcntnr import BlockItemContainer
+    from docx.document import Document
+    from docx.table import Table
+
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Unreadable("old_word")
+    if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > UNPACKED_BYTES:
+        raise Unreadable("too_large")
+
+    def blocks(container: Document | BlockItemContainer) -> Iterator[str]:
+        for block in container.iter_inner_content():
+            if isinstance(block, Table):
+                yield "\n".join(" | ".join(" ".join(blocks(cell)) for cell in row.cells) for row in block.rows)
+            else:
+                yield block.text
+
+    return [(None, "\n\n".join(blocks(docx.Document(io.BytesIO(content)))))]
+
+
+READERS: dict[str, Callable[[bytes], Pages]] = {
+    ".txt": read_text,
+    ".md": read_text,
+    ".markdown": read_text,
+    ".pdf": read_pdf,
+    ".docx": read_docx,
+}
+
+
+def passages(suffix: str, content: bytes) -> Pages:
+    from graphs.knowledge.chunks import split
+
+    try:
+        pages = READERS[suffix](content)
+    except (Unreadable, MemoryError):
+        raise
+    except Exception:
+        raise Unreadable("damaged") from None
+    if sum(len(text) for _page, text in pages) > TEXT_CHARS:
+        raise Unreadable("too_large")
+    if not (found := [(page, chunk) for page, text in pages for chunk in split(_tidy(text))]):
+        raise Unreadable("no_text")
+    return found
+
+
+def _tidy(text: str) -> str:
+    lines = "\n".join(line.rstrip() for line in text.replace("\0", "").splitlines())
+    return re.sub(r"\n{3,}", "\n\n", lines).strip()
+
+
+def main(suffix: str) -> None:
+    logging.disable()
+    with suppress(ValueError):  # macOS has no such limit
+        resource.setrlimit(resource.RLIMIT_AS, (MEGABYTES << 20, MEGABYTES << 20))
+    try:
+        json.dump({"passages": passages(suffix, sys.stdin.buffer.read())}, sys.stdout)
+    except Unreadable as error:
+        json.dump({"cause": error.args[0]}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,41 @@
+"""A run's events, numbered by their place in one list. Each watcher keeps only a position in it.
+
+So no token can be dropped, a slow watcher holds up nobody, and falling behind costs no memory.
+"""
+
+import asyncio
+
+from graphs.engine.events import Event
+
+
+class Feed:
+    def __init__(self, events: list[Event] | None = None) -> None:
+        self.events: list[Event] = events or []
+        self._waiters: list[asyncio.Future[None]] = []
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.events) and self.events[-1]["event"] == "run_finished"
+
+    def append(self, event: Event) -> None:
+        self.events.append(event)
+        if self._waiters:
+            waiters, self._waiters = self._waiters, []
+            for waiter in waiters:
+                _wake(waiter)
+
+    async def after(self, position: int, patience: float | None = None) -> list[Event]:
+        """All events from `position` on. It waits for one, for at most `patience` seconds."""
+        if position >= len(self.events):
+            loop = asyncio.get_running_loop()
+            self._waiters.append(waiter := loop.create_future())
+            timer = None if patience is None else loop.call_later(patience, _wake, waiter)
+            await waiter
+            if timer:
+                timer.cancel()
+        return self.events[position:]
+
+
+def _wake(waiter: asyncio.Future[None]) -> None:
+    if not waiter.done():
+        waiter.set_result(None)

@@ -1,0 +1,57 @@
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from graphs.models import Graph, Version
+from graphs.models.fields import ExactJson
+
+TITLE_CHARS = 80
+
+
+class Conversation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    title = models.CharField(max_length=TITLE_CHARS, blank=True)
+    used_at = models.DateTimeField(default=timezone.now)
+
+
+class Run(models.Model):
+    """A turn of a conversation: the user's message, and what the graph made of it."""
+
+    RUNNING = "running"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the sender, so a resent message runs once
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
+    question = models.TextField()
+    variables = ExactJson(default=dict)
+    status = models.CharField(max_length=10, default=RUNNING, db_index=True)  # or that of `run_finished`
+    reply = ExactJson(default=dict)  # the finished transcript, so that showing it needs no journal
+    remembered_answer = models.TextField(blank=True)
+    replaced = models.BooleanField(default=False)  # by Retry
+    replaces = models.UUIDField(null=True)
+    started_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["started_at"]
+
+
+class JournalPage(models.Model):
+    """Consecutive events of a run. `first` is the number of the first, from 0."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="journal")
+    first = models.PositiveIntegerField()
+    events = ExactJson()
+
+    class Meta:
+        ordering = ["first"]
+        constraints = [models.UniqueConstraint(fields=["run", "first"], name="one_page_per_number")]
+
+
+class MemoryRecord(models.Model):
+    run = models.ForeignKey(Run, models.CASCADE, related_name="memory")
+    key = models.TextField()  # the memory node, after the nodes that called its graph
+    record = ExactJson()

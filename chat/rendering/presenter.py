@@ -1,0 +1,101 @@
+"""Turns a run's events into the updates that one browser needs. The browser keeps no state of its own."""
+
+import time
+from bisect import bisect
+from collections.abc import AsyncIterator
+from typing import Any
+
+from chat.feed import Feed
+from chat.models import Run
+from chat.rendering import turns
+from chat.rendering.stream import MarkdownStream
+from chat.transcript import Item, Transcript
+from graphs.engine.events import Event
+
+RENDER_SECONDS = 0.06
+
+Update = dict[str, Any]
+
+
+class Presenter:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._transcript = Transcript()
+        self._streams: dict[str, MarkdownStream] = {}
+        self._placed: list[Item] = []
+        self._nodes: dict[str, str] = {}
+        self._waiting: dict[str, Any] = {}
+        self._rendered_at = 0.0
+
+    async def follow(self, feed: Feed) -> AsyncIterator[list[Update]]:
+        """Starts with the whole turn so far, so a watcher that comes back can neither miss nor repeat a token."""
+        position = len(feed.events)
+        for event in feed.events:
+            self._transcript.apply(event)
+        yield self._whole()
+        while self._transcript.status == Run.RUNNING:
+            due = any(stream.due for stream in self._streams.values())
+            events = await feed.after(position, RENDER_SECONDS if due else None)
+            position += len(events)
+            if updates := self._take(events):
+                yield updates
+
+    def _whole(self) -> list[Update]:
+        self._placed = self._transcript.in_order()
+        self._waiting, self._streams = dict(self._transcript.waiting), {}
+        updates = [{"type": "turn", "html": turns.render_turn(self._run, self._transcript)}]
+        for item in self._placed:
+            updates += self._text_so_far(item)
+        return updates + self._rendered() + self._node_states()
+
+    def _take(self, events: list[Event]) -> list[Update]:
+        tokens: dict[str, list[str]] = {}  # joined, if the socket has fallen behind
+        redrawn: dict[str, Item] = {}
+        for event in events:
+            if item := self._transcript.apply(event):
+                if event["event"] == "token" and item.id in self._streams:
+                    tokens.setdefault(item.id, []).append(event["text"])
+                else:
+                    redrawn[item.id] = item
+        if self._transcript.status != Run.RUNNING:
+            return self._whole()
+        updates = [update for item in redrawn.values() for update in self._redraw(item)]
+        updates += [self._token(part, "".join(texts)) for part, texts in tokens.items() if part not in redrawn]
+        if self._waiting != self._transcript.waiting:
+            self._waiting = dict(self._transcript.waiting)
+            updates.append({"type": "waiting", "html": turns.render_waiting(self._transcript)})
+        only_tokens = len(events) == sum(map(len, tokens.values()))
+        return updates + self._rendered() + ([] if only_tokens else self._node_states())
+
+    def _redraw(self, item: Item) -> list[Update]:
+        place = bisect(self._placed, item.order, key=lambda other: other.order)
+        before = self._placed[place].id if place < len(self._placed) else None
+        if not (place and self._placed[place - 1].id == item.id):
+            self._placed.insert(place, item)
+        return [
+            {"type": "item", "item": item.id, "before": before, "html": turns.render_item(item)},
+            *self._text_so_far(item),
+        ]
+
+    def _text_so_far(self, item: Item) -> list[Update]:
+        self._streams.pop(item.id, None)
+        if item.done or item.kind == "tool":
+            return []
+        self._streams[item.id] = MarkdownStream()
+        return [self._token(item.id, item.text)] if item.text else []
+
+    def _token(self, part: str, text: str) -> Update:
+        self._streams[part].add(text)
+        return {"type": "token", "item": part, "text": text}
+
+    def _rendered(self) -> list[Update]:
+        due = [(part, stream) for part, stream in self._streams.items() if stream.due]
+        if not due or time.monotonic() - self._rendered_at < RENDER_SECONDS:
+            return []
+        self._rendered_at = time.monotonic()
+        return [{"type": "blocks", "item": part, **stream.render()._asdict()} for part, stream in due]
+
+    def _node_states(self) -> list[Update]:
+        changed = dict(self._transcript.nodes.items() - self._nodes.items())
+        self._nodes |= changed
+        return [{"type": "nodes", "states": changed}] if changed else []

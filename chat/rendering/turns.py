@@ -1,0 +1,33 @@
+"""A turn of a conversation, and its pieces, as HTML."""
+
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from chat.models import Run
+from chat.rendering import markdown
+from chat.transcript import Item, Transcript
+
+
+def item_context(item: Item) -> dict[str, Any]:
+    """An unfinished part starts empty: its text follows as tokens and blocks."""
+    html = markdown.render(item.text) if item.done and item.kind != "tool" else ""
+    return {"item": item, "html": mark_safe(html)}
+
+
+def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
+    transcript = transcript or Transcript.load(run.reply)
+    return {"run": run, "transcript": transcript, "items": [item_context(item) for item in transcript.in_order()]}
+
+
+def render_turn(run: Run, transcript: Transcript) -> str:
+    return render_to_string("chat/turn.html", {"turn": turn_context(run, transcript)})
+
+
+def render_item(item: Item) -> str:
+    return render_to_string("chat/item.html", {"entry": item_context(item)})
+
+
+def render_waiting(transcript: Transcript) -> str:
+    return render_to_string("chat/waiting.html", {"transcript": transcript})

@@ -1,0 +1,117 @@
+"""What every socket does: check the origin, speak the user's language, and keep its tasks and subscriptions."""
+
+import asyncio
+import json
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.http.request import split_domain_port, validate_host
+from django.urls import set_script_prefix
+from django.utils import translation
+
+from graphs import hub
+from graphs.engine.values import parse_json
+
+logger = logging.getLogger(__name__)
+
+NO_ACCESS = 4403
+MALFORMED = 4400
+
+
+class Socket(AsyncWebsocketConsumer):
+    """By itself it admits nobody. A subclass has `admit`, and an `on_<type>` for each message that it takes."""
+
+    channel_layer_alias = "unused"  # layers drop or delay tokens under load; see `feed` and `hub`
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tasks: dict[object, asyncio.Task[None]] = {}
+        self.unsubscribes: list[Callable[[], None]] = []
+
+    async def __call__(self, *arguments: Any) -> None:
+        try:
+            await super().__call__(*arguments)
+        finally:
+            self.let_go()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # Channels would first hop to its one sync thread, where anybody's slow query stalls everybody.
+        await getattr(self, get_handler_name(message))(message)
+
+    async def admit(self) -> None:
+        raise Http404
+
+    async def connect(self) -> None:
+        headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
+        request = HttpRequest()
+        request.COOKIES, request.META = (
+            self.scope["cookies"],
+            {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")},
+        )
+        translation.activate(translation.get_language_from_request(request))
+        set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
+        try:
+            if not is_own_origin(headers.get("origin", ""), headers.get("host", "")):
+                raise PermissionDenied
+            await self.admit()
+        except (Http404, PermissionDenied):
+            return await self.close()
+        return await self.accept()
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            message = parse_json(text_data or "")
+            await getattr(self, f"on_{message['type']}")(message)
+        except (Http404, PermissionDenied):
+            await self.shut(NO_ACCESS)
+        except (ValueError, LookupError, TypeError, AttributeError):
+            logger.debug("A malformed socket message", exc_info=True)
+            await self.shut(MALFORMED)
+
+    async def tell(self, kind: str, **fields: Any) -> None:
+        await self.send(json.dumps({"type": kind, **fields}))
+
+    async def shut(self, code: int) -> None:
+        await self.close(code)
+        self.let_go()
+
+    def subscribe(self, topic: str, listener: hub.Listener) -> None:
+        self.unsubscribes.append(hub.subscribe(topic, listener))
+
+    def spawn(self, key: object, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Runs `work` beside the socket, in place of whatever ran under this key."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except (Http404, PermissionDenied):
+                await self.shut(NO_ACCESS)
+            except Exception:
+                logger.exception("A socket's task failed")
+                await self.shut(4500)  # the browser comes back, and catches up
+            finally:
+                if self.tasks.get(key) is task:
+                    del self.tasks[key]
+
+        if key in self.tasks:
+            self.tasks[key].cancel()
+        task = self.tasks[key] = asyncio.create_task(guarded())
+
+    def let_go(self) -> None:
+        while self.unsubscribes:
+            self.unsubscribes.pop()()
+        for task in self.tasks.values():
+            task.cancel()
+
+
+def is_own_origin(origin: str, host: str) -> bool:
+    """Browsers send cookies with any site's socket, so the page that opens it must be ours."""
+    if origin in settings.CSRF_TRUSTED_ORIGINS:
+        return True
+    return origin.partition("://")[2] == host and validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)

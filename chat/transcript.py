@@ -1,0 +1,125 @@
+"""Folds a run's events into the state of its message. The live chat and the stored message both come from this."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from graphs.engine.events import Event, Order, in_top_graph
+from graphs.engine.values import as_text
+
+_STATES = {
+    "node_started": "running",
+    "node_finished": "done",
+    "node_failed": "failed",
+    "node_skipped": "skipped",
+    "node_stopped": "stopped",
+}
+
+
+@dataclass
+class Item:
+    """A part of the message, or a tool call."""
+
+    id: str
+    kind: str  # "answer", "section" or "tool"
+    title: str
+    order: Order
+    pieces: list[str] = field(default_factory=list)
+    done: bool = False
+    cut: bool = False  # for a tool call: it failed, or never returned
+    wire: str = ""  # where it is in the graph on the canvas
+    arguments: str = ""
+    started: float = 0
+    ms: float = 0
+
+    @property
+    def text(self) -> str:
+        self.pieces = ["".join(self.pieces)]
+        return self.pieces[0]
+
+
+@dataclass
+class Transcript:
+    items: dict[str, Item] = field(default_factory=dict)
+    nodes: dict[str, str] = field(default_factory=dict)
+    waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
+    input_tokens: int = 0
+    output_tokens: int = 0
+    starter: bool = False
+    status: str = "running"
+    error: str = ""
+    reached_exit: bool = False
+    ms: float = 0
+
+    @classmethod
+    def load(cls, stored: dict[str, Any]) -> "Transcript":
+        transcript = cls(**stored)
+        transcript.items = {item["id"]: Item(**item) for item in stored.get("items", ())}
+        return transcript
+
+    def dump(self) -> dict[str, Any]:
+        items = [asdict(item) for item in self.in_order()]
+        return vars(self) | {"items": items, "nodes": {}, "waiting": {}}
+
+    def in_order(self) -> list[Item]:
+        shown = (item for item in self.items.values() if not item.done or item.kind == "tool" or item.text.strip())
+        return sorted(shown, key=lambda item: item.order)
+
+    @property
+    def answer(self) -> str:
+        return "\n\n".join(item.text for item in self.in_order() if item.kind == "answer")
+
+    def apply(self, event: Event) -> Item | None:
+        """Returns the item that the event changed."""
+        if event["event"] == "token" or event["event"] == "part":
+            if not (item := self.items.get(event["part"])):
+                wire = event["wire"] if in_top_graph(event["part"]) else ""
+                item = self.items[event["part"]] = Item(
+                    event["part"], event["kind"], event["title"], event["order"], wire=wire
+                )
+            if event["event"] == "token":
+                item.pieces.append(event["text"])
+            else:
+                item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
+            return item
+        if event["event"] == "part_reset":
+            item = self.items[event["part"]]
+            item.pieces, item.done, item.cut = [], False, False
+            return item
+        if event["event"] == "tool_called":
+            arguments = as_text(event["arguments"])
+            item = Item(
+                event["call"], "tool", event["name"], event["order"], arguments=arguments, started=event["time"]
+            )
+            self.items[item.id] = item
+            return item
+        if event["event"] == "tool_returned":
+            item = self.items[event["call"]]
+            item.pieces, item.done, item.cut, item.ms = (
+                [event["result"]],
+                True,
+                event["failed"],
+                event["time"] - item.started,
+            )
+            return item
+        self._apply_to_run(event)
+        return None
+
+    def _apply_to_run(self, event: Event) -> None:
+        if event["event"] == "model_call":
+            self.input_tokens += event["input_tokens"]
+            self.output_tokens += event["output_tokens"]
+            self.starter |= event["starter"]
+        elif event["event"] == "waiting":
+            self.waiting[event["at"]] = (event["text"], event["progress"])
+            if not event["text"]:
+                del self.waiting[event["at"]]
+        elif event["event"] == "run_finished":
+            self.status, self.error, self.ms = event["status"], event["error"] or "", event["time"]
+            self.reached_exit, self.waiting = event["reached_exit"], {}
+            for item in self.items.values():
+                item.cut, item.done = item.cut or not item.done, True
+        elif state := _STATES.get(event["event"]):
+            step: Any = event
+            self.waiting.pop(step["at"], None)
+            if in_top_graph(step["at"]):
+                self.nodes[step["node"]] = state

@@ -1,0 +1,22 @@
+from django.urls import path
+
+from chat.views import conversations, editor, traces
+
+urlpatterns = [
+    path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
+    path("graphs/<uuid:graph_id>/conversations/", conversations.menu, name="conversations"),
+    path("graphs/<uuid:graph_id>/conversations/new/", conversations.new, name="conversation_new"),
+    path("graphs/<uuid:graph_id>/runs/", traces.runs, name="runs"),
+    path("graphs/<uuid:graph_id>/crossed/", traces.crossed, name="crossed"),
+    path("conversations/<uuid:conversation_id>/", conversations.show, name="conversation"),
+    path(
+        "conversations/<uuid:conversation_id>/earlier/<uuid:run_id>/",
+        conversations.earlier,
+        name="conversation_earlier",
+    ),
+    path("conversations/<uuid:conversation_id>/rename/", conversations.rename, name="conversation_rename"),
+    path("conversations/<uuid:conversation_id>/delete/", conversations.delete, name="conversation_delete"),
+    path("runs/<uuid:run_id>/", traces.trace, name="trace"),
+    path("runs/<uuid:run_id>/step/", traces.step, name="trace_step"),
+    path("runs/<uuid:run_id>/step/again/", traces.again, name="trace_again"),
+]

@@ -1,0 +1,22 @@
+from uuid import UUID
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
+
+from chat.views.conversations import latest_context
+from graphs import access
+from graphs.access import Request
+from graphs.views.canvas import editor_context
+from graphs.views.teams import remember_team
+
+
+@never_cache
+@gzip_page
+def editor(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    remember_team(request, graph.team_id)
+    return render(
+        request, "editor/page.html", editor_context(request.user, graph) | latest_context(request.user, graph)
+    )

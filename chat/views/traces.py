@@ -1,0 +1,102 @@
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from chat import access as chat_access
+from chat import executor, journal
+from chat.models import Run
+from chat.trace import TracedStep, steps_of, values_at
+from chat.transcript import Transcript
+from graphs import access
+from graphs.access import Request
+from graphs.database import in_database
+from graphs.editing.changes import ends_of
+from graphs.editing.drafts import draft_at, draft_of
+from graphs.engine.declaration import Role
+from graphs.engine.events import Event
+from graphs.engine.plan import Plan, PlannedNode
+
+RUNS_PER_PAGE = 50
+STEPS_PER_PAGE = 300
+VALUES_SHOWN = 20
+
+
+def runs(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    page = Paginator(chat_access.runs_of(request.user, graph).reverse(), RUNS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "trace/runs.html", {"graph": graph, "page": page})
+
+
+def trace(request: Request, run_id: UUID) -> HttpResponse:
+    run = chat_access.run(request.user, run_id)
+    steps, nodes = steps_of(journal.read(run.pk)), draft_at(run.version).plan.nodes
+    page = Paginator(steps, STEPS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "run": run,
+        "transcript": Transcript.load(run.reply),
+        "page": page,
+        "rows": [(step, nodes.get(step.node) if step.in_top_graph else None) for step in page],
+        "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
+        "states": {step.node: step.state for step in steps if step.in_top_graph and step.state != "gave"},
+    }
+    return render(request, "trace/trace.html", context)
+
+
+def step(request: Request, run_id: UUID) -> HttpResponse:
+    run = chat_access.run(request.user, run_id)
+    traced = _traced(run, request.GET.get("at", ""))
+    repeatable = _repeatable(draft_of(run.conversation.graph).plan, traced)
+    return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable})
+
+
+@require_POST
+async def again(request: Request, run_id: UUID) -> HttpResponse:
+    """Runs one step alone, on its recorded inputs and with its present settings. Nothing is stored."""
+
+    def load() -> tuple[Run, Plan, TracedStep]:
+        run = chat_access.run(request.user, run_id)
+        run.conversation.user = request.user
+        return run, draft_of(run.conversation.graph).plan, _traced(run, request.POST.get("at", ""))
+
+    run, plan, traced = await in_database(load)
+    if not (node := _repeatable(plan, traced)):
+        raise Http404
+    events: list[Event] = []
+    if not (
+        faults := [problem.message for problem in plan.problems if problem.node == node.id and problem.level == "error"]
+    ):
+        await executor.prepare(run, plan, events.append).execute(alone=(node, traced.inputs))
+    result = next((each for each in steps_of(events) if each.at == node.id), None)
+    return await in_database(render, request, "trace/again.html", {"step": result, "faults": faults})
+
+
+def crossed(request: Request, graph_id: UUID) -> HttpResponse:
+    """The values that crossed a wire in one run."""
+    own = chat_access.runs_of(request.user, access.graph(request.user, graph_id))
+    try:
+        run = own.get(pk=UUID(request.GET.get("run", "")))
+    except (ValueError, Run.DoesNotExist):
+        return HttpResponse()
+    wire = request.GET.get("wire", "")
+    existed = wire in draft_at(run.version).records.edges
+    values = values_at(steps_of(journal.read(run.pk)), ends_of(wire)[0]) if existed else []
+    context = {"run": run, "existed": existed, "values": values[-VALUES_SHOWN:], "count": len(values)}
+    return render(request, "trace/crossed.html", context)
+
+
+def _traced(run: Run, at: str) -> TracedStep:
+    for traced in steps_of(journal.read(run.pk)):
+        if traced.at == at:
+            return traced
+    raise Http404
+
+
+def _repeatable(plan: Plan, traced: TracedStep) -> PlannedNode | None:
+    node = plan.nodes.get(traced.node)
+    had_inputs = traced.in_top_graph and traced.state in ("done", "failed", "stopped")
+    return node if node and had_inputs and node.role is Role.STEP and not node.is_loop else None

@@ -1,0 +1,49 @@
+// Applies the server's updates to a turn. All rendering is the server's; tokens alone are added as text.
+import { $, $$, parse } from "../lib/dom.js";
+import { morph, morphChildren } from "../lib/morph.js";
+
+const BLOCKS = "p, ul, ol, li, blockquote, pre, pre > code, h1, h2, h3, h4, h5, h6, table, thead, tbody, tr, th, td";
+
+const itemOf = (turn, id) => $$(".items > *", turn).find((item) => item.dataset.item === id);
+const isBlank = (node) => node.nodeType === Node.TEXT_NODE && /^\n*$/.test(node.data);
+
+function appendText(prose, text) {
+  if (!text) return;
+  let block = prose;
+  for (;;) {
+    let last = block.lastChild;
+    while (last && isBlank(last)) last = last.previousSibling;
+    if (!last?.matches?.(BLOCKS)) break;
+    block = last;
+  }
+  if (block === prose) block = prose.appendChild(document.createElement("p"));
+  if (block.lastChild?.nodeType === Node.TEXT_NODE) block.lastChild.appendData(text);
+  else block.append(text);
+}
+
+const UPDATES = {
+  turn(turn, { html }) {
+    morph(turn, parse(html).firstElementChild);
+    htmx.process(turn);
+  },
+  item(turn, { item, before, html }) {
+    const [old, fresh] = [itemOf(turn, item), parse(html).firstElementChild];
+    if (old) morph(old, fresh);
+    else $(".items", turn).insertBefore(fresh, itemOf(turn, before) ?? null);
+  },
+  token(turn, { item, text }) {
+    appendText($(".prose", itemOf(turn, item)), text);
+  },
+  blocks(turn, { item, keep, html, rest }) {
+    const prose = $(".prose", itemOf(turn, item));
+    morphChildren(prose, parse(html), prose.children[keep] ?? null);
+    appendText(prose, rest);
+  },
+  waiting(turn, { html }) {
+    morphChildren($(".waiting", turn), parse(html));
+  },
+};
+
+export function update(turn, updates) {
+  for (const each of updates) UPDATES[each.type]?.(turn, each);
+}

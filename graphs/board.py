@@ -1,0 +1,149 @@
+"""What the canvas shows of a plan, as plain values. Comparing two boards tells which fragments an edit changed."""
+
+from typing import NamedTuple
+
+from graphs.editing.changes import ends_of
+from graphs.engine.declaration import Role
+from graphs.engine.phrases import Phrase, _
+from graphs.engine.plan import Plan, PlannedNode, Wire
+from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
+from graphs.engine.settings import Choice, Number, Rows
+from graphs.engine.values import as_text
+from graphs.engine.wires import RVT, T, V, WireType
+
+GLANCE_CHARS = 120
+NOTE_CHARS = 2_000
+
+
+class Socket(NamedTuple):
+    name: str
+    kind: WireType | None  # None: a wire names this port, but the node does not have it
+    quiet: bool
+    wired: bool
+    wanting: bool  # required, and not wired
+
+
+class Card(NamedTuple):
+    id: str
+    position: tuple[float, float]
+    role: str
+    icon: str
+    title: Phrase | str
+    glance: Phrase | str
+    inputs: tuple[Socket, ...]
+    outputs: tuple[Socket, ...]
+    level: str
+    problems: tuple[Phrase | str, ...]
+    not_streaming: Phrase | None
+
+
+class Line(NamedTuple):
+    id: str
+    source: str
+    target: str
+    type: WireType | None
+    promoted: bool
+    muted: bool  # its stream switch is off
+    level: str
+    problems: tuple[Phrase | str, ...]
+
+
+class Board(NamedTuple):
+    cards: dict[str, Card]
+    lines: dict[str, Line]
+    problems: list[Problem]
+
+
+def board_of(plan: Plan, problems: list[Problem]) -> Board:
+    concerning: dict[str | None, list[Problem]] = {}
+    for problem in problems:
+        concerning.setdefault(problem.wire or problem.node, []).append(problem)
+    wired: dict[tuple[str, bool], list[str]] = {}
+    for wire in plan.wires.values():
+        wired.setdefault((wire.source.id, True), []).append(wire.source_port)
+        wired.setdefault((wire.target.id, False), []).append(wire.target_port)
+    cards = {
+        key: _card(node, wired.get((key, False), []), wired.get((key, True), []), concerning.get(key, []))
+        for key, node in plan.nodes.items()
+    }
+    return Board(cards, {key: _line(wire, concerning.get(key, [])) for key, wire in plan.wires.items()}, problems)
+
+
+def why_not_streaming(node: PlannedNode) -> Phrase | None:
+    port = node.outputs.get("output")
+    if not (port and port.channels == RVT and node.used):
+        return None
+    wires = [wire for wire in node.wires_out if wire.source_port == port.name]
+    if streaming := [wire for wire in wires if T in wire.channels]:
+        if all(wire.target.gates for wire in streaming):
+            return _("Its tokens are held until “%(sink)s” gets its event.", sink=streaming[0].target.name)
+        return None
+    if to_sink := next((wire for wire in wires if wire.target.role.is_sink and V in wire.channels), None):
+        if to_sink.type is WireType.EXECUTE_DATA_STREAMING:
+            return _("The stream switch of its wire to “%(sink)s” is off.", sink=to_sink.target.name)
+        return _("Its wire to “%(sink)s” is stored with a type that carries no tokens.", sink=to_sink.target.name)
+    if wires:
+        return _("“%(node)s” needs its whole reply. Only an Exit or a Section takes tokens.", node=wires[0].target.name)
+    return _("Its output is not wired to an Exit.")
+
+
+def _card(node: PlannedNode, wired_in: list[str], wired_out: list[str], problems: list[Problem]) -> Card:
+    return Card(
+        id=node.id,
+        position=node.stored.position or (0, 0),
+        role=node.role.value if node.type else "unknown",
+        icon=node.type.icon if node.type else "circle-question-mark",
+        title=node.stored.label or (node.type.title if node.type else node.stored.type),
+        glance=_glance(node),
+        inputs=_sockets(node.inputs, wired_in),
+        outputs=_sockets(node.outputs, wired_out),
+        level=_level(problems),
+        problems=tuple(problem.message for problem in problems),
+        not_streaming=why_not_streaming(node),
+    )
+
+
+def _line(wire: Wire, problems: list[Problem]) -> Line:
+    muted = wire.type is WireType.EXECUTE_DATA_STREAMING and not wire.stored.stream
+    source, target = map(str, ends_of(wire.id))
+    return Line(
+        wire.id,
+        source,
+        target,
+        wire.type,
+        wire.promoted,
+        muted,
+        _level(problems),
+        tuple(each.message for each in problems),
+    )
+
+
+def _level(problems: list[Problem]) -> str:
+    return min((problem.level for problem in problems), default="")  # "error" sorts first
+
+
+def _sockets(ports: dict[str, Port], wired: list[str]) -> tuple[Socket, ...]:
+    names = dict.fromkeys(wired)
+    known = [
+        Socket(name, port.kind, port.quiet, name in names, port.required and name not in names)
+        for name, port in ports.items()
+    ]
+    return (*known, *(Socket(name, None, False, True, False) for name in names if name not in ports))
+
+
+def _glance(node: PlannedNode) -> Phrase | str:
+    setting = next((each for each in node.type.settings if each.name == node.type.glance), None) if node.type else None
+    if setting is None:
+        return ""
+    value = node.settings[setting.name]
+    if isinstance(setting, Choice):
+        return setting.options[value]
+    if isinstance(setting, Number):
+        return "" if value is None else _("%(setting)s: %(value)s", setting=setting.label, value=value)
+    if isinstance(setting, Rows):
+        return ", ".join(row["name"] for row in value)
+    if setting.name in node.faults:
+        value = node.stored.settings.get(setting.name)
+    text = as_text(value) or node.settings.get("connection", "")
+    return text[: NOTE_CHARS if node.role is Role.NOTE else GLANCE_CHARS]

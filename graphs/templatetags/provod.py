@@ -1,0 +1,63 @@
+"""Tags and filters that every template has."""
+
+import json
+from functools import cache
+from typing import Any
+
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+from lucide.templatetags.lucide import lucide
+
+from graphs import access
+from graphs.models import Role
+
+register = template.Library()
+
+SHOWN_CHARS = 50_000
+
+
+@register.simple_tag
+@cache
+def icon(name: str) -> SafeString:
+    return mark_safe(lucide(name, size=16, **{"class": "icon", "aria_hidden": "true"}))
+
+
+@register.filter
+def as_json(value: Any) -> str:
+    return json.dumps(value, default=str)
+
+
+@register.filter
+def shown(value: Any) -> str:
+    """A value for people to read: text as it is, the rest as indented JSON."""
+    text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+    return text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…"
+
+
+@register.filter
+def duration(ms: float) -> str:
+    return (
+        _("%(number)s ms") % {"number": round(ms)} if ms < 1000 else _("%(number)s s") % {"number": f"{ms / 1000:.1f}"}
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.RequestContext, route: str, team: Any, label: str) -> SafeString:
+    url = reverse(route, args=[team.pk])
+    return format_html(
+        '<a href="{}" aria-current="{}">{}</a>', url, "page" if context.request.path == url else "false", label
+    )
+
+
+@register.filter
+def editable(loaded: Any) -> bool:
+    return access.role_in(loaded) >= Role.EDITOR
+
+
+@register.filter
+def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
+    """`mapping.items` in a template would find a key named "items" first."""
+    return list(mapping.items())

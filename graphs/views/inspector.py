@@ -1,0 +1,119 @@
+"""The panel that shows and configures the selected node or wire."""
+
+from typing import Any
+from uuid import UUID
+
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST
+
+from graphs import access
+from graphs.access import Request
+from graphs.board import why_not_streaming
+from graphs.database import in_database
+from graphs.editing import edits, operations
+from graphs.editing.drafts import draft_of
+from graphs.engine.phrases import Failure
+from graphs.engine.plan import PlannedNode
+from graphs.engine.settings import Reference, Rows
+from graphs.engine.wires import V, WireType
+from graphs.fixes import fix_for
+from graphs.models import Graph, Role
+from graphs.nodes.support import skillfile
+from graphs.providers.connection import DEFAULT
+from graphs.services import TeamServices, directory_for, names_of
+from graphs.views.canvas import problems_of
+from graphs.views.files import uploaded
+
+# The page on which each kind of named thing is made.
+_MANAGED_AT = {"connection": "connections", "service": "connections", "knowledge": "knowledge_bases"}
+
+
+def inspect(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    plan, key = draft_of(graph).plan, request.GET.get("key", "")
+    found = [
+        each for each in problems_of(plan, directory_for(graph.team_id, request.user)) if key in (each.node, each.wire)
+    ]
+    context: dict[str, Any] = {"graph": graph, "can_edit": access.role_in(graph) >= Role.EDITOR}
+    if wire := plan.wires.get(key):
+        problems = [(problem, fix_for(problem, plan)) for problem in found]
+        context |= {"has_switch": wire.type is WireType.EXECUTE_DATA_STREAMING, "has_value": V in wire.channels}
+        return render(request, "editor/inspect_wire.html", context | {"wire": wire, "problems": problems})
+    if node := plan.nodes.get(key):
+        problems = [(problem, fix_for(problem, plan)) for problem in found if problem.field not in node.settings]
+        fields = _fields(request, graph, node, {problem.field: problem for problem in found})
+        context |= {"node": node, "fields": fields, "problems": problems, "not_streaming": why_not_streaming(node)}
+        return render(request, "editor/inspect_node.html", context)
+    return HttpResponse()
+
+
+async def model_names(request: Request, graph_id: UUID) -> HttpResponse:
+    """The options of a model field."""
+    from graphs.providers import client
+
+    graph = await in_database(access.graph, request.user, graph_id, Role.EDITOR)
+    try:
+        connection = await TeamServices(graph.team_id, request.user).connection(
+            request.GET.get("connection") or DEFAULT
+        )
+        names = [] if connection.is_builtin else await client.list_models(connection)
+    except Failure:
+        names = []  # a name can still be typed, and the connection's Test button says what is wrong
+    return await in_database(render, request, "editor/options.html", {"names": sorted(names)})
+
+
+def copy(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    return JsonResponse(operations.copy(draft_of(graph), set(request.POST.getlist("node"))))
+
+
+def skill_file(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
+    text = skillfile.write(_skill(access.graph(request.user, graph_id), node_id).settings)
+    headers = {"Content-Disposition": content_disposition_header(True, "SKILL.md")}
+    return HttpResponse(text, "text/markdown; charset=utf-8", headers=headers)
+
+
+@require_POST
+def skill_upload(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    try:
+        settings = skillfile.read(uploaded(request, skillfile.FILE_BYTES))
+        edits.apply(graph, request.user, {"op": "settings", "node": _skill(graph, node_id).id, "settings": settings})
+    except Failure as failure:
+        return HttpResponse(str(failure), "text/plain; charset=utf-8", status=422)
+    return HttpResponse(status=204)
+
+
+def _skill(graph: Graph, node_id: str) -> PlannedNode:
+    node = draft_of(graph).plan.nodes.get(node_id)
+    if node is None or node.stored.type != "skill":
+        raise Http404
+    return node
+
+
+def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[Any, Any]) -> list[dict[str, Any]]:
+    fields = []
+    for name, (setting, stored) in operations.editable_fields(node).items():
+        field = {
+            "name": name,
+            "setting": setting,
+            "value": setting.to_form(stored),
+            "problem": problems.get(setting.name),
+        }
+        if isinstance(setting, Reference):
+            names = [
+                each
+                for each in names_of(setting.to, graph.team_id, request.user)
+                if (setting.to, each) != ("graph", graph.name)
+            ]
+            field |= {
+                "names": list(dict.fromkeys([setting.default, *names, field["value"]])),
+                "managed_at": _MANAGED_AT.get(setting.to),
+            }
+        elif isinstance(setting, Rows):
+            rows = [*field["value"], *setting.to_form([{}])]  # an empty one, to type a new row into
+            field["rows"] = [[(column, row[column.name]) for column in setting.columns] for row in rows]
+        fields.append(field)
+    return fields

@@ -1,0 +1,92 @@
+"""A team's knowledge bases and their files."""
+
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from graphs import access, hub
+from graphs.access import Request
+from graphs.database import in_database
+from graphs.engine.phrases import Failure
+from graphs.forms import KnowledgeForm
+from graphs.knowledge import ingest
+from graphs.knowledge.extract import READERS
+from graphs.models import Document, KnowledgeBase, Role
+from graphs.services import TeamServices
+from graphs.views.files import content_of
+
+TRIAL_PASSAGES = 5
+
+
+def bases(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    form = KnowledgeForm(request.POST or None, instance=KnowledgeBase(team=team))
+    if form.is_valid():
+        return redirect(form.save())
+    listed = team.knowledge_bases.annotate(files=Count("documents")).order_by("name")
+    return render(request, "knowledge/list.html", {"team": team, "bases": listed, "form": form})
+
+
+def base(request: Request, base_id: int) -> HttpResponse:
+    found = access.knowledge(request.user, base_id)
+    documents = list(found.documents.defer("content").order_by("-pk"))
+    context = {
+        "team": access.team(request.user, found.team_id),
+        "base": found,
+        "documents": documents,
+        "busy": any(each.state in (Document.State.WAITING, Document.State.READING) for each in documents),
+        "accept": ",".join(READERS),
+        "megabytes": ingest.FILE_BYTES // 10**6,
+    }
+    return render(request, "knowledge/base.html", context)
+
+
+@require_POST
+def upload(request: Request, base_id: int) -> HttpResponse:
+    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    for file in request.FILES.getlist("files"):
+        try:
+            ingest.add(found, str(file), content_of(file, ingest.FILE_BYTES))
+        except Failure as failure:
+            messages.error(request, f"{file}: {failure}")
+    return redirect(found)
+
+
+@require_POST
+def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
+    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found.documents.filter(pk=document_id, state=Document.State.FAILED).update(
+        state=Document.State.WAITING, remark="", percent=0
+    )
+    hub.publish_on_commit(ingest.TOPIC, {})
+    return redirect(found)
+
+
+@require_POST
+def delete_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
+    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    get_object_or_404(found.documents.defer("content"), pk=document_id).delete()
+    return redirect(found)
+
+
+@require_POST
+def delete(request: Request, base_id: int) -> HttpResponse:
+    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found.delete()
+    return redirect("knowledge_bases", found.team_id)
+
+
+async def search(request: Request, base_id: int) -> HttpResponse:
+    found = await in_database(access.knowledge, request.user, base_id)
+    result: dict[str, object] = {}
+    if query := request.GET.get("q", "").strip():
+        try:
+            services = TeamServices(found.team_id, request.user)
+            result["passages"] = await services.search(
+                found.name, query, TRIAL_PASSAGES, lambda text, progress=None: None
+            )
+        except Failure as failure:
+            result["error"] = failure
+    return await in_database(render, request, "knowledge/found.html", result)

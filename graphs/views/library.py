@@ -1,0 +1,132 @@
+"""The list of a team's graphs, and what can be done to a graph as a whole."""
+
+from dataclasses import replace
+from pathlib import PurePath
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from django.views.decorators.http import require_POST
+
+from graphs import access
+from graphs.access import Request
+from graphs.editing import edits, library
+from graphs.editing.drafts import draft_of
+from graphs.engine import graphfile, limits
+from graphs.engine.graph import Graph
+from graphs.engine.phrases import Failure
+from graphs.models import Role, own_team
+from graphs.models.fields import storable
+from graphs.views.files import uploaded
+from graphs.views.teams import remember_team
+
+GRAPHS_PER_PAGE = 50
+EXAMPLES = {
+    "chat": ("message-square-text", gettext_lazy("Chat"), gettext_lazy("A model that remembers the conversation.")),
+    "thinking": (
+        "panel-top-open",
+        gettext_lazy("Thinking in a section"),
+        gettext_lazy("Reasoning streams beside the answer."),
+    ),
+    "agent": ("bot", gettext_lazy("Agent with tools"), gettext_lazy("A calculator, a clock and a memory.")),
+    "team": ("users", gettext_lazy("Team of sub-agents"), gettext_lazy("A lead, two helpers and a skill.")),
+    "documents": (
+        "book-open-text",
+        gettext_lazy("Questions over documents"),
+        gettext_lazy("Search, rerank, and answer with sources."),
+    ),
+    "router": ("split", gettext_lazy("Router"), gettext_lazy("Structured output chooses who answers.")),
+    "critique": ("repeat", gettext_lazy("Write and critique"), gettext_lazy("A loop that improves a draft.")),
+    "guard": (
+        "shield-check",
+        gettext_lazy("Guard beside the model"),
+        gettext_lazy("The answer is held until a check passes."),
+    ),
+}
+
+
+def home(request: Request, page: str = "graphs") -> HttpResponse:
+    """Leads to a page of the team that the user last worked in."""
+    last = access.teams_of(request.user).filter(pk=request.session.get("team", 0)).first()
+    return redirect(page, (last or own_team(request.user)).pk)
+
+
+def graphs(request: Request, team_id: int) -> HttpResponse:
+    team, search, deleted = (
+        access.team(request.user, team_id),
+        storable(request.GET.get("q", "")),
+        "deleted" in request.GET,
+    )
+    remember_team(request, team.pk)
+    rows = access.graphs_of(request.user).filter(team=team, deleted_at__isnull=not deleted, name__icontains=search)
+    page = Paginator(rows.select_related("author").order_by("-edited_at"), GRAPHS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "graphs/list.html", {"team": team, "page": page, "search": search, "deleted": deleted})
+
+
+def new(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id, Role.EDITOR)
+    if request.method != "POST":
+        return render(request, "graphs/new.html", {"team": team, "examples": EXAMPLES})
+    key = request.POST.get("example", "")
+    if key and key not in EXAMPLES:
+        raise Http404
+    content = replace(library.example(key), name=str(EXAMPLES[key][1])) if key else Graph("")
+    return redirect(library.create_graph(team, request.user, content))
+
+
+@require_POST
+def import_file(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id, Role.EDITOR)
+    try:
+        content = graphfile.read(uploaded(request, limits.FILE_BYTES))
+    except Failure as failure:
+        messages.error(request, _("Nothing was imported. %(cause)s") % {"cause": failure})
+        return redirect("graphs", team.pk)
+    name = content.name or PurePath(str(request.FILES["file"])).stem
+    return redirect(library.create_graph(team, request.user, replace(content, name=name)))
+
+
+def export(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{graph.name}.json")}
+    return HttpResponse(draft_of(graph).file(), "application/json", headers=headers)
+
+
+@require_POST
+def rename(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    try:
+        edits.apply(graph, request.user, {"op": "rename", "name": request.POST.get("name", "")})
+    except Failure as failure:
+        messages.error(request, str(failure))
+    return redirect("graphs", graph.team_id)
+
+
+@require_POST
+def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    copy = library.duplicate(graph, access.team(request.user, graph.team_id, Role.EDITOR), request.user)
+    messages.success(request, _("The copy is named “%(name)s”.") % {"name": copy.name})
+    return redirect("graphs", graph.team_id)
+
+
+@require_POST
+def delete(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    library.delete(graph)
+    messages.success(request, _("“%(name)s” was deleted. It can be restored from Deleted.") % {"name": graph.name})
+    return redirect("graphs", graph.team_id)
+
+
+@require_POST
+def restore(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, Role.EDITOR, deleted=True)
+    library.restore(graph)
+    return redirect("graphs", graph.team_id)

@@ -1,0 +1,22 @@
+import { startChat } from "../chat/chat.js";
+import { connect } from "../lib/socket.js";
+import "./actions.js";
+import { canvas, editor } from "./board.js";
+import "./connect.js";
+import "./conflicts.js";
+import { saveTyping } from "./inspector.js";
+import "./live.js";
+import "./minimap.js";
+import { saved } from "./outbox.js";
+import "./palette.js";
+import "./panels.js";
+import "./pointer.js";
+import { fit } from "./viewport.js";
+
+fit();
+canvas.dataset.ready = "";
+const send = connect(editor.dataset.socket);
+startChat(send, () => {
+  saveTyping();
+  return saved();
+});

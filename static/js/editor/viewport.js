@@ -1,0 +1,80 @@
+// Panning and zooming.
+import { $, announce } from "../lib/dom.js";
+import { boundsOf, canvas, cards } from "./board.js";
+
+const [LEAST, MOST] = [0.03, 2];
+const MARGIN = 36;
+const TOOLS = 56; // the height of the buttons along the bottom
+
+export const view = { x: 0, y: 0, zoom: 1 };
+let fitted = false; // until the user moves the view, it follows the size of the canvas
+
+export function setView(change) {
+  fitted = false;
+  const { x, y, zoom } = Object.assign(view, change);
+  $("#viewport").style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
+  const dots = 20 * zoom * (zoom < 0.5 ? Math.ceil(1 / zoom) : 1);
+  Object.assign(canvas.style, { backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` });
+  $("#zoom").textContent = `${Math.round(zoom * 100)}%`;
+  announce("view-changed");
+}
+
+export function toBoard({ clientX, clientY }) {
+  const box = canvas.getBoundingClientRect();
+  return { x: (clientX - box.x - view.x) / view.zoom, y: (clientY - box.y - view.y) / view.zoom };
+}
+
+export function visible() {
+  const { x, y, zoom } = view;
+  return { x: -x / zoom, y: -y / zoom, width: canvas.clientWidth / zoom, height: canvas.clientHeight / zoom };
+}
+
+export const middleOf = (box) => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+
+export function zoomBy(factor, about = middleOf(visible())) {
+  const zoom = Math.min(MOST, Math.max(LEAST, view.zoom * factor));
+  setView({ zoom, x: view.x + about.x * (view.zoom - zoom), y: view.y + about.y * (view.zoom - zoom) });
+}
+
+export function centre(point, zoom = view.zoom) {
+  setView({ zoom, x: canvas.clientWidth / 2 - point.x * zoom, y: canvas.clientHeight / 2 - point.y * zoom });
+}
+
+export function fit() {
+  if (!cards.size) return setView({ x: 0, y: 0, zoom: 1 });
+  const bounds = boundsOf(cards.keys());
+  const room = [(canvas.clientWidth - 2 * MARGIN) / bounds.width, (canvas.clientHeight - 2 * MARGIN - TOOLS) / bounds.height];
+  const zoom = Math.max(LEAST, Math.min(1, ...room));
+  const { x, y } = middleOf(bounds);
+  centre({ x, y: y + TOOLS / 2 / zoom }, zoom);
+  fitted = true;
+}
+
+/** Pans just enough to bring the box into view. */
+export function reveal(box) {
+  const seen = visible();
+  const shift = (start, size, from, room) => Math.max(0, from + 16 - start) || Math.min(0, from + room - 16 - start - size);
+  const [x, y] = [shift(box.x, box.width, seen.x, seen.width), shift(box.y, box.height, seen.y, seen.height)];
+  if (x || y) setView({ x: view.x + x * view.zoom, y: view.y + y * view.zoom });
+}
+
+canvas.addEventListener("wheel", (event) => {
+  event.preventDefault();
+  const step = event.deltaY * (event.deltaMode ? 30 : 1);
+  if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) setView({ x: view.x - event.deltaX });
+  // A touchpad's pinch arrives as a wheel with Ctrl held, in much smaller steps.
+  else zoomBy(Math.exp(-step * (event.ctrlKey && Math.abs(step) < 40 ? 0.01 : 0.0015)), toBoard(event));
+}, { passive: false });
+
+const fingers = new Map();
+canvas.addEventListener("pointerdown", (event) => event.pointerType === "touch" && fingers.set(event.pointerId, event));
+for (const type of ["pointerup", "pointercancel"]) addEventListener(type, (event) => fingers.delete(event.pointerId));
+addEventListener("pointermove", (event) => {
+  const before = fingers.get(event.pointerId);
+  if (!before) return;
+  fingers.set(event.pointerId, event);
+  const other = [...fingers.values()].find((finger) => finger !== event);
+  const reach = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
+  if (other) zoomBy(reach(event) / reach(before), toBoard(other));
+});
+new ResizeObserver(() => (fitted ? fit() : announce("view-changed"))).observe(canvas);

@@ -1,0 +1,93 @@
+import asyncio
+import json
+import signal
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+from django.core.management import BaseCommand
+
+from graphs.engine.events import Event, RunFinished
+from graphs.engine.phrases import Failure
+from graphs.engine.run import Question, Run
+from graphs.models import own_team
+from provod.management.files import Conversation, FileServices
+from provod.management.support import user_named
+
+
+class Command(BaseCommand):
+    help = "Runs a graph file with no server, each message a turn of one conversation. Exits with 1 on a failure."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("messages", nargs="+", metavar="message")
+        parser.add_argument("--json", action="store_true", dest="as_json", help="print an event a line")
+        parser.add_argument("--var", action="append", default=[], metavar="NAME=VALUE", help="set an entry variable")
+        parser.add_argument("--user", default="", help="use the connections and knowledge of this user's own team")
+
+    def handle(
+        self, *args: Any, file: Path, messages: list[str], as_json: bool, var: list[str], user: str, **options: Any
+    ) -> None:
+        self.emit = self.print_json if as_json else self.print_text
+        self.waiting = ""
+        variables = dict(pair.partition("=")[::2] for pair in var)
+        conversation = str(uuid4())
+        try:
+            services = FileServices(file, own_team(user_named(user)).pk if user else None)
+            if errors := [problem for problem in services.problems() if problem.level == "error"]:
+                raise Failure(" ".join(str(problem.message) for problem in errors))
+        except Failure as failure:
+            refusal: RunFinished = {
+                "event": "run_finished",
+                "status": "failed",
+                "answer": "",
+                "error": str(failure),
+                "reached_exit": False,
+                "time": 0,
+            }
+            self.emit(refusal)
+            sys.exit(1)
+        if not asyncio.run(self.talk(services, [Question(text, variables, conversation, user) for text in messages])):
+            sys.exit(1)
+
+    async def talk(self, services: FileServices, questions: list[Question]) -> bool:
+        past, all_ok = Conversation(), True
+        for question in questions:
+            run = Run(services.main, question, past, services, self.emit)
+            asyncio.get_running_loop().add_signal_handler(signal.SIGINT, run.stop)
+            outcome = await run.execute()
+            self.emit(outcome.finished)
+            past.add(question.message, outcome)
+            all_ok &= outcome.finished["status"] == "ok"
+            if outcome.finished["status"] == "stopped":
+                break
+        if outbound := sys.modules.get("graphs.providers.outbound"):
+            await outbound.close()
+        return all_ok
+
+    def print_json(self, event: Event) -> None:
+        self.stdout.write(json.dumps(event))
+        self.stdout.flush()
+
+    def print_text(self, event: Event) -> None:
+        """The answer goes to standard output, and all else to standard error."""
+        if event["event"] == "waiting" and event["text"]:
+            stage = event["text"].partition(":")[0] if event["progress"] is not None else event["text"]
+            if stage != self.waiting:
+                self.waiting = stage
+                self.remark(event["text"])
+        elif event["event"] == "part" and event["kind"] == "section":
+            self.remark(f"[{event['title']}] {event['text']}")
+        elif event["event"] == "run_finished":
+            if event["answer"]:
+                self.stdout.write(event["answer"])
+            if event["error"]:
+                self.stderr.write(event["error"])
+            elif event["status"] == "ok" and not event["reached_exit"]:
+                self.remark("The run reached no exit, so there is no answer.")
+
+    def remark(self, text: str) -> None:
+        self.stderr.write(text, style_func=str)

@@ -1,0 +1,86 @@
+"""The surroundings of a graph that runs from a file, with no server."""
+
+from pathlib import Path
+
+from django.conf import settings
+
+from graphs.engine.phrases import Failure
+from graphs.engine.plan import Plan
+from graphs.engine.planner import make_plan
+from graphs.engine.problems import Problem
+from graphs.engine.run import Outcome
+from graphs.engine.values import Value
+from graphs.nodes import references
+from graphs.nodes.catalogue import CATALOGUE
+from graphs.providers.addresses import Reach
+from graphs.providers.connection import BUILTIN, DEFAULT
+from graphs.services import TeamServices
+from provod.management.support import read_graph
+
+
+class FileServices(TeamServices):
+    """Graphs are the files beside this one. All else is a team's, if one was named."""
+
+    def __init__(self, path: Path, team_id: int | None = None) -> None:
+        super().__init__(team_id, None)
+        self._folder = path.parent
+        self._files: dict[str, Plan | None] = {}
+        self.main = make_plan(read_graph(path), CATALOGUE)
+
+    def problems(self) -> list[Problem]:
+        # What a team holds is not known here, and only a connection's name is worth a warning.
+        directory = references.Directory(
+            lambda kind, name: kind != "connection" or name in (DEFAULT, BUILTIN), self._plan_named
+        )
+        return self.main.problems + references.check(self.main, directory)
+
+    async def plan(self, name: str) -> Plan:
+        if plan := self._plan_named(name):
+            return plan
+        raise Failure(references.unknown("graph", name))
+
+    async def reach(self) -> Reach:
+        return await super().reach() if self.team_id else Reach(tuple(settings.ALLOWED_NETWORKS))
+
+    def _plan_named(self, name: str) -> Plan | None:
+        if name not in self._files:
+            self._files[name] = self._find(name)
+        return self._files[name]
+
+    def _find(self, name: str) -> Plan | None:
+        """By the file's name, or else by the graph's."""
+        files = sorted(path for path in self._folder.iterdir() if path.is_file())
+        candidates = [path for path in files if path.suffix.lower() == ".json"]
+        for path in [path for path in files if path.name == name] or [path for path in candidates if path.stem == name]:
+            return make_plan(read_graph(path), CATALOGUE)
+        for path in candidates:
+            try:
+                graph = read_graph(path)
+            except Failure:
+                continue  # some other JSON file
+            if graph.name == name:
+                return make_plan(graph, CATALOGUE)
+        return None
+
+
+class Conversation:
+    """The turns of one command, kept in memory."""
+
+    def __init__(self) -> None:
+        self._history: list[dict[str, str]] = []
+        self._memory: dict[str, list[Value]] = {}
+
+    async def history(self) -> list[dict[str, str]]:
+        return list(self._history)
+
+    async def memory(self, key: str) -> list[Value]:
+        return self._memory.get(key, [])
+
+    def add(self, message: str, outcome: Outcome) -> None:
+        if outcome.remembered_answer:
+            self._history += [
+                {"role": "user", "content": message},
+                {"role": "assistant", "content": outcome.remembered_answer},
+            ]
+        for key, record in outcome.memory:
+            self._memory.setdefault(key, []).append(record)

@@ -1,0 +1,36 @@
+"""What several commands share."""
+
+from pathlib import Path
+
+from django.contrib.auth.models import User
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from graphs.engine import graphfile, limits
+from graphs.engine.graph import Graph
+from graphs.engine.phrases import Failure
+
+
+def migrate() -> None:
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def read_graph(path: Path) -> Graph:
+    try:
+        with path.open("rb") as file:
+            return graphfile.read(file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise Failure(f"{path}: {error.strerror}.") from None
+    except Failure as failure:
+        raise Failure(f"{path}: {failure}") from None
+
+
+def user_named(username: str) -> User:
+    migrate()
+    try:
+        return User.objects.get(username=username)
+    except User.DoesNotExist:
+        raise CommandError(f"There is no user named “{username}”. Create one with: provod createsuperuser") from None

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.deprecation import MiddlewareMixin
+
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
+
+
+class ContentSecurityPolicy(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        embeddable = getattr(response, "xframe_options_exempt", False)
+        response["Content-Security-Policy"] = POLICY if embeddable else f"{POLICY}; frame-ancestors 'none'"
+        return response
+
+
+class SignInRequired(LoginRequiredMiddleware):
+    """A script gets 401, where a redirect would hand it the sign-in page as if all had gone well."""
+
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
+        redirect = super().handle_no_permission(request, view_func)
+        if "HX-Request" in request.headers or request.content_type == "application/json":
+            redirect.status_code = 401
+        return redirect

@@ -1,0 +1,127 @@
+"""Django's settings, all from the environment. `docs/operating.md` lists the variables."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from platformdirs import user_data_path
+
+from provod.secret import secret_key
+
+env = environ.Env()
+
+_package = Path(__file__).resolve().parent
+# A wheel carries the templates, static files, translations and examples inside the package.
+ASSETS_DIR = _package if (_package / "templates").is_dir() else _package.parent
+DATA_DIR = Path(env.str("PROVOD_DATA_DIR", "") or user_data_path("provod")).expanduser().resolve()
+DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+SECRET_KEY = env.str("PROVOD_SECRET_KEY", "") or secret_key(DATA_DIR)
+DEBUG = env.bool("PROVOD_DEBUG", False)
+
+# The address that people use, where a proxy stands in front.
+PUBLIC_URL = env.str("PROVOD_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+PUBLIC_HOSTS = env.list("PROVOD_ALLOWED_HOSTS", default=[]) + ([_public.hostname] if _public.hostname else [])
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *PUBLIC_HOSTS]
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
+FORCE_SCRIPT_NAME = _public.path or None
+# `serve` opens it when only this machine can connect. Otherwise the first account needs the link printed at start.
+OPEN_SETUP = False
+ALLOWED_NETWORKS = env.list("PROVOD_ALLOWED_NETWORKS", default=[])
+
+if _public.scheme == "https":
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Subdomains and preloading are for the domain's owner to decide, not for one app on it.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+INSTALLED_APPS = [
+    "provod",
+    "chat",
+    "graphs",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "django_htmx",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "provod.middleware.ContentSecurityPolicy",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "provod.middleware.SignInRequired",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "provod.urls"
+ASGI_APPLICATION = "provod.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS_DIR / "templates"],
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "graphs.views.teams.navigation",
+            ],
+            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "graphs.templatetags.provod"],
+        },
+    }
+]
+
+_sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "provod.sqlite3"}
+DATABASES = {"default": env.db() if env.str("DATABASE_URL", "") else _sqlite}
+if DATABASES["default"]["ENGINE"] == _sqlite["ENGINE"]:
+    # Without these, writers that meet fail with "database is locked".
+    DATABASES["default"]["OPTIONS"] = {
+        "init_command": "PRAGMA journal_mode=WAL",
+        "timeout": 30,
+        "transaction_mode": "IMMEDIATE",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "home"
+CSRF_FAILURE_VIEW = "graphs.views.errors.stale_form"
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # copying names every selected node
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("ru", "Русский")]
+LOCALE_PATHS = [ASSETS_DIR / "locale"]
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+TIME_ZONE = "UTC"
+
+STATIC_URL = f"{_public.path}/static/"
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
+SERVESTATIC_USE_FINDERS = True  # so there is nothing to collect
+SERVESTATIC_MAX_AGE = 0  # revalidated, so that an upgrade never meets old scripts
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        **{name: {"level": env.str("PROVOD_LOG_LEVEL", "INFO").upper()} for name in ("provod", "chat", "graphs")},
+    },
+}

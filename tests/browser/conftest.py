@@ -1,0 +1,67 @@
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.support.pages import Visitor
+from tests.support.server import Installation, unavailable
+
+expect.set_options(timeout=15_000)
+
+
+# Not for the whole session: while Playwright runs, its event loop keeps async tests and the ORM from working.
+@pytest.fixture(scope="package")
+def chromium():
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    with sync_playwright() as playwright:
+        try:
+            browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        except Error:
+            unavailable("No Chromium. Put one on PATH, or run: .venv/bin/playwright install chromium")
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory, provider_server):
+    """One server for all browser tests, with the accounts ada (its administrator) and bob."""
+    installation = Installation(tmp_path_factory.mktemp("site"), **provider_server.environment)
+    installation.url = installation.serve().url
+    installation.add_users("ada", "bob")
+    installation.sessions = {}
+    yield installation
+    installation.close()
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a browser of its own on a server. A script's error or a breach of the content policy fails the test."""
+    visitors = []
+
+    def open_browser(url, **options):
+        visitors.append(
+            Visitor(chromium.new_context(base_url=url, **{"viewport": {"width": 1500, "height": 900}} | options))
+        )
+        return visitors[-1]
+
+    yield open_browser
+    for visitor in visitors:
+        visitor.context.close()
+    assert not [fault for visitor in visitors for fault in visitor.faults]
+
+
+@pytest.fixture
+def member(visit, site, provider):
+    def sign_in(name, **options):
+        visitor = visit(site.url, storage_state=site.sessions.get(name), **options)
+        if name not in site.sessions:
+            visitor.sign_in(name)
+            site.sessions[name] = visitor.context.storage_state()
+        return visitor
+
+    return sign_in
+
+
+@pytest.fixture
+def user(member):
+    return member("ada")

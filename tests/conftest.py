@@ -1,0 +1,65 @@
+import sys
+
+import pytest
+from django.contrib.auth.models import User
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from graphs.editing.library import create_graph
+from graphs.models import own_team
+from tests.support import graphs
+from tests.support.provider import Provider
+from tests.support.server import PASSWORD, Installation
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def provider_server():
+    server = Provider()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def provider(provider_server, monkeypatch):
+    """The scripted model, as the server's default connection."""
+    provider_server.reset()
+    for name, value in provider_server.environment.items():
+        monkeypatch.setenv(name, value)
+    return provider_server
+
+
+@pytest.fixture
+async def outbound_closed():
+    """For async tests that make requests: each has an event loop of its own, and so its own pools."""
+    yield
+    if outbound := sys.modules.get("graphs.providers.outbound"):
+        await outbound.close()
+
+
+@pytest.fixture
+def installation(tmp_path):
+    made = Installation(tmp_path)
+    yield made
+    made.close()
+
+
+@pytest.fixture
+def ada(db):
+    return User.objects.create_user("ada", password=PASSWORD)
+
+
+@pytest.fixture
+def signed_in(client, ada):
+    client.force_login(ada)
+    return client
+
+
+@pytest.fixture
+def stored(ada):
+    """Stores a graph in Ada's own team."""
+    return lambda *wires, **nodes: create_graph(own_team(ada), ada, graphs.graph(*wires, **nodes))

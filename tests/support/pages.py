@@ -1,0 +1,66 @@
+"""What a person does in the browser, in a word each."""
+
+import json
+
+from playwright.sync_api import expect
+
+from tests.support.graphs import CHAT, document
+from tests.support.server import PASSWORD
+
+
+class Visitor:
+    def __init__(self, context):
+        self.context = context
+        self.faults = []
+        context.set_default_timeout(15_000)
+        context.on("weberror", lambda error: self.faults.append(error.error.stack))
+        context.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
+        self.page = context.new_page()
+
+    def sign_in(self, name):
+        self.page.goto("/accounts/login/")
+        self.submit_account(name)
+
+    def submit_account(self, name):
+        self.page.fill("[name=username]", name)
+        for field in self.page.locator("[type=password]").all():
+            field.fill(PASSWORD)
+        with self.page.expect_navigation():
+            self.page.keyboard.press("Enter")
+
+    def open_graph(self, wires=CHAT, **nodes):
+        """Imports a graph, which opens it."""
+        self.page.goto("/")
+        content = json.dumps(document(wires, **nodes)).encode()
+        self.page.set_input_files(
+            "[name=file]", {"name": "graph.json", "mimeType": "application/json", "buffer": content}
+        )
+        self.page.wait_for_selector("#canvas[data-ready]")
+        return self.page
+
+    def node(self, key):
+        return self.page.locator(f'[data-node="{key}"]')
+
+    def port(self, end):
+        return self.page.locator(f'[data-port="{end}"]')
+
+    def wire(self, key):
+        return self.page.locator(f'[data-wire="{key}"]')
+
+    def select(self, key):
+        (self.wire(key) if "->" in key else self.node(key).locator(".card-title")).click()
+        expect(self.page.locator("[data-inspects]")).to_have_attribute("data-inspects", key)
+
+    def connect(self, source, target):
+        self.port(source).drag_to(self.port(target))
+
+    def say(self, text):
+        self.page.fill("[name=message]", text)
+        self.page.press("[name=message]", "Enter")
+
+    def wait_until_saved(self):
+        expect(self.page.locator("#save-state")).to_have_attribute("data-state", "saved")
+
+    @property
+    def answer(self):
+        return self.page.locator(".turn").last.locator("[data-part][data-kind=answer]")

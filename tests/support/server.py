@@ -1,0 +1,79 @@
+"""The real `provod` command, in processes of its own."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+PASSWORD = "correct-horse-9"
+PROVOD = [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
+
+
+def unavailable(reason):
+    """Skips a test that this machine cannot run. CI must run them all."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return result
+
+
+class Installation:
+    def __init__(self, folder, **environment):
+        self.folder = Path(folder)
+        own = {"PROVOD_DATA_DIR": str(folder), "DJANGO_SETTINGS_MODULE": "provod.settings"}
+        self.environment = os.environ | own | environment
+        self.processes = []
+
+    def command(self, *arguments):
+        return subprocess.run(
+            [*PROVOD, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=120
+        )
+
+    def add_users(self, *names):
+        """The first account ever made administers the server."""
+        code = (
+            "from django.contrib.auth.models import User\n"
+            f"for name in {names!r}:\n"
+            f"    User.objects.create_user(name, password={PASSWORD!r}, is_superuser=not User.objects.exists())"
+        )
+        done = self.command("shell", "--command", code)
+        assert done.returncode == 0, done.stderr
+
+    def start(self, *arguments):
+        log = self.folder / f"process-{len(self.processes)}.log"
+        with log.open("w") as output:
+            process = subprocess.Popen(
+                [*PROVOD, *map(str, arguments)], env=self.environment, stdout=output, stderr=output
+            )
+        process.log = log
+        self.processes.append(process)
+        return process
+
+    def serve(self, *arguments, port=0):
+        """The process, with its `url` and `port`, once it answers."""
+        process = self.start("serve", "--port", port, *arguments)
+
+        def announced():
+            assert process.poll() is None, process.log.read_text()
+            return re.search(r"Provod is at \S+:(\d+)/", process.log.read_text())
+
+        process.port = port or int(until(announced, 60)[1])
+        process.url = f"http://127.0.0.1:{process.port}"
+        until(announced, 60)
+        assert urllib.request.urlopen(f"{process.url}/healthz", timeout=60).status == 200
+        return process
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()

@@ -28,6 +28,10 @@ class AnswerRelay:
         elif event["event"] == "part":
             piece = self._pieces.setdefault(event["part"], _Piece(event["order"]))
             piece.text, piece.ended = [] if event["cut"] else [event["text"]], True
+            if event["cut"]:
+                # If the call ends here, what was written must stay. If it goes on, its next part takes that back.
+                self._live = None
+                return
         else:
             piece = self._pieces.setdefault(event["part"], _Piece(event["order"]))
             piece.text.append(event["text"])

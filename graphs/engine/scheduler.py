@@ -66,8 +66,11 @@ class Scheduler:
         await self._outcome(step)
 
     async def _read_values(self, frame: Frame) -> list[PlannedNode]:
-        nodes = [node for node in self.plan.nodes.values() if node.role is Role.VALUE and node.used]
+        nodes = [node for node in self.plan.nodes.values() if node.role is Role.VALUE]
         for node in nodes:
+            if not node.used:
+                frame.ended[node] = {}  # a step that never runs may still wait for it, in order to be skipped
+                continue
             step = Step(self, frame, node)
             frame.ended[node] = dict.fromkeys(node.outputs, await step.perform())
             self.run.emit({"event": "gave", **step.stamp(), "outputs": frame.ended[node]})

@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphs.engine.plan import PlannedNode
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import V
 
@@ -51,7 +50,7 @@ class RunMemory:
 
 def _feeding_held_parts(scheduler: "Scheduler") -> set[str]:
     found: set[str] = set()
-    nodes: list[PlannedNode] = [part.wire.source for part in scheduler.delivery.parts if not part.shown]
+    nodes = [part.wire.source for part in scheduler.delivery.parts if not part.shown and V in part.wire.channels]
     while nodes:
         node = nodes.pop()
         if node.id not in found:

@@ -21,12 +21,13 @@ if TYPE_CHECKING:
 class Step:
     """One execution of a node. A configuration node gets one too, whose `owner` is the step that pulled it."""
 
-    def __init__(self, scheduler: "Scheduler", frame: Frame, node: PlannedNode, owner: "Step | None" = None) -> None:
+    def __init__(self, scheduler: "Scheduler", frame: Frame, node: PlannedNode, puller: "Step | None" = None) -> None:
         self.scheduler = scheduler
         self.run = scheduler.run
         self.frame = frame
         self.node = node
-        self.owner: Step = owner or self
+        self.owner: Step = puller.owner if puller else self
+        self.links_away: int = puller.links_away + 1 if puller else 0  # from its owner
         self.settings = node.settings
         self.inputs = frame.inputs_of(node)
         self.parts: dict[Wire, Part] = {}
@@ -114,7 +115,7 @@ class Step:
         return [wire for wire in self.node.wires_in if wire.is_link and wire.target_port == port]
 
     async def _resolve(self, link: Wire) -> Any:
-        return await Step(self.scheduler, self.frame, link.source, self.owner).perform()
+        return await Step(self.scheduler, self.frame, link.source, self).perform()
 
     # Memory, which belongs to this node on this path of calls
 

@@ -2,9 +2,7 @@
 
 import asyncio
 import logging
-from contextvars import ContextVar
 
-from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.scheduler import LimitReached
 from graphs.engine.settings import Number
@@ -22,20 +20,16 @@ MAX_STEPS = Number(
     "max_steps", _("Max steps"), 10, minimum=1, maximum=200, whole=True, help=_("How often it may ask the model.")
 )
 
-_depth = ContextVar("agent_depth", default=0)
-
 
 async def work(step: Step, prompt: Prompt, streams: bool) -> str:
     """Returns the final reply. `prompt.current` grows into the whole turn."""
-    if _depth.get() > limits.CALL_DEPTH:
-        raise Failure(_("Agents call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
     model: Model = await step.pull("llm")
     offered: dict[str, Tool] = {}
     offer(offered, await gather_tools(step))
     for message in prompt.messages():
         _unlock(offered, message)  # a skill that was opened in an earlier turn stays open
     for steps_left in reversed(range(step.settings["max_steps"])):
-        specs = tuple(ToolSpec(name, tool.description, tool.parameters) for name, tool in offered.items())
+        specs = tuple(_spec(name, tool) for name, tool in offered.items())
         said = await ask(step, model, prompt, streams=streams, tools=specs)
         if not said.reply.tool_calls:
             prompt.current.append({"role": "assistant", "content": said.text})
@@ -54,6 +48,12 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
     )
 
 
+def _spec(name: str, tool: Tool) -> ToolSpec:
+    # Providers take only Latin names, so any other reaches the model in the description.
+    description = tool.description if tool.name.isascii() else f"{tool.name}\n{tool.description}".strip()
+    return ToolSpec(name, description, tool.parameters)
+
+
 def _unlock(offered: dict[str, Tool], message: Message) -> None:
     for call in message.get("tool_calls", ()):
         if tool := offered.get(call["function"]["name"]):
@@ -67,6 +67,7 @@ async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, 
     finally:
         for task in tasks:
             task.cancel()
+        await asyncio.wait(tasks)  # so that no tool reports anything after its run has ended
     return [
         {"role": "tool", "tool_call_id": call["id"], "content": result}
         for call, result in zip(calls, results, strict=True)
@@ -75,7 +76,6 @@ async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, 
 
 async def _call(step: Step, offered: dict[str, Tool], name: str, arguments: str) -> str:
     """A tool's failure is its result, so that the model can try something else."""
-    _depth.set(_depth.get() + 1)  # within this task alone
     step.run.count_step()
     try:
         parsed = parse_json(arguments)

@@ -1,9 +1,11 @@
 """What an extension gives an agent: a list of tools. A skill and a sub-agent are tools too."""
 
+import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 
+from graphs.engine import limits
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.ports import Port
@@ -83,6 +85,12 @@ def declared(step: Step, arguments: Arguments) -> Arguments:
 
 async def gather_tools(step: Step) -> list[Tool]:
     """The tools at all of a node's extension ports. A slot gives its name to what is wired to it."""
+    if step.links_away > limits.CALL_DEPTH:
+        raise Failure(_("Skills and sub-agents nest more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
+    if step.links_away:
+        # A skill is gathered once for each way to it, and a lattice of skills has very many.
+        step.run.count_step()
+        await asyncio.sleep(0)
     tools: list[Tool] = []
     for port in step.node.inputs.values():
         if port.link is WireType.LINK_EXTENSION:

@@ -58,6 +58,8 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
             pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
         elif context == "url" and place == 1 and not before:
             pieces[place] = as_text(value)  # the address itself
+        elif context == "url" and value in (".", "..") and "?" not in "".join(pieces[:place]):
+            raise ValueError(f"“{value}” cannot be part of a path")  # escaped or not, it would lead elsewhere
         else:
             pieces[place] = quote(as_text(value), safe="")
     return "".join(pieces)

@@ -10,7 +10,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Code, Line, Number, Rows, Setting
 from graphs.engine.step import Step
-from graphs.engine.values import Value, parse_json
+from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.templating import Context, render
@@ -55,6 +55,7 @@ async def send(step: Step, names: dict[str, Value]) -> Value:
     body = await _body(settings["body"], headers, names)
     if service:
         address = str(under(service, address))
+        headers.pop("Host", None)  # behind a shared front, it would choose who gets the credential
         headers |= credential(service)
     reach = service.reach if service else await services_of(step).reach()
     try:
@@ -71,14 +72,15 @@ async def send(step: Step, names: dict[str, Value]) -> Value:
         text = content.decode(reply.charset or "utf-8-sig", errors="replace")
     except LookupError:
         raise Failure(_("The response has the unknown encoding “%(name)s”.", name=reply.charset)) from None
-    text = without_secret(service, text)
+    value = text
+    if "json" in reply.content_type:
+        with suppress(ValueError):
+            value = parse_json(text)
+    value = without_secret(service, value)
     if reply.status >= 400:
-        raise Failure(
-            _("The server answered %(status)s: %(text)s", status=reply.status, text=text[:300].strip() or reply.reason)
-        )
-    with suppress(ValueError):
-        return parse_json(text) if "json" in reply.content_type else text
-    return text
+        said = as_text(value)[:300].strip() or reply.reason
+        raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
+    return value
 
 
 async def wired_service(step: Step) -> HttpService | None:
@@ -96,9 +98,15 @@ def credential(service: HttpService) -> dict[str, str]:
     return {service.header.title(): f"Bearer {service.secret}" if bare else service.secret} if service.secret else {}
 
 
-def without_secret(service: HttpService | None, text: str) -> str:
-    """Servers quote credentials back, above all in their errors."""
-    return text.replace(service.secret.split()[-1], "…") if service and service.secret.strip() else text
+def without_secret(service: HttpService | None, value: Value) -> Value:
+    """Servers quote credentials back, above all in their errors. JSON is searched once parsed, past its escapes."""
+    if not (service and service.secret.strip()):
+        return value
+    if isinstance(value, dict):
+        return {without_secret(service, key): without_secret(service, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [without_secret(service, item) for item in value]
+    return value.replace(service.secret.split()[-1], "…") if isinstance(value, str) else value
 
 
 def under(service: HttpService, address: str) -> "URL":
@@ -109,11 +117,13 @@ def under(service: HttpService, address: str) -> "URL":
     if not address:
         return base
     root = str(base.with_query(None)).rstrip("/")
-    url = parse_url(address if re.match(r"https?://", address, re.I) else f"{root}/{address.lstrip('/')}")
+    if not re.match(r"https?://", address, re.I):
+        address = root + (address if address.startswith("?") else f"/{address.lstrip('/')}")
+    url = parse_url(address)
     inside = f"{url.path}/".startswith(f"{base.path.rstrip('/')}/") and ".." not in url.path.split("/")
     if url.origin() != base.origin() or not inside:
         raise Failure(_("The URL lies outside the address of its service."))
-    return url
+    return url.update_query(base.query) if base.query else url
 
 
 async def _body(template: str, headers: dict[str, str], names: dict[str, Value]) -> bytes | None:

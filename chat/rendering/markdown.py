@@ -1,5 +1,6 @@
 """Answers as sanitised HTML. HTML in an answer is shown as written, and an image is a link until someone follows it."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from html import escape
@@ -7,14 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-HIGHLIGHT_CHARS = 20_000
-# Beyond this, parsing would hold up other people's streams.
-MARKDOWN_CHARS = 300_000
+# Rendering holds up other people's streams, so what would cost more than this is shown as plain text.
+MARKDOWN_CHARS = 100_000
+PARSER_STEPS = 40_000  # length alone is no bound: brackets are read many times, and a short table can have many cells
+HIGHLIGHT_CHARS = 12_000  # of all the code in one text
+# A lexer cannot be interrupted, and each takes a while to load, so only common ones are used.
+_LEXERS = (
+    "bash c cpp csharp css diff docker go html ini java javascript json kotlin php python ruby rust sql swift toml "
+    "typescript xml yaml"
+)
+_SLOW_TO_LEX = re.compile(r"\s{60}|^.{400}", re.MULTILINE)  # their patterns backtrack over long gaps and lines
 
 _TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span em strong s a table thead tbody tr th td"
 _CLEANER = nh3.Cleaner(
@@ -26,25 +36,52 @@ _CLEANER = nh3.Cleaner(
 )
 
 
+class TooCostly(Exception):
+    pass
+
+
 def render(text: str) -> str:
-    if len(text) > MARKDOWN_CHARS:
-        return f"<pre>{escape(text.encode(errors='replace').decode())}</pre>"
-    return to_html(parse(text))
+    try:
+        return to_html(parse(text))
+    except TooCostly:
+        return as_written(text)
+
+
+def as_written(text: str) -> str:
+    return f"<p>{escape(text.encode(errors='replace').decode())}</p>".replace("\n", "<br>")
 
 
 def parse(text: str) -> list[Token]:
-    return _PARSER.parse(text.encode(errors="replace").decode())
+    """Raises TooCostly."""
+    if len(text) > MARKDOWN_CHARS:
+        raise TooCostly
+    return _PARSER.parse(text.encode(errors="replace").decode(), {"steps": 0, "blocks": 0})
 
 
 def to_html(tokens: Sequence[Token]) -> str:
+    code = 0
+    for token in tokens:
+        if token.type == "fence" and (code := code + len(token.content)) > HIGHLIGHT_CHARS:
+            token.info = ""
     return _CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+
+
+def _count_step(state: StateBlock | StateInline, *_place: Any) -> bool:
+    """A rule that never matches, and stands first, so that it is tried wherever any other is."""
+    state.env["steps"] += 1
+    if isinstance(state, StateBlock):
+        state.env["blocks"] = len(state.tokens)
+    if state.env["steps"] + state.env["blocks"] > PARSER_STEPS:
+        raise TooCostly
+    return False
 
 
 @cache
 def _language_names() -> frozenset[str]:
     from pygments.lexers import get_all_lexers
 
-    return frozenset(alias for _name, aliases, *_files in get_all_lexers(plugins=False) for alias in aliases)
+    known = (aliases for _name, aliases, *_files in get_all_lexers(plugins=False))
+    return frozenset(alias for aliases in known if set(aliases) & set(_LEXERS.split()) for alias in aliases)
 
 
 @cache
@@ -55,7 +92,7 @@ def _lexer(language: str) -> "Lexer":
 
 
 def _highlight(code: str, language: str, _attributes: str) -> str:
-    if len(code) > HIGHLIGHT_CHARS or language.lower() not in _language_names():
+    if language.lower() not in _language_names() or _SLOW_TO_LEX.search(code):
         return ""
     from pygments import highlight
     from pygments.formatters.html import HtmlFormatter
@@ -76,6 +113,10 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
 
 
 _PARSER = MarkdownIt("js-default", {"breaks": True, "highlight": _highlight, "maxNesting": 20})
+# A definition would hide its own line, change blocks that were sent long ago, and repeat its address without limit.
+_PARSER.disable("reference")
+_PARSER.block.ruler.before("table", "count", _count_step, {"alt": ["paragraph", "blockquote", "list"]})
+_PARSER.inline.ruler.before("text", "count", _count_step)
 _PARSER.add_render_rule("image", _image)
 _PARSER.add_render_rule("th_open", _cell)
 _PARSER.add_render_rule("td_open", _cell)

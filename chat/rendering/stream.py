@@ -28,6 +28,7 @@ class MarkdownStream:
         self._new: list[str] = []
         self._new_chars = 0
         self._changed = False
+        self._plain = False  # it grew too costly, and goes on as text
         self._settled = True  # a plain word, added as text, would look right
 
     def add(self, text: str) -> None:
@@ -39,16 +40,22 @@ class MarkdownStream:
     def due(self) -> bool:
         size = len(self._open)
         worth_it = size < ALWAYS_CHEAP or self._new_chars >= size * GROWTH
-        return self._changed and worth_it and size + self._new_chars <= markdown.MARKDOWN_CHARS
+        return self._changed and worth_it and not self._plain
 
     def render(self) -> Blocks:
         text = self._open + "".join(self._new)
         self._new, self._new_chars, self._changed = [], 0, False
-        tokens, keep = markdown.parse(text), self._closed
+        keep = self._closed
+        try:
+            tokens = markdown.parse(text)
+        except markdown.TooCostly:
+            self._plain = True
+            return Blocks(keep, markdown.as_written(text), "")
         lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", text)
-        starts = [token.map[0] for token in tokens if token.level == 0 and token.nesting >= 0 and token.map]
-        # A block closes those before it only once its first line is whole: "1" may yet become the next item, "1.".
-        if len(sure := [line for line in starts if line < len(lines) - 1]) > 1:
+        starts = [(token.map[0], token.tag) for token in tokens if token.level == 0 and token.map]
+        # A block closes those before it only once the line that decides its kind is whole: "1" may yet become the
+        # next item, "1.". A table is decided by its second line.
+        if len(sure := [line for line, tag in starts if line + (tag == "table") < len(lines) - 1]) > 1:
             self._closed += len(sure) - 1
             lines = lines[sure[-1] :]
         self._open, last = "".join(lines), lines[-1]

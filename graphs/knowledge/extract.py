@@ -11,8 +11,9 @@ import re
 import resource
 import sys
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 MEGABYTES = 2_000
 UNPACKED_BYTES = 300_000_000
@@ -46,23 +47,25 @@ def read_pdf(content: bytes) -> Pages:
 
 def read_docx(content: bytes) -> Pages:
     import docx
-    from docx.blkcntnr import BlockItemContainer
-    from docx.document import Document
-    from docx.table import Table
 
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Unreadable("old_word")
     if sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist()) > UNPACKED_BYTES:
         raise Unreadable("too_large")
 
-    def blocks(container: Document | BlockItemContainer) -> Iterator[str]:
-        for block in container.iter_inner_content():
-            if isinstance(block, Table):
-                yield "\n".join(" | ".join(" ".join(blocks(cell)) for cell in row.cells) for row in block.rows)
-            else:
-                yield block.text
+    # By XPath, since the library's own paragraphs leave out content controls, text boxes and tracked insertions.
+    def text_of(paragraph: Any) -> str:
+        hidden = "ancestor::w:del | ancestor::w:moveFrom | ancestor::*[local-name()='Fallback']"
+        runs = paragraph.xpath(f".//w:r[not({hidden})]")
+        return "".join(run.text for run in runs)
 
-    return [(None, "\n\n".join(blocks(docx.Document(io.BytesIO(content)))))]
+    def line_of(row: Any) -> str:
+        return " | ".join(
+            " ".join(map(text_of, cell.xpath(".//w:p"))) for cell in row.xpath(".//w:tc[count(ancestor::w:tr)=1]")
+        )
+
+    blocks = docx.Document(io.BytesIO(content)).element.xpath("(//w:p | //w:tr)[not(ancestor::w:p | ancestor::w:tr)]")
+    return [(None, "\n\n".join(line_of(block) if block.tag.endswith("}tr") else text_of(block) for block in blocks))]
 
 
 READERS: dict[str, Callable[[bytes], Pages]] = {

@@ -3,8 +3,8 @@
 import asyncio
 import json
 import logging
-import subprocess
 import sys
+from asyncio.subprocess import PIPE
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import PurePath
@@ -99,6 +99,8 @@ class _Reading:
         finally:
             work.cancel()
         if error := work.exception():
+            if not await in_database(self.row.exists):
+                return  # it was deleted, and its passages had nowhere to go
             if not isinstance(error, Failure):
                 logger.error("The upload %s could not be read", self.document.pk, exc_info=error)
                 error = Failure(_("Something went wrong inside Provod. The server's log has the details."))
@@ -111,8 +113,11 @@ class _Reading:
         from graphs.providers import client
 
         base = self.document.base
-        passages = await asyncio.to_thread(_extract, self.document)
+        passages = await _extract(self.document)
         connection = await TeamServices(base.team_id, None).connection(base.connection)
+        if not base.model:  # or a connection whose own model changes would mix two models' vectors
+            base.model = await client.embedding_model(connection, "")
+            await in_database(KnowledgeBase.objects.filter(pk=base.pk).update, model=base.model)
         for start in range(0, len(passages), BATCH):
             batch = passages[start : start + BATCH]
             vectors = unit_vectors(
@@ -139,13 +144,21 @@ class _Reading:
             ).delete()
 
 
-def _extract(document: Document) -> Pages:
+async def _extract(document: Document) -> Pages:
     command = [sys.executable, "-P", "-m", "graphs.knowledge.extract", PurePath(document.name).suffix.lower()]
+    # It needs none of the server's secrets.
+    reader = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env={})
     try:
-        done = subprocess.run(command, input=document.content, capture_output=True, timeout=EXTRACT_SECONDS, check=True)
-    except subprocess.SubprocessError:
+        output, _errors = await asyncio.wait_for(reader.communicate(bytes(document.content)), EXTRACT_SECONDS)
+    except TimeoutError:
         raise Failure(CAUSES["too_large"]) from None
-    result = json.loads(done.stdout)
+    finally:
+        if reader.returncode is None:  # also when the file is deleted, or the server stops
+            reader.kill()
+            await reader.wait()
+    if reader.returncode:
+        raise Failure(CAUSES["too_large"])
+    result = await asyncio.to_thread(json.loads, output)
     if "cause" in result:
         raise Failure(CAUSES[result["cause"]])
     return result["passages"]

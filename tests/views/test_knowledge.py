@@ -1,0 +1,132 @@
+import pytest
+from asgiref.sync import async_to_sync
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils import timezone
+
+from graphs.knowledge import ingest
+from graphs.models import Document, Membership, Passage, Role, own_team
+from graphs.providers import outbound
+from graphs.services import TeamServices
+from tests.knowledge.files import pdf, word
+from tests.support.provider import Refuse
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@async_to_sync
+async def finish(work):
+    try:
+        return await work
+    finally:
+        await outbound.close()
+
+
+@pytest.fixture
+def base(ada, provider):
+    return own_team(ada).knowledge_bases.create(name="Documents", connection="default")
+
+
+@pytest.fixture
+def upload(signed_in, base):
+    """Returns the page's text once the files have been read."""
+
+    def send(files):
+        sent = [SimpleUploadedFile(name, content) for name, content in files.items()]
+        signed_in.post(reverse("knowledge_upload", args=[base.pk]), {"files": sent})
+        finish(ingest.read_waiting())
+        return signed_in.get(base.get_absolute_url()).text
+
+    return send
+
+
+def search(base, query):
+    found = finish(TeamServices(base.team_id, None).search(base.name, query, 9, print))
+    return [(passage["source"], passage["page"], passage["text"]) for passage in found]
+
+
+def test_each_kind_of_file_keeps_its_name_and_page(upload, base):
+    upload(
+        {
+            "Заметки.TXT": "\ufeffКот спит\r\n".encode(),
+            "read me.md": b"# Tea time",
+            "Handbook.PDF": pdf("Doors open", "Invoices wait"),
+            "<b>plan.docx": word("Ship Friday"),
+        }
+    )
+    assert search(base, "кот спит")[0] == ("Заметки.TXT", None, "Кот спит")
+    assert search(base, "tea time")[0] == ("read me.md", None, "# Tea time")
+    assert search(base, "invoices wait")[0] == ("Handbook.PDF", 2, "Invoices wait")
+    assert search(base, "ship friday")[0] == ("<b>plan.docx", None, "Ship Friday")
+
+
+def test_each_bad_file_is_told_why_and_the_good_one_is_kept(upload, base, monkeypatch):
+    monkeypatch.setattr(ingest, "FILE_BYTES", 10_000)
+    bad = {
+        "empty.txt": (b"", "is empty"),
+        "sheet.xlsx": (b"PK", "Only these kinds"),
+        "huge.txt": (b"a" * 10_001, "larger than the limit"),
+        "old.txt": ("Кот".encode("cp1251"), "not UTF-8"),
+        "locked.pdf": (pdf("Secret", password="word"), "password"),
+        "cut.pdf": (pdf("Text")[:500], "cut off"),
+        "scan.pdf": (pdf(""), "yields no text"),
+    }
+    page = upload({name: content for name, (content, _cause) in bad.items()} | {"good.txt": b"Fine"})
+    assert [name for name, (_content, cause) in bad.items() if name not in page or cause not in page] == []
+    assert search(base, "fine") == [("good.txt", None, "Fine")]
+
+
+def test_a_file_that_takes_too_long_is_given_up(upload, monkeypatch):
+    monkeypatch.setattr(ingest, "EXTRACT_SECONDS", 0)
+    assert "too much to be read" in upload({"slow.txt": b"Text"})
+
+
+def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_in, provider):
+    upload({"a.txt": b"Old"})
+    provider.script(Refuse(400, "no credit"))
+    assert "no credit" in upload({"a.txt": b"New"})
+    assert search(base, "new") == [("a.txt", None, "Old")]
+
+    signed_in.post(reverse("document_retry", args=[base.pk, base.documents.get(state="failed").pk]))
+    finish(ingest.read_waiting())
+    assert search(base, "new") == [("a.txt", None, "New")]
+
+    signed_in.post(reverse("document_delete", args=[base.pk, base.documents.get().pk]))
+    assert search(base, "new") == []
+    assert not Passage.objects.exists()
+
+
+def test_a_file_left_half_read_by_a_dead_server_is_read_afresh(base):
+    long_ago = timezone.now() - 2 * ingest.ABANDONED_AFTER
+    document = base.documents.create(name="a.txt", content=b"Whole", state=Document.State.READING, touched_at=long_ago)
+    document.passages.create(text="Half", vector=b"")
+    finish(ingest.read_waiting())
+    assert search(base, "whole") == [("a.txt", None, "Whole")]
+
+
+def test_the_model_that_read_the_first_file_is_kept(upload, base):
+    upload({"a.txt": b"Text"})
+    base.refresh_from_db()
+    assert base.model == "scripted-embedding"
+
+
+@pytest.mark.parametrize(
+    ("fields", "error"),
+    [({"name": "Documents"}, "name is taken"), ({"model": "other"}, "only one"), ({"connection": "x"}, "valid choice")],
+)
+def test_a_faulty_base_is_not_made(signed_in, base, fields, error):
+    posted = {"name": "New", "connection": "builtin"} | fields
+    assert error in signed_in.post(reverse("knowledge_bases", args=[base.team_id]), posted).text
+
+
+def test_an_outsider_sees_nothing_and_a_viewer_changes_nothing(client, base):
+    client.force_login(bob := User.objects.create_user("bob"))
+    document = base.documents.create(name="a.txt")
+    reads = [reverse(name, args=[base.pk]) for name in ("knowledge", "knowledge_search")]
+    writes = [reverse(name, args=[base.pk]) for name in ("knowledge_upload", "knowledge_delete")]
+    writes += [reverse(name, args=[base.pk, document.pk]) for name in ("document_retry", "document_delete")]
+    assert {client.get(url).status_code for url in reads} | {client.post(url).status_code for url in writes} == {404}
+    Membership.objects.create(team=base.team, user=bob, role=Role.VIEWER)
+    assert {client.get(url).status_code for url in reads} == {200}
+    assert {client.post(url).status_code for url in writes} == {403}

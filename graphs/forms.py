@@ -8,12 +8,13 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from graphs.engine.phrases import Failure
 from graphs.models import AllowedNetwork, Connection, KnowledgeBase, LocalMcpServer
 from graphs.models.fields import seal
-from graphs.providers.connection import BUILTIN, DEFAULT, PROVIDERS
+from graphs.providers.connection import BUILTIN, DEFAULT, PROVIDERS, server_connection
 from graphs.services import names_of
 
 
@@ -39,6 +40,9 @@ class ConnectionForm(NamedInTeam):
         error_messages={"invalid": _("A key has only Latin letters, digits and punctuation.")},
     )
     no_key = forms.BooleanField(label=_("It needs no key"), required=False)
+    timeout = forms.IntegerField(
+        label=_("Timeout, seconds"), min_value=1, max_value=3600, help_text=_("How long the provider may stay silent.")
+    )
 
     class Meta:
         model = Connection
@@ -46,8 +50,7 @@ class ConnectionForm(NamedInTeam):
         help_texts = {
             "name": _("Graphs refer to it by this name."),
             "header": _("The header that carries the key. In Authorization, a bare token is sent as Bearer."),
-            "model": _("Used where a node names none. Test lists the models."),
-            "timeout": _("How long the provider may stay silent."),
+            "model": _("Used where a node names none. Save, and the models are listed."),
         }
         widgets = {"model": forms.TextInput({"list": "models", "autocomplete": "off"})}
 
@@ -83,13 +86,22 @@ class ConnectionForm(NamedInTeam):
     def clean(self) -> None:
         data, row = self.cleaned_data, self.instance
         moved = "base_url" in data and data["base_url"] != row.base_url
+        # A header such as Host can choose another site at the same address.
+        redirected = moved or ("header" in data and data["header"] != row.header)
         if data.get("key") or data.get("no_key"):
             row.sealed_key = seal(data.get("key", ""))
-        elif row.sealed_key and (moved or "header" in self.changed_data):
+        elif row.sealed_key and redirected and "key" in data:
             # Or anyone who can edit the connection could send its key to a server of their own.
-            self.add_error("key", _("The address has changed, so enter the key again."))
-        if moved or self.user.is_superuser:
+            self.add_error("key", _("The address or the header has changed, so enter the key again."))
+        if redirected:
             row.trusted = self.user.is_superuser and (moved or row.trusted)
+
+    @transaction.atomic
+    def save(self, commit: bool = True) -> Connection:
+        if self.instance.pk:  # a knowledge base cannot be given another connection, so it follows a new name
+            bases = self.instance.team.knowledge_bases.filter(connection=self.initial["name"])
+            bases.update(connection=self.instance.name)
+        return super().save(commit)
 
 
 class KnowledgeForm(NamedInTeam):
@@ -109,6 +121,12 @@ class KnowledgeForm(NamedInTeam):
         self.initial["connection"] = BUILTIN
         if not self.instance.team.knowledge_bases.exists():
             self.initial["name"] = "Documents"  # the name that the example graph searches
+
+    def clean_model(self) -> str:
+        connection = server_connection(self.cleaned_data.get("connection", ""))
+        if self.cleaned_data["model"] and connection and connection.is_builtin:
+            raise forms.ValidationError(_("This connection has only one embedding model. Leave this empty."))
+        return self.cleaned_data["model"]
 
 
 class NetworkForm(forms.ModelForm):
@@ -147,5 +165,7 @@ class LocalMcpServerForm(forms.ModelForm):
         pairs = [line.strip().partition("=") for line in self.cleaned_data["environment"].splitlines() if line.strip()]
         if not all(name and sign for name, sign, _value in pairs):
             raise forms.ValidationError(_("Write one NAME=value on each line."))
-        self.instance.sealed_environment = seal(json.dumps({name: value for name, _sign, value in pairs}))
+        self.instance.sealed_environment = seal(
+            json.dumps({name.strip(): value.strip() for name, _sign, value in pairs})
+        )
         return ""

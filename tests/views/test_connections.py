@@ -1,0 +1,157 @@
+import pytest
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from graphs.models import AllowedNetwork, Connection, Membership, Role, own_team
+from graphs.providers import client as providers
+from graphs.providers import outbound
+from tests.support.provider import KEY, Refuse
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+PRIVATE = "is a private address"
+WORKS = "It works"
+
+
+class Pages:
+    """The pages of one connection, whose address is the test's own provider."""
+
+    def __init__(self, client, team, url):
+        self.client, self.team = client, team
+        self.fields = {"name": "mine", "base_url": url, "timeout": 30, "header": "Authorization"}
+
+    @property
+    def row(self):
+        return Connection.objects.get()
+
+    def create(self, kind="compatible", **fields):
+        posted = self.fields | {"key": KEY} | fields
+        return self.client.post(reverse("connection_new", args=[self.team.pk, kind]), posted, follow=True).text
+
+    def edit(self, **fields):
+        return self.client.post(reverse("connection", args=[self.row.pk]), self.fields | fields, follow=True).text
+
+    def test(self):
+        return self.client.post(reverse("connection_test", args=[self.row.pk])).text
+
+    def join(self, name, role=Role.EDITOR, **flags):
+        user = User.objects.create_user(name, **flags)
+        Membership.objects.create(team=self.team, user=user, role=role)
+        self.client.force_login(user)
+
+
+@pytest.fixture
+def pages(signed_in, ada, provider, monkeypatch):
+    async def test_and_close(connection, test=providers.test):
+        try:
+            return await test(connection)
+        finally:
+            await outbound.close()  # the test client gives each request an event loop of its own
+
+    monkeypatch.setattr(providers, "test", test_and_close)
+    return Pages(signed_in, own_team(ada), provider.url)
+
+
+@pytest.fixture
+def trusted(pages):
+    pages.join("root", is_superuser=True)
+    pages.create()
+    return pages
+
+
+def test_the_test_sends_the_key_and_lists_the_models(trusted, provider):
+    assert 'value="scripted-embedding"' in trusted.test()
+    assert provider.seen[0].headers["Authorization"] == f"Bearer {KEY}"
+
+
+def test_the_key_is_in_no_row_and_on_no_page(trusted, provider):
+    provider.script(Refuse(401, f"Incorrect key {KEY}"))
+    shown = [
+        trusted.test(),
+        trusted.edit(key=KEY),
+        trusted.edit(key=KEY, name=""),
+        trusted.client.get(reverse("connections", args=[trusted.team.pk])).text,
+        str(list(Connection.objects.values())),
+    ]
+    assert "notice error" in shown[0]
+    assert not any(KEY in text for text in shown)
+    assert trusted.row.for_models().key == KEY
+
+
+def test_an_empty_key_keeps_the_stored_one_until_none_is_asked_for(pages):
+    pages.create()
+    pages.edit(model="other")
+    assert (pages.row.model, pages.row.for_models().key) == ("other", KEY)
+    pages.edit(no_key="on")
+    assert pages.row.sealed_key == ""
+
+
+@pytest.mark.parametrize(("kind", "field"), [("compatible", "base_url"), ("http", "base_url"), ("http", "header")])
+def test_a_new_address_or_header_needs_the_key_again_and_ends_the_trust(pages, kind, field):
+    pages.join("root", is_superuser=True)
+    pages.create(kind)
+    pages.join("bob")
+    change = {field: pages.fields[field] + "2"}
+    assert "enter the key again" in pages.edit(**change)
+    assert (getattr(pages.row, field), pages.row.trusted) == (pages.fields[field], True)
+    pages.edit(**change, key="new")
+    assert (getattr(pages.row, field), pages.row.trusted) == (change[field], False)
+
+
+def test_an_editors_private_address_is_refused_until_its_network_is_allowed(pages, provider):
+    pages.create(trusted="on")
+    assert PRIVATE in pages.test()
+    assert not provider.seen
+    AllowedNetwork.objects.create(network="127.0.0.1/32")
+    assert WORKS in pages.test()
+
+
+def test_trust_survives_an_editors_choice_of_model_but_not_a_move_and_back(trusted, provider):
+    trusted.join("bob")
+    trusted.edit(model="scripted")
+    assert WORKS in trusted.test()
+    trusted.edit(base_url=provider.origin, key=KEY)
+    trusted.edit(key=KEY)
+    assert PRIVATE in trusted.test()
+
+
+def test_an_administrator_does_not_vouch_for_an_address_by_saving_something_else(pages):
+    pages.create()
+    pages.join("root", is_superuser=True)
+    pages.edit(model="scripted")
+    assert PRIVATE in pages.test()
+
+
+def test_knowledge_follows_a_renamed_connection(pages):
+    pages.create()
+    pages.team.knowledge_bases.create(name="Documents", connection="mine")
+    pages.edit(name="ours")
+    assert pages.team.knowledge_bases.get().connection == "ours"
+
+
+@pytest.mark.parametrize(
+    ("fields", "error"),
+    [
+        ({"name": "default"}, "name is taken"),
+        ({"base_url": "example.test/v1"}, "starts with http"),
+        ({"base_url": "https://ada:word@example.test"}, "Leave passwords"),
+        ({"base_url": "https://example.test?key=1"}, "Leave passwords"),
+        ({"key": "ключ"}, "only Latin"),
+        ({"timeout": 0}, "greater than or equal to 1"),
+    ],
+)
+def test_a_faulty_connection_is_not_stored(pages, fields, error):
+    assert error in pages.create(**fields)
+    assert not Connection.objects.exists()
+
+
+def test_only_editors_change_test_or_delete(pages, ada):
+    pages.create()
+    urls = [reverse(name, args=[pages.row.pk]) for name in ("connection", "connection_test", "connection_delete")]
+    pages.join("bob", Role.VIEWER)
+    assert {pages.client.post(url).status_code for url in urls} == {403}
+    pages.client.force_login(User.objects.create_superuser("root"))
+    assert {pages.client.post(url).status_code for url in urls} == {404}
+    pages.client.force_login(ada)
+    pages.client.post(urls[-1])
+    assert not Connection.objects.exists()

@@ -1,5 +1,6 @@
 """A graph as flat records, and changes to single fields of them. Each change says what it replaced."""
 
+import json
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -51,7 +52,7 @@ class Records:
     def update(self, kind: Kind, key: str, fields: Record) -> list[Change]:
         """The change that sets these fields, if any of them differs."""
         record = self.get(kind, key) or {}
-        after = {name: value for name, value in fields.items() if not same(record.get(name), value)}
+        after = {name: value for name, value in _encodable(fields).items() if not same(record.get(name), value)}
         return [Change(kind, key, {name: record.get(name) for name in after}, after)] if after else []
 
     def after(self, changes: list[Change]) -> "Records":
@@ -99,7 +100,7 @@ def same(one: Value, other: Value) -> bool:
 def node_record(node: Node, place: int) -> Record:
     settings = {SETTING + name: value for name, value in node.settings.items() if value is not None}
     position = [float(axis) for axis in node.position or (0, 0)]
-    return {"place": place, "type": node.type, "label": node.label, "position": position, **settings}
+    return {"place": place, "type": node.type, "label": node.label, "position": position, **_encodable(settings)}
 
 
 def edge_record(edge: Edge, place: int) -> Record:
@@ -118,3 +119,8 @@ def edge_from(key: str, record: Record) -> Edge:
 def ends_of(wire: str) -> tuple[End, End]:
     source, _, target = wire.partition("->")
     return End.parse(source), End.parse(target)
+
+
+def _encodable(fields: Record) -> Record:
+    """JSON can hold half of a surrogate pair, which no page or export could then be written with."""
+    return json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))

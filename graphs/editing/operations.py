@@ -1,7 +1,9 @@
 """What each gesture of the editor changes. An operation reads a draft and returns changes; it stores nothing."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record, same
@@ -135,9 +137,13 @@ def paste(draft: Draft, posted: Posted) -> list[Change]:
     corner = [min((node.position[axis] for node in copied.nodes if node.position), default=0) for axis in (0, 1)]
     x, y = _position(posted["position"])
     taken, ids, changes = set(draft.records.nodes), {}, []
+    numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))  # counting afresh for each node is quadratic
     for place, node in enumerate(copied.nodes, draft.records.next_place("node")):
-        ids[node.id] = numbered(node.id, node.id[:90].rstrip("0123456789").rstrip("_") + "_", taken)
-        taken.add(ids[node.id])
+        key, stem = node.id, node.id[:90].rstrip("0123456789").rstrip("_")
+        while key in taken:
+            key = f"{stem}_{next(numbers[stem])}"
+        ids[node.id] = key
+        taken.add(key)
         left, top = node.position or corner
         moved = replace(node, position=_position([left - corner[0] + x, top - corner[1] + y]))
         changes.append(Change("node", ids[node.id], None, node_record(moved, place)))

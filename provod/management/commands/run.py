@@ -2,7 +2,7 @@ import asyncio
 import json
 import signal
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -17,6 +17,13 @@ from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
 
 
+def variable(pair: str) -> tuple[str, str]:
+    name, sign, value = pair.partition("=")
+    if not sign:
+        raise ArgumentTypeError(f"write {name}=VALUE")
+    return name, value
+
+
 class Command(BaseCommand):
     help = "Runs a graph file with no server, each message a turn of one conversation. Exits with 1 on a failure."
     requires_system_checks = []
@@ -25,15 +32,24 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
         parser.add_argument("messages", nargs="+", metavar="message")
         parser.add_argument("--json", action="store_true", dest="as_json", help="print an event a line")
-        parser.add_argument("--var", action="append", default=[], metavar="NAME=VALUE", help="set an entry variable")
+        parser.add_argument(
+            "--var", action="append", type=variable, default=[], metavar="NAME=VALUE", help="set an entry variable"
+        )
         parser.add_argument("--user", default="", help="use the connections and knowledge of this user's own team")
 
     def handle(
-        self, *args: Any, file: Path, messages: list[str], as_json: bool, var: list[str], user: str, **options: Any
+        self,
+        *args: Any,
+        file: Path,
+        messages: list[str],
+        as_json: bool,
+        var: list[tuple[str, str]],
+        user: str,
+        **options: Any,
     ) -> None:
         self.emit = self.print_json if as_json else self.print_text
         self.waiting = ""
-        variables = dict(pair.partition("=")[::2] for pair in var)
+        variables = dict(var)
         conversation = str(uuid4())
         try:
             services = FileServices(file, own_team(user_named(user)).pk if user else None)

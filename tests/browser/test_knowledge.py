@@ -1,0 +1,81 @@
+from itertools import combinations
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.knowledge.files import pdf
+from tests.support.provider import KEY
+from tests.support.server import unavailable
+
+MODEL_MS = 600_000  # the first run downloads three models
+EXAMPLES = sorted(path.stem for path in (Path(__file__).parents[2] / "examples").iterdir())
+
+
+def open_tab(page, name):
+    page.goto("/")
+    page.get_by_role("link", name=name, exact=True).click()
+
+
+def open_example(page, key):
+    page.goto("/")
+    page.get_by_role("link", name="New graph").first.click()
+    page.click(f"button[value={key}]")
+    page.wait_for_selector("#canvas[data-ready]")
+
+
+def finished(locator):
+    locator.wait_for(timeout=MODEL_MS)
+    if "could not be downloaded" in locator.text_content():
+        unavailable(locator.text_content())
+    return locator
+
+
+def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, installation):
+    kept = {name: value for name, value in installation.environment.items() if not name.startswith("OPENAI_")}
+    installation.environment = kept | {"PROVOD_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct"}
+    ada = visit(installation.serve().url)
+    page = ada.page
+    page.goto("/")
+    ada.submit_account("ada")
+    page.goto("/teams/1/knowledge/")
+    page.get_by_role("button", name="Create").click()
+    content = pdf("The office opens at nine.", "The name of the office cat is Biscuit.", "Invoices are paid monthly.")
+    page.set_input_files("[name=files]", {"name": "Справка.PDF", "mimeType": "application/pdf", "buffer": content})
+    expect(finished(page.locator("[data-state=ready], [data-state=failed]"))).to_contain_text("Passages: 3")
+    page.fill("[name=q]", "pet")
+    page.keyboard.press("Enter")
+    expect(page.locator(".passage").first).to_contain_text("page 2")
+
+    open_example(page, "documents")
+    ada.say("What is the name of the office cat?")
+    finished(page.locator(".turn[data-status=ok], .turn[data-status=failed]"))
+    expect(ada.answer).to_contain_text("Biscuit")
+    expect(page.locator("[data-kind=section] li").first).to_contain_text("Справка.PDF, page 2")
+
+
+def test_a_connection_is_tested_and_its_model_picked(user, provider):
+    page = user.page
+    open_tab(page, "Connections")
+    page.get_by_role("button", name="New connection").click()
+    page.get_by_role("link", name="Ollama").click()
+    page.fill("[name=base_url]", provider.url)
+    page.fill("[name=key]", KEY)
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_role("button", name="scripted", exact=True).click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    page.get_by_role("button", name="Test").click()
+    expect(page.locator("#tested")).to_contain_text("It works")
+    expect(page.locator("[name=model]")).to_have_value("scripted")
+    assert KEY not in page.content()
+
+
+def test_no_example_has_overlapping_cards(user):
+    for key in EXAMPLES:
+        open_example(user.page, key)
+        boxes = user.page.locator("[data-node]").evaluate_all(
+            "cards => cards.map(card => ({id: card.dataset.node, ...card.getBoundingClientRect().toJSON()}))"
+        )
+        assert len(boxes) >= 5
+        for a, b in combinations(boxes, 2):
+            gaps = a["left"] - b["right"], b["left"] - a["right"], a["top"] - b["bottom"], b["top"] - a["bottom"]
+            assert max(gaps) > 0, (key, a["id"], b["id"])

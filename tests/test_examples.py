@@ -1,0 +1,124 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from graphs.engine.run import Question, Run
+from provod.management.files import Conversation, FileServices
+from tests.support.provider import tool_call
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+class Chat:
+    def __init__(self, name):
+        self.services, self.past = FileServices(EXAMPLES / f"{name}.json"), Conversation()
+
+    async def say(self, message):
+        self.events = []
+        outcome = await Run(
+            self.services.main, Question(message), self.past, self.services, self.events.append
+        ).execute()
+        self.past.add(message, outcome)
+        assert outcome.finished["status"] == "ok", outcome.finished["error"]
+        return outcome.finished["answer"]
+
+    @property
+    def sections(self):
+        return [
+            (each["title"], each["text"])
+            for each in self.events
+            if each["event"] == "part" and each["kind"] == "section"
+        ]
+
+
+@pytest.fixture
+def chat(provider, outbound_closed):
+    return Chat
+
+
+def said(request):
+    return [message["content"] for message in request["messages"][1:]]
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)
+def test_an_example_has_no_problems(provider, path):
+    assert FileServices(path).problems() == []
+
+
+async def test_chat_remembers(chat, provider):
+    talk = chat("chat")
+    assert [await talk.say("one"), await talk.say("two")] == ["echo: one", "echo: two"]
+    assert said(provider.requests[1]) == ["one", "echo: one", "two"]
+
+
+async def test_thinking_goes_to_its_section(chat, provider):
+    provider.script("<thi", "nk>Two and two.</think>", "Four.")
+    talk = chat("thinking")
+    assert (await talk.say("2+2?"), talk.sections) == ("Four.", [("Thinking", "Two and two.")])
+
+
+async def test_the_agent_calculates_and_remembers_it(chat, provider):
+    provider.script(tool_call("calculator", {"expression": "6*7"}))
+    talk = chat("agent")
+    assert await talk.say("6*7?") == "tool said: 42"
+    await talk.say("again")
+    assert "42" in said(provider.requests[-1])
+
+
+async def test_the_lead_asks_the_analyst_and_then_the_writer(chat, provider):
+    provider.script(tool_call("analyst", {"task": "Find 6*7"}))
+    provider.script(tool_call("calculator", {"expression": "6*7"}))
+    provider.script("It is 42.")
+    provider.script(tool_call("writer", {"task": "Write up 42"}, "call_2"))
+    provider.script(tool_call("house_style", {}))
+    provider.script("42 apples.")
+    assert await chat("team").say("How many?") == "tool said: 42 apples."
+    last = [said(request)[-1] for request in provider.requests]
+    assert last[1:5] == ["Find 6*7", "42", "It is 42.", "Write up 42"]
+    assert "Lead with the conclusion" in last[5]
+
+
+async def test_documents_answers_from_the_best_three_and_lists_them(chat, monkeypatch):
+    async def search(knowledge, query, count, progress):
+        return [{"text": f"Fact {page}.", "source": "a.pdf", "page": page, "score": 0} for page in range(1, 6)]
+
+    async def rerank(connection, model, query, texts, progress):
+        return list(range(len(texts)))
+
+    talk = chat("documents")
+    monkeypatch.setattr(talk.services, "search", search)
+    monkeypatch.setattr("graphs.providers.client.rerank", rerank)
+    answer = await talk.say("Why?")
+    assert answer.startswith("echo: Fact 5.\n\nFact 4.\n\nFact 3.\n\nUsing") and answer.endswith("Why?")
+    [(title, sources)] = talk.sections
+    assert (title, sources.splitlines()) == ("Sources", [f"- **a.pdf**, page {n}: Fact {n}." for n in (5, 4, 3)])
+
+
+@pytest.mark.parametrize(("topic", "prompt"), [("billing", "invoices"), ("technical", "step by step")])
+async def test_the_router_asks_one_specialist(chat, provider, topic, prompt):
+    provider.script(json.dumps({"topic": topic}))
+    assert await chat("router").say("Help") == "echo: Help"
+    [_classifier, specialist] = provider.requests
+    assert prompt in specialist["messages"][0]["content"]
+
+
+async def test_the_router_asks_back_about_anything_else(chat, provider):
+    provider.script('{"topic": "other"}')
+    assert (await chat("router").say("Hello")).endswith("Which is it?")
+
+
+async def test_critique_rewrites_twice(chat, provider):
+    for text in ("First", "Too short", "Second", "Too dull", "Third"):
+        provider.script(text)
+    talk = chat("critique")
+    assert (await talk.say("Write"), talk.sections) == ("Third", [("Critique", "Too short"), ("Critique", "Too dull")])
+    assert said(provider.requests[-1]) == ["Text:\nSecond\n\nCritique:\nToo dull"]
+
+
+@pytest.mark.parametrize(("verdict", "answer"), [("harmless", "echo: Hello"), ("harmful", "I can't help with that.")])
+async def test_the_guard_lets_no_token_out_against_its_verdict(chat, provider, verdict, answer):
+    provider.respond = lambda body: [json.dumps({"verdict": verdict})] if "harmful" in json.dumps(body) else None
+    talk = chat("guard")
+    assert await talk.say("Hello") == answer
+    assert any("echo" in each["text"] for each in talk.events if each["event"] == "token") == (verdict == "harmless")

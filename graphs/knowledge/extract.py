@@ -94,7 +94,7 @@ def passages(suffix: str, content: bytes) -> Pages:
 
 
 def _tidy(text: str) -> str:
-    lines = "\n".join(line.rstrip() for line in text.replace("\0", "").splitlines())
+    lines = "\n".join(line.rstrip() for line in text.replace("\0", "").replace("\xa0", " ").splitlines())
     return re.sub(r"\n{3,}", "\n\n", lines).strip()
 
 

@@ -22,9 +22,10 @@ CLEAN = "# Правила\n\nОфис открыт с девяти.\nThe cat is 
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace(" ", "\xa0"),
         "\n\n" + CLEAN.replace("\n\n", "  \n \n\n\n") + "\n\n",
     ],
-    ids=["clean", "bom", "crlf", "cr", "blank lines"],
+    ids=["clean", "bom", "crlf", "cr", "no-break spaces", "blank lines"],
 )
 def test_text_is_the_same_however_it_was_saved(suffix, saved):
     assert passages(suffix, saved.encode()) == [(None, CLEAN)]

@@ -13,7 +13,7 @@ import sys
 import zipfile
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 MEGABYTES = 2_000
 UNPACKED_BYTES = 300_000_000
@@ -77,7 +77,12 @@ READERS: dict[str, Callable[[bytes], Pages]] = {
 }
 
 
-def passages(suffix: str, content: bytes) -> Pages:
+class Extracted(NamedTuple):
+    passages: Pages
+    blank_pages: list[int]
+
+
+def extract(suffix: str, content: bytes) -> Extracted:
     from graphs.knowledge.chunks import split
 
     try:
@@ -90,7 +95,7 @@ def passages(suffix: str, content: bytes) -> Pages:
         raise Unreadable("too_large")
     if not (found := [(page, chunk) for page, text in pages for chunk in split(_tidy(text))]):
         raise Unreadable("no_text")
-    return found
+    return Extracted(found, [page for page, text in pages if page and not text.strip()])
 
 
 def _tidy(text: str) -> str:
@@ -103,7 +108,7 @@ def main(suffix: str) -> None:
     with suppress(ValueError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (MEGABYTES << 20, MEGABYTES << 20))
     try:
-        json.dump({"passages": passages(suffix, sys.stdin.buffer.read())}, sys.stdout)
+        json.dump(extract(suffix, sys.stdin.buffer.read())._asdict(), sys.stdout)
     except Unreadable as error:
         json.dump({"cause": error.args[0]}, sys.stdout)
 

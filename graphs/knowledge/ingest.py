@@ -16,7 +16,7 @@ from django.utils import timezone, translation
 from graphs import hub
 from graphs.database import in_database, in_database_slowly
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.knowledge.extract import READERS, Pages
+from graphs.knowledge.extract import READERS, Extracted
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.fields import one_line, storable
 from graphs.services import TeamServices
@@ -26,6 +26,7 @@ logger = logging.getLogger(__name__)
 FILE_BYTES = 50_000_000
 EXTRACT_SECONDS = 300
 BATCH = 32
+PAGES_LISTED = 10
 HEARTBEAT_SECONDS = 0.5
 ABANDONED_AFTER = timedelta(seconds=30)  # with no heartbeat: its process died
 TOPIC = "uploads"
@@ -113,7 +114,7 @@ class _Reading:
         from graphs.providers import client
 
         base = self.document.base
-        passages = await _extract(self.document)
+        passages, blank_pages = await _extract(self.document)
         connection = await TeamServices(base.team_id, None).connection(base.connection)
         if not base.model:  # or a connection whose own model changes would mix two models' vectors
             base.model = await client.embedding_model(connection, "")
@@ -129,6 +130,10 @@ class _Reading:
             ]
             await in_database_slowly(Passage.objects.bulk_create, rows)
             self.percent = 100 * (start + len(batch)) // len(passages)
+        self.remark = ""
+        if blank_pages:  # they may be scans
+            listed = ", ".join(map(str, blank_pages[:PAGES_LISTED])) + ("…" if blank_pages[PAGES_LISTED:] else "")
+            self.remark = str(_("Pages that yield no text: %(pages)s", pages=listed))
         return len(passages)
 
     def _waiting(self, text: Phrase | str, progress: float | None = None) -> None:
@@ -138,13 +143,15 @@ class _Reading:
     def _publish(self, count: int) -> None:
         """A file takes the place of an earlier one of its name only now, when it can be searched."""
         document = self.document
-        if self.row.update(state=Document.State.READY, remark="", percent=100, passage_count=count, content=b""):
+        if self.row.update(
+            state=Document.State.READY, remark=self.remark, percent=100, passage_count=count, content=b""
+        ):
             Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk).defer(
                 "content"
             ).delete()
 
 
-async def _extract(document: Document) -> Pages:
+async def _extract(document: Document) -> Extracted:
     command = [sys.executable, "-P", "-m", "graphs.knowledge.extract", PurePath(document.name).suffix.lower()]
     # It needs none of the server's secrets.
     reader = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env={})
@@ -161,4 +168,4 @@ async def _extract(document: Document) -> Pages:
     result = await asyncio.to_thread(json.loads, output)
     if "cause" in result:
         raise Failure(CAUSES[result["cause"]])
-    return result["passages"]
+    return Extracted(**result)

@@ -37,7 +37,7 @@ def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, inst
     page = ada.page
     page.goto("/")
     ada.submit_account("ada")
-    page.goto("/teams/1/knowledge/")
+    open_tab(page, "Knowledge")
     page.get_by_role("button", name="Create").click()
     content = pdf("The office opens at nine.", "The name of the office cat is Biscuit.", "Invoices are paid monthly.")
     page.set_input_files("[name=files]", {"name": "Справка.PDF", "mimeType": "application/pdf", "buffer": content})

@@ -8,10 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from graphs.knowledge import chunks, extract
-from graphs.knowledge.extract import Unreadable, passages
+from graphs.knowledge.extract import Unreadable
 from tests.knowledge.files import pdf, word
 
 CLEAN = "# Правила\n\nОфис открыт с девяти.\nThe cat is Biscuit."
+
+
+def passages(suffix, content):
+    return extract.extract(suffix, content).passages
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".md"])

@@ -77,6 +77,20 @@ def test_each_bad_file_is_told_why_and_the_good_one_is_kept(upload, base, monkey
     assert search(base, "fine") == [("good.txt", None, "Fine")]
 
 
+def test_pages_with_no_text_are_named(upload):
+    assert "Pages that yield no text: 2, 4" in upload({"a.pdf": pdf("One", "", "Three", "")})
+
+
+def test_a_file_deleted_while_it_is_read_leaves_nothing(upload, base, monkeypatch, caplog):
+    async def delete_and_extract(document, extract=ingest._extract):
+        await base.documents.all().adelete()
+        return await extract(document)
+
+    monkeypatch.setattr(ingest, "_extract", delete_and_extract)
+    assert "No files yet" in upload({"a.txt": b"Text"})
+    assert not Passage.objects.exists() and not caplog.records
+
+
 def test_a_file_that_takes_too_long_is_given_up(upload, monkeypatch):
     monkeypatch.setattr(ingest, "EXTRACT_SECONDS", 0)
     assert "too much to be read" in upload({"slow.txt": b"Text"})

@@ -4,10 +4,23 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, OuterRef, QuerySet, Subquery
+from django.db.models import Model, OuterRef, Q, QuerySet, Subquery, Value
 from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
-from graphs.models import Connection, Graph, KnowledgeBase, Membership, Role, Team
+from graphs.models import (
+    ApiToken,
+    Connection,
+    Graph,
+    Invitation,
+    KnowledgeBase,
+    Membership,
+    Publication,
+    Role,
+    Share,
+    Team,
+)
 
 Row = TypeVar("Row", bound=Model)
 
@@ -19,12 +32,18 @@ class Request(HttpRequest):
 
 
 def graphs_of(user: User) -> QuerySet[Graph]:
-    """The graphs that the user may open, deleted ones too, each with `role`."""
-    return _with_role(Graph.objects.all(), user, "team")
+    """The graphs that the user may open, deleted ones too, each with `team_role` and `share_role`."""
+    memberships, shares = Membership.objects.filter(user=user), Share.objects.filter(user=user)
+    in_team = Q(team__in=memberships.values("team")) & (Q(shared=True) | Q(author=user))
+    return Graph.objects.filter(in_team | Q(pk__in=shares.values("graph"))).annotate(
+        reader=Value(user.pk),
+        team_role=Subquery(memberships.filter(team=OuterRef("team")).values("role")),
+        share_role=Subquery(shares.filter(graph=OuterRef("pk")).values("role")),
+    )
 
 
-def teams_of(user: User) -> QuerySet[Team]:
-    return _with_role(Team.objects.order_by("name"), user, "pk")
+def teams_of(user: User, need: Role = Role.VIEWER) -> QuerySet[Team]:
+    return _with_role(Team.objects.order_by("name"), user, "pk", need)
 
 
 def graph(user: User, graph_id: object, need: Role = Role.VIEWER, deleted: bool = False) -> Graph:
@@ -45,7 +64,28 @@ def knowledge(user: User, base_id: int, need: Role = Role.VIEWER) -> KnowledgeBa
 
 def callable_graphs(team_id: int | None, user: User | None) -> QuerySet[Graph]:
     """The graphs that a graph of this team may call when this user runs it."""
-    return Graph.objects.filter(team=team_id, deleted_at=None)
+    own = Q(pk__in=graphs_of(user).values("pk")) if user else Q(pk__in=[])
+    return Graph.objects.filter(Q(shared=True) | own, team=team_id, deleted_at=None)
+
+
+def publications_of(user: User) -> QuerySet[Publication]:
+    return _publications().filter(graph__in=graphs_of(user).values("pk"))
+
+
+def publication(user: User, graph_id: object) -> Publication:
+    return get_object_or_404(publications_of(user), graph=graph_id)
+
+
+def publication_by_link(link: str) -> Publication:
+    return get_object_or_404(_publications().exclude(link=""), link=link)
+
+
+def invitation(secret: str) -> Invitation | None:
+    return Invitation.objects.filter(secret=secret, expires_at__gt=timezone.now(), invited_by__is_active=True).first()
+
+
+def user_by_token(token: str) -> User | None:
+    return User.objects.filter(api_tokens__digest=ApiToken.digest_of(token), is_active=True).first()
 
 
 def administrator(user: User) -> None:
@@ -56,12 +96,23 @@ def administrator(user: User) -> None:
 
 def role_in(loaded: Any) -> Role:
     """The user's role in something that this module loaded."""
-    return Role(loaded.role)
+    if not isinstance(loaded, Graph):
+        return Role(loaded.role)
+    row: Any = loaded
+    is_author = row.author_id == row.reader
+    in_team = (row.team_role or 0) if row.shared or is_author else 0
+    # An author owns the graph for as long as they may edit in its team.
+    return Role.OWNER if is_author and in_team >= Role.EDITOR else Role(max(in_team, row.share_role or 0))
 
 
-def _with_role(rows: QuerySet[Row], user: User, team_field: str) -> QuerySet[Row]:
+def _publications() -> QuerySet[Publication]:
+    rows = Publication.objects.filter(graph__deleted_at=None)
+    return rows.select_related("graph", "version").defer("version__document")
+
+
+def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: Role = Role.VIEWER) -> QuerySet[Row]:
     role = Membership.objects.filter(user=user, team=OuterRef(team_field)).values("role")
-    mine = Membership.objects.filter(user=user).values("team")
+    mine = Membership.objects.filter(user=user, role__gte=need).values("team")
     return rows.filter(**{f"{team_field}__in": mine}).annotate(role=Subquery(role))
 
 

@@ -41,3 +41,7 @@ def graph_topic(graph_id: object) -> str:
 
 def user_topic(user_id: object) -> str:
     return f"user.{user_id}"
+
+
+def conversation_topic(conversation_id: object) -> str:
+    return f"conversation.{conversation_id}"

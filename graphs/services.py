@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from graphs import access, models
 from graphs.database import in_database
-from graphs.editing.drafts import draft_of
+from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.models.connections import common_reach
@@ -50,7 +50,9 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
 
 
 class TeamServices:
-    def __init__(self, team_id: int | None, user: User | None) -> None:
+    def __init__(self, team_id: int | None, user: User | None, called: dict[str, int] | None = None) -> None:
+        """With `called`, the graphs that can be called are those frozen versions."""
+        self.called = called
         self.team_id = team_id
         self.user = user
         self._plans: dict[str, Plan] = {}  # a called graph stays as it was first called
@@ -66,7 +68,7 @@ class TeamServices:
 
     async def plan(self, name: str) -> Plan:
         if name not in self._plans:
-            self._plans[name] = await in_database(lambda: draft_of(self._row("graph", name)).plan)
+            self._plans[name] = await in_database(self._load_plan, name)
         return self._plans[name]
 
     async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]:
@@ -77,6 +79,13 @@ class TeamServices:
 
     async def reach(self) -> Reach:
         return await in_database(common_reach)
+
+    def _load_plan(self, name: str) -> Plan:
+        if self.called is None:
+            return draft_of(self._row("graph", name)).plan
+        if not (version := models.Version.objects.defer("document").filter(pk=self.called.get(name, 0)).first()):
+            raise Failure(references.unknown("graph", name))
+        return draft_at(version).plan
 
     def _row(self, kind: str, name: str) -> Any:
         rows = named_rows(self.team_id, self.user)[kind]

@@ -1,9 +1,26 @@
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetDoneView
+from django.urls import path, reverse_lazy
 from django.views.i18n import set_language
 
-from graphs.views import accounts, administration, canvas, connections, inspector, knowledge, library
+from graphs.views import (
+    accounts,
+    administration,
+    canvas,
+    connections,
+    inspector,
+    knowledge,
+    library,
+    profile,
+    sharing,
+    teams,
+    versions,
+)
+
+reset_sent = PasswordResetDoneView.as_view(template_name="accounts/reset_sent.html")
+reset_confirm = PasswordResetConfirmView.as_view(
+    template_name="accounts/reset_confirm.html", success_url=reverse_lazy("login")
+)
 
 urlpatterns = [
     path("", library.home, name="home"),
@@ -11,11 +28,27 @@ urlpatterns = [
     path("setup/", accounts.setup, name="setup"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/login/", accounts.sign_in, name="login"),
-    path("accounts/logout/", LogoutView.as_view(), name="logout"),
+    path("accounts/logout/", accounts.sign_out, name="logout"),
+    path("accounts/signup/", accounts.sign_up, name="sign_up"),
+    path("accounts/reset/", accounts.reset_password, name="password_reset"),
+    path("accounts/reset/sent/", reset_sent, name="password_reset_done"),
+    path("accounts/reset/<uidb64>/<token>/", reset_confirm, name="password_reset_confirm"),
+    path("accounts/me/", profile.account, name="account"),
+    path("accounts/tokens/", profile.tokens, name="tokens"),
+    path("accounts/tokens/<int:token_id>/revoke/", profile.revoke_token, name="token_revoke"),
+    path("join/<slug:secret>/", accounts.join, name="join"),
     path("administration/", administration.page, name="administration"),
     path("administration/accounts/<int:user_id>/", administration.account, name="administration_account"),
     path("administration/remove/<slug:kind>/<int:key>/", administration.remove, name="administration_remove"),
     path("teams/<int:team_id>/", library.graphs, name="graphs"),
+    path("teams/new/", teams.new, name="team_new"),
+    path("teams/<int:team_id>/members/", teams.members, name="members"),
+    path("teams/<int:team_id>/members/<int:user_id>/", teams.member, name="member"),
+    path("teams/<int:team_id>/rename/", teams.rename, name="team_rename"),
+    path("teams/<int:team_id>/leave/", teams.leave, name="team_leave"),
+    path("teams/<int:team_id>/delete/", teams.delete, name="team_delete"),
+    path("teams/<int:team_id>/invitations/", teams.invite, name="invite"),
+    path("teams/<int:team_id>/invitations/<int:invitation_id>/revoke/", teams.revoke, name="invitation_revoke"),
     path("teams/<int:team_id>/new/", library.new, name="graph_new"),
     path("teams/<int:team_id>/import/", library.import_file, name="graph_import"),
     path("teams/<int:team_id>/connections/", connections.connections, name="connections"),
@@ -43,4 +76,17 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/duplicate/", library.duplicate, name="graph_duplicate"),
     path("graphs/<uuid:graph_id>/delete/", library.delete, name="graph_delete"),
     path("graphs/<uuid:graph_id>/restore/", library.restore, name="graph_restore"),
+    path("graphs/<uuid:graph_id>/history/", versions.history, name="history"),
+    path("graphs/<uuid:graph_id>/history/name/", versions.name, name="version_name"),
+    path("graphs/<uuid:graph_id>/history/compare/", versions.compare, name="compare"),
+    path("graphs/<uuid:graph_id>/history/<int:revision>/restore/", versions.restore, name="version_restore"),
+    path("graphs/<uuid:graph_id>/sharing/", sharing.sharing, name="sharing"),
+    path("graphs/<uuid:graph_id>/sharing/team/", sharing.visibility, name="visibility"),
+    path("graphs/<uuid:graph_id>/sharing/person/", sharing.share, name="share"),
+    path("graphs/<uuid:graph_id>/sharing/move/", sharing.transfer, {"move": True}, name="graph_move"),
+    path("graphs/<uuid:graph_id>/sharing/copy/", sharing.transfer, {"move": False}, name="graph_copy"),
+    path("graphs/<uuid:graph_id>/publication/", sharing.publication, name="publication"),
+    path("graphs/<uuid:graph_id>/publication/publish/", sharing.publish, name="publish"),
+    path("graphs/<uuid:graph_id>/publication/unpublish/", sharing.unpublish, name="unpublish"),
+    path("graphs/<uuid:graph_id>/publication/link/", sharing.public_link, name="public_link"),
 ]

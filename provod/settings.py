@@ -28,6 +28,7 @@ CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL el
 FORCE_SCRIPT_NAME = _public.path or None
 # `serve` opens it when only this machine can connect. Otherwise the first account needs the link printed at start.
 OPEN_SETUP = False
+OPEN_SIGNUP = env.bool("PROVOD_OPEN_SIGNUP", False)
 ALLOWED_NETWORKS = env.list("PROVOD_ALLOWED_NETWORKS", default=[])
 
 if _public.scheme == "https":
@@ -101,6 +102,13 @@ LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "graphs.views.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # copying names every selected node
+
+# A mailed link needs the public address.
+MAIL_CONFIGURED = bool(env.str("EMAIL_URL", "") and PUBLIC_URL)
+if MAIL_CONFIGURED:
+    vars().update(env.email("EMAIL_URL"))
+    DEFAULT_FROM_EMAIL = env.str("PROVOD_MAIL_FROM", f"provod@{_public.hostname}")
+    EMAIL_TIMEOUT = 20
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("ru", "Русский")]

@@ -73,8 +73,11 @@ def freeze(graph: models.Graph, draft: Draft) -> int:
 
 
 def draft_at(version: models.Version) -> Draft:
-    if not (draft := cached(version.graph_id, version.revision)):
+    # Cached apart from the rows' drafts: a document keeps the order of its nodes, but not their places' numbers.
+    key = (version.graph_id, "frozen")
+    if not (draft := cached(key, version.revision)):
         draft = Draft(version.revision, Records.of(graphfile.from_document(version.document)), version.pk)
+        remember(key, draft)
     return draft
 
 

@@ -8,6 +8,7 @@ from itertools import count
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -28,16 +29,28 @@ def completed(content: Graph) -> Graph:
     return with_positions(with_wire_types(plan), plan)
 
 
-def create_graph(team: models.Team, author: User, content: Graph) -> models.Graph:
+def create_graph(team: models.Team, author: User, content: Graph, shared: bool = True) -> models.Graph:
     records = Records.of(completed(content))
     with transaction.atomic():
-        graph = models.Graph.objects.create(team=team, author=author, name=free_name(team.pk, content.name))
+        graph = models.Graph.objects.create(
+            team=team, author=author, shared=shared, name=free_name(team.pk, content.name)
+        )
         drafts.write(graph, records, Records("", {}, {}).changes_to(records))
     return graph
 
 
 def duplicate(graph: models.Graph, team: models.Team, author: User) -> models.Graph:
-    return create_graph(team, author, replace(drafts.draft_of(graph).plan.graph, name=graph.name))
+    return create_graph(team, author, replace(drafts.draft_of(graph).plan.graph, name=graph.name), graph.shared)
+
+
+@transaction.atomic
+def move(graph: models.Graph, team: models.Team, mover: User | None = None) -> None:
+    """Its shares and its publication end, since they would now reach another team's connections and knowledge."""
+    graph.shares.all().delete()
+    models.Publication.objects.filter(graph=graph).delete()
+    author = mover.pk if mover else graph.author_id
+    _revise(graph, team=team, author=author, name=free_name(team.pk, graph.name))
+    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "access"})
 
 
 def free_name(team_id: int, wanted: str) -> str:
@@ -60,8 +73,13 @@ def delete(graph: models.Graph) -> None:
 
 @transaction.atomic
 def restore(graph: models.Graph) -> None:
-    name = free_name(graph.team_id, graph.name)
-    models.Graph.objects.filter(pk=graph.pk).update(deleted_at=None, name=name, revision=graph.revision + 1)
+    _revise(graph, deleted_at=None, name=free_name(graph.team_id, graph.name))
+
+
+def _revise(graph: models.Graph, **fields: object) -> None:
+    """A new revision, because the name is part of what is cached."""
+    models.Graph.objects.filter(pk=graph.pk).update(revision=F("revision") + 1, **fields)
+    graph.refresh_from_db()
 
 
 @cache

@@ -1,21 +1,27 @@
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage
+from graphs.models.sharing import ApiToken, Invitation, Publication, Share, Tally
 from graphs.models.teams import Membership, Role, Team, own_team
 
 __all__ = [
     "AllowedNetwork",
+    "ApiToken",
     "Connection",
     "Document",
     "Edge",
     "Edit",
     "Graph",
+    "Invitation",
     "KnowledgeBase",
     "LocalMcpServer",
     "Membership",
     "Node",
     "Passage",
+    "Publication",
     "Role",
+    "Share",
+    "Tally",
     "Team",
     "Version",
     "own_team",

@@ -15,6 +15,7 @@ class Graph(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="graphs")
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=NAME_CHARS)
+    shared = models.BooleanField(default=True)  # with its team; else it is private to its author
     revision = models.PositiveIntegerField(default=1)  # rises with every edit
     edited_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True)
@@ -80,6 +81,9 @@ class Version(models.Model):
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="versions")
     revision = models.PositiveIntegerField()
     document = ExactJson()
+    name = models.CharField(max_length=NAME_CHARS, blank=True)
+    named_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    named_at = models.DateTimeField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["graph", "revision"], name="one_version_per_revision")]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -45,8 +46,8 @@ def duration(ms: float) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: template.RequestContext, route: str, team: Any, label: str) -> SafeString:
-    url = reverse(route, args=[team.pk])
+def tab(context: template.RequestContext, route: str, subject: Any, label: str) -> SafeString:
+    url = reverse(route, args=[subject.pk])
     return format_html(
         '<a href="{}" aria-current="{}">{}</a>', url, "page" if context.request.path == url else "false", label
     )
@@ -61,3 +62,14 @@ def editable(loaded: Any) -> bool:
 def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
     """`mapping.items` in a template would find a key named "items" first."""
     return list(mapping.items())
+
+
+@register.filter
+def owned(loaded: Any) -> bool:
+    return access.role_in(loaded) is Role.OWNER
+
+
+@register.simple_tag(takes_context=True)
+def absolute(context: template.RequestContext, route: str, *arguments: object) -> str:
+    path = reverse(route, args=arguments)
+    return settings.CSRF_TRUSTED_ORIGINS[0] + path if settings.PUBLIC_URL else context.request.build_absolute_uri(path)

@@ -1,16 +1,27 @@
+"""Getting in: the first account, invitations, sign-up, sign-in and password resets."""
+
+from datetime import timedelta
+
 from django.conf import settings
-from django.contrib.auth import login
+from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, PasswordResetView
 from django.db import connection, transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 
+from graphs import access, membership
 from graphs.editing import library
-from graphs.models import own_team
+from graphs.engine.phrases import Failure
+from graphs.models import Graph, own_team
+from graphs.throttle import Limit, visitor
+
+QUARTER_HOUR = timedelta(minutes=15)
 
 
 def setup_token() -> str:
@@ -19,6 +30,7 @@ def setup_token() -> str:
 
 
 @login_not_required
+@sensitive_post_parameters()
 def setup(request: HttpRequest) -> HttpResponse:
     if User.objects.exists():
         return redirect("home")
@@ -29,19 +41,82 @@ def setup(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/setup.html", {"form": form})
     form.instance.is_superuser = form.instance.is_staff = True
     with transaction.atomic():
-        if User.objects.exists():
-            return redirect("home")
-        user = form.save()
-        graph = library.create_graph(own_team(user), user, library.example("chat"))
-    login(request, user)
-    return redirect(graph)
+        return redirect("home" if User.objects.exists() else _welcome(request, form))
+
+
+@login_not_required
+@sensitive_post_parameters()
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if not (settings.OPEN_SIGNUP and User.objects.exists()):
+        raise Http404
+    form: UserCreationForm[User] = UserCreationForm(request.POST or None)
+    if not form.is_valid():
+        return render(request, "accounts/sign_up.html", {"form": form})
+    return redirect(_welcome(request, form)) if _by_address(request, "sign-up", 10).take() else _slow_down(request)
+
+
+@login_not_required
+@sensitive_post_parameters()
+def join(request: HttpRequest, secret: str) -> HttpResponse:
+    invitation, user = access.invitation(secret), request.user
+    form: UserCreationForm[User] | None = None if user.is_authenticated else UserCreationForm(request.POST or None)
+    if invitation is None:
+        return render(request, "accounts/invitation_gone.html", status=404)
+    if request.method != "POST" or (form and not form.is_valid()):
+        return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+    try:
+        with transaction.atomic():
+            person = form.save() if form else User.objects.get(pk=user.pk)
+            membership.accept(invitation, person)
+    except Failure:
+        return render(request, "accounts/invitation_gone.html", status=404)
+    login(request, person)
+    return redirect("graphs", invitation.team_id)
 
 
 @login_not_required
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     if not User.objects.exists():
         return redirect("setup")
-    return LoginView.as_view(template_name="accounts/login.html", redirect_authenticated_user=True)(request)
+    name = request.POST.get("username", "").strip().casefold()
+    # One address cannot lock an account's owner out, and many together cannot guess for long.
+    limits = [
+        _by_address(request, "sign-in", 50),
+        _by_address(request, f"sign-in {name}", 10),
+        Limit(("sign-in", name), 100, QUARTER_HOUR),
+    ]
+    if request.method == "POST" and not all(limit.take() for limit in limits):
+        return _slow_down(request)
+    context = {"open_signup": settings.OPEN_SIGNUP, "mail": settings.MAIL_CONFIGURED}
+    response = LoginView.as_view(template_name="accounts/login.html", extra_context=context)(request)
+    if request.method == "POST" and response.status_code == 302:
+        for limit in limits:
+            limit.give_back()
+    return response
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    user_id = request.user.pk
+    logout(request)
+    membership.access_changed(user_id)
+    return redirect("login")
+
+
+@login_not_required
+def reset_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.MAIL_CONFIGURED:
+        return render(request, "accounts/reset_by_administrator.html")
+    if request.method == "POST" and not _by_address(request, "reset", 5).take():
+        return _slow_down(request)
+    view = PasswordResetView.as_view(
+        template_name="accounts/reset.html",
+        email_template_name="accounts/reset_mail.txt",
+        subject_template_name="accounts/reset_subject.txt",
+        # Not the request's Host, which whoever asks for the mail can choose.
+        extra_email_context={"public_origin": settings.CSRF_TRUSTED_ORIGINS[0]},
+    )
+    return view(request)
 
 
 @login_not_required
@@ -49,3 +124,19 @@ def health(request: HttpRequest) -> HttpResponse:
     with connection.cursor() as cursor:
         cursor.execute("SELECT 1")
     return HttpResponse("ok", "text/plain")
+
+
+def _welcome(request: HttpRequest, form: "UserCreationForm[User]") -> Graph:
+    user = form.save()
+    login(request, user)
+    return library.create_graph(own_team(user), user, library.example("chat"))
+
+
+def _by_address(request: HttpRequest, action: str, most: int) -> Limit:
+    return Limit((action, visitor(request.META.get("REMOTE_ADDR", ""))), most, QUARTER_HOUR)
+
+
+def _slow_down(request: HttpRequest) -> HttpResponse:
+    response = render(request, "accounts/slow_down.html", status=429)
+    response["Retry-After"] = int(QUARTER_HOUR.total_seconds())
+    return response

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from graphs import access
+from graphs import access, models
 from graphs.access import Request
 from graphs.editing import edits, library
 from graphs.editing.drafts import draft_of
@@ -23,7 +24,7 @@ from graphs.engine.phrases import Failure
 from graphs.models import Role, own_team
 from graphs.models.fields import storable
 from graphs.views.files import uploaded
-from graphs.views.teams import remember_team
+from graphs.views.teams import failure_as_message, remember_team
 
 GRAPHS_PER_PAGE = 50
 EXAMPLES = {
@@ -63,8 +64,11 @@ def graphs(request: Request, team_id: int) -> HttpResponse:
         "deleted" in request.GET,
     )
     remember_team(request, team.pk)
-    rows = access.graphs_of(request.user).filter(team=team, deleted_at__isnull=not deleted, name__icontains=search)
-    page = Paginator(rows.select_related("author").order_by("-edited_at"), GRAPHS_PER_PAGE).get_page(
+    here = Q(team=team)
+    if team.home_of_id == request.user.pk and not deleted:  # what others shared from teams that the user is not in
+        here |= ~Q(team__in=access.teams_of(request.user))
+    rows = access.graphs_of(request.user).filter(here, deleted_at__isnull=not deleted, name__icontains=search)
+    page = Paginator(rows.select_related("author", "publication").order_by("-edited_at"), GRAPHS_PER_PAGE).get_page(
         request.GET.get("page")
     )
     return render(request, "graphs/list.html", {"team": team, "page": page, "search": search, "deleted": deleted})
@@ -102,19 +106,18 @@ def export(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def rename(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, Role.EDITOR)
-    try:
+    with failure_as_message(request):
         edits.apply(graph, request.user, {"op": "rename", "name": request.POST.get("name", "")})
-    except Failure as failure:
-        messages.error(request, str(failure))
-    return redirect("graphs", graph.team_id)
+    return _list_holding(request, graph)
 
 
 @require_POST
 def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, Role.EDITOR)
-    copy = library.duplicate(graph, access.team(request.user, graph.team_id, Role.EDITOR), request.user)
+    team = access.teams_of(request.user, Role.EDITOR).filter(pk=graph.team_id).first() or own_team(request.user)
+    copy = library.duplicate(graph, team, request.user)
     messages.success(request, _("The copy is named “%(name)s”.") % {"name": copy.name})
-    return redirect("graphs", graph.team_id)
+    return redirect("graphs", team.pk)
 
 
 @require_POST
@@ -122,11 +125,16 @@ def delete(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, Role.EDITOR)
     library.delete(graph)
     messages.success(request, _("“%(name)s” was deleted. It can be restored from Deleted.") % {"name": graph.name})
-    return redirect("graphs", graph.team_id)
+    return _list_holding(request, graph)
 
 
 @require_POST
 def restore(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, Role.EDITOR, deleted=True)
     library.restore(graph)
-    return redirect("graphs", graph.team_id)
+    return _list_holding(request, graph)
+
+
+def _list_holding(request: Request, graph: models.Graph) -> HttpResponse:
+    team = access.teams_of(request.user).filter(pk=graph.team_id).first() or own_team(request.user)
+    return redirect("graphs", team.pk)

@@ -1,8 +1,24 @@
+"""Teams, their members and invitations."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from django.http import HttpRequest
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.forms import modelform_factory
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from graphs import access
+from graphs import access, membership
+from graphs.access import Request
+from graphs.engine.phrases import Failure
+from graphs.models import Role, Team
+
+TeamForm = modelform_factory(Team, fields=["name"])
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
@@ -13,3 +29,94 @@ def navigation(request: HttpRequest) -> dict[str, Any]:
 def remember_team(request: HttpRequest, team_id: int) -> None:
     if request.session.get("team") != team_id:
         request.session["team"] = team_id
+
+
+def posted_role(request: HttpRequest) -> Role:
+    try:
+        return Role(int(request.POST.get("role", "")))
+    except ValueError:
+        raise BadRequest from None
+
+
+@contextmanager
+def failure_as_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        messages.error(request, str(failure))
+
+
+def new(request: Request) -> HttpResponse:
+    form = TeamForm(request.POST or None)
+    if form.is_valid():
+        return redirect("members", membership.create_team(form.cleaned_data["name"], request.user).pk)
+    return render(request, "teams/new.html", {"form": form})
+
+
+def members(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id)
+    context = {
+        "team": team,
+        "members": team.memberships.select_related("user").order_by("-role", "user__username"),
+        "invitations": team.invitations.filter(expires_at__gt=timezone.now()).order_by("-pk"),
+        "roles": list(Role),
+    }
+    return render(request, "teams/members.html", context)
+
+
+@require_POST
+def rename(request: Request, team_id: int) -> HttpResponse:
+    form = TeamForm(request.POST, instance=access.team(request.user, team_id, Role.OWNER))
+    if form.is_valid():
+        form.save()
+    return redirect("members", team_id)
+
+
+@require_POST
+def invite(request: Request, team_id: int) -> HttpResponse:
+    access.team(request.user, team_id, Role.OWNER).invitations.create(
+        invited_by=request.user, role=posted_role(request)
+    )
+    return redirect("members", team_id)
+
+
+@require_POST
+def revoke(request: Request, team_id: int, invitation_id: int) -> HttpResponse:
+    access.team(request.user, team_id, Role.OWNER).invitations.filter(pk=invitation_id).delete()
+    return redirect("members", team_id)
+
+
+@require_POST
+def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id, Role.OWNER)
+    other = get_object_or_404(team.memberships, user=user_id)
+    with failure_as_message(request):
+        if team.home_of_id == user_id != request.user.pk:
+            raise Failure(_("This is their own team. Only they can step down from it."))
+        if "remove" in request.POST:
+            membership.remove(other)
+        elif "hand_over" in request.POST:
+            membership.hand_over(team.memberships.get(user=request.user), other)
+        else:
+            membership.set_role(other, posted_role(request))
+    return redirect("members", team_id)
+
+
+@require_POST
+def leave(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id)
+    with failure_as_message(request):
+        membership.remove(team.memberships.get(user=request.user))
+        return redirect("home")
+    return redirect("members", team_id)
+
+
+@require_POST
+def delete(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id, Role.OWNER)
+    with failure_as_message(request):
+        if request.POST.get("name", "").strip() != team.name:
+            raise Failure(_("To delete the team, type its name."))
+        membership.delete_team(team)
+        return redirect("home")
+    return redirect("members", team_id)

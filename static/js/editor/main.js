@@ -11,11 +11,13 @@ import { saved } from "./outbox.js";
 import "./palette.js";
 import "./panels.js";
 import "./pointer.js";
+import { startPresence } from "./presence.js";
 import { fit } from "./viewport.js";
 
 fit();
 canvas.dataset.ready = "";
 const send = connect(editor.dataset.socket);
+startPresence(send);
 startChat(send, () => {
   saveTyping();
   return saved();

@@ -1,0 +1,96 @@
+"""A graph's past: what each edit did, any earlier revision, and publishing."""
+
+from django.contrib.auth.models import User
+from django.http import Http404
+from django.utils import timezone
+
+from graphs import access, hub
+from graphs.editing import drafts, edits
+from graphs.editing.changes import SETTING, Change, Records
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import Plan
+from graphs.engine.problems import Problem
+from graphs.models import Graph, Publication, Version
+from graphs.models.fields import storable
+from graphs.nodes import references
+
+
+def records_at(graph: Graph, revision: int) -> Records:
+    """From a frozen version, or else by taking back the edits made since."""
+    if version := graph.versions.filter(revision=revision).first():
+        return drafts.draft_at(version).records
+    draft = drafts.draft_of(graph)
+    if revision not in (1, draft.revision) and not graph.edits.filter(revision=revision).exists():
+        raise Http404
+    later = graph.edits.filter(revision__gt=revision, revision__lte=draft.revision).order_by("-revision")
+    return draft.records.after([Change(*change).inverse() for edit in later for change in reversed(edit.changes)])
+
+
+def restore(graph: Graph, user: User, revision: int) -> None:
+    """An edit like any other, so it can be undone."""
+    wanted = records_at(graph, revision)
+    edits.change(graph, user, lambda draft: draft.records.changes_to(wanted))
+
+
+def name_version(graph: Graph, user: User, name: str) -> None:
+    version_id = drafts.freeze(graph, drafts.draft_of(graph))
+    Version.objects.filter(pk=version_id).update(name=name, named_by=user, named_at=timezone.now())
+
+
+def publish(graph: Graph, user: User) -> None:
+    draft = drafts.draft_of(graph)
+    called = freeze_called(draft.plan, graph.team_id, user, strict=True)
+    frozen = {"version_id": drafts.freeze(graph, draft), "called": called, "published_at": timezone.now()}
+    Publication.objects.update_or_create(graph=graph, defaults=frozen)
+    unnamed = Version.objects.filter(pk=drafts.freeze(graph, draft), name="")
+    unnamed.update(name=str(_("Published")), named_by=user, named_at=timezone.now())
+
+
+def unpublish(graph: Graph) -> None:
+    Publication.objects.filter(graph=graph).delete()
+    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "access"})
+
+
+def freeze_called(plan: Plan, team_id: int, user: User, strict: bool = False) -> dict[str, int]:
+    """Checks that the graph can run, and freezes the graphs that it calls, directly or not.
+
+    Unless `strict`, a called graph that is missing or faulty fails only the step that calls it.
+    """
+    _refuse(plan.errors)
+    frozen: dict[str, int] = {}
+    plans: dict[str, Plan] = {}
+    names = list(references.called_graphs(plan))
+    while names:
+        if (name := names.pop()) in frozen:
+            continue
+        if callee := access.callable_graphs(team_id, user).filter(name=storable(name)).first():
+            draft = drafts.draft_of(callee)
+            frozen[name], plans[name] = drafts.freeze(callee, draft), draft.plan
+            names += references.called_graphs(draft.plan)
+            _refuse(draft.plan.errors if strict else [])
+        elif strict:
+            raise Failure(references.unknown("graph", name))
+    if plans:
+        found = references.check(plan, references.Directory(lambda kind, name: True, plans.get))
+        _refuse([problem for problem in found if problem.level == "error"])
+    return frozen
+
+
+def _refuse(errors: list[Problem]) -> None:
+    if errors:
+        raise Failure(_("The graph cannot run yet. %(cause)s", cause=errors[0].message))
+
+
+def describe(change: Change) -> Phrase:
+    kind, key, before, after = change
+    if kind == "graph":
+        return _("Renamed the graph to “%(name)s”", name=(after or {})["name"])
+    if kind == "edge":
+        key = key.replace("->", " → ")
+    if before is None:
+        return _("Added %(what)s", what=key)
+    if after is None:
+        return _("Deleted %(what)s", what=key)
+    if list(after) == ["position"]:
+        return _("Moved %(what)s", what=key)
+    return _("Changed %(what)s: %(fields)s", what=key, fields=", ".join(name.removeprefix(SETTING) for name in after))

@@ -1,0 +1,81 @@
+"""Who is in a team. Every change tells the person's open sockets to check their access again."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from graphs import hub
+from graphs.editing import library
+from graphs.engine.phrases import Failure, _
+from graphs.models import Invitation, Membership, Role, Share, Team, own_team
+
+
+@transaction.atomic
+def create_team(name: str, owner: User) -> Team:
+    team = Team.objects.create(name=name)
+    Membership.objects.create(team=team, user=owner, role=Role.OWNER)
+    return team
+
+
+@transaction.atomic
+def accept(invitation: Invitation, user: User) -> None:
+    """A member who follows the link leaves it unspent, and keeps their role."""
+    if Membership.objects.filter(team=invitation.team, user=user).exists():
+        return
+    if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
+        raise Failure(_("This invitation has just been used."))
+    Membership.objects.create(team=invitation.team, user=user, role=invitation.role)
+
+
+@transaction.atomic
+def set_role(member: Membership, role: Role) -> None:
+    if role is not Role.OWNER:
+        _step_down(member)
+    member.role = role
+    member.save(update_fields=["role"])
+    access_changed(member.user_id)
+
+
+@transaction.atomic
+def hand_over(owner: Membership, heir: Membership) -> None:
+    set_role(heir, Role.OWNER)
+    set_role(owner, Role.EDITOR)
+
+
+@transaction.atomic
+def remove(member: Membership) -> None:
+    _step_down(member)
+    member.delete()
+    Share.objects.filter(graph__team=member.team, user=member.user).delete()
+    _take_private_graphs_home(member)
+    access_changed(member.user_id)
+
+
+@transaction.atomic
+def delete_team(team: Team) -> None:
+    if team.home_of_id:
+        raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
+    for member in team.memberships.all():
+        _take_private_graphs_home(member)
+    for graph_id in team.graphs.values_list("pk", flat=True):
+        hub.publish_on_commit(hub.graph_topic(graph_id), {"type": "access"})
+    team.delete()
+
+
+def access_changed(user_id: object) -> None:
+    hub.publish_on_commit(hub.user_topic(user_id), {"type": "access"})
+
+
+def _step_down(member: Membership) -> None:
+    team = Team.objects.select_for_update().get(pk=member.team_id)
+    if not team.memberships.filter(role=Role.OWNER).exclude(pk=member.pk).exists():
+        raise Failure(_("A team needs an owner. Hand it over first."))
+    team.invitations.filter(invited_by=member.user).delete()  # or they could let themselves back in
+    if team.home_of_id == member.user_id:
+        Team.objects.filter(pk=team.pk).update(home_of=None)
+        own_team(member.user)
+
+
+def _take_private_graphs_home(member: Membership) -> None:
+    """Nobody who stays could open them."""
+    for graph in member.team.graphs.filter(author=member.user, shared=False):
+        library.move(graph, own_team(member.user))

@@ -1,0 +1,84 @@
+"""Ways in, other than being a team's member."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from graphs.models.fields import ExactJson
+from graphs.models.graphs import Graph, Version
+from graphs.models.teams import Role, Team
+
+INVITATION_DAYS = 7
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def invitation_expiry() -> datetime:
+    return timezone.now() + timedelta(days=INVITATION_DAYS)
+
+
+class Invitation(models.Model):
+    """A link that lets one person into a team, making an account if they need one."""
+
+    team = models.ForeignKey(Team, models.CASCADE, related_name="invitations")
+    invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    secret = models.CharField(max_length=40, unique=True, default=new_secret)
+    expires_at = models.DateTimeField(default=invitation_expiry)
+
+
+class Share(models.Model):
+    """One graph, shared with one person."""
+
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="shares")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    role = models.PositiveSmallIntegerField(choices=Role.choices)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["graph", "user"], name="one_share")]
+
+
+class Publication(models.Model):
+    """The version of a graph that its chat page and the API run."""
+
+    graph = models.OneToOneField(Graph, models.CASCADE, related_name="publication")
+    version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
+    called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
+    published_at = models.DateTimeField(default=timezone.now)
+    link = models.CharField(max_length=40, blank=True, db_index=True)  # the public link's secret, if there is one
+    per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
+    per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    hint = models.CharField(max_length=4)
+    made_at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def issue(cls, user: User, name: str) -> str:
+        token = f"pv-{secrets.token_urlsafe(32)}"
+        cls.objects.create(user=user, name=name, digest=cls.digest_of(token), hint=token[-4:])
+        return token
+
+    @staticmethod
+    def digest_of(token: str) -> str:
+        """A token is random and long, so a fast hash is enough."""
+        return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Tally(models.Model):
+    """Attempts within one window of a rate limit. In the database, so that all machines count together."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)

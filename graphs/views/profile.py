@@ -1,0 +1,52 @@
+"""One's own account: password, address for password resets, and API tokens."""
+
+from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.models import User
+from django.forms import modelform_factory
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from graphs.access import Request
+from graphs.membership import access_changed
+from graphs.models import ApiToken
+from graphs.models.fields import one_line
+
+EmailForm = modelform_factory(User, fields=["email"])
+
+
+@sensitive_post_parameters()
+def account(request: Request) -> HttpResponse:
+    posted = request.POST.get("change")
+    password = PasswordChangeForm(request.user, request.POST if posted == "password" else None)
+    email = EmailForm(request.POST if posted == "email" else None, instance=request.user)
+    if password.is_valid():
+        update_session_auth_hash(request, password.save())
+        access_changed(request.user.pk)
+    elif email.is_valid():
+        email.save()
+    else:
+        return render(request, "accounts/account.html", {"password": password, "email": email})
+    messages.success(request, _("Saved."))
+    return redirect("account")
+
+
+@never_cache
+def tokens(request: Request) -> HttpResponse:
+    issued = None
+    if request.method == "POST":
+        issued = ApiToken.issue(request.user, one_line(request.POST.get("name", ""), 80) or _("Untitled"))
+    return render(
+        request, "accounts/tokens.html", {"issued": issued, "tokens": request.user.api_tokens.order_by("-pk")}
+    )
+
+
+@require_POST
+def revoke_token(request: Request, token_id: int) -> HttpResponse:
+    request.user.api_tokens.filter(pk=token_id).delete()
+    return redirect("tokens")

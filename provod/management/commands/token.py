@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from graphs.models import ApiToken
+from graphs.models.fields import one_line
+from provod.management.support import user_named
+
+
+class Command(BaseCommand):
+    help = "Makes an API token for a user, or revokes one. The last line printed is the new token."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("username")
+        parser.add_argument("--name", default="Command line")
+        parser.add_argument("--revoke", metavar="NAME", help="revoke the user's tokens of this name instead")
+
+    def handle(self, *args: Any, username: str, name: str, revoke: str | None, **options: Any) -> None:
+        user = user_named(username)
+        if revoke is None:
+            self.stdout.write(ApiToken.issue(user, one_line(name, 80)))
+        elif not user.api_tokens.filter(name=revoke).delete()[0]:
+            raise CommandError(f"{username} has no token named “{revoke}”.")

@@ -9,8 +9,8 @@ from django.db import DatabaseError
 
 from chat import journal
 from chat.feed import Feed
-from chat.models import Run
-from chat.past import StoredPast
+from chat.models import Conversation, Run
+from chat.past import GivenPast, StoredPast
 from graphs.database import in_database
 from graphs.engine import run as engine
 from graphs.engine.events import Emit
@@ -37,11 +37,10 @@ _flusher: asyncio.Task[None] | None = None
 
 def prepare(run: Run, plan: Plan, emit: Emit) -> engine.Run:
     """The run's conversation must have its graph and user loaded."""
-    conversation = run.conversation
-    question = engine.Question(run.question, run.variables, str(conversation.pk), conversation.user.username)
-    return engine.Run(
-        plan, question, StoredPast(run), TeamServices(conversation.graph.team_id, conversation.user), emit
-    )
+    conversation, user = run.conversation, run.conversation.user
+    question = engine.Question(run.question, run.variables, str(conversation.pk), user.username if user else "")
+    past = GivenPast(run.earlier) if conversation.way == Conversation.Way.API else StoredPast(run)
+    return engine.Run(plan, question, past, TeamServices(conversation.graph.team_id, user, run.called), emit)
 
 
 def start(run: Run, plan: Plan) -> None:

@@ -1,25 +1,27 @@
 """Accepts a message: checks it, and stores it as a run on a frozen version of the graph."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from uuid import UUID
 
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
+from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run
-from graphs import access
-from graphs.editing.drafts import draft_of, freeze
+from graphs.editing.drafts import draft_at, draft_of, freeze
+from graphs.editing.versions import freeze_called
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.models.fields import one_line, storable
-from graphs.nodes import references
-from graphs.services import directory_for
 
-RUNS_PER_USER = 500
+RUNS_PER_USER = 1_000
+
+
+class TooMany(Failure):
+    """The same message may be accepted later."""
 
 
 @dataclass(frozen=True)
@@ -27,58 +29,59 @@ class Message:
     id: UUID
     conversation: UUID
     text: str
-    variables: dict[str, Value]
+    variables: dict[str, Value] = field(default_factory=dict)
     retries: UUID | None = None  # the turn that it replaces
+    earlier: list[dict[str, str]] = field(default_factory=list)
 
 
-def accept(user: User, graph_id: UUID, message: Message) -> tuple[Run, Plan | None]:
+def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
     """Returns the run, and the plan to execute unless the message had been accepted before."""
-    graph = access.graph(user, graph_id)
-    draft = draft_of(graph)
-    version_id = freeze(graph, draft)
+    plan, version_id, called = _frozen_graph(door)
     with transaction.atomic():
         conversation = Conversation.objects.select_for_update().filter(pk=message.conversation).first()
-        if conversation and (conversation.user_id, conversation.graph_id) != (user.pk, graph.pk):
-            raise Http404
-        if known := Run.objects.filter(pk=message.id).first():
-            if known.conversation_id != message.conversation:
-                raise Http404
-            return known, None
         if conversation:
+            if not door.admits(conversation):
+                raise Http404
+            if known := conversation.runs.filter(pk=message.id).first():
+                return known, None
             message = _follow(conversation, message)
-        check_message(message.text, message.variables)
-        check_runnable(draft.plan, graph.team_id, user)
-        if Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER:
-            raise Failure(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
-        is_new, conversation = not conversation, conversation or Conversation(message.conversation)
-        conversation.graph, conversation.user, conversation.used_at = graph, user, timezone.now()
+        _check(door, message)
+        is_new, conversation = not conversation, conversation or Conversation(message.conversation, way=door.way)
+        conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
         conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
         conversation.save(force_insert=is_new)
-        run = Run(
-            message.id,
+        run = Run.objects.create(
+            id=message.id,
             conversation=conversation,
             version_id=version_id,
+            called=called,
             question=storable(message.text),
             variables=message.variables,
+            earlier=message.earlier,
             replaces=message.retries,
         )
-        run.save(force_insert=True)
-    return run, draft.plan
+    return run, plan
 
 
-def check_message(text: str, variables: dict[str, Value]) -> None:
-    if not text.strip():
+def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
+    if published := door.publication:
+        return draft_at(published.version).plan, published.version_id, published.called
+    assert door.user, "only a published graph is open to visitors"
+    draft = draft_of(door.graph)
+    return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
+
+
+def _check(door: Door, message: Message) -> None:
+    if not message.text.strip():
         raise Failure(_("The message is empty."))
-    if len(text) + len(as_text(variables or None)) > limits.MESSAGE_CHARS:
+    if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
-
-
-def check_runnable(plan: Plan, team_id: int, user: User | None) -> None:
-    problems = plan.errors or (
-        references.check(plan, directory_for(team_id, user)) if references.called_graphs(plan) else []
-    )
-    if errors := [problem for problem in problems if problem.level == "error"]:
-        raise Failure(_("The graph cannot run yet. %(cause)s", cause=errors[0].message))
+    if door.user and Run.objects.filter(conversation__user=door.user, status=Run.RUNNING).count() >= RUNS_PER_USER:
+        raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
+    if door.per_minute and not door.per_minute.take():
+        raise TooMany(_("That is too many messages at once. Wait a minute."))
+    if door.per_day and not door.per_day.take():
+        raise TooMany(_("This chat has reached its limit for today. Come back tomorrow."))
 
 
 def _follow(conversation: Conversation, message: Message) -> Message:
@@ -90,4 +93,4 @@ def _follow(conversation: Conversation, message: Message) -> Message:
     if not last or last.pk != message.retries:
         raise Failure(_("Only the last message can be retried."))
     Run.objects.filter(pk=last.pk).update(replaced=True)
-    return Message(message.id, message.conversation, last.question, message.variables or last.variables, last.pk)
+    return replace(message, text=last.question, variables=message.variables or last.variables)

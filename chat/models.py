@@ -11,9 +11,16 @@ TITLE_CHARS = 80
 
 
 class Conversation(models.Model):
+    class Way(models.TextChoices):
+        DRAFT = "draft"  # the editor's chat
+        TEAM = "team"  # the published graph's chat page
+        PUBLIC = "public"  # its public link, with no account
+        API = "api"
+
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
 
@@ -26,7 +33,9 @@ class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the sender, so a resent message runs once
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
+    called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     question = models.TextField()
+    earlier = ExactJson(default=list)  # the messages that an API caller sent before the question
     variables = ExactJson(default=dict)
     status = models.CharField(max_length=10, default=RUNNING, db_index=True)  # or that of `run_finished`
     reply = ExactJson(default=dict)  # the finished transcript, so that showing it needs no journal

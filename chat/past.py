@@ -33,3 +33,21 @@ class StoredPast:
         return Run.objects.filter(
             conversation=self._run.conversation_id, started_at__lt=self._run.started_at, replaced=False
         )
+
+
+class GivenPast:
+    """The earlier messages of an API request. They are the history, and what every memory holds."""
+
+    def __init__(self, messages: list[dict[str, str]]) -> None:
+        self._messages = messages
+
+    async def history(self) -> list[dict[str, str]]:
+        return self._messages
+
+    async def memory(self, key: str) -> list[Value]:
+        turns: list[list[dict[str, str]]] = []
+        for message in self._messages:
+            if message["role"] == "user" or not turns:
+                turns.append([])
+            turns[-1].append(message)
+        return [{"messages": turn} for turn in turns]

@@ -49,6 +49,7 @@ class Transcript:
     error: str = ""
     reached_exit: bool = False
     ms: float = 0
+    discreet: bool = False  # for a published graph's reader, who sees its parts and nothing of how they came about
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> "Transcript":
@@ -68,6 +69,11 @@ class Transcript:
     def answer(self) -> str:
         return "\n\n".join(item.text for item in self.in_order() if item.kind == "answer")
 
+    @property
+    def whole_answer(self) -> str:
+        """Without the parts that were cut short."""
+        return "\n\n".join(item.text for item in self.in_order() if item.kind == "answer" and not item.cut)
+
     def apply(self, event: Event) -> Item | None:
         """Returns the item that the event changed."""
         if event["event"] == "token" or event["event"] == "part":
@@ -85,6 +91,8 @@ class Transcript:
             item = self.items[event["part"]]
             item.pieces, item.done, item.cut = [], False, False
             return item
+        if self.discreet and event["event"] != "run_finished":
+            return None
         if event["event"] == "tool_called":
             arguments = as_text(event["arguments"])
             item = Item(

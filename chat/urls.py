@@ -1,9 +1,11 @@
 from django.urls import path
 
-from chat.views import conversations, editor, traces
+from chat.views import conversations, editor, published, traces
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
+    path("graphs/<uuid:graph_id>/chat/", published.for_team, name="published_chat"),
+    path("chat/<slug:link>/", published.for_anyone, name="public_chat"),
     path("graphs/<uuid:graph_id>/conversations/", conversations.menu, name="conversations"),
     path("graphs/<uuid:graph_id>/conversations/new/", conversations.new, name="conversation_new"),
     path("graphs/<uuid:graph_id>/runs/", traces.runs, name="runs"),

@@ -8,6 +8,7 @@ pages = get_asgi_application()
 # These import models, so Django must be set up first.
 from channels.routing import ProtocolTypeRouter  # noqa: E402
 
+from chat.api.endpoint import with_api  # noqa: E402
 from chat.sockets.routing import sockets  # noqa: E402
 
-application = ProtocolTypeRouter({"http": pages, "websocket": sockets})
+application = ProtocolTypeRouter({"http": with_api(pages), "websocket": sockets})

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from typing import Any
 
 from chat.feed import Feed
-from chat.models import Run
+from chat.models import Conversation, Run
 from chat.rendering import turns
 from chat.rendering.stream import MarkdownStream
 from chat.transcript import Item, Transcript
@@ -20,7 +20,7 @@ Update = dict[str, Any]
 class Presenter:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._transcript = Transcript()
+        self._transcript = Transcript(discreet=run.conversation.way != Conversation.Way.DRAFT)
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
         self._nodes: dict[str, str] = {}

@@ -18,7 +18,8 @@ def item_context(item: Item) -> dict[str, Any]:
 
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
     transcript = transcript or Transcript.load(run.reply)
-    return {"run": run, "transcript": transcript, "items": [item_context(item) for item in transcript.in_order()]}
+    items = [item_context(item) for item in transcript.in_order()]
+    return {"run": run, "transcript": transcript, "items": items, "discreet": transcript.discreet}
 
 
 def render_turn(run: Run, transcript: Transcript) -> str:

@@ -9,6 +9,9 @@ from typing import Any
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.http.request import split_domain_port, validate_host
@@ -22,6 +25,7 @@ logger = logging.getLogger(__name__)
 
 NO_ACCESS = 4403
 MALFORMED = 4400
+RECONNECT = 4500  # the browser comes back, and catches up
 
 
 class Socket(AsyncWebsocketConsumer):
@@ -47,13 +51,19 @@ class Socket(AsyncWebsocketConsumer):
     async def admit(self) -> None:
         raise Http404
 
+    def signed_in_user(self) -> User:
+        """Read from the session each time, so that signing out or a new password ends the socket too."""
+        request = HttpRequest()
+        request.session = SessionStore(self.scope["cookies"].get(settings.SESSION_COOKIE_NAME))
+        if not isinstance(user := get_user(request), User):
+            raise PermissionDenied
+        return user
+
     async def connect(self) -> None:
         headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in self.scope["headers"]}
         request = HttpRequest()
-        request.COOKIES, request.META = (
-            self.scope["cookies"],
-            {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")},
-        )
+        request.COOKIES = self.scope["cookies"]
+        request.META = {"HTTP_ACCEPT_LANGUAGE": headers.get("accept-language", "")}
         translation.activate(translation.get_language_from_request(request))
         set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
         try:
@@ -94,7 +104,7 @@ class Socket(AsyncWebsocketConsumer):
                 await self.shut(NO_ACCESS)
             except Exception:
                 logger.exception("A socket's task failed")
-                await self.shut(4500)  # the browser comes back, and catches up
+                await self.shut(RECONNECT)
             finally:
                 if self.tasks.get(key) is task:
                     del self.tasks[key]

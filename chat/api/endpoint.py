@@ -1,0 +1,162 @@
+"""The OpenAI-compatible endpoint: a published graph is a model."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import Http404
+
+from chat import executor, intake, watching
+from chat.access import Way, published_door
+from chat.api import protocol
+from chat.api.exchange import Exchange, Receive, Scope, Send, event
+from chat.api.protocol import ApiError
+from chat.api.sequencer import Sequencer
+from chat.models import Run
+from chat.transcript import Transcript
+from graphs import access
+from graphs.database import in_database
+from graphs.engine.phrases import Failure
+from graphs.engine.plan import Plan
+from graphs.models import Publication
+
+logger = logging.getLogger(__name__)
+
+PREFIX = "/v1/"
+KEEP_ALIVE_SECONDS = 15
+
+Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+
+def with_api(pages: Application) -> Application:
+    async def application(scope: Scope, receive: Receive, send: Send) -> None:
+        route = scope["path"].removeprefix(scope.get("root_path", ""))
+        if not route.startswith(PREFIX):
+            return await pages(scope, receive, send)
+        exchange = Exchange(scope, receive, send)
+        try:
+            return await _serve(exchange, scope["method"], route.removeprefix(PREFIX).rstrip("/"))
+        except ApiError as error:
+            return await exchange.fail(error)
+        except Exception:
+            logger.exception("An API request failed")
+            return await exchange.fail(ApiError(500, "Something went wrong inside Provod.", "internal_error"))
+
+    return application
+
+
+async def _serve(exchange: Exchange, method: str, route: str) -> None:
+    if (method, route) == ("POST", "chat/completions"):
+        await _complete(exchange)
+    elif method == "GET" and route.partition("/")[0] == "models":
+        await exchange.respond(await in_database(_models, exchange.token, route.partition("/")[2]))
+    else:
+        raise ApiError(404, "The routes are GET /v1/models and POST /v1/chat/completions.", "unknown_url")
+
+
+def _caller(token: str) -> User:
+    if user := access.user_by_token(token):
+        return user
+    raise ApiError(
+        401, "The token is missing, unknown or revoked. Send it as: Authorization: Bearer TOKEN", "invalid_api_key"
+    )
+
+
+def _models(token: str, wanted: str) -> dict[str, Any]:
+    def described(published: Publication) -> dict[str, Any]:
+        created = int(published.published_at.timestamp())
+        return {
+            "id": str(published.graph_id),
+            "object": "model",
+            "created": created,
+            "owned_by": "provod",
+            "name": published.graph.name,
+        }
+
+    publications = access.publications_of(_caller(token)).order_by("graph__name")
+    if not wanted:
+        return {"object": "list", "data": [described(each) for each in publications]}
+    if found := publications.filter(graph=protocol.model_id(wanted)).first():
+        return described(found)
+    raise protocol.unknown_model(wanted)
+
+
+def _accept(token: str, body: bytes) -> tuple[protocol.Completion, Run, Plan]:
+    user, request = _caller(token), protocol.read_completion(body)
+    try:
+        run, plan = intake.accept(published_door(user, request.model, Way.API), request.message)
+    except Http404:
+        raise protocol.unknown_model(request.model) from None
+    except intake.TooMany as refusal:
+        raise ApiError(429, str(refusal), "rate_limit_exceeded") from None
+    except Failure as failure:
+        raise protocol.invalid("messages", str(failure)) from None
+    assert plan, "every request is a new message"
+    return request, run, plan
+
+
+async def _complete(exchange: Exchange) -> None:
+    request, run, plan = await in_database(_accept, exchange.token, await exchange.body())
+    executor.start(run, plan)
+    answering = asyncio.create_task(_answer(exchange, request, run, plan))
+    hung_up = asyncio.create_task(exchange.hung_up())
+    try:
+        await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hung_up.cancel()
+        if abandoned := answering.cancel():
+            executor.stop(run.pk)  # nobody could ever fetch its answer
+    if not abandoned:
+        answering.result()
+
+
+async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan) -> None:
+    head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": str(request.model)}
+    role = {"role": "assistant"}
+
+    def chunk(choices: list[dict[str, Any]], **more: object) -> str:
+        return event({**head, "object": "chat.completion.chunk", "choices": choices, **more})
+
+    async def write(delta: dict[str, str]) -> None:
+        if not request.stream:
+            return
+        await exchange.write(chunk([{"index": 0, "delta": role | delta, "finish_reason": None}]) if delta else ":\n\n")
+        if delta:
+            role.clear()
+
+    transcript, reasoning = await _follow(run.pk, Sequencer(plan), write)
+    if transcript.status != "ok":
+        raise ApiError(502, transcript.error or "The run was stopped.", "run_failed")
+    usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
+    if request.stream:
+        ending = chunk([{"index": 0, "delta": role, "finish_reason": "stop"}])
+        await exchange.write(
+            f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
+        )
+    else:
+        message = {"role": "assistant", "content": transcript.whole_answer} | (
+            {"reasoning_content": reasoning} if reasoning else {}
+        )
+        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
+
+
+async def _follow(
+    run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]
+) -> tuple[Transcript, str]:
+    """Writes each delta, and an empty one after a long silence. Returns the finished message and its reasoning."""
+    transcript, reasoning, position = Transcript(), [], 0
+    async with watching.feed_of(run_id) as feed:
+        while transcript.status == Run.RUNNING:
+            events = await feed.after(position, KEEP_ALIVE_SECONDS)
+            position += len(events)
+            delta = sequencer.take(events)
+            if delta or not events:
+                await write(delta)
+            reasoning.append(delta.get("reasoning_content", ""))
+            for each in events:
+                transcript.apply(each)
+    return transcript, "".join(reasoning)

@@ -1,0 +1,72 @@
+"""One HTTP request and its response, straight on ASGI.
+
+Django would give each streamed answer a thread for as long as it lasts, and hop to it once per middleware.
+"""
+
+import json
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from chat.api.protocol import ApiError
+
+BODY_BYTES = 10_000_000
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[dict[str, Any]]]
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+
+
+class Exchange:
+    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        self.scope = scope
+        self.streaming = False
+        self._receive = receive
+        self._send = send
+
+    @property
+    def token(self) -> str:
+        scheme, _, token = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
+
+    async def body(self) -> bytes:
+        body, more = bytearray(), True
+        while more:
+            message = await self._receive()
+            body += message.get("body", b"")
+            more = message.get("more_body", False)
+            if len(body) > BODY_BYTES:
+                raise ApiError(413, f"The body is larger than {BODY_BYTES // 10**6} MB.", "request_too_large")
+        return bytes(body)
+
+    async def hung_up(self) -> None:
+        while (await self._receive())["type"] != "http.disconnect":
+            pass
+
+    async def respond(self, value: object, status: int = 200) -> None:
+        body = json.dumps(value).encode()
+        # OpenAI's clients would otherwise run a failed graph twice more, with whatever it does outside.
+        extra = (
+            {"x-should-retry": "false"} if status >= 500 else {"www-authenticate": "Bearer"} if status == 401 else {}
+        )
+        await self._start(status, {"content-type": "application/json", "content-length": str(len(body))} | extra)
+        await self._send({"type": "http.response.body", "body": body})
+
+    async def write(self, text: str, last: bool = False) -> None:
+        """Writes to the stream of events, which begins with the first call."""
+        if not self.streaming:
+            self.streaming = True
+            await self._start(
+                200, {"content-type": "text/event-stream", "cache-control": "no-cache", "x-accel-buffering": "no"}
+            )
+        await self._send({"type": "http.response.body", "body": text.encode(), "more_body": not last})
+
+    async def fail(self, error: ApiError) -> None:
+        await (self.write(event(error.body), last=True) if self.streaming else self.respond(error.body, error.status))
+
+    async def _start(self, status: int, headers: dict[str, str]) -> None:
+        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        await self._send({"type": "http.response.start", "status": status, "headers": encoded})
+
+
+def event(value: object) -> str:
+    return f"data: {json.dumps(value)}\n\n"

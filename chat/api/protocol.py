@@ -1,0 +1,90 @@
+"""The shapes of OpenAI's requests, responses and errors."""
+
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID, uuid4
+
+from chat.intake import Message
+from graphs.engine.values import Value, parse_json
+
+_ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
+
+
+class ApiError(Exception):
+    def __init__(self, status: int, message: str, code: str, param: str | None = None) -> None:
+        self.status = status
+        kind = "server_error" if status >= 500 else "rate_limit_error" if status == 429 else "invalid_request_error"
+        self.body = {"error": {"message": message, "type": kind, "param": param, "code": code}}
+
+
+def invalid(param: str | None, message: str) -> ApiError:
+    return ApiError(400, message, "invalid_value", param)
+
+
+def unknown_model(model: object) -> ApiError:
+    return ApiError(
+        404, f"No published graph that you can open has the id {str(model)[:80]!r}.", "model_not_found", "model"
+    )
+
+
+@dataclass(frozen=True)
+class Completion:
+    model: UUID
+    message: Message
+    stream: bool
+    include_usage: bool
+
+
+def read_completion(body: bytes) -> Completion:
+    try:
+        request = parse_json(body)
+    except ValueError as error:
+        raise invalid(None, f"The body is not valid JSON: {error}.") from None
+    if not isinstance(request, dict) or not isinstance(request.get("messages"), list):
+        raise invalid("messages", "The body must be an object with a list of messages.")
+    if request.get("n") not in (None, 1):
+        raise invalid("n", "A graph gives one answer.")
+    if not isinstance(variables := request.get("metadata") or {}, dict):
+        raise invalid("metadata", "It must be an object, whose values set the graph's variables.")
+    messages = [message for each in request["messages"] if (message := _read_message(each))]
+    if not messages or messages[-1]["role"] != "user":
+        raise invalid("messages", "The last message must be the user's.")
+    earlier = [message for message in messages[:-1] if message["content"]]
+    options = request.get("stream_options")
+    return Completion(
+        model_id(request.get("model")),
+        Message(uuid4(), uuid4(), messages[-1]["content"], variables, earlier=earlier),
+        request.get("stream") is True,
+        isinstance(options, dict) and options.get("include_usage") is True,
+    )
+
+
+def model_id(model: object) -> UUID:
+    try:
+        return UUID(str(model))
+    except ValueError:
+        raise unknown_model(model) from None
+
+
+def usage(input_tokens: int, output_tokens: int) -> dict[str, int]:
+    return {
+        "prompt_tokens": input_tokens,
+        "completion_tokens": output_tokens,
+        "total_tokens": input_tokens + output_tokens,
+    }
+
+
+def _read_message(message: Value) -> dict[str, Any] | None:
+    role = message.get("role") if isinstance(message, dict) else None
+    if role in ("tool", "function"):
+        return None  # the results of the caller's own tools, whose calls a graph never made
+    if not isinstance(role, str) or role not in _ROLES:
+        raise invalid("messages", "Each message needs a role: system, user or assistant.")
+    content = message.get("content") or ""
+    if isinstance(content, list) and all(
+        isinstance(part, dict) and isinstance(part.get("text"), str) for part in content
+    ):
+        content = "\n".join(part["text"] for part in content)
+    if not isinstance(content, str):
+        raise invalid("messages", "A message's content must be text.")
+    return {"role": _ROLES[role], "content": content}

@@ -1,0 +1,31 @@
+"""The chat-only page of a published graph."""
+
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from graphs import access
+from graphs.access import Request
+from graphs.editing.drafts import draft_at
+from graphs.models import Publication
+
+
+def for_team(request: Request, graph_id: UUID) -> HttpResponse:
+    return _page(request, access.publication(request.user, graph_id), request.user.pk)
+
+
+@login_not_required
+@xframe_options_exempt
+def for_anyone(request: HttpRequest, link: str) -> HttpResponse:
+    return _page(request, access.publication_by_link(link), "")
+
+
+def _page(request: HttpRequest, publication: Publication, visitor: object) -> HttpResponse:
+    plan = draft_at(publication.version).plan
+    # Names alone: a variable's default may be part of a prompt.
+    variables = [{"name": variable["name"]} for variable in plan.entry.settings["variables"]] if plan.entry else []
+    context = {"name": plan.graph.name, "socket": request.path_info, "visitor": visitor, "variables": variables}
+    return render(request, "chat/published.html", context)

@@ -1,3 +1,4 @@
+import asyncio
 import sys
 
 import pytest
@@ -39,6 +40,13 @@ async def outbound_closed():
     yield
     if outbound := sys.modules.get("graphs.providers.outbound"):
         await outbound.close()
+
+
+def pytest_sessionfinish():
+    """Django's test client gives each async view an event loop, and throws it away with its pools still open."""
+    if outbound := sys.modules.get("graphs.providers.outbound"):
+        for session in [session for sessions in outbound._sessions.values() for session in sessions.values()]:
+            asyncio.run(session.close())
 
 
 @pytest.fixture

@@ -1,0 +1,25 @@
+import asyncio
+
+import pytest
+
+from chat import executor
+from tests.support.sockets import cookie_of
+
+
+@pytest.fixture(autouse=True)
+def _other_threads_see_the_database(transactional_db, settings):
+    settings.ALLOWED_HOSTS = ["localhost", "testserver"]
+
+
+@pytest.fixture
+async def runs_ended(outbound_closed):
+    yield
+    tasks = [execution.task for execution in executor.executions.values()]
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
+@pytest.fixture
+def cookie(ada):
+    return cookie_of(ada)

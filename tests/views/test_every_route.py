@@ -1,0 +1,165 @@
+"""Every route, as every kind of person. A route with no expectation fails the test."""
+
+import json
+from inspect import iscoroutinefunction
+from types import SimpleNamespace
+
+import pytest
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from chat.models import Conversation, Run
+from chat.sockets.routing import urlpatterns as socket_routes
+from graphs import membership, models
+from graphs.database import in_database
+from graphs.editing import library, versions
+from graphs.models import Role
+from tests.support import graphs
+from tests.support.graphs import CHAT, node
+from tests.support.sockets import Tab, cookie_of
+
+PEOPLE = ("owner", "editor", "viewer", "outsider", "anonymous", "administrator")
+OK, LOGIN = "ok", "login"
+# The administrator is not in the team, and so is an outsider to all that it holds.
+ANYONE = (OK, OK, OK, OK, OK, OK)
+SIGNED_IN = (OK, OK, OK, OK, LOGIN, OK)
+VIEWER = (OK, OK, OK, 404, LOGIN, 404)
+EDITOR = (OK, OK, 403, 404, LOGIN, 404)
+OWNER = (OK, 403, 403, 404, LOGIN, 404)
+AUTHOR = (OK, 404, 404, 404, LOGIN, 404)
+ADMINISTRATOR = (404, 404, 404, 404, LOGIN, OK)
+NOBODY = (404,) * 6
+
+EXPECTED = {
+    (
+        "GET",
+        ANYONE,
+    ): "health setup set_language login password_reset password_reset_done password_reset_confirm join public_chat",
+    ("GET", NOBODY): "sign_up",
+    ("GET", SIGNED_IN): "home my_connections account tokens team_new",
+    ("POST", SIGNED_IN): "logout token_revoke",
+    ("GET", ADMINISTRATOR): "administration administration_account",
+    ("POST", ADMINISTRATOR): "administration administration_remove",
+    (
+        "GET",
+        VIEWER,
+    ): "graphs members connections knowledge_bases knowledge knowledge_search editor changes inspect skill_file "
+    "graph_export history compare sharing publication published_chat conversations runs crossed",
+    ("POST", VIEWER): "copy team_leave graph_copy conversation_new",
+    ("GET", EDITOR): "graph_new connection_new connection model_names",
+    (
+        "POST",
+        EDITOR,
+    ): "graph_new graph_import connection connection_test connection_delete knowledge_bases knowledge_upload "
+    "knowledge_delete document_retry document_delete edit skill_upload graph_rename graph_duplicate graph_delete "
+    "graph_restore version_name version_restore publish unpublish",
+    ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
+    ("GET", AUTHOR): "conversation_earlier trace trace_step",
+    ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again",
+}
+CASES = [(name, method, answers) for (method, answers), names in EXPECTED.items() for name in names.split()]
+ROUTES = {route.name: route for included in get_resolver().url_patterns for route in included.url_patterns}
+
+
+@pytest.fixture
+def world(transactional_db, provider, settings):
+    settings.ALLOWED_HOSTS = ["localhost", "testserver"]
+    people = {
+        name: User.objects.create_user(name, is_superuser=name == "administrator")
+        for name in PEOPLE
+        if name != "anonymous"
+    }
+    owner = people["owner"]
+    team = membership.create_team("Team", owner)
+    for name in ("editor", "viewer"):
+        team.memberships.create(user=people[name], role=Role[name.upper()])
+    graph = library.create_graph(
+        team, owner, graphs.graph(f"{CHAT} start.output>text.input", text=node("template"), how=node("skill"))
+    )
+    deleted = library.create_graph(team, owner, graphs.graph())
+    library.delete(deleted)
+    versions.publish(graph, owner)
+    models.Publication.objects.update(link="open")
+    conversation = Conversation.objects.create(graph=graph, user=owner)
+    run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
+    step = {"node": "text", "at": "text", "time": 0}
+    run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
+    base = team.knowledge_bases.create(name="Documents", connection="default")
+    invitation = team.invitations.create(invited_by=owner, role=Role.VIEWER)
+    arguments = {
+        "team_id": team.pk,
+        "graph_id": graph.pk,
+        "conversation_id": conversation.pk,
+        "run_id": run.pk,
+        "base_id": base.pk,
+        "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
+        "document_id": base.documents.create(name="a.txt").pk,
+        "invitation_id": invitation.pk,
+        "secret": invitation.secret,
+        "user_id": people["viewer"].pk,
+        "node_id": "how",
+        "provider": "openai",
+        "kind": "network",
+        "key": 1,
+        "token_id": 1,
+        "revision": 1,
+        "link": "open",
+        "uidb64": "MQ",
+        "token": "stale",
+    }
+    return SimpleNamespace(people=people, arguments=arguments, deleted=deleted, graph=graph)
+
+
+def answer_to(world, name, method, person):
+    client, user = Client(), world.people.get(person)
+    if user:
+        client.force_login(user)
+    arguments = {key: world.arguments[key] for key in ROUTES[name].pattern.converters}
+    url = reverse(name, kwargs=arguments | ({"graph_id": world.deleted.pk} if name == "graph_restore" else {}))
+    data = {"at": "text", "role": 1, "team": models.own_team(user).pk if user else 0}
+    if name == "edit":
+        response = client.post(url, json.dumps({"op": "arrange"}), "text/plain")
+    else:
+        response = client.generic("GET", f"{url}?at=text") if method == "GET" else client.post(url, data)
+    if response.status_code == 302 and "?next=" in response.url:
+        return LOGIN
+    return OK if response.status_code in (200, 204, 302, 422) else response.status_code
+
+
+def test_every_route_has_an_expectation():
+    assert {name for name, *_ in CASES} == set(ROUTES)
+    assert len(ROUTES) == sum(len(included.url_patterns) for included in get_resolver().url_patterns)
+
+
+def test_every_route_answers_each_person_as_expected(world):
+    wrong = {}
+    for name, method, expected in CASES:
+        answers = []
+        for person in PEOPLE:
+            if iscoroutinefunction(ROUTES[name].callback):  # it reads from other threads, and stores nothing
+                answers.append(answer_to(world, name, method, person))
+                continue
+            with transaction.atomic():
+                answers.append(answer_to(world, name, method, person))
+                transaction.set_rollback(True)
+        if tuple(answers) != expected:
+            wrong[name, method] = answers
+    assert not wrong
+
+
+SOCKETS = {
+    "ws/graphs/<uuid:graph_id>/": VIEWER,
+    "ws/graphs/<uuid:graph_id>/chat/": VIEWER,
+    "ws/chat/<slug:link>/": ANYONE,
+}
+
+
+async def test_every_socket_admits_each_person_as_expected(world):
+    for route in map(str, (each.pattern for each in socket_routes)):
+        path = route.removeprefix("ws").replace("<uuid:graph_id>", str(world.graph.pk)).replace("<slug:link>", "open")
+        for person, expected in zip(PEOPLE, SOCKETS[route], strict=True):
+            tab = Tab(path, await in_database(cookie_of, world.people[person]) if person in world.people else "")
+            assert await tab.admitted() == (expected == OK), (route, person)
+            await tab.disconnect()

@@ -8,6 +8,7 @@ import signal
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 from urllib.parse import quote
 
 import minijinja
@@ -18,11 +19,48 @@ from graphs.engine.values import Value, as_text
 FUEL = 5_000_000
 
 
+class _Object(dict[str, Value]):
+    """minijinja falls back on Python's attributes, so a missing `data.items` would be a method.
+
+    It tries the key first when it reads and not when it calls, which tells `data.items` from `data.items()`.
+    """
+
+    _missed = ""
+
+    def __missing__(self, key: str) -> NoReturn:
+        self._missed = key
+        raise KeyError(key)
+
+    def __getattribute__(self, name: str) -> Value:
+        if not name.startswith("_"):  # minijinja itself refuses the others
+            missed, self._missed = self._missed, ""
+            if name == missed or name not in ("items", "keys", "values", "get"):
+                raise AttributeError(f"an object has no method {name}")
+        return super().__getattribute__(name)
+
+
+class _List(list[Value]):
+    def __getattribute__(self, name: str) -> Value:
+        if not name.startswith("_"):
+            raise AttributeError(f"a list has no method {name}")
+        return super().__getattribute__(name)
+
+
+def _sealed(value: Value) -> Value:
+    if isinstance(value, dict):
+        return _Object({key: _sealed(item) for key, item in value.items()})
+    return _List(map(_sealed, value)) if isinstance(value, list) else value
+
+
 def _environment(finalizer: Callable[[Value], str] | None = None) -> minijinja.Environment:
     environment = minijinja.Environment(fuel=FUEL, undefined_behavior="chainable", finalizer=finalizer, debug=False)
     environment.keep_trailing_newline = True
     # Null is empty text and other values are JSON, here as everywhere.
     environment.add_filter("string", as_text)
+    environment.add_filter("lower", lambda value: as_text(value).lower())
+    environment.add_filter("upper", lambda value: as_text(value).upper())
+    environment.add_filter("trim", lambda value, characters=None: as_text(value).strip(characters))
+    environment.add_test("none", lambda value: value is None)  # a port with no value too
     environment.add_filter("join", lambda items, glue="": glue.join(map(as_text, items or ())))
     environment.add_filter(
         "tojson", lambda value, indent=None: minijinja.safe(json.dumps(value, ensure_ascii=False, indent=indent))
@@ -33,9 +71,19 @@ def _environment(finalizer: Callable[[Value], str] | None = None) -> minijinja.E
 _PLAIN = _environment(as_text)
 
 
+def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
+    """The names that it reads, or its syntax error."""
+    try:
+        # Compiling works out constants such as "x" * 99999999. Without the stars, the names are the same.
+        names = _PLAIN.undeclared_variables_in_str(re.sub(r"\*+", "-", template)) - _PLAIN.globals.keys()
+    except minijinja.TemplateError as error:
+        return [], {"line": error.line, "cause": error.detail}
+    return [word for word in dict.fromkeys(re.findall(r"\w+", template)) if word in names], None
+
+
 def render(template: str, names: dict[str, Value], context: str) -> str:
     if context == "text":
-        return _PLAIN.render_str(template, None, **names)
+        return _PLAIN.render_str(template, None, **_sealed(names))
     # Each printed value is marked first, and escaped once it is known where it stands.
     values: list[Value] = []
     mark = secrets.token_hex(8)
@@ -49,7 +97,7 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
         values.append(value)
         return f"{mark}{len(values) - 1};"
 
-    pieces = pattern.split(_environment(hold).render_str(template, None, **names))
+    pieces = pattern.split(_environment(hold).render_str(template, None, **_sealed(names)))
     in_string = False
     for place in range(1, len(pieces), 2):
         value, before = values[int(pieces[place])], pieces[place - 1]
@@ -66,7 +114,7 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
 
 
 def holds(expression: str, names: dict[str, Value]) -> bool:
-    return bool(_PLAIN.eval_expr(expression, **names))
+    return bool(_PLAIN.eval_expr(expression, **_sealed(names)))
 
 
 def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
@@ -81,7 +129,7 @@ def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
 def main(seconds: int, megabytes: int) -> None:
     with suppress(ValueError):  # macOS has no such limit
         resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
-    jobs: dict[str, Callable[..., Value]] = {"render": render, "holds": holds, "schema_faults": schema_faults}
+    jobs: dict[str, Callable[..., Value]] = {job.__name__: job for job in (parse, render, holds, schema_faults)}
     for line in sys.stdin.buffer:
         job, *arguments = json.loads(line)
         if job == "schema_faults":

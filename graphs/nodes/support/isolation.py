@@ -30,13 +30,14 @@ class Rejected(Exception):
 
 async def isolated(job: str, *arguments: Value) -> Value:
     """Calls a function of `isolated_jobs`."""
-    return await asyncio.get_running_loop().run_in_executor(_threads, _ask, [job, *arguments])
+    return await asyncio.get_running_loop().run_in_executor(_threads, isolated_now, job, *arguments)
 
 
-def _ask(request: list[Value]) -> Value:
+def isolated_now(job: str, *arguments: Value) -> Value:
+    """The same, for callers that are off the event loop."""
     helper = _take_helper()
     assert helper.stdin and helper.stdout
-    helper.stdin.write(json.dumps(request).encode() + b"\n")
+    helper.stdin.write(json.dumps([job, *arguments]).encode() + b"\n")
     helper.stdin.flush()
     if not (line := helper.stdout.readline()):
         helper.communicate()

@@ -1,33 +1,36 @@
-"""Jinja templates and expressions: checked here, evaluated in isolation."""
+"""Jinja templates and expressions: checked and evaluated in isolation."""
 
 import re
 from functools import lru_cache
 from typing import Literal
 
-import minijinja
-
-from graphs.engine.phrases import Failure, _
+from graphs.engine import limits
+from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value
-from graphs.nodes.support.isolation import Rejected, isolated
+from graphs.nodes.support.isolation import Rejected, isolated, isolated_now
 
 # Where the text will stand, which decides how a value printed into it is escaped.
 Context = Literal["text", "url", "form", "json"]
 
-_PARSER = minijinja.Environment()
 
-
-@lru_cache(maxsize=4096)
 def variables(template: str) -> tuple[str, ...]:
     """The names that a template reads, in the order in which they first appear."""
+    parsed = _parse(template) if "{" in template else ()
+    if isinstance(parsed, tuple):
+        return parsed
+    raise Failure(parsed)
+
+
+@lru_cache(maxsize=limits.NODES)
+def _parse(template: str) -> tuple[str, ...] | Phrase | str:
+    """The names, or what is wrong. Even this is isolated: a very long expression overflows the parser's stack."""
     try:
-        # Compiling works out constants such as "x" * 99999999. Without the stars, the names are the same.
-        names = _PARSER.undeclared_variables_in_str(re.sub(r"\*+", "-", template)) - _PARSER.globals.keys()
-    except minijinja.TemplateError as error:
-        sentence = _("Line %(line)s has a syntax error: %(cause)s.", line=error.line, cause=error.detail)
-        raise Failure(sentence) from None
-    except UnicodeError:
-        raise Failure(_("It must be text.")) from None
-    return tuple(word for word in dict.fromkeys(re.findall(r"\w+", template)) if word in names)
+        names, fault = isolated_now("parse", template)
+    except Failure as failure:
+        return failure.sentence
+    except Rejected:
+        return _("It must be text.")
+    return _("Line %(line)s has a syntax error: %(cause)s.", **fault) if fault else tuple(names)
 
 
 def check_template(template: str, known: tuple[str, ...]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from graphs.engine import limits
 from graphs.engine.graph import Edge, End, Graph, Node
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.engine.values import Value, parse_json
+from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import WireType
 
 FORMAT = "provod/1"
@@ -36,7 +36,8 @@ def read(content: bytes) -> Graph:
     if not content.strip():
         raise BadGraphFile(_("The file is empty."))
     try:
-        document = parse_json(content)
+        document = parse_json(content, _without_repeats)
+        as_text(document).encode()  # half of a surrogate pair reads as JSON, but can never be written out
     except UnicodeError as error:
         raise BadGraphFile(_("The file is not UTF-8 or UTF-16 text. Save it as UTF-8.")) from error
     except json.JSONDecodeError as error:
@@ -118,6 +119,14 @@ def read_edge(entry: Value, place: str) -> Edge:
     if stored is not None and stored not in set(WireType):
         raise _fault(place, _("“%(type)s” is not a wire type", type=stored[:120]))
     return Edge(source, target, stored and WireType(stored), _get(entry, "stream", bool, place, True))
+
+
+def _without_repeats(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
+    """JSON readers keep the last of two equal keys without a word."""
+    if len(entry := dict(pairs)) < len(pairs):
+        [(key, _count)] = Counter(key for key, _value in pairs).most_common(1)
+        raise BadGraphFile(_("The key “%(key)s” is there twice in one object.", key=key[:120]))
+    return entry
 
 
 def _check_format(document: Value) -> None:

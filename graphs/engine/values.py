@@ -1,6 +1,7 @@
 """Values are JSON values; this is how they become text."""
 
 import json
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from graphs.engine import limits
@@ -15,7 +16,7 @@ def as_text(value: Value) -> str:
     return "" if value is None else json.dumps(value, ensure_ascii=False)
 
 
-def parse_json(text: str | bytes) -> Value:
+def parse_json(text: str | bytes, make_object: Callable[[list[tuple[str, Value]]], Value] | None = None) -> Value:
     """Strict JSON that is safe to store and send on. Raises ValueError."""
 
     def refuse(constant: str) -> NoReturn:
@@ -26,7 +27,7 @@ def parse_json(text: str | bytes) -> Value:
 
     too_deep = ValueError(f"nested more than {limits.NESTING} levels deep")
     try:
-        value = json.loads(text, parse_constant=refuse, parse_float=finite)
+        value = json.loads(text, parse_constant=refuse, parse_float=finite, object_pairs_hook=make_object)
     except RecursionError:
         raise too_deep from None
     level = [value]

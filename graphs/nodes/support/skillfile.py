@@ -6,7 +6,7 @@ import yaml
 
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 
 _LAYOUT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 FRONT_MATTER_CHARS = 20_000
@@ -28,7 +28,8 @@ def read(content: bytes) -> dict[str, Value]:
             raise Failure(_("The front matter must not use YAML aliases."))
         # Every scalar stays text: a skill named "no" is not false.
         front = yaml.load(found[1], yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
+        as_text(front).encode()
+    except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # the last two: a wrong \u escape
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + text.count("\n", 0, found.start(1)) + 1
         raise Failure(
             _("The front matter is not valid YAML at line %(line)s. Quote a value that holds “: ”.", line=line)

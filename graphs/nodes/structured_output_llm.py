@@ -25,6 +25,8 @@ def verify(schema: Value) -> None:
         raise Failure(
             _("The schema is not valid at %(place)s: %(cause)s.", place=error.json_path, cause=error.message[:200])
         ) from None
+    except (OverflowError, RecursionError):
+        raise Failure(_("The schema, or a pattern in it, is too complex.")) from None
 
 
 async def read_reply(text: str, schema: dict[str, Value]) -> tuple[Value, list[str]]:

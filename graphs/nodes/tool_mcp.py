@@ -1,22 +1,38 @@
 import asyncio
 import importlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Names, Reference
 from graphs.engine.step import Step
-from graphs.nodes.support.services import services_of
+from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool
 from graphs.nodes.support.web import SERVICE_PORT, credential, under, wired_service, without_secret
 
 
 async def resolve(step: Step) -> list[Tool]:
+    service = await wired_service(step)
+    with _masked(service):
+        return await _open(step, service)
+
+
+@contextmanager
+def _masked(service: HttpService | None) -> Iterator[None]:
+    try:
+        yield
+    except Failure as failure:
+        raise Failure(without_secret(service, str(failure))) from None
+
+
+async def _open(step: Step, service: HttpService | None) -> list[Tool]:
     # The first import takes a second, which must not hold up other people's streams.
     await asyncio.to_thread(importlib.import_module, "graphs.nodes.support.mcp_session")
     from graphs.nodes.support.mcp_session import Session
 
-    settings, services, service = step.settings, services_of(step), await wired_service(step)
+    settings, services = step.settings, services_of(step)
     session = Session()
     step.on_end(session.close)
     if settings["server"]:
@@ -31,18 +47,16 @@ async def resolve(step: Step) -> list[Tool]:
         raise Failure(_("“%(node)s” needs a URL, a service or a local server.", node=step.node.name))
 
     async def call(name: str, arguments: Arguments) -> str:
-        try:
+        with _masked(service):
             return without_secret(service, await session.call(name, arguments))
-        except Failure as failure:
-            raise Failure(without_secret(service, str(failure))) from None
 
-    listed = {tool.name: tool for tool in await session.tools()}
+    listed = {tool.name.replace(".", "_"): tool for tool in await session.tools()}  # a chosen name holds no dot
     if missing := [name for name in settings["tools"] if name not in listed]:
         raise Failure(
             _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
         )
     return [
-        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call, name))
+        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call, listed[name].name))
         for name in settings["tools"] or listed
     ]
 

@@ -111,6 +111,9 @@ class _Transport(httpx2.AsyncBaseTransport):
         except Failure as failure:
             self.failure = failure
             raise httpx2.ConnectError(str(failure)) from None
+        if request.method == "POST":  # the SDK's own error would not tell a refused credential from any other
+            refused = _("The MCP server wants a credential, or refused it (%(status)s).", status=response.status)
+            self.failure = Failure(refused) if response.status in (401, 403) else None
         # The body is already unpacked.
         kept = [
             pair for pair in response.headers.items() if pair[0].lower() not in ("content-encoding", "content-length")

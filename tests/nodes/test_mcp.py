@@ -1,0 +1,94 @@
+import asyncio
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from graphs.nodes.support.services import HttpService, StdioServer
+from graphs.providers.addresses import Reach
+from tests.support.graphs import node
+from tests.support.provider import Refuse, tool_call
+from tests.support.running import LOOPBACK, World, run
+from tests.support.server import until
+
+COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("mcp_server.py"))]
+AGENT = "start.output>agent.input model.llm>agent.llm mcp.extension>agent.extensions agent.output>out.input"
+
+
+@pytest.fixture(scope="module")
+def url():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        process = subprocess.Popen([*COMMAND, str(listener.fileno())], pass_fds=[listener.fileno()])
+    yield address
+    process.kill()
+    process.wait()
+
+
+def ask(world=None, **settings):
+    return run(AGENT, world=world, mcp=node("tool_mcp", **settings))
+
+
+def ask_locally(*command):
+    return ask(World(stdio={"local": StdioServer(list(command), {"GIVEN": "yes"})}), server="local")
+
+
+def has_ended(pid):
+    try:
+        os.kill(pid, 0)
+    except ProcessLookupError:
+        return True
+    return False
+
+
+async def test_the_chosen_tools_are_offered_and_called(provider, url):
+    provider.script(tool_call("add", {"a": 2, "b": 3}), tool_call("always_fails", {}, "b", 1))
+    turn = await ask(url=url, tools=["add", "always_fails"])
+    add, _fails = (tool["function"] for tool in provider.requests[0]["tools"])
+    assert (add["description"], add["parameters"]["required"]) == ("Adds two numbers.", ["a", "b"])
+    assert turn.of("tool_returned", result="5", failed=False)
+    assert "always.fails" in turn.of("tool_returned", failed=True)[0]["result"]
+
+
+async def test_a_tool_that_the_server_lacks_is_named(provider, url):
+    assert "has no tool “subtract”. It has: add, " in (await ask(url=url, tools=["subtract"])).error
+
+
+async def test_a_services_credential_arrives_and_is_never_shown(provider, url):
+    provider.script(tool_call("credential", {}))
+    world = World(services={"api": HttpService(url, "Authorization", "marker-9", LOOPBACK)})
+    nodes = {"mcp": node("tool_mcp"), "api": node("http_service", service="api")}
+    assert (await run(AGENT + " api.data>mcp.service", world=world, **nodes)).answer == "tool said: got Bearer …"
+
+
+async def test_the_address_rule_holds(provider):
+    assert "is a private address" in (await ask(World(allowed=Reach()), url=provider.url)).error
+    assert provider.seen == []
+
+
+@pytest.mark.parametrize(
+    ("status", "cause"), [(None, "The MCP server failed"), (401, "wants a credential"), (404, "Not Found")]
+)
+async def test_an_address_that_gives_no_mcp_session(provider, status, cause):
+    provider.respond = lambda body: status and (Refuse(status),)
+    assert cause in (await ask(url=provider.url)).error
+
+
+async def test_a_local_server_gets_only_its_own_environment_and_ends_with_the_step(provider):
+    provider.script(tool_call("process", {}))
+    pid, given, key = (await ask_locally(*COMMAND)).answer.removeprefix("tool said: ").split()
+    assert (given, key) == ("yes", "None")
+    await asyncio.to_thread(until, lambda: has_ended(int(pid)))
+
+
+async def test_a_local_server_that_dies_is_a_failed_tool(provider):
+    provider.script(tool_call("crash", {}))
+    assert (await ask_locally(*COMMAND)).answer.startswith("tool said: Error: The MCP server failed")
+
+
+async def test_a_local_server_that_does_not_start(provider, tmp_path):
+    for command in ([str(tmp_path / "missing")], [sys.executable, "-c", "pass"]):
+        assert (await ask_locally(*command)).error.startswith("“agent” failed: The MCP server failed")

@@ -5,7 +5,7 @@ from typing import Any
 
 from graphs.providers import api
 from graphs.providers.connection import Connection
-from graphs.providers.messages import ChatRequest, Listener, Message, Reply
+from graphs.providers.messages import ChatRequest, Listener, Message, Reply, arguments_of
 
 DEFAULT_MAX_TOKENS = 8192  # the API has no default
 _STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "invalid_request_error": 400}
@@ -59,12 +59,8 @@ def _blocks(message: Message) -> list[dict[str, Any]]:
     if (message.get("content") or "").strip():
         blocks.append({"type": "text", "text": message["content"]})
     for call in message.get("tool_calls", ()):
-        function = call["function"]
-        try:
-            arguments = dict(json.loads(function["arguments"]))
-        except (ValueError, TypeError):
-            arguments = {}  # the model was told of this in the call's result
-        blocks.append({"type": "tool_use", "id": call["id"], "name": function["name"], "input": arguments})
+        name = call["function"]["name"]
+        blocks.append({"type": "tool_use", "id": call["id"], "name": name, "input": arguments_of(call)})
     return blocks
 
 

@@ -4,9 +4,19 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from graphs.engine.phrases import Phrase
+from graphs.engine.values import parse_json
 
 # A message has OpenAI's shape. Under "opaque" an assistant's may hold, by provider, what must go back unchanged.
 Message = dict[str, Any]
+
+
+def arguments_of(call: dict[str, Any]) -> dict[str, Any]:
+    """Empty where they are broken, of which the call's result tells the model."""
+    try:
+        arguments = parse_json(call["function"]["arguments"])
+    except ValueError:
+        return {}
+    return arguments if isinstance(arguments, dict) else {}
 
 
 @dataclass(frozen=True)

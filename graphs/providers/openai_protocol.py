@@ -5,7 +5,7 @@ from typing import Any
 
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
-from graphs.providers.messages import ChatRequest, Listener, Message, Reply
+from graphs.providers.messages import ChatRequest, Listener, Message, Reply, arguments_of
 
 
 def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
@@ -29,7 +29,9 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
     reader = _Reader(connection, listener)
     async with api.call(connection, "/chat/completions", body) as response:
         if response.content_type != "text/event-stream":  # a server that does not stream
-            reader.take(json.loads(await outbound.read(response)))
+            reader.take(whole := json.loads(await outbound.read(response)))
+            if not whole["choices"]:
+                raise api.cut_off(connection)
             return reader.finish()
         async for lines in api.events(response):
             for line in lines:
@@ -43,9 +45,15 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
 
 
 def _message(message: Message, connection: Connection) -> Message:
-    plain = {key: value for key, value in message.items() if key != "opaque"}
-    # What one provider signed means nothing to another.
-    return plain | message.get("opaque", {}).get(connection.provider, {})
+    sent = {key: value for key, value in message.items() if key != "opaque"}
+    sent |= message.get("opaque", {}).get(connection.provider, {})  # what one provider signed means nothing to another
+    return sent | {"tool_calls": list(map(_readable, sent["tool_calls"]))} if "tool_calls" in sent else sent
+
+
+def _readable(call: dict[str, Any]) -> dict[str, Any]:
+    """Servers refuse a conversation that holds broken arguments, and memory would bring them back in every turn."""
+    function = call["function"]
+    return call if arguments_of(call) else call | {"function": function | {"arguments": "{}"}}
 
 
 class _Reader:
@@ -75,7 +83,8 @@ class _Reader:
         if text := delta.get("content") or delta.get("refusal"):
             self._take_content(text)
         if reason := choice.get("finish_reason"):
-            self.ended, self.reply.out_of_tokens = True, reason == "length"
+            self.ended = True
+            self.reply.out_of_tokens |= reason == "length"
 
     def finish(self) -> Reply:
         for number, call in enumerate(self.calls):
@@ -110,7 +119,8 @@ class _Reader:
         index, call_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
         call = self.by_index.get(index)
         if call_id and not (call and call["id"] == call_id):
-            call = next((each for each in self.calls if each["id"] == call_id and index is None), None)
+            goes_on = index is None or not function.get("name")
+            call = next((each for each in self.calls if each["id"] == call_id and goes_on), None)
         elif call and not call_id and function.get("name") and call["function"]["arguments"].endswith("}"):
             call = None
         if call is None:

@@ -52,7 +52,7 @@ async def request(
                 if response.status not in (301, 302, 303, 307, 308) or "Location" not in response.headers:
                     yield response
                     return
-                target = parse_url(str(url.join(URL(response.headers["Location"]))))
+                target = parse_url(response.headers["Location"], base=url)
             if response.status == 303 or (response.status in (301, 302) and method == "POST"):
                 method, body = "GET", None
             if target.origin() != url.origin():
@@ -62,6 +62,8 @@ async def request(
         raise Failure(_("%(host)s redirected too many times.", host=url.host))
     except TimeoutError:
         raise Unreachable(_("%(host)s did not answer in time.", host=url.host)) from None
+    except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
+        raise Unreachable(_("The server's proxy did not connect to %(host)s.", host=url.host)) from None
     except aiohttp.ClientSSLError:
         raise Failure(_("The certificate of %(host)s could not be verified.", host=url.host)) from None
     except aiohttp.ClientConnectorError as error:
@@ -87,9 +89,9 @@ async def read(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) ->
     return b"".join([chunk async for chunk in chunks(response, limit)])
 
 
-def parse_url(address: str) -> URL:
+def parse_url(address: str, base: URL | None = None) -> URL:
     try:
-        url = URL(address)
+        url = base.join(URL(address)) if base else URL(address)
         if url.scheme in ("http", "https") and url.host:
             return url
     except ValueError:

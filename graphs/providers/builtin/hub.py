@@ -38,5 +38,7 @@ class Hub:
             cached = try_to_load_from_cache(repository, name)
             return Path(cached if isinstance(cached, str) else hf_hub_download(repository, name, tqdm_class=Reporting))
         except Exception as error:
-            status = getattr(getattr(error, "response", None), "status_code", None)
-            raise ModelFault("download", f"HTTP {status}" if status else type(error).__name__) from error
+            # The library words most faults as a miss in its cache, with the real one as the cause.
+            cause = error.__cause__ or error
+            status = getattr(getattr(cause, "response", None), "status_code", None)
+            raise ModelFault("download", f"HTTP {status}" if status else type(cause).__name__) from error

@@ -60,6 +60,7 @@ class NodeType:
     # A step returns the outputs that fire, a value node its value, a configuration node what its consumer pulls.
     run: Callable[["Step"], Awaitable[Any]] | None = None
     starts_early: Callable[[Settings], bool] | None = None  # on its first input, not when all have ended
+    holds_steps: bool = False  # it only runs other steps, so a run that resumes goes through it again
 
     def input_ports(self, settings: Settings) -> dict[str, Port]:
         event = (EVENT,) if self.role.takes_triggers else ()

@@ -31,6 +31,9 @@ class NodeFinished(OfStep):
     output: Value
     fired: list[str]  # the ports that gave `output`
     others: NotRequired[dict[str, Value]]  # the ports that gave something else
+    # For a run that resumes: what the step wants remembered, and by wire the side streams that a gate still holds.
+    records: NotRequired[list[Value]]
+    held: NotRequired[dict[str, str]]
 
 
 class NodeFailed(OfStep):
@@ -93,6 +96,40 @@ class ToolReturned(OfStep):
     failed: bool
 
 
+class ApprovalAsked(OfStep):
+    event: Literal["approval_asked"]
+    ask: str
+    question: str
+    tool: str  # if it is about a call of this tool, `question` holds the arguments
+    order: Order
+
+
+class ApprovalGiven(OfStep):
+    event: Literal["approval_given"]
+    ask: str
+    approved: bool
+
+
+class EffectBegun(OfStep):
+    """Something is about to be done outside that must not be done twice."""
+
+    event: Literal["effect_begun"]
+    key: str
+
+
+class Kept(OfStep):
+    """A result within a step, for a run that resumes: {"value": …} or {"error": …}."""
+
+    event: Literal["kept"]
+    key: str
+    result: dict[str, Value]
+
+
+class RunPaused(TypedDict):
+    event: Literal["run_waiting", "run_resumed"]
+    time: float
+
+
 class OfPart(TypedDict):
     part: str
     source: str
@@ -130,7 +167,8 @@ class RunFinished(TypedDict):
 
 PartEvent = Token | PartEnded | PartReset
 StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
-Event = StepEvent | Gave | Note | Waiting | ModelCall | ToolCalled | ToolReturned | PartEvent | RunFinished
+WorkEvent = Note | Waiting | ModelCall | ToolCalled | ToolReturned | ApprovalAsked | ApprovalGiven | EffectBegun | Kept
+Event = StepEvent | Gave | WorkEvent | PartEvent | RunPaused | RunFinished
 Emit = Callable[[Event], None]
 
 

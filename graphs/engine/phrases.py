@@ -44,3 +44,7 @@ class Failure(Exception):
     def __init__(self, sentence: Phrase | str) -> None:
         super().__init__(sentence)
         self.sentence = sentence
+
+
+class LimitReached(Failure):
+    """Ends the run: no `error` output catches it, and no agent is handed it as a tool's result."""

@@ -3,15 +3,18 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from graphs.engine import limits
-from graphs.engine.events import Emit, RunFinished, Status
+from graphs.engine.approvals import Approvals
+from graphs.engine.events import Emit, Event, RunFinished, Status
 from graphs.engine.memory import RunMemory
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import Plan, PlannedNode
-from graphs.engine.scheduler import LimitReached, Scheduler
+from graphs.engine.replay import Replay
+from graphs.engine.scheduler import Scheduler
 from graphs.engine.values import Value
 
 logger = logging.getLogger(__name__)
@@ -40,17 +43,45 @@ class Outcome:
     memory: list[tuple[str, Value]]
 
 
+@dataclass(frozen=True)
+class Durability:
+    """What a server adds to a run: a journal to resume from and to write to, and perhaps a person to ask."""
+
+    replay: Replay
+    commit: Callable[[], Awaitable[None]]  # returns once every event so far is stored
+    can_ask: bool
+
+
+class Suspended(Exception):
+    """The run has only approvals left to wait for. It goes on from its journal when one is given."""
+
+    def __init__(self, asks: list[str]) -> None:
+        self.asks = asks
+
+
 class Run:
-    def __init__(self, plan: Plan, question: Question, past: Past, services: Any, emit: Emit) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        question: Question,
+        past: Past,
+        services: Any,
+        emit: Emit,
+        durability: Durability | None = None,
+    ) -> None:
         self.plan = plan
         self.question = question
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
-        self.emit = emit
+        self.durability = durability
+        self.replay = durability.replay if durability else Replay()
+        self.approvals = Approvals(self._suspend)
+        self._emit: Emit | None = emit
+        self._suspended: Suspended | None = None
         self.memory = RunMemory(past.memory)
         self.schedulers: list[Scheduler] = []
         self.error_texts: set[str] = set()
-        self._started = time.monotonic()
+        self._started = time.monotonic() - self.replay.time / 1000
         self._steps = 0
         self._model_calls = 0
         self._stopped = False
@@ -61,6 +92,8 @@ class Run:
 
         With `alone`, a step and its inputs, only that step runs.
         """
+        for part in self.replay.unfinished_parts:
+            self.emit({"event": "part_reset", "part": part})
         top = Scheduler(self, self.plan, self.question.message, self.emit)
         self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
         if self._stopped:
@@ -77,6 +110,14 @@ class Run:
         }
         clean = [text for text in parts if not any(error in text for error in self.error_texts)]
         return Outcome(finished, "\n\n".join(clean), self.memory.to_store(self.schedulers, self.error_texts))
+
+    def emit(self, event: Event) -> None:
+        if self._emit and not (self.replay.reported and self.replay.repeats(event)):
+            self._emit(event)
+
+    def fall_silent(self) -> None:
+        """Before the run is cancelled to be resumed elsewhere, so that nothing is reported as cut short."""
+        self._emit = None
 
     def stop(self) -> None:
         if self._task and not self._stopped:
@@ -97,11 +138,19 @@ class Run:
             limit = limits.MODEL_CALLS_PER_RUN
             raise LimitReached(_("The run reached its limit of %(limit)s model calls.", limit=limit))
 
+    def _suspend(self) -> None:
+        if self._task and not self._stopped:
+            self._suspended = Suspended(self.approvals.open)
+            self.fall_silent()
+            self._task.cancel()
+
     async def _wait(self, task: asyncio.Task[None]) -> tuple[Status, str | None]:
         try:
             async with asyncio.timeout(limits.RUN_SECONDS):
                 await task
         except asyncio.CancelledError:
+            if self._suspended:
+                raise self._suspended from None
             if not self._stopped:
                 raise
             return "stopped", None

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from graphs.engine.declaration import ERROR, Outputs, Role
 from graphs.engine.delivery import Delivery, Part
-from graphs.engine.events import NodeFinished, Order, PartEvent
+from graphs.engine.events import NodeFailed, NodeFinished, Order, PartEvent, outputs_of
 from graphs.engine.frames import Frame
-from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.step import Step
 from graphs.engine.values import Value, check_size
@@ -23,10 +23,6 @@ logger = logging.getLogger(__name__)
 
 class StepFailure(Failure):
     """A failure whose sentence already names its step."""
-
-
-class LimitReached(Failure):
-    """Ends the run: no `error` output catches it."""
 
 
 class Scheduler:
@@ -103,7 +99,8 @@ class Scheduler:
                     self._decide(frame, wire)
         self._start_ready()
         try:
-            await frame.done
+            with self.run.approvals.working(False):
+                await frame.done
         finally:
             frame.undecided.clear()
             for task in frame.tasks:
@@ -141,8 +138,9 @@ class Scheduler:
 
     async def _run_step(self, step: Step) -> None:
         try:
-            self._end(step, await self._outcome(step))
-            self._start_ready()
+            with self.run.approvals.working():
+                self._end(step, await self._outcome(step))
+                self._start_ready()
         except asyncio.CancelledError:
             step.cut_streams()
             self.run.emit({"event": "node_stopped", **step.stamp()})
@@ -155,6 +153,9 @@ class Scheduler:
         """The step's outputs, or its `error` output. Raises if it failed and nothing takes over."""
         node = step.node
         self.run.count_step()
+        if (ended := self.run.replay.ended.get(step.at)) and (outcome := self._replayed(step, ended)) is not None:
+            return outcome
+        step.inputs = self.run.replay.inputs.get(step.at, step.inputs)  # as timing decided them the first time
         step.report_start()
         try:
             outputs: Outputs = await step.perform()
@@ -162,15 +163,30 @@ class Scheduler:
                 check_size(value)
         except Exception as error:
             failure = _name_the_step(node, error)
-            sentence = str(failure)
             step.cut_streams()
-            self.run.emit({"event": "node_failed", **step.stamp(), "error": sentence})
-            if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in node.wires_out):
-                raise failure from None
-            self.run.error_texts.add(sentence)
-            return {ERROR.name: sentence}
+            self.run.emit({"event": "node_failed", **step.stamp(), "error": str(failure)})
+            return self._error_output(node, failure)
         self._report_end(step, outputs)
         return outputs
+
+    def _replayed(self, step: Step, ended: NodeFinished | NodeFailed) -> Outputs | None:
+        if ended["event"] == "node_failed":
+            return self._error_output(step.node, StepFailure(ended["error"]))
+        if step.node.type and step.node.type.holds_steps:
+            return None
+        for key, text in ended.get("held", {}).items():
+            wire = self.plan.wires[key]
+            step.parts[wire] = self.delivery.begin(wire, step.frame)
+            step.parts[wire].add(text)
+        step.records = [(key, record) for key, record in ended.get("records", ())]
+        self.run.memory.keep(step)
+        return outputs_of(ended)
+
+    def _error_output(self, node: PlannedNode, failure: Failure) -> Outputs:
+        if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in node.wires_out):
+            raise failure from None
+        self.run.error_texts.add(sentence := str(failure))
+        return {ERROR.name: sentence}
 
     def _report_end(self, step: Step, outputs: Outputs) -> None:
         output = next(iter(outputs.values()), None)
@@ -178,6 +194,10 @@ class Scheduler:
         event: NodeFinished = {"event": "node_finished", **step.stamp(), "output": output, "fired": fired}
         if others := {port: value for port, value in outputs.items() if value is not output}:
             event["others"] = others
+        if step.records:
+            event["records"] = step.records
+        if held := {wire.id: "".join(part.tokens) for wire, part in step.parts.items() if not part.shown}:
+            event["held"] = held
         self.run.memory.keep(step)
         self.run.emit(event)
 

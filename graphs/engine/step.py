@@ -1,14 +1,16 @@
 """Everything a node may ask of the run while it works."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from contextvars import ContextVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphs.engine import limits
 from graphs.engine.declaration import Outputs
 from graphs.engine.delivery import Part
 from graphs.engine.events import Event, OfStep, Order, PartEvent
 from graphs.engine.frames import Frame
-from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.relay import AnswerRelay
 from graphs.engine.values import Value
@@ -16,6 +18,33 @@ from graphs.engine.wires import T
 
 if TYPE_CHECKING:
     from graphs.engine.scheduler import Scheduler
+
+
+_inside: ContextVar["Action | None"] = ContextVar("inside", default=None)
+
+
+class Action(NamedTuple):
+    """One thing that a step does: a model call, a tool call, a question. Those within a tool call count from it."""
+
+    step: "Step"
+    numbers: tuple[int, ...]
+
+    @property
+    def path(self) -> str:
+        return ".".join(map(str, self.numbers))
+
+    @property
+    def id(self) -> str:
+        return f"{self.step.at}#{self.path}"
+
+    @property
+    def order(self) -> Order:
+        """Its place in the message, before the step's own parts."""
+        return [*self.step.frame.order, self.step.node.depth, self.step.node.index, 0, *self.numbers]
+
+    def enter(self) -> None:
+        """All that the current task does from now on lies within this action."""
+        _inside.set(self)
 
 
 class Step:
@@ -34,7 +63,7 @@ class Step:
         self.records: list[tuple[str, Value]] = []  # for memory, kept if the step ends well
         self._token_wires: dict[str, list[Wire]] = {}
         self._closers: list[Callable[[], object]] = []
-        self._shown = 0
+        self._actions: dict[tuple[int, ...], int] = {}
 
     @property
     def at(self) -> str:
@@ -77,11 +106,81 @@ class Step:
     def waiting(self, text: Phrase | str, progress: float | None = None) -> None:
         self.emit({"event": "waiting", **self.stamp(), "text": str(text), "progress": progress})
 
-    def next_place(self) -> Order:
-        """A place in the message for something that the step shows before its own parts."""
-        owner = self.owner
-        owner._shown += 1
-        return [*owner.frame.order, owner.node.depth, owner.node.index, 0, owner._shown]
+    def next_action(self) -> "Action":
+        """Numbers something that the step does, in the same way each time that it runs."""
+        owner, inside = self.owner, _inside.get()
+        outer = inside.numbers if inside and inside.step is owner else ()
+        owner._actions[outer] = number = owner._actions.get(outer, 0) + 1
+        return Action(owner, (*outer, number))
+
+    # What a run that resumes must not do again
+
+    async def once(self, work: Callable[[], Awaitable[Value]], effect: bool = False) -> Value:
+        """The result of `work`, from the journal if it is there. With `effect`, it is never even begun twice."""
+        if not (durability := self.run.durability):
+            return await work()
+        key = self.next_action().id
+        if not (result := self.run.replay.kept.get(key)):
+            if key in self.run.replay.effects:
+                sentence = _(
+                    "“%(node)s” was interrupted while it acted on another system, and may or may not have finished. "
+                    "It was not repeated. Check that system, then retry.",
+                    node=self.node.name,
+                )
+                raise LimitReached(sentence)
+            if effect:
+                self.emit({"event": "effect_begun", **self.stamp(), "key": key})
+                await durability.commit()
+            try:
+                result = {"value": await work()}
+            except Failure as failure:
+                if not effect:
+                    raise
+                result = {"error": str(failure)}
+            self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})
+            await durability.commit()
+        if "error" in result:
+            raise Failure(result["error"])
+        return result["value"]
+
+    async def approve(self, question: str, tool: str = "") -> bool:
+        if not (self.run.durability and self.run.durability.can_ask):
+            raise LimitReached(
+                _(
+                    "“%(node)s” needs a person's approval, which can be given only in a chat.",
+                    node=tool or self.node.name,
+                )
+            )
+        action = self.next_action()
+        self.emit(
+            {
+                "event": "approval_asked",
+                **self.stamp(),
+                "ask": action.id,
+                "question": question,
+                "tool": tool,
+                "order": action.order,
+            }
+        )
+        approved = await self.run.approvals.wait(action.id)
+        self.emit({"event": "approval_given", **self.stamp(), "ask": action.id, "approved": approved})
+        return approved
+
+    async def together(self, works: Iterable[Coroutine[Any, Any, Value]]) -> list[Value]:
+        """Runs them at once. If one fails, the others are cancelled, and have ended when this raises."""
+
+        async def at_work(work: Coroutine[Any, Any, Value]) -> Value:
+            with self.run.approvals.working():
+                return await work
+
+        tasks = [asyncio.create_task(at_work(work)) for work in works]
+        try:
+            with self.run.approvals.working(False):
+                return await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
     # Tokens
 
@@ -149,7 +248,9 @@ class Step:
                 sections.add(event["part"])
             (self.emit if event["part"] in sections else relay.take)(event)
 
-        place = self.next_place()
+        action = self.next_action()
         called = type(self.scheduler)(self.run, plan, message, route, path)
-        await called.execute(f"{self.at}/" if stream_to else f"{self.owner.at}/{self.node.id}[{place[-1]}]/", place)
+        await called.execute(
+            f"{self.at}/" if stream_to else f"{self.owner.at}/{self.node.id}[{action.path}]/", action.order
+        )
         return "\n\n".join(called.delivery.answer_parts())

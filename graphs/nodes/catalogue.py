@@ -4,6 +4,7 @@ from graphs.engine.declaration import Catalogue
 from graphs.engine.phrases import _
 from graphs.nodes import (
     ai_agent,
+    approval,
     buffer_memory,
     chat_history,
     code,
@@ -42,11 +43,12 @@ from graphs.nodes import (
     while_loop,
     window_memory,
 )
+from graphs.nodes.support.tools import EXTENSION_OUT, approvable
 
 _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
     _("Models"): (llm, llm_response, ai_agent, structured_output_llm),
-    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, subgraph),
+    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, subgraph),
     _("Data"): (template, constant, code, http_request, http_service, note),
     _("Extensions"): (
         tool_calculator,
@@ -63,5 +65,8 @@ _MODULES = {
     _("Retrieval"): (knowledge_search, rerank, rerank_config, embed_text, embedding),
 }
 
-GROUPS = {title: [module.NODE for module in modules] for title, modules in _MODULES.items()}
+GROUPS = {
+    title: [approvable(module.NODE) if module.NODE.outputs == EXTENSION_OUT else module.NODE for module in modules]
+    for title, modules in _MODULES.items()
+}
 CATALOGUE: Catalogue = {node.key: node for nodes in GROUPS.values() for node in nodes}

@@ -1,5 +1,3 @@
-import asyncio
-
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
@@ -19,13 +17,7 @@ async def run(step: Step) -> Outputs:
         for index, item in items:
             returned[index] = await step.run_pass(index, {"item": item, "index": index})
 
-    lanes = [asyncio.create_task(take_items()) for _lane in range(step.settings["concurrency"])]
-    try:
-        await asyncio.gather(*lanes)
-    finally:
-        for lane in lanes:
-            lane.cancel()
-        await asyncio.wait(lanes)
+    await step.together(take_items() for _lane in range(step.settings["concurrency"]))
     return {"output": [values[0] for _index, values in sorted(returned.items()) if values]}
 
 
@@ -39,4 +31,5 @@ NODE = NodeType(
     settings=(Number("concurrency", _("Passes at once"), 1, minimum=1, maximum=100, whole=True),),
     glance="concurrency",
     run=run,
+    holds_steps=True,
 )

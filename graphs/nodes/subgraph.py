@@ -24,4 +24,5 @@ NODE = NodeType(
     settings=(GRAPH,),
     glance="graph",
     run=run,
+    holds_steps=True,
 )

@@ -50,13 +50,16 @@ async def _open(step: Step, service: HttpService | None) -> list[Tool]:
         with _masked(service):
             return without_secret(service, await session.call(name, arguments))
 
+    async def call_once(name: str, arguments: Arguments) -> str:
+        return await step.once(partial(call, name, arguments), effect=True)
+
     listed = {tool.name.replace(".", "_"): tool for tool in await session.tools()}  # a chosen name holds no dot
     if missing := [name for name in settings["tools"] if name not in listed]:
         raise Failure(
             _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
         )
     return [
-        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call, listed[name].name))
+        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call_once, listed[name].name))
         for name in settings["tools"] or listed
     ]
 

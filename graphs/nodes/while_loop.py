@@ -46,4 +46,5 @@ NODE = NodeType(
     ),
     glance="condition",
     run=run,
+    holds_steps=True,
 )

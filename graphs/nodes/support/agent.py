@@ -1,12 +1,10 @@
 """The loop of an agent: ask the model, run the tools that it calls, and ask again."""
 
-import asyncio
 import logging
 
-from graphs.engine.phrases import Failure, _
-from graphs.engine.scheduler import LimitReached
+from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.settings import Number
-from graphs.engine.step import Step
+from graphs.engine.step import Action, Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.nodes.support.tags import OUTPUT
@@ -61,31 +59,25 @@ def _unlock(offered: dict[str, Tool], message: Message) -> None:
 
 
 async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]]) -> list[Message]:
-    tasks = [asyncio.create_task(_call(step, offered, **call["function"])) for call in calls]
-    try:
-        results = await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.wait(tasks)  # so that no tool reports anything after its run has ended
+    results = await step.together(_call(step, step.next_action(), offered, **call["function"]) for call in calls)
     return [
         {"role": "tool", "tool_call_id": call["id"], "content": result}
         for call, result in zip(calls, results, strict=True)
     ]
 
 
-async def _call(step: Step, offered: dict[str, Tool], name: str, arguments: str) -> str:
+async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str, arguments: str) -> str:
     """A tool's failure is its result, so that the model can try something else."""
     step.run.count_step()
     try:
         parsed = parse_json(arguments)
     except ValueError:
         parsed = arguments
-    order = step.next_place()
-    call = f"{step.owner.at}#{order[-1]}"
+    action.enter()
+    call, order = action.id, action.order
     step.emit({"event": "tool_called", **step.stamp(), "call": call, "name": name, "arguments": parsed, "order": order})
     try:
-        result, failed = as_text(await _invoke(offered, name, parsed)), False
+        result, failed = as_text(await _invoke(step, offered, name, parsed)), False
     except LimitReached:
         raise
     except Failure as failure:
@@ -99,11 +91,13 @@ async def _call(step: Step, offered: dict[str, Tool], name: str, arguments: str)
     return result
 
 
-async def _invoke(offered: dict[str, Tool], name: str, arguments: Value) -> Value:
+async def _invoke(step: Step, offered: dict[str, Tool], name: str, arguments: Value) -> Value:
     if name not in offered:
         raise Failure(f"There is no tool named {name}. The tools are: {', '.join(offered)}.")
     if not isinstance(arguments, dict):
         raise Failure("The arguments must be a JSON object.")
     if missing := [key for key in offered[name].parameters.get("required", ()) if key not in arguments]:
         raise Failure(f"These arguments are missing: {', '.join(missing)}.")
+    if offered[name].needs_approval and not await step.approve(as_text(arguments), tool=name):
+        raise Failure("The user declined this call. Do not try it again.")
     return await offered[name].call(arguments)

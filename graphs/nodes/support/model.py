@@ -1,7 +1,8 @@
 """One call of a chat model, on behalf of a step."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from graphs.engine.declaration import Settings
@@ -66,9 +67,13 @@ class _Listener:
     def __init__(self, step: Step, streams: bool) -> None:
         self._step = step
         self._streams = streams
-        self.output: list[str] = []
+        self._pieces: defaultdict[str, list[str]] = defaultdict(list)
         self.heard = False
-        self.splitter = TagSplitter(step.settings.get("catch", ()), self._write)
+        self.splitter = TagSplitter(step.settings.get("catch", ()), self.write)
+
+    @property
+    def written(self) -> dict[str, str]:
+        return {port: "".join(pieces) for port, pieces in self._pieces.items()}
 
     def text(self, text: str) -> None:
         self.heard = True
@@ -76,11 +81,10 @@ class _Listener:
 
     def reasoning(self, text: str) -> None:
         self.heard = True
-        self._write(THINKING, text)
+        self.write(THINKING, text)
 
-    def _write(self, port: str, text: str) -> None:
-        if port == OUTPUT:
-            self.output.append(text)
+    def write(self, port: str, text: str) -> None:
+        self._pieces[port].append(text)
         if self._streams:
             self._step.stream(port, text)
 
@@ -94,16 +98,31 @@ async def ask(
     tools: tuple[ToolSpec, ...] = (),
     schema: dict[str, Any] | None = None,
 ) -> Said:
+    """A run that resumes takes the reply from its journal, and streams it again at once."""
+    listener = _Listener(step, streams)
+
+    async def fresh() -> dict[str, Any]:
+        request = ChatRequest(model.name, [], tools, schema, model.temperature, model.max_tokens, model.reasoning)
+        reply = await _call_within_context(step, model.connection, request, prompt, listener)
+        return {"written": listener.written, "reply": vars(reply), "turns": len(prompt.earlier)}
+
+    kept = await step.once(fresh)
+    if not listener.heard:
+        del prompt.earlier[: len(prompt.earlier) - kept["turns"]]
+        for port, text in kept["written"].items():
+            listener.write(port, text)
+    return Said(kept["written"].get(OUTPUT, ""), Reply(**kept["reply"]))
+
+
+async def _call_within_context(
+    step: Step, connection: Connection, request: ChatRequest, prompt: Prompt, listener: _Listener
+) -> Reply:
     """Drops the prompt's oldest turns for as long as the model finds it too long."""
     from graphs.providers.api import ContextOverflow
 
     while True:
-        request = ChatRequest(
-            model.name, prompt.messages(), tools, schema, model.temperature, model.max_tokens, model.reasoning
-        )
-        listener = _Listener(step, streams)
         try:
-            return await _call(step, model.connection, request, listener)
+            return await _call(step, connection, replace(request, messages=prompt.messages()), listener)
         except ContextOverflow:
             if not prompt.earlier or listener.heard:
                 raise
@@ -114,7 +133,7 @@ async def ask(
             )
 
 
-async def _call(step: Step, connection: Connection, request: ChatRequest, listener: _Listener) -> Said:
+async def _call(step: Step, connection: Connection, request: ChatRequest, listener: _Listener) -> Reply:
     from graphs.providers import client
 
     step.run.count_model_call()
@@ -137,7 +156,7 @@ async def _call(step: Step, connection: Connection, request: ChatRequest, listen
             )
     listener.splitter.finish()
     if reply.out_of_tokens:
-        if not (listener.output or reply.tool_calls):
+        if not (listener.written.get(OUTPUT) or reply.tool_calls):
             raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
         step.note(_("The model stopped at its limit of tokens."))
-    return Said("".join(listener.output), reply)
+    return reply

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 
 from graphs.engine import limits
-from graphs.engine.declaration import Settings
+from graphs.engine.declaration import NodeType, Settings
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Flag, Line, Names, Rows, Text
@@ -44,6 +44,19 @@ class Tool:
     parameters: dict[str, Value]
     call: Callable[[Arguments], Awaitable[Value]]
     unlocks: tuple["Tool", ...] = ()  # offered once this one has been called
+    needs_approval: bool = False
+
+
+def approvable(node: NodeType) -> NodeType:
+    """Gives an extension the setting that makes each call of its tools wait for a person."""
+
+    async def resolve(step: Step) -> list[Tool]:
+        assert node.run
+        tools: list[Tool] = await node.run(step)
+        return [replace(tool, needs_approval=True) for tool in tools] if step.settings[flag.name] else tools
+
+    flag = Flag("needs_approval", _("Ask before each call"), help=_("The chat shows the call, and waits for approval."))
+    return replace(node, settings=(*node.settings, flag), run=resolve)
 
 
 def name_setting(default: str) -> Line:

@@ -45,6 +45,10 @@ def request_settings(verify: Callable[[str], object]) -> tuple[Setting, ...]:
 
 async def send(step: Step, names: dict[str, Value]) -> Value:
     """The response's JSON value, or else its text."""
+    return await step.once(lambda: _send(step, names), effect=step.settings["method"] not in ("GET", "HEAD"))
+
+
+async def _send(step: Step, names: dict[str, Value]) -> Value:
     from graphs.providers import outbound
 
     settings, service = step.settings, await wired_service(step)

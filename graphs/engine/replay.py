@@ -1,0 +1,57 @@
+"""What a run had done before it was interrupted, read from its journal. Everything is found by name, never by time."""
+
+from collections.abc import Iterable
+
+from graphs.engine.events import Event, NodeFailed, NodeFinished
+from graphs.engine.values import Value
+
+# Events that a run reports once, with the field that tells one from another.
+_ONCE = {
+    "gave": "at",
+    "node_started": "at",
+    "node_finished": "at",
+    "node_failed": "at",
+    "node_skipped": "at",
+    "part": "part",
+    "tool_called": "call",
+    "tool_returned": "call",
+    "approval_asked": "ask",
+    "approval_given": "ask",
+}
+
+
+class Replay:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
+        self.ended: dict[str, NodeFinished | NodeFailed] = {}
+        self.inputs: dict[str, dict[str, Value]] = {}
+        self.kept: dict[str, dict[str, Value]] = {}
+        self.effects: set[str] = set()
+        self.time = 0.0
+        self.reported: set[tuple[str, Value]] = set()
+        self.unfinished_parts: dict[str, None] = {}
+        for event in events:
+            self._read(event)
+
+    def repeats(self, event: Event) -> bool:
+        """Whether the journal already holds this event, or the whole part that it belongs to."""
+        fields: Value = event
+        kind = "part" if "part" in fields else fields["event"]
+        return kind in _ONCE and (kind, fields[_ONCE[kind]]) in self.reported
+
+    def _read(self, event: Event) -> None:
+        fields: Value = event
+        self.time = fields.get("time", self.time)
+        if key := _ONCE.get(event["event"]):
+            self.reported.add((event["event"], fields[key]))
+        if event["event"] == "node_started":
+            self.inputs[event["at"]] = event["inputs"]
+        elif event["event"] == "node_finished" or event["event"] == "node_failed":
+            self.ended[event["at"]] = event
+        elif event["event"] == "effect_begun":
+            self.effects.add(event["key"])
+        elif event["event"] == "kept":
+            self.kept[event["key"]] = event["result"]
+        elif event["event"] == "token":
+            self.unfinished_parts[event["part"]] = None
+        elif event["event"] == "part" or event["event"] == "part_reset":
+            self.unfinished_parts.pop(event["part"], None)

@@ -11,14 +11,22 @@ from graphs.engine.events import Event
 class Feed:
     def __init__(self, events: list[Event] | None = None) -> None:
         self.events: list[Event] = events or []
+        self.superseded = False  # no more will come here: the run has gone on elsewhere, or is gone
         self._waiters: list[asyncio.Future[None]] = []
 
     @property
-    def finished(self) -> bool:
-        return bool(self.events) and self.events[-1]["event"] == "run_finished"
+    def at_end(self) -> bool:
+        return self.superseded or (bool(self.events) and self.events[-1]["event"] in ("run_finished", "run_waiting"))
 
     def append(self, event: Event) -> None:
         self.events.append(event)
+        self._wake_all()
+
+    def supersede(self) -> None:
+        self.superseded = True
+        self._wake_all()
+
+    def _wake_all(self) -> None:
         if self._waiters:
             waiters, self._waiters = self._waiters, []
             for waiter in waiters:
@@ -26,7 +34,7 @@ class Feed:
 
     async def after(self, position: int, patience: float | None = None) -> list[Event]:
         """All events from `position` on. It waits for one, for at most `patience` seconds."""
-        if position >= len(self.events):
+        if position >= len(self.events) and not self.superseded:
             loop = asyncio.get_running_loop()
             self._waiters.append(waiter := loop.create_future())
             timer = None if patience is None else loop.call_later(patience, _wake, waiter)

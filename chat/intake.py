@@ -5,8 +5,9 @@ from uuid import UUID
 
 from django.db import transaction
 from django.http import Http404
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from chat import dispatch
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run
 from graphs.editing.drafts import draft_at, draft_of, freeze
@@ -59,7 +60,10 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
             variables=message.variables,
             earlier=message.earlier,
             replaces=message.retries,
+            language=translation.get_language(),
+            attempt=dispatch.first_attempt(),
         )
+        dispatch.reserve(run.pk)
     return run, plan
 
 
@@ -86,7 +90,7 @@ def _check(door: Door, message: Message) -> None:
 
 def _follow(conversation: Conversation, message: Message) -> Message:
     last = conversation.runs.defer("reply").last()
-    if last and last.status == Run.RUNNING:
+    if last and last.status in Run.UNFINISHED:
         raise Failure(_("The last answer is still under way. Wait for it, or stop it."))
     if message.retries is None:
         return message

@@ -1,37 +1,80 @@
-"""Stores a run's events, and its outcome."""
+"""Stores a run's events and its outcome. Every write names its attempt, and only the run's latest attempt may write."""
 
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from chat.models import JournalPage, MemoryRecord, Run
+from chat.models import Decision, JournalPage, MemoryRecord, Run
 from chat.transcript import Transcript
-from graphs.engine.events import Event
+from graphs.engine.events import Event, RunFinished
 from graphs.engine.run import Outcome
 from graphs.models.fields import storable
 
-# Once a run has ended, its parts hold all that these said.
-_PASSING = ("token", "part_reset", "waiting")
+# Needed only while a run is under way. Its parts and outputs then hold all that these said.
+_PASSING = ("token", "part_reset", "waiting", "kept", "effect_begun", "run_waiting", "run_resumed")
+
+
+class Page(NamedTuple):
+    run: UUID
+    attempt: int
+    first: int
+    events: list[Event]
+
+
+class Reading(NamedTuple):
+    attempt: int
+    finished: bool  # its events are then numbered anew, so a reading holds them all
+    events: list[Event]
 
 
 def read(run_id: UUID) -> list[Event]:
     return [event for page in JournalPage.objects.filter(run=run_id) for event in page.events]
 
 
-def append(pages: list[tuple[UUID, int, list[Event]]]) -> None:
-    """A page for each of several runs, in one transaction."""
-    with transaction.atomic():
-        alive = set(
-            Run.objects.filter(pk__in=[run for run, *_ in pages], status=Run.RUNNING).values_list("pk", flat=True)
-        )
-        rows = [JournalPage(run_id=run, first=first, events=events) for run, first, events in pages if run in alive]
-        JournalPage.objects.bulk_create(rows, ignore_conflicts=True)
+def read_from(run_id: UUID, position: int) -> Reading | None:
+    row = Run.objects.filter(pk=run_id).values_list("attempt", "status")
+    while before := row.first():
+        finished = before[1] not in Run.UNFINISHED
+        start, pages = 0 if finished else position, JournalPage.objects.filter(run=run_id)
+        first = pages.filter(first__lte=start).values_list("first", flat=True).last() or 0
+        events = [event for page in pages.filter(first__gte=first) for event in page.events][start - first :]
+        if row.first() == before:
+            return Reading(before[0], finished, events)
+    return None
 
 
-def close(run_id: UUID, events: list[Event], outcome: Outcome) -> None:
-    """Replaces the run's pages with one that is short of its tokens."""
+@transaction.atomic
+def append(pages: list[Page]) -> dict[UUID, bool]:
+    """For several runs at once. Returns those that are still the writer's, each with whether it is to stop."""
+    attempts = {page.run: page.attempt for page in pages}
+    rows = Run.objects.select_for_update().filter(pk__in=attempts, status=Run.RUNNING).order_by("pk")
+    held = {
+        key: stop
+        for key, attempt, stop in rows.values_list("pk", "attempt", "stop_requested")
+        if attempt == attempts[key]
+    }
+    _write([page for page in pages if page.run in held and page.events])
+    return held
+
+
+@transaction.atomic
+def suspend(page: Page, asks: list[str]) -> bool:
+    """Leaves the run to wait, unless what it waits for has come meanwhile."""
+    if not _own(page).filter(stop_requested=False).update(status=Run.WAITING):
+        return False
+    if Decision.objects.filter(run=page.run, ask__in=asks).exists():
+        transaction.set_rollback(True)
+        return False
+    _write([page])
+    return True
+
+
+def close(page: Page, outcome: Outcome) -> bool:
+    """Replaces the run's pages with this one, which holds all its events, less the passing ones."""
     transcript = Transcript()
-    for event in (events := [*events, outcome.finished]):
+    for event in (events := [*page.events, outcome.finished]):
         transcript.apply(event)
     ending = {
         "status": transcript.status,
@@ -39,11 +82,37 @@ def close(run_id: UUID, events: list[Event], outcome: Outcome) -> None:
         "remembered_answer": storable(outcome.remembered_answer),
     }
     with transaction.atomic():
-        if Run.objects.filter(pk=run_id, status=Run.RUNNING).update(**ending):
-            JournalPage.objects.filter(run=run_id).delete()
-            JournalPage.objects.create(
-                run_id=run_id, first=0, events=[each for each in events if each["event"] not in _PASSING]
-            )
-            MemoryRecord.objects.bulk_create(
-                MemoryRecord(run_id=run_id, key=key, record=record) for key, record in outcome.memory
-            )
+        if not _own(page).update(**ending):
+            return False
+        JournalPage.objects.filter(run=page.run).delete()
+        JournalPage.objects.create(
+            run_id=page.run, first=0, events=[each for each in events if each["event"] not in _PASSING]
+        )
+        MemoryRecord.objects.bulk_create(
+            MemoryRecord(run_id=page.run, key=key, record=record) for key, record in outcome.memory
+        )
+    return True
+
+
+def give_up(run: Run, error: str) -> None:
+    ending: RunFinished = {
+        "event": "run_finished",
+        "status": "failed",
+        "answer": "",
+        "error": error,
+        "reached_exit": False,
+        "time": 0,
+    }
+    close(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(ending, "", []))
+
+
+def _own(page: Page) -> QuerySet[Run]:
+    return Run.objects.filter(pk=page.run, attempt=page.attempt, status=Run.RUNNING)
+
+
+def _write(pages: list[Page]) -> None:
+    # A page is sent again, perhaps longer, if its commit was not confirmed.
+    rows = [JournalPage(run_id=page.run, first=page.first, events=page.events) for page in pages]
+    JournalPage.objects.bulk_create(
+        rows, update_conflicts=True, update_fields=["events"], unique_fields=["run", "first"]
+    )

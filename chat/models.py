@@ -29,6 +29,8 @@ class Run(models.Model):
     """A turn of a conversation: the user's message, and what the graph made of it."""
 
     RUNNING = "running"
+    WAITING = "waiting"  # for a person, with no process holding it
+    UNFINISHED = (RUNNING, WAITING)
 
     id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the sender, so a resent message runs once
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
@@ -41,6 +43,13 @@ class Run(models.Model):
     reply = ExactJson(default=dict)  # the finished transcript, so that showing it needs no journal
     remembered_answer = models.TextField(blank=True)
     replaced = models.BooleanField(default=False)  # by Retry
+    language = models.CharField(max_length=10, default="en")
+    stop_requested = models.BooleanField(default=False)
+    # Rises whenever a process takes the run up. Only the latest may write, so a run never goes on in two places.
+    attempt = models.PositiveIntegerField(default=0)
+    # How far the run had got when last taken up, and how often in a row it has since been taken up no further on.
+    progress = models.IntegerField(default=-1)
+    stalls = models.PositiveSmallIntegerField(default=0)
     replaces = models.UUIDField(null=True)
     started_at = models.DateTimeField(default=timezone.now)
 
@@ -64,3 +73,14 @@ class MemoryRecord(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="memory")
     key = models.TextField()  # the memory node, after the nodes that called its graph
     record = ExactJson()
+
+
+class Decision(models.Model):
+    """A person's answer to one of a run's questions."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="decisions")
+    ask = models.TextField()
+    approved = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "ask"], name="one_decision")]

@@ -17,19 +17,24 @@ _STATES = {
 
 @dataclass
 class Item:
-    """A part of the message, or a tool call."""
+    """A part of the message, a tool call, or a question for approval."""
 
     id: str
-    kind: str  # "answer", "section" or "tool"
+    kind: str  # "answer", "section", "tool" or "approval"
     title: str
     order: Order
     pieces: list[str] = field(default_factory=list)
     done: bool = False
-    cut: bool = False  # for a tool call: it failed, or never returned
+    cut: bool = False  # for a tool call: it failed, or never returned; for an approval: it was never given or refused
     wire: str = ""  # where it is in the graph on the canvas
-    arguments: str = ""
+    arguments: str = ""  # or an approval's question
+    approved: bool = False
     started: float = 0
     ms: float = 0
+
+    @property
+    def is_part(self) -> bool:
+        return self.kind in ("answer", "section")
 
     @property
     def text(self) -> str:
@@ -61,9 +66,17 @@ class Transcript:
         items = [asdict(item) for item in self.in_order()]
         return vars(self) | {"items": items, "nodes": {}, "waiting": {}}
 
+    def make_discreet(self) -> None:
+        self.discreet, self.starter = True, False
+        self.items = {key: item for key, item in self.items.items() if item.kind != "tool"}
+
     def in_order(self) -> list[Item]:
-        shown = (item for item in self.items.values() if not item.done or item.kind == "tool" or item.text.strip())
+        shown = (item for item in self.items.values() if not item.done or not item.is_part or item.text.strip())
         return sorted(shown, key=lambda item: item.order)
+
+    @property
+    def finished(self) -> bool:
+        return self.status not in ("running", "waiting")
 
     @property
     def answer(self) -> str:
@@ -91,7 +104,15 @@ class Transcript:
             item = self.items[event["part"]]
             item.pieces, item.done, item.cut = [], False, False
             return item
-        if self.discreet and event["event"] != "run_finished":
+        if event["event"] == "approval_asked":
+            item = Item(event["ask"], "approval", event["tool"], event["order"], arguments=event["question"])
+            self.items[item.id] = item
+            return item
+        if event["event"] == "approval_given":
+            item = self.items[event["ask"]]
+            item.done, item.approved = True, event["approved"]
+            return item
+        if self.discreet and not event["event"].startswith("run_"):
             return None
         if event["event"] == "tool_called":
             arguments = as_text(event["arguments"])
@@ -121,6 +142,8 @@ class Transcript:
             self.waiting[event["at"]] = (event["text"], event["progress"])
             if not event["text"]:
                 del self.waiting[event["at"]]
+        elif event["event"] in ("run_waiting", "run_resumed"):
+            self.status, self.waiting = "waiting" if event["event"] == "run_waiting" else "running", {}
         elif event["event"] == "run_finished":
             self.status, self.error, self.ms = event["status"], event["error"] or "", event["time"]
             self.reached_exit, self.waiting = event["reached_exit"], {}

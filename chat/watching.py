@@ -1,15 +1,115 @@
-"""Finds the feed of a run."""
+"""Finds the feed of a run: the executor's own if it is in this process, or else a mirror of it."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import suppress
 from uuid import UUID
+
+from django.db import DatabaseError, InterfaceError
 
 from chat import executor, journal
 from chat.feed import Feed
+from graphs import hub
 from graphs.database import in_database
 
+logger = logging.getLogger(__name__)
 
-@asynccontextmanager
-async def feed_of(run_id: UUID) -> AsyncIterator[Feed]:
-    execution = executor.executions.get(run_id)
-    yield execution.feed if execution else Feed(await in_database(journal.read, run_id))
+# How long a mirror waits for word before it reads the journal: in silence, and when it knows that it has a gap.
+SILENCE_SECONDS = 1
+GAP_SECONDS = 0.05
+
+watchers = 0
+
+
+async def feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
+    """One feed, and another, from the run's first event again, whenever the last was superseded."""
+    global watchers
+    watchers += 1
+    try:
+        while True:
+            if execution := executor.executions.get(run_id):
+                yield (feed := execution.feed)
+            else:
+                mirror = Mirror(run_id)
+                try:
+                    if not await mirror.open():
+                        return
+                    yield (feed := mirror.feed)
+                finally:
+                    mirror.close()
+            if not feed.superseded:
+                return
+    finally:
+        watchers -= 1
+
+
+class Mirror:
+    """Events come at once through the hub, and whatever that misses comes from the journal."""
+
+    def __init__(self, run_id: UUID) -> None:
+        self.feed = Feed()
+        self._run_id = run_id
+        self._attempt = 0
+        self._notices: list[hub.Notice] = []
+        self._news = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        self._unsubscribe = hub.subscribe(hub.events_topic(run_id), self._take_notice)
+
+    async def open(self) -> bool:
+        if reading := await in_database(journal.read_from, self._run_id, 0):
+            self._attempt, self.feed.events = reading.attempt, reading.events
+            self._task = asyncio.create_task(self._follow())
+        return bool(reading)
+
+    def close(self) -> None:
+        self._unsubscribe()
+        if self._task:
+            self._task.cancel()
+
+    def _take_notice(self, notice: hub.Notice) -> None:
+        if notice["type"] == "events":
+            self._notices.append(notice)
+            self._news.set()
+
+    async def _follow(self) -> None:
+        while not self.feed.at_end:
+            if not self._news.is_set():
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(GAP_SECONDS if self._notices else SILENCE_SECONDS):
+                        await self._news.wait()
+            silent = not self._news.is_set()
+            self._news.clear()
+            self._take_batches()
+            if not self.feed.at_end and (silent or self._notices):
+                await self._read_journal()
+                self._take_batches()
+
+    def _take_batches(self) -> None:
+        while self._notices and not self.feed.at_end:
+            notice = self._notices[0]
+            if notice["attempt"] >= self._attempt and self._is_current(notice["attempt"]):
+                if notice["first"] > len(self.feed.events):
+                    return
+                for event in notice["events"][len(self.feed.events) - notice["first"] :]:
+                    self.feed.append(event)
+            del self._notices[0]
+
+    async def _read_journal(self) -> None:
+        try:
+            reading = await in_database(journal.read_from, self._run_id, len(self.feed.events))
+        except (DatabaseError, InterfaceError) as error:
+            return logger.debug("The journal could not be read: %s", error)
+        if reading is None or reading.finished or self._run_id in executor.executions:
+            self.feed.supersede()
+        elif self._is_current(reading.attempt):
+            for event in reading.events:
+                self.feed.append(event)
+        return None
+
+    def _is_current(self, attempt: int) -> bool:
+        """A later attempt goes on from the journal, which may hold less than this mirror has seen."""
+        if attempt > self._attempt and self.feed.events:
+            self.feed.supersede()
+        self._attempt = max(attempt, self._attempt)
+        return not self.feed.superseded

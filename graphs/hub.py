@@ -3,30 +3,48 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
+
+if TYPE_CHECKING:
+    from graphs.bridge import Bridge
 
 Notice = dict[str, Any]
 Listener = Callable[[Notice], None]
 
 _listeners: dict[str, dict[Listener, asyncio.AbstractEventLoop]] = {}
+bridge: "Bridge | None" = None  # to the other processes, where there are any
 
 
 def subscribe(topic: str, listener: Listener) -> Callable[[], None]:
     """Returns the function that ends the subscription."""
+    if bridge and topic not in _listeners:
+        bridge.follow(topic, True)
     _listeners.setdefault(topic, {})[listener] = asyncio.get_running_loop()
 
     def unsubscribe() -> None:
-        _listeners.get(topic, {}).pop(listener, None)
-        if not _listeners.get(topic):
-            _listeners.pop(topic, None)
+        if _listeners.get(topic, {}).pop(listener, None) and not _listeners[topic]:
+            del _listeners[topic]
+            if bridge:
+                bridge.follow(topic, False)
 
     return unsubscribe
 
 
+def topics() -> list[str]:
+    return list(_listeners)
+
+
 def publish(topic: str, notice: Notice) -> None:
     """From any thread."""
+    deliver(topic, notice)
+    if bridge:
+        bridge.forward(topic, notice)
+
+
+def deliver(topic: str, notice: Notice) -> None:
+    """To this process alone."""
     for listener, loop in list(_listeners.get(topic, {}).items()):
         loop.call_soon_threadsafe(listener, notice)
 
@@ -45,3 +63,12 @@ def user_topic(user_id: object) -> str:
 
 def conversation_topic(conversation_id: object) -> str:
     return f"conversation.{conversation_id}"
+
+
+def run_topic(run_id: object) -> str:
+    """What its executor is to hear: a stop, a decision."""
+    return f"run.{run_id}"
+
+
+def events_topic(run_id: object) -> str:
+    return f"events.{run_id}"

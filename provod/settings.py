@@ -4,6 +4,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
 from provod.secret import secret_key
@@ -91,6 +92,16 @@ if DATABASES["default"]["ENGINE"] == _sqlite["ENGINE"]:
         "timeout": 30,
         "transaction_mode": "IMMEDIATE",
     }
+REDIS_URL = env.str("REDIS_URL", "")
+# With both, any number of processes share the work. Otherwise this one does it all.
+CLUSTERED = bool(REDIS_URL) and DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql"
+if REDIS_URL and not CLUSTERED:
+    raise ImproperlyConfigured("REDIS_URL is for several processes, which also need PostgreSQL in DATABASE_URL.")
+if CLUSTERED:
+    INSTALLED_APPS.append("procrastinate.contrib.django")
+TRACE_DAYS = env.int("PROVOD_TRACE_DAYS", 0)
+DRAIN_SECONDS = env.float("PROVOD_DRAIN_SECONDS", 25)
+TAKEOVER_SECONDS = env.float("PROVOD_TAKEOVER_SECONDS", 15)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_PASSWORD_VALIDATORS = [

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import aclosing
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import Http404
 
-from chat import executor, intake, watching
+from chat import control, dispatch, intake, watching
 from chat.access import Way, published_door
 from chat.api import protocol
 from chat.api.exchange import Exchange, Receive, Scope, Send, event
@@ -28,12 +29,12 @@ logger = logging.getLogger(__name__)
 PREFIX = "/v1/"
 KEEP_ALIVE_SECONDS = 15
 
-Application = Callable[[Scope, Receive, Send], Awaitable[None]]
+Application = Callable[..., Awaitable[None]]
 
 
 def with_api(pages: Application) -> Application:
     async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        route = scope["path"].removeprefix(scope.get("root_path", ""))
+        route = scope["path"].removeprefix(scope.get("root_path") or "")
         if not route.startswith(PREFIX):
             return await pages(scope, receive, send)
         exchange = Exchange(scope, receive, send)
@@ -100,7 +101,7 @@ def _accept(token: str, body: bytes) -> tuple[protocol.Completion, Run, Plan]:
 
 async def _complete(exchange: Exchange) -> None:
     request, run, plan = await in_database(_accept, exchange.token, await exchange.body())
-    executor.start(run, plan)
+    dispatch.begin(run, plan)
     answering = asyncio.create_task(_answer(exchange, request, run, plan))
     hung_up = asyncio.create_task(exchange.hung_up())
     try:
@@ -108,7 +109,7 @@ async def _complete(exchange: Exchange) -> None:
     finally:
         hung_up.cancel()
         if abandoned := answering.cancel():
-            executor.stop(run.pk)  # nobody could ever fetch its answer
+            await control.stop(run.pk)  # nobody could ever fetch its answer
     if not abandoned:
         answering.result()
 
@@ -148,15 +149,17 @@ async def _follow(
     run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]
 ) -> tuple[Transcript, str]:
     """Writes each delta, and an empty one after a long silence. Returns the finished message and its reasoning."""
-    transcript, reasoning, position = Transcript(), [], 0
-    async with watching.feed_of(run_id) as feed:
-        while transcript.status == Run.RUNNING:
-            events = await feed.after(position, KEEP_ALIVE_SECONDS)
-            position += len(events)
-            delta = sequencer.take(events)
-            if delta or not events:
-                await write(delta)
-            reasoning.append(delta.get("reasoning_content", ""))
-            for each in events:
-                transcript.apply(each)
+    transcript, reasoning = Transcript(), []
+    async with aclosing(watching.feeds_of(run_id)) as feeds:
+        async for feed in feeds:
+            transcript, position = Transcript(), 0
+            while not (feed.at_end and position == len(feed.events)):
+                events = await feed.after(position, KEEP_ALIVE_SECONDS)
+                delta = sequencer.take(events) if position else sequencer.start_over(events)
+                position += len(events)
+                if delta or not events:
+                    await write(delta)
+                reasoning.append(delta.get("reasoning_content", ""))
+                for each in events:
+                    transcript.apply(each)
     return transcript, "".join(reasoning)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from graphs.engine.declaration import Role
-from graphs.engine.events import Event, Order
+from graphs.engine.events import Event, Order, Token
 from graphs.engine.plan import Plan
 from graphs.engine.wires import V
 
@@ -67,6 +67,28 @@ class Sequencer:
         delta = {"reasoning_content": self._reasoning.release(None), "content": self._content.release(first_awaited)}
         return {key: text for key, text in delta.items() if text}
 
+    def start_over(self, events: list[Event]) -> dict[str, str]:
+        """Takes a run's events from its very first, as after a takeover. What was sent is not sent again."""
+        unfinished: dict[str, list[Token]] = {}
+        for event in events:
+            if event["event"] == "token":
+                unfinished.setdefault(event["part"], []).append(event)
+            elif event["event"] == "part_reset":
+                unfinished[event["part"]] = []
+            else:
+                unfinished.pop(str(event.get("part")), None)
+                self._apply(event)
+        for part, tokens in unfinished.items():
+            for token in tokens[:1]:
+                self._apply(token)
+            self._restart(part, "".join(token["text"] for token in tokens))
+        return self.take([])
+
+    def _restart(self, part: str, text: str) -> None:
+        for channel in (self._content, self._reasoning):
+            if part in channel.pieces:
+                channel.pieces[part].restart(text)
+
     def _apply(self, event: Event) -> None:
         if event["event"] == "token" or event["event"] == "part":
             if event["kind"] == "section" and not event["source"].endswith(".thinking"):
@@ -79,9 +101,7 @@ class Sequencer:
                 piece.ended = True
                 piece.restart("" if event["cut"] else event["text"])
         elif event["event"] == "part_reset":
-            for channel in (self._content, self._reasoning):
-                if event["part"] in channel.pieces:
-                    channel.pieces[event["part"]].restart("")
+            self._restart(event["part"], "")
         elif event["event"] in _ENDINGS:
             self._awaited.pop(str(event.get("at")), None)
         elif event["event"] == "run_finished":

@@ -20,7 +20,9 @@ Update = dict[str, Any]
 class Presenter:
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._transcript = Transcript(discreet=run.conversation.way != Conversation.Way.DRAFT)
+        self._transcript = Transcript.load(run.reply)
+        if run.conversation.way != Conversation.Way.DRAFT:
+            self._transcript.make_discreet()
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
         self._nodes: dict[str, str] = {}
@@ -32,15 +34,15 @@ class Presenter:
         position = len(feed.events)
         for event in feed.events:
             self._transcript.apply(event)
-        yield self._whole()
-        while self._transcript.status == Run.RUNNING:
+        yield self.whole()
+        while self._transcript.status == Run.RUNNING and not feed.superseded:
             due = any(stream.due for stream in self._streams.values())
             events = await feed.after(position, RENDER_SECONDS if due else None)
             position += len(events)
             if updates := self._take(events):
                 yield updates
 
-    def _whole(self) -> list[Update]:
+    def whole(self) -> list[Update]:
         self._placed = self._transcript.in_order()
         self._waiting, self._streams = dict(self._transcript.waiting), {}
         updates = [{"type": "turn", "html": turns.render_turn(self._run, self._transcript)}]
@@ -58,7 +60,7 @@ class Presenter:
                 else:
                     redrawn[item.id] = item
         if self._transcript.status != Run.RUNNING:
-            return self._whole()
+            return self.whole()
         updates = [update for item in redrawn.values() for update in self._redraw(item)]
         updates += [self._token(part, "".join(texts)) for part, texts in tokens.items() if part not in redrawn]
         if self._waiting != self._transcript.waiting:
@@ -79,7 +81,7 @@ class Presenter:
 
     def _text_so_far(self, item: Item) -> list[Update]:
         self._streams.pop(item.id, None)
-        if item.done or item.kind == "tool":
+        if item.done or not item.is_part:
             return []
         self._streams[item.id] = MarkdownStream()
         return [self._token(item.id, item.text)] if item.text else []

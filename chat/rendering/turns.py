@@ -12,8 +12,19 @@ from chat.transcript import Item, Transcript
 
 def item_context(item: Item) -> dict[str, Any]:
     """An unfinished part starts empty: its text follows as tokens and blocks."""
-    html = markdown.render(item.text) if item.done and item.kind != "tool" else ""
-    return {"item": item, "html": mark_safe(html)}
+    text = (
+        item.arguments
+        if item.kind == "approval" and not item.title
+        else item.text
+        if item.is_part and item.done
+        else ""
+    )
+    html = markdown.render(text) if text else ""
+    return {
+        "item": item,
+        "html": mark_safe(html),
+        "template": f"chat/{'approval' if item.kind == 'approval' else 'item'}.html",
+    }
 
 
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
@@ -27,7 +38,8 @@ def render_turn(run: Run, transcript: Transcript) -> str:
 
 
 def render_item(item: Item) -> str:
-    return render_to_string("chat/item.html", {"entry": item_context(item)})
+    entry = item_context(item)
+    return render_to_string(entry["template"], {"entry": entry})
 
 
 def render_waiting(transcript: Transcript) -> str:

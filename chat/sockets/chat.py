@@ -1,7 +1,7 @@
 """The chat's side of a socket: messages in, answers out."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any
 from uuid import UUID, uuid4
@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import Http404
 
-from chat import executor, intake, watching
+from chat import control, dispatch, intake, watching
 from chat.access import Door
 from chat.models import Run
 from chat.rendering.presenter import Presenter
@@ -51,6 +51,8 @@ class ChatSocket(Socket):
     def take_notice(self, notice: hub.Notice) -> None:
         if notice["type"] == "access":
             self.spawn("access", self.check_access)
+        elif notice["type"] == "resync":
+            self.spawn("resync", partial(self.shut, RECONNECT))  # on its return the page catches up with everything
         elif notice["type"] == "run" and notice.get("from") != self.id:
             self.watch(UUID(notice["run"]))
 
@@ -73,7 +75,7 @@ class ChatSocket(Socket):
             runs = runs.filter(started_at__gt=runs.filter(pk=UUID(last)).values("started_at"))
         missing = await in_database(lambda: list(runs.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
-            if run.status == Run.RUNNING:
+            if run.status in Run.UNFINISHED:
                 self.spawn(run.pk, partial(self.show, run))
             else:
                 await self.show(run)
@@ -97,7 +99,12 @@ class ChatSocket(Socket):
 
     async def on_stop(self, message: dict[str, Any]) -> None:
         with suppress(Http404):  # a message that was never accepted
-            executor.stop((await in_database(self.door.run, UUID(message["run"]))).pk)
+            run = await in_database(self.door.run, UUID(message["run"]))
+            await asyncio.shield(control.stop(run.pk))
+
+    async def on_decide(self, message: dict[str, Any]) -> None:
+        run = await in_database(lambda: self.open_door().run(UUID(message["run"])))
+        await asyncio.shield(control.decide(run.pk, str(message["ask"]), message["approved"] is True))
 
     def watch(self, run_id: UUID) -> None:
         async def load_and_show() -> None:
@@ -108,13 +115,17 @@ class ChatSocket(Socket):
 
     async def show(self, run: Run) -> None:
         names = {"run": str(run.pk), "conversation": str(run.conversation_id), "replaces": str(run.replaces or "")}
-        async with watching.feed_of(run.pk) as feed:
-            async for updates in Presenter(run).follow(feed):
-                await self.tell("run", **names, updates=updates)
+        if run.status not in Run.UNFINISHED:
+            await self.tell("run", **names, updates=Presenter(run).whole())
+            return
+        async with aclosing(watching.feeds_of(run.pk)) as feeds:
+            async for feed in feeds:
+                async for updates in Presenter(run).follow(feed):
+                    await self.tell("run", **names, updates=updates)
 
     async def _start(self, sent: intake.Message) -> Run:
         run, plan = await in_database(lambda: intake.accept(self.open_door(), sent))
         if plan:
-            executor.start(run, plan)
+            dispatch.begin(run, plan)
             hub.publish(hub.conversation_topic(sent.conversation), {"type": "run", "run": str(run.pk), "from": self.id})
         return run

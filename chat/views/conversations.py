@@ -9,7 +9,6 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
-from chat import executor
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
 from graphs import access
@@ -61,9 +60,7 @@ def rename(request: Request, conversation_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: Request, conversation_id: UUID) -> HttpResponse:
     conversation = chat_access.conversation(request.user, conversation_id)
-    for run in conversation.runs.filter(status=Run.RUNNING):
-        executor.stop(run.pk)
-    conversation.delete()
+    conversation.delete()  # a run under way finds its journal gone, and ends
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))
 
 

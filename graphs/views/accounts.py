@@ -1,6 +1,7 @@
 """Getting in: the first account, invitations, sign-up, sign-in and password resets."""
 
 from datetime import timedelta
+from typing import cast
 
 from django.conf import settings
 from django.contrib.auth import login, logout
@@ -8,14 +9,14 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordResetView
-from django.db import connection, transaction
+from django.db import DatabaseError, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs import access, membership
+from graphs import access, hub, membership
 from graphs.editing import library
 from graphs.engine.phrases import Failure
 from graphs.models import Graph, own_team
@@ -66,7 +67,7 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
     try:
         with transaction.atomic():
-            person = form.save() if form else User.objects.get(pk=user.pk)
+            person = form.save() if form else cast(User, user)
             membership.accept(invitation, person)
     except Failure:
         return render(request, "accounts/invitation_gone.html", status=404)
@@ -121,8 +122,13 @@ def reset_password(request: HttpRequest) -> HttpResponseBase:
 
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return HttpResponse("The database does not answer.", "text/plain", status=503)
+    if hub.bridge and not hub.bridge.connected:
+        return HttpResponse("Redis does not answer.", "text/plain", status=503)
     return HttpResponse("ok", "text/plain")
 
 

@@ -1,6 +1,7 @@
 // The chat-only page. The browser remembers its conversation, since a frame in another site gets no cookies.
 import { $, hear, on, stored, uuid } from "../lib/dom.js";
 import { connect } from "../lib/socket.js";
+import { startApprovals } from "./approvals.js";
 import { startChat } from "./chat.js";
 
 const { socket, visitor } = $("#chat").dataset;
@@ -17,4 +18,6 @@ hear("socket:locked", () => {
   $("#closed").hidden = false;
   $("#composer").hidden = true;
 });
-startChat(connect(socket));
+const send = connect(socket);
+startChat(send);
+startApprovals(send);

@@ -1,3 +1,4 @@
+import { startApprovals } from "../chat/approvals.js";
 import { startChat } from "../chat/chat.js";
 import { connect } from "../lib/socket.js";
 import "./actions.js";
@@ -18,6 +19,7 @@ fit();
 canvas.dataset.ready = "";
 const send = connect(editor.dataset.socket);
 startPresence(send);
+startApprovals(send);
 startChat(send, () => {
   saveTyping();
   return saved();

@@ -1,0 +1,55 @@
+"""Takes a run up from the database: a new one in a worker, or one that was interrupted or has been waiting."""
+
+import logging
+from dataclasses import dataclass, field
+from uuid import UUID
+
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat import journal
+from chat.models import Decision, Run
+from graphs import hub
+from graphs.editing.drafts import draft_at
+from graphs.engine.events import Event
+from graphs.engine.plan import Plan
+
+logger = logging.getLogger(__name__)
+
+MOST_STALLS = 5
+
+
+@dataclass(frozen=True)
+class Claim:
+    run: Run  # with its conversation's graph and user loaded
+    plan: Plan
+    events: list[Event] = field(default_factory=list)
+    decisions: dict[str, bool] = field(default_factory=dict)
+
+
+@transaction.atomic
+def claim(run_id: UUID) -> Claim | None:
+    rows = Run.objects.select_for_update(of=["self"]).select_related(
+        "conversation__graph", "conversation__user", "version"
+    )
+    if not (run := rows.defer("version__document").filter(pk=run_id, status=Run.RUNNING).first()):
+        return None
+    events = journal.read(run_id) if run.attempt else []
+    progress = sum(event["event"] in ("node_finished", "kept", "approval_given") for event in events)
+    run.stalls = run.stalls + 1 if progress <= run.progress else 0
+    run.attempt, run.progress = run.attempt + 1, progress
+    run.save(update_fields=["attempt", "progress", "stalls"])
+    if run.attempt > 1:
+        hub.publish_on_commit(hub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
+        logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)
+    if run.stalls >= MOST_STALLS:
+        with translation.override(run.language):
+            journal.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
+        return None
+    decisions = dict(decisions_of(run_id)) if events else {}
+    return Claim(run, draft_at(run.version).plan, events, decisions)
+
+
+def decisions_of(run_id: UUID) -> list[tuple[str, bool]]:
+    return list(Decision.objects.filter(run=run_id).values_list("ask", "approved"))

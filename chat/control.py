@@ -1,0 +1,47 @@
+"""What a person can do to a run under way, from any process: stop it, or answer its question."""
+
+from uuid import UUID
+
+from django.db import transaction
+
+from chat import dispatch
+from chat.models import Decision, Run
+from graphs import hub
+from graphs.database import in_database
+from graphs.models.fields import storable
+
+ASK_CHARS = 2_000
+
+
+async def stop(run_id: UUID) -> None:
+    if await in_database(_stop, run_id):
+        dispatch.resume(run_id)
+
+
+async def decide(run_id: UUID, ask: str, approved: bool) -> None:
+    if await in_database(_decide, run_id, storable(ask[:ASK_CHARS]), approved):
+        dispatch.resume(run_id)
+
+
+@transaction.atomic
+def _stop(run_id: UUID) -> bool:
+    Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
+    hub.publish_on_commit(hub.run_topic(run_id), {"type": "stop"})
+    return _wake(run_id)
+
+
+@transaction.atomic
+def _decide(run_id: UUID, ask: str, approved: bool) -> bool:
+    """The first decision stands. The lock keeps it from slipping past a run that is just beginning to wait."""
+    if not Run.objects.select_for_update().filter(pk=run_id, status__in=Run.UNFINISHED).values("pk"):
+        return False
+    if not Decision.objects.get_or_create(run_id=run_id, ask=ask, defaults={"approved": approved})[1]:
+        return False
+    hub.publish_on_commit(hub.run_topic(run_id), {"type": "decision", "ask": ask, "approved": approved})
+    return _wake(run_id)
+
+
+def _wake(run_id: UUID) -> bool:
+    if woken := Run.objects.filter(pk=run_id, status=Run.WAITING).update(status=Run.RUNNING, progress=-1):
+        dispatch.reserve(run_id)
+    return bool(woken)

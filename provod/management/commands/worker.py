@@ -1,0 +1,25 @@
+import asyncio
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connections
+
+from chat import lifecycle
+from provod.management.support import migrate
+
+
+class Command(BaseCommand):
+    help = "Executes runs and reads uploads, where there are several machines."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if not settings.CLUSTERED:
+            raise CommandError(
+                "A worker needs DATABASE_URL (PostgreSQL) and REDIS_URL. On one machine, `serve` does it all."
+            )
+        migrate()
+        connections.close_all()
+        self.stdout.write("The worker takes runs.")
+        self.stdout.flush()
+        asyncio.run(lifecycle.live(works=True))

@@ -1,0 +1,57 @@
+"""Daphne, with Provod's start and stop around it."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from typing import Any
+
+from daphne.server import Server, twisted_loop
+from django.conf import settings
+from twisted.internet import reactor
+
+from chat import lifecycle
+from provod.asgi import application
+
+SOCKET_MESSAGE_BYTES = 2_000_000
+SLOW_READER_SECONDS = 0.05
+
+
+class ProvodServer(Server):
+    def run(self) -> None:
+        self.endpoints: list[str] = []  # it adopts a socket that is already bound
+        super().run()
+
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Waits for a slow reader. Daphne by itself would buffer for it without bound."""
+        # Autobahn applies its limit on messages to those sent too, and a long answer must not close the socket.
+        protocol.maxMessagePayloadSize = 0
+        try:
+            await super().handle_reply(protocol, message)
+        finally:
+            protocol.maxMessagePayloadSize = SOCKET_MESSAGE_BYTES
+        transport = protocol.transport
+        while transport and transport.connected and transport._isSendBufferFull():
+            await asyncio.sleep(SLOW_READER_SECONDS)
+
+
+def run_daphne(listener: socket.socket, works: bool) -> None:
+    server = ProvodServer(
+        application,
+        endpoints=["adopted"],
+        signal_handlers=False,
+        root_path=settings.FORCE_SCRIPT_NAME or "",
+        websocket_max_message_size=SOCKET_MESSAGE_BYTES,
+        websocket_max_frame_size=SOCKET_MESSAGE_BYTES,
+        websocket_handshake_timeout=60,
+        websocket_connect_timeout=60,
+        proxy_forwarded_address_header="X-Real-IP" if settings.PUBLIC_URL else None,
+    )
+
+    def opened() -> Callable[[], object]:
+        with listener:
+            return reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory).stopListening
+
+    life = twisted_loop.create_task(lifecycle.live(works, opened))
+    life.add_done_callback(lambda task: server.stop())
+    server.run()
+    life.result()

@@ -1,0 +1,52 @@
+# Two web processes and two workers. Set PROVOD_SECRET_KEY and POSTGRES_PASSWORD, then:
+#   docker compose --file deploy/compose.yaml up --build
+# The web processes listen on 127.0.0.1:8000 and :8001. List both in the upstream of nginx.conf.
+
+x-provod: &provod
+  build: ..
+  restart: unless-stopped
+  stop_grace_period: 30s
+  environment:
+    DATABASE_URL: postgres://provod:${POSTGRES_PASSWORD:?}@postgres/provod
+    REDIS_URL: redis://redis
+    PROVOD_SECRET_KEY: ${PROVOD_SECRET_KEY:?}
+    PROVOD_URL: ${PROVOD_URL:-}
+    PROVOD_MODEL: ${PROVOD_MODEL:-}
+    OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
+    OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+  volumes:
+    - data:/data
+  depends_on:
+    postgres: { condition: service_healthy }
+    redis: { condition: service_started }
+
+services:
+  web:
+    <<: *provod
+    command: serve --host 0.0.0.0 --no-worker
+    ports: ["127.0.0.1:8000-8001:8000"]
+    deploy: { replicas: 2 }
+  worker:
+    <<: *provod
+    command: worker
+    deploy: { replicas: 2 }
+  postgres:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: provod
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: pg_isready --host 127.0.0.1 --username provod
+      interval: 2s
+      retries: 30
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: redis-server --save ""
+
+volumes:
+  data:
+  postgres:

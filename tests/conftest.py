@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
@@ -11,11 +12,29 @@ from graphs.models import own_team
 from tests.support import graphs
 from tests.support.provider import Provider
 from tests.support.server import PASSWORD, Installation
+from tests.support.services import Services
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup, django_db_blocker):
+    yield
+    # PostgreSQL drops no database that the server's database threads are still connected to.
+    with django_db_blocker.unblock(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            cursor.execute(f"SELECT pg_terminate_backend(pid) {others}")
+
+
+@pytest.fixture(scope="session")
+def services():
+    """A PostgreSQL and a Redis server of the tests' own."""
+    with Services() as started:
+        yield started
 
 
 @pytest.fixture(scope="session")

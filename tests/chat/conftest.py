@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from chat import executor
+from chat import dispatch
 from tests.support.sockets import cookie_of
 
 
@@ -14,7 +14,7 @@ def _other_threads_see_the_database(transactional_db, settings):
 @pytest.fixture
 async def runs_ended(outbound_closed):
     yield
-    tasks = [execution.task for execution in executor.executions.values()]
+    tasks = list(dispatch.carried)
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)

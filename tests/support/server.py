@@ -1,5 +1,6 @@
 """The real `provod` command, in processes of its own."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,7 +8,9 @@ import sys
 import time
 import urllib.request
 from pathlib import Path
+from uuid import uuid4
 
+import psycopg
 import pytest
 
 PASSWORD = "correct-horse-9"
@@ -27,10 +30,20 @@ def until(condition, seconds=30):
     return result
 
 
+def new_database(url):
+    """The URL of an empty database on the same PostgreSQL server."""
+    name = f"provod_{uuid4().hex}"
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{url.rpartition('/')[0]}/{name}"
+
+
 class Installation:
     def __init__(self, folder, **environment):
         self.folder = Path(folder)
         own = {"PROVOD_DATA_DIR": str(folder), "DJANGO_SETTINGS_MODULE": "provod.settings"}
+        if server := os.environ.get("TEST_DATABASE_URL"):
+            own["DATABASE_URL"] = new_database(server)
         self.environment = os.environ | own | environment
         self.processes = []
 
@@ -59,13 +72,26 @@ class Installation:
         self.processes.append(process)
         return process
 
+    def worker(self):
+        process = self.start("worker")
+        until(lambda: "takes runs" in process.log.read_text() or process.poll() is not None, 60)
+        assert process.poll() is None, process.log.read_text()
+        return process
+
+    def publish(self, document, owner="ada"):
+        """The id of the graph."""
+        (path := self.folder / "graph.json").write_text(json.dumps(document))
+        done = self.command("import", path, "--owner", owner, "--publish")
+        assert done.returncode == 0, done.stderr
+        return done.stdout.split()[-1]
+
     def serve(self, *arguments, port=0):
         """The process, with its `url` and `port`, once it answers."""
         process = self.start("serve", "--port", port, *arguments)
 
         def announced():
             assert process.poll() is None, process.log.read_text()
-            return re.search(r"Provod is at \S+:(\d+)/", process.log.read_text())
+            return re.search(r"Provod is at \S+?:(\d+)/", process.log.read_text())
 
         process.port = port or int(until(announced, 60)[1])
         process.url = f"http://127.0.0.1:{process.port}"

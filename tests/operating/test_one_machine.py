@@ -1,0 +1,142 @@
+"""The real server on its own: crashes, stops, slow readers, backups."""
+
+import asyncio
+import re
+import socket
+
+import pytest
+
+from tests.support.graphs import CHAT, document, node
+from tests.support.provider import Pause
+from tests.support.remote import Account, answers_in
+from tests.support.server import Installation
+from tests.support.sockets import eventually
+
+APPROVED = "start.output>first.input model.llm>first.llm first.output>ask.input"
+APPROVED += " ask.approved>reply.input model.llm>reply.llm reply.output>out.input"
+
+
+@pytest.fixture
+def site(installation, provider):
+    installation.environment |= provider.environment
+    installation.server = installation.serve()
+    installation.add_users("ada")
+    return installation
+
+
+async def test_a_run_survives_kills_while_it_waits_and_while_it_streams(site, provider):
+    graph = site.publish(document(APPROVED, first=node("llm_response"), ask=node("approval")))
+    provider.script("draft")
+    provider.script("half", Pause())
+
+    async def kill_and_return(chat):
+        site.server.kill()
+        site.server.wait()
+        site.server = site.serve(port=site.server.port)
+        return await ada.chat(graph, chat.conversation)
+
+    async with Account(site.server.url) as ada:
+        chat = await ada.chat(graph)
+        run = await chat.say("go")
+        await chat.hear("data-decide")
+        chat = await kill_and_return(chat)
+        await chat.hear("data-decide")
+        await chat.socket.send_json({"type": "decide", "run": run, "ask": "ask#1", "approved": True})
+        await chat.hear("half")
+        status, html = await (await kill_and_return(chat)).ended()
+        assert (status, answers_in(html)) == ("ok", ["echo: draft"])
+        assert [request["messages"][-1]["content"] for request in provider.requests] == ["go", "draft", "draft"]
+
+        headers = {"Authorization": f"Bearer {site.command('token', 'ada').stdout.strip()}"}
+        request = {"model": graph, "messages": [{"role": "user", "content": "go"}]}
+        async with ada.http.post(f"{ada.url}/v1/chat/completions", json=request, headers=headers) as response:
+            assert "only in a chat" in (await response.json())["error"]["message"]
+    assert "only in a chat" in site.command("run", site.folder / "graph.json", "go").stderr
+
+
+async def test_sigterm_lets_an_answer_end_within_a_limit(site, provider):
+    graph = site.publish(document())
+    provider.script("one", rest := Pause(), " two")
+    async with Account(site.server.url) as ada:
+        chat = await ada.chat(graph)
+        await chat.say("go")
+        await chat.hear('"one"')
+        site.server.terminate()
+        await eventually(lambda: "to end" in site.server.log.read_text())
+        rest.set()
+        assert answers_in((await chat.ended())[1]) == ["one two"]
+        assert site.server.wait(30) == 0
+
+        site.environment["PROVOD_DRAIN_SECONDS"] = "0.1"
+        hurried = site.serve(port=site.server.port)
+        provider.script("endless", Pause())
+        await (chat := await ada.chat(graph)).say("again")
+        await chat.hear("endless")
+        hurried.terminate()
+        assert hurried.wait(30) == 0 and "Traceback" not in hurried.log.read_text()
+        site.serve(port=site.server.port)
+        assert answers_in((await (await ada.chat(graph, chat.conversation)).ended())[1]) == ["echo: again"]
+
+
+async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(site, provider):
+    """Twelve answers of 2 MB: without backpressure each would be queued for it, as tokens and again whole."""
+    graph = site.publish(document())
+    provider.respond = lambda body: ["word " * 2_000] * 200
+    async with Account(site.server.url) as ada:
+        fast = await ada.chat(graph)
+        slow = await ada.chat(graph, fast.conversation)
+        transport = slow.socket._writer.transport
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        transport.pause_reading()
+        for _ in range(12):
+            await fast.say("go")
+            assert (await fast.ended())[0] == "ok"
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
+        transport.resume_reading()
+        tokens = ended = 0
+        async with asyncio.timeout(60):
+            async for frame in slow.frames():
+                tokens += len(frame) if '"token"' in frame else 0
+                if (ended := ended + ('class=\\"ending\\"' in frame)) == 12:
+                    break
+    assert tokens < 12_000_000
+
+
+def test_check_deploy_is_clean_behind_tls(installation):
+    installation.environment["PROVOD_URL"] = "https://example.com/provod"
+    done = installation.command("check", "--deploy", "--fail-level", "WARNING")
+    assert done.returncode == 0, done.stderr
+
+
+async def test_a_backup_of_a_running_server_restores_into_postgresql(site, provider, services, tmp_path_factory):
+    graph = site.publish(document(f"{CHAT} past.data>reply.history", model=node("llm", connection="own")))
+    async with Account(site.server.url) as ada:
+        team = re.search(r"/teams/\d+/", await ada.get("/"))[0]
+        fields = {"name": "own", "base_url": provider.url, "key": "sk-own", "model": "scripted", "timeout": 30}
+        await ada.post(f"{team}connections/new/compatible/", data=fields)
+        await (chat := await ada.chat(graph)).say("before")
+        await chat.ended()
+    assert site.command("backup", backup := site.folder / "backup.zip").returncode == 0
+    assert "accounts already" in site.command("restore", backup).stderr
+
+    moved = Installation(tmp_path_factory.mktemp("moved"), DATABASE_URL=services.cluster()["DATABASE_URL"])
+    try:
+        assert "not a Provod backup" in moved.command("restore", site.folder / "graph.json").stderr
+        assert moved.command("restore", backup).returncode == 0
+        async with Account(moved.serve().url) as ada:
+            await ada.post("/teams/new/", data={"name": "A new row"})
+            await (chat := await ada.chat(graph, chat.conversation)).ended()
+            await chat.say("after")
+            await chat.ended()
+    finally:
+        moved.close()
+    assert [message["content"] for message in provider.requests[-1]["messages"]] == ["before", "echo: before", "after"]
+    assert provider.seen[-1].headers["Authorization"] == "Bearer sk-own"
+
+
+async def test_a_socket_message_past_the_limit_closes_the_socket(site):
+    async with Account(site.server.url) as ada:
+        chat = await ada.chat(site.publish(document()))
+        with pytest.raises(ConnectionError):
+            await chat.say("x" * 2_100_000)
+            await chat.hear("refused")

@@ -11,6 +11,7 @@ export function startChat(send, ready = async () => {}) {
   const unsent = stored("sessionStorage", `unsent:${location.pathname}`, null);
   const draft = stored("sessionStorage", `draft:${location.pathname}`, "");
   let pending = unsent.get();
+  let unposted = null; // a message that still waits for `ready`
   let following = true;
   let scrolling = false;
 
@@ -50,7 +51,9 @@ export function startChat(send, ready = async () => {}) {
     $("#refusal").hidden = true;
     following = true;
     settle();
+    unposted = message;
     await ready();
+    if (unposted === message) unposted = null;
     if (pending === message) send(message);
   }
 
@@ -103,13 +106,21 @@ export function startChat(send, ready = async () => {}) {
   });
   on("click", "#stop", () => {
     const { run } = running().dataset;
-    if (composer.hasAttribute("data-offline") && pending?.id === run) withdraw();
+    if (pending?.id === run && (pending === unposted || composer.hasAttribute("data-offline"))) withdraw();
     else send({ type: "stop", run });
     box.focus();
   });
   on("click", "[data-retry]", (button) => submit($(".question", button.closest(".turn")).textContent, button.closest(".turn")));
   on("htmx:beforeRequest", "[data-renames]", (form) => {
     if (form.dataset.renames === conversation()) $("#conversation-title").textContent = form.elements.title.value;
+  });
+  on("click", "#conversations summary", ({ parentNode: details }, event) => {
+    event.preventDefault(); // opened here, since a field that is still folded away takes no focus
+    details.open = !details.open;
+    if (details.open) $("input", details).select();
+  });
+  on("htmx:afterSwap", "#conversations", (menu) => {
+    $(`[data-renames="${conversation()}"]`, menu)?.closest("#conversations > *").setAttribute("aria-current", "true");
   });
   on("htmx:afterSwap", "#conversation", (panel, event) => {
     if (event.target !== panel) return;

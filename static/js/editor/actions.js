@@ -3,6 +3,7 @@ import { $, on } from "../lib/dom.js";
 import { create, freePlace, offerNodes } from "./add.js";
 import { boundsOf, canvas, cards, elementOf, endsOf, keyOf, nodeOf, readonly } from "./board.js";
 import { copy, duplicate, paste } from "./clipboard.js";
+import { closeDrawer } from "./drawer.js";
 import { focusInspector, saveTyping } from "./inspector.js";
 import { nudge } from "./move.js";
 import { edit } from "./outbox.js";
@@ -35,7 +36,10 @@ const ACTIONS = {
   redo: () => edit({ op: "redo" }),
   arrange: () => edit({ op: "arrange" }).then(fit),
   copy, paste, duplicate, fit,
-  cut(operation = deletion()) { copy()?.then(() => edit(operation)); },
+  async cut() {
+    const operation = deletion();
+    if (await copy()) edit(operation);
+  },
   selectAll: () => select(cards.keys()),
   // Tab selects what it reaches, so this keeps what has focus selected when Tab moves on.
   keep() { if (focusedThing()) kept.add(keyOf(focusedThing())); },
@@ -61,7 +65,7 @@ const ACTIONS = {
   up: () => arrow(0, -1),
   down: () => arrow(0, 1),
   help: () => $("#keys").showModal(),
-  closeDrawer: () => $("#drawer").replaceChildren(),
+  closeDrawer,
 };
 
 const KEYS = {
@@ -83,10 +87,10 @@ document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.defaultPrevented || event.altKey || event.isComposing || $("dialog[open], .menu:popover-open")) return;
   const action = KEYS[chord(event)];
-  if (action === "clear" && !canvas.contains(target) && target !== document.body) return (elementOf(onlySelected()) ?? canvas).focus();
+  const onCanvas = canvas.contains(target) || target === document.body;
+  if (action === "clear" && !onCanvas) return (elementOf(onlySelected()) ?? canvas).focus({ preventScroll: true });
   if (!action || target.matches("textarea, select, input:not([type=checkbox])")) return;
   // Outside the canvas, only keys that mean nothing there act on it.
-  const onCanvas = canvas.contains(target) || target === document.body;
   if (!onCanvas && (target.closest("#chat, #drawer") || /^(Enter|Arrow)/.test(event.key)) && !/undo|redo|help/.test(action)) return;
   if ((action === "inspect" && target.matches("button")) || (action === "copy" && !getSelection().isCollapsed)) return;
   event.preventDefault();

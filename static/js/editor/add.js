@@ -8,14 +8,14 @@ import { middleOf, reveal, visible } from "./viewport.js";
 
 export const CARD = { width: 180, height: 140 };
 
-/** The nearest place to `point` at which a new card covers no other. */
-export function freePlace(point) {
+/** The nearest place to `point` at which something of this size covers no card. */
+export function freePlace(point, { width, height } = CARD) {
   const boxes = [...cards.keys()].map(boxOf);
   const middle = middleOf(visible());
-  const { x, y } = point ?? { x: middle.x - CARD.width / 2, y: middle.y - CARD.height / 2 };
+  const { x, y } = point ?? { x: middle.x - width / 2, y: middle.y - height / 2 };
   for (let step = 0; ; step++) {
     const place = { x, y: y + Math.ceil(step / 2) * (step % 2 ? 40 : -40) };
-    const room = { x: place.x - 20, y: place.y - 20, width: CARD.width + 40, height: CARD.height + 40 };
+    const room = { x: place.x - 20, y: place.y - 20, width: width + 40, height: height + 40 };
     if (!boxes.some((box) => overlap(room, box))) return place;
   }
 }
@@ -28,7 +28,8 @@ export async function create(operation, { x, y }) {
   if (!nodes.length) return;
   select(nodes);
   reveal(boundsOf(nodes));
-  if (document.activeElement === focused) cards.get(nodes[0]).focus({ preventScroll: true });
+  // Unless the user has moved on. A closed dialog may leave the focus with the body.
+  if ([focused, document.body].includes(document.activeElement)) cards.get(nodes[0]).focus({ preventScroll: true });
 }
 
 /** `wiring` names a port to wire the new node to; `fits` then tells which kinds of port would do. */

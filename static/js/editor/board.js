@@ -1,12 +1,15 @@
 // The cards and wires on the page: where they are, and how the server's fragments get in.
 import { $, $$, announce, parse } from "../lib/dom.js";
 import { morph } from "../lib/morph.js";
+import { curve, markSpots } from "./curves.js";
 
 export const editor = $("#editor");
 export const canvas = $("#canvas");
 export const readonly = "readonly" in editor.dataset;
 export const cards = new Map();
+/** Each wire's mark, which stands for it: that is what takes focus and selection. Its path is in the next element. */
 export const wires = new Map();
+export const spots = new Map(); // where each mark is
 export const positions = new Map();
 /** Nodes whose place this tab is changing, each with a count. The server's older word on them is ignored. */
 export const held = new Map();
@@ -14,13 +17,21 @@ export const held = new Map();
 const GRID = 20;
 const shapes = new Map(); // each card's size, and its ports' offsets
 const attached = new Map(); // each node's wires
+const curves = new Map();
 
 export const snapped = (value) => Math.round(value / GRID) * GRID;
 export const nodeOf = (end) => end.split(".")[0];
 export const endsOf = (wire) => wire.split("->");
 export const elementOf = (key) => cards.get(key) ?? wires.get(key);
 export const keyOf = (element) => element.dataset.node ?? element.dataset.wire;
+export const thingAt = (target) => target.closest("[data-node]") ?? target.closest("#wires > *")?.firstElementChild;
+export const lineOf = (key) => $(".line", wires.get(key).parentNode);
 export const boxOf = (id) => ({ ...positions.get(id), width: shapes.get(id).width, height: shapes.get(id).height });
+
+export function storedPlace(card) {
+  const [x, y] = JSON.parse(card.dataset.at);
+  return { x, y };
+}
 
 export function portAt(end, side) {
   const [node, shape] = [positions.get(nodeOf(end)), shapes.get(nodeOf(end))];
@@ -28,8 +39,9 @@ export function portAt(end, side) {
   return { x: node.x + offset.x, y: node.y + offset.y };
 }
 
-export function boundsOf(ids) {
-  const boxes = [...ids].map(boxOf);
+export const boundsOf = (ids) => around([...ids].map(boxOf));
+
+export function around(boxes) {
   const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
   const right = Math.max(...boxes.map((box) => box.x + box.width));
   return { x, y, width: right - x, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
@@ -37,20 +49,8 @@ export function boundsOf(ids) {
 
 export const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** A wire's path and its middle. One that runs backwards swings below the cards, where it can be seen and clicked. */
-export function curve(from, to) {
-  const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
-  if (to.x > from.x - 40) {
-    const pull = Math.max(36, Math.abs(to.x - from.x) / 2);
-    return { middle, d: `M${from.x} ${from.y}C${from.x + pull} ${from.y} ${to.x - pull} ${to.y} ${to.x} ${to.y}` };
-  }
-  const y = Math.abs(from.y - to.y) > 220 ? middle.y : Math.max(from.y, to.y) + 100;
-  const out = `M${from.x} ${from.y}C${from.x + 60} ${from.y} ${from.x + 60} ${y} ${from.x} ${y}`;
-  return { middle: { x: middle.x, y }, d: `${out}H${to.x}C${to.x - 60} ${y} ${to.x - 60} ${to.y} ${to.x} ${to.y}` };
-}
-
-export function place(moves) {
-  const touched = new Set();
+export function place(moves, newWires = []) {
+  const touched = new Set(newWires);
   for (const [id, { x, y }] of moves) {
     if (!cards.has(id)) continue;
     positions.set(id, { x, y });
@@ -58,6 +58,7 @@ export function place(moves) {
     attached.get(id)?.forEach((wire) => touched.add(wire));
   }
   touched.forEach(draw);
+  placeMarks();
   announce("board-moved");
 }
 
@@ -68,7 +69,8 @@ export function apply(update) {
   gone.forEach(remove);
   take(fresh.map((element) => {
     const old = elementOf(keyOf(element));
-    if (old) morph(old, element);
+    if (old?.dataset.node) morph(old, element);
+    else if (old) morph(old.parentNode, element.parentNode);
     else if (element.dataset.node) $("#cards").append(element);
     else $("#wires").append(element.parentNode);
     return old ?? element;
@@ -81,7 +83,7 @@ function remove(key) {
   if (element?.contains(document.activeElement)) canvas.focus();
   (wires.has(key) ? element.parentNode : element)?.remove();
   if (wires.delete(key)) endsOf(key).forEach((end) => attached.get(nodeOf(end)).delete(key));
-  [cards, positions, shapes].forEach((map) => map.delete(key));
+  [cards, positions, shapes, curves, spots].forEach((map) => map.delete(key));
 }
 
 function take(elements) {
@@ -89,9 +91,8 @@ function take(elements) {
   for (const element of elements) {
     const key = keyOf(element);
     if (element.dataset.node) {
-      const [x, y] = JSON.parse(element.dataset.at);
       cards.set(key, element);
-      moves.set(key, (held.get(key) && positions.get(key)) || { x, y });
+      moves.set(key, (held.get(key) && positions.get(key)) || storedPlace(element));
     } else {
       wires.set(key, element);
       lines.push(key);
@@ -100,8 +101,7 @@ function take(elements) {
   }
   // All reads come before any write, so that the page is laid out once.
   for (const id of moves.keys()) shapes.set(id, measure(cards.get(id)));
-  place(moves);
-  lines.filter((wire) => !endsOf(wire).some((end) => moves.has(nodeOf(end)))).forEach(draw);
+  place(moves, lines);
   canvas.toggleAttribute("data-empty", !cards.size);
 }
 
@@ -117,10 +117,15 @@ function measure(card) {
 
 function draw(key) {
   const [source, target] = endsOf(key);
-  const { d, middle } = curve(portAt(source, "output"), portAt(target, "input"));
-  for (const child of wires.get(key).children) {
-    if (child.localName === "path") child.setAttribute("d", d);
-    else if (child.localName === "g") child.setAttribute("transform", `translate(${middle.x} ${middle.y})`);
+  curves.set(key, curve(portAt(source, "output"), portAt(target, "input")));
+  for (const path of wires.get(key).nextElementSibling.children) path.setAttribute("d", curves.get(key).d);
+}
+
+function placeMarks() {
+  for (const [key, { x, y }] of markSpots(curves, [...cards.keys()].map(boxOf))) {
+    if (spots.get(key)?.x === x && spots.get(key).y === y) continue;
+    spots.set(key, { x, y });
+    Object.assign(wires.get(key).style, { left: `${x}px`, top: `${y}px` });
   }
 }
 

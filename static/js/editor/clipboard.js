@@ -1,7 +1,7 @@
 // Copied nodes are a graph file in this browser's storage, so they paste into any graph, stored types and all.
-import { csrf, stored } from "../lib/dom.js";
-import { create, freePlace } from "./add.js";
-import { boundsOf, canvas, editor } from "./board.js";
+import { csrf, stored, toast } from "../lib/dom.js";
+import { CARD, create, freePlace } from "./add.js";
+import { around, boundsOf, canvas, editor } from "./board.js";
 import { saved } from "./outbox.js";
 import { selectedNodes } from "./selection.js";
 import { toBoard } from "./viewport.js";
@@ -13,26 +13,35 @@ let pointer = null;
 canvas.addEventListener("pointermove", (event) => (pointer = event));
 canvas.addEventListener("pointerleave", () => (pointer = null));
 
-export function copy() {
-  const body = new FormData();
-  selectedNodes().forEach((id) => body.append("node", id));
-  if (!body.has("node")) return;
-  copying = saved().then(async () => {
-    const response = await fetch(`${editor.dataset.url}copy/`, { method: "POST", headers: { "X-CSRFToken": csrf() }, body });
-    clipboard.set(await response.json());
-  });
+async function fetchCopy(nodes) {
+  await saved();
+  const body = new URLSearchParams(nodes.map((id) => ["node", id]));
+  const request = { method: "POST", headers: { "X-CSRFToken": csrf() }, body };
+  const response = await fetch(`${editor.dataset.url}copy/`, request).catch(() => null);
+  const copied = Boolean(response?.ok) && !response.redirected;
+  if (copied) clipboard.set(await response.json());
+  toast(copied ? document.body.dataset.textCopied : document.body.dataset.textFailed);
+  return copied;
+}
+
+/** Resolves with whether anything was copied. */
+export async function copy() {
+  if (!selectedNodes().length) return false;
+  copying = fetchCopy(selectedNodes());
   return copying;
 }
 
 export async function paste() {
-  await Promise.allSettled([copying]);
-  const document = clipboard.get();
-  if (document) create({ op: "paste", document }, freePlace(pointer && toBoard(pointer)));
+  await copying;
+  const file = clipboard.get();
+  if (!file) return;
+  const size = around(file.nodes.map(({ position: [x, y] }) => ({ x, y, ...CARD })));
+  create({ op: "paste", document: file }, freePlace(pointer && toBoard(pointer), size));
 }
 
 export function duplicate() {
   const nodes = selectedNodes();
   if (!nodes.length) return;
-  const { x, y, height } = boundsOf(nodes);
-  create({ op: "duplicate", nodes }, freePlace({ x, y: y + height + 40 }));
+  const bounds = boundsOf(nodes);
+  create({ op: "duplicate", nodes }, freePlace({ x: bounds.x, y: bounds.y + bounds.height + 40 }, bounds));
 }

@@ -2,7 +2,8 @@
 import { $, $$, hear, on } from "../lib/dom.js";
 import { drag } from "../lib/drag.js";
 import { CARD, freePlace, nodeOptions } from "./add.js";
-import { canvas, cards, curve, editor, endsOf, nodeOf, portAt, readonly, wires } from "./board.js";
+import { canvas, cards, editor, endsOf, lineOf, nodeOf, portAt, readonly, wires } from "./board.js";
+import { curve } from "./curves.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
 import { onlySelected, select } from "./selection.js";
@@ -15,6 +16,7 @@ const ordered = (anchor, own, other) => (anchor.dataset.side === "output" ? [own
 const typeWith = (anchor, kind) => INFERENCE[ordered(anchor, anchor.dataset.carries, kind).join(" ")];
 const labelOf = (type) => $(`[data-label-of="${type}"]`).textContent;
 const pointOf = (port) => portAt(port.dataset.port, port.dataset.side);
+const isBare = (element) => canvas.contains(element) && !element.closest("[data-node], .floating");
 const isRare = (port) => port.parentNode.matches(".rare");
 
 /** The ports that the anchor can be wired to, each with the type that the wire would get. */
@@ -53,9 +55,12 @@ function dragWire(down, anchor, replaces) {
     if (under?.matches("[data-port]") && under !== anchor) return under; // if it does not fit, the server says why
     const ports = [...fitting.keys()].filter((port) => port.isConnected);
     const near = ports.filter((port) => distance(port) < SNAP).sort((a, b) => distance(a) - distance(b))[0];
-    // On a card's body: the port whose row it is, else the first that fits.
-    const onCard = ports.filter((port) => !isRare(port) && under?.closest("[data-node]")?.contains(port));
-    return near ?? onCard.find((port) => port.parentNode.contains(under)) ?? onCard[0];
+    const card = under?.closest("[data-node]");
+    if (near || !card || card.contains(anchor)) return near;
+    // On a card's body: the port whose row it is, else the first that fits, else one that will be refused.
+    const usual = $$(`:not(.rare) > [data-port]:not([data-side=${anchor.dataset.side}])`, card);
+    const fits = usual.filter((port) => fitting.has(port));
+    return fits.find((port) => port.parentNode.contains(under)) ?? fits[0] ?? usual[0];
   }
 
   function stop() {
@@ -79,12 +84,12 @@ function dragWire(down, anchor, replaces) {
       if (type) draft.dataset.carries = type;
       else delete draft.dataset.carries;
       Object.assign(label, { hidden: !type, textContent: type ? labelOf(type) : "" });
-      Object.assign(label.style, { left: `${loose.x}px`, top: `${loose.y}px` });
+      Object.assign(label.style, { left: `${loose.x}px`, top: `${loose.y}px`, scale: 1 / view.zoom });
     },
     end(event) {
       stop();
       if (target) join(anchor, target, replaces);
-      else if (!replaces && document.elementFromPoint(event.clientX, event.clientY) === canvas) pick(newNodes(anchor, toBoard(event)));
+      else if (!replaces && isBare(document.elementFromPoint(event.clientX, event.clientY))) pick(newNodes(anchor, toBoard(event)));
     },
     cancel: stop,
   });
@@ -111,11 +116,11 @@ export const dragFromPort = (down, port) => dragWire(down, port);
 export const dragWireEnd = (down, moved) => dragWire(down, fixedEnd(moved), onlySelected());
 
 function placeHandles() {
-  const line = !readonly && wires.get(onlySelected())?.querySelector(".line");
+  const line = !readonly && wires.has(onlySelected()) && lineOf(onlySelected());
   for (const handle of $$(".wire-handle")) {
     handle.hidden = !line;
     if (!line) continue;
-    const inset = Math.min(20, line.getTotalLength() / 4);
+    const inset = Math.min(16, line.getTotalLength() / 5);
     const { x, y } = line.getPointAtLength(handle.dataset.end === "from" ? inset : line.getTotalLength() - inset);
     handle.style.translate = `${x}px ${y}px`;
   }

@@ -65,8 +65,9 @@ on("focusout", "[data-field]", (control, { relatedTarget }) => {
   if (timers.has(control)) save(control);
 });
 on("click", "[data-remove-row]", (button) => {
-  const control = button.closest("[data-field]");
-  button.closest(".setting-row").remove();
+  const [control, row] = [button.closest("[data-field]"), button.closest(".setting-row")];
+  $("[data-column]", row.nextElementSibling).focus(); // or the next key would reach the canvas, and act on the node
+  row.remove();
   changed(control, 0);
 });
 on("change", "[name=stream]", async (box) => {

@@ -27,14 +27,14 @@ hear("turn-updated", ({ turn, updates }) => {
   if (turn.dataset.run !== shownRun) showRun(turn.dataset.run);
   for (const update of updates) if (update.type === "nodes") mark(update.states);
   markFlow();
-  if (turn.dataset.status !== "running") announce("run-shown");
+  if (turn.dataset.status === "running") return;
+  announce("run-shown");
+  announce("run-ended");
 });
 hear("conversation-opened", () => {
   showRun(lastTurn());
   markFlow();
 });
-on("htmx:afterSwap", "#drawer", (drawer, { target }) => {
-  const head = target.closest(".step-body") ? null : $("[data-trace]", drawer);
-  if (head) showRun(head.dataset.trace, JSON.parse(head.dataset.states));
-});
+hear("trace-opened", ({ run, states }) => showRun(run, states));
+hear("trace-closed", () => shownRun === lastTurn() || showRun(lastTurn()));
 on("htmx:configRequest", "#crossed", (crossed, { detail }) => (detail.parameters.run = shownRun ?? ""));

@@ -14,9 +14,11 @@ function paint() {
   origin = { x: middleOf(bounds).x - map.width / 2 / scale, y: middleOf(bounds).y - map.height / 2 / scale };
   const scaled = ({ x, y, width, height }) => [(x - origin.x) * scale, (y - origin.y) * scale, width * scale, height * scale];
   pen.clearRect(0, 0, map.width, map.height);
-  Object.assign(pen, { fillStyle: style.color, strokeStyle: style.outlineColor, lineWidth: 2 });
+  Object.assign(pen, { fillStyle: style.color, strokeStyle: style.outlineColor, lineWidth: 2, globalAlpha: 1 });
   for (const id of cards.keys()) pen.fillRect(...scaled(boxOf(id)));
   pen.strokeRect(...scaled(visible()));
+  Object.assign(pen, { fillStyle: style.outlineColor, globalAlpha: 0.1 });
+  pen.fillRect(...scaled(visible()));
 }
 
 function goTo({ clientX, clientY }) {

@@ -1,9 +1,9 @@
 // Moving the selected nodes. Nothing is sent until a drag ends.
 import { drag } from "../lib/drag.js";
-import { cards, held, place, positions, readonly, snapped } from "./board.js";
+import { cards, held, place, positions, readonly, snapped, storedPlace } from "./board.js";
 import { edit } from "./outbox.js";
 import { select, selectedNodes, selection } from "./selection.js";
-import { view } from "./viewport.js";
+import { toBoard } from "./viewport.js";
 
 const hold = (ids, change) => ids.forEach((id) => held.set(id, (held.get(id) ?? 0) + change));
 const startingPlaces = () => new Map(selectedNodes().map((id) => [id, positions.get(id)]));
@@ -12,7 +12,7 @@ const shifted = (starts, dx, dy) => [...starts].map(([id, { x, y }]) => [id, { x
 function release(ids) {
   hold(ids, -1);
   const free = ids.filter((id) => !held.get(id) && cards.has(id));
-  place(free.map((id) => [id, (([x, y]) => ({ x, y }))(JSON.parse(cards.get(id).dataset.at))]));
+  place(free.map((id) => [id, storedPlace(cards.get(id))]));
 }
 
 async function save(ids) {
@@ -23,6 +23,7 @@ async function save(ids) {
 
 export function dragCard(down, id) {
   if (readonly) return select([id]);
+  const grabbed = toBoard(down); // on the board, so that zooming in mid-drag keeps the card under the pointer
   let starts;
   drag(down, {
     click: () => select([id]),
@@ -30,10 +31,10 @@ export function dragCard(down, id) {
       starts = selection.has(id) ? startingPlaces() : new Map([[id, positions.get(id)]]);
       hold([...starts.keys()], 1);
     },
-    move(event, delta) {
-      const { x, y } = starts.get(id);
+    move(event) {
+      const [{ x, y }, pointer] = [starts.get(id), toBoard(event)];
       const settle = event.altKey ? Math.round : snapped;
-      place(shifted(starts, settle(x + delta.x / view.zoom) - x, settle(y + delta.y / view.zoom) - y));
+      place(shifted(starts, settle(x + pointer.x - grabbed.x) - x, settle(y + pointer.y - grabbed.y) - y));
     },
     end() {
       save([...starts.keys()]);

@@ -68,8 +68,8 @@ async function exchange(operation) {
 
 function take(update) {
   revision = editor.dataset.revision = update.revision;
-  apply(update);
   morphChildren($("#problems"), parse(update.problems));
+  apply(update);
   morphChildren($("#variables"), parse(update.variables));
   if (document.activeElement !== $("#graph-name")) $("#graph-name").value = update.name;
   document.title = `${update.name} · Provod`;

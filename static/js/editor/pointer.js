@@ -2,7 +2,7 @@
 import { $ } from "../lib/dom.js";
 import { drag } from "../lib/drag.js";
 import { offerNodes } from "./add.js";
-import { boxOf, canvas, cards, keyOf, overlap, readonly } from "./board.js";
+import { boxOf, canvas, cards, keyOf, overlap, readonly, thingAt } from "./board.js";
 import { dragFromPort, dragWireEnd } from "./connect.js";
 import { focusInspector } from "./inspector.js";
 import { dragCard } from "./move.js";
@@ -27,8 +27,20 @@ function pan(down, click) {
 }
 
 function selectBox(down) {
-  const [marquee, before, start] = [$("#marquee"), [...selection], toBoard(down)];
-  const stop = () => (marquee.hidden = true);
+  const [marquee, start] = [$("#marquee"), toBoard(down)];
+  let inside = new Set();
+
+  // Only a preview until the end: selecting would have the inspector ask the server in mid-drag.
+  function preview(ids) {
+    inside = new Set(ids);
+    cards.forEach((card, id) => card.toggleAttribute("data-boxed", inside.has(id)));
+  }
+
+  function stop() {
+    marquee.hidden = true;
+    preview([]);
+  }
+
   drag(down, {
     move(event) {
       const { x, y } = toBoard(event);
@@ -40,9 +52,12 @@ function selectBox(down) {
         width: `${box.width * view.zoom}px`,
         height: `${box.height * view.zoom}px`,
       });
-      select([...before, ...[...cards.keys()].filter((id) => overlap(box, boxOf(id)))]);
+      preview([...cards.keys()].filter((id) => overlap(box, boxOf(id))));
     },
-    end: stop,
+    end() {
+      select([...selection, ...inside]);
+      stop();
+    },
     cancel: stop,
   });
 }
@@ -50,7 +65,7 @@ function selectBox(down) {
 canvas.addEventListener("pointerdown", (event) => {
   const { target } = event;
   if (target.closest(".floating") || event.button === 2 || !event.isPrimary) return;
-  const thing = target.closest("[data-node], [data-wire]");
+  const thing = thingAt(target);
   const adding = event.ctrlKey || event.metaKey || event.shiftKey;
   getSelection().removeAllRanges(); // or Ctrl-C would go on copying text selected in the chat
   if (spaceHeld || event.button === 1) pan(event);
@@ -63,6 +78,6 @@ canvas.addEventListener("pointerdown", (event) => {
 });
 
 canvas.addEventListener("dblclick", (event) => {
-  if (event.target.closest("[data-node], [data-wire]")) focusInspector();
+  if (thingAt(event.target)) focusInspector();
   else if (!event.target.closest(".floating") && !readonly) offerNodes(toBoard(event));
 });

@@ -1,10 +1,10 @@
 // Panning and zooming.
 import { $, announce } from "../lib/dom.js";
-import { boundsOf, canvas, cards } from "./board.js";
+import { around, boxOf, canvas, cards, spots } from "./board.js";
 
 const [LEAST, MOST] = [0.03, 2];
-const MARGIN = 36;
-const TOOLS = 56; // the height of the buttons along the bottom
+const MARGIN = 24;
+const TOOLS = 64; // with the margin, it clears the buttons and the minimap along the bottom
 
 export const view = { x: 0, y: 0, zoom: 1 };
 let fitted = false; // until the user moves the view, it follows the size of the canvas
@@ -42,7 +42,8 @@ export function centre(point, zoom = view.zoom) {
 
 export function fit() {
   if (!cards.size) return setView({ x: 0, y: 0, zoom: 1 });
-  const bounds = boundsOf(cards.keys());
+  const marks = [...spots.values()].map((spot) => ({ ...spot, width: 0, height: 0 }));
+  const bounds = around([...[...cards.keys()].map(boxOf), ...marks]);
   const room = [(canvas.clientWidth - 2 * MARGIN) / bounds.width, (canvas.clientHeight - 2 * MARGIN - TOOLS) / bounds.height];
   const zoom = Math.max(LEAST, Math.min(1, ...room));
   const { x, y } = middleOf(bounds);
@@ -54,7 +55,7 @@ export function fit() {
 export function reveal(box) {
   const seen = visible();
   const shift = (start, size, from, room) => Math.max(0, from + 16 - start) || Math.min(0, from + room - 16 - start - size);
-  const [x, y] = [shift(box.x, box.width, seen.x, seen.width), shift(box.y, box.height, seen.y, seen.height)];
+  const [x, y] = [shift(box.x, box.width, seen.x, seen.width), shift(box.y, box.height, seen.y, seen.height - TOOLS / view.zoom)];
   if (x || y) setView({ x: view.x + x * view.zoom, y: view.y + y * view.zoom });
 }
 

@@ -1,0 +1,55 @@
+// The geometry of wires: the path from port to port, and the spot on it for the wire's mark.
+
+const MARK = 20; // a mark's width, and so the least distance between two
+const CLEARANCE = 18; // from a card's edge, past its ports
+const CELL = 256;
+const SPOTS = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88, 0.07, 0.93];
+
+const bezier = (a, b, c, d, t) => (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t ** 2 * c + t ** 3 * d;
+
+/** A wire's path `d`, and `at`, which gives a point along it. One that runs backwards swings below the cards. */
+export function curve(from, to) {
+  if (to.x > from.x - 40) {
+    const pull = Math.max(36, Math.abs(to.x - from.x) / 2);
+    return {
+      d: `M${from.x} ${from.y}C${from.x + pull} ${from.y} ${to.x - pull} ${to.y} ${to.x} ${to.y}`,
+      at: (t) => ({ x: bezier(from.x, from.x + pull, to.x - pull, to.x, t), y: bezier(from.y, from.y, to.y, to.y, t) }),
+    };
+  }
+  const y = Math.abs(from.y - to.y) > 220 ? (from.y + to.y) / 2 : Math.max(from.y, to.y) + 100;
+  const out = `M${from.x} ${from.y}C${from.x + 60} ${from.y} ${from.x + 60} ${y} ${from.x} ${y}`;
+  return {
+    d: `${out}H${to.x}C${to.x - 60} ${y} ${to.x - 60} ${to.y} ${to.x} ${to.y}`,
+    at: (t) => ({ x: from.x + (to.x - from.x) * t, y }),
+  };
+}
+
+/** For each curve, the spot nearest its middle that neither a card nor another mark covers. */
+export function markSpots(curves, boxes) {
+  const cells = new Map(); // what is taken, by area, so that the cost stays linear
+  const cellOf = (value) => Math.floor(value / CELL);
+
+  function occupy({ x, y, width = 0, height = 0 }, margin) {
+    const area = { left: x - margin, right: x + width + margin, top: y - margin, bottom: y + height + margin };
+    for (let column = cellOf(area.left); column <= cellOf(area.right); column++) {
+      for (let row = cellOf(area.top); row <= cellOf(area.bottom); row++) {
+        const key = `${column} ${row}`;
+        if (cells.has(key)) cells.get(key).push(area);
+        else cells.set(key, [area]);
+      }
+    }
+  }
+
+  function isFree({ x, y }) {
+    const near = cells.get(`${cellOf(x)} ${cellOf(y)}`) ?? [];
+    return !near.some(({ left, right, top, bottom }) => left < x && x < right && top < y && y < bottom);
+  }
+
+  boxes.forEach((box) => occupy(box, CLEARANCE));
+  const spots = new Map();
+  for (const [key, { at }] of curves) {
+    spots.set(key, at(SPOTS.find((t) => isFree(at(t))) ?? SPOTS[0]));
+    occupy(spots.get(key), MARK);
+  }
+  return spots;
+}

@@ -8,6 +8,11 @@ from tests.support.graphs import CHAT, document
 from tests.support.server import PASSWORD
 
 
+def middle(locator, right=0, down=0):
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down
+
+
 class Visitor:
     def __init__(self, context):
         self.context = context
@@ -53,6 +58,51 @@ class Visitor:
 
     def connect(self, source, target):
         self.port(source).drag_to(self.port(target))
+
+    def drag(self, start, end, release=True):
+        """Between two points on the screen."""
+        self.page.mouse.move(*start)
+        self.page.mouse.down()
+        self.page.mouse.move(*end, steps=2)
+        if release:
+            self.page.mouse.up()
+
+    def canvas_point(self, across, down):
+        """A point given in fractions of the canvas."""
+        box = self.page.locator("#canvas").bounding_box()
+        return box["x"] + box["width"] * across, box["y"] + box["height"] * down
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def pick(self, words):
+        """Takes the first match in the search list that is open."""
+        expect(self.page.locator("#picker-search")).to_be_focused()
+        self.page.keyboard.insert_text(words)
+        self.press("Enter")
+
+    def reload(self):
+        self.wait_until_saved()
+        self.page.reload()
+        self.page.wait_for_selector("#canvas[data-ready]")
+
+    def wire_types(self):
+        pairs = "wires => wires.map(wire => [wire.dataset.wire, wire.dataset.edgeType])"
+        return dict(self.page.locator("[data-wire]").evaluate_all(pairs))
+
+    def places(self):
+        """Where the server has each node."""
+        self.wait_until_saved()
+        pairs = "cards => cards.map(card => [card.dataset.node, JSON.parse(card.dataset.at)])"
+        return dict(self.page.locator("[data-node]").evaluate_all(pairs))
+
+    def ask(self, text):
+        """Says it, and waits for the run to end."""
+        turns = self.page.locator(".turn:not([data-status=running])")
+        before = turns.count()
+        self.say(text)
+        expect(turns).to_have_count(before + 1)
 
     def say(self, text):
         self.page.fill("[name=message]", text)

@@ -1,0 +1,91 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.support.graphs import node
+from tests.support.provider import Pause, Refuse, tool_call
+
+BRANCHES = (
+    "start.output>check.input check.true>agent.input check.false>other.input model.llm>agent.llm "
+    "sum.extension>agent.extensions agent.output>out.input other.output>out.input"
+)
+
+
+def open_branches(user):
+    return user.open_graph(
+        BRANCHES,
+        check=node("condition", expression="'sum' in input"),
+        other=node("template"),
+        sum=node("tool_calculator"),
+    )
+
+
+def test_the_canvas_and_the_list_of_runs_are_live(user, provider):
+    page = open_branches(user)
+    provider.script("Four", rest := Pause(), ".")
+    user.say("a sum")
+    for key, state in (("check", "done"), ("agent", "running"), ("other", "skipped")):
+        expect(user.node(key)).to_have_attribute("data-state", state)
+    expect(page.locator("[data-flowing]")).to_have_attribute("data-wire", "agent.output->out.input")
+    assert page.locator("[data-flowing] + * .flow").evaluate("path => path.getAnimations().length") == 1
+    page.get_by_role("button", name="Runs").click()
+    expect(page.locator(".run-row .state")).to_have_text(["running"])
+    page.click(".run-row")
+    expect(page.locator("[data-step=agent] .state")).to_have_text("running")
+    rest.set()
+    expect(user.node("agent")).to_have_attribute("data-state", "done")
+    expect(page.locator("[data-step=agent] .state")).to_have_text("done")
+    expect(page.locator("[data-flowing]")).to_have_count(0)
+
+    page.locator("#drawer").get_by_label("Runs").click()
+    provider.script(Refuse(400))
+    user.say("another sum")
+    expect(user.node("agent")).to_have_attribute("data-state", "failed")
+    expect(page.locator(".run-row .state")).to_have_text(["failed", "done"])
+    page.locator(".run-row").last.click()
+    expect(user.node("agent")).to_have_attribute("data-state", "done")
+
+
+def test_a_trace_explains_the_run_and_a_step_runs_again(user, provider):
+    page = open_branches(user)
+    provider.script(tool_call("calculator", {"expression": "6 * 7"}))
+    user.ask("a sum")
+    user.select("check.true->agent.input")
+    expect(page.locator("#crossed pre")).to_have_text("a sum")
+    user.select("check.false->other.input")
+    expect(page.locator("#crossed")).to_contain_text("No value crossed")
+
+    trace = page.get_by_role("button", name="Trace")
+    trace.press("Enter")
+    expect(page.locator("#drawer")).to_be_focused()
+    expect(page.locator("[data-step=other] .reason")).to_contain_text("check")
+    step = page.locator("[data-step=agent]")
+    expect(step).to_contain_text("36 tok.")
+    step.locator("summary").click()
+    expect(step.locator(".value")).to_contain_text(["a sum", "tool said: 42"])
+    expect(step.locator(".fold")).to_contain_text(['"content": "a sum"', '"role": "tool"', "6 * 7"])
+
+    page.fill("#setting-system", "Be brief.")  # opening the step selected its node
+    step.get_by_role("button", name="Run this step again").click()
+    expect(step.locator(".again")).to_contain_text("echo: a sum")
+    assert provider.requests[-1]["messages"][0]["content"] == "Be brief."
+    expect(page.locator(".turn")).to_have_count(1)
+
+    step.locator("summary").first.press("Escape")
+    expect(page.locator("#drawer")).to_be_hidden()
+    expect(trace).to_be_focused()
+
+
+def test_a_loop_is_traced_pass_by_pass(user):
+    page = user.open_graph(
+        "start.output>loop.input loop.value>more.input more.output>loop.next loop.output>out.input",
+        loop=node("while_loop", condition="index < 2"),
+        more=node("template", template="{{ input }}!"),
+    )
+    user.ask("go")
+    page.get_by_role("button", name="Trace").click()
+    expect(page.locator(".step-name")).to_contain_text(["start", "loop", "Pass 1", "more", "Pass 2", "more"])
+    user.select("more.output->loop.next")
+    expect(page.locator("#crossed pre")).to_have_text(["go!", "go!!"])
+    user.ask("stop")
+    expect(page.locator("#crossed pre").first).to_have_text(re.compile("^stop"))

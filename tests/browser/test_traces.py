@@ -27,7 +27,7 @@ def test_the_canvas_and_the_list_of_runs_are_live(user, provider):
     for key, state in (("check", "done"), ("agent", "running"), ("other", "skipped")):
         expect(user.node(key)).to_have_attribute("data-state", state)
     expect(page.locator("[data-flowing]")).to_have_attribute("data-wire", "agent.output->out.input")
-    assert page.locator("[data-flowing] + * .flow").evaluate("path => path.getAnimations().length") == 1
+    assert page.locator("[data-flowing] .flow").evaluate("path => path.getAnimations().length") == 1
     page.get_by_role("button", name="Runs").click()
     expect(page.locator(".run-row .state")).to_have_text(["running"])
     page.click(".run-row")

@@ -67,6 +67,8 @@ def test_every_wire_can_be_clicked_and_a_loop_survives_a_reload(user):
     for key in types:  # backwards, behind a card, and crossing at their middles
         user.select(key)
     expect(page.locator("#inspected")).to_contain_text("Why this type")
+    page.mouse.click(*middle(user.port("a.data"), right=22))  # on the path, far from its mark
+    expect(user.wire("a.data->d.input")).to_have_attribute("data-selected", "")
 
     user.select("wait.output->loop.next")
     user.press("Delete")

@@ -1,13 +1,12 @@
 // The cards and wires on the page: where they are, and how the server's fragments get in.
 import { $, $$, announce, parse } from "../lib/dom.js";
 import { morph } from "../lib/morph.js";
-import { curve, markSpots } from "./curves.js";
+import { MARK, curve, markSpots } from "./curves.js";
 
 export const editor = $("#editor");
 export const canvas = $("#canvas");
 export const readonly = "readonly" in editor.dataset;
 export const cards = new Map();
-/** Each wire's mark, which stands for it: that is what takes focus and selection. Its path is in the next element. */
 export const wires = new Map();
 export const spots = new Map(); // where each mark is
 export const positions = new Map();
@@ -25,7 +24,7 @@ export const endsOf = (wire) => wire.split("->");
 export const elementOf = (key) => cards.get(key) ?? wires.get(key);
 export const keyOf = (element) => element.dataset.node ?? element.dataset.wire;
 export const thingAt = (target) => target.closest("[data-node]") ?? target.closest("#wires > *")?.firstElementChild;
-export const lineOf = (key) => $(".line", wires.get(key).parentNode);
+export const lineOf = (key) => $(".line", wires.get(key));
 export const boxOf = (id) => ({ ...positions.get(id), width: shapes.get(id).width, height: shapes.get(id).height });
 
 export function storedPlace(card) {
@@ -118,14 +117,18 @@ function measure(card) {
 function draw(key) {
   const [source, target] = endsOf(key);
   curves.set(key, curve(portAt(source, "output"), portAt(target, "input")));
-  for (const path of wires.get(key).nextElementSibling.children) path.setAttribute("d", curves.get(key).d);
+  for (const path of $$("svg > path", wires.get(key).parentNode)) path.setAttribute("d", curves.get(key).d);
 }
 
 function placeMarks() {
   for (const [key, { x, y }] of markSpots(curves, [...cards.keys()].map(boxOf))) {
     if (spots.get(key)?.x === x && spots.get(key).y === y) continue;
     spots.set(key, { x, y });
-    Object.assign(wires.get(key).style, { left: `${x}px`, top: `${y}px` });
+    // A wire's box is only its mark, and its path overflows that. So the middle of the box is always on the wire.
+    const [wire, left, top] = [wires.get(key), x - MARK / 2, y - MARK / 2];
+    Object.assign(wire.style, { left: `${left}px`, top: `${top}px` });
+    wire.setAttribute("viewBox", `${left} ${top} ${MARK} ${MARK}`);
+    wire.lastElementChild.setAttribute("transform", `translate(${x} ${y})`);
   }
 }
 

@@ -1,6 +1,6 @@
 // The geometry of wires: the path from port to port, and the spot on it for the wire's mark.
 
-const MARK = 20; // a mark's width, and so the least distance between two
+export const MARK = 20; // a mark's width, and so the least distance between two
 const CLEARANCE = 18; // from a card's edge, past its ports
 const CELL = 256;
 const SPOTS = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74, 0.18, 0.82, 0.12, 0.88, 0.07, 0.93];
@@ -27,13 +27,14 @@ export function curve(from, to) {
 /** For each curve, the spot nearest its middle that neither a card nor another mark covers. */
 export function markSpots(curves, boxes) {
   const cells = new Map(); // what is taken, by area, so that the cost stays linear
+  const keyAt = (column, row) => column * 2 ** 20 + row;
   const cellOf = (value) => Math.floor(value / CELL);
 
   function occupy({ x, y, width = 0, height = 0 }, margin) {
     const area = { left: x - margin, right: x + width + margin, top: y - margin, bottom: y + height + margin };
     for (let column = cellOf(area.left); column <= cellOf(area.right); column++) {
       for (let row = cellOf(area.top); row <= cellOf(area.bottom); row++) {
-        const key = `${column} ${row}`;
+        const key = keyAt(column, row);
         if (cells.has(key)) cells.get(key).push(area);
         else cells.set(key, [area]);
       }
@@ -41,7 +42,7 @@ export function markSpots(curves, boxes) {
   }
 
   function isFree({ x, y }) {
-    const near = cells.get(`${cellOf(x)} ${cellOf(y)}`) ?? [];
+    const near = cells.get(keyAt(cellOf(x), cellOf(y))) ?? [];
     return !near.some(({ left, right, top, bottom }) => left < x && x < right && top < y && y < bottom);
   }
 

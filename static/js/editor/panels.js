@@ -10,9 +10,10 @@ const state = memory.get();
 function set(name, change = {}) {
   const { size, folded = false } = (state[name] = { ...state[name], ...change });
   const [panel, grip, button] = [document.getElementById(name), $(`[data-resizes=${name}]`), $(`[data-fold=${name}]`)];
+  const property = name === "drawer" ? "--height" : "--width";
   panel.hidden = grip.hidden = folded;
-  if (size) panel.style.setProperty("--size", `${size}px`);
-  Object.assign(grip, { ariaValueMax: LARGEST, ariaValueNow: parseInt(getComputedStyle(panel).getPropertyValue("--size")) });
+  if (size) panel.style.setProperty(property, `${size}px`);
+  Object.assign(grip, { ariaValueMax: LARGEST, ariaValueNow: parseInt(getComputedStyle(panel).getPropertyValue(property)) });
   if (button) button.ariaPressed = !folded;
   if (Object.keys(change).length) memory.set(state);
 }

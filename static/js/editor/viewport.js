@@ -3,6 +3,7 @@ import { $, announce } from "../lib/dom.js";
 import { around, boxOf, canvas, cards, spots } from "./board.js";
 
 const [LEAST, MOST] = [0.03, 2];
+const FAR = 0.2; // below this zoom no word on a card can be read
 const MARGIN = 24;
 const TOOLS = 64; // with the margin, it clears the buttons and the minimap along the bottom
 
@@ -15,6 +16,7 @@ export function setView(change) {
   $("#viewport").style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
   const dots = 20 * zoom * (zoom < 0.5 ? Math.ceil(1 / zoom) : 1);
   Object.assign(canvas.style, { backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` });
+  canvas.toggleAttribute("data-far", zoom < FAR);
   $("#zoom").textContent = `${Math.round(zoom * 100)}%`;
   announce("view-changed");
 }

@@ -59,7 +59,7 @@ def time_load(visitor: Visitor) -> float:
 
 
 def time_drag_frame(visitor: Visitor) -> float:
-    x, y = middle(visitor.node("step1").locator(".card-title"))
+    x, y = middle(visitor.node("step1"))
     visitor.drag((x, y), (x, y + 20), release=False)
     started = time.perf_counter()
     for frame in range(DRAG_FRAMES):

@@ -9,6 +9,7 @@ import { nudge } from "./move.js";
 import { edit } from "./outbox.js";
 import { unfold } from "./panels.js";
 import { pick } from "./picker.js";
+import { showProblems } from "./problems.js";
 import { onlySelected, select, selectedNodes, selectedWires, selection } from "./selection.js";
 import { fit, reveal, setView, view, zoomBy } from "./viewport.js";
 
@@ -65,7 +66,7 @@ const ACTIONS = {
   up: () => arrow(0, -1),
   down: () => arrow(0, 1),
   help: () => $("#keys").showModal(),
-  closeDrawer,
+  closeDrawer, showProblems,
 };
 
 const KEYS = {

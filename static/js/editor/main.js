@@ -13,7 +13,6 @@ import "./palette.js";
 import "./panels.js";
 import "./pointer.js";
 import { startPresence } from "./presence.js";
-import "./problems.js";
 import { fit } from "./viewport.js";
 
 fit();

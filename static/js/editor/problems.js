@@ -1,5 +1,5 @@
 // The count of problems stays on the canvas while the inspector, which lists them, shows something else.
-import { $, hear, on } from "../lib/dom.js";
+import { $, hear } from "../lib/dom.js";
 import { unfold } from "./panels.js";
 import { select } from "./selection.js";
 
@@ -12,10 +12,11 @@ function count() {
   $("b", button).textContent = badge?.textContent;
 }
 
-on("click", "#problem-count", () => {
+export function showProblems() {
   select([]);
   unfold("inspector");
   $("#problems button")?.focus();
-});
+}
+
 hear("board-changed", count);
 count();

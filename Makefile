@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock
+.PHONY: run test lint install lock bench
 
 run: $(INSTALLED)
 	$(BIN)/provod serve $(ARGS)
@@ -18,6 +18,14 @@ lint: $(INSTALLED)
 	$(BIN)/lint-imports
 
 install: $(INSTALLED)
+
+# LangGraph is the yardstick, and lives in an environment of its own.
+bench: $(INSTALLED) .venv/bench
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+.venv/bench: | $(INSTALLED)
+	$(UV) venv --quiet --python $(BIN)/python $@
+	$(UV) pip install --quiet --python $@ --compile-bytecode --group bench
 
 lock: | $(BIN)/python $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \

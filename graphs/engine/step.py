@@ -1,7 +1,7 @@
 """Everything a node may ask of the run while it works."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -166,12 +166,12 @@ class Step:
         self.emit({"event": "approval_given", **self.stamp(), "ask": action.id, "approved": approved})
         return approved
 
-    async def together(self, works: Iterable[Coroutine[Any, Any, Value]]) -> list[Value]:
+    async def together(self, works: Iterable[Callable[[], Awaitable[Value]]]) -> list[Value]:
         """Runs them at once. If one fails, the others are cancelled, and have ended when this raises."""
 
-        async def at_work(work: Coroutine[Any, Any, Value]) -> Value:
+        async def at_work(work: Callable[[], Awaitable[Value]]) -> Value:
             with self.run.approvals.working():
-                return await work
+                return await work()
 
         tasks = [asyncio.create_task(at_work(work)) for work in works]
         try:

@@ -17,7 +17,7 @@ async def run(step: Step) -> Outputs:
         for index, item in items:
             returned[index] = await step.run_pass(index, {"item": item, "index": index})
 
-    await step.together(take_items() for _lane in range(step.settings["concurrency"]))
+    await step.together([take_items] * step.settings["concurrency"])
     return {"output": [values[0] for _index, values in sorted(returned.items()) if values]}
 
 

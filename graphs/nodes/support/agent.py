@@ -1,6 +1,7 @@
 """The loop of an agent: ask the model, run the tools that it calls, and ask again."""
 
 import logging
+from functools import partial
 
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.settings import Number
@@ -59,7 +60,9 @@ def _unlock(offered: dict[str, Tool], message: Message) -> None:
 
 
 async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]]) -> list[Message]:
-    results = await step.together(_call(step, step.next_action(), offered, **call["function"]) for call in calls)
+    results = await step.together(
+        partial(_call, step, step.next_action(), offered, **call["function"]) for call in calls
+    )
     return [
         {"role": "tool", "tool_call_id": call["id"], "content": result}
         for call, result in zip(calls, results, strict=True)

@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock bench
+.PHONY: run test lint install lock bench messages
 
 run: $(INSTALLED)
 	$(BIN)/provod serve $(ARGS)
@@ -27,11 +27,16 @@ bench: $(INSTALLED) .venv/bench
 	$(UV) venv --quiet --python $(BIN)/python $@
 	$(UV) pip install --quiet --python $@ --compile-bytecode --group bench
 
+# Brings the translations' files up to date with the source. It needs gettext.
+messages: | $(INSTALLED)
+	$(BIN)/provod makemessages --all --no-location --no-obsolete --no-wrap --verbosity 0 \
+		--ignore .venv --ignore tests --ignore benchmarks
+
 lock: | $(BIN)/python $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements.lock $(ARGS)
 
-$(INSTALLED): requirements.lock pyproject.toml | $(BIN)/python $(UV)
+$(INSTALLED): requirements.lock pyproject.toml $(wildcard locale/*/*/*.po) | $(BIN)/python $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.lock
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --editable .
 	touch $@

@@ -17,7 +17,7 @@ from chat.models import Conversation, Run
 from chat.past import GivenPast, StoredPast
 from chat.scribe import Entry, scribe
 from graphs import hub
-from graphs.database import in_database
+from graphs.database import in_shared_commit
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
@@ -66,7 +66,7 @@ async def carry(run_id: UUID, execution: "Execution | None" = None) -> None:
 async def _persist(write: Callable[..., Result], *arguments: Any) -> Result:
     while True:
         try:
-            return await in_database(write, *arguments)
+            return await in_shared_commit(write, *arguments)
         except (DatabaseError, InterfaceError) as error:
             logger.warning("A run's state could not be stored, and will be tried again: %s", error)
             await asyncio.sleep(RETRY_SECONDS)

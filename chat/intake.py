@@ -4,21 +4,38 @@ from dataclasses import dataclass, field, replace
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Exists, IntegerField, OuterRef, UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
 from chat import dispatch
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run
-from graphs.editing.drafts import draft_at, draft_of, freeze
+from graphs.editing.drafts import draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.models.fields import one_line, storable
+from graphs.prepared import Prepared
 
 RUNS_PER_USER = 1_000
+
+_CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
+_KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within, pk=key), UUIDField, UUIDField)
+_LAST_RUN = Prepared(lambda within: Run.objects.filter(conversation=within).defer("reply").reverse()[:1], UUIDField)
+# From the few runs under way to their conversations, and not from the user's many conversations to their runs.
+_RUNNING = Prepared(
+    lambda user: (
+        Run.objects.filter(
+            Exists(Conversation.objects.filter(pk=OuterRef("conversation"), user=user)), status=Run.RUNNING
+        )
+        .order_by()
+        .values("pk")
+    ),
+    IntegerField,
+)
 
 
 class TooMany(Failure):
@@ -39,19 +56,19 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
     """Returns the run, and the plan to execute unless the message had been accepted before."""
     plan, version_id, called = _frozen_graph(door)
     with transaction.atomic():
-        conversation = Conversation.objects.select_for_update().filter(pk=message.conversation).first()
-        if conversation:
+        if conversation := _CONVERSATION.first(message.conversation):
             if not door.admits(conversation):
                 raise Http404
-            if known := conversation.runs.filter(pk=message.id).first():
+            if known := _KNOWN_RUN.first(conversation.pk, message.id):
+                known.conversation = conversation
                 return known, None
             message = _follow(conversation, message)
         _check(door, message)
         is_new, conversation = not conversation, conversation or Conversation(message.conversation, way=door.way)
         conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
         conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
-        conversation.save(force_insert=is_new)
-        run = Run.objects.create(
+        conversation.save(force_insert=is_new, update_fields=None if is_new else ["title", "used_at"])
+        run = Run(
             id=message.id,
             conversation=conversation,
             version_id=version_id,
@@ -63,13 +80,15 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
             language=translation.get_language(),
             attempt=dispatch.first_attempt(),
         )
+        run.save(force_insert=True)
         dispatch.reserve(run.pk)
+    run.opens_conversation = is_new
     return run, plan
 
 
 def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     if published := door.publication:
-        return draft_at(published.version).plan, published.version_id, published.called
+        return frozen_draft(door.graph.pk, published.version_id).plan, published.version_id, published.called
     assert door.user, "only a published graph is open to visitors"
     draft = draft_of(door.graph)
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
@@ -80,7 +99,7 @@ def _check(door: Door, message: Message) -> None:
         raise Failure(_("The message is empty."))
     if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
-    if door.user and Run.objects.filter(conversation__user=door.user, status=Run.RUNNING).count() >= RUNS_PER_USER:
+    if door.user and _RUNNING.count(door.user.pk) >= RUNS_PER_USER:
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
@@ -89,7 +108,7 @@ def _check(door: Door, message: Message) -> None:
 
 
 def _follow(conversation: Conversation, message: Message) -> Message:
-    last = conversation.runs.defer("reply").last()
+    last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
         raise Failure(_("The last answer is still under way. Wait for it, or stop it."))
     if message.retries is None:

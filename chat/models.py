@@ -53,8 +53,11 @@ class Run(models.Model):
     replaces = models.UUIDField(null=True)
     started_at = models.DateTimeField(default=timezone.now)
 
+    opens_conversation = False  # known to be its first turn, so there is no past to load
+
     class Meta:
         ordering = ["started_at"]
+        indexes = [models.Index(fields=["conversation", "started_at"])]
 
 
 class JournalPage(models.Model):

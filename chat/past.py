@@ -1,38 +1,50 @@
 """What a conversation held before one of its runs."""
 
-from django.db.models import QuerySet
+import json
+
+from django.db.models import DateTimeField, QuerySet, TextField, UUIDField
 
 from chat.models import MemoryRecord, Run
 from graphs.database import in_database
 from graphs.engine.values import Value
+from graphs.prepared import Prepared
+
+
+def _earlier(conversation: object, moment: object) -> QuerySet[Run]:
+    return Run.objects.filter(conversation=conversation, started_at__lt=moment, replaced=False)
+
+
+# A turn that has no answer is left out whole, so that roles alternate.
+_TURNS = Prepared(
+    lambda *before: _earlier(*before).exclude(remembered_answer="").values_list("question", "remembered_answer"),
+    UUIDField,
+    DateTimeField,
+)
+_RECORDS = Prepared(
+    lambda key, *before: (
+        MemoryRecord.objects.filter(run__in=_earlier(*before), key=key).order_by("pk").values("record")
+    ),
+    TextField,
+    UUIDField,
+    DateTimeField,
+)
 
 
 class StoredPast:
     def __init__(self, run: Run) -> None:
-        self._run = run
-        self._history: list[dict[str, str]] | None = None
+        self._before = None if run.opens_conversation else (run.conversation_id, run.started_at)
 
     async def history(self) -> list[dict[str, str]]:
-        return self._history if self._history is not None else await in_database(self.load_history)
-
-    async def memory(self, key: str) -> list[Value]:
-        records = MemoryRecord.objects.filter(run__in=self._earlier(), key=key).order_by("pk")
-        return await in_database(lambda: list(records.values_list("record", flat=True)))
-
-    def load_history(self) -> list[dict[str, str]]:
-        """A turn that has no answer is left out whole, so that roles alternate."""
-        turns = self._earlier().exclude(remembered_answer="").values_list("question", "remembered_answer")
-        self._history = [
+        turns = await in_database(_TURNS.tuples, *self._before) if self._before else []
+        return [
             {"role": role, "content": text}
             for turn in turns
             for role, text in zip(("user", "assistant"), turn, strict=True)
         ]
-        return self._history
 
-    def _earlier(self) -> QuerySet[Run]:
-        return Run.objects.filter(
-            conversation=self._run.conversation_id, started_at__lt=self._run.started_at, replaced=False
-        )
+    async def memory(self, key: str) -> list[Value]:
+        records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
+        return [json.loads(record) for (record,) in records]
 
 
 class GivenPast:

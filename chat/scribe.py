@@ -12,7 +12,7 @@ from django.db import DatabaseError, InterfaceError
 
 from chat import journal
 from chat.feed import Feed
-from graphs.database import in_database
+from graphs.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ class Scribe:
         if not entries:
             return
         pages, waiting = [entry.page() for entry in entries], [len(entry.waiters) for entry in entries]
-        held = await in_database(journal.append, pages)
+        held = await in_shared_commit(journal.append, pages)
         for entry, page, count in zip(entries, pages, waiting, strict=True):
             if entry not in self._entries:
                 continue

@@ -4,7 +4,18 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import (
+    Expression,
+    IntegerField,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    UUIDField,
+    Value,
+)
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -21,6 +32,7 @@ from graphs.models import (
     Share,
     Team,
 )
+from graphs.prepared import Prepared
 
 Row = TypeVar("Row", bound=Model)
 
@@ -33,13 +45,23 @@ class Request(HttpRequest):
 
 def graphs_of(user: User) -> QuerySet[Graph]:
     """The graphs that the user may open, deleted ones too, each with `team_role` and `share_role`."""
+    return _graphs_of(Value(user.pk))
+
+
+def _graphs_of(user: Expression) -> QuerySet[Graph]:
     memberships, shares = Membership.objects.filter(user=user), Share.objects.filter(user=user)
-    in_team = Q(team__in=memberships.values("team")) & (Q(shared=True) | Q(author=user))
-    return Graph.objects.filter(in_team | Q(pk__in=shares.values("graph"))).annotate(
-        reader=Value(user.pk),
+    rows = Graph.objects.annotate(
+        reader=user,
         team_role=Subquery(memberships.filter(team=OuterRef("team")).values("role")),
         share_role=Subquery(shares.filter(graph=OuterRef("pk")).values("role")),
     )
+    in_team = Q(team__in=memberships.values("team")) & (Q(shared=True) | Q(author=user))
+    return rows.filter(in_team | Q(pk__in=shares.values("graph")))
+
+
+_GRAPH = Prepared(lambda user, graph: _graphs_of(user).filter(pk=graph), IntegerField, UUIDField)
+_PUBLICATION = Prepared(lambda graph: Publication.objects.filter(graph=graph), UUIDField)
+_TOKEN_HOLDER = Prepared(lambda digest: User.objects.filter(api_tokens__digest=digest, is_active=True), TextField)
 
 
 def teams_of(user: User, need: Role = Role.VIEWER) -> QuerySet[Team]:
@@ -47,7 +69,8 @@ def teams_of(user: User, need: Role = Role.VIEWER) -> QuerySet[Team]:
 
 
 def graph(user: User, graph_id: object, need: Role = Role.VIEWER, deleted: bool = False) -> Graph:
-    return _load(graphs_of(user).filter(deleted_at__isnull=not deleted), graph_id, need)
+    row = _GRAPH.first(user.pk, graph_id)
+    return _checked(row if row and bool(row.deleted_at) == deleted else None, need)
 
 
 def team(user: User, team_id: int, need: Role = Role.VIEWER) -> Team:
@@ -73,7 +96,11 @@ def publications_of(user: User) -> QuerySet[Publication]:
 
 
 def publication(user: User, graph_id: object) -> Publication:
-    return get_object_or_404(publications_of(user), graph=graph_id)
+    opened = graph(user, graph_id)
+    if not (published := _PUBLICATION.first(graph_id)):
+        raise Http404
+    published.graph = opened
+    return published
 
 
 def publication_by_link(link: str) -> Publication:
@@ -85,7 +112,7 @@ def invitation(secret: str) -> Invitation | None:
 
 
 def user_by_token(token: str) -> User | None:
-    return User.objects.filter(api_tokens__digest=ApiToken.digest_of(token), is_active=True).first()
+    return _TOKEN_HOLDER.first(ApiToken.digest_of(token))
 
 
 def administrator(user: User) -> None:
@@ -106,8 +133,7 @@ def role_in(loaded: Any) -> Role:
 
 
 def _publications() -> QuerySet[Publication]:
-    rows = Publication.objects.filter(graph__deleted_at=None)
-    return rows.select_related("graph", "version").defer("version__document")
+    return Publication.objects.filter(graph__deleted_at=None).select_related("graph")
 
 
 def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: Role = Role.VIEWER) -> QuerySet[Row]:
@@ -117,7 +143,10 @@ def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: Role = Ro
 
 
 def _load(rows: QuerySet[Row], key: object, need: Role) -> Row:
-    row = rows.filter(pk=key).first()
+    return _checked(rows.filter(pk=key).first(), need)
+
+
+def _checked(row: Row | None, need: Role) -> Row:
     if row is None:
         raise Http404
     if role_in(row) < need:

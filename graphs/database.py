@@ -1,16 +1,29 @@
 """Database work from async code, on threads that keep their connections."""
 
+import asyncio
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from functools import cache
-from typing import ParamSpec, TypeVar
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache, partial
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
-from django.db import InterfaceError, OperationalError, connection
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, connection, transaction
 
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
 
+WRITES_PER_COMMIT = 32
+
+
+class _Write(NamedTuple):
+    work: Callable[[], Any]
+    result: Future[Any]
+
+
+_writes: deque[_Write] = deque()
 _slow_threads = ThreadPoolExecutor(2, thread_name_prefix="database-slow")
 
 
@@ -18,15 +31,53 @@ async def in_database(work: Callable[Params, Result], *args: Params.args, **kwar
     return await _on(_quick_threads(), lambda: work(*args, **kwargs))
 
 
+async def in_shared_commit(work: Callable[Params, Result], *args: Params.args, **kwargs: Params.kwargs) -> Result:
+    """For small, frequent writes, each atomic by itself. On SQLite, those that wait together share one sync to disk."""
+    if not _on_sqlite():
+        return await in_database(work, *args, **kwargs)
+    _writes.append(write := _Write(partial(copy_context().run, work, *args, **kwargs), Future()))
+    _quick_threads().submit(_commit_waiting_writes)
+    return await asyncio.wrap_future(write.result)
+
+
+def _commit_waiting_writes() -> None:
+    batch = [_writes.popleft() for _write in range(min(len(_writes), WRITES_PER_COMMIT))]
+    if not (batch := [write for write in batch if write.result.set_running_or_notify_cancel()]):
+        return
+    try:
+        outcomes = _commit(batch) if len(batch) > 1 else [_attempt(batch[0].work)]
+    except Exception:
+        # A constraint that is checked at the commit must fail only the write that broke it.
+        outcomes = [_attempt(write.work) for write in batch]
+    for write, (result, failure) in zip(batch, outcomes, strict=True):
+        write.result.set_exception(failure) if failure else write.result.set_result(result)
+
+
+@transaction.atomic
+def _commit(batch: list[_Write]) -> list[tuple[Any, Exception | None]]:
+    return [_attempt(write.work) for write in batch]
+
+
+def _attempt(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
+    try:
+        return work(), None
+    except Exception as error:
+        return None, error
+
+
 async def in_database_slowly(work: Callable[Params, Result], *args: Params.args, **kwargs: Params.kwargs) -> Result:
     """For long work, which must not stand ahead of other people's messages."""
     return await _on(_slow_threads, lambda: work(*args, **kwargs))
 
 
+def _on_sqlite() -> bool:
+    return settings.DATABASES["default"]["ENGINE"].endswith("sqlite3")
+
+
 @cache
 def _quick_threads() -> ThreadPoolExecutor:
     # SQLite has one writer, and writers that queue here do not sleep in its busy handler.
-    return ThreadPoolExecutor(1 if connection.vendor == "sqlite" else 4, thread_name_prefix="database")
+    return ThreadPoolExecutor(1 if _on_sqlite() else 4, thread_name_prefix="database")
 
 
 async def _on(threads: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:

@@ -1,7 +1,11 @@
 """Daphne, with Provod's start and stop around it."""
 
 import asyncio
+import gc
+import importlib
 import socket
+import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -34,6 +38,13 @@ class ProvodServer(Server):
             await asyncio.sleep(SLOW_READER_SECONDS)
 
 
+def _warm_up() -> None:
+    """Loads what the first chat would otherwise wait for, and spares the collector from going through it all again."""
+    importlib.import_module("graphs.providers.client")
+    gc.collect()
+    gc.freeze()
+
+
 def run_daphne(listener: socket.socket, works: bool) -> None:
     server = ProvodServer(
         application,
@@ -48,9 +59,13 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
     )
 
     def opened() -> Callable[[], object]:
+        threading.Thread(target=_warm_up, daemon=True).start()
         with listener:
             return reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory).stopListening
 
+    # Every query lets go of the interpreter's lock, and by default waits 5 ms to get it back from a busy event loop.
+    sys.setswitchinterval(0.0005)
+    gc.set_threshold(20_000, 20, 20)
     life = twisted_loop.create_task(lifecycle.live(works, opened))
     life.add_done_callback(lambda task: server.stop())
     server.run()

@@ -19,7 +19,7 @@ from chat.api.sequencer import Sequencer
 from chat.models import Run
 from chat.transcript import Transcript
 from graphs import access
-from graphs.database import in_database
+from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.models import Publication
@@ -100,7 +100,7 @@ def _accept(token: str, body: bytes) -> tuple[protocol.Completion, Run, Plan]:
 
 
 async def _complete(exchange: Exchange) -> None:
-    request, run, plan = await in_database(_accept, exchange.token, await exchange.body())
+    request, run, plan = await in_shared_commit(_accept, exchange.token, await exchange.body())
     dispatch.begin(run, plan)
     answering = asyncio.create_task(_answer(exchange, request, run, plan))
     hung_up = asyncio.create_task(exchange.hung_up())
@@ -159,6 +159,7 @@ async def _follow(
                 position += len(events)
                 if delta or not events:
                     await write(delta)
+                    await watching.pause_after_tokens()
                 reasoning.append(delta.get("reasoning_content", ""))
                 for each in events:
                     transcript.apply(each)

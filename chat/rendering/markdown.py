@@ -31,7 +31,7 @@ _CLEANER = nh3.Cleaner(
     tags=set(_TAGS.split()),
     attributes={"a": {"href", "title"}, "ol": {"start"}, "span": {"class"}, "th": {"align"}, "td": {"align"}},
     url_schemes={"http", "https", "mailto"},
-    set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}},
+    set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
     link_rel="noopener noreferrer nofollow",
 )
 

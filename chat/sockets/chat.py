@@ -16,7 +16,7 @@ from chat.models import Run
 from chat.rendering.presenter import Presenter
 from chat.sockets.base import RECONNECT, Socket
 from graphs import hub
-from graphs.database import in_database
+from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.settings import json_or_text
 
@@ -122,9 +122,11 @@ class ChatSocket(Socket):
             async for feed in feeds:
                 async for updates in Presenter(run).follow(feed):
                     await self.tell("run", **names, updates=updates)
+                    if any(update["type"] == "token" for update in updates):
+                        await watching.pause_after_tokens()
 
     async def _start(self, sent: intake.Message) -> Run:
-        run, plan = await in_database(lambda: intake.accept(self.open_door(), sent))
+        run, plan = await in_shared_commit(lambda: intake.accept(self.open_door(), sent))
         if plan:
             dispatch.begin(run, plan)
             hub.publish(hub.conversation_topic(sent.conversation), {"type": "run", "run": str(run.pk), "from": self.id})

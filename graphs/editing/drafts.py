@@ -5,6 +5,8 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db import transaction
+
 from graphs import models
 from graphs.editing.changes import Change, Record, Records, node_from, node_record
 from graphs.engine import graphfile
@@ -63,21 +65,25 @@ def draft_of(graph: models.Graph) -> Draft:
 
 
 def freeze(graph: models.Graph, draft: Draft) -> int:
-    """The id of the draft's stored version. Call it outside any transaction that may be rolled back."""
-    if draft.version_id is None:
-        document = {"document": lambda: graphfile.to_document(draft.plan.graph)}
-        draft.version_id = models.Version.objects.get_or_create(
-            graph=graph, revision=draft.revision, defaults=document
-        )[0].pk
-    return draft.version_id
+    """The id of the draft's stored version."""
+    if draft.version_id:
+        return draft.version_id
+    document = {"document": lambda: graphfile.to_document(draft.plan.graph)}
+    version, _made = models.Version.objects.get_or_create(graph=graph, revision=draft.revision, defaults=document)
+    transaction.on_commit(lambda: setattr(draft, "version_id", version.pk))
+    return version.pk
 
 
 def draft_at(version: models.Version) -> Draft:
+    return frozen_draft(version.graph_id, version.pk)
+
+
+def frozen_draft(graph_id: object, version_id: int) -> Draft:
     # Cached apart from the rows' drafts: a document keeps the order of its nodes, but not their places' numbers.
-    key = (version.graph_id, "frozen")
-    if not (draft := cached(key, version.revision)):
-        draft = Draft(version.revision, Records.of(graphfile.from_document(version.document)), version.pk)
-        remember(key, draft)
+    key = (graph_id, version_id)
+    if not (draft := cached(key, 0)):
+        document = models.Version.objects.get(pk=version_id).document
+        remember(key, draft := Draft(0, Records.of(graphfile.from_document(document)), version_id))
     return draft
 
 

@@ -3,6 +3,10 @@ from typing import Any
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
+
+from graphs import pace
+from graphs.throttle import visitor
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
 
@@ -12,6 +16,14 @@ class ContentSecurityPolicy(MiddlewareMixin):
         embeddable = getattr(response, "xframe_options_exempt", False)
         response["Content-Security-Policy"] = POLICY if embeddable else f"{POLICY}; frame-ancestors 'none'"
         return response
+
+
+class Pace(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if pace.allows(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
+            return None
+        text, headers = _("That is too many requests. Wait a few seconds."), {"Retry-After": pace.WINDOW_SECONDS}
+        return HttpResponse(text, "text/plain; charset=utf-8", status=429, headers=headers)
 
 
 class SignInRequired(LoginRequiredMiddleware):

@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, twisted_loop
 from django.conf import settings
 from twisted.internet import reactor
@@ -17,7 +18,39 @@ from chat import lifecycle
 from provod.asgi import application
 
 SOCKET_MESSAGE_BYTES = 2_000_000
+BODY_BYTES = 200_000_000
 SLOW_READER_SECONDS = 0.05
+
+
+class BoundedRequest(WebRequest):
+    """Daphne spools a whole body to disk before Django may refuse it."""
+
+    received = 0
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self._refuse_past_limit(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        self.received += len(data)
+        self._refuse_past_limit(self.received)
+        super().handleContentChunk(data)
+
+    def _refuse_past_limit(self, size: int) -> None:
+        if size > BODY_BYTES:
+            text = b"The request is larger than the limit of %d MB." % (BODY_BYTES // 10**6)
+            head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n" % len(
+                text
+            )
+            self.channel.transport.write(head + text)
+            self.channel.transport.loseConnection()
+
+
+class BoundedFactory(HTTPFactory):
+    def buildProtocol(self, address: Any) -> Any:
+        protocol = super().buildProtocol(address)
+        protocol.requestFactory = BoundedRequest
+        return protocol
 
 
 class ProvodServer(Server):
@@ -61,7 +94,7 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
     def opened() -> Callable[[], object]:
         threading.Thread(target=_warm_up, daemon=True).start()
         with listener:
-            return reactor.adoptStreamPort(listener.fileno(), listener.family, server.http_factory).stopListening
+            return reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(server)).stopListening
 
     # Every query lets go of the interpreter's lock, and by default waits 5 ms to get it back from a busy event loop.
     sys.setswitchinterval(0.0005)

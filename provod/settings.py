@@ -30,6 +30,7 @@ FORCE_SCRIPT_NAME = _public.path or None
 # `serve` opens it when only this machine can connect. Otherwise the first account needs the link printed at start.
 OPEN_SETUP = False
 OPEN_SIGNUP = env.bool("PROVOD_OPEN_SIGNUP", False)
+REQUESTS_PER_SECOND = env.int("PROVOD_REQUESTS_PER_SECOND", 500)
 ALLOWED_NETWORKS = env.list("PROVOD_ALLOWED_NETWORKS", default=[])
 
 if _public.scheme == "https":
@@ -53,13 +54,14 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "provod.assets.StaticFiles",
     "provod.middleware.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "provod.middleware.Pace",
     "provod.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -129,8 +131,6 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = f"{_public.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-SERVESTATIC_USE_FINDERS = True  # so there is nothing to collect
-SERVESTATIC_MAX_AGE = 0  # revalidated, so that an upgrade never meets old scripts
 
 LOGGING = {
     "version": 1,

@@ -18,7 +18,7 @@ from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
 from chat.models import Run
 from chat.transcript import Transcript
-from graphs import access
+from graphs import access, pace
 from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
@@ -50,6 +50,8 @@ def with_api(pages: Application) -> Application:
 
 
 async def _serve(exchange: Exchange, method: str, route: str) -> None:
+    if not pace.allows(exchange.token):
+        raise ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
     if (method, route) == ("POST", "chat/completions"):
         await _complete(exchange)
     elif method == "GET" and route.partition("/")[0] == "models":

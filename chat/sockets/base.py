@@ -18,7 +18,7 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import set_script_prefix
 from django.utils import translation
 
-from graphs import hub
+from graphs import hub, pace
 from graphs.engine.values import parse_json
 
 logger = logging.getLogger(__name__)
@@ -35,6 +35,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
+        self.sender: object = None  # whom its messages are counted against
         self.tasks: dict[object, asyncio.Task[None]] = {}
         self.unsubscribes: list[Callable[[], None]] = []
 
@@ -75,6 +76,8 @@ class Socket(AsyncWebsocketConsumer):
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if not pace.allows(self.sender):
+            return await self.shut(RECONNECT)
         try:
             message = parse_json(text_data or "")
             await getattr(self, f"on_{message['type']}")(message)
@@ -83,6 +86,7 @@ class Socket(AsyncWebsocketConsumer):
         except (ValueError, LookupError, TypeError, AttributeError):
             logger.debug("A malformed socket message", exc_info=True)
             await self.shut(MALFORMED)
+        return None
 
     async def tell(self, kind: str, **fields: Any) -> None:
         await self.send(json.dumps({"type": kind, **fields}))

@@ -19,6 +19,7 @@ from graphs import hub
 from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.settings import json_or_text
+from graphs.throttle import visitor
 
 TURNS_ON_OPENING = 200
 
@@ -36,6 +37,7 @@ class ChatSocket(Socket):
 
     async def admit(self) -> None:
         self.door = await in_database(self.open_door, True)
+        self.sender = self.door.user.pk if self.door.user else visitor((self.scope.get("client") or [""])[0])
         self.subscribe(hub.graph_topic(self.door.graph.pk), self.take_notice)
         if self.door.user:
             self.subscribe(hub.user_topic(self.door.user.pk), self.take_notice)

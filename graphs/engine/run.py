@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -15,9 +16,11 @@ from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.replay import Replay
 from graphs.engine.scheduler import Scheduler
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 
 logger = logging.getLogger(__name__)
+
+current_user = ContextVar("current_user", default="")  # whose run the current task belongs to
 
 
 class Past(Protocol):
@@ -84,6 +87,7 @@ class Run:
         self._started = time.monotonic() - self.replay.time / 1000
         self._steps = 0
         self._model_calls = 0
+        self._chars = 0
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
 
@@ -94,6 +98,7 @@ class Run:
         """
         for part in self.replay.unfinished_parts:
             self.emit({"event": "part_reset", "part": part})
+        current_user.set(self.question.user)
         top = Scheduler(self, self.plan, self.question.message, self.emit)
         self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
         if self._stopped:
@@ -131,6 +136,16 @@ class Run:
         self._steps += 1
         if self._steps > limits.STEPS_PER_RUN:
             raise LimitReached(_("The run reached its limit of %(limit)s steps.", limit=limits.STEPS_PER_RUN))
+
+    def count_value(self, value: Value, readers: int) -> None:
+        """A value is in the journal once as an output, and once more for each step that reads it."""
+        if (size := len(as_text(value))) > limits.VALUE_CHARS:
+            raise Failure(_("Its value is longer than the limit of %(limit)s characters.", limit=limits.VALUE_CHARS))
+        self._chars += size * (1 + readers)
+        if self._chars > limits.RUN_CHARS:
+            raise LimitReached(
+                _("The run's values passed their limit of %(limit)s characters in all.", limit=limits.RUN_CHARS)
+            )
 
     def count_model_call(self) -> None:
         self._model_calls += 1

@@ -13,7 +13,7 @@ from graphs.engine.frames import Frame
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.step import Step
-from graphs.engine.values import Value, check_size
+from graphs.engine.values import Value
 
 if TYPE_CHECKING:
     from graphs.engine.run import Run
@@ -159,8 +159,8 @@ class Scheduler:
         step.report_start()
         try:
             outputs: Outputs = await step.perform()
-            for value in outputs.values():
-                check_size(value)
+            for port, value in outputs.items():
+                self.run.count_value(value, sum(wire.source_port == port for wire in node.wires_out))
         except Exception as error:
             failure = _name_the_step(node, error)
             step.cut_streams()

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, NoReturn
 
 from graphs.engine import limits
-from graphs.engine.phrases import Failure, _
 
 Value = Any
 
@@ -36,8 +35,3 @@ def parse_json(text: str | bytes, make_object: Callable[[list[tuple[str, Value]]
         if not (level := [item for items in nested for item in items]):
             return value
     raise too_deep
-
-
-def check_size(value: Value) -> None:
-    if len(as_text(value)) > limits.VALUE_CHARS:
-        raise Failure(_("Its value is longer than the limit of %(limit)s characters.", limit=limits.VALUE_CHARS))

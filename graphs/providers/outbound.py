@@ -56,6 +56,7 @@ async def request(
             if response.status == 303 or (response.status in (301, 302) and method == "POST"):
                 method, body = "GET", None
             if target.origin() != url.origin():
+                reach = Reach(reach.networks)  # the administrator vouched for one address, not for where it points
                 # Any other header may be a credential.
                 headers = {name: value for name, value in headers.items() if name.lower() in ("accept", "content-type")}
             url = target

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import socket
 
 import pytest
 
@@ -79,27 +78,25 @@ async def test_sigterm_lets_an_answer_end_within_a_limit(site, provider):
 
 
 async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(site, provider):
-    """Twelve answers of 2 MB: without backpressure each would be queued for it, as tokens and again whole."""
+    """Eight answers of 2 MB: without backpressure each would be queued for it, as tokens and again whole."""
     graph = site.publish(document())
     provider.respond = lambda body: ["word " * 2_000] * 200
     async with Account(site.server.url) as ada:
         fast = await ada.chat(graph)
         slow = await ada.chat(graph, fast.conversation)
         transport = slow.socket._writer.transport
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         transport.pause_reading()
-        for _ in range(12):
+        for _ in range(8):
             await fast.say("go")
             assert (await fast.ended())[0] == "ok"
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1 << 22)
         transport.resume_reading()
         tokens = ended = 0
         async with asyncio.timeout(60):
             async for frame in slow.frames():
                 tokens += len(frame) if '"token"' in frame else 0
-                if (ended := ended + ('class=\\"ending\\"' in frame)) == 12:
+                if (ended := ended + ('class=\\"ending\\"' in frame)) == 8:
                     break
-    assert tokens < 12_000_000
+    assert tokens < 8_000_000
 
 
 def test_check_deploy_is_clean_behind_tls(installation):

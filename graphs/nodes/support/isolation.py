@@ -4,22 +4,21 @@ Fuel bounds a template's steps but not its memory, and nothing can interrupt a r
 with limits of its own keeps one graph from stalling or exhausting the server.
 """
 
-import asyncio
 import json
 import signal
 import subprocess
 import sys
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
+from graphs.nodes.support.pool import SharedPool
 
 SECONDS = 2
 MEGABYTES = 512
 HELPERS = 8
 
-_threads = ThreadPoolExecutor(HELPERS, thread_name_prefix="isolation")
+_threads = SharedPool(HELPERS, "isolation")
 _idle: list[subprocess.Popen[bytes]] = []
 _lock = threading.Lock()
 
@@ -30,7 +29,7 @@ class Rejected(Exception):
 
 async def isolated(job: str, *arguments: Value) -> Value:
     """Calls a function of `isolated_jobs`."""
-    return await asyncio.get_running_loop().run_in_executor(_threads, isolated_now, job, *arguments)
+    return await _threads.run(isolated_now, job, *arguments)
 
 
 def isolated_now(job: str, *arguments: Value) -> Value:

@@ -1,14 +1,13 @@
 """Runs users' Python in Monty, an interpreter in its own process with no files, network or environment."""
 
-import asyncio
 import json
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TYPE_CHECKING
 
 from graphs.engine.phrases import Failure, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
+from graphs.nodes.support.pool import SharedPool
 
 if TYPE_CHECKING:
     from pydantic_monty import Monty
@@ -18,13 +17,13 @@ MEGABYTES = 128
 PROCESSES = 8
 PRINTED_CHARS = 10_000
 
-_threads = ThreadPoolExecutor(PROCESSES, thread_name_prefix="sandbox")
+_threads = SharedPool(PROCESSES, "sandbox")
 
 
 async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
     printed: list[str] = []
     try:
-        return await asyncio.get_running_loop().run_in_executor(_threads, _run, code, names, printed)
+        return await _threads.run(_run, code, names, printed)
     finally:
         if printed:
             step.note(_("Printed: %(text)s", text=printed[0]))

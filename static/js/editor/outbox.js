@@ -52,7 +52,7 @@ async function exchange(operation) {
   const body = operation && JSON.stringify(operation);
   const response = await fetch(url, { method: body ? "POST" : "GET", headers, body, keepalive: body?.length < KEEPALIVE_CHARS });
   if ([401, 403, 404].includes(response.status)) return lock();
-  if (response.status > 500) throw new Error(`HTTP ${response.status}`); // a proxy, while the server restarts
+  if (response.status > 500 || response.status === 429) throw new Error(`HTTP ${response.status}`); // a proxy, while the server restarts
   const isJson = response.headers.get("Content-Type") === "application/json";
   if (!isJson && !operation) throw new Error(`HTTP ${response.status}`);
   const answer = isJson ? await response.json() : { error: document.body.dataset.textFailed };

@@ -1,0 +1,52 @@
+import asyncio
+import gzip
+import socket
+import threading
+
+from graphs import pace
+from graphs.engine import limits
+from graphs.engine.run import current_user
+from graphs.nodes.support.pool import SharedPool
+from tests.support.running import run, text
+
+
+def test_a_runaway_script_is_slowed_and_others_are_not(signed_in, settings, monkeypatch, client):
+    settings.REQUESTS_PER_SECOND = 3e-9
+    monkeypatch.setattr(pace, "WINDOW_SECONDS", 1.1e9)  # one window, with room for three
+    assert [signed_in.get("/accounts/me/").status_code for _ in range(4)] == [200, 200, 200, 429]
+    assert type(client)().get("/accounts/login/").status_code == 200
+
+
+def test_a_huge_body_is_refused_before_it_is_sent(installation):
+    with socket.create_connection(("127.0.0.1", installation.serve().port), timeout=30) as sender:
+        sender.sendall(b"POST /setup/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000000\r\n\r\n")
+        assert sender.recv(200).startswith(b"HTTP/1.1 413")
+
+
+async def test_the_values_of_a_run_are_bounded_in_all(monkeypatch):
+    monkeypatch.setattr(limits, "RUN_CHARS", 5_000)
+    wires = "start.output>a.input a.output>b.input b.output>c.input c.output>out.input c.error>out.input"
+    turn = await run(wires, a=text("{{ 'x' * 1000 }}"), b=text("{{ input }}"), c=text("{{ input }}"))
+    assert "in all" in turn.events[-1]["error"]
+
+
+async def test_one_users_slow_work_leaves_room_for_anothers():
+    pool, release = SharedPool(4, "test"), threading.Event()
+
+    async def as_user(name, work):
+        current_user.set(name)
+        return await pool.run(work)
+
+    hogs = [asyncio.create_task(as_user("hog", release.wait)) for _ in range(20)]
+    try:
+        assert await asyncio.wait_for(as_user("other", lambda: "served"), 15) == "served"
+    finally:
+        release.set()
+        await asyncio.gather(*hogs)
+
+
+def test_static_files_are_compressed_revalidated_and_nothing_else_is_served(client, db):
+    response = client.get("/static/js/page.js", headers={"Accept-Encoding": "gzip"})
+    assert b"htmx" in gzip.decompress(response.content) and "javascript" in response["Content-Type"]
+    assert client.get("/static/js/page.js", headers={"If-None-Match": response["ETag"]}).status_code == 304
+    assert client.get("/static/../pyproject.toml").status_code == 404

@@ -45,11 +45,12 @@ class Installation:
         if server := os.environ.get("TEST_DATABASE_URL"):
             own["DATABASE_URL"] = new_database(server)
         self.environment = os.environ | own | environment
+        self.provod = PROVOD
         self.processes = []
 
     def command(self, *arguments):
         return subprocess.run(
-            [*PROVOD, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=120
+            [*self.provod, *map(str, arguments)], env=self.environment, capture_output=True, text=True, timeout=120
         )
 
     def add_users(self, *names):
@@ -66,7 +67,7 @@ class Installation:
         log = self.folder / f"process-{len(self.processes)}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*PROVOD, *map(str, arguments)], env=self.environment, stdout=output, stderr=output
+                [*self.provod, *map(str, arguments)], env=self.environment, stdout=output, stderr=output
             )
         process.log = log
         self.processes.append(process)

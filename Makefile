@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint install lock bench messages
+.PHONY: run test lint install lock bench messages docs
 
 run: $(INSTALLED)
 	$(BIN)/provod serve $(ARGS)
@@ -31,6 +31,9 @@ bench: $(INSTALLED) .venv/bench
 messages: | $(INSTALLED)
 	$(BIN)/provod makemessages --all --no-location --no-obsolete --no-wrap --verbosity 0 \
 		--ignore .venv --ignore tests --ignore benchmarks
+
+docs: | $(INSTALLED)
+	$(BIN)/python -m tests.support.reference > docs/nodes.md
 
 lock: | $(BIN)/python $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \

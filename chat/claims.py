@@ -9,7 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from chat import journal
-from chat.models import Decision, Run
+from chat.models import Decision, JournalPage, Run
 from graphs import hub
 from graphs.editing.drafts import draft_at
 from graphs.engine.events import Event
@@ -40,6 +40,11 @@ def claim(run_id: UUID) -> Claim | None:
     run.stalls = run.stalls + 1 if progress <= run.progress else 0
     run.attempt, run.progress = run.attempt + 1, progress
     run.save(update_fields=["attempt", "progress", "stalls"])
+    if events and (last := events[-1])["event"] == "run_waiting":
+        # Stored before watchers are told, or they would read that the run still waits, and stop following it.
+        resumed: Event = {"event": "run_resumed", "time": last["time"]}
+        JournalPage.objects.create(run=run, first=len(events), events=[resumed])
+        events.append(resumed)
     if run.attempt > 1:
         hub.publish_on_commit(hub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
         logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)

@@ -4,13 +4,13 @@ from uuid import UUID
 
 from django.db import transaction
 
-from chat import dispatch
+from chat import dispatch, journal
 from chat.models import Decision, Run
 from graphs import hub
 from graphs.database import in_database
 from graphs.models.fields import storable
 
-ASK_CHARS = 2_000
+ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
 
 
 async def stop(run_id: UUID) -> None:
@@ -19,7 +19,7 @@ async def stop(run_id: UUID) -> None:
 
 
 async def decide(run_id: UUID, ask: str, approved: bool) -> None:
-    if await in_database(_decide, run_id, storable(ask[:ASK_CHARS]), approved):
+    if len((ask := storable(ask)).encode()) <= ASK_BYTES and await in_database(_decide, run_id, ask, approved):
         dispatch.resume(run_id)
 
 
@@ -33,12 +33,18 @@ def _stop(run_id: UUID) -> bool:
 @transaction.atomic
 def _decide(run_id: UUID, ask: str, approved: bool) -> bool:
     """The first decision stands. The lock keeps it from slipping past a run that is just beginning to wait."""
-    if not Run.objects.select_for_update().filter(pk=run_id, status__in=Run.UNFINISHED).values("pk"):
+    status = Run.objects.select_for_update().filter(pk=run_id).values_list("status", flat=True).first()
+    # A run at work may have shown a question that its journal does not hold yet. One that waits has stored them all.
+    if status not in Run.UNFINISHED or (status == Run.WAITING and not _has_asked(run_id, ask)):
         return False
     if not Decision.objects.get_or_create(run_id=run_id, ask=ask, defaults={"approved": approved})[1]:
         return False
     hub.publish_on_commit(hub.run_topic(run_id), {"type": "decision", "ask": ask, "approved": approved})
     return _wake(run_id)
+
+
+def _has_asked(run_id: UUID, ask: str) -> bool:
+    return any(event["event"] == "approval_asked" and event["ask"] == ask for event in journal.read(run_id))
 
 
 def _wake(run_id: UUID) -> bool:

@@ -44,6 +44,8 @@ async def feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
                 try:
                     if not await mirror.open():
                         return
+                    if run_id in executor.executions:  # it was taken up here during the reading
+                        continue
                     yield (feed := mirror.feed)
                 finally:
                     mirror.close()

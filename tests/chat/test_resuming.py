@@ -1,15 +1,19 @@
 """Runs that are interrupted, or wait for a person, go on from their journals."""
 
+import shlex
+import sys
+from contextlib import aclosing
 from datetime import timedelta
+from pathlib import Path
 from uuid import UUID
 
 import pytest
 from django.utils import timezone
 
-from chat import claims, dispatch, executor, journal, lifecycle
-from chat.models import JournalPage, MemoryRecord, Run
+from chat import claims, control, dispatch, executor, journal, lifecycle, watching
+from chat.models import Decision, JournalPage, MemoryRecord, Run
 from graphs.database import in_database
-from graphs.models import AllowedNetwork
+from graphs.models import AllowedNetwork, LocalMcpServer
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, tool_call
 from tests.support.remote import answers_in
@@ -17,6 +21,7 @@ from tests.support.sockets import Tab, eventually
 
 pytestmark = pytest.mark.usefixtures("provider", "runs_ended")
 
+MCP_SERVER = Path(__file__).with_name("slow_mcp_server.py")
 TWO = "start.output>reply.input model.llm>reply.llm reply.output>b.input model.llm>b.llm b.output>out.input"
 AGENT = "start.output>agent.input model.llm>agent.llm agent.output>out.input tool.extension>agent.extensions"
 ASK = "start.output>ask.input ask.approved>yes.input yes.output>out.input ask.rejected>no.input no.output>out.input"
@@ -117,6 +122,20 @@ async def test_a_request_with_effects_is_never_repeated_silently(tab, provider, 
     assert ("was not repeated" in html and "data-retry" in html) == (method == "POST")
 
 
+async def test_an_mcp_call_in_flight_is_never_repeated(tab, provider, tmp_path):
+    await in_database(
+        LocalMcpServer.objects.create, name="local", command=shlex.join([sys.executable, "-P", str(MCP_SERVER)])
+    )
+    provider.script(tool_call("linger", {"log": str(log := tmp_path / "calls")}))
+    async with await tab(AGENT, tool=node("tool_mcp", server="local")) as one:
+        run = await one.say("go")
+        await eventually(log.exists)
+        await crash_and_restart(run)
+        html = await one.ended("failed")
+    assert "was not repeated" in html and "data-retry" in html
+    assert (log.read_text(), len(provider.requests)) == ("called\n", 1)
+
+
 async def test_a_run_that_gets_no_further_is_given_up(tab, provider):
     provider.respond = lambda body: [Pause()]
     async with await tab(CHAT) as one:
@@ -185,6 +204,29 @@ async def test_a_tool_can_need_approval_before_each_call(tab, provider, approved
         await decide(one, run, "agent#2.1", approved)
         assert answers_in(await one.ended())[0].startswith(answer)
     assert len(provider.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "ask", ["ask#2", "\0\ud800", "".join(map(chr, range(0x4E00, 0x5600)))], ids=["next", "odd", "long"]
+)
+async def test_an_answer_to_no_question_is_not_stored_and_wakes_nothing(tab, ask):
+    async with await tab(ASK, **ASK_NODES) as one:
+        run = await one.say("go")
+        await one.hear("run", "Send go?")
+        await at_rest(run)
+        await control.decide(UUID(run), ask, True)
+    assert not dispatch.carried and not await in_database(Decision.objects.exists)
+
+
+async def test_a_watcher_follows_a_run_that_another_process_has_just_woken(tab):
+    async with await tab(ASK, **ASK_NODES) as one:
+        run = await one.say("go")
+        await one.hear("run", "Send go?")
+        await at_rest(run)
+    await in_database(Run.objects.update, status=Run.RUNNING)
+    await in_database(claims.claim, UUID(run))
+    async with aclosing(watching.feeds_of(UUID(run))) as feeds:
+        assert not (await anext(feeds)).at_end
 
 
 async def test_a_waiting_run_can_be_stopped(tab):

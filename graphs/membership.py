@@ -1,7 +1,11 @@
 """Who is in a team. Every change tells the person's open sockets to check their access again."""
 
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models.signals import post_save
+from django.dispatch import receiver
 
 from graphs import hub
 from graphs.editing import library
@@ -19,6 +23,7 @@ def create_team(name: str, owner: User) -> Team:
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """A member who follows the link leaves it unspent, and keeps their role."""
+    Team.objects.select_for_update().filter(pk=invitation.team_id).first()  # so that two clicks come one by one
     if Membership.objects.filter(team=invitation.team, user=user).exists():
         return
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
@@ -63,6 +68,13 @@ def delete_team(team: Team) -> None:
 
 def access_changed(user_id: object) -> None:
     hub.publish_on_commit(hub.user_topic(user_id), {"type": "access"})
+
+
+@receiver(post_save, sender=User)
+def account_changed(instance: User, update_fields: frozenset[str] | None, **signal: Any) -> None:
+    """A new password is how one shuts out an intruder, in whichever way it was set."""
+    if update_fields != {"last_login"}:
+        access_changed(instance.pk)
 
 
 def _step_down(member: Membership) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 from typing import cast
+from unicodedata import normalize
 
 from django.conf import settings
 from django.contrib.auth import login, logout
@@ -9,7 +10,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordResetView
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.crypto import constant_time_compare, salted_hmac
@@ -23,6 +24,7 @@ from graphs.models import Graph, own_team
 from graphs.throttle import Limit, visitor
 
 QUARTER_HOUR = timedelta(minutes=15)
+NAME_CHARS = 150
 
 
 def setup_token() -> str:
@@ -53,7 +55,13 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/sign_up.html", {"form": form})
-    return redirect(_welcome(request, form)) if _by_address(request, "sign-up", 10).take() else _slow_down(request)
+    if not _by_address(request, "sign-up", 10).take():
+        return _slow_down(request)
+    try:
+        with transaction.atomic():
+            return redirect(_welcome(request, form))
+    except IntegrityError:  # the name was taken meanwhile, as by a second click
+        return render(request, "accounts/sign_up.html", {"form": UserCreationForm(request.POST)})
 
 
 @login_not_required
@@ -71,6 +79,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             membership.accept(invitation, person)
     except Failure:
         return render(request, "accounts/invitation_gone.html", status=404)
+    except IntegrityError:  # the name was taken meanwhile, as by a second click
+        return render(request, "accounts/join.html", {"invitation": invitation, "form": UserCreationForm(request.POST)})
     login(request, person)
     return redirect("graphs", invitation.team_id)
 
@@ -79,7 +89,8 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     if not User.objects.exists():
         return redirect("setup")
-    name = request.POST.get("username", "").strip().casefold()
+    # As the form reads it, or each way to spell a name would bring attempts of its own.
+    name = normalize("NFKC", request.POST.get("username", "").strip()[:NAME_CHARS]).casefold()
     # One address cannot lock an account's owner out, and many together cannot guess for long.
     limits = [
         _by_address(request, "sign-in", 50),

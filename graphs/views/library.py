@@ -1,5 +1,6 @@
 """The list of a team's graphs, and what can be done to a graph as a whole."""
 
+import re
 from dataclasses import replace
 from pathlib import PurePath
 from uuid import UUID
@@ -22,7 +23,7 @@ from graphs.engine import graphfile, limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
 from graphs.models import Role, own_team
-from graphs.models.fields import storable
+from graphs.models.fields import one_line
 from graphs.views.files import uploaded
 from graphs.views.teams import failure_as_message, remember_team
 
@@ -60,14 +61,16 @@ def home(request: Request, page: str = "graphs") -> HttpResponse:
 def graphs(request: Request, team_id: int) -> HttpResponse:
     team, search, deleted = (
         access.team(request.user, team_id),
-        storable(request.GET.get("q", "")),
+        one_line(request.GET.get("q", ""), graphfile.NAME_CHARS),
         "deleted" in request.GET,
     )
     remember_team(request, team.pk)
     here = Q(team=team)
     if team.home_of_id == request.user.pk and not deleted:  # what others shared from teams that the user is not in
         here |= ~Q(team__in=access.teams_of(request.user))
-    rows = access.graphs_of(request.user).filter(here, deleted_at__isnull=not deleted, name__icontains=search)
+    if search:  # SQLite's `icontains` ignores the case of ASCII letters alone
+        here &= Q(name__iregex=re.escape(search))
+    rows = access.graphs_of(request.user).filter(here, deleted_at__isnull=not deleted)
     page = Paginator(rows.select_related("author", "publication").order_by("-edited_at"), GRAPHS_PER_PAGE).get_page(
         request.GET.get("page")
     )

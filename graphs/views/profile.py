@@ -13,7 +13,6 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from graphs.access import Request
-from graphs.membership import access_changed
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
 
@@ -27,7 +26,6 @@ def account(request: Request) -> HttpResponse:
     email = EmailForm(request.POST if posted == "email" else None, instance=request.user)
     if password.is_valid():
         update_session_auth_hash(request, password.save())
-        access_changed(request.user.pk)
     elif email.is_valid():
         email.save()
     else:

@@ -1,10 +1,12 @@
 """Who can open a graph, which team it is in, and its publication."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.forms import modelform_factory
+from django.core.validators import MaxValueValidator
+from django.forms import ModelForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -21,7 +23,20 @@ from graphs.nodes import references
 from graphs.services import directory_for
 from graphs.views.teams import failure_as_message, posted_role
 
-LimitsForm = modelform_factory(Publication, fields=["per_minute", "per_day"])
+# SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
+HIGHEST_LIMIT = 2**31 - 1
+
+
+class LimitsForm(ModelForm):
+    class Meta:
+        model = Publication
+        fields = ["per_minute", "per_day"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.validators.append(MaxValueValidator(HIGHEST_LIMIT))
+            field.widget.attrs["max"] = HIGHEST_LIMIT
 
 
 def sharing(request: Request, graph_id: UUID) -> HttpResponse:
@@ -64,7 +79,7 @@ def share(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
     graph = access.graph(request.user, graph_id, Role.OWNER if move else Role.VIEWER)
-    if not (key := request.POST.get("team", "")).isdecimal():
+    if not (key := request.POST.get("team", "")).isdecimal() or len(key) > 18:
         raise Http404
     team = access.team(request.user, int(key), Role.EDITOR)
     if move:

@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
-from django.forms import modelform_factory
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
@@ -17,8 +18,18 @@ from graphs import access, membership
 from graphs.access import Request
 from graphs.engine.phrases import Failure
 from graphs.models import Role, Team
+from graphs.models.fields import one_line
 
-TeamForm = modelform_factory(Team, fields=["name"])
+
+class TeamForm(ModelForm):
+    class Meta:
+        model = Team
+        fields = ["name"]
+
+    def clean_name(self) -> str:
+        """Deleting a team takes typing its name, so the name must be one that can be typed."""
+        name = self.cleaned_data["name"]
+        return self.fields["name"].clean(one_line(name, len(name)))
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
@@ -89,7 +100,7 @@ def revoke(request: Request, team_id: int, invitation_id: int) -> HttpResponse:
 @require_POST
 def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, Role.OWNER)
-    other = get_object_or_404(team.memberships, user=user_id)
+    other = get_object_or_404(team.memberships, user=get_object_or_404(User, pk=user_id))
     with failure_as_message(request):
         if team.home_of_id == user_id != request.user.pk:
             raise Failure(_("This is their own team. Only they can step down from it."))

@@ -2,25 +2,17 @@
 
 import json
 from inspect import iscoroutinefunction
-from types import SimpleNamespace
 
-import pytest
-from django.contrib.auth.models import User
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from chat.models import Conversation, Run
 from chat.sockets.routing import urlpatterns as socket_routes
-from graphs import membership, models
+from graphs import models
 from graphs.database import in_database
-from graphs.editing import library, versions
-from graphs.models import Role
-from tests.support import graphs
-from tests.support.graphs import CHAT, node
 from tests.support.sockets import Tab, cookie_of
+from tests.views.routes import PEOPLE, ROUTES
 
-PEOPLE = ("owner", "editor", "viewer", "outsider", "anonymous", "administrator")
 OK, LOGIN = "ok", "login"
 # The administrator is not in the team, and so is an outsider to all that it holds.
 ANYONE = (OK, OK, OK, OK, OK, OK)
@@ -60,56 +52,6 @@ EXPECTED = {
     ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again",
 }
 CASES = [(name, method, answers) for (method, answers), names in EXPECTED.items() for name in names.split()]
-ROUTES = {route.name: route for included in get_resolver().url_patterns for route in included.url_patterns}
-
-
-@pytest.fixture
-def world(transactional_db, provider, settings):
-    settings.ALLOWED_HOSTS = ["localhost", "testserver"]
-    people = {
-        name: User.objects.create_user(name, is_superuser=name == "administrator")
-        for name in PEOPLE
-        if name != "anonymous"
-    }
-    owner = people["owner"]
-    team = membership.create_team("Team", owner)
-    for name in ("editor", "viewer"):
-        team.memberships.create(user=people[name], role=Role[name.upper()])
-    graph = library.create_graph(
-        team, owner, graphs.graph(f"{CHAT} start.output>text.input", text=node("template"), how=node("skill"))
-    )
-    deleted = library.create_graph(team, owner, graphs.graph())
-    library.delete(deleted)
-    versions.publish(graph, owner)
-    models.Publication.objects.update(link="open")
-    conversation = Conversation.objects.create(graph=graph, user=owner)
-    run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
-    step = {"node": "text", "at": "text", "time": 0}
-    run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
-    base = team.knowledge_bases.create(name="Documents", connection="default")
-    invitation = team.invitations.create(invited_by=owner, role=Role.VIEWER)
-    arguments = {
-        "team_id": team.pk,
-        "graph_id": graph.pk,
-        "conversation_id": conversation.pk,
-        "run_id": run.pk,
-        "base_id": base.pk,
-        "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
-        "document_id": base.documents.create(name="a.txt").pk,
-        "invitation_id": invitation.pk,
-        "secret": invitation.secret,
-        "user_id": people["viewer"].pk,
-        "node_id": "how",
-        "provider": "openai",
-        "kind": "network",
-        "key": 1,
-        "token_id": 1,
-        "revision": 1,
-        "link": "open",
-        "uidb64": "MQ",
-        "token": "stale",
-    }
-    return SimpleNamespace(people=people, arguments=arguments, deleted=deleted, graph=graph)
 
 
 def answer_to(world, name, method, person):

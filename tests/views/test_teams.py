@@ -2,6 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.forms import UserCreationForm
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
@@ -141,6 +142,45 @@ def test_sign_in_attempts_are_limited_without_locking_the_owner_out(ada):
     assert [attempt(PASSWORD) for _ in range(12)] == [302] * 12
     assert [attempt("wrong") for _ in range(11)] == [200] * 10 + [429]
     assert (attempt(PASSWORD), attempt(PASSWORD, "192.0.2.2")) == (429, 302)
+
+
+def test_other_spellings_of_a_name_share_its_attempts(ada, client):
+    names = ["ada"] * 8 + ["ADA", "ａda", "aｄa"]
+    answers = [client.post("/accounts/login/", {"username": name, "password": "wrong"}).status_code for name in names]
+    assert answers == [200] * 10 + [429]
+
+
+@pytest.mark.parametrize("way", ["invitation", "sign-up"])
+def test_a_name_that_is_taken_at_the_last_moment_is_refused_in_the_form(signed_in, team, settings, monkeypatch, way):
+    settings.OPEN_SIGNUP = True
+    link = invite(signed_in, team) if way == "invitation" else "/accounts/signup/"
+    validate = UserCreationForm.is_valid
+
+    def validate_and_lose_the_race(form):
+        return validate(form) and User.objects.create_user("eve")
+
+    monkeypatch.setattr(UserCreationForm, "is_valid", validate_and_lose_the_race)
+    assert "already exists" in Client().post(link, ACCOUNT).text
+    assert roles(team) == {"ada": Role.OWNER}
+
+
+def test_a_teams_name_is_one_line(signed_in, team):
+    signed_in.post(f"/teams/{team.pk}/rename/", {"name": "New\r\nlab"})
+    assert Team.objects.get(pk=team.pk).name == "New lab"
+
+
+def test_search_ignores_case_in_any_script_and_takes_signs_as_written(signed_in, stored):
+    team = stored(name="Чат (new)").team_id
+    stored(name="Other")
+    for search, found in (("чАТ (N", ["Чат (new)"]), (".*", []), ("%", []), ("\\", [])):
+        assert [graph.name for graph in signed_in.get(f"/teams/{team}/", {"q": search}).context["page"]] == found
+
+
+def test_a_public_links_limits_fit_either_database(signed_in, stored, ada):
+    versions.publish(graph := stored(), ada)
+    for per_day in (7, 2**31):
+        signed_in.post(f"/graphs/{graph.pk}/publication/link/", {"per_minute": 1, "per_day": per_day})
+        assert Publication.objects.get().per_day == 7
 
 
 def test_a_password_is_changed_and_other_sessions_end(signed_in, ada):

@@ -27,7 +27,7 @@ class Command(BaseCommand):
                 key = archive.restore(backup)
         except OSError as error:
             raise CommandError(f"{file}: {error.strerror}.") from None
-        except (zipfile.BadZipFile, zlib.error, KeyError, ValueError):
+        except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
             raise CommandError(f"{file} is not a Provod backup, or is damaged. Nothing was restored.") from None
         migrate()
         # Such a run went on after the backup was made, and resuming it would do again whatever it did then.

@@ -1,0 +1,62 @@
+from types import SimpleNamespace
+
+import pytest
+from django.contrib.auth.models import User
+
+from chat.models import Conversation, Run
+from graphs import membership, models
+from graphs.editing import library, versions
+from graphs.models import Role
+from tests.support import graphs
+from tests.support.graphs import CHAT, node
+from tests.views.routes import PEOPLE
+
+
+@pytest.fixture
+def world(transactional_db, provider, settings):
+    """A team with one of everything, and an argument for every route."""
+    settings.ALLOWED_HOSTS = ["localhost", "testserver"]
+    people = {
+        name: User.objects.create_user(name, is_superuser=name == "administrator")
+        for name in PEOPLE
+        if name != "anonymous"
+    }
+    owner = people["owner"]
+    team = membership.create_team("Team", owner)
+    for name in ("editor", "viewer"):
+        team.memberships.create(user=people[name], role=Role[name.upper()])
+    graph = library.create_graph(
+        team, owner, graphs.graph(f"{CHAT} start.output>text.input", text=node("template"), how=node("skill"))
+    )
+    deleted = library.create_graph(team, owner, graphs.graph())
+    library.delete(deleted)
+    versions.publish(graph, owner)
+    models.Publication.objects.update(link="open")
+    conversation = Conversation.objects.create(graph=graph, user=owner)
+    run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
+    step = {"node": "text", "at": "text", "time": 0}
+    run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
+    base = team.knowledge_bases.create(name="Documents", connection="default")
+    invitation = team.invitations.create(invited_by=owner, role=Role.VIEWER)
+    arguments = {
+        "team_id": team.pk,
+        "graph_id": graph.pk,
+        "conversation_id": conversation.pk,
+        "run_id": run.pk,
+        "base_id": base.pk,
+        "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
+        "document_id": base.documents.create(name="a.txt").pk,
+        "invitation_id": invitation.pk,
+        "secret": invitation.secret,
+        "user_id": people["viewer"].pk,
+        "node_id": "how",
+        "provider": "openai",
+        "kind": "network",
+        "key": 1,
+        "token_id": 1,
+        "revision": 1,
+        "link": "open",
+        "uidb64": "MQ",
+        "token": "stale",
+    }
+    return SimpleNamespace(people=people, arguments=arguments, deleted=deleted, graph=graph)

@@ -175,8 +175,9 @@ async def stored_turns(site: Site, conversation: str) -> dict[str, str]:
     with suppress(TimeoutError):
         async with chat.socket, asyncio.timeout(5):
             async for frame in chat.frames():
-                message = json.loads(frame)
-                turns |= {message["run"]: each["html"] for each in message.get("updates", ()) if each["type"] == "turn"}
+                for update in (message := json.loads(frame)).get("updates", ()):
+                    if update["type"] == "turn":
+                        turns[message["run"]] = update["html"]
     return turns
 
 

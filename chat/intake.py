@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, IntegerField, OuterRef, UUIDField
+from django.db.models import UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
@@ -25,17 +26,7 @@ RUNS_PER_USER = 1_000
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
 _KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within, pk=key), UUIDField, UUIDField)
 _LAST_RUN = Prepared(lambda within: Run.objects.filter(conversation=within).defer("reply").reverse()[:1], UUIDField)
-# From the few runs under way to their conversations, and not from the user's many conversations to their runs.
-_RUNNING = Prepared(
-    lambda user: (
-        Run.objects.filter(
-            Exists(Conversation.objects.filter(pk=OuterRef("conversation"), user=user)), status=Run.RUNNING
-        )
-        .order_by()
-        .values("pk")
-    ),
-    IntegerField,
-)
+_RUNNING = Prepared(lambda: Run.objects.filter(status=Run.RUNNING).order_by().values("status"))
 
 
 class TooMany(Failure):
@@ -99,12 +90,19 @@ def _check(door: Door, message: Message) -> None:
         raise Failure(_("The message is empty."))
     if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
-    if door.user and _RUNNING.count(door.user.pk) >= RUNS_PER_USER:
+    if door.user and _at_limit(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
     if door.per_day and not door.per_day.take():
         raise TooMany(_("This chat has reached its limit for today. Come back tomorrow."))
+
+
+def _at_limit(user: User) -> bool:
+    # Counting everybody's reads one index, and nearly always settles it.
+    if _RUNNING.count() < RUNS_PER_USER:
+        return False
+    return Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER
 
 
 def _follow(conversation: Conversation, message: Message) -> Message:

@@ -14,7 +14,7 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError
 from django.utils import timezone
 
-from chat import dispatch, watching
+from chat import dispatch, executor, watching
 from chat.models import Conversation, JournalPage, Run
 from graphs import hub
 from graphs.database import in_database, in_database_slowly
@@ -41,7 +41,7 @@ async def live(works: bool, opened: Callable[[], Callable[[], object]] = lambda:
     close = opened()
     await signals.get()
     close()
-    if dispatch.carried or watching.watchers:
+    if executor.executions or watching.watchers:
         logger.info("Answers under way get %g s to end. A second signal stops at once.", settings.DRAIN_SECONDS)
     endings = [asyncio.create_task(_drain(worker)), asyncio.create_task(signals.get())]
     await asyncio.wait(endings, timeout=settings.DRAIN_SECONDS + 0.5, return_when=asyncio.FIRST_COMPLETED)

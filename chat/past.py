@@ -2,7 +2,7 @@
 
 import json
 
-from django.db.models import DateTimeField, QuerySet, TextField, UUIDField
+from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
 from chat.models import MemoryRecord, Run
 from graphs.database import in_database
@@ -10,7 +10,7 @@ from graphs.engine.values import Value
 from graphs.prepared import Prepared
 
 
-def _earlier(conversation: object, moment: object) -> QuerySet[Run]:
+def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:
     return Run.objects.filter(conversation=conversation, started_at__lt=moment, replaced=False)
 
 

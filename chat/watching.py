@@ -19,16 +19,7 @@ logger = logging.getLogger(__name__)
 SILENCE_SECONDS = 1
 GAP_SECONDS = 0.05
 
-# Sending costs far more than a token does, so a busy process joins more tokens into each send.
-PAUSE_PER_WATCHER = 0.0006
-LONGEST_PAUSE = 0.2
-
 watchers = 0
-
-
-async def pause_after_tokens() -> None:
-    if watchers > 10:
-        await asyncio.sleep(min(LONGEST_PAUSE, PAUSE_PER_WATCHER * watchers))
 
 
 async def feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:

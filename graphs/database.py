@@ -50,7 +50,10 @@ def _commit_waiting_writes() -> None:
         # A constraint that is checked at the commit must fail only the write that broke it.
         outcomes = [_attempt(write.work) for write in batch]
     for write, (result, failure) in zip(batch, outcomes, strict=True):
-        write.result.set_exception(failure) if failure else write.result.set_result(result)
+        if failure:
+            write.result.set_exception(failure)
+        else:
+            write.result.set_result(result)
 
 
 @transaction.atomic

@@ -45,7 +45,7 @@ class Prepared(Generic[Row]):
             return cursor.fetchone()[0]
 
     @cached_property
-    def _compiled(self) -> tuple[type[Row], str, Any]:
+    def _compiled(self) -> tuple[Any, str, Any]:
         rows = self._build(*(_Argument(place, kind()) for place, kind in enumerate(self._kinds)))
         return rows.model, *rows.query.get_compiler(connection=connection).as_sql()
 

@@ -11,6 +11,14 @@ from graphs.throttle import visitor
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
 
 
+class FormsAreUtf8(MiddlewareMixin):
+    """A request may name any charset, and UTF-7 can spell half a surrogate pair, which nothing can store."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if request.encoding:
+            request.encoding = "utf-8"
+
+
 class ContentSecurityPolicy(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         embeddable = getattr(response, "xframe_options_exempt", False)

@@ -4,7 +4,6 @@ import asyncio
 import gc
 import importlib
 import socket
-import sys
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -96,8 +95,6 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
         with listener:
             return reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(server)).stopListening
 
-    # Every query lets go of the interpreter's lock, and by default waits 5 ms to get it back from a busy event loop.
-    sys.setswitchinterval(0.0005)
     gc.set_threshold(20_000, 20, 20)
     life = twisted_loop.create_task(lifecycle.live(works, opened))
     life.add_done_callback(lambda task: server.stop())

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "provod.assets.StaticFiles",
+    "provod.middleware.FormsAreUtf8",
     "provod.middleware.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -90,7 +91,7 @@ DATABASES = {"default": env.db() if env.str("DATABASE_URL", "") else _sqlite}
 if DATABASES["default"]["ENGINE"] == _sqlite["ENGINE"]:
     # Without these, writers that meet fail with "database is locked".
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA temp_store=MEMORY",
         "timeout": 30,
         "transaction_mode": "IMMEDIATE",
     }

@@ -161,7 +161,6 @@ async def _follow(
                 position += len(events)
                 if delta or not events:
                     await write(delta)
-                    await watching.pause_after_tokens()
                 reasoning.append(delta.get("reasoning_content", ""))
                 for each in events:
                     transcript.apply(each)

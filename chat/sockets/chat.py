@@ -124,8 +124,6 @@ class ChatSocket(Socket):
             async for feed in feeds:
                 async for updates in Presenter(run).follow(feed):
                     await self.tell("run", **names, updates=updates)
-                    if any(update["type"] == "token" for update in updates):
-                        await watching.pause_after_tokens()
 
     async def _start(self, sent: intake.Message) -> Run:
         run, plan = await in_shared_commit(lambda: intake.accept(self.open_door(), sent))

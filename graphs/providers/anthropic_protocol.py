@@ -44,7 +44,7 @@ def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
 async def chat(connection: Connection, body: dict[str, Any], listener: Listener) -> Reply:
     reader = _Reader(connection, listener)
     async with api.call(connection, "/messages", body) as response:
-        async for lines in api.events(response):
+        async for lines in api.events(response, listener):
             for line in filter(None, lines):
                 reader.take(json.loads(line))
         if not reader.ended:

@@ -13,7 +13,7 @@ from urllib.parse import unquote, urlsplit
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.providers import outbound
 from graphs.providers.connection import Connection
-from graphs.providers.messages import Progress
+from graphs.providers.messages import Listener, Progress
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
@@ -21,11 +21,16 @@ if TYPE_CHECKING:
 PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 LONGEST_PAUSE = 60
 STREAM_BYTES = 200_000_000
+UNHURRIED_STREAMS = 10
+GATHERING_PER_STREAM = 0.002  # seconds
+LONGEST_GATHERING = 0.25
 
 _TOO_LONG = re.compile(
     r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count|maximum.*tokens.*input", re.I
 )
 Result = TypeVar("Result")
+
+_open_calls = 0
 
 
 class Refusal(Failure):
@@ -41,6 +46,7 @@ class ContextOverflow(Failure):
 
 @asynccontextmanager
 async def call(connection: Connection, path: str, body: dict[str, Any] | None) -> AsyncIterator["ClientResponse"]:
+    global _open_calls
     async with outbound.request(
         "GET" if body is None else "POST",
         connection.base_url + path,
@@ -51,6 +57,7 @@ async def call(connection: Connection, path: str, body: dict[str, Any] | None) -
     ) as response:
         if response.status >= 400:
             raise refusal(connection, await _error_of(response), response.status, _retry_after(response))
+        _open_calls += 1
         try:
             yield response
         except (ValueError, LookupError, TypeError, AttributeError) as error:
@@ -59,9 +66,11 @@ async def call(connection: Connection, path: str, body: dict[str, Any] | None) -
                 name=connection.name,
             )
             raise Failure(sentence) from error
+        finally:
+            _open_calls -= 1
 
 
-async def events(response: "ClientResponse") -> AsyncIterator[list[bytes]]:
+async def events(response: "ClientResponse", listener: Listener) -> AsyncIterator[list[bytes]]:
     """The data lines of a stream of server-sent events, as many at a time as have arrived."""
     unfinished: list[bytes] = []
     async for chunk in outbound.chunks(response, STREAM_BYTES):
@@ -70,8 +79,20 @@ async def events(response: "ClientResponse") -> AsyncIterator[list[bytes]]:
             *lines, rest = b"".join(unfinished).split(b"\n")
             unfinished = [rest]
             yield [line[5:].strip() for line in lines if line.startswith(b"data:")]
+            if listener.heard and _open_calls > UNHURRIED_STREAMS:
+                await _let_tokens_gather(response)
     if (last := b"".join(unfinished)).startswith(b"data:"):
         yield [last[5:].strip()]
+
+
+async def _let_tokens_gather(response: "ClientResponse") -> None:
+    """A read and a send cost far more than a token does, so after the first a busy process takes several at a time."""
+    if response.connection and (transport := response.connection.transport) and transport.is_reading():
+        transport.pause_reading()
+        try:
+            await asyncio.sleep(min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls))
+        finally:
+            transport.resume_reading()
 
 
 def cut_off(connection: Connection) -> Failure:

@@ -22,7 +22,6 @@ async def chat(
     request: ChatRequest,
     listener: Listener,
     progress: Progress,
-    may_retry: Callable[[], bool],
     sending: Callable[[dict[str, Any]], None],
 ) -> Reply:
     if connection.is_builtin:
@@ -33,7 +32,9 @@ async def chat(
     protocol = anthropic_protocol if connection.provider == "anthropic" else openai_protocol
     body = protocol.body_for(connection, request)
     sending(body)
-    return await api.with_retries(lambda: protocol.chat(connection, body, listener), progress, may_retry)
+    return await api.with_retries(
+        lambda: protocol.chat(connection, body, listener), progress, lambda: not listener.heard
+    )
 
 
 async def list_models(connection: Connection) -> list[str]:

@@ -51,6 +51,8 @@ class Progress(Protocol):
 
 
 class Listener(Protocol):
+    heard: bool
+
     def text(self, text: str) -> None: ...
 
     def reasoning(self, text: str) -> None: ...

@@ -33,7 +33,7 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
             if not whole["choices"]:
                 raise api.cut_off(connection)
             return reader.finish()
-        async for lines in api.events(response):
+        async for lines in api.events(response, listener):
             for line in lines:
                 if line == b"[DONE]":
                     reader.ended = True

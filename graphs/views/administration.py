@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs import access, hub
+from graphs import access
 from graphs.access import Request
 from graphs.forms import LocalMcpServerForm, NetworkForm
 from graphs.models import AllowedNetwork, LocalMcpServer
@@ -58,6 +58,5 @@ def account(request: Request, user_id: int) -> HttpResponse:
         form.save()
     else:
         return render(request, "administration/account.html", {"account": user, "form": form})
-    hub.publish_on_commit(hub.user_topic(user.pk), {"type": "access"})
     messages.success(request, _("Saved."))
     return redirect("administration")

@@ -66,7 +66,6 @@ def test_no_route_is_harmed_by_odd_text(world, kind):
     assert not faults_of(world, ODD[kind], get) | faults_of(world, ODD[kind], post)
 
 
-@pytest.mark.xfail(strict=True, reason="forms are decoded in whatever charset the request names")
 def test_no_route_is_harmed_by_half_a_surrogate_pair(world):
     def post(client, url, data):
         parts = [

@@ -140,7 +140,7 @@ async def _call(step: Step, connection: Connection, request: ChatRequest, listen
     started, reply = step.run.clock(), Reply()
     sent: dict[str, Any] = {}
     try:
-        reply = await client.chat(connection, request, listener, step.waiting, lambda: not listener.heard, sent.update)
+        reply = await client.chat(connection, request, listener, step.waiting, sent.update)
     finally:
         if sent:
             step.emit(

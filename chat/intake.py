@@ -19,7 +19,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.models.fields import one_line, storable
-from graphs.prepared import Prepared
+from graphs.prepared import Prepared, insert
 
 RUNS_PER_USER = 1_000
 
@@ -58,7 +58,10 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
         is_new, conversation = not conversation, conversation or Conversation(message.conversation, way=door.way)
         conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
         conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
-        conversation.save(force_insert=is_new, update_fields=None if is_new else ["title", "used_at"])
+        if is_new:
+            insert(conversation)
+        else:
+            conversation.save(update_fields=["title", "used_at"])
         run = Run(
             id=message.id,
             conversation=conversation,
@@ -71,7 +74,7 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
             language=translation.get_language(),
             attempt=dispatch.first_attempt(),
         )
-        run.save(force_insert=True)
+        insert(run)
         dispatch.reserve(run.pk)
     run.opens_conversation = is_new
     return run, plan

@@ -1,7 +1,5 @@
 """What a conversation held before one of its runs."""
 
-import json
-
 from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
 from chat.models import MemoryRecord, Run
@@ -44,7 +42,7 @@ class StoredPast:
 
     async def memory(self, key: str) -> list[Value]:
         records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
-        return [json.loads(record) for (record,) in records]
+        return [record for (record,) in records]
 
 
 class GivenPast:

@@ -15,7 +15,7 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
 
-WRITES_PER_COMMIT = 32
+WRITES_PER_COMMIT = 16
 
 
 class _Write(NamedTuple):

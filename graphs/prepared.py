@@ -1,11 +1,12 @@
 """Querysets that are compiled once. On the way to a first token, building SQL costs far more than running it."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any, Generic, TypeVar
+from functools import cache, cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db import connection
+from django.db import connections
 from django.db.models import Expression, Field, Model, QuerySet
+from django.db.models.expressions import Col
 
 Row = TypeVar("Row", bound=Model)
 
@@ -19,40 +20,70 @@ class _Argument(Expression):
         return "%s", [self]
 
 
+class _Compiled(NamedTuple):
+    sql: str
+    params: Any
+    compiler: Any
+    converters: Any
+    fields: list[str]  # the model's, which come first in a row
+    annotations: dict[str, int]
+
+
 class Prepared(Generic[Row]):
     def __init__(self, build: Callable[..., QuerySet[Row, Any]], *kinds: type[Field]) -> None:
         """`build` gets a placeholder for each argument, of these kinds, and may use it wherever a value can stand."""
         self._build = build
         self._kinds = kinds
 
-    def rows(self, *arguments: object) -> list[Row]:
-        """For a queryset of one model, with or without annotations."""
-        model, sql, _params = self._compiled
-        return list(model._default_manager.raw(sql, self._bind(arguments)))
-
     def first(self, *arguments: object) -> Row | None:
-        return next(iter(self.rows(*arguments)), None)
+        """For a queryset of one model, with or without annotations."""
+        compiled = self._compiled
+        for values in self.tuples(*arguments):
+            row = compiled.compiler.query.model.from_db("default", compiled.fields, values[: len(compiled.fields)])
+            for name, column in compiled.annotations.items():
+                setattr(row, name, values[column])
+            return row
+        return None
 
-    def tuples(self, *arguments: object) -> list[tuple[Any, ...]]:
-        """For a `values_list` of texts and numbers, which need no conversion."""
-        with connection.cursor() as cursor:
-            cursor.execute(self._compiled[1], self._bind(arguments))
-            return cursor.fetchall()
+    def tuples(self, *arguments: object) -> list[Any]:
+        compiled = self._compiled
+        return list(compiled.compiler.apply_converters(self._fetch(compiled.sql, arguments), compiled.converters))
 
     def count(self, *arguments: object) -> int:
-        with connection.cursor() as cursor:
-            cursor.execute(f"SELECT COUNT(*) FROM ({self._compiled[1]}) counted", self._bind(arguments))
-            return cursor.fetchone()[0]
+        return self._fetch(f"SELECT COUNT(*) FROM ({self._compiled.sql}) counted", arguments)[0][0]
 
     @cached_property
-    def _compiled(self) -> tuple[Any, str, Any]:
+    def _compiled(self) -> _Compiled:
         rows = self._build(*(_Argument(place, kind()) for place, kind in enumerate(self._kinds)))
-        return rows.model, *rows.query.get_compiler(connection=connection).as_sql()
+        compiler: Any = rows.query.get_compiler("default")
+        sql, params = compiler.as_sql()
+        columns = [column for column, *_rest in compiler.select]
+        fields = [column.target.attname for column in columns if isinstance(column, Col)]
+        return _Compiled(sql, params, compiler, compiler.get_converters(columns), fields, compiler.annotation_col_map)
 
-    def _bind(self, arguments: tuple[Any, ...]) -> list[Any]:
-        return [
-            each.output_field.get_db_prep_value(arguments[each.place], connection)
+    def _fetch(self, sql: str, arguments: tuple[Any, ...]) -> list[Any]:
+        database = connections["default"]
+        params = [
+            each.output_field.get_db_prep_value(arguments[each.place], database)
             if isinstance(each, _Argument)
             else each
-            for each in self._compiled[2]
+            for each in self._compiled.params
         ]
+        with database.cursor() as cursor:
+            cursor.execute(sql, params)
+            return cursor.fetchall()
+
+
+def insert(row: Model) -> None:
+    """For a row that has its key already."""
+    database, (sql, fields) = connections["default"], _insertion(type(row))
+    with database.cursor() as cursor:
+        cursor.execute(sql, [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields])
+    row._state.adding, row._state.db = False, "default"
+
+
+@cache
+def _insertion(model: type[Model]) -> tuple[str, Any]:
+    quote, fields = connections["default"].ops.quote_name, model._meta.concrete_fields
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", fields

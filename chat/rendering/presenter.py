@@ -25,7 +25,6 @@ class Presenter:
             self._transcript.make_discreet()
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
-        self._nodes: dict[str, str] = {}
         self._waiting: dict[str, Any] = {}
         self._rendered_at = 0.0
 
@@ -98,6 +97,5 @@ class Presenter:
         return [{"type": "blocks", "item": part, **stream.render()._asdict()} for part, stream in due]
 
     def _node_states(self) -> list[Update]:
-        changed = dict(self._transcript.nodes.items() - self._nodes.items())
-        self._nodes |= changed
+        changed, self._transcript.nodes = self._transcript.nodes, {}
         return [{"type": "nodes", "states": changed}] if changed else []

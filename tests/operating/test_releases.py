@@ -1,0 +1,59 @@
+"""What each release stored opens, whole, in this one. The files in `tests/releases/` are never rewritten."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from graphs.engine import graphfile
+from graphs.engine.planner import make_plan
+from graphs.engine.wires import WireType
+from graphs.nodes.catalogue import CATALOGUE
+from tests.support.remote import Account, answers_in
+
+RELEASES = sorted((Path(__file__).parents[1] / "releases").iterdir())
+pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+STORED_KEY = "from graphs.models import Connection; print(Connection.objects.get().for_models().key)"
+
+
+def test_its_graph_file_opens_and_is_written_back_the_same(release):
+    graph = graphfile.read(content := (release / "graph.json").read_bytes())
+    assert not make_plan(graph, CATALOGUE).errors
+    assert {edge.type for edge in graph.edges} == set(WireType)
+    assert graphfile.write(graph).encode() == content
+
+
+@pytest.mark.parametrize("form", ["database", "backup"])
+async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, installation, provider):
+    facts = json.loads((release / "facts.json").read_text())
+    graph = facts["graph"]
+    installation.environment |= provider.environment
+    if form == "backup":
+        assert installation.command("restore", release / "backup.zip").returncode == 0
+    else:
+        installation.environment.pop("DATABASE_URL", None)
+        (installation.folder / "secret_key").write_text(facts["secret_key"])
+        with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
+            database.executescript((release / "database.sql").read_text())
+
+    async with Account(installation.serve().url) as ada:
+        assert answers_in(await ada.get(f"/graphs/{graph}/")) == ["tool said: 42"]
+        assert "6*7" in await ada.get(f"/runs/{facts['finished']}/step/?at=agent")
+        assert "bob" in await ada.get(f"/graphs/{graph}/sharing/")
+        await ada.post(f"/graphs/{graph}/edit/", json={"op": "undo"})
+        assert await ada.get(f"/graphs/{graph}/export/") == (release / "graph.json").read_text()
+
+        chat = await ada.chat(graph, facts["conversation"])
+        await chat.hear("data-decide")
+        await chat.socket.send_json({"type": "decide", "run": facts["waiting"], "ask": "ask#1", "approved": True})
+        assert answers_in((await chat.ended())[1]) == ["echo: second (The office opens at nine.)"]
+        await chat.say("third")
+        await chat.hear("data-decide")
+        remembered = [message["content"] for message in provider.requests[0]["messages"]]
+        assert {"42", "second (The office opens at nine.)", "third (The office opens at nine.)"} <= set(remembered)
+
+        ada.http.headers["Authorization"] = f"Bearer {facts['token']}"
+        assert graph in await ada.get("/v1/models")
+    assert installation.command("shell", "--command", STORED_KEY).stdout.split()[-1] == "sk-stored"

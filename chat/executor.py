@@ -84,7 +84,9 @@ class Execution:
         self.feed = Feed(list(claimed.events))
         self._entry = Entry(run.pk, run.attempt, self.feed, self._heard, len(claimed.events))
         replay = Replay(claimed.events)
-        durability = engine.Durability(replay, self._commit, can_ask=run.conversation.way != Conversation.Way.API)
+        # A stranger may answer a graph's question, but neither sees nor permits the calls of the team's tools.
+        can_ask = run.conversation.way != Conversation.Way.API
+        durability = engine.Durability(replay, self._commit, can_ask, can_ask and bool(run.conversation.user))
         self._engine = prepare(run, claimed.plan, self.feed.append, durability)
         self._lease: asyncio.TimerHandle | None = None
         for ask, approved in claimed.decisions.items():

@@ -37,6 +37,8 @@ def set_role(member: Membership, role: Role) -> None:
         _step_down(member)
     member.role = role
     member.save(update_fields=["role"])
+    if role is Role.VIEWER:
+        _take_private_graphs_home(member)
     access_changed(member.user_id)
 
 
@@ -88,6 +90,6 @@ def _step_down(member: Membership) -> None:
 
 
 def _take_private_graphs_home(member: Membership) -> None:
-    """Nobody who stays could open them."""
+    """Nobody else could change them, or revoke their links."""
     for graph in member.team.graphs.filter(author=member.user, shared=False):
         library.move(graph, own_team(member.user))

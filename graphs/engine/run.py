@@ -53,6 +53,7 @@ class Durability:
     replay: Replay
     commit: Callable[[], Awaitable[None]]  # returns once every event so far is stored
     can_ask: bool
+    can_ask_about_tools: bool
 
 
 class Suspended(Exception):

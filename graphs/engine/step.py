@@ -144,7 +144,8 @@ class Step:
         return result["value"]
 
     async def approve(self, question: str, tool: str = "") -> bool:
-        if not (self.run.durability and self.run.durability.can_ask):
+        durability = self.run.durability
+        if not (durability and (durability.can_ask_about_tools if tool else durability.can_ask)):
             raise LimitReached(
                 _(
                     "“%(node)s” needs a person's approval, which can be given only in a chat.",

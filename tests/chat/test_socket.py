@@ -8,7 +8,7 @@ from chat import intake
 from chat.models import Run
 from graphs import membership
 from graphs.database import in_database
-from graphs.editing import versions
+from graphs.editing import edits, versions
 from graphs.engine import limits
 from graphs.models import Membership, Publication, Role, own_team
 from tests.support.graphs import CHAT, node
@@ -237,3 +237,17 @@ async def test_a_public_link_has_a_rate_limit_and_a_daily_cap(public):
         "accepted",
         " Come back tomorrow",
     ]
+
+
+async def test_a_visitor_neither_sees_nor_approves_a_tool_call(public, ada, provider):
+    def guard_the_tool():
+        graph = Publication.objects.get().graph
+        edits.apply(graph, ada, {"op": "settings", "node": "calc", "settings": {"needs_approval": True}})
+        versions.publish(graph, ada)
+
+    await in_database(guard_the_tool)
+    provider.script(tool_call("calculator", {"expression": "6*7"}))
+    async with Tab(public) as visitor:
+        await visitor.say("hello")
+        await visitor.ended("failed")
+    assert "calculator" not in str(visitor.heard) and len(provider.requests) == 1

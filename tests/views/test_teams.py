@@ -208,3 +208,9 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(signed_in, ada):
     assert access.user_by_token(token) == ada
     signed_in.post(f"/accounts/tokens/{ApiToken.objects.get().pk}/revoke/")
     assert access.user_by_token(token) is None
+
+
+def test_becoming_a_viewer_leaves_no_published_graph_that_nobody_can_close(team, bob):
+    versions.publish(library.create_graph(team, bob, graphs.graph(), shared=False), bob)
+    membership.set_role(team.memberships.get(user=bob), Role.VIEWER)
+    assert Graph.objects.get().team == own_team(bob) and not Publication.objects.exists()

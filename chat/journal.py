@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from chat.models import Decision, JournalPage, MemoryRecord, Run
 from chat.transcript import Transcript
-from graphs.engine.events import Event, RunFinished
+from graphs.engine.events import Event, failed_ending
 from graphs.engine.run import Outcome
 from graphs.models.fields import storable
 
@@ -95,15 +95,7 @@ def close(page: Page, outcome: Outcome) -> bool:
 
 
 def give_up(run: Run, error: str) -> None:
-    ending: RunFinished = {
-        "event": "run_finished",
-        "status": "failed",
-        "answer": "",
-        "error": error,
-        "reached_exit": False,
-        "time": 0,
-    }
-    close(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(ending, "", []))
+    close(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(failed_ending(error), "", []))
 
 
 def _own(page: Page) -> QuerySet[Run]:

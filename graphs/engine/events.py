@@ -177,5 +177,10 @@ def in_top_graph(at: str) -> bool:
     return all(outer.endswith("]") for outer in at.split("/")[:-1])
 
 
+def failed_ending(error: str) -> RunFinished:
+    """For a run that is ended from outside the engine."""
+    return {"event": "run_finished", "status": "failed", "answer": "", "error": error, "reached_exit": False, "time": 0}
+
+
 def outputs_of(event: NodeFinished) -> dict[str, Value]:
     return dict.fromkeys(event["fired"], event["output"]) | event.get("others", {})

@@ -86,8 +86,8 @@ async def chunks(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) 
         yield chunk
 
 
-async def read(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) -> bytes:
-    return b"".join([chunk async for chunk in chunks(response, limit)])
+async def read(response: aiohttp.ClientResponse) -> bytes:
+    return b"".join([chunk async for chunk in chunks(response)])
 
 
 def parse_url(address: str, base: URL | None = None) -> URL:

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 from django.core.management import BaseCommand
 
-from graphs.engine.events import Event, RunFinished
+from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
 from graphs.models import own_team
@@ -56,15 +56,7 @@ class Command(BaseCommand):
             if errors := [problem for problem in services.problems() if problem.level == "error"]:
                 raise Failure(" ".join(str(problem.message) for problem in errors))
         except Failure as failure:
-            refusal: RunFinished = {
-                "event": "run_finished",
-                "status": "failed",
-                "answer": "",
-                "error": str(failure),
-                "reached_exit": False,
-                "time": 0,
-            }
-            self.emit(refusal)
+            self.emit(failed_ending(str(failure)))
             sys.exit(1)
         if not asyncio.run(self.talk(services, [Question(text, variables, conversation, user) for text in messages])):
             sys.exit(1)

@@ -89,3 +89,13 @@ def test_a_loop_is_traced_pass_by_pass(user):
     expect(page.locator("#crossed pre")).to_have_text(["go!", "go!!"])
     user.ask("stop")
     expect(page.locator("#crossed pre").first).to_have_text(re.compile("^stop"))
+
+
+def test_a_run_that_waits_for_a_person_is_listed_as_waiting(user):
+    page = user.open_graph("start.output>ask.input ask.approved>out.input", ask=node("approval"))
+    user.say("send it")
+    expect(page.locator(".turn[aria-busy=false] .approval")).to_be_visible()
+    page.get_by_role("button", name="Runs").click()
+    expect(page.locator(".run-row .state")).to_have_text("waiting")
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(page.locator(".run-row .state")).to_have_text("done")

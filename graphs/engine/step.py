@@ -181,7 +181,8 @@ class Step:
         finally:
             for task in tasks:
                 task.cancel()
-            await asyncio.wait(tasks)
+            if tasks:
+                await asyncio.wait(tasks)
 
     # Tokens
 

@@ -1,6 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from graphs.engine import limits
+from graphs.nodes.catalogue import CATALOGUE
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause
 from tests.support.running import FAILS, constant, plan, run, text, wait, when
@@ -75,6 +78,14 @@ async def test_ready_steps_run_together_and_a_data_wire_delays_nothing(provider)
     await turn.until("node_finished", node="t")
     pause.set()
     assert ((await turn).answer, turn.output("reply")) == ("[]", "late")
+
+
+async def test_a_step_may_do_no_things_together(monkeypatch):
+    async def do_nothing(step):
+        return {"output": await step.together([])}
+
+    monkeypatch.setitem(CATALOGUE, "delay", replace(CATALOGUE["delay"], run=do_nothing))
+    assert (await run("start.output>a.input a.output>out.input", a=wait())).output("a") == []
 
 
 async def test_merge_lists_what_fired_in_wire_order():

@@ -192,6 +192,30 @@ async def test_approvals_work_in_loops_and_beside_a_branch_that_is_still_streami
     assert len(provider.requests) == 1
 
 
+async def test_a_loop_rewrites_until_a_person_approves(tab, provider):
+    wires = (
+        "start.output>loop.input loop.value>reply.input model.llm>reply.llm reply.output>ask.input "
+        "ask.approved>out.input ask.approved>end.input ask.rejected>again.input "
+        "end.output>loop.next again.output>loop.next"
+    )
+    nodes = {
+        "loop": node("while_loop", condition="value != 'done'"),
+        "ask": node("approval"),
+        "end": node("template", template="done"),
+        "again": node("template", template="Improve this: {{ input }}"),
+    }
+    provider.script("first")
+    provider.script("second")
+    async with await tab(wires, **nodes) as one:
+        run = await one.say("write")
+        for ask, approved in (("loop[0]/ask#1", False), ("loop[1]/ask#1", True)):
+            await one.hear("run", ask)
+            await at_rest(run)
+            await decide(one, run, ask, approved)
+        assert answers_in(await one.ended()) == ["second"]
+    assert [request["messages"][-1]["content"] for request in provider.requests] == ["write", "Improve this: first"]
+
+
 @pytest.mark.parametrize(
     ("approved", "answer"), [(True, "tool said: 42"), (False, "tool said: Error: The user declined")]
 )

@@ -74,7 +74,7 @@ async def in_database_slowly(work: Callable[Params, Result], *args: Params.args,
 
 
 def _on_sqlite() -> bool:
-    return settings.DATABASES["default"]["ENGINE"].endswith("sqlite3")
+    return str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
 
 
 @cache

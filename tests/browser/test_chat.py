@@ -150,3 +150,12 @@ def test_an_answer_is_shown_as_written_and_loads_nothing(user, provider):
         end.set()
     expect(page.locator(".question")).to_have_text("<i>prices</i>")
     assert not requested
+
+
+def test_the_tools_under_an_answer_fit_a_small_screen_in_russian(member):
+    user = member("ada", locale="ru-RU", viewport={"width": 1280, "height": 800})
+    page = user.open_graph()
+    user.ask("привет")
+    tools = page.locator(".turn-tools")
+    expect(tools).to_contain_text("Повторить")
+    assert tools.evaluate("row => row.scrollWidth - row.clientWidth") == 0

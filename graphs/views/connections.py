@@ -68,9 +68,8 @@ def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
     if not form.is_valid():
         return render(request, "connections/form.html", {"team": team, "form": form, "connection": connection})
     form.save()
-    messages.success(request, _("Saved."))
-    return (
-        redirect("connections", team.pk)
-        if connection.provider == Connection.HTTP
-        else redirect("connection", connection.pk)
-    )
+    if connection.provider == Connection.HTTP:
+        messages.success(request, _("Saved."))
+        return redirect("connections", team.pk)
+    messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
+    return redirect("connection", connection.pk)

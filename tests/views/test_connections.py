@@ -155,3 +155,10 @@ def test_only_editors_change_test_or_delete(pages, ada):
     pages.client.force_login(ada)
     pages.client.post(urls[-1])
     assert not Connection.objects.exists()
+
+
+@pytest.mark.parametrize(("kind", "is_for_models"), [("compatible", True), ("http", False)])
+def test_a_saved_model_connection_says_where_to_choose_it(pages, kind, is_for_models):
+    page = pages.create(kind)
+    assert "Saved." in page
+    assert ("To use it, choose it" in page) is is_for_models

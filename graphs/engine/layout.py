@@ -14,6 +14,7 @@ CARD_CHROME = 76
 PORT_ROW = 22
 GAP = 16
 GRID = 20
+PASSAGE = 80  # from the top of a card to below its first port
 
 Positions = dict[str, tuple[float, float]]
 
@@ -27,14 +28,17 @@ def lay_out(plan: Plan) -> Positions:
 
     def rank(node: PlannedNode) -> tuple[bool, float, int]:
         """Steps on top, near what feeds them; helpers below, in the order of the ports that they feed."""
-        if node.role in (Role.VALUE, Role.CONFIG):
+        if _is_helper(node):
             ports = [list(wire.target.inputs).index(wire.target_port) for wire in node.wires_out]
             return True, min(ports, default=0), node.index
         above = [positions[wire.source.id][1] for wire in node.triggers if wire.source.id in positions]
         return False, sum(above) / max(len(above), 1), node.index
 
+    with_steps = [column for column, nodes in columns.items() if not all(map(_is_helper, nodes))]
+    first_step = min(with_steps, default=float("inf"))
     for column, nodes in sorted(columns.items()):
-        y = 0
+        # A wire between steps crosses a column of helpers, and would seem to end at the top one.
+        y = PASSAGE if column > first_step and all(map(_is_helper, nodes)) else 0
         for node in sorted(nodes, key=rank):
             positions[node.id] = ((column - leftmost) * COLUMN, y)
             y += _height(node)
@@ -65,6 +69,10 @@ def free_place(plan: Plan, x: float, y: float) -> tuple[float, float]:
     return x, y
 
 
+def _is_helper(node: PlannedNode) -> bool:
+    return node.role in (Role.VALUE, Role.CONFIG)
+
+
 def _height(node: PlannedNode) -> int:
     """With the gap below it."""
     rows = max(sum(not port.quiet for port in ports.values()) for ports in (node.inputs, node.outputs))
@@ -90,6 +98,6 @@ def _columns(plan: Plan) -> dict[PlannedNode, int]:
     for node in reversed(in_order):
         if node.role.is_sink and not node.wires_in:
             columns[node] = last + 1
-        if node.role in (Role.VALUE, Role.CONFIG) and node.wires_out:
+        if _is_helper(node) and node.wires_out:
             columns[node] = min(columns[wire.target] for wire in node.wires_out) - 1
     return columns

@@ -112,3 +112,9 @@ def test_nodes_without_a_position_are_laid_out_along_their_wires():
     assert len(set(places.values())) == 4
     made = plan(out=node("exit") | {"position": [7, 9]})
     assert {each.id: each.position for each in with_positions(made.graph, made).nodes}["out"] == (7, 9)
+
+
+def test_a_column_of_helpers_is_laid_out_below_the_wire_that_crosses_it():
+    wires = "start.output>agent.input model.llm>agent.llm model.llm>aide.llm aide.extension>agent.extensions"
+    places = lay_out(plan(wires, aide=node("sub_agent")))
+    assert [places[key] for key in ("start", "aide", "agent")] == [(0, 0), (260, 80), (520, 0)]

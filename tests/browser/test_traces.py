@@ -76,6 +76,25 @@ def test_a_trace_explains_the_run_and_a_step_runs_again(user, provider):
     expect(trace).to_be_focused()
 
 
+def test_a_step_runs_again_only_once_its_settings_are_saved(user):
+    page = user.open_graph("start.output>text.input text.output>out.input", text=node("template"))
+    user.ask("go")
+    page.get_by_role("button", name="Trace").click()
+    page.click("[data-step=text] summary")
+    held = []
+    page.route("**/edit/*", lambda route: held.append(route))
+    page.fill("#setting-template", "{{ input }} anew")
+    again = page.get_by_role("button", name="Run this step again")
+    again.click()
+    expect(page.locator("#save-state")).to_have_attribute("data-state", "saving")
+    expect(again).to_be_disabled()
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.locator(".again")).to_contain_text("go anew")
+    expect(again).to_be_enabled()
+
+
 def test_a_loop_is_traced_pass_by_pass(user):
     page = user.open_graph(
         "start.output>loop.input loop.value>more.input more.output>loop.next loop.output>out.input",

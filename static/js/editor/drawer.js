@@ -1,6 +1,8 @@
 // The drawer under the canvas, which holds the list of runs or one trace.
 import { $, announce, on } from "../lib/dom.js";
 import { canvas, cards } from "./board.js";
+import { saveTyping } from "./inspector.js";
+import { saved } from "./outbox.js";
 import { select } from "./selection.js";
 
 const drawer = $("#drawer");
@@ -28,4 +30,15 @@ drawer.addEventListener("keydown", (event) => {
 // The inspector follows, so that a step can be changed and run again without looking for its card.
 on("click", "[data-step-of] > summary", ({ parentNode: step }) => {
   if (!step.open && cards.has(step.dataset.stepOf)) select([step.dataset.stepOf]);
+});
+
+// A step runs again on the settings that the server has, so what was just typed must get there first.
+on("htmx:confirm", ".step-body form", async (form, event) => {
+  event.preventDefault();
+  const button = $("button", form);
+  button.disabled = true;
+  saveTyping();
+  await saved();
+  button.disabled = false;
+  event.detail.issueRequest(true);
 });

@@ -25,7 +25,7 @@ class Page:
     def take(self, update):
         if update["whole"]:
             self.shapes = {}
-        for html in re.split(r'(?=<div class="card[ "]|<svg class="wire-box")', update["cards"] + update["lines"])[1:]:
+        for html in re.split(r'(?=<div class="card[ "]|<div title=)', update["cards"] + update["lines"])[1:]:
             self.shapes[re.search(r'data-(?:node|wire)="(.*?)"', html)[1].replace("&gt;", ">")] = html
         for key in update["gone"]:
             del self.shapes[key]

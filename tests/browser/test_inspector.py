@@ -127,3 +127,14 @@ def test_a_tab_left_open_overnight_undoes_nobodys_work(member):
     for tab in (fresh, sleeper):
         expect(tab.node("reply")).to_contain_text(re.compile("Oracle.*Written today", re.DOTALL))
         expect(tab.node("delay")).to_be_attached()
+
+
+def test_a_node_that_arrives_late_does_not_take_the_selection(user):
+    page, held = user.open_graph(CHAT), []
+    page.route(re.compile("/edit/"), lambda route: held.append(route))
+    page.click("#palette [data-type=delay]")
+    user.select("reply")
+    held[0].continue_()
+    expect(user.node("delay")).to_be_attached()
+    user.wait_until_saved()
+    expect(user.node("reply")).to_have_attribute("data-selected", "")

@@ -1,6 +1,6 @@
 // Adding nodes: by type, from the search list, or at the loose end of a wire.
 import { $, $$ } from "../lib/dom.js";
-import { boundsOf, boxOf, cards, overlap, snapped } from "./board.js";
+import { boundsOf, boxOf, canvas, cards, overlap, snapped } from "./board.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
 import { select } from "./selection.js";
@@ -20,12 +20,15 @@ export function freePlace(point, { width, height } = CARD) {
   }
 }
 
-/** Posts an operation that creates nodes, then selects and shows them. */
+let presses = 0;
+canvas.addEventListener("pointerdown", () => presses++);
+
+/** Posts an operation that creates nodes, then selects and shows them, unless the user has gone on to something else. */
 export async function create(operation, { x, y }) {
-  const focused = document.activeElement;
+  const [focused, pressesBefore] = [document.activeElement, presses];
   const { created = [] } = await edit({ ...operation, position: [snapped(x), snapped(y)] });
   const nodes = created.filter((key) => cards.has(key));
-  if (!nodes.length) return;
+  if (!nodes.length || presses !== pressesBefore) return;
   select(nodes);
   reveal(boundsOf(nodes));
   // Unless the user has moved on. A closed dialog may leave the focus with the body.

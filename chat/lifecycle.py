@@ -4,7 +4,6 @@ import asyncio
 import logging
 import os
 import signal
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
@@ -20,6 +19,7 @@ from graphs import hub
 from graphs.database import in_database, in_database_slowly
 from graphs.knowledge import ingest
 from graphs.models import Invitation, Tally
+from graphs.nodes.support.closing import close_all
 
 logger = logging.getLogger(__name__)
 
@@ -49,8 +49,7 @@ async def live(works: bool, opened: Callable[[], Callable[[], object]] = lambda:
     for task in (left := [*endings, *chores, *dispatch.carried, *filter(None, (bridge, worker))]):
         task.cancel()
     await asyncio.wait(left, timeout=2)
-    if outbound := sys.modules.get("graphs.providers.outbound"):
-        await outbound.close()
+    await close_all()
 
 
 async def _join_the_others(works: bool) -> tuple[asyncio.Task[None], asyncio.Task[None] | None]:

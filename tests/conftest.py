@@ -9,6 +9,7 @@ from hypothesis import settings as hypothesis_settings
 
 from graphs.editing.library import create_graph
 from graphs.models import own_team
+from graphs.nodes.support.closing import close_all
 from tests.support import graphs
 from tests.support.provider import Provider
 from tests.support.server import PASSWORD, Installation
@@ -57,8 +58,7 @@ def provider(provider_server, monkeypatch):
 async def outbound_closed():
     """For async tests that make requests: each has an event loop of its own, and so its own pools."""
     yield
-    if outbound := sys.modules.get("graphs.providers.outbound"):
-        await outbound.close()
+    await close_all()
 
 
 def pytest_sessionfinish():

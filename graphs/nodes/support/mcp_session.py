@@ -22,6 +22,12 @@ PAGES = 20
 _holders: set[asyncio.Task[None]] = set()
 
 
+async def wind_down() -> None:
+    """The SDK hangs if its tasks are cancelled while it is stopping a local server, so they get to finish."""
+    if holders := [holder for holder in _holders if holder.get_loop() is asyncio.get_running_loop()]:
+        await asyncio.wait(holders, timeout=CONNECT_SECONDS)
+
+
 class Session:
     """The SDK's client lives in a task of its own, because its failures cancel the task that opened it."""
 

@@ -13,6 +13,7 @@ from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
 from graphs.models import own_team
+from graphs.nodes.support.closing import close_all
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
 
@@ -72,8 +73,7 @@ class Command(BaseCommand):
             all_ok &= outcome.finished["status"] == "ok"
             if outcome.finished["status"] == "stopped":
                 break
-        if outbound := sys.modules.get("graphs.providers.outbound"):
-            await outbound.close()
+        await close_all()
         return all_ok
 
     def print_json(self, event: Event) -> None:

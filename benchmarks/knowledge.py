@@ -30,7 +30,7 @@ def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
 
 
 def measure(size: int) -> tuple[float, float, float]:
-    from graphs.knowledge.chunks import PASSAGE_CHARS
+    from graphs.documents.chunks import PASSAGE_CHARS
     from graphs.knowledge.search import nearest, unit_vectors
     from graphs.models import Document, Passage, Team
 

@@ -1,4 +1,4 @@
-"""The doors to a graph's chat, on top of `graphs.access`. A conversation is its author's alone."""
+"""The doors to a graph's chat, on top of `graphs.teams.access`. A conversation is its author's alone."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,9 +10,9 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from chat.models import Conversation, Run
-from graphs import access
+from graphs.infra.rate_limits import Quota, visitor
 from graphs.models import Graph, Publication
-from graphs.throttle import Limit, visitor
+from graphs.teams import access
 
 Way = Conversation.Way
 
@@ -23,8 +23,8 @@ class Door:
     graph: Graph
     user: User | None
     publication: Publication | None = None
-    per_minute: Limit | None = None
-    per_day: Limit | None = None
+    per_minute: Quota | None = None
+    per_day: Quota | None = None
 
     def admits(self, conversation: Conversation) -> bool:
         """With no account, knowing a conversation's random id is what makes it one's own."""
@@ -52,8 +52,8 @@ def published_door(user: User, graph_id: object, way: str = Way.TEAM) -> Door:
 
 def public_door(link: str, address: str) -> Door:
     publication = access.publication_by_link(link)
-    per_minute = Limit(("public", publication.graph_id, visitor(address)), publication.per_minute, timedelta(minutes=1))
-    per_day = Limit(("public", publication.graph_id), publication.per_day, timedelta(days=1))
+    per_minute = Quota(("public", publication.graph_id, visitor(address)), publication.per_minute, timedelta(minutes=1))
+    per_day = Quota(("public", publication.graph_id), publication.per_day, timedelta(days=1))
     return Door(Way.PUBLIC, publication.graph, None, publication, per_minute, per_day)
 
 

@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 
 from chat import journal
 from chat.models import Decision, JournalPage, Run
-from graphs import hub
 from graphs.editing.drafts import draft_at
 from graphs.engine.events import Event
 from graphs.engine.plan import Plan
+from graphs.infra import pubsub
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def claim(run_id: UUID) -> Claim | None:
         JournalPage.objects.create(run=run, first=len(events), events=[resumed])
         events.append(resumed)
     if run.attempt > 1:
-        hub.publish_on_commit(hub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
+        pubsub.publish_on_commit(pubsub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
         logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)
     if run.stalls >= MOST_STALLS:
         with translation.override(run.language):

@@ -6,8 +6,8 @@ from django.db import transaction
 
 from chat import dispatch, journal
 from chat.models import Decision, Run
-from graphs import hub
-from graphs.database import in_database
+from graphs.infra import pubsub
+from graphs.infra.database import in_database
 from graphs.models.fields import storable
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
@@ -26,7 +26,7 @@ async def decide(run_id: UUID, ask: str, approved: bool) -> None:
 @transaction.atomic
 def _stop(run_id: UUID) -> bool:
     Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
-    hub.publish_on_commit(hub.run_topic(run_id), {"type": "stop"})
+    pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "stop"})
     return _wake(run_id)
 
 
@@ -39,7 +39,7 @@ def _decide(run_id: UUID, ask: str, approved: bool) -> bool:
         return False
     if not Decision.objects.get_or_create(run_id=run_id, ask=ask, defaults={"approved": approved})[1]:
         return False
-    hub.publish_on_commit(hub.run_topic(run_id), {"type": "decision", "ask": ask, "approved": approved})
+    pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "decision", "ask": ask, "approved": approved})
     return _wake(run_id)
 
 

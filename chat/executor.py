@@ -16,12 +16,13 @@ from chat.feed import Feed
 from chat.models import Conversation, Run
 from chat.past import GivenPast, StoredPast
 from chat.scribe import Entry, scribe
-from graphs import hub
-from graphs.database import in_shared_commit
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
+from graphs.infra import pubsub
+from graphs.infra.database import in_shared_commit
+from graphs.infra.notices import Notice
 from graphs.services import TeamServices
 
 logger = logging.getLogger(__name__)
@@ -96,12 +97,12 @@ class Execution:
         if earlier := executions.get(run.pk):
             earlier.abandon()
         executions[run.pk] = self
-        self._unsubscribe = hub.subscribe(hub.run_topic(run.pk), self._take_notice)
+        self._unsubscribe = pubsub.subscribe(pubsub.run_topic(run.pk), self._take_notice)
         self._heard(run.stop_requested)
         scribe.add(self._entry)
         self.task = asyncio.create_task(self._live())
         self.task.add_done_callback(self._tidy)
-        self._relay = asyncio.create_task(self._relay_events()) if hub.bridge else None
+        self._relay = asyncio.create_task(self._relay_events()) if pubsub.relay else None
 
     def abandon(self) -> None:
         """Stops without a word, leaving the run to whoever takes it up next."""
@@ -152,7 +153,7 @@ class Execution:
             self._lease = asyncio.get_running_loop().call_later(settings.TAKEOVER_SECONDS * LEASE_SHARE, self.abandon)
         return None
 
-    def _take_notice(self, notice: hub.Notice) -> None:
+    def _take_notice(self, notice: Notice) -> None:
         if notice["type"] == "stop":
             self._engine.stop()
         elif notice["type"] == "decision":
@@ -160,10 +161,10 @@ class Execution:
 
     async def _relay_events(self) -> None:
         position, streaming = self._entry.stored, False
-        while hub.bridge and not (self.feed.at_end and position == len(self.feed.events)):
+        while pubsub.relay and not (self.feed.at_end and position == len(self.feed.events)):
             events = await self.feed.after(position)
             notice = {"type": "events", "attempt": self.run.attempt, "first": position, "events": events}
-            hub.bridge.forward(hub.events_topic(self.run.pk), notice, perishable=True)
+            pubsub.relay.forward(pubsub.events_topic(self.run.pk), notice, perishable=True)
             position += len(events)
             # The first token goes at once, and later ones are joined.
             if streaming := streaming or any(event["event"] == "token" for event in events):

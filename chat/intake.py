@@ -18,8 +18,8 @@ from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
+from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
-from graphs.prepared import Prepared, insert
 
 RUNS_PER_USER = 1_000
 

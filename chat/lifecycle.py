@@ -15,11 +15,11 @@ from django.utils import timezone
 
 from chat import dispatch, executor, watching
 from chat.models import Conversation, JournalPage, Run
-from graphs import hub
-from graphs.database import in_database, in_database_slowly
+from graphs.infra import pubsub
+from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge import ingest
 from graphs.models import Invitation, Tally
-from graphs.nodes.support.closing import close_all
+from graphs.providers.closing import close_all
 
 logger = logging.getLogger(__name__)
 
@@ -54,14 +54,14 @@ async def live(works: bool, opened: Callable[[], Callable[[], object]] = lambda:
 
 async def _join_the_others(works: bool) -> tuple[asyncio.Task[None], asyncio.Task[None] | None]:
     from chat import tasks
-    from graphs.bridge import Bridge
+    from graphs.infra.redis_relay import RedisRelay
 
     if not os.environ.get("PROVOD_SECRET_KEY"):
         logger.warning("Give every machine the same PROVOD_SECRET_KEY, or they cannot read one another's secrets.")
-    hub.bridge = Bridge(settings.REDIS_URL)
-    bridge = asyncio.create_task(hub.bridge.run())
+    pubsub.relay = RedisRelay(settings.REDIS_URL)
+    bridge = asyncio.create_task(pubsub.relay.run())
     with suppress(TimeoutError):
-        await asyncio.wait_for(hub.bridge.first_connected.wait(), 5)
+        await asyncio.wait_for(pubsub.relay.first_connected.wait(), 5)
     return bridge, asyncio.create_task(tasks.work()) if works else None
 
 

@@ -3,9 +3,9 @@
 from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
 from chat.models import MemoryRecord, Run
-from graphs.database import in_database
 from graphs.engine.values import Value
-from graphs.prepared import Prepared
+from graphs.infra.database import in_database
+from graphs.infra.prepared import Prepared
 
 
 def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:

@@ -12,7 +12,7 @@ from django.db import DatabaseError, InterfaceError
 
 from chat import journal
 from chat.feed import Feed
-from graphs.database import in_shared_commit
+from graphs.infra.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
 

@@ -10,8 +10,9 @@ from django.db import DatabaseError, InterfaceError
 
 from chat import executor, journal
 from chat.feed import Feed
-from graphs import hub
-from graphs.database import in_database
+from graphs.infra import pubsub
+from graphs.infra.database import in_database
+from graphs.infra.notices import Notice
 
 logger = logging.getLogger(__name__)
 
@@ -53,10 +54,10 @@ class Mirror:
         self.feed = Feed()
         self._run_id = run_id
         self._attempt = 0
-        self._notices: list[hub.Notice] = []
+        self._notices: list[Notice] = []
         self._news = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
-        self._unsubscribe = hub.subscribe(hub.events_topic(run_id), self._take_notice)
+        self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
     async def open(self) -> bool:
         if reading := await in_database(journal.read_from, self._run_id, 0):
@@ -69,7 +70,7 @@ class Mirror:
         if self._task:
             self._task.cancel()
 
-    def _take_notice(self, notice: hub.Notice) -> None:
+    def _take_notice(self, notice: Notice) -> None:
         if notice["type"] == "events":
             self._notices.append(notice)
             self._news.set()

@@ -6,11 +6,11 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from graphs import access, models
-from graphs.database import in_database
+from graphs import models
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
+from graphs.infra.database import in_database
 from graphs.models.connections import common_reach
 from graphs.models.fields import storable
 from graphs.nodes import references
@@ -18,6 +18,7 @@ from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import BUILTIN, DEFAULT, Connection, server_connection
 from graphs.providers.messages import Progress
+from graphs.teams import access
 
 
 def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from graphs import pace
-from graphs.throttle import visitor
+from graphs.infra import rate_limits
+from graphs.infra.rate_limits import visitor
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
 
@@ -26,11 +26,14 @@ class ContentSecurityPolicy(MiddlewareMixin):
         return response
 
 
-class Pace(MiddlewareMixin):
+class RequestRate(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        if pace.allows(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
+        if rate_limits.allow_request(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
             return None
-        text, headers = _("That is too many requests. Wait a few seconds."), {"Retry-After": pace.WINDOW_SECONDS}
+        text, headers = (
+            _("That is too many requests. Wait a few seconds."),
+            {"Retry-After": rate_limits.REQUEST_WINDOW_SECONDS},
+        )
         return HttpResponse(text, "text/plain; charset=utf-8", status=429, headers=headers)
 
 

@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 
 from graphs.editing.library import create_graph
 from graphs.models import own_team
-from graphs.nodes.support.closing import close_all
+from graphs.providers.closing import close_all
 from tests.support import graphs
 from tests.support.provider import Provider
 from tests.support.server import PASSWORD, Installation

@@ -18,11 +18,12 @@ from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
 from chat.models import Run
 from chat.transcript import Transcript
-from graphs import access, pace
-from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
+from graphs.infra import rate_limits
+from graphs.infra.database import in_database, in_shared_commit
 from graphs.models import Publication
+from graphs.teams import access
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,7 @@ def with_api(pages: Application) -> Application:
 
 
 async def _serve(exchange: Exchange, method: str, route: str) -> None:
-    if not pace.allows(exchange.token):
+    if not rate_limits.allow_request(exchange.token):
         raise ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
     if (method, route) == ("POST", "chat/completions"):
         await _complete(exchange)

@@ -18,8 +18,8 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import set_script_prefix
 from django.utils import translation
 
-from graphs import hub, pace
 from graphs.engine.values import parse_json
+from graphs.infra import pubsub, rate_limits
 
 logger = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ class Socket(AsyncWebsocketConsumer):
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not pace.allows(self.sender):
+        if not rate_limits.allow_request(self.sender):
             return await self.shut(RECONNECT)
         try:
             message = parse_json(text_data or "")
@@ -95,8 +95,8 @@ class Socket(AsyncWebsocketConsumer):
         await self.close(code)
         self.let_go()
 
-    def subscribe(self, topic: str, listener: hub.Listener) -> None:
-        self.unsubscribes.append(hub.subscribe(topic, listener))
+    def subscribe(self, topic: str, listener: pubsub.Listener) -> None:
+        self.unsubscribes.append(pubsub.subscribe(topic, listener))
 
     def spawn(self, key: object, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Runs `work` beside the socket, in place of whatever ran under this key."""

@@ -15,11 +15,12 @@ from chat.access import Door
 from chat.models import Run
 from chat.rendering.presenter import Presenter
 from chat.sockets.base import RECONNECT, Socket
-from graphs import hub
-from graphs.database import in_database, in_shared_commit
 from graphs.engine.phrases import Failure
 from graphs.engine.settings import json_or_text
-from graphs.throttle import visitor
+from graphs.infra import pubsub
+from graphs.infra.database import in_database, in_shared_commit
+from graphs.infra.notices import Notice
+from graphs.infra.rate_limits import visitor
 
 TURNS_ON_OPENING = 200
 
@@ -38,9 +39,9 @@ class ChatSocket(Socket):
     async def admit(self) -> None:
         self.door = await in_database(self.open_door, True)
         self.sender = self.door.user.pk if self.door.user else visitor((self.scope.get("client") or [""])[0])
-        self.subscribe(hub.graph_topic(self.door.graph.pk), self.take_notice)
+        self.subscribe(pubsub.graph_topic(self.door.graph.pk), self.take_notice)
         if self.door.user:
-            self.subscribe(hub.user_topic(self.door.user.pk), self.take_notice)
+            self.subscribe(pubsub.user_topic(self.door.user.pk), self.take_notice)
 
     def open_door(self, check_session: bool = False) -> Door:
         if self.needs_account and check_session:
@@ -50,19 +51,19 @@ class ChatSocket(Socket):
     async def check_access(self) -> None:
         self.door = await in_database(self.open_door, True)
 
-    def take_notice(self, notice: hub.Notice) -> None:
+    def take_notice(self, notice: Notice) -> None:
         if notice["type"] == "access":
             self.spawn("access", self.check_access)
         elif notice["type"] == "resync":
             self.spawn("resync", partial(self.shut, RECONNECT))  # on its return the page catches up with everything
-        elif notice["type"] == "run" and notice.get("from") != self.id:
+        elif notice["type"] == "run" and notice.get("sender") != self.id:
             self.watch(UUID(notice["run"]))
 
     def enter(self, conversation: UUID) -> None:
         if conversation != self.conversation:
             self.leave_conversation()
             self.conversation = conversation
-            self.leave_conversation = hub.subscribe(hub.conversation_topic(conversation), self.take_notice)
+            self.leave_conversation = pubsub.subscribe(pubsub.conversation_topic(conversation), self.take_notice)
 
     def let_go(self) -> None:
         self.leave_conversation()
@@ -129,5 +130,7 @@ class ChatSocket(Socket):
         run, plan = await in_shared_commit(lambda: intake.accept(self.open_door(), sent))
         if plan:
             dispatch.begin(run, plan)
-            hub.publish(hub.conversation_topic(sent.conversation), {"type": "run", "run": str(run.pk), "from": self.id})
+            pubsub.publish(
+                pubsub.conversation_topic(sent.conversation), {"type": "run", "run": str(run.pk), "from": self.id}
+            )
         return run

@@ -7,9 +7,10 @@ from django.core.exceptions import PermissionDenied
 
 from chat import access
 from chat.sockets.chat import ChatSocket
-from graphs import hub
-from graphs.access import role_in
-from graphs.models import Role
+from graphs.infra import pubsub
+from graphs.infra.notices import Notice
+from graphs.models import MemberRole
+from graphs.teams.access import role_in
 
 SELECTION_SHOWN = 200
 
@@ -23,11 +24,11 @@ class EditorSocket(ChatSocket):
     async def check_access(self) -> None:
         role = role_in(self.door.graph)
         await super().check_access()
-        if role_in(self.door.graph) < min(role, Role.EDITOR):
+        if role_in(self.door.graph) < min(role, MemberRole.EDITOR):
             raise PermissionDenied  # the page still offers edits, so it must be loaded anew
         await self.tell("edited", revision=self.door.graph.revision)
 
-    def take_notice(self, notice: hub.Notice) -> None:
+    def take_notice(self, notice: Notice) -> None:
         if notice["type"] not in ("edited", "here", "gone"):
             super().take_notice(notice)
         elif notice.get("socket") != self.id:
@@ -38,10 +39,10 @@ class EditorSocket(ChatSocket):
         selection = [str(key)[:410] for key in message["selection"][:SELECTION_SHOWN]]
         who = {"socket": self.id, "user": self.user.pk, "name": self.user.username, "hello": not self.present}
         self.present = True
-        hub.publish(hub.graph_topic(self.door.graph.pk), {"type": "here", "selection": selection, **who})
+        pubsub.publish(pubsub.graph_topic(self.door.graph.pk), {"type": "here", "selection": selection, **who})
 
     def let_go(self) -> None:
         if self.present:
             self.present = False
-            hub.publish(hub.graph_topic(self.door.graph.pk), {"type": "gone", "socket": self.id})
+            pubsub.publish(pubsub.graph_topic(self.door.graph.pk), {"type": "gone", "socket": self.id})
         super().let_go()

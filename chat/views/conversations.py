@@ -11,10 +11,10 @@ from django.views.decorators.http import require_POST
 from chat import access as chat_access
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
-from graphs import access
-from graphs.access import Request
 from graphs.models import Graph
 from graphs.models.fields import one_line
+from graphs.teams import access
+from graphs.teams.access import Request
 
 TURNS_SHOWN = 30
 CONVERSATIONS_SHOWN = 100

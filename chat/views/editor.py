@@ -6,8 +6,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
 from chat.views.conversations import latest_context
-from graphs import access
-from graphs.access import Request
+from graphs.teams import access
+from graphs.teams.access import Request
 from graphs.views.canvas import editor_context
 from graphs.views.teams import remember_team
 

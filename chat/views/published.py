@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from graphs import access
-from graphs.access import Request
 from graphs.editing.drafts import draft_at
 from graphs.models import Publication
+from graphs.teams import access
+from graphs.teams.access import Request
 
 
 def for_team(request: Request, graph_id: UUID) -> HttpResponse:

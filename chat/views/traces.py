@@ -10,14 +10,14 @@ from chat import executor, journal
 from chat.models import Run
 from chat.trace import TracedStep, steps_of, values_at
 from chat.transcript import Transcript
-from graphs import access
-from graphs.access import Request
-from graphs.database import in_database
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.declaration import Role
 from graphs.engine.events import Event
 from graphs.engine.plan import Plan, PlannedNode
+from graphs.infra.database import in_database
+from graphs.teams import access
+from graphs.teams.access import Request
 
 RUNS_PER_PAGE = 50
 STEPS_PER_PAGE = 300

@@ -8,14 +8,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from graphs import hub
 from graphs.editing import drafts
 from graphs.editing.changes import Change
-from graphs.editing.library import free_name
 from graphs.editing.operations import OPERATIONS, Posted
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
+from graphs.infra import pubsub
 from graphs.models import Edit, Graph
+from graphs.teams.graph_names import free_name
 
 # Saves of one field that follow one another this closely are undone together.
 TYPING_PAUSE = timedelta(seconds=5)
@@ -97,4 +97,4 @@ def _store(graph: Graph, draft: drafts.Draft, changes: list[Change]) -> None:
     graph.name, graph.revision, graph.edited_at = result.name, graph.revision + 1, timezone.now()
     graph.save(update_fields=["name", "revision", "edited_at"])
     transaction.on_commit(partial(drafts.remember, graph.pk, drafts.Draft(graph.revision, result)))
-    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "edited", "revision": graph.revision})
+    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "edited", "revision": graph.revision})

@@ -8,7 +8,7 @@ from typing import Any
 
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record, same
 from graphs.editing.drafts import Draft
-from graphs.editing.library import completed, numbered
+from graphs.editing.library import completed
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
 from graphs.engine.layout import lay_out
@@ -21,6 +21,7 @@ from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 from graphs.models.fields import one_line
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.teams.graph_names import numbered
 
 # What the browser posted. A missing or mistyped field raises LookupError, TypeError or ValueError.
 Posted = dict[str, Any]

@@ -4,15 +4,16 @@ from django.contrib.auth.models import User
 from django.http import Http404
 from django.utils import timezone
 
-from graphs import access, hub
 from graphs.editing import drafts, edits
 from graphs.editing.changes import SETTING, Change, Records
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
+from graphs.infra import pubsub
 from graphs.models import Graph, Publication, Version
 from graphs.models.fields import storable
 from graphs.nodes import references
+from graphs.teams import access
 
 
 def records_at(graph: Graph, revision: int) -> Records:
@@ -48,7 +49,7 @@ def publish(graph: Graph, user: User) -> None:
 
 def unpublish(graph: Graph) -> None:
     Publication.objects.filter(graph=graph).delete()
-    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "access"})
+    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "access"})
 
 
 def freeze_called(plan: Plan, team_id: int, user: User, strict: bool = False) -> dict[str, int]:

@@ -13,10 +13,10 @@ from django.db import DatabaseError, transaction
 from django.db.models import Q
 from django.utils import timezone, translation
 
-from graphs import hub
-from graphs.database import in_database, in_database_slowly
+from graphs.documents.extract import READERS, Extracted
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.knowledge.extract import READERS, Extracted
+from graphs.infra import pubsub
+from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.fields import one_line, storable
 from graphs.services import TeamServices
@@ -47,13 +47,13 @@ def add(base: KnowledgeBase, name: str, content: bytes) -> None:
     if not content:
         raise Failure(_("The file is empty."))
     base.documents.create(name=one_line(name, 255), content=content, language=translation.get_language())
-    hub.publish_on_commit(TOPIC, {})
+    pubsub.publish_on_commit(TOPIC, {})
 
 
 async def read_uploads() -> None:
     """Runs for as long as the server does."""
     uploaded = asyncio.Event()
-    unsubscribe = hub.subscribe(TOPIC, lambda notice: uploaded.set())
+    unsubscribe = pubsub.subscribe(TOPIC, lambda notice: uploaded.set())
     try:
         while True:
             uploaded.clear()
@@ -152,7 +152,7 @@ class _Reading:
 
 
 async def _extract(document: Document) -> Extracted:
-    command = [sys.executable, "-P", "-m", "graphs.knowledge.extract", PurePath(document.name).suffix.lower()]
+    command = [sys.executable, "-P", "-m", "graphs.documents.extract", PurePath(document.name).suffix.lower()]
     # It needs none of the server's secrets.
     reader = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env={})
     try:

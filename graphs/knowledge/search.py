@@ -7,8 +7,8 @@ from datetime import datetime
 import numpy as np
 
 from graphs import models
-from graphs.database import in_database_slowly
 from graphs.engine.phrases import Failure, _
+from graphs.infra.database import in_database_slowly
 from graphs.nodes.support.services import Passage
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress

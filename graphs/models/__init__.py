@@ -2,7 +2,9 @@ from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage
 from graphs.models.sharing import ApiToken, Invitation, Publication, Share, Tally
-from graphs.models.teams import Membership, Role, Team, own_team
+from graphs.models.teams import MemberRole, Membership, Team, own_team
+
+Role = MemberRole  # its name in 0.1.0, which scripts may use
 
 __all__ = [
     "AllowedNetwork",
@@ -15,6 +17,7 @@ __all__ = [
     "Invitation",
     "KnowledgeBase",
     "LocalMcpServer",
+    "MemberRole",
     "Membership",
     "Node",
     "Passage",

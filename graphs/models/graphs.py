@@ -29,6 +29,11 @@ class Graph(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("editor", args=[self.pk])
 
+    def revise(self, **fields: object) -> None:
+        """Stores these fields under a new revision, because the name is part of what is cached by revision."""
+        Graph.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1, **fields)
+        self.refresh_from_db()
+
 
 class Node(models.Model):
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="nodes")

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from graphs.models.fields import ExactJson
 from graphs.models.graphs import Graph, Version
-from graphs.models.teams import Role, Team
+from graphs.models.teams import MemberRole, Team
 
 INVITATION_DAYS = 7
 
@@ -29,7 +29,7 @@ class Invitation(models.Model):
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="invitations")
     invited_by = models.ForeignKey(User, models.CASCADE, related_name="+")
-    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    role = models.PositiveSmallIntegerField(choices=MemberRole.choices)
     secret = models.CharField(max_length=40, unique=True, default=new_secret)
     expires_at = models.DateTimeField(default=invitation_expiry)
 
@@ -39,7 +39,7 @@ class Share(models.Model):
 
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="shares")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
-    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    role = models.PositiveSmallIntegerField(choices=MemberRole.choices)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["graph", "user"], name="one_share")]

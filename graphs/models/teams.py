@@ -7,8 +7,8 @@ from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
 
-class Role(models.IntegerChoices):
-    """Each role may do all that the ones below it may."""
+class MemberRole(models.IntegerChoices):
+    """What a person may do in a team or to a graph. Each role may do all that the ones below it may."""
 
     VIEWER = 1, _("Viewer")
     EDITOR = 2, _("Editor")
@@ -26,7 +26,7 @@ class Team(models.Model):
 class Membership(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    role = models.PositiveSmallIntegerField(choices=Role.choices)
+    role = models.PositiveSmallIntegerField(choices=MemberRole.choices)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_membership")]
@@ -37,7 +37,7 @@ def own_team(user: User) -> Team:
         return team
     with transaction.atomic():
         team = Team.objects.create(name=user.username, home_of=user)
-        Membership.objects.create(team=team, user=user, role=Role.OWNER)
+        Membership.objects.create(team=team, user=user, role=MemberRole.OWNER)
     return team
 
 

@@ -15,6 +15,7 @@ from yarl import URL
 
 from graphs.engine.phrases import Failure, _
 from graphs.providers.addresses import ANYWHERE, Reach
+from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 15
 RESPONSE_BYTES = 10_000_000
@@ -100,6 +101,7 @@ def parse_url(address: str, base: URL | None = None) -> URL:
     raise Failure(_("The address must be a URL that starts with http:// or https://."))
 
 
+@on_close
 async def close() -> None:
     for session in _sessions.pop(asyncio.get_running_loop(), {}).values():
         await session.close()

@@ -12,8 +12,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from lucide.templatetags.lucide import lucide
 
-from graphs import access
-from graphs.models import Role
+from graphs.models import MemberRole
+from graphs.teams import access
 
 register = template.Library()
 
@@ -55,7 +55,7 @@ def tab(context: template.RequestContext, route: str, subject: Any, label: str) 
 
 @register.filter
 def editable(loaded: Any) -> bool:
-    return access.role_in(loaded) >= Role.EDITOR
+    return access.role_in(loaded) >= MemberRole.EDITOR
 
 
 @register.filter
@@ -66,7 +66,7 @@ def pairs(mapping: dict[str, Any]) -> list[tuple[str, Any]]:
 
 @register.filter
 def owned(loaded: Any) -> bool:
-    return access.role_in(loaded) is Role.OWNER
+    return access.role_in(loaded) is MemberRole.OWNER
 
 
 @register.simple_tag(takes_context=True)

@@ -17,11 +17,12 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs import access, hub, membership
 from graphs.editing import library
 from graphs.engine.phrases import Failure
+from graphs.infra import pubsub
+from graphs.infra.rate_limits import Quota, visitor
 from graphs.models import Graph, own_team
-from graphs.throttle import Limit, visitor
+from graphs.teams import access, membership
 
 QUARTER_HOUR = timedelta(minutes=15)
 NAME_CHARS = 150
@@ -95,7 +96,7 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
     limits = [
         _by_address(request, "sign-in", 50),
         _by_address(request, f"sign-in {name}", 10),
-        Limit(("sign-in", name), 100, QUARTER_HOUR),
+        Quota(("sign-in", name), 100, QUARTER_HOUR),
     ]
     if request.method == "POST" and not all(limit.take() for limit in limits):
         return _slow_down(request)
@@ -138,7 +139,7 @@ def health(request: HttpRequest) -> HttpResponse:
             cursor.execute("SELECT 1")
     except DatabaseError:
         return HttpResponse("The database does not answer.", "text/plain", status=503)
-    if hub.bridge and not hub.bridge.connected:
+    if pubsub.relay and not pubsub.relay.connected:
         return HttpResponse("Redis does not answer.", "text/plain", status=503)
     return HttpResponse("ok", "text/plain")
 
@@ -149,8 +150,8 @@ def _welcome(request: HttpRequest, form: "UserCreationForm[User]") -> Graph:
     return library.create_graph(own_team(user), user, library.example("chat"))
 
 
-def _by_address(request: HttpRequest, action: str, most: int) -> Limit:
-    return Limit((action, visitor(request.META.get("REMOTE_ADDR", ""))), most, QUARTER_HOUR)
+def _by_address(request: HttpRequest, action: str, most: int) -> Quota:
+    return Quota((action, visitor(request.META.get("REMOTE_ADDR", ""))), most, QUARTER_HOUR)
 
 
 def _slow_down(request: HttpRequest) -> HttpResponse:

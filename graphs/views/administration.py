@@ -10,10 +10,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs import access
-from graphs.access import Request
-from graphs.forms import LocalMcpServerForm, NetworkForm
 from graphs.models import AllowedNetwork, LocalMcpServer
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.forms import LocalMcpServerForm, NetworkForm
 
 _FORMS: dict[str, type[ModelForm]] = {"network": NetworkForm, "server": LocalMcpServerForm, "account": UserCreationForm}
 

@@ -14,10 +14,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
-from graphs import access
-from graphs.access import Request
-from graphs.board import Board, Card, Line, board_of
 from graphs.editing import drafts, edits, operations
+from graphs.editing.board import Board, Card, WireShape, board_of
+from graphs.editing.fixes import fix_for
 from graphs.engine.graph import Node
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
@@ -26,11 +25,12 @@ from graphs.engine.ports import Port, infer
 from graphs.engine.problems import Problem
 from graphs.engine.values import parse_json
 from graphs.engine.wires import WireType
-from graphs.fixes import fix_for
-from graphs.models import Graph, Role
+from graphs.models import Graph, MemberRole
 from graphs.nodes import references
 from graphs.nodes.catalogue import CATALOGUE, GROUPS
 from graphs.services import directory_for
+from graphs.teams import access
+from graphs.teams.access import Request
 
 logger = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def problems_of(plan: Plan, directory: references.Directory) -> list[Problem]:
     return sorted([*plan.problems, *references.check(plan, directory)], key=lambda problem: problem.level)
 
 
-def fragments(shapes: list[Card] | list[Line]) -> str:
+def fragments(shapes: list[Card] | list[WireShape]) -> str:
     language = get_language()
     return mark_safe("".join(_fragment(shape, language) for shape in shapes))
 
@@ -75,7 +75,7 @@ def changes(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 @gzip_page
 def edit(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     try:
         made = edits.apply(graph, request.user, parse_json(request.body))
     except operations.Conflict as conflict:
@@ -116,7 +116,7 @@ def _update(request: Request, graph: Graph) -> dict[str, Any]:
 def _panels(graph: Graph, plan: Plan, board: Board) -> dict[str, Any]:
     declared = plan.entry.settings["variables"] if plan.entry else []
     return {
-        "can_edit": access.role_in(graph) >= Role.EDITOR,
+        "can_edit": access.role_in(graph) >= MemberRole.EDITOR,
         "problems": [(problem, fix_for(problem, plan)) for problem in board.problems[:PROBLEMS_LISTED]],
         "problem_count": len(board.problems),
         "unlisted_problems": max(0, len(board.problems) - PROBLEMS_LISTED),
@@ -125,8 +125,8 @@ def _panels(graph: Graph, plan: Plan, board: Board) -> dict[str, Any]:
 
 
 @lru_cache(maxsize=10_000)
-def _fragment(shape: Card | Line, language: str) -> str:
-    if isinstance(shape, Line):
+def _fragment(shape: Card | WireShape, language: str) -> str:
+    if isinstance(shape, WireShape):
         return render_to_string("editor/wire.html", {"line": shape})
     sides = {"input": shape.inputs, "output": shape.outputs}
     # Many cards have the same ports, and those are most of a card's rendering.

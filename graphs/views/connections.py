@@ -7,14 +7,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs import access
-from graphs.access import Request
-from graphs.database import in_database
 from graphs.engine.phrases import Failure
-from graphs.forms import ConnectionForm
-from graphs.models import Connection, Role, Team
+from graphs.infra.database import in_database
+from graphs.models import Connection, MemberRole, Team
 from graphs.providers import builtin
 from graphs.providers.connection import DEFAULT, PROVIDERS, server_connection
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.forms import ConnectionForm
 
 
 def connections(request: Request, team_id: int) -> HttpResponse:
@@ -30,7 +30,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
 
 @sensitive_post_parameters()
 def new(request: Request, team_id: int, provider: str) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.EDITOR)
+    team = access.team(request.user, team_id, MemberRole.EDITOR)
     if provider not in (*PROVIDERS, Connection.HTTP):
         raise Http404
     return _form(request, team, Connection(team=team, provider=provider))
@@ -38,13 +38,13 @@ def new(request: Request, team_id: int, provider: str) -> HttpResponse:
 
 @sensitive_post_parameters()
 def edit(request: Request, connection_id: int) -> HttpResponse:
-    connection = access.connection(request.user, connection_id, Role.EDITOR)
+    connection = access.connection(request.user, connection_id, MemberRole.EDITOR)
     return _form(request, access.team(request.user, connection.team_id), connection)
 
 
 @require_POST
 def delete(request: Request, connection_id: int) -> HttpResponse:
-    connection = access.connection(request.user, connection_id, Role.EDITOR)
+    connection = access.connection(request.user, connection_id, MemberRole.EDITOR)
     connection.delete()
     return redirect("connections", connection.team_id)
 
@@ -53,7 +53,7 @@ def delete(request: Request, connection_id: int) -> HttpResponse:
 async def test(request: Request, connection_id: int) -> HttpResponse:
     from graphs.providers import client
 
-    stored = await in_database(access.connection, request.user, connection_id, Role.EDITOR)
+    stored = await in_database(access.connection, request.user, connection_id, MemberRole.EDITOR)
     if stored.provider == Connection.HTTP:
         raise Http404
     try:

@@ -8,21 +8,21 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
-from graphs import access
-from graphs.access import Request
-from graphs.board import why_not_streaming
-from graphs.database import in_database
 from graphs.editing import edits, operations
+from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
+from graphs.editing.fixes import fix_for
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import PlannedNode
 from graphs.engine.settings import Reference, Rows
 from graphs.engine.wires import V, WireType
-from graphs.fixes import fix_for
-from graphs.models import Graph, Role
+from graphs.infra.database import in_database
+from graphs.models import Graph, MemberRole
 from graphs.nodes.support import skillfile
 from graphs.providers.connection import DEFAULT
 from graphs.services import TeamServices, directory_for, names_of
+from graphs.teams import access
+from graphs.teams.access import Request
 from graphs.views.canvas import problems_of
 from graphs.views.files import uploaded
 
@@ -36,7 +36,7 @@ def inspect(request: Request, graph_id: UUID) -> HttpResponse:
     found = [
         each for each in problems_of(plan, directory_for(graph.team_id, request.user)) if key in (each.node, each.wire)
     ]
-    context: dict[str, Any] = {"graph": graph, "can_edit": access.role_in(graph) >= Role.EDITOR}
+    context: dict[str, Any] = {"graph": graph, "can_edit": access.role_in(graph) >= MemberRole.EDITOR}
     if wire := plan.wires.get(key):
         problems = [(problem, fix_for(problem, plan)) for problem in found]
         context |= {"has_switch": wire.type is WireType.EXECUTE_DATA_STREAMING, "has_value": V in wire.channels}
@@ -53,7 +53,7 @@ async def model_names(request: Request, graph_id: UUID) -> HttpResponse:
     """The options of a model field."""
     from graphs.providers import client
 
-    graph = await in_database(access.graph, request.user, graph_id, Role.EDITOR)
+    graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
     try:
         connection = await TeamServices(graph.team_id, request.user).connection(
             request.GET.get("connection") or DEFAULT
@@ -77,7 +77,7 @@ def skill_file(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
 
 @require_POST
 def skill_upload(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     try:
         settings = skillfile.read(uploaded(request, skillfile.FILE_BYTES))
         edits.apply(graph, request.user, {"op": "settings", "node": _skill(graph, node_id).id, "settings": settings})

@@ -6,22 +6,23 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from graphs import access, hub
-from graphs.access import Request
-from graphs.database import in_database
+from graphs.documents.extract import READERS
 from graphs.engine.phrases import Failure
-from graphs.forms import KnowledgeForm
+from graphs.infra import pubsub
+from graphs.infra.database import in_database
 from graphs.knowledge import ingest
-from graphs.knowledge.extract import READERS
-from graphs.models import Document, KnowledgeBase, Role
+from graphs.models import Document, KnowledgeBase, MemberRole
 from graphs.services import TeamServices
+from graphs.teams import access
+from graphs.teams.access import Request
 from graphs.views.files import content_of
+from graphs.views.forms import KnowledgeForm
 
 TRIAL_PASSAGES = 5
 
 
 def bases(request: Request, team_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.EDITOR if request.method == "POST" else Role.VIEWER)
+    team = access.team(request.user, team_id, MemberRole.EDITOR if request.method == "POST" else MemberRole.VIEWER)
     form = KnowledgeForm(request.POST or None, instance=KnowledgeBase(team=team))
     if form.is_valid():
         return redirect(form.save())
@@ -45,7 +46,7 @@ def base(request: Request, base_id: int) -> HttpResponse:
 
 @require_POST
 def upload(request: Request, base_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     for file in request.FILES.getlist("files"):
         try:
             ingest.add(found, str(file), content_of(file, ingest.FILE_BYTES))
@@ -56,24 +57,24 @@ def upload(request: Request, base_id: int) -> HttpResponse:
 
 @require_POST
 def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     found.documents.filter(pk=document_id, state=Document.State.FAILED).update(
         state=Document.State.WAITING, remark="", percent=0
     )
-    hub.publish_on_commit(ingest.TOPIC, {})
+    pubsub.publish_on_commit(ingest.TOPIC, {})
     return redirect(found)
 
 
 @require_POST
 def delete_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     get_object_or_404(found.documents.defer("content"), pk=document_id).delete()
     return redirect(found)
 
 
 @require_POST
 def delete(request: Request, base_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id, Role.EDITOR)
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     found.delete()
     return redirect("knowledge_bases", found.team_id)
 

@@ -15,15 +15,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from graphs import access, models
-from graphs.access import Request
+from graphs import models
 from graphs.editing import edits, library
 from graphs.editing.drafts import draft_of
 from graphs.engine import graphfile, limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
-from graphs.models import Role, own_team
+from graphs.models import MemberRole, own_team
 from graphs.models.fields import one_line
+from graphs.teams import access
+from graphs.teams.access import Request
 from graphs.views.files import uploaded
 from graphs.views.teams import failure_as_message, remember_team
 
@@ -78,7 +79,7 @@ def graphs(request: Request, team_id: int) -> HttpResponse:
 
 
 def new(request: Request, team_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.EDITOR)
+    team = access.team(request.user, team_id, MemberRole.EDITOR)
     if request.method != "POST":
         return render(request, "graphs/new.html", {"team": team, "examples": EXAMPLES})
     key = request.POST.get("example", "")
@@ -90,7 +91,7 @@ def new(request: Request, team_id: int) -> HttpResponse:
 
 @require_POST
 def import_file(request: Request, team_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.EDITOR)
+    team = access.team(request.user, team_id, MemberRole.EDITOR)
     try:
         content = graphfile.read(uploaded(request, limits.FILE_BYTES))
     except Failure as failure:
@@ -108,7 +109,7 @@ def export(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def rename(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
         edits.apply(graph, request.user, {"op": "rename", "name": request.POST.get("name", "")})
     return _list_holding(request, graph)
@@ -116,8 +117,8 @@ def rename(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
-    team = access.teams_of(request.user, Role.EDITOR).filter(pk=graph.team_id).first() or own_team(request.user)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    team = access.teams_of(request.user, MemberRole.EDITOR).filter(pk=graph.team_id).first() or own_team(request.user)
     copy = library.duplicate(graph, team, request.user)
     messages.success(request, _("The copy is named “%(name)s”.") % {"name": copy.name})
     return redirect("graphs", team.pk)
@@ -125,7 +126,7 @@ def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     library.delete(graph)
     messages.success(request, _("“%(name)s” was deleted. It can be restored from Deleted.") % {"name": graph.name})
     return _list_holding(request, graph)
@@ -133,7 +134,7 @@ def delete(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def restore(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR, deleted=True)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR, deleted=True)
     library.restore(graph)
     return _list_holding(request, graph)
 

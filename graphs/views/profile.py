@@ -12,9 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs.access import Request
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
+from graphs.teams.access import Request
 
 EmailForm = modelform_factory(User, fields=["email"])
 

@@ -12,15 +12,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from graphs import access, hub
-from graphs.access import Request
 from graphs.editing import library, versions
 from graphs.editing.drafts import draft_of
-from graphs.models import Graph, Publication, Role, Share
+from graphs.infra import pubsub
+from graphs.models import Graph, MemberRole, Publication, Share
 from graphs.models.fields import storable
 from graphs.models.sharing import new_secret
 from graphs.nodes import references
 from graphs.services import directory_for
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.teams.moving import move_graph
 from graphs.views.teams import failure_as_message, posted_role
 
 # SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
@@ -44,15 +46,15 @@ def sharing(request: Request, graph_id: UUID) -> HttpResponse:
     context = {
         "graph": graph,
         "shares": graph.shares.select_related("user").order_by("user__username"),
-        "roles": [Role.VIEWER, Role.EDITOR],
-        "other_teams": access.teams_of(request.user, Role.EDITOR).exclude(pk=graph.team_id),
+        "roles": [MemberRole.VIEWER, MemberRole.EDITOR],
+        "other_teams": access.teams_of(request.user, MemberRole.EDITOR).exclude(pk=graph.team_id),
     }
     return render(request, "sharing/sharing.html", context)
 
 
 @require_POST
 def visibility(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.OWNER)
+    graph = access.graph(request.user, graph_id, MemberRole.OWNER)
     shared = request.POST.get("shared") == "team"
     if not shared and graph.author_id != request.user.pk:
         messages.error(request, _("Only its author can make a graph private."))
@@ -64,12 +66,12 @@ def visibility(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def share(request: Request, graph_id: UUID) -> HttpResponse:
     """With no role, it takes the person's share away."""
-    graph = access.graph(request.user, graph_id, Role.OWNER)
+    graph = access.graph(request.user, graph_id, MemberRole.OWNER)
     if not (person := User.objects.filter(username=storable(request.POST.get("username", "").strip())).first()):
         messages.error(request, _("There is no account of that name."))
     elif request.POST.get("role"):
         Share.objects.update_or_create(
-            graph=graph, user=person, defaults={"role": min(posted_role(request), Role.EDITOR)}
+            graph=graph, user=person, defaults={"role": min(posted_role(request), MemberRole.EDITOR)}
         )
     else:
         graph.shares.filter(user=person).delete()
@@ -78,12 +80,12 @@ def share(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.OWNER if move else Role.VIEWER)
+    graph = access.graph(request.user, graph_id, MemberRole.OWNER if move else MemberRole.VIEWER)
     if not (key := request.POST.get("team", "")).isdecimal() or len(key) > 18:
         raise Http404
-    team = access.team(request.user, int(key), Role.EDITOR)
+    team = access.team(request.user, int(key), MemberRole.EDITOR)
     if move:
-        library.move(graph, team, request.user)
+        move_graph(graph, team, request.user)
     else:
         graph = library.duplicate(graph, team, request.user)
     messages.success(request, _("“%(graph)s” is now in %(team)s.") % {"graph": graph.name, "team": team.name})
@@ -105,7 +107,7 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def publish(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
         versions.publish(graph, request.user)
     return redirect("publication", graph.pk)
@@ -113,14 +115,14 @@ def publish(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def unpublish(request: Request, graph_id: UUID) -> HttpResponse:
-    versions.unpublish(access.graph(request.user, graph_id, Role.EDITOR))
+    versions.unpublish(access.graph(request.user, graph_id, MemberRole.EDITOR))
     return redirect("publication", graph_id)
 
 
 @require_POST
 def public_link(request: Request, graph_id: UUID) -> HttpResponse:
     """Opens the link or sets its limits. A link that was revoked never comes back: the next is a new one."""
-    graph = access.graph(request.user, graph_id, Role.OWNER)
+    graph = access.graph(request.user, graph_id, MemberRole.OWNER)
     published = get_object_or_404(Publication, graph=graph)
     form = LimitsForm(request.POST, instance=published)
     if "revoke" in request.POST:
@@ -133,5 +135,5 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
 
 
 def _access_changed(graph: Graph, page: str) -> HttpResponse:
-    hub.publish_on_commit(hub.graph_topic(graph.pk), {"type": "access"})
+    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "access"})
     return redirect(page, graph.pk)

@@ -14,11 +14,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from graphs import access, membership
-from graphs.access import Request
 from graphs.engine.phrases import Failure
-from graphs.models import Role, Team
+from graphs.models import MemberRole, Team
 from graphs.models.fields import one_line
+from graphs.teams import access, membership
+from graphs.teams.access import Request
 
 
 class TeamForm(ModelForm):
@@ -42,9 +42,9 @@ def remember_team(request: HttpRequest, team_id: int) -> None:
         request.session["team"] = team_id
 
 
-def posted_role(request: HttpRequest) -> Role:
+def posted_role(request: HttpRequest) -> MemberRole:
     try:
-        return Role(int(request.POST.get("role", "")))
+        return MemberRole(int(request.POST.get("role", "")))
     except ValueError:
         raise BadRequest from None
 
@@ -70,14 +70,14 @@ def members(request: Request, team_id: int) -> HttpResponse:
         "team": team,
         "members": team.memberships.select_related("user").order_by("-role", "user__username"),
         "invitations": team.invitations.filter(expires_at__gt=timezone.now()).order_by("-pk"),
-        "roles": list(Role),
+        "roles": list(MemberRole),
     }
     return render(request, "teams/members.html", context)
 
 
 @require_POST
 def rename(request: Request, team_id: int) -> HttpResponse:
-    form = TeamForm(request.POST, instance=access.team(request.user, team_id, Role.OWNER))
+    form = TeamForm(request.POST, instance=access.team(request.user, team_id, MemberRole.OWNER))
     if form.is_valid():
         form.save()
     return redirect("members", team_id)
@@ -85,7 +85,7 @@ def rename(request: Request, team_id: int) -> HttpResponse:
 
 @require_POST
 def invite(request: Request, team_id: int) -> HttpResponse:
-    access.team(request.user, team_id, Role.OWNER).invitations.create(
+    access.team(request.user, team_id, MemberRole.OWNER).invitations.create(
         invited_by=request.user, role=posted_role(request)
     )
     return redirect("members", team_id)
@@ -93,13 +93,13 @@ def invite(request: Request, team_id: int) -> HttpResponse:
 
 @require_POST
 def revoke(request: Request, team_id: int, invitation_id: int) -> HttpResponse:
-    access.team(request.user, team_id, Role.OWNER).invitations.filter(pk=invitation_id).delete()
+    access.team(request.user, team_id, MemberRole.OWNER).invitations.filter(pk=invitation_id).delete()
     return redirect("members", team_id)
 
 
 @require_POST
 def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.OWNER)
+    team = access.team(request.user, team_id, MemberRole.OWNER)
     other = get_object_or_404(team.memberships, user=get_object_or_404(User, pk=user_id))
     with failure_as_message(request):
         if team.home_of_id == user_id != request.user.pk:
@@ -124,7 +124,7 @@ def leave(request: Request, team_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, team_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id, Role.OWNER)
+    team = access.team(request.user, team_id, MemberRole.OWNER)
     with failure_as_message(request):
         if request.POST.get("name", "").strip() != team.name:
             raise Failure(_("To delete the team, type its name."))

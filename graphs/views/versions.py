@@ -9,15 +9,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
-from graphs import access
-from graphs.access import Request
-from graphs.board import board_of
 from graphs.editing import versions
+from graphs.editing.board import board_of
 from graphs.editing.changes import SETTING, Change, Records
 from graphs.editing.drafts import Draft
 from graphs.engine.graphfile import NAME_CHARS
-from graphs.models import Edit, Graph, Publication, Role
+from graphs.models import Edit, Graph, MemberRole, Publication
 from graphs.models.fields import one_line
+from graphs.teams import access
+from graphs.teams.access import Request
 from graphs.views.canvas import fragments
 
 EDITS_PER_PAGE = 50
@@ -39,7 +39,7 @@ def history(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def name(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     if given := one_line(request.POST.get("name", ""), NAME_CHARS):
         versions.name_version(graph, request.user, given)
     return redirect("history", graph.pk)
@@ -47,7 +47,7 @@ def name(request: Request, graph_id: UUID) -> HttpResponse:
 
 @require_POST
 def restore(request: Request, graph_id: UUID, revision: int) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, Role.EDITOR)
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     versions.restore(graph, request.user, _checked(graph, str(revision)))
     return redirect(graph)
 

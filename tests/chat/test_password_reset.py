@@ -3,7 +3,7 @@ from django.test import Client
 from django.utils.http import urlsafe_base64_encode
 
 from chat.sockets.base import NO_ACCESS
-from graphs.database import in_database
+from graphs.infra.database import in_database
 from tests.support.sockets import Tab
 
 

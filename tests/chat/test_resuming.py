@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from chat import claims, control, dispatch, executor, journal, lifecycle, watching
 from chat.models import Decision, JournalPage, MemoryRecord, Run
-from graphs.database import in_database
+from graphs.infra.database import in_database
 from graphs.models import AllowedNetwork, LocalMcpServer
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, tool_call

@@ -3,8 +3,8 @@ import logging
 from django.apps import apps
 from django.core import serializers
 
-from graphs.database import in_database
 from graphs.editing import versions
+from graphs.infra.database import in_database
 from graphs.models import Connection
 from graphs.models.fields import seal
 from tests.support.graphs import node

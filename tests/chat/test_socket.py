@@ -6,11 +6,11 @@ from django.test import Client
 
 from chat import intake
 from chat.models import Run
-from graphs import membership
-from graphs.database import in_database
 from graphs.editing import edits, versions
 from graphs.engine import limits
-from graphs.models import Membership, Publication, Role, own_team
+from graphs.infra.database import in_database
+from graphs.models import MemberRole, Membership, Publication, own_team
+from graphs.teams import membership
 from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, Pause, Refuse, tool_call
 from tests.support.sockets import Tab, cookie_of, eventually
@@ -162,7 +162,7 @@ async def test_a_malformed_message_closes_the_socket(tab, frame):
 @pytest.fixture
 def bob(ada):
     user = User.objects.create_user("bob")
-    user.membership = Membership.objects.create(team=own_team(ada), user=user, role=Role.EDITOR)
+    user.membership = Membership.objects.create(team=own_team(ada), user=user, role=MemberRole.EDITOR)
     user.cookie = cookie_of(user)
     return user
 
@@ -185,7 +185,7 @@ async def test_losing_access_closes_the_socket(graph, ada, bob, loss):
         if loss == "removed":
             membership.remove(bob.membership)
         elif loss == "demoted":
-            membership.set_role(bob.membership, Role.VIEWER)
+            membership.set_role(bob.membership, MemberRole.VIEWER)
         elif loss == "signed out":
             Client(headers={"cookie": bob.cookie}).post("/accounts/logout/")
         elif loss == "disabled":

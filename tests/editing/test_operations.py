@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from graphs.editing import drafts
 from graphs.editing.operations import OPERATIONS
-from graphs.models import Membership, Role
+from graphs.models import MemberRole, Membership
 from tests.support.graphs import CHAT, document, node
 
 ANSWER = "reply.output->out.input"
@@ -50,7 +50,7 @@ def editor(signed_in, stored):
 @pytest.fixture
 def colleague(editor):
     client, bob = Client(), User.objects.create_user("bob")
-    Membership.objects.create(team=editor.graph.team, user=bob, role=Role.EDITOR)
+    Membership.objects.create(team=editor.graph.team, user=bob, role=MemberRole.EDITOR)
     client.force_login(bob)
     return Editor(client, editor.graph)
 

@@ -7,8 +7,8 @@ from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.knowledge import chunks, extract
-from graphs.knowledge.extract import Unreadable
+from graphs.documents import chunks, extract
+from graphs.documents.extract import Unreadable
 from tests.knowledge.files import pdf, word
 
 CLEAN = "# Правила\n\nОфис открыт с девяти.\nThe cat is Biscuit."

@@ -3,16 +3,16 @@ import gzip
 import socket
 import threading
 
-from graphs import pace
 from graphs.engine import limits
 from graphs.engine.run import current_user
+from graphs.infra import rate_limits
 from graphs.nodes.support.pool import SharedPool
 from tests.support.running import run, text
 
 
 def test_a_runaway_script_is_slowed_and_others_are_not(signed_in, settings, monkeypatch, client):
     settings.REQUESTS_PER_SECOND = 3e-9
-    monkeypatch.setattr(pace, "WINDOW_SECONDS", 1.1e9)  # one window, with room for three
+    monkeypatch.setattr(rate_limits, "REQUEST_WINDOW_SECONDS", 1.1e9)  # one window, with room for three
     assert [signed_in.get("/accounts/me/").status_code for _ in range(4)] == [200, 200, 200, 429]
     assert type(client)().get("/accounts/login/").status_code == 200
 

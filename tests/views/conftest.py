@@ -4,9 +4,10 @@ import pytest
 from django.contrib.auth.models import User
 
 from chat.models import Conversation, Run
-from graphs import membership, models
+from graphs import models
 from graphs.editing import library, versions
-from graphs.models import Role
+from graphs.models import MemberRole
+from graphs.teams import membership
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.views.routes import PEOPLE
@@ -24,7 +25,7 @@ def world(transactional_db, provider, settings):
     owner = people["owner"]
     team = membership.create_team("Team", owner)
     for name in ("editor", "viewer"):
-        team.memberships.create(user=people[name], role=Role[name.upper()])
+        team.memberships.create(user=people[name], role=MemberRole[name.upper()])
     graph = library.create_graph(
         team, owner, graphs.graph(f"{CHAT} start.output>text.input", text=node("template"), how=node("skill"))
     )
@@ -37,7 +38,7 @@ def world(transactional_db, provider, settings):
     step = {"node": "text", "at": "text", "time": 0}
     run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
     base = team.knowledge_bases.create(name="Documents", connection="default")
-    invitation = team.invitations.create(invited_by=owner, role=Role.VIEWER)
+    invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)
     arguments = {
         "team_id": team.pk,
         "graph_id": graph.pk,

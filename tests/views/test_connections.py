@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
-from graphs.models import AllowedNetwork, Connection, Membership, Role, own_team
+from graphs.models import AllowedNetwork, Connection, MemberRole, Membership, own_team
 from graphs.providers import client as providers
 from graphs.providers import outbound
 from tests.support.provider import KEY, Refuse
@@ -34,7 +34,7 @@ class Pages:
     def test(self):
         return self.client.post(reverse("connection_test", args=[self.row.pk])).text
 
-    def join(self, name, role=Role.EDITOR, **flags):
+    def join(self, name, role=MemberRole.EDITOR, **flags):
         user = User.objects.create_user(name, **flags)
         Membership.objects.create(team=self.team, user=user, role=role)
         self.client.force_login(user)
@@ -148,7 +148,7 @@ def test_a_faulty_connection_is_not_stored(pages, fields, error):
 def test_only_editors_change_test_or_delete(pages, ada):
     pages.create()
     urls = [reverse(name, args=[pages.row.pk]) for name in ("connection", "connection_test", "connection_delete")]
-    pages.join("bob", Role.VIEWER)
+    pages.join("bob", MemberRole.VIEWER)
     assert {pages.client.post(url).status_code for url in urls} == {403}
     pages.client.force_login(User.objects.create_superuser("root"))
     assert {pages.client.post(url).status_code for url in urls} == {404}

@@ -9,7 +9,7 @@ from django.urls import get_resolver, reverse
 
 from chat.sockets.routing import urlpatterns as socket_routes
 from graphs import models
-from graphs.database import in_database
+from graphs.infra.database import in_database
 from tests.support.sockets import Tab, cookie_of
 from tests.views.routes import PEOPLE, ROUTES
 

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from graphs.editing import drafts
-from graphs.models import Role
+from graphs.models import MemberRole
 
 TYPES = ["template", "llm_response", "llm", "exit", "merge", "for_each", "constant"]
 
@@ -67,7 +67,7 @@ def pages(stored, ada):
     graph = stored()
     others = [User.objects.create_user(name) for name in ("bob", "eve")]
     for user in others:
-        graph.team.memberships.create(user=user, role=Role.EDITOR)
+        graph.team.memberships.create(user=user, role=MemberRole.EDITOR)
     return [Page(user, graph) for user in (ada, *others)]
 
 

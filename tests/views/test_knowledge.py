@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from graphs.knowledge import ingest
-from graphs.models import Document, Membership, Passage, Role, own_team
+from graphs.models import Document, MemberRole, Membership, Passage, own_team
 from graphs.providers import outbound
 from graphs.services import TeamServices
 from tests.knowledge.files import pdf, word
@@ -141,6 +141,6 @@ def test_an_outsider_sees_nothing_and_a_viewer_changes_nothing(client, base):
     writes = [reverse(name, args=[base.pk]) for name in ("knowledge_upload", "knowledge_delete")]
     writes += [reverse(name, args=[base.pk, document.pk]) for name in ("document_retry", "document_delete")]
     assert {client.get(url).status_code for url in reads} | {client.post(url).status_code for url in writes} == {404}
-    Membership.objects.create(team=base.team, user=bob, role=Role.VIEWER)
+    Membership.objects.create(team=base.team, user=bob, role=MemberRole.VIEWER)
     assert {client.get(url).status_code for url in reads} == {200}
     assert {client.post(url).status_code for url in writes} == {403}

@@ -7,11 +7,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from graphs import access, membership
 from graphs.editing import library, versions
 from graphs.editing.drafts import draft_of
 from graphs.engine.phrases import Failure
-from graphs.models import ApiToken, Graph, Invitation, Publication, Role, Team, own_team
+from graphs.models import ApiToken, Graph, Invitation, MemberRole, Publication, Team, own_team
+from graphs.teams import access, membership
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.support.server import PASSWORD
@@ -27,7 +27,7 @@ def team(ada):
 @pytest.fixture
 def bob(team):
     user = User.objects.create_user("bob")
-    team.memberships.create(user=user, role=Role.EDITOR)
+    team.memberships.create(user=user, role=MemberRole.EDITOR)
     user.client = Client()
     user.client.force_login(user)
     return user
@@ -37,7 +37,7 @@ def roles(team):
     return dict(team.memberships.values_list("user__username", "role"))
 
 
-def invite(client, team, role=Role.VIEWER):
+def invite(client, team, role=MemberRole.VIEWER):
     page = client.post(f"/teams/{team.pk}/invitations/", {"role": role}, follow=True)
     return re.search(r"/join/[\w-]+/", page.text)[0]
 
@@ -45,7 +45,7 @@ def invite(client, team, role=Role.VIEWER):
 def test_an_invitation_makes_one_account_in_its_role(signed_in, team):
     link = invite(signed_in, team)
     assert Client().post(link, ACCOUNT).url == f"/teams/{team.pk}/"
-    assert roles(team) == {"ada": Role.OWNER, "eve": Role.VIEWER}
+    assert roles(team) == {"ada": MemberRole.OWNER, "eve": MemberRole.VIEWER}
     assert own_team(User.objects.get(username="eve")) != team
     assert Client().post(link, ACCOUNT | {"username": "mallory"}).status_code == 404
 
@@ -69,16 +69,16 @@ def test_sign_up_is_by_invitation_unless_opened(ada, client, settings):
 def test_the_last_owner_must_hand_over_before_leaving(signed_in, team, bob):
     assert "needs an owner" in signed_in.post(f"/teams/{team.pk}/leave/", follow=True).text
     signed_in.post(f"/teams/{team.pk}/members/{bob.pk}/", {"hand_over": ""})
-    assert roles(team) == {"ada": Role.EDITOR, "bob": Role.OWNER}
+    assert roles(team) == {"ada": MemberRole.EDITOR, "bob": MemberRole.OWNER}
     signed_in.post(f"/teams/{team.pk}/leave/")
-    assert roles(team) == {"bob": Role.OWNER}
+    assert roles(team) == {"bob": MemberRole.OWNER}
 
 
 def test_handing_over_ones_own_team_gives_a_new_one(signed_in, ada, bob):
     home = own_team(ada)
-    home.memberships.create(user=bob, role=Role.VIEWER)
+    home.memberships.create(user=bob, role=MemberRole.VIEWER)
     signed_in.post(f"/teams/{home.pk}/members/{bob.pk}/", {"hand_over": ""})
-    assert own_team(ada) != home and roles(own_team(ada)) == {"ada": Role.OWNER}
+    assert own_team(ada) != home and roles(own_team(ada)) == {"ada": MemberRole.OWNER}
 
 
 def test_a_private_graph_is_hidden_from_the_owner_and_outlives_the_team(signed_in, team, ada, bob):
@@ -97,7 +97,7 @@ def test_a_private_graph_is_hidden_from_the_owner_and_outlives_the_team(signed_i
 def test_a_graph_is_shared_with_one_person_in_a_role(signed_in, stored, bob):
     graph = stored(name="Plan")
     arrange = lambda: bob.client.post(f"/graphs/{graph.pk}/edit/", {"op": "arrange"}, "application/json").status_code  # noqa: E731
-    for role, status in ((Role.VIEWER, 403), (Role.EDITOR, 200)):
+    for role, status in ((MemberRole.VIEWER, 403), (MemberRole.EDITOR, 200)):
         signed_in.post(f"/graphs/{graph.pk}/sharing/person/", {"username": "bob", "role": role})
         assert arrange() == status
     assert "Plan" in bob.client.get(f"/teams/{own_team(bob).pk}/").text
@@ -161,7 +161,7 @@ def test_a_name_that_is_taken_at_the_last_moment_is_refused_in_the_form(signed_i
 
     monkeypatch.setattr(UserCreationForm, "is_valid", validate_and_lose_the_race)
     assert "already exists" in Client().post(link, ACCOUNT).text
-    assert roles(team) == {"ada": Role.OWNER}
+    assert roles(team) == {"ada": MemberRole.OWNER}
 
 
 def test_a_teams_name_is_one_line(signed_in, team):
@@ -212,5 +212,5 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(signed_in, ada):
 
 def test_becoming_a_viewer_leaves_no_published_graph_that_nobody_can_close(team, bob):
     versions.publish(library.create_graph(team, bob, graphs.graph(), shared=False), bob)
-    membership.set_role(team.memberships.get(user=bob), Role.VIEWER)
+    membership.set_role(team.memberships.get(user=bob), MemberRole.VIEWER)
     assert Graph.objects.get().team == own_team(bob) and not Publication.objects.exists()

@@ -14,6 +14,7 @@ from graphs.engine.values import Value, as_text
 from graphs.nodes.support.services import StdioServer
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
+from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 30
 CALL_SECONDS = 120
@@ -22,6 +23,7 @@ PAGES = 20
 _holders: set[asyncio.Task[None]] = set()
 
 
+@on_close
 async def wind_down() -> None:
     """The SDK hangs if its tasks are cancelled while it is stopping a local server, so they get to finish."""
     if holders := [holder for holder in _holders if holder.get_loop() is asyncio.get_running_loop()]:

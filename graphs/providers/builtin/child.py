@@ -6,7 +6,7 @@ import sys
 import threading
 from typing import Any
 
-from graphs.providers.builtin.hub import Hub, ModelFault
+from graphs.providers.builtin.downloads import Downloader, ModelFault
 
 
 def main(kind: str, model: str) -> None:
@@ -22,16 +22,16 @@ def main(kind: str, model: str) -> None:
         os._exit(0)
 
     threading.Thread(target=exit_with_parent, daemon=True).start()
-    hub, key = Hub(report), os.environ["PROVOD_MODEL_KEY"]
+    downloader, key = Downloader(report), os.environ["PROVOD_MODEL_KEY"]
     try:
         if kind == "chat":
             from graphs.providers.builtin import llama
 
-            llama.serve(model, hub, key)
+            llama.serve(model, downloader, key)
         else:
             from graphs.providers.builtin import encoder_server
 
-            encoder_server.serve(kind, model, hub, key)
+            encoder_server.serve(kind, model, downloader, key)
     except ModelFault as fault:
         report("failed", cause=fault.cause, detail=fault.detail)
     except Exception as error:

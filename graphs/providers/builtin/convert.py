@@ -9,19 +9,19 @@ import gguf
 import numpy as np
 import safetensors
 
-from graphs.providers.builtin.hub import Hub, ModelFault
+from graphs.providers.builtin.downloads import Downloader, ModelFault
 
 
-def convert(model: str, hub: Hub, destination: Path) -> None:
+def convert(model: str, downloader: Downloader, destination: Path) -> None:
     config, tokenizer, template = (
-        json.loads(hub.fetch(model, name).read_bytes())
+        json.loads(downloader.fetch(model, name).read_bytes())
         for name in ("config.json", "tokenizer.json", "tokenizer_config.json")
     )
     splitters = [step["type"] for step in (tokenizer["pre_tokenizer"] or {}).get("pretokenizers", ())]
     if config["model_type"] != "llama" or splitters != ["Digits", "ByteLevel"]:
         raise ModelFault("unsupported")
-    weights = hub.fetch(model, "model.safetensors")
-    hub.report("converting")
+    weights = downloader.fetch(model, "model.safetensors")
+    downloader.report("converting")
     unfinished = destination.with_suffix(f".{os.getpid()}.part")
     writer = gguf.GGUFWriter(unfinished, "llama")
     _add_shape(writer, config)

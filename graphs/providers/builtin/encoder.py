@@ -9,15 +9,15 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
-from graphs.providers.builtin.hub import Hub
+from graphs.providers.builtin.downloads import Downloader
 
 
 class Encoder:
-    def __init__(self, model: str, hub: Hub, max_tokens: int) -> None:
-        self._config = json.loads(hub.fetch(model, "config.json").read_bytes())
-        self._tokenizer = Tokenizer.from_file(str(hub.fetch(model, "tokenizer.json"))).compile()
+    def __init__(self, model: str, downloader: Downloader, max_tokens: int) -> None:
+        self._config = json.loads(downloader.fetch(model, "config.json").read_bytes())
+        self._tokenizer = Tokenizer.from_file(str(downloader.fetch(model, "tokenizer.json"))).compile()
         self._truncation = Truncation(max_tokens)
-        stored = load_file(hub.fetch(model, "model.safetensors"))
+        stored = load_file(downloader.fetch(model, "model.safetensors"))
         self._weights = {name.removeprefix("bert."): tensor for name, tensor in stored.items()}
 
     def embed(self, text: str) -> list[float]:

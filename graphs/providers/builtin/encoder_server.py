@@ -5,15 +5,15 @@ import secrets
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from graphs.providers.builtin.downloads import Downloader
 from graphs.providers.builtin.encoder import Encoder
-from graphs.providers.builtin.hub import Hub
 
 # The lengths that the two models were trained on. Longer texts are cut.
 MAX_TOKENS = {"embedding": 256, "rerank": 512}
 
 
-def serve(kind: str, model: str, hub: Hub, key: str) -> None:
-    encoder = Encoder(model, hub, MAX_TOKENS[kind])
+def serve(kind: str, model: str, downloader: Downloader, key: str) -> None:
+    encoder = Encoder(model, downloader, MAX_TOKENS[kind])
 
     def answer(body: dict[str, Any]) -> dict[str, Any]:
         if kind == "embedding":
@@ -35,5 +35,5 @@ def serve(kind: str, model: str, hub: Hub, key: str) -> None:
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    hub.report("ready", url=f"http://127.0.0.1:{server.server_port}/v1")
+    downloader.report("ready", url=f"http://127.0.0.1:{server.server_port}/v1")
     server.serve_forever()

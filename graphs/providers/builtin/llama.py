@@ -7,16 +7,16 @@ from pathlib import Path
 import xllamacpp
 from huggingface_hub import cached_assets_path
 
-from graphs.providers.builtin.hub import Hub, ModelFault
+from graphs.providers.builtin.downloads import Downloader, ModelFault
 
 CONTEXT_TOKENS = 8192
 SLOTS = 4
 
 
-def serve(model: str, hub: Hub, key: str) -> None:
+def serve(model: str, downloader: Downloader, key: str) -> None:
     params = xllamacpp.CommonParams()
-    params.model.path = str(_gguf_file(model, hub))
-    hub.report("loading")
+    params.model.path = str(_gguf_file(model, downloader))
+    downloader.report("loading")
     params.hostnames, params.port, params.api_keys, params.ui = ["127.0.0.1"], 0, [key], False
     params.n_ctx, params.n_parallel, params.kv_unified = CONTEXT_TOKENS, SLOTS, True
     params.cache_ram_mib, params.verbosity = 0, 0
@@ -24,11 +24,11 @@ def serve(model: str, hub: Hub, key: str) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(8, max(1, cores - 1))
     server = xllamacpp.Server(params)
-    hub.report("ready", url=f"{server.listening_address}/v1")
+    downloader.report("ready", url=f"{server.listening_address}/v1")
     threading.Event().wait()
 
 
-def _gguf_file(model: str, hub: Hub) -> Path:
+def _gguf_file(model: str, downloader: Downloader) -> Path:
     path = Path(model).expanduser()
     if path.is_file():
         return path
@@ -36,10 +36,10 @@ def _gguf_file(model: str, hub: Hub) -> Path:
         if model.count("/") < 2 or model.startswith(("/", ".", "~")):
             raise ModelFault("missing")
         owner, repository, name = model.split("/", 2)
-        return hub.fetch(f"{owner}/{repository}", name)
+        return downloader.fetch(f"{owner}/{repository}", name)
     converted = cached_assets_path("provod", model) / "q8_0.gguf"
     if not converted.exists():
         from graphs.providers.builtin.convert import convert
 
-        convert(model, hub, converted)
+        convert(model, downloader, converted)
     return converted

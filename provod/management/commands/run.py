@@ -13,7 +13,7 @@ from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
 from graphs.models import own_team
-from graphs.nodes.support.closing import close_all
+from graphs.providers.closing import close_all
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
 

@@ -1,6 +1,6 @@
 """Reads a file's text, page by page.
 
-It runs as a process of its own, `python -m graphs.knowledge.extract SUFFIX`, with the file on standard input, because a
+It runs as a process of its own, `python -m graphs.documents.extract SUFFIX`, with the file on standard input, because a
 hostile PDF can take any amount of time and memory.
 """
 
@@ -83,7 +83,7 @@ class Extracted(NamedTuple):
 
 
 def extract(suffix: str, content: bytes) -> Extracted:
-    from graphs.knowledge.chunks import split
+    from graphs.documents.chunks import split
 
     try:
         pages = READERS[suffix](content)

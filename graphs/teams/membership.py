@@ -7,16 +7,16 @@ from django.db import transaction
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
-from graphs import hub
-from graphs.editing import library
 from graphs.engine.phrases import Failure, _
-from graphs.models import Invitation, Membership, Role, Share, Team, own_team
+from graphs.infra import pubsub
+from graphs.models import Invitation, MemberRole, Membership, Share, Team, own_team
+from graphs.teams.moving import move_graph
 
 
 @transaction.atomic
 def create_team(name: str, owner: User) -> Team:
     team = Team.objects.create(name=name)
-    Membership.objects.create(team=team, user=owner, role=Role.OWNER)
+    Membership.objects.create(team=team, user=owner, role=MemberRole.OWNER)
     return team
 
 
@@ -32,20 +32,20 @@ def accept(invitation: Invitation, user: User) -> None:
 
 
 @transaction.atomic
-def set_role(member: Membership, role: Role) -> None:
-    if role is not Role.OWNER:
+def set_role(member: Membership, role: MemberRole) -> None:
+    if role is not MemberRole.OWNER:
         _step_down(member)
     member.role = role
     member.save(update_fields=["role"])
-    if role is Role.VIEWER:
+    if role is MemberRole.VIEWER:
         _take_private_graphs_home(member)
     access_changed(member.user_id)
 
 
 @transaction.atomic
 def hand_over(owner: Membership, heir: Membership) -> None:
-    set_role(heir, Role.OWNER)
-    set_role(owner, Role.EDITOR)
+    set_role(heir, MemberRole.OWNER)
+    set_role(owner, MemberRole.EDITOR)
 
 
 @transaction.atomic
@@ -64,12 +64,12 @@ def delete_team(team: Team) -> None:
     for member in team.memberships.all():
         _take_private_graphs_home(member)
     for graph_id in team.graphs.values_list("pk", flat=True):
-        hub.publish_on_commit(hub.graph_topic(graph_id), {"type": "access"})
+        pubsub.publish_on_commit(pubsub.graph_topic(graph_id), {"type": "access"})
     team.delete()
 
 
 def access_changed(user_id: object) -> None:
-    hub.publish_on_commit(hub.user_topic(user_id), {"type": "access"})
+    pubsub.publish_on_commit(pubsub.user_topic(user_id), {"type": "access"})
 
 
 @receiver(post_save, sender=User)
@@ -81,7 +81,7 @@ def account_changed(instance: User, update_fields: frozenset[str] | None, **sign
 
 def _step_down(member: Membership) -> None:
     team = Team.objects.select_for_update().get(pk=member.team_id)
-    if not team.memberships.filter(role=Role.OWNER).exclude(pk=member.pk).exists():
+    if not team.memberships.filter(role=MemberRole.OWNER).exclude(pk=member.pk).exists():
         raise Failure(_("A team needs an owner. Hand it over first."))
     team.invitations.filter(invited_by=member.user).delete()  # or they could let themselves back in
     if team.home_of_id == member.user_id:
@@ -92,4 +92,4 @@ def _step_down(member: Membership) -> None:
 def _take_private_graphs_home(member: Membership) -> None:
     """Nobody else could change them, or revoke their links."""
     for graph in member.team.graphs.filter(author=member.user, shared=False):
-        library.move(graph, own_team(member.user))
+        move_graph(graph, own_team(member.user))

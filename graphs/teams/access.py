@@ -20,19 +20,19 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from graphs.infra.prepared import Prepared
 from graphs.models import (
     ApiToken,
     Connection,
     Graph,
     Invitation,
     KnowledgeBase,
+    MemberRole,
     Membership,
     Publication,
-    Role,
     Share,
     Team,
 )
-from graphs.prepared import Prepared
 
 Row = TypeVar("Row", bound=Model)
 
@@ -64,24 +64,24 @@ _PUBLICATION = Prepared(lambda graph: Publication.objects.filter(graph=graph), U
 _TOKEN_HOLDER = Prepared(lambda digest: User.objects.filter(api_tokens__digest=digest, is_active=True), TextField)
 
 
-def teams_of(user: User, need: Role = Role.VIEWER) -> QuerySet[Team]:
+def teams_of(user: User, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Team]:
     return _with_role(Team.objects.order_by("name"), user, "pk", need)
 
 
-def graph(user: User, graph_id: object, need: Role = Role.VIEWER, deleted: bool = False) -> Graph:
+def graph(user: User, graph_id: object, need: MemberRole = MemberRole.VIEWER, deleted: bool = False) -> Graph:
     row = _GRAPH.first(user.pk, graph_id)
     return _checked(row if row and bool(row.deleted_at) == deleted else None, need)
 
 
-def team(user: User, team_id: int, need: Role = Role.VIEWER) -> Team:
+def team(user: User, team_id: int, need: MemberRole = MemberRole.VIEWER) -> Team:
     return _load(teams_of(user), team_id, need)
 
 
-def connection(user: User, connection_id: int, need: Role) -> Connection:
+def connection(user: User, connection_id: int, need: MemberRole) -> Connection:
     return _load(_with_role(Connection.objects.all(), user, "team"), connection_id, need)
 
 
-def knowledge(user: User, base_id: int, need: Role = Role.VIEWER) -> KnowledgeBase:
+def knowledge(user: User, base_id: int, need: MemberRole = MemberRole.VIEWER) -> KnowledgeBase:
     return _load(_with_role(KnowledgeBase.objects.all(), user, "team"), base_id, need)
 
 
@@ -121,32 +121,36 @@ def administrator(user: User) -> None:
         raise Http404
 
 
-def role_in(loaded: Any) -> Role:
+def role_in(loaded: Any) -> MemberRole:
     """The user's role in something that this module loaded."""
     if not isinstance(loaded, Graph):
-        return Role(loaded.role)
+        return MemberRole(loaded.role)
     row: Any = loaded
     is_author = row.author_id == row.reader
     in_team = (row.team_role or 0) if row.shared or is_author else 0
     # An author owns the graph for as long as they may edit in its team.
-    return Role.OWNER if is_author and in_team >= Role.EDITOR else Role(max(in_team, row.share_role or 0))
+    return (
+        MemberRole.OWNER
+        if is_author and in_team >= MemberRole.EDITOR
+        else MemberRole(max(in_team, row.share_role or 0))
+    )
 
 
 def _publications() -> QuerySet[Publication]:
     return Publication.objects.filter(graph__deleted_at=None).select_related("graph")
 
 
-def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: Role = Role.VIEWER) -> QuerySet[Row]:
+def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Row]:
     role = Membership.objects.filter(user=user, team=OuterRef(team_field)).values("role")
     mine = Membership.objects.filter(user=user, role__gte=need).values("team")
     return rows.filter(**{f"{team_field}__in": mine}).annotate(role=Subquery(role))
 
 
-def _load(rows: QuerySet[Row], key: object, need: Role) -> Row:
+def _load(rows: QuerySet[Row], key: object, need: MemberRole) -> Row:
     return _checked(rows.filter(pk=key).first(), need)
 
 
-def _checked(row: Row | None, need: Role) -> Row:
+def _checked(row: Row | None, need: MemberRole) -> Row:
     if row is None:
         raise Http404
     if role_in(row) < need:

@@ -1,4 +1,4 @@
-"""Carries the hub's notices between processes, over Channels' Redis pub/sub layer.
+"""Carries notices between processes, over Channels' Redis pub/sub layer.
 
 Pub/sub loses what is sent while Redis is away. So each process keeps sending itself numbered pings, and when one goes
 missing it reconnects and tells its listeners to catch up from the database.
@@ -14,7 +14,8 @@ from uuid import uuid4
 
 from channels_redis.pubsub import RedisPubSubChannelLayer
 
-from graphs import hub
+from graphs.infra import pubsub
+from graphs.infra.notices import Notice
 
 logger = logging.getLogger(__name__)
 
@@ -23,7 +24,9 @@ SILENCE_SECONDS = 5
 BACKLOG = 50_000
 
 
-class Bridge:
+class RedisRelay:
+    """The `pubsub.Relay` of a cluster."""
+
     def __init__(self, url: str) -> None:
         self.connected = False
         self.first_connected = asyncio.Event()
@@ -36,7 +39,7 @@ class Bridge:
     def follow(self, topic: str, wanted: bool) -> None:
         self._queue(topic, wanted)
 
-    def forward(self, topic: str, notice: hub.Notice, perishable: bool = False) -> None:
+    def forward(self, topic: str, notice: Notice, perishable: bool = False) -> None:
         """From any thread. Unless it is perishable, a notice waits for Redis to come back."""
         if self.connected or not perishable:
             self._loop.call_soon_threadsafe(self._queue, topic, json.dumps(notice))
@@ -62,13 +65,13 @@ class Bridge:
     async def _serve(self, layer: RedisPubSubChannelLayer) -> None:
         async with asyncio.timeout(SILENCE_SECONDS):
             channel = await layer.new_channel()
-            for topic in hub.topics():
+            for topic in pubsub.topics():
                 await layer.group_add(topic, channel)
         self.connected = True
         if self.first_connected.is_set():
             logger.info("Redis is back")
-            for topic in hub.topics():
-                hub.deliver(topic, {"type": "resync"})
+            for topic in pubsub.topics():
+                pubsub.deliver(topic, {"type": "resync"})
         self.first_connected.set()
         tasks = [asyncio.create_task(work(layer, channel)) for work in (self._send, self._receive, self._ping)]
         try:
@@ -103,4 +106,4 @@ class Bridge:
                 if message["ping"] != next(pings):
                     raise ConnectionError("a ping was lost")
             elif message["origin"] != self._origin:
-                hub.deliver(message["topic"], json.loads(message["notice"]))
+                pubsub.deliver(message["topic"], json.loads(message["notice"]))

@@ -16,7 +16,7 @@ GLANCE_CHARS = 120
 NOTE_CHARS = 2_000
 
 
-class Socket(NamedTuple):
+class PortShape(NamedTuple):
     name: str
     kind: WireType | None  # None: a wire names this port, but the node does not have it
     quiet: bool
@@ -31,14 +31,14 @@ class Card(NamedTuple):
     icon: str
     title: Phrase | str
     glance: Phrase | str
-    inputs: tuple[Socket, ...]
-    outputs: tuple[Socket, ...]
+    inputs: tuple[PortShape, ...]
+    outputs: tuple[PortShape, ...]
     level: str
     problems: tuple[Phrase | str, ...]
     not_streaming: Phrase | None
 
 
-class Line(NamedTuple):
+class WireShape(NamedTuple):
     id: str
     source: str
     target: str
@@ -51,7 +51,7 @@ class Line(NamedTuple):
 
 class Board(NamedTuple):
     cards: dict[str, Card]
-    lines: dict[str, Line]
+    lines: dict[str, WireShape]
     problems: list[Problem]
 
 
@@ -67,7 +67,7 @@ def board_of(plan: Plan, problems: list[Problem]) -> Board:
         key: _card(node, wired.get((key, False), []), wired.get((key, True), []), concerning.get(key, []))
         for key, node in plan.nodes.items()
     }
-    return Board(cards, {key: _line(wire, concerning.get(key, [])) for key, wire in plan.wires.items()}, problems)
+    return Board(cards, {key: _wire_shape(wire, concerning.get(key, [])) for key, wire in plan.wires.items()}, problems)
 
 
 def why_not_streaming(node: PlannedNode) -> Phrase | None:
@@ -96,18 +96,18 @@ def _card(node: PlannedNode, wired_in: list[str], wired_out: list[str], problems
         icon=node.type.icon if node.type else "circle-question-mark",
         title=node.stored.label or (node.type.title if node.type else node.stored.type),
         glance=_glance(node),
-        inputs=_sockets(node.inputs, wired_in),
-        outputs=_sockets(node.outputs, wired_out),
+        inputs=_port_shapes(node.inputs, wired_in),
+        outputs=_port_shapes(node.outputs, wired_out),
         level=_level(problems),
         problems=tuple(problem.message for problem in problems),
         not_streaming=why_not_streaming(node),
     )
 
 
-def _line(wire: Wire, problems: list[Problem]) -> Line:
+def _wire_shape(wire: Wire, problems: list[Problem]) -> WireShape:
     muted = wire.type is WireType.EXECUTE_DATA_STREAMING and not wire.stored.stream
     source, target = map(str, ends_of(wire.id))
-    return Line(
+    return WireShape(
         wire.id,
         source,
         target,
@@ -123,13 +123,13 @@ def _level(problems: list[Problem]) -> str:
     return min((problem.level for problem in problems), default="")  # "error" sorts first
 
 
-def _sockets(ports: dict[str, Port], wired: list[str]) -> tuple[Socket, ...]:
+def _port_shapes(ports: dict[str, Port], wired: list[str]) -> tuple[PortShape, ...]:
     names = dict.fromkeys(wired)
     known = [
-        Socket(name, port.kind, port.quiet, name in names, port.required and name not in names)
+        PortShape(name, port.kind, port.quiet, name in names, port.required and name not in names)
         for name, port in ports.items()
     ]
-    return (*known, *(Socket(name, None, False, True, False) for name in names if name not in ports))
+    return (*known, *(PortShape(name, None, False, True, False) for name in names if name not in ports))
 
 
 def _glance(node: PlannedNode) -> Phrase | str:

@@ -1,19 +1,38 @@
-"""Rate limits, counted in windows that begin with the first attempt."""
+"""Rate limits: a loose one on every request, and quotas on particular actions."""
 
 import hashlib
+import time
 from dataclasses import dataclass
 from datetime import timedelta
 from ipaddress import ip_network
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
 from graphs.models import Tally
 
+REQUEST_WINDOW_SECONDS = 10
+
+_window = 0
+_requests: dict[object, int] = {}
+
+
+def allow_request(sender: object) -> bool:
+    """Counts a request, against runaway scripts. Each process counts for itself, in memory, so it costs no query."""
+    global _window, _requests
+    window = int(time.monotonic() // REQUEST_WINDOW_SECONDS)
+    if window != _window:
+        _window, _requests = window, {}
+    _requests[sender] = _requests.get(sender, 0) + 1
+    return _requests[sender] <= settings.REQUESTS_PER_SECOND * REQUEST_WINDOW_SECONDS
+
 
 @dataclass(frozen=True)
-class Limit:
+class Quota:
+    """So many attempts in a window that begins with the first. All machines count together, in the database."""
+
     subject: tuple[object, ...]
     most: int
     window: timedelta

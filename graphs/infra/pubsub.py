@@ -1,33 +1,42 @@
-"""Tells open sockets that something happened. A notice only prompts: the facts are read from the database."""
+"""Delivers notices to whoever listens on a topic: in this process, and through a relay in the others."""
 
 import asyncio
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Protocol
 
 from django.db import transaction
 
-if TYPE_CHECKING:
-    from graphs.bridge import Bridge
+from graphs.infra.notices import Notice
 
-Notice = dict[str, Any]
 Listener = Callable[[Notice], None]
 
+
+class Relay(Protocol):
+    """Carries notices to and from the other processes."""
+
+    connected: bool
+
+    def follow(self, topic: str, wanted: bool) -> None: ...
+
+    def forward(self, topic: str, notice: Notice, perishable: bool = False) -> None: ...
+
+
 _listeners: dict[str, dict[Listener, asyncio.AbstractEventLoop]] = {}
-bridge: "Bridge | None" = None  # to the other processes, where there are any
+relay: Relay | None = None  # None where one process does everything
 
 
 def subscribe(topic: str, listener: Listener) -> Callable[[], None]:
     """Returns the function that ends the subscription."""
-    if bridge and topic not in _listeners:
-        bridge.follow(topic, True)
+    if relay and topic not in _listeners:
+        relay.follow(topic, True)
     _listeners.setdefault(topic, {})[listener] = asyncio.get_running_loop()
 
     def unsubscribe() -> None:
         if _listeners.get(topic, {}).pop(listener, None) and not _listeners[topic]:
             del _listeners[topic]
-            if bridge:
-                bridge.follow(topic, False)
+            if relay:
+                relay.follow(topic, False)
 
     return unsubscribe
 
@@ -37,14 +46,14 @@ def topics() -> list[str]:
 
 
 def publish(topic: str, notice: Notice) -> None:
-    """From any thread."""
+    """Tells the topic's listeners in every process. Any thread may call it."""
     deliver(topic, notice)
-    if bridge:
-        bridge.forward(topic, notice)
+    if relay:
+        relay.forward(topic, notice)
 
 
 def deliver(topic: str, notice: Notice) -> None:
-    """To this process alone."""
+    """Tells the topic's listeners in this process alone."""
     for listener, loop in list(_listeners.get(topic, {}).items()):
         loop.call_soon_threadsafe(listener, notice)
 

@@ -17,7 +17,7 @@ class ModelFault(Exception):
         self.detail = detail
 
 
-class Hub:
+class Downloader:
     def __init__(self, report: Callable[..., None]) -> None:
         self.report = report
 

@@ -1,0 +1,68 @@
+"""What one part of Provod tells another through `pubsub`. A notice only prompts: the facts are in the database."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from graphs.engine.events import Event
+
+
+class AccessChanged(TypedDict):
+    """To a graph's or a user's sockets, which check their access again."""
+
+    type: Literal["access"]
+
+
+class GraphEdited(TypedDict):
+    type: Literal["edited"]
+    revision: int
+
+
+class Present(TypedDict):
+    """Somebody has the graph open in the editor."""
+
+    type: Literal["here"]
+    socket: str
+    user: int
+    name: str
+    selection: list[str]
+    hello: bool  # they have just come, so the others answer
+
+
+class Gone(TypedDict):
+    type: Literal["gone"]
+    socket: str
+
+
+class RunBegun(TypedDict):
+    """To a conversation's sockets: a run has begun, or has been taken up again."""
+
+    type: Literal["run"]
+    run: str
+    sender: NotRequired[str]  # the socket that sent the message, which follows the run already
+
+
+class StopAsked(TypedDict):
+    type: Literal["stop"]
+
+
+class Decided(TypedDict):
+    type: Literal["decision"]
+    ask: str
+    approved: bool
+
+
+class RunEvents(TypedDict):
+    """A run's latest events, for those who follow it from another process."""
+
+    type: Literal["events"]
+    attempt: int
+    first: int  # the number of the first
+    events: list[Event]
+
+
+class NoticesLost(TypedDict):
+    """Redis was away, so every listener must catch up from the database."""
+
+    type: Literal["resync"]
+
+
+Notice = AccessChanged | GraphEdited | Present | Gone | RunBegun | StopAsked | Decided | RunEvents | NoticesLost

@@ -11,7 +11,7 @@ from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra.database import in_database
-from graphs.models.connections import common_reach
+from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
 from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
@@ -51,6 +51,8 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
 
 
 class TeamServices:
+    """The `Services` of a run on the server: they look names up in one team, on one user's rights."""
+
     def __init__(self, team_id: int | None, user: User | None, called: dict[str, int] | None = None) -> None:
         """With `called`, the graphs that can be called are those frozen versions."""
         self.called = called
@@ -59,7 +61,7 @@ class TeamServices:
         self._plans: dict[str, Plan] = {}  # a called graph stays as it was first called
 
     async def connection(self, name: str) -> Connection:
-        return server_connection(name) or await in_database(lambda: self._row("connection", name).for_models())
+        return server_connection(name) or await in_database(model_connection, self.team_id, name)
 
     async def http_service(self, name: str) -> HttpService:
         return await in_database(lambda: self._row("service", name).for_requests())

@@ -10,5 +10,6 @@ from channels.routing import ProtocolTypeRouter  # noqa: E402
 
 from chat.api.endpoint import with_api  # noqa: E402
 from chat.sockets.routing import sockets  # noqa: E402
+from provod.static_files import with_static_files  # noqa: E402
 
-application = ProtocolTypeRouter({"http": with_api(pages), "websocket": sockets})
+application = ProtocolTypeRouter({"http": with_api(with_static_files(pages)), "websocket": sockets})

@@ -1,11 +1,12 @@
-"""Daphne, with Provod's start and stop around it."""
+"""Daphne, with Provod's start and stop around it. It leans on Daphne's internals, so `pyproject.toml` caps that."""
 
 import asyncio
 import gc
 import importlib
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
@@ -13,7 +14,7 @@ from daphne.server import Server, twisted_loop
 from django.conf import settings
 from twisted.internet import reactor
 
-from chat import lifecycle
+from provod import lifecycle
 from provod.asgi import application
 
 SOCKET_MESSAGE_BYTES = 2_000_000
@@ -90,13 +91,16 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
         proxy_forwarded_address_header="X-Real-IP" if settings.PUBLIC_URL else None,
     )
 
-    def opened() -> Callable[[], object]:
+    @contextmanager
+    def listen() -> Iterator[None]:
         threading.Thread(target=_warm_up, daemon=True).start()
         with listener:
-            return reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(server)).stopListening
+            port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(server))
+        yield
+        port.stopListening()
 
     gc.set_threshold(20_000, 20, 20)
-    life = twisted_loop.create_task(lifecycle.live(works, opened))
+    life = twisted_loop.create_task(lifecycle.run_until_stopped(works, listen))
     life.add_done_callback(lambda task: server.stop())
     server.run()
     life.result()

@@ -54,7 +54,6 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "provod.assets.StaticFiles",
     "provod.middleware.FormsAreUtf8",
     "provod.middleware.ContentSecurityPolicy",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -131,6 +130,11 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = f"{_public.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STATIC_ROOT = DATA_DIR / "static"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "provod.static_files.HashedModules"},
+}
 
 LOGGING = {
     "version": 1,

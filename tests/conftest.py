@@ -10,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from graphs.editing.library import create_graph
 from graphs.models import own_team
 from graphs.providers.closing import close_all
+from provod import static_files
 from tests.support import graphs
 from tests.support.provider import Provider
 from tests.support.server import PASSWORD, Installation
@@ -29,6 +30,11 @@ def django_db_setup(django_db_setup, django_db_blocker):
         if connection.vendor == "postgresql":
             others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
             cursor.execute(f"SELECT pg_terminate_backend(pid) {others}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _static_files():
+    static_files.collect()
 
 
 @pytest.fixture(scope="session")
@@ -73,6 +79,23 @@ def installation(tmp_path):
     made = Installation(tmp_path)
     yield made
     made.close()
+
+
+@pytest.fixture(scope="session")
+def new_site(tmp_path_factory, provider_server):
+    """Starts a server on the scripted model, with the accounts ada (its administrator) and bob. Close it after use."""
+    original = Installation(tmp_path_factory.mktemp("original"), DJANGO_SETTINGS_MODULE="tests.server_settings")
+    original.serve()
+    original.add_users("ada", "bob")
+    original.close()
+
+    def start():
+        site = original.copy_to(tmp_path_factory.mktemp("site"), **provider_server.environment)
+        site.server = site.serve()
+        site.url = site.server.url
+        return site
+
+    return start
 
 
 @pytest.fixture

@@ -4,24 +4,25 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.http import Http404
 
-from chat import control, dispatch, intake, watching
-from chat.access import Way, published_door
+from chat import origins, runs
+from chat.access import Door, published_door
 from chat.api import protocol
 from chat.api.exchange import Exchange, Receive, Scope, Send, event
 from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
+from chat.journal.transcript import Transcript
 from chat.models import Run
-from chat.transcript import Transcript
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra import rate_limits
-from graphs.infra.database import in_database, in_shared_commit
+from graphs.infra.database import in_database
 from graphs.models import Publication
 from graphs.teams import access
 
@@ -88,31 +89,44 @@ def _models(token: str, wanted: str) -> dict[str, Any]:
     raise protocol.unknown_model(wanted)
 
 
-def _accept(token: str, body: bytes) -> tuple[protocol.Completion, Run, Plan]:
-    user, request = _caller(token), protocol.read_completion(body)
+class _CompletionRequest:
+    """A request whose body is read only once its token has been accepted, and off the event loop."""
+
+    def __init__(self, token: str, body: bytes) -> None:
+        self._token = token
+        self._body = body
+
+    @cached_property
+    def completion(self) -> protocol.Completion:
+        return protocol.read_completion(self._body)
+
+    def admit(self) -> tuple[Door, runs.Message]:
+        user = _caller(self._token)
+        return published_door(user, self.completion.model, origins.API), self.completion.message
+
+
+async def _submit(request: _CompletionRequest) -> runs.Submitted:
     try:
-        run, plan = intake.accept(published_door(user, request.model, Way.API), request.message)
+        return await runs.submit(request.admit)
     except Http404:
-        raise protocol.unknown_model(request.model) from None
-    except intake.TooMany as refusal:
+        raise protocol.unknown_model(request.completion.model) from None
+    except runs.TooMany as refusal:
         raise ApiError(429, str(refusal), "rate_limit_exceeded") from None
     except Failure as failure:
         raise protocol.invalid("messages", str(failure)) from None
-    assert plan, "every request is a new message"
-    return request, run, plan
 
 
 async def _complete(exchange: Exchange) -> None:
-    request, run, plan = await in_shared_commit(_accept, exchange.token, await exchange.body())
-    dispatch.begin(run, plan)
-    answering = asyncio.create_task(_answer(exchange, request, run, plan))
+    request = _CompletionRequest(exchange.token, await exchange.body())
+    run, plan = await _submit(request)
+    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan))
     hung_up = asyncio.create_task(exchange.hung_up())
     try:
         await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
     finally:
         hung_up.cancel()
         if abandoned := answering.cancel():
-            await control.stop(run.pk)  # nobody could ever fetch its answer
+            await runs.stop(run.pk)  # nobody could ever fetch its answer
     if not abandoned:
         answering.result()
 
@@ -153,16 +167,18 @@ async def _follow(
 ) -> tuple[Transcript, str]:
     """Writes each delta, and an empty one after a long silence. Returns the finished message and its reasoning."""
     transcript, reasoning = Transcript(), []
-    async with aclosing(watching.feeds_of(run_id)) as feeds:
-        async for feed in feeds:
-            transcript, position = Transcript(), 0
-            while not (feed.at_end and position == len(feed.events)):
-                events = await feed.after(position, KEEP_ALIVE_SECONDS)
-                delta = sequencer.take(events) if position else sequencer.start_over(events)
-                position += len(events)
-                if delta or not events:
-                    await write(delta)
-                reasoning.append(delta.get("reasoning_content", ""))
-                for each in events:
-                    transcript.apply(each)
+    position = 0
+    async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
+        async for events, afresh in batches:
+            if afresh:
+                transcript, position = Transcript(), 0
+                if not events:
+                    continue
+            delta = sequencer.take(events) if position else sequencer.start_over(events)
+            position += len(events)
+            if delta or not events:
+                await write(delta)
+            reasoning.append(delta.get("reasoning_content", ""))
+            for each in events:
+                transcript.apply(each)
     return transcript, "".join(reasoning)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
 
-from chat.intake import Message
+from chat.runs import Message
 from graphs.engine.values import Value, parse_json
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}

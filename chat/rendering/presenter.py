@@ -2,14 +2,13 @@
 
 import time
 from bisect import bisect
-from collections.abc import AsyncIterator
 from typing import Any
 
-from chat.feed import Feed
-from chat.models import Conversation, Run
+from chat.journal.transcript import Item
+from chat.models import Run
 from chat.rendering import turns
 from chat.rendering.stream import MarkdownStream
-from chat.transcript import Item, Transcript
+from chat.runs import News
 from graphs.engine.events import Event
 
 RENDER_SECONDS = 0.06
@@ -18,28 +17,28 @@ Update = dict[str, Any]
 
 
 class Presenter:
+    """Shows one run to one page: the whole turn so far, and from then on only what changes."""
+
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._transcript = Transcript.load(run.reply)
-        if run.conversation.way != Conversation.Way.DRAFT:
-            self._transcript.make_discreet()
+        self._transcript = turns.transcript_of(run)
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
         self._waiting: dict[str, Any] = {}
         self._rendered_at = 0.0
 
-    async def follow(self, feed: Feed) -> AsyncIterator[list[Update]]:
-        """Starts with the whole turn so far, so a watcher that comes back can neither miss nor repeat a token."""
-        position = len(feed.events)
-        for event in feed.events:
+    def patience(self) -> float | None:
+        """How long it can do without news, before Markdown that has arrived must be rendered."""
+        return RENDER_SECONDS if any(stream.due for stream in self._streams.values()) else None
+
+    def take(self, news: News) -> list[Update]:
+        """A page that comes back starts afresh, so it can neither miss nor repeat a token."""
+        if not news.afresh:
+            return self._changes(news.events)
+        self._transcript = turns.transcript_of(self._run)
+        for event in news.events:
             self._transcript.apply(event)
-        yield self.whole()
-        while self._transcript.status == Run.RUNNING and not feed.superseded:
-            due = any(stream.due for stream in self._streams.values())
-            events = await feed.after(position, RENDER_SECONDS if due else None)
-            position += len(events)
-            if updates := self._take(events):
-                yield updates
+        return self.whole()
 
     def whole(self) -> list[Update]:
         self._placed = self._transcript.in_order()
@@ -49,7 +48,7 @@ class Presenter:
             updates += self._text_so_far(item)
         return updates + self._rendered() + self._node_states()
 
-    def _take(self, events: list[Event]) -> list[Update]:
+    def _changes(self, events: list[Event]) -> list[Update]:
         tokens: dict[str, list[str]] = {}  # joined, if the socket has fallen behind
         redrawn: dict[str, Item] = {}
         for event in events:

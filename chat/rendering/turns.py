@@ -5,9 +5,11 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
+from chat.journal import stored_transcript
+from chat.journal.transcript import Item, Transcript
 from chat.models import Run
+from chat.origins import origin_of
 from chat.rendering import markdown
-from chat.transcript import Item, Transcript
 
 
 def item_context(item: Item) -> dict[str, Any]:
@@ -27,8 +29,16 @@ def item_context(item: Item) -> dict[str, Any]:
     }
 
 
+def transcript_of(run: Run) -> Transcript:
+    """As much of the stored message as its origin is shown."""
+    transcript = stored_transcript.read(run.reply)
+    if not origin_of(run.conversation).shows_workings:
+        transcript.make_discreet()
+    return transcript
+
+
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
-    transcript = transcript or Transcript.load(run.reply)
+    transcript = transcript or transcript_of(run)
     items = [item_context(item) for item in transcript.in_order()]
     return {"run": run, "transcript": transcript, "items": items, "discreet": transcript.discreet}
 

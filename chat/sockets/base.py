@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from channels.consumer import get_handler_name
@@ -18,7 +19,7 @@ from django.http.request import split_domain_port, validate_host
 from django.urls import set_script_prefix
 from django.utils import translation
 
-from graphs.engine.values import parse_json
+from graphs.engine.shapes import Malformed, read_shape
 from graphs.infra import pubsub, rate_limits
 
 logger = logging.getLogger(__name__)
@@ -29,9 +30,10 @@ RECONNECT = 4500  # the browser comes back, and catches up
 
 
 class Socket(AsyncWebsocketConsumer):
-    """By itself it admits nobody. A subclass has `admit`, and an `on_<type>` for each message that it takes."""
+    """A page's websocket. By itself it admits nobody: a subclass has `admit`, `takes` and `handle`."""
 
-    channel_layer_alias = "unused"  # layers drop or delay tokens under load; see `feed` and `hub`
+    takes: Any  # a union of the shapes in `messages`
+    channel_layer_alias = "unused"  # layers drop or delay tokens under load; see `feed` and `pubsub`
 
     def __init__(self) -> None:
         super().__init__()
@@ -51,6 +53,9 @@ class Socket(AsyncWebsocketConsumer):
 
     async def admit(self) -> None:
         raise Http404
+
+    async def handle(self, message: Any) -> None:
+        raise NotImplementedError
 
     def signed_in_user(self) -> User:
         """Read from the session each time, so that signing out or a new password ends the socket too."""
@@ -79,14 +84,11 @@ class Socket(AsyncWebsocketConsumer):
         if not rate_limits.allow_request(self.sender):
             return await self.shut(RECONNECT)
         try:
-            message = parse_json(text_data or "")
-            await getattr(self, f"on_{message['type']}")(message)
-        except (Http404, PermissionDenied):
-            await self.shut(NO_ACCESS)
-        except (ValueError, LookupError, TypeError, AttributeError):
-            logger.debug("A malformed socket message", exc_info=True)
-            await self.shut(MALFORMED)
-        return None
+            message = read_shape(text_data or "", self.takes)
+        except Malformed as error:
+            logger.debug("A malformed socket message: %s", error)
+            return await self.shut(MALFORMED)
+        return await self._guarded(partial(self.handle, message))
 
     async def tell(self, kind: str, **fields: Any) -> None:
         await self.send(json.dumps({"type": kind, **fields}))
@@ -101,21 +103,25 @@ class Socket(AsyncWebsocketConsumer):
     def spawn(self, key: object, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Runs `work` beside the socket, in place of whatever ran under this key."""
 
-        async def guarded() -> None:
+        async def work_and_leave() -> None:
             try:
-                await work()
-            except (Http404, PermissionDenied):
-                await self.shut(NO_ACCESS)
-            except Exception:
-                logger.exception("A socket's task failed")
-                await self.shut(RECONNECT)
+                await self._guarded(work)
             finally:
                 if self.tasks.get(key) is task:
                     del self.tasks[key]
 
         if key in self.tasks:
             self.tasks[key].cancel()
-        task = self.tasks[key] = asyncio.create_task(guarded())
+        task = self.tasks[key] = asyncio.create_task(work_and_leave())
+
+    async def _guarded(self, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        try:
+            await work()
+        except (Http404, PermissionDenied):
+            await self.shut(NO_ACCESS)
+        except Exception:
+            logger.exception("A socket's work failed")
+            await self.shut(RECONNECT)
 
     def let_go(self) -> None:
         while self.unsubscribes:

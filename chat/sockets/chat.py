@@ -10,15 +10,16 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError
 from django.http import Http404
 
-from chat import control, dispatch, intake, watching
+from chat import runs
 from chat.access import Door
 from chat.models import Run
 from chat.rendering.presenter import Presenter
+from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.phrases import Failure
 from graphs.engine.settings import json_or_text
 from graphs.infra import pubsub
-from graphs.infra.database import in_database, in_shared_commit
+from graphs.infra.database import in_database
 from graphs.infra.notices import Notice
 from graphs.infra.rate_limits import visitor
 
@@ -26,6 +27,9 @@ TURNS_ON_OPENING = 200
 
 
 class ChatSocket(Socket):
+    """Takes one page's messages through a door, and shows it the runs of the conversation that it has open."""
+
+    takes: Any = messages.ChatMessage
     needs_account = True
     door_for: Any  # takes the route's arguments, and raises unless the door is open
     user: User
@@ -69,45 +73,46 @@ class ChatSocket(Socket):
         self.leave_conversation()
         super().let_go()
 
-    async def on_open(self, message: dict[str, Any]) -> None:
-        """The page shows this conversation up to `last_finished`. It gets the turns after that one."""
-        self.enter(UUID(message["conversation"]))
+    async def handle(self, message: Any) -> None:
+        match message:
+            case messages.Open():
+                await self._open(message)
+            case messages.Send():
+                await self._send(message)
+            case messages.Stop():
+                with suppress(Http404):  # a message that was never accepted
+                    run = await in_database(self.door.run, message.run)
+                    await asyncio.shield(runs.stop(run.pk))
+            case messages.Decide():
+                run = await in_database(lambda: self.open_door().run(message.run))
+                await asyncio.shield(runs.decide(run.pk, message.ask, message.approved))
+
+    async def _open(self, message: messages.Open) -> None:
+        self.enter(message.conversation)
         await self.check_access()
-        runs = self.door.runs().filter(conversation=self.conversation)
-        if last := message.get("last_finished"):
-            runs = runs.filter(started_at__gt=runs.filter(pk=UUID(last)).values("started_at"))
-        missing = await in_database(lambda: list(runs.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
+        turns = self.door.runs().filter(conversation=self.conversation)
+        if message.last_finished:
+            turns = turns.filter(started_at__gt=turns.filter(pk=message.last_finished).values("started_at"))
+        missing = await in_database(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
             if run.status in Run.UNFINISHED:
                 self.spawn(run.pk, partial(self.show, run))
             else:
                 await self.show(run)
 
-    async def on_send(self, message: dict[str, Any]) -> None:
-        variables = {name: json_or_text(typed) for name, typed in message.get("variables", {}).items()}
-        retries = UUID(message["retries"]) if message.get("retries") else None
-        sent = intake.Message(
-            UUID(message["id"]), UUID(message["conversation"]), str(message["text"]), variables, retries
-        )
+    async def _send(self, sent: messages.Send) -> None:
+        variables = {name: json_or_text(typed) for name, typed in sent.variables.items()}
+        message = runs.Message(sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id)
         try:
-            # Shielded: once the message is stored, its run starts even if the socket has gone.
-            run = await asyncio.shield(self._start(sent))
+            # Shielded, so that a message is not lost with a socket that closes just after sending it.
+            submitted = await asyncio.shield(runs.submit(lambda: (self.open_door(), message)))
         except Failure as failure:
             await self.tell("refused", run=str(sent.id), error=str(failure))
         except IntegrityError:
             await self.shut(RECONNECT)  # the same message is arriving by another socket too
         else:
             self.enter(sent.conversation)
-            self.spawn(run.pk, partial(self.show, run))
-
-    async def on_stop(self, message: dict[str, Any]) -> None:
-        with suppress(Http404):  # a message that was never accepted
-            run = await in_database(self.door.run, UUID(message["run"]))
-            await asyncio.shield(control.stop(run.pk))
-
-    async def on_decide(self, message: dict[str, Any]) -> None:
-        run = await in_database(lambda: self.open_door().run(UUID(message["run"])))
-        await asyncio.shield(control.decide(run.pk, str(message["ask"]), message["approved"] is True))
+            self.spawn(sent.id, partial(self.show, submitted.run))
 
     def watch(self, run_id: UUID) -> None:
         async def load_and_show() -> None:
@@ -118,19 +123,11 @@ class ChatSocket(Socket):
 
     async def show(self, run: Run) -> None:
         names = {"run": str(run.pk), "conversation": str(run.conversation_id), "replaces": str(run.replaces or "")}
+        presenter = Presenter(run)
         if run.status not in Run.UNFINISHED:
-            await self.tell("run", **names, updates=Presenter(run).whole())
+            await self.tell("run", **names, updates=presenter.whole())
             return
-        async with aclosing(watching.feeds_of(run.pk)) as feeds:
-            async for feed in feeds:
-                async for updates in Presenter(run).follow(feed):
+        async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
+            async for news in batches:
+                if updates := presenter.take(news):
                     await self.tell("run", **names, updates=updates)
-
-    async def _start(self, sent: intake.Message) -> Run:
-        run, plan = await in_shared_commit(lambda: intake.accept(self.open_door(), sent))
-        if plan:
-            dispatch.begin(run, plan)
-            pubsub.publish(
-                pubsub.conversation_topic(sent.conversation), {"type": "run", "run": str(run.pk), "from": self.id}
-            )
-        return run

@@ -6,16 +6,19 @@ from typing import Any
 from django.core.exceptions import PermissionDenied
 
 from chat import access
+from chat.sockets import messages
 from chat.sockets.chat import ChatSocket
 from graphs.infra import pubsub
-from graphs.infra.notices import Notice
+from graphs.infra.notices import Notice, Present
 from graphs.models import MemberRole
 from graphs.teams.access import role_in
 
 SELECTION_SHOWN = 200
+KEY_CHARS = 410  # of a wire's id
 
 
 class EditorSocket(ChatSocket):
+    takes = messages.EditorMessage
     present = False
 
     def door_for(self, graph_id: object) -> access.Door:
@@ -35,11 +38,23 @@ class EditorSocket(ChatSocket):
             # Keyed, so that a socket that is behind gets only the latest of each.
             self.spawn(("told", notice.get("socket")), lambda: self.send(json.dumps(notice)))
 
-    async def on_here(self, message: dict[str, Any]) -> None:
-        selection = [str(key)[:410] for key in message["selection"][:SELECTION_SHOWN]]
-        who = {"socket": self.id, "user": self.user.pk, "name": self.user.username, "hello": not self.present}
+    async def handle(self, message: Any) -> None:
+        if isinstance(message, messages.Here):
+            self._say_here(message.selection)
+        else:
+            await super().handle(message)
+
+    def _say_here(self, selection: list[str]) -> None:
+        notice: Present = {
+            "type": "here",
+            "socket": self.id,
+            "user": self.user.pk,
+            "name": self.user.username,
+            "selection": [key[:KEY_CHARS] for key in selection[:SELECTION_SHOWN]],
+            "hello": not self.present,
+        }
         self.present = True
-        pubsub.publish(pubsub.graph_topic(self.door.graph.pk), {"type": "here", "selection": selection, **who})
+        pubsub.publish(pubsub.graph_topic(self.door.graph.pk), notice)
 
     def let_go(self) -> None:
         if self.present:

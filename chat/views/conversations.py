@@ -71,7 +71,7 @@ def _open(request: Request, conversation: Conversation) -> HttpResponse:
 
 
 def _context(conversation: Conversation) -> dict[str, Any]:
-    return {"conversation": conversation, **_turns(Run.objects.filter(conversation=conversation.pk))}
+    return {"conversation": conversation, **_turns(conversation.runs.all())}
 
 
 def _turns(runs: QuerySet[Run]) -> dict[str, Any]:

@@ -6,10 +6,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
-from chat import executor, journal
+from chat.journal import store, stored_transcript
+from chat.journal.trace import TracedStep, steps_of, values_at
 from chat.models import Run
-from chat.trace import TracedStep, steps_of, values_at
-from chat.transcript import Transcript
+from chat.runs import execution
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.declaration import Role
@@ -34,11 +34,11 @@ def runs(request: Request, graph_id: UUID) -> HttpResponse:
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.run(request.user, run_id)
-    steps, nodes = steps_of(journal.read(run.pk)), draft_at(run.version).plan.nodes
+    steps, nodes = steps_of(store.read(run.pk)), draft_at(run.version).plan.nodes
     page = Paginator(steps, STEPS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "run": run,
-        "transcript": Transcript.load(run.reply),
+        "transcript": stored_transcript.read(run.reply),
         "page": page,
         "rows": [(step, nodes.get(step.node) if step.in_top_graph else None) for step in page],
         "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
@@ -70,7 +70,7 @@ async def again(request: Request, run_id: UUID) -> HttpResponse:
     if not (
         faults := [problem.message for problem in plan.problems if problem.node == node.id and problem.level == "error"]
     ):
-        await executor.prepare(run, plan, events.append).execute(alone=(node, traced.inputs))
+        await execution.engine_for(run, plan, events.append).execute(alone=(node, traced.inputs))
     result = next((each for each in steps_of(events) if each.at == node.id), None)
     return await in_database(render, request, "trace/again.html", {"step": result, "faults": faults})
 
@@ -84,13 +84,13 @@ def crossed(request: Request, graph_id: UUID) -> HttpResponse:
         return HttpResponse()
     wire = request.GET.get("wire", "")
     existed = wire in draft_at(run.version).records.edges
-    values = values_at(steps_of(journal.read(run.pk)), ends_of(wire)[0]) if existed else []
+    values = values_at(steps_of(store.read(run.pk)), ends_of(wire)[0]) if existed else []
     context = {"run": run, "existed": existed, "values": values[-VALUES_SHOWN:], "count": len(values)}
     return render(request, "trace/crossed.html", context)
 
 
 def _traced(run: Run, at: str) -> TracedStep:
-    for traced in steps_of(journal.read(run.pk)):
+    for traced in steps_of(store.read(run.pk)):
         if traced.at == at:
             return traced
     raise Http404

@@ -8,12 +8,12 @@ import io
 import json
 import logging
 import re
-import resource
 import sys
 import zipfile
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
+
+from graphs.helpers.limits import memory_limit
 
 MEGABYTES = 2_000
 UNPACKED_BYTES = 300_000_000
@@ -23,7 +23,7 @@ Pages = list[tuple[int | None, str]]
 
 
 class Unreadable(Exception):
-    """Its one argument is a cause that `ingest` has a sentence for."""
+    """Its one argument is a cause that `reading` has a sentence for."""
 
 
 def read_text(content: bytes) -> Pages:
@@ -105,12 +105,11 @@ def _tidy(text: str) -> str:
 
 def main(suffix: str) -> None:
     logging.disable()
-    with suppress(ValueError):  # macOS has no such limit
-        resource.setrlimit(resource.RLIMIT_AS, (MEGABYTES << 20, MEGABYTES << 20))
-    try:
-        json.dump(extract(suffix, sys.stdin.buffer.read())._asdict(), sys.stdout)
-    except Unreadable as error:
-        json.dump({"cause": error.args[0]}, sys.stdout)
+    with memory_limit(MEGABYTES):
+        try:
+            json.dump(extract(suffix, sys.stdin.buffer.read())._asdict(), sys.stdout)
+        except Unreadable as error:
+            json.dump({"cause": error.args[0]}, sys.stdout)
 
 
 if __name__ == "__main__":

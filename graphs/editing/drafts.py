@@ -1,9 +1,10 @@
 """Reads and writes a graph's rows, and caches its plan by revision."""
 
+import math
 import threading
+import time
 from collections import OrderedDict
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db import transaction
 
@@ -17,17 +18,26 @@ from graphs.nodes.catalogue import CATALOGUE
 
 CACHED_NODES = 30_000
 CACHED_DRAFTS = 500
+PROVISIONAL_SECONDS = 1  # a plan that could not be checked whole serves about one request
 
 
 @dataclass
 class Draft:
+    """A graph at one revision, with its plan. It never changes, so it is cached and shared."""
+
     revision: int
     records: Records
     version_id: int | None = None
+    _plan: Plan | None = None
+    _plan_expires: float = math.inf
 
-    @cached_property
+    @property
     def plan(self) -> Plan:
-        return make_plan(self.records.to_graph(), CATALOGUE)
+        if self._plan is None or time.monotonic() > self._plan_expires:
+            plan = make_plan(self.records.to_graph(), CATALOGUE)
+            self._plan_expires = time.monotonic() + PROVISIONAL_SECONDS if plan.is_provisional else math.inf
+            self._plan = plan
+        return self._plan
 
     def file(self) -> str:
         return graphfile.write(with_wire_types(self.plan))

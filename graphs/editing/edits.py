@@ -8,25 +8,31 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from graphs.editing import drafts
+from graphs.editing import drafts, posted
 from graphs.editing.changes import Change
-from graphs.editing.operations import OPERATIONS, Posted
+from graphs.editing.operations import OPERATIONS
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
+from graphs.engine.shapes import as_shape
+from graphs.engine.values import Value
 from graphs.infra import pubsub
 from graphs.models import Edit, Graph
+from graphs.models.fields import storable
 from graphs.teams.graph_names import free_name
 
 # Saves of one field that follow one another this closely are undone together.
 TYPING_PAUSE = timedelta(seconds=5)
+TOKEN_CHARS = 64
 
 
-def apply(graph: Graph, user: User, posted: Posted) -> list[Change]:
-    """Raises Failure, and changes nothing, if the operation cannot be done."""
-    name, token = posted["op"], str(posted.get("token", ""))[:64]
-    if name in ("undo", "redo"):
-        return _take_back(graph, user, token, redo=name == "redo")
-    return change(graph, user, lambda draft: OPERATIONS[name](draft, posted), token, typing=name == "set")
+def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]:
+    """Takes an operation as the editor posts it. Raises Malformed or Failure, and changes nothing, if it cannot."""
+    asked: posted.Operation = as_shape(operation, posted.AnyOperation)
+    token = storable(asked.token[:TOKEN_CHARS])
+    if isinstance(asked, posted.Undo | posted.Redo):
+        return _take_back(graph, user, token, redo=isinstance(asked, posted.Redo))
+    changes_for = OPERATIONS[type(asked)]
+    return change(graph, user, lambda draft: changes_for(draft, asked), token, isinstance(asked, posted.SetField))
 
 
 @transaction.atomic

@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from graphs.editing.operations import Posted
 from graphs.engine.declaration import Role
 from graphs.engine.layout import COLUMN, free_place
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.problems import Problem
+from graphs.engine.values import Value
 from graphs.nodes.catalogue import CATALOGUE
 
 
 class Fix(NamedTuple):
     label: Phrase
-    operation: Posted
+    operation: dict[str, Value]  # as the editor posts it
 
 
 def fix_for(problem: Problem, plan: Plan) -> Fix | None:

@@ -6,6 +6,9 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from msgspec import UNSET
+
+from graphs.editing import posted
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record, same
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
@@ -17,14 +20,12 @@ from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port, infer
 from graphs.engine.settings import Line, Setting
+from graphs.engine.shapes import Malformed, as_shape
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 from graphs.models.fields import one_line
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.teams.graph_names import numbered
-
-# What the browser posted. A missing or mistyped field raises LookupError, TypeError or ValueError.
-Posted = dict[str, Any]
 
 LABEL = Line("label", _("Title"))
 
@@ -37,64 +38,69 @@ class Conflict(Failure):
         self.theirs = theirs
 
 
-def add(draft: Draft, posted: Posted) -> list[Change]:
-    """With `to`, a port, it also wires the new node's best port to that one."""
-    kind = CATALOGUE[posted["type"]].key
-    node = Node(numbered(kind, f"{kind}_", draft.records.nodes), kind, position=_position(posted["position"]))
+def add(draft: Draft, asked: posted.Add) -> list[Change]:
+    if asked.type not in CATALOGUE:
+        raise Malformed("an unknown type of node")
+    key = numbered(asked.type, f"{asked.type}_", draft.records.nodes)
+    node = Node(key, asked.type, position=_on_canvas(asked.position))
     changes = [Change("node", node.id, None, node_record(node, draft.records.next_place("node")))]
-    if "to" in posted:
-        end, new, from_output = End.parse(posted["to"]), plan_node(node, CATALOGUE), posted["side"] == "output"
-        port = _port(draft, end, from_output)
-        fits = {
-            name: found
-            for name, other in (new.inputs if from_output else new.outputs).items()
-            if (found := (infer(port, other) if from_output else infer(other, port)).type)
-        }
-        if not fits:
-            raise Failure(_("No port of that node fits this wire."))
-        best = max(fits, key=lambda name: len(fits[name].channels))
-        ends = (end, End(node.id, best)) if from_output else (End(node.id, best), end)
-        changes += _new_wires(draft, [Edge(*ends, fits[best])])
+    if asked.to:
+        changes += _new_wires(draft, [_best_wire(draft, node, End.parse(asked.to), asked.side == "output")])
     return changes
 
 
-def move(draft: Draft, posted: Posted) -> list[Change]:
-    positions = {node: position for node, position in dict(posted["positions"]).items() if node in draft.plan.nodes}
+def _best_wire(draft: Draft, node: Node, end: End, from_output: bool) -> Edge:
+    """Between a port and a new node: the wire that carries most."""
+    port, new = _port(draft, end, from_output), plan_node(node, CATALOGUE)
+    if from_output:
+        wires = [Edge(end, End(node.id, name), infer(port, other).type) for name, other in new.inputs.items()]
+    else:
+        wires = [Edge(End(node.id, name), end, infer(other, port).type) for name, other in new.outputs.items()]
+    carried = {wire: len(wire.type.channels) for wire in wires if wire.type}
+    if not carried:
+        raise Failure(_("No port of that node fits this wire."))
+    return max(carried, key=carried.__getitem__)
+
+
+def move(draft: Draft, asked: posted.Move) -> list[Change]:
     return [
         change
-        for node, position in positions.items()
-        for change in draft.records.update("node", node, {"position": list(_position(position))})
+        for node, position in asked.positions.items()
+        if node in draft.records.nodes
+        for change in draft.records.update("node", node, {"position": list(_on_canvas(position))})
     ]
 
 
-def arrange(draft: Draft, posted: Posted) -> list[Change]:
-    return move(draft, {"positions": lay_out(draft.plan)})
+def arrange(draft: Draft, asked: posted.Arrange) -> list[Change]:
+    return move(draft, posted.Move(lay_out(draft.plan)))
 
 
-def set_field(draft: Draft, posted: Posted) -> list[Change]:
-    """`base` is what the form showed when the typing began."""
-    node, name = _node(draft, posted["node"]), posted["field"]
-    setting, stored = editable_fields(node)[name]
-    value = setting.from_form(posted["value"])
+def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
+    node = _node(draft, asked.node)
+    fields = editable_fields(node)
+    if asked.field not in fields:
+        raise Malformed("an unknown field")
+    setting, stored = fields[asked.field]
+    value = setting.from_form(asked.value)
     if setting is LABEL:
-        value = one_line(value, graphfile.NAME_CHARS)
+        value = one_line(as_shape(value, str), graphfile.NAME_CHARS)
     elif same(value, setting.default):
         value = None
     shown = setting.to_form(stored)
-    if "base" in posted and shown not in (setting.to_form(setting.from_form(posted["base"])), setting.to_form(value)):
-        raise Conflict(shown)
-    return draft.records.update("node", node.id, {name: value})
+    if asked.base is not UNSET:
+        expected = (setting.to_form(setting.from_form(asked.base)), setting.to_form(value))
+        if shown not in expected:
+            raise Conflict(shown)
+    return draft.records.update("node", node.id, {asked.field: value})
 
 
-def set_settings(draft: Draft, posted: Posted) -> list[Change]:
-    """Stores values as they are. Null takes a setting away."""
-    fields = {SETTING + name: value for name, value in dict(posted["settings"]).items()}
-    return draft.records.update("node", _node(draft, posted["node"]).id, fields)
+def set_settings(draft: Draft, asked: posted.SetSettings) -> list[Change]:
+    fields = {SETTING + name: value for name, value in asked.settings.items()}
+    return draft.records.update("node", _node(draft, asked.node).id, fields)
 
 
-def connect(draft: Draft, posted: Posted) -> list[Change]:
-    """With `replaces`, a wire, it moves that wire's end."""
-    source, target = End.parse(posted["from"]), End.parse(posted["to"])
+def connect(draft: Draft, asked: posted.Connect) -> list[Change]:
+    source, target = End.parse(asked.source), End.parse(asked.target)
     inference = infer(_port(draft, source, True), _port(draft, target, False))
     if inference.type is None:
         raise Failure(inference.reason)
@@ -103,28 +109,28 @@ def connect(draft: Draft, posted: Posted) -> list[Change]:
     edge = Edge(source, target, inference.type)
     if edge.id in draft.plan.wires:
         raise Failure(_("These two ports are already joined."))
-    if old := draft.records.edges.get(posted.get("replaces", "")):
+    if old := draft.records.edges.get(asked.replaces):
         moved = edge_record(replace(edge, stream=old["stream"]), old["place"])
-        return [Change("edge", posted["replaces"], old, None), Change("edge", edge.id, None, moved)]
+        return [Change("edge", asked.replaces, old, None), Change("edge", edge.id, None, moved)]
     return _new_wires(draft, [edge])
 
 
-def set_stream(draft: Draft, posted: Posted) -> list[Change]:
-    wire = _wire(draft, posted["wire"])
+def set_stream(draft: Draft, asked: posted.SetStream) -> list[Change]:
+    wire = _wire(draft, asked.wire)
     if wire.type is not WireType.EXECUTE_DATA_STREAMING:
         raise Failure(_("This wire has no stream switch."))
-    return draft.records.update("edge", wire.id, {"stream": posted["stream"] is True})
+    return draft.records.update("edge", wire.id, {"stream": asked.stream})
 
 
-def infer_again(draft: Draft, posted: Posted) -> list[Change]:
-    wire = _wire(draft, posted["wire"])
+def infer_again(draft: Draft, asked: posted.InferAgain) -> list[Change]:
+    wire = _wire(draft, asked.wire)
     if not (wire.inference and wire.inference.type):
         raise Failure(_("These ports cannot be joined. Delete the wire."))
     return draft.records.update("edge", wire.id, {"type": wire.inference.type.value})
 
 
-def delete(draft: Draft, posted: Posted) -> list[Change]:
-    records, nodes, wires = draft.records, set(posted.get("nodes", ())), set(posted.get("wires", ()))
+def delete(draft: Draft, asked: posted.Delete) -> list[Change]:
+    records, nodes, wires = draft.records, asked.nodes, asked.wires
     cut = [key for key in records.edges if key in wires or any(end.node in nodes for end in ends_of(key))]
     return [
         *(Change("edge", key, records.edges[key], None) for key in cut),
@@ -132,11 +138,11 @@ def delete(draft: Draft, posted: Posted) -> list[Change]:
     ]
 
 
-def paste(draft: Draft, posted: Posted) -> list[Change]:
-    """Adds a graph file's nodes under free ids, with its top left corner at `position`."""
-    copied = completed(graphfile.from_document(posted["document"]))
+def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
+    """Adds a graph file's nodes under free ids."""
+    copied = completed(graphfile.from_document(asked.document))
     corner = [min((node.position[axis] for node in copied.nodes if node.position), default=0) for axis in (0, 1)]
-    x, y = _position(posted["position"])
+    x, y = _on_canvas(asked.position)
     taken, ids, changes = set(draft.records.nodes), {}, []
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))  # counting afresh for each node is quadratic
     for place, node in enumerate(copied.nodes, draft.records.next_place("node")):
@@ -146,7 +152,7 @@ def paste(draft: Draft, posted: Posted) -> list[Change]:
         ids[node.id] = key
         taken.add(key)
         left, top = node.position or corner
-        moved = replace(node, position=_position([left - corner[0] + x, top - corner[1] + y]))
+        moved = replace(node, position=_on_canvas((left - corner[0] + x, top - corner[1] + y)))
         changes.append(Change("node", ids[node.id], None, node_record(moved, place)))
 
     def renamed(end: End) -> End:
@@ -156,12 +162,12 @@ def paste(draft: Draft, posted: Posted) -> list[Change]:
     return changes + _new_wires(draft, edges)
 
 
-def duplicate(draft: Draft, posted: Posted) -> list[Change]:
-    return paste(draft, {"document": copy(draft, set(posted["nodes"])), "position": posted["position"]})
+def duplicate(draft: Draft, asked: posted.Duplicate) -> list[Change]:
+    return paste(draft, posted.Paste(copy(draft, asked.nodes), asked.position))
 
 
-def rename(draft: Draft, posted: Posted) -> list[Change]:
-    if not (name := one_line(posted["name"], graphfile.NAME_CHARS)):
+def rename(draft: Draft, asked: posted.Rename) -> list[Change]:
+    if not (name := one_line(asked.name, graphfile.NAME_CHARS)):
         raise Failure(_("A graph needs a name."))
     return draft.records.update("graph", "", {"name": name})
 
@@ -182,19 +188,19 @@ def editable_fields(node: PlannedNode) -> dict[str, tuple[Setting, Value]]:
     return {"label": (LABEL, node.stored.label), **stored}
 
 
-OPERATIONS: dict[str, Callable[[Draft, Posted], list[Change]]] = {
-    "add": add,
-    "move": move,
-    "arrange": arrange,
-    "set": set_field,
-    "settings": set_settings,
-    "connect": connect,
-    "stream": set_stream,
-    "infer": infer_again,
-    "delete": delete,
-    "paste": paste,
-    "duplicate": duplicate,
-    "rename": rename,
+OPERATIONS: dict[type[posted.Operation], Callable[[Draft, Any], list[Change]]] = {
+    posted.Add: add,
+    posted.Move: move,
+    posted.Arrange: arrange,
+    posted.SetField: set_field,
+    posted.SetSettings: set_settings,
+    posted.Connect: connect,
+    posted.SetStream: set_stream,
+    posted.InferAgain: infer_again,
+    posted.Delete: delete,
+    posted.Paste: paste,
+    posted.Duplicate: duplicate,
+    posted.Rename: rename,
 }
 
 
@@ -225,6 +231,6 @@ def _port(draft: Draft, end: End, is_output: bool) -> Port:
     raise Failure(_("“%(node)s” has no port “%(port)s”.", node=node.name, port=end.port))
 
 
-def _position(posted: Value) -> tuple[float, float]:
-    x, y = (max(-graphfile.MAX_COORDINATE, min(graphfile.MAX_COORDINATE, round(float(axis), 2))) for axis in posted)
+def _on_canvas(position: posted.Position) -> tuple[float, float]:
+    x, y = (max(-graphfile.MAX_COORDINATE, min(graphfile.MAX_COORDINATE, round(float(axis), 2))) for axis in position)
     return x, y

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import TYPE_CHECKING, Any
 
 from graphs.engine.phrases import Phrase
@@ -22,6 +22,8 @@ ERROR = Port("error", RV, quiet=True)
 
 
 class Role(StrEnum):
+    """The part that a node plays in a run."""
+
     ENTRY = "entry"
     STEP = "step"
     ANSWER = "answer"  # a sink whose values are the answer
@@ -39,12 +41,22 @@ class Role(StrEnum):
         return self is Role.STEP or self.is_sink
 
 
+class Handling(IntEnum):
+    """How much of a step's inputs can still be read in its output. Memory uses it to tell what a gate kept back."""
+
+    PASSES = 0  # it is an input, unchanged
+    QUOTES = 1  # it holds them among other things
+    REWORKS = 2
+
+
 def _no_ports(settings: Settings) -> Iterable[Port]:
     return ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class NodeType:
+    """All that Provod knows of one type of node."""
+
     key: str
     title: Phrase
     help: Phrase
@@ -61,6 +73,8 @@ class NodeType:
     run: Callable[["Step"], Awaitable[Any]] | None = None
     starts_early: Callable[[Settings], bool] | None = None  # on its first input, not when all have ended
     holds_steps: bool = False  # it only runs other steps, so a run that resumes goes through it again
+    handling: Handling = Handling.REWORKS
+    draws_on: Callable[[Settings], Iterable[str]] | None = None  # the inputs that its output is made of; None: all
 
     def input_ports(self, settings: Settings) -> dict[str, Port]:
         event = (EVENT,) if self.role.takes_triggers else ()

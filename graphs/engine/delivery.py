@@ -14,10 +14,13 @@ Gate = tuple[Wire, tuple[int, ...]]
 
 
 class Part:
+    """What one wire delivers to a sink in one pass: its tokens, and then its whole text."""
+
     def __init__(self, wire: Wire, frame: Frame, emit: Callable[[PartEvent], None]) -> None:
         source, sink = wire.source, wire.target
         is_answer = sink.role is Role.ANSWER and V in wire.channels
         self.wire = wire
+        self.source = frame.source_of(wire)
         self.header: OfPart = {
             "part": frame.prefix + wire.id,
             "source": str(wire.stored.source),
@@ -65,19 +68,35 @@ class Part:
             self.emit({"event": "part", **self.header, "text": self.text, "cut": self.cut})
 
 
+def joined(parts: Iterable[Part]) -> str:
+    return "\n\n".join(part.text or "" for part in parts)
+
+
 def _title(wire: Wire) -> str:
-    if title := wire.target.settings.get("title"):
-        return str(title)
-    port = wire.target_port if wire.target_port.startswith("catch_") else wire.source_port
-    named = port.removeprefix("catch_").replace("_", " ").capitalize()
-    return wire.target.stored.label or (
-        wire.source.name if V in wire.source.outputs[wire.source_port].channels else named
-    )
+    if given := wire.target.settings.get("title") or wire.target.stored.label:
+        return str(given)
+    if wire.from_value_port:
+        return wire.source.name
+    if wire.target_port.startswith("catch_"):
+        return _in_words(wire.target_port)
+    return str(wire.source.outputs[wire.source_port].title or _in_words(wire.source_port))
+
+
+def _in_words(port: str) -> str:
+    return port.removeprefix("catch_").replace("_", " ").capitalize()
+
+
+def _gates(sink: PlannedNode, frame: Frame) -> list[Gate]:
+    """A gate opens for the passes that it shares with the frame."""
+    return [(gate, frame.passes[: shared_depth(gate.scope, frame.scope)]) for gate in sink.gates]
 
 
 class Delivery:
-    def __init__(self, emit: Callable[[PartEvent], None]) -> None:
+    """The parts that one graph has delivered to its sinks, and the state of its gates."""
+
+    def __init__(self, emit: Callable[[PartEvent], None], gate_opened: Callable[[], None]) -> None:
         self.emit = emit
+        self._gate_opened = gate_opened
         self.parts: list[Part] = []
         self.reached_exit = False
         self._opened: set[Gate] = set()
@@ -87,14 +106,16 @@ class Delivery:
     def begin(self, wire: Wire, frame: Frame) -> Part:
         part = Part(wire, frame, self.emit)
         self.parts.append(part)
-        # A gate opens for the passes that it shares with the part.
-        gates = [(gate, frame.passes[: shared_depth(gate.scope, frame.scope)]) for gate in wire.target.gates]
-        if not gates or any(gate in self._opened for gate in gates):
+        if self.is_open(wire.target, frame):
             part.show()
         else:
-            for gate in gates:
+            for gate in _gates(wire.target, frame):
                 self._held.setdefault(gate, []).append(part)
         return part
+
+    def is_open(self, sink: PlannedNode, frame: Frame) -> bool:
+        gates = _gates(sink, frame)
+        return not gates or not self._opened.isdisjoint(gates)
 
     def deliver(self, wires: Iterable[Wire], frame: Frame, outputs: Outputs, streams: dict[Wire, Part]) -> None:
         """Ends the wires from one source into sinks. `streams` are the parts that its tokens began."""
@@ -108,9 +129,9 @@ class Delivery:
             if fired and wire.is_trigger:
                 self._fire(wire, frame)
 
-    def answer_parts(self) -> list[str]:
+    def answer_parts(self) -> list[Part]:
         whole = [part for part in self.parts if part.shown and not part.cut and part.header["kind"] == "answer"]
-        return [part.text for part in sorted(whole, key=lambda part: part.header["order"]) if part.text]
+        return [part for part in sorted(whole, key=lambda part: part.header["order"]) if part.text]
 
     def _fire(self, trigger: Wire, frame: Frame) -> None:
         sink = trigger.target
@@ -120,6 +141,7 @@ class Delivery:
                 self._opened.add(gate)
                 for part in self._held.pop(gate, ()):
                     part.show()
+            self._gate_opened()
         if sink.role is Role.ANSWER and (trigger.target_port == EVENT.name or not sink.gates):
             self.reached_exit = True
         if sink not in self._triggered:

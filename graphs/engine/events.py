@@ -24,6 +24,7 @@ class OfStep(TypedDict):
 class NodeStarted(OfStep):
     event: Literal["node_started"]
     inputs: dict[str, Value]
+    sources: NotRequired[dict[str, list[str]]]  # by port, the steps that gave them, if timing decided that
 
 
 class NodeFinished(OfStep):
@@ -31,9 +32,11 @@ class NodeFinished(OfStep):
     output: Value
     fired: list[str]  # the ports that gave `output`
     others: NotRequired[dict[str, Value]]  # the ports that gave something else
-    # For a run that resumes: what the step wants remembered, and by wire the side streams that a gate still holds.
-    records: NotRequired[list[Value]]
-    held: NotRequired[dict[str, str]]
+    # The rest is for a run that resumes.
+    records: NotRequired[list[Value]]  # what the step wants remembered, as pairs of a key and a record
+    digests: NotRequired[list[int]]  # the places of those that were made from earlier ones
+    held: NotRequired[dict[str, str]]  # by wire, the side streams that a gate still holds
+    holds_error: NotRequired[bool]  # its output was made from the text of an error
 
 
 class NodeFailed(OfStep):
@@ -87,6 +90,12 @@ class ToolCalled(OfStep):
     name: str
     arguments: Value
     order: Order
+    held: NotRequired[bool]  # a gate keeps it out of the chat, until `tool_shown`
+
+
+class ToolShown(TypedDict):
+    event: Literal["tool_shown"]
+    call: str
 
 
 class ToolReturned(OfStep):
@@ -168,7 +177,7 @@ class RunFinished(TypedDict):
 PartEvent = Token | PartEnded | PartReset
 StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
 WorkEvent = Note | Waiting | ModelCall | ToolCalled | ToolReturned | ApprovalAsked | ApprovalGiven | EffectBegun | Kept
-Event = StepEvent | Gave | WorkEvent | PartEvent | RunPaused | RunFinished
+Event = StepEvent | Gave | WorkEvent | ToolShown | PartEvent | RunPaused | RunFinished
 Emit = Callable[[Event], None]
 
 

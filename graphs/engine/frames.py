@@ -11,6 +11,8 @@ from graphs.engine.wires import V
 
 
 class Frame:
+    """Which steps of one pass have ended, with what, and which still wait."""
+
     def __init__(self, prefix: str, order: Order) -> None:
         self.prefix = prefix  # of the `at` of its steps
         self.order = order
@@ -71,17 +73,27 @@ class Frame:
             if V in wire.channels and (outputs := self.outputs_for(wire)) and wire.source_port in outputs:
                 yield wire, outputs[wire.source_port]
 
-    def inputs_of(self, node: PlannedNode) -> dict[str, Value]:
+    def source_of(self, wire: Wire) -> str:
+        """The name, in the run's lineage, of the value that the wire gives as seen from here."""
+        prefix = (self.home_of(wire) or self).prefix
+        return prefix.removesuffix("/") if wire.per_pass else prefix + wire.source.id
+
+    def read(self, node: PlannedNode) -> tuple[dict[str, Value], dict[str, list[str]]]:
+        """A node's inputs by port, and where each came from."""
         inputs: dict[str, Value] = {}
+        sources: dict[str, list[str]] = {}
         for wire, value in self.values(node.wires_in):
             port = wire.target_port
             if wire.returns or self.first_fired.get((node, port), wire) is not wire:
                 continue
             if node.inputs[port].gathers:
                 inputs.setdefault(port, []).append(value)
+            elif port in inputs:
+                continue
             else:
-                inputs.setdefault(port, value)
-        return inputs
+                inputs[port] = value
+            sources.setdefault(port, []).append(self.source_of(wire))
+        return inputs, sources
 
 
 def shared_depth(one: Scope, other: Scope) -> int:

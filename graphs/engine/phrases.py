@@ -48,3 +48,7 @@ class Failure(Exception):
 
 class LimitReached(Failure):
     """Ends the run: no `error` output catches it, and no agent is handed it as a tool's result."""
+
+
+class PassingFailure(Failure):
+    """Its cause lies with the machine and not with the input, so nothing may cache it."""

@@ -8,7 +8,7 @@ from graphs.engine.phrases import Phrase
 from graphs.engine.ports import Inference, Port
 from graphs.engine.problems import Problem
 from graphs.engine.values import Value
-from graphs.engine.wires import NOTHING, Channel, WireType
+from graphs.engine.wires import NOTHING, Channel, V, WireType
 
 # The ids of the loops around something, outermost first.
 Scope = tuple[str, ...]
@@ -16,6 +16,8 @@ Scope = tuple[str, ...]
 
 @dataclass(eq=False, slots=True)
 class PlannedNode:
+    """A stored node, with its settings cleaned and its ports, wires and place in the order worked out."""
+
     stored: Node
     index: int
     type: NodeType | None  # None: this version does not know the type
@@ -28,7 +30,10 @@ class PlannedNode:
     wires_in: list["Wire"] = field(default_factory=list, repr=False)
     wires_out: list["Wire"] = field(default_factory=list, repr=False)
     triggers: list["Wire"] = field(default_factory=list, repr=False)
+    unchecked: bool = False  # one of its faults is only that a setting could not be checked just then
+    draws_on: tuple[str, ...] = ()  # the inputs that its output is made of
     early: bool = False
+    timing_decides: bool = False  # what it reads depends on which steps happen to have ended
     scope: Scope = ()
     depth: int = 0  # its longest chain of triggers
     used: bool = False  # a step that can run, or a node that such a step reads
@@ -52,6 +57,8 @@ class PlannedNode:
 
 @dataclass(eq=False, slots=True)
 class Wire:
+    """A stored edge, with what it carries and whether it starts its target worked out."""
+
     stored: Edge
     index: int
     source: PlannedNode
@@ -78,6 +85,11 @@ class Wire:
         return self.stored.target.port
 
     @property
+    def from_value_port(self) -> bool:
+        """Whether its source port gives a value, and not only a side stream or a signal."""
+        return V in self.source.outputs[self.source_port].channels
+
+    @property
     def scope(self) -> Scope:
         """The loops in each pass of which the wire ends anew."""
         return (*self.source.scope, self.source.id) if self.per_pass else self.source.scope
@@ -85,6 +97,8 @@ class Wire:
 
 @dataclass(eq=False, slots=True)
 class Plan:
+    """A graph ready to be checked, drawn and run: its nodes with their ports, its wires, and its problems."""
+
     graph: Graph
     nodes: dict[str, PlannedNode]
     wires: dict[str, Wire]
@@ -94,6 +108,11 @@ class Plan:
     @property
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.level == "error"]
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether making it again might give another result."""
+        return any(node.unchecked for node in self.nodes.values())
 
     @property
     def entry(self) -> PlannedNode | None:

@@ -6,7 +6,7 @@ from graphs.engine import checker
 from graphs.engine.declaration import Catalogue, Role
 from graphs.engine.graph import Edge, Graph, Node
 from graphs.engine.order import arrange
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.ports import infer
 from graphs.engine.wires import R, T, V, WireType
@@ -43,6 +43,7 @@ def plan_node(node: Node, catalogue: Catalogue, index: int = 0) -> PlannedNode:
         try:
             planned.settings[setting.name] = setting.clean(node.settings.get(setting.name))
         except Failure as failure:
+            planned.unchecked |= isinstance(failure, PassingFailure)
             planned.settings[setting.name] = setting.default
             planned.faults[setting.name] = _(
                 "“%(node)s”, setting “%(setting)s”: %(cause)s",
@@ -54,6 +55,7 @@ def plan_node(node: Node, catalogue: Catalogue, index: int = 0) -> PlannedNode:
         planned.faults[name] = _("“%(node)s” has no setting “%(setting)s”.", node=planned.name, setting=name)
     planned.inputs = node_type.input_ports(planned.settings)
     planned.outputs = node_type.output_ports(planned.settings)
+    planned.draws_on = tuple(node_type.draws_on(planned.settings) if node_type.draws_on else planned.inputs)
     planned.early = bool(node_type.starts_early and node_type.starts_early(planned.settings))
     return planned
 
@@ -82,3 +84,5 @@ def _choose_triggers(node: PlannedNode) -> None:
     for wire in node.triggers:
         wire.is_trigger = True
         wire.promoted = R not in wire.channels
+    unordered = (wire for wire in node.wires_in if V in wire.channels and not (wire.is_trigger or wire.returns))
+    node.timing_decides = node.early or any(wire.source.role is Role.STEP for wire in unordered)

@@ -23,6 +23,8 @@ _PREFIXED = {
 
 @dataclass(frozen=True, slots=True)
 class Port:
+    """An input or an output of a node, and what it can carry."""
+
     name: str
     channels: Channel = NOTHING
     link: WireType | None = None
@@ -30,6 +32,7 @@ class Port:
     gathers: bool = False  # takes the value of every wire, not only the first
     per_pass: bool = False  # a loop's output into its body, or its input back from there
     quiet: bool = False  # rarely used, so the editor plays it down
+    title: Phrase | None = None  # of a section that shows its stream and has no title of its own
 
     @property
     def kind(self) -> WireType:

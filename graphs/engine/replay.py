@@ -15,15 +15,21 @@ _ONCE = {
     "part": "part",
     "tool_called": "call",
     "tool_returned": "call",
+    "tool_shown": "call",
     "approval_asked": "ask",
     "approval_given": "ask",
 }
 
 
 class Replay:
+    """A journal, indexed so that the engine can ask what each step has done already."""
+
     def __init__(self, events: Iterable[Event] = ()) -> None:
         self.ended: dict[str, NodeFinished | NodeFailed] = {}
         self.inputs: dict[str, dict[str, Value]] = {}
+        self.sources: dict[str, dict[str, list[str]]] = {}
+        self.holding_errors: set[str] = set()
+        self.held_calls: dict[str, list[str]] = {}
         self.kept: dict[str, dict[str, Value]] = {}
         self.effects: set[str] = set()
         self.time = 0.0
@@ -45,8 +51,14 @@ class Replay:
             self.reported.add((event["event"], fields[key]))
         if event["event"] == "node_started":
             self.inputs[event["at"]] = event["inputs"]
+            if "sources" in event:
+                self.sources[event["at"]] = event["sources"]
         elif event["event"] == "node_finished" or event["event"] == "node_failed":
             self.ended[event["at"]] = event
+            if event["event"] == "node_failed" or event.get("holds_error"):
+                self.holding_errors.add(event["at"])
+        elif event["event"] == "tool_called" and event.get("held"):
+            self.held_calls.setdefault(event["at"], []).append(event["call"])
         elif event["event"] == "effect_begun":
             self.effects.add(event["key"])
         elif event["event"] == "kept":

@@ -10,7 +10,10 @@ from typing import Any, Protocol
 
 from graphs.engine import limits
 from graphs.engine.approvals import Approvals
+from graphs.engine.delivery import joined
 from graphs.engine.events import Emit, Event, RunFinished, Status
+from graphs.engine.held_calls import HeldCalls
+from graphs.engine.lineage import Exposure, Lineage
 from graphs.engine.memory import RunMemory
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import Plan, PlannedNode
@@ -64,6 +67,8 @@ class Suspended(Exception):
 
 
 class Run:
+    """Takes one question through a plan, reports events as it goes, and holds what all its steps share."""
+
     def __init__(
         self,
         plan: Plan,
@@ -84,7 +89,8 @@ class Run:
         self._suspended: Suspended | None = None
         self.memory = RunMemory(past.memory)
         self.schedulers: list[Scheduler] = []
-        self.error_texts: set[str] = set()
+        self.lineage = Lineage(self.replay.holding_errors)
+        self.held_calls = HeldCalls(self.emit)
         self._started = time.monotonic() - self.replay.time / 1000
         self._steps = 0
         self._model_calls = 0
@@ -105,17 +111,19 @@ class Run:
         if self._stopped:
             self._task.cancel()
         status, error = await self._wait(self._task)
+        exposure = self._exposure()
+        self.held_calls.show_at_the_end(exposure)
         parts = top.delivery.answer_parts()
         finished: RunFinished = {
             "event": "run_finished",
             "status": status,
-            "answer": "\n\n".join(parts),
+            "answer": joined(parts),
             "error": error,
             "reached_exit": top.delivery.reached_exit,
             "time": self.clock(),
         }
-        clean = [text for text in parts if not any(error in text for error in self.error_texts)]
-        return Outcome(finished, "\n\n".join(clean), self.memory.to_store(self.schedulers, self.error_texts))
+        remembered = joined(part for part in parts if not self.lineage.holds_error(part.source))
+        return Outcome(finished, remembered, self.memory.to_store(exposure))
 
     def emit(self, event: Event) -> None:
         if self._emit and not (self.replay.reported and self.replay.repeats(event)):
@@ -153,6 +161,18 @@ class Run:
         if self._model_calls > limits.MODEL_CALLS_PER_RUN:
             limit = limits.MODEL_CALLS_PER_RUN
             raise LimitReached(_("The run reached its limit of %(limit)s model calls.", limit=limit))
+
+    def _exposure(self) -> Exposure:
+        shown, held = [], []
+        for scheduler in self.schedulers:
+            for part in scheduler.delivery.parts:
+                if not part.wire.from_value_port:
+                    continue
+                if not part.shown:
+                    held.append(part.source)
+                elif not scheduler.caller or part.header["kind"] == "section":  # a called graph answers only its caller
+                    shown.append(part.source)
+        return Exposure(self.lineage, shown, held)
 
     def _suspend(self) -> None:
         if self._task and not self._stopped:

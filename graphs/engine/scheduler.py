@@ -6,10 +6,11 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from graphs.engine.declaration import ERROR, Outputs, Role
+from graphs.engine.declaration import ERROR, Handling, Outputs, Role
 from graphs.engine.delivery import Delivery, Part
 from graphs.engine.events import NodeFailed, NodeFinished, Order, PartEvent, outputs_of
 from graphs.engine.frames import Frame
+from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.step import Step
@@ -26,14 +27,17 @@ class StepFailure(Failure):
 
 
 class Scheduler:
+    """Plays one graph within a run: the one that was asked, or one that a step calls."""
+
     def __init__(
-        self, run: "Run", plan: Plan, message: Value, emit: Callable[[PartEvent], None], path: tuple[str, ...] = ()
+        self, run: "Run", plan: Plan, message: Value, emit: Callable[[PartEvent], None], caller: Step | None = None
     ) -> None:
         self.run = run
         self.plan = plan
         self.message = message
-        self.path = path  # the ids of the nodes that called this graph
-        self.delivery = Delivery(emit)
+        self.caller = caller
+        self.path: tuple[str, ...] = (*caller.scheduler.path, caller.node.id) if caller else ()  # of calling nodes
+        self.delivery = Delivery(emit, run.held_calls.show_ungated)
         # A queue rather than recursion, so that a skip may travel down a chain of any length.
         self._ready: deque[tuple[Frame, PlannedNode]] = deque()
 
@@ -45,6 +49,7 @@ class Scheduler:
         assert entry, "the checker demands an entry"
         sources = await self._read_values(frame)
         step = Step(self, frame, entry)
+        self.run.lineage.begin(step.at, [prefix], Handling.PASSES)  # a caller names the message by this prefix
         step.report_start()
         frame.ended[entry] = await step.perform()
         self._report_end(step, frame.ended[entry])
@@ -72,18 +77,22 @@ class Scheduler:
             self.run.emit({"event": "gave", **step.stamp(), "outputs": frame.ended[node]})
         return nodes
 
-    async def run_pass(self, outer: Frame, loop: PlannedNode, index: int, given: Outputs) -> list[Value]:
-        """Runs a loop's body once, and returns the values that came back."""
+    async def run_pass(
+        self, outer: Frame, loop: PlannedNode, index: int, given: Outputs, sources: list[str]
+    ) -> list[tuple[str, Value]]:
+        """Runs a loop's body once. Returns the values that came back, each after its name in the lineage."""
         self.run.count_step()
         frame = outer.begin_pass(loop, index, given)
         at = frame.prefix.removesuffix("/")
+        self.run.lineage.derive(at, sources, Handling.QUOTES)
         self.run.emit({"event": "gave", "node": loop.id, "at": at, "time": self.run.clock(), "outputs": given})
         try:
             self._deliver(frame, [wire for wire in loop.wires_out if wire.per_pass], given, {})
             await self._play(frame)
         finally:
             outer.end_pass(frame)
-        return [value for _wire, value in frame.values([wire for wire in loop.wires_in if wire.returns])]
+        returned = frame.values([wire for wire in loop.wires_in if wire.returns])
+        return [(frame.source_of(wire), value) for wire, value in returned]
 
     async def _play(self, frame: Frame) -> None:
         steps = self.plan.steps.get(frame.scope, [])
@@ -153,9 +162,9 @@ class Scheduler:
         """The step's outputs, or its `error` output. Raises if it failed and nothing takes over."""
         node = step.node
         self.run.count_step()
+        step.take_inputs()
         if (ended := self.run.replay.ended.get(step.at)) and (outcome := self._replayed(step, ended)) is not None:
             return outcome
-        step.inputs = self.run.replay.inputs.get(step.at, step.inputs)  # as timing decided them the first time
         step.report_start()
         try:
             outputs: Outputs = await step.perform()
@@ -165,40 +174,54 @@ class Scheduler:
             failure = _name_the_step(node, error)
             step.cut_streams()
             self.run.emit({"event": "node_failed", **step.stamp(), "error": str(failure)})
-            return self._error_output(node, failure)
+            return self._error_output(step, failure)
         self._report_end(step, outputs)
         return outputs
 
     def _replayed(self, step: Step, ended: NodeFinished | NodeFailed) -> Outputs | None:
         if ended["event"] == "node_failed":
-            return self._error_output(step.node, StepFailure(ended["error"]))
+            return self._error_output(step, StepFailure(ended["error"]))
         if step.node.type and step.node.type.holds_steps:
             return None
         for key, text in ended.get("held", {}).items():
             wire = self.plan.wires[key]
             step.parts[wire] = self.delivery.begin(wire, step.frame)
             step.parts[wire].add(text)
-        step.records = [(key, record) for key, record in ended.get("records", ())]
-        self.run.memory.keep(step)
+        digests = ended.get("digests", ())
+        step.records = [
+            Record(key, value, place in digests) for place, (key, value) in enumerate(ended.get("records", ()))
+        ]
+        self._settle(step)
         return outputs_of(ended)
 
-    def _error_output(self, node: PlannedNode, failure: Failure) -> Outputs:
-        if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in node.wires_out):
+    def _error_output(self, step: Step, failure: Failure) -> Outputs:
+        self.run.lineage.fail(step.at)
+        if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in step.node.wires_out):
             raise failure from None
-        self.run.error_texts.add(sentence := str(failure))
-        return {ERROR.name: sentence}
+        return {ERROR.name: str(failure)}
+
+    def _settle(self, step: Step) -> None:
+        """For a step that ended well. No error's text enters memory, so one that read an error adds nothing to it."""
+        self.run.lineage.settle(step.at)
+        if self.run.lineage.holds_error(step.at):
+            step.records = []
+        self.run.memory.add(step.at, step.records)
 
     def _report_end(self, step: Step, outputs: Outputs) -> None:
+        self._settle(step)
         output = next(iter(outputs.values()), None)
         fired = [port for port, value in outputs.items() if value is output]
         event: NodeFinished = {"event": "node_finished", **step.stamp(), "output": output, "fired": fired}
         if others := {port: value for port, value in outputs.items() if value is not output}:
             event["others"] = others
         if step.records:
-            event["records"] = step.records
+            event["records"] = [[record.key, record.value] for record in step.records]
+        if digests := [place for place, record in enumerate(step.records) if record.is_digest]:
+            event["digests"] = digests
+        if self.run.lineage.holds_error(step.at):
+            event["holds_error"] = True
         if held := {wire.id: "".join(part.tokens) for wire, part in step.parts.items() if not part.shown}:
             event["held"] = held
-        self.run.memory.keep(step)
         self.run.emit(event)
 
     def _end(self, step: Step, outputs: Outputs) -> None:

@@ -6,10 +6,12 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphs.engine import limits
-from graphs.engine.declaration import Outputs
-from graphs.engine.delivery import Part
-from graphs.engine.events import Event, OfStep, Order, PartEvent
+from graphs.engine.declaration import Handling, Outputs
+from graphs.engine.delivery import Part, joined
+from graphs.engine.events import Event, NodeStarted, OfStep, Order, PartEvent, ToolCalled
 from graphs.engine.frames import Frame
+from graphs.engine.lineage import Derivation
+from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.relay import AnswerRelay
@@ -58,9 +60,10 @@ class Step:
         self.owner: Step = puller.owner if puller else self
         self.links_away: int = puller.links_away + 1 if puller else 0  # from its owner
         self.settings = node.settings
-        self.inputs = frame.inputs_of(node)
+        self.inputs, self._sources = frame.read(node)
+        self._derivation: Derivation
         self.parts: dict[Wire, Part] = {}
-        self.records: list[tuple[str, Value]] = []  # for memory, kept if the step ends well
+        self.records: list[Record] = []  # for memory, kept if the step ends well
         self._token_wires: dict[str, list[Wire]] = {}
         self._closers: list[Callable[[], object]] = []
         self._actions: dict[tuple[int, ...], int] = {}
@@ -77,6 +80,21 @@ class Step:
     @property
     def input(self) -> Value:
         return self.inputs.get("input")
+
+    def take_inputs(self) -> None:
+        """Begins a scheduled step. One that had begun before the run was interrupted reads what it read then."""
+        assert self.node.type, "unknown nodes are never scheduled"
+        replay = self.run.replay
+        self.inputs = replay.inputs.get(self.at, self.inputs)
+        self._sources = replay.sources.get(self.at, self._sources)
+        sources = self._sources_at(self.node.draws_on)
+        self._derivation = self.run.lineage.begin(self.at, sources, self.node.type.handling)
+        if calls := replay.held_calls.get(self.at):
+            self.run.held_calls.hold(self, calls)
+            self.run.held_calls.show_ungated()
+
+    def _sources_at(self, ports: Iterable[str]) -> list[str]:
+        return [source for port in ports for source in self._sources.get(port, ())]
 
     async def perform(self) -> Any:
         assert self.node.type and self.node.type.run, "sinks, notes and unknown nodes are never performed"
@@ -98,7 +116,23 @@ class Step:
         self.run.emit(event)
 
     def report_start(self) -> None:
-        self.emit({"event": "node_started", **self.stamp(), "inputs": self.inputs})
+        event: NodeStarted = {"event": "node_started", **self.stamp(), "inputs": self.inputs}
+        if self.node.timing_decides:
+            event["sources"] = self._sources
+        self.emit(event)
+
+    def report_call(self, action: Action, name: str, arguments: Value) -> None:
+        event: ToolCalled = {
+            "event": "tool_called",
+            **self.stamp(),
+            "call": action.id,
+            "name": name,
+            "arguments": arguments,
+            "order": action.order,
+        }
+        if self.run.held_calls.hold_if_gated(self.owner, action.id):
+            event["held"] = True
+        self.emit(event)
 
     def note(self, text: Phrase) -> None:
         self.emit({"event": "note", **self.stamp(), "text": str(text)})
@@ -221,11 +255,12 @@ class Step:
     # Memory, which belongs to this node on this path of calls
 
     async def recall(self) -> list[Value]:
-        own = [record for key, record in self.owner.records if key == self._memory_key]
+        own = [record.value for record in self.owner.records if record.key == self._memory_key]
         return [*await self.run.memory.read(self._memory_key), *own]
 
-    def remember(self, record: Value) -> None:
-        self.owner.records.append((self._memory_key, record))
+    def remember(self, record: Value, is_digest: bool = False) -> None:
+        """A digest is made from recalled records, and is forgotten if any of them is."""
+        self.owner.records.append(Record(self._memory_key, record, is_digest))
 
     @property
     def _memory_key(self) -> str:
@@ -233,13 +268,21 @@ class Step:
 
     # Loops and calls
 
-    async def run_pass(self, index: int, given: Outputs) -> list[Value]:
-        return await self.scheduler.run_pass(self.frame, self.node, index, given)
+    async def run_pass(self, index: int, given: Outputs, carries: bool = False) -> list[Value]:
+        """The values that came back. With `carries`, the first replaces the loop's value, and does not add to it."""
+        derivation = self._derivation
+        sources = derivation.sources if carries else self._sources_at(self._sources)
+        returned = await self.scheduler.run_pass(self.frame, self.node, index, given, sources)
+        if returned:
+            first_source = returned[0][0]
+            if carries:
+                derivation.sources.clear()
+            derivation.sources.append(first_source)
+        return [value for _source, value in returned]
 
     async def call(self, plan: Plan, message: Value, stream_to: str | None = None) -> str:
         """Runs another graph and returns its answer. Its sections join this message."""
-        path = (*self.scheduler.path, self.node.id)
-        if len(path) > limits.CALL_DEPTH:
+        if len(self.scheduler.path) >= limits.CALL_DEPTH:
             raise Failure(_("Graphs call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
         port = stream_to or ""
         relay = AnswerRelay(lambda text: self.stream(port, text), lambda: self.take_back(port))
@@ -251,8 +294,13 @@ class Step:
             (self.emit if event["part"] in sections else relay.take)(event)
 
         action = self.next_action()
-        called = type(self.scheduler)(self.run, plan, message, route, path)
-        await called.execute(
-            f"{self.at}/" if stream_to else f"{self.owner.at}/{self.node.id}[{action.path}]/", action.order
-        )
-        return "\n\n".join(called.delivery.answer_parts())
+        owner = self.owner
+        prefix = f"{self.at}/" if stream_to else f"{owner.at}/{self.node.id}[{action.path}]/"
+        handling = Handling.PASSES if stream_to else Handling.REWORKS  # a tool's message is the model's own
+        self.run.lineage.derive(prefix, owner._sources_at(owner._sources), handling)
+        called = type(self.scheduler)(self.run, plan, message, route, self)
+        try:
+            await called.execute(prefix, action.order)
+        finally:
+            owner._derivation.sources += [part.source for part in called.delivery.answer_parts()]
+        return joined(called.delivery.answer_parts())

@@ -1,21 +1,25 @@
 """Database work from async code, on threads that keep their connections."""
 
 import asyncio
+import logging
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import copy_context
 from functools import cache, partial
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.utils import translation
+
+logger = logging.getLogger(__name__)
 
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
 
 WRITES_PER_COMMIT = 16
+RETRY_SECONDS = 0.5
 
 
 class _Write(NamedTuple):
@@ -35,9 +39,22 @@ async def in_shared_commit(work: Callable[Params, Result], *args: Params.args, *
     """For small, frequent writes, each atomic by itself. On SQLite, those that wait together share one sync to disk."""
     if not _on_sqlite():
         return await in_database(work, *args, **kwargs)
-    _writes.append(write := _Write(partial(copy_context().run, work, *args, **kwargs), Future()))
+    # The language is handed over by name, since Django ties it to the thread that activated it.
+    in_language = translation.override(translation.get_language())(work)
+    write = _Write(partial(in_language, *args, **kwargs), Future())
+    _writes.append(write)
     _quick_threads().submit(_commit_waiting_writes)
     return await asyncio.wrap_future(write.result)
+
+
+async def until_stored(write: Callable[..., Result], *arguments: Any) -> Result:
+    """A shared commit that is tried again for as long as the database is away."""
+    while True:
+        try:
+            return await in_shared_commit(write, *arguments)
+        except (DatabaseError, InterfaceError) as error:
+            logger.warning("A write failed, and will be tried again: %s", error)
+            await asyncio.sleep(RETRY_SECONDS)
 
 
 def _commit_waiting_writes() -> None:

@@ -1,7 +1,12 @@
-"""Querysets that are compiled once. On the way to a first token, building SQL costs far more than running it."""
+"""Querysets that are compiled once. On the way to a first token, building SQL costs far more than running it.
+
+It skips what the ORM does for each query: choosing a database, `select_related` and `prefetch_related`, and the check
+that `select_for_update` is in a transaction. The SQL cannot depend on the arguments, so none may be None or a list.
+Use it only where `python -m benchmarks.queries` shows its worth.
+"""
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import connections
@@ -30,6 +35,8 @@ class _Compiled(NamedTuple):
 
 
 class Prepared(Generic[Row]):
+    """One query, with places for its arguments."""
+
     def __init__(self, build: Callable[..., QuerySet[Row, Any]], *kinds: type[Field]) -> None:
         """`build` gets a placeholder for each argument, of these kinds, and may use it wherever a value can stand."""
         self._build = build
@@ -72,18 +79,3 @@ class Prepared(Generic[Row]):
         with database.cursor() as cursor:
             cursor.execute(sql, params)
             return cursor.fetchall()
-
-
-def insert(row: Model) -> None:
-    """For a row that has its key already."""
-    database, (sql, fields) = connections["default"], _insertion(type(row))
-    with database.cursor() as cursor:
-        cursor.execute(sql, [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields])
-    row._state.adding, row._state.db = False, "default"
-
-
-@cache
-def _insertion(model: type[Model]) -> tuple[str, Any]:
-    quote, fields = connections["default"].ops.quote_name, model._meta.concrete_fields
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", fields

@@ -1,44 +1,28 @@
 """Turns uploaded files into passages, one file at a time in each server process."""
 
 import asyncio
-import json
 import logging
-import sys
-from asyncio.subprocess import PIPE
-from contextlib import suppress
-from datetime import timedelta
 from pathlib import PurePath
 
-from django.db import DatabaseError, transaction
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone, translation
 
-from graphs.documents.extract import READERS, Extracted
+from graphs.documents.extract import READERS
+from graphs.documents.reading import read_passages
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.infra import pubsub
+from graphs.infra import jobs
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Document, KnowledgeBase, Passage
+from graphs.models.connections import model_connection
 from graphs.models.fields import one_line, storable
-from graphs.services import TeamServices
 
 logger = logging.getLogger(__name__)
 
 FILE_BYTES = 50_000_000
-EXTRACT_SECONDS = 300
 BATCH = 32
 PAGES_LISTED = 10
-HEARTBEAT_SECONDS = 0.5
-ABANDONED_AFTER = timedelta(seconds=30)  # with no heartbeat: its process died
-TOPIC = "uploads"
-
-CAUSES = {
-    "encoding": _("The file is not UTF-8 text. Save it as UTF-8."),
-    "encrypted": _("The file is protected by a password. Upload a copy without one."),
-    "old_word": _("The file is protected by a password, or is in Word's old format. Save it as a plain .docx."),
-    "damaged": _("The file is damaged or cut off, or is not what its name says."),
-    "no_text": _("The file yields no text. A scan needs text recognition first."),
-    "too_large": _("The file holds too much to be read. Split it."),
-}
+PROGRESS_SECONDS = 0.5
 
 
 def add(base: KnowledgeBase, name: str, content: bytes) -> None:
@@ -46,44 +30,53 @@ def add(base: KnowledgeBase, name: str, content: bytes) -> None:
         raise Failure(_("Only these kinds of file can be read: %(kinds)s.", kinds=", ".join(READERS)))
     if not content:
         raise Failure(_("The file is empty."))
-    base.documents.create(name=one_line(name, 255), content=content, language=translation.get_language())
-    pubsub.publish_on_commit(TOPIC, {})
+    with transaction.atomic():
+        document = base.documents.create(name=one_line(name, 255), content=content, language=translation.get_language())
+        _enqueue(document.pk)
 
 
-async def read_uploads() -> None:
-    """Runs for as long as the server does."""
-    uploaded = asyncio.Event()
-    unsubscribe = pubsub.subscribe(TOPIC, lambda notice: uploaded.set())
-    try:
-        while True:
-            uploaded.clear()
-            try:
-                await read_waiting()
-            except DatabaseError:
-                logger.exception("Uploads could not be read")
-            with suppress(TimeoutError):
-                await asyncio.wait_for(uploaded.wait(), ABANDONED_AFTER.total_seconds())
-    finally:
-        unsubscribe()
+@transaction.atomic
+def retry(base: KnowledgeBase, document_id: int) -> None:
+    failed = base.documents.filter(pk=document_id, state=Document.State.FAILED)
+    if failed.update(state=Document.State.WAITING, remark="", percent=0):
+        _enqueue(document_id)
 
 
-async def read_waiting() -> None:
-    while document := await in_database(_claim):
+def _enqueue(document_id: int) -> None:
+    jobs.enqueue(READ_UPLOAD, {"document_id": document_id}, key=f"upload {document_id}")
+
+
+def _recover() -> None:
+    """In a cluster too: a restored backup brings files but no queue. A second job for a file finds nothing to do."""
+    for document_id in _unread().order_by("pk").values_list("pk", flat=True):
+        _enqueue(document_id)
+
+
+async def _read_upload(document_id: int) -> None:
+    if document := await in_database(_claim, document_id):
         with translation.override(document.language):
             await _Reading(document).run()
 
 
-def _claim() -> Document | None:
-    abandoned = Q(state=Document.State.READING, touched_at__lt=timezone.now() - ABANDONED_AFTER)
-    due = Document.objects.filter(Q(state=Document.State.WAITING) | abandoned)
-    for key in due.order_by("pk").values_list("pk", flat=True)[:10]:
-        if due.filter(pk=key).update(state=Document.State.READING, touched_at=timezone.now()):
-            Passage.objects.filter(document=key).delete()
-            return Document.objects.select_related("base").get(pk=key)
-    return None
+READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=1)
+
+
+def _unread() -> QuerySet[Document]:
+    return Document.objects.filter(state__in=(Document.State.WAITING, Document.State.READING))
+
+
+@transaction.atomic
+def _claim(document_id: int) -> Document | None:
+    """A file that is marked as being read was left by a process that died, since jobs for one file never overlap."""
+    if not _unread().filter(pk=document_id).update(state=Document.State.READING, touched_at=timezone.now()):
+        return None
+    Passage.objects.filter(document=document_id).delete()
+    return Document.objects.select_related("base").get(pk=document_id)
 
 
 class _Reading:
+    """Reads one file into passages, and keeps its row up to date meanwhile."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.row = Document.objects.filter(pk=document.pk)
@@ -93,7 +86,7 @@ class _Reading:
     async def run(self) -> None:
         work = asyncio.create_task(self._read())
         try:
-            while not (await asyncio.wait([work], timeout=HEARTBEAT_SECONDS))[0]:
+            while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
                 progress = {"remark": self.remark, "percent": self.percent, "touched_at": timezone.now()}
                 if not await in_database(self.row.update, **progress):
                     return  # it was deleted
@@ -114,8 +107,8 @@ class _Reading:
         from graphs.providers import client
 
         base = self.document.base
-        passages, blank_pages = await _extract(self.document)
-        connection = await TeamServices(base.team_id, None).connection(base.connection)
+        passages, blank_pages = await read_passages(self.document.name, bytes(self.document.content))
+        connection = await in_database(model_connection, base.team_id, base.connection)
         if not base.model:  # or a connection whose own model changes would mix two models' vectors
             base.model = await client.embedding_model(connection, "")
             await in_database(KnowledgeBase.objects.filter(pk=base.pk).update, model=base.model)
@@ -149,23 +142,3 @@ class _Reading:
             Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk).defer(
                 "content"
             ).delete()
-
-
-async def _extract(document: Document) -> Extracted:
-    command = [sys.executable, "-P", "-m", "graphs.documents.extract", PurePath(document.name).suffix.lower()]
-    # It needs none of the server's secrets.
-    reader = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, env={})
-    try:
-        output, _errors = await asyncio.wait_for(reader.communicate(bytes(document.content)), EXTRACT_SECONDS)
-    except TimeoutError:
-        raise Failure(CAUSES["too_large"]) from None
-    finally:
-        if reader.returncode is None:  # also when the file is deleted, or the server stops
-            reader.kill()
-            await reader.wait()
-    if reader.returncode:
-        raise Failure(CAUSES["too_large"])
-    result = await asyncio.to_thread(json.loads, output)
-    if "cause" in result:
-        raise Failure(CAUSES[result["cause"]])
-    return Extracted(**result)

@@ -5,8 +5,10 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from graphs.models.fields import unseal
+from graphs.engine.phrases import Failure
+from graphs.models.fields import storable, unseal
 from graphs.models.teams import Team
+from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, StdioServer
 from graphs.providers import connection as providers
 from graphs.providers.addresses import ANYWHERE, Reach
@@ -71,3 +73,13 @@ class LocalMcpServer(models.Model):
 
     def resolve(self) -> StdioServer:
         return StdioServer(shlex.split(self.command), json.loads(unseal(self.sealed_environment, self.name) or "{}"))
+
+
+def model_connection(team_id: int | None, name: str) -> providers.Connection:
+    """The server's connection of this name, or else the team's. Raises Failure."""
+    if connection := providers.server_connection(name):
+        return connection
+    stored = Connection.objects.filter(team=team_id, name=storable(name)).exclude(provider=Connection.HTTP).first()
+    if not stored:
+        raise Failure(references.unknown("connection", name))
+    return stored.for_models()

@@ -1,6 +1,6 @@
 """Every node type, in the palette's order."""
 
-from graphs.engine.declaration import Catalogue
+from graphs.engine.declaration import Catalogue, NodeType
 from graphs.engine.phrases import _
 from graphs.nodes import (
     ai_agent,
@@ -43,6 +43,7 @@ from graphs.nodes import (
     while_loop,
     window_memory,
 )
+from graphs.nodes.installed import installed_types
 from graphs.nodes.support.tools import EXTENSION_OUT, approvable
 
 _MODULES = {
@@ -65,8 +66,13 @@ _MODULES = {
     _("Retrieval"): (knowledge_search, rerank, rerank_config, embed_text, embedding),
 }
 
-GROUPS = {
-    title: [approvable(module.NODE) if module.NODE.outputs == EXTENSION_OUT else module.NODE for module in modules]
-    for title, modules in _MODULES.items()
-}
+
+def _offered(node: NodeType) -> NodeType:
+    return approvable(node) if node.outputs == EXTENSION_OUT else node
+
+
+OWN_GROUPS = {title: [_offered(module.NODE) for module in modules] for title, modules in _MODULES.items()}
+_installed = installed_types(taken={node.key for nodes in OWN_GROUPS.values() for node in nodes})
+
+GROUPS = OWN_GROUPS | ({_("Installed"): list(map(_offered, _installed))} if _installed else {})
 CATALOGUE: Catalogue = {node.key: node for nodes in GROUPS.values() for node in nodes}

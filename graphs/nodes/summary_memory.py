@@ -33,7 +33,7 @@ async def resolve(step: Step) -> Memory:
         for start in range(0, len(news), CHARS_PER_CALL):  # so that no request outgrows a small context
             task = f"Summary so far:\n{summary or '(none)'}\n\nNew messages:\n{news[start : start + CHARS_PER_CALL]}"
             summary = (await ask(step, model, Prompt(INSTRUCTIONS, [{"role": "user", "content": task}]))).text
-        step.remember({"summary": summary, "covers": covered})
+        step.remember({"summary": summary, "covers": covered}, is_digest=True)
     return Memory(step, turns[covered:], summary)
 
 

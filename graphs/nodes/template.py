@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 
-from graphs.engine.declaration import NodeType, Outputs, Settings
-from graphs.engine.phrases import Failure, _
+from graphs.engine.declaration import Handling, NodeType, Outputs, Settings
+from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.ports import Port, type_by_name
 from graphs.engine.settings import Code
 from graphs.engine.step import Step
@@ -15,8 +15,15 @@ def verify(template: str) -> None:
             raise Failure(_("“%(name)s” is reserved for a port. Name the variable “my_%(name)s”.", name=name))
 
 
+def names_read(settings: Settings) -> tuple[str, ...]:
+    try:
+        return variables(settings["template"])
+    except PassingFailure:  # checking the setting has reported it
+        return ()
+
+
 def variable_ports(settings: Settings) -> Iterable[Port]:
-    return (Port(name, RV) for name in variables(settings["template"]) if name not in ("input", "data"))
+    return (Port(name, RV) for name in names_read(settings) if name not in ("input", "data"))
 
 
 async def run(step: Step) -> Outputs:
@@ -34,4 +41,6 @@ NODE = NodeType(
     settings=(Code("template", _("Template"), "{{ input }}", verify=verify),),
     glance="template",
     run=run,
+    handling=Handling.QUOTES,
+    draws_on=names_read,
 )

@@ -1,6 +1,6 @@
 from functools import partial
 
-from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.declaration import Handling, NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Line, Number
@@ -14,7 +14,7 @@ async def run(step: Step) -> Outputs:
     while await holds(step.settings["condition"], {"value": value, "index": index}):
         if index == limit:
             raise Failure(_("Its condition was still true after %(limit)s passes.", limit=limit))
-        returned = await step.run_pass(index, {"body": None, "value": value, "index": index})
+        returned = await step.run_pass(index, {"body": None, "value": value, "index": index}, carries=True)
         value, index = returned[0] if returned else value, index + 1
     return {"output": value}
 
@@ -47,4 +47,5 @@ NODE = NodeType(
     glance="condition",
     run=run,
     holds_steps=True,
+    handling=Handling.PASSES,
 )

@@ -1,9 +1,10 @@
 """Chat over Anthropic's Messages API."""
 
-import json
 from typing import Any
 
+from graphs.engine.shapes import Malformed
 from graphs.providers import api
+from graphs.providers.anthropic_shapes import Block, Delta, StreamEvent
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Message, Reply, arguments_of
 
@@ -46,7 +47,7 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
     async with api.call(connection, "/messages", body) as response:
         async for lines in api.events(response, listener):
             for line in filter(None, lines):
-                reader.take(json.loads(line))
+                reader.take(api.read(line, StreamEvent))
         if not reader.ended:
             raise api.cut_off(connection)
         return reader.finish()
@@ -70,49 +71,48 @@ class _Reader:
         self.listener = listener
         self.reply = Reply()
         self.ended = False
-        self.blocks: dict[int, dict[str, Any]] = {}
+        self.blocks: dict[int, Block] = {}
 
-    def take(self, event: dict[str, Any]) -> None:
-        match event["type"]:
+    def take(self, event: StreamEvent) -> None:
+        match event.type:
             case "content_block_delta":
-                self._take_delta(self.blocks[event["index"]], event["delta"])
-            case "content_block_start":
-                self.blocks[event["index"]] = event["content_block"]
+                if event.index not in self.blocks:
+                    raise Malformed("a delta of a block that has not begun")
+                self._take_delta(self.blocks[event.index], event.delta)
+            case "content_block_start" if event.content_block:
+                self.blocks[event.index] = event.content_block
             case "message_start":
-                usage = event["message"]["usage"]
-                read = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
-                self.reply.input_tokens = sum(usage.get(kind) or 0 for kind in read)
+                self.reply.input_tokens = event.message.usage.all_input_tokens
             case "message_delta":
-                self.reply.output_tokens = event["usage"]["output_tokens"]
-                self.reply.out_of_tokens = event["delta"].get("stop_reason") == "max_tokens"
+                self.reply.output_tokens = event.usage.output_tokens or 0
+                self.reply.out_of_tokens = event.delta.stop_reason == "max_tokens"
             case "message_stop":
                 self.ended = True
             case "error":
-                error = event["error"]
-                raise api.refusal(self.connection, error, _STATUS_OF_ERROR.get(error.get("type"), 500))
+                status = _STATUS_OF_ERROR.get(str(event.error.get("type")), 500)
+                raise api.refusal(self.connection, event.error, status)
 
     def finish(self) -> Reply:
-        self.reply.tool_calls = [
-            {
-                "id": block["id"],
-                "type": "function",
-                "function": {"name": block["name"], "arguments": block.get("json") or "{}"},
-            }
-            for block in self.blocks.values()
-            if block["type"] == "tool_use"
-        ]
-        thinking = [block for block in self.blocks.values() if block["type"] in ("thinking", "redacted_thinking")]
+        thinking = []
+        for block in self.blocks.values():
+            if block.type == "tool_use":
+                function = {"name": block.name, "arguments": block.arguments or "{}"}
+                self.reply.tool_calls.append({"id": block.id, "type": "function", "function": function})
+            elif block.type == "thinking":
+                thinking.append({"type": block.type, "thinking": block.thinking, "signature": block.signature})
+            elif block.type == "redacted_thinking":
+                thinking.append({"type": block.type, "data": block.data})
         if thinking and self.reply.tool_calls:
             self.reply.opaque = {"anthropic": {"thinking": thinking}}
         return self.reply
 
-    def _take_delta(self, block: dict[str, Any], delta: dict[str, Any]) -> None:
-        if text := delta.get("text"):
-            self.listener.text(text)
-        elif thought := delta.get("thinking"):
-            block["thinking"] += thought
-            self.listener.reasoning(thought)
-        elif signature := delta.get("signature"):
-            block["signature"] = signature
-        elif fragment := delta.get("partial_json"):
-            block["json"] = block.get("json", "") + fragment
+    def _take_delta(self, block: Block, delta: Delta) -> None:
+        if delta.text:
+            self.listener.text(delta.text)
+        elif delta.thinking:
+            block.thinking += delta.thinking
+            self.listener.reasoning(delta.thinking)
+        elif delta.signature:
+            block.signature = delta.signature
+        elif delta.partial_json:
+            block.arguments += delta.partial_json

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
@@ -11,12 +12,15 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.shapes import Malformed, as_shape
 from graphs.providers import outbound
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Listener, Progress
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
+
+logger = logging.getLogger(__name__)
 
 PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 LONGEST_PAUSE = 60
@@ -46,6 +50,7 @@ class ContextOverflow(Failure):
 
 @asynccontextmanager
 async def call(connection: Connection, path: str, body: dict[str, Any] | None) -> AsyncIterator["ClientResponse"]:
+    """Inside it, an answer that `read` finds malformed becomes a sentence."""
     global _open_calls
     async with outbound.request(
         "GET" if body is None else "POST",
@@ -60,7 +65,8 @@ async def call(connection: Connection, path: str, body: dict[str, Any] | None) -
         _open_calls += 1
         try:
             yield response
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except Malformed as error:
+            logger.debug("A malformed answer from %s: %s", connection.name, error)
             sentence = _(
                 "The connection “%(name)s” answered in a form that is not understood. Check its address.",
                 name=connection.name,
@@ -68,6 +74,15 @@ async def call(connection: Connection, path: str, body: dict[str, Any] | None) -
             raise Failure(sentence) from error
         finally:
             _open_calls -= 1
+
+
+def read(content: bytes, shape: Any) -> Any:
+    """A provider's JSON as a typed message. Raises Malformed."""
+    try:
+        value = json.loads(content.decode("utf-8-sig", errors="replace"))
+    except (ValueError, RecursionError) as error:
+        raise Malformed(str(error)) from None
+    return as_shape(value, shape)
 
 
 async def events(response: "ClientResponse", listener: Listener) -> AsyncIterator[list[bytes]]:

@@ -1,15 +1,16 @@
 """What nodes ask of any connection. It is imported on first use, and the HTTP client with it."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from graphs.engine.phrases import Failure, _
+from graphs.engine.shapes import Malformed
 from graphs.providers import anthropic_protocol, api, builtin, openai_protocol, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Progress, Reply
+from graphs.providers.openai_shapes import Embeddings, ModelList, Scores
 
 EMBEDDING_BATCH = 32
 
@@ -40,8 +41,8 @@ async def chat(
 async def list_models(connection: Connection) -> list[str]:
     path = "/models?limit=1000" if connection.provider == "anthropic" else "/models"
     async with api.call(connection, path, None) as response:
-        listed = json.loads(await outbound.read(response))["data"] or []
-        return [str(model["id"]).removeprefix("models/") for model in listed]
+        listed: ModelList = api.read(await outbound.read(response), ModelList)
+        return [model.id.removeprefix("models/") for model in listed.data or ()]
 
 
 async def test(connection: Connection) -> list[str]:
@@ -66,7 +67,7 @@ async def embed(connection: Connection, model: str, texts: list[str], progress: 
     for start in range(0, len(texts), EMBEDDING_BATCH):
         batch = texts[start : start + EMBEDDING_BATCH]
         body = {"model": model, "input": batch}
-        vectors += await _indexed(connection, "/embeddings", body, ("data", "embedding"), len(batch), progress)
+        vectors += await _indexed(connection, "/embeddings", body, Embeddings, len(batch), progress)
     return vectors
 
 
@@ -75,18 +76,25 @@ async def rerank(connection: Connection, model: str, query: str, texts: list[str
     if connection.is_builtin:
         connection = await builtin.RERANKER.connect(connection, progress)
     body = {"model": model or connection.model, "query": query, "documents": texts, "top_n": len(texts)}
-    return await _indexed(connection, "/rerank", body, ("results", "relevance_score"), len(texts), progress)
+    return await _indexed(connection, "/rerank", body, Scores, len(texts), progress)
 
 
 async def _indexed(
-    connection: Connection, path: str, body: dict[str, Any], keys: tuple[str, str], count: int, progress: Progress
+    connection: Connection,
+    path: str,
+    body: dict[str, Any],
+    shape: type[Embeddings | Scores],
+    count: int,
+    progress: Progress,
 ) -> list[Any]:
     """One value for each input, out of a list of rows that may come in any order."""
 
     async def attempt() -> list[Any]:
         async with api.call(connection, path, body) as response:
-            rows = json.loads(await outbound.read(response))[keys[0]]
-            by_index = {row.get("index", place): row[keys[1]] for place, row in enumerate(rows)}
+            rows = api.read(await outbound.read(response), shape).indexed()
+            by_index = {place if index is None else index: value for place, (index, value) in enumerate(rows)}
+            if not by_index.keys() >= set(range(count)):
+                raise Malformed("an input has no row")
             return [by_index[index] for index in range(count)]
 
     return await api.with_retries(attempt, progress)

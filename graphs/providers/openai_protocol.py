@@ -3,13 +3,15 @@
 import json
 from typing import Any
 
+from graphs.engine.shapes import Malformed
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
-from graphs.providers.messages import ChatRequest, Listener, Message, Reply, arguments_of
+from graphs.providers.messages import ChatRequest, Listener, Message, Reply, ToolSpec, arguments_of
+from graphs.providers.openai_shapes import CallFragment, Chunk, ContentPart, Delta, Function
 
 
 def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
-    tools = [{"type": "function", "function": vars(tool)} for tool in request.tools]
+    tools = [_tool(tool) for tool in request.tools]
     schema = {"type": "json_schema", "json_schema": {"name": "answer", "schema": request.schema}}
     body = {
         "model": request.model,
@@ -29,8 +31,11 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
     reader = _Reader(connection, listener)
     async with api.call(connection, "/chat/completions", body) as response:
         if response.content_type != "text/event-stream":  # a server that does not stream
-            reader.take(whole := json.loads(await outbound.read(response)))
-            if not whole["choices"]:
+            whole: Chunk = api.read(await outbound.read(response), Chunk)
+            reader.take(whole)
+            if whole.choices is None:
+                raise Malformed("it has no choices")
+            if not whole.choices:
                 raise api.cut_off(connection)
             return reader.finish()
         async for lines in api.events(response, listener):
@@ -38,10 +43,15 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
                 if line == b"[DONE]":
                     reader.ended = True
                 elif line:
-                    reader.take(json.loads(line.decode(errors="replace")))
+                    reader.take(api.read(line, Chunk))
         if not reader.ended:
             raise api.cut_off(connection)
         return reader.finish()
+
+
+def _tool(tool: ToolSpec) -> dict[str, Any]:
+    function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+    return {"type": "function", "function": function}
 
 
 def _message(message: Message, connection: Connection) -> Message:
@@ -67,24 +77,22 @@ class _Reader:
         self.calls: list[dict[str, Any]] = []
         self.by_index: dict[int | None, dict[str, Any]] = {}
 
-    def take(self, chunk: dict[str, Any]) -> None:
-        if error := chunk.get("error"):
-            code = error.get("code") if isinstance(error, dict) else None
-            raise api.refusal(self.connection, error, code if isinstance(code, int) else 500)
-        if usage := chunk.get("usage"):
-            self.reply.input_tokens = int(usage.get("prompt_tokens") or 0)
-            self.reply.output_tokens = int(usage.get("completion_tokens") or 0)
-        if not (choices := chunk.get("choices")):
+    def take(self, chunk: Chunk) -> None:
+        if chunk.error:
+            code = chunk.error.get("code") if isinstance(chunk.error, dict) else None
+            raise api.refusal(self.connection, chunk.error, code if isinstance(code, int) else 500)
+        if chunk.usage:
+            self.reply.input_tokens = int(chunk.usage.prompt_tokens or 0)
+            self.reply.output_tokens = int(chunk.usage.completion_tokens or 0)
+        if not chunk.choices:
             return
-        choice = choices[0]
-        delta = choice.get("delta") or choice.get("message") or {}
-        if len(delta) > 1 or "content" not in delta:
+        choice = chunk.choices[0]
+        if delta := choice.delta or choice.message:
             self._take_extras(delta)
-        if text := delta.get("content") or delta.get("refusal"):
-            self._take_content(text)
-        if reason := choice.get("finish_reason"):
+            self._take_content(delta.content or delta.refusal or "")
+        if choice.finish_reason:
             self.ended = True
-            self.reply.out_of_tokens |= reason == "length"
+            self.reply.out_of_tokens |= choice.finish_reason == "length"
 
     def finish(self) -> Reply:
         for number, call in enumerate(self.calls):
@@ -98,37 +106,36 @@ class _Reader:
             self.reply.opaque = {self.connection.provider: kept} if kept else {}
         return self.reply
 
-    def _take_content(self, content: str | list[dict[str, Any]]) -> None:
-        if isinstance(content, str):
-            self.listener.text(content)
-        elif text := "".join(part.get("text", "") for part in content):
+    def _take_content(self, content: str | list[ContentPart]) -> None:
+        text = content if isinstance(content, str) else "".join(part.text or "" for part in content)
+        if text:
             self.listener.text(text)
 
-    def _take_extras(self, delta: dict[str, Any]) -> None:
-        for name in ("reasoning_content", "reasoning"):
-            if isinstance(thought := delta.get(name), str) and thought:
+    def _take_extras(self, delta: Delta) -> None:
+        for name, thought in (("reasoning_content", delta.reasoning_content), ("reasoning", delta.reasoning)):
+            if thought and isinstance(thought, str):
                 self.reasoning.setdefault(name, []).append(thought)
                 self.listener.reasoning(thought)
                 break  # some servers send both, with the same text
-        self.details += delta.get("reasoning_details") or []
-        for fragment in delta.get("tool_calls") or ():
+        self.details += delta.reasoning_details or ()
+        for fragment in delta.tool_calls or ():
             self._take_call(fragment)
 
-    def _take_call(self, fragment: dict[str, Any]) -> None:
+    def _take_call(self, fragment: CallFragment) -> None:
         """Fragments may lack an index, or share one, so an id or a second name also starts a call."""
-        index, call_id, function = fragment.get("index"), fragment.get("id"), fragment.get("function") or {}
+        index, call_id, function = fragment.index, fragment.id, fragment.function or Function()
         call = self.by_index.get(index)
         if call_id and not (call and call["id"] == call_id):
-            goes_on = index is None or not function.get("name")
+            goes_on = index is None or not function.name
             call = next((each for each in self.calls if each["id"] == call_id and goes_on), None)
-        elif call and not call_id and function.get("name") and call["function"]["arguments"].endswith("}"):
+        elif call and not call_id and function.name and call["function"]["arguments"].endswith("}"):
             call = None
         if call is None:
             call = {"id": call_id, "type": "function", "function": {"name": "", "arguments": ""}}
             self.calls.append(call)
         self.by_index[index] = call
-        arguments = function.get("arguments") or ""
-        call["function"]["name"] = function.get("name") or call["function"]["name"]
+        arguments = function.arguments or ""
+        call["function"]["name"] = function.name or call["function"]["name"]
         call["function"]["arguments"] += arguments if isinstance(arguments, str) else json.dumps(arguments)
-        if extra := fragment.get("extra_content"):  # Gemini's thought signature
-            call["extra_content"] = extra
+        if fragment.extra_content:
+            call["extra_content"] = fragment.extra_content

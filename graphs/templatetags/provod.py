@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
 from graphs.models import MemberRole
@@ -23,7 +24,10 @@ SHOWN_CHARS = 50_000
 @register.simple_tag
 @cache
 def icon(name: str) -> SafeString:
-    return mark_safe(lucide(name, size=16, **{"class": "icon", "aria_hidden": "true"}))
+    try:
+        return mark_safe(lucide(name, size=16, **{"class": "icon", "aria_hidden": "true"}))
+    except IconDoesNotExist:  # an installed node type may name any, and must not take the editor down
+        return icon("puzzle")
 
 
 @register.filter

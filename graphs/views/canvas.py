@@ -8,6 +8,7 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.http import HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.utils.html import strip_spaces_between_tags
 from django.utils.safestring import mark_safe
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -23,7 +24,7 @@ from graphs.engine.plan import Plan
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port, infer
 from graphs.engine.problems import Problem
-from graphs.engine.values import parse_json
+from graphs.engine.shapes import Malformed, read_shape
 from graphs.engine.wires import WireType
 from graphs.models import Graph, MemberRole
 from graphs.nodes import references
@@ -77,13 +78,13 @@ def changes(request: Request, graph_id: UUID) -> HttpResponse:
 def edit(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     try:
-        made = edits.apply(graph, request.user, parse_json(request.body))
+        made = edits.apply(graph, request.user, read_shape(request.body, dict))
     except operations.Conflict as conflict:
         return JsonResponse({"error": str(conflict), "theirs": conflict.theirs, **_update(request, graph)}, status=409)
     except Failure as failure:
         return JsonResponse({"error": str(failure), **_update(request, graph)}, status=422)
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-        logger.debug("A malformed edit", exc_info=True)
+    except Malformed as error:
+        logger.debug("A malformed edit: %s", error)
         return JsonResponse({"error": _("That edit was not understood. Reload the page.")}, status=400)
     created = [change.key for change in made if change.before is None]
     return JsonResponse({"created": created, **_update(request, graph)})
@@ -136,7 +137,7 @@ def _fragment(shape: Card | WireShape, language: str) -> str:
 
 @lru_cache(maxsize=1_000)
 def _ports(sides: tuple[Any, ...], language: str) -> str:
-    return render_to_string("editor/ports.html", {"sides": sides, "node": "\0"})
+    return strip_spaces_between_tags(render_to_string("editor/ports.html", {"sides": sides, "node": "\0"}).strip())
 
 
 @cache

@@ -8,7 +8,6 @@ from django.views.decorators.http import require_POST
 
 from graphs.documents.extract import READERS
 from graphs.engine.phrases import Failure
-from graphs.infra import pubsub
 from graphs.infra.database import in_database
 from graphs.knowledge import ingest
 from graphs.models import Document, KnowledgeBase, MemberRole
@@ -58,10 +57,7 @@ def upload(request: Request, base_id: int) -> HttpResponse:
 @require_POST
 def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    found.documents.filter(pk=document_id, state=Document.State.FAILED).update(
-        state=Document.State.WAITING, remark="", percent=0
-    )
-    pubsub.publish_on_commit(ingest.TOPIC, {})
+    ingest.retry(found, document_id)
     return redirect(found)
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.pages import Visitor
-from tests.support.server import Installation, unavailable
+from tests.support.server import unavailable
 
 expect.set_options(timeout=15_000)
 
@@ -23,11 +23,9 @@ def chromium():
 
 
 @pytest.fixture(scope="package")
-def site(tmp_path_factory, provider_server):
-    """One server for all browser tests, with the accounts ada (its administrator) and bob."""
-    installation = Installation(tmp_path_factory.mktemp("site"), **provider_server.environment)
-    installation.url = installation.serve().url
-    installation.add_users("ada", "bob")
+def site(new_site):
+    """One server for all browser tests."""
+    installation = new_site()
     installation.sessions = {}
     yield installation
     installation.close()

@@ -1,6 +1,7 @@
 from itertools import combinations
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.knowledge.files import pdf
@@ -30,6 +31,7 @@ def finished(locator):
     return locator
 
 
+@pytest.mark.slow
 def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, installation):
     kept = {name: value for name, value in installation.environment.items() if not name.startswith("OPENAI_")}
     installation.environment = kept | {"PROVOD_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct"}

@@ -43,6 +43,7 @@ def tabs(cluster, visit, provider):
     return one, two
 
 
+@pytest.mark.slow
 def test_edits_tokens_and_stop_cross_between_machines_and_outlast_restarts(tabs, provider, services):
     one, two = tabs
     one.page.click("[data-type=delay]")
@@ -73,6 +74,7 @@ def test_edits_tokens_and_stop_cross_between_machines_and_outlast_restarts(tabs,
         expect(tab.answer).to_have_text("a b c")
 
 
+@pytest.mark.slow
 def test_a_worker_is_killed_mid_answer_and_the_browser_ends_with_one_whole_answer(tabs, cluster, provider):
     one, two = tabs
     spare, doomed = cluster.workers
@@ -98,6 +100,7 @@ def test_an_approval_is_given_after_a_reload(user):
     expect(user.answer).to_have_text("send it")
 
 
+@pytest.mark.slow
 def test_pages_sockets_and_streams_work_behind_the_nginx_example(installation, provider, visit, tmp_path):
     port, upstream = free_port(), free_port()
     url = f"https://localhost:{port}/provod"

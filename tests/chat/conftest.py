@@ -1,8 +1,6 @@
-import asyncio
-
 import pytest
 
-from chat import dispatch
+from graphs.infra import jobs
 from tests.support.sockets import cookie_of
 
 
@@ -12,12 +10,11 @@ def _other_threads_see_the_database(transactional_db, settings):
 
 
 @pytest.fixture
-async def runs_ended(outbound_closed):
-    yield
-    tasks = list(dispatch.carried)
-    for task in tasks:
-        task.cancel()
-    await asyncio.gather(*tasks, return_exceptions=True)
+async def worker(outbound_closed):
+    """Does the jobs that the test queues, as the server would."""
+    started = await jobs.start_worker([])
+    yield started
+    await started.stop()
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.graphs import CHAT, document, node
 from tests.support.provider import DROP, Pause, Refuse, tool_call
-from tests.support.server import Installation, until
+from tests.support.server import until
 
 AGENT = "start.output>agent.input model.llm>agent.llm agent.output>out.input"
 AGENT += " notes.memory>agent.memory calc.extension>agent.extensions"
@@ -46,10 +46,8 @@ def _other_threads_see_the_database():
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory, provider_server):
-    site = Installation(tmp_path_factory.mktemp("api"), **provider_server.environment)
-    site.url = site.serve().url
-    site.add_users("ada", "bob")
+def site(new_site):
+    site = new_site()
     site.ids = json.loads(site.command("shell", "--command", SET_UP % json.dumps(GRAPHS)).stdout.splitlines()[-1])
     site.client_of = lambda user: openai.OpenAI(
         base_url=f"{site.url}/v1", api_key=site.command("token", user).stdout.split()[-1]

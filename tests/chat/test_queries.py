@@ -7,8 +7,10 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from chat import access, intake, journal
+from chat import access
 from chat.api import endpoint
+from chat.journal import store
+from chat.runs import submitting
 from graphs.editing import versions
 from graphs.engine.values import as_text
 from graphs.models import ApiToken
@@ -34,13 +36,13 @@ def test_a_message_in_the_editor(graph, ada):
     conversation = uuid4()
 
     def send():
-        return intake.accept(access.draft_door(ada, graph.pk), intake.Message(uuid4(), conversation, "Hi"))[0]
+        return submitting.accept(access.draft_door(ada, graph.pk), submitting.Message(uuid4(), conversation, "Hi"))[0]
 
     with statements("SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
         run = send()
     with statements("SELECT", "INSERT"):
-        journal.append([journal.Page(run.pk, 1, 0, [{"event": "run_resumed", "time": 0}])])
-    journal.give_up(run, "enough")
+        store.append([store.Page(run.pk, 1, 0, [{"event": "run_resumed", "time": 0}])])
+    store.give_up(run, "enough")
     with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "UPDATE", "INSERT"):
         send()
 
@@ -48,9 +50,9 @@ def test_a_message_in_the_editor(graph, ada):
 def test_a_request_to_the_api(graph, ada):
     body = as_text({"model": str(graph.pk), "messages": [{"role": "user", "content": "Hi"}]}).encode()
     token = ApiToken.issue(ada, "test")
-    endpoint._accept(token, body)
+    submitting.accept(*endpoint._CompletionRequest(token, body).admit())
     with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
-        endpoint._accept(token, body)
+        submitting.accept(*endpoint._CompletionRequest(token, body).admit())
 
 
 def test_the_list_of_graphs_does_not_grow(signed_in, stored, django_assert_num_queries):

@@ -10,16 +10,20 @@ from uuid import UUID
 import pytest
 from django.utils import timezone
 
-from chat import claims, control, dispatch, executor, journal, lifecycle, watching
+from chat import runs
+from chat.journal import store
 from chat.models import Decision, JournalPage, MemoryRecord, Run
+from chat.runs import execution, job, resuming, steering
 from graphs.infra.database import in_database
+from graphs.infra.jobs import local
 from graphs.models import AllowedNetwork, LocalMcpServer
+from provod import housekeeping
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, tool_call
 from tests.support.remote import answers_in
 from tests.support.sockets import Tab, eventually
 
-pytestmark = pytest.mark.usefixtures("provider", "runs_ended")
+pytestmark = pytest.mark.usefixtures("provider", "worker")
 
 MCP_SERVER = Path(__file__).with_name("slow_mcp_server.py")
 TWO = "start.output>reply.input model.llm>reply.llm reply.output>b.input model.llm>b.llm b.output>out.input"
@@ -40,16 +44,20 @@ def tab(stored, cookie):
     return open_tab
 
 
+def idle():
+    return not local._worker.busy
+
+
 async def crash_and_restart(run):
-    execution = executor.executions[UUID(run)]
-    await execution._commit()
-    execution.abandon()
-    await eventually(lambda: not dispatch.carried)
-    dispatch.resume(UUID(run))
+    attempt = execution.executions[UUID(run)]
+    await attempt._commit()
+    attempt.abandon()
+    await eventually(idle)
+    await in_database(job.EXECUTE_RUN.recover)
 
 
 async def at_rest(run):
-    await eventually(lambda: not dispatch.carried)
+    await eventually(idle)
     assert (await in_database(Run.objects.get, pk=run)).status == Run.WAITING
 
 
@@ -140,7 +148,7 @@ async def test_a_run_that_gets_no_further_is_given_up(tab, provider):
     provider.respond = lambda body: [Pause()]
     async with await tab(CHAT) as one:
         run = await one.say("go")
-        for attempt in range(claims.MOST_STALLS + 1):
+        for attempt in range(resuming.MOST_STALLS + 1):
             await eventually(lambda attempt=attempt: len(provider.seen) > attempt)
             await crash_and_restart(run)
         assert "given up" in await one.ended("failed")
@@ -151,9 +159,9 @@ async def test_an_attempt_that_was_taken_over_can_write_nothing(tab, provider):
     async with await tab(CHAT) as one:
         run = await one.say("go")
         await one.hear("run", "old")
-        await in_database(claims.claim, UUID(run))
+        await in_database(resuming.claim, UUID(run))
         await eventually(provider.seen[0].closed_early.is_set)
-    assert not await in_database(journal.append, [journal.Page(UUID(run), 1, 99, [{"event": "note"}])])
+    assert not await in_database(store.append, [store.Page(UUID(run), 1, 99, [{"event": "note"}])])
 
 
 @pytest.mark.parametrize(("approved", "answer"), [(True, "sent"), (False, "kept")])
@@ -238,8 +246,8 @@ async def test_an_answer_to_no_question_is_not_stored_and_wakes_nothing(tab, ask
         run = await one.say("go")
         await one.hear("run", "Send go?")
         await at_rest(run)
-        await control.decide(UUID(run), ask, True)
-    assert not dispatch.carried and not await in_database(Decision.objects.exists)
+        await steering.decide(UUID(run), ask, True)
+    assert idle() and not await in_database(Decision.objects.exists)
 
 
 async def test_a_watcher_follows_a_run_that_another_process_has_just_woken(tab):
@@ -248,9 +256,10 @@ async def test_a_watcher_follows_a_run_that_another_process_has_just_woken(tab):
         await one.hear("run", "Send go?")
         await at_rest(run)
     await in_database(Run.objects.update, status=Run.RUNNING)
-    await in_database(claims.claim, UUID(run))
-    async with aclosing(watching.feeds_of(UUID(run))) as feeds:
-        assert not (await anext(feeds)).at_end
+    await in_database(resuming.claim, UUID(run))
+    async with aclosing(runs.follow(UUID(run), lambda: 0)) as batches:
+        assert (await anext(batches)).events[-1]["event"] == "run_resumed"
+        assert await anext(batches) == ([], False)
 
 
 async def test_a_waiting_run_can_be_stopped(tab):
@@ -268,7 +277,7 @@ async def test_old_traces_are_let_go_and_their_answers_stay(tab, settings):
         await one.ended()
         await in_database(Run.objects.update, started_at=timezone.now() - timedelta(days=8))
         for settings.TRACE_DAYS, kept in ((0, True), (9, True), (7, False)):
-            await in_database(lifecycle.clear_out)
+            await in_database(housekeeping.clear_out)
             assert await in_database(JournalPage.objects.exists) == kept
         await one.send_json_to({"type": "open", "conversation": one.conversation})
         assert answers_in(await one.ended()) == ["echo: go"]

@@ -19,7 +19,7 @@ WIRES = (
 
 
 async def test_a_key_a_header_and_a_password_appear_nowhere(
-    stored, ada, cookie, signed_in, provider, monkeypatch, caplog, runs_ended
+    stored, ada, cookie, signed_in, provider, monkeypatch, caplog, worker
 ):
     """Each server quotes the secret back in its refusal, as real ones do."""
     caplog.set_level(logging.DEBUG, "graphs")

@@ -1,11 +1,12 @@
+import re
 from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from chat import intake
 from chat.models import Run
+from chat.runs import submitting
 from graphs.editing import edits, versions
 from graphs.engine import limits
 from graphs.infra.database import in_database
@@ -15,7 +16,7 @@ from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, Pause, Refuse, tool_call
 from tests.support.sockets import Tab, cookie_of, eventually
 
-pytestmark = pytest.mark.usefixtures("provider", "runs_ended")
+pytestmark = pytest.mark.usefixtures("provider", "worker")
 
 
 @pytest.fixture
@@ -139,7 +140,7 @@ async def test_what_cannot_run_is_refused_with_its_cause(stored, cookie, tab, mo
     async with tab() as one:
         await one.say("x" * (limits.MESSAGE_CHARS + 1))
         await one.hear("refused", "longer than the limit")
-        monkeypatch.setattr(intake, "RUNS_PER_USER", 0)
+        monkeypatch.setattr(submitting, "RUNS_PER_USER", 0)
         await one.say("hello")
         await one.hear("refused", "answers under way")
     assert not await in_database(Run.objects.exists)
@@ -152,11 +153,41 @@ async def test_any_text_stays_text(tab):
     assert "<b hx-get" not in html and html.count("{{ 7*7 }}") >= 2
 
 
-@pytest.mark.parametrize("frame", ["", "[]", '{"type": "nothing"}', '{"type": "send", "id": 5}'])
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "",
+        "[]",
+        '{"type": "nothing"}',
+        '{"type": "send", "id": 5}',
+        '{"type": "\\ud800"}',
+        '{"type": "stop", "run": "\\ud800"}',
+    ],
+)
 async def test_a_malformed_message_closes_the_socket(tab, frame):
     async with tab() as one:
         await one.send_input({"type": "websocket.receive", "text": frame})
         assert await one.close_code() == 4400
+
+
+async def test_a_bug_in_a_handler_is_logged_and_not_blamed_on_the_message(tab, monkeypatch, caplog):
+    monkeypatch.setattr(submitting, "_check", lambda door, message: message.no_such_field)
+    async with tab() as one:
+        await one.say("hello")
+        assert await one.close_code() == 4500
+    assert "AttributeError" in caplog.text
+
+
+async def test_a_run_speaks_its_senders_language_but_keeps_a_given_title(stored, cookie, provider):
+    sections = {"plain": node("extra_section"), "named": node("extra_section", title="Thinking")}
+    graph = await in_database(stored, f"{CHAT} reply.thinking>plain.input reply.thinking>named.input", **sections)
+    provider.script({"reasoning": "hm"}, "Hi")
+    async with Tab(graph.get_absolute_url(), f"{cookie}; django_language=ru") as one:
+        await one.say("hello")
+        assert re.findall("<summary>(.*?)</summary>", await one.ended()) == ["Рассуждения", "Thinking"]
+        provider.script(Refuse(400))
+        await one.say("again")
+        assert "failed:" not in await one.ended("failed")
 
 
 @pytest.fixture

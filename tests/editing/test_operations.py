@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from graphs.editing import drafts
 from graphs.editing.operations import OPERATIONS
+from graphs.editing.posted import Arrange
 from graphs.models import MemberRole, Membership
 from tests.support.graphs import CHAT, document, node
 
@@ -108,7 +109,7 @@ every_operation = pytest.mark.parametrize(("op", "posted", "holds"), CASES, ids=
 
 
 def test_no_operation_is_left_out():
-    assert {op for op, *_rest in CASES} == set(OPERATIONS)
+    assert {op for op, *_rest in CASES} == {kind.__struct_config__.tag for kind in OPERATIONS}
 
 
 @every_operation
@@ -143,6 +144,10 @@ def test_an_operation_applies_once_and_is_undone_and_redone(editor, op, posted, 
         ("add", {"type": "unknown", "position": [0, 0]}, 400, "not understood"),
         ("move", {"positions": {"out": [1]}}, 400, "not understood"),
         ("unknown", {}, 400, "not understood"),
+        ("move", {"positions": {"out": [10**400, 0]}}, 400, "not understood"),
+        ("set", {"node": "out", "field": "settings.unknown", "value": ""}, 400, "not understood"),
+        ("set", {"node": "out", "field": "label", "value": 5}, 400, "not understood"),
+        ("delete", {"nodes": "out"}, 400, "not understood"),
     ],
 )
 def test_a_refused_edit_says_why_and_changes_nothing(editor, op, posted, status, error):
@@ -199,3 +204,9 @@ def test_an_edit_costs_the_same_in_a_large_graph(signed_in, stored):
     for (op, queries, size), (_op, large_queries, large_size) in zip(list(costs(2)), costs(100), strict=True):
         assert large_queries == queries, op
         assert large_size < size * 1.1, op
+
+
+def test_a_bug_in_an_operation_is_not_blamed_on_the_edit(editor, monkeypatch):
+    monkeypatch.setitem(OPERATIONS, Arrange, lambda draft, asked: draft.no_such_field)
+    with pytest.raises(AttributeError):
+        editor.post("arrange")

@@ -51,7 +51,7 @@ def test_a_reserved_variable_gets_another_name_suggested(name):
         (text("a\n{{ b"), "Line 2 has a syntax error"),
         (when("inptu"), "“inptu” is not known here"),
         (when("{{ input }}"), "without {{ and }}"),
-        (text("{{ input" + ".a" * 90_000 + " }}"), "limit of 512 MB"),
+        (text("{{ input" + ".a" * 90_000 + " }}"), "overflows the stack"),
     ],
 )
 def test_faults_are_found_before_a_run(step, cause):
@@ -74,5 +74,5 @@ async def test_a_runaway_is_stopped_and_harms_no_other(template, cause):
 async def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr(isolation, "SECONDS", 1)
     monkeypatch.setattr(isolation, "_idle", [])
-    with pytest.raises(isolation.Failure, match="longer than the limit of 1 seconds"):
+    with pytest.raises(isolation.OverLimit, match="longer than the limit of 1 seconds"):
         await isolation.isolated("schema_faults", {"pattern": "^(a+)+$"}, "a" * 60 + "b")

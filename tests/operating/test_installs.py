@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.graphs import document, node
 from tests.support.remote import Account, answers_in
 from tests.support.server import PASSWORD
 
@@ -20,6 +21,7 @@ def uv(*arguments):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 async def test_an_installed_provod_does_the_main_job(source, installation, provider, tmp_path, monkeypatch):
     if source == "wheel":
         uv("build", ROOT, "--out-dir", tmp_path)  # through a source archive, which must hold everything too
@@ -40,3 +42,28 @@ async def test_an_installed_provod_does_the_main_job(source, installation, provi
         assert answers_in((await chat.ended())[1]) == ["echo: hello"]
         ada.http.headers["Accept-Language"] = "ru"
         assert "Исполнение + данные" in await ada.get(f"/graphs/{graph}/")
+
+
+@pytest.mark.slow
+async def test_an_installed_package_adds_a_node_type(installation, tmp_path):
+    uv(
+        "pip",
+        "install",
+        "--python",
+        sys.executable,
+        "--target",
+        tmp_path / "extra",
+        Path(__file__).with_name("tiny_nodes"),
+    )
+    installation.environment["PYTHONPATH"] = str(tmp_path / "extra")
+    server = installation.serve()
+    installation.add_users("ada")
+    wires = "start.output>back.input back.output>loud.input loud.output>out.input"
+    graph = installation.publish(document(wires, back=node("reverse"), loud=node("template", template="{{ input }}!")))
+
+    async with Account(server.url) as ada:
+        assert re.search(r'Installed</h2>\s*<button[^>]*data-type="reverse"', await ada.get(f"/graphs/{graph}/"))
+        await (chat := await ada.chat(graph)).say("drawer")
+        assert answers_in((await chat.ended())[1]) == ["reward!"]
+    assert "the key 'template' is taken" in server.log.read_text()
+    assert "tiny_nodes:NOT_THERE could not be loaded" in server.log.read_text()

@@ -1,5 +1,4 @@
 import asyncio
-import gzip
 import socket
 import threading
 
@@ -43,10 +42,3 @@ async def test_one_users_slow_work_leaves_room_for_anothers():
     finally:
         release.set()
         await asyncio.gather(*hogs)
-
-
-def test_static_files_are_compressed_revalidated_and_nothing_else_is_served(client, db):
-    response = client.get("/static/js/page.js", headers={"Accept-Encoding": "gzip"})
-    assert b"htmx" in gzip.decompress(response.content) and "javascript" in response["Content-Type"]
-    assert client.get("/static/js/page.js", headers={"If-None-Match": response["ETag"]}).status_code == 304
-    assert client.get("/static/../pyproject.toml").status_code == 404

@@ -2,11 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Pause
 from tests.support.remote import Account, answers_in
+from tests.support.server import until
 
 
+@pytest.mark.slow
 async def test_an_approval_wakes_a_run_in_a_worker_which_sigterm_lets_end(installation, services, provider):
     installation.environment |= services.cluster() | provider.environment
     server, worker = installation.serve("--no-worker"), installation.worker()
@@ -25,3 +29,28 @@ async def test_an_approval_wakes_a_run_in_a_worker_which_sigterm_lets_end(instal
         rest.set()
         assert answers_in((await chat.ended())[1]) == ["one two"]
     assert (worker.wait(30), len(provider.requests)) == (0, 1)
+
+
+UPLOADS = """
+from django.contrib.auth.models import User
+from graphs.knowledge import ingest
+base, _made = User.objects.get().home_team.knowledge_bases.get_or_create(name="Documents", connection="default")
+"""
+
+
+@pytest.mark.slow
+def test_a_worker_reads_uploads_whether_or_not_they_were_queued(installation, services, provider):
+    def shell(code):
+        return installation.command("shell", "--no-imports", "--command", UPLOADS + code).stdout.split()
+
+    installation.environment |= services.cluster() | provider.environment
+    installation.command("migrate")
+    installation.add_users("ada")
+    shell("base.documents.create(name='restored.txt', content=b'From a backup')")
+    shell("ingest.add(base, 'early.txt', b'Queued, and recovered as well')")
+    worker = installation.worker()
+    shell("ingest.add(base, 'late.txt', b'Queued')")
+    states = "print(*(f'{each.state}:{each.passages.count()}' for each in base.documents.all()))"
+    until(lambda: shell(states) == ["ready:1"] * 3, 90)
+    worker.terminate()
+    assert worker.wait(30) == 0 and "Traceback" not in worker.log.read_text()

@@ -16,11 +16,10 @@ APPROVED += " ask.approved>reply.input model.llm>reply.llm reply.output>out.inpu
 
 
 @pytest.fixture
-def site(installation, provider):
-    installation.environment |= provider.environment
-    installation.server = installation.serve()
-    installation.add_users("ada")
-    return installation
+def site(new_site, provider):
+    started = new_site()
+    yield started
+    started.close()
 
 
 async def test_a_run_survives_kills_while_it_waits_and_while_it_streams(site, provider):
@@ -105,6 +104,7 @@ def test_check_deploy_is_clean_behind_tls(installation):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 async def test_a_backup_of_a_running_server_restores_into_postgresql(site, provider, services, tmp_path_factory):
     graph = site.publish(document(f"{CHAT} past.data>reply.history", model=node("llm", connection="own")))
     async with Account(site.server.url) as ada:

@@ -45,6 +45,7 @@ async def really(wires, message="hi", **nodes):
     return turn
 
 
+@pytest.mark.slow
 async def test_the_chat_model_streams():
     turn = await really(CHAT, "What is the capital of France?", model=node("llm", temperature=0, max_tokens=12))
     assert "Paris" in turn.answer
@@ -52,6 +53,7 @@ async def test_the_chat_model_streams():
     assert turn.of("model_call", starter=True)
 
 
+@pytest.mark.slow
 async def test_the_chat_model_keeps_to_a_schema():
     city = {"enum": ["Paris", "Rome"]}
     schema = {"type": "object", "properties": {"city": city}, "required": ["city"], "additionalProperties": False}
@@ -60,12 +62,14 @@ async def test_the_chat_model_keeps_to_a_schema():
     assert (turn.output("reply"), len(turn.of("model_call"))) == ({"city": "Paris"}, 1)
 
 
+@pytest.mark.slow
 async def test_a_history_that_outgrows_the_chat_model_is_dropped():
     history = constant([{"role": "user", "content": "word " * 9000}, {"role": "assistant", "content": "Yes."}])
     turn = await really(CHAT + " k.data>reply.history", k=history, model=node("llm", max_tokens=2))
     assert "outgrew" in turn.of("note")[0]["text"]
 
 
+@pytest.mark.slow
 async def test_embeddings_match_the_published_similarities():
     # The example and its figures are those that sentence-transformers publishes for this model.
     texts = constant(["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."])
@@ -75,6 +79,7 @@ async def test_embeddings_match_the_published_similarities():
     assert (len(a), [a @ a, a @ b, a @ c, b @ c]) == (384, pytest.approx([1, 0.6660, 0.1046, 0.1411], abs=0.002))
 
 
+@pytest.mark.slow
 async def test_the_reranker_matches_its_model_card():
     texts = [
         "Berlin is well known for its museums.",

@@ -149,3 +149,16 @@ async def test_with_no_model_named_one_that_chats_is_chosen(provider, monkeypatc
     assert await client.test(server_connection("default")) == ["scripted", "scripted-embedding"]
     await run()
     assert provider.requests[0]["model"] == "scripted"
+
+
+@pytest.mark.parametrize("chunk", [b"<html>", b"[]", b'{"choices": [5]}', b'{"choices": [{"delta": {"content": 5}}]}'])
+async def test_a_chunk_of_the_wrong_shape_is_the_providers_fault(provider, caplog, chunk):
+    provider.script(b"data: " + chunk + b"\n\n")
+    assert "in a form that is not understood" in (await run()).error
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+async def test_a_bug_while_reading_a_reply_is_logged_and_not_blamed_on_the_provider(provider, monkeypatch, caplog):
+    monkeypatch.setattr("graphs.nodes.support.tags.TagSplitter.feed", lambda splitter, text: text + 1)
+    assert "inside Provod" in (await run()).error
+    assert "TypeError" in caplog.text

@@ -4,7 +4,7 @@ from graphs.engine.graph import Node
 from graphs.engine.planner import plan_node
 from graphs.engine.settings import Choice, Number, Rows
 from graphs.engine.values import as_text
-from graphs.nodes.catalogue import CATALOGUE, GROUPS
+from graphs.nodes.catalogue import CATALOGUE, OWN_GROUPS
 
 INTRODUCTION = """# Nodes
 
@@ -36,7 +36,7 @@ def setting(each):
 
 def page():
     lines = [INTRODUCTION]
-    for group, types in GROUPS.items():
+    for group, types in OWN_GROUPS.items():
         lines.append(f"## {group}\n")
         for kind in types:
             node = plan_node(Node("node", kind.key), CATALOGUE)

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import time
@@ -30,11 +31,11 @@ def until(condition, seconds=30):
     return result
 
 
-def new_database(url):
-    """The URL of an empty database on the same PostgreSQL server."""
+def new_database(url, like="template1"):
+    """The URL of a new database on the same PostgreSQL server: an empty one, or a copy."""
     name = f"provod_{uuid4().hex}"
     with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
     return f"{url.rpartition('/')[0]}/{name}"
 
 
@@ -47,6 +48,15 @@ class Installation:
         self.environment = os.environ | own | environment
         self.provod = PROVOD
         self.processes = []
+
+    def copy_to(self, folder, **environment):
+        """Another installation with the same data, which saves migrating. This one must not be running."""
+        shutil.copytree(self.folder, folder, dirs_exist_ok=True)
+        copy = Installation(folder, DJANGO_SETTINGS_MODULE=self.environment["DJANGO_SETTINGS_MODULE"], **environment)
+        if url := self.environment.get("DATABASE_URL"):
+            server, _, name = url.rpartition("/")
+            copy.environment["DATABASE_URL"] = new_database(f"{server}/postgres", like=name)
+        return copy
 
     def command(self, *arguments):
         return subprocess.run(

@@ -62,7 +62,7 @@ class Tab(WebsocketCommunicator):
         return "".join(update["text"] for update in updates if update["type"] == "token")
 
 
-async def eventually(condition):
-    async with asyncio.timeout(15):
+async def eventually(condition, seconds=15):
+    async with asyncio.timeout(seconds):
         while not condition():
             await asyncio.sleep(0.01)

@@ -71,6 +71,7 @@ def pages(stored, ada):
     return [Page(user, graph) for user in (ada, *others)]
 
 
+@pytest.mark.slow
 def test_a_thousand_interleaved_edits_leave_each_page_equal_to_a_fresh_load(pages):
     chance = random.Random(7)
     while max(page.revision for page in pages) <= 1000:

@@ -3,14 +3,16 @@ from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from django.utils import timezone
 
+from graphs.documents import reading
+from graphs.infra import jobs
 from graphs.knowledge import ingest
 from graphs.models import Document, MemberRole, Membership, Passage, own_team
 from graphs.providers import outbound
 from graphs.services import TeamServices
 from tests.knowledge.files import pdf, word
 from tests.support.provider import Refuse
+from tests.support.sockets import eventually
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -21,6 +23,13 @@ async def finish(work):
         return await work
     finally:
         await outbound.close()
+
+
+async def read_uploads():
+    """As a server that starts with files waiting."""
+    worker = await jobs.start_worker([ingest.READ_UPLOAD])
+    await eventually(lambda: not worker.tasks, seconds=60)
+    await worker.stop()
 
 
 @pytest.fixture
@@ -35,7 +44,7 @@ def upload(signed_in, base):
     def send(files):
         sent = [SimpleUploadedFile(name, content) for name, content in files.items()]
         signed_in.post(reverse("knowledge_upload", args=[base.pk]), {"files": sent})
-        finish(ingest.read_waiting())
+        finish(read_uploads())
         return signed_in.get(base.get_absolute_url()).text
 
     return send
@@ -82,18 +91,18 @@ def test_pages_with_no_text_are_named(upload):
 
 
 def test_a_file_deleted_while_it_is_read_leaves_nothing(upload, base, monkeypatch, caplog):
-    async def delete_and_extract(document, extract=ingest._extract):
+    async def delete_and_read(name, content):
         await base.documents.all().adelete()
-        return await extract(document)
+        return await reading.read_passages(name, content)
 
-    monkeypatch.setattr(ingest, "_extract", delete_and_extract)
+    monkeypatch.setattr(ingest, "read_passages", delete_and_read)
     assert "No files yet" in upload({"a.txt": b"Text"})
     assert not Passage.objects.exists() and not caplog.records
 
 
 def test_a_file_that_takes_too_long_is_given_up(upload, monkeypatch):
-    monkeypatch.setattr(ingest, "EXTRACT_SECONDS", 0)
-    assert "too much to be read" in upload({"slow.txt": b"Text"})
+    monkeypatch.setattr(reading, "SECONDS", 0)
+    assert "longer than the limit of 0 seconds. Split the file." in upload({"slow.txt": b"Text"})
 
 
 def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_in, provider):
@@ -103,7 +112,7 @@ def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_
     assert search(base, "new") == [("a.txt", None, "Old")]
 
     signed_in.post(reverse("document_retry", args=[base.pk, base.documents.get(state="failed").pk]))
-    finish(ingest.read_waiting())
+    finish(read_uploads())
     assert search(base, "new") == [("a.txt", None, "New")]
 
     signed_in.post(reverse("document_delete", args=[base.pk, base.documents.get().pk]))
@@ -112,10 +121,9 @@ def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_
 
 
 def test_a_file_left_half_read_by_a_dead_server_is_read_afresh(base):
-    long_ago = timezone.now() - 2 * ingest.ABANDONED_AFTER
-    document = base.documents.create(name="a.txt", content=b"Whole", state=Document.State.READING, touched_at=long_ago)
+    document = base.documents.create(name="a.txt", content=b"Whole", state=Document.State.READING)
     document.passages.create(text="Half", vector=b"")
-    finish(ingest.read_waiting())
+    finish(read_uploads())
     assert search(base, "whole") == [("a.txt", None, "Whole")]
 
 

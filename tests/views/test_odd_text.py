@@ -1,5 +1,6 @@
 """Whatever is typed into any field or address of any route, the server does not fail and the text stays text."""
 
+from contextlib import contextmanager, nullcontext
 from inspect import iscoroutinefunction
 
 import pytest
@@ -17,6 +18,7 @@ ODD = {"markup": MARKUP, "breaks": "a\0b\r\nc", "large": "9" * 30, "endless": "9
 # A request names its own charset, and this one can spell half of a surrogate pair.
 HALF_A_PAIR = "+2AA-"
 FIELDS = "name title username email q page from to since next language at wire node nodes example per_minute per_day"
+FIELDS += " connection key"
 USUAL = {"role": "1", "change": "email", "shared": "team", "per_minute": "1", "per_day": "1"}
 
 
@@ -25,30 +27,37 @@ def requests(world, text):
     team = own_team(world.people["owner"]).pk
     free = dict.fromkeys(FIELDS.split(), text)
     for name, route in ROUTES.items():
-        if name == "logout" or iscoroutinefunction(route.callback):
+        if name == "logout":
             continue
         converters = route.pattern.converters
         arguments = {key: world.arguments[key] for key in converters}
         url = reverse(name, kwargs=arguments)
-        yield url, USUAL | free | {"team": team}
+        yield route, url, USUAL | free | {"team": team}
         if name in ("graph_move", "graph_copy", "invite", "member", "share"):
-            yield url, {"username": "viewer", "team": text, "role": text}
+            yield route, url, {"username": "viewer", "team": text, "role": text}
         for key, converter in converters.items():
             if type(converter) is (IntConverter if text.isdecimal() else StringConverter) and len(text) < 100:
-                yield reverse(name, kwargs=arguments | {key: text.replace("/", "")}), USUAL
+                yield route, reverse(name, kwargs=arguments | {key: text.replace("/", "")}), USUAL
+
+
+@contextmanager
+def rolled_back():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
 
 
 def faults_of(world, text, send):
     client, faults = Client(raise_request_exception=False), set()
     client.force_login(world.people["owner"])
-    for url, data in requests(world, text):
-        with transaction.atomic():
+    for route, url, data in requests(world, text):
+        # An async view reads from other threads, which a transaction would lock out. None of them stores anything.
+        with nullcontext() if iscoroutinefunction(route.callback) else rolled_back():
             response = send(client, url, data)
             if response.status_code >= 500:
                 faults.add((url[:99], repr(response.exc_info[1])[:99]))
             elif "html" in response["Content-Type"] and any(sign in response.text for sign in ("<b hx-", "770077")):
                 faults.add((url, "not shown as text"))
-            transaction.set_rollback(True)
     return faults
 
 

@@ -77,8 +77,7 @@ async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str,
     except ValueError:
         parsed = arguments
     action.enter()
-    call, order = action.id, action.order
-    step.emit({"event": "tool_called", **step.stamp(), "call": call, "name": name, "arguments": parsed, "order": order})
+    step.report_call(action, name, parsed)
     try:
         result, failed = as_text(await _invoke(step, offered, name, parsed)), False
     except LimitReached:
@@ -90,7 +89,7 @@ async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str,
         result, failed = "Error: the tool failed unexpectedly.", True
     if len(result) > RESULT_CHARS:
         result = f"{result[:RESULT_CHARS]}\n[cut after {RESULT_CHARS} characters]"
-    step.emit({"event": "tool_returned", **step.stamp(), "call": call, "result": result, "failed": failed})
+    step.emit({"event": "tool_returned", **step.stamp(), "call": action.id, "result": result, "failed": failed})
     return result
 
 

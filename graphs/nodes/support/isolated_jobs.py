@@ -2,12 +2,9 @@
 
 import json
 import re
-import resource
 import secrets
-import signal
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NoReturn
 from urllib.parse import quote
 
@@ -15,6 +12,7 @@ import minijinja
 
 from graphs.engine import limits
 from graphs.engine.values import Value, as_text
+from graphs.helpers.limits import memory_limit, time_limit
 
 FUEL = 5_000_000
 
@@ -126,26 +124,30 @@ def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
     return [f"{error.json_path}: {error.message[:200]}" for error in validator.iter_errors(value)][:5]
 
 
+JOBS: dict[str, Callable[..., Value]] = {job.__name__: job for job in (parse, render, holds, schema_faults)}
+
+
+def _answer(job: str, arguments: list[Value]) -> tuple[bool, Value]:
+    try:
+        result = JOBS[job](*arguments)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return False, str(getattr(error, "message", error))[:300]
+    if isinstance(result, str) and len(result) > limits.VALUE_CHARS:
+        return False, f"the result is longer than the limit of {limits.VALUE_CHARS} characters"
+    return True, result
+
+
 def main(seconds: int, megabytes: int) -> None:
-    with suppress(ValueError):  # macOS has no such limit
-        resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20, megabytes << 20))
-    jobs: dict[str, Callable[..., Value]] = {job.__name__: job for job in (parse, render, holds, schema_faults)}
-    for line in sys.stdin.buffer:
-        job, *arguments = json.loads(line)
-        if job == "schema_faults":
-            schema_faults({}, None)  # its imports are not the user's time
-        signal.alarm(seconds)
-        try:
-            result = jobs[job](*arguments)
-            if isinstance(result, str) and len(result) > limits.VALUE_CHARS:
-                raise ValueError(f"the result is longer than the limit of {limits.VALUE_CHARS} characters")
-            answer = [True, result]
-        except MemoryError:
-            raise
-        except Exception as error:
-            answer = [False, str(getattr(error, "message", error))[:300]]
-        signal.alarm(0)
-        print(json.dumps(answer), flush=True)
+    with memory_limit(megabytes):
+        for line in sys.stdin.buffer:
+            job, *arguments = json.loads(line)
+            if job == "schema_faults":
+                schema_faults({}, None)  # its imports are not the user's time
+            with time_limit(seconds):
+                answer = _answer(job, arguments)
+            print(json.dumps(answer), flush=True)
 
 
 if __name__ == "__main__":

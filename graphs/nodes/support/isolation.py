@@ -6,12 +6,12 @@ with limits of its own keeps one graph from stalling or exhausting the server.
 
 import json
 import signal
-import subprocess
-import sys
 import threading
+from contextlib import closing, suppress
 
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import _
 from graphs.engine.values import Value
+from graphs.helpers.launcher import Helper, HelperDied, OverLimit
 from graphs.nodes.support.pool import SharedPool
 
 SECONDS = 2
@@ -19,7 +19,7 @@ MEGABYTES = 512
 HELPERS = 8
 
 _threads = SharedPool(HELPERS, "isolation")
-_idle: list[subprocess.Popen[bytes]] = []
+_idle: list[Helper] = []
 _lock = threading.Lock()
 
 
@@ -33,16 +33,28 @@ async def isolated(job: str, *arguments: Value) -> Value:
 
 
 def isolated_now(job: str, *arguments: Value) -> Value:
-    """The same, for callers that are off the event loop."""
+    """The same, for callers that are off the event loop. Jobs have no effects, so a helper's death gets one retry."""
+    try:
+        return _ask(job, arguments)
+    except HelperDied as first:
+        try:
+            return _ask(job, arguments)
+        except HelperDied as second:
+            if first.code == second.code == -signal.SIGSEGV:
+                raise OverLimit(_("It overflows the stack. Make it shorter, or less deeply nested.")) from None
+            raise
+
+
+def _ask(job: str, arguments: tuple[Value, ...]) -> Value:
     helper = _take_helper()
     assert helper.stdin and helper.stdout
-    helper.stdin.write(json.dumps([job, *arguments]).encode() + b"\n")
-    helper.stdin.flush()
-    if not (line := helper.stdout.readline()):
-        helper.communicate()
-        if helper.returncode == -signal.SIGALRM:
-            raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS))
-        raise Failure(_("It needed more than the limit of %(limit)s MB of memory.", limit=MEGABYTES))
+    with suppress(BrokenPipeError):  # it has died, which its output is about to show
+        helper.stdin.write(json.dumps([job, *arguments]).encode() + b"\n")
+        helper.stdin.flush()
+    line = helper.stdout.readline()
+    if not line.endswith(b"\n"):
+        with closing(helper):
+            raise helper.cause_of_death(SECONDS, MEGABYTES)
     with _lock:
         _idle.append(helper)
     succeeded, result = json.loads(line)
@@ -51,18 +63,12 @@ def isolated_now(job: str, *arguments: Value) -> Value:
     return result
 
 
-def _take_helper() -> subprocess.Popen[bytes]:
+def _take_helper() -> Helper:
+    """A helper exits when its input closes, so none outlives the server."""
     with _lock:
         while _idle:
-            if (helper := _idle.pop()).poll() is None:
+            helper = _idle.pop()
+            if helper.poll() is None:
                 return helper
-    command = [sys.executable, "-P", "-m", "graphs.nodes.support.isolated_jobs", str(SECONDS), str(MEGABYTES)]
-    # It exits when its input closes, and needs none of the server's secrets.
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        env={},
-    )
+            helper.close()
+    return Helper("graphs.nodes.support.isolated_jobs", SECONDS, MEGABYTES)

@@ -12,6 +12,7 @@ from graphs.engine.settings import Names, Text
 from graphs.engine.step import Step
 from graphs.engine.values import as_text
 from graphs.engine.wires import RV, RVT, T, V, WireType
+from graphs.nodes.support import stored_reply
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
@@ -19,7 +20,7 @@ from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec
 
 LLM_PORT = Port("llm", link=WireType.LINK_LLM, required=True)
 PROMPT_PORTS = (Port("input", RV), Port("system", V))
-STREAM_PORTS = (Port(OUTPUT, RVT), Port(THINKING, T))
+STREAM_PORTS = (Port(OUTPUT, RVT), Port(THINKING, T, title=_("Thinking")))
 SYSTEM = Text("system", _("System prompt"), help=_("Sent as written. A value at the port “system” replaces it."))
 CATCH = Names(
     "catch",
@@ -104,14 +105,14 @@ async def ask(
     async def fresh() -> dict[str, Any]:
         request = ChatRequest(model.name, [], tools, schema, model.temperature, model.max_tokens, model.reasoning)
         reply = await _call_within_context(step, model.connection, request, prompt, listener)
-        return {"written": listener.written, "reply": vars(reply), "turns": len(prompt.earlier)}
+        return stored_reply.write(stored_reply.KeptReply(reply, listener.written, len(prompt.earlier)))
 
-    kept = await step.once(fresh)
+    kept = stored_reply.read(await step.once(fresh))
     if not listener.heard:
-        del prompt.earlier[: len(prompt.earlier) - kept["turns"]]
-        for port, text in kept["written"].items():
+        del prompt.earlier[: len(prompt.earlier) - kept.turns]
+        for port, text in kept.written.items():
             listener.write(port, text)
-    return Said(kept["written"].get(OUTPUT, ""), Reply(**kept["reply"]))
+    return Said(kept.written.get(OUTPUT, ""), kept.reply)
 
 
 async def _call_within_context(

@@ -1,16 +1,20 @@
 """Runs users' Python in Monty, an interpreter in its own process with no files, network or environment."""
 
 import json
+import logging
 from functools import cache
 from typing import TYPE_CHECKING
 
 from graphs.engine.phrases import Failure, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
+from graphs.helpers.launcher import HelperDied
 from graphs.nodes.support.pool import SharedPool
 
 if TYPE_CHECKING:
     from pydantic_monty import Monty
+
+logger = logging.getLogger(__name__)
 
 SECONDS = 5
 MEGABYTES = 128
@@ -52,13 +56,13 @@ def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
             result = session.feed_run(code, inputs=names, print_callback=collect)
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         raise Failure(_("The code raised %(cause)s", cause=_describe(error))) from None
-    except monty.MontyError:
-        sentence = _(
-            "The code went past its limit of %(seconds)s seconds or %(megabytes)s MB.",
-            seconds=SECONDS,
-            megabytes=MEGABYTES,
-        )
-        raise Failure(sentence) from None
+    except monty.MontyCrashedError as error:
+        if not error.timed_out:
+            logger.error("The sandbox for code crashed: %s", error)
+            raise HelperDied(error.exit_status) from None
+        raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
+    except monty.MontyConversionError as error:
+        raise Failure(_("The code cannot be given its input: %(cause)s.", cause=error)) from None
     try:
         return parse_json(json.dumps(result))
     except (TypeError, ValueError, RecursionError) as error:

@@ -7,6 +7,7 @@ from typing import Literal
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value
+from graphs.helpers.launcher import OverLimit
 from graphs.nodes.support.isolation import Rejected, isolated, isolated_now
 
 # Where the text will stand, which decides how a value printed into it is escaped.
@@ -26,7 +27,7 @@ def _parse(template: str) -> tuple[str, ...] | Phrase | str:
     """The names, or what is wrong. Even this is isolated: a very long expression overflows the parser's stack."""
     try:
         names, fault = isolated_now("parse", template)
-    except Failure as failure:
+    except OverLimit as failure:  # any other failure of the helper is raised, and so is not cached
         return failure.sentence
     except Rejected:
         return _("It must be text.")

@@ -5,15 +5,15 @@ import json
 import logging
 import os
 import secrets
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.helpers.launcher import Helper
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
 
@@ -29,25 +29,24 @@ class _Child:
         self.model = model
         self.key = secrets.token_urlsafe()
         self.report: dict[str, Any] = {"state": "loading"}
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "graphs.providers.builtin.child", kind, model],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env=os.environ | {"PROVOD_MODEL_KEY": self.key, "HF_HUB_DISABLE_TELEMETRY": "1"},
-            start_new_session=True,  # Ctrl-C is for the server to handle
-        )
+        environment = os.environ | {"PROVOD_MODEL_KEY": self.key, "HF_HUB_DISABLE_TELEMETRY": "1"}
+        self.process = Helper("graphs.providers.builtin.child", kind, model, environment=environment)
         threading.Thread(target=self._follow, daemon=True).start()
 
     def _follow(self) -> None:
         assert self.process.stdout
-        with self.process:
+        with closing(self.process):
             for line in self.process.stdout:
                 self.report = json.loads(line)
-        if self.report["state"] != "failed":
-            self.report = {"state": "failed", "cause": "crash", "detail": f"exit code {self.process.returncode}"}
+            if self.report["state"] != "failed":
+                self.report = {"state": "failed", "cause": "death", "detail": self.process.cause_of_death()}
+            elif self.report["cause"] == "crash":
+                logger.warning("The built-in model %s said: %s", self.model, self.process.last_words())
 
 
 class ModelServer:
+    """One built-in model, whose process is started on first use, and again if it has died."""
+
     def __init__(self, kind: str, model: Callable[[], str]) -> None:
         self._kind = kind
         self._model = model
@@ -109,6 +108,7 @@ def _explain(name: str, report: dict[str, Any]) -> Phrase:
             "to a file, or to owner/repository/file.gguf.",
             **words,
         ),
+        "death": _("The built-in model %(model)s could not be loaded. %(detail)s", **words),
         "crash": _(
             "The built-in model %(model)s could not be loaded (%(detail)s). Check that its file is whole and that "
             "memory and disk are not full.",

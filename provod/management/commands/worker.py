@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
-from chat import lifecycle
+from provod import lifecycle
 from provod.management.support import migrate
 
 
@@ -22,4 +22,4 @@ class Command(BaseCommand):
         connections.close_all()
         self.stdout.write("The worker takes runs.")
         self.stdout.flush()
-        asyncio.run(lifecycle.live(works=True))
+        asyncio.run(lifecycle.run_until_stopped(works=True))

@@ -10,8 +10,8 @@ from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError
 
-from chat import journal
-from chat.feed import Feed
+from chat.journal import store
+from chat.journal.feed import Feed
 from graphs.infra.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
@@ -21,7 +21,9 @@ QUIET_SECONDS = 1  # a run with nothing to write still asks this often whether i
 
 
 @dataclass(eq=False)
-class Entry:
+class OpenJournal:
+    """One run's feed, and how much of it has been stored."""
+
     run: UUID
     attempt: int
     feed: Feed
@@ -30,44 +32,46 @@ class Entry:
     written_at: float = field(default_factory=time.monotonic)
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
 
-    def page(self) -> journal.Page:
-        return journal.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
+    def page(self) -> store.Page:
+        return store.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
 
 
-class Scribe:
+class JournalWriter:
+    """Stores what is new in every open journal: a few times a second, and at once for a run that waits for it."""
+
     def __init__(self) -> None:
-        self._entries: set[Entry] = set()
+        self._journals: set[OpenJournal] = set()
         self._task: asyncio.Task[None] | None = None
         self._hurry = asyncio.Event()
 
-    def add(self, entry: Entry) -> None:
-        self._entries.add(entry)
+    def add(self, journal: OpenJournal) -> None:
+        self._journals.add(journal)
         if not self._task or self._task.done() or self._task.get_loop() is not asyncio.get_running_loop():
             self._hurry = asyncio.Event()
             self._task = asyncio.create_task(self._write_while_needed())
 
-    def remove(self, entry: Entry) -> None:
-        self._entries.discard(entry)
+    def remove(self, journal: OpenJournal) -> None:
+        self._journals.discard(journal)
 
-    async def commit(self, entry: Entry) -> None:
+    async def commit(self, journal: OpenJournal) -> None:
         """Returns once all the events so far are stored."""
-        entry.waiters.append(waiter := asyncio.get_running_loop().create_future())
+        journal.waiters.append(waiter := asyncio.get_running_loop().create_future())
         self._hurry.set()
         await waiter
 
     async def _write_while_needed(self) -> None:
         next_round = time.monotonic() + FLUSH_SECONDS
-        while self._entries:
+        while self._journals:
             with suppress(TimeoutError):
                 async with asyncio.timeout(next_round - time.monotonic()):
                     await self._hurry.wait()
             self._hurry.clear()
-            due = [entry for entry in self._entries if entry.waiters]
+            due = [journal for journal in self._journals if journal.waiters]
             if (now := time.monotonic()) >= next_round:
                 next_round, quiet = now + FLUSH_SECONDS, now - QUIET_SECONDS
                 due = [
                     each
-                    for each in self._entries
+                    for each in self._journals
                     if each.waiters or each.stored < len(each.feed.events) or each.written_at < quiet
                 ]
             try:
@@ -76,20 +80,20 @@ class Scribe:
                 logger.warning("The journal could not be written, and will be tried again: %s", error)
                 await asyncio.sleep(FLUSH_SECONDS)
 
-    async def _write(self, entries: list[Entry]) -> None:
-        if not entries:
+    async def _write(self, journals: list[OpenJournal]) -> None:
+        if not journals:
             return
-        pages, waiting = [entry.page() for entry in entries], [len(entry.waiters) for entry in entries]
-        held = await in_shared_commit(journal.append, pages)
-        for entry, page, count in zip(entries, pages, waiting, strict=True):
-            if entry not in self._entries:
+        pages, waiting = [journal.page() for journal in journals], [len(journal.waiters) for journal in journals]
+        held = await in_shared_commit(store.append, pages)
+        for journal, page, count in zip(journals, pages, waiting, strict=True):
+            if journal not in self._journals:
                 continue
-            entry.stored, entry.written_at = page.first + len(page.events), time.monotonic()
-            entry.heard(held.get(entry.run))
-            waiters, entry.waiters = entry.waiters[:count], entry.waiters[count:]
+            journal.stored, journal.written_at = page.first + len(page.events), time.monotonic()
+            journal.heard(held.get(journal.run))
+            waiters, journal.waiters = journal.waiters[:count], journal.waiters[count:]
             for waiter in waiters:
-                if entry.run in held and not waiter.done():
+                if journal.run in held and not waiter.done():
                     waiter.set_result(None)
 
 
-scribe = Scribe()
+writer = JournalWriter()

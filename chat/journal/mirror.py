@@ -1,18 +1,18 @@
-"""Finds the feed of a run: the executor's own if it is in this process, or else a mirror of it."""
+"""The feed of a run that is executed in another process, or not at all just now."""
 
 import asyncio
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError
 
-from chat import executor, journal
-from chat.feed import Feed
+from chat.journal import store
+from chat.journal.feed import Feed
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
-from graphs.infra.notices import Notice
+from graphs.infra.notices import Notice, RunEvents
 
 logger = logging.getLogger(__name__)
 
@@ -20,47 +20,22 @@ logger = logging.getLogger(__name__)
 SILENCE_SECONDS = 1
 GAP_SECONDS = 0.05
 
-watchers = 0
-
-
-async def feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
-    """One feed, and another, from the run's first event again, whenever the last was superseded."""
-    global watchers
-    watchers += 1
-    try:
-        while True:
-            if execution := executor.executions.get(run_id):
-                yield (feed := execution.feed)
-            else:
-                mirror = Mirror(run_id)
-                try:
-                    if not await mirror.open():
-                        return
-                    if run_id in executor.executions:  # it was taken up here during the reading
-                        continue
-                    yield (feed := mirror.feed)
-                finally:
-                    mirror.close()
-            if not feed.superseded:
-                return
-    finally:
-        watchers -= 1
-
 
 class Mirror:
-    """Events come at once through the hub, and whatever that misses comes from the journal."""
+    """Keeps a copy of a run's feed. Events come at once through pub/sub, and whatever that misses from the journal."""
 
-    def __init__(self, run_id: UUID) -> None:
+    def __init__(self, run_id: UUID, is_here: Callable[[], bool]) -> None:
+        self._is_here = is_here  # whether this process has taken the run up, and so has the feed itself
         self.feed = Feed()
         self._run_id = run_id
         self._attempt = 0
-        self._notices: list[Notice] = []
+        self._notices: list[RunEvents] = []
         self._news = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
     async def open(self) -> bool:
-        if reading := await in_database(journal.read_from, self._run_id, 0):
+        if reading := await in_database(store.read_from, self._run_id, 0):
             self._attempt, self.feed.events = reading.attempt, reading.events
             self._task = asyncio.create_task(self._follow())
         return bool(reading)
@@ -100,10 +75,10 @@ class Mirror:
 
     async def _read_journal(self) -> None:
         try:
-            reading = await in_database(journal.read_from, self._run_id, len(self.feed.events))
+            reading = await in_database(store.read_from, self._run_id, len(self.feed.events))
         except (DatabaseError, InterfaceError) as error:
             return logger.debug("The journal could not be read: %s", error)
-        if reading is None or reading.finished or self._run_id in executor.executions:
+        if reading is None or reading.finished or self._is_here():
             self.feed.supersede()
         elif self._is_current(reading.attempt):
             for event in reading.events:

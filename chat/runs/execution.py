@@ -1,94 +1,55 @@
-"""Executes runs in this process, apart from any socket."""
+"""One attempt at a run, in this process and apart from any socket."""
 
 import asyncio
 import logging
-from collections.abc import Callable
-from typing import Any, TypeVar
 from uuid import UUID
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError
 from django.utils import translation
 
-from chat import journal
-from chat.claims import Claim, claim
-from chat.feed import Feed
-from chat.models import Conversation, Run
-from chat.past import GivenPast, StoredPast
-from chat.scribe import Entry, scribe
+from chat.journal import store
+from chat.journal.feed import Feed
+from chat.journal.writer import OpenJournal, writer
+from chat.models import Run
+from chat.origins import origin_of
+from chat.runs.history import past_of
+from chat.runs.resuming import Claim
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
-from graphs.infra import pubsub
-from graphs.infra.database import in_shared_commit
-from graphs.infra.notices import Notice
+from graphs.infra import jobs, pubsub
+from graphs.infra.database import until_stored
+from graphs.infra.notices import Notice, RunEvents
 from graphs.services import TeamServices
 
 logger = logging.getLogger(__name__)
 
-RETRY_SECONDS = 0.5
 RELAY_SECONDS = 0.02  # between batches of events for other processes
 LEASE_SHARE = 0.7  # of the time after which a run is taken over
-
-Result = TypeVar("Result")
 
 executions: dict[UUID, "Execution"] = {}
 
 
-def prepare(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
+def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
     question = engine.Question(run.question, run.variables, str(conversation.pk), user.username if user else "")
-    past = GivenPast(run.earlier) if conversation.way == Conversation.Way.API else StoredPast(run)
-    return engine.Run(
-        plan, question, past, TeamServices(conversation.graph.team_id, user, run.called), emit, durability
-    )
-
-
-async def carry(run_id: UUID, execution: "Execution | None" = None) -> None:
-    """Executes a run until it has ended or waits for a person. Cancelling it leaves the run to be taken up again."""
-    while True:
-        if execution is None:
-            if not (claimed := await _persist(claim, run_id)):
-                return
-            execution = Execution(claimed)
-        try:
-            await asyncio.wait([execution.task])
-        finally:
-            execution.abandon()
-        if execution.task.cancelled():
-            raise Interrupted
-        if execution.task.result():
-            return
-        execution = None
-
-
-async def _persist(write: Callable[..., Result], *arguments: Any) -> Result:
-    while True:
-        try:
-            return await in_shared_commit(write, *arguments)
-        except (DatabaseError, InterfaceError) as error:
-            logger.warning("A run's state could not be stored, and will be tried again: %s", error)
-            await asyncio.sleep(RETRY_SECONDS)
-
-
-class Interrupted(Exception):
-    """This attempt lost its hold on the run."""
+    services = TeamServices(conversation.graph.team_id, user, run.called)
+    return engine.Run(plan, question, past_of(run), services, emit, durability)
 
 
 class Execution:
-    """One attempt at a run."""
+    """Runs the engine into a feed, has the feed journalled, and stores how the run ended. It starts as it is made."""
 
     def __init__(self, claimed: Claim) -> None:
         self.run = run = claimed.run
         self.feed = Feed(list(claimed.events))
-        self._entry = Entry(run.pk, run.attempt, self.feed, self._heard, len(claimed.events))
+        self._journal = OpenJournal(run.pk, run.attempt, self.feed, self._heard, len(claimed.events))
         replay = Replay(claimed.events)
-        # A stranger may answer a graph's question, but neither sees nor permits the calls of the team's tools.
-        can_ask = run.conversation.way != Conversation.Way.API
-        durability = engine.Durability(replay, self._commit, can_ask, can_ask and bool(run.conversation.user))
-        self._engine = prepare(run, claimed.plan, self.feed.append, durability)
+        origin = origin_of(run.conversation)
+        durability = engine.Durability(replay, self._commit, origin.may_be_asked, origin.may_permit_tools)
+        self._engine = engine_for(run, claimed.plan, self.feed.append, durability)
         self._lease: asyncio.TimerHandle | None = None
         for ask, approved in claimed.decisions.items():
             self._engine.approvals.decide(ask, approved)
@@ -99,8 +60,8 @@ class Execution:
         executions[run.pk] = self
         self._unsubscribe = pubsub.subscribe(pubsub.run_topic(run.pk), self._take_notice)
         self._heard(run.stop_requested)
-        scribe.add(self._entry)
-        self.task = asyncio.create_task(self._live())
+        writer.add(self._journal)
+        self.task = asyncio.create_task(self._run_and_store())
         self.task.add_done_callback(self._tidy)
         self._relay = asyncio.create_task(self._relay_events()) if pubsub.relay else None
 
@@ -109,15 +70,15 @@ class Execution:
         self._engine.fall_silent()
         self.task.cancel()
 
-    async def _live(self) -> bool:
+    async def _run_and_store(self) -> bool:
         """Returns False if the run must be taken up again at once: what it was about to wait for has come."""
         translation.activate(self.run.language)
         try:
             outcome = await self._engine.execute()
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
-        scribe.remove(self._entry)
-        if not await _persist(journal.close, self._entry.page()._replace(events=self.feed.events), outcome):
+        writer.remove(self._journal)
+        if not await until_stored(store.close, self._journal.page()._replace(events=self.feed.events), outcome):
             return True
         # Only now, so that whoever sees the end can rely on its being stored.
         self.feed.append(ending := outcome.finished)
@@ -132,21 +93,21 @@ class Execution:
 
     async def _suspend(self, asks: list[str]) -> bool:
         await self._commit()
-        scribe.remove(self._entry)
+        writer.remove(self._journal)
         waiting: Event = {"event": "run_waiting", "time": self._engine.clock()}
-        if settled := await _persist(journal.suspend, self._entry.page()._replace(events=[waiting]), asks):
+        if settled := await until_stored(store.suspend, self._journal.page()._replace(events=[waiting]), asks):
             self.feed.append(waiting)
         return settled
 
     async def _commit(self) -> None:
-        await scribe.commit(self._entry)
+        await writer.commit(self._journal)
 
     def _heard(self, stop: bool | None) -> None:
         if stop is None:
             return self.abandon()
         if stop:
             self._engine.stop()
-        if settings.CLUSTERED:
+        if not jobs.is_local():
             # Cut off from the database, it lets go before another worker would take over.
             if self._lease:
                 self._lease.cancel()
@@ -160,10 +121,10 @@ class Execution:
             self._engine.approvals.decide(notice["ask"], notice["approved"])
 
     async def _relay_events(self) -> None:
-        position, streaming = self._entry.stored, False
+        position, streaming = self._journal.stored, False
         while pubsub.relay and not (self.feed.at_end and position == len(self.feed.events)):
             events = await self.feed.after(position)
-            notice = {"type": "events", "attempt": self.run.attempt, "first": position, "events": events}
+            notice: RunEvents = {"type": "events", "attempt": self.run.attempt, "first": position, "events": events}
             pubsub.relay.forward(pubsub.events_topic(self.run.pk), notice, perishable=True)
             position += len(events)
             # The first token goes at once, and later ones are joined.
@@ -171,7 +132,7 @@ class Execution:
                 await asyncio.sleep(RELAY_SECONDS)
 
     def _tidy(self, task: asyncio.Task[bool]) -> None:
-        scribe.remove(self._entry)
+        writer.remove(self._journal)
         self._unsubscribe()
         if self._lease:
             self._lease.cancel()

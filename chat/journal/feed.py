@@ -9,6 +9,8 @@ from graphs.engine.events import Event
 
 
 class Feed:
+    """The events of one run so far, in memory, and a way to wait for more."""
+
     def __init__(self, events: list[Event] | None = None) -> None:
         self.events: list[Event] = events or []
         self.superseded = False  # no more will come here: the run has gone on elsewhere, or is gone

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat import journal
+from chat.journal import store
 from chat.models import Decision, JournalPage, Run
 from graphs.editing.drafts import draft_at
 from graphs.engine.events import Event
@@ -22,6 +22,8 @@ MOST_STALLS = 5
 
 @dataclass(frozen=True)
 class Claim:
+    """All that a process needs to execute a run that is now its own."""
+
     run: Run  # with its conversation's graph and user loaded
     plan: Plan
     events: list[Event] = field(default_factory=list)
@@ -35,7 +37,7 @@ def claim(run_id: UUID) -> Claim | None:
     )
     if not (run := rows.defer("version__document").filter(pk=run_id, status=Run.RUNNING).first()):
         return None
-    events = journal.read(run_id) if run.attempt else []
+    events = store.read(run_id) if run.attempt else []
     progress = sum(event["event"] in ("node_finished", "kept", "approval_given") for event in events)
     run.stalls = run.stalls + 1 if progress <= run.progress else 0
     run.attempt, run.progress = run.attempt + 1, progress
@@ -50,7 +52,7 @@ def claim(run_id: UUID) -> Claim | None:
         logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)
     if run.stalls >= MOST_STALLS:
         with translation.override(run.language):
-            journal.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
+            store.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
         return None
     decisions = dict(decisions_of(run_id)) if events else {}
     return Claim(run, draft_at(run.version).plan, events, decisions)

@@ -3,6 +3,8 @@
 from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
 from chat.models import MemoryRecord, Run
+from chat.origins import origin_of
+from graphs.engine.run import Past
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
 from graphs.infra.prepared import Prepared
@@ -29,6 +31,8 @@ _RECORDS = Prepared(
 
 
 class StoredPast:
+    """The earlier turns of a stored conversation, and what its memories hold."""
+
     def __init__(self, run: Run) -> None:
         self._before = None if run.opens_conversation else (run.conversation_id, run.started_at)
 
@@ -61,3 +65,7 @@ class GivenPast:
                 turns.append([])
             turns[-1].append(message)
         return [{"messages": turn} for turn in turns]
+
+
+def past_of(run: Run) -> Past:
+    return StoredPast(run) if origin_of(run.conversation).keeps_history else GivenPast(run.earlier)

@@ -1,9 +1,9 @@
 """Folds a run's events into the state of its message. The live chat and the stored message both come from this."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any
 
-from graphs.engine.events import Event, Order, in_top_graph
+from graphs.engine.events import Event, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
 from graphs.engine.values import as_text
 
 _STATES = {
@@ -44,7 +44,10 @@ class Item:
 
 @dataclass
 class Transcript:
+    """One assistant message: its items, and how its run stands or ended. `stored_transcript` has its stored form."""
+
     items: dict[str, Item] = field(default_factory=dict)
+    held: dict[str, Item] = field(default_factory=dict)  # tool calls that a gate keeps out of the message
     nodes: dict[str, str] = field(default_factory=dict)
     waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
     input_tokens: int = 0
@@ -55,16 +58,6 @@ class Transcript:
     reached_exit: bool = False
     ms: float = 0
     discreet: bool = False  # for a published graph's reader, who sees its parts and nothing of how they came about
-
-    @classmethod
-    def load(cls, stored: dict[str, Any]) -> "Transcript":
-        transcript = cls(**stored)
-        transcript.items = {item["id"]: Item(**item) for item in stored.get("items", ())}
-        return transcript
-
-    def dump(self) -> dict[str, Any]:
-        items = [asdict(item) for item in self.in_order()]
-        return vars(self) | {"items": items, "nodes": {}, "waiting": {}}
 
     def make_discreet(self) -> None:
         self.discreet, self.starter = True, False
@@ -88,18 +81,9 @@ class Transcript:
         return "\n\n".join(item.text for item in self.in_order() if item.kind == "answer" and not item.cut)
 
     def apply(self, event: Event) -> Item | None:
-        """Returns the item that the event changed."""
+        """Returns the item that the event changed, if it is one that is shown."""
         if event["event"] == "token" or event["event"] == "part":
-            if not (item := self.items.get(event["part"])):
-                wire = event["wire"] if in_top_graph(event["part"]) else ""
-                item = self.items[event["part"]] = Item(
-                    event["part"], event["kind"], event["title"], event["order"], wire=wire
-                )
-            if event["event"] == "token":
-                item.pieces.append(event["text"])
-            else:
-                item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
-            return item
+            return self._apply_to_part(event)
         if event["event"] == "part_reset":
             item = self.items[event["part"]]
             item.pieces, item.done, item.cut = [], False, False
@@ -114,24 +98,36 @@ class Transcript:
             return item
         if self.discreet and not event["event"].startswith("run_"):
             return None
-        if event["event"] == "tool_called":
-            arguments = as_text(event["arguments"])
-            item = Item(
-                event["call"], "tool", event["name"], event["order"], arguments=arguments, started=event["time"]
-            )
-            self.items[item.id] = item
-            return item
-        if event["event"] == "tool_returned":
-            item = self.items[event["call"]]
-            item.pieces, item.done, item.cut, item.ms = (
-                [event["result"]],
-                True,
-                event["failed"],
-                event["time"] - item.started,
-            )
-            return item
+        if event["event"] == "tool_called" or event["event"] == "tool_returned" or event["event"] == "tool_shown":
+            self._apply_to_call(event)
+            return self.items.get(event["call"])
         self._apply_to_run(event)
         return None
+
+    def _apply_to_part(self, event: Token | PartEnded) -> Item:
+        item = self.items.get(event["part"])
+        if not item:
+            wire = event["wire"] if in_top_graph(event["part"]) else ""
+            item = Item(event["part"], event["kind"], event["title"], event["order"], wire=wire)
+            self.items[item.id] = item
+        if event["event"] == "token":
+            item.pieces.append(event["text"])
+        else:
+            item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
+        return item
+
+    def _apply_to_call(self, event: ToolCalled | ToolReturned | ToolShown) -> None:
+        call = event["call"]
+        if event["event"] == "tool_called":
+            arguments = as_text(event["arguments"])
+            item = Item(call, "tool", event["name"], event["order"], arguments=arguments, started=event["time"])
+            (self.held if event.get("held") else self.items)[call] = item
+        elif event["event"] == "tool_returned":
+            item = self.items.get(call) or self.held[call]
+            item.pieces, item.done, item.cut = [event["result"]], True, event["failed"]
+            item.ms = event["time"] - item.started
+        elif call in self.held:
+            self.items[call] = self.held.pop(call)
 
     def _apply_to_run(self, event: Event) -> None:
         if event["event"] == "model_call":

@@ -6,8 +6,9 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from chat.journal import stored_transcript
+from chat.journal.transcript import Transcript
 from chat.models import Decision, JournalPage, MemoryRecord, Run
-from chat.transcript import Transcript
 from graphs.engine.events import Event, failed_ending
 from graphs.engine.run import Outcome
 from graphs.models.fields import storable
@@ -78,7 +79,7 @@ def close(page: Page, outcome: Outcome) -> bool:
         transcript.apply(event)
     ending = {
         "status": transcript.status,
-        "reply": transcript.dump(),
+        "reply": stored_transcript.write(transcript),
         "remembered_answer": storable(outcome.remembered_answer),
     }
     with transaction.atomic():

@@ -1,6 +1,8 @@
-"""Accepts a message: checks it, and stores it as a run on a frozen version of the graph."""
+"""Accepts a message: checks it, stores it as a run on a frozen version of the graph, and queues that run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 from uuid import UUID
 
 from django.contrib.auth.models import User
@@ -9,16 +11,19 @@ from django.db.models import UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
-from chat import dispatch
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run
+from chat.runs.job import enqueue_run
+from chat.runs.resuming import Claim
 from graphs.editing.drafts import draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
-from graphs.infra.prepared import Prepared, insert
+from graphs.infra import jobs, pubsub
+from graphs.infra.database import in_shared_commit
+from graphs.infra.prepared import Prepared
 from graphs.models.fields import one_line, storable
 
 RUNS_PER_USER = 1_000
@@ -35,36 +40,46 @@ class TooMany(Failure):
 
 @dataclass(frozen=True)
 class Message:
+    """What somebody sends to a graph. The sender chooses its id, so that sending it twice runs it once."""
+
     id: UUID
     conversation: UUID
     text: str
     variables: dict[str, Value] = field(default_factory=dict)
     retries: UUID | None = None  # the turn that it replaces
-    earlier: list[dict[str, str]] = field(default_factory=list)
+    earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
+    sender: str = ""  # a socket that will follow the run, and so needs no word of it
 
 
-def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
-    """Returns the run, and the plan to execute unless the message had been accepted before."""
+class Submitted(NamedTuple):
+    run: Run
+    plan: Plan
+
+
+async def submit(admit: Callable[[], tuple[Door, Message]]) -> Submitted:
+    """Once this has stored the message, its run goes on whatever becomes of the caller. Raises Failure to refuse it.
+
+    `admit` checks access. It is called on the database thread, so that a message costs one visit there.
+    """
+    return await in_shared_commit(lambda: accept(*admit()))
+
+
+def accept(door: Door, message: Message) -> Submitted:
+    """`submit`, for a caller that is on a database thread already."""
     plan, version_id, called = _frozen_graph(door)
     with transaction.atomic():
-        if conversation := _CONVERSATION.first(message.conversation):
+        conversation = _CONVERSATION.first(message.conversation)
+        if conversation:
             if not door.admits(conversation):
                 raise Http404
             if known := _KNOWN_RUN.first(conversation.pk, message.id):
                 known.conversation = conversation
-                return known, None
-            message = _follow(conversation, message)
+                return Submitted(known, plan)
+            message = _after_last_turn(conversation, message)
         _check(door, message)
-        is_new, conversation = not conversation, conversation or Conversation(message.conversation, way=door.way)
-        conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
-        conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
-        if is_new:
-            insert(conversation)
-        else:
-            conversation.save(update_fields=["title", "used_at"])
         run = Run(
             id=message.id,
-            conversation=conversation,
+            conversation=_store_conversation(conversation, door, message),
             version_id=version_id,
             called=called,
             question=storable(message.text),
@@ -72,12 +87,26 @@ def accept(door: Door, message: Message) -> tuple[Run, Plan | None]:
             earlier=message.earlier,
             replaces=message.retries,
             language=translation.get_language(),
-            attempt=dispatch.first_attempt(),
+            attempt=1 if jobs.is_local() else 0,  # a local run is this process's from the start, with no claim to make
         )
-        insert(run)
-        dispatch.reserve(run.pk)
-    run.opens_conversation = is_new
-    return run, plan
+        run.opens_conversation = conversation is None
+        run.save(force_insert=True)
+        enqueue_run(run.pk, Claim(run, plan))
+        if door.origin.keeps_history:
+            topic = pubsub.conversation_topic(message.conversation)
+            pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
+    return Submitted(run, plan)
+
+
+def _store_conversation(known: Conversation | None, door: Door, message: Message) -> Conversation:
+    conversation = known or Conversation(message.conversation, way=door.origin.way)
+    conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
+    conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
+    if known:
+        conversation.save(update_fields=["title", "used_at"])
+    else:
+        conversation.save(force_insert=True)
+    return conversation
 
 
 def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
@@ -108,7 +137,7 @@ def _at_limit(user: User) -> bool:
     return Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER
 
 
-def _follow(conversation: Conversation, message: Message) -> Message:
+def _after_last_turn(conversation: Conversation, message: Message) -> Message:
     last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
         raise Failure(_("The last answer is still under way. Wait for it, or stop it."))

@@ -1,0 +1,68 @@
+"""The form in which `Run.reply` stores a finished message.
+
+Every release must read what every earlier one wrote. So a key here is never renamed, whatever becomes of the field
+that it fills, and a new key is read with a default.
+"""
+
+from typing import Any
+
+from chat.journal.transcript import Item, Transcript
+
+Stored = dict[str, Any]
+
+
+def write(transcript: Transcript) -> Stored:
+    return {
+        "items": [_write_item(item) for item in transcript.in_order()],
+        "input_tokens": transcript.input_tokens,
+        "output_tokens": transcript.output_tokens,
+        "starter": transcript.starter,
+        "status": transcript.status,
+        "error": transcript.error,
+        "reached_exit": transcript.reached_exit,
+        "ms": transcript.ms,
+    }
+
+
+def read(stored: Stored) -> Transcript:
+    if not stored:  # the run has not ended
+        return Transcript()
+    return Transcript(
+        items={item["id"]: _read_item(item) for item in stored["items"]},
+        input_tokens=stored["input_tokens"],
+        output_tokens=stored["output_tokens"],
+        starter=stored["starter"],
+        status=stored["status"],
+        error=stored["error"],
+        reached_exit=stored["reached_exit"],
+        ms=stored["ms"],
+    )
+
+
+def _write_item(item: Item) -> Stored:
+    return {
+        "id": item.id,
+        "kind": item.kind,
+        "title": item.title,
+        "order": item.order,
+        "pieces": [item.text],
+        "cut": item.cut,
+        "arguments": item.arguments,
+        "approved": item.approved,
+        "ms": item.ms,
+    }
+
+
+def _read_item(stored: Stored) -> Item:
+    return Item(
+        id=stored["id"],
+        kind=stored["kind"],
+        title=stored["title"],
+        order=stored["order"],
+        pieces=list(stored["pieces"]),
+        done=True,
+        cut=stored["cut"],
+        arguments=stored["arguments"],
+        approved=stored["approved"],
+        ms=stored["ms"],
+    )

@@ -1,0 +1,59 @@
+"""Follows a run's events, wherever it is executed and however often it is taken over."""
+
+from collections.abc import AsyncGenerator, Callable
+from contextlib import aclosing
+from typing import NamedTuple
+from uuid import UUID
+
+from chat.journal.feed import Feed
+from chat.journal.mirror import Mirror
+from chat.runs.execution import executions
+from graphs.engine.events import Event
+
+followers = 0  # a server that stops waits for them
+
+
+class News(NamedTuple):
+    events: list[Event]
+    afresh: bool  # they are all the events so far, in place of any that came before
+
+
+async def follow(run_id: UUID, patience: Callable[[], float | None] = lambda: None) -> AsyncGenerator[News, None]:
+    """Yields the run so far, then each batch of new events, until it has ended, waits for a person or is deleted.
+
+    After a silence of `patience()` seconds it yields an empty batch. Close it with `aclosing`.
+    """
+    global followers
+    followers += 1
+    try:
+        async with aclosing(_feeds_of(run_id)) as feeds:
+            async for feed in feeds:
+                position = len(feed.events)
+                yield News(feed.events[:], afresh=True)
+                while position < len(feed.events) or not feed.at_end:
+                    events = await feed.after(position, patience())
+                    position += len(events)
+                    yield News(events, afresh=False)
+    finally:
+        followers -= 1
+
+
+async def _feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
+    """One feed, and another, from the run's first event again, whenever the last was superseded."""
+    while True:
+        if run_id in executions:
+            feed = executions[run_id].feed
+            yield feed
+        else:
+            mirror = Mirror(run_id, lambda: run_id in executions)
+            feed = mirror.feed
+            try:
+                if not await mirror.open():
+                    return
+                if run_id in executions:  # it was taken up here during the reading
+                    continue
+                yield feed
+            finally:
+                mirror.close()
+        if not feed.superseded:
+            return

@@ -1,0 +1,103 @@
+"""The operations that the editor may post. The field `op` says which one it is."""
+
+from typing import Literal
+
+import msgspec
+from msgspec import UNSET, field
+
+from graphs.engine.values import Value
+
+Position = tuple[float, float]
+
+
+class Operation(msgspec.Struct, tag_field="op", kw_only=True):
+    token: str = ""  # from the browser, so that an edit that is sent again applies once
+
+
+class Add(Operation, tag="add"):
+    type: str
+    position: Position
+    to: str | None = None  # a port, to which the new node's best port is wired
+    side: Literal["input", "output"] = "output"  # the side of that port
+
+
+class Move(Operation, tag="move"):
+    positions: dict[str, Position]
+
+
+class Arrange(Operation, tag="arrange"):
+    pass
+
+
+class SetField(Operation, tag="set"):
+    node: str
+    field: str
+    value: Value
+    base: Value = UNSET  # what the form showed when the typing began
+
+
+class SetSettings(Operation, tag="settings"):
+    """Stores values as they are. Null takes a setting away."""
+
+    node: str
+    settings: dict[str, Value]
+
+
+class Connect(Operation, tag="connect"):
+    source: str = field(name="from")
+    target: str = field(name="to")
+    replaces: str = ""  # a wire whose end this moves
+
+
+class SetStream(Operation, tag="stream"):
+    wire: str
+    stream: bool
+
+
+class InferAgain(Operation, tag="infer"):
+    wire: str
+
+
+class Delete(Operation, tag="delete"):
+    nodes: set[str] = set()
+    wires: set[str] = set()
+
+
+class Paste(Operation, tag="paste"):
+    document: Value  # a graph file
+    position: Position  # of its top left corner
+
+
+class Duplicate(Operation, tag="duplicate"):
+    nodes: set[str]
+    position: Position
+
+
+class Rename(Operation, tag="rename"):
+    name: str
+
+
+class Undo(Operation, tag="undo"):
+    pass
+
+
+class Redo(Operation, tag="redo"):
+    pass
+
+
+AnyOperation = (
+    Add
+    | Move
+    | Arrange
+    | SetField
+    | SetSettings
+    | Connect
+    | SetStream
+    | InferAgain
+    | Delete
+    | Paste
+    | Duplicate
+    | Rename
+    | Undo
+    | Redo
+)

@@ -1,0 +1,79 @@
+"""What servers that speak OpenAI's protocol send. They differ, so nearly everything may be missing or null."""
+
+from typing import Any
+
+from msgspec import Struct
+
+
+class Function(Struct):
+    name: str | None = None
+    arguments: Any = None  # a fragment of JSON text, or from some servers the whole object
+
+
+class CallFragment(Struct):
+    index: int | None = None
+    id: str | int | None = None
+    function: Function | None = None
+    extra_content: Any = None  # Gemini's thought signature
+
+
+class ContentPart(Struct):
+    text: str | None = None
+
+
+class Delta(Struct):
+    content: str | list[ContentPart] | None = None
+    refusal: str | None = None
+    reasoning_content: Any = None
+    reasoning: Any = None
+    reasoning_details: list[Any] | None = None
+    tool_calls: list[CallFragment] | None = None
+
+
+class Choice(Struct):
+    delta: Delta | None = None
+    message: Delta | None = None  # from a server that does not stream
+    finish_reason: str | None = None
+
+
+class Usage(Struct):
+    prompt_tokens: float | None = None
+    completion_tokens: float | None = None
+
+
+class Chunk(Struct):
+    choices: list[Choice] | None = None
+    usage: Usage | None = None
+    error: Any = None
+
+
+class ListedModel(Struct):
+    id: str
+
+
+class ModelList(Struct):
+    data: list[ListedModel] | None
+
+
+class Embedding(Struct):
+    embedding: list[float]
+    index: int | None = None
+
+
+class Embeddings(Struct):
+    data: list[Embedding]
+
+    def indexed(self) -> list[tuple[int | None, Any]]:
+        return [(row.index, row.embedding) for row in self.data]
+
+
+class Score(Struct):
+    relevance_score: int | float
+    index: int | None = None
+
+
+class Scores(Struct):
+    results: list[Score]
+
+    def indexed(self) -> list[tuple[int | None, Any]]:
+        return [(row.index, row.relevance_score) for row in self.results]

@@ -1,0 +1,70 @@
+"""What a server or a worker does as it starts, and as it stops."""
+
+import asyncio
+import logging
+import os
+import signal
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext, suppress
+
+from django.conf import settings
+
+from chat.runs import following
+from chat.runs.execution import executions
+from chat.runs.job import EXECUTE_RUN
+from graphs.infra import jobs, pubsub
+from graphs.knowledge.ingest import READ_UPLOAD
+from graphs.providers.closing import close_all
+from provod.housekeeping import keep_house
+
+logger = logging.getLogger(__name__)
+
+JOBS = (EXECUTE_RUN, READ_UPLOAD)
+REDIS_SECONDS = 5  # how long a start waits for it
+POLL_SECONDS = 0.05
+
+
+async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextManager[object]] = nullcontext) -> None:
+    """Takes requests inside `listen`, and does jobs if `works`, until SIGTERM or SIGINT. Then it lets answers end."""
+    signals: asyncio.Queue[None] = asyncio.Queue()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, None)
+    background = [await _join_the_cluster()] if settings.CLUSTERED else []
+    worker = None
+    if works:
+        worker = await jobs.start_worker(JOBS)
+        background.append(asyncio.create_task(keep_house()))
+
+    with listen():
+        await signals.get()
+
+    if executions or following.followers:
+        logger.info("Answers under way get %g s to end. A second signal stops at once.", settings.DRAIN_SECONDS)
+    endings = [asyncio.create_task(_drain(worker)), asyncio.create_task(signals.get())]
+    await asyncio.wait(endings, timeout=settings.DRAIN_SECONDS + 0.5, return_when=asyncio.FIRST_COMPLETED)
+    if worker:
+        await worker.stop()
+    for task in endings + background:
+        task.cancel()
+    await asyncio.wait(endings + background, timeout=2)
+    await close_all()
+
+
+async def _join_the_cluster() -> asyncio.Task[None]:
+    from graphs.infra.redis_relay import RedisRelay  # one machine does not pay for loading Redis's client
+
+    if not os.environ.get("PROVOD_SECRET_KEY"):
+        logger.warning("Give every machine the same PROVOD_SECRET_KEY, or they cannot read one another's secrets.")
+    pubsub.relay = relay = RedisRelay(settings.REDIS_URL)
+    relaying = asyncio.create_task(relay.run())
+    with suppress(TimeoutError):
+        await asyncio.wait_for(relay.first_connected.wait(), REDIS_SECONDS)
+    return relaying
+
+
+async def _drain(worker: jobs.Worker | None) -> None:
+    if worker:
+        worker.wind_down()
+    while following.followers or (worker and worker.busy):
+        await asyncio.sleep(POLL_SECONDS)
+    await asyncio.sleep(POLL_SECONDS)  # for the last words to leave

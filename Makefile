@@ -2,20 +2,29 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+NEED_NO_DATABASE := engine nodes providers rendering operating/test_installs.py
 
-.PHONY: run test lint install lock bench messages docs
+.PHONY: run test test-all lint install lock bench messages docs
 
 run: $(INSTALLED)
 	$(BIN)/provod serve $(ARGS)
 
 test: $(INSTALLED)
-	$(BIN)/pytest $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
-lint: $(INSTALLED)
+# Then the slow tests, and on PostgreSQL all that touch a database.
+test-all: test
+	$(PYTEST) -m slow
+	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NEED_NO_DATABASE))
+
+lint: $(INSTALLED) node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	node_modules/.bin/biome lint --error-on-warnings --no-errors-on-unmatched
+	node_modules/.bin/biome format --no-errors-on-unmatched
 
 install: $(INSTALLED)
 
@@ -30,7 +39,7 @@ bench: $(INSTALLED) .venv/bench
 # Brings the translations' files up to date with the source. It needs gettext.
 messages: | $(INSTALLED)
 	$(BIN)/provod makemessages --all --no-location --no-obsolete --no-wrap --verbosity 0 \
-		--ignore .venv --ignore tests --ignore benchmarks
+		--ignore .venv --ignore node_modules --ignore tests --ignore benchmarks
 
 docs: | $(INSTALLED)
 	$(BIN)/python -m tests.support.reference > docs/nodes.md
@@ -42,6 +51,10 @@ lock: | $(BIN)/python $(UV)
 $(INSTALLED): requirements.lock pyproject.toml $(wildcard locale/*/*/*.po) | $(BIN)/python $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.lock
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --editable .
+	touch $@
+
+node_modules/.installed: package.json package-lock.json
+	npm ci --silent
 	touch $@
 
 $(BIN)/python:

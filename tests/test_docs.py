@@ -1,11 +1,17 @@
 import re
 from pathlib import Path
 
-from chat import intake
+import pytest
+
+from chat.runs import submitting
+from graphs.documents import extract, reading
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
+from graphs.knowledge import ingest
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support import agent, isolation, sandbox, skillfile
+from graphs.providers import outbound
 from provod.management.files import Conversation
 from tests.support import reference
 from tests.support.graphs import graph, node
@@ -23,11 +29,54 @@ def test_every_link_leads_somewhere():
             assert (page.parent / target).exists(), (page.name, target)
 
 
-def test_the_table_of_limits_has_the_codes_figures():
-    table = (ROOT / "docs/limits.md").read_text()
-    figures = {name: value for name, value in vars(limits).items() if name.isupper()} | {"RUNS": intake.RUNS_PER_USER}
-    for name, value in figures.items():
-        assert (f"{value // 10**6} MB" if name.endswith("BYTES") else f"{value:,}") in table, name
+def megabytes(size):
+    return f"{size // 10**6:,} MB"
+
+
+LIMITS = {
+    "A graph file": [megabytes(limits.FILE_BYTES), f"{limits.NESTING} deep"],
+    "A graph": [f"{limits.NODES:,} nodes", f"{limits.WIRES:,} wires"],
+    "A setting": [f"{limits.SETTING_CHARS:,} characters"],
+    "A SKILL.md": [megabytes(skillfile.FILE_BYTES)],
+    "A knowledge file": [
+        megabytes(ingest.FILE_BYTES),
+        f"{megabytes(extract.UNPACKED_BYTES)} unpacked",
+        f"{extract.TEXT_CHARS:,} characters",
+        f"{reading.SECONDS} s",
+        f"{extract.MEGABYTES:,} MB to read",
+    ],
+    "A message, with its variables": [f"{limits.MESSAGE_CHARS:,} characters"],
+    "A value": [f"{limits.VALUE_CHARS:,} characters"],
+    "All the values of a run, counted for each wire that they cross": [f"{limits.RUN_CHARS:,} characters"],
+    "A run": [
+        f"{limits.STEPS_PER_RUN:,} steps",
+        f"{limits.MODEL_CALLS_PER_RUN:,} model calls",
+        f"{limits.RUN_SECONDS:,} s",
+    ],
+    "Subgraphs; skills and sub-agents": [f"{limits.CALL_DEPTH} deep"],
+    "A template, an expression, or a check against a schema": [f"{isolation.SECONDS} s", f"{isolation.MEGABYTES} MB"],
+    "Code": [f"{sandbox.SECONDS} s", f"{sandbox.MEGABYTES} MB"],
+    "A response to an HTTP node": [megabytes(outbound.RESPONSE_BYTES), f"{outbound.REDIRECTS} redirects"],
+    "A tool's result": [f"{agent.RESULT_CHARS:,} characters"],
+    "Runs at once, for each user": [f"{submitting.RUNS_PER_USER:,}"],
+}
+
+
+@pytest.mark.parametrize("what", LIMITS)
+def test_each_limit_stands_in_its_own_row(what):
+    rows = dict(re.findall(r"^\| (.+?) \| (.+) \|$", (ROOT / "docs/limits.md").read_text(), re.M))
+    for figure in LIMITS[what]:
+        assert re.search(rf"(?<![\d,]){re.escape(figure)}(?!,?\d)", rows[what]), figure
+
+
+def test_no_limit_of_the_engine_is_left_unchecked():
+    declared = {name for name in vars(limits) if name.isupper()}
+    assert declared == set(re.findall(r"\blimits\.([A-Z_]+)", Path(__file__).read_text()))
+
+
+def test_every_file_that_the_architecture_names_exists():
+    for path in re.findall(r"`([\w/]+/(?:\w+\.(?:py|js))?)`", (ROOT / "docs/architecture.md").read_text()):
+        assert (ROOT / path).exists(), path
 
 
 async def test_the_example_of_writing_a_node_runs():

@@ -1,0 +1,30 @@
+"""All that CONTRIBUTING.md says outside code may rely on is where it says."""
+
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+
+import pytest
+
+from provod.lifecycle import JOBS
+
+PAGE = (Path(__file__).parents[1] / "CONTRIBUTING.md").read_text()
+NAMES = [
+    f"{module}:{name}"
+    for module, names in re.findall(r"^\| `((?:graphs|chat|provod)[\w.]*)` \| (.+) \|$", PAGE, re.M)
+    for name in re.findall(r"`([\w.]+)`", names)
+]
+
+
+def test_the_table_is_read():
+    assert {"graphs.engine.declaration:Role", "graphs.engine.step:Step.once"} <= set(NAMES)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_listed_name_is_there(name):
+    assert resolve_name(name) is not None
+
+
+def test_queued_jobs_keep_their_names_and_arguments():
+    first_arguments = {(job.name, job.queue): job.work.__code__.co_varnames[0] for job in JOBS}
+    assert first_arguments == {("run", "default"): "run_id", ("read_upload", "uploads"): "document_id"}

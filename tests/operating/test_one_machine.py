@@ -116,7 +116,8 @@ async def test_a_backup_of_a_running_server_restores_into_postgresql(site, provi
     assert site.command("backup", backup := site.folder / "backup.zip").returncode == 0
     assert "accounts already" in site.command("restore", backup).stderr
 
-    moved = Installation(tmp_path_factory.mktemp("moved"), DATABASE_URL=services.cluster()["DATABASE_URL"])
+    moved = Installation(tmp_path_factory.mktemp("moved"), DJANGO_SETTINGS_MODULE="tests.server_settings")
+    moved.environment["DATABASE_URL"] = services.cluster()["DATABASE_URL"]
     try:
         assert "not a Provod backup" in moved.command("restore", site.folder / "graph.json").stderr
         assert moved.command("restore", backup).returncode == 0

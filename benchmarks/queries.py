@@ -38,7 +38,7 @@ def main() -> None:
     graph = library.create_graph(own_team(ada), ada, library.example("chat"))
     versions.publish(graph, ada)
     digest = ApiToken.digest_of(ApiToken.issue(ada, "benchmark"))
-    run = submitting.accept(doors.draft_door(ada, graph.pk), submitting.Message(uuid4(), uuid4(), "Hi")).run
+    run = submitting.accept(doors.draft_door(ada, graph.pk), submitting.Submission(uuid4(), uuid4(), "Hi")).run
     before = (run.conversation_id, run.started_at)
     queries = {
         "the graph, with the user's role": (access._GRAPH.first, ada.pk, graph.pk),

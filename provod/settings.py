@@ -130,7 +130,7 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = f"{_public.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
-STATIC_ROOT = DATA_DIR / "static"
+STATIC_ROOT = DATA_DIR / "provod-collected-static"  # emptied when it is filled, so its name must be nobody else's
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {"BACKEND": "provod.static_files.HashedModules"},

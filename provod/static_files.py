@@ -24,8 +24,8 @@ def collect() -> None:
     """Fills STATIC_ROOT, unless it was filled from these same files. So nobody has to run `collectstatic`."""
     sources = (storage.path(name) for finder in finders.get_finders() for name, storage in finder.list(UNUSED))
     stamp = "\n".join(sorted(f"{path} {Path(path).stat().st_ctime_ns}" for path in sources))
-    stamp_file = settings.DATA_DIR / "static.sources"
-    with (settings.DATA_DIR / "static.lock").open("w") as lock:
+    stamp_file = settings.STATIC_ROOT.with_suffix(".stamp")
+    with (settings.DATA_DIR / "collecting.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # servers that start together take turns
         is_current = settings.STATIC_ROOT.is_dir() and stamp_file.exists() and stamp_file.read_text() == stamp
         if not is_current:

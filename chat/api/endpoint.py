@@ -100,7 +100,7 @@ class _CompletionRequest:
     def completion(self) -> protocol.Completion:
         return protocol.read_completion(self._body)
 
-    def admit(self) -> tuple[Door, runs.Message]:
+    def admit(self) -> tuple[Door, runs.Submission]:
         user = _caller(self._token)
         return published_door(user, self.completion.model, origins.API), self.completion.message
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid4
 
-from chat.runs import Message
+from chat.runs import Submission
 from graphs.engine.values import Value, parse_json
 
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
@@ -30,7 +30,7 @@ def unknown_model(model: object) -> ApiError:
 @dataclass(frozen=True)
 class Completion:
     model: UUID
-    message: Message
+    message: Submission
     stream: bool
     include_usage: bool
 
@@ -53,7 +53,7 @@ def read_completion(body: bytes) -> Completion:
     options = request.get("stream_options")
     return Completion(
         model_id(request.get("model")),
-        Message(uuid4(), uuid4(), messages[-1]["content"], variables, earlier=earlier),
+        Submission(uuid4(), uuid4(), messages[-1]["content"], variables, earlier=earlier),
         request.get("stream") is True,
         isinstance(options, dict) and options.get("include_usage") is True,
     )

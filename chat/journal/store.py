@@ -72,8 +72,8 @@ def suspend(page: Page, asks: list[str]) -> bool:
     return True
 
 
-def close(page: Page, outcome: Outcome) -> bool:
-    """Replaces the run's pages with this one, which holds all its events, less the passing ones."""
+def save_answer(page: Page, outcome: Outcome) -> bool:
+    """Ends the run, with its answer and its memory. This page, less its passing events, replaces all the others."""
     transcript = Transcript()
     for event in (events := [*page.events, outcome.finished]):
         transcript.apply(event)
@@ -96,7 +96,7 @@ def close(page: Page, outcome: Outcome) -> bool:
 
 
 def give_up(run: Run, error: str) -> None:
-    close(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(failed_ending(error), "", []))
+    save_answer(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(failed_ending(error), "", []))
 
 
 def _own(page: Page) -> QuerySet[Run]:

@@ -2,6 +2,6 @@
 
 from chat.runs.following import News, follow
 from chat.runs.steering import decide, stop
-from chat.runs.submitting import Message, Submitted, TooMany, submit
+from chat.runs.submitting import Submission, Submitted, TooMany, submit
 
-__all__ = ["Message", "News", "Submitted", "TooMany", "decide", "follow", "stop", "submit"]
+__all__ = ["News", "Submission", "Submitted", "TooMany", "decide", "follow", "stop", "submit"]

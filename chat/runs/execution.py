@@ -12,8 +12,8 @@ from chat.journal.feed import Feed
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Run
 from chat.origins import origin_of
+from chat.runs.claiming import Claim
 from chat.runs.history import past_of
-from chat.runs.resuming import Claim
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
@@ -78,7 +78,7 @@ class Execution:
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
         writer.remove(self._journal)
-        if not await until_stored(store.close, self._journal.page()._replace(events=self.feed.events), outcome):
+        if not await until_stored(store.save_answer, self._journal.page()._replace(events=self.feed.events), outcome):
             return True
         # Only now, so that whoever sees the end can rely on its being stored.
         self.feed.append(ending := outcome.finished)

@@ -4,8 +4,8 @@ import asyncio
 from uuid import UUID
 
 from chat.models import Run
+from chat.runs.claiming import Claim, claim
 from chat.runs.execution import Execution
-from chat.runs.resuming import Claim, claim
 from graphs.infra import jobs
 from graphs.infra.database import until_stored
 

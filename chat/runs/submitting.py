@@ -13,8 +13,8 @@ from django.utils import timezone, translation
 
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run
+from chat.runs.claiming import Claim
 from chat.runs.job import enqueue_run
-from chat.runs.resuming import Claim
 from graphs.editing.drafts import draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
@@ -39,7 +39,7 @@ class TooMany(Failure):
 
 
 @dataclass(frozen=True)
-class Message:
+class Submission:
     """What somebody sends to a graph. The sender chooses its id, so that sending it twice runs it once."""
 
     id: UUID
@@ -56,7 +56,7 @@ class Submitted(NamedTuple):
     plan: Plan
 
 
-async def submit(admit: Callable[[], tuple[Door, Message]]) -> Submitted:
+async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
     """Once this has stored the message, its run goes on whatever becomes of the caller. Raises Failure to refuse it.
 
     `admit` checks access. It is called on the database thread, so that a message costs one visit there.
@@ -64,7 +64,7 @@ async def submit(admit: Callable[[], tuple[Door, Message]]) -> Submitted:
     return await in_shared_commit(lambda: accept(*admit()))
 
 
-def accept(door: Door, message: Message) -> Submitted:
+def accept(door: Door, message: Submission) -> Submitted:
     """`submit`, for a caller that is on a database thread already."""
     plan, version_id, called = _frozen_graph(door)
     with transaction.atomic():
@@ -98,7 +98,7 @@ def accept(door: Door, message: Message) -> Submitted:
     return Submitted(run, plan)
 
 
-def _store_conversation(known: Conversation | None, door: Door, message: Message) -> Conversation:
+def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
     conversation = known or Conversation(message.conversation, way=door.origin.way)
     conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
     conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
@@ -117,7 +117,7 @@ def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
 
 
-def _check(door: Door, message: Message) -> None:
+def _check(door: Door, message: Submission) -> None:
     if not message.text.strip():
         raise Failure(_("The message is empty."))
     if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
@@ -137,7 +137,7 @@ def _at_limit(user: User) -> bool:
     return Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER
 
 
-def _after_last_turn(conversation: Conversation, message: Message) -> Message:
+def _after_last_turn(conversation: Conversation, message: Submission) -> Submission:
     last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
         raise Failure(_("The last answer is still under way. Wait for it, or stop it."))

@@ -102,7 +102,7 @@ class ChatSocket(Socket):
 
     async def _send(self, sent: messages.Send) -> None:
         variables = {name: json_or_text(typed) for name, typed in sent.variables.items()}
-        message = runs.Message(sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id)
+        message = runs.Submission(sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id)
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.
             submitted = await asyncio.shield(runs.submit(lambda: (self.open_door(), message)))

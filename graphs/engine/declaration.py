@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
 from graphs.engine.phrases import Phrase
@@ -41,14 +41,6 @@ class Role(StrEnum):
         return self is Role.STEP or self.is_sink
 
 
-class Handling(IntEnum):
-    """How much of a step's inputs can still be read in its output. Memory uses it to tell what a gate kept back."""
-
-    PASSES = 0  # it is an input, unchanged
-    QUOTES = 1  # it holds them among other things
-    REWORKS = 2
-
-
 def _no_ports(settings: Settings) -> Iterable[Port]:
     return ()
 
@@ -73,7 +65,8 @@ class NodeType:
     run: Callable[["Step"], Awaitable[Any]] | None = None
     starts_early: Callable[[Settings], bool] | None = None  # on its first input, not when all have ended
     holds_steps: bool = False  # it only runs other steps, so a run that resumes goes through it again
-    handling: Handling = Handling.REWORKS
+    # Memory uses these two to tell what a gate kept back, and what holds an error's text.
+    passes_on: bool = False  # its output is what came in, unchanged
     draws_on: Callable[[Settings], Iterable[str]] | None = None  # the inputs that its output is made of; None: all
 
     def input_ports(self, settings: Settings) -> dict[str, Port]:

@@ -36,6 +36,7 @@ class NodeFinished(OfStep):
     records: NotRequired[list[Value]]  # what the step wants remembered, as pairs of a key and a record
     digests: NotRequired[list[int]]  # the places of those that were made from earlier ones
     held: NotRequired[dict[str, str]]  # by wire, the side streams that a gate still holds
+    quoted: NotRequired[list[str]]  # the inputs that it printed whole
     holds_error: NotRequired[bool]  # its output was made from the text of an error
 
 

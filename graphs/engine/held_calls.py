@@ -34,7 +34,7 @@ class HeldCalls:
 
     def show_at_the_end(self, exposure: Exposure) -> None:
         """For the steps whose answer took another way than the gate."""
-        for step in [step for step in self._calls if exposure.reached_the_chat(step.at)]:
+        for step in [step for step in self._calls if step.at in exposure.reached_the_chat]:
             self._show(step)
 
     def _show(self, step: "Step") -> None:

@@ -1,17 +1,16 @@
 """Which step each value of a run came from. A value is named by the `at` of the execution that gave it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-
-from graphs.engine.declaration import Handling
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
 class Derivation:
-    """What one value was made of, and how."""
+    """What one value was made of."""
 
     sources: list[str]
-    handling: Handling
+    quoted: list[str]  # those of them that can be read in it, whole and unchanged
+    consulted: list[str] = field(default_factory=list)  # tools' results, of which a model passes on no error
 
 
 class Lineage:
@@ -21,56 +20,50 @@ class Lineage:
         self._derivations: dict[str, Derivation] = {}
         self._holding_errors = set(holding_errors)
 
-    def begin(self, name: str, sources: Iterable[str], handling: Handling) -> Derivation:
-        """Its sources may change until it is settled."""
-        self._derivations[name] = derivation = Derivation(list(sources), handling)
+    def begin(self, name: str, sources: list[str], unchanged: bool) -> Derivation:
+        """It may be amended until it is settled."""
+        self._derivations[name] = derivation = Derivation(sources[:], sources[:] if unchanged else [])
         return derivation
 
     def settle(self, name: str) -> None:
         if not self._holding_errors.isdisjoint(self._derivations[name].sources):
             self._holding_errors.add(name)
 
-    def derive(self, name: str, sources: Iterable[str], handling: Handling) -> None:
-        self.begin(name, sources, handling)
+    def derive(self, name: str, sources: list[str], unchanged: bool) -> None:
+        self.begin(name, sources, unchanged)
         self.settle(name)
 
     def fail(self, name: str) -> None:
         """The step's only value is now the sentence at its `error` output."""
-        self._derivations[name].handling = Handling.REWORKS
+        self._derivations[name].quoted.clear()
         self._holding_errors.add(name)
 
     def holds_error(self, name: str) -> bool:
         return name in self._holding_errors
 
-    def reaching(self, names: Iterable[str]) -> dict[str, Handling]:
-        """Every value that went into these, with the least that was done to it on any way there."""
-        reached: dict[str, Handling] = {}
-        pending = [(name, Handling.PASSES) for name in names]
+    def made_into(self, names: Iterable[str]) -> set[str]:
+        """These values, and every one that went into them."""
+        return self._follow(names, lambda derivation: derivation.sources + derivation.consulted)
+
+    def quoted_in(self, names: Iterable[str]) -> set[str]:
+        """These values, and every one that can be read in them."""
+        return self._follow(names, lambda derivation: derivation.quoted)
+
+    def _follow(self, names: Iterable[str], earlier: Callable[[Derivation], list[str]]) -> set[str]:
+        reached: set[str] = set()
+        pending = list(names)
         while pending:
-            name, handling = pending.pop()
-            if name in reached and reached[name] <= handling:
-                continue
-            reached[name] = handling
-            if derivation := self._derivations.get(name):
-                further = max(handling, derivation.handling)
-                pending += [(source, further) for source in derivation.sources]
+            name = pending.pop()
+            if name not in reached and name in self._derivations:
+                pending += earlier(self._derivations[name])
+            reached.add(name)
         return reached
 
 
 class Exposure:
     """Which steps' values a finished run showed, and which its gates kept back."""
 
-    def __init__(self, lineage: Lineage, shown: Iterable[str], held: Iterable[str]) -> None:
-        self._shown = lineage.reaching(shown)
-        self._held = lineage.reaching(held)
-
-    def kept_back(self, name: str) -> bool:
-        """A value may lead both to something held and to something shown, such as a reply and the verdict on it.
-
-        Then the way that changed it less decides. If both reworked it, nobody has seen it.
-        """
-        held, shown = self._held.get(name), self._shown.get(name, Handling.REWORKS)
-        return held is not None and (shown > held or shown is Handling.REWORKS)
-
-    def reached_the_chat(self, name: str) -> bool:
-        return name in self._shown and not self.kept_back(name)
+    def __init__(self, lineage: Lineage, shown: list[str], held: list[str]) -> None:
+        # A verdict on a held reply may be shown, but only the reply itself makes it seen.
+        self.kept_back = lineage.made_into(held) - lineage.quoted_in(shown)
+        self.reached_the_chat = lineage.made_into(shown) - self.kept_back

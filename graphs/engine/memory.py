@@ -31,7 +31,7 @@ class RunMemory:
         """Leaves out the answers that a gate kept back, and any digest that was made after one of them."""
         kept, with_gaps = [], set()
         for at, record in self._added:
-            if exposure.kept_back(at) or (record.is_digest and record.key in with_gaps):
+            if at in exposure.kept_back or (record.is_digest and record.key in with_gaps):
                 with_gaps.add(record.key)
             else:
                 kept.append((record.key, record.value))

@@ -1,6 +1,7 @@
 """What a run had done before it was interrupted, read from its journal. Everything is found by name, never by time."""
 
 from collections.abc import Iterable
+from itertools import accumulate
 
 from graphs.engine.events import Event, NodeFailed, NodeFinished
 from graphs.engine.values import Value
@@ -30,6 +31,8 @@ class Replay:
         self.sources: dict[str, dict[str, list[str]]] = {}
         self.holding_errors: set[str] = set()
         self.held_calls: dict[str, list[str]] = {}
+        # Steps that must be gone through again, because a graph that they called left something to restore.
+        self.to_revisit: set[str] = set()
         self.kept: dict[str, dict[str, Value]] = {}
         self.effects: set[str] = set()
         self.time = 0.0
@@ -49,6 +52,8 @@ class Replay:
         self.time = fields.get("time", self.time)
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))
+        if fields.get("records") or fields.get("held"):
+            self.to_revisit.update(accumulate(fields["at"].split("/")[:-1], "{}/{}".format))
         if event["event"] == "node_started":
             self.inputs[event["at"]] = event["inputs"]
             if "sources" in event:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from graphs.engine.declaration import ERROR, Handling, Outputs, Role
+from graphs.engine.declaration import ERROR, Outputs, Role
 from graphs.engine.delivery import Delivery, Part
 from graphs.engine.events import NodeFailed, NodeFinished, Order, PartEvent, outputs_of
 from graphs.engine.frames import Frame
@@ -49,7 +49,7 @@ class Scheduler:
         assert entry, "the checker demands an entry"
         sources = await self._read_values(frame)
         step = Step(self, frame, entry)
-        self.run.lineage.begin(step.at, [prefix], Handling.PASSES)  # a caller names the message by this prefix
+        self.run.lineage.begin(step.at, [prefix], unchanged=True)  # a caller names the message by this prefix
         step.report_start()
         frame.ended[entry] = await step.perform()
         self._report_end(step, frame.ended[entry])
@@ -84,7 +84,7 @@ class Scheduler:
         self.run.count_step()
         frame = outer.begin_pass(loop, index, given)
         at = frame.prefix.removesuffix("/")
-        self.run.lineage.derive(at, sources, Handling.QUOTES)
+        self.run.lineage.derive(at, sources, unchanged=True)
         self.run.emit({"event": "gave", "node": loop.id, "at": at, "time": self.run.clock(), "outputs": given})
         try:
             self._deliver(frame, [wire for wire in loop.wires_out if wire.per_pass], given, {})
@@ -181,7 +181,7 @@ class Scheduler:
     def _replayed(self, step: Step, ended: NodeFinished | NodeFailed) -> Outputs | None:
         if ended["event"] == "node_failed":
             return self._error_output(step, StepFailure(ended["error"]))
-        if step.node.type and step.node.type.holds_steps:
+        if (step.node.type and step.node.type.holds_steps) or step.at in self.run.replay.to_revisit:
             return None
         for key, text in ended.get("held", {}).items():
             wire = self.plan.wires[key]
@@ -191,6 +191,7 @@ class Scheduler:
         step.records = [
             Record(key, value, place in digests) for place, (key, value) in enumerate(ended.get("records", ()))
         ]
+        step.quote(ended.get("quoted", []))
         self._settle(step)
         return outputs_of(ended)
 
@@ -218,6 +219,8 @@ class Scheduler:
             event["records"] = [[record.key, record.value] for record in step.records]
         if digests := [place for place, record in enumerate(step.records) if record.is_digest]:
             event["digests"] = digests
+        if step.quoted_ports:
+            event["quoted"] = step.quoted_ports
         if self.run.lineage.holds_error(step.at):
             event["holds_error"] = True
         if held := {wire.id: "".join(part.tokens) for wire, part in step.parts.items() if not part.shown}:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphs.engine import limits
-from graphs.engine.declaration import Handling, Outputs
+from graphs.engine.declaration import Outputs
 from graphs.engine.delivery import Part, joined
 from graphs.engine.events import Event, NodeStarted, OfStep, Order, PartEvent, ToolCalled
 from graphs.engine.frames import Frame
@@ -14,7 +14,7 @@ from graphs.engine.lineage import Derivation
 from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
-from graphs.engine.relay import AnswerRelay
+from graphs.engine.subgraph_stream import SubgraphStream
 from graphs.engine.values import Value
 from graphs.engine.wires import T
 
@@ -62,6 +62,8 @@ class Step:
         self.settings = node.settings
         self.inputs, self._sources = frame.read(node)
         self._derivation: Derivation
+        self.quoted_ports: list[str] = []
+        self.calls_with_errors: set[str] = set()  # tool calls whose result holds the error of a called graph's step
         self.parts: dict[Wire, Part] = {}
         self.records: list[Record] = []  # for memory, kept if the step ends well
         self._token_wires: dict[str, list[Wire]] = {}
@@ -88,10 +90,15 @@ class Step:
         self.inputs = replay.inputs.get(self.at, self.inputs)
         self._sources = replay.sources.get(self.at, self._sources)
         sources = self._sources_at(self.node.draws_on)
-        self._derivation = self.run.lineage.begin(self.at, sources, self.node.type.handling)
+        self._derivation = self.run.lineage.begin(self.at, sources, self.node.type.passes_on)
         if calls := replay.held_calls.get(self.at):
             self.run.held_calls.hold(self, calls)
             self.run.held_calls.show_ungated()
+
+    def quote(self, ports: list[str]) -> None:
+        """Says that these inputs can be read in the step's output, whole and unchanged."""
+        self.quoted_ports = ports
+        self._derivation.quoted += self._sources_at(ports)
 
     def _sources_at(self, ports: Iterable[str]) -> list[str]:
         return [source for port in ports for source in self._sources.get(port, ())]
@@ -274,33 +281,48 @@ class Step:
         sources = derivation.sources if carries else self._sources_at(self._sources)
         returned = await self.scheduler.run_pass(self.frame, self.node, index, given, sources)
         if returned:
-            first_source = returned[0][0]
             if carries:
-                derivation.sources.clear()
-            derivation.sources.append(first_source)
+                derivation.sources, derivation.quoted = [], []
+            self._pass_on([returned[0][0]])
         return [value for _source, value in returned]
+
+    def _pass_on(self, sources: list[str]) -> None:
+        self._derivation.sources += sources
+        self._derivation.quoted += sources
 
     async def call(self, plan: Plan, message: Value, stream_to: str | None = None) -> str:
         """Runs another graph and returns its answer. Its sections join this message."""
         if len(self.scheduler.path) >= limits.CALL_DEPTH:
             raise Failure(_("Graphs call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
         port = stream_to or ""
-        relay = AnswerRelay(lambda text: self.stream(port, text), lambda: self.take_back(port))
+        stream = SubgraphStream(lambda text: self.stream(port, text), lambda: self.take_back(port))
         sections: set[str] = set()
 
         def route(event: PartEvent) -> None:
             if event["event"] != "part_reset" and event["kind"] == "section":
                 sections.add(event["part"])
-            (self.emit if event["part"] in sections else relay.take)(event)
+            (self.emit if event["part"] in sections else stream.take)(event)
 
         action = self.next_action()
         owner = self.owner
         prefix = f"{self.at}/" if stream_to else f"{owner.at}/{self.node.id}[{action.path}]/"
-        handling = Handling.PASSES if stream_to else Handling.REWORKS  # a tool's message is the model's own
-        self.run.lineage.derive(prefix, owner._sources_at(owner._sources), handling)
+        # A tool's message is the model's own.
+        self.run.lineage.derive(prefix, owner._sources_at(owner._sources), unchanged=bool(stream_to))
         called = type(self.scheduler)(self.run, plan, message, route, self)
+        failed = True
         try:
             await called.execute(prefix, action.order)
+            failed = False
         finally:
-            owner._derivation.sources += [part.source for part in called.delivery.answer_parts()]
+            sources = [part.source for part in called.delivery.answer_parts()]
+            if stream_to:
+                self._pass_on(sources)
+            else:
+                owner._consult(sources, failed)
         return joined(called.delivery.answer_parts())
+
+    def _consult(self, sources: list[str], failed: bool) -> None:
+        self._derivation.consulted += sources
+        tool_call = _inside.get()
+        if tool_call and (failed or any(map(self.run.lineage.holds_error, sources))):
+            self.calls_with_errors.add(tool_call.id)

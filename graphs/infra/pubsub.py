@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextvars import Context, copy_context
 from functools import partial
 from typing import Protocol
 
@@ -22,15 +23,15 @@ class Relay(Protocol):
     def forward(self, topic: str, notice: Notice, perishable: bool = False) -> None: ...
 
 
-_listeners: dict[str, dict[Listener, asyncio.AbstractEventLoop]] = {}
+_listeners: dict[str, dict[Listener, tuple[asyncio.AbstractEventLoop, Context]]] = {}
 relay: Relay | None = None  # None where one process does everything
 
 
 def subscribe(topic: str, listener: Listener) -> Callable[[], None]:
-    """Returns the function that ends the subscription."""
+    """Returns the function that ends the subscription. The listener keeps its own context, and so its language."""
     if relay and topic not in _listeners:
         relay.follow(topic, True)
-    _listeners.setdefault(topic, {})[listener] = asyncio.get_running_loop()
+    _listeners.setdefault(topic, {})[listener] = asyncio.get_running_loop(), copy_context()
 
     def unsubscribe() -> None:
         if _listeners.get(topic, {}).pop(listener, None) and not _listeners[topic]:
@@ -54,8 +55,8 @@ def publish(topic: str, notice: Notice) -> None:
 
 def deliver(topic: str, notice: Notice) -> None:
     """Tells the topic's listeners in this process alone."""
-    for listener, loop in list(_listeners.get(topic, {}).items()):
-        loop.call_soon_threadsafe(listener, notice)
+    for listener, (loop, context) in list(_listeners.get(topic, {}).items()):
+        loop.call_soon_threadsafe(listener, notice, context=context)
 
 
 def publish_on_commit(topic: str, notice: Notice) -> None:

@@ -67,7 +67,7 @@ def _unread() -> QuerySet[Document]:
 
 @transaction.atomic
 def _claim(document_id: int) -> Document | None:
-    """A file that is marked as being read was left by a process that died, since jobs for one file never overlap."""
+    """A file that is marked as being read was left by a process that died, or that stalled and was taken over."""
     if not _unread().filter(pk=document_id).update(state=Document.State.READING, touched_at=timezone.now()):
         return None
     Passage.objects.filter(document=document_id).delete()
@@ -79,7 +79,8 @@ class _Reading:
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.row = Document.objects.filter(pk=document.pk)
+        # Empty once the file is deleted, or claimed again: a reader that was taken over can then write nothing.
+        self.row = Document.objects.filter(pk=document.pk, touched_at=document.touched_at)
         self.remark = ""
         self.percent = 0
 
@@ -87,9 +88,8 @@ class _Reading:
         work = asyncio.create_task(self._read())
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-                progress = {"remark": self.remark, "percent": self.percent, "touched_at": timezone.now()}
-                if not await in_database(self.row.update, **progress):
-                    return  # it was deleted
+                if not await in_database(self.row.update, remark=self.remark, percent=self.percent):
+                    return
         finally:
             work.cancel()
         if error := work.exception():
@@ -121,13 +121,18 @@ class _Reading:
                 Passage(document=self.document, page=page, text=storable(text), vector=vector.tobytes())
                 for (page, text), vector in zip(batch, vectors, strict=True)
             ]
-            await in_database_slowly(Passage.objects.bulk_create, rows)
+            await in_database_slowly(self._store, rows)
             self.percent = 100 * (start + len(batch)) // len(passages)
         self.remark = ""
         if blank_pages:  # they may be scans
             listed = ", ".join(map(str, blank_pages[:PAGES_LISTED])) + ("…" if blank_pages[PAGES_LISTED:] else "")
             self.remark = str(_("Pages that yield no text: %(pages)s", pages=listed))
         return len(passages)
+
+    @transaction.atomic
+    def _store(self, passages: list[Passage]) -> None:
+        if self.row.select_for_update().values("pk").first():
+            Passage.objects.bulk_create(passages)
 
     def _waiting(self, text: Phrase | str, progress: float | None = None) -> None:
         self.remark = storable(str(text))

@@ -28,7 +28,7 @@ async def run(step: Step) -> Outputs:
             prompt.system = f"{prompt.system}\n\nSummary of the conversation so far:\n{memory.summary}".strip()
     reply = await work(step, prompt, streams=True)
     if memory:
-        memory.add(prompt.current)
+        memory.add(prompt.turn_to_remember())
     return {"output": reply}
 
 

@@ -1,6 +1,6 @@
 from functools import partial
 
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Code
@@ -24,5 +24,5 @@ NODE = NodeType(
     settings=(Code("question", _("Question"), "{{ input }}", verify=partial(check_template, known=("input",))),),
     glance="question",
     run=run,
-    handling=Handling.PASSES,
+    passes_on=True,
 )

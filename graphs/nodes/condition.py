@@ -1,6 +1,6 @@
 from functools import partial
 
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Line
@@ -32,6 +32,6 @@ NODE = NodeType(
     settings=(EXPRESSION,),
     glance="expression",
     run=run,
-    handling=Handling.PASSES,
+    passes_on=True,
     draws_on=lambda settings: ("input",),
 )

@@ -1,7 +1,7 @@
 import asyncio
 
 from graphs.engine import limits
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Number
@@ -24,5 +24,5 @@ NODE = NodeType(
     settings=(Number("seconds", _("Seconds"), 1, maximum=limits.RUN_SECONDS),),
     glance="seconds",
     run=run,
-    handling=Handling.PASSES,
+    passes_on=True,
 )

@@ -1,4 +1,4 @@
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Number
@@ -32,6 +32,6 @@ NODE = NodeType(
     glance="concurrency",
     run=run,
     holds_steps=True,
-    handling=Handling.PASSES,
+    passes_on=True,
     draws_on=lambda settings: (),  # only on what its passes return
 )

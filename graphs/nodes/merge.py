@@ -1,4 +1,4 @@
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice
@@ -24,5 +24,5 @@ NODE = NodeType(
     glance="mode",
     run=run,
     starts_early=lambda settings: settings["mode"] == "first",
-    handling=Handling.PASSES,
+    passes_on=True,
 )

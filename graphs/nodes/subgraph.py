@@ -1,4 +1,4 @@
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Reference
@@ -25,6 +25,6 @@ NODE = NodeType(
     glance="graph",
     run=run,
     holds_steps=True,
-    handling=Handling.PASSES,
+    passes_on=True,
     draws_on=lambda settings: (),  # only on the called graph's answer
 )

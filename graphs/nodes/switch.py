@@ -1,6 +1,6 @@
 from collections.abc import Iterable
 
-from graphs.engine.declaration import Handling, NodeType, Outputs, Settings
+from graphs.engine.declaration import NodeType, Outputs, Settings
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Line, Rows
@@ -30,6 +30,6 @@ NODE = NodeType(
     more_outputs=case_ports,
     settings=(Rows("cases", _("Cases"), columns=(Line("name", _("Name")), EXPRESSION), help=EXPRESSION.help),),
     run=run,
-    handling=Handling.PASSES,
+    passes_on=True,
     draws_on=lambda settings: ("input",),
 )

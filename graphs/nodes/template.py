@@ -1,12 +1,12 @@
 from collections.abc import Iterable
 
-from graphs.engine.declaration import Handling, NodeType, Outputs, Settings
+from graphs.engine.declaration import NodeType, Outputs, Settings
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.ports import Port, type_by_name
 from graphs.engine.settings import Code
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.templating import render, variables
+from graphs.nodes.support.templating import printed_variables, render_quoting, variables
 
 
 def verify(template: str) -> None:
@@ -15,19 +15,25 @@ def verify(template: str) -> None:
             raise Failure(_("“%(name)s” is reserved for a port. Name the variable “my_%(name)s”.", name=name))
 
 
-def names_read(settings: Settings) -> tuple[str, ...]:
-    try:
-        return variables(settings["template"])
-    except PassingFailure:  # checking the setting has reported it
-        return ()
-
-
 def variable_ports(settings: Settings) -> Iterable[Port]:
-    return (Port(name, RV) for name in names_read(settings) if name not in ("input", "data"))
+    try:
+        names = variables(settings["template"])
+    except PassingFailure:  # checking the setting has reported it
+        names = ()
+    return (Port(name, RV) for name in names if name not in ("input", "data"))
+
+
+def draws_on(settings: Settings) -> Iterable[str]:
+    try:
+        return printed_variables(settings["template"])
+    except Failure:
+        return ["input", "data", *(port.name for port in variable_ports(settings))]
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await render(step.settings["template"], step.inputs)}
+    text, quoted = await render_quoting(step.settings["template"], step.inputs)
+    step.quote(quoted)
+    return {"output": text}
 
 
 NODE = NodeType(
@@ -41,6 +47,5 @@ NODE = NodeType(
     settings=(Code("template", _("Template"), "{{ input }}", verify=verify),),
     glance="template",
     run=run,
-    handling=Handling.QUOTES,
-    draws_on=names_read,
+    draws_on=draws_on,
 )

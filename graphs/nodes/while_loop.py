@@ -1,6 +1,6 @@
 from functools import partial
 
-from graphs.engine.declaration import Handling, NodeType, Outputs
+from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Line, Number
@@ -47,5 +47,5 @@ NODE = NodeType(
     glance="condition",
     run=run,
     holds_steps=True,
-    handling=Handling.PASSES,
+    passes_on=True,
 )

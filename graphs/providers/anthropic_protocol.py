@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from graphs.engine.shapes import Malformed
+from graphs.engine.shapes import Malformed, as_shape
 from graphs.providers import api
-from graphs.providers.anthropic_shapes import Block, Delta, StreamEvent
+from graphs.providers.anthropic_shapes import READ, Block, Delta, StreamEvent, Typed
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Message, Reply, arguments_of
 
 DEFAULT_MAX_TOKENS = 8192  # the API has no default
+_INPUT_TOKENS = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
 _STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "invalid_request_error": 400}
 
 
@@ -47,7 +48,9 @@ async def chat(connection: Connection, body: dict[str, Any], listener: Listener)
     async with api.call(connection, "/messages", body) as response:
         async for lines in api.events(response, listener):
             for line in filter(None, lines):
-                reader.take(api.read(line, StreamEvent))
+                event = api.read(line, dict)
+                if as_shape(event, Typed).type in READ:
+                    reader.take(as_shape(event, StreamEvent))
         if not reader.ended:
             raise api.cut_off(connection)
         return reader.finish()
@@ -82,9 +85,9 @@ class _Reader:
             case "content_block_start" if event.content_block:
                 self.blocks[event.index] = event.content_block
             case "message_start":
-                self.reply.input_tokens = event.message.usage.all_input_tokens
+                self.reply.input_tokens = api.tokens_in(event.message.usage, *_INPUT_TOKENS)
             case "message_delta":
-                self.reply.output_tokens = event.usage.output_tokens or 0
+                self.reply.output_tokens = api.tokens_in(event.usage, "output_tokens")
                 self.reply.out_of_tokens = event.delta.stop_reason == "max_tokens"
             case "message_stop":
                 self.ended = True
@@ -99,7 +102,9 @@ class _Reader:
                 function = {"name": block.name, "arguments": block.arguments or "{}"}
                 self.reply.tool_calls.append({"id": block.id, "type": "function", "function": function})
             elif block.type == "thinking":
-                thinking.append({"type": block.type, "thinking": block.thinking, "signature": block.signature})
+                thinking.append(
+                    {"type": block.type, "thinking": block.thinking or "", "signature": block.signature or ""}
+                )
             elif block.type == "redacted_thinking":
                 thinking.append({"type": block.type, "data": block.data})
         if thinking and self.reply.tool_calls:
@@ -110,7 +115,7 @@ class _Reader:
         if delta.text:
             self.listener.text(delta.text)
         elif delta.thinking:
-            block.thinking += delta.thinking
+            block.thinking = (block.thinking or "") + delta.thinking
             self.listener.reasoning(delta.thinking)
         elif delta.signature:
             block.signature = delta.signature

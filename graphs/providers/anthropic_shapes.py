@@ -4,28 +4,23 @@ from typing import Any
 
 from msgspec import Struct, field
 
+READ = ("message_start", "content_block_start", "content_block_delta", "message_delta", "message_stop", "error")
 
-class Usage(Struct):
-    input_tokens: int | None = None
-    cache_read_input_tokens: int | None = None
-    cache_creation_input_tokens: int | None = None
-    output_tokens: int | None = None
 
-    @property
-    def all_input_tokens(self) -> int:
-        return sum(filter(None, (self.input_tokens, self.cache_read_input_tokens, self.cache_creation_input_tokens)))
+class Typed(Struct):
+    type: str
 
 
 class Started(Struct):
-    usage: Usage = field(default_factory=Usage)
+    usage: Any = None  # see `api.tokens_in`
 
 
 class Block(Struct):
     type: str
     id: str = ""
     name: str = ""
-    thinking: str = ""
-    signature: str = ""
+    thinking: str | None = None
+    signature: str | None = None
     data: str = ""  # of redacted thinking
     arguments: str = ""  # gathered from the deltas
 
@@ -44,5 +39,5 @@ class StreamEvent(Struct):
     message: Started = field(default_factory=Started)
     content_block: Block | None = None
     delta: Delta = field(default_factory=Delta)
-    usage: Usage = field(default_factory=Usage)
+    usage: Any = None
     error: dict[str, Any] = {}

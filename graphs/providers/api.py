@@ -85,6 +85,14 @@ def read(content: bytes, shape: Any) -> Any:
     return as_shape(value, shape)
 
 
+def tokens_in(usage: Any, *names: str) -> int:
+    """The sum of these counts. No answer fails over its usage, so one that cannot be read is none."""
+    try:
+        return sum(int(usage.get(name) or 0) for name in names) if isinstance(usage, dict) else 0
+    except (TypeError, ValueError, OverflowError):
+        return 0
+
+
 async def events(response: "ClientResponse", listener: Listener) -> AsyncIterator[list[bytes]]:
     """The data lines of a stream of server-sent events, as many at a time as have arrived."""
     unfinished: list[bytes] = []

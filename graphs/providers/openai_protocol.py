@@ -9,6 +9,8 @@ from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Message, Reply, ToolSpec, arguments_of
 from graphs.providers.openai_shapes import CallFragment, Chunk, ContentPart, Delta, Function
 
+_NO_DELTA = Delta()
+
 
 def body_for(connection: Connection, request: ChatRequest) -> dict[str, Any]:
     tools = [_tool(tool) for tool in request.tools]
@@ -82,12 +84,13 @@ class _Reader:
             code = chunk.error.get("code") if isinstance(chunk.error, dict) else None
             raise api.refusal(self.connection, chunk.error, code if isinstance(code, int) else 500)
         if chunk.usage:
-            self.reply.input_tokens = int(chunk.usage.prompt_tokens or 0)
-            self.reply.output_tokens = int(chunk.usage.completion_tokens or 0)
+            self.reply.input_tokens = api.tokens_in(chunk.usage, "prompt_tokens")
+            self.reply.output_tokens = api.tokens_in(chunk.usage, "completion_tokens")
         if not chunk.choices:
             return
         choice = chunk.choices[0]
-        if delta := choice.delta or choice.message:
+        delta = choice.message if choice.delta in (None, _NO_DELTA) else choice.delta
+        if delta:
             self._take_extras(delta)
             self._take_content(delta.content or delta.refusal or "")
         if choice.finish_reason:
@@ -118,7 +121,7 @@ class _Reader:
                 self.listener.reasoning(thought)
                 break  # some servers send both, with the same text
         self.details += delta.reasoning_details or ()
-        for fragment in delta.tool_calls or ():
+        for fragment in delta.tool_calls if isinstance(delta.tool_calls, list) else ():
             self._take_call(fragment)
 
     def _take_call(self, fragment: CallFragment) -> None:

@@ -5,6 +5,10 @@ from typing import Any
 from msgspec import Struct
 
 
+class Nothing(Struct, forbid_unknown_fields=True):
+    """An empty object, where an empty list is meant."""
+
+
 class Function(Struct):
     name: str | None = None
     arguments: Any = None  # a fragment of JSON text, or from some servers the whole object
@@ -27,7 +31,7 @@ class Delta(Struct):
     reasoning_content: Any = None
     reasoning: Any = None
     reasoning_details: list[Any] | None = None
-    tool_calls: list[CallFragment] | None = None
+    tool_calls: list[CallFragment] | Nothing | None = None
 
 
 class Choice(Struct):
@@ -36,14 +40,9 @@ class Choice(Struct):
     finish_reason: str | None = None
 
 
-class Usage(Struct):
-    prompt_tokens: float | None = None
-    completion_tokens: float | None = None
-
-
 class Chunk(Struct):
     choices: list[Choice] | None = None
-    usage: Usage | None = None
+    usage: Any = None  # see `api.tokens_in`
     error: Any = None
 
 

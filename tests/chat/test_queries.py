@@ -36,7 +36,9 @@ def test_a_message_in_the_editor(graph, ada):
     conversation = uuid4()
 
     def send():
-        return submitting.accept(access.draft_door(ada, graph.pk), submitting.Message(uuid4(), conversation, "Hi"))[0]
+        return submitting.accept(access.draft_door(ada, graph.pk), submitting.Submission(uuid4(), conversation, "Hi"))[
+            0
+        ]
 
     with statements("SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
         run = send()

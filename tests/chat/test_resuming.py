@@ -13,7 +13,7 @@ from django.utils import timezone
 from chat import runs
 from chat.journal import store
 from chat.models import Decision, JournalPage, MemoryRecord, Run
-from chat.runs import execution, job, resuming, steering
+from chat.runs import claiming, execution, job, steering
 from graphs.infra.database import in_database
 from graphs.infra.jobs import local
 from graphs.models import AllowedNetwork, LocalMcpServer
@@ -148,7 +148,7 @@ async def test_a_run_that_gets_no_further_is_given_up(tab, provider):
     provider.respond = lambda body: [Pause()]
     async with await tab(CHAT) as one:
         run = await one.say("go")
-        for attempt in range(resuming.MOST_STALLS + 1):
+        for attempt in range(claiming.MOST_STALLS + 1):
             await eventually(lambda attempt=attempt: len(provider.seen) > attempt)
             await crash_and_restart(run)
         assert "given up" in await one.ended("failed")
@@ -159,7 +159,7 @@ async def test_an_attempt_that_was_taken_over_can_write_nothing(tab, provider):
     async with await tab(CHAT) as one:
         run = await one.say("go")
         await one.hear("run", "old")
-        await in_database(resuming.claim, UUID(run))
+        await in_database(claiming.claim, UUID(run))
         await eventually(provider.seen[0].closed_early.is_set)
     assert not await in_database(store.append, [store.Page(UUID(run), 1, 99, [{"event": "note"}])])
 
@@ -256,10 +256,24 @@ async def test_a_watcher_follows_a_run_that_another_process_has_just_woken(tab):
         await one.hear("run", "Send go?")
         await at_rest(run)
     await in_database(Run.objects.update, status=Run.RUNNING)
-    await in_database(resuming.claim, UUID(run))
+    await in_database(claiming.claim, UUID(run))
     async with aclosing(runs.follow(UUID(run), lambda: 0)) as batches:
         assert (await anext(batches)).events[-1]["event"] == "run_resumed"
         assert await anext(batches) == ([], False)
+
+
+async def test_each_page_keeps_its_own_language_when_a_run_goes_on(stored, cookie):
+    url = (await in_database(stored, ASK, **ASK_NODES)).get_absolute_url()
+    async with (
+        Tab(url, f"{cookie}; django_language=ru") as russian,
+        Tab(url, cookie, conversation=russian.conversation) as english,
+    ):
+        await english.hear("edited")
+        run = await russian.say("go")
+        await english.hear("run", "Approve")
+        await at_rest(run)
+        await decide(english, run, "ask#1")
+        assert "Повторить" in await russian.ended() and "Retry" in await english.ended()
 
 
 async def test_a_waiting_run_can_be_stopped(tab):

@@ -5,6 +5,7 @@ import pytest
 from chat.journal.transcript import Transcript
 from graphs.engine.replay import Replay
 from graphs.engine.run import Durability, Question, Run
+from graphs.nodes.support.model import FAILED_CALL
 from tests.support.graphs import node
 from tests.support.provider import Pause, tool_call
 from tests.support.running import FAILS, Talk, World, constant, plan, text, wait, when
@@ -45,8 +46,27 @@ async def test_a_reply_that_is_shown_by_another_way_is_remembered(provider):
 async def test_a_shown_reply_is_remembered_though_a_remark_on_it_is_gated(provider):
     wires = AGENT + "agent.output>loud.input loud.output>out.input agent.output>reply.input model.llm>reply.llm "
     wires += "reply.output>other.input start.output>check.input check.true>other.event"
-    talk = Talk(wires, mem=BUFFER, loud=text("{{ input | upper }}"), check=when("false"), other=EXIT)
-    assert ((await talk.say()).answer, remembered(talk)) == ("ECHO: HI", ["echo: hi"])
+    talk = Talk(wires, mem=BUFFER, loud=text("{{ input }}!"), check=when("false"), other=EXIT)
+    assert ((await talk.say()).answer, remembered(talk)) == ("echo: hi!", ["echo: hi"])
+
+
+@pytest.mark.parametrize(
+    ("verdict", "expected"),
+    [
+        ("{% if 'echo' in input %}Blocked.{% else %}{{ input }}{% endif %}", []),
+        ("Refused: {{ input | length }} characters.", []),
+        ("Unchecked: {{ input }}", ["echo: hi"]),
+    ],
+)
+async def test_a_template_shows_a_reply_only_if_it_prints_it(provider, verdict, expected):
+    wires = AGENT + "agent.output>signed.input signed.output>out.input agent.output>check.input check.true>out.event "
+    wires += "check.false>verdict.input verdict.output>other.input"
+    talk = Talk(
+        wires, mem=BUFFER, signed=text("{{ input }} (bot)"), check=when("false"), verdict=text(verdict), other=EXIT
+    )
+    turn = await talk.say()
+    assert remembered(talk) == expected
+    assert len((await replayed(talk, turn.events))[0].memory) == len(expected)
 
 
 async def test_each_pass_is_remembered_or_not_by_its_own_gate(provider):
@@ -92,8 +112,9 @@ async def test_an_error_stays_out_of_history_however_it_was_reworded():
     assert history(talk) == "hi"
 
 
-async def test_an_answer_that_an_error_only_started_is_history():
-    talk = Talk("start.output>bad.input bad.error>t.input t.output>out.input", bad=FAILS, t=text("Try later."))
+@pytest.mark.parametrize("apology", ["Try later.", "{% if input %}Try later.{% endif %}"])
+async def test_an_answer_that_an_error_only_started_is_history(apology):
+    talk = Talk("start.output>bad.input bad.error>t.input t.output>out.input", bad=FAILS, t=text(apology))
     await talk.say()
     assert history(talk) == "Try later."
 
@@ -209,3 +230,32 @@ async def test_a_resumed_run_shows_the_calls_that_were_held_before(provider):
     before = turn.events[: turn.events.index(turn.of("node_finished", at="agent")[0]) + 1]
     _outcome, added = await replayed(talk, before)
     assert (shown_calls(before), shown_calls(before + added)) == ([], [("calculator", "42")])
+
+
+ASKS_HELPER = {"mem": BUFFER, "tool": node("tool_graph", graph="helper")}
+HELPER_CALL = tool_call("helper", {"message": "go"})
+
+
+@pytest.mark.parametrize("ending", ["bad.error>out.input", "bad.output>out.input"], ids=["answered", "failed"])
+async def test_an_agent_that_gets_past_a_graph_tools_error_is_remembered_without_it(provider, ending):
+    provider.script(HELPER_CALL)
+    provider.script("I could not.")
+    world = World({"helper": plan(f"start.output>bad.input {ending}", bad=FAILS)})
+    talk = Talk(AGENT + "tool.extension>agent.extensions agent.output>out.input", world, **ASKS_HELPER)
+    await talk.say()
+    assert "“bad” failed" in provider.requests[-1]["messages"][-1]["content"]
+    assert [message["content"] for message in talk.records[0][1]["messages"]][2:] == [FAILED_CALL, history(talk)]
+
+
+async def test_a_resumed_run_keeps_the_calls_and_the_memory_of_a_graph_tool(provider):
+    for script in ([HELPER_CALL], [SUM], ["42"], ["It is 42."]):
+        provider.script(*script)
+    world = World({"helper": plan(AGENT + CALC + "agent.output>out.input", **TOOLS)})
+    talk = Talk(GATED + "tool.extension>agent.extensions", world, check=when("true"), **ASKS_HELPER)
+    whole, events = await replayed(talk, [])
+    end = next(
+        place for place, event in enumerate(events) if (event["event"], event.get("at")) == ("node_finished", "agent")
+    )
+    resumed, added = await replayed(talk, events[: end + 1])
+    assert [name for name, _result in shown_calls(events[: end + 1] + added)] == ["helper", "calculator"]
+    assert (resumed.memory, len(whole.memory), len(provider.requests)) == (whole.memory, 2, 4)

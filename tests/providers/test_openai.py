@@ -162,3 +162,9 @@ async def test_a_bug_while_reading_a_reply_is_logged_and_not_blamed_on_the_provi
     monkeypatch.setattr("graphs.nodes.support.tags.TagSplitter.feed", lambda splitter, text: text + 1)
     assert "inside Provod" in (await run()).error
     assert "TypeError" in caplog.text
+
+
+@pytest.mark.parametrize("usage", [[], {}, {"prompt_tokens": "5"}, {"prompt_tokens": "many"}])
+async def test_empty_or_odd_extras_cost_no_answer(provider, usage):
+    provider.script(sse({"choices": [{"delta": {}, "message": {"content": "hi", "tool_calls": {}}}], "usage": usage}))
+    assert (await run()).answer == "hi"

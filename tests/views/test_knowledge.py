@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from graphs.documents import reading
 from graphs.infra import jobs
+from graphs.infra.database import in_database
 from graphs.knowledge import ingest
 from graphs.models import Document, MemberRole, Membership, Passage, own_team
 from graphs.providers import outbound
@@ -152,3 +153,13 @@ def test_an_outsider_sees_nothing_and_a_viewer_changes_nothing(client, base):
     Membership.objects.create(team=base.team, user=bob, role=MemberRole.VIEWER)
     assert {client.get(url).status_code for url in reads} == {200}
     assert {client.post(url).status_code for url in writes} == {403}
+
+
+def test_a_reader_that_was_taken_over_writes_nothing(upload, base, monkeypatch):
+    async def be_taken_over(name, content):
+        await in_database(ingest._claim, (await base.documents.aget()).pk)
+        return await reading.read_passages(name, content)
+
+    monkeypatch.setattr(ingest, "read_passages", be_taken_over)
+    upload({"a.txt": b"Text"})
+    assert (base.documents.get().state, Passage.objects.count()) == (Document.State.READING, 0)

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 from weakref import WeakValueDictionary
 
-from django.db import DatabaseError, InterfaceError, transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from graphs.infra.jobs.job import RETRY_SECONDS, Interrupted, Job
@@ -83,7 +83,7 @@ async def _do(job: Job, arguments: dict[str, Any]) -> None:
             await job.work(**arguments)
         except Interrupted:
             pass
-        except (DatabaseError, InterfaceError) as error:
+        except (OperationalError, InterfaceError) as error:
             logger.warning("The job %r lost the database, and will be tried again: %s", job.name, error)
             await asyncio.sleep(RETRY_SECONDS)
             continue

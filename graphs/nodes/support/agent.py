@@ -39,7 +39,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
             break
         message = {"role": "assistant", "content": said.text, "tool_calls": said.reply.tool_calls}
         prompt.current.append(message | ({"opaque": said.reply.opaque} if said.reply.opaque else {}))
-        prompt.current += await _call_all(step, offered, said.reply.tool_calls)
+        await _call_all(step, offered, said.reply.tool_calls, prompt)
         _unlock(offered, message)
     limit = step.settings["max_steps"]
     raise Failure(
@@ -59,14 +59,15 @@ def _unlock(offered: dict[str, Tool], message: Message) -> None:
             offer(offered, tool.unlocks)
 
 
-async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]]) -> list[Message]:
-    results = await step.together(
-        partial(_call, step, step.next_action(), offered, **call["function"]) for call in calls
-    )
-    return [
-        {"role": "tool", "tool_call_id": call["id"], "content": result}
-        for call, result in zip(calls, results, strict=True)
-    ]
+async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]], prompt: Prompt) -> None:
+    """Makes the calls at once, and adds their results to the prompt."""
+    actions = [(step.next_action(), call) for call in calls]
+    results = await step.together(partial(_call, step, action, offered, **call["function"]) for action, call in actions)
+    for (action, call), result in zip(actions, results, strict=True):
+        message = {"role": "tool", "tool_call_id": call["id"], "content": result}
+        prompt.current.append(message)
+        if action.id in step.owner.calls_with_errors:
+            prompt.holding_errors.append(message)
 
 
 async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str, arguments: str) -> str:

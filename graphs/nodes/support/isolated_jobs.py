@@ -81,7 +81,7 @@ def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
 
 def render(template: str, names: dict[str, Value], context: str) -> str:
     if context == "text":
-        return _PLAIN.render_str(template, None, **_sealed(names))
+        return _within_limit(_PLAIN.render_str(template, None, **_sealed(names)))
     # Each printed value is marked first, and escaped once it is known where it stands.
     values: list[Value] = []
     mark = secrets.token_hex(8)
@@ -108,7 +108,25 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
             raise ValueError(f"“{value}” cannot be part of a path")  # escaped or not, it would lead elsewhere
         else:
             pieces[place] = quote(as_text(value), safe="")
-    return "".join(pieces)
+    return _within_limit("".join(pieces))
+
+
+def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:
+    """The text, and the names whose values were printed whole."""
+    printed: set[str] = set()
+
+    def note(value: Value) -> str:
+        printed.add(text := as_text(value))
+        return text
+
+    result = _within_limit(_environment(note).render_str(template, None, **_sealed(names)))
+    return result, [name for name, value in names.items() if as_text(value) in printed]
+
+
+def _within_limit(text: str) -> str:
+    if len(text) > limits.VALUE_CHARS:
+        raise ValueError(f"the result is longer than the limit of {limits.VALUE_CHARS} characters")
+    return text
 
 
 def holds(expression: str, names: dict[str, Value]) -> bool:
@@ -124,19 +142,18 @@ def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
     return [f"{error.json_path}: {error.message[:200]}" for error in validator.iter_errors(value)][:5]
 
 
-JOBS: dict[str, Callable[..., Value]] = {job.__name__: job for job in (parse, render, holds, schema_faults)}
+JOBS: dict[str, Callable[..., Value]] = {
+    job.__name__: job for job in (parse, render, render_quoting, holds, schema_faults)
+}
 
 
 def _answer(job: str, arguments: list[Value]) -> tuple[bool, Value]:
     try:
-        result = JOBS[job](*arguments)
+        return True, JOBS[job](*arguments)
     except MemoryError:
         raise
     except Exception as error:
         return False, str(getattr(error, "message", error))[:300]
-    if isinstance(result, str) and len(result) > limits.VALUE_CHARS:
-        return False, f"the result is longer than the limit of {limits.VALUE_CHARS} characters"
-    return True, result
 
 
 def main(seconds: int, megabytes: int) -> None:

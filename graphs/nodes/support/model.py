@@ -18,6 +18,8 @@ from graphs.providers import builtin
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec
 
+FAILED_CALL = "Error: the call failed."
+
 LLM_PORT = Port("llm", link=WireType.LINK_LLM, required=True)
 PROMPT_PORTS = (Port("input", RV), Port("system", V))
 STREAM_PORTS = (Port(OUTPUT, RVT), Port(THINKING, T, title=_("Thinking")))
@@ -52,6 +54,11 @@ class Prompt:
     system: str
     current: list[Message]
     earlier: list[list[Message]] = field(default_factory=list)  # whole turns, which may be dropped
+    holding_errors: list[Message] = field(default_factory=list)  # those of `current` that hold a step's error
+
+    def turn_to_remember(self) -> list[Message]:
+        """A call needs its result, but no step's error enters memory."""
+        return [each | {"content": FAILED_CALL} if each in self.holding_errors else each for each in self.current]
 
     def messages(self) -> list[Message]:
         system = [{"role": "system", "content": self.system}] if self.system else []

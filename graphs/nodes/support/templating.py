@@ -13,6 +13,8 @@ from graphs.nodes.support.isolation import Rejected, isolated, isolated_now
 # Where the text will stand, which decides how a value printed into it is escaped.
 Context = Literal["text", "url", "form", "json"]
 
+_CONDITION = re.compile(r"(\{%[-+]?\s*(?:el)?if)\b[^%]*%\}")
+
 
 def variables(template: str) -> tuple[str, ...]:
     """The names that a template reads, in the order in which they first appear."""
@@ -20,6 +22,11 @@ def variables(template: str) -> tuple[str, ...]:
     if isinstance(parsed, tuple):
         return parsed
     raise Failure(parsed)
+
+
+def printed_variables(template: str) -> tuple[str, ...]:
+    """Those that can reach its text, and do not only choose a branch."""
+    return variables(_CONDITION.sub(r"\1 true %}", template))
 
 
 @lru_cache(maxsize=limits.NODES)
@@ -48,6 +55,11 @@ def check_expression(expression: str, known: tuple[str, ...]) -> None:
 
 async def render(template: str, names: dict[str, Value], context: Context = "text") -> str:
     return await _evaluate("render", template, names, context) if "{" in template else template
+
+
+async def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:
+    """The text, and the names whose values were printed whole."""
+    return await _evaluate("render_quoting", template, names) if "{" in template else (template, [])
 
 
 async def holds(expression: str, names: dict[str, Value]) -> bool:

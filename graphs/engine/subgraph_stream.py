@@ -14,7 +14,7 @@ class _Piece:
     ended: bool = False
 
 
-class AnswerRelay:
+class SubgraphStream:
     def __init__(self, write: Callable[[str], None], take_back: Callable[[], None]) -> None:
         self._write = write
         self._take_back = take_back

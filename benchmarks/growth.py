@@ -11,7 +11,7 @@ import aiohttp
 from benchmarks import measure, rig
 from tests.support.graphs import document, node
 from tests.support.remote import Account
-from tests.support.server import Installation
+from tests.support.server import Installation, mebibytes
 
 LOOP = "items.data>each.input each.item>pass.input pass.output>each.next each.output>out.input start.output>each.event"
 
@@ -58,9 +58,9 @@ async def measure_all(provider: str) -> AsyncIterator[dict[str, float]]:
         with rig.provod(provider) as site:
             async with Account(site.server.url) as ada:
                 await rig.run_seconds(await ada.chat(site.graph))
-                base, results = rig.mebibytes(site.server, "VmHWM"), []
+                base, results = mebibytes(site.server, "VmHWM"), []
                 for size in (usual, usual * 10):
-                    results.append((await work(site, ada, size), rig.mebibytes(site.server, "VmHWM") - base))
+                    results.append((await work(site, ada, size), mebibytes(site.server, "VmHWM") - base))
         (short, little), (long, much) = results
         name = f"{work.__name__.replace('_', ' ')}, {usual} to {usual * 10}"
         yield {
@@ -74,4 +74,4 @@ async def measure_all(provider: str) -> AsyncIterator[dict[str, float]]:
             for done in range(20, 10_001, 20):
                 await asyncio.gather(*(measure.one_chat(source, 5, 0) for _chat in range(20)))
                 if done in (1_000, 5_000, 10_000):
-                    yield {f"memory after {done} runs, MiB": rig.mebibytes(site.server)}
+                    yield {f"memory after {done} runs, MiB": mebibytes(site.server)}

@@ -20,7 +20,10 @@ def framed(text: str) -> bytes:
 async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     try:
         while True:
-            length = re.search(rb"(?i)content-length: *(\d+)", await reader.readuntil(b"\r\n\r\n"))
+            head = await reader.readuntil(b"\r\n\r\n")
+            if not head.startswith(b"POST /v1/chat/completions"):
+                return writer.close()
+            length = re.search(rb"(?i)content-length: *(\d+)", head)
             request = json.loads(await reader.readexactly(int(length[1])))
             count, gap = map(int, request["messages"][-1]["content"].split())
             writer.write(HEAD + framed(CHUNK % '"delta":{"role":"assistant","content":""}'))

@@ -1,14 +1,12 @@
 """A real Provod on loopback with a scripted provider, and the two ways of talking to it."""
 
 import json
-import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
@@ -54,10 +52,6 @@ def chain(steps: int) -> dict:
         f"{source}.output>{target}.input" for source, target in zip(["start", *names], [*names, "out"], strict=True)
     )
     return document(wires, **{name: node("merge", mode="first") for name in names})
-
-
-def mebibytes(process: subprocess.Popen, kind: str = "VmRSS") -> float:
-    return int(re.search(rf"{kind}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
 
 
 async def run_seconds(chat: Chat, message: str = "5 0", repeats: int = 5) -> float:

@@ -1,6 +1,6 @@
 """Provod's whole server against LangGraph as a bare library, in one run: `make bench`. Linux only.
 
-ARGS may name some of: compare, start, load, growth, cluster.
+ARGS may name some of: upload, compare, start, load, growth, cluster.
 """
 
 import asyncio
@@ -15,9 +15,9 @@ from urllib.request import urlopen
 
 import aiohttp
 
-from benchmarks import growth, measure, rig
+from benchmarks import growth, measure, rig, upload
 from tests.support.remote import Account
-from tests.support.server import Installation, until
+from tests.support.server import Installation, mebibytes, until
 from tests.support.services import Services, free_port, listening
 
 YARDSTICK = Path(__file__).parents[1] / ".venv/bench/bin/python"
@@ -73,7 +73,7 @@ async def start(provider: str) -> None:
         async with Account(site.server.url) as ada:
             await ada.get(f"/graphs/{site.graph}/")
             await rig.run_seconds(await ada.chat(site.graph))
-        show({"idle memory after a page and a few chats, MiB": rig.mebibytes(site.server)})
+        show({"idle memory after a page and a few chats, MiB": mebibytes(site.server)})
 
 
 async def load(provider: str) -> None:
@@ -81,9 +81,9 @@ async def load(provider: str) -> None:
         async with Account(site.server.url) as ada:
             api = measure.over_http(ada.http, f"{ada.url}/v1", site.graph, site.token)
             await measure.one_chat(api, 5, 0)
-            before = rig.mebibytes(site.server)
+            before = mebibytes(site.server)
             idle = [await ada.chat(site.graph) for _socket in range(1_000)]
-            show({"1,000 idle sockets: KiB each": (rig.mebibytes(site.server) - before) * 1024 / len(idle)})
+            show({"1,000 idle sockets: KiB each": (mebibytes(site.server) - before) * 1024 / len(idle)})
             show(
                 {
                     "1,000 idle sockets: first token, ms": await measure.first_token(
@@ -130,7 +130,11 @@ async def grow(provider: str) -> None:
         show(figures)
 
 
-PARTS = {"compare": compare, "start": start, "load": load, "growth": grow, "cluster": cluster}
+async def uploads(provider: str) -> None:
+    show(await upload.measure_all(provider))
+
+
+PARTS = {"upload": uploads, "compare": compare, "start": start, "load": load, "growth": grow, "cluster": cluster}
 
 if __name__ == "__main__":
     with rig.provider() as url:

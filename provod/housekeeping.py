@@ -12,7 +12,7 @@ from django.utils import timezone
 from chat.models import Conversation, JournalPage, Run
 from chat.origins import ORIGINS
 from graphs.infra.database import in_database_slowly
-from graphs.models import Invitation, Tally
+from graphs.models import Document, Invitation, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ def clear_out() -> None:
     Tally.objects.filter(expires_at__lt=now).delete()
     Invitation.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
+    Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1)).delete()
     if settings.TRACE_DAYS:
         ended = Run.objects.exclude(status__in=Run.UNFINISHED)
         old = ended.filter(started_at__lt=now - timedelta(days=settings.TRACE_DAYS))

@@ -9,54 +9,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from daphne.http_protocol import HTTPFactory, WebRequest
 from daphne.server import Server, twisted_loop
 from django.conf import settings
 from twisted.internet import reactor
 
 from provod import lifecycle
 from provod.asgi import application
+from provod.request_bodies import SpoolingFactory, with_spooled_bodies
 
 SOCKET_MESSAGE_BYTES = 2_000_000
-BODY_BYTES = 200_000_000
 SLOW_READER_SECONDS = 0.05
-
-
-class BoundedRequest(WebRequest):
-    """Daphne spools a whole body to disk before Django may refuse it."""
-
-    received = 0
-
-    def gotLength(self, length: int | None) -> None:
-        super().gotLength(length)
-        self._refuse_past_limit(length or 0)
-
-    def handleContentChunk(self, data: bytes) -> None:
-        self.received += len(data)
-        self._refuse_past_limit(self.received)
-        super().handleContentChunk(data)
-
-    def _refuse_past_limit(self, size: int) -> None:
-        if size > BODY_BYTES:
-            text = b"The request is larger than the limit of %d MB." % (BODY_BYTES // 10**6)
-            head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n" % len(
-                text
-            )
-            self.channel.transport.write(head + text)
-            self.channel.transport.loseConnection()
-
-
-class BoundedFactory(HTTPFactory):
-    def buildProtocol(self, address: Any) -> Any:
-        protocol = super().buildProtocol(address)
-        protocol.requestFactory = BoundedRequest
-        return protocol
 
 
 class ProvodServer(Server):
     def run(self) -> None:
         self.endpoints: list[str] = []  # it adopts a socket that is already bound
         super().run()
+
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        return super().create_application(protocol, scope | {"spooled": getattr(protocol, "spooled", None)})
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         """Waits for a slow reader. Daphne by itself would buffer for it without bound."""
@@ -80,7 +51,7 @@ def _warm_up() -> None:
 
 def run_daphne(listener: socket.socket, works: bool) -> None:
     server = ProvodServer(
-        application,
+        with_spooled_bodies(application),
         endpoints=["adopted"],
         signal_handlers=False,
         root_path=settings.FORCE_SCRIPT_NAME or "",
@@ -95,7 +66,7 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
     def listen() -> Iterator[None]:
         threading.Thread(target=_warm_up, daemon=True).start()
         with listener:
-            port = reactor.adoptStreamPort(listener.fileno(), listener.family, BoundedFactory(server))
+            port = reactor.adoptStreamPort(listener.fileno(), listener.family, SpoolingFactory(server))
         yield
         port.stopListening()
 

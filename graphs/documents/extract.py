@@ -1,7 +1,7 @@
 """Reads a file's text, page by page.
 
 It runs as a process of its own, `python -m graphs.documents.extract SUFFIX`, with the file on standard input, because a
-hostile PDF can take any amount of time and memory.
+hostile PDF can take any amount of time and memory. It prints a line of JSON about the file, then one for each passage.
 """
 
 import io
@@ -107,9 +107,13 @@ def main(suffix: str) -> None:
     logging.disable()
     with memory_limit(MEGABYTES):
         try:
-            json.dump(extract(suffix, sys.stdin.buffer.read())._asdict(), sys.stdout)
+            passages, blank_pages = extract(suffix, sys.stdin.buffer.read())
         except Unreadable as error:
-            json.dump({"cause": error.args[0]}, sys.stdout)
+            print(json.dumps({"cause": error.args[0]}))
+            return
+        print(json.dumps({"count": len(passages), "blank_pages": blank_pages}))
+        for passage in passages:
+            print(json.dumps(passage))
 
 
 if __name__ == "__main__":

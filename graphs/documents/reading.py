@@ -3,10 +3,13 @@
 import asyncio
 import json
 import subprocess
-from contextlib import closing
+import tempfile
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, closing
 from pathlib import PurePath
+from typing import IO, NamedTuple
 
-from graphs.documents.extract import MEGABYTES, Extracted
+from graphs.documents.extract import MEGABYTES
 from graphs.engine.phrases import Failure, _
 from graphs.helpers.launcher import Helper, OverLimit
 
@@ -22,26 +25,35 @@ CAUSES = {
 }
 
 
-async def read_passages(name: str, content: bytes) -> Extracted:
-    """Raises Failure."""
-    helper = Helper("graphs.documents.extract", PurePath(name).suffix.lower())
-    try:
-        return await asyncio.to_thread(_exchange, helper, content)
-    except OverLimit as failure:
-        raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
-    finally:
-        helper.kill()  # also when the file is deleted, or the server stops
+class Passages(NamedTuple):
+    total: int
+    blank_pages: list[int]
+    each: Iterator[tuple[int | None, str]]  # a page and a text, read from disk as they are asked for
 
 
-def _exchange(helper: Helper, content: bytes) -> Extracted:
+@asynccontextmanager
+async def read_passages(name: str, file: IO[bytes]) -> AsyncIterator[Passages]:
+    """Neither the file nor its text is ever in this process's memory whole. Raises Failure."""
+    with tempfile.TemporaryFile() as output:
+        helper = Helper("graphs.documents.extract", PurePath(name).suffix.lower(), stdin=file, stdout=output)
+        try:
+            await asyncio.to_thread(_wait_for, helper)
+        except OverLimit as failure:
+            raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
+        finally:
+            helper.kill()  # also when the file is deleted, or the server stops
+        output.seek(0)
+        about = json.loads(output.readline())
+        if "cause" in about:
+            raise Failure(CAUSES[about["cause"]])
+        yield Passages(about["count"], about["blank_pages"], ((page, text) for page, text in map(json.loads, output)))
+
+
+def _wait_for(helper: Helper) -> None:
     with closing(helper):
         try:
-            output, _errors = helper.communicate(content, SECONDS)
+            failed = helper.wait(SECONDS)
         except subprocess.TimeoutExpired:
             raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
-        if helper.returncode:
+        if failed:
             raise helper.cause_of_death(megabytes=MEGABYTES)
-    result = json.loads(output)
-    if "cause" in result:
-        raise Failure(CAUSES[result["cause"]])
-    return Extracted(result["passages"], result["blank_pages"])

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
+from typing import IO
 
 from graphs.engine.phrases import Failure, PassingFailure, Phrase, _
 from graphs.helpers.limits import OUT_OF_MEMORY, OUT_OF_TIME
@@ -30,17 +31,24 @@ class HelperDied(PassingFailure):
 
 
 class Helper(subprocess.Popen[bytes]):
-    """A module of Provod's, run with pipes to its input and output. It gets none of the server's secrets unasked."""
+    """A module of Provod's, run as a process. It gets none of the server's secrets unasked."""
 
-    def __init__(self, module: str, *arguments: object, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        module: str,
+        *arguments: object,
+        environment: Mapping[str, str] | None = None,
+        stdin: IO[bytes] | int = subprocess.PIPE,
+        stdout: IO[bytes] | int = subprocess.PIPE,
+    ) -> None:
         self._module = module
         self._dismissed = False  # we killed it, so its death is no news
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (a pipe would fill, and stall the helper)
         try:
             super().__init__(
                 [sys.executable, "-P", "-m", module, *map(str, arguments)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdin=stdin,
+                stdout=stdout,
                 stderr=self._errors,
                 env=environment or {},
                 start_new_session=True,  # Ctrl-C is for the server to handle
@@ -57,9 +65,9 @@ class Helper(subprocess.Popen[bytes]):
         """Ends the process, if it has not ended, and lets go of its files."""
         self.kill()
         self.wait()
-        for file in (self.stdin, self.stdout, self._errors):
+        for file in filter(None, (self.stdin, self.stdout, self._errors)):
             with suppress(BrokenPipeError):
-                file.close()  # type: ignore[union-attr]
+                file.close()
 
     def cause_of_death(self, seconds: float = 0, megabytes: int = 0) -> Failure:
         """For a helper that has closed its output with no answer, given the limits that it set on itself."""

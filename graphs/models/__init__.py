@@ -1,6 +1,6 @@
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
-from graphs.models.knowledge import Document, KnowledgeBase, Passage
+from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
 from graphs.models.sharing import ApiToken, Invitation, Publication, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
@@ -26,6 +26,7 @@ __all__ = [
     "Share",
     "Tally",
     "Team",
+    "UploadPiece",
     "Version",
     "own_team",
 ]

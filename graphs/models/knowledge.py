@@ -22,7 +22,10 @@ class KnowledgeBase(models.Model):
 
 
 class Document(models.Model):
+    """An uploaded file. Its bytes are kept until it has been read, so that any machine can read it."""
+
     class State(models.TextChoices):
+        ARRIVING = "arriving"  # its pieces are still being stored
         WAITING = "waiting"
         READING = "reading"
         READY = "ready"
@@ -30,13 +33,20 @@ class Document(models.Model):
 
     base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
-    content = models.BinaryField()  # until it has been read, so that any machine can read it
+    content = models.BinaryField(default=b"")  # where 0.1.0 kept the bytes, whole
     language = models.CharField(max_length=10, default="en")  # the uploader's, for the remark
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING, db_index=True)
     remark = models.TextField(blank=True)  # what is going on, or what went wrong
     percent = models.PositiveSmallIntegerField(default=0)
     passage_count = models.PositiveIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
+
+
+class UploadPiece(models.Model):
+    """A stretch of a document's bytes, small enough that storing it holds up no other write."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="pieces")
+    content = models.BinaryField()
 
 
 class Passage(models.Model):

@@ -24,6 +24,7 @@ logger = logging.getLogger(__name__)
 
 PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 LONGEST_PAUSE = 60
+WRONG_MODEL = (400, 403, 404, 422, 501)  # how servers say that a model cannot do what was asked
 STREAM_BYTES = 200_000_000
 UNHURRIED_STREAMS = 10
 GATHERING_PER_STREAM = 0.002  # seconds

@@ -8,10 +8,14 @@ def uploaded(request: HttpRequest, limit: int) -> bytes:
     file = request.FILES.get("file")
     if not isinstance(file, UploadedFile):
         raise Failure(_("Choose a file."))
-    return content_of(file, limit)
-
-
-def content_of(file: UploadedFile, limit: int) -> bytes:
-    if (file.size or 0) > limit:
-        raise Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
+    check_size(file, limit)
     return file.read()
+
+
+def check_size(file: UploadedFile, limit: int) -> None:
+    if (file.size or 0) > limit:
+        raise too_large(limit)
+
+
+def too_large(limit: int) -> Failure:
+    return Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))

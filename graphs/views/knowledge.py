@@ -14,7 +14,7 @@ from graphs.models import Document, KnowledgeBase, MemberRole
 from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
-from graphs.views.files import content_of
+from graphs.views.files import check_size
 from graphs.views.forms import KnowledgeForm
 
 TRIAL_PASSAGES = 5
@@ -31,7 +31,7 @@ def bases(request: Request, team_id: int) -> HttpResponse:
 
 def base(request: Request, base_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id)
-    documents = list(found.documents.defer("content").order_by("-pk"))
+    documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
     context = {
         "team": access.team(request.user, found.team_id),
         "base": found,
@@ -48,7 +48,8 @@ def upload(request: Request, base_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     for file in request.FILES.getlist("files"):
         try:
-            ingest.add(found, str(file), content_of(file, ingest.FILE_BYTES))
+            check_size(file, ingest.FILE_BYTES)
+            ingest.add(found, str(file), file)
         except Failure as failure:
             messages.error(request, f"{file}: {failure}")
     return redirect(found)
@@ -57,7 +58,7 @@ def upload(request: Request, base_id: int) -> HttpResponse:
 @require_POST
 def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    ingest.retry(found, document_id)
+    ingest.retry(found.documents.filter(pk=document_id))
     return redirect(found)
 
 

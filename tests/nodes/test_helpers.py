@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 
 import pytest
 
@@ -20,8 +21,8 @@ def doomed(monkeypatch):
     """The next helpers each get one of the signals in this list."""
     signals = []
 
-    def start(*arguments):
-        helper = Helper(*arguments)
+    def start(*arguments, **options):
+        helper = Helper(*arguments, **options)
         if signals:
             os.kill(helper.pid, signals.pop())
         return helper
@@ -43,7 +44,7 @@ async def test_a_death_is_named_and_logged(doomed, caplog, number, cause):
     with pytest.raises(Failure, match=cause):
         await isolation.isolated("holds", "true", {})
     with pytest.raises(Failure, match=cause):
-        await reading.read_passages("a.txt", b"Text")
+        await reading.read_passages("a.txt", subprocess.DEVNULL).__aenter__()
     assert caplog.text.count(f"ended with {-number}") == 3
 
 

@@ -32,6 +32,7 @@ async def test_an_approval_wakes_a_run_in_a_worker_which_sigterm_lets_end(instal
 
 
 UPLOADS = """
+from io import BytesIO
 from django.contrib.auth.models import User
 from graphs.knowledge import ingest
 base, _made = User.objects.get().home_team.knowledge_bases.get_or_create(name="Documents", connection="default")
@@ -47,9 +48,9 @@ def test_a_worker_reads_uploads_whether_or_not_they_were_queued(installation, se
     installation.command("migrate")
     installation.add_users("ada")
     shell("base.documents.create(name='restored.txt', content=b'From a backup')")
-    shell("ingest.add(base, 'early.txt', b'Queued, and recovered as well')")
+    shell("ingest.add(base, 'early.txt', BytesIO(b'Queued, and recovered as well'))")
     worker = installation.worker()
-    shell("ingest.add(base, 'late.txt', b'Queued')")
+    shell("ingest.add(base, 'late.txt', BytesIO(b'Queued'))")
     states = "print(*(f'{each.state}:{each.passages.count()}' for each in base.documents.all()))"
     until(lambda: shell(states) == ["ready:1"] * 3, 90)
     worker.terminate()

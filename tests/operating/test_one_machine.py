@@ -1,14 +1,17 @@
 """The real server on its own: crashes, stops, slow readers, backups."""
 
 import asyncio
+import io
 import re
+import sys
 
+import aiohttp
 import pytest
 
 from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Pause
 from tests.support.remote import Account, answers_in
-from tests.support.server import Installation
+from tests.support.server import Installation, mebibytes, unavailable
 from tests.support.sockets import eventually
 
 APPROVED = "start.output>first.input model.llm>first.llm first.output>ask.input"
@@ -96,6 +99,28 @@ async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(si
                 if (ended := ended + ('class=\\"ending\\"' in frame)) == 8:
                     break
     assert tokens < 8_000_000
+
+
+async def test_a_large_upload_takes_little_memory_whoever_sends_it(site):
+    if sys.platform != "linux":
+        unavailable("Peak memory is read from /proc.")
+
+    def form(megabytes):
+        data = aiohttp.FormData()
+        data.add_field("files", io.BytesIO(bytes(megabytes * 10**6)), filename="zeros.txt")
+        return data
+
+    async with Account(site.url) as ada, aiohttp.ClientSession() as stranger:
+        team = re.search(r"/teams/\d+/", await ada.get("/"))[0]
+        page = await ada.post(f"{team}knowledge/", data={"name": "Large", "connection": "default"})
+        base = re.search(r"/knowledge/\d+/", page)[0]
+        before = mebibytes(site.server, "VmHWM")
+        async with stranger.post(f"{site.url}{base}upload/", data=form(150)) as response:
+            assert response.status == 403
+        await ada.post(f"{base}upload/", data=form(49))
+        while "not UTF-8" not in await ada.get(base):
+            await asyncio.sleep(0.2)
+    assert mebibytes(site.server, "VmHWM") - before < 40
 
 
 def test_check_deploy_is_clean_behind_tls(installation):

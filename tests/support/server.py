@@ -31,6 +31,11 @@ def until(condition, seconds=30):
     return result
 
 
+def mebibytes(process, kind="VmRSS"):
+    """Its memory now, or with "VmHWM" at its peak. Linux only."""
+    return int(re.search(rf"{kind}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+
+
 def new_database(url, like="template1"):
     """The URL of a new database on the same PostgreSQL server: an empty one, or a copy."""
     name = f"provod_{uuid4().hex}"

@@ -7,8 +7,8 @@ from django.urls import reverse
 from graphs.documents import reading
 from graphs.infra import jobs
 from graphs.infra.database import in_database
-from graphs.knowledge import ingest
-from graphs.models import Document, MemberRole, Membership, Passage, own_team
+from graphs.knowledge import indexing, ingest
+from graphs.models import Document, MemberRole, Membership, Passage, UploadPiece, own_team
 from graphs.providers import outbound
 from graphs.services import TeamServices
 from tests.knowledge.files import pdf, word
@@ -92,11 +92,11 @@ def test_pages_with_no_text_are_named(upload):
 
 
 def test_a_file_deleted_while_it_is_read_leaves_nothing(upload, base, monkeypatch, caplog):
-    async def delete_and_read(name, content):
+    async def delete_and_embed(self, passages, embed=indexing.Indexing._embed):
         await base.documents.all().adelete()
-        return await reading.read_passages(name, content)
+        await embed(self, passages)
 
-    monkeypatch.setattr(ingest, "read_passages", delete_and_read)
+    monkeypatch.setattr(indexing.Indexing, "_embed", delete_and_embed)
     assert "No files yet" in upload({"a.txt": b"Text"})
     assert not Passage.objects.exists() and not caplog.records
 
@@ -156,10 +156,17 @@ def test_an_outsider_sees_nothing_and_a_viewer_changes_nothing(client, base):
 
 
 def test_a_reader_that_was_taken_over_writes_nothing(upload, base, monkeypatch):
-    async def be_taken_over(name, content):
-        await in_database(ingest._claim, (await base.documents.aget()).pk)
-        return await reading.read_passages(name, content)
+    async def be_taken_over(self, passages, embed=indexing.Indexing._embed):
+        await in_database(ingest._claim, self.document.pk)
+        await embed(self, passages)
 
-    monkeypatch.setattr(ingest, "read_passages", be_taken_over)
+    monkeypatch.setattr(indexing.Indexing, "_embed", be_taken_over)
     upload({"a.txt": b"Text"})
     assert (base.documents.get().state, Passage.objects.count()) == (Document.State.READING, 0)
+
+
+def test_a_file_in_many_pieces_is_read_whole_and_then_let_go(upload, base, monkeypatch):
+    monkeypatch.setattr(ingest, "PIECE_BYTES", 3)
+    upload({"a.txt": "Кот спит весь день".encode()})
+    assert search(base, "кот") == [("a.txt", None, "Кот спит весь день")]
+    assert not UploadPiece.objects.exists()

@@ -12,6 +12,8 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from chat.rendering import formulas, habits
+
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 MARKDOWN_CHARS = 100_000
 PARSER_STEPS = 40_000  # length alone is no bound: brackets are read many times, and a short table can have many cells
 HIGHLIGHT_CHARS = 12_000  # of all the code in one text
+TYPESET_CHARS = 8_000  # of all its formulas
 # A lexer cannot be interrupted, and each takes a while to load, so only common ones are used.
 _LEXERS = (
     "bash c cpp csharp css diff docker go html ini java javascript json kotlin php python ruby rust sql swift toml "
@@ -26,10 +29,16 @@ _LEXERS = (
 )
 _SLOW_TO_LEX = re.compile(r"\s{60}|^.{400}", re.MULTILINE)  # their patterns backtrack over long gaps and lines
 
-_TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span em strong s a table thead tbody tr th td"
+_TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span em strong s a table thead tbody tr th td sup"
 _CLEANER = nh3.Cleaner(
-    tags=set(_TAGS.split()),
-    attributes={"a": {"href", "title"}, "ol": {"start"}, "span": {"class"}, "th": {"align"}, "td": {"align"}},
+    tags={*_TAGS.split(), *formulas.TAGS.split()},
+    attributes={
+        "a": {"href", "title"},
+        "ol": {"start"},
+        **{tag: {"class"} for tag in ("span", "li", "p")},
+        **{tag: {"align"} for tag in ("th", "td")},
+        **{tag: set(formulas.ATTRIBUTES.split()) for tag in formulas.TAGS.split()},
+    },
     url_schemes={"http", "https", "mailto"},
     set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
     link_rel="noopener noreferrer nofollow",
@@ -63,7 +72,7 @@ def to_html(tokens: Sequence[Token]) -> str:
     for token in tokens:
         if token.type == "fence" and (code := code + len(token.content)) > HIGHLIGHT_CHARS:
             token.info = ""
-    return _CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, {}))
+    return _CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, {"formula_chars": TYPESET_CHARS}))
 
 
 def _count_step(state: StateBlock | StateInline, *_place: Any) -> bool:
@@ -112,11 +121,15 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     return f'<{tokens[index].tag} align="{align}">' if align else f"<{tokens[index].tag}>"
 
 
-_PARSER = MarkdownIt("js-default", {"breaks": True, "highlight": _highlight, "maxNesting": 20})
+_PARSER = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight": _highlight, "maxNesting": 20})
 # A definition would hide its own line, change blocks that were sent long ago, and repeat its address without limit.
 _PARSER.disable("reference")
 _PARSER.block.ruler.before("table", "count", _count_step, {"alt": ["paragraph", "blockquote", "list"]})
 _PARSER.inline.ruler.before("text", "count", _count_step)
+assert _PARSER.linkify
+_PARSER.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # or main.py and README.md would be links
+formulas.add_to(_PARSER)
+habits.add_to(_PARSER)
 _PARSER.add_render_rule("image", _image)
 _PARSER.add_render_rule("th_open", _cell)
 _PARSER.add_render_rule("td_open", _cell)

@@ -24,7 +24,7 @@ def _masked(service: HttpService | None) -> Iterator[None]:
     try:
         yield
     except Failure as failure:
-        raise Failure(without_secret(service, str(failure))) from None
+        raise Failure(without_secret(service, str(failure), is_error=True)) from None
 
 
 async def _open(step: Step, service: HttpService | None) -> list[Tool]:

@@ -15,6 +15,7 @@ from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.shapes import Malformed, as_shape
 from graphs.providers import outbound
 from graphs.providers.connection import Connection
+from graphs.providers.masking import mask
 from graphs.providers.messages import Listener, Progress
 
 if TYPE_CHECKING:
@@ -127,7 +128,7 @@ def refusal(connection: Connection, error: Any, status: int, retry_after: float 
     said = str(error.get("message") or error) if isinstance(error, dict) else str(error)
     password = urlsplit(connection.base_url).password or ""
     for secret in filter(None, (connection.key, password, unquote(password))):
-        said = said.replace(secret, "…")
+        said = mask(secret, said, is_error=True)
     words = {"name": connection.name, "status": status, "said": " ".join(said.split())[:400].rstrip(".") or "–"}
     if status in (400, 413, 422, 500) and _TOO_LONG.search(str(error)):
         return ContextOverflow(_("The request is longer than the model can read: %(said)s.", **words))

@@ -130,3 +130,57 @@ async def test_an_agent_fills_in_an_http_tools_parameters(site, provider):
     provider.script(tool_call("weather", {"city": "Köln & Bonn", "made_up": 1}))
     turn = await run("start.output>agent.input model.llm>agent.llm tool.extension>agent.extensions", tool=tool)
     assert (turn.output("agent"), dict(site.seen[0].url.query)) == ('tool said: {"ok": true}', {"city": "Köln & Bonn"})
+
+
+JSON_TYPE = {"Content-Type": "application/json"}
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "value", "sent", "kind"),
+    [
+        ("{{ input }}", {}, '{"a": 1}', '{"a": 1}', "application/json"),
+        ("{{ input }}", JSON_TYPE, "[1]", "[1]", "application/json"),
+        ("{{ input }}", {}, {"a": None}, '{"a": null}', "application/json"),
+        ("{{ input | tojson }}", {}, "hi", '"hi"', "application/json"),
+        ("{{ input }}", JSON_TYPE, "hi", '"hi"', "application/json"),
+        ("{{ input }}", {}, "42", "42", "text/plain; charset=utf-8"),
+        ("{{ input }}", {"Content-Type": "text/csv"}, "[1]", "[1]", "text/csv"),
+    ],
+)
+async def test_a_body_that_is_one_value_goes_out_as_what_it_is(site, body, headers, value, sent, kind):
+    await run_step(node("http_request", method="POST", url=site.url, body=body, headers=headers), value)
+    assert (site.seen[0].body, site.seen[0].headers["Content-Type"]) == (sent, kind)
+
+
+PRICES = "Цена чая выросла, а кофе подешевел. Заказ доставят в пятницу."
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "expected"),
+    [
+        ('\ufeff{"a": "я"}'.encode(), "application/json; charset=utf-8", {"a": "я"}),
+        ('{"a": "я"}'.encode("utf-16"), "application/json", {"a": "я"}),
+        ('{"a": "é€→😀"}'.encode(), "application/problem+json", {"a": "é€→😀"}),
+        (PRICES.encode("cp1251"), "text/plain", PRICES),
+        (PRICES.encode("koi8-r"), "text/plain; charset=koi8-r", PRICES),
+        (b'{"a": 1}\n{"a": 2}\n', "application/x-ndjson", '{"a": 1}\n{"a": 2}\n'),
+        (b"", "application/json", ""),
+    ],
+)
+async def test_a_response_is_read_however_it_is_encoded(site, body, kind, expected):
+    site.reply = lambda: web.Response(body=body, headers={"Content-Type": kind})
+    assert (await run_step(node("http_request", url=site.url))).output("it") == expected
+
+
+async def test_broken_json_under_a_json_type_fails_the_step(site):
+    site.reply = lambda: web.Response(body=b'{"a": ', content_type="application/json")
+    assert "marked as JSON, but is not valid" in (await run_step(node("http_request", url=site.url))).error
+
+
+@pytest.mark.parametrize(("status", "shown"), [(200, "a demo demonstration"), (401, "a … demonstration")])
+async def test_a_key_that_is_a_word_is_masked_only_alone_and_in_an_error(site, status, shown):
+    site.reply = lambda: web.Response(text="a demo demonstration", status=status)
+    world = World(services={"api": HttpService(site.url, "X-Key", "demo", LOOPBACK)})
+    nodes = {"api": node("http_service", service="api"), "it": node("http_request")}
+    turn = await run("start.output>it.input api.data>it.service it.output>out.input", world=world, **nodes)
+    assert (turn.error or turn.answer).endswith(shown)

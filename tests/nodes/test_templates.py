@@ -1,7 +1,7 @@
 import pytest
 
 from graphs.nodes.support import isolation
-from tests.support.running import plan, run_step, text, when
+from tests.support.running import constant, plan, run, run_step, text, when
 
 DATA = {"items": [1, 2], "user": {"name": "Ада"}, "nothing": None}
 
@@ -30,7 +30,7 @@ async def test_rendering(template, expected):
     assert (await run_step(text(template), "{{ 7 * 7 }} <b>", DATA)).output("it") == expected
 
 
-@pytest.mark.parametrize("call", ["data.clear()", "data.items.append(3)", "data.__len__()", "data.user.copy()"])
+@pytest.mark.parametrize("call", ["data.clear()", "data.items.pop()", "data.__len__()", "data.user.copy()"])
 async def test_pythons_methods_are_out_of_reach(call):
     assert "could not be evaluated" in (await run_step(text(f"{{{{ {call} }}}}"), data=DATA)).error
 
@@ -76,3 +76,62 @@ async def test_a_pattern_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr(isolation, "_idle", [])
     with pytest.raises(isolation.OverLimit, match="longer than the limit of 1 seconds"):
         await isolation.isolated("schema_faults", {"pattern": "^(a+)+$"}, "a" * 60 + "b")
+
+
+@pytest.mark.parametrize(
+    ("expression", "value", "expected"),
+    [
+        ("input > 10", "3", "false"),
+        ("input > 10", " 10.5 ", "true"),
+        ("1 < input <= 2 + 1", "3", "true"),
+        ("not input >= 10 and input|length < 2", "3", "true"),
+        ("input > 12345678901234567890", "12345678901234567891", "true"),
+        ("data.nothing < 1 or data.gone > 1", "", "false"),
+        ("input > '10'", "3", "true"),
+        ("input is gt 10 or ['3', 4] | select('>', 3.5) | list != [4]", "3", "false"),
+        ("'a > b' in input and input is not none", "a > b", "true"),
+    ],
+)
+async def test_text_that_reads_as_a_number_is_ordered_as_one(expression, value, expected):
+    assert (await run_step(text(f"{{{{ {expression} }}}}"), value, DATA)).output("it") == expected
+    turn = await run("start.output>it.input k.data>it.data", value, it=when(expression), k=constant(DATA))
+    assert turn.of("node_finished", at="it")[0]["fired"] == [expected]
+
+
+@pytest.mark.parametrize("value", ["many", "3,5", "nan", [3]])
+async def test_anything_else_is_no_number(value):
+    assert "is not a number" in (await run_step(text("{{ input > 10 }}"), value)).error
+
+
+@pytest.mark.parametrize(
+    ("template", "expected"),
+    [
+        ("{{ 'Hello ' ~ data.nothing ~ '!' }}", "Hello !"),
+        ("{{ 2 * 3 ~ data.user ~ -1 ~ true }}", '6{"name": "Ада"}-1true'),
+        ("{%- set a = input ~ data.nothing -%} {{ {'k': {'j': a ~ '~'}}.k.j }}", "one two three~"),
+        ("<b>~{% raw %}{{ a > b }}{% endraw %}{# ~ > #}{{ '}} >' }}</b>", "<b>~{{ a > b }}}} ></b>"),
+        ("{% for n in data.items if n > 1 %}{{ n }}{{ '>' if n < 3 else '' }}{% endfor %}", "2>"),
+        ("{{ input | wordcount }} {{ input | truncate(9, true, '', 0) }} {{ ['x'] | random }}", "3 one two t x"),
+        ("{{ [data.user] | join(', ', attribute='name') }} {{ data.items | join(d='-') }}", "Ада 1-2"),
+        (
+            "{{ input | trim(chars='oe') }}|{{ 'a' | center(3) }}|{{ input | wordwrap(7) }}",
+            "ne two thr| a |one two\nthree",
+        ),
+        ("{{ '__a__ *b* [c](d)' | markdown_text }}", r"\_\_a\_\_ \*b\* [c\](d)"),
+    ],
+)
+async def test_joining_and_jinjas_everyday_filters(template, expected):
+    assert (await run_step(text(template), "one two three", DATA)).output("it") == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "cause"),
+    [
+        ("{% set items = [] %}{{ items.append(1) }}", "items + [item]"),
+        ("{{ input | truncate(size=3) }}", "the arguments of truncate"),
+        ("{{ input | trim(size=3) }}", "trim() got an unexpected keyword argument 'size'"),
+        ("{{ 1\n < 2 }}\n{{ input.a() }}", "(line 3)"),
+    ],
+)
+async def test_what_differs_from_jinja_is_said_plainly(template, cause):
+    assert cause in (await run_step(text(template))).error

@@ -68,3 +68,50 @@ def test_colouring_is_bounded_over_all_code_blocks():
 @pytest.mark.parametrize("code", ["int" + " " * 4000 + "x", "int" + "\n" * 4000 + "x", "int x; " * 1000], ids=len)
 def test_code_that_makes_a_lexer_backtrack_is_not_coloured(code):
     assert tags(render(f"```c\n{code}\n```")) == {"pre", "code"}
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        (r"area \(r^2\).", "<msup><mi>r</mi><mn>2</mn></msup>"),
+        (r"so $x_1 + x_2$ holds", "<msub><mi>x</mi><mn>1</mn></msub>"),
+        ("$$\na\n= b\n- c\n$$", '<p class="formula"><math display="block"><mrow><mi>a</mi><mo>=</mo>'),
+        ("Then:\n\\[\n\\frac{1}{2}\n\\]\nDone.", "<mfrac>"),
+        (r"\(a < b\)", "<mi>a</mi><mo>&lt;</mo><mi>b</mi>"),
+        (r"\(\nosuch{x}\)", r"<p>\(\nosuch{x}\)</p>"),
+        ("$$\na^", "$$<br>a^"),
+        (r"see \[1\]", "<p>see [1]</p>"),
+        ("$29 and $199, or $5-$10", "<p>$29 and $199, or $5-$10</p>"),
+        ("$HOME/$USER", "<p>$HOME/$USER</p>"),
+        ("2*3*4 and a*b*c", "<p>2*3*4 and a*b*c</p>"),
+        ("x**2 + y**2", "<p>x**2 + y**2</p>"),
+        ("**Step 1**(a) and *5*", "<strong>Step 1</strong>(a) and <em>5</em>"),
+        ("**__init__ notes.md**", "<strong>__init__ notes.md</strong>"),
+        ("See https://example.com/a_b_c.", ">https://example.com/a_b_c</a>."),
+        ("Open main.py", "<p>Open main.py</p>"),
+        ("- [x] done\n- [ ] next", '<li class="task">☑ done</li>\n<li class="task">☐ next</li>'),
+        ("So.[^1]\n\n[^1]: Because.", "<p>So.<sup>1</sup></p>\n<p><sup>1</sup> Because.</p>"),
+        ("match [^abc]", "<p>match [^abc]</p>"),
+        ("|a|\n|-|\n|one<br>two|", "<td>one<br>\ntwo</td>"),
+        ("the tag <br> breaks", "the tag &lt;br&gt; breaks"),
+        ("これは**「重要」**です。", "これは<strong>「重要」</strong>です。"),
+        ("**注意：**请看", "<strong>注意：</strong>请看"),
+        ("**(중요)**는", "<strong>(중요)</strong>는"),
+    ],
+)
+def test_markdown_as_models_write_it(written, shown):
+    assert shown in render(written)
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"\text{<script>alert(1)</script>}",
+        r"\href{javascript:alert(1)}{x}",
+        r"\text{<a href=//example.com }x",
+        r"\style{a}{x}",
+    ],
+)
+def test_a_formula_brings_in_no_markup(latex):
+    html = render(rf"\({latex}\)")
+    assert not re.search(r"<(script|a)\b|<[^>]*(href|style)=", html)

@@ -9,12 +9,12 @@ from chat.rendering.stream import MarkdownStream
 
 PIECES = (
     "\n,\n,\n,\n,\n,\n\n,\r\n,\r, , ,    ,\t,word,слово,1,.,1.,1. ,-,- ,*,**,_,`,```,```py\n,~~~,#,# ,>,> ,"
-    "|,-|-,a|b,a|b\n-|-,===,---,[a],[a]:,(http://b),![a](http://b),<b>,\\,&"
+    "|,-|-,a|b,a|b\n-|-,===,---,[a],[a]:,(http://b),![a](http://b),<b>,\\,&,$,$$,\\[,\\],x^2,[^1],[ ] "
 )
 
 
 def elements(html):
-    closed = html.replace("<br>", "<br/>").replace("<hr>", "<hr/>")
+    closed = html.replace("<br>", "<br/>").replace("<hr>", "<hr/>").replace("&nbsp;", " ")
     return [ElementTree.tostring(child).strip() for child in ElementTree.fromstring(f"<div>{closed}</div>")]
 
 

@@ -12,7 +12,7 @@ This page is made from the nodes' declarations by `make docs`.
 
 After a port stands what it carries: **R** a run signal, **V** a value, **T** tokens, or the kind of its link.
 Every step also has the input `event` (R), and every step but the sinks the output `error` (RV).
-Templates and expressions are Jinja. A value prints as itself if it is text, as nothing if it is null, and else as JSON.
+[Templates and expressions](templates.md) are Jinja.
 """
 
 

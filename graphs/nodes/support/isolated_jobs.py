@@ -13,6 +13,8 @@ import minijinja
 from graphs.engine import limits
 from graphs.engine.values import Value, as_text
 from graphs.helpers.limits import memory_limit, time_limit
+from graphs.nodes.support import jinja_filters
+from graphs.nodes.support.jinja_operators import rewrite_expression, rewrite_template
 
 FUEL = 5_000_000
 
@@ -53,16 +55,7 @@ def _sealed(value: Value) -> Value:
 def _environment(finalizer: Callable[[Value], str] | None = None) -> minijinja.Environment:
     environment = minijinja.Environment(fuel=FUEL, undefined_behavior="chainable", finalizer=finalizer, debug=False)
     environment.keep_trailing_newline = True
-    # Null is empty text and other values are JSON, here as everywhere.
-    environment.add_filter("string", as_text)
-    environment.add_filter("lower", lambda value: as_text(value).lower())
-    environment.add_filter("upper", lambda value: as_text(value).upper())
-    environment.add_filter("trim", lambda value, characters=None: as_text(value).strip(characters))
-    environment.add_test("none", lambda value: value is None)  # a port with no value too
-    environment.add_filter("join", lambda items, glue="": glue.join(map(as_text, items or ())))
-    environment.add_filter(
-        "tojson", lambda value, indent=None: minijinja.safe(json.dumps(value, ensure_ascii=False, indent=indent))
-    )
+    jinja_filters.add_to(environment)
     return environment
 
 
@@ -81,7 +74,7 @@ def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
 
 def render(template: str, names: dict[str, Value], context: str) -> str:
     if context == "text":
-        return _within_limit(_PLAIN.render_str(template, None, **_sealed(names)))
+        return _within_limit(_PLAIN.render_str(rewrite_template(template), None, **_sealed(names)))
     # Each printed value is marked first, and escaped once it is known where it stands.
     values: list[Value] = []
     mark = secrets.token_hex(8)
@@ -95,7 +88,7 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
         values.append(value)
         return f"{mark}{len(values) - 1};"
 
-    pieces = pattern.split(_environment(hold).render_str(template, None, **_sealed(names)))
+    pieces = pattern.split(_environment(hold).render_str(rewrite_template(template), None, **_sealed(names)))
     in_string = False
     for place in range(1, len(pieces), 2):
         value, before = values[int(pieces[place])], pieces[place - 1]
@@ -119,7 +112,7 @@ def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[st
         printed.add(text := as_text(value))
         return text
 
-    result = _within_limit(_environment(note).render_str(template, None, **_sealed(names)))
+    result = _within_limit(_environment(note).render_str(rewrite_template(template), None, **_sealed(names)))
     return result, [name for name, value in names.items() if as_text(value) in printed]
 
 
@@ -130,7 +123,7 @@ def _within_limit(text: str) -> str:
 
 
 def holds(expression: str, names: dict[str, Value]) -> bool:
-    return bool(_PLAIN.eval_expr(expression, **_sealed(names)))
+    return bool(_PLAIN.eval_expr(rewrite_expression(expression), **_sealed(names)))
 
 
 def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:

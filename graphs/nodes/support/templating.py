@@ -71,4 +71,7 @@ async def _evaluate(job: str, *arguments: Value) -> Value:
         return await isolated(job, *arguments)
     except Rejected as error:
         cause = re.sub(r" \(in <\w+>:(\d+)\)", r" (line \1)", str(error))
-        raise Failure(_("It could not be evaluated: %(cause)s.", cause=cause)) from None
+        sentence = _("It could not be evaluated: %(cause)s.", cause=cause)
+        if re.search(r"no method (named )?(append|extend)", cause):
+            sentence = _("A list cannot be changed. Make a longer one: {% set items = items + [item] %}.")
+        raise Failure(sentence) from None

@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
-from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING
 
 from graphs.engine.phrases import Failure, _
@@ -14,11 +14,13 @@ from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.templating import Context, render
+from graphs.providers.masking import mask
 
 if TYPE_CHECKING:
     from yarl import URL
 
 SERVICE_PORT = Port("service", V)
+_ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
 
 
 def request_settings(verify: Callable[[str], object]) -> tuple[Setting, ...]:
@@ -72,19 +74,32 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
         raise Failure(
             _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
         ) from None
-    try:
-        text = content.decode(reply.charset or "utf-8-sig", errors="replace")
-    except LookupError:
-        raise Failure(_("The response has the unknown encoding “%(name)s”.", name=reply.charset)) from None
+    text = await asyncio.to_thread(_decode, content, reply.charset)
+    is_error = reply.status >= 400
     value = text
-    if "json" in reply.content_type:
-        with suppress(ValueError):
+    if "json" in reply.content_type and text.strip():
+        try:
             value = parse_json(text)
-    value = without_secret(service, value)
-    if reply.status >= 400:
+        except ValueError as error:
+            if reply.content_type.endswith(("/json", "+json")) and not is_error:  # JSON Lines, say, stays text
+                raise Failure(_("The response is marked as JSON, but is not valid: %(cause)s.", cause=error)) from None
+    value = without_secret(service, value, is_error)
+    if is_error:
         said = as_text(value)[:300].strip() or reply.reason
         raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
     return value
+
+
+def _decode(content: bytes, charset: str | None) -> str:
+    import chardet
+
+    if not charset:
+        found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1)
+        charset = found["encoding"]
+    try:
+        return content.decode(charset or "utf-8", errors="replace").removeprefix("\ufeff")
+    except LookupError:
+        raise Failure(_("The response has the unknown encoding “%(name)s”.", name=charset)) from None
 
 
 async def wired_service(step: Step) -> HttpService | None:
@@ -102,15 +117,16 @@ def credential(service: HttpService) -> dict[str, str]:
     return {service.header.title(): f"Bearer {service.secret}" if bare else service.secret} if service.secret else {}
 
 
-def without_secret(service: HttpService | None, value: Value) -> Value:
-    """Servers quote credentials back, above all in their errors. JSON is searched once parsed, past its escapes."""
+def without_secret(service: HttpService | None, value: Value, is_error: bool = False) -> Value:
+    """JSON is searched once parsed, past its escapes."""
     if not (service and service.secret.strip()):
         return value
+    clean = partial(without_secret, service, is_error=is_error)
     if isinstance(value, dict):
-        return {without_secret(service, key): without_secret(service, item) for key, item in value.items()}
+        return {clean(key): clean(item) for key, item in value.items()}
     if isinstance(value, list):
-        return [without_secret(service, item) for item in value]
-    return value.replace(service.secret.split()[-1], "…") if isinstance(value, str) else value
+        return list(map(clean, value))
+    return mask(service.secret.split()[-1], value, is_error) if isinstance(value, str) else value
 
 
 def under(service: HttpService, address: str) -> "URL":
@@ -135,6 +151,19 @@ async def _body(template: str, headers: dict[str, str], names: dict[str, Value])
         return None
     if re.match(r'\s*(\[|\{\s*["}])', template):
         headers.setdefault("Content-Type", "application/json")
+    elif _ONE_VALUE.fullmatch(template) and "json" in headers.get("Content-Type", "json"):
+        text = await render(template, names)
+        if _is_json_document(text, from_filter="tojson" in template):
+            headers.setdefault("Content-Type", "application/json")
+            return text.encode(errors="replace")
     kind = headers.setdefault("Content-Type", "text/plain; charset=utf-8")
     context: Context = "json" if "json" in kind else "form" if "urlencoded" in kind else "text"
     return (await render(template, names, context)).encode(errors="replace")
+
+
+def _is_json_document(text: str, from_filter: bool) -> bool:
+    """A message such as `42` is valid JSON too, but is meant as text."""
+    try:
+        return isinstance(parse_json(text), dict | list) or from_filter
+    except ValueError:
+        return False

@@ -1,0 +1,106 @@
+"""Formulas in Markdown, between TeX's brackets or dollars, as MathML, which browsers typeset with no script."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+FORMULA_CHARS = 2_000
+SEARCH_STEPS = 5  # what looking for a formula's end costs, in steps of the parser
+TAGS = (
+    "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd "
+    "mstyle mpadded mphantom"
+)
+ATTRIBUTES = "display displaystyle mathvariant stretchy fence form accent linethickness width minsize maxsize"
+
+_BODY = rf"(.{{1,{FORMULA_CHARS}}}?)"
+# A lone dollar is a price, unless it hugs its formula on both sides and no digit or letter follows.
+_BETWEEN_DOLLARS = r"(?<![\w$])\$(?![\s$])([^$\n`]{1,200})(?<![\s\\])\$(?!\w)"
+_INLINE = re.compile(rf"\$\${_BODY}\$\$|\\\({_BODY}\\\)|\\\[{_BODY}\\\]|{_BETWEEN_DOLLARS}", re.DOTALL)
+_CLOSERS = {"$$": "$$", "\\[": "\\]"}
+_LOOKS_LIKE_MATHS = re.compile(r"[\\^_=+<>]")
+
+
+def add_to(parser: MarkdownIt) -> None:
+    parser.block.ruler.before("fence", "formula", _block, {"alt": ["paragraph", "blockquote", "list"]})
+    parser.inline.ruler.before("escape", "formula", _inline)
+    parser.add_render_rule("formula", _render)
+    parser.add_render_rule("formula_block", _render)
+
+
+def _inline(state: StateInline, silent: bool) -> bool:
+    if not state.src.startswith(("$", "\\(", "\\["), state.pos):
+        return False
+    state.env["steps"] += SEARCH_STEPS
+    found = _INLINE.match(state.src, state.pos, state.posMax)
+    if not found or not found.lastindex:
+        return False
+    if found[3] and not _LOOKS_LIKE_MATHS.search(found[3]):  # \[1\] is how Markdown writes plain brackets
+        return False
+    if not silent:
+        token = state.push("formula", "math", 0)
+        token.content, token.markup = found[found.lastindex], found[0]
+    state.pos = found.end()
+    return True
+
+
+def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """A formula on lines of its own. It ends at its closer or a blank line, so its lines are never read as lists."""
+    first = _line(state, start)
+    closer = _CLOSERS.get(first[:2])
+    if not closer or state.is_code_block(start):
+        return False
+    if closer in first[2:] and not (
+        first[2:].index(closer) == len(first) - 4 and _LOOKS_LIKE_MATHS.search(first[2:-2])
+    ):
+        return False
+    if silent:
+        return True
+    lines = [first]
+    text = first[2:]
+    while closer not in text and _belongs(state, start + len(lines), end):
+        lines.append(text := _line(state, start + len(lines)))
+    source = "\n".join(lines)
+    token = state.push("formula_block", "math", 0)
+    token.markup, token.content = source, source[2:-2] if source[2:].endswith(closer) else ""
+    token.map = [start, start + len(lines)]
+    state.line = start + len(lines)
+    return True
+
+
+def _line(state: StateBlock, number: int) -> str:
+    return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+
+def _belongs(state: StateBlock, number: int, end: int) -> bool:
+    return number < end and not state.isEmpty(number) and state.sCount[number] >= state.blkIndent
+
+
+def _render(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, Any]) -> str:
+    """One that is unfinished, cannot be read or is past the text's allowance is shown as it was written."""
+    token = tokens[index]
+    env["formula_chars"] -= len(token.content)
+    may_typeset = 0 < len(token.content) <= FORMULA_CHARS and env["formula_chars"] >= 0
+    html = _typeset(token.content, token.block) if may_typeset else ""
+    html = html or escape(token.markup).replace("\n", "<br>")
+    return f'<p class="formula">{html}</p>\n' if token.block else html
+
+
+@lru_cache(maxsize=256)
+def _typeset(latex: str, is_block: bool) -> str:
+    from latex2mathml.converter import convert
+
+    # The converter writes text out unescaped, and macros can expand without end.
+    if re.search(r"\\(def|newcommand|renewcommand|newenvironment)\b|<\s*[a-zA-Z/!][^<>]*>|\d{4}pt", latex):
+        return ""
+    try:
+        mathml = convert(latex, display="block" if is_block else "inline")
+    except Exception:  # it has a class for each fault, with no common base
+        return ""
+    return "" if re.search(r"<m\w+[^>]*>\\[a-zA-Z]|<[a-ln-z]", mathml) else mathml  # an unknown command, or a stray tag

@@ -1,0 +1,94 @@
+"""The filters and tests that minijinja lacks, or in which null and JSON must read as they do elsewhere in Provod."""
+
+import json
+import random
+import re
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import minijinja
+
+from graphs.engine.values import Value, as_text
+from graphs.nodes.support.jinja_operators import in_order, joined
+
+# These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
+_FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize")
+_ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge"}
+
+
+def add_to(environment: minijinja.Environment) -> None:
+    for function in (string, lower, upper, trim, join, tojson, markdown_text):
+        environment.add_filter(function.__name__, function)
+    environment.add_filter("random", pick)
+    for name in _FROM_JINJA:
+        environment.add_filter(name, partial(_borrowed, name))
+    environment.add_test("none", lambda value: value is None)  # a port with no value too
+    for sign, names in _ORDER_TESTS.items():
+        for name in (sign, *names.split()):
+            environment.add_test(name, _order_test(sign))
+    environment.add_global("_in_order", in_order)
+    environment.add_global("_joined", joined)
+
+
+def string(value: Value) -> str:
+    return as_text(value)
+
+
+def lower(value: Value) -> str:
+    return as_text(value).lower()
+
+
+def upper(value: Value) -> str:
+    return as_text(value).upper()
+
+
+def trim(value: Value, chars: str | None = None) -> str:
+    return as_text(value).strip(chars)
+
+
+def join(items: Value, d: str = "", attribute: str | int | None = None) -> str:
+    """`d`, the text between two items, has Jinja's name for it."""
+    keys = [] if attribute is None else str(attribute).split(".")
+    return d.join(as_text(_dig(item, keys)) for item in items or ())
+
+
+def tojson(value: Value, indent: int | None = None) -> Any:
+    return minijinja.safe(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def markdown_text(value: Value) -> str:
+    """Text that the chat shows as it is written."""
+    return re.sub(r"([\\`*_~|$<>#]|\](?=\())", r"\\\1", as_text(value))
+
+
+def pick(items: Value) -> Value:
+    return random.choice(list(items)) if items else None
+
+
+def _dig(value: Value, keys: list[str]) -> Value:
+    for key in keys:
+        if isinstance(value, list):
+            value = value[int(key)]
+        else:
+            value = dict.get(value, key) if isinstance(value, dict) else None
+    return value
+
+
+def _order_test(sign: str) -> Callable[[Value, Value], bool]:
+    return lambda left, right: in_order(left, sign, right)
+
+
+def _borrowed(name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
+    try:
+        result = _jinja().call_filter(name, as_text(value), arguments, named)
+    except (TypeError, AssertionError):
+        raise ValueError(f"the arguments of {name} do not fit it") from None
+    return result if isinstance(result, int) else str(result)
+
+
+@cache
+def _jinja() -> Any:
+    import jinja2  # few templates need it
+
+    return jinja2.Environment()

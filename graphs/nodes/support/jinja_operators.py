@@ -1,0 +1,148 @@
+"""Gives `<`, `>` and `~` Provod's meaning, by rewriting them as calls: minijinja has no other way to change them.
+
+It orders values of different kinds by their kind, so that any text is greater than 10, and it joins null as "None".
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator
+
+from graphs.engine.values import Value, as_text
+
+_STRING = r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' """
+_TAG = re.compile(
+    r"""
+      \{%[-+]?\s*raw\s*[-+]?%\} .*? \{%[-+]?\s*endraw\s*[-+]?%\}
+    | \{\# .*? \#\}
+    | (?P<opener> \{\{[-+]? | \{%[-+]?\s*\w+ )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_TOKEN = re.compile(rf"\s* (?: {_STRING} | \d[\d_.]*e[-+]?\d+ | \.?\w+ | [<>=!]= | \S )", re.VERBOSE | re.DOTALL)
+_CLOSER = re.compile(r"\s*[-+]?(?:\}\}|%\})")
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# What binds more loosely than a comparison, and what binds between that and `~`.
+_LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in", "recursive", "as"}
+_SUMS = {"+", "-"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+
+Tokens = list[str]  # each with the white space before it; a bracketed group is one
+
+
+def rewrite_template(template: str) -> str:
+    """Lines keep their numbers. The template's syntax has been checked."""
+    if not re.search("[<>~]", template):
+        return template
+    pieces, position = [], 0
+    while tag := _TAG.search(template, position):
+        pieces.append(template[position : tag.end()])
+        position = tag.end()
+        if tag["opener"]:
+            tokens, position = _read(template, position)
+            pieces.append(_rewrite(tokens))
+    return "".join([*pieces, template[position:]])
+
+
+def rewrite_expression(expression: str) -> str:
+    tokens, end = _read(expression, 0)
+    return _rewrite(tokens) + expression[end:]
+
+
+def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
+    """Up to this closing bracket, or with none to the end of the tag."""
+    tokens: Tokens = []
+    while found := _TOKEN.match(source, position):
+        text = found[0].strip()
+        if text == closer or (not closer and _CLOSER.match(source, position)):
+            break
+        position = found.end()
+        if text in _BRACKETS:
+            inner, end = _read(source, position, _BRACKETS[text])
+            closing = _TOKEN.match(source, end)
+            position = closing.end() if closing else end
+            tokens.append(found[0] + _rewrite(inner) + source[end:position])
+        elif text == "not" and tokens and tokens[-1].strip() == "is":
+            tokens[-1] += found[0]
+        else:
+            tokens.append(found[0])
+    return tokens, position
+
+
+def _split(tokens: Tokens, is_separator: Callable[[str, Tokens], bool]) -> Iterator[tuple[Tokens, str]]:
+    """Each run of tokens, with the separator after it."""
+    run: Tokens = []
+    for token in tokens:
+        if is_separator(token.strip(), run):
+            yield run, token
+            run = []
+        else:
+            run.append(token)
+    yield run, ""
+
+
+def _rewrite(tokens: Tokens) -> str:
+    def is_loosest(text: str, before: Tokens) -> bool:
+        return text in _LOOSEST and not (before and before[-1].split()[0] == "is")  # `is in` names a test
+
+    return "".join(_comparison(run) + separator for run, separator in _split(tokens, is_loosest))
+
+
+def _comparison(tokens: Tokens) -> str:
+    sides = list(_split(tokens, lambda text, _before: text in _ORDERS or text in ("==", "!=")))
+    signs = {sign.strip() for _side, sign in sides[:-1]}
+    if not signs or not signs <= _ORDERS.keys():
+        return "".join(_sum(side) + sign for side, sign in sides)
+    arguments = (_sum(side) + (sign and sign.replace(sign.strip(), f', "{sign.strip()}",')) for side, sign in sides)
+    return f" _in_order({''.join(arguments)})"
+
+
+def _sum(tokens: Tokens) -> str:
+    def is_plus_or_minus(text: str, before: Tokens) -> bool:
+        return text in _SUMS and bool(before) and before[-1].strip() not in ("~", "*", "/", "%")  # and not a sign
+
+    return "".join(_joined(term) + sign for term, sign in _split(tokens, is_plus_or_minus))
+
+
+def _joined(tokens: Tokens) -> str:
+    if not any(token.strip() == "~" for token in tokens):
+        return "".join(tokens)
+    return " _joined({})".format(
+        "".join(token.replace("~", ",") if token.strip() == "~" else token for token in tokens)
+    )
+
+
+def in_order(left: Value, *rest: Value) -> bool:
+    """For `a < b <= c`, it is called with a, "<", b, "<=", c."""
+    for sign, right in zip(rest[::2], rest[1::2], strict=True):
+        if left is None or right is None or not _holds(left, sign, right):
+            return False
+        left = right
+    return True
+
+
+def _holds(left: Value, sign: str, right: Value) -> bool:
+    if isinstance(left, int | float) or isinstance(right, int | float):
+        left, right = _as_number(left), _as_number(right)
+    try:
+        return _ORDERS[sign](left, right)
+    except TypeError:
+        raise ValueError(f"{_shown(left)} cannot be ordered against {_shown(right)}") from None
+
+
+def _as_number(value: Value) -> float:
+    if isinstance(value, int | float):
+        return value
+    text = value.strip() if isinstance(value, str) else ""
+    if not _NUMBER.fullmatch(text) or math.isinf(float(text)):
+        raise ValueError(f"{_shown(value)} is not a number, so it cannot be ordered against one")
+    return int(text) if text.lstrip("+-").isdecimal() else float(text)
+
+
+def _shown(value: Value) -> str:
+    return f"“{as_text(value)[:40]}”"
+
+
+def joined(*values: Value) -> str:
+    return "".join(map(as_text, values))

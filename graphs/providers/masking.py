@@ -1,0 +1,15 @@
+"""Takes a secret out of what a server says. Servers quote credentials back, above all in their errors."""
+
+import re
+
+MASK = "…"
+
+
+def mask(secret: str, text: str, is_error: bool) -> str:
+    """A key such as "demo" is also a word. It is masked only in an error, and only where it stands alone."""
+    if not secret:
+        return text
+    could_be_a_word = len(secret) < (16 if secret.isalpha() else 8)
+    if not could_be_a_word:
+        return text.replace(secret, MASK)
+    return re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MASK, text) if is_error else text

@@ -10,7 +10,9 @@ from chat.journal import stored_transcript
 from chat.journal.transcript import Transcript
 from chat.models import Decision, JournalPage, MemoryRecord, Run
 from graphs.engine.events import Event, failed_ending
+from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
+from graphs.engine.unfinished import unfinished_answer
 from graphs.models.fields import storable
 
 # Needed only while a run is under way. Its parts and outputs then hold all that these said.
@@ -96,7 +98,9 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
 
 
 def give_up(run: Run, error: str) -> None:
-    save_answer(Page(run.pk, run.attempt, 0, read(run.pk)), Outcome(failed_ending(error), "", []))
+    events = read(run.pk)
+    told = unfinished_answer([], Replay(events).calls.lines())
+    save_answer(Page(run.pk, run.attempt, 0, events), Outcome(failed_ending(error), told, []))
 
 
 def _own(page: Page) -> QuerySet[Run]:

@@ -21,6 +21,7 @@ def write(transcript: Transcript) -> Stored:
         "error": transcript.error,
         "reached_exit": transcript.reached_exit,
         "ms": transcript.ms,
+        "remarks": transcript.remarks,
     }
 
 
@@ -35,6 +36,7 @@ def read(stored: Stored) -> Transcript:
         status=stored["status"],
         error=stored["error"],
         reached_exit=stored["reached_exit"],
+        remarks=list(stored.get("remarks", ())),
         ms=stored["ms"],
     )
 

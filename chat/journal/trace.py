@@ -6,11 +6,27 @@ from typing import Any
 
 from graphs.engine.events import Event, ModelCall, in_top_graph, outputs_of
 from graphs.engine.graph import End
+from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.values import Value
 
 
 @dataclass
+class TracedCall:
+    """A tool call, with what a sub-agent did within it."""
+
+    name: str
+    arguments: Value
+    started: float
+    result: str | None = None
+    failed: bool = False
+    ms: float = 0
+    work: list["ModelCall | TracedCall"] = field(default_factory=list)
+
+
+@dataclass
 class TracedStep:
+    """One execution of a step, as the trace shows it."""
+
     at: str
     node: str
     started: float
@@ -20,7 +36,11 @@ class TracedStep:
     outputs: dict[str, Value] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
     model_calls: list[ModelCall] = field(default_factory=list)
-    tool_calls: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tool_calls: dict[str, TracedCall] = field(default_factory=dict)
+    work: list[ModelCall | TracedCall] = field(default_factory=list)  # its own requests and tool calls, in order
+
+    def work_within(self, call: str) -> list[ModelCall | TracedCall]:
+        return self.tool_calls[call].work if call in self.tool_calls else self.work
 
     @property
     def ms(self) -> float:
@@ -59,6 +79,17 @@ def steps_of(events: list[Event]) -> list[TracedStep]:
     return sorted(steps.values(), key=place)
 
 
+def node_at(at: str, plan: Plan, called: dict[str, Plan]) -> PlannedNode | None:
+    """The node that a step was, in the graph that was run or in one that it called."""
+    node = None
+    for name in re.sub(r"\[.*?\]", "", at).split("/"):
+        # An agent stands in the path of the graphs that its tools call, but calls none itself.
+        if node and node.settings.get("graph") in called:
+            plan = called[node.settings["graph"]]
+        node = plan.nodes.get(name)
+    return node
+
+
 def values_at(steps: list[TracedStep], source: End) -> list[tuple[str, Value]]:
     """What left this port, in each pass."""
     return [
@@ -86,8 +117,10 @@ def _apply(step: TracedStep, event: Event) -> None:
         step.remarks.append(event["text"])
     elif event["event"] == "model_call":
         step.model_calls.append(event)
+        step.work_within(event.get("within", "")).append(event)
     elif event["event"] == "tool_called":
-        step.tool_calls[event["call"]] = {**event}
+        step.tool_calls[event["call"]] = call = TracedCall(event["name"], event["arguments"], event["time"])
+        step.work_within(event["call"].rpartition(".")[0]).append(call)
     elif event["event"] == "tool_returned":
         call = step.tool_calls[event["call"]]
-        call |= {"result": event["result"], "failed": event["failed"], "ms": event["time"] - call["time"]}
+        call.result, call.failed, call.ms = event["result"], event["failed"], event["time"] - call.started

@@ -37,6 +37,11 @@ class Item:
         return self.kind in ("answer", "section")
 
     @property
+    def is_nested(self) -> bool:
+        """Whether it is a sub-agent's tool call."""
+        return self.kind == "tool" and "." in self.id.rpartition("#")[2]
+
+    @property
     def text(self) -> str:
         self.pieces = ["".join(self.pieces)]
         return self.pieces[0]
@@ -50,6 +55,7 @@ class Transcript:
     held: dict[str, Item] = field(default_factory=dict)  # tool calls that a gate keeps out of the message
     nodes: dict[str, str] = field(default_factory=dict)
     waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)  # what a reader must know to judge the answer
     input_tokens: int = 0
     output_tokens: int = 0
     starter: bool = False
@@ -96,7 +102,9 @@ class Transcript:
             item = self.items[event["ask"]]
             item.done, item.approved = True, event["approved"]
             return item
-        if self.discreet and not event["event"].startswith("run_"):
+        if event["event"] == "note" and event.get("in_chat") and event["text"] not in self.remarks:
+            self.remarks.append(event["text"])
+        if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None
         if event["event"] == "tool_called" or event["event"] == "tool_returned" or event["event"] == "tool_shown":
             self._apply_to_call(event)

@@ -51,8 +51,6 @@ class Execution:
         durability = engine.Durability(replay, self._commit, origin.may_be_asked, origin.may_permit_tools)
         self._engine = engine_for(run, claimed.plan, self.feed.append, durability)
         self._lease: asyncio.TimerHandle | None = None
-        for ask, approved in claimed.decisions.items():
-            self._engine.approvals.decide(ask, approved)
         if claimed.events:
             self.feed.append({"event": "run_resumed", "time": replay.time})
         if earlier := executions.get(run.pk):
@@ -60,6 +58,8 @@ class Execution:
         executions[run.pk] = self
         self._unsubscribe = pubsub.subscribe(pubsub.run_topic(run.pk), self._take_notice)
         self._heard(run.stop_requested)
+        for ask, approved in claimed.decisions.items():
+            self._engine.decide(ask, approved)
         writer.add(self._journal)
         self.task = asyncio.create_task(self._run_and_store())
         self.task.add_done_callback(self._tidy)
@@ -118,7 +118,7 @@ class Execution:
         if notice["type"] == "stop":
             self._engine.stop()
         elif notice["type"] == "decision":
-            self._engine.approvals.decide(notice["ask"], notice["approved"])
+            self._engine.decide(notice["ask"], notice["approved"])
 
     async def _relay_events(self) -> None:
         position, streaming = self._journal.stored, False

@@ -7,15 +7,16 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.journal import store, stored_transcript
-from chat.journal.trace import TracedStep, steps_of, values_at
+from chat.journal.trace import TracedStep, node_at, steps_of, values_at
 from chat.models import Run
-from chat.runs import execution
+from chat.runs.trying import Trial, try_step
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.declaration import Role
-from graphs.engine.events import Event
+from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.infra.database import in_database
+from graphs.models import Version
 from graphs.teams import access
 from graphs.teams.access import Request
 
@@ -34,13 +35,17 @@ def runs(request: Request, graph_id: UUID) -> HttpResponse:
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.run(request.user, run_id)
-    steps, nodes = steps_of(store.read(run.pk)), draft_at(run.version).plan.nodes
+    steps = steps_of(store.read(run.pk))
+    plan = draft_at(run.version).plan
+    versions = Version.objects.filter(pk__in=run.called.values()).defer("document")
+    plans = {version.pk: draft_at(version).plan for version in versions}
+    called = {name: plans[key] for name, key in run.called.items() if key in plans}
     page = Paginator(steps, STEPS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "run": run,
         "transcript": stored_transcript.read(run.reply),
         "page": page,
-        "rows": [(step, nodes.get(step.node) if step.in_top_graph else None) for step in page],
+        "rows": [(step, node_at(step.at, plan, called)) for step in page],
         "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
         "states": {step.node: step.state for step in steps if step.in_top_graph and step.state != "gave"},
     }
@@ -56,23 +61,33 @@ def step(request: Request, run_id: UUID) -> HttpResponse:
 
 @require_POST
 async def again(request: Request, run_id: UUID) -> HttpResponse:
-    """Runs one step alone, on its recorded inputs and with its present settings. Nothing is stored."""
+    """Runs one step alone, or with `trial` answers the question at which it stopped."""
+    at = request.POST.get("at", "")
 
     def load() -> tuple[Run, Plan, TracedStep]:
         run = chat_access.run(request.user, run_id)
         run.conversation.user = request.user
-        return run, draft_of(run.conversation.graph).plan, _traced(run, request.POST.get("at", ""))
+        return run, draft_of(run.conversation.graph).plan, _traced(run, at)
 
     run, plan, traced = await in_database(load)
-    if not (node := _repeatable(plan, traced)):
+    node = _repeatable(plan, traced)
+    if not node:
         raise Http404
-    events: list[Event] = []
-    if not (
-        faults := [problem.message for problem in plan.problems if problem.node == node.id and problem.level == "error"]
-    ):
-        await execution.engine_for(run, plan, events.append).execute(alone=(node, traced.inputs))
-    result = next((each for each in steps_of(events) if each.at == node.id), None)
-    return await in_database(render, request, "trace/again.html", {"step": result, "faults": faults})
+    trial = Trial()
+    faults = [problem.message for problem in plan.errors if problem.node == node.id]
+    if "trial" in request.POST:
+        try:
+            trial = await in_database(Trial.answered, request.POST["trial"], run, at, "approve" in request.POST)
+        except Failure as failure:
+            faults.append(failure.sentence)
+    if not faults:
+        await try_step(run, plan, node, traced, trial)
+    context = {"run": run, "at": at, "faults": faults, "question": trial.question}
+    if trial.question:
+        context["trial"] = trial.seal(run, at)
+    else:
+        context["step"] = next((each for each in steps_of(trial.events) if each.at == node.id), None)
+    return await in_database(render, request, "trace/again.html", context)
 
 
 def crossed(request: Request, graph_id: UUID) -> HttpResponse:

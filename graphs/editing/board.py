@@ -36,6 +36,7 @@ class Card(NamedTuple):
     level: str
     problems: tuple[Phrase | str, ...]
     not_streaming: Phrase | None
+    loops: tuple[str, ...]  # those whose body it is in
 
 
 class WireShape(NamedTuple):
@@ -94,13 +95,14 @@ def _card(node: PlannedNode, wired_in: list[str], wired_out: list[str], problems
         position=node.stored.position or (0, 0),
         role=node.role.value if node.type else "unknown",
         icon=node.type.icon if node.type else "circle-question-mark",
-        title=node.stored.label or (node.type.title if node.type else node.stored.type),
+        title=node.title,
         glance=_glance(node),
         inputs=_port_shapes(node.inputs, wired_in),
         outputs=_port_shapes(node.outputs, wired_out),
         level=_level(problems),
         problems=tuple(problem.message for problem in problems),
         not_streaming=why_not_streaming(node),
+        loops=node.scope,
     )
 
 

@@ -1,13 +1,15 @@
 """The one-click fix for a problem, where there is one: an operation that the editor posts like any other."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from graphs.engine.declaration import Role
+from graphs.engine.declaration import NodeType, Role
 from graphs.engine.layout import COLUMN, free_place
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.values import Value
+from graphs.engine.wires import V
 from graphs.nodes.catalogue import CATALOGUE
 
 
@@ -17,46 +19,104 @@ class Fix(NamedTuple):
 
 
 def fix_for(problem: Problem, plan: Plan) -> Fix | None:
-    if problem.missing_order:
-        source, target = problem.missing_order
-        return Fix(_("Add the order"), {"op": "connect", "from": str(source), "to": str(target)})
-    if problem.wire and problem.code != "late_value":
-        inference = plan.wires[problem.wire].inference
-        if inference and inference.type:
-            return Fix(_("Infer the type again"), {"op": "infer", "wire": problem.wire})
-        return Fix(_("Delete the wire"), {"op": "delete", "wires": [problem.wire]})
-    if problem.node is None:
-        if problem.code != "entry_count":
-            return None
-        entry = next(each for each in CATALOGUE.values() if each.role is Role.ENTRY)
-        left, top = min((node.position or (0, 0) for node in plan.graph.nodes), default=(COLUMN, 0))
-        return Fix(
-            _("Add “%(node)s”", node=entry.title), {"op": "add", "type": entry.key, "position": [left - COLUMN, top]}
-        )
-    node = plan.nodes[problem.node]
-    if problem.code == "missing_link" and problem.field:
-        return _supply_link(node, problem.field, plan)
-    if problem.code == "bad_setting" and problem.field not in node.settings:
-        return Fix(_("Remove the setting"), {"op": "settings", "node": node.id, "settings": {problem.field: None}})
-    return None
+    """Its operation names the problem, so that it does nothing once somebody has mended that."""
+    find = _FIXES.get(problem.code, _store_settings)
+    fix = find(problem, plan)
+    return fix and Fix(fix.label, fix.operation | {"fixes": problem.key})
 
 
-def _supply_link(node: PlannedNode, port: str, plan: Plan) -> Fix:
-    link, target = node.inputs[port].link, f"{node.id}.{port}"
+def _add_order(problem: Problem, plan: Plan) -> Fix | None:
+    if not problem.missing_order:
+        return None
+    source, target = problem.missing_order
+    return Fix(_("Add the order"), {"op": "connect", "from": str(source), "to": str(target)})
+
+
+def _mend_wire(problem: Problem, plan: Plan) -> Fix:
+    inference = plan.wires[str(problem.wire)].inference
+    if inference and inference.type:
+        return Fix(_("Infer the type again"), {"op": "infer", "wire": problem.wire})
+    return _delete_wire(problem, plan)
+
+
+def _delete_wire(problem: Problem, plan: Plan) -> Fix:
+    return Fix(_("Delete the wire"), {"op": "delete", "wires": [problem.wire]})
+
+
+def _add_entry(problem: Problem, plan: Plan) -> Fix | None:
+    if problem.node:  # there is one too many
+        return None
+    left, top = min((node.position or (0, 0) for node in plan.graph.nodes), default=(COLUMN, 0))
+    return _add(_first_of(Role.ENTRY), free_place(plan, left - COLUMN, top))
+
+
+def _add_exit(problem: Problem, plan: Plan) -> Fix | None:
+    """After the step that comes last, and wired to it if its output goes nowhere yet."""
+    steps = [node for node in plan.nodes.values() if node.used and node.role in (Role.ENTRY, Role.STEP)]
+    last = _last_of([node for node in steps if not node.scope])
+    if last is None:
+        return None
+    x, y = last.stored.position or (0, 0)
+    wiring = {"to": f"{last.id}.output", "side": "output"} if _has_loose_output(last) else {}
+    return _add(_first_of(Role.ANSWER), free_place(plan, x + COLUMN, y), **wiring)
+
+
+def _return_to_next(problem: Problem, plan: Plan) -> Fix | None:
+    body = [node for node in plan.nodes.values() if node.scope[-1:] == (problem.node,) and _has_loose_output(node)]
+    last = _last_of(body)
+    if last is None:
+        return None
+    operation = {"op": "connect", "from": f"{last.id}.output", "to": f"{problem.node}.{problem.field}"}
+    return Fix(_("Wire in “%(node)s”", node=last.name), operation)
+
+
+def _supply_link(problem: Problem, plan: Plan) -> Fix:
+    node = plan.nodes[str(problem.node)]
+    link, target = node.inputs[str(problem.field)].link, f"{node.id}.{problem.field}"
     for other in plan.nodes.values():
         for output in other.outputs.values():
             if output.link is link:
-                return Fix(
-                    _("Wire in “%(node)s”", node=other.name),
-                    {"op": "connect", "from": f"{other.id}.{output.name}", "to": target},
-                )
+                operation = {"op": "connect", "from": f"{other.id}.{output.name}", "to": target}
+                return Fix(_("Wire in “%(node)s”", node=other.name), operation)
     supplier = next(each for each in CATALOGUE.values() if any(output.link is link for output in each.outputs))
     x, y = node.stored.position or (0, 0)
-    operation = {
-        "op": "add",
-        "type": supplier.key,
-        "position": free_place(plan, x - COLUMN, y),
-        "to": target,
-        "side": "input",
-    }
-    return Fix(_("Add “%(node)s”", node=supplier.title), operation)
+    return _add(supplier, free_place(plan, x - COLUMN, y), to=target, side="input")
+
+
+def _store_settings(problem: Problem, plan: Plan) -> Fix | None:
+    operation: dict[str, Value] = {"op": "settings", "node": problem.node}
+    if problem.mended_settings:
+        return Fix(_("Correct it"), operation | {"settings": problem.mended_settings})
+    if problem.code == "bad_setting" and problem.field not in plan.nodes[str(problem.node)].settings:
+        return Fix(_("Remove the setting"), operation | {"settings": {problem.field: None}})
+    return None
+
+
+_FIXES: dict[str, Callable[[Problem, Plan], Fix | None]] = {
+    "entry_count": _add_entry,
+    "no_exit": _add_exit,
+    "no_next": _return_to_next,
+    "missing_link": _supply_link,
+    "late_value": _add_order,
+    "extra_link": _delete_wire,
+    "stale_type": _mend_wire,
+    "no_channel": _mend_wire,
+    "unknown_port": _mend_wire,
+}
+
+
+def _add(kind: NodeType, position: tuple[float, float], **wiring: str) -> Fix:
+    return Fix(_("Add “%(node)s”", node=kind.title), {"op": "add", "type": kind.key, "position": position, **wiring})
+
+
+def _first_of(role: Role) -> NodeType:
+    return next(each for each in CATALOGUE.values() if each.role is role)
+
+
+def _last_of(steps: list[PlannedNode]) -> PlannedNode | None:
+    return max(steps, key=lambda node: (node.depth, node.index), default=None)
+
+
+def _has_loose_output(node: PlannedNode) -> bool:
+    gives = "output" in node.outputs and V in node.outputs["output"].channels
+    return gives and all(wire.source_port != "output" for wire in node.wires_out)

@@ -1,20 +1,25 @@
 """Finds what is wrong with a graph's nodes and wires. Faults of order are found in `order`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 from graphs.engine.declaration import Role
 from graphs.engine.order import circle
-from graphs.engine.phrases import _
+from graphs.engine.phrases import PassingFailure, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.problems import Problem
+from graphs.engine.values import Value
+from graphs.engine.wires import WireType
 
 
 def check(plan: Plan) -> Iterator[Problem]:
     yield from _check_entries(plan)
     for node in plan.nodes.values():
         yield from _check_node(node)
+        yield from _check_links(node)
+        if node.used and node.type and node.type.advise and not node.faults:
+            yield from _advice(node, node.type.advise)
     for wire in plan.wires.values():
         yield from _check_wire(wire)
     links = {node: [wire.source for wire in node.wires_in if wire.is_link] for node in plan.nodes.values()}
@@ -29,10 +34,47 @@ def level_for(node: PlannedNode) -> Literal["error", "warning"]:
     return "error" if node.used else "warning"
 
 
+def setting_warning(
+    node: PlannedNode,
+    setting: str,
+    cause: Phrase | str,
+    code: str = "bad_setting",
+    mended: dict[str, Value] | None = None,
+) -> Problem:
+    """For a node type's `advise`."""
+    sentence = _("“%(node)s”: %(cause)s", node=node.name, cause=cause)
+    return Problem("warning", code, sentence, node=node.id, field=setting, mended_settings=mended)
+
+
+def _advice(node: PlannedNode, advise: Callable[[PlannedNode], Iterable[Problem]]) -> Iterator[Problem]:
+    try:
+        yield from advise(node)
+    except PassingFailure:
+        node.unchecked = True
+
+
+def _check_links(node: PlannedNode) -> Iterator[Problem]:
+    taken: dict[str, Wire] = {}
+    for wire in node.wires_in:
+        if wire.is_link and wire.type is not WireType.LINK_EXTENSION:
+            first = taken.setdefault(wire.target_port, wire)
+            if first is not wire:
+                sentence = _(
+                    "“%(node)s” takes one link at “%(port)s”. It uses “%(used)s”, and not “%(unused)s”.",
+                    node=node.name,
+                    port=wire.target_port,
+                    used=first.source.name,
+                    unused=wire.source.name,
+                )
+                yield Problem("warning", "extra_link", sentence, wire=wire.id)
+
+
 def _check_entries(plan: Plan) -> Iterator[Problem]:
     entries = [node for node in plan.nodes.values() if node.role is Role.ENTRY]
     if not entries:
         yield Problem("error", "entry_count", _("The graph needs an Entry node, where the message comes in."))
+    elif not any(node.role is Role.ANSWER for node in plan.nodes.values()):
+        yield Problem("warning", "no_exit", _("The graph has no Exit, so it gives no answer."))
     for node in entries[1:]:
         sentence = _("“%(node)s” is a second Entry node, and a graph has exactly one.", node=node.name)
         yield Problem("error", "entry_count", sentence, node=node.id)
@@ -40,7 +82,9 @@ def _check_entries(plan: Plan) -> Iterator[Problem]:
 
 def _check_node(node: PlannedNode) -> Iterator[Problem]:
     if node.type is None:
-        sentence = _("“%(node)s” has the unknown type “%(type)s”.", node=node.name, type=node.stored.type)
+        sentence = _(
+            "“%(node)s” has the unknown type “%(type)s”.", node=node.stored.label or node.id, type=node.stored.type
+        )
         yield Problem("error", "unknown_node", sentence, node=node.id)
     for setting, fault in node.faults.items():
         yield Problem(level_for(node), "bad_setting", fault, node=node.id, field=setting)

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from graphs.engine.phrases import Phrase
 from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Setting
 from graphs.engine.values import Value
 from graphs.engine.wires import RV, R
 
 if TYPE_CHECKING:
+    from graphs.engine.plan import PlannedNode
     from graphs.engine.step import Step
 
 Settings = Mapping[str, Value]
@@ -65,6 +67,7 @@ class NodeType:
     run: Callable[["Step"], Awaitable[Any]] | None = None
     starts_early: Callable[[Settings], bool] | None = None  # on its first input, not when all have ended
     holds_steps: bool = False  # it only runs other steps, so a run that resumes goes through it again
+    advise: Callable[["PlannedNode"], Iterable[Problem]] | None = None  # warnings, once each setting is valid by itself
     # Memory uses these two to tell what a gate kept back, and what holds an error's text.
     passes_on: bool = False  # its output is what came in, unchanged
     draws_on: Callable[[Settings], Iterable[str]] | None = None  # the inputs that its output is made of; None: all

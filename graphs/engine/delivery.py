@@ -7,7 +7,7 @@ from graphs.engine.events import OfPart, PartEvent
 from graphs.engine.frames import Frame, shared_depth
 from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.values import as_text
-from graphs.engine.wires import V
+from graphs.engine.wires import T, V
 
 # A wire into a sink's `event`, and the passes in which it fired.
 Gate = tuple[Wire, tuple[int, ...]]
@@ -28,7 +28,7 @@ class Part:
             "wire": wire.id,
             "kind": "answer" if is_answer else "section",
             "title": "" if is_answer else _title(wire),
-            "order": [*frame.order, source.depth, source.index, 1, int(is_answer), wire.index],
+            "order": [*frame.order, source.depth, source.index, *_rank(source, is_answer), wire.index],
         }
         self.emit = emit
         self.tokens: list[str] = []
@@ -72,11 +72,17 @@ def joined(parts: Iterable[Part]) -> str:
     return "\n\n".join(part.text or "" for part in parts)
 
 
+def _rank(source: PlannedNode, is_answer: bool) -> tuple[int, int]:
+    """Among one source's items. Its tool calls and passes stand at (0, n), counted from 1 where it thinks first."""
+    thinks_first = any(port.channels == T for port in source.outputs.values())
+    return (0, 0) if thinks_first and not is_answer else (1, int(is_answer))
+
+
 def _title(wire: Wire) -> str:
     if given := wire.target.settings.get("title") or wire.target.stored.label:
         return str(given)
     if wire.from_value_port:
-        return wire.source.name
+        return str(wire.source.title)
     if wire.target_port.startswith("catch_"):
         return _in_words(wire.target_port)
     return str(wire.source.outputs[wire.source_port].title or _in_words(wire.source_port))
@@ -129,9 +135,12 @@ class Delivery:
             if fired and wire.is_trigger:
                 self._fire(wire, frame)
 
+    def shown_answer_parts(self) -> list[Part]:
+        shown = [part for part in self.parts if part.shown and part.text and part.header["kind"] == "answer"]
+        return sorted(shown, key=lambda part: part.header["order"])
+
     def answer_parts(self) -> list[Part]:
-        whole = [part for part in self.parts if part.shown and not part.cut and part.header["kind"] == "answer"]
-        return [part for part in sorted(whole, key=lambda part: part.header["order"]) if part.text]
+        return [part for part in self.shown_answer_parts() if not part.cut]
 
     def _fire(self, trigger: Wire, frame: Frame) -> None:
         sink = trigger.target

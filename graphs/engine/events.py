@@ -43,6 +43,7 @@ class NodeFinished(OfStep):
 class NodeFailed(OfStep):
     event: Literal["node_failed"]
     error: str
+    records: NotRequired[list[Value]]  # what it wants remembered all the same, for a run that resumes
 
 
 class NodeSkipped(OfStep):
@@ -66,6 +67,7 @@ class Note(OfStep):
 
     event: Literal["note"]
     text: str
+    in_chat: NotRequired[bool]  # the answer cannot be judged without it, so the chat shows it too
 
 
 class Waiting(OfStep):
@@ -83,6 +85,10 @@ class ModelCall(OfStep):
     output_tokens: int
     started: float
     starter: bool  # the small built-in model answered
+    # These are missing from the journals of 0.1.0.
+    written: NotRequired[dict[str, str]]  # by port: the reply, the reasoning, and what tags caught
+    cut: NotRequired[bool]  # it failed or was stopped, so its tokens are not known
+    within: NotRequired[str]  # the tool call in which a sub-agent made it
 
 
 class ToolCalled(OfStep):

@@ -20,7 +20,7 @@ class HeldCalls:
         self._calls: dict[Step, list[str]] = {}
 
     def hold_if_gated(self, step: "Step", call: str) -> bool:
-        is_gated = _is_behind_a_gate(step)
+        is_gated = is_behind_a_gate(step)
         if is_gated:
             self.hold(step, [call])
         return is_gated
@@ -29,7 +29,7 @@ class HeldCalls:
         self._calls.setdefault(step, []).extend(calls)
 
     def show_ungated(self) -> None:
-        for step in [step for step in self._calls if not _is_behind_a_gate(step)]:
+        for step in [step for step in self._calls if not is_behind_a_gate(step)]:
             self._show(step)
 
     def show_at_the_end(self, exposure: Exposure) -> None:
@@ -42,14 +42,14 @@ class HeldCalls:
             self._emit({"event": "tool_shown", "call": call})
 
 
-def _is_behind_a_gate(step: "Step") -> bool:
+def is_behind_a_gate(step: "Step") -> bool:
     """Whether its answer may yet meet a closed gate, and goes straight to no open sink."""
     delivery, caller = step.scheduler.delivery, step.scheduler.caller
     direct = {wire.target for wire in _answer_wires(step.node) if wire.target.role.is_sink}
     closed = {sink for sink in _sinks_after(step.node) if not delivery.is_open(sink, step.frame)}
     if closed and direct <= closed:
         return True
-    return caller is not None and _is_behind_a_gate(caller.owner)
+    return caller is not None and is_behind_a_gate(caller.owner)
 
 
 def _sinks_after(start: PlannedNode) -> set[PlannedNode]:

@@ -11,6 +11,7 @@ class Record(NamedTuple):
     key: str  # the memory node, after the nodes that called its graph
     value: Value
     is_digest: bool = False  # made from the earlier records under its key, as a summary is
+    is_unfinished: bool = False  # of a step that failed or was stopped; it holds only text that was shown
 
 
 class RunMemory:
@@ -31,7 +32,8 @@ class RunMemory:
         """Leaves out the answers that a gate kept back, and any digest that was made after one of them."""
         kept, with_gaps = [], set()
         for at, record in self._added:
-            if at in exposure.kept_back or (record.is_digest and record.key in with_gaps):
+            is_gated = at in exposure.kept_back and not record.is_unfinished
+            if is_gated or (record.is_digest and record.key in with_gaps):
                 with_gaps.add(record.key)
             else:
                 kept.append((record.key, record.value))

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from graphs.engine.declaration import EVENT, Role
 from graphs.engine.graph import End
-from graphs.engine.phrases import _
+from graphs.engine.phrases import _, listed
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.problems import Problem
 from graphs.engine.wires import R, V
@@ -41,7 +41,7 @@ def arrange(plan: Plan) -> list[Problem]:
 
 def circle(nodes: Iterable[PlannedNode]) -> Problem:
     members = list(dict.fromkeys(nodes))
-    names = " → ".join(node.name for node in [*members[:12], members[0]])
+    names = listed([node.name for node in [*members[:12], members[0]]], " → ")
     sentence = _("These nodes wait for one another in a circle: %(names)s.", names=names)
     return Problem("error", "cycle", sentence, node=members[0].id)
 

@@ -3,7 +3,7 @@
 Plans are cached and shared by readers of different languages, so they cannot hold finished text.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 _translate: Callable[[str], str] = str
 
@@ -36,6 +36,12 @@ class Phrase:
 
 # The name that gettext's tools look for.
 _ = Phrase
+
+
+def listed(items: Sequence[Phrase | str], between: str = ", ") -> Phrase:
+    """The items joined, and translated only when shown."""
+    fields = {f"item{place}": item for place, item in enumerate(items)}
+    return Phrase(between.join(f"%({name})s" for name in fields), **fields)
 
 
 class Failure(Exception):

@@ -22,6 +22,7 @@ class PlannedNode:
     index: int
     type: NodeType | None  # None: this version does not know the type
     role: Role
+    has_namesake: bool = False
     settings: dict[str, Value] = field(default_factory=dict)
     faults: dict[str, Phrase] = field(default_factory=dict)  # by setting
     inputs: dict[str, Port] = field(default_factory=dict)
@@ -43,8 +44,14 @@ class PlannedNode:
         return self.stored.id
 
     @property
-    def name(self) -> str:
-        return self.stored.label or self.stored.id
+    def title(self) -> Phrase | str:
+        """As its card shows it."""
+        return self.stored.label or (self.type.title if self.type else self.stored.type)
+
+    @property
+    def name(self) -> Phrase | str:
+        """For a sentence: its title, and its id too if another card has that title."""
+        return Phrase("%(title)s (%(id)s)", title=self.title, id=self.id) if self.has_namesake else self.title
 
     @property
     def is_loop(self) -> bool:

@@ -1,5 +1,6 @@
 """Turns a stored graph into a plan: ports, what each wire carries, triggers, and the checker's problems."""
 
+from collections import Counter
 from dataclasses import replace
 
 from graphs.engine import checker
@@ -13,7 +14,11 @@ from graphs.engine.wires import R, T, V, WireType
 
 
 def make_plan(graph: Graph, catalogue: Catalogue) -> Plan:
-    nodes = {node.id: plan_node(node, catalogue, index) for index, node in enumerate(graph.nodes)}
+    titles = Counter(node.label or node.type for node in graph.nodes)
+    nodes = {
+        node.id: plan_node(node, catalogue, index, has_namesake=titles[node.label or node.type] > 1)
+        for index, node in enumerate(graph.nodes)
+    }
     wires = [_plan_wire(edge, index, nodes) for index, edge in enumerate(graph.edges)]
     plan = Plan(graph, nodes, {wire.id: wire for wire in wires})
     for wire in wires:
@@ -34,11 +39,11 @@ def with_wire_types(plan: Plan) -> Graph:
     return replace(plan.graph, edges=tuple(replace(wire.stored, type=wire.type) for wire in plan.wires.values()))
 
 
-def plan_node(node: Node, catalogue: Catalogue, index: int = 0) -> PlannedNode:
+def plan_node(node: Node, catalogue: Catalogue, index: int = 0, has_namesake: bool = False) -> PlannedNode:
     node_type = catalogue.get(node.type)
     if node_type is None:
-        return PlannedNode(node, index, None, Role.NOTE)
-    planned = PlannedNode(node, index, node_type, node_type.role)
+        return PlannedNode(node, index, None, Role.NOTE, has_namesake)
+    planned = PlannedNode(node, index, node_type, node_type.role, has_namesake)
     for setting in node_type.settings:
         try:
             planned.settings[setting.name] = setting.clean(node.settings.get(setting.name))

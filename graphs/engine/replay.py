@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from graphs.engine.events import Event, NodeFailed, NodeFinished
+from graphs.engine.unfinished import CallLog
 from graphs.engine.values import Value
 
 # Events that a run reports once, with the field that tells one from another.
@@ -35,6 +36,8 @@ class Replay:
         self.to_revisit: set[str] = set()
         self.kept: dict[str, dict[str, Value]] = {}
         self.effects: set[str] = set()
+        self.calls = CallLog()
+        self.at_rest = False  # the run had done all that it could without a person's answer
         self.time = 0.0
         self.reported: set[tuple[str, Value]] = set()
         self.unfinished_parts: dict[str, None] = {}
@@ -50,6 +53,8 @@ class Replay:
     def _read(self, event: Event) -> None:
         fields: Value = event
         self.time = fields.get("time", self.time)
+        self.calls.take(event)
+        self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))
         if fields.get("records") or fields.get("held"):

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from graphs.engine import limits
 from graphs.engine.approvals import Approvals
-from graphs.engine.delivery import joined
+from graphs.engine.delivery import Delivery, joined
 from graphs.engine.events import Emit, Event, RunFinished, Status
 from graphs.engine.held_calls import HeldCalls
 from graphs.engine.lineage import Exposure, Lineage
@@ -19,6 +19,7 @@ from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.replay import Replay
 from graphs.engine.scheduler import Scheduler
+from graphs.engine.unfinished import unfinished_answer
 from graphs.engine.values import Value, as_text
 
 logger = logging.getLogger(__name__)
@@ -108,7 +109,8 @@ class Run:
         current_user.set(self.question.user)
         top = Scheduler(self, self.plan, self.question.message, self.emit)
         self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
-        if self._stopped:
+        # One that is stopped as it waits first goes through its journal, to know what it has shown and remembered.
+        if self._stopped and not self.replay.at_rest:
             self._task.cancel()
         status, error = await self._wait(self._task)
         exposure = self._exposure()
@@ -122,12 +124,17 @@ class Run:
             "reached_exit": top.delivery.reached_exit,
             "time": self.clock(),
         }
-        remembered = joined(part for part in parts if not self.lineage.holds_error(part.source))
-        return Outcome(finished, remembered, self.memory.to_store(exposure))
+        return Outcome(finished, self._answer_to_remember(top.delivery, status), self.memory.to_store(exposure))
 
     def emit(self, event: Event) -> None:
         if self._emit and not (self.replay.reported and self.replay.repeats(event)):
+            self.replay.calls.take(event)
             self._emit(event)
+
+    def decide(self, ask: str, approved: bool) -> None:
+        """After a stop, only a decision that the run had already acted on counts."""
+        if not self._stopped or ("approval_given", ask) in self.replay.reported:
+            self.approvals.decide(ask, approved)
 
     def fall_silent(self) -> None:
         """Before the run is cancelled to be resumed elsewhere, so that nothing is reported as cut short."""
@@ -162,6 +169,14 @@ class Run:
             limit = limits.MODEL_CALLS_PER_RUN
             raise LimitReached(_("The run reached its limit of %(limit)s model calls.", limit=limit))
 
+    def _answer_to_remember(self, delivery: Delivery, status: Status) -> str:
+        shown = delivery.shown_answer_parts()
+        clean = [part for part in shown if part.cut or not self.lineage.holds_error(part.source)]
+        whole = joined(part for part in clean if not part.cut)
+        if status == "ok" and (whole or not shown):
+            return whole
+        return unfinished_answer([joined(clean)], self.replay.calls.lines())
+
     def _exposure(self) -> Exposure:
         shown, held = [], []
         for scheduler in self.schedulers:
@@ -175,9 +190,10 @@ class Run:
         return Exposure(self.lineage, shown, held)
 
     def _suspend(self) -> None:
-        if self._task and not self._stopped:
+        if not self._stopped:
             self._suspended = Suspended(self.approvals.open)
             self.fall_silent()
+        if self._task:
             self._task.cancel()
 
     async def _wait(self, task: asyncio.Task[None]) -> tuple[Status, str | None]:

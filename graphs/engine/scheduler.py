@@ -151,7 +151,7 @@ class Scheduler:
                 self._end(step, await self._outcome(step))
                 self._start_ready()
         except asyncio.CancelledError:
-            step.cut_streams()
+            self._break_off(step)
             self.run.emit({"event": "node_stopped", **step.stamp()})
             raise
         except Exception as error:
@@ -172,14 +172,20 @@ class Scheduler:
                 self.run.count_value(value, sum(wire.source_port == port for wire in node.wires_out))
         except Exception as error:
             failure = _name_the_step(node, error)
-            step.cut_streams()
-            self.run.emit({"event": "node_failed", **step.stamp(), "error": str(failure)})
+            self._break_off(step)
+            event: NodeFailed = {"event": "node_failed", **step.stamp(), "error": str(failure)}
+            if step.records:
+                event["records"] = [[record.key, record.value] for record in step.records]
+            self.run.emit(event)
             return self._error_output(step, failure)
         self._report_end(step, outputs)
         return outputs
 
     def _replayed(self, step: Step, ended: NodeFinished | NodeFailed) -> Outputs | None:
         if ended["event"] == "node_failed":
+            self.run.memory.add(
+                step.at, [Record(key, value, is_unfinished=True) for key, value in ended.get("records", ())]
+            )
             return self._error_output(step, StepFailure(ended["error"]))
         if (step.node.type and step.node.type.holds_steps) or step.at in self.run.replay.to_revisit:
             return None
@@ -201,8 +207,14 @@ class Scheduler:
             raise failure from None
         return {ERROR.name: str(failure)}
 
+    def _break_off(self, step: Step) -> None:
+        step.cut_streams()
+        step.records = [record for record in step.records if record.is_unfinished]
+        if step.records:
+            self._settle(step)
+
     def _settle(self, step: Step) -> None:
-        """For a step that ended well. No error's text enters memory, so one that read an error adds nothing to it."""
+        """No error's text enters memory, so one that read an error adds nothing to it."""
         self.run.lineage.settle(step.at)
         if self.run.lineage.holds_error(step.at):
             step.records = []

@@ -1,6 +1,7 @@
 """The kinds of setting that a node can declare. Each checks a stored value and names the widget that edits it."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -9,6 +10,12 @@ from graphs.engine import limits
 from graphs.engine.graphfile import IDENTIFIER
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value, as_text, parse_json
+
+# 0,7 and .5 and 5. and 10 000, none of which JSON allows.
+_AS_PEOPLE_WRITE = re.compile(
+    r"(?=.*[0-9])(?P<sign>[-+]?)(?P<whole>[0-9]*|[0-9]{1,3}(?:\s[0-9]{3})+)(?:[.,](?P<fraction>[0-9]*))?"
+)
+_THOUSANDS_OR_FRACTION = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
 @dataclass(frozen=True)
@@ -85,7 +92,13 @@ class Number(Setting):
     whole: bool = False
     widget = "number"
 
+    def clean(self, stored: Value) -> Value:
+        is_whole = self.whole and isinstance(stored, float) and stored.is_integer()
+        return super().clean(int(stored) if is_whole else stored)
+
     def check_kind(self, value: Value) -> None:
+        if isinstance(value, str) and _THOUSANDS_OR_FRACTION.fullmatch(value):
+            raise Failure(_("“%(typed)s” can be read in two ways. Leave the comma out, or use a point.", typed=value))
         kinds = (int,) if self.whole else (int, float)
         if type(value) not in kinds or not self.minimum <= value <= self.maximum:
             bounds = {"low": f"{self.minimum:.10g}", "high": f"{self.maximum:.10g}"}
@@ -94,7 +107,12 @@ class Number(Setting):
             raise Failure(_("It must be a number from %(low)s to %(high)s.", **bounds))
 
     def from_form(self, typed: Value) -> Value:
-        return json_or_text(as_text(typed).strip() or "null")
+        text = as_text(typed).strip()
+        if _THOUSANDS_OR_FRACTION.fullmatch(text) or not (written := _AS_PEOPLE_WRITE.fullmatch(text)):
+            return json_or_text(text or "null")
+        whole = "".join(written["whole"].split()).lstrip("0") or "0"
+        fraction = f".{written['fraction']}" if written["fraction"] else ""
+        return json_or_text(written["sign"].strip("+") + whole + fraction)
 
 
 @dataclass(frozen=True)

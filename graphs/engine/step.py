@@ -10,6 +10,7 @@ from graphs.engine.declaration import Outputs
 from graphs.engine.delivery import Part, joined
 from graphs.engine.events import Event, NodeStarted, OfStep, Order, PartEvent, ToolCalled
 from graphs.engine.frames import Frame
+from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
 from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
@@ -23,6 +24,10 @@ if TYPE_CHECKING:
 
 
 _inside: ContextVar["Action | None"] = ContextVar("inside", default=None)
+
+
+class LinkFailure(Failure):
+    """Names the linked node that failed, so the nodes that it is linked through need not."""
 
 
 class Action(NamedTuple):
@@ -141,8 +146,14 @@ class Step:
             event["held"] = True
         self.emit(event)
 
-    def note(self, text: Phrase) -> None:
-        self.emit({"event": "note", **self.stamp(), "text": str(text)})
+    def note(self, text: Phrase, in_chat: bool = False) -> None:
+        self.emit({"event": "note", **self.stamp(), "text": str(text), "in_chat": in_chat})
+
+    @property
+    def enclosing_call(self) -> str:
+        """The id of this step's tool call within which the current task works, if it does."""
+        inside = _inside.get()
+        return inside.id if inside and inside.step is self.owner else ""
 
     def waiting(self, text: Phrase | str, progress: float | None = None) -> None:
         self.emit({"event": "waiting", **self.stamp(), "text": str(text), "progress": progress})
@@ -239,6 +250,12 @@ class Step:
         for wire in self._token_wires.get(port, ()):
             self.parts[wire].take_back()
 
+    def shown_so_far(self, port: str) -> str:
+        """What the chat has shown of this port's stream."""
+        parts = [self.parts[wire] for wire in self._token_wires.get(port, ())]
+        shown = ("".join(part.tokens) for part in parts if part.shown)
+        return "" if is_behind_a_gate(self) else next(shown, "")
+
     def cut_streams(self) -> None:
         for part in self.parts.values():
             if part.text is None:
@@ -257,7 +274,12 @@ class Step:
         return [wire for wire in self.node.wires_in if wire.is_link and wire.target_port == port]
 
     async def _resolve(self, link: Wire) -> Any:
-        return await Step(self.scheduler, self.frame, link.source, self).perform()
+        try:
+            return await Step(self.scheduler, self.frame, link.source, self).perform()
+        except (LimitReached, LinkFailure):
+            raise
+        except Failure as failure:
+            raise LinkFailure(_("“%(node)s”: %(cause)s", node=link.source.name, cause=failure.sentence)) from None
 
     # Memory, which belongs to this node on this path of calls
 
@@ -265,9 +287,11 @@ class Step:
         own = [record.value for record in self.owner.records if record.key == self._memory_key]
         return [*await self.run.memory.read(self._memory_key), *own]
 
-    def remember(self, record: Value, is_digest: bool = False) -> None:
-        """A digest is made from recalled records, and is forgotten if any of them is."""
-        self.owner.records.append(Record(self._memory_key, record, is_digest))
+    def remember(self, record: Value, is_digest: bool = False, is_unfinished: bool = False) -> None:
+        """A digest is made from recalled records, and is forgotten if any of them is. An unfinished record is kept even
+        though the step fails or is stopped.
+        """
+        self.owner.records.append(Record(self._memory_key, record, is_digest, is_unfinished))
 
     @property
     def _memory_key(self) -> str:
@@ -323,6 +347,5 @@ class Step:
 
     def _consult(self, sources: list[str], failed: bool) -> None:
         self._derivation.consulted += sources
-        tool_call = _inside.get()
-        if tool_call and (failed or any(map(self.run.lineage.holds_error, sources))):
-            self.calls_with_errors.add(tool_call.id)
+        if failed or any(map(self.run.lineage.holds_error, sources)):
+            self.calls_with_errors.add(self.enclosing_call)

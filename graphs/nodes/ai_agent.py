@@ -1,3 +1,5 @@
+import asyncio
+
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -26,7 +28,12 @@ async def run(step: Step) -> Outputs:
         prompt.earlier = memory.turns
         if memory.summary:
             prompt.system = f"{prompt.system}\n\nSummary of the conversation so far:\n{memory.summary}".strip()
-    reply = await work(step, prompt, streams=True)
+    try:
+        reply = await work(step, prompt, streams=True)
+    except (Exception, asyncio.CancelledError):
+        if memory:
+            memory.add_unfinished(prompt.turn_to_remember(), step.shown_so_far("output"))
+        raise
     if memory:
         memory.add(prompt.turn_to_remember())
     return {"output": reply}

@@ -4,7 +4,7 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Code
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.sandbox import run_code
+from graphs.nodes.support.sandbox import advise_on_code, run_code
 
 
 async def run(step: Step) -> Outputs:
@@ -22,4 +22,5 @@ NODE = NodeType(
     settings=(Code("code", _("Code"), "input", help=_("It can read input and data.")),),
     glance="code",
     run=run,
+    advise=advise_on_code,
 )

@@ -6,7 +6,7 @@ from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
 from graphs.nodes.support.templating import check_template
-from graphs.nodes.support.web import SERVICE_PORT, request_settings, send
+from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, request_settings, send
 
 
 async def run(step: Step) -> Outputs:
@@ -23,4 +23,5 @@ NODE = NodeType(
     settings=request_settings(partial(check_template, known=("input", "data"))),
     glance="url",
     run=run,
+    advise=advise_on_url,
 )

@@ -1,15 +1,20 @@
+from collections.abc import Iterator
+
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
+from graphs.engine.plan import PlannedNode
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Code
 from graphs.engine.step import Step
 from graphs.engine.values import Value
-from graphs.nodes.support.sandbox import run_code
+from graphs.nodes.support.sandbox import advise_on_code, run_code
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,
     PARAMETERS,
     Arguments,
     Tool,
+    advise_on_names,
     declared,
     name_setting,
     schema_of,
@@ -22,6 +27,12 @@ async def resolve(step: Step) -> list[Tool]:
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
+
+
+def advise(node: PlannedNode) -> Iterator[Problem]:
+    yield from advise_on_code(node)
+    as_python = (row["name"].replace("-", "_") for row in node.settings["parameters"])
+    yield from advise_on_names(node, "code", (name for name in as_python if name in node.settings["code"]))
 
 
 NODE = NodeType(
@@ -39,4 +50,5 @@ NODE = NodeType(
     ),
     glance="name",
     run=resolve,
+    advise=advise,
 )

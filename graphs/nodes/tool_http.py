@@ -1,5 +1,9 @@
+from collections.abc import Iterator
+
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
+from graphs.engine.plan import PlannedNode
+from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.nodes.support.templating import variables
@@ -9,11 +13,12 @@ from graphs.nodes.support.tools import (
     PARAMETERS,
     Arguments,
     Tool,
+    advise_on_names,
     declared,
     name_setting,
     schema_of,
 )
-from graphs.nodes.support.web import SERVICE_PORT, request_settings, send
+from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, request_settings, send
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -22,6 +27,16 @@ async def resolve(step: Step) -> list[Tool]:
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
+
+
+def advise(node: PlannedNode) -> Iterator[Problem]:
+    settings = node.settings
+    yield from advise_on_url(node)
+    yield from advise_on_names(node, "url", variables(settings["url"]))
+    yield from advise_on_names(node, "body", variables(settings["body"]))
+    yield from advise_on_names(
+        node, "headers", (name for row in settings["headers"] for name in variables(row["value"]))
+    )
 
 
 NODE = NodeType(
@@ -35,4 +50,5 @@ NODE = NodeType(
     settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *request_settings(variables)),
     glance="name",
     run=resolve,
+    advise=advise,
 )

@@ -10,7 +10,7 @@ from graphs.engine.settings import Line, Names, Reference
 from graphs.engine.step import Step
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool
-from graphs.nodes.support.web import SERVICE_PORT, credential, under, wired_service, without_secret
+from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, credential, under, wired_service, without_secret
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -44,7 +44,7 @@ async def _open(step: Step, service: HttpService | None) -> list[Tool]:
 
         await session.open_http(str(parse_url(settings["url"].strip())), {}, await services.reach())
     else:
-        raise Failure(_("“%(node)s” needs a URL, a service or a local server.", node=step.node.name))
+        raise Failure(_("It needs a URL, a service or a local server."))
 
     async def call(name: str, arguments: Arguments) -> str:
         with _masked(service):
@@ -79,4 +79,5 @@ NODE = NodeType(
     ),
     glance="url",
     run=resolve,
+    advise=lambda node: () if node.settings["server"] else advise_on_url(node),
 )

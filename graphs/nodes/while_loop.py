@@ -1,11 +1,15 @@
+from collections.abc import Iterator
 from functools import partial
 
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Line, Number
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, R, V
+from graphs.nodes.support.loops import output_is_read, unless_next_is_wired
 from graphs.nodes.support.templating import check_expression, holds
 
 
@@ -17,6 +21,11 @@ async def run(step: Step) -> Outputs:
         returned = await step.run_pass(index, {"body": None, "value": value, "index": index}, carries=True)
         value, index = returned[0] if returned else value, index + 1
     return {"output": value}
+
+
+def advise(node: PlannedNode) -> Iterator[Problem]:
+    if output_is_read(node) or "value" in node.settings["condition"]:
+        yield from unless_next_is_wired(node, _("Its value will never change."))
 
 
 NODE = NodeType(
@@ -46,6 +55,7 @@ NODE = NodeType(
     ),
     glance="condition",
     run=run,
+    advise=advise,
     holds_steps=True,
     passes_on=True,
 )

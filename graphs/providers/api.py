@@ -134,6 +134,10 @@ def refusal(connection: Connection, error: Any, status: int, retry_after: float 
         return ContextOverflow(_("The request is longer than the model can read: %(said)s.", **words))
     if status in (401, 403):
         sentence = _("The connection “%(name)s” refused its key (%(status)s): %(said)s.", **words)
+    elif status == 404:
+        sentence = _(
+            "The connection “%(name)s” answered 404: %(said)s. Check its address, and the model's name.", **words
+        )
     elif status == 429:
         sentence = _("The connection “%(name)s” is over its rate limit or quota: %(said)s.", **words)
     else:

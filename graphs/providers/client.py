@@ -1,5 +1,6 @@
 """What nodes ask of any connection. It is imported on first use, and the HTTP client with it."""
 
+import asyncio
 import re
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,6 +14,7 @@ from graphs.providers.messages import ChatRequest, Listener, Progress, Reply
 from graphs.providers.openai_shapes import Embeddings, ModelList, Scores
 
 EMBEDDING_BATCH = 32
+SILENCE_SECONDS = 5
 
 _NOT_FOR_CHAT = re.compile(r"embed|rerank|whisper|tts|dall-e|image|audio|moderation|realtime|transcribe|sora", re.I)
 _discovered: dict[tuple[Connection, str], str] = {}
@@ -33,9 +35,44 @@ async def chat(
     protocol = anthropic_protocol if connection.provider == "anthropic" else openai_protocol
     body = protocol.body_for(connection, request)
     sending(body)
-    return await api.with_retries(
-        lambda: protocol.chat(connection, body, listener), progress, lambda: not listener.heard
-    )
+
+    async def attempt() -> Reply:
+        with _SilenceNotice(connection, listener, progress):
+            return await protocol.chat(connection, body, listener)
+
+    return await api.with_retries(attempt, progress, lambda: not listener.heard)
+
+
+class _SilenceNotice:
+    """Says that a model has written nothing yet, from a few seconds on until it does."""
+
+    def __init__(self, connection: Connection, listener: Listener, progress: Progress) -> None:
+        self._connection = connection
+        self._listener = listener
+        self._progress = progress
+        self._shown = False
+
+    def __enter__(self) -> None:
+        self._timer = asyncio.get_running_loop().call_later(SILENCE_SECONDS, self._look)
+
+    def __exit__(self, *error: object) -> None:
+        self._timer.cancel()
+        self._show(False)
+
+    def _look(self) -> None:
+        self._show(not self._listener.heard)
+        if self._shown:
+            self._timer = asyncio.get_running_loop().call_later(0.2, self._look)
+
+    def _show(self, wanted: bool) -> None:
+        if wanted != self._shown:
+            self._shown = wanted
+            text = _(
+                "Waiting for the connection “%(name)s”, which has written nothing yet. It gets %(seconds)s s.",
+                name=self._connection.name,
+                seconds=f"{self._connection.idle_seconds:g}",
+            )
+            self._progress(text if wanted else "")
 
 
 async def list_models(connection: Connection) -> list[str]:
@@ -43,14 +80,6 @@ async def list_models(connection: Connection) -> list[str]:
     async with api.call(connection, path, None) as response:
         listed: ModelList = api.read(await outbound.read(response), ModelList)
         return [model.id.removeprefix("models/") for model in listed.data or ()]
-
-
-async def test(connection: Connection) -> list[str]:
-    """The connection's models, if it can be reached and takes its key."""
-    if connection.provider == "openrouter":  # it lists its models to anybody
-        async with api.call(connection, "/key", None):
-            pass
-    return await list_models(connection)
 
 
 async def embedding_model(connection: Connection, named: str) -> str:
@@ -104,12 +133,21 @@ async def _discover(connection: Connection, kind: str) -> str:
     """The model to use when nobody named one."""
     if (connection, kind) not in _discovered:
         listed = await list_models(connection)
-        if kind == "embedding":
-            fitting = [model for model in listed if "embed" in model.lower()] or (listed if len(listed) == 1 else [])
-        else:
-            fitting = [model for model in listed if not _NOT_FOR_CHAT.search(model)]
-        if not fitting:
+        chosen = _cheapest(_for_embedding(listed)) if kind == "embedding" else cheapest_for_chat(listed)
+        if not chosen:
             raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))
-        cheap = [model for model in fitting if model.endswith(("-mini", "-small", "-flash"))]
-        _discovered[connection, kind] = (cheap or fitting)[0]
+        _discovered[connection, kind] = chosen
     return _discovered[connection, kind]
+
+
+def cheapest_for_chat(listed: list[str]) -> str:
+    return _cheapest([model for model in listed if not _NOT_FOR_CHAT.search(model)])
+
+
+def _for_embedding(listed: list[str]) -> list[str]:
+    return [model for model in listed if "embed" in model.lower()] or (listed if len(listed) == 1 else [])
+
+
+def _cheapest(models: list[str]) -> str:
+    cheap = [model for model in models if model.endswith(("-mini", "-small", "-flash"))]
+    return next(iter(cheap or models), "")

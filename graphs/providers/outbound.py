@@ -63,7 +63,8 @@ async def request(
             url = target
         raise Failure(_("%(host)s redirected too many times.", host=url.host))
     except TimeoutError:
-        raise Unreachable(_("%(host)s did not answer in time.", host=url.host)) from None
+        # Not Unreachable: another try would have people wait as long again.
+        raise Failure(_("%(host)s did not answer in time.", host=url.host)) from None
     except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
         raise Unreachable(_("The server's proxy did not connect to %(host)s.", host=url.host)) from None
     except aiohttp.ClientSSLError:

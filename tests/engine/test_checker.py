@@ -17,7 +17,9 @@ def planned(wires, **nodes):
 
 
 def found(wires, **nodes):
-    return [f"{each.level} {each.code} {each.node or each.wire}" for each in planned(wires, **nodes).problems]
+    """These graphs are fragments, so what only says that one is unfinished is left out."""
+    problems = [each for each in planned(wires, **nodes).problems if each.code not in ("no_exit", "no_next")]
+    return [f"{each.level} {each.code} {each.node or each.wire}" for each in problems]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +65,7 @@ def test_what_a_merge_first_does_not_wait_for_may_be_late():
 
 def test_the_order_that_is_offered_mends_a_late_value():
     wires = LOOP + "start.output>t.input a.output>t.data"
-    source, target = planned(wires).problems[0].missing_order
+    source, target = planned(f"{wires} start.output>out.input").problems[0].missing_order
     assert found(f"{wires} {source}>{target}") == []
 
 

@@ -26,7 +26,7 @@ async def test_while_keeps_its_value_when_nothing_returns(condition, passes):
 
 async def test_while_fails_past_its_limit():
     turn = await run("start.output>loop.input", loop=node("while_loop", condition="true", max_iterations=2))
-    assert turn.error == "“loop” failed: Its condition was still true after 2 passes."
+    assert turn.error == "“While loop” failed: Its condition was still true after 2 passes."
 
 
 async def test_each_pass_has_fresh_state_and_may_give_nothing():
@@ -84,7 +84,7 @@ async def test_a_data_wire_out_of_a_body_reads_the_last_pass(items, answer):
 
 async def test_a_failure_in_a_body_fails_the_loop_whose_error_output_takes_over():
     turn = await run(EACH + "each.item>bad.input each.error>out.input", bad=FAILS, **each([[], 5, []]))
-    assert (turn.status, turn.answer) == ("ok", "“bad” failed: Its input must be a list, but is: 5")
+    assert (turn.status, turn.answer) == ("ok", "“For each (bad)” failed: Its input must be a list, but is: 5")
     assert not turn.of("node_started", at="each[2]/bad")
 
 

@@ -113,7 +113,9 @@ async def test_merge_first_passes_over_a_skipped_input():
     assert turn.output("m") == "hi"
 
 
-@pytest.mark.parametrize(("message", "error"), [("hi", None), ("ho", "“reply” failed: There is no gone.")])
+@pytest.mark.parametrize(
+    ("message", "error"), [("hi", None), ("ho", "“LLM response” failed: “LLM”: There is no gone.")]
+)
 async def test_a_link_is_pulled_only_when_needed(message, error):
     wires = FORK + "no.output>reply.input model.llm>reply.llm"
     assert (await run(wires, message, model=node("llm", connection="gone"), **BRANCHES)).error == error
@@ -122,18 +124,18 @@ async def test_a_link_is_pulled_only_when_needed(message, error):
 async def test_a_wired_error_output_takes_over():
     turn = await run("start.output>bad.input bad.output>a.input bad.error>out.input", bad=FAILS, a=wait())
     assert (turn.status, turn.places("node_skipped")) == ("ok", ["a"])
-    assert turn.answer == '“bad” failed: Its input must be a list, but is: "hi"'
+    assert turn.answer == '“For each” failed: Its input must be a list, but is: "hi"'
 
 
 async def test_an_unwired_error_fails_the_run_and_cancels_the_rest():
     turn = await run("start.output>slow.input start.output>bad.input", slow=wait(3000), bad=FAILS)
     assert (turn.status, turn.places("node_stopped")) == ("failed", ["slow"])
-    assert turn.error.startswith("“bad” failed: Its input")
+    assert turn.error.startswith("“For each” failed: Its input")
 
 
 async def test_a_graph_with_an_error_does_not_start():
     turn = await run(CHAT.replace("model.llm>reply.llm", ""))
-    assert (turn.error, turn.events) == ("“reply” needs a model's configuration at its port “llm”.", [])
+    assert (turn.error, turn.events) == ("“LLM response” needs a model's configuration at its port “llm”.", [])
 
 
 @pytest.mark.parametrize(("message", "ending"), [("hi", "node_finished"), ("ho", "node_skipped")])

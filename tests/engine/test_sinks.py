@@ -2,6 +2,7 @@ import asyncio
 
 import pytest
 
+from graphs.engine.unfinished import UNFINISHED
 from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, Pause
 from tests.support.running import FAILS, Talk, constant, run, text, wait, when
@@ -111,13 +112,13 @@ async def test_a_failed_part_stays_cut_short_and_no_error_enters_history(provide
     pause.set()
     await turn
     assert [part["text"] for part in turn.of("part", cut=True)] == ["half"]
-    assert turn.answer == "“reply” failed: The connection to 127.0.0.1 was lost."
-    assert (len(provider.requests), talk.messages[-1]["content"]) == (1, "")
+    assert turn.answer == "“LLM response” failed: The connection to 127.0.0.1 was lost."
+    assert (len(provider.requests), talk.messages[-1]["content"]) == (1, f"half\n\n{UNFINISHED}")
 
 
 async def test_an_error_that_a_template_dresses_up_stays_out_of_history():
     talk = Talk("start.output>bad.input bad.error>t.input t.output>out.input", bad=FAILS, t=text("Oh: {{ input }}"))
-    assert ((await talk.say()).answer[:9], talk.messages[-1]["content"]) == ("Oh: “bad”", "")
+    assert ((await talk.say()).answer[:14], talk.messages[-1]["content"]) == ("Oh: “For each”", UNFINISHED)
 
 
 async def test_stop_keeps_the_partial_answer_and_closes_the_request(provider):

@@ -55,7 +55,7 @@ async def test_memory_is_kept_by_the_path_of_calls(provider):
 
 async def test_a_failure_inside_fails_the_calling_step():
     turn = await run(CALL + " sub.error>out.input", world=calling("start.output>bad.input", bad=FAILS), sub=SUB)
-    assert turn.answer.startswith("“sub” failed: “bad” failed: ")
+    assert turn.answer.startswith("“Subgraph” failed: “For each” failed: ")
 
 
 async def test_stopping_keeps_what_it_had_written(provider):

@@ -103,7 +103,7 @@ def test_a_circle_of_links_is_an_error():
 async def test_skills_nest_only_so_deep(provider):
     chain = " ".join(f"s{number + 1}.extension>s{number}.tools" for number in range(1000))
     turn = await run(f"{AGENT} s0.extension>agent.extensions {chain}", **{f"s{n}": node("skill") for n in range(1001)})
-    assert turn.error == "“agent” failed: Skills and sub-agents nest more than 10 levels deep."
+    assert turn.error == "“Agent” failed: “Skill (s10)”: Skills and sub-agents nest more than 10 levels deep."
 
 
 async def test_a_graph_is_a_tool(provider):

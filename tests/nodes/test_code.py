@@ -45,7 +45,7 @@ async def test_files_and_the_environment_are_out_of_reach(tmp_path, monkeypatch)
     ):
         turn = await code(source, str(file))
         assert "marker-42" not in str(turn.events)
-        assert turn.error.startswith("“it” failed: The code raised")
+        assert turn.error.startswith("“Code” failed: The code raised")
 
 
 @pytest.mark.parametrize("source", ["while True: pass", "import time\ntime.sleep(600)"])

@@ -83,7 +83,7 @@ async def test_text_is_read_in_its_declared_encoding(site):
 async def test_an_error_status_fails_the_step(site):
     site.reply = lambda: web.Response(status=404, text="No such page")
     turn = await run_step(node("http_request", url=site.url))
-    assert turn.error == "“it” failed: The server answered 404: No such page"
+    assert turn.error == "“HTTP request” failed: The server answered 404: No such page"
 
 
 async def test_a_silent_server_times_out(site):

@@ -5,6 +5,7 @@ import pytest
 from chat.journal.transcript import Transcript
 from graphs.engine.replay import Replay
 from graphs.engine.run import Durability, Question, Run
+from graphs.engine.unfinished import UNFINISHED
 from graphs.nodes.support.model import FAILED_CALL
 from tests.support.graphs import node
 from tests.support.provider import Pause, tool_call
@@ -141,7 +142,7 @@ async def test_an_error_is_followed_out_of_a_loop_and_through_a_called_graph():
     wires = "k.data>each.input each.item>bad.input bad.error>each.next each.output>sub.input sub.output>out.input"
     nodes = {"each": node("for_each"), "sub": node("subgraph", graph="helper")}
     talk = Talk(wires, world, start=node("entry"), k=constant([1]), bad=FAILS, **nodes)
-    assert ("FAILED" in (await talk.say()).answer, history(talk)) == (True, "")
+    assert ("FAILED" in (await talk.say()).answer, history(talk)) == (True, UNFINISHED)
 
 
 async def replayed(talk, events):
@@ -162,7 +163,7 @@ async def test_a_resumed_run_knows_that_the_value_which_came_first_was_an_error(
     unfinished = [event for event in turn.events if (event["event"], event.get("at")) != ("node_finished", "join")]
     for events in (turn.events, unfinished):
         outcome, _added = await replayed(talk, events)
-        assert ("failed" in outcome.finished["answer"], outcome.remembered_answer) == (True, "")
+        assert ("failed" in outcome.finished["answer"], outcome.remembered_answer) == (True, UNFINISHED)
 
 
 TOOLS = {"mem": BUFFER, "calc": node("tool_calculator")}
@@ -243,7 +244,7 @@ async def test_an_agent_that_gets_past_a_graph_tools_error_is_remembered_without
     world = World({"helper": plan(f"start.output>bad.input {ending}", bad=FAILS)})
     talk = Talk(AGENT + "tool.extension>agent.extensions agent.output>out.input", world, **ASKS_HELPER)
     await talk.say()
-    assert "“bad” failed" in provider.requests[-1]["messages"][-1]["content"]
+    assert "“For each” failed" in provider.requests[-1]["messages"][-1]["content"]
     assert [message["content"] for message in talk.records[0][1]["messages"]][2:] == [FAILED_CALL, history(talk)]
 
 

@@ -91,4 +91,4 @@ async def test_a_local_server_that_dies_is_a_failed_tool(provider):
 
 async def test_a_local_server_that_does_not_start(provider, tmp_path):
     for command in ([str(tmp_path / "missing")], [sys.executable, "-c", "pass"]):
-        assert (await ask_locally(*command)).error.startswith("“agent” failed: The MCP server failed")
+        assert (await ask_locally(*command)).error.startswith("“Agent” failed: “MCP server”: The MCP server failed")

@@ -1,5 +1,6 @@
 import asyncio
 
+from graphs.engine.unfinished import UNFINISHED
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Refuse, tool_call
 from tests.support.running import FAILS, Talk, constant, when
@@ -82,10 +83,10 @@ async def test_thinking_that_a_gate_kept_back_costs_no_memory(provider):
     assert contents(provider.requests[-1]) == ["a", "fine", "b"]
 
 
-async def test_a_failed_turn_leaves_no_trace(provider):
+async def test_a_failed_turn_is_remembered_without_its_error(provider):
     provider.script(Refuse(400))
     await say_all(Talk(AGENT + "agent.error>out.input", mem=BUFFER), "a", "b")
-    assert contents(provider.requests[-1]) == ["b"]
+    assert contents(provider.requests[-1]) == ["a", UNFINISHED, "b"]
 
 
 async def test_an_error_given_to_an_agent_is_not_remembered(provider):
@@ -103,4 +104,4 @@ async def test_a_conversation_that_outgrows_the_context_drops_its_oldest_turns(p
 
 async def test_a_message_that_alone_is_too_long_fails_plainly(provider):
     provider.script(TOO_LONG)
-    assert (await Talk().say()).error.startswith("“reply” failed: The request is longer than the model can read")
+    assert (await Talk().say()).error.startswith("“LLM response” failed: The request is longer than the model can read")

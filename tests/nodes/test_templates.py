@@ -7,7 +7,7 @@ DATA = {"items": [1, 2], "user": {"name": "Ада"}, "nothing": None}
 
 
 def problem_of(step):
-    [problem] = plan("start.output>it.input", it=step).problems
+    [problem] = plan("start.output>it.input start.output>out.input", it=step).problems
     assert problem.code == "bad_setting"
     return str(problem.message)
 

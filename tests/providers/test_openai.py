@@ -5,6 +5,7 @@ from email.utils import format_datetime
 
 import pytest
 
+from graphs.engine.unfinished import UNFINISHED
 from graphs.providers import api, client
 from graphs.providers.connection import Connection, server_connection
 from tests.support.graphs import CHAT, node
@@ -48,11 +49,11 @@ async def test_a_dropped_answer_is_not_retried_and_the_next_request_holds_no_err
     turn = talk.say("a")
     await turn.until("token")
     pause.set()
-    assert (await turn).error == "“reply” failed: The connection to 127.0.0.1 was lost."
+    assert (await turn).error == "“LLM response” failed: The connection to 127.0.0.1 was lost."
     await talk.say("b")
     assert [[each["content"] for each in sent["messages"] if each["content"]] for sent in provider.requests] == [
         ["a"],
-        ["a", "b"],
+        ["a", f"half\n\n{UNFINISHED}", "b"],
     ]
 
 
@@ -146,7 +147,7 @@ async def test_a_model_that_only_thought_until_its_limit_says_so(provider):
 
 async def test_with_no_model_named_one_that_chats_is_chosen(provider, monkeypatch):
     monkeypatch.delenv("PROVOD_MODEL")
-    assert await client.test(server_connection("default")) == ["scripted", "scripted-embedding"]
+    assert await client.list_models(server_connection("default")) == ["scripted", "scripted-embedding"]
     await run()
     assert provider.requests[0]["model"] == "scripted"
 

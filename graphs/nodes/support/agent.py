@@ -15,6 +15,7 @@ from graphs.providers.messages import Message, ToolSpec
 logger = logging.getLogger(__name__)
 
 RESULT_CHARS = 100_000
+INTERRUPTED = "The call was interrupted, and may not have run."
 MAX_STEPS = Number(
     "max_steps", _("Max steps"), 10, minimum=1, maximum=200, whole=True, help=_("How often it may ask the model.")
 )
@@ -60,14 +61,18 @@ def _unlock(offered: dict[str, Tool], message: Message) -> None:
 
 
 async def _call_all(step: Step, offered: dict[str, Tool], calls: list[dict[str, Value]], prompt: Prompt) -> None:
-    """Makes the calls at once, and adds their results to the prompt."""
-    actions = [(step.next_action(), call) for call in calls]
-    results = await step.together(partial(_call, step, action, offered, **call["function"]) for action, call in actions)
-    for (action, call), result in zip(actions, results, strict=True):
-        message = {"role": "tool", "tool_call_id": call["id"], "content": result}
-        prompt.current.append(message)
+    """Makes the calls at once. Each has a result in the prompt from the start, in case the turn is broken off."""
+
+    async def call_and_note(action: Action, call: dict[str, Value], result: Message) -> None:
+        result["content"] = await _call(step, action, offered, **call["function"])
         if action.id in step.owner.calls_with_errors:
-            prompt.holding_errors.append(message)
+            prompt.holding_errors.append(result)
+
+    results = [{"role": "tool", "tool_call_id": call["id"], "content": INTERRUPTED} for call in calls]
+    prompt.current += results
+    await step.together(
+        partial(call_and_note, step.next_action(), call, result) for call, result in zip(calls, results, strict=True)
+    )
 
 
 async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str, arguments: str) -> str:

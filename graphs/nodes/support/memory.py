@@ -6,6 +6,7 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Number
 from graphs.engine.step import Step
+from graphs.engine.unfinished import unfinished_answer
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 from graphs.providers.messages import Message
@@ -29,6 +30,10 @@ class Memory:
 
     def add(self, turn: list[Message]) -> None:
         self.step.remember({"messages": turn})
+
+    def add_unfinished(self, turn: list[Message], shown: str) -> None:
+        ending = {"role": "assistant", "content": unfinished_answer([shown])}
+        self.step.remember({"messages": [*turn, ending]}, is_unfinished=True)
 
 
 def turns_in(records: list[Value]) -> list[list[Message]]:

@@ -137,7 +137,7 @@ async def _call_within_context(
             dropped = max(1, len(prompt.earlier) // 3)
             del prompt.earlier[:dropped]
             step.note(
-                _("The conversation outgrew the model's context. Oldest turns left out: %(count)s.", count=dropped)
+                _("The conversation outgrew the model's context, so its oldest turns were left out."), in_chat=True
             )
 
 
@@ -145,10 +145,12 @@ async def _call(step: Step, connection: Connection, request: ChatRequest, listen
     from graphs.providers import client
 
     step.run.count_model_call()
-    started, reply = step.run.clock(), Reply()
+    started, reply, cut = step.run.clock(), Reply(), True
     sent: dict[str, Any] = {}
     try:
         reply = await client.chat(connection, request, listener, step.waiting, sent.update)
+        listener.splitter.finish()
+        cut = False
     finally:
         if sent:
             step.emit(
@@ -160,11 +162,13 @@ async def _call(step: Step, connection: Connection, request: ChatRequest, listen
                     "output_tokens": reply.output_tokens,
                     "started": started,
                     "starter": connection.is_builtin and builtin.is_starter(),
+                    "written": listener.written,
+                    "cut": cut,
+                    "within": step.enclosing_call,
                 }
             )
-    listener.splitter.finish()
     if reply.out_of_tokens:
         if not (listener.written.get(OUTPUT) or reply.tool_calls):
             raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
-        step.note(_("The model stopped at its limit of tokens."))
+        step.note(_("The model stopped at its limit of tokens, so its reply is incomplete."), in_chat=True)
     return reply

@@ -2,10 +2,15 @@
 
 import json
 import logging
-from functools import cache
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from graphs.engine.phrases import Failure, _
+from graphs.engine.checker import setting_warning
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import PlannedNode
+from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
 from graphs.helpers.launcher import HelperDied
@@ -21,10 +26,16 @@ MEGABYTES = 128
 PROCESSES = 8
 PRINTED_CHARS = 10_000
 
+CALL_MAIN = _(
+    "The code defines main but never calls it. Its last expression is the output, so end with a call of main."
+)
+
 _threads = SharedPool(PROCESSES, "sandbox")
 
 
 async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
+    if _never_calls_main(code):
+        raise Failure(CALL_MAIN)
     printed: list[str] = []
     try:
         return await _threads.run(_run, code, names, printed)
@@ -33,11 +44,43 @@ async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
             step.note(_("Printed: %(text)s", text=printed[0]))
 
 
+def advise_on_code(node: PlannedNode) -> Iterator[Problem]:
+    code = node.settings["code"]
+    if cause := _syntax_fault(code) or (_never_calls_main(code) and CALL_MAIN):
+        yield setting_warning(node, "code", cause)
+
+
+def _never_calls_main(code: str) -> bool:
+    """Other builders call `main` themselves, so code that comes from them ends with its definition."""
+    statements = re.findall(r"^[^\s#)].*", code, re.MULTILINE)
+    ends_with_definition = bool(statements) and statements[-1].startswith(("def ", "async def "))
+    return ends_with_definition and bool(re.search(r"^(async )?def main\b", code, re.MULTILINE))
+
+
+@lru_cache(maxsize=1_000)
+def _syntax_fault(code: str) -> Phrase | None:
+    """The sandbox parses all of the code before it runs any, and then stops at the line that is put first."""
+    import pydantic_monty as monty
+
+    try:
+        with _pool().checkout() as session:
+            session.feed_run(f"raise StopIteration\n{code}".encode(errors="replace").decode())
+    except monty.MontySyntaxError as error:
+        line = max((frame.line - 1 for frame in error.traceback()), default=1)
+        return _("Line %(line)s has a syntax error: %(cause)s.", line=line, cause=error.display("msg")[:200])
+    except monty.MontyCrashedError as error:
+        raise HelperDied(error.exit_status) from None
+    except monty.MontyRuntimeError:
+        pass
+    return None
+
+
 @cache
 def _pool() -> "Monty":
     from pydantic_monty import Monty
 
-    return Monty(min_processes=0, max_processes=PROCESSES, request_timeout=SECONDS * 2).__enter__()
+    # Two more than can be running code, so that checking syntax never waits for them.
+    return Monty(min_processes=0, max_processes=PROCESSES + 2, request_timeout=SECONDS * 2).__enter__()
 
 
 def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:

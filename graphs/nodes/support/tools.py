@@ -2,13 +2,16 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from graphs.engine import limits
+from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import NodeType, Settings
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Flag, Line, Names, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.values import Value
@@ -94,6 +97,23 @@ def one_string(name: str, description: str, required: bool = True) -> dict[str, 
 def declared(step: Step, arguments: Arguments) -> Arguments:
     """The node's own parameters, and no others that the model made up."""
     return {row["name"]: arguments.get(row["name"]) for row in step.settings["parameters"]}
+
+
+def advise_on_names(node: PlannedNode, setting: str, read: Iterable[str]) -> Iterator[Problem]:
+    """For the names that a setting reads, each of which must be a parameter."""
+    rows = node.settings["parameters"]
+    declared = [row["name"] for row in rows]
+    for name in read:
+        if name in declared:
+            continue
+        cause, mended = _("“%(name)s” is not one of its parameters.", name=name), None
+        if meant := next((each for each in declared if each.replace("-", "_") == name), None):
+            cause = _(
+                "The parameter “%(meant)s” cannot be read as “%(name)s”. Give it that name.", meant=meant, name=name
+            )
+            mended = {"parameters": [row | {"name": name} if row["name"] == meant else row for row in rows]}
+        yield setting_warning(node, setting, cause, "unknown_name", mended)
+        return
 
 
 async def gather_tools(step: Step) -> list[Tool]:

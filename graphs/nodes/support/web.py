@@ -2,12 +2,15 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphs.engine.checker import setting_warning
 from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Code, Line, Number, Rows, Setting
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
@@ -43,6 +46,18 @@ def request_settings(verify: Callable[[str], object]) -> tuple[Setting, ...]:
         Code("body", _("Body"), verify=verify, help=_("In a JSON or form body, values are escaped as they go in.")),
         Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
     )
+
+
+def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
+    """Without a service, it must be a whole address, or start with a value that may be one."""
+    url = node.settings["url"].strip()
+    if any(wire.target_port == SERVICE_PORT.name for wire in node.wires_in) or re.match(
+        r"https?://[^/\s]|\{", url, re.I
+    ):
+        return
+    mended = {"url": f"https://{url}"} if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)", url) else None
+    cause = _("It needs a URL that starts with http:// or https://, or an HTTP service wired in.")
+    yield setting_warning(node, "url", cause, mended=mended)
 
 
 async def send(step: Step, names: dict[str, Value]) -> Value:

@@ -1,0 +1,48 @@
+"""Graphs that would run, but not as their authors mean. Each gets a warning, and a fix where one is plain."""
+
+import pytest
+
+from graphs.editing import edits
+from graphs.editing.drafts import draft_of
+from graphs.editing.fixes import fix_for
+from tests.support.graphs import CHAT, node
+
+STEP = "start.output>it.input it.output>out.input"
+TOOL = "start.output>agent.input model.llm>agent.llm it.extension>agent.extensions agent.output>out.input"
+ORDER = {"name": "order", "description": "Finds an order.", "parameters": [{"name": "order-id"}]}
+LOOP = "start.output>each.input each.item>it.input each.output>out.input"
+
+FIXABLE = {
+    "no_exit": ("start.output>it.input", {"it": node("template")}),
+    "no_next": (LOOP, {"each": node("for_each"), "it": node("template")}),
+    "extra_link": (f"{CHAT} spare.llm>reply.llm", {"spare": node("llm")}),
+    "bad_setting": (STEP, {"it": node("http_request", url="example.test/a")}),
+    "unknown_name": (TOOL, {"it": node("tool_http", url="https://example.test/{{ order_id }}", **ORDER)}),
+}
+
+
+@pytest.mark.parametrize("code", FIXABLE)
+def test_the_fix_mends_the_warning_and_does_nothing_a_second_time(code, stored, ada):
+    wires, nodes = FIXABLE[code]
+    graph = stored(wires, **nodes)
+    plan = draft_of(graph).plan
+    [problem] = plan.problems
+    assert (problem.level, problem.code) == ("warning", code)
+    operation = fix_for(problem, plan).operation
+    assert edits.apply(graph, ada, operation)
+    assert draft_of(graph).plan.problems == []
+    assert edits.apply(graph, ada, operation) == []
+
+
+@pytest.mark.parametrize(
+    ("wires", "step", "words"),
+    [
+        (STEP, node("http_request", url="orders"), "needs a URL"),
+        (TOOL, node("tool_mcp"), "needs a URL"),
+        (STEP, node("code", code="x = 1\nif x"), "Line 2"),
+        (STEP, node("code", code="def main(input):\n    return 1"), "never calls it"),
+    ],
+)
+def test_a_setting_that_cannot_work_is_named(wires, step, words, stored):
+    [problem] = draft_of(stored(wires, it=step)).plan.problems
+    assert (problem.node, words.lower() in str(problem.message).lower()) == ("it", True)

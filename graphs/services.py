@@ -13,6 +13,7 @@ from graphs.engine.plan import Plan
 from graphs.infra.database import in_database
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
+from graphs.models.names import row_named
 from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
@@ -47,7 +48,12 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
         return draft_of(graph).plan if graph else None
 
     names = cache(lambda kind: names_of(kind, team_id, user))
-    return references.Directory(lambda kind, name: name in names(kind), plan_named)
+
+    @cache
+    def has(kind: str, name: str) -> bool:
+        return name in names(kind) or bool(row_named(named_rows(team_id, user)[kind], team_id, kind, name))
+
+    return references.Directory(has, plan_named)
 
 
 class TeamServices:
@@ -92,6 +98,6 @@ class TeamServices:
 
     def _row(self, kind: str, name: str) -> Any:
         rows = named_rows(self.team_id, self.user)[kind]
-        if self.team_id is None or (row := rows.filter(name=storable(name)).first()) is None:
+        if self.team_id is None or (row := row_named(rows, self.team_id, kind, name)) is None:
             raise Failure(references.unknown(kind, name))
         return row

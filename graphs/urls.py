@@ -1,6 +1,6 @@
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.views import PasswordResetConfirmView, PasswordResetDoneView
-from django.urls import path, reverse_lazy
+from django.contrib.auth.views import PasswordResetDoneView
+from django.urls import path
 from django.views.i18n import set_language
 
 from graphs.views import (
@@ -12,15 +12,13 @@ from graphs.views import (
     knowledge,
     library,
     profile,
+    publishing,
     sharing,
     teams,
     versions,
 )
 
 reset_sent = PasswordResetDoneView.as_view(template_name="accounts/reset_sent.html")
-reset_confirm = PasswordResetConfirmView.as_view(
-    template_name="accounts/reset_confirm.html", success_url=reverse_lazy("login")
-)
 
 urlpatterns = [
     path("", library.home, name="home"),
@@ -32,13 +30,15 @@ urlpatterns = [
     path("accounts/signup/", accounts.sign_up, name="sign_up"),
     path("accounts/reset/", accounts.reset_password, name="password_reset"),
     path("accounts/reset/sent/", reset_sent, name="password_reset_done"),
-    path("accounts/reset/<uidb64>/<token>/", reset_confirm, name="password_reset_confirm"),
+    path("accounts/reset/<uidb64>/<token>/", accounts.ResetConfirm.as_view(), name="password_reset_confirm"),
     path("accounts/me/", profile.account, name="account"),
     path("accounts/tokens/", profile.tokens, name="tokens"),
     path("accounts/tokens/<int:token_id>/revoke/", profile.revoke_token, name="token_revoke"),
     path("join/<slug:secret>/", accounts.join, name="join"),
     path("administration/", administration.page, name="administration"),
     path("administration/accounts/<int:user_id>/", administration.account, name="administration_account"),
+    path("administration/accounts/<int:user_id>/remove/", administration.remove_account, name="account_remove"),
+    path("administration/teams/<int:team_id>/owner/", administration.appoint_owner, name="owner_appoint"),
     path("administration/remove/<slug:kind>/<int:key>/", administration.remove, name="administration_remove"),
     path("teams/<int:team_id>/", library.graphs, name="graphs"),
     path("teams/new/", teams.new, name="team_new"),
@@ -53,6 +53,7 @@ urlpatterns = [
     path("teams/<int:team_id>/import/", library.import_file, name="graph_import"),
     path("teams/<int:team_id>/connections/", connections.connections, name="connections"),
     path("teams/<int:team_id>/connections/new/<slug:provider>/", connections.new, name="connection_new"),
+    path("teams/<int:team_id>/models/", connections.team_models, name="team_models"),
     path("teams/<int:team_id>/knowledge/", knowledge.bases, name="knowledge_bases"),
     path("connections/", library.home, {"page": "connections"}, name="my_connections"),
     path("connections/<int:connection_id>/", connections.edit, name="connection"),
@@ -85,8 +86,8 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/sharing/person/", sharing.share, name="share"),
     path("graphs/<uuid:graph_id>/sharing/move/", sharing.transfer, {"move": True}, name="graph_move"),
     path("graphs/<uuid:graph_id>/sharing/copy/", sharing.transfer, {"move": False}, name="graph_copy"),
-    path("graphs/<uuid:graph_id>/publication/", sharing.publication, name="publication"),
-    path("graphs/<uuid:graph_id>/publication/publish/", sharing.publish, name="publish"),
-    path("graphs/<uuid:graph_id>/publication/unpublish/", sharing.unpublish, name="unpublish"),
-    path("graphs/<uuid:graph_id>/publication/link/", sharing.public_link, name="public_link"),
+    path("graphs/<uuid:graph_id>/publication/", publishing.publication, name="publication"),
+    path("graphs/<uuid:graph_id>/publication/publish/", publishing.publish, name="publish"),
+    path("graphs/<uuid:graph_id>/publication/unpublish/", publishing.unpublish, name="unpublish"),
+    path("graphs/<uuid:graph_id>/publication/link/", publishing.public_link, name="public_link"),
 ]

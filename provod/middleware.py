@@ -1,8 +1,10 @@
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from graphs.infra import rate_limits
@@ -45,3 +47,20 @@ class SignInRequired(LoginRequiredMiddleware):
         if "HX-Request" in request.headers or request.content_type == "application/json":
             redirect.status_code = 401
         return redirect
+
+
+class NoStalePages(MiddlewareMixin):
+    """Back shows a page as it is now, and a form for something that has gone leads back to the page it was on."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        came_from = request.headers.get("Referer", "")
+        is_own_form = (
+            request.method == "POST"
+            and request.headers.get("Accept", "").startswith("text/html")
+            and url_has_allowed_host_and_scheme(came_from, {request.get_host()})
+        )
+        if response.status_code == 404 and is_own_form and came_from != request.build_absolute_uri():
+            messages.warning(request, _("That is no longer there, or you have lost access to it."))
+            response = HttpResponseRedirect(came_from)
+        response.setdefault("Cache-Control", "no-store")
+        return response

@@ -64,6 +64,7 @@ MIDDLEWARE = [
     "provod.middleware.RequestRate",
     "provod.middleware.SignInRequired",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "provod.middleware.NoStalePages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "provod.urls"

@@ -12,6 +12,7 @@ Kind = Literal["node", "edge", "graph"]
 # A node's settings are fields of their own, "settings.system", so that edits to two of them never meet.
 Record = dict[str, Value]
 SETTING = "settings."
+WHEREABOUTS = ("position", "place")  # on the canvas, and in the order of the file
 
 
 class Change(NamedTuple):
@@ -24,6 +25,11 @@ class Change(NamedTuple):
 
     def inverse(self) -> "Change":
         return Change(self.kind, self.key, self.after, self.before)
+
+    def only(self, fields: list[str]) -> "Change":
+        """Of a change that neither creates nor deletes."""
+        before, after = ({name: (side or {})[name] for name in fields} for side in (self.before, self.after))
+        return Change(self.kind, self.key, before, after)
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class Records:
     def update(self, kind: Kind, key: str, fields: Record) -> list[Change]:
         """The change that sets these fields, if any of them differs."""
         record = self.get(kind, key) or {}
-        after = {name: value for name, value in _encodable(fields).items() if not same(record.get(name), value)}
+        after = {name: value for name, value in encodable(fields).items() if not same(record.get(name), value)}
         return [Change(kind, key, {name: record.get(name) for name in after}, after)] if after else []
 
     def after(self, changes: list[Change]) -> "Records":
@@ -79,6 +85,23 @@ class Records:
         result = self.after(changes)
         return all(end.node in result.nodes for key in result.edges for end in ends_of(key))
 
+    def despite_moves(self, changes: list[Change]) -> list[Change]:
+        """The same changes, leaving where it is whatever has been moved since. A drag is no reason to refuse them."""
+        kept = []
+        for change in changes:
+            record = self.get(change.kind, change.key)
+            if record is None or change.before is None:
+                kept.append(change)
+                continue
+            moved = {
+                name: record[name] for name in WHEREABOUTS if change.before.get(name) not in (None, record.get(name))
+            }
+            if change.after is None:
+                kept.append(change._replace(before=change.before | moved))
+            elif fields := [name for name in change.after if name not in moved]:
+                kept.append(change.only(fields))
+        return kept
+
     def changes_to(self, other: "Records") -> list[Change]:
         changes: list[Change] = []
         tables: list[tuple[Kind, dict[str, Record], dict[str, Record]]]
@@ -100,7 +123,7 @@ def same(one: Value, other: Value) -> bool:
 def node_record(node: Node, place: int) -> Record:
     settings = {SETTING + name: value for name, value in node.settings.items() if value is not None}
     position = [float(axis) for axis in node.position or (0, 0)]
-    return {"place": place, "type": node.type, "label": node.label, "position": position, **_encodable(settings)}
+    return {"place": place, "type": node.type, "label": node.label, "position": position, **encodable(settings)}
 
 
 def edge_record(edge: Edge, place: int) -> Record:
@@ -121,6 +144,6 @@ def ends_of(wire: str) -> tuple[End, End]:
     return End.parse(source), End.parse(target)
 
 
-def _encodable(fields: Record) -> Record:
+def encodable(fields: Record) -> Record:
     """JSON can hold half of a surrogate pair, which no page or export could then be written with."""
     return json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))

@@ -8,8 +8,8 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from graphs.editing import drafts, posted
-from graphs.editing.changes import Change
+from graphs.editing import dependents, drafts, posted
+from graphs.editing.changes import SETTING, Change
 from graphs.editing.operations import OPERATIONS
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
@@ -18,6 +18,7 @@ from graphs.engine.values import Value
 from graphs.infra import pubsub
 from graphs.models import Edit, Graph
 from graphs.models.fields import storable
+from graphs.teams import access
 from graphs.teams.graph_names import free_name
 
 # Saves of one field that follow one another this closely are undone together.
@@ -31,13 +32,23 @@ def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]
     token = storable(asked.token[:TOKEN_CHARS])
     if isinstance(asked, posted.Undo | posted.Redo):
         return _take_back(graph, user, token, redo=isinstance(asked, posted.Redo))
-    changes_for = OPERATIONS[type(asked)]
-    return change(graph, user, lambda draft: changes_for(draft, asked), token, isinstance(asked, posted.SetField))
+
+    def changes_for(draft: drafts.Draft) -> list[Change]:
+        if asked.fixes and all(problem.key != asked.fixes for problem in draft.plan.problems):
+            return []
+        return OPERATIONS[type(asked)](draft, asked)
+
+    return change(graph, user, changes_for, token, typing=isinstance(asked, posted.SetField))
 
 
 @transaction.atomic
 def change(
-    graph: Graph, user: User, operation: Callable[[drafts.Draft], list[Change]], token: str = "", typing: bool = False
+    graph: Graph,
+    user: User,
+    operation: Callable[[drafts.Draft], list[Change]],
+    token: str = "",
+    typing: bool = False,
+    restores: int | None = None,
 ) -> list[Change]:
     draft = _lock(graph)
     if _is_repeat(graph, token) or not (changes := operation(draft)):
@@ -45,16 +56,31 @@ def change(
     mine = graph.edits.filter(user=user)
     mine.filter(state=Edit.State.UNDONE).update(state=Edit.State.SPENT)
     recorded = changes
-    if (
-        typing
-        and (last := mine.filter(revision=graph.revision, state=Edit.State.DONE).first())
-        and _continues(last, changes[0])
-    ):
-        recorded = [changes[0]._replace(before=Change(*last.changes[0]).before)]
+    last = mine.filter(revision=graph.revision, state=Edit.State.DONE).first() if typing else None
+    if last and _continues(last, changes):
+        recorded = [changes[0]._replace(before=Change(*last.changes[0]).before), *changes[1:]]
         last.delete()
-    _store(graph, draft, changes)
-    graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded)
+    _store(graph, user, draft, changes)
+    graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded, restores=restores)
     return changes
+
+
+def rename_in_drafts(user: User, team_id: int, kind: str, old: str, new: str, only_own: bool = False) -> None:
+    """Call it outside any transaction: it locks one graph at a time, so that two renames cannot wait for each other."""
+    for graph in dependents.drafts_naming(team_id, kind, old):
+        if only_own and not access.graphs_of(user).filter(pk=graph.pk).exists():
+            continue
+        with transaction.atomic():
+            draft = _lock(graph)
+            changes = []
+            for node, setting in dependents.settings_naming(draft.plan, kind, old):
+                changes += draft.records.update("node", node, {SETTING + setting: new})
+            if changes:
+                _store(graph, user, draft, changes)
+                # Spent, because undoing it alone would only break the graph.
+                graph.edits.create(
+                    user=user, revision=graph.revision, changes=changes, state=Edit.State.SPENT, follows_rename=True
+                )
 
 
 def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]:
@@ -67,13 +93,18 @@ def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]
         if not (last := graph.edits.filter(user=user, state=taken).order_by("-revision").first()):
             raise Failure(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
         graph.edits.filter(pk=last.pk).update(state=Edit.State.SPENT)
-        changes = [Change(*each).inverse() for each in reversed(last.changes)]
-        if draft.records.accepts(changes):
-            _store(graph, draft, changes)
-            graph.edits.create(user=user, revision=graph.revision, token=token, changes=changes, state=made)
-            return changes
+        changes = draft.records.despite_moves([Change(*each).inverse() for each in reversed(last.changes)])
+        refusal = _("That edit was left as it is, because somebody else has built on it.")
+        if changes and draft.records.accepts(changes):
+            try:
+                _store(graph, user, draft, changes)
+            except Failure as failure:
+                refusal = _("That edit was left as it is. %(cause)s", cause=failure.sentence)
+            else:
+                graph.edits.create(user=user, revision=graph.revision, token=token, changes=changes, state=made)
+                return changes
     # Outside the transaction, so that the edit stays spent and the next undo reaches the one before it.
-    raise Failure(_("That edit was left as it is, because somebody else has built on it."))
+    raise Failure(refusal)
 
 
 def _lock(graph: Graph) -> drafts.Draft:
@@ -85,20 +116,24 @@ def _is_repeat(graph: Graph, token: str) -> bool:
     return bool(token) and graph.edits.filter(token=token).exists()
 
 
-def _continues(last: Edit, new: Change) -> bool:
-    old = Change(*last.changes[0])
+def _continues(last: Edit, changes: list[Change]) -> bool:
+    old, new = Change(*last.changes[0]), changes[0]
     same_field = (old.kind, old.key, list(old.after or ())) == (new.kind, new.key, list(new.after or ()))
     return same_field and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
 
 
-def _store(graph: Graph, draft: drafts.Draft, changes: list[Change]) -> None:
+def _store(graph: Graph, user: User, draft: drafts.Draft, changes: list[Change]) -> None:
+    """Raises Failure before it has written anything."""
     result = draft.records.after(changes)
     if len(result.nodes) > limits.NODES or len(result.edges) > limits.WIRES:
         raise Failure(
             _("A graph holds at most %(nodes)s nodes and %(wires)s wires.", nodes=limits.NODES, wires=limits.WIRES)
         )
-    if result.name != graph.name and free_name(graph.team_id, result.name) != result.name:
-        raise Failure(_("The team already has a graph named “%(name)s”.", name=result.name))
+    if result.name != graph.name:
+        if free_name(graph.team_id, result.name) != result.name:
+            raise Failure(_("The team already has a graph named “%(name)s”.", name=result.name))
+        renamed = (graph.team_id, "graph", graph.name, result.name)
+        transaction.on_commit(partial(rename_in_drafts, user, *renamed, only_own=not graph.shared))
     drafts.write(graph, result, changes)
     graph.name, graph.revision, graph.edited_at = result.name, graph.revision + 1, timezone.now()
     graph.save(update_fields=["name", "revision", "edited_at"])

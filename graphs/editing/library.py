@@ -15,8 +15,8 @@ from graphs.engine import graphfile
 from graphs.engine.graph import Graph
 from graphs.engine.layout import with_positions
 from graphs.engine.planner import make_plan, with_wire_types
-from graphs.infra import pubsub
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.teams import access
 from graphs.teams.graph_names import free_name
 
 
@@ -36,13 +36,14 @@ def create_graph(team: models.Team, author: User, content: Graph, shared: bool =
     return graph
 
 
-def duplicate(graph: models.Graph, team: models.Team, author: User) -> models.Graph:
-    return create_graph(team, author, replace(drafts.draft_of(graph).plan.graph, name=graph.name), graph.shared)
+def duplicate(graph: models.Graph, team: models.Team, author: User, private: bool = False) -> models.Graph:
+    content = replace(drafts.draft_of(graph).plan.graph, name=graph.name)
+    return create_graph(team, author, content, graph.shared and not private)
 
 
 def delete(graph: models.Graph) -> None:
     models.Graph.objects.filter(pk=graph.pk).update(deleted_at=timezone.now())
-    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "access"})
+    access.graph_changed(graph.pk)
 
 
 @transaction.atomic

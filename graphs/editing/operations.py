@@ -8,8 +8,8 @@ from typing import Any
 
 from msgspec import UNSET
 
-from graphs.editing import posted
-from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record, same
+from graphs.editing import fields, posted
+from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
 from graphs.engine import graphfile
@@ -19,15 +19,12 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port, infer
-from graphs.engine.settings import Line, Setting
-from graphs.engine.shapes import Malformed, as_shape
+from graphs.engine.shapes import Malformed
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
-from graphs.models.fields import one_line
+from graphs.models.fields import one_line, storable
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.teams.graph_names import numbered
-
-LABEL = Line("label", _("Title"))
 
 
 class Conflict(Failure):
@@ -42,7 +39,7 @@ def add(draft: Draft, asked: posted.Add) -> list[Change]:
     if asked.type not in CATALOGUE:
         raise Malformed("an unknown type of node")
     key = numbered(asked.type, f"{asked.type}_", draft.records.nodes)
-    node = Node(key, asked.type, position=_on_canvas(asked.position))
+    node = Node(key, asked.type, asked.settings, position=_on_canvas(asked.position))
     changes = [Change("node", node.id, None, node_record(node, draft.records.next_place("node")))]
     if asked.to:
         changes += _new_wires(draft, [_best_wire(draft, node, End.parse(asked.to), asked.side == "output")])
@@ -77,26 +74,18 @@ def arrange(draft: Draft, asked: posted.Arrange) -> list[Change]:
 
 def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
     node = _node(draft, asked.node)
-    fields = editable_fields(node)
-    if asked.field not in fields:
-        raise Malformed("an unknown field")
-    setting, stored = fields[asked.field]
-    value = setting.from_form(asked.value)
-    if setting is LABEL:
-        value = one_line(as_shape(value, str), graphfile.NAME_CHARS)
-    elif same(value, setting.default):
-        value = None
-    shown = setting.to_form(stored)
+    setting, stored = fields.field_of(node, asked.field)
     if asked.base is not UNSET:
-        expected = (setting.to_form(setting.from_form(asked.base)), setting.to_form(value))
-        if shown not in expected:
+        shown = setting.to_form(stored)
+        if shown not in (asked.base, fields.as_shown(setting, asked.base), fields.as_shown(setting, asked.value)):
             raise Conflict(shown)
-    return draft.records.update("node", node.id, {asked.field: value})
+    changes = draft.records.update("node", node.id, {asked.field: fields.as_stored(setting, asked.value)})
+    return changes + fields.wires_that_follow(draft, node, changes)
 
 
 def set_settings(draft: Draft, asked: posted.SetSettings) -> list[Change]:
-    fields = {SETTING + name: value for name, value in asked.settings.items()}
-    return draft.records.update("node", _node(draft, asked.node).id, fields)
+    settings = {SETTING + name: value for name, value in asked.settings.items()}
+    return draft.records.update("node", _node(draft, asked.node).id, settings)
 
 
 def connect(draft: Draft, asked: posted.Connect) -> list[Change]:
@@ -140,7 +129,10 @@ def delete(draft: Draft, asked: posted.Delete) -> list[Change]:
 
 def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
     """Adds a graph file's nodes under free ids."""
-    copied = completed(graphfile.from_document(asked.document))
+    file = asked.document
+    copied = completed(
+        graphfile.read(storable(file).encode()) if isinstance(file, str) else graphfile.from_document(file)
+    )
     corner = [min((node.position[axis] for node in copied.nodes if node.position), default=0) for axis in (0, 1)]
     x, y = _on_canvas(asked.position)
     taken, ids, changes = set(draft.records.nodes), {}, []
@@ -169,6 +161,8 @@ def duplicate(draft: Draft, asked: posted.Duplicate) -> list[Change]:
 def rename(draft: Draft, asked: posted.Rename) -> list[Change]:
     if not (name := one_line(asked.name, graphfile.NAME_CHARS)):
         raise Failure(_("A graph needs a name."))
+    if asked.base is not None and draft.records.name not in (name, one_line(asked.base, graphfile.NAME_CHARS)):
+        raise Conflict(draft.records.name)
     return draft.records.update("graph", "", {"name": name})
 
 
@@ -179,13 +173,6 @@ def copy(draft: Draft, nodes: set[str]) -> Record:
     return graphfile.to_document(
         replace(graph, nodes=tuple(node for node in graph.nodes if node.id in nodes), edges=edges)
     )
-
-
-def editable_fields(node: PlannedNode) -> dict[str, tuple[Setting, Value]]:
-    """Each field of the node's form, with its stored value."""
-    settings = node.type.settings if node.type else ()
-    stored = {SETTING + setting.name: (setting, node.stored.settings.get(setting.name)) for setting in settings}
-    return {"label": (LABEL, node.stored.label), **stored}
 
 
 OPERATIONS: dict[type[posted.Operation], Callable[[Draft, Any], list[Change]]] = {

@@ -12,6 +12,7 @@ Position = tuple[float, float]
 
 class Operation(msgspec.Struct, tag_field="op", kw_only=True):
     token: str = ""  # from the browser, so that an edit that is sent again applies once
+    fixes: str = ""  # the key of a problem. If that has gone, the operation does nothing
 
 
 class Add(Operation, tag="add"):
@@ -19,6 +20,7 @@ class Add(Operation, tag="add"):
     position: Position
     to: str | None = None  # a port, to which the new node's best port is wired
     side: Literal["input", "output"] = "output"  # the side of that port
+    settings: dict[str, Value] = {}
 
 
 class Move(Operation, tag="move"):
@@ -64,7 +66,7 @@ class Delete(Operation, tag="delete"):
 
 
 class Paste(Operation, tag="paste"):
-    document: Value  # a graph file
+    document: Value  # a graph file, parsed or as text. A browser that parses it rounds long numbers
     position: Position  # of its top left corner
 
 
@@ -75,6 +77,7 @@ class Duplicate(Operation, tag="duplicate"):
 
 class Rename(Operation, tag="rename"):
     name: str
+    base: str | None = None  # the name that the page showed
 
 
 class Undo(Operation, tag="undo"):

@@ -1,19 +1,22 @@
 """A graph's past: what each edit did, any earlier revision, and publishing."""
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
 from graphs.editing import drafts, edits
-from graphs.editing.changes import SETTING, Change, Records
+from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
+from graphs.engine.graphfile import NAME_CHARS
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
-from graphs.infra import pubsub
 from graphs.models import Graph, Publication, Version
 from graphs.models.fields import storable
 from graphs.nodes import references
 from graphs.teams import access
+
+NAMES_APART = " · "
 
 
 def records_at(graph: Graph, revision: int) -> Records:
@@ -30,26 +33,51 @@ def records_at(graph: Graph, revision: int) -> Records:
 def restore(graph: Graph, user: User, revision: int) -> None:
     """An edit like any other, so it can be undone."""
     wanted = records_at(graph, revision)
-    edits.change(graph, user, lambda draft: draft.records.changes_to(wanted))
+    edits.change(graph, user, lambda draft: draft.records.changes_to(wanted), restores=revision)
 
 
+@transaction.atomic
 def name_version(graph: Graph, user: User, name: str) -> None:
-    version_id = drafts.freeze(graph, drafts.draft_of(graph))
-    Version.objects.filter(pk=version_id).update(name=name, named_by=user, named_at=timezone.now())
+    """A name that the version has already is kept beside the new one."""
+    version = Version.objects.select_for_update().filter(pk=drafts.freeze(graph, drafts.draft_of(graph)))
+    given = version.values_list("name", flat=True).get()
+    names = NAMES_APART.join(dict.fromkeys(filter(None, [*given.split(NAMES_APART), name])))
+    if len(names) > NAME_CHARS:
+        raise Failure(_("This version is already named “%(name)s”, and there is no room for both names.", name=given))
+    version.update(name=names, named_by=user, named_at=timezone.now())
 
 
 def publish(graph: Graph, user: User) -> None:
     draft = drafts.draft_of(graph)
     called = freeze_called(draft.plan, graph.team_id, user, strict=True)
     frozen = {"version_id": drafts.freeze(graph, draft), "called": called, "published_at": timezone.now()}
+    if user.pk != graph.author_id:
+        frozen["by_others"] = True
     Publication.objects.update_or_create(graph=graph, defaults=frozen)
     unnamed = Version.objects.filter(pk=drafts.freeze(graph, draft), name="")
     unnamed.update(name=str(_("Published")), named_by=user, named_at=timezone.now())
 
 
+def changed_since(published: Publication, user: User) -> list[str]:
+    """The names of the graphs, the published one and those that it calls, whose drafts now differ from it."""
+    graph = published.graph
+    callable_graphs = access.callable_graphs(graph.team_id, user)
+    changed = [graph.name] if _differs(graph, published.version_id) else []
+    for name, version_id in published.called.items():
+        callee = callable_graphs.filter(name=storable(name)).first()
+        if not callee or _differs(callee, version_id):
+            changed.append(name)
+    return changed
+
+
+def _differs(graph: Graph, version_id: int) -> bool:
+    version = graph.versions.defer("document").filter(pk=version_id).first()
+    return not version or drafts.draft_at(version).file() != drafts.draft_of(graph).file()
+
+
 def unpublish(graph: Graph) -> None:
     Publication.objects.filter(graph=graph).delete()
-    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "access"})
+    access.graph_changed(graph.pk)
 
 
 def freeze_called(plan: Plan, team_id: int, user: User, strict: bool = False) -> dict[str, int]:
@@ -92,6 +120,6 @@ def describe(change: Change) -> Phrase:
         return _("Added %(what)s", what=key)
     if after is None:
         return _("Deleted %(what)s", what=key)
-    if list(after) == ["position"]:
-        return _("Moved %(what)s", what=key)
-    return _("Changed %(what)s: %(fields)s", what=key, fields=", ".join(name.removeprefix(SETTING) for name in after))
+    if fields := [name.removeprefix(SETTING) for name in after if name not in WHEREABOUTS]:
+        return _("Changed %(what)s: %(fields)s", what=key, fields=", ".join(fields))
+    return _("Moved %(what)s", what=key)

@@ -40,6 +40,10 @@ class RunBegun(TypedDict):
     sender: NotRequired[str]  # the socket that sent the message, which follows the run already
 
 
+class ConversationDeleted(TypedDict):
+    type: Literal["deleted"]
+
+
 class StopAsked(TypedDict):
     type: Literal["stop"]
 
@@ -65,4 +69,15 @@ class NoticesLost(TypedDict):
     type: Literal["resync"]
 
 
-Notice = AccessChanged | GraphEdited | Present | Gone | RunBegun | StopAsked | Decided | RunEvents | NoticesLost
+Notice = (
+    AccessChanged
+    | GraphEdited
+    | Present
+    | Gone
+    | RunBegun
+    | ConversationDeleted
+    | StopAsked
+    | Decided
+    | RunEvents
+    | NoticesLost
+)

@@ -41,6 +41,13 @@ def retry(documents: QuerySet[Document]) -> None:
     _queue(documents.filter(state=Document.State.FAILED))
 
 
+def start_over(base: KnowledgeBase) -> None:
+    """After a change of its model. Whoever is reading one of its files with the old model can write no more."""
+    documents = base.documents.exclude(state=Document.State.ARRIVING)
+    documents.update(touched_at=timezone.now())
+    _queue(documents)
+
+
 @transaction.atomic
 def _queue(documents: QuerySet[Document]) -> None:
     keys = list(documents.select_for_update().order_by("pk").values_list("pk", flat=True))

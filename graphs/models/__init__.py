@@ -1,6 +1,7 @@
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
+from graphs.models.names import FormerName
 from graphs.models.sharing import ApiToken, Invitation, Publication, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
@@ -13,6 +14,7 @@ __all__ = [
     "Document",
     "Edge",
     "Edit",
+    "FormerName",
     "Graph",
     "Invitation",
     "KnowledgeBase",

@@ -6,7 +6,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from graphs.engine.phrases import Failure
-from graphs.models.fields import storable, unseal
+from graphs.models.fields import unseal
+from graphs.models.names import row_named
 from graphs.models.teams import Team
 from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, StdioServer
@@ -48,6 +49,11 @@ class Connection(models.Model):
     def provider_title(self) -> object:
         return _("HTTP service") if self.provider == self.HTTP else providers.PROVIDERS[self.provider].title
 
+    @property
+    def kind(self) -> str:
+        """Of the settings that can name it."""
+        return "service" if self.provider == self.HTTP else "connection"
+
     def for_models(self) -> providers.Connection:
         key = unseal(self.sealed_key, self.name)
         return providers.Connection(
@@ -79,7 +85,7 @@ def model_connection(team_id: int | None, name: str) -> providers.Connection:
     """The server's connection of this name, or else the team's. Raises Failure."""
     if connection := providers.server_connection(name):
         return connection
-    stored = Connection.objects.filter(team=team_id, name=storable(name)).exclude(provider=Connection.HTTP).first()
-    if not stored:
+    providers_of_team = Connection.objects.filter(team=team_id).exclude(provider=Connection.HTTP)
+    if not (stored := row_named(providers_of_team, team_id, "connection", name)):
         raise Failure(references.unknown("connection", name))
     return stored.for_models()

@@ -75,6 +75,8 @@ class Edit(models.Model):
     changes = ExactJson()
     state = models.CharField(max_length=10, choices=State.choices, default=State.DONE)
     made_at = models.DateTimeField(default=timezone.now)
+    restores = models.PositiveIntegerField(null=True)  # the earlier revision that it brought back
+    follows_rename = models.BooleanField(default=False)  # of something that the graph names
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["graph", "revision"], name="one_edit_per_revision")]

@@ -9,7 +9,7 @@ from graphs.models.teams import Team
 class KnowledgeBase(models.Model):
     team = models.ForeignKey(Team, models.CASCADE, related_name="knowledge_bases")
     name = models.CharField(_("Name"), max_length=80)
-    # Fixed when the base is made: the vectors of two models cannot be compared.
+    # Fixed once a file has been read: the vectors of two models cannot be compared.
     connection = models.CharField(_("Connection"), max_length=80)
     model = models.CharField(_("Embedding model"), max_length=200, blank=True)
 
@@ -19,6 +19,9 @@ class KnowledgeBase(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("knowledge", args=[self.pk])
+
+    def has_vectors(self) -> bool:
+        return self.documents.filter(state=Document.State.READY).exists()
 
 
 class Document(models.Model):

@@ -1,1 +1,1 @@
-"""Who may do what: access, membership, and which team holds a graph."""
+"""Who may do what: access, and which team holds a graph."""

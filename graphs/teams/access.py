@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import (
+    Exists,
     Expression,
     IntegerField,
     Model,
@@ -20,6 +21,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from graphs.infra import pubsub
 from graphs.infra.prepared import Prepared
 from graphs.models import (
     ApiToken,
@@ -104,7 +106,11 @@ def publication(user: User, graph_id: object) -> Publication:
 
 
 def publication_by_link(link: str) -> Publication:
-    return get_object_or_404(_publications().exclude(link=""), link=link)
+    """A link answers only while somebody who could revoke it can sign in."""
+    members = Membership.objects.filter(team=OuterRef("graph__team"), user__is_active=True)
+    author_owns = Exists(members.filter(user=OuterRef("graph__author"), role__gte=MemberRole.EDITOR))
+    team_owns = Q(graph__shared=True) & Exists(members.filter(role=MemberRole.OWNER))
+    return get_object_or_404(_publications().exclude(link="").filter(author_owns | team_owns), link=link)
 
 
 def invitation(secret: str) -> Invitation | None:
@@ -134,6 +140,15 @@ def role_in(loaded: Any) -> MemberRole:
         if is_author and in_team >= MemberRole.EDITOR
         else MemberRole(max(in_team, row.share_role or 0))
     )
+
+
+def owns_team_of(loaded: Graph) -> bool:
+    return getattr(loaded, "team_role", None) == MemberRole.OWNER
+
+
+def graph_changed(graph_id: object) -> None:
+    """Has the graph's open sockets check their access again."""
+    pubsub.publish_on_commit(pubsub.graph_topic(graph_id), {"type": "access"})
 
 
 def _publications() -> QuerySet[Publication]:

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
+from graphs.engine import limits
 from graphs.models import MemberRole
 from graphs.teams import access
 
@@ -77,3 +78,8 @@ def owned(loaded: Any) -> bool:
 def absolute(context: template.RequestContext, route: str, *arguments: object) -> str:
     path = reverse(route, args=arguments)
     return settings.CSRF_TRUSTED_ORIGINS[0] + path if settings.PUBLIC_URL else context.request.build_absolute_uri(path)
+
+
+@register.simple_tag
+def message_limit() -> int:
+    return limits.MESSAGE_CHARS

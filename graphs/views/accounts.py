@@ -7,13 +7,18 @@ from unicodedata import normalize
 from django.conf import settings
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView, PasswordResetView
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView
+from django.contrib.messages.views import SuccessMessageMixin
+from django.core.exceptions import ValidationError
 from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
@@ -21,10 +26,13 @@ from graphs.editing import library
 from graphs.engine.phrases import Failure
 from graphs.infra import pubsub
 from graphs.infra.rate_limits import Quota, visitor
+from graphs.members import membership
 from graphs.models import Graph, own_team
-from graphs.teams import access, membership
+from graphs.models.fields import storable
+from graphs.teams import access
 
 QUARTER_HOUR = timedelta(minutes=15)
+SECOND_CLICK = timedelta(seconds=30)
 NAME_CHARS = 150
 
 
@@ -36,7 +44,7 @@ def setup_token() -> str:
 @login_not_required
 @sensitive_post_parameters()
 def setup(request: HttpRequest) -> HttpResponse:
-    if User.objects.exists():
+    if _signs_in_again(request) or User.objects.exists():
         return redirect("home")
     if not (settings.OPEN_SETUP or constant_time_compare(request.GET.get("token", ""), setup_token())):
         return render(request, "accounts/setup_closed.html", status=403)
@@ -53,6 +61,8 @@ def setup(request: HttpRequest) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     if not (settings.OPEN_SIGNUP and User.objects.exists()):
         raise Http404
+    if _signs_in_again(request):
+        return redirect("home")
     form: UserCreationForm[User] = UserCreationForm(request.POST or None)
     if not form.is_valid():
         return render(request, "accounts/sign_up.html", {"form": form})
@@ -62,18 +72,23 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         with transaction.atomic():
             return redirect(_welcome(request, form))
     except IntegrityError:  # the name was taken meanwhile, as by a second click
+        if _signs_in_again(request):
+            return redirect("home")
         return render(request, "accounts/sign_up.html", {"form": UserCreationForm(request.POST)})
 
 
 @login_not_required
 @sensitive_post_parameters()
 def join(request: HttpRequest, secret: str) -> HttpResponse:
+    if _signs_in_again(request):
+        return _to_newest_team(request)
     invitation, user = access.invitation(secret), request.user
     form: UserCreationForm[User] | None = None if user.is_authenticated else UserCreationForm(request.POST or None)
     if invitation is None:
         return render(request, "accounts/invitation_gone.html", status=404)
     if request.method != "POST" or (form and not form.is_valid()):
-        return render(request, "accounts/join.html", {"invitation": invitation, "form": form})
+        member = invitation.team.memberships.filter(user=user.pk or 0, role__gte=invitation.role).first()
+        return render(request, "accounts/join.html", {"invitation": invitation, "form": form, "member": member})
     try:
         with transaction.atomic():
             person = form.save() if form else cast(User, user)
@@ -81,27 +96,67 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
     except Failure:
         return render(request, "accounts/invitation_gone.html", status=404)
     except IntegrityError:  # the name was taken meanwhile, as by a second click
+        if _signs_in_again(request):
+            return _to_newest_team(request)
         return render(request, "accounts/join.html", {"invitation": invitation, "form": UserCreationForm(request.POST)})
     login(request, person)
     return redirect("graphs", invitation.team_id)
+
+
+def _signs_in_again(request: HttpRequest) -> bool:
+    """A form that is sent twice has made its account already, and the browser has dropped the first reply."""
+    fresh = User.objects.filter(date_joined__gt=timezone.now() - SECOND_CLICK, is_active=True).exclude(last_login=None)
+    user = fresh.filter(username=_posted_name(request)).first() if request.POST else None
+    if not user or not Quota(("second click", user.pk), 3, QUARTER_HOUR).take():
+        return False
+    if is_theirs := user.check_password(request.POST.get("password1", "")):
+        login(request, user)
+    return is_theirs
+
+
+def _to_newest_team(request: HttpRequest) -> HttpResponse:
+    return redirect("graphs", cast(User, request.user).memberships.latest("pk").team_id)
+
+
+def _posted_name(request: HttpRequest) -> str:
+    """As the forms read it."""
+    return storable(normalize("NFKC", request.POST.get("username", "").strip()[:NAME_CHARS]))
+
+
+class SignInForm(AuthenticationForm):
+    def get_invalid_login_error(self) -> ValidationError:
+        """Only who knows the password learns that the account is disabled."""
+        disabled = User.objects.filter(username=self.cleaned_data["username"], is_active=False).first()
+        if disabled and disabled.check_password(self.cleaned_data["password"]):
+            return ValidationError(_("This account has been disabled. Ask the administrator."))
+        return super().get_invalid_login_error()
+
+
+class ResetConfirm(SuccessMessageMixin, PasswordResetConfirmView):
+    template_name = "accounts/reset_confirm.html"
+    success_url = reverse_lazy("login")
+    success_message = _("Your password has been changed. Sign in with the new one.")
 
 
 @login_not_required
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     if not User.objects.exists():
         return redirect("setup")
-    # As the form reads it, or each way to spell a name would bring attempts of its own.
-    name = normalize("NFKC", request.POST.get("username", "").strip()[:NAME_CHARS]).casefold()
+    name = _posted_name(request)
+    # A new password brings new attempts, so that a reset lets in somebody who was locked out.
+    passwords = User.objects.filter(username__iexact=name).order_by("pk").values_list("password", flat=True)
+    account = (name.casefold(), *passwords)
     # One address cannot lock an account's owner out, and many together cannot guess for long.
     limits = [
         _by_address(request, "sign-in", 50),
-        _by_address(request, f"sign-in {name}", 10),
-        Quota(("sign-in", name), 100, QUARTER_HOUR),
+        _by_address(request, f"sign-in {account}", 10),
+        Quota(("sign-in", account), 100, QUARTER_HOUR),
     ]
     if request.method == "POST" and not all(limit.take() for limit in limits):
         return _slow_down(request)
     context = {"open_signup": settings.OPEN_SIGNUP, "mail": settings.MAIL_CONFIGURED}
-    response = LoginView.as_view(template_name="accounts/login.html", extra_context=context)(request)
+    view = LoginView.as_view(template_name="accounts/login.html", form_class=SignInForm, extra_context=context)
+    response = view(request)
     if request.method == "POST" and response.status_code == 302:
         for limit in limits:
             limit.give_back()

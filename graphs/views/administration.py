@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from graphs.models import AllowedNetwork, LocalMcpServer
+from graphs.members import departure, membership
+from graphs.models import AllowedNetwork, LocalMcpServer, MemberRole
+from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.forms import LocalMcpServerForm, NetworkForm
@@ -32,6 +34,7 @@ def page(request: Request) -> HttpResponse:
         "networks": AllowedNetwork.objects.all(),
         "servers": LocalMcpServer.objects.all(),
         "accounts": User.objects.order_by("username"),
+        "ownerless": departure.teams_without_an_owner().prefetch_related("memberships__user"),
     }
     return render(request, "administration/page.html", {"forms": forms, **listed})
 
@@ -47,16 +50,57 @@ def remove(request: Request, kind: str, key: int) -> HttpResponse:
 
 @sensitive_post_parameters()
 def account(request: Request, user_id: int) -> HttpResponse:
-    """Sets a password, or switches a flag. Administrators cannot lock themselves out."""
-    access.administrator(request.user)
-    user = get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
+    """Sets a password, or a flag."""
+    user = _other_account(request, user_id)
     form = SetPasswordForm(user, request.POST or None)
-    if (flag := request.POST.get("switch", "")) in ("is_active", "is_superuser"):
-        setattr(user, flag, not getattr(user, flag))
-        user.save(update_fields=[flag])
+    if flags := _posted_flags(request, user):
+        for flag, value in flags.items():
+            setattr(user, flag, value)
+        user.save(update_fields=list(flags))
     elif form.is_valid():
         form.save()
+        if "revoke_tokens" in request.POST:
+            user.api_tokens.all().delete()
     else:
         return render(request, "administration/account.html", {"account": user, "form": form})
     messages.success(request, _("Saved."))
     return redirect("administration")
+
+
+def remove_account(request: Request, user_id: int) -> HttpResponse:
+    user = _other_account(request, user_id)
+    if request.method != "POST":
+        return render(request, "administration/departure.html", {"account": user, "fates": departure.fates(user)})
+    if request.POST.get("name", "").strip() != user.username:
+        messages.error(request, _("To remove the account, type its name."))
+        return redirect("account_remove", user.pk)
+    departure.remove_account(user)
+    messages.success(request, _("The account “%(name)s” has been removed.") % {"name": user.username})
+    return redirect("administration")
+
+
+@require_POST
+def appoint_owner(request: Request, team_id: int) -> HttpResponse:
+    """Only where no owner can sign in, and only from among the members: administering opens nobody's graphs."""
+    access.administrator(request.user)
+    team = departure.teams_without_an_owner().filter(pk=team_id).first()
+    name = storable(request.POST.get("username", ""))
+    if team and (member := team.memberships.filter(user__username=name, user__is_active=True).first()):
+        membership.set_role(member, MemberRole.OWNER)
+        messages.success(request, _("Saved."))
+    return redirect("administration")
+
+
+def _other_account(request: Request, user_id: int) -> User:
+    """Administrators cannot lock themselves out."""
+    access.administrator(request.user)
+    return get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
+
+
+def _posted_flags(request: Request, user: User) -> dict[str, bool]:
+    """The page says which way a flag goes, so that an older page cannot turn it back. `switch` is for scripts."""
+    for flag in ("is_active", "is_superuser"):
+        for action, value in (("turn_on", True), ("turn_off", False), ("switch", not getattr(user, flag))):
+            if request.POST.get(action) == flag:
+                return {flag: value}
+    return {}

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.http import HttpResponse, JsonResponse
+from django.http import Http404, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.html import strip_spaces_between_tags
 from django.utils.safestring import mark_safe
@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
-from graphs.editing import drafts, edits, operations
+from graphs.editing import drafts, edits, fields, operations
 from graphs.editing.board import Board, Card, WireShape, board_of
 from graphs.editing.fixes import fix_for
 from graphs.engine.graph import Node
@@ -69,7 +69,11 @@ def fragments(shapes: list[Card] | list[WireShape]) -> str:
 
 @gzip_page
 def changes(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id)
+    try:
+        graph = access.graph(request.user, graph_id)
+    except Http404:
+        access.graph(request.user, graph_id, deleted=True)
+        return JsonResponse({"deleted": True}, status=404)
     return JsonResponse(_update(request, graph))
 
 
@@ -78,7 +82,8 @@ def changes(request: Request, graph_id: UUID) -> HttpResponse:
 def edit(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     try:
-        made = edits.apply(graph, request.user, read_shape(request.body, dict))
+        operation = read_shape(request.body, dict)
+        made = edits.apply(graph, request.user, operation)
     except operations.Conflict as conflict:
         return JsonResponse({"error": str(conflict), "theirs": conflict.theirs, **_update(request, graph)}, status=409)
     except Failure as failure:
@@ -87,7 +92,14 @@ def edit(request: Request, graph_id: UUID) -> HttpResponse:
         logger.debug("A malformed edit: %s", error)
         return JsonResponse({"error": _("That edit was not understood. Reload the page.")}, status=400)
     created = [change.key for change in made if change.before is None]
-    return JsonResponse({"created": created, **_update(request, graph)})
+    return JsonResponse({"created": created, "shown": _shown(graph, operation), **_update(request, graph)})
+
+
+def _shown(graph: Graph, operation: dict[str, Any]) -> Any:
+    """How a field that was just set will come back in the form, so that the page can tell its own text from others'."""
+    node = drafts.draft_of(graph).plan.nodes.get(operation["node"]) if operation["op"] == "set" else None
+    field = fields.editable_fields(node).get(operation["field"]) if node else None
+    return fields.as_shown(field[0], operation["value"]) if field else None
 
 
 def _update(request: Request, graph: Graph) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from graphs.editing import edits, operations
 from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
+from graphs.editing.fields import editable_fields
 from graphs.editing.fixes import fix_for
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import PlannedNode
@@ -19,11 +20,11 @@ from graphs.engine.wires import V, WireType
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
 from graphs.nodes.support import skillfile
-from graphs.providers.connection import DEFAULT
-from graphs.services import TeamServices, directory_for, names_of
+from graphs.services import directory_for, names_of
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.canvas import problems_of
+from graphs.views.connections import model_options
 from graphs.views.files import uploaded
 
 # The page on which each kind of named thing is made.
@@ -50,18 +51,8 @@ def inspect(request: Request, graph_id: UUID) -> HttpResponse:
 
 
 async def model_names(request: Request, graph_id: UUID) -> HttpResponse:
-    """The options of a model field."""
-    from graphs.providers import client
-
     graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
-    try:
-        connection = await TeamServices(graph.team_id, request.user).connection(
-            request.GET.get("connection") or DEFAULT
-        )
-        names = [] if connection.is_builtin else await client.list_models(connection)
-    except Failure:
-        names = []  # a name can still be typed, and the connection's Test button says what is wrong
-    return await in_database(render, request, "editor/options.html", {"names": sorted(names)})
+    return await model_options(request, graph.team_id)
 
 
 def copy(request: Request, graph_id: UUID) -> HttpResponse:
@@ -95,7 +86,7 @@ def _skill(graph: Graph, node_id: str) -> PlannedNode:
 
 def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[Any, Any]) -> list[dict[str, Any]]:
     fields = []
-    for name, (setting, stored) in operations.editable_fields(node).items():
+    for name, (setting, stored) in editable_fields(node).items():
         field = {
             "name": name,
             "setting": setting,

@@ -1,12 +1,15 @@
 """A team's knowledge bases and their files."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.db.models import Count
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from graphs.documents.extract import READERS
+from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.knowledge import ingest
@@ -14,7 +17,8 @@ from graphs.models import Document, KnowledgeBase, MemberRole
 from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
-from graphs.views.files import check_size
+from graphs.views.confirming import Question, is_to_be_asked, used_by
+from graphs.views.files import check_size, too_large
 from graphs.views.forms import KnowledgeForm
 
 TRIAL_PASSAGES = 5
@@ -30,28 +34,49 @@ def bases(request: Request, team_id: int) -> HttpResponse:
 
 
 def base(request: Request, base_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id)
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR if request.POST else MemberRole.VIEWER)
+    form = KnowledgeForm(request.POST or None, instance=KnowledgeBase.objects.get(pk=found.pk))
+    if form.is_valid():
+        _save_settings(request, form, found.name)
+        return redirect(found)
     documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
     context = {
         "team": access.team(request.user, found.team_id),
         "base": found,
+        "form": form,
         "documents": documents,
         "busy": any(each.state in (Document.State.WAITING, Document.State.READING) for each in documents),
         "accept": ",".join(READERS),
         "megabytes": ingest.FILE_BYTES // 10**6,
+        "too_large": too_large(ingest.FILE_BYTES),
     }
     return render(request, "knowledge/base.html", context)
 
 
+@transaction.atomic
+def _save_settings(request: Request, form: KnowledgeForm, old_name: str) -> None:
+    saved = form.save()
+    follow_rename(request.user, saved.team_id, "knowledge", old_name, saved.name)
+    if {"connection", "model"} & set(form.changed_data):
+        ingest.start_over(saved)
+    messages.success(request, _("Saved."))
+
+
 @require_POST
 def upload(request: Request, base_id: int) -> HttpResponse:
+    """The page's script sends one file at a time, and shows the refusals itself."""
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
+    refusals = []
     for file in request.FILES.getlist("files"):
         try:
             check_size(file, ingest.FILE_BYTES)
             ingest.add(found, str(file), file)
         except Failure as failure:
-            messages.error(request, f"{file}: {failure}")
+            refusals.append(f"{file}: {failure}")
+    if not request.accepts("text/html"):
+        return JsonResponse({"refusals": refusals})
+    for refusal in refusals:
+        messages.error(request, refusal)
     return redirect(found)
 
 
@@ -65,13 +90,18 @@ def retry_document(request: Request, base_id: int, document_id: int) -> HttpResp
 @require_POST
 def delete_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    get_object_or_404(found.documents.defer("content"), pk=document_id).delete()
+    found.documents.filter(pk=document_id).defer("content").delete()
     return redirect(found)
 
 
 @require_POST
 def delete(request: Request, base_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
+    if is_to_be_asked(request):
+        question = Question(_("Delete the knowledge base “%(name)s”?") % {"name": found.name}, _("Delete"))
+        question.say(_("Its files go with it. This cannot be undone."))
+        question.add(*used_by(request.user, found.team_id, "knowledge", found.name))
+        return question.page(request, "knowledge", found.pk)
     found.delete()
     return redirect("knowledge_bases", found.team_id)
 

@@ -18,6 +18,7 @@ from django.views.decorators.http import require_POST
 from graphs import models
 from graphs.editing import edits, library
 from graphs.editing.drafts import draft_of
+from graphs.editing.operations import Conflict
 from graphs.engine import graphfile, limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
@@ -25,6 +26,7 @@ from graphs.models import MemberRole, own_team
 from graphs.models.fields import one_line
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views.confirming import Question, is_to_be_asked, used_by
 from graphs.views.files import uploaded
 from graphs.views.teams import failure_as_message, remember_team
 
@@ -67,7 +69,7 @@ def graphs(request: Request, team_id: int) -> HttpResponse:
     )
     remember_team(request, team.pk)
     here = Q(team=team)
-    if team.home_of_id == request.user.pk and not deleted:  # what others shared from teams that the user is not in
+    if team.home_of_id == request.user.pk:  # what others shared from teams that the user is not in
         here |= ~Q(team__in=access.teams_of(request.user))
     if search:  # SQLite's `icontains` ignores the case of ASCII letters alone
         here &= Q(name__iregex=re.escape(search))
@@ -111,7 +113,12 @@ def export(request: Request, graph_id: UUID) -> HttpResponse:
 def rename(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
-        edits.apply(graph, request.user, {"op": "rename", "name": request.POST.get("name", "")})
+        name = request.POST.get("name", "")
+        try:
+            edits.apply(graph, request.user, {"op": "rename", "name": name, "base": request.POST.get("base")})
+        except Conflict as conflict:
+            warning = _("Somebody else has just renamed it to “%(theirs)s”, so it was not renamed to “%(mine)s”.")
+            messages.warning(request, warning % {"theirs": conflict.theirs, "mine": name[: graphfile.NAME_CHARS]})
     return _list_holding(request, graph)
 
 
@@ -127,6 +134,11 @@ def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    if is_to_be_asked(request):
+        question = Question(_("Delete the graph “%(name)s”?") % {"name": graph.name}, _("Delete"))
+        question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
+        if question.consequences:  # otherwise there is no need to ask: it can be restored
+            return question.page(request, "editor", graph.pk)
     library.delete(graph)
     messages.success(request, _("“%(name)s” was deleted. It can be restored from Deleted.") % {"name": graph.name})
     return _list_holding(request, graph)

@@ -1,5 +1,8 @@
 """One's own account: password, address for password resets, and API tokens."""
 
+from datetime import timedelta
+from uuid import uuid4
+
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
@@ -12,10 +15,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from graphs.infra.rate_limits import Quota
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
 from graphs.teams.access import Request
 
+STAMP_KEPT = timedelta(days=30)
 EmailForm = modelform_factory(User, fields=["email"])
 
 
@@ -38,10 +43,12 @@ def account(request: Request) -> HttpResponse:
 def tokens(request: Request) -> HttpResponse:
     issued = None
     if request.method == "POST":
+        # A reload sends the form again, with the same stamp.
+        if (stamp := request.POST.get("stamp")) and not Quota(("token", stamp), 1, STAMP_KEPT).take():
+            return redirect("tokens")
         issued = ApiToken.issue(request.user, one_line(request.POST.get("name", ""), 80) or _("Untitled"))
-    return render(
-        request, "accounts/tokens.html", {"issued": issued, "tokens": request.user.api_tokens.order_by("-pk")}
-    )
+    context = {"issued": issued, "tokens": request.user.api_tokens.order_by("-pk"), "stamp": uuid4()}
+    return render(request, "accounts/tokens.html", context)
 
 
 @require_POST

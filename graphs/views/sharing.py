@@ -1,51 +1,40 @@
-"""Who can open a graph, which team it is in, and its publication."""
+"""Who can open a graph, and which team it is in."""
 
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.core.validators import MaxValueValidator
-from django.forms import ModelForm
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from graphs.editing import library, versions
+from graphs.editing import library
 from graphs.editing.drafts import draft_of
-from graphs.infra import pubsub
-from graphs.models import Graph, MemberRole, Publication, Share
+from graphs.models import Graph, MemberRole, Publication, Share, Team
 from graphs.models.fields import storable
-from graphs.models.sharing import new_secret
 from graphs.nodes import references
 from graphs.services import directory_for
 from graphs.teams import access
 from graphs.teams.access import Request
-from graphs.teams.moving import move_graph
-from graphs.views.teams import failure_as_message, posted_role
+from graphs.teams.moving import move_graph, others_have_worked_on
+from graphs.views.confirming import Question, is_to_be_asked, used_by
+from graphs.views.teams import posted_role
 
-# SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
-HIGHEST_LIMIT = 2**31 - 1
-
-
-class LimitsForm(ModelForm):
-    class Meta:
-        model = Publication
-        fields = ["per_minute", "per_day"]
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        for field in self.fields.values():
-            field.validators.append(MaxValueValidator(HIGHEST_LIMIT))
-            field.widget.attrs["max"] = HIGHEST_LIMIT
+NOT_YOURS_ALONE = gettext_lazy(
+    "Others have worked on this graph, so only an owner of the team can take it out of their reach. "
+    "You can take a copy."
+)
 
 
 def sharing(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
+    shares = graph.shares.select_related("user").order_by("user__username")
     context = {
         "graph": graph,
-        "shares": graph.shares.select_related("user").order_by("user__username"),
+        "shares": [(share, access.role_in(access.graph(share.user, graph.pk))) for share in shares],
+        "refusal": "" if _may_withdraw(graph) else NOT_YOURS_ALONE,
         "roles": [MemberRole.VIEWER, MemberRole.EDITOR],
         "other_teams": access.teams_of(request.user, MemberRole.EDITOR).exclude(pk=graph.team_id),
     }
@@ -58,9 +47,14 @@ def visibility(request: Request, graph_id: UUID) -> HttpResponse:
     shared = request.POST.get("shared") == "team"
     if not shared and graph.author_id != request.user.pk:
         messages.error(request, _("Only its author can make a graph private."))
+    elif not shared and graph.shared and not _may_withdraw(graph):
+        messages.error(request, str(NOT_YOURS_ALONE))
+    elif is_to_be_asked(request) and graph.shared and not shared and (question := _before_hiding(request, graph)):
+        return question.page(request, "sharing", graph.pk)
     else:
         Graph.objects.filter(pk=graph.pk).update(shared=shared)
-    return _access_changed(graph, "sharing")
+    access.graph_changed(graph.pk)
+    return redirect("sharing", graph.pk)
 
 
 @require_POST
@@ -75,7 +69,8 @@ def share(request: Request, graph_id: UUID) -> HttpResponse:
         )
     else:
         graph.shares.filter(user=person).delete()
-    return _access_changed(graph, "sharing")
+    access.graph_changed(graph.pk)
+    return redirect("sharing", graph.pk)
 
 
 @require_POST
@@ -84,10 +79,17 @@ def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
     if not (key := request.POST.get("team", "")).isdecimal() or len(key) > 18:
         raise Http404
     team = access.team(request.user, int(key), MemberRole.EDITOR)
-    if move:
-        move_graph(graph, team, request.user)
+    if not move:
+        graph = library.duplicate(graph, team, request.user, private="private" in request.POST)
+    elif team.pk == graph.team_id:  # as from a page that was open before the move
+        return redirect("sharing", graph.pk)
+    elif not _may_withdraw(graph):
+        messages.error(request, str(NOT_YOURS_ALONE))
+        return redirect("sharing", graph.pk)
+    elif is_to_be_asked(request):
+        return _before_moving(request, graph, team).page(request, "sharing", graph.pk)
     else:
-        graph = library.duplicate(graph, team, request.user)
+        move_graph(graph, team, request.user)
     messages.success(request, _("“%(graph)s” is now in %(team)s.") % {"graph": graph.name, "team": team.name})
     for problem in references.check(draft_of(graph).plan, directory_for(team.pk, request.user)):
         if problem.code.startswith("unknown_"):
@@ -95,45 +97,20 @@ def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
     return redirect("sharing", graph.pk)
 
 
-def publication(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id)
-    published = Publication.objects.filter(graph=graph).select_related("version").first()
-    return render(
-        request,
-        "sharing/publication.html",
-        {"graph": graph, "published": published, "form": LimitsForm(instance=published)},
-    )
+def _may_withdraw(graph: Graph) -> bool:
+    return access.owns_team_of(graph) or not others_have_worked_on(graph)
 
 
-@require_POST
-def publish(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    with failure_as_message(request):
-        versions.publish(graph, request.user)
-    return redirect("publication", graph.pk)
+def _before_hiding(request: Request, graph: Graph) -> Question | None:
+    question = Question(_("Make “%(name)s” private?") % {"name": graph.name}, _("Make it private"))
+    question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
+    return question if question.consequences else None
 
 
-@require_POST
-def unpublish(request: Request, graph_id: UUID) -> HttpResponse:
-    versions.unpublish(access.graph(request.user, graph_id, MemberRole.EDITOR))
-    return redirect("publication", graph_id)
-
-
-@require_POST
-def public_link(request: Request, graph_id: UUID) -> HttpResponse:
-    """Opens the link or sets its limits. A link that was revoked never comes back: the next is a new one."""
-    graph = access.graph(request.user, graph_id, MemberRole.OWNER)
-    published = get_object_or_404(Publication, graph=graph)
-    form = LimitsForm(request.POST, instance=published)
-    if "revoke" in request.POST:
-        Publication.objects.filter(pk=published.pk).update(link="")
-    elif form.is_valid():
-        Publication.objects.filter(pk=published.pk).update(link=published.link or new_secret(), **form.cleaned_data)
-    else:
-        messages.error(request, _("The limits must be whole numbers."))
-    return _access_changed(graph, "publication")
-
-
-def _access_changed(graph: Graph, page: str) -> HttpResponse:
-    pubsub.publish_on_commit(pubsub.graph_topic(graph.pk), {"type": "access"})
-    return redirect(page, graph.pk)
+def _before_moving(request: Request, graph: Graph, team: Team) -> Question:
+    question = Question(_("Move “%(name)s” to %(team)s?") % {"name": graph.name, "team": team.name}, _("Move there"))
+    question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.all()])
+    if Publication.objects.filter(graph=graph).exists():
+        question.say(_("It will be unpublished, and its public link, if it has one, ends for good."))
+    question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
+    return question

@@ -15,10 +15,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from graphs.engine.phrases import Failure
-from graphs.models import MemberRole, Team
+from graphs.members import membership
+from graphs.models import MemberRole, Membership, Team
 from graphs.models.fields import one_line
-from graphs.teams import access, membership
+from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views.confirming import Question, is_to_be_asked, names_for
 
 
 class TeamForm(ModelForm):
@@ -102,8 +104,10 @@ def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.OWNER)
     other = get_object_or_404(team.memberships, user=get_object_or_404(User, pk=user_id))
     with failure_as_message(request):
-        if team.home_of_id == user_id != request.user.pk:
+        if team.home_of_id == user_id != request.user.pk and other.user.is_active:
             raise Failure(_("This is their own team. Only they can step down from it."))
+        if is_to_be_asked(request) and (question := _question_about(request, other)):
+            return question.page(request, "members", team_id)
         if "remove" in request.POST:
             membership.remove(other)
         elif "hand_over" in request.POST:
@@ -111,6 +115,31 @@ def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
         else:
             membership.set_role(other, posted_role(request))
     return redirect("members", team_id)
+
+
+def _question_about(request: Request, other: Membership) -> Question | None:
+    names = {"name": other.user.username}
+    if "hand_over" in request.POST:
+        return Question(_("Make %(name)s the owner, and become an editor yourself?") % names, _("Hand over"))
+    if "remove" in request.POST:
+        question = Question(_("Remove %(name)s from the team?") % names, _("Remove"))
+    elif (role := posted_role(request)) == other.role:
+        return None
+    else:
+        heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
+        question = Question(heading, _("Change the role"))
+        if role is not MemberRole.VIEWER:
+            return question
+    private = [(graph, heir) for graph, heir in membership.private_graphs(other) if not graph.deleted_at]
+    question.add(
+        _("These move to their own team, and their shares and public links end for good:"),
+        names_for(request.user, [graph for graph, heir in private if not heir]),
+    )
+    question.add(
+        _("These stay, each with the member who edited it last, and they get a copy:"),
+        names_for(request.user, [graph for graph, heir in private if heir]),
+    )
+    return question
 
 
 @require_POST

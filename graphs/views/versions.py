@@ -6,12 +6,13 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_POST
 
 from graphs.editing import versions
 from graphs.editing.board import board_of
-from graphs.editing.changes import SETTING, Change, Records
+from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
 from graphs.editing.drafts import Draft
 from graphs.engine.graphfile import NAME_CHARS
 from graphs.models import Edit, Graph, MemberRole, Publication
@@ -19,6 +20,7 @@ from graphs.models.fields import one_line
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.canvas import fragments
+from graphs.views.teams import failure_as_message
 
 EDITS_PER_PAGE = 50
 CHANGES_NAMED = 3
@@ -41,7 +43,8 @@ def history(request: Request, graph_id: UUID) -> HttpResponse:
 def name(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     if given := one_line(request.POST.get("name", ""), NAME_CHARS):
-        versions.name_version(graph, request.user, given)
+        with failure_as_message(request):
+            versions.name_version(graph, request.user, given)
     return redirect("history", graph.pk)
 
 
@@ -57,7 +60,7 @@ def compare(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
     older, newer = (_checked(graph, request.GET.get(side) or str(graph.revision)) for side in ("from", "to"))
     old, new = versions.records_at(graph, older), versions.records_at(graph, newer)
-    changes = [change for change in old.changes_to(new) if list(change.after or ()) != ["place"]]
+    changes = _worth_telling(old.changes_to(new))
     both = Draft(0, Records(new.name, old.nodes | new.nodes, old.edges | new.edges))
     board = board_of(both.plan, [])
     context = {
@@ -77,10 +80,16 @@ def _graph_context(graph: Graph) -> dict[str, Any]:
 
 
 def _entry(edit: Edit) -> dict[str, Any]:
-    # A deleted node says more than the wires that went with it.
-    changes = sorted((Change(*change) for change in edit.changes), key=lambda change: change.kind == "edge")
+    if edit.restores:
+        return {"edit": edit, "said": [_("Restored revision %(number)s") % {"number": edit.restores}]}
+    changes = _worth_telling([Change(*change) for change in edit.changes])
+    changes.sort(key=lambda change: change.kind == "edge")  # a deleted node says more than the wires that went with it
     said = [versions.describe(change) for change in changes[:CHANGES_NAMED]]
     return {"edit": edit, "said": said, "more": len(changes) - len(said)}
+
+
+def _worth_telling(changes: list[Change]) -> list[Change]:
+    return [change for change in changes if list(change.after or ()) != ["place"]]
 
 
 def _checked(graph: Graph, revision: str) -> int:
@@ -95,5 +104,5 @@ def _mark(change: Change) -> str:
 
 def _fields(change: Change) -> list[tuple[str, Any, Any]]:
     before, after = change.before, change.after
-    shown = [name for name in after if name not in ("place", "position")] if before and after else []
+    shown = [name for name in after if name not in WHEREABOUTS] if before and after else []
     return [(name.removeprefix(SETTING), (before or {})[name], (after or {})[name]) for name in shown]

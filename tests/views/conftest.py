@@ -2,12 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth.models import User
+from django.test import Client
 
 from chat.models import Conversation, Run
 from graphs import models
 from graphs.editing import library, versions
+from graphs.members import membership
 from graphs.models import MemberRole
-from graphs.teams import membership
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.views.routes import PEOPLE
@@ -61,3 +62,17 @@ def world(transactional_db, provider, settings):
         "token": "stale",
     }
     return SimpleNamespace(people=people, arguments=arguments, deleted=deleted, graph=graph)
+
+
+@pytest.fixture
+def team(ada):
+    return membership.create_team("Lab", ada)
+
+
+@pytest.fixture
+def bob(team):
+    user = User.objects.create_user("bob")
+    team.memberships.create(user=user, role=MemberRole.EDITOR)
+    user.client = Client()
+    user.client.force_login(user)
+    return user

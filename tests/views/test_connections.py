@@ -1,10 +1,11 @@
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
 from graphs.models import AllowedNetwork, Connection, MemberRole, Membership, own_team
-from graphs.providers import client as providers
-from graphs.providers import outbound
+from graphs.providers import outbound, trial
 from tests.support.provider import KEY, Refuse
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -42,13 +43,13 @@ class Pages:
 
 @pytest.fixture
 def pages(signed_in, ada, provider, monkeypatch):
-    async def test_and_close(connection, test=providers.test):
+    async def test_and_close(connection, test=trial.try_out):
         try:
             return await test(connection)
         finally:
             await outbound.close()  # the test client gives each request an event loop of its own
 
-    monkeypatch.setattr(providers, "test", test_and_close)
+    monkeypatch.setattr(trial, "try_out", test_and_close)
     return Pages(signed_in, own_team(ada), provider.url)
 
 
@@ -162,3 +163,22 @@ def test_a_saved_model_connection_says_where_to_choose_it(pages, kind, is_for_mo
     page = pages.create(kind)
     assert "Saved." in page
     assert ("To use it, choose it" in page) is is_for_models
+
+
+def test_a_typed_key_outlasts_errors_in_other_fields(pages):
+    page = pages.create(timeout=0)
+    for timeout in (-1, 30):
+        page = pages.create(key="", timeout=timeout, typed_key=re.search(r'name="typed_key" value="(.+?)"', page)[1])
+    assert pages.row.for_models().key == KEY
+
+
+def test_a_stored_key_cannot_be_passed_off_as_a_typed_one(pages):
+    pages.create()
+    assert "enter the key again" in pages.edit(base_url="https://example.test", typed_key=pages.row.sealed_key)
+
+
+def test_an_address_is_corrected_without_the_key_being_asked_for_again(pages, provider):
+    pages.create(base_url=f"{provider.origin}/chat/completions")
+    assert pages.row.base_url == provider.origin
+    pages.edit(base_url=provider.url)
+    assert (pages.row.base_url, pages.row.for_models().key) == (provider.url, KEY)

@@ -32,21 +32,21 @@ EXPECTED = {
     ("GET", NOBODY): "sign_up",
     ("GET", SIGNED_IN): "home my_connections account tokens team_new",
     ("POST", SIGNED_IN): "logout token_revoke",
-    ("GET", ADMINISTRATOR): "administration administration_account",
-    ("POST", ADMINISTRATOR): "administration administration_remove",
+    ("GET", ADMINISTRATOR): "administration administration_account account_remove",
+    ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint",
     (
         "GET",
         VIEWER,
     ): "graphs members connections knowledge_bases knowledge knowledge_search editor changes inspect skill_file "
     "graph_export history compare sharing publication published_chat conversations runs crossed",
     ("POST", VIEWER): "copy team_leave graph_copy conversation_new",
-    ("GET", EDITOR): "graph_new connection_new connection model_names",
+    ("GET", EDITOR): "graph_new connection_new connection model_names team_models",
     (
         "POST",
         EDITOR,
     ): "graph_new graph_import connection connection_test connection_delete knowledge_bases knowledge_upload "
-    "knowledge_delete document_retry document_delete edit skill_upload graph_rename graph_duplicate graph_delete "
-    "graph_restore version_name version_restore publish unpublish",
+    "knowledge knowledge_delete document_retry document_delete edit skill_upload graph_rename graph_duplicate "
+    "graph_delete graph_restore version_name version_restore publish unpublish",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",
     ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again",

@@ -10,27 +10,14 @@ from django.utils import timezone
 from graphs.editing import library, versions
 from graphs.editing.drafts import draft_of
 from graphs.engine.phrases import Failure
+from graphs.members import membership
 from graphs.models import ApiToken, Graph, Invitation, MemberRole, Publication, Team, own_team
-from graphs.teams import access, membership
+from graphs.teams import access
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.support.server import PASSWORD
 
 ACCOUNT = {"username": "eve", "password1": PASSWORD, "password2": PASSWORD}
-
-
-@pytest.fixture
-def team(ada):
-    return membership.create_team("Lab", ada)
-
-
-@pytest.fixture
-def bob(team):
-    user = User.objects.create_user("bob")
-    team.memberships.create(user=user, role=MemberRole.EDITOR)
-    user.client = Client()
-    user.client.force_login(user)
-    return user
 
 
 def roles(team):

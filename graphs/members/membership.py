@@ -4,13 +4,16 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
 
+from graphs.editing import library
 from graphs.engine.phrases import Failure, _
 from graphs.infra import pubsub
-from graphs.models import Invitation, MemberRole, Membership, Share, Team, own_team
-from graphs.teams.moving import move_graph
+from graphs.models import Graph, Invitation, MemberRole, Membership, Share, Team, own_team
+from graphs.teams import access
+from graphs.teams.moving import hand_to, heir_of, move_graph
 
 
 @transaction.atomic
@@ -22,13 +25,14 @@ def create_team(name: str, owner: User) -> Team:
 
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
-    """A member who follows the link leaves it unspent, and keeps their role."""
+    """A member who has that role already, or a higher one, keeps it and leaves the link unspent."""
     Team.objects.select_for_update().filter(pk=invitation.team_id).first()  # so that two clicks come one by one
-    if Membership.objects.filter(team=invitation.team, user=user).exists():
+    if Membership.objects.filter(team=invitation.team, user=user, role__gte=invitation.role).exists():
         return
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
         raise Failure(_("This invitation has just been used."))
-    Membership.objects.create(team=invitation.team, user=user, role=invitation.role)
+    Membership.objects.update_or_create(team=invitation.team, user=user, defaults={"role": invitation.role})
+    access_changed(user.pk)
 
 
 @transaction.atomic
@@ -62,10 +66,22 @@ def delete_team(team: Team) -> None:
     if team.home_of_id:
         raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
     for member in team.memberships.all():
-        _take_private_graphs_home(member)
+        for graph, _heir in private_graphs(member):
+            move_graph(graph, own_team(member.user))
+    end_team(team)
+
+
+def end_team(team: Team) -> None:
+    """With all that it holds."""
     for graph_id in team.graphs.values_list("pk", flat=True):
-        pubsub.publish_on_commit(pubsub.graph_topic(graph_id), {"type": "access"})
+        access.graph_changed(graph_id)
     team.delete()
+
+
+def other_owners(member: Membership) -> QuerySet[Membership]:
+    """A disabled owner can look after nothing, and so does not count."""
+    owners = Membership.objects.filter(team=member.team_id, role=MemberRole.OWNER, user__is_active=True)
+    return owners.exclude(pk=member.pk)
 
 
 def access_changed(user_id: object) -> None:
@@ -81,7 +97,8 @@ def account_changed(instance: User, update_fields: frozenset[str] | None, **sign
 
 def _step_down(member: Membership) -> None:
     team = Team.objects.select_for_update().get(pk=member.team_id)
-    if not team.memberships.filter(role=MemberRole.OWNER).exclude(pk=member.pk).exists():
+    member.refresh_from_db(fields=["role"])
+    if member.role == MemberRole.OWNER and not other_owners(member).exists():
         raise Failure(_("A team needs an owner. Hand it over first."))
     team.invitations.filter(invited_by=member.user).delete()  # or they could let themselves back in
     if team.home_of_id == member.user_id:
@@ -89,7 +106,19 @@ def _step_down(member: Membership) -> None:
         own_team(member.user)
 
 
+def private_graphs(member: Membership) -> list[tuple[Graph, User | None]]:
+    """Each with the member who would get it, if one has worked on it."""
+    graphs = Graph.objects.filter(team=member.team_id, author=member.user_id, shared=False).order_by("name")
+    return [(graph, heir_of(graph)) for graph in graphs]
+
+
 def _take_private_graphs_home(member: Membership) -> None:
-    """Nobody else could change them, or revoke their links."""
-    for graph in member.team.graphs.filter(author=member.user, shared=False):
-        move_graph(graph, own_team(member.user))
+    """Nobody else could change them, or revoke their links. Joint work stays, and the member gets a copy of it."""
+    home = own_team(member.user)
+    for graph, heir in private_graphs(member):
+        if heir is None:
+            move_graph(graph, home)
+            continue
+        hand_to(graph, heir)
+        if not graph.deleted_at:
+            library.duplicate(graph, home, member.user)

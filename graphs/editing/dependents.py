@@ -1,0 +1,46 @@
+"""Which of a team's graphs name a connection, a knowledge base or another graph."""
+
+from graphs import models
+from graphs.editing.drafts import frozen_draft
+from graphs.engine.plan import Plan
+from graphs.engine.settings import Reference
+from graphs.nodes import references
+from graphs.nodes.catalogue import CATALOGUE
+
+
+def drafts_naming(team_id: int, kind: str, name: str) -> list[models.Graph]:
+    """Deleted ones too. `kind` is the `to` of a Reference."""
+    naming = {
+        key: [setting.name for setting in each.settings if isinstance(setting, Reference) and setting.to == kind]
+        for key, each in CATALOGUE.items()
+    }
+    nodes = models.Node.objects.filter(graph__team=team_id, type__in=[key for key in naming if naming[key]])
+    graphs = {
+        graph
+        for graph, node_type, settings in nodes.values_list("graph", "type", "settings")
+        if any(settings.get(setting) == name for setting in naming[node_type])
+    }
+    return list(models.Graph.objects.filter(pk__in=graphs))
+
+
+def graphs_needing(team_id: int, kind: str, name: str) -> list[models.Graph]:
+    """Those that would fail without it, as a draft or as published."""
+    graphs = {graph for graph in drafts_naming(team_id, kind, name) if not graph.deleted_at}
+    if kind != "graph":  # a publication holds frozen copies of the graphs that it calls
+        former = models.FormerName.objects.filter(team=team_id, kind=kind, now=name)
+        names = {name, *former.values_list("name", flat=True)}
+        publications = models.Publication.objects.filter(graph__team=team_id, graph__deleted_at=None)
+        graphs |= {each.graph for each in publications if _publication_names(each, kind, names)}
+    return sorted(graphs, key=lambda graph: graph.name)
+
+
+def settings_naming(plan: Plan, kind: str, name: str) -> list[tuple[str, str]]:
+    """Pairs of a node's id and a setting's name."""
+    found = references.references(plan)
+    return [(node.id, setting.name) for node, setting, named in found if (setting.to, named) == (kind, name)]
+
+
+def _publication_names(publication: models.Publication, kind: str, names: set[str]) -> bool:
+    versions = models.Version.objects.filter(pk__in=[publication.version_id, *publication.called.values()])
+    plans = (frozen_draft(graph, version).plan for graph, version in versions.values_list("graph", "pk"))
+    return any(settings_naming(plan, kind, name) for plan in plans for name in names)

@@ -1,0 +1,66 @@
+"""Removes an account, and settles what becomes of its teams and graphs."""
+
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+
+from graphs.members import membership
+from graphs.models import Graph, MemberRole, Membership, Team
+from graphs.teams import access
+from graphs.teams.moving import hand_to
+
+
+class Fate(NamedTuple):
+    """What removing an account does to one of its teams."""
+
+    team: Team
+    ends: bool  # nobody else is in it
+    new_owner: Membership | None
+    private_graphs: list[tuple[Graph, User | None]]  # each with its heir. One that has none is deleted
+
+    @property
+    def heirs(self) -> list[User]:
+        return [heir for _graph, heir in self.private_graphs if heir]
+
+    @property
+    def graphs_lost(self) -> int:
+        return len(self.private_graphs) - len(self.heirs)
+
+
+def fates(user: User) -> list[Fate]:
+    return [_fate(member) for member in user.memberships.select_related("team").order_by("team__name")]
+
+
+@transaction.atomic
+def remove_account(user: User) -> None:
+    list(Team.objects.select_for_update().filter(pk__in=user.memberships.values("team")).order_by("pk"))
+    for fate in fates(user):
+        if fate.ends:
+            membership.end_team(fate.team)
+            continue
+        if fate.new_owner:
+            membership.set_role(fate.new_owner, MemberRole.OWNER)
+        for graph, heir in fate.private_graphs:
+            if heir:
+                hand_to(graph, heir)
+            else:
+                access.graph_changed(graph.pk)
+                graph.delete()
+    membership.access_changed(user.pk)
+    user.delete()
+
+
+def teams_without_an_owner() -> QuerySet[Team]:
+    """Those in which somebody who can sign in is left, but no owner who can."""
+    active = Membership.objects.filter(user__is_active=True)
+    teams = Team.objects.filter(pk__in=active.values("team"))
+    return teams.exclude(pk__in=active.filter(role=MemberRole.OWNER).values("team")).order_by("name")
+
+
+def _fate(member: Membership) -> Fate:
+    others = member.team.memberships.exclude(pk=member.pk).select_related("user")
+    successor = others.order_by("-user__is_active", "-role", "pk").first()
+    needs_owner = member.role == MemberRole.OWNER and successor and successor.role != MemberRole.OWNER
+    return Fate(member.team, successor is None, successor if needs_owner else None, membership.private_graphs(member))

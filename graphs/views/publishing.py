@@ -1,0 +1,91 @@
+"""A graph's publication and its public link."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib import messages
+from django.core.validators import MaxValueValidator
+from django.forms import ModelForm
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from graphs.editing import versions
+from graphs.models import MemberRole, Publication
+from graphs.models.sharing import new_secret
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.confirming import Question, is_to_be_asked
+from graphs.views.teams import failure_as_message
+
+# SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
+HIGHEST_LIMIT = 2**31 - 1
+
+
+class LimitsForm(ModelForm):
+    class Meta:
+        model = Publication
+        fields = ["per_minute", "per_day"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.validators.append(MaxValueValidator(HIGHEST_LIMIT))
+            field.widget.attrs["max"] = HIGHEST_LIMIT
+
+
+def publication(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id)
+    published = Publication.objects.filter(graph=graph).select_related("version").first()
+    changed = versions.changed_since(published, request.user) if published else []
+    context = {
+        "graph": graph,
+        "published": published,
+        "draft_changed": graph.name in changed,
+        "changed_callees": [name for name in changed if name != graph.name],
+        "form": LimitsForm(instance=published),
+    }
+    return render(request, "sharing/publication.html", context)
+
+
+@require_POST
+def publish(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    with failure_as_message(request):
+        versions.publish(graph, request.user)
+    return redirect("publication", graph.pk)
+
+
+@require_POST
+def unpublish(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    if is_to_be_asked(request) and (published := Publication.objects.filter(graph=graph).first()):
+        question = Question(_("Unpublish “%(name)s”?") % {"name": graph.name}, _("Unpublish"))
+        question.say(_("Its chat page and its API close until it is published again."))
+        if published.link:
+            question.say(_("Its public link ends for good. To update it and keep the link, publish again instead."))
+        return question.page(request, "publication", graph.pk)
+    versions.unpublish(graph)
+    return redirect("publication", graph_id)
+
+
+@require_POST
+def public_link(request: Request, graph_id: UUID) -> HttpResponse:
+    """Opens the link or sets its limits. A link that was revoked never comes back: the next is a new one."""
+    graph = access.graph(request.user, graph_id, MemberRole.OWNER)
+    published = get_object_or_404(Publication, graph=graph)
+    row, form = Publication.objects.filter(pk=published.pk), LimitsForm(request.POST, instance=published)
+    if "revoke" in request.POST:
+        row.update(link="")
+    elif not form.is_valid():
+        messages.error(request, _("The limits must be whole numbers."))
+    elif "limits" in request.POST:
+        row.update(**form.cleaned_data)
+        messages.info(request, _("Saved.") if published.link else _("The link has been revoked meanwhile."))
+    else:
+        by_others = published.by_others or request.user.pk != graph.author_id
+        row.update(by_others=by_others, **form.cleaned_data)
+        row.filter(link="").update(link=new_secret())
+    access.graph_changed(graph.pk)
+    return redirect("publication", graph.pk)

@@ -51,6 +51,7 @@ class Run(models.Model):
     progress = models.IntegerField(default=-1)
     stalls = models.PositiveSmallIntegerField(default=0)
     replaces = models.UUIDField(null=True)
+    fallback = models.UUIDField(null=True)  # the last good answer that Retry replaced, on the way to this one
     started_at = models.DateTimeField(default=timezone.now)
 
     opens_conversation = False  # known to be its first turn, so there is no past to load

@@ -1,11 +1,11 @@
-"""What a person can do to a run under way, from any process: stop it, or answer its question."""
+"""What a person can do to a run, from any process: stop it, answer its question, or go back on a retry."""
 
 from uuid import UUID
 
 from django.db import transaction
 
 from chat.journal import store
-from chat.models import Decision, Run
+from chat.models import Conversation, Decision, Run
 from chat.runs.job import enqueue_run
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
@@ -22,6 +22,23 @@ async def decide(run_id: UUID, ask: str, approved: bool) -> None:
     ask = storable(ask)
     if len(ask.encode()) <= ASK_BYTES:
         await in_database(_decide, run_id, ask, approved)
+
+
+async def bring_back(retry: Run) -> None:
+    """Puts the last good answer in the place of the retry, if that is finished and is still the last turn."""
+    await in_database(_bring_back, retry)
+
+
+@transaction.atomic
+def _bring_back(retry: Run) -> None:
+    Conversation.objects.select_for_update().filter(pk=retry.conversation_id).first()  # as sending a message does
+    turns = Run.objects.filter(conversation=retry.conversation_id)
+    last = turns.filter(replaced=False).defer("reply").last()
+    if last and last.pk == retry.pk and last.fallback and last.status not in Run.UNFINISHED:
+        turns.filter(pk=last.pk).update(replaced=True)
+        turns.filter(pk=last.fallback).update(replaced=False, replaces=last.pk)
+        topic = pubsub.conversation_topic(retry.conversation_id)
+        pubsub.publish_on_commit(topic, {"type": "run", "run": str(last.fallback)})
 
 
 @transaction.atomic

@@ -30,12 +30,18 @@ RUNS_PER_USER = 1_000
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
 _KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within, pk=key), UUIDField, UUIDField)
-_LAST_RUN = Prepared(lambda within: Run.objects.filter(conversation=within).defer("reply").reverse()[:1], UUIDField)
+_LAST_RUN = Prepared(
+    lambda within: Run.objects.filter(conversation=within, replaced=False).defer("reply").reverse()[:1], UUIDField
+)
 _RUNNING = Prepared(lambda: Run.objects.filter(status=Run.RUNNING).order_by().values("status"))
 
 
 class TooMany(Failure):
     """The same message may be accepted later."""
+
+
+class ConversationGone(Failure):
+    """It was deleted while the sender still showed it."""
 
 
 @dataclass(frozen=True)
@@ -45,10 +51,11 @@ class Submission:
     id: UUID
     conversation: UUID
     text: str
-    variables: dict[str, Value] = field(default_factory=dict)
+    variables: dict[str, Value] | None = None  # with none, a retry uses those of the turn that it replaces
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
+    continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
 
 
 class Submitted(NamedTuple):
@@ -69,13 +76,19 @@ def accept(door: Door, message: Submission) -> Submitted:
     plan, version_id, called = _frozen_graph(door)
     with transaction.atomic():
         conversation = _CONVERSATION.first(message.conversation)
+        replaced = None
         if conversation:
             if not door.admits(conversation):
                 raise Http404
             if known := _KNOWN_RUN.first(conversation.pk, message.id):
                 known.conversation = conversation
                 return Submitted(known, plan)
-            message = _after_last_turn(conversation, message)
+            replaced = _after_last_turn(conversation, message)
+        elif message.continues:
+            raise ConversationGone(_("This conversation has been deleted."))
+        if replaced:
+            variables = replaced.variables if message.variables is None else message.variables
+            message = replace(message, text=replaced.question, variables=variables)
         _check(door, message)
         run = Run(
             id=message.id,
@@ -83,9 +96,10 @@ def accept(door: Door, message: Submission) -> Submitted:
             version_id=version_id,
             called=called,
             question=storable(message.text),
-            variables=message.variables,
+            variables=message.variables or {},
             earlier=message.earlier,
             replaces=message.retries,
+            fallback=_last_good_answer(replaced) if replaced else None,
             language=translation.get_language(),
             attempt=1 if jobs.is_local() else 0,  # a local run is this process's from the start, with no claim to make
         )
@@ -96,6 +110,10 @@ def accept(door: Door, message: Submission) -> Submitted:
             topic = pubsub.conversation_topic(message.conversation)
             pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
     return Submitted(run, plan)
+
+
+def _last_good_answer(replaced: Run) -> UUID | None:
+    return replaced.pk if replaced.status == "ok" else replaced.fallback
 
 
 def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
@@ -137,13 +155,14 @@ def _at_limit(user: User) -> bool:
     return Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER
 
 
-def _after_last_turn(conversation: Conversation, message: Submission) -> Submission:
+def _after_last_turn(conversation: Conversation, message: Submission) -> Run | None:
+    """Checks that the conversation can take the message. Returns the turn that it replaces, if it is a retry."""
     last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
         raise Failure(_("The last answer is still under way. Wait for it, or stop it."))
     if message.retries is None:
-        return message
+        return None
     if not last or last.pk != message.retries:
         raise Failure(_("Only the last message can be retried."))
     Run.objects.filter(pk=last.pk).update(replaced=True)
-    return replace(message, text=last.question, variables=message.variables or last.variables)
+    return last

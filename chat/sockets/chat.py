@@ -1,14 +1,14 @@
 """The chat's side of a socket: messages in, answers out."""
 
 import asyncio
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from functools import partial
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError
-from django.http import Http404
+from django.db.models import Q
 
 from chat import runs
 from chat.access import Door
@@ -60,6 +60,8 @@ class ChatSocket(Socket):
             self.spawn("access", self.check_access)
         elif notice["type"] == "resync":
             self.spawn("resync", partial(self.shut, RECONNECT))  # on its return the page catches up with everything
+        elif notice["type"] == "deleted":
+            self.spawn("deleted", partial(self._tell_deleted, self.conversation))
         elif notice["type"] == "run" and notice.get("sender") != self.id:
             self.watch(UUID(notice["run"]))
 
@@ -79,20 +81,30 @@ class ChatSocket(Socket):
                 await self._open(message)
             case messages.Send():
                 await self._send(message)
-            case messages.Stop():
-                with suppress(Http404):  # a message that was never accepted
-                    run = await in_database(self.door.run, message.run)
+            case messages.Steering():
+                await self._steer(message)
+
+    async def _steer(self, message: messages.Steering) -> None:
+        # There is no run for a message that was never accepted, or in a conversation that has been deleted.
+        if run := await in_database(lambda: self.open_door().runs().filter(pk=message.run).first()):
+            match message:
+                case messages.Stop():
                     await asyncio.shield(runs.stop(run.pk))
-            case messages.Decide():
-                run = await in_database(lambda: self.open_door().run(message.run))
-                await asyncio.shield(runs.decide(run.pk, message.ask, message.approved))
+                case messages.Decide():
+                    await asyncio.shield(runs.decide(run.pk, message.ask, message.approved))
+                case messages.BringBack():
+                    await asyncio.shield(runs.bring_back(run))
+        if message.receipt:
+            await self.tell("receipt", receipt=str(message.receipt))
 
     async def _open(self, message: messages.Open) -> None:
         self.enter(message.conversation)
         await self.check_access()
         turns = self.door.runs().filter(conversation=self.conversation)
-        if message.last_finished:
-            turns = turns.filter(started_at__gt=turns.filter(pk=message.last_finished).values("started_at"))
+        if message.continues and not await in_database(turns.exists):
+            await self._tell_deleted(message.conversation)
+        if last := message.last_finished:
+            turns = turns.filter(Q(started_at__gt=turns.filter(pk=last).values("started_at")) | Q(replaces=last))
         missing = await in_database(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
             if run.status in Run.UNFINISHED:
@@ -101,11 +113,15 @@ class ChatSocket(Socket):
                 await self.show(run)
 
     async def _send(self, sent: messages.Send) -> None:
-        variables = {name: json_or_text(typed) for name, typed in sent.variables.items()}
-        message = runs.Submission(sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id)
+        variables = sent.variables and {name: json_or_text(typed) for name, typed in sent.variables.items()}
+        message = runs.Submission(
+            sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id, continues=sent.continues
+        )
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.
             submitted = await asyncio.shield(runs.submit(lambda: (self.open_door(), message)))
+        except runs.ConversationGone:
+            await self._tell_deleted(sent.conversation)
         except Failure as failure:
             await self.tell("refused", run=str(sent.id), error=str(failure))
         except IntegrityError:
@@ -113,6 +129,9 @@ class ChatSocket(Socket):
         else:
             self.enter(sent.conversation)
             self.spawn(sent.id, partial(self.show, submitted.run))
+
+    async def _tell_deleted(self, conversation: object) -> None:
+        await self.tell("deleted", conversation=str(conversation))
 
     def watch(self, run_id: UUID) -> None:
         async def load_and_show() -> None:

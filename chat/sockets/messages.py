@@ -10,24 +10,34 @@ class Open(msgspec.Struct, tag="open"):
 
     conversation: UUID
     last_finished: UUID | None = None
+    continues: bool = False  # it shows turns that the server has stored
 
 
 class Send(msgspec.Struct, tag="send"):
     id: UUID
     conversation: UUID
     text: str
-    variables: dict[str, str] = {}  # as they were typed
+    variables: dict[str, str] | None = None  # as they were typed
     retries: UUID | None = None
+    continues: bool = False
 
 
-class Stop(msgspec.Struct, tag="stop"):
+class Steering(msgspec.Struct, kw_only=True):
     run: UUID
+    receipt: UUID | None = None  # sent back once this is stored. Until then the page sends it again
 
 
-class Decide(msgspec.Struct, tag="decide"):
-    run: UUID
+class Stop(Steering, tag="stop"):
+    pass
+
+
+class Decide(Steering, tag="decide"):
     ask: str
     approved: bool
+
+
+class BringBack(Steering, tag="bring_back"):
+    """The run is a retry, and the answer that it replaced is wanted again."""
 
 
 class Here(msgspec.Struct, tag="here"):
@@ -36,5 +46,5 @@ class Here(msgspec.Struct, tag="here"):
     selection: list[str]
 
 
-ChatMessage = Open | Send | Stop | Decide
+ChatMessage = Open | Send | Stop | Decide | BringBack
 EditorMessage = ChatMessage | Here

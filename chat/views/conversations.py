@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from chat import access as chat_access
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
+from graphs.infra import pubsub
 from graphs.models import Graph
 from graphs.models.fields import one_line
 from graphs.teams import access
@@ -61,6 +62,7 @@ def rename(request: Request, conversation_id: UUID) -> HttpResponse:
 def delete(request: Request, conversation_id: UUID) -> HttpResponse:
     conversation = chat_access.conversation(request.user, conversation_id)
     conversation.delete()  # a run under way finds its journal gone, and ends
+    pubsub.publish_on_commit(pubsub.conversation_topic(conversation_id), {"type": "deleted"})
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))
 
 

@@ -3,7 +3,7 @@
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.clickjacking import xframe_options_exempt
 
@@ -20,7 +20,10 @@ def for_team(request: Request, graph_id: UUID) -> HttpResponse:
 @login_not_required
 @xframe_options_exempt
 def for_anyone(request: HttpRequest, link: str) -> HttpResponse:
-    return _page(request, access.publication_by_link(link), "")
+    try:
+        return _page(request, access.publication_by_link(link), "")
+    except Http404:  # the usual page for that may not be framed, so a site that embeds the chat would show a broken one
+        return render(request, "chat/closed.html", status=404)
 
 
 def _page(request: HttpRequest, publication: Publication, visitor: object) -> HttpResponse:

@@ -1,6 +1,7 @@
 // What every page has: menus, the theme, confirmations, local times, and htmx's headers and failures.
 import { $, $$, csrf, on, toast } from "./lib/dom.js";
 import { morphChildren } from "./lib/morph.js";
+import "./lib/once.js";
 
 const root = document.documentElement;
 const texts = document.body.dataset;
@@ -18,11 +19,10 @@ document.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers[
 document.addEventListener("htmx:sendError", () => toast(texts.textFailed));
 document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   if (xhr.status === 401) location.reload();
+  else if (xhr.status === 404) toast(texts.textGone);
   else toast(xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") ? xhr.responseText : texts.textFailed);
 });
-on("htmx:xhr:progress", "form:has(progress)", (form, { detail }) => {
-  Object.assign($("progress", form), { hidden: false, max: detail.total || 1, value: detail.loaded });
-});
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Back would show it as it was
 
 function placeMenu({ target: menu, newState }) {
   if (newState !== "open" || !menu.matches(".menu")) return;

@@ -81,3 +81,20 @@ def test_no_example_has_overlapping_cards(user):
         for a, b in combinations(boxes, 2):
             gaps = a["left"] - b["right"], b["left"] - a["right"], a["top"] - b["bottom"], b["top"] - a["bottom"]
             assert max(gaps) > 0, (key, a["id"], b["id"])
+
+
+def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
+    page = user.page
+    open_tab(page, "Knowledge")
+    page.fill("[name=name]", "Many")
+    page.select_option("[name=connection]", "default")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("h1")).to_have_text("Many")
+    page.route(page.url, lambda route: route.abort(), times=1)
+    files = [
+        {"name": f"{number}.txt", "mimeType": "text/plain", "buffer": b"" if number else b"One."}
+        for number in range(101)
+    ]
+    page.set_input_files("[name=files]", files[::-1])
+    expect(page.locator("#refusals p")).to_have_count(100, timeout=60_000)
+    expect(page.locator("[data-state=ready]")).to_contain_text("0.txt")

@@ -69,9 +69,12 @@ def test_two_people_invite_co_edit_publish_and_revoke(user, visit, site, provide
     ada.get_by_role("button", name="Revoke").click()
     expect(phone.page.get_by_text("This chat has been closed.")).to_be_visible()
     assert phone.page.goto(link).status == 404
+    other_site.set_content(f'<iframe src="{link}"></iframe>')
+    expect(frame.get_by_text("This chat has been closed.")).to_be_visible()
     ada.goto(members)
-    ada.once("dialog", lambda dialog: dialog.accept())
     ada.locator("[data-member=grace]").get_by_role("button", name="Remove").click()
+    expect(ada.locator("h1")).to_have_text("Remove grace from the team?")
+    ada.get_by_role("button", name="Remove").click()
     expect(grace.locator("#save-state")).to_have_attribute("data-state", "locked")
     assert grace.reload().status == 404
 

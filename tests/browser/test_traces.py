@@ -58,12 +58,12 @@ def test_a_trace_explains_the_run_and_a_step_runs_again(user, provider):
     trace = page.get_by_role("button", name="Trace")
     trace.press("Enter")
     expect(page.locator("#drawer")).to_be_focused()
-    expect(page.locator("[data-step=other] .reason")).to_contain_text("check")
+    expect(page.locator("[data-step=other] .reason")).to_contain_text("“Condition” gave nothing")
     step = page.locator("[data-step=agent]")
     expect(step).to_contain_text("36 tok.")
     step.locator("summary").click()
     expect(step.locator(".value")).to_contain_text(["a sum", "tool said: 42"])
-    expect(step.locator(".fold")).to_contain_text(['"content": "a sum"', '"role": "tool"', "6 * 7"])
+    expect(step.locator(".fold")).to_contain_text(['"content": "a sum"', "6 * 7", '"role": "tool"'])
 
     page.fill("#setting-system", "Be brief.")  # opening the step selected its node
     step.get_by_role("button", name="Run this step again").click()
@@ -103,7 +103,9 @@ def test_a_loop_is_traced_pass_by_pass(user):
     )
     user.ask("go")
     page.get_by_role("button", name="Trace").click()
-    expect(page.locator(".step-name")).to_contain_text(["start", "loop", "Pass 1", "more", "Pass 2", "more"])
+    expect(page.locator(".step-name")).to_contain_text(
+        ["Entry", "While loop", "Pass 1", "Template", "Pass 2", "Template"]
+    )
     user.select("more.output->loop.next")
     expect(page.locator("#crossed pre")).to_have_text(["go!", "go!!"])
     user.ask("stop")
@@ -118,3 +120,19 @@ def test_a_run_that_waits_for_a_person_is_listed_as_waiting(user):
     expect(page.locator(".run-row .state")).to_have_text("waiting")
     page.get_by_role("button", name="Approve", exact=True).click()
     expect(page.locator(".run-row .state")).to_have_text("done")
+
+
+def test_a_step_that_is_run_again_asks_before_its_tool_and_shows_its_work_in_order(user, provider):
+    wires = "start.output>agent.input model.llm>agent.llm sum.extension>agent.extensions agent.output>out.input"
+    page = user.open_graph(wires, sum=node("tool_calculator", needs_approval=True))
+    user.ask("hello")
+    page.get_by_role("button", name="Trace").click()
+    page.click("[data-step=agent] > summary")
+    provider.script({"reasoning": "I must add."}, tool_call("calculator", {"expression": "6*7"}))
+    page.get_by_role("button", name="Run this step again").click()
+    page.locator(".again").get_by_role("button", name="Approve").click()
+    work = page.locator(".again .fold")
+    expect(work.locator("summary b")).to_have_text(["Model request", "calculator", "Model request"])
+    expect(work.first).to_contain_text("I must add.")
+    expect(work.last).to_contain_text("tool said: 42")
+    assert len(provider.requests) == 3

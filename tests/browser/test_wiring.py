@@ -87,3 +87,9 @@ def test_the_legend_tells_ten_wires_apart_without_colour(user):
     expect(user.port("reply.error").locator("..")).to_have_css("opacity", "0")
     user.node("reply").hover()
     expect(user.port("reply.error").locator("..")).to_have_css("opacity", "1")
+
+
+def test_a_wire_dropped_on_a_loops_title_from_its_own_body_goes_to_next(user):
+    user.open_graph("start.output>each.input each.item>step.input", each=node("for_each"), step=node("template"))
+    user.port("step.output").drag_to(user.node("each").locator(".card-title"))
+    expect(user.wire("step.output->each.next")).to_be_attached()

@@ -140,14 +140,14 @@ def test_publishing_froze_the_called_graph_and_metadata_sets_variables(ask):
 
 def test_errors_have_openais_shape_and_a_failed_run_is_not_repeated(ask, provider):
     provider.script(Refuse(400))
-    with pytest.raises(openai.InternalServerError, match="“reply” failed") as caught:
+    with pytest.raises(openai.InternalServerError, match="“LLM response” failed") as caught:
         ask("chat", stream=True)
     assert caught.value.code == "run_failed" and len(provider.requests) == 1
     provider.script("half", go := Pause(), DROP)
     stream = contents(ask("chat", stream=True))
     assert next(stream) == "half"
     go.set()
-    with pytest.raises(openai.APIError, match="“reply” failed"):
+    with pytest.raises(openai.APIError, match="“LLM response” failed"):
         next(stream)
     for messages in (
         [],

@@ -10,8 +10,8 @@ from chat.runs import submitting
 from graphs.editing import edits, versions
 from graphs.engine import limits
 from graphs.infra.database import in_database
+from graphs.members import membership
 from graphs.models import MemberRole, Membership, Publication, own_team
-from graphs.teams import membership
 from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, Pause, Refuse, tool_call
 from tests.support.sockets import Tab, cookie_of, eventually
@@ -116,7 +116,7 @@ async def test_a_dropped_connection_names_the_node_and_leaves_no_trace_in_the_ne
     async with tab() as one:
         failed = await one.say("one")
         html = await one.ended("failed")
-        assert "“reply” failed" in html and "data-retry" in html
+        assert "“LLM response” failed" in html and "data-retry" in html
         await one.say("", retries=failed)
         assert "echo: one" in await one.ended()
         await one.say("two")

@@ -1,6 +1,7 @@
 """What a person does in the browser, in a word each."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -86,6 +87,45 @@ class Visitor:
         self.wait_until_saved()
         self.page.reload()
         self.page.wait_for_selector("#canvas[data-ready]")
+
+    def exported(self):
+        """The nodes of the graph's file, by id."""
+        self.wait_until_saved()
+        return {each["id"]: each for each in self.page.request.get(f"{self.page.url}export/").json()["nodes"]}
+
+    def hold(self, pattern):
+        """Holds such requests back. Returns a function that lets them, and all later ones, go."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route) if held is not None else route.continue_())
+
+        def release():
+            nonlocal held
+            routes, held = held, None
+            for route in routes:
+                route.continue_()
+
+        return release
+
+    def with_a_line(self):
+        """Call it before opening a page. Returns a switch for the whole network, which cuts open sockets too."""
+        sockets, is_up = [], True
+
+        def connect(socket):
+            if is_up:
+                sockets.append((socket, socket.connect_to_server()))
+            else:
+                socket.close()
+
+        def switch(up):
+            nonlocal is_up
+            is_up = up
+            self.context.set_offline(not up)
+            while not up and sockets:
+                for end in sockets.pop():
+                    end.close()
+
+        self.page.route_web_socket(re.compile("/ws/"), connect)
+        return switch
 
     def wire_types(self):
         pairs = "wires => wires.map(wire => [wire.dataset.wire, wire.dataset.edgeType])"

@@ -1,143 +1,179 @@
 // The chat: sends messages until the server has them, and shows the turns of the open conversation.
 import { $, $$, announce, hear, on, stored, uuid } from "../lib/dom.js";
+import "./code.js";
+import { followAgain, keepInView } from "./scrolling.js";
+import { startSteering } from "./steering.js";
 import { update } from "./turns.js";
+import { typedVariables } from "./variables.js";
 
-const NEAR_BOTTOM = 40;
+const SECOND_CLICK = 400; // Stop takes Send's place, and must not take a click that was meant for Send
 
-/** `ready` resolves once whatever the message depends on has been saved. */
-export function startChat(send, ready = async () => {}) {
-  const composer = $("#composer");
-  const box = composer.elements.message;
-  const unsent = stored("sessionStorage", `unsent:${location.pathname}`, null);
-  const draft = stored("sessionStorage", `draft:${location.pathname}`, "");
-  let pending = unsent.get();
-  let unposted = null; // a message that still waits for `ready`
-  let following = true;
-  let scrolling = false;
+const composer = $("#composer");
+const box = composer.elements.message;
+const texts = composer.dataset;
+const unsent = stored("sessionStorage", `unsent:${location.pathname}`, null);
+const draft = stored("sessionStorage", `draft:${location.pathname}`, "");
 
-  const conversation = () => $("#log").dataset.conversation;
-  const running = () => $("#turns > [data-status=running]");
-  const setPending = (message) => unsent.set((pending = message));
+let send;
+let steer;
+let ready;
+let pending = unsent.get(); // a message that the server has not yet confirmed
+let unposted = null; // a message that still waits for `ready`
 
-  function settle() {
-    composer.toggleAttribute("data-busy", Boolean(running()));
-    if (!following || scrolling) return;
-    scrolling = true;
-    requestAnimationFrame(() => {
-      scrolling = false;
-      const selecting = !getSelection().isCollapsed && $("#log").contains(getSelection().anchorNode);
-      if (following && !selecting) $("#log").scrollTop = $("#log").scrollHeight;
-    });
-  }
+const conversation = () => $("#log").dataset.conversation;
+const running = () => $("#turns > [data-status=running]");
+const turnOf = (run) => document.getElementById(`run-${run}`);
+const hasStoredTurns = () => $$("#turns > .turn").some((turn) => turn.dataset.run !== pending?.id);
+const isTooLong = ({ text, variables }) => [...[text, ...Object.values(variables)].join("")].length > texts.limit;
 
-  function turnFor(run, question = "") {
-    const known = document.getElementById(`run-${run}`);
-    if (known) return known;
-    const turn = $("#sending").content.firstElementChild.cloneNode(true);
-    turn.id = `run-${run}`;
-    turn.dataset.run = run;
-    $(".question", turn).textContent = question;
-    return $("#turns").appendChild(turn);
-  }
+function setPending(message) {
+  pending = message;
+  unsent.set(message);
+}
 
-  async function submit(text, retried) {
-    if (running() || !text.trim()) return false;
-    const typed = $$("[data-variable]").filter((input) => input.value !== "");
-    const variables = Object.fromEntries(typed.map((input) => [input.dataset.variable, input.value]));
-    const message = { type: "send", id: uuid(), conversation: conversation(), text, variables, retries: retried?.dataset.run };
-    setPending(message);
-    turnFor(message.id, text);
-    if (!retried) draft.set((box.value = ""));
-    $("#refusal").hidden = true;
-    following = true;
-    settle();
-    unposted = message;
-    await ready();
-    if (unposted === message) unposted = null;
-    if (pending === message) send(message);
-  }
+function setDraft(text) {
+  box.value = text;
+  draft.set(text);
+}
 
-  function withdraw() {
-    document.getElementById(`run-${pending.id}`)?.remove();
-    if (!pending.retries) draft.set((box.value = [pending.text, box.value].filter(Boolean).join("\n")));
-    setPending(null);
-    settle();
-  }
+function say(sentence) {
+  Object.assign($("#refusal"), { textContent: sentence, hidden: !sentence });
+}
 
-  function open() {
-    const finished = $$("#turns > .turn:not([data-status=running])").at(-1);
-    send({ type: "open", conversation: conversation(), last_finished: finished?.dataset.run });
-  }
+function settle() {
+  composer.toggleAttribute("data-busy", Boolean(running()));
+  if (!running() && [texts.textRunning, texts.textWaiting].includes($("#refusal").textContent)) say("");
+  keepInView();
+}
 
-  hear("socket:open", async () => {
-    composer.removeAttribute("data-offline");
-    open();
-    await ready();
-    if (pending) send(pending);
+function addTurn(run, question = "") {
+  const turn = $("#sending").content.firstElementChild.cloneNode(true);
+  turn.id = `run-${run}`;
+  turn.dataset.run = run;
+  $(".question", turn).textContent = question;
+  return $("#turns").appendChild(turn);
+}
+
+async function submit(text, retries) {
+  if (!text.trim()) return;
+  if (running()) return say($("[data-decide]", running()) ? texts.textWaiting : texts.textRunning);
+  const message = {
+    type: "send",
+    id: uuid(),
+    conversation: conversation(),
+    continues: hasStoredTurns(),
+    text,
+    variables: typedVariables(),
+    retries,
+  };
+  if (isTooLong(message)) return say(texts.textTooLong);
+  setPending(message);
+  addTurn(message.id, text);
+  if (!retries) setDraft("");
+  say("");
+  followAgain();
+  settle();
+  unposted = message;
+  await ready();
+  if (unposted === message) unposted = null;
+  if (pending === message) send(message);
+}
+
+/** Takes the unconfirmed message back into the box. */
+function withdraw() {
+  turnOf(pending.id)?.remove();
+  if (!pending.retries) setDraft([pending.text, box.value].filter(Boolean).join("\n"));
+  setPending(null);
+  settle();
+}
+
+function stop() {
+  const { run } = running().dataset;
+  if (pending?.id === run && (pending === unposted || composer.hasAttribute("data-offline"))) withdraw();
+  steer({ type: "stop", run }); // even for one that is withdrawn, since it may have arrived
+  box.focus();
+}
+
+function open() {
+  const finished = $$("#turns > .turn:not([data-status=running])").at(-1);
+  send({
+    type: "open",
+    conversation: conversation(),
+    last_finished: finished?.dataset.run,
+    continues: hasStoredTurns(),
   });
-  hear("socket:closed", () => composer.setAttribute("data-offline", ""));
-  hear("socket:refused", ({ run, error }) => {
-    if (pending?.id === run) withdraw();
-    Object.assign($("#refusal"), { textContent: error, hidden: false });
-  });
-  hear("socket:run", (message) => {
-    if (pending?.id === message.run) setPending(null);
-    if (message.conversation !== conversation()) return;
-    if (message.replaces) document.getElementById(`run-${message.replaces}`)?.remove();
-    const turn = turnFor(message.run);
-    update(turn, message.updates);
-    const title = $("#conversation-title[data-untitled]");
-    title?.replaceChildren($(".question", turn).textContent.slice(0, 80));
-    title?.removeAttribute("data-untitled");
-    announce("turn-updated", { turn, updates: message.updates });
-    settle();
-  });
+}
 
-  composer.addEventListener("submit", (event) => {
-    event.preventDefault();
-    submit(box.value);
-  });
-  box.addEventListener("input", () => draft.set(box.value));
-  box.addEventListener("keydown", (event) => {
-    // Safari ends a composition before the Enter that confirms it, and gives that key the code 229.
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
-    event.preventDefault();
-    submit(box.value);
-  });
-  on("click", "#stop", () => {
-    const { run } = running().dataset;
-    if (pending?.id === run && (pending === unposted || composer.hasAttribute("data-offline"))) withdraw();
-    else send({ type: "stop", run });
-    box.focus();
-  });
-  on("click", "[data-retry]", (button) => submit($(".question", button.closest(".turn")).textContent, button.closest(".turn")));
-  on("htmx:beforeRequest", "[data-renames]", (form) => {
-    if (form.dataset.renames === conversation()) $("#conversation-title").textContent = form.elements.title.value;
-  });
-  on("click", "#conversations summary", ({ parentNode: details }, event) => {
-    event.preventDefault(); // opened here, since a field that is still folded away takes no focus
-    details.open = !details.open;
-    if (details.open) $("input", details).select();
-  });
-  on("htmx:afterSwap", "#conversations", (menu) => {
-    $(`[data-renames="${conversation()}"]`, menu)?.closest("#conversations > *").setAttribute("aria-current", "true");
-  });
-  on("htmx:afterSwap", "#conversation", (panel, event) => {
-    if (event.target !== panel) return;
-    following = true;
-    open();
-    settle();
-    box.focus();
-    announce("conversation-opened");
-  });
-  let lastTop = 0;
-  document.addEventListener("scroll", ({ target }) => {
-    if (target.id !== "log") return;
-    const atBottom = target.scrollHeight - target.scrollTop - target.clientHeight < NEAR_BOTTOM;
-    following = atBottom || (following && target.scrollTop >= lastTop);
-    lastTop = target.scrollTop;
-  }, true);
+function show(message) {
+  if (pending?.id === message.run) setPending(null);
+  if (message.conversation !== conversation()) return;
+  if (message.replaces) turnOf(message.replaces)?.remove();
+  const turn = turnOf(message.run) ?? addTurn(message.run);
+  update(turn, message.updates);
+  announce("turn-updated", { turn, updates: message.updates });
+  settle();
+}
 
+function forget(deleted) {
+  if (pending?.conversation === deleted) withdraw();
+  if (deleted !== conversation()) return;
+  $("#turns").replaceChildren();
+  $("#log").dataset.conversation = uuid();
+  say(texts.textDeleted);
+  settle();
+  announce("conversation-lost");
+  announce("conversation-opened");
+}
+
+hear("socket:open", async () => {
+  composer.removeAttribute("data-offline");
+  open();
+  await ready();
+  if (pending) send(pending);
+});
+hear("socket:closed", () => composer.setAttribute("data-offline", ""));
+hear("socket:locked", () => composer.removeAttribute("data-offline"));
+hear("socket:refused", ({ run, error }) => {
+  if (pending?.id === run) withdraw();
+  say(error);
+});
+hear("socket:run", show);
+hear("socket:deleted", (message) => forget(message.conversation));
+
+composer.addEventListener("submit", (event) => {
+  event.preventDefault();
+  submit(box.value);
+  $("#stop").disabled = true;
+  setTimeout(() => $("#stop").removeAttribute("disabled"), SECOND_CLICK);
+});
+box.addEventListener("input", () => draft.set(box.value));
+box.addEventListener("keydown", (event) => {
+  // Safari ends a composition before the Enter that confirms it, and gives that key the code 229.
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  event.preventDefault();
+  submit(box.value);
+});
+on("click", "#stop", stop);
+on("click", "[data-retry]", (button) => {
+  const turn = button.closest(".turn");
+  submit($(".question", turn).textContent, turn.dataset.run);
+});
+on("htmx:afterSwap", "#conversation", (panel, event) => {
+  if (event.target !== panel) return;
+  say("");
+  followAgain();
+  open();
+  settle();
+  box.focus();
+  announce("conversation-opened");
+});
+
+/** `whenSaved` resolves once whatever a message depends on has been saved. */
+export function startChat(sendOverSocket, whenSaved = async () => {}) {
+  send = sendOverSocket;
+  ready = whenSaved;
+  steer = startSteering(send);
   box.value ||= draft.get();
+  if (pending && isTooLong(pending)) withdraw(); // an earlier version kept such a message, and sent it for ever
   settle();
 }

@@ -1,23 +1,61 @@
-// The chat-only page. The browser remembers its conversation, since a frame in another site gets no cookies.
+// The chat-only page. The browser remembers its conversations, since a frame in another site gets no cookies.
 import { $, hear, on, stored, uuid } from "../lib/dom.js";
 import { connect } from "../lib/socket.js";
-import { startApprovals } from "./approvals.js";
 import { startChat } from "./chat.js";
 
-const { socket, visitor } = $("#chat").dataset;
-const remembered = stored("localStorage", `conversation:${visitor}:${location.pathname}`, null);
-const conversation = remembered.get() ?? uuid();
-remembered.set(conversation);
-$("#log").dataset.conversation = conversation;
+const CONVERSATIONS_KEPT = 30;
+const TITLE_CHARS = 80;
 
-on("click", "#start-over", () => {
-  remembered.set(uuid());
+const { socket, visitor } = $("#chat").dataset;
+const current = stored("localStorage", `conversation:${visitor}:${location.pathname}`, null);
+const known = stored("localStorage", `conversations:${visitor}:${location.pathname}`, []);
+const conversation = current.get() ?? uuid();
+
+function switchTo(id) {
+  current.set(id);
   location.reload();
-});
-hear("socket:locked", () => {
-  $("#closed").hidden = false;
+}
+
+function listEarlier() {
+  const others = known.get().filter(({ id }) => id !== conversation);
+  $("#show-earlier").hidden = !others.length;
+  for (const { id, title } of others) {
+    const button = document.createElement("button");
+    button.append(Object.assign(document.createElement("span"), { className: "clip", textContent: title }));
+    button.addEventListener("click", () => switchTo(id));
+    $("#earlier").append(button);
+  }
+}
+
+let isKnown = false;
+function remember() {
+  if (isKnown) return;
+  isKnown = true;
+  const title = $("#turns .question").textContent.slice(0, TITLE_CHARS);
+  const others = known.get().filter(({ id }) => id !== conversation);
+  known.set([{ id: conversation, title }, ...others].slice(0, CONVERSATIONS_KEPT));
+}
+
+/** A socket that is refused looks like one that cannot get through, so the page's own address is asked which it is. */
+async function findOutWhy({ isFinal }) {
+  const response = await fetch(location.href, { method: "HEAD", redirect: "manual" }).catch(() => null);
+  const isSignedOut = response?.type === "opaqueredirect";
+  const isClosed = !isSignedOut && (isFinal || response?.status === 404);
+  if (!isSignedOut && !isClosed) return;
+  $("#signed-out").hidden = !isSignedOut;
+  $("#closed").hidden = !isClosed;
   $("#composer").hidden = true;
+}
+
+current.set(conversation);
+$("#log").dataset.conversation = conversation;
+listEarlier();
+on("click", "#start-over", () => switchTo(uuid()));
+hear("turn-updated", remember);
+hear("socket:closed", () => findOutWhy({ isFinal: false }));
+hear("socket:locked", () => findOutWhy({ isFinal: true }));
+hear("socket:open", () => {
+  $("#signed-out").hidden = $("#closed").hidden = true;
+  $("#composer").hidden = false;
 });
-const send = connect(socket);
-startChat(send);
-startApprovals(send);
+startChat(connect(socket));

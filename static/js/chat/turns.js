@@ -1,5 +1,5 @@
 // Applies the server's updates to a turn. All rendering is the server's; tokens alone are added as text.
-import { $, $$, parse } from "../lib/dom.js";
+import { $, $$, on, parse } from "../lib/dom.js";
 import { morph, morphChildren } from "../lib/morph.js";
 
 const BLOCKS = "p, ul, ol, li, blockquote, pre, pre > code, h1, h2, h3, h4, h5, h6, table, thead, tbody, tr, th, td";
@@ -44,6 +44,12 @@ const UPDATES = {
   },
 };
 
+const chosen = new WeakSet(); // sections that the reader has opened or folded
+on("click", ".part > summary", (summary) => chosen.add(summary.parentNode));
+
+/** A section is open while it streams, and folds when it ends. */
 export function update(turn, updates) {
+  const streaming = $$("details[data-along]", turn);
   for (const each of updates) UPDATES[each.type]?.(turn, each);
+  for (const section of streaming) if (!section.hasAttribute("data-along") && !chosen.has(section)) section.open = false;
 }

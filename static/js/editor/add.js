@@ -3,49 +3,78 @@ import { $, $$ } from "../lib/dom.js";
 import { boundsOf, boxOf, canvas, cards, overlap, snapped } from "./board.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
-import { select } from "./selection.js";
+import { onlySelected, select } from "./selection.js";
 import { middleOf, reveal, visible } from "./viewport.js";
 
 export const CARD = { width: 180, height: 140 };
+const GAP = 80; // room for a wire
+const STEP = 40;
+const CLEARANCE = 20;
 
-/** The nearest place to `point` at which something of this size covers no card. */
-export function freePlace(point, { width, height } = CARD) {
-  const boxes = [...cards.keys()].map(boxOf);
-  const middle = middleOf(visible());
-  const { x, y } = point ?? { x: middle.x - width / 2, y: middle.y - height / 2 };
-  for (let step = 0; ; step++) {
-    const place = { x, y: y + Math.ceil(step / 2) * (step % 2 ? 40 : -40) };
-    const room = { x: place.x - 20, y: place.y - 20, width: width + 40, height: height + 40 };
-    if (!boxes.some((box) => overlap(room, box))) return place;
-  }
-}
-
+const coming = new Set(); // where nodes will be that the server has not yet added
 let presses = 0;
 canvas.addEventListener("pointerdown", () => presses++);
 
-/** Posts an operation that creates nodes, then selects and shows them, unless the user has gone on to something else. */
+/** Graphs read from left to right, so a new node goes to the right of the last one, if that is in sight. */
+function usualPlace({ width, height }) {
+  const last = [...coming].at(-1) ?? (cards.has(onlySelected()) && boxOf(onlySelected()));
+  if (last && overlap(last, visible())) return { x: last.x + last.width + GAP, y: last.y };
+  const middle = middleOf(visible());
+  return { x: middle.x - width / 2, y: middle.y - height / 2 };
+}
+
+/** The nearest place to `point` at which something of this size covers no card. */
+export function freePlace(point, size = CARD) {
+  const boxes = [...[...cards.keys()].map(boxOf), ...coming];
+  const { x, y } = point ?? usualPlace(size);
+  const room = { x: x - CLEARANCE, width: size.width + 2 * CLEARANCE, height: size.height + 2 * CLEARANCE };
+  for (let tries = 0; ; tries++) {
+    const place = { x, y: y + Math.ceil(tries / 2) * (tries % 2 ? STEP : -STEP) };
+    if (!boxes.some((box) => overlap({ ...room, y: place.y - CLEARANCE }, box))) return place;
+  }
+}
+
+/** Shows an outline until the node is there, so that nobody who is offline adds it twice. Resolves with the new ids. */
+export async function post(operation) {
+  const [x, y] = operation.position;
+  const box = { x, y, ...CARD };
+  const outline = Object.assign(document.createElement("div"), { className: "coming" });
+  outline.textContent = $$("#palette [data-type]").find(({ dataset }) => dataset.type === operation.type)?.textContent;
+  outline.style.translate = `${x}px ${y}px`;
+  $("#cards").append(outline);
+  coming.add(box);
+  const { created = [] } = await edit(operation);
+  coming.delete(box);
+  outline.remove();
+  return created.filter((key) => cards.has(key));
+}
+
+/** Creates nodes, then selects and shows them, unless the user has gone on to something else. */
 export async function create(operation, { x, y }) {
   const [focused, pressesBefore] = [document.activeElement, presses];
-  const { created = [] } = await edit({ ...operation, position: [snapped(x), snapped(y)] });
-  const nodes = created.filter((key) => cards.has(key));
-  if (!nodes.length || presses !== pressesBefore) return;
+  const nodes = await post({ ...operation, position: [snapped(x), snapped(y)] });
+  const now = document.activeElement;
+  const isTypingElsewhere = now !== focused && now.closest("[data-field]");
+  if (!nodes.length || presses !== pressesBefore || isTypingElsewhere) return nodes;
   select(nodes);
   reveal(boundsOf(nodes));
-  // Unless the user has moved on. A closed dialog may leave the focus with the body.
-  if ([focused, document.body].includes(document.activeElement)) cards.get(nodes[0]).focus({ preventScroll: true });
+  // A closed dialog may leave the focus with the body.
+  if ([focused, document.body].includes(now)) cards.get(nodes[0]).focus({ preventScroll: true });
+  return nodes;
 }
 
 /** `wiring` names a port to wire the new node to; `fits` then tells which kinds of port would do. */
 export function nodeOptions(point, wiring = {}, fits = null) {
   const kinds = (entry) => entry.dataset[wiring.side === "output" ? "inputs" : "outputs"].split(" ");
-  return $$("#palette [data-type]").filter((entry) => !fits || kinds(entry).some(fits)).map((entry) => ({
+  const entries = $$("#palette [data-type]").filter((entry) => !fits || kinds(entry).some(fits));
+  return entries.map((entry) => ({
     icon: $(".icon", entry),
     title: entry.textContent.trim(),
     detail: entry.title,
     words: entry.dataset.type,
     role: entry.dataset.role,
-    choose: () => create({ op: "add", type: entry.dataset.type, ...wiring }, point),
+    choose: () => create({ op: "add", type: entry.dataset.type, ...wiring }, point ?? freePlace()),
   }));
 }
 
-export const offerNodes = (point = freePlace()) => pick(nodeOptions(point));
+export const offerNodes = (point) => pick(nodeOptions(point));

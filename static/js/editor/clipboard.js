@@ -19,7 +19,7 @@ async function fetchCopy(nodes) {
   const request = { method: "POST", headers: { "X-CSRFToken": csrf() }, body };
   const response = await fetch(`${editor.dataset.url}copy/`, request).catch(() => null);
   const copied = Boolean(response?.ok) && !response.redirected;
-  if (copied) clipboard.set(await response.json());
+  if (copied) clipboard.set(await response.text()); // as text, since parsing it would round long numbers
   toast(copied ? document.body.dataset.textCopied : document.body.dataset.textFailed);
   return copied;
 }
@@ -35,7 +35,8 @@ export async function paste() {
   await copying;
   const file = clipboard.get();
   if (!file) return;
-  const size = around(file.nodes.map(({ position: [x, y] }) => ({ x, y, ...CARD })));
+  const { nodes } = typeof file === "string" ? JSON.parse(file) : file; // an earlier version kept it parsed
+  const size = around(nodes.map(({ position: [x, y] }) => ({ x, y, ...CARD })));
   create({ op: "paste", document: file }, freePlace(pointer && toBoard(pointer), size));
 }
 

@@ -1,34 +1,68 @@
-// Two people changed one field: the second sees both values, and chooses.
-import { $, $$, hear } from "../lib/dom.js";
+// Text that could not be stored: somebody else changed its field first, or deleted its node. Its author decides.
+import { $, $$, hear, stored } from "../lib/dom.js";
+import { create, freePlace } from "./add.js";
+import { cards, editor } from "./board.js";
 import { refresh } from "./inspector.js";
 import { edit } from "./outbox.js";
 
 const dialog = $("#conflict");
-const open = new Map(); // by field; later typing in one replaces the earlier
+const mine = $("[data-slot=mine]", dialog);
+const kept = stored("sessionStorage", `conflicts:${editor.dataset.user}:${editor.dataset.graph}`, []);
+const cases = kept.get();
 
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+const valueKey = (operation) => (operation.op === "rename" ? "name" : "value");
+const fieldOf = ({ op, node, field }) => [op, node, field].join(" ");
 
-function showFirst() {
-  const [[place, { operation, theirs }]] = open;
-  const texts = { place, theirs, mine: operation.value };
-  for (const slot of $$("[data-slot]", dialog)) slot.textContent = asText(texts[slot.dataset.slot]);
-  if (dialog.open) return;
-  dialog.returnValue = "";
-  dialog.showModal();
-  $("pre", dialog).focus(); // not a button, which a space that was still being typed would press
+function placeOf({ node, field }) {
+  if (!node) return "";
+  const title = cards.has(node) ? $("b", cards.get(node)).textContent : node;
+  return `${title} · ${field.replace("settings.", "")}`;
 }
 
-hear("conflict", (conflict) => {
-  open.set(`${conflict.operation.node} · ${conflict.operation.field.replace("settings.", "")}`, conflict);
-  showFirst();
-});
+function showFirst() {
+  const [{ operation, theirs = "", kind }] = cases;
+  const value = operation[valueKey(operation)];
+  for (const part of $$("[data-for]", dialog)) part.hidden = !part.dataset.for.split(" ").includes(kind);
+  $("[data-slot=place]", dialog).textContent = placeOf(operation);
+  $("[data-slot=theirs]", dialog).textContent = asText(theirs);
+  if (dialog.open) return;
+  Object.assign(mine, { value: asText(value), readOnly: typeof value !== "string" });
+  dialog.returnValue = "";
+  dialog.showModal();
+  mine.focus(); // whoever is still typing goes on in their own text
+  mine.setSelectionRange(mine.value.length, mine.value.length);
+}
 
-dialog.addEventListener("close", async () => {
-  if (!dialog.returnValue) return showFirst(); // Escape would lose one of the two unseen
-  const [[place, { operation, theirs }]] = open;
-  open.delete(place);
-  $$("[data-typing]").forEach((control) => control.removeAttribute("data-typing"));
-  if (dialog.returnValue === "mine") await edit({ ...operation, base: theirs });
+/** A later word on a field that is here already brings no newer text: the author has been typing in the dialog. */
+function add(next) {
+  const known = next.operation.op && cases.find(({ operation }) => fieldOf(operation) === fieldOf(next.operation));
+  if (known) Object.assign(known, { ...next, operation: known.operation });
+  else cases.push(next);
+  kept.set(cases);
+  showFirst();
+}
+
+function settle(choice) {
+  const { operation, theirs } = cases.shift();
+  if (choice === "mine") edit({ ...operation, base: theirs });
+  if (choice === "note") create({ op: "add", type: "note", settings: { text: mine.value } }, freePlace());
+  kept.set(cases);
   refresh();
-  if (open.size) showFirst();
+}
+
+hear("conflict", (conflict) => add({ ...conflict, kind: "changed" }));
+hear("unplaced", ({ operation, isDeleted }) => add({ operation, kind: isDeleted ? "deleted" : "unplaced" }));
+mine.addEventListener("input", () => {
+  const [{ operation }] = cases;
+  operation[valueKey(operation)] = mine.value;
+  kept.set(cases);
 });
+$("[data-copy]", dialog).addEventListener("click", ({ currentTarget }) => {
+  currentTarget.dataset.copy = mine.value;
+});
+dialog.addEventListener("close", () => {
+  if (dialog.returnValue) settle(dialog.returnValue); // Escape decides nothing, so the dialog comes back
+  if (cases.length) showFirst();
+});
+if (cases.length) showFirst();

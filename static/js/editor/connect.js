@@ -57,10 +57,13 @@ function dragWire(down, anchor, replaces) {
     const near = ports.filter((port) => distance(port) < SNAP).sort((a, b) => distance(a) - distance(b))[0];
     const card = under?.closest("[data-node]");
     if (near || !card || card.contains(anchor)) return near;
-    // On a card's body: the port whose row it is, else the first that fits, else one that will be refused.
+    // On a card's body: the port whose row it is, else the way back into a loop from its own body,
+    // else the first that fits, else one that will be refused.
     const usual = $$(`:not(.rare) > [data-port]:not([data-side=${anchor.dataset.side}])`, card);
     const fits = usual.filter((port) => fitting.has(port));
-    return fits.find((port) => port.parentNode.contains(under)) ?? fits[0] ?? usual[0];
+    const loops = anchor.closest("[data-node]").dataset.loops?.split(" ") ?? [];
+    const wayBack = fits.find((port) => loops.some((loop) => port.dataset.port === `${loop}.next`));
+    return fits.find((port) => port.parentNode.contains(under)) ?? wayBack ?? fits[0] ?? usual[0];
   }
 
   function stop() {

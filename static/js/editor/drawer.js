@@ -1,7 +1,7 @@
 // The drawer under the canvas, which holds the list of runs or one trace.
 import { $, announce, on } from "../lib/dom.js";
 import { canvas, cards } from "./board.js";
-import { saveTyping } from "./inspector.js";
+import { saveTyping } from "./fields.js";
 import { saved } from "./outbox.js";
 import { select } from "./selection.js";
 

@@ -1,13 +1,14 @@
-import { startApprovals } from "../chat/approvals.js";
 import { startChat } from "../chat/chat.js";
+import "../chat/menu.js";
 import { connect } from "../lib/socket.js";
-import "./actions.js";
 import { canvas, editor } from "./board.js";
 import "./connect.js";
 import "./conflicts.js";
-import { saveTyping } from "./inspector.js";
+import { saveTyping } from "./fields.js";
+import "./keys.js";
 import "./live.js";
 import "./minimap.js";
+import "./name.js";
 import { saved } from "./outbox.js";
 import "./palette.js";
 import "./panels.js";
@@ -19,7 +20,6 @@ fit();
 canvas.dataset.ready = "";
 const send = connect(editor.dataset.socket);
 startPresence(send);
-startApprovals(send);
 startChat(send, () => {
   saveTyping();
   return saved();

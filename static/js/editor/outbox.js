@@ -1,19 +1,20 @@
 // Edits leave one at a time, in order, and are kept until the server has answered. It applies each token once.
 import { $, announce, csrf, hear, parse, stored, toast, uuid } from "../lib/dom.js";
 import { morphChildren } from "../lib/morph.js";
-import { apply, editor, readonly } from "./board.js";
+import { apply, cards, editor, readonly } from "./board.js";
 
 const RETRY_PAUSE = 1500;
 const KEEPALIVE_CHARS = 16000; // browsers refuse to keep more than 64 KB alive
 
 const kept = stored("sessionStorage", `edits:${editor.dataset.user}:${editor.dataset.graph}`, []);
-const queue = kept.get();
+const indicator = $("#save-state");
 const answers = new Map();
+let queue = kept.get();
 let revision = Number(editor.dataset.revision);
 let announced = revision;
 let recheck = false;
 let working = null;
-let locked = false;
+let locked = null; // the state to show, once nothing more can be sent
 
 /** Resolves with the server's answer, which has `error` if it refused. */
 export function edit(operation) {
@@ -26,44 +27,67 @@ export function edit(operation) {
 }
 
 export const saved = async () => queue.length && working;
+export const isQueued = (test) => queue.some(test);
+
+async function workOff() {
+  while (!locked && (queue.length || recheck || announced > revision)) {
+    try {
+      await exchange(queue[0]);
+    } catch (error) {
+      console.warn(error);
+      show("offline");
+      await new Promise((resume) => setTimeout(resume, RETRY_PAUSE));
+    }
+  }
+}
 
 function work() {
-  working ??= (async () => {
-    while (!locked && (queue.length || recheck || announced > revision)) {
-      try {
-        await exchange(queue[0]);
-      } catch (error) {
-        console.warn(error);
-        show("offline");
-        await new Promise((resume) => setTimeout(resume, RETRY_PAUSE));
-      }
-    }
-  })().finally(() => {
+  working ??= workOff().finally(() => {
     working = null;
     show("saved");
+    if (!locked && queue.length) work(); // added by whoever awaited the last answer
   });
 }
 
-async function exchange(operation) {
-  if (operation && $("#save-state").dataset.state !== "offline") show("saving");
-  const asked = recheck;
-  const url = `${editor.dataset.url}${operation ? "edit" : "changes"}/?since=${revision}${asked ? "&recheck" : ""}`;
+function request(operation, query = "") {
+  const url = `${editor.dataset.url}${operation ? "edit" : "changes"}/?since=${revision}${query}`;
   const headers = { "Content-Type": "application/json", "X-CSRFToken": csrf() };
   const body = operation && JSON.stringify(operation);
-  const response = await fetch(url, { method: body ? "POST" : "GET", headers, body, keepalive: body?.length < KEEPALIVE_CHARS });
+  return fetch(url, { method: body ? "POST" : "GET", headers, body, keepalive: body?.length < KEEPALIVE_CHARS });
+}
+
+async function exchange(operation) {
+  if (operation && indicator.dataset.state !== "offline") show("saving");
+  const asked = recheck;
+  const response = await request(operation, asked ? "&recheck" : "");
   if ([401, 403, 404].includes(response.status)) return lock();
-  if (response.status > 500 || response.status === 429) throw new Error(`HTTP ${response.status}`); // a proxy, while the server restarts
   const isJson = response.headers.get("Content-Type") === "application/json";
-  if (!isJson && !operation) throw new Error(`HTTP ${response.status}`);
+  const mayPass = response.status > 500 || response.status === 429; // as from a proxy, while the server restarts
+  if (mayPass || (!isJson && !operation)) throw new Error(`HTTP ${response.status}`);
   const answer = isJson ? await response.json() : { error: document.body.dataset.textFailed };
-  if (operation) queue.shift();
-  kept.set(queue);
   if (asked) recheck = false;
+  const settled = operation ? settledBy(operation, answer) : [];
+  queue = queue.filter((each) => !settled.includes(each));
   if (answer.revision) take(answer);
-  if ("theirs" in answer) announce("conflict", { operation, theirs: answer.theirs });
-  else if (answer.error) toast(answer.error);
-  answers.get(operation?.token)?.(answer);
-  answers.delete(operation?.token);
+  if (answer.error) refused(settled.at(-1), answer);
+  kept.set(queue);
+  for (const { token } of settled) {
+    answers.get(token)?.(answer);
+    answers.delete(token);
+  }
+}
+
+/** Refused typing takes all later typing in its field with it, since that was built on it. */
+function settledBy(operation, answer) {
+  if (!answer.error || operation.op !== "set") return [operation];
+  announce("typing-wanted", {});
+  return queue.filter(({ op, node, field }) => op === "set" && node === operation.node && field === operation.field);
+}
+
+function refused(operation, answer) {
+  if ("theirs" in answer) return announce("conflict", { operation, theirs: answer.theirs });
+  if (operation.op !== "set" || typeof operation.value === "boolean") return toast(answer.error);
+  announce("unplaced", { operation, isDeleted: !cards.has(operation.node) });
 }
 
 function take(update) {
@@ -71,17 +95,22 @@ function take(update) {
   morphChildren($("#problems"), parse(update.problems));
   apply(update);
   morphChildren($("#variables"), parse(update.variables));
-  if (document.activeElement !== $("#graph-name")) $("#graph-name").value = update.name;
-  document.title = `${update.name} · Provod`;
+  announce("named", update.name);
 }
 
 function show(state) {
-  $("#save-state").dataset.state = locked ? "locked" : state;
+  indicator.dataset.state = locked ?? state;
 }
 
-function lock() {
-  locked = true;
+async function lock() {
+  if (locked) return;
+  locked = "locked";
+  const response = await request().catch(() => null);
+  const answer = await response?.json().catch(() => null);
+  if (response?.status === 401) locked = "signed-out";
+  else if (answer?.deleted) locked = "deleted";
   show();
+  announce("socket:locked");
 }
 
 function catchUp() {
@@ -97,8 +126,9 @@ hear("socket:closed", catchUp); // finds out whether the server is away, or acce
 hear("socket:locked", lock);
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 addEventListener("beforeunload", (event) => {
+  announce("typing-wanted", { isLeaving: true });
   announce("leaving");
   // One edit goes out even as the page closes. More than that, or none while offline, would stay behind.
-  if (!locked && queue.length > ($("#save-state").dataset.state === "offline" ? 0 : 1)) event.preventDefault();
+  if (!locked && queue.length > (indicator.dataset.state === "offline" ? 0 : 1)) event.preventDefault();
 });
 if (queue.length) work();

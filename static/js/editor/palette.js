@@ -11,7 +11,6 @@ on("pointerdown", "#palette [data-type]", (entry, down) => {
   const ghost = entry.cloneNode(true);
   ghost.classList.add("ghost");
   drag(down, {
-    click: () => add(entry),
     start: () => document.body.append(ghost),
     move: ({ clientX, clientY }) => Object.assign(ghost.style, { left: `${clientX - CARD.width / 2}px`, top: `${clientY - 18}px` }),
     end(event) {
@@ -22,7 +21,7 @@ on("pointerdown", "#palette [data-type]", (entry, down) => {
     cancel: () => ghost.remove(),
   });
 });
-on("click", "#palette [data-type]", (entry, event) => event.detail === 0 && add(entry)); // by keyboard
+on("click", "#palette [data-type]", (entry) => add(entry));
 
 on("input", "#palette-search", (search) => {
   const typed = search.value.trim().toLowerCase();

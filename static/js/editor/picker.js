@@ -46,6 +46,7 @@ function highlight(index) {
 
 function choose(option) {
   dialog.close();
+  search.blur(); // it may keep the focus until the next frame, and with it the next key
   option.choose();
 }
 

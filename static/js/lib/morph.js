@@ -6,9 +6,14 @@ const KEPT = new Set(["style", "open", "d", "transform", "viewBox", "data-select
 const keyOf = (node) => (node.nodeType === Node.ELEMENT_NODE && (node.id || node.dataset.item)) || "";
 const alike = (one, other) => one.nodeName === other.nodeName && keyOf(one) === keyOf(other);
 
+/** A field that somebody is in, and that is as they last saved it. The server's spelling of that would move the caret. */
+const isTypedInto = (old, fresh) =>
+  old.hasAttribute("data-typed") && old.contains(document.activeElement) && sameJson(old.dataset.base, fresh.dataset.base);
+const sameJson = (one, other) => JSON.stringify(JSON.parse(one)) === JSON.stringify(JSON.parse(other));
+
 export function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) return morphText(old, fresh.data);
-  if (old.matches("[data-own], [data-typing], [data-unsaved]")) return;
+  if (old.matches("[data-own], [data-unsaved]") || isTypedInto(old, fresh)) return;
   for (const name of old.getAttributeNames()) if (!KEPT.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (name !== "open" && old.getAttribute(name) !== value) old.setAttribute(name, value);

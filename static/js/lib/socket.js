@@ -1,4 +1,4 @@
-import { announce } from "./dom.js";
+import { announce, hear } from "./dom.js";
 
 const NO_ACCESS = 4403;
 const LONGEST_PAUSE = 5000;
@@ -9,6 +9,8 @@ export function connect(path) {
   url.protocol = url.protocol.replace("http", "ws");
   let socket;
   let pause = 200;
+  let isLocked = false;
+  hear("socket:locked", () => (isLocked = true));
   const open = () => {
     socket = new WebSocket(url);
     socket.onopen = () => {
@@ -20,7 +22,8 @@ export function connect(path) {
       announce(`socket:${message.type}`, message);
     };
     socket.onclose = ({ code }) => {
-      if (code === NO_ACCESS) return announce("socket:locked");
+      if (code === NO_ACCESS) announce("socket:locked");
+      if (isLocked) return;
       announce("socket:closed");
       pause = Math.min(pause * 1.6, LONGEST_PAUSE);
       setTimeout(open, pause * (0.5 + Math.random() / 2));

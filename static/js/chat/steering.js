@@ -1,0 +1,34 @@
+// Stop, Approve and the like. Each is kept until the server's receipt comes, so one pressed offline still counts.
+import { $$, hear, on, stored, uuid } from "../lib/dom.js";
+
+const runOf = (element) => element.closest(".turn").dataset.run;
+
+/** Returns a function that sends one such message. */
+export function startSteering(send) {
+  const kept = stored("sessionStorage", `steering:${location.pathname}`, []);
+  let unconfirmed = kept.get();
+
+  function keep(messages) {
+    unconfirmed = messages;
+    kept.set(messages);
+  }
+
+  function steer(message) {
+    keep([...unconfirmed, { ...message, receipt: uuid() }]);
+    send(unconfirmed.at(-1));
+  }
+
+  hear("socket:open", () => unconfirmed.forEach(send));
+  hear("socket:receipt", ({ receipt }) => keep(unconfirmed.filter((each) => each.receipt !== receipt)));
+  on("click", "[data-decide]", (button) => {
+    const question = button.closest(".approval");
+    const approved = button.dataset.decide === "approve";
+    steer({ type: "decide", run: runOf(button), ask: question.dataset.item, approved });
+    for (const each of $$("button", question)) each.disabled = true;
+  });
+  on("click", "[data-bring-back]", (button) => {
+    steer({ type: "bring_back", run: runOf(button) });
+    button.disabled = true;
+  });
+  return steer;
+}

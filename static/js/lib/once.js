@@ -1,0 +1,20 @@
+// A second click is nearly always a slip, and by then another button may have taken the place of the first.
+
+const FORM_RESTS = 10000; // then it can be sent again, in case the first sending got nowhere
+const sentAt = new WeakMap();
+
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest?.("button:not([data-repeats], [data-port])")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+function ignoreSecondSending(event) {
+  const form = event.target;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
+  if (sentAt.has(form) && event.timeStamp - sentAt.get(form) < FORM_RESTS) event.preventDefault();
+  else sentAt.set(form, event.timeStamp);
+}
+
+addEventListener("click", ignoreSecondClick, true);
+addEventListener("submit", ignoreSecondSending);

@@ -1,0 +1,114 @@
+"""Every kind of setting that a node declares can be set, stays set, can be undone, and is in the file."""
+
+import pytest
+from playwright.sync_api import expect
+
+from graphs.engine import settings
+from graphs.nodes.catalogue import CATALOGUE
+from tests.support.graphs import node
+
+DECLARED = [(key, setting) for key, each in CATALOGUE.items() for setting in each.settings]
+# The first setting of each kind, and every table, since each has columns of its own.
+CASES = {
+    f"{type(setting).__name__} {setting.name if isinstance(setting, settings.Rows) else ''}".strip(): (key, setting)
+    for key, setting in reversed(DECLARED)
+    if not isinstance(setting, settings.Reference) or setting.to == "connection"
+}
+
+
+def other_than_default(setting):
+    """What to put into the field, and the value that the file must then hold. A new kind needs a line here."""
+    match type(setting).__name__:
+        case "Line" | "Text" | "Code" | "ModelName":
+            return "typed", "typed"
+        case "Reference":
+            return "builtin", "builtin"
+        case "Number":
+            return "1", 1
+        case "Json":
+            return '{"big": 12345678901234567890}', {"big": 12345678901234567890}
+        case "Names":
+            return "one, two", ["one", "two"]
+        case "Flag":
+            return not setting.default, not setting.default
+        case "Choice":
+            choice = next(option for option in setting.options if option != setting.default)
+            return choice, choice
+    raise AssertionError(f"No example of a {type(setting).__name__}")
+
+
+def inputs_of(page, setting):
+    """Each with the setting that it edits."""
+    if not isinstance(setting, settings.Rows):
+        return [(page.locator(f"#setting-{setting.name}"), setting)]
+    row = page.locator(f"#field-{setting.name} .setting-row").first
+    return [(row.locator(f"[data-column={column.name}]"), column) for column in setting.columns]
+
+
+def put(field, value):
+    if isinstance(value, bool):
+        field.set_checked(value)
+    elif field.evaluate("field => field.tagName") == "SELECT":
+        field.select_option(value)
+    else:
+        field.fill(value)
+
+
+def expect_to_show(field, value):
+    if isinstance(value, bool):
+        expect(field).to_be_checked(checked=value)
+    else:
+        expect(field).to_have_value(value)
+
+
+def settle(user):
+    expect(user.page.locator("[data-unsaved]")).to_have_count(0)
+
+
+def test_every_kind_of_setting_is_among_the_cases():
+    assert {type(setting) for _key, setting in DECLARED} == {type(setting) for _key, setting in CASES.values()}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_setting_is_set_reloaded_undone_and_exported(user, case):
+    key, setting = CASES[case]
+    page = user.open_graph("", it=node(key))
+    user.select("it")
+    inputs = inputs_of(page, setting)
+    for field, each in inputs:
+        put(field, other_than_default(each)[0])
+    settle(user)
+    values = {each.name: other_than_default(each)[1] for _field, each in inputs}
+    stored = user.exported()["it"]["settings"][setting.name]
+    assert stored == ([values] if isinstance(setting, settings.Rows) else values[setting.name])
+
+    user.reload()
+    user.select("it")
+    for field, each in inputs:
+        expect_to_show(field, each.to_form(values[each.name]))
+    page.get_by_label("Undo").click()
+    for field, each in inputs:
+        expect_to_show(field, each.to_form(None))
+    assert not user.exported()["it"].get("settings")
+
+
+def test_a_box_that_keeps_the_focus_follows_an_undo_and_raises_no_conflict(user):
+    page = user.open_graph("", it=node("tool_code", parameters=[{"name": "city"}]))
+    user.select("it")
+    required = page.locator("[data-column=required]").first
+    required.uncheck()
+    settle(user)
+    user.press("Control+z")
+    expect(required).to_be_checked()
+    page.locator("[data-column=name]").first.press_sequentially("x")
+    settle(user)
+    expect(page.locator("#conflict")).to_be_hidden()
+    assert user.exported()["it"]["settings"]["parameters"][0]["required"] is True
+
+
+def test_a_copy_keeps_a_long_number(user):
+    user.open_graph("", it=node("constant", value=12345678901234567890))
+    user.select("it")
+    user.press("Control+c", "Control+v")
+    expect(user.node("it_2")).to_be_visible()
+    assert user.exported()["it_2"]["settings"]["value"] == 12345678901234567890

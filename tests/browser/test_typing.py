@@ -1,0 +1,165 @@
+"""Typed text goes where it was meant to go, or is kept for its author."""
+
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+KEY_MS = 25
+PAUSE_MS = 450  # longer than the editor waits before it saves
+
+
+@pytest.fixture
+def both(user, member):
+    """Ada and Bob, in one graph."""
+    page, bob = user.open_graph(), member("bob")
+    url = page.url
+    page.goto(f"{url}sharing/")
+    page.fill("[name=username]", "bob")
+    page.select_option("[name=role]", label="Editor")
+    page.get_by_role("button", name="Share", exact=True).click()
+    expect(page.get_by_role("button", name="Remove")).to_be_visible()
+    for person in (user, bob):
+        person.line = person.with_a_line()
+        person.page.on("dialog", lambda dialog: dialog.accept())
+        person.page.goto(url)
+        person.page.wait_for_selector("#canvas[data-ready]")
+    return user, bob
+
+
+def settle(person):
+    expect(person.page.locator("[data-unsaved]")).to_have_count(0)
+    person.wait_until_saved()
+
+
+def test_a_pause_after_a_space_is_no_conflict(user):
+    page = user.open_graph()
+    user.select("reply")
+    page.locator("#setting-label").press_sequentially("Billing ")
+    expect(user.node("reply")).to_contain_text("Billing")
+    page.wait_for_timeout(PAUSE_MS)
+    page.keyboard.type("answer")
+    expect(user.node("reply").locator("b")).to_have_text("Billing answer")
+
+
+def test_keys_typed_before_their_field_is_there_are_text(user):
+    page = user.open_graph()
+    places = user.places()
+    release = user.hold("**/edit/*")
+    user.press("n")
+    page.keyboard.type("look at thiss")
+    user.press("Backspace")
+    release()
+    expect(user.node("note")).to_contain_text("look at this")
+    expect(page.locator("#setting-text")).to_be_focused()
+
+    release = user.hold("**/inspect/*")
+    user.node("reply").locator(".card-title").dblclick()
+    user.press("Backspace")
+    page.keyboard.type("all new")
+    release()
+    expect(user.node("reply")).to_contain_text("all new")
+    assert places.items() <= user.places().items()
+
+
+def test_text_for_a_node_that_a_colleague_deletes_is_kept(both):
+    ada, bob = both
+    ada.select("reply")
+    bob.select("reply")
+    ada.page.locator("#setting-system").press_sequentially("Be kind")
+    bob.press("Delete")
+    expect(ada.node("reply")).to_have_count(0)
+    ada.page.keyboard.type(" and plain")
+    ada.reload()
+    expect(ada.page.locator("#conflict textarea")).to_have_value("Be kind and plain")
+    ada.page.get_by_role("button", name="Keep as a note").click()
+    expect(bob.node("note")).to_contain_text("Be kind and plain")
+    assert set(ada.exported()) == {"start", "model", "out", "note"}
+
+
+def test_a_saved_field_that_holds_the_cursor_shows_a_colleagues_text(both):
+    for person, text in zip(both, ("Hers", "His"), strict=True):
+        person.select("reply")
+        person.page.fill("#setting-system", text)
+        settle(person)
+    expect(both[0].page.locator("#setting-system")).to_have_value("His")
+
+
+def test_two_names_for_the_graph_clash_and_escape_cancels_one(both):
+    ada, bob = both
+    hers, his = (person.page.locator("#graph-name") for person in both)
+    name = hers.input_value()
+    hers.fill("Half-typed")
+    ada.press("Escape")
+    expect(hers).to_have_value(name)
+    hers.fill(f"{name} hers")
+    his.fill(f"{name} his")
+    bob.press("Enter")
+    expect(ada.page).to_have_title(f"{name} his · Provod")
+    ada.press("Enter")
+    ada.page.get_by_role("button", name="Keep mine").click()
+    expect(his).to_have_value(f"{name} hers")
+    expect(hers).to_have_value(f"{name} hers")
+
+
+def join_both_texts(person):
+    """As a careful person settles a clash: with the words of both."""
+    dialog = person.page.locator("#conflict")
+    if dialog.is_visible():
+        mine = dialog.locator("textarea")
+        words = [*dialog.locator("[data-slot=theirs]").inner_text().split(), *mine.input_value().split()]
+        mine.fill(" ".join(dict.fromkeys(words)))
+        dialog.get_by_role("button", name="Keep mine").click()
+        return True
+    return False
+
+
+def come_to_rest(person):
+    person.line(True)
+    while True:
+        settle(person)
+        if not join_both_texts(person):
+            return
+
+
+def type_at_the_end(person, word):
+    if not person.page.locator("#conflict").is_visible():
+        person.page.locator("#setting-system").focus()
+    person.press("Control+End")
+    person.page.keyboard.type(f" {word}", delay=KEY_MS)
+
+
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow)])
+def test_no_word_vanishes_while_two_people_type_pause_undo_go_offline_and_reload(both, seed):
+    chance, words = random.Random(seed), set()
+    for person in both:
+        person.select("reply")
+    actions = ["type"] * 14 + ["pause", "offline", "online", "reload", "undo"] * 2
+    chance.shuffle(actions)
+    for number, action in enumerate(actions):
+        person = chance.choice(both)
+        if action == "type":
+            words.add(word := f"plan{number}z")  # its letters are shortcuts, should they reach the canvas
+            type_at_the_end(person, word)
+        elif action == "pause":
+            person.page.wait_for_timeout(PAUSE_MS)
+        elif action in ("offline", "online"):
+            person.line(action == "online")
+        elif action == "reload":
+            person.line(True)
+            person.page.reload()
+            come_to_rest(person)
+            person.select("reply")
+        else:  # of another field, so that every word is still wanted
+            come_to_rest(person)
+            person.page.fill("#setting-label", f"title {number}")
+            settle(person)
+            person.page.get_by_label("Undo").click()
+            expect(person.page.locator("#setting-label")).to_have_value("")
+    for person in both:
+        come_to_rest(person)
+    nodes = both[0].exported()
+    assert words <= set(nodes["reply"]["settings"]["system"].split())
+    assert set(nodes) == {"start", "model", "reply", "out"}
+    for person in both:
+        expect(person.page.locator("#setting-system")).to_have_value(nodes["reply"]["settings"]["system"])

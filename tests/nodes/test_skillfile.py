@@ -15,7 +15,9 @@ SETTINGS = {
 WORDS = st.text("a я:#-'\"\n{}&*", min_size=1).map(str.strip).filter(bool)
 
 
-@pytest.mark.parametrize("saved", [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("\n", "\r\n"), f"\n\n{CLEAN}\n\n"])
+@pytest.mark.parametrize(
+    "saved", [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("\n", "\r\n"), f"\n\n{CLEAN}\n\n", CLEAN.replace(": ", ":\xa0")]
+)
 def test_files_as_people_save_them(saved):
     assert skillfile.read(saved.encode()) == SETTINGS
 
@@ -31,6 +33,7 @@ def test_what_is_written_reads_back(name, description, instructions):
     [
         (b"", "empty"),
         (CLEAN.encode("cp1251"), "Save it as UTF-8"),
+        (b"---\nname: \x1b[1ma\ndescription: b\n---\n", "control character"),
         (b"# Only text", "between two lines"),
         (b"---\nname: a\n---\n", "no “description”"),
         (b"---\nname: a\ndescription: b: c\n---\n", "line 3"),

@@ -11,6 +11,8 @@ from graphs.engine.values import Value, as_text
 _LAYOUT = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 FRONT_MATTER_CHARS = 20_000
 FILE_BYTES = 1_000_000
+# Text that is copied from a web page has a no-break space after a key, where YAML wants a plain one.
+_PASTED_SPACE = re.compile(r"^([\w-]+:)\xa0", re.MULTILINE)
 
 
 def read(content: bytes) -> dict[str, Value]:
@@ -23,12 +25,15 @@ def read(content: bytes) -> dict[str, Value]:
         raise Failure(_("The file is empty."))
     if not (found := _LAYOUT.match(text)) or len(found[1]) > FRONT_MATTER_CHARS:
         raise Failure(_("A SKILL.md starts with its name and description between two lines of “---”."))
+    source = _PASTED_SPACE.sub(r"\1 ", found[1])
     try:
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(found[1])):
+        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(source)):
             raise Failure(_("The front matter must not use YAML aliases."))
         # Every scalar stays text: a skill named "no" is not false.
-        front = yaml.load(found[1], yaml.BaseLoader)
+        front = yaml.load(source, yaml.BaseLoader)
         as_text(front).encode()
+    except yaml.reader.ReaderError:
+        raise Failure(_("The front matter holds an invisible control character. Take it out.")) from None
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:  # the last two: a wrong \u escape
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + text.count("\n", 0, found.start(1)) + 1
         raise Failure(

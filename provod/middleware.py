@@ -3,6 +3,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
@@ -59,8 +60,8 @@ class NoStalePages(MiddlewareMixin):
             and request.headers.get("Accept", "").startswith("text/html")
             and url_has_allowed_host_and_scheme(came_from, {request.get_host()})
         )
-        if response.status_code == 404 and is_own_form and came_from != request.build_absolute_uri():
+        if response.status_code == 404 and is_own_form and request.user.is_authenticated:
             messages.warning(request, _("That is no longer there, or you have lost access to it."))
-            response = HttpResponseRedirect(came_from)
+            response = HttpResponseRedirect(reverse("home") if came_from == request.build_absolute_uri() else came_from)
         response.setdefault("Cache-Control", "no-store")
         return response

@@ -12,6 +12,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 FORMULA_CHARS = 2_000
+FORMULA_LINES = 40
 SEARCH_STEPS = 5  # what looking for a formula's end costs, in steps of the parser
 TAGS = (
     "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd "
@@ -20,8 +21,9 @@ TAGS = (
 ATTRIBUTES = "display displaystyle mathvariant stretchy fence form accent linethickness width minsize maxsize"
 
 _BODY = rf"(.{{1,{FORMULA_CHARS}}}?)"
-# A lone dollar is a price, unless it hugs its formula on both sides and no digit or letter follows.
-_BETWEEN_DOLLARS = r"(?<![\w$])\$(?![\s$])([^$\n`]{1,200})(?<![\s\\])\$(?!\w)"
+# A lone dollar is a price, unless it hugs its formula on both sides and no digit, letter or bracket follows.
+_PRICE_AND_WORDS = r"[\d.,]+ [^\W\d]{2}"
+_BETWEEN_DOLLARS = rf"(?<![\w$])\$(?![\s$]|{_PRICE_AND_WORDS})([^$\n`]{{1,200}})(?<![\s\\])\$(?![\w({{])"
 _INLINE = re.compile(rf"\$\${_BODY}\$\$|\\\({_BODY}\\\)|\\\[{_BODY}\\\]|{_BETWEEN_DOLLARS}", re.DOTALL)
 _CLOSERS = {"$$": "$$", "\\[": "\\]"}
 _LOOKS_LIKE_MATHS = re.compile(r"[\\^_=+<>]")
@@ -60,12 +62,14 @@ def _block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         first[2:].index(closer) == len(first) - 4 and _LOOKS_LIKE_MATHS.search(first[2:-2])
     ):
         return False
-    if silent:
-        return True
     lines = [first]
     text = first[2:]
-    while closer not in text and _belongs(state, start + len(lines), end):
+    while closer not in text and len(lines) < FORMULA_LINES and _belongs(state, start + len(lines), end):
         lines.append(text := _line(state, start + len(lines)))
+    if closer not in text and first[2:]:  # a sentence that begins with those marks
+        return False
+    if silent:
+        return True
     source = "\n".join(lines)
     token = state.push("formula_block", "math", 0)
     token.markup, token.content = source, source[2:-2] if source[2:].endswith(closer) else ""

@@ -18,6 +18,7 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^(\w{1,30})\](:?)")
 # In Chinese, Japanese and Korean no space stands beside a mark, so CommonMark takes **「this」** for none.
 _WIDE_MARKS = re.compile(rf"(?<=[{_WIDE}])\*+(?=[^\s*])|(?<=[^\s*])\*+(?=[{_WIDE}])")
+_MARKS_BACK = 12
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -36,8 +37,8 @@ def _literal_marks(state: StateInline, silent: bool) -> bool:
     found = _match(_LITERAL, "*_", state)
     if not found:
         return False
-    opener = state.delimiters[-1] if state.delimiters else None
-    if opener and opener.open and not opener.close and chr(opener.marker) * opener.length == found[0]:
+    alike = [mark for mark in state.delimiters[-_MARKS_BACK:] if chr(mark.marker) * mark.length == found[0]]
+    if alike and alike[-1].open and not alike[-1].close:
         return False  # it closes that, as in **Step 1**(a)
     if not silent:
         state.pending += found[0]

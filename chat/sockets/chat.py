@@ -113,7 +113,8 @@ class ChatSocket(Socket):
                 await self.show(run)
 
     async def _send(self, sent: messages.Send) -> None:
-        variables = sent.variables and {name: json_or_text(typed) for name, typed in sent.variables.items()}
+        typed = {name: json_or_text(text) for name, text in sent.variables.items()}
+        variables = typed if typed or sent.cleared else None
         message = runs.Submission(
             sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id, continues=sent.continues
         )

@@ -17,8 +17,9 @@ class Send(msgspec.Struct, tag="send"):
     id: UUID
     conversation: UUID
     text: str
-    variables: dict[str, str] | None = None  # as they were typed
+    variables: dict[str, str] = {}  # as they were typed
     retries: UUID | None = None
+    cleared: bool = False  # the variables were emptied. Otherwise a retry with none takes those of its turn
     continues: bool = False
 
 

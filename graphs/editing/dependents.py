@@ -1,6 +1,7 @@
 """Which of a team's graphs name a connection, a knowledge base or another graph."""
 
 from graphs import models
+from graphs.editing.changes import SETTING, Change, Records
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.plan import Plan
 from graphs.engine.settings import Reference
@@ -29,18 +30,27 @@ def graphs_needing(team_id: int, kind: str, name: str) -> list[models.Graph]:
     if kind != "graph":  # a publication holds frozen copies of the graphs that it calls
         former = models.FormerName.objects.filter(team=team_id, kind=kind, now=name)
         names = {name, *former.values_list("name", flat=True)}
-        publications = models.Publication.objects.filter(graph__team=team_id, graph__deleted_at=None)
-        graphs |= {each.graph for each in publications if _publication_names(each, kind, names)}
+        graphs |= set(published_naming(team_id, kind, names))
     return sorted(graphs, key=lambda graph: graph.name)
 
 
-def settings_naming(plan: Plan, kind: str, name: str) -> list[tuple[str, str]]:
-    """Pairs of a node's id and a setting's name."""
-    found = references.references(plan)
-    return [(node.id, setting.name) for node, setting, named in found if (setting.to, named) == (kind, name)]
+def published_naming(team_id: int, kind: str, names: set[str]) -> list[models.Graph]:
+    publications = models.Publication.objects.filter(graph__team=team_id, graph__deleted_at=None)
+    return [each.graph for each in publications if _publication_names(each, kind, names)]
+
+
+def renaming(records: Records, plan: Plan, kind: str, old: str, new: str) -> list[Change]:
+    """The changes that put the new name wherever these records have the old one."""
+    return [
+        change
+        for node, setting, name in references.references(plan)
+        if (setting.to, name) == (kind, old)
+        for change in records.update("node", node.id, {SETTING + setting.name: new})
+    ]
 
 
 def _publication_names(publication: models.Publication, kind: str, names: set[str]) -> bool:
     versions = models.Version.objects.filter(pk__in=[publication.version_id, *publication.called.values()])
     plans = (frozen_draft(graph, version).plan for graph, version in versions.values_list("graph", "pk"))
-    return any(settings_naming(plan, kind, name) for plan in plans for name in names)
+    found = (each for plan in plans for each in references.references(plan))
+    return any(setting.to == kind and name in names for _node, setting, name in found)

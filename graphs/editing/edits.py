@@ -9,7 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from graphs.editing import dependents, drafts, posted
-from graphs.editing.changes import SETTING, Change
+from graphs.editing.changes import Change
 from graphs.editing.operations import OPERATIONS
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
@@ -18,6 +18,7 @@ from graphs.engine.values import Value
 from graphs.infra import pubsub
 from graphs.models import Edit, Graph
 from graphs.models.fields import storable
+from graphs.models.names import note_rename
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
 
@@ -72,10 +73,7 @@ def rename_in_drafts(user: User, team_id: int, kind: str, old: str, new: str, on
             continue
         with transaction.atomic():
             draft = _lock(graph)
-            changes = []
-            for node, setting in dependents.settings_naming(draft.plan, kind, old):
-                changes += draft.records.update("node", node, {SETTING + setting: new})
-            if changes:
+            if changes := dependents.renaming(draft.records, draft.plan, kind, old, new):
                 _store(graph, user, draft, changes)
                 # Spent, because undoing it alone would only break the graph.
                 graph.edits.create(
@@ -133,6 +131,8 @@ def _store(graph: Graph, user: User, draft: drafts.Draft, changes: list[Change])
         if free_name(graph.team_id, result.name) != result.name:
             raise Failure(_("The team already has a graph named “%(name)s”.", name=result.name))
         renamed = (graph.team_id, "graph", graph.name, result.name)
+        if graph.shared:
+            note_rename(*renamed)
         transaction.on_commit(partial(rename_in_drafts, user, *renamed, only_own=not graph.shared))
     drafts.write(graph, result, changes)
     graph.name, graph.revision, graph.edited_at = result.name, graph.revision + 1, timezone.now()

@@ -76,10 +76,10 @@ def _renamed(
 ) -> dict[End, End]:
     """A port is renamed when one new port appears while one wired port is missing.
 
-    The old one may have gone a moment earlier, since people clear a name before they type another.
+    It may have gone a moment earlier, with a name that was blank or faulty on its way to the new one.
     """
     new = {port for port in after.keys() - before.keys() if not {port, port.partition("_")[2] or port} & named_before}
     missing = {end for end in ends if end.node == node and end.port not in after}
     just_gone = {end for end in missing if end.port in before}
-    gone = just_gone or (set() if before.keys() - after.keys() else missing)
+    gone = missing if named_before else just_gone
     return {gone.pop(): End(node, new.pop())} if len(new) == len(gone) == 1 else {}

@@ -5,16 +5,17 @@ from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
-from graphs.editing import drafts, edits
+from graphs.editing import dependents, drafts, edits
 from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
 from graphs.engine.graphfile import NAME_CHARS
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
-from graphs.models import Graph, Publication, Version
+from graphs.models import FormerName, Graph, Publication, Version
 from graphs.models.fields import storable
 from graphs.nodes import references
 from graphs.teams import access
+from graphs.teams.moving import note_publisher
 
 NAMES_APART = " · "
 
@@ -32,8 +33,17 @@ def records_at(graph: Graph, revision: int) -> Records:
 
 def restore(graph: Graph, user: User, revision: int) -> None:
     """An edit like any other, so it can be undone."""
-    wanted = records_at(graph, revision)
+    wanted = _with_names_of_today(records_at(graph, revision), graph.team_id, user)
     edits.change(graph, user, lambda draft: draft.records.changes_to(wanted), restores=revision)
+
+
+def _with_names_of_today(records: Records, team_id: int, user: User) -> Records:
+    """What the graph named back then may have been renamed since."""
+    plan = drafts.Draft(0, records).plan
+    taken = access.callable_graphs(team_id, user).values("name")
+    for former in FormerName.objects.filter(team=team_id).exclude(kind="graph", name__in=taken):
+        records = records.after(dependents.renaming(records, plan, former.kind, former.name, former.now))
+    return records
 
 
 @transaction.atomic
@@ -51,8 +61,7 @@ def publish(graph: Graph, user: User) -> None:
     draft = drafts.draft_of(graph)
     called = freeze_called(draft.plan, graph.team_id, user, strict=True)
     frozen = {"version_id": drafts.freeze(graph, draft), "called": called, "published_at": timezone.now()}
-    if user.pk != graph.author_id:
-        frozen["by_others"] = True
+    note_publisher(graph, user)
     Publication.objects.update_or_create(graph=graph, defaults=frozen)
     unnamed = Version.objects.filter(pk=drafts.freeze(graph, draft), name="")
     unnamed.update(name=str(_("Published")), named_by=user, named_at=timezone.now())

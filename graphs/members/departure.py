@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
+from graphs.editing import library
 from graphs.members import membership
-from graphs.models import Graph, MemberRole, Membership, Team
-from graphs.teams import access
+from graphs.models import Graph, MemberRole, Membership, Publication, Team
 from graphs.teams.moving import hand_to
 
 
@@ -46,8 +46,7 @@ def remove_account(user: User) -> None:
             if heir:
                 hand_to(graph, heir)
             else:
-                access.graph_changed(graph.pk)
-                graph.delete()
+                _delete(graph)
     membership.access_changed(user.pk)
     user.delete()
 
@@ -57,6 +56,16 @@ def teams_without_an_owner() -> QuerySet[Team]:
     active = Membership.objects.filter(user__is_active=True)
     teams = Team.objects.filter(pk__in=active.values("team"))
     return teams.exclude(pk__in=active.filter(role=MemberRole.OWNER).values("team")).order_by("name")
+
+
+def _delete(graph: Graph) -> None:
+    """If another graph was published with a frozen copy of it, its rows stay for that, where nobody can open them."""
+    versions = set(graph.versions.values_list("pk", flat=True))
+    others = Publication.objects.filter(graph__team=graph.team_id).exclude(graph=graph)
+    graph.shares.all().delete()
+    library.delete(graph)
+    if not any(versions & set(each.called.values()) for each in others):
+        graph.delete()
 
 
 def _fate(member: Membership) -> Fate:

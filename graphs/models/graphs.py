@@ -16,6 +16,7 @@ class Graph(models.Model):
     author = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     name = models.CharField(max_length=NAME_CHARS)
     shared = models.BooleanField(default=True)  # with its team; else it is private to its author
+    published_by_others = models.BooleanField(default=False)  # or given a public link, by somebody but its author
     revision = models.PositiveIntegerField(default=1)  # rises with every edit
     edited_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True)

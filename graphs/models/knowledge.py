@@ -7,6 +7,8 @@ from graphs.models.teams import Team
 
 
 class KnowledgeBase(models.Model):
+    kind = "knowledge"  # of the settings that can name it
+
     team = models.ForeignKey(Team, models.CASCADE, related_name="knowledge_bases")
     name = models.CharField(_("Name"), max_length=80)
     # Fixed once a file has been read: the vectors of two models cannot be compared.

@@ -53,7 +53,6 @@ class Publication(models.Model):
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     published_at = models.DateTimeField(default=timezone.now)
     link = models.CharField(max_length=40, blank=True, db_index=True)  # the public link's secret, if there is one
-    by_others = models.BooleanField(default=False)  # somebody but the graph's author has published or opened it
     per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
     per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
 

@@ -6,10 +6,14 @@ MASK = "…"
 
 
 def mask(secret: str, text: str, is_error: bool) -> str:
-    """A key such as "demo" is also a word. It is masked only in an error, and only where it stands alone."""
+    """A key such as "demo" may be part of a word, so a short one is masked only where it stands alone.
+
+    If it is itself a word or a number, it is masked only in an error.
+    """
     if not secret:
         return text
     could_be_a_word = len(secret) < (16 if secret.isalpha() else 8)
     if not could_be_a_word:
         return text.replace(secret, MASK)
-    return re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MASK, text) if is_error else text
+    is_ordinary = secret.isalpha() or secret.isdecimal()
+    return re.sub(rf"(?<![^\W_]){re.escape(secret)}(?![^\W_])", MASK, text) if is_error or not is_ordinary else text

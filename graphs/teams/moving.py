@@ -22,17 +22,26 @@ def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None
 def others_have_worked_on(graph: models.Graph) -> bool:
     """Whether somebody but its author has edited it, named a version of it, or published it."""
     return (
-        _edits_by_others(graph).exists()
+        graph.published_by_others
+        or _edits_by_others(graph).exists()
         or graph.versions.exclude(named_by=None).exclude(named_by=graph.author_id).exists()
-        or models.Publication.objects.filter(graph=graph, by_others=True).exists()
     )
 
 
 def heir_of(graph: models.Graph) -> User | None:
-    """The member who edited it last, of those who can still look after it."""
-    able = graph.team.memberships.filter(role__gte=models.MemberRole.EDITOR, user__is_active=True)
-    edit = _edits_by_others(graph).filter(user__in=able.values("user")).order_by("-revision").first()
-    return edit.user if edit else None
+    """For a private graph: the member who worked on it last, of those who may still edit it."""
+    members = graph.team.memberships.filter(role__gte=models.MemberRole.EDITOR, user__is_active=True)
+    shares = graph.shares.filter(role=models.MemberRole.EDITOR, user__in=members.values("user"))
+    able = shares.exclude(user=graph.author_id).values("user")
+    if edit := _edits_by_others(graph).filter(user__in=able).order_by("-revision").first():
+        return edit.user
+    version = graph.versions.filter(named_by__in=able).defer("document").order_by("-revision").first()
+    return version.named_by if version else None
+
+
+def note_publisher(graph: models.Graph, user: User) -> None:
+    if user.pk != graph.author_id:
+        models.Graph.objects.filter(pk=graph.pk).update(published_by_others=True)
 
 
 def hand_to(graph: models.Graph, heir: User) -> None:

@@ -16,7 +16,7 @@ from graphs.providers.connection import BUILTIN, DEFAULT, PROVIDERS
 from graphs.views.forms import NamedInTeam
 
 # Providers' manuals show whole addresses, and people copy those.
-_ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank|models)$")
+_ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)$")
 # Marks a key as one that this form sealed, so that a stored key cannot be passed off as a typed one.
 _TYPED = "typed\n"
 

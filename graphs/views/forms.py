@@ -8,7 +8,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from graphs.models import AllowedNetwork, KnowledgeBase, LocalMcpServer
+from graphs.editing.dependents import published_naming
+from graphs.models import AllowedNetwork, FormerName, KnowledgeBase, LocalMcpServer
 from graphs.models.fields import seal
 from graphs.providers.connection import BUILTIN, server_connection
 from graphs.services import names_of
@@ -21,7 +22,19 @@ class NamedInTeam(forms.ModelForm):
         name, row = self.cleaned_data["name"], self.instance
         if name in self.reserved or type(row).objects.filter(team=row.team_id, name=name).exclude(pk=row.pk).exists():
             raise forms.ValidationError(_("This name is taken."))
+        if now := self._published_under(name):
+            sentence = _(
+                "A published graph still knows “%(now)s” by this name. Publish it again, or take another name."
+            )
+            raise forms.ValidationError(sentence % {"now": now})
         return name
+
+    def _published_under(self, name: str) -> str:
+        """What published graphs still mean by this former name. They must not quietly switch to something else."""
+        row = self.instance
+        others = type(row).objects.filter(team=row.team_id).exclude(pk=row.pk).values("name")
+        former = FormerName.objects.filter(team=row.team_id, kind=row.kind, name=name, now__in=others).first()
+        return former.now if former and published_naming(row.team_id, row.kind, {name}) else ""
 
 
 class KnowledgeForm(NamedInTeam):

@@ -28,6 +28,7 @@ def bases(request: Request, team_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.EDITOR if request.method == "POST" else MemberRole.VIEWER)
     form = KnowledgeForm(request.POST or None, instance=KnowledgeBase(team=team))
     if form.is_valid():
+        follow_rename(request.user, team.pk, KnowledgeBase.kind, "", form.instance.name)
         return redirect(form.save())
     listed = team.knowledge_bases.annotate(files=Count("documents")).order_by("name")
     return render(request, "knowledge/list.html", {"team": team, "bases": listed, "form": form})
@@ -35,9 +36,8 @@ def bases(request: Request, team_id: int) -> HttpResponse:
 
 def base(request: Request, base_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR if request.POST else MemberRole.VIEWER)
-    form = KnowledgeForm(request.POST or None, instance=KnowledgeBase.objects.get(pk=found.pk))
+    form = _save_settings(request, found) if request.POST else KnowledgeForm(instance=found)
     if form.is_valid():
-        _save_settings(request, form, found.name)
         return redirect(found)
     documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
     context = {
@@ -54,12 +54,17 @@ def base(request: Request, base_id: int) -> HttpResponse:
 
 
 @transaction.atomic
-def _save_settings(request: Request, form: KnowledgeForm, old_name: str) -> None:
-    saved = form.save()
-    follow_rename(request.user, saved.team_id, "knowledge", old_name, saved.name)
-    if {"connection", "model"} & set(form.changed_data):
-        ingest.start_over(saved)
-    messages.success(request, _("Saved."))
+def _save_settings(request: Request, found: KnowledgeBase) -> KnowledgeForm:
+    """The files are locked, since the model may change only while none of them has been read to its end."""
+    list(found.documents.select_for_update().order_by("pk").values("pk"))
+    form = KnowledgeForm(request.POST, instance=KnowledgeBase.objects.get(pk=found.pk))
+    if form.is_valid():
+        saved = form.save()
+        follow_rename(request.user, saved.team_id, saved.kind, found.name, saved.name)
+        if {"connection", "model"} & set(form.changed_data):
+            ingest.start_over(saved)
+        messages.success(request, _("Saved."))
+    return form
 
 
 @require_POST

@@ -16,6 +16,7 @@ from graphs.models import MemberRole, Publication
 from graphs.models.sharing import new_secret
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.teams.moving import note_publisher
 from graphs.views.confirming import Question, is_to_be_asked
 from graphs.views.teams import failure_as_message
 
@@ -84,8 +85,8 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
         row.update(**form.cleaned_data)
         messages.info(request, _("Saved.") if published.link else _("The link has been revoked meanwhile."))
     else:
-        by_others = published.by_others or request.user.pk != graph.author_id
-        row.update(by_others=by_others, **form.cleaned_data)
+        note_publisher(graph, request.user)
+        row.update(**form.cleaned_data)
         row.filter(link="").update(link=new_secret())
     access.graph_changed(graph.pk)
     return redirect("publication", graph.pk)

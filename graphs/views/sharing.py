@@ -34,6 +34,7 @@ def sharing(request: Request, graph_id: UUID) -> HttpResponse:
     context = {
         "graph": graph,
         "shares": [(share, access.role_in(access.graph(share.user, graph.pk))) for share in shares],
+        "may_hide": not _why_not_private(request, graph),
         "refusal": "" if _may_withdraw(graph) else NOT_YOURS_ALONE,
         "roles": [MemberRole.VIEWER, MemberRole.EDITOR],
         "other_teams": access.teams_of(request.user, MemberRole.EDITOR).exclude(pk=graph.team_id),
@@ -45,16 +46,16 @@ def sharing(request: Request, graph_id: UUID) -> HttpResponse:
 def visibility(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
     shared = request.POST.get("shared") == "team"
-    if not shared and graph.author_id != request.user.pk:
-        messages.error(request, _("Only its author can make a graph private."))
-    elif not shared and graph.shared and not _may_withdraw(graph):
-        messages.error(request, str(NOT_YOURS_ALONE))
-    elif is_to_be_asked(request) and graph.shared and not shared and (question := _before_hiding(request, graph)):
-        return question.page(request, "sharing", graph.pk)
-    else:
-        Graph.objects.filter(pk=graph.pk).update(shared=shared)
+    if graph.shared and not shared:
+        if refusal := _why_not_private(request, graph):
+            messages.error(request, refusal)
+            return redirect("sharing", graph.pk)
+        if is_to_be_asked(request) and (question := _before_hiding(request, graph)):
+            return question.page(request, "sharing", graph.pk)
+    Graph.objects.filter(pk=graph.pk).update(shared=shared)
     access.graph_changed(graph.pk)
-    return redirect("sharing", graph.pk)
+    still_open = access.graphs_of(request.user).filter(pk=graph.pk).exists()
+    return redirect("sharing", graph.pk) if still_open else redirect("graphs", graph.team_id)
 
 
 @require_POST
@@ -98,11 +99,21 @@ def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
 
 
 def _may_withdraw(graph: Graph) -> bool:
-    return access.owns_team_of(graph) or not others_have_worked_on(graph)
+    return not graph.shared or access.owns_team_of(graph) or not others_have_worked_on(graph)
+
+
+def _why_not_private(request: Request, graph: Graph) -> str:
+    """It is for its author to decide, or for an owner of the team once others have worked on it."""
+    if graph.author_id == request.user.pk:
+        return "" if _may_withdraw(graph) else str(NOT_YOURS_ALONE)
+    author = graph.team.memberships.filter(user=graph.author_id or 0, role__gte=MemberRole.EDITOR, user__is_active=True)
+    return "" if others_have_worked_on(graph) and author else _("Only its author can make a graph private.")
 
 
 def _before_hiding(request: Request, graph: Graph) -> Question | None:
     question = Question(_("Make “%(name)s” private?") % {"name": graph.name}, _("Make it private"))
+    if graph.author_id != request.user.pk:
+        question.say(_("From then on its author alone decides who can open it, and whether it has a public link."))
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
     return question if question.consequences else None
 

@@ -79,7 +79,7 @@ async def test_a_retry_takes_the_variables_that_it_is_sent_with_even_none(chat, 
     async with Tab(chat, cookie) as tab:
         first = await tab.say("one", variables={"tone": "dry"})
         await tab.ended()
-        second = await tab.say("one", retries=first, variables={})
+        second = await tab.say("one", retries=first, cleared=True)
         await tab.ended()
     assert (await in_database(Run.objects.get, pk=second)).variables == {}
 

@@ -98,6 +98,7 @@ def test_undo_takes_back_a_cases_name_and_its_wire_together(switch):
 
 def test_removing_a_case_hands_its_wire_to_no_other(switch):
     switch.do("set", node="route", field="settings.cases", value=CASES[1:])
+    switch.do("set", node="route", field="settings.cases", value=[CASES[1], CASES[0] | {"name": "green"}])
     assert wired_cases(switch) == ["route.case_blue->other.input", "route.case_red->out.input"]
 
 

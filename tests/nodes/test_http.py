@@ -8,6 +8,7 @@ from aiohttp.test_utils import RawTestServer
 
 from graphs.nodes.support.services import HttpService
 from graphs.providers.addresses import Reach
+from graphs.providers.masking import mask
 from tests.support.graphs import node
 from tests.support.provider import tool_call
 from tests.support.running import LOOPBACK, World, run, run_step
@@ -175,6 +176,10 @@ async def test_a_response_is_read_however_it_is_encoded(site, body, kind, expect
 async def test_broken_json_under_a_json_type_fails_the_step(site):
     site.reply = lambda: web.Response(body=b'{"a": ', content_type="application/json")
     assert "marked as JSON, but is not valid" in (await run_step(node("http_request", url=site.url))).error
+
+
+def test_a_short_key_that_is_no_word_is_masked_in_any_response():
+    assert mask("ab12", "ab12 and crab123", is_error=False) == "… and crab123"
 
 
 @pytest.mark.parametrize(("status", "shown"), [(200, "a demo demonstration"), (401, "a … demonstration")])

@@ -107,6 +107,7 @@ async def test_anything_else_is_no_number(value):
     ("template", "expected"),
     [
         ("{{ 'Hello ' ~ data.nothing ~ '!' }}", "Hello !"),
+        ("{% set recursive = 2 %}{{ recursive > 1 }} {{ {'a': 1}.items() ~ '' }}", 'true [["a", 1]]'),
         ("{{ 2 * 3 ~ data.user ~ -1 ~ true }}", '6{"name": "Ада"}-1true'),
         ("{%- set a = input ~ data.nothing -%} {{ {'k': {'j': a ~ '~'}}.k.j }}", "one two three~"),
         ("<b>~{% raw %}{{ a > b }}{% endraw %}{# ~ > #}{{ '}} >' }}</b>", "<b>~{{ a > b }}}} ></b>"),

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 
 from graphs.editing import edits, library, versions
-from graphs.models import ApiToken, Graph, MemberRole, Publication, Team, own_team
+from graphs.models import ApiToken, Graph, MemberRole, Publication, Team, Version, own_team
 from tests.support import graphs
 from tests.support.server import PASSWORD
 
@@ -46,7 +46,9 @@ def root(db):
 def test_removing_an_account_does_what_its_page_says(root, team, ada, bob):
     make(team, ada, "Shared")
     make(team, ada, "Alone", shared=False)
-    edit(make(team, ada, "Joint", shared=False), bob)
+    joint = make(team, ada, "Joint", shared=False)
+    joint.shares.create(user=bob, role=MemberRole.EDITOR)
+    edit(joint, bob)
     open_to_anyone(make(own_team(ada), ada, "At home"), ada)
     page = root.get(reverse("account_remove", args=[ada.pk])).text
     for words in ("deleted with all that it holds", "bob becomes its owner", "goes to bob", "that are deleted: 1"):
@@ -171,3 +173,27 @@ def test_a_form_for_something_that_has_gone_leads_back_to_its_page(signed_in, te
     browser = {"Accept": "text/html", "Referer": f"http://testserver{reverse('graphs', args=[team.pk])}"}
     page = signed_in.post(reverse("graph_duplicate", args=[graph.pk]), headers=browser, follow=True)
     assert (page.status_code, "no longer there" in page.text, page["Cache-Control"]) == (200, True, "no-store")
+
+
+def test_an_edit_made_before_a_share_ended_gives_no_claim(signed_in, team, ada, bob):
+    edit(graph := make(team, bob, shared=False), ada)
+    post(signed_in, "member", team.pk, bob.pk, remove="")
+    assert own_team(bob).graphs.get() == graph
+
+
+def test_unpublishing_does_not_undo_that_others_published_it_but_an_owner_can_agree(signed_in, team, ada, bob):
+    versions.publish(graph := make(team, bob), ada)
+    post(bob.client, "version_name", graph.pk, name="Mine")
+    post(bob.client, "unpublish", graph.pk)
+    assert "only an owner of the team" in post(bob.client, "visibility", graph.pk, shared="private")
+    assert "its author alone decides" in post(signed_in, "visibility", graph.pk, shared="private", ask="")
+    post(signed_in, "visibility", graph.pk, shared="private")
+    assert not team.graphs.get().shared
+
+
+def test_a_publication_outlives_the_account_whose_private_graph_it_calls(root, team, bob):
+    make(team, bob, "Helper", shared=False)
+    calling = graphs.graph("start.output>it.input it.output>out.input", it=graphs.node("subgraph", graph="Helper"))
+    versions.publish(library.create_graph(team, bob, calling), bob)
+    post(root, "account_remove", bob.pk, name="bob")
+    assert Version.objects.get(pk=Publication.objects.get().called["Helper"]).graph.deleted_at

@@ -92,3 +92,19 @@ def test_whether_a_publication_has_changed_goes_by_content(signed_in, callee, ca
     edits.apply(callee, ada, {"op": "set", "node": "reply", "field": "settings.system", "value": "Be brief."})
     page = signed_in.get(reverse("publication", args=[caller.pk])).text
     assert ("has changed since: Helper" in page, "has not changed" in page) == (True, False)
+
+
+def test_a_name_that_a_publication_still_uses_cannot_go_to_something_else(signed_in, stored, connection, ada):
+    versions.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
+    signed_in.post(reverse("connection", args=[connection.pk]), {"name": "newer", **ADDRESS})
+    another = reverse("connection_new", args=[connection.team_id, "compatible"])
+    assert "still knows “newer” by this name" in signed_in.post(another, {"name": "old", **ADDRESS}).text
+    graph.refresh_from_db()
+    versions.publish(graph, ada)
+    assert signed_in.post(another, {"name": "old", **ADDRESS}).status_code == 302
+
+
+def test_a_restored_version_calls_a_graph_by_its_name_of_today(callee, caller, ada):
+    edits.apply(callee, ada, {"op": "rename", "name": "Aide"})
+    versions.restore(caller, ada, 1)
+    assert setting(caller, "it", "graph") == "Aide"

@@ -6,7 +6,7 @@ It orders values of different kinds by their kind, so that any text is greater t
 import math
 import operator
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 
 from graphs.engine.values import Value, as_text
 
@@ -24,7 +24,7 @@ _CLOSER = re.compile(r"\s*[-+]?(?:\}\}|%\})")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # What binds more loosely than a comparison, and what binds between that and `~`.
-_LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in", "recursive", "as"}
+_LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
 _SUMS = {"+", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -84,6 +84,8 @@ def _split(tokens: Tokens, is_separator: Callable[[str, Tokens], bool]) -> Itera
 
 def _rewrite(tokens: Tokens) -> str:
     def is_loosest(text: str, before: Tokens) -> bool:
+        if text in ("recursive", "as"):  # anywhere but after a value, these are names
+            return bool(before) and before[-1].strip() not in (*_ORDERS, *_SUMS, "~", "*", "/", "%")
         return text in _LOOSEST and not (before and before[-1].split()[0] == "is")  # `is in` names a test
 
     return "".join(_comparison(run) + separator for run, separator in _split(tokens, is_loosest))
@@ -145,4 +147,6 @@ def _shown(value: Value) -> str:
 
 
 def joined(*values: Value) -> str:
-    return "".join(map(as_text, values))
+    return "".join(
+        as_text(list(value) if isinstance(value, ItemsView | KeysView | ValuesView) else value) for value in values
+    )

@@ -4,7 +4,7 @@ import "./code.js";
 import { followAgain, keepInView } from "./scrolling.js";
 import { startSteering } from "./steering.js";
 import { update } from "./turns.js";
-import { typedVariables } from "./variables.js";
+import { typedVariables, wereTypedIn } from "./variables.js";
 
 const SECOND_CLICK = 400; // Stop takes Send's place, and must not take a click that was meant for Send
 
@@ -64,6 +64,7 @@ async function submit(text, retries) {
     continues: hasStoredTurns(),
     text,
     variables: typedVariables(),
+    cleared: wereTypedIn(),
     retries,
   };
   if (isTooLong(message)) return say(texts.textTooLong);
@@ -90,6 +91,7 @@ function withdraw() {
 function stop() {
   const { run } = running().dataset;
   if (pending?.id === run && (pending === unposted || composer.hasAttribute("data-offline"))) withdraw();
+  else if (pending?.id === run) setPending({ ...pending, isStopped: true }); // the socket may be dead, unnoticed
   steer({ type: "stop", run }); // even for one that is withdrawn, since it may have arrived
   box.focus();
 }
@@ -129,7 +131,8 @@ hear("socket:open", async () => {
   composer.removeAttribute("data-offline");
   open();
   await ready();
-  if (pending) send(pending);
+  if (pending?.isStopped) withdraw();
+  else if (pending) send(pending);
 });
 hear("socket:closed", () => composer.setAttribute("data-offline", ""));
 hear("socket:locked", () => composer.removeAttribute("data-offline"));

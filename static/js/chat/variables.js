@@ -8,6 +8,8 @@ const typed = () => $$("[data-variable]").map((field) => [field.dataset.variable
 /** An empty field is left out, so that the variable's default holds. */
 export const typedVariables = () => Object.fromEntries(typed().filter(([, value]) => value !== ""));
 
+export const wereTypedIn = () => kept.get().length > 0;
+
 function restore() {
   const values = new Map(kept.get());
   for (const field of $$("[data-variable]")) field.value ||= values.get(field.dataset.variable) ?? "";

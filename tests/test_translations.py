@@ -14,11 +14,11 @@ RUSSIAN = "locale/ru/LC_MESSAGES/django.po"
 
 def messages(root):
     with (root / RUSSIAN).open("rb") as file:
-        return {message.id: message for message in read_po(file) if message.id}
+        return {(message.context, message.id): message for message in read_po(file) if message.id}
 
 
 def test_every_message_is_in_russian_with_the_same_fields():
-    for text, message in messages(ROOT).items():
+    for (_context, text), message in messages(ROOT).items():
         assert message.string and not message.fuzzy, text
         assert set(re.findall(r"%\(\w+\)s", text)) == set(re.findall(r"%\(\w+\)s", message.string)), text
 

@@ -16,9 +16,12 @@ FORMULA_LINES = 40
 SEARCH_STEPS = 5  # what looking for a formula's end costs, in steps of the parser
 TAGS = (
     "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd "
-    "mstyle mpadded mphantom"
+    "mstyle mpadded mphantom menclose"
 )
-ATTRIBUTES = "display displaystyle mathvariant stretchy fence form accent linethickness width minsize maxsize"
+ATTRIBUTES = (
+    "display displaystyle mathvariant stretchy fence form accent linethickness width minsize maxsize notation "
+    "columnalign"
+)
 
 _BODY = rf"(.{{1,{FORMULA_CHARS}}}?)"
 # A lone dollar is a price, unless it hugs its formula on both sides and no digit, letter or bracket follows.
@@ -103,6 +106,7 @@ def _typeset(latex: str, is_block: bool) -> str:
     # The converter writes text out unescaped, and macros can expand without end.
     if re.search(r"\\(def|newcommand|renewcommand|newenvironment)\b|<\s*[a-zA-Z/!][^<>]*>|\d{4}pt", latex):
         return ""
+    latex = re.sub(r"\\(begin|end)\{(?:aligned|gathered|gather\*?)\}", r"\\\1{align*}", latex)  # which it knows
     try:
         mathml = convert(latex, display="block" if is_block else "inline")
     except Exception:  # it has a class for each fault, with no common base

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline, emphasis
+from markdown_it.rules_inline import StateInline, emphasis, linkify
 from markdown_it.token import Token
 
 _WIDE = r"\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
@@ -18,6 +18,8 @@ _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^(\w{1,30})\](:?)")
 # In Chinese, Japanese and Korean no space stands beside a mark, so CommonMark takes **「this」** for none.
 _WIDE_MARKS = re.compile(rf"(?<=[{_WIDE}])\*+(?=[^\s*])|(?<=[^\s*])\*+(?=[{_WIDE}])")
+_AFTER_ADDRESS = re.compile(r"[\s»”」）。，]|\[\^")
+_ADDRESS_CHARS = 2_000
 _MARKS_BACK = 12
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
@@ -26,11 +28,25 @@ def add_to(parser: MarkdownIt) -> None:
     rules: list[Callable[[StateInline, bool], bool]] = [_literal_marks, _wide_marks, _line_break, _footnote]
     for rule in rules:
         parser.inline.ruler.before("emphasis", rule.__name__, rule)
+    parser.inline.ruler.at("linkify", _bare_address)
     parser.core.ruler.after("block", "habits", _prepare)
 
 
 def _match(pattern: re.Pattern[str], starts: str, state: StateInline) -> re.Match[str] | None:
     return pattern.match(state.src, state.pos, state.posMax) if state.src[state.pos] in starts else None
+
+
+def _bare_address(state: StateInline, silent: bool) -> bool:
+    """The library's rule, kept from reading on into a closing quotation mark or a footnote's mark."""
+    if not state.src.startswith("://", state.pos):
+        return False
+    source = state.src
+    end = _AFTER_ADDRESS.search(source, state.pos, state.pos + _ADDRESS_CHARS)
+    state.src = source[: end.start()] if end else source
+    try:
+        return linkify(state, silent)
+    finally:
+        state.src = source
 
 
 def _literal_marks(state: StateInline, silent: bool) -> bool:

@@ -49,8 +49,12 @@ def renaming(records: Records, plan: Plan, kind: str, old: str, new: str) -> lis
     ]
 
 
-def _publication_names(publication: models.Publication, kind: str, names: set[str]) -> bool:
+def published_plans(publication: models.Publication) -> list[Plan]:
+    """Of the graph, and of the graphs that it calls."""
     versions = models.Version.objects.filter(pk__in=[publication.version_id, *publication.called.values()])
-    plans = (frozen_draft(graph, version).plan for graph, version in versions.values_list("graph", "pk"))
-    found = (each for plan in plans for each in references.references(plan))
+    return [frozen_draft(graph, version).plan for graph, version in versions.values_list("graph", "pk")]
+
+
+def _publication_names(publication: models.Publication, kind: str, names: set[str]) -> bool:
+    found = (each for plan in published_plans(publication) for each in references.references(plan))
     return any(setting.to == kind and name in names for _node, setting, name in found)

@@ -14,7 +14,7 @@ from graphs.editing.operations import OPERATIONS
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import as_shape
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 from graphs.infra import pubsub
 from graphs.models import Edit, Graph
 from graphs.models.fields import storable
@@ -24,6 +24,7 @@ from graphs.teams.graph_names import free_name
 
 # Saves of one field that follow one another this closely are undone together.
 TYPING_PAUSE = timedelta(seconds=5)
+WIPED_CHARS = 10  # but taking out more than this is a step of its own, so that undo can bring it back
 TOKEN_CHARS = 64
 
 
@@ -39,7 +40,7 @@ def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]
             return []
         return OPERATIONS[type(asked)](draft, asked)
 
-    return change(graph, user, changes_for, token, typing=isinstance(asked, posted.SetField))
+    return change(graph, user, changes_for, token, typing=isinstance(asked, posted.SetField) and asked.continues)
 
 
 @transaction.atomic
@@ -117,7 +118,8 @@ def _is_repeat(graph: Graph, token: str) -> bool:
 def _continues(last: Edit, changes: list[Change]) -> bool:
     old, new = Change(*last.changes[0]), changes[0]
     same_field = (old.kind, old.key, list(old.after or ())) == (new.kind, new.key, list(new.after or ()))
-    return same_field and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
+    wipes = len(as_text(new.before)) - len(as_text(new.after)) > WIPED_CHARS
+    return same_field and not wipes and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
 
 
 def _store(graph: Graph, user: User, draft: drafts.Draft, changes: list[Change]) -> None:

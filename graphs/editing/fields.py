@@ -10,7 +10,7 @@ from graphs.engine.phrases import _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port
-from graphs.engine.settings import Line, Setting
+from graphs.engine.settings import Line, Rows, Setting
 from graphs.engine.shapes import Malformed, as_shape
 from graphs.engine.values import Value
 from graphs.models.fields import one_line
@@ -45,7 +45,10 @@ def as_shown(setting: Setting, typed: Value) -> Value:
 
 
 def wires_that_follow(draft: Draft, node: PlannedNode, changes: list[Change]) -> list[Change]:
-    """If the changes rename one of the node's ports, the changes that move its wires to the new name."""
+    """If the changes rename one of the node's ports, the changes that move its wires to the new name.
+
+    If they remove a row that was a port, the changes that delete its wires.
+    """
     if not changes:
         return []
     changed = plan_node(node_from(node.id, draft.records.after(changes).nodes[node.id]), CATALOGUE)
@@ -54,13 +57,23 @@ def wires_that_follow(draft: Draft, node: PlannedNode, changes: list[Change]) ->
     named = set(_texts_in([node.stored.settings.get(name) for name in node.faults]))
     sources = _renamed([edge.source for edge in edges], node.id, node.outputs, changed.outputs, named)
     targets = _renamed([edge.target for edge in edges], node.id, node.inputs, changed.inputs, named)
+    has_fewer_rows = _rows_in(changed) < _rows_in(node) and not (node.faults or changed.faults)
+    removed = {End(node.id, port) for port in node.outputs.keys() - changed.outputs.keys() if has_fewer_rows}
     moves = []
     for edge in edges:
         moved = Edge(sources.get(edge.source, edge.source), targets.get(edge.target, edge.target), edge.type)
-        if moved.id != edge.id and moved.id not in draft.records.edges:
+        if moved.source in removed:
+            moves.append(Change("edge", edge.id, draft.records.edges[edge.id], None))
+        elif moved.id != edge.id and moved.id not in draft.records.edges:
             record = draft.records.edges[edge.id]
             moves += [Change("edge", edge.id, record, None), Change("edge", moved.id, None, record)]
     return moves
+
+
+def _rows_in(node: PlannedNode) -> int:
+    return sum(
+        len(node.settings[each.name]) for each, _stored in editable_fields(node).values() if isinstance(each, Rows)
+    )
 
 
 def _texts_in(value: Value) -> Iterator[str]:

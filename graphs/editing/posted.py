@@ -36,6 +36,7 @@ class SetField(Operation, tag="set"):
     field: str
     value: Value
     base: Value = UNSET  # what the form showed when the typing began
+    continues: bool = True  # it is more of the same typing, and is undone together with that
 
 
 class SetSettings(Operation, tag="settings"):

@@ -67,21 +67,21 @@ def publish(graph: Graph, user: User) -> None:
     unnamed.update(name=str(_("Published")), named_by=user, named_at=timezone.now())
 
 
-def changed_since(published: Publication, user: User) -> list[str]:
-    """The names of the graphs, the published one and those that it calls, whose drafts now differ from it."""
-    graph = published.graph
-    callable_graphs = access.callable_graphs(graph.team_id, user)
-    changed = [graph.name] if _differs(graph, published.version_id) else []
-    for name, version_id in published.called.items():
-        callee = callable_graphs.filter(name=storable(name)).first()
-        if not callee or _differs(callee, version_id):
-            changed.append(name)
+def changed_since(published: Publication, user: User) -> list[Graph]:
+    """Of the published graph and those that it calls, the ones that now differ. Following a rename is no difference."""
+    frozen = Version.objects.filter(pk__in=[published.version_id, *published.called.values()]).defer("document")
+    changed = []
+    for version in frozen.select_related("graph").order_by("graph__name"):
+        graph = version.graph
+        then = _with_names_of_today(drafts.draft_at(version).records, graph.team_id, user)
+        if graph.deleted_at or worth_telling(then.changes_to(drafts.draft_of(graph).records)):
+            changed.append(graph)
     return changed
 
 
-def _differs(graph: Graph, version_id: int) -> bool:
-    version = graph.versions.defer("document").filter(pk=version_id).first()
-    return not version or drafts.draft_at(version).file() != drafts.draft_of(graph).file()
+def worth_telling(changes: list[Change]) -> list[Change]:
+    """A node's number in the file changes whenever one before it comes or goes."""
+    return [change for change in changes if list(change.after or ()) != ["place"]]
 
 
 def unpublish(graph: Graph) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from graphs.editing import library
 from graphs.members import membership
@@ -27,6 +27,14 @@ class Fate(NamedTuple):
     @property
     def graphs_lost(self) -> int:
         return len(self.private_graphs) - len(self.heirs)
+
+    @property
+    def graphs_that_others_lose(self) -> int:
+        """Of those that are deleted, the ones that are shared with somebody or have a public link."""
+        lost = self.team.graphs.filter(deleted_at=None)
+        if not self.ends:
+            lost = lost.filter(pk__in=[graph.pk for graph, heir in self.private_graphs if not heir])
+        return lost.filter(Q(shares__isnull=False) | Q(publication__link__gt="")).distinct().count()
 
 
 def fates(user: User) -> list[Fate]:

@@ -57,6 +57,8 @@ def account(request: Request, user_id: int) -> HttpResponse:
         for flag, value in flags.items():
             setattr(user, flag, value)
         user.save(update_fields=list(flags))
+        if not user.is_active and departure.teams_without_an_owner().filter(memberships__user=user).exists():
+            messages.warning(request, _("A team is now left with no owner who can sign in. Choose one below."))
     elif form.is_valid():
         form.save()
         if "revoke_tokens" in request.POST:

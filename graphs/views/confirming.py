@@ -24,6 +24,7 @@ class Question:
 
     heading: str
     button: str
+    is_harmful: bool = True
     consequences: list[tuple[str, list[str]]] = field(default_factory=list)
 
     def say(self, sentence: str) -> None:

@@ -16,7 +16,27 @@ from graphs.services import names_of
 
 
 class NamedInTeam(forms.ModelForm):
+    """The form of something that graphs refer to by its name."""
+
     reserved: tuple[str, ...] = ()
+    seen = forms.JSONField(required=False, widget=forms.HiddenInput)  # the stored values, when the page was opened
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._stored = dict(self.initial) if self.instance.pk else {}
+        self.initial["seen"] = self._stored
+
+    def clean_seen(self) -> None:
+        """An older page must not quietly undo what a colleague has saved."""
+        seen = self.cleaned_data["seen"] if isinstance(self.cleaned_data["seen"], dict) else {}
+        shown = {name: value for name, value in self._stored.items() if name in self.fields}
+        changed = [f"{self.fields[name].label}: {now}" for name, now in shown.items() if seen.get(name, now) != now]
+        if changed:
+            self.data = {**dict(self.data.items()), "seen": json.dumps(self._stored)}
+            sentence = _(
+                "This has changed since the page was opened. %(values)s. Save again to put yours in its place."
+            )
+            self.add_error(None, sentence % {"values": "; ".join(changed)})
 
     def clean_name(self) -> str:
         name, row = self.cleaned_data["name"], self.instance

@@ -137,6 +137,8 @@ def delete(request: Request, graph_id: UUID) -> HttpResponse:
     if is_to_be_asked(request):
         question = Question(_("Delete the graph “%(name)s”?") % {"name": graph.name}, _("Delete"))
         question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
+        if models.Publication.objects.filter(graph=graph).exists():
+            question.say(_("Its chat page, its public link and its API stop answering, until it is restored."))
         if question.consequences:  # otherwise there is no need to ask: it can be restored
             return question.page(request, "editor", graph.pk)
     library.delete(graph)

@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from graphs.editing import versions
+from graphs.editing.dependents import published_plans
 from graphs.models import MemberRole, Publication
 from graphs.models.sharing import new_secret
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.moving import note_publisher
-from graphs.views.confirming import Question, is_to_be_asked
+from graphs.views.confirming import Question, is_to_be_asked, names_for
 from graphs.views.teams import failure_as_message
 
 # SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
@@ -40,11 +41,13 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
     published = Publication.objects.filter(graph=graph).select_related("version").first()
     changed = versions.changed_since(published, request.user) if published else []
+    nodes = [node for plan in published_plans(published) for node in plan.nodes.values()] if published else []
     context = {
         "graph": graph,
         "published": published,
-        "draft_changed": graph.name in changed,
-        "changed_callees": [name for name in changed if name != graph.name],
+        "draft_changed": graph in changed,
+        "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
+        "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
         "form": LimitsForm(instance=published),
     }
     return render(request, "sharing/publication.html", context)
@@ -77,8 +80,11 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
     published = get_object_or_404(Publication, graph=graph)
     row, form = Publication.objects.filter(pk=published.pk), LimitsForm(request.POST, instance=published)
-    if "revoke" in request.POST:
+    if request.POST.get("revoke") and published.link not in ("", request.POST["revoke"]):
+        messages.warning(request, _("That link had been revoked already. This is a newer one."))
+    elif "revoke" in request.POST:
         row.update(link="")
+        messages.success(request, _("The link has been revoked for good."))
     elif not form.is_valid():
         messages.error(request, _("The limits must be whole numbers."))
     elif "limits" in request.POST:

@@ -19,6 +19,7 @@ from graphs.services import directory_for
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.moving import move_graph, others_have_worked_on
+from graphs.views.accounts import NAME_CHARS
 from graphs.views.confirming import Question, is_to_be_asked, used_by
 from graphs.views.teams import posted_role
 
@@ -62,7 +63,9 @@ def visibility(request: Request, graph_id: UUID) -> HttpResponse:
 def share(request: Request, graph_id: UUID) -> HttpResponse:
     """With no role, it takes the person's share away."""
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
-    if not (person := User.objects.filter(username=storable(request.POST.get("username", "").strip())).first()):
+    name = storable(request.POST.get("username", "").strip()[: NAME_CHARS + 1])
+    alike = list(User.objects.filter(username=name) or User.objects.filter(username__iexact=name))
+    if not (person := alike[0] if len(alike) == 1 else None):
         messages.error(request, _("There is no account of that name."))
     elif request.POST.get("role"):
         Share.objects.update_or_create(

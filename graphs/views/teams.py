@@ -120,24 +120,30 @@ def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
 def _question_about(request: Request, other: Membership) -> Question | None:
     names = {"name": other.user.username}
     if "hand_over" in request.POST:
-        return Question(_("Make %(name)s the owner, and become an editor yourself?") % names, _("Hand over"))
+        return Question(
+            _("Make %(name)s the owner, and become an editor yourself?") % names, _("Hand over"), is_harmful=False
+        )
     if "remove" in request.POST:
-        question = Question(_("Remove %(name)s from the team?") % names, _("Remove"))
+        question = Question(_("Remove %(name)s from the team?") % names, _("Remove from the team"))
     elif (role := posted_role(request)) == other.role:
         return None
     else:
         heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
-        question = Question(heading, _("Change the role"))
+        question = Question(heading, _("Change the role"), is_harmful=role < other.role)
         if role is not MemberRole.VIEWER:
             return question
-    private = [(graph, heir) for graph, heir in membership.private_graphs(other) if not graph.deleted_at]
+    return _with_private_graphs(question, request.user, other)
+
+
+def _with_private_graphs(question: Question, reader: User, member: Membership) -> Question:
+    private = [(graph, heir) for graph, heir in membership.private_graphs(member) if not graph.deleted_at]
     question.add(
-        _("These move to their own team, and their shares and public links end for good:"),
-        names_for(request.user, [graph for graph, heir in private if not heir]),
+        _("These move to their author's own team, and their shares and public links end for good:"),
+        names_for(reader, [graph for graph, heir in private if not heir]),
     )
     question.add(
-        _("These stay, each with the member who edited it last, and they get a copy:"),
-        names_for(request.user, [graph for graph, heir in private if heir]),
+        _("These stay, each with the member who worked on it last, and their author gets a copy:"),
+        names_for(reader, [graph for graph, heir in private if heir]),
     )
     return question
 
@@ -146,7 +152,11 @@ def _question_about(request: Request, other: Membership) -> Question | None:
 def leave(request: Request, team_id: int) -> HttpResponse:
     team = access.team(request.user, team_id)
     with failure_as_message(request):
-        membership.remove(team.memberships.get(user=request.user))
+        own = team.memberships.get(user=request.user)
+        if is_to_be_asked(request) and (own.role != MemberRole.OWNER or membership.other_owners(own).exists()):
+            question = Question(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
+            return _with_private_graphs(question, request.user, own).page(request, "members", team_id)
+        membership.remove(own)
         return redirect("home")
     return redirect("members", team_id)
 

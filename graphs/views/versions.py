@@ -60,7 +60,7 @@ def compare(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
     older, newer = (_checked(graph, request.GET.get(side) or str(graph.revision)) for side in ("from", "to"))
     old, new = versions.records_at(graph, older), versions.records_at(graph, newer)
-    changes = _worth_telling(old.changes_to(new))
+    changes = versions.worth_telling(old.changes_to(new))
     both = Draft(0, Records(new.name, old.nodes | new.nodes, old.edges | new.edges))
     board = board_of(both.plan, [])
     context = {
@@ -82,14 +82,12 @@ def _graph_context(graph: Graph) -> dict[str, Any]:
 def _entry(edit: Edit) -> dict[str, Any]:
     if edit.restores:
         return {"edit": edit, "said": [_("Restored revision %(number)s") % {"number": edit.restores}]}
-    changes = _worth_telling([Change(*change) for change in edit.changes])
+    changes = versions.worth_telling([Change(*change) for change in edit.changes])
     changes.sort(key=lambda change: change.kind == "edge")  # a deleted node says more than the wires that went with it
-    said = [versions.describe(change) for change in changes[:CHANGES_NAMED]]
+    said = [str(versions.describe(change)) for change in changes[:CHANGES_NAMED]]
+    if edit.follows_rename:
+        said[0] = _("Followed a rename. %(change)s") % {"change": said[0]}
     return {"edit": edit, "said": said, "more": len(changes) - len(said)}
-
-
-def _worth_telling(changes: list[Change]) -> list[Change]:
-    return [change for change in changes if list(change.after or ()) != ["place"]]
 
 
 def _checked(graph: Graph, revision: str) -> int:

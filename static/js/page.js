@@ -22,6 +22,8 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   else if (xhr.status === 404) toast(texts.textGone);
   else toast(xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") ? xhr.responseText : texts.textFailed);
 });
+// A page that asks about a post has no address of its own to reload or come back to.
+for (const form of $$("[data-stands-for]")) history.replaceState(null, "", form.dataset.standsFor);
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Back would show it as it was
 
 function placeMenu({ target: menu, newState }) {

@@ -99,7 +99,7 @@ def test_edits_made_offline_are_kept(user):
     user.press("Escape", "ArrowDown")
     expect(page.locator("#save-state")).to_contain_text("Offline", use_inner_text=True)
     user.node("model").locator(".card-title").click()
-    expect(page.locator("#inspector")).to_contain_text("Loading…", use_inner_text=True)
+    expect(page.locator("#inspector")).to_contain_text("Waiting for the server…", use_inner_text=True)
     user.context.set_offline(False)
     expect(page.locator("[data-inspects]")).to_have_attribute("data-inspects", "model")
     user.reload()

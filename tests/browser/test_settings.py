@@ -74,6 +74,7 @@ def test_a_setting_is_set_reloaded_undone_and_exported(user, case):
     key, setting = CASES[case]
     page = user.open_graph("", it=node(key))
     user.select("it")
+    expect(page.locator(".loading")).to_be_hidden()
     inputs = inputs_of(page, setting)
     for field, each in inputs:
         put(field, other_than_default(each)[0])
@@ -86,7 +87,8 @@ def test_a_setting_is_set_reloaded_undone_and_exported(user, case):
     user.select("it")
     for field, each in inputs:
         expect_to_show(field, each.to_form(values[each.name]))
-    page.get_by_label("Undo").click()
+    for _step in inputs:  # a click on a box or a list is a step of its own
+        page.get_by_label("Undo").click()
     for field, each in inputs:
         expect_to_show(field, each.to_form(None))
     assert not user.exported()["it"].get("settings")
@@ -96,10 +98,13 @@ def test_a_box_that_keeps_the_focus_follows_an_undo_and_raises_no_conflict(user)
     page = user.open_graph("", it=node("tool_code", parameters=[{"name": "city"}]))
     user.select("it")
     required = page.locator("[data-column=required]").first
+    page.locator("[data-column=description]").first.fill("Where")
+    settle(user)
     required.uncheck()
     settle(user)
     user.press("Control+z")
     expect(required).to_be_checked()
+    expect(page.locator("[data-column=description]").first).to_have_value("Where")
     page.locator("[data-column=name]").first.press_sequentially("x")
     settle(user)
     expect(page.locator("#conflict")).to_be_hidden()

@@ -96,10 +96,17 @@ def test_undo_takes_back_a_cases_name_and_its_wire_together(switch):
     assert switch.state() == before
 
 
-def test_removing_a_case_hands_its_wire_to_no_other(switch):
+def test_a_wire_goes_with_its_case_and_to_no_other(switch):
     switch.do("set", node="route", field="settings.cases", value=CASES[1:])
     switch.do("set", node="route", field="settings.cases", value=[CASES[1], CASES[0] | {"name": "green"}])
-    assert wired_cases(switch) == ["route.case_blue->other.input", "route.case_red->out.input"]
+    assert wired_cases(switch) == ["route.case_blue->other.input"]
+
+
+def test_undo_brings_back_text_that_was_typed_over_a_moment_later(editor):
+    for text in ("A long", "A long careful prompt", "x", "xy"):
+        editor.do("set", node="reply", field="settings.system", value=text)
+    editor.do("undo")
+    assert editor.state()["reply"]["settings"] == {"system": "A long careful prompt"}
 
 
 def test_undo_gets_past_a_name_that_has_been_taken_since(editor, stored):

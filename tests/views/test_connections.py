@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -182,3 +183,15 @@ def test_an_address_is_corrected_without_the_key_being_asked_for_again(pages, pr
     assert pages.row.base_url == provider.origin
     pages.edit(base_url=provider.url)
     assert (pages.row.base_url, pages.row.for_models().key) == (provider.url, KEY)
+
+
+def test_an_older_page_does_not_quietly_undo_a_colleagues_changes(pages):
+    def seen_on(page):
+        return html.unescape(re.search(r'name="seen" value="(.+?)"', page)[1])
+
+    older = seen_on(pages.create())
+    pages.edit(name="prod", seen=older)
+    page = pages.edit(model="other", seen=older)
+    assert ("Name: prod" in page, pages.row.name) == (True, "prod")
+    pages.edit(model="other", seen=seen_on(page))
+    assert (pages.row.name, pages.row.model) == ("mine", "other")

@@ -53,6 +53,7 @@ def test_removing_an_account_does_what_its_page_says(root, team, ada, bob):
     page = root.get(reverse("account_remove", args=[ada.pk])).text
     for words in ("deleted with all that it holds", "bob becomes its owner", "goes to bob", "that are deleted: 1"):
         assert words in page
+    assert page.count("through a share or a public link: 1") == 1
     assert "type its name" in post(root, "account_remove", ada.pk, name="bob")
     assert "has been removed" in post(root, "account_remove", ada.pk, name="ada")
     assert dict(Graph.objects.values_list("name", "author")) == {"Shared": None, "Joint": bob.pk}
@@ -100,6 +101,25 @@ def test_saving_limits_on_an_older_page_does_not_open_a_revoked_link(signed_in, 
     post(signed_in, "public_link", graph.pk, revoke="")
     assert "revoked meanwhile" in post(signed_in, "public_link", graph.pk, limits="", per_minute=3, per_day=9)
     assert Publication.objects.values_list("link", "per_day").get() == ("", 9)
+
+
+def test_revoking_on_an_older_page_leaves_a_newer_link_open(signed_in, team, ada):
+    open_to_anyone(graph := make(team, ada), ada)
+    assert "This is a newer one" in post(signed_in, "public_link", graph.pk, revoke="older")
+    assert "stop answering" in post(signed_in, "graph_delete", graph.pk, ask="")
+    assert link_answers()
+
+
+def test_leaving_first_names_the_graphs_whose_links_will_end(team, bob):
+    make(team, bob, "Secret plan", shared=False)
+    assert "Secret plan" in post(bob.client, "team_leave", team.pk, ask="")
+    assert team.memberships.filter(user=bob).exists()
+
+
+def test_an_owner_is_warned_that_visitors_cannot_permit_a_tool(signed_in, stored, ada):
+    wires = "start.output>agent.input model.llm>agent.llm sum.extension>agent.extensions agent.output>out.input"
+    versions.publish(graph := stored(wires, sum=graphs.node("tool_calculator", needs_approval=True)), ada)
+    assert "Visitors cannot permit" in signed_in.get(reverse("publication", args=[graph.pk])).text
 
 
 def test_an_editor_is_told_of_the_public_link_before_unpublishing(team, ada, bob):

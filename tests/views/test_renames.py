@@ -88,10 +88,11 @@ def test_whether_a_publication_has_changed_goes_by_content(signed_in, callee, ca
     versions.publish(caller, ada)
     library.delete(caller)
     library.restore(caller)
+    edits.apply(callee, ada, {"op": "rename", "name": "Aide"})
     assert "has not changed" in signed_in.get(reverse("publication", args=[caller.pk])).text
     edits.apply(callee, ada, {"op": "set", "node": "reply", "field": "settings.system", "value": "Be brief."})
     page = signed_in.get(reverse("publication", args=[caller.pk])).text
-    assert ("has changed since: Helper" in page, "has not changed" in page) == (True, False)
+    assert ("has changed since: Aide" in page, "has not changed" in page) == (True, False)
 
 
 def test_a_name_that_a_publication_still_uses_cannot_go_to_something_else(signed_in, stored, connection, ada):

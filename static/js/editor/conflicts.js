@@ -1,7 +1,7 @@
 // Text that could not be stored: somebody else changed its field first, or deleted its node. Its author decides.
 import { $, $$, hear, stored } from "../lib/dom.js";
 import { create, freePlace } from "./add.js";
-import { cards, editor } from "./board.js";
+import { editor } from "./board.js";
 import { refresh } from "./inspector.js";
 import { edit } from "./outbox.js";
 
@@ -14,17 +14,11 @@ const asText = (value) => (typeof value === "string" ? value : JSON.stringify(va
 const valueKey = (operation) => (operation.op === "rename" ? "name" : "value");
 const fieldOf = ({ op, node, field }) => [op, node, field].join(" ");
 
-function placeOf({ node, field }) {
-  if (!node) return "";
-  const title = cards.has(node) ? $("b", cards.get(node)).textContent : node;
-  return `${title} · ${field.replace("settings.", "")}`;
-}
-
 function showFirst() {
   const [{ operation, theirs = "", kind }] = cases;
   const value = operation[valueKey(operation)];
   for (const part of $$("[data-for]", dialog)) part.hidden = !part.dataset.for.split(" ").includes(kind);
-  $("[data-slot=place]", dialog).textContent = placeOf(operation);
+  $("[data-slot=place]", dialog).textContent = operation.place ?? "";
   $("[data-slot=theirs]", dialog).textContent = asText(theirs);
   if (dialog.open) return;
   Object.assign(mine, { value: asText(value), readOnly: typeof value !== "string" });

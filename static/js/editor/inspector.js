@@ -2,7 +2,7 @@
 import { $, $$, announce, hear, on } from "../lib/dom.js";
 import { elementOf, readonly } from "./board.js";
 import { operationFor, saveTyping } from "./fields.js";
-import { edit, isQueued } from "./outbox.js";
+import { catchUp, edit, isQueued } from "./outbox.js";
 import { unfold } from "./panels.js";
 import { onlySelected, selection } from "./selection.js";
 
@@ -84,6 +84,11 @@ on("htmx:afterRequest", "#inspected form", (form) => form.reset());
 inspected.addEventListener("htmx:configRequest", ({ detail, target }) => {
   if (target === inspected) detail.parameters.key = onlySelected();
   else if (target.id === "crossed") detail.parameters.wire = shownKey();
+});
+inspected.addEventListener("htmx:sendError", (event) => {
+  if (event.target !== inspected) return;
+  event.stopPropagation(); // the top bar says it, and the inspector is loaded again once the server is back
+  catchUp();
 });
 inspected.addEventListener("htmx:afterSettle", () => awaited && shownKey() === awaited && focusFirstField());
 

@@ -113,7 +113,7 @@ async function lock() {
   announce("socket:locked");
 }
 
-function catchUp() {
+export function catchUp() {
   recheck = true;
   work();
 }

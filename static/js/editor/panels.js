@@ -18,7 +18,11 @@ function set(name, change = {}) {
   if (Object.keys(change).length) memory.set(state);
 }
 
-export const unfold = (name) => set(name, { folded: false });
+/** A phone has room for one panel at a time. */
+export function unfold(name) {
+  if (matchMedia("(max-width: 640px)").matches) for (const button of $$("[data-fold]")) set(button.dataset.fold, { folded: true });
+  set(name, { folded: false });
+}
 
 function resizer({ dataset: { resizes: name } }) {
   const { offsetWidth, offsetHeight } = document.getElementById(name);
@@ -28,7 +32,7 @@ function resizer({ dataset: { resizes: name } }) {
   };
 }
 
-on("click", "[data-fold]", ({ dataset: { fold } }) => set(fold, { folded: !state[fold].folded }));
+on("click", "[data-fold]", ({ dataset: { fold } }) => (state[fold].folded ? unfold(fold) : set(fold, { folded: true })));
 on("pointerdown", "[data-resizes]", (grip, down) => {
   const resize = resizer(grip);
   down.preventDefault();

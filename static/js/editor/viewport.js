@@ -46,7 +46,7 @@ export function fit() {
   if (!cards.size) return setView({ x: 0, y: 0, zoom: 1 });
   const marks = [...spots.values()].map((spot) => ({ ...spot, width: 0, height: 0 }));
   const bounds = around([...[...cards.keys()].map(boxOf), ...marks]);
-  const room = [(canvas.clientWidth - 2 * MARGIN) / bounds.width, (canvas.clientHeight - 2 * MARGIN - TOOLS) / bounds.height];
+  const room = [(canvas.clientWidth - 2 * MARGIN) / bounds.width, Math.max(canvas.clientHeight - 2 * MARGIN - TOOLS, canvas.clientHeight / 2) / bounds.height];
   const zoom = Math.max(LEAST, Math.min(1, ...room));
   const { x, y } = middleOf(bounds);
   centre({ x, y: y + TOOLS / 2 / zoom }, zoom);

@@ -71,6 +71,7 @@ def test_a_connection_is_tested_and_its_model_picked(user, provider):
     assert KEY not in page.content()
 
 
+@pytest.mark.slow
 def test_no_example_has_overlapping_cards(user):
     for key in EXAMPLES:
         open_example(user.page, key)
@@ -83,6 +84,7 @@ def test_no_example_has_overlapping_cards(user):
             assert max(gaps) > 0, (key, a["id"], b["id"])
 
 
+@pytest.mark.slow
 def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
     page = user.page
     open_tab(page, "Knowledge")

@@ -1,6 +1,9 @@
 """Nothing is cut off or scrolls sideways, in the longer of the two languages."""
 
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 PHONE = {"width": 375, "height": 667}
 LAPTOP = {"width": 1280, "height": 720}

@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.provider import Pause
 
 
+@pytest.mark.slow
 def test_two_people_invite_co_edit_publish_and_revoke(user, visit, site, provider):
     ada = user.page
     ada.goto("/teams/new/")

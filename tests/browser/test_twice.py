@@ -1,9 +1,12 @@
 """A second click, a reload, a lost connection or a second tab does no harm."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse, tool_call
+
+pytestmark = pytest.mark.slow
 
 AGENT = "start.output>agent.input model.llm>agent.llm sum.extension>agent.extensions agent.output>out.input"
 ASKING = node("tool_calculator", needs_approval=True)

@@ -5,6 +5,8 @@ import random
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
 KEY_MS = 25
 PAUSE_MS = 450  # longer than the editor waits before it saves
 
@@ -129,7 +131,7 @@ def type_at_the_end(person, word):
     person.page.keyboard.type(f" {word}", delay=KEY_MS)
 
 
-@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.slow), pytest.param(3, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_no_word_vanishes_while_two_people_type_pause_undo_go_offline_and_reload(both, seed):
     chance, words = random.Random(seed), set()
     for person in both:

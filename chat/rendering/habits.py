@@ -100,7 +100,7 @@ def _footnote(state: StateInline, silent: bool) -> bool:
 def _prepare(state: StateCore) -> None:
     """Marks tasks, and notes for the inline rules which texts are cells and which footnotes there are."""
     tokens: list[Token] = state.tokens
-    state.env["notes"] = set(re.findall(r"^\[\^(\w+)\]:", state.src, re.MULTILINE))
+    state.env["notes"] = set(re.findall(r"\n\[\^(\w+)\]:", f"\n{state.src}"))
     state.env["cells"] = {after.content for token, after in pairwise(tokens) if token.type in ("td_open", "th_open")}
     for item, text in zip(tokens, tokens[2:], strict=False):
         if item.type == "list_item_open" and text.type == "inline" and text.content[:4] in _TASKS:

@@ -126,8 +126,8 @@ _PARSER = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight"
 _PARSER.disable("reference")
 _PARSER.block.ruler.before("table", "count", _count_step, {"alt": ["paragraph", "blockquote", "list"]})
 _PARSER.inline.ruler.before("text", "count", _count_step)
-assert _PARSER.linkify
-_PARSER.linkify.set({"fuzzy_link": False, "fuzzy_email": False})  # or main.py and README.md would be links
+# Only the inline rule stays, which starts at "://". This one searches all text, slowly, and would link main.py.
+_PARSER.core.ruler.disable("linkify")
 formulas.add_to(_PARSER)
 habits.add_to(_PARSER)
 _PARSER.add_render_rule("image", _image)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
@@ -81,7 +82,8 @@ async def call(connection: Connection, path: str, body: dict[str, Any] | None) -
 def read(content: bytes, shape: Any) -> Any:
     """A provider's JSON as a typed message. Raises Malformed."""
     try:
-        value = json.loads(content.decode("utf-8-sig", errors="replace"))
+        # This runs for every token, and the codec utf-8-sig is written in Python.
+        value = json.loads(content.removeprefix(BOM_UTF8).decode(errors="replace"))
     except (ValueError, RecursionError) as error:
         raise Malformed(str(error)) from None
     return as_shape(value, shape)

@@ -23,7 +23,7 @@ from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.infra import jobs, pubsub
 from graphs.infra.database import in_shared_commit
-from graphs.infra.prepared import Prepared
+from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
 
 RUNS_PER_USER = 1_000
@@ -104,7 +104,7 @@ def accept(door: Door, message: Submission) -> Submitted:
             attempt=1 if jobs.is_local() else 0,  # a local run is this process's from the start, with no claim to make
         )
         run.opens_conversation = conversation is None
-        run.save(force_insert=True)
+        insert(run)
         enqueue_run(run.pk, Claim(run, plan))
         if door.origin.keeps_history:
             topic = pubsub.conversation_topic(message.conversation)
@@ -123,7 +123,7 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     if known:
         conversation.save(update_fields=["title", "used_at"])
     else:
-        conversation.save(force_insert=True)
+        insert(conversation)
     return conversation
 
 

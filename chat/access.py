@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
-from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from chat import origins
@@ -38,11 +36,6 @@ class Door:
         return Run.objects.filter(
             conversation__way=self.origin.way, conversation__graph=self.graph, conversation__user=self.user
         ).select_related("conversation")
-
-    def run(self, run_id: UUID) -> Run:
-        if not (run := self.runs().filter(pk=run_id).first()):
-            raise Http404
-        return run
 
 
 def draft_door(user: User, graph_id: object) -> Door:

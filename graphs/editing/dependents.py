@@ -2,7 +2,7 @@
 
 from graphs import models
 from graphs.editing.changes import SETTING, Change, Records
-from graphs.editing.drafts import frozen_draft
+from graphs.editing.drafts import draft_at
 from graphs.engine.plan import Plan
 from graphs.engine.settings import Reference
 from graphs.nodes import references
@@ -50,9 +50,7 @@ def renaming(records: Records, plan: Plan, kind: str, old: str, new: str) -> lis
 
 
 def published_plans(publication: models.Publication) -> list[Plan]:
-    """Of the graph, and of the graphs that it calls."""
-    versions = models.Version.objects.filter(pk__in=[publication.version_id, *publication.called.values()])
-    return [frozen_draft(graph, version).plan for graph, version in versions.values_list("graph", "pk")]
+    return [draft_at(version).plan for version in publication.versions()]
 
 
 def _publication_names(publication: models.Publication, kind: str, names: set[str]) -> bool:

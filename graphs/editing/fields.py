@@ -52,6 +52,8 @@ def wires_that_follow(draft: Draft, node: PlannedNode, changes: list[Change]) ->
     if not changes:
         return []
     changed = plan_node(node_from(node.id, draft.records.after(changes).nodes[node.id]), CATALOGUE)
+    if (changed.inputs.keys(), changed.outputs.keys()) == (node.inputs.keys(), node.outputs.keys()):
+        return []
     edges = draft.plan.graph.edges
     # A faulty setting gives no ports at all, so the ports that come back when it is mended are not all new.
     named = set(_texts_in([node.stored.settings.get(name) for name in node.faults]))

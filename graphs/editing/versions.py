@@ -39,10 +39,10 @@ def restore(graph: Graph, user: User, revision: int) -> None:
 
 def _with_names_of_today(records: Records, team_id: int, user: User) -> Records:
     """What the graph named back then may have been renamed since."""
-    plan = drafts.Draft(0, records).plan
+    then = drafts.Draft(0, records)  # planned only if anything has been renamed
     taken = access.callable_graphs(team_id, user).values("name")
     for former in FormerName.objects.filter(team=team_id).exclude(kind="graph", name__in=taken):
-        records = records.after(dependents.renaming(records, plan, former.kind, former.name, former.now))
+        records = records.after(dependents.renaming(records, then.plan, former.kind, former.name, former.now))
     return records
 
 
@@ -69,9 +69,8 @@ def publish(graph: Graph, user: User) -> None:
 
 def changed_since(published: Publication, user: User) -> list[Graph]:
     """Of the published graph and those that it calls, the ones that now differ. Following a rename is no difference."""
-    frozen = Version.objects.filter(pk__in=[published.version_id, *published.called.values()]).defer("document")
     changed = []
-    for version in frozen.select_related("graph").order_by("graph__name"):
+    for version in published.versions().select_related("graph").order_by("graph__name"):
         graph = version.graph
         then = _with_names_of_today(drafts.draft_at(version).records, graph.team_id, user)
         if graph.deleted_at or worth_telling(then.changes_to(drafts.draft_of(graph).records)):

@@ -338,12 +338,13 @@ class Step:
             await called.execute(prefix, action.order)
             failed = False
         finally:
-            sources = [part.source for part in called.delivery.answer_parts()]
+            answer = called.delivery.answer_parts()
+            sources = [part.source for part in answer]
             if stream_to:
                 self._pass_on(sources)
             else:
                 owner._consult(sources, failed)
-        return joined(called.delivery.answer_parts())
+        return joined(answer)
 
     def _consult(self, sources: list[str], failed: bool) -> None:
         self._derivation.consulted += sources

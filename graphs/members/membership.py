@@ -66,7 +66,7 @@ def delete_team(team: Team) -> None:
     if team.home_of_id:
         raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
     for member in team.memberships.all():
-        for graph, _heir in private_graphs(member):
+        for graph in _private_of(member):
             move_graph(graph, own_team(member.user))
     end_team(team)
 
@@ -108,8 +108,11 @@ def _step_down(member: Membership) -> None:
 
 def private_graphs(member: Membership) -> list[tuple[Graph, User | None]]:
     """Each with the member who would get it, if one has worked on it."""
-    graphs = Graph.objects.filter(team=member.team_id, author=member.user_id, shared=False).order_by("name")
-    return [(graph, heir_of(graph)) for graph in graphs]
+    return [(graph, heir_of(graph)) for graph in _private_of(member)]
+
+
+def _private_of(member: Membership) -> QuerySet[Graph]:
+    return Graph.objects.filter(team=member.team_id, author=member.user_id, shared=False).order_by("name")
 
 
 def _take_private_graphs_home(member: Membership) -> None:

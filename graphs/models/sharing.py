@@ -56,6 +56,10 @@ class Publication(models.Model):
     per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
     per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
 
+    def versions(self) -> models.QuerySet[Version]:
+        """Of the graph, and of the graphs that it calls."""
+        return Version.objects.filter(pk__in=[self.version_id, *self.called.values()]).defer("document")
+
 
 class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")

@@ -29,6 +29,10 @@ class _Deaf:
     reasoning = text
 
 
+def _quietly(*told: Any, **more: Any) -> None:
+    pass
+
+
 async def try_out(connection: Connection) -> Verdict:
     connection = replace(connection, idle_seconds=min(connection.idle_seconds, SECONDS))
     verdict = Verdict()
@@ -61,18 +65,15 @@ async def _address_with_version(connection: Connection) -> str:
 
 
 async def _make_a_tiny_call(connection: Connection, listed: list[str]) -> None:
-    def quietly(*told: Any, **more: Any) -> None:
-        pass
-
     model = connection.model or client.cheapest_for_chat(listed) or next(iter(listed), "")
     if "embed" in model.lower():
-        await client.embed(connection, model, ["Test"], quietly)
+        await client.embed(connection, model, ["Test"], _quietly)
     elif "rerank" in model.lower():
-        await client.rerank(connection, model, "Test", ["Test"], quietly)
+        await client.rerank(connection, model, "Test", ["Test"], _quietly)
     else:
         request = ChatRequest(model, [{"role": "user", "content": "Say OK."}], max_tokens=TOKENS)
         try:
-            await client.chat(connection, request, _Deaf(), quietly, quietly)
+            await client.chat(connection, request, _Deaf(), _quietly, _quietly)
         except api.Refusal as refusal:
             if refusal.status not in api.WRONG_MODEL or not await _embeds(connection, model):
                 raise
@@ -81,7 +82,7 @@ async def _make_a_tiny_call(connection: Connection, listed: list[str]) -> None:
 async def _embeds(connection: Connection, model: str) -> bool:
     """An embedding model's name need not say what it is."""
     try:
-        await client.embed(connection, model, ["Test"], lambda text, progress=None: None)
+        await client.embed(connection, model, ["Test"], _quietly)
     except Failure:
         return False
     return True

@@ -1,5 +1,10 @@
 FROM python:3.12-slim
 
+# llama.cpp, which runs the built-in model, needs OpenMP.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends libgomp1 \
+    && rm -rf /var/lib/apt/lists/*
+
 COPY . /source
 RUN pip install --no-cache-dir uv \
     && uv pip install --system --no-cache --compile-bytecode --constraints /source/requirements.lock /source \

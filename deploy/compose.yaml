@@ -7,11 +7,13 @@ x-provod: &provod
   restart: unless-stopped
   stop_grace_period: 30s
   environment:
-    DATABASE_URL: postgres://provod:${POSTGRES_PASSWORD:?}@postgres/provod
+    DATABASE_URL: postgres://provod@postgres/provod
+    PGPASSWORD: ${POSTGRES_PASSWORD:?} # apart from the URL, so that it may hold any character
     REDIS_URL: redis://redis
     PROVOD_SECRET_KEY: ${PROVOD_SECRET_KEY:?}
     PROVOD_URL: ${PROVOD_URL:-}
     PROVOD_MODEL: ${PROVOD_MODEL:-}
+    PROVOD_PROTOCOL: ${PROVOD_PROTOCOL:-}
     OPENAI_BASE_URL: ${OPENAI_BASE_URL:-}
     OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   volumes:
@@ -21,11 +23,13 @@ x-provod: &provod
     redis: { condition: service_started }
 
 services:
-  web:
+  web: &web
     <<: *provod
     command: serve --host 0.0.0.0 --no-worker
-    ports: ["127.0.0.1:8000-8001:8000"]
-    deploy: { replicas: 2 }
+    ports: ["127.0.0.1:8000:8000"]
+  web-2:
+    <<: *web
+    ports: ["127.0.0.1:8001:8000"]
   worker:
     <<: *provod
     command: worker

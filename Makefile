@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 NEED_NO_DATABASE := engine nodes providers rendering operating/test_installs.py
 
-.PHONY: run test test-all lint install lock bench messages docs
+.PHONY: run test test-all test-live lint install lock bench messages docs
 
 run: $(INSTALLED)
 	$(BIN)/provod serve $(ARGS)
@@ -17,6 +17,10 @@ test: $(INSTALLED)
 test-all: test
 	$(PYTEST) -m slow
 	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NEED_NO_DATABASE))
+
+# With real providers, for each key that is in the environment.
+test-live: $(INSTALLED)
+	$(BIN)/python -m tests.support.live
 
 lint: $(INSTALLED) node_modules/.installed
 	$(BIN)/ruff check .

@@ -67,7 +67,11 @@ class TeamServices:
         self._plans: dict[str, Plan] = {}  # a called graph stays as it was first called
 
     async def connection(self, name: str) -> Connection:
-        return server_connection(name) or await in_database(model_connection, self.team_id, name)
+        connection = server_connection(name)
+        # Which built-in model answers is stored, but a file that runs for no team has no database to ask.
+        if connection and not (connection.is_builtin and self.team_id):
+            return connection
+        return await in_database(model_connection, self.team_id, name)
 
     async def http_service(self, name: str) -> HttpService:
         return await in_database(lambda: self._row("service", name).for_requests())

@@ -12,6 +12,7 @@ from django.conf import settings
 from chat.runs import following
 from chat.runs.execution import executions
 from chat.runs.job import EXECUTE_RUN
+from graphs.builtin_choice import FETCH_MODEL
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.providers.closing import close_all
@@ -19,7 +20,7 @@ from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD)
+JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 

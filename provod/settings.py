@@ -7,6 +7,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from graphs.providers.presets import PROTOCOL_TITLES
 from provod.secret import secret_key
 
 env = environ.Env()
@@ -101,6 +102,8 @@ if REDIS_URL and not CLUSTERED:
     raise ImproperlyConfigured("REDIS_URL is for several processes, which also need PostgreSQL in DATABASE_URL.")
 if CLUSTERED:
     INSTALLED_APPS.append("procrastinate.contrib.django")
+if env.str("PROVOD_PROTOCOL", "").strip() not in ("", *PROTOCOL_TITLES):
+    raise ImproperlyConfigured(f"PROVOD_PROTOCOL must be one of: {', '.join(PROTOCOL_TITLES)}.")
 TRACE_DAYS = env.int("PROVOD_TRACE_DAYS", 0)
 DRAIN_SECONDS = env.float("PROVOD_DRAIN_SECONDS", 25)
 TAKEOVER_SECONDS = env.float("PROVOD_TAKEOVER_SECONDS", 15)

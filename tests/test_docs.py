@@ -10,7 +10,7 @@ from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
 from graphs.knowledge import ingest
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support import agent, isolation, sandbox, skillfile
+from graphs.nodes.support import agent, isolation, sandbox, skill_archive, skillfile
 from graphs.providers import outbound
 from provod.management.files import Conversation
 from tests.support import reference
@@ -42,6 +42,12 @@ LIMITS = {
     "A graph": [f"{limits.NODES:,} nodes", f"{limits.WIRES:,} wires"],
     "A setting": [f"{limits.SETTING_CHARS:,} characters"],
     "A SKILL.md": [megabytes(skillfile.FILE_BYTES)],
+    "A skill as a zip": [
+        megabytes(skill_archive.ARCHIVE_BYTES),
+        f"{megabytes(skill_archive.UNPACKED_BYTES)} unpacked",
+        f"{skill_archive.FILES:,} files",
+        f"{limits.FILES_CHARS:,} characters",
+    ],
     "A knowledge file": [
         megabytes(ingest.FILE_BYTES),
         f"{megabytes(extract.UNPACKED_BYTES)} unpacked",

@@ -113,7 +113,7 @@ def _apply(step: TracedStep, event: Event) -> None:
     elif event["event"] == "node_skipped":
         step.state = "skipped"
         step.remarks.append(event["reason"])
-    elif event["event"] == "note":
+    elif event["event"] == "note" and event["text"] not in step.remarks:
         step.remarks.append(event["text"])
     elif event["event"] == "model_call":
         step.model_calls.append(event)

@@ -88,6 +88,7 @@ class ModelCall(OfStep):
     # These are missing from the journals of 0.1.0.
     written: NotRequired[dict[str, str]]  # by port: the reply, the reasoning, and what tags caught
     cut: NotRequired[bool]  # it failed or was stopped, so its tokens are not known
+    at_limit: NotRequired[bool]  # it stopped at a limit of tokens
     within: NotRequired[str]  # the tool call in which a sub-agent made it
 
 

@@ -27,12 +27,13 @@ class Setting:
     required: bool = False
     verify: Callable[[Value], object] | None = None  # a further check, which raises Failure
     widget: ClassVar[str]
+    longest: ClassVar[int] = limits.SETTING_CHARS
 
     def clean(self, stored: Value) -> Value:
         """The value that the node works with. Raises Failure."""
         value = self.default if stored is None else stored
-        if len(as_text(value)) > limits.SETTING_CHARS:
-            raise Failure(_("It is longer than the limit of %(limit)s characters.", limit=limits.SETTING_CHARS))
+        if len(as_text(value)) > self.longest:
+            raise Failure(_("It is longer than the limit of %(limit)s characters.", limit=self.longest))
         if self.required and value in (None, "", []):
             raise Failure(_("It must be filled in."))
         if value is not None:
@@ -219,6 +220,22 @@ class Rows(Setting):
         if isinstance(stored, dict):
             return [{self.columns[0].name: name, self.columns[1].name: value} for name, value in stored.items()]
         return stored
+
+
+@dataclass(frozen=True)
+class Files(Setting):
+    """Texts by their paths. They are uploaded, not typed. Null stands for a file that was not text."""
+
+    default: Value = field(default_factory=dict)
+    widget = "files"
+    longest = limits.FILES_CHARS
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, dict) or not all(isinstance(text, str | None) for text in value.values()):
+            raise Failure(_("It must be an object of paths and texts."))
+
+    def to_form(self, stored: Value) -> Value:
+        return stored if isinstance(stored, dict) else {}
 
 
 def check_names(names: list[Value]) -> None:

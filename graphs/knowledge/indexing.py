@@ -95,15 +95,11 @@ class Indexing:
 
     async def _choose_model(self, connection: Connection) -> str:
         """The connection's own, unless that is a chat model, as the server's default always is."""
-        from graphs.providers import api, client
+        from graphs.providers import client
 
-        if connection.model and connection.name != DEFAULT:
-            try:
-                await client.embed(connection, connection.model, ["Test"], self._waiting)
-                return connection.model
-            except api.Refusal as refusal:
-                if refusal.status not in api.WRONG_MODEL:
-                    raise
+        may_be_its_own = connection.model and connection.name != DEFAULT and not connection.is_builtin
+        if may_be_its_own and await client.can_embed(connection, connection.model, self._waiting):
+            return connection.model
         return await client.embedding_model(connection, "")
 
     @transaction.atomic

@@ -1,3 +1,4 @@
+from graphs.models.builtin import BuiltinChoice
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
@@ -10,6 +11,7 @@ Role = MemberRole  # its name in 0.1.0, which scripts may use
 __all__ = [
     "AllowedNetwork",
     "ApiToken",
+    "BuiltinChoice",
     "Connection",
     "Document",
     "Edge",

@@ -1,18 +1,21 @@
 import json
 import shlex
+from dataclasses import replace
 
 from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from graphs.engine.phrases import Failure
-from graphs.models.fields import unseal
+from graphs.models.builtin import chosen_chat_model
+from graphs.models.fields import ExactJson, unseal
 from graphs.models.names import row_named
 from graphs.models.teams import Team
 from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, StdioServer
 from graphs.providers import connection as providers
 from graphs.providers.addresses import ANYWHERE, Reach
+from graphs.providers.presets import PROVIDERS
 
 
 class AllowedNetwork(models.Model):
@@ -39,6 +42,9 @@ class Connection(models.Model):
     header = models.CharField(_("Header"), max_length=80, default="Authorization")
     model = models.CharField(_("Default model"), max_length=200, blank=True)
     timeout = models.PositiveIntegerField(_("Timeout, seconds"), default=120)
+    protocol = models.CharField(_("Protocol"), max_length=20, blank=True)  # empty: the provider's usual one
+    sealed_headers = models.TextField(blank=True)
+    body_fields = ExactJson(default=dict, blank=True)
     trusted = models.BooleanField(default=False)  # the server's administrator gave its address
 
     class Meta:
@@ -47,17 +53,28 @@ class Connection(models.Model):
 
     @property
     def provider_title(self) -> object:
-        return _("HTTP service") if self.provider == self.HTTP else providers.PROVIDERS[self.provider].title
+        return _("HTTP service") if self.provider == self.HTTP else PROVIDERS[self.provider].title
 
     @property
     def kind(self) -> str:
         """Of the settings that can name it."""
         return "service" if self.provider == self.HTTP else "connection"
 
+    def headers(self) -> dict[str, str]:
+        return json.loads(unseal(self.sealed_headers, self.name) or "{}")
+
     def for_models(self) -> providers.Connection:
-        key = unseal(self.sealed_key, self.name)
         return providers.Connection(
-            self.name, self.provider, self.base_url, key, self.model, self._reach(), self.timeout
+            self.name,
+            self.provider,
+            self.base_url,
+            key=unseal(self.sealed_key, self.name),
+            model=self.model,
+            reach=self._reach(),
+            idle_seconds=self.timeout,
+            protocol=self.protocol,
+            headers=tuple(self.headers().items()),
+            body_fields=self.body_fields,
         )
 
     def for_requests(self) -> HttpService:
@@ -84,7 +101,7 @@ class LocalMcpServer(models.Model):
 def model_connection(team_id: int | None, name: str) -> providers.Connection:
     """The server's connection of this name, or else the team's. Raises Failure."""
     if connection := providers.server_connection(name):
-        return connection
+        return replace(connection, model=chosen_chat_model()) if connection.is_builtin else connection
     providers_of_team = Connection.objects.filter(team=team_id).exclude(provider=Connection.HTTP)
     if not (stored := row_named(providers_of_team, team_id, "connection", name)):
         raise Failure(references.unknown("connection", name))

@@ -25,9 +25,7 @@ async def run(step: Step) -> Outputs:
     prompt = Prompt(system_prompt(step), [{"role": "user", "content": as_text(step.input)}])
     memory: Memory | None = await step.pull("memory")
     if memory:
-        prompt.earlier = memory.turns
-        if memory.summary:
-            prompt.system = f"{prompt.system}\n\nSummary of the conversation so far:\n{memory.summary}".strip()
+        prompt.earlier, prompt.additions = memory.turns, memory.instructions
     try:
         reply = await work(step, prompt, streams=True)
     except (Exception, asyncio.CancelledError):

@@ -5,7 +5,8 @@ from graphs.nodes.support.memory import MEMORY_PORT, Memory, turns_in
 
 
 async def resolve(step: Step) -> Memory:
-    return Memory(step, turns_in(await step.recall()))
+    records = await step.recall()
+    return Memory(step, records, turns_in(records))
 
 
 NODE = NodeType(

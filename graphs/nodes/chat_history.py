@@ -9,7 +9,11 @@ from graphs.engine.wires import V
 
 async def read(step: Step) -> Value:
     history, limit = await step.run.past.history(), step.settings["limit"]
-    return history if limit is None else history[max(0, len(history) - limit) :]
+    if limit is None:
+        return history
+    start = max(0, len(history) - limit)
+    instructions = [message for message in history[:start] if message["role"] == "system"]  # an API caller's
+    return instructions + history[start:]
 
 
 NODE = NodeType(

@@ -18,20 +18,27 @@ from graphs.nodes.support.model import (
 from graphs.providers.messages import Message
 
 
-def earlier_turns(history: Value) -> list[list[Message]]:
+def read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
+    """Its turns, and apart from them its system messages."""
     turns: list[list[Message]] = []
+    instructions = []
     for message in history if isinstance(history, list) else [history] if history else []:
         if not (isinstance(message, dict) and message.get("role") in ("user", "assistant", "system")):
             raise Failure(_("The port “history” takes a list of messages, each with a role and content."))
+        content = as_text(message.get("content"))
+        if message["role"] == "system":
+            instructions.append(content)
+            continue
         if message["role"] == "user" or not turns:
             turns.append([])
-        turns[-1].append({"role": message["role"], "content": as_text(message.get("content"))})
-    return turns
+        turns[-1].append({"role": message["role"], "content": content})
+    return turns, instructions
 
 
 async def run(step: Step) -> Outputs:
     question = [{"role": "user", "content": as_text(step.input)}]
-    prompt = Prompt(system_prompt(step), question, earlier_turns(step.inputs.get("history")))
+    earlier, instructions = read_history(step.inputs.get("history"))
+    prompt = Prompt(system_prompt(step), question, earlier, additions=instructions)
     said = await ask(step, await step.pull("llm"), prompt, streams=True)
     return {"output": said.text}
 

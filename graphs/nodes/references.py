@@ -8,9 +8,6 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Reference
-from graphs.engine.wires import WireType
-from graphs.providers import builtin
-from graphs.providers.connection import DEFAULT, server_connection
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ def references(plan: Plan) -> Iterator[tuple[PlannedNode, Reference, str]]:
 
 
 def check(plan: Plan, directory: Directory) -> list[Problem]:
-    problems = [problem for node in plan.nodes.values() for problem in _tools_for_the_starter(node)]
+    problems = []
     for node, setting, name in references(plan):
         if setting.to == "graph":
             known = directory.plan_named(name) is not None
@@ -73,15 +70,3 @@ def _circle_from(start: str, directory: Directory) -> list[str]:
         elif name not in cleared:
             path[name] = callees(name)
     return []
-
-
-def _tools_for_the_starter(node: PlannedNode) -> Iterator[Problem]:
-    links = {wire.type: wire.source for wire in reversed(node.wires_in) if wire.is_link}
-    if WireType.LINK_EXTENSION in links and (model := links.get(WireType.LINK_LLM)):
-        connection = server_connection(model.settings["connection"] or DEFAULT)
-        if connection and connection.is_builtin and builtin.is_starter():
-            sentence = _(
-                "“%(node)s” has tools, but the built-in starter model does not call tools. Choose another connection.",
-                node=node.name,
-            )
-            yield Problem("warning", "no_tool_calls", sentence, node=model.id, field="connection")

@@ -1,14 +1,14 @@
-import re
-
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Json
 from graphs.engine.step import Step
-from graphs.engine.values import Value, as_text, parse_json
+from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
+from graphs.nodes.support import json_in_text
 from graphs.nodes.support.isolation import Rejected, isolated
 from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, SYSTEM, Prompt, ask, system_prompt
+from graphs.providers.schemas import without_nullable
 
 REPAIRS = 2
 
@@ -31,10 +31,13 @@ def verify(schema: Value) -> None:
 
 async def read_reply(text: str, schema: dict[str, Value]) -> tuple[Value, list[str]]:
     """The reply's value, and what is wrong with it."""
-    fenced = re.search(r"```(?:json)?(.*)```", text, re.DOTALL)
     try:
-        value = parse_json(fenced[1] if fenced and not text.startswith(("{", "[", '"')) else text)
-        return value, await isolated("schema_faults", schema, value)
+        judged = []
+        for value in json_in_text.candidates(text):
+            judged.append((value, await isolated("schema_faults", schema, value)))
+            if not judged[-1][1]:
+                return judged[-1]
+        return judged[0]
     except ValueError as error:
         return None, [f"not JSON ({error})"]
     except Rejected as error:
@@ -42,12 +45,12 @@ async def read_reply(text: str, schema: dict[str, Value]) -> tuple[Value, list[s
 
 
 async def run(step: Step) -> Outputs:
-    from graphs.providers.api import Refusal
+    from graphs.providers.refusals import Refusal
 
-    model, schema = await step.pull("llm"), step.settings["schema"]
+    model, schema = await step.pull("llm"), without_nullable(step.settings["schema"])
     system = f"{system_prompt(step)}\n\nReply with JSON alone, valid against this schema:\n{as_text(schema)}"
     prompt = Prompt(system.strip(), [{"role": "user", "content": as_text(step.input)}])
-    native = schema
+    native: Value = schema
     for _attempt in range(1 + REPAIRS):
         try:
             said = await ask(step, model, prompt, schema=native)
@@ -60,6 +63,8 @@ async def run(step: Step) -> Outputs:
         value, faults = await read_reply(said.text, schema)
         if not faults:
             return {"output": value}
+        if said.reply.out_of_tokens:
+            raise Failure(_("The model used up its tokens before its JSON was whole. Raise “Max tokens”."))
         complaint = f"That is not valid: {'; '.join(faults)}. Reply with the corrected JSON alone."
         prompt.current += [{"role": "assistant", "content": said.text}, {"role": "user", "content": complaint}]
     raise Failure(

@@ -34,7 +34,7 @@ async def resolve(step: Step) -> Memory:
             task = f"Summary so far:\n{summary or '(none)'}\n\nNew messages:\n{news[start : start + CHARS_PER_CALL]}"
             summary = (await ask(step, model, Prompt(INSTRUCTIONS, [{"role": "user", "content": task}]))).text
         step.remember({"summary": summary, "covers": covered}, is_digest=True)
-    return Memory(step, turns[covered:], summary)
+    return Memory(step, records, turns[covered:], summary)
 
 
 NODE = NodeType(

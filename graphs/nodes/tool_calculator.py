@@ -11,6 +11,7 @@ from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool, one_strin
 
 EXPRESSION_CHARS = 500
 RESULT_BITS = 4_000
+SAMPLES = ("64 - 9 / 3", "What is the total of 250 and 75?")
 
 
 def power(base: float, exponent: float) -> float:
@@ -69,7 +70,7 @@ async def calculate(arguments: Arguments) -> str:
 
 async def resolve(step: Step) -> list[Tool]:
     parameters = one_string("expression", f"Such as (2 + 3) * 4 ^ 2. Functions: {', '.join(FUNCTIONS)}.")
-    return [Tool("calculator", "Calculates an arithmetic expression.", parameters, calculate)]
+    return [Tool("calculator", "Calculates an arithmetic expression.", parameters, calculate, samples=SAMPLES)]
 
 
 NODE = NodeType(

@@ -8,6 +8,8 @@ from graphs.engine.step import Step
 from graphs.engine.values import as_text
 from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool, one_string
 
+SAMPLES = ("What is the hour now?", "Which date is it today?")
+
 
 def zone_named(name: str) -> ZoneInfo:
     try:
@@ -23,7 +25,7 @@ async def resolve(step: Step) -> list[Tool]:
         return f"{moment:%A}, {moment.isoformat(timespec='seconds')} ({zone})"
 
     parameters = one_string("timezone", f"An IANA name. Default: {step.settings['timezone']}.", required=False)
-    return [Tool("datetime", "Tells the current date and time.", parameters, now)]
+    return [Tool("datetime", "Tells the current date and time.", parameters, now, samples=SAMPLES)]
 
 
 NODE = NodeType(

@@ -5,8 +5,11 @@ from graphs.nodes.support.memory import MEMORY_PORT, TURNS, Memory, turns_in
 
 
 async def resolve(step: Step) -> Memory:
-    turns = turns_in(await step.recall())
-    return Memory(step, turns[max(0, len(turns) - step.settings["turns"]) :])
+    records = await step.recall()
+    turns = turns_in(records)
+    if left_out := max(0, len(turns) - step.settings["turns"]):
+        step.note(_("Earlier turns that lie outside the memory's window: %(count)s.", count=left_out))
+    return Memory(step, records, turns[left_out:])
 
 
 NODE = NodeType(

@@ -1,23 +1,20 @@
-"""Calls to a provider's HTTP API: credentials, server-sent events, refusals and retries."""
+"""Calls to a provider's HTTP API: credentials, server-sent events and retries."""
 
 import asyncio
 import json
 import logging
-import re
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
-from urllib.parse import unquote, urlsplit
 
-from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import Malformed, as_shape
-from graphs.providers import outbound
+from graphs.providers import outbound, refusals
 from graphs.providers.connection import Connection
-from graphs.providers.masking import mask
 from graphs.providers.messages import Listener, Progress
+from graphs.providers.presets import COMPATIBLE, MESSAGES, PROVIDERS
+from graphs.providers.refusals import Refusal
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
@@ -26,55 +23,40 @@ logger = logging.getLogger(__name__)
 
 PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 LONGEST_PAUSE = 60
-WRONG_MODEL = (400, 403, 404, 422, 501)  # how servers say that a model cannot do what was asked
+ANTHROPIC_VERSION = "2023-06-01"  # under the next, no model takes a temperature
 STREAM_BYTES = 200_000_000
 UNHURRIED_STREAMS = 10
 GATHERING_PER_STREAM = 0.002  # seconds
 LONGEST_GATHERING = 0.25
 
-_TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count|maximum.*tokens.*input", re.I
-)
 Result = TypeVar("Result")
 
 _open_calls = 0
 
 
-class Refusal(Failure):
-    def __init__(self, sentence: Phrase, status: int, retry_after: float | None = None) -> None:
-        super().__init__(sentence)
-        self.status = status
-        self.retry_after = retry_after
-
-
-class ContextOverflow(Failure):
-    """The request is longer than the model can read."""
-
-
 @asynccontextmanager
-async def call(connection: Connection, path: str, body: dict[str, Any] | None) -> AsyncIterator["ClientResponse"]:
+async def call(
+    connection: Connection, path: str, body: dict[str, Any] | None, headers: dict[str, str] | None = None
+) -> AsyncIterator["ClientResponse"]:
     """Inside it, an answer that `read` finds malformed becomes a sentence."""
     global _open_calls
     async with outbound.request(
         "GET" if body is None else "POST",
-        connection.base_url + path,
+        connection.url_of(path),
         connection.reach,
-        headers=_headers(connection),
+        headers=_headers(connection, headers or {}),
         body=None if body is None else json.dumps(body).encode(),
         idle_seconds=connection.idle_seconds,
     ) as response:
         if response.status >= 400:
-            raise refusal(connection, await _error_of(response), response.status, _retry_after(response))
+            error = refusals.error_in(await outbound.read(response), response.content_type, response.reason or "")
+            raise refusals.refusal(connection, error, response.status, response.headers)
         _open_calls += 1
         try:
             yield response
         except Malformed as error:
             logger.debug("A malformed answer from %s: %s", connection.name, error)
-            sentence = _(
-                "The connection “%(name)s” answered in a form that is not understood. Check its address.",
-                name=connection.name,
-            )
-            raise Failure(sentence) from error
+            raise not_understood(connection) from error
         finally:
             _open_calls -= 1
 
@@ -126,25 +108,11 @@ def cut_off(connection: Connection) -> Failure:
     return outbound.Unreachable(_("The connection “%(name)s” dropped before the answer ended.", name=connection.name))
 
 
-def refusal(connection: Connection, error: Any, status: int, retry_after: float | None = None) -> Failure:
-    said = str(error.get("message") or error) if isinstance(error, dict) else str(error)
-    password = urlsplit(connection.base_url).password or ""
-    for secret in filter(None, (connection.key, password, unquote(password))):
-        said = mask(secret, said, is_error=True)
-    words = {"name": connection.name, "status": status, "said": " ".join(said.split())[:400].rstrip(".") or "–"}
-    if status in (400, 413, 422, 500) and _TOO_LONG.search(str(error)):
-        return ContextOverflow(_("The request is longer than the model can read: %(said)s.", **words))
-    if status in (401, 403):
-        sentence = _("The connection “%(name)s” refused its key (%(status)s): %(said)s.", **words)
-    elif status == 404:
-        sentence = _(
-            "The connection “%(name)s” answered 404: %(said)s. Check its address, and the model's name.", **words
-        )
-    elif status == 429:
-        sentence = _("The connection “%(name)s” is over its rate limit or quota: %(said)s.", **words)
-    else:
-        sentence = _("The connection “%(name)s” answered with an error (%(status)s): %(said)s.", **words)
-    return Refusal(sentence, status, retry_after)
+def not_understood(connection: Connection) -> Failure:
+    name = connection.name
+    return Failure(
+        _("The connection “%(name)s” answered in a form that is not understood. Check its address.", name=name)
+    )
 
 
 async def with_retries(
@@ -166,28 +134,19 @@ async def with_retries(
     return await attempt()
 
 
-def _headers(connection: Connection) -> dict[str, str]:
-    headers = {"Content-Type": "application/json"}
-    if connection.provider == "anthropic":
-        return headers | {"x-api-key": connection.key, "anthropic-version": "2023-06-01"}
+def _headers(connection: Connection, of_request: dict[str, str]) -> dict[str, str]:
+    headers = {"Content-Type": "application/json", **of_request}
+    key_header = PROVIDERS.get(connection.provider, PROVIDERS[COMPATIBLE]).key_header
+    if connection.key:
+        headers[key_header] = f"Bearer {connection.key}" if key_header == "Authorization" else connection.key
+    if connection.accepts("").protocol == MESSAGES:
+        headers["anthropic-version"] = ANTHROPIC_VERSION
+        if connection.key:
+            headers["x-api-key"] = connection.key
     if connection.is_builtin:
         headers["Connection"] = "close"  # llama.cpp drops a kept-alive connection after a stream
-    return headers | ({"Authorization": f"Bearer {connection.key}"} if connection.key else {})
-
-
-async def _error_of(response: "ClientResponse") -> Any:
-    try:
-        body = json.loads(await outbound.read(response))
-    except ValueError:
-        return response.reason
-    body = body[0] if isinstance(body, list) and body else body  # Gemini wraps its error in a list
-    return body.get("error") or body.get("detail") or body if isinstance(body, dict) else body
-
-
-def _retry_after(response: "ClientResponse") -> float | None:
-    header = response.headers.get("Retry-After", "")
-    with suppress(ValueError):
-        return max(0.0, float(header))
-    with suppress(ValueError, TypeError):
-        return max(0.0, (parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
-    return None
+    for name, value in connection.headers:
+        ours = next((each for each in headers if each.lower() == name.lower()), name)
+        is_a_list = ours == "anthropic-beta" and ours in headers
+        headers[ours] = f"{headers[ours]},{value}" if is_a_list else value
+    return headers

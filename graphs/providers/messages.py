@@ -1,13 +1,21 @@
 """What goes to a chat model and what comes back, whichever protocol carries it."""
 
+import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from graphs.engine.phrases import Phrase
 from graphs.engine.values import parse_json
 
 # A message has OpenAI's shape. Under "opaque" an assistant's may hold, by provider, what must go back unchanged.
 Message = dict[str, Any]
+
+
+def tool_call(call_id: object, name: str, arguments: str) -> dict[str, Any]:
+    """Some servers give a call no id, and some want no id twice in a conversation."""
+    function = {"name": name, "arguments": arguments or "{}"}
+    return {"id": call_id or f"call_{secrets.token_hex(6)}", "type": "function", "function": function}
 
 
 def arguments_of(call: dict[str, Any]) -> dict[str, Any]:
@@ -19,22 +27,51 @@ def arguments_of(call: dict[str, Any]) -> dict[str, Any]:
     return arguments if isinstance(arguments, dict) else {}
 
 
+def readable_arguments(call: dict[str, Any]) -> str:
+    """Servers refuse a conversation that holds broken arguments, and memory would bring them back in every turn."""
+    return call["function"]["arguments"] if arguments_of(call) else "{}"
+
+
 @dataclass(frozen=True)
 class ToolSpec:
     name: str
     description: str
     parameters: dict[str, Any]
+    samples: tuple[str, ...] = ()  # messages that call for it, from which a very small model learns
 
 
 @dataclass(frozen=True)
 class ChatRequest:
     model: str
-    messages: list[Message]
+    messages: list[Message]  # if there is a system message, it is the first and the only one
     tools: tuple[ToolSpec, ...] = ()
     schema: dict[str, Any] | None = None
     temperature: float | None = None
     max_tokens: int | None = None
     reasoning: str = ""  # the effort, where the model takes one
+
+    @property
+    def system(self) -> str:
+        return self.messages[0]["content"] if self.messages[0]["role"] == "system" else ""
+
+    @property
+    def conversation(self) -> list[Message]:
+        return self.messages[1:] if self.system else self.messages
+
+    @property
+    def will_be_continued(self) -> bool:
+        """Whether a later request is likely to begin as this one does. Writing to a cache costs extra."""
+        return bool(self.tools) or len(self.conversation) > 1
+
+    def with_freshness(self) -> list[tuple[Message, bool]]:
+        """Each message of the conversation, with whether it belongs to the turn under way.
+
+        Signed reasoning goes back only within its turn. By the next one a window may have slid or a summary changed,
+        and a model that ties its reasoning to all that came before would refuse it.
+        """
+        messages = self.conversation
+        asked = max((place for place, each in enumerate(messages) if each["role"] == "user"), default=0)
+        return [(message, place >= asked) for place, message in enumerate(messages)]
 
 
 @dataclass
@@ -44,6 +81,8 @@ class Reply:
     input_tokens: int = 0
     output_tokens: int = 0
     out_of_tokens: bool = False
+    failure: Phrase | None = None  # it was refused, filtered or broken off
+    cautions: list[Phrase] = field(default_factory=list)  # what a reader must know to judge it
 
 
 class Progress(Protocol):
@@ -56,3 +95,18 @@ class Listener(Protocol):
     def text(self, text: str) -> None: ...
 
     def reasoning(self, text: str) -> None: ...
+
+
+class Watcher(NamedTuple):
+    """Who is told how a call goes."""
+
+    progress: Progress
+    sending: Callable[[dict[str, Any]], None]  # each body
+    note: Callable[[Phrase], None]  # for the trace
+
+
+def _ignore(*told: Any, **more: Any) -> None:
+    pass
+
+
+UNWATCHED = Watcher(_ignore, _ignore, _ignore)

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 from graphs.engine.phrases import Failure
-from graphs.providers import api, client
+from graphs.providers import client, model_list
 from graphs.providers.connection import Connection
-from graphs.providers.messages import ChatRequest
+from graphs.providers.messages import UNWATCHED, ChatRequest
+from graphs.providers.refusals import WRONG_MODEL, Refusal
 
 TOKENS = 16
 SECONDS = 30
@@ -29,22 +29,20 @@ class _Deaf:
     reasoning = text
 
 
-def _quietly(*told: Any, **more: Any) -> None:
-    pass
-
-
 async def try_out(connection: Connection) -> Verdict:
     connection = replace(connection, idle_seconds=min(connection.idle_seconds, SECONDS))
-    verdict = Verdict()
+    verdict, listed = Verdict(), []
     try:
-        verdict.models = sorted(await client.list_models(connection))
+        listed = await model_list.listed(connection)
     except Failure as failure:
         verdict.better_address = await _address_with_version(connection)
         if verdict.better_address or not connection.model:  # with a model named, a server need not list any
             verdict.failure = failure
             return verdict
+    verdict.models = sorted(model.name for model in listed)
     try:
-        await _make_a_tiny_call(connection, verdict.models)
+        model = connection.model or model_list.for_chat(listed) or next(iter(verdict.models), "")
+        await _make_a_tiny_call(connection, model)
     except Failure as failure:
         verdict.failure = failure
     return verdict
@@ -52,37 +50,29 @@ async def try_out(connection: Connection) -> Verdict:
 
 async def _address_with_version(connection: Connection) -> str:
     """The address with `/v1` added, if a provider answers there."""
-    if connection.base_url.endswith("/v1"):
+    if connection.base_url.endswith("/v1") or "?" in connection.base_url:
         return ""
     address = f"{connection.base_url}/v1"
     with suppress(Failure):
         try:
             await client.list_models(replace(connection, base_url=address))
-        except api.Refusal as refusal:
+        except Refusal as refusal:
             return address if refusal.status == 401 else ""
         return address
     return ""
 
 
-async def _make_a_tiny_call(connection: Connection, listed: list[str]) -> None:
-    model = connection.model or client.cheapest_for_chat(listed) or next(iter(listed), "")
+async def _make_a_tiny_call(connection: Connection, model: str) -> None:
     if "embed" in model.lower():
-        await client.embed(connection, model, ["Test"], _quietly)
+        await client.embed(connection, model, ["Test"], UNWATCHED.progress)
     elif "rerank" in model.lower():
-        await client.rerank(connection, model, "Test", ["Test"], _quietly)
+        await client.rerank(connection, model, "Test", ["Test"], UNWATCHED.progress)
     else:
         request = ChatRequest(model, [{"role": "user", "content": "Say OK."}], max_tokens=TOKENS)
         try:
-            await client.chat(connection, request, _Deaf(), _quietly, _quietly)
-        except api.Refusal as refusal:
-            if refusal.status not in api.WRONG_MODEL or not await _embeds(connection, model):
-                raise
-
-
-async def _embeds(connection: Connection, model: str) -> bool:
-    """An embedding model's name need not say what it is."""
-    try:
-        await client.embed(connection, model, ["Test"], _quietly)
-    except Failure:
-        return False
-    return True
+            await client.chat(connection, request, _Deaf(), UNWATCHED, [])
+        except Refusal as refusal:
+            with suppress(Failure):
+                if refusal.status in WRONG_MODEL and await client.can_embed(connection, model, UNWATCHED.progress):
+                    return
+            raise

@@ -15,6 +15,7 @@ from graphs.models import AllowedNetwork, LocalMcpServer, MemberRole
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views import builtin_model
 from graphs.views.forms import LocalMcpServerForm, NetworkForm
 
 _FORMS: dict[str, type[ModelForm]] = {"network": NetworkForm, "server": LocalMcpServerForm, "account": UserCreationForm}
@@ -36,7 +37,7 @@ def page(request: Request) -> HttpResponse:
         "accounts": User.objects.order_by("username"),
         "ownerless": departure.teams_without_an_owner().prefetch_related("memberships__user"),
     }
-    return render(request, "administration/page.html", {"forms": forms, **listed})
+    return render(request, "administration/page.html", {"forms": forms, **listed, **builtin_model.context()})
 
 
 @require_POST

@@ -1,5 +1,6 @@
 """The form of a model provider or an HTTP service."""
 
+import json
 import re
 from contextlib import suppress
 from typing import Any
@@ -12,13 +13,17 @@ from django.utils.translation import gettext_lazy as _
 from graphs.engine.phrases import Failure
 from graphs.models import Connection
 from graphs.models.fields import seal, unseal
-from graphs.providers.connection import BUILTIN, DEFAULT, PROVIDERS
+from graphs.providers.connection import BUILTIN, DEFAULT
+from graphs.providers.presets import CHAT_COMPLETIONS, MESSAGES, PROTOCOL_TITLES, PROVIDERS, RESPONSES, accepted_by
 from graphs.views.forms import NamedInTeam
+from graphs.views.request_fields import LONGEST, BodyFieldsField, HeadersField, SecretTextarea
 
 # Providers' manuals show whole addresses, and people copy those.
-_ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)$")
-# Marks a key as one that this form sealed, so that a stored key cannot be passed off as a typed one.
-_TYPED = "typed\n"
+_ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)(?=$|\?)")
+_PROTOCOL_AT = {"chat/completions": CHAT_COMPLETIONS, "responses": RESPONSES, "messages": MESSAGES}
+_RARE = ("protocol", "headers", "no_headers", "body_fields")
+# Marks a secret as one that this form sealed, so that a stored one cannot be passed off as typed.
+_TYPED = "typed %s\n"
 
 
 class ConnectionForm(NamedInTeam):
@@ -38,10 +43,27 @@ class ConnectionForm(NamedInTeam):
     timeout = forms.IntegerField(
         label=_("Timeout, seconds"), min_value=1, max_value=3600, help_text=_("How long the provider may stay silent.")
     )
+    protocol = forms.ChoiceField(label=_("Protocol"), required=False, choices={"": _("Automatic"), **PROTOCOL_TITLES})
+    headers = HeadersField(
+        label=_("Further headers"),
+        required=False,
+        max_length=LONGEST,
+        widget=SecretTextarea({"rows": 2, "class": "code", "placeholder": "X-Team: support", "spellcheck": "false"}),
+        help_text=_("One on each line. Stored encrypted, and never shown again."),
+    )
+    typed_headers = forms.RegexField(r"^[ -~]*$", required=False, widget=forms.HiddenInput)
+    no_headers = forms.BooleanField(label=_("Remove the stored headers"), required=False)
+    body_fields = BodyFieldsField(
+        label=_("Further fields of the body"),
+        required=False,
+        max_length=LONGEST,
+        widget=forms.Textarea({"rows": 3, "class": "code", "placeholder": '{"top_p": 0.9}', "spellcheck": "false"}),
+        help_text=_("JSON, added to each chat request. Null takes a field out. The team sees these, and so do traces."),
+    )
 
     class Meta:
         model = Connection
-        fields = ["name", "base_url", "key", "no_key", "header", "model", "timeout"]
+        fields = ["name", "base_url", "key", "no_key", "header", "model", "timeout", *_RARE]
         help_texts = {
             "name": _("Graphs refer to it by this name."),
             "header": _("The header that carries the key. In Authorization, a bare token is sent as Bearer."),
@@ -52,18 +74,40 @@ class ConnectionForm(NamedInTeam):
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
-        self._key_to_store = ""
-        is_service = self.instance.provider == Connection.HTTP
-        example = "https://api.example.com" if is_service else "https://api.example.com/v1"
-        self.fields["base_url"].widget.attrs["placeholder"] = example
-        for name in ("model", "timeout") if is_service else ("header",):
-            del self.fields[name]
+        self._to_store: dict[str, str] = {}  # the secrets that were typed, by field
+        if self.instance.provider == Connection.HTTP:
+            self.fields["base_url"].widget.attrs["placeholder"] = "https://api.example.com"
+            for name in ("model", "timeout", "typed_headers", *_RARE):
+                del self.fields[name]
+        else:
+            self._fit_to_provider()
         if self.instance.sealed_key:
             self.fields["key"].widget.attrs["placeholder"] = _("Leave empty to keep the stored key")
         else:
             del self.fields["no_key"]
-        if not self.instance.pk and (provider := PROVIDERS.get(self.instance.provider)):
-            self.initial.update(name=self.instance.provider, base_url=provider.base_url)
+
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in _RARE if name in self.fields]
+
+    @property
+    def shows_rare_fields(self) -> bool:
+        return bool(self.instance.sealed_headers) or any(field.errors or field.value() for field in self.rare_fields)
+
+    def _fit_to_provider(self) -> None:
+        row, provider = self.instance, PROVIDERS[self.instance.provider]
+        del self.fields["header"]
+        self.fields["base_url"].widget.attrs["placeholder"] = provider.example_url
+        if row.provider == "azure":
+            self.fields["model"].help_text = _("The name of your deployment.")
+        if not row.pk:
+            self.initial.update(name=row.provider, base_url=provider.base_url)
+        if not row.sealed_headers:
+            del self.fields["no_headers"]
+            return
+        with suppress(Failure):
+            kept = _("Leave empty to keep: %(names)s") % {"names": ", ".join(row.headers())}
+            self.fields["headers"].widget.attrs["placeholder"] = kept
 
     def clean_base_url(self) -> str:
         from graphs.providers.outbound import parse_url
@@ -73,7 +117,8 @@ class ConnectionForm(NamedInTeam):
             url = parse_url(address)
         except Failure as failure:
             raise forms.ValidationError(str(failure)) from None
-        if url.user or url.password or url.query_string or urlsplit(address).fragment:
+        allowed = set() if self.instance.provider == Connection.HTTP else {"api-version"}  # Azure's older addresses
+        if url.user or url.password or set(url.query) - allowed or urlsplit(address).fragment:
             raise forms.ValidationError(
                 _("Leave passwords and parameters out of the address: it is shown to the team.")
             )
@@ -82,19 +127,40 @@ class ConnectionForm(NamedInTeam):
     def clean_header(self) -> str:
         return forms.RegexField(r"^[A-Za-z0-9_-]+$").clean(self.cleaned_data["header"])
 
+    def clean_protocol(self) -> str:
+        """Left open, it follows from an address that was copied whole."""
+        endpoint = _ENDPOINT.search(self.data.get("base_url", "").strip().rstrip("/"))
+        shown = _PROTOCOL_AT.get(endpoint[1], "") if endpoint else ""
+        automatic = accepted_by(self.instance.provider, self.cleaned_data.get("base_url", ""), "", "").protocol
+        return self.cleaned_data["protocol"] or ("" if shown == automatic else shown)
+
     def clean(self) -> None:
         data, row = self.cleaned_data, self.instance
         moved = "base_url" in data and data["base_url"] not in self._same_addresses()
-        # A header such as Host can choose another site at the same address.
-        redirected = moved or ("header" in data and data["header"] != row.header)
-        self._key_to_store = data.get("key") or ("" if data.get("no_key") else self._key_typed_earlier())
-        if self._key_to_store or data.get("no_key"):
-            row.sealed_key = seal(self._key_to_store)
+        has_new_headers = self._take_headers(moved)
+        # A header, such as a gateway's, can choose another site at the same address.
+        redirected = moved or has_new_headers or ("header" in data and data["header"] != row.header)
+        key = data.get("key") or ("" if data.get("no_key") else self._typed_earlier("key"))
+        if key or data.get("no_key"):
+            self._to_store["key"] = key
+            row.sealed_key = seal(key)
         elif row.sealed_key and redirected and "key" in data:
             # Or anyone who can edit the connection could send its key to a server of their own.
             self.add_error("key", _("The address or the header has changed, so enter the key again."))
         if redirected:
             row.trusted = self.user.is_superuser and (moved or row.trusted)
+
+    def _take_headers(self, moved: bool) -> bool:
+        """Returns whether they were replaced. Like the key, stored ones never follow to another address."""
+        data, row = self.cleaned_data, self.instance
+        typed = json.dumps(data["headers"]) if data.get("headers") else ""
+        typed = typed or ("" if data.get("no_headers") else self._typed_earlier("headers"))
+        if typed or data.get("no_headers"):
+            self._to_store["headers"] = typed
+            row.sealed_headers = seal(typed)
+        elif row.sealed_headers and moved and "headers" in data:
+            self.add_error("headers", _("The address has changed, so enter the headers again."))
+        return "headers" in self._to_store
 
     def _same_addresses(self) -> set[str]:
         """The stored address, and the corrections of it that Provod itself makes or offers."""
@@ -105,12 +171,14 @@ class ConnectionForm(NamedInTeam):
 
     def full_clean(self) -> None:
         super().full_clean()
-        if self.errors and self._key_to_store:
-            self.data = {**dict(self.data.items()), "typed_key": seal(_TYPED + self._key_to_store)}
-            self.fields["key"].widget.attrs["placeholder"] = _("The key that you typed is kept")
+        kept = {"key": _("The key that you typed is kept"), "headers": _("The headers that you typed are kept")}
+        for name, secret in self._to_store.items():
+            if self.errors and secret:
+                self.data = {**dict(self.data.items()), f"typed_{name}": seal(_TYPED % name + secret)}
+                self.fields[name].widget.attrs["placeholder"] = kept[name]
 
-    def _key_typed_earlier(self) -> str:
+    def _typed_earlier(self, name: str) -> str:
         with suppress(Failure):
-            marked = unseal(self.cleaned_data.get("typed_key", ""), "")
-            return marked.removeprefix(_TYPED) if marked.startswith(_TYPED) else ""
+            marked = unseal(self.cleaned_data.get(f"typed_{name}", ""), "")
+            return marked.removeprefix(_TYPED % name) if marked.startswith(_TYPED % name) else ""
         return ""

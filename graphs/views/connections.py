@@ -12,8 +12,10 @@ from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
+from graphs.models.builtin import chosen_chat_model
 from graphs.providers import builtin
-from graphs.providers.connection import DEFAULT, PROVIDERS, server_connection
+from graphs.providers.connection import DEFAULT, server_connection
+from graphs.providers.presets import PROVIDERS
 from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -27,7 +29,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
         "providers": {key: provider.title for key, provider in PROVIDERS.items()}
         | {Connection.HTTP: _("HTTP service")},
         "default": server_connection(DEFAULT),
-        "local_model": builtin.chat_model(),
+        "local_model": builtin.chat_model(chosen_chat_model()),
     }
     return render(request, "connections/list.html", context)
 

@@ -3,29 +3,24 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
 
-from graphs.editing import edits, operations
+from graphs.editing import operations
 from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
 from graphs.editing.fields import editable_fields
 from graphs.editing.fixes import fix_for
-from graphs.engine.phrases import Failure
 from graphs.engine.plan import PlannedNode
-from graphs.engine.settings import Reference, Rows
+from graphs.engine.settings import Files, Reference, Rows
 from graphs.engine.wires import V, WireType
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
-from graphs.nodes.support import skillfile
 from graphs.services import directory_for, names_of
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.canvas import problems_of
 from graphs.views.connections import model_options
-from graphs.views.files import uploaded
 
 # The page on which each kind of named thing is made.
 _MANAGED_AT = {"connection": "connections", "service": "connections", "knowledge": "knowledge_bases"}
@@ -60,30 +55,6 @@ def copy(request: Request, graph_id: UUID) -> HttpResponse:
     return JsonResponse(operations.copy(draft_of(graph), set(request.POST.getlist("node"))))
 
 
-def skill_file(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
-    text = skillfile.write(_skill(access.graph(request.user, graph_id), node_id).settings)
-    headers = {"Content-Disposition": content_disposition_header(True, "SKILL.md")}
-    return HttpResponse(text, "text/markdown; charset=utf-8", headers=headers)
-
-
-@require_POST
-def skill_upload(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    try:
-        settings = skillfile.read(uploaded(request, skillfile.FILE_BYTES))
-        edits.apply(graph, request.user, {"op": "settings", "node": _skill(graph, node_id).id, "settings": settings})
-    except Failure as failure:
-        return HttpResponse(str(failure), "text/plain; charset=utf-8", status=422)
-    return HttpResponse(status=204)
-
-
-def _skill(graph: Graph, node_id: str) -> PlannedNode:
-    node = draft_of(graph).plan.nodes.get(node_id)
-    if node is None or node.stored.type != "skill":
-        raise Http404
-    return node
-
-
 def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[Any, Any]) -> list[dict[str, Any]]:
     fields = []
     for name, (setting, stored) in editable_fields(node).items():
@@ -103,6 +74,8 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
                 "names": list(dict.fromkeys([setting.default, *names, field["value"]])),
                 "managed_at": _MANAGED_AT.get(setting.to),
             }
+        elif isinstance(setting, Files):
+            field["files"] = sorted(field["value"].items())
         elif isinstance(setting, Rows):
             rows = [*field["value"], *setting.to_form([{}])]  # an empty one, to type a new row into
             field["rows"] = [[(column, row[column.name]) for column in setting.columns] for row in rows]

@@ -1,5 +1,8 @@
 """Every kind of setting that a node declares can be set, stays set, can be undone, and is in the file."""
 
+import io
+import zipfile
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,7 +10,12 @@ from graphs.engine import settings
 from graphs.nodes.catalogue import CATALOGUE
 from tests.support.graphs import node
 
-DECLARED = [(key, setting) for key, each in CATALOGUE.items() for setting in each.settings]
+DECLARED = [
+    (key, setting)
+    for key, each in CATALOGUE.items()
+    for setting in each.settings
+    if not isinstance(setting, settings.Files)  # they are uploaded, and have a test of their own
+]
 # The first setting of each kind, and every table, since each has columns of its own.
 CASES = {
     f"{type(setting).__name__} {setting.name if isinstance(setting, settings.Rows) else ''}".strip(): (key, setting)
@@ -118,3 +126,20 @@ def test_a_copy_keeps_a_long_number(user):
     user.press("Control+c", "Control+v")
     expect(user.node("it_2")).to_be_visible()
     assert user.exported()["it_2"]["settings"]["value"] == 12345678901234567890
+
+
+def test_a_skill_is_imported_as_a_zip_loses_a_file_and_is_exported(user):
+    page = user.open_graph("", it=node("skill"))
+    user.select("it")
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        archive.writestr("returns/SKILL.md", "---\nname: returns\ndescription: Returns.\n---\nRead rules.md.")
+        archive.writestr("returns/rules.md", "Two weeks.")
+        archive.writestr("returns/old.md", "One week.")
+    page.set_input_files("[data-inspects] [name=file]", {"name": "a.zip", "mimeType": "", "buffer": packed.getvalue()})
+    files = page.locator("#field-files code")
+    expect(files).to_have_text(["old.md", "rules.md"])
+    page.get_by_role("button", name="Remove: old.md").click()
+    expect(files).to_have_text(["rules.md"])
+    with page.expect_download() as download:
+        page.locator("[data-inspects]").get_by_role("link", name="Export").click()
+    assert zipfile.ZipFile(download.value.path()).namelist() == ["returns/rules.md", "returns/SKILL.md"]

@@ -74,7 +74,6 @@ def test_an_unknown_connection_is_a_warning():
     assert (problem.level, problem.code, problem.node) == ("warning", "unknown_connection", "model")
 
 
-def test_tools_for_the_starter_model_get_a_warning():
+def test_tools_for_the_starter_model_get_no_warning():
     wires = "start.output>agent.input model.llm>agent.llm calc.extension>agent.extensions"
-    problems = check(plan(wires, calc=node("tool_calculator")), Directory(lambda kind, name: True, lambda name: None))
-    assert [(problem.level, problem.code) for problem in problems] == [("warning", "no_tool_calls")]
+    assert check(plan(wires, calc=node("tool_calculator")), Directory(lambda kind, name: True, lambda name: None)) == []

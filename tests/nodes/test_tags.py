@@ -7,11 +7,16 @@ from hypothesis import strategies as st
 from graphs.nodes.support.tags import TagSplitter
 
 PIECES = ["<think>", "</think>", "<plan>", "</plan>", "<p>", "</p>", "<", "</", "<pl", ">", " ", "\n", "a", "я"]
+PIECES += ["[THINK]", "[/THINK]", "[", "`"]
 
 
 def split(tokens):
     ports = {}
-    splitter = TagSplitter(["plan", "p"], lambda port, text: ports.update({port: ports.get(port, "") + text}))
+
+    def write(port, text):
+        ports[port] = ports.get(port, "") + text
+
+    splitter = TagSplitter(["plan", "p"], write, lambda: write("thinking", ports.pop("output", "")))
     for token in tokens:
         splitter.feed(token)
     splitter.finish()
@@ -22,6 +27,12 @@ def split(tokens):
     ("text", "ports"),
     [
         ("<think>hm</think>\n\nYes", {"thinking": "hm", "output": "Yes"}),
+        ("[THINK]hm [1][/THINK]Yes [THINK]", {"thinking": "hm [1]", "output": "Yes [THINK]"}),
+        ("<seed:think>hm</seed:think>Yes", {"thinking": "hm", "output": "Yes"}),
+        ("<|channel>thought\nhm<channel|>Yes", {"thinking": "\nhm", "output": "Yes"}),
+        ("hm\n</think>\n\nYes\n</think>", {"thinking": "hm\n", "output": "Yes\n</think>"}),
+        ("It ends with `</think>` or </think>.", {"output": "It ends with `</think>` or </think>."}),
+        ("So:\n<think>\nhm\n</think>", {"output": "So:\n<think>\nhm\n</think>"}),
         ("a<plan>1</plan>b<plan>2</plan>", {"output": "ab", "catch_plan": "12"}),
         ("<plan>1<p>2</p></plan>", {"catch_plan": "1<p>2</p>"}),
         ("Use <think> tags, 1 < 2 <pla", {"output": "Use <think> tags, 1 < 2 <pla"}),

@@ -3,37 +3,17 @@ import pytest
 from graphs.providers import api
 from graphs.providers.connection import Connection
 from tests.support.graphs import CHAT, node
+from tests.support.hosted.messages import START, block, ending, tool_use, words
 from tests.support.provider import KEY, Refuse, sse
 from tests.support.running import World, run
 
-START = sse({"type": "message_start", "message": {"usage": {"input_tokens": 5, "cache_read_input_tokens": 2}}})
-END = sse({"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": {"output_tokens": 3}}) + sse(
-    {"type": "message_stop"}
-)
+END = ending()
 
 
 @pytest.fixture
 def world(provider, monkeypatch):
     monkeypatch.setattr(api, "PAUSES", (0.001,))
     return World(connections={"default": Connection("Claude", "anthropic", provider.url, KEY, "claude")})
-
-
-def block(index, start, *deltas):
-    events = [
-        {"type": "content_block_start", "content_block": start},
-        *({"type": "content_block_delta", "delta": delta} for delta in deltas),
-        {"type": "content_block_stop"},
-    ]
-    return b"event: ping\n" + sse({"type": "ping"}) + b"".join(sse(event | {"index": index}) for event in events)
-
-
-def words(*tokens):
-    return block(0, {"type": "text", "text": ""}, *({"type": "text_delta", "text": token} for token in tokens))
-
-
-def tool_use(index, *pieces):
-    start = {"type": "tool_use", "id": f"toolu_{index}", "name": "calculator", "input": {}}
-    return block(index, start, *({"type": "input_json_delta", "partial_json": piece} for piece in pieces))
 
 
 async def test_a_reply_streams(provider, world):

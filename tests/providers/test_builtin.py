@@ -11,8 +11,11 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
+from graphs.engine.phrases import Failure
 from graphs.providers import builtin
 from graphs.providers.builtin.supervisor import ModelServer
+from graphs.providers.connection import BUILTIN, Connection
+from graphs.providers.messages import UNWATCHED
 from tests.support.graphs import CHAT, node
 from tests.support.running import constant, run
 from tests.support.server import unavailable
@@ -32,7 +35,7 @@ def smallest_model():
 
 @pytest.fixture
 def own_chat_server(monkeypatch):
-    monkeypatch.setattr(builtin, "CHAT", server := ModelServer("chat", builtin.chat_model))
+    monkeypatch.setattr(builtin, "CHAT", server := ModelServer("chat"))
     yield
     server.stop()
 
@@ -140,8 +143,8 @@ async def test_a_missing_file_is_named(own_chat_server, monkeypatch, tmp_path):
 async def test_the_child_ends_with_a_parent_that_is_killed(hub, monkeypatch):
     monkeypatch.setenv("PROVOD_LOCAL_MODEL", "owner/repository/junk.gguf")
     script = (
-        "import asyncio; from graphs.providers import builtin\n"
-        "asyncio.run(builtin.CHAT.connect(None, lambda text, share=None: share is None or print(flush=True)))"
+        "import asyncio; from graphs.providers.builtin import chat_model, supervisor\n"
+        "asyncio.run(supervisor.prepare(chat_model(), lambda text, share=None: share is None or print(flush=True)))"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as parent:
         assert await asyncio.to_thread(parent.stdout.readline) == b"\n"
@@ -154,3 +157,15 @@ async def test_the_child_ends_with_a_parent_that_is_killed(hub, monkeypatch):
 def _read_soon(pipe):
     assert select.select([pipe], [], [], 30)[0], "the child lives on"
     return pipe.read1()
+
+
+@pytest.mark.slow
+async def test_a_model_that_is_replaced_ends_with_its_last_answer(tmp_path):
+    server, connection = ModelServer("chat"), Connection(BUILTIN, BUILTIN)
+    async with server.serving(connection, SMALLEST, UNWATCHED.progress):
+        [first] = server._children.values()
+        with pytest.raises(Failure, match="no file"):
+            async with server.serving(connection, str(tmp_path / "other.gguf"), UNWATCHED.progress):
+                pass
+        assert first.process.poll() is None
+    assert first.process.wait(30)

@@ -169,3 +169,20 @@ async def test_a_bug_while_reading_a_reply_is_logged_and_not_blamed_on_the_provi
 async def test_empty_or_odd_extras_cost_no_answer(provider, usage):
     provider.script(sse({"choices": [{"delta": {}, "message": {"content": "hi", "tool_calls": {}}}], "usage": usage}))
     assert (await run()).answer == "hi"
+
+
+async def test_reasoning_whose_opening_tag_was_in_the_prompt_is_taken_back_from_the_answer(provider):
+    provider.script("Two and ", "two.\n</th", "ink>\n\n", "Four.")
+    turn = await run(CHAT + " reply.thinking>aside.input", aside=node("extra_section"))
+    assert (turn.parts, len(turn.of("part_reset"))) == ([("section", "Two and two.\n"), ("answer", "Four.")], 1)
+
+
+async def test_blocks_of_reasoning_that_share_an_index_stay_apart(provider):
+    def detail(**fields):
+        return {"reasoning_details": [{"type": "reasoning.text", "index": 0, **fields}]}
+
+    pieces = [detail(text="a"), detail(text="b"), detail(signature="1"), detail(text="c", signature="2")]
+    provider.script(*pieces, tool_call("calculator", {"expression": "1"}))
+    await run(AGENT, calc=CALCULATOR)
+    sent = provider.requests[1]["messages"][1]["reasoning_details"]
+    assert [(each["text"], each["signature"]) for each in sent] == [("ab", "1"), ("c", "2")]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.providers import client
+from graphs.providers import silence
 from graphs.providers.connection import Connection
 from graphs.providers.trial import try_out
 from tests.support.provider import KEY, Pause, Refuse
@@ -30,7 +30,7 @@ async def test_an_address_without_its_version_gets_the_right_one_offered(provide
 
 
 async def test_a_silent_provider_is_reported_and_is_waited_for_once(provider, monkeypatch):
-    monkeypatch.setattr(client, "SILENCE_SECONDS", 0.01)
+    monkeypatch.setattr(silence, "SILENCE_SECONDS", 0.01)
     provider.respond = lambda body: (Pause(),)
     turn = await run(world=World(connections={"default": connection(provider, model="scripted", idle_seconds=0.5)}))
     assert "has written nothing yet" in turn.of("waiting")[0]["text"]

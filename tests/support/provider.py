@@ -23,11 +23,13 @@ class Refuse:
     status: int
     message: str = "scripted refusal"
     headers: dict = field(default_factory=dict)
+    body: object = None  # in place of the usual form: JSON, or plain text
 
 
 @dataclass
 class Seen:
     path: str
+    query: str
     body: dict
     headers: dict
     closed_early: threading.Event = field(default_factory=threading.Event)
@@ -61,7 +63,7 @@ class Provider:
 
     @property
     def requests(self):
-        return [seen.body for seen in self.seen if "messages" in seen.body]
+        return [seen.body for seen in self.seen if "stream" in seen.body]
 
     def close(self):
         asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
@@ -77,13 +79,14 @@ class Provider:
 
     async def _handle(self, request):
         body = await request.json() if request.can_read_body else {}
-        self.seen.append(seen := Seen(request.path, body, dict(request.headers)))
+        self.seen.append(seen := Seen(request.path, request.query_string, body, dict(request.headers)))
         pieces = (self.respond and self.respond(body)) or (self._scripts.popleft() if self._scripts else None)
         if pieces and isinstance(refusal := pieces[0], Refuse):
-            return web.json_response(
-                {"error": {"message": refusal.message}}, status=refusal.status, headers=refusal.headers
-            )
-        if "messages" not in body:
+            if isinstance(refusal.body, str):
+                return web.Response(text=refusal.body, status=refusal.status)
+            error = refusal.body or {"error": {"message": refusal.message}}
+            return web.json_response(error, status=refusal.status, headers=refusal.headers)
+        if "stream" not in body:
             return web.json_response(self._plain_answer(request.path, body))
         try:
             return await self._stream(request, pieces or self._echo(body))
@@ -128,6 +131,11 @@ class Provider:
                 sse({"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7}}) + b"data: [DONE]\n\n"
             )
         return response
+
+
+def finish(reason, **delta):
+    """In a script: the chunk that ends a reply."""
+    return sse({"choices": [{"delta": delta, "finish_reason": reason}]})
 
 
 def sse(event):

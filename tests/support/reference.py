@@ -30,7 +30,7 @@ def setting(each):
     elif isinstance(each, Number):
         notes.append(f"From {each.minimum:,.10g} to {each.maximum:,.10g}.")
     default = "required" if each.required else ""
-    default = default if each.default in (None, "", []) else f"`{as_text(each.default)}`"
+    default = default if each.default in (None, "", [], {}) else f"`{as_text(each.default)}`"
     return f"| `{each.name}` | {each.label} | {default} | {' '.join(notes).strip()} |"
 
 

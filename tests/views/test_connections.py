@@ -195,3 +195,63 @@ def test_an_older_page_does_not_quietly_undo_a_colleagues_changes(pages):
     assert ("Name: prod" in page, pages.row.name) == (True, "prod")
     pages.edit(model="other", seen=seen_on(page))
     assert (pages.row.name, pages.row.model) == ("mine", "other")
+
+
+HEADERS = "X-Gateway: marker-header-7\r\n\r\nX-Team:support"
+
+
+def test_a_protocol_headers_and_fields_reach_the_provider_and_headers_no_page(trusted, provider):
+    shown = [
+        trusted.edit(key=KEY, headers=HEADERS, name=""),
+        trusted.edit(key=KEY, headers=HEADERS, protocol="responses", body_fields='{"top_p": 0.5}', model="m"),
+        trusted.edit(protocol="responses", body_fields='{"top_p": 0.5}', model="m"),
+        str(list(Connection.objects.values())),
+    ]
+    trusted.test()
+    call = provider.seen[-1]
+    assert (call.path, call.body["top_p"], call.headers["X-Gateway"]) == ("/v1/responses", 0.5, "marker-header-7")
+    assert ("X-Gateway, X-Team" in shown[2], any("marker-header" in text for text in shown)) == (True, False)
+
+
+def test_headers_that_were_typed_outlast_an_error_in_another_field(trusted):
+    page = trusted.edit(key=KEY, headers=HEADERS, name="")
+    carried = dict(re.findall(r'name="(typed_\w+)" value="([^"]+)"', page))
+    trusted.edit(**carried)
+    assert trusted.row.headers() == {"X-Gateway": "marker-header-7", "X-Team": "support"}
+    trusted.edit(typed_key=carried["typed_headers"], no_headers="on")
+    assert trusted.row.headers()
+
+
+def test_no_stored_secret_follows_a_new_address_or_new_headers(trusted):
+    assert "enter the key again" in trusted.edit(headers=HEADERS)
+    trusted.edit(key=KEY, headers=HEADERS)
+    assert "enter the headers again" in trusted.edit(key="mine", base_url="https://elsewhere.example.com")
+    trusted.join("eve")
+    trusted.edit(key="mine", no_headers="on")
+    assert (trusted.row.headers(), trusted.row.trusted) == ({}, False)
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"headers": "X-A: 1\nno colon"}, "Line 2 is not"),
+        ({"headers": "X-A: да"}, "Line 1 is not"),
+        ({"headers": "host: example.com"}, "Provod sets “host” itself"),
+        ({"body_fields": "{top_p: 1}"}, "not valid JSON"),
+        ({"body_fields": "[1]"}, "Write a JSON object"),
+        ({"body_fields": '{"stream": false}'}, "Provod sets “stream” itself"),
+    ],
+)
+def test_a_wrong_header_or_field_is_named(pages, fields, cause):
+    assert (cause in pages.create(**fields), Connection.objects.exists()) == (True, False)
+
+
+def test_an_azure_address_can_be_pasted_whole(pages):
+    deployment = "https://ours.openai.azure.com/openai/deployments/d"
+    pages.create("azure", base_url=f"{deployment}/chat/completions?api-version=2024-10-21")
+    assert pages.row.for_models().url_of("/embeddings") == f"{deployment}/embeddings?api-version=2024-10-21"
+
+
+def test_an_address_that_ends_in_a_protocol_chooses_it(pages):
+    pages.create(base_url="https://api.example.com/v1/messages")
+    assert (pages.row.base_url, pages.row.protocol) == ("https://api.example.com/v1", "messages")

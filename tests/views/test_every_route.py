@@ -32,8 +32,8 @@ EXPECTED = {
     ("GET", NOBODY): "sign_up",
     ("GET", SIGNED_IN): "home my_connections account tokens team_new",
     ("POST", SIGNED_IN): "logout token_revoke",
-    ("GET", ADMINISTRATOR): "administration administration_account account_remove",
-    ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint",
+    ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
+    ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint builtin_model",
     (
         "GET",
         VIEWER,
@@ -45,7 +45,8 @@ EXPECTED = {
         "POST",
         EDITOR,
     ): "graph_new graph_import connection connection_test connection_delete knowledge_bases knowledge_upload "
-    "knowledge knowledge_delete document_retry document_delete edit skill_upload graph_rename graph_duplicate "
+    "knowledge knowledge_delete document_retry document_delete edit skill_upload skill_file_remove "
+    "graph_rename graph_duplicate "
     "graph_delete graph_restore version_name version_restore publish unpublish",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",

@@ -26,20 +26,24 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
     model: Model = await step.pull("llm")
     offered: dict[str, Tool] = {}
     offer(offered, await gather_tools(step))
-    for message in prompt.messages():
-        _unlock(offered, message)  # a skill that was opened in an earlier turn stays open
+    for earlier in prompt.messages():
+        _unlock(offered, earlier)  # a skill that was opened in an earlier turn stays open
     for steps_left in reversed(range(step.settings["max_steps"])):
+        prompt.additions += [tool.guidance for tool in offered.values() if tool.guidance not in prompt.additions]
         specs = tuple(_spec(name, tool) for name, tool in offered.items())
         said = await ask(step, model, prompt, streams=streams, tools=specs)
+        message: Message = {"role": "assistant", "content": said.text}
+        if said.reply.opaque:
+            message["opaque"] = said.reply.opaque
         if not said.reply.tool_calls:
-            prompt.current.append({"role": "assistant", "content": said.text})
+            prompt.current.append(message)
             return said.text
         if streams:
             step.take_back(OUTPUT)
         if not steps_left:
             break
-        message = {"role": "assistant", "content": said.text, "tool_calls": said.reply.tool_calls}
-        prompt.current.append(message | ({"opaque": said.reply.opaque} if said.reply.opaque else {}))
+        message["tool_calls"] = said.reply.tool_calls
+        prompt.current.append(message)
         await _call_all(step, offered, said.reply.tool_calls, prompt)
         _unlock(offered, message)
     limit = step.settings["max_steps"]
@@ -51,7 +55,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
 def _spec(name: str, tool: Tool) -> ToolSpec:
     # Providers take only Latin names, so any other reaches the model in the description.
     description = tool.description if tool.name.isascii() else f"{tool.name}\n{tool.description}".strip()
-    return ToolSpec(name, description, tool.parameters)
+    return ToolSpec(name, description, tool.parameters, tool.samples)
 
 
 def _unlock(offered: dict[str, Tool], message: Message) -> None:
@@ -95,6 +99,7 @@ async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str,
         result, failed = "Error: the tool failed unexpectedly.", True
     if len(result) > RESULT_CHARS:
         result = f"{result[:RESULT_CHARS]}\n[cut after {RESULT_CHARS} characters]"
+        step.note(_("The result of “%(tool)s” was cut after %(limit)s characters.", tool=name, limit=RESULT_CHARS))
     step.emit({"event": "tool_returned", **step.stamp(), "call": action.id, "result": result, "failed": failed})
     return result
 

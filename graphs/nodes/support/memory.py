@@ -1,4 +1,7 @@
-"""What a memory node gives an agent. Its records are turns, {"messages": […]}, and summaries of them."""
+"""What a memory node gives an agent.
+
+Its records are turns, {"messages": […]}, summaries of them, and an API caller's instructions, {"system": "…"}.
+"""
 
 from dataclasses import dataclass
 
@@ -25,8 +28,15 @@ TURNS = Number(
 @dataclass(frozen=True)
 class Memory:
     step: Step
-    turns: list[list[Message]]
+    records: list[Value]
+    turns: list[list[Message]]  # those that it recalls whole
     summary: str = ""
+
+    @property
+    def instructions(self) -> list[str]:
+        """What joins the system prompt. No window slides past it."""
+        given = [record["system"] for record in self.records if "system" in record]
+        return given + ([f"Summary of the conversation so far:\n{self.summary}"] if self.summary else [])
 
     def add(self, turn: list[Message]) -> None:
         self.step.remember({"messages": turn})

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
@@ -16,7 +16,10 @@ from graphs.nodes.support import stored_reply
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
-from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec
+from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec, Watcher
+
+if TYPE_CHECKING:
+    from graphs.providers.remedies import Remedy
 
 FAILED_CALL = "Error: the call failed."
 
@@ -47,6 +50,7 @@ class Model:
     temperature: float | None
     max_tokens: int | None
     reasoning: str
+    learnt: list["Remedy"] = field(default_factory=list)  # from what the provider has refused in this step
 
 
 @dataclass
@@ -55,13 +59,16 @@ class Prompt:
     current: list[Message]
     earlier: list[list[Message]] = field(default_factory=list)  # whole turns, which may be dropped
     holding_errors: list[Message] = field(default_factory=list)  # those of `current` that hold a step's error
+    additions: list[str] = field(default_factory=list)  # to the system prompt: a caller's, a summary, a server's
 
     def turn_to_remember(self) -> list[Message]:
         """A call needs its result, but no step's error enters memory."""
         return [each | {"content": FAILED_CALL} if each in self.holding_errors else each for each in self.current]
 
     def messages(self) -> list[Message]:
-        system = [{"role": "system", "content": self.system}] if self.system else []
+        """With one system message, since many models take no more, and only at the start."""
+        text = "\n\n".join(filter(None, dict.fromkeys((self.system, *self.additions))))
+        system = [{"role": "system", "content": text}] if text else []
         return [*system, *(message for turn in self.earlier for message in turn), *self.current]
 
 
@@ -77,7 +84,7 @@ class _Listener:
         self._streams = streams
         self._pieces: defaultdict[str, list[str]] = defaultdict(list)
         self.heard = False
-        self.splitter = TagSplitter(step.settings.get("catch", ()), self.write)
+        self.splitter = TagSplitter(step.settings.get("catch", ()), self.write, self._was_thinking)
 
     @property
     def written(self) -> dict[str, str]:
@@ -89,12 +96,19 @@ class _Listener:
 
     def reasoning(self, text: str) -> None:
         self.heard = True
+        self.splitter.may_be_thinking = False  # this server sends reasoning apart
         self.write(THINKING, text)
 
     def write(self, port: str, text: str) -> None:
         self._pieces[port].append(text)
         if self._streams:
             self._step.stream(port, text)
+
+    def _was_thinking(self) -> None:
+        if self._streams:
+            self._step.take_back(OUTPUT)
+        if thought := "".join(self._pieces.pop(OUTPUT, ())):
+            self.write(THINKING, thought)
 
 
 async def ask(
@@ -111,7 +125,7 @@ async def ask(
 
     async def fresh() -> dict[str, Any]:
         request = ChatRequest(model.name, [], tools, schema, model.temperature, model.max_tokens, model.reasoning)
-        reply = await _call_within_context(step, model.connection, request, prompt, listener)
+        reply = await _call_within_context(step, model, request, prompt, listener)
         return stored_reply.write(stored_reply.KeptReply(reply, listener.written, len(prompt.earlier)))
 
     kept = stored_reply.read(await step.once(fresh))
@@ -123,14 +137,14 @@ async def ask(
 
 
 async def _call_within_context(
-    step: Step, connection: Connection, request: ChatRequest, prompt: Prompt, listener: _Listener
+    step: Step, model: Model, request: ChatRequest, prompt: Prompt, listener: _Listener
 ) -> Reply:
     """Drops the prompt's oldest turns for as long as the model finds it too long."""
-    from graphs.providers.api import ContextOverflow
+    from graphs.providers.refusals import ContextOverflow
 
     while True:
         try:
-            return await _call(step, connection, replace(request, messages=prompt.messages()), listener)
+            return await _call(step, model, replace(request, messages=prompt.messages()), listener)
         except ContextOverflow:
             if not prompt.earlier or listener.heard:
                 raise
@@ -141,14 +155,17 @@ async def _call_within_context(
             )
 
 
-async def _call(step: Step, connection: Connection, request: ChatRequest, listener: _Listener) -> Reply:
+async def _call(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Reply:
     from graphs.providers import client
 
     step.run.count_model_call()
     started, reply, cut = step.run.clock(), Reply(), True
-    sent: dict[str, Any] = {}
+    connection = model.connection
+    sent: list[dict[str, Any]] = []
     try:
-        reply = await client.chat(connection, request, listener, step.waiting, sent.update)
+        reply = await client.chat(
+            connection, request, listener, Watcher(step.waiting, sent.append, step.note), model.learnt
+        )
         listener.splitter.finish()
         cut = False
     finally:
@@ -157,18 +174,27 @@ async def _call(step: Step, connection: Connection, request: ChatRequest, listen
                 {
                     "event": "model_call",
                     **step.stamp(),
-                    "request": sent,
+                    "request": sent[-1],
                     "input_tokens": reply.input_tokens,
                     "output_tokens": reply.output_tokens,
                     "started": started,
-                    "starter": connection.is_builtin and builtin.is_starter(),
+                    "starter": connection.is_builtin and builtin.is_starter(connection.model),
                     "written": listener.written,
                     "cut": cut,
+                    "at_limit": reply.out_of_tokens,
                     "within": step.enclosing_call,
                 }
             )
-    if reply.out_of_tokens:
-        if not (listener.written.get(OUTPUT) or reply.tool_calls):
-            raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
-        step.note(_("The model stopped at its limit of tokens, so its reply is incomplete."), in_chat=True)
+    _tell_the_ending(step, reply, listener.written.get(OUTPUT, ""))
     return reply
+
+
+def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:
+    if reply.failure:
+        raise Failure(reply.failure)
+    if reply.out_of_tokens and reply.tool_calls:  # its arguments may be half written, and still look whole
+        raise Failure(_("The model used up its tokens in the middle of a tool call. Raise “Max tokens”."))
+    if reply.out_of_tokens and not text:
+        raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
+    for caution in reply.cautions:
+        step.note(caution, in_chat=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable, Callable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from graphs.engine import limits
@@ -46,8 +46,10 @@ class Tool:
     description: str
     parameters: dict[str, Value]
     call: Callable[[Arguments], Awaitable[Value]]
-    unlocks: tuple["Tool", ...] = ()  # offered once this one has been called
+    unlocks: Sequence["Tool"] = ()  # offered once this one has been called
     needs_approval: bool = False
+    samples: tuple[str, ...] = ()  # see `ToolSpec`
+    guidance: str = ""  # joins the system prompt while it is on offer
 
 
 def approvable(node: NodeType) -> NodeType:
@@ -138,7 +140,8 @@ def offer(offered: dict[str, Tool], tools: Iterable[Tool]) -> None:
     """Adds tools under names that providers accept, and that no other tool has."""
     for tool in tools:
         if not any(tool is other for other in offered.values()):
-            name = stem = re.sub(r"[^A-Za-z0-9_-]+", "_", tool.name)[:64].strip("_") or "tool"
+            stem = re.sub(r"[^A-Za-z0-9_-]+", "_", tool.name)[:64].strip("_") or "tool"
+            name = stem = stem if stem[0].isalpha() else f"tool_{stem}"[:64]  # Gemini wants a letter first
             number = 1
             while name in offered:
                 number += 1

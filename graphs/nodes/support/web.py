@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphs.documents.decoding import text_of
 from graphs.engine.checker import setting_warning
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
@@ -106,13 +107,10 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
 
 
 def _decode(content: bytes, charset: str | None) -> str:
-    import chardet
-
     if not charset:
-        found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1)
-        charset = found["encoding"]
+        return text_of(content) or content.decode(errors="replace")
     try:
-        return content.decode(charset or "utf-8", errors="replace").removeprefix("\ufeff")
+        return content.decode(charset, errors="replace").removeprefix("\ufeff")
     except LookupError:
         raise Failure(_("The response has the unknown encoding “%(name)s”.", name=charset)) from None
 

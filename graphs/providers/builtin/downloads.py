@@ -21,7 +21,14 @@ class Downloader:
     def __init__(self, report: Callable[..., None]) -> None:
         self.report = report
 
-    def fetch(self, repository: str, name: str) -> Path:
+    def fetch_all(self, repository: str, names: list[str], total_bytes: int) -> list[Path]:
+        """They are reported as one download."""
+        paths: list[Path] = []
+        for name in names:
+            paths.append(self.fetch(repository, name, sum(path.stat().st_size for path in paths), total_bytes))
+        return paths
+
+    def fetch(self, repository: str, name: str, bytes_before: int = 0, total_bytes: int = 0) -> Path:
         report = self.report
 
         class Reporting(tqdm):
@@ -31,7 +38,8 @@ class Downloader:
 
             def display(self, *args: Any, **options: Any) -> bool:
                 if (self.total or 0) > 5 * MEGABYTE:
-                    report("downloading", done=int(self.n // MEGABYTE), total=int(self.total // MEGABYTE))
+                    done, total = bytes_before + self.n, total_bytes or self.total
+                    report("downloading", done=int(done // MEGABYTE), total=int(total // MEGABYTE))
                 return True
 
         try:

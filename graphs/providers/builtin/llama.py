@@ -1,7 +1,10 @@
 """Serves a chat model with llama.cpp, on loopback."""
 
+import json
 import os
 import threading
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import xllamacpp
@@ -24,8 +27,17 @@ def serve(model: str, downloader: Downloader, key: str) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(8, max(1, cores - 1))
     server = xllamacpp.Server(params)
-    downloader.report("ready", url=f"{server.listening_address}/v1")
+    address = server.listening_address
+    downloader.report("ready", url=f"{address}/v1", knows_tools=_knows_tools(address, key))
     threading.Event().wait()
+
+
+def _knows_tools(address: str, key: str) -> bool:
+    """llama.cpp tries the model's chat template out, and tells what it can do."""
+    with closing(HTTPConnection(address.removeprefix("http://"))) as connection:
+        connection.request("GET", "/props", headers={"Authorization": f"Bearer {key}"})
+        abilities = json.load(connection.getresponse())["chat_template_caps"]
+    return abilities["supports_tools"] and abilities["supports_tool_calls"]
 
 
 def _gguf_file(model: str, downloader: Downloader) -> Path:

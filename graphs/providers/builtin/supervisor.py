@@ -6,11 +6,11 @@ import logging
 import os
 import secrets
 import threading
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.helpers.launcher import Helper
@@ -27,11 +27,30 @@ class _Child:
 
     def __init__(self, kind: str, model: str) -> None:
         self.model = model
+        self.callers = 0
         self.key = secrets.token_urlsafe()
         self.report: dict[str, Any] = {"state": "loading"}
         environment = os.environ | {"PROVOD_MODEL_KEY": self.key, "HF_HUB_DISABLE_TELEMETRY": "1"}
         self.process = Helper("graphs.providers.builtin.child", kind, model, environment=environment)
         threading.Thread(target=self._follow, daemon=True).start()
+
+    @property
+    def name(self) -> str:
+        return PurePath(self.model).name
+
+    async def until_ready(self, progress: Progress) -> dict[str, Any]:
+        shown = None
+        while (report := self.report)["state"] != "ready":
+            if report["state"] == "failed":
+                logger.warning("The built-in model %s failed: %s", self.model, report["detail"])
+                raise Failure(_explain(self.name, report))
+            if report != shown:
+                shown = report
+                progress(*_describe(self.name, report))
+            await asyncio.sleep(POLL_SECONDS)
+        if shown:
+            progress("")
+        return report
 
     def _follow(self) -> None:
         assert self.process.stdout
@@ -44,43 +63,63 @@ class _Child:
                 logger.warning("The built-in model %s said: %s", self.model, self.process.last_words())
 
 
-class ModelServer:
-    """One built-in model, whose process is started on first use, and again if it has died."""
+class Served(NamedTuple):
+    connection: Connection
+    knows_tools: bool  # its chat template has a form for tool calls
 
-    def __init__(self, kind: str, model: Callable[[], str]) -> None:
+
+class ModelServer:
+    """The built-in model of one kind, whose process is started on first use, and again if it has died."""
+
+    def __init__(self, kind: str) -> None:
         self._kind = kind
-        self._model = model
-        self._child: _Child | None = None
+        self._children: dict[str, _Child] = {}  # the one that was asked for last comes last
         self._lock = threading.Lock()
 
-    async def connect(self, connection: Connection, progress: Progress) -> Connection:
-        child, shown = self._running_child(), None
-        name = PurePath(child.model).name
-        while (report := child.report)["state"] != "ready":
-            if report["state"] == "failed":
-                logger.warning("The built-in model %s failed: %s", child.model, report["detail"])
-                raise Failure(_explain(name, report))
-            if report != shown:
-                shown = report
-                progress(*_describe(name, report))
-            await asyncio.sleep(POLL_SECONDS)
-        if shown:
-            progress("")
-        # A long prompt on a busy processor takes a while.
-        return replace(connection, base_url=report["url"], key=child.key, model=name, idle_seconds=600)
+    @asynccontextmanager
+    async def serving(self, connection: Connection, model: str, progress: Progress) -> AsyncIterator[Served]:
+        """When another model is asked for, the one before it ends with its last answer."""
+        child = self._enter(model)
+        try:
+            report = await child.until_ready(progress)
+            # A long prompt on a busy processor takes a while.
+            local = replace(connection, base_url=report["url"], key=child.key, model=child.name, idle_seconds=600)
+            yield Served(local, report.get("knows_tools", False))
+        finally:
+            with self._lock:
+                child.callers -= 1
+                self._retire_the_unused()
 
     def stop(self) -> None:
         with self._lock:
-            if child := self._child:
+            for child in self._children.values():
                 child.process.kill()
                 child.process.wait()
-            self._child = None
+            self._children = {}
 
-    def _running_child(self) -> _Child:
+    def _enter(self, model: str) -> _Child:
         with self._lock:
-            if self._child is None or self._child.report["state"] == "failed":
-                self._child = _Child(self._kind, self._model())
-            return self._child
+            child = self._children.pop(model, None)
+            if child is None or child.report["state"] == "failed":
+                child = _Child(self._kind, model)
+            child.callers += 1
+            self._children[model] = child
+            self._retire_the_unused()
+            return child
+
+    def _retire_the_unused(self) -> None:
+        for child in list(self._children.values())[:-1]:
+            if not child.callers:
+                self._children.pop(child.model).process.kill()
+
+
+async def prepare(model: str, progress: Progress) -> None:
+    """Fetches a chat model and loads it once, to see that it works here. Cancelling ends the download."""
+    child = _Child("chat", model)
+    try:
+        await child.until_ready(progress)
+    finally:
+        child.process.kill()
 
 
 def _describe(name: str, report: dict[str, Any]) -> tuple[Phrase, float | None]:
@@ -89,7 +128,7 @@ def _describe(name: str, report: dict[str, Any]) -> tuple[Phrase, float | None]:
         text = _("Downloading %(model)s, once: %(done)s of %(total)s MB", model=name, done=done, total=total)
         return text, done / total
     if report["state"] == "converting":
-        return _("Preparing %(model)s, once…", model=name), None
+        return _("Preparing %(model)s, once…", model=name), report["share"]
     return _("Loading %(model)s…", model=name), None
 
 
@@ -98,7 +137,7 @@ def _explain(name: str, report: dict[str, Any]) -> Phrase:
     return {
         "download": _(
             "The built-in model %(model)s could not be downloaded (%(detail)s). Check that the server can reach "
-            "huggingface.co and send the message again. Or restart it with PROVOD_LOCAL_MODEL set to a GGUF file, "
+            "huggingface.co, and try again. Or restart it with PROVOD_LOCAL_MODEL set to a GGUF file, "
             "or with OPENAI_BASE_URL and OPENAI_API_KEY.",
             **words,
         ),

@@ -87,6 +87,8 @@ class Command(BaseCommand):
             if stage != self.waiting:
                 self.waiting = stage
                 self.remark(event["text"])
+        elif event["event"] == "note" and event.get("in_chat"):
+            self.remark(event["text"])
         elif event["event"] == "part" and event["kind"] == "section":
             self.remark(f"[{event['title']}] {event['text']}")
         elif event["event"] == "run_finished":

@@ -23,6 +23,8 @@ class CallFragment(Struct):
 
 class ContentPart(Struct):
     text: str | None = None
+    thinking: "str | list[ContentPart] | None" = None
+    signature: str | None = None
 
 
 class Delta(Struct):
@@ -44,35 +46,5 @@ class Chunk(Struct):
     choices: list[Choice] | None = None
     usage: Any = None  # see `api.tokens_in`
     error: Any = None
-
-
-class ListedModel(Struct):
-    id: str
-
-
-class ModelList(Struct):
-    data: list[ListedModel] | None
-
-
-class Embedding(Struct):
-    embedding: list[float]
-    index: int | None = None
-
-
-class Embeddings(Struct):
-    data: list[Embedding]
-
-    def indexed(self) -> list[tuple[int | None, Any]]:
-        return [(row.index, row.embedding) for row in self.data]
-
-
-class Score(Struct):
-    relevance_score: int | float
-    index: int | None = None
-
-
-class Scores(Struct):
-    results: list[Score]
-
-    def indexed(self) -> list[tuple[int | None, Any]]:
-        return [(row.index, row.relevance_score) for row in self.results]
+    x_groq: dict[str, Any] | None = None  # Groq's own place for usage and errors
+    system_fingerprint: Any = None

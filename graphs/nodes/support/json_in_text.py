@@ -1,0 +1,44 @@
+"""Finds the JSON in a reply that has words around it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from graphs.engine.values import Value, parse_json
+
+MOST_CANDIDATES = 5
+
+_FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
+_OPENING = re.compile(r"[{\[]")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
+
+
+def candidates(text: str) -> list[Value]:
+    """The values that the text may mean, the likeliest first. Raises ValueError if it holds none."""
+    try:
+        return [parse_json(text)]
+    except ValueError:
+        # A model that writes several comes to its answer last, and "[1]" beside an object is a footnote.
+        spans = sorted(_bracketed(text), key=lambda span: span.startswith("{"))
+        values: list[Value] = []
+        for span in dict.fromkeys(each.strip() for each in reversed((*spans, *_FENCED.findall(text)))):
+            with suppress(ValueError):
+                values.append(parse_json(span))
+        if not values:
+            raise
+        return values[:MOST_CANDIDATES]
+
+
+def _bracketed(text: str) -> Iterator[str]:
+    """The outermost only: a whole object inside a broken one is not the answer."""
+    position = 0
+    while opening := _OPENING.search(text, position):
+        depth = 0
+        for mark in _STRING_OR_BRACKET.finditer(text, opening.start()):
+            depth += {"{": 1, "[": 1, "}": -1, "]": -1}.get(mark[0], 0)
+            if not depth:
+                break
+        if depth:
+            return
+        position = mark.end()
+        yield text[opening.start() : position]

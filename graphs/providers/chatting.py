@@ -1,0 +1,100 @@
+"""One call of a chat model: writes it as the model accepts it, learns from a refusal, and reads the stream."""
+
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any
+
+from graphs.engine.phrases import Phrase, _
+from graphs.providers import api, outbound, remedies, truncation
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Listener, Reply, Watcher
+from graphs.providers.presets import MESSAGES, Accepts
+from graphs.providers.protocols import PROTOCOLS
+from graphs.providers.protocols.interface import Body
+from graphs.providers.refusals import Refusal
+from graphs.providers.remedies import Remedy
+from graphs.providers.silence import SilenceNotice
+
+
+@dataclass(frozen=True)
+class Chat:
+    """The calls that one step makes to one connection."""
+
+    connection: Connection
+    watcher: Watcher
+    learnt: list[Remedy]  # grows with each refusal, so that an agent's next call is right at once
+
+    async def ask(self, request: ChatRequest, listener: Listener) -> Reply:
+        accepts = self.connection.accepts(request.model)
+        for note in _fitted(request, accepts)[1]:
+            self.watcher.note(note)
+        accepts = reduce(lambda so_far, remedy: remedy.applied_to(so_far), self.learnt, accepts)
+        while True:
+            body = self._body(request, accepts)
+            self.watcher.sending(body)
+            try:
+                return await self._send(request, accepts, body, listener)
+            except Refusal as refusal:
+                if listener.heard or not (remedy := self._remedy(refusal, request, accepts, body)):
+                    raise
+            self.learnt.append(remedy)
+            self.watcher.note(remedy.note)
+            accepts = remedy.applied_to(accepts)
+
+    def _remedy(self, refusal: Refusal, request: ChatRequest, accepts: Accepts, refused: Body) -> Remedy | None:
+        """One that has not been tried, and that changes what is sent."""
+        for remedy in remedies.suggested_by(refusal, accepts, may_switch_protocol=not self.connection.protocol):
+            if remedy not in self.learnt and self._body(request, remedy.applied_to(accepts)) != refused:
+                return remedy
+        return None
+
+    def _body(self, request: ChatRequest, accepts: Accepts) -> Body:
+        body = PROTOCOLS[accepts.protocol].body_for(_fitted(request, accepts)[0], accepts, self.connection.provider)
+        return _merged(body, self.connection.body_fields)
+
+    async def _send(self, request: ChatRequest, accepts: Accepts, body: Body, listener: Listener) -> Reply:
+        connection, progress, protocol = self.connection, self.watcher.progress, PROTOCOLS[accepts.protocol]
+
+        async def attempt() -> Reply:
+            reader = protocol.reader(connection, listener, body)
+            with SilenceNotice(connection, listener, progress):
+                async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
+                    if response.content_type != "text/event-stream":
+                        reader.take_whole(await outbound.read(response))
+                    else:
+                        async for lines in api.events(response, listener):
+                            for line in filter(None, lines):
+                                reader.take(line)
+                    if not reader.ended:
+                        raise api.cut_off(connection)
+                    reply = reader.finish()
+            may_have_cut = accepts.cuts_silently or reader.cuts_silently
+            if may_have_cut and (caution := truncation.caution(request, reply.input_tokens)):
+                reply.cautions.append(caution)
+            return reply
+
+        return await api.with_retries(attempt, progress, lambda: not listener.heard)
+
+
+def _fitted(request: ChatRequest, accepts: Accepts) -> tuple[ChatRequest, list[Phrase]]:
+    """The request without the settings that the model does not take, and a sentence for each of those."""
+    notes = []
+    if request.reasoning and not accepts.effort:
+        request = replace(request, reasoning="")
+        notes.append(_("This model takes no reasoning effort, so it was left out."))
+    if request.temperature is not None and not accepts.temperature:
+        request = replace(request, temperature=None)
+        notes.append(_("This model takes no temperature, so it was left out."))
+    if request.temperature is not None and request.reasoning and accepts.protocol == MESSAGES:
+        request = replace(request, temperature=None)
+        notes.append(_("This model takes no temperature while it reasons, so it was left out."))
+    return request, notes
+
+
+def _merged(body: dict[str, Any], fields: dict[str, Any]) -> dict[str, Any]:
+    """Objects are merged key by key, and null takes a field out."""
+    merged = dict(body)
+    for name, value in fields.items():
+        both_are_objects = isinstance(value, dict) and isinstance(body.get(name), dict)
+        merged[name] = _merged(body[name], value) if both_are_objects else value
+    return {name: value for name, value in merged.items() if value is not None}

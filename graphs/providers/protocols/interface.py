@@ -1,0 +1,60 @@
+"""What a protocol supplies: how a request is written, and how its reply is read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from graphs.engine.shapes import Malformed
+from graphs.providers import endings, refusals
+from graphs.providers.connection import Connection
+from graphs.providers.messages import ChatRequest, Listener, Reply
+from graphs.providers.presets import Accepts
+
+Body = dict[str, Any]
+
+
+class Reader(ABC):
+    """Reads one reply, and passes its text and reasoning on as they come."""
+
+    def __init__(self, connection: Connection, listener: Listener, asked: Body) -> None:
+        self.connection = connection
+        self.asked = asked
+        self.listener = listener
+        self.reply = Reply()
+        self.ended = False  # the provider said so, as a connection that merely closes does not
+        self.stop_reason = ""
+        self.refusal = ""
+        self.cuts_silently = False  # the reply shows that it comes from a server which does
+
+    @abstractmethod
+    def take(self, data: bytes) -> None:
+        """Takes one event of the stream. Raises Malformed, or Failure if it is an error."""
+
+    def take_whole(self, content: bytes) -> None:
+        """Takes the reply of a server that does not stream."""
+        raise Malformed("it is no stream")
+
+    @abstractmethod
+    def gather(self) -> None:
+        """Puts the tool calls into the reply, and whatever must go back with them."""
+
+    def finish(self) -> Reply:
+        self.gather()
+        refusal = refusals.quoted(self.connection, self.refusal) if self.refusal else ""
+        endings.judge(self.reply, self.stop_reason, refusal)
+        return self.reply
+
+
+def _no_headers(body: Body) -> dict[str, str]:
+    return {}
+
+
+@dataclass(frozen=True)
+class ChatProtocol:
+    """One way of asking. `body_for` may give None for a field that is not to be sent."""
+
+    path: str
+    body_for: Callable[[ChatRequest, Accepts, str], Body]  # the last is the provider's key
+    reader: type[Reader]
+    headers_for: Callable[[Body], dict[str, str]] = _no_headers

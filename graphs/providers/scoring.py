@@ -1,0 +1,77 @@
+"""Embeddings and reranking: requests that give one value for each text."""
+
+from dataclasses import replace
+from typing import Any
+
+from msgspec import Struct
+
+from graphs.engine.shapes import Malformed
+from graphs.providers import api, outbound
+from graphs.providers.connection import Connection
+from graphs.providers.messages import Progress
+from graphs.providers.refusals import Refusal
+
+
+class _Row(Struct):
+    index: int | None = None
+    embedding: list[float] | None = None
+    relevance_score: int | float | None = None
+    score: int | float | None = None  # Text Embeddings Inference's name
+
+    @property
+    def value(self) -> Any:
+        for value in (self.embedding, self.relevance_score, self.score):
+            if value is not None:
+                return value
+        raise Malformed("a row has no value")
+
+
+class _Rows(Struct):
+    data: list[_Row] = []
+    results: list[_Row] = []
+
+
+async def embed(connection: Connection, model: str, texts: list[str], progress: Progress) -> list[list[float]]:
+    vectors = await _values(connection, "/embeddings", {"model": model, "input": texts}, len(texts), progress)
+    if not all(isinstance(vector, list) for vector in vectors):
+        raise api.not_understood(connection)
+    return vectors
+
+
+async def rerank(connection: Connection, model: str, query: str, texts: list[str], progress: Progress) -> list[float]:
+    """Cohere's form is the usual one. A refusal shows when a server wants another."""
+
+    async def send(to: Connection, **body: Any) -> list[float]:
+        scores = await _values(to, "/rerank", {"query": query, **body}, len(texts), progress)
+        if any(isinstance(score, list) for score in scores):
+            raise api.not_understood(connection)
+        return scores
+
+    try:
+        return await send(connection, model=model, documents=texts, top_n=len(texts))
+    except Refusal as refusal:
+        if refusal.status in (400, 422) and "top_n" in refusal.said:  # Voyage
+            return await send(connection, model=model, documents=texts)
+        if refusal.status in (400, 422) and "texts" in refusal.said:  # Text Embeddings Inference
+            return await send(connection, texts=texts, truncate=True)
+        if refusal.status != 404 or not connection.base_url.endswith("/v1"):
+            raise
+        try:  # the same, which embeds under /v1 and reranks outside it
+            return await send(replace(connection, base_url=connection.base_url[:-3]), texts=texts, truncate=True)
+        except Refusal:
+            raise refusal from None
+
+
+async def _values(connection: Connection, path: str, body: dict[str, Any], count: int, progress: Progress) -> list[Any]:
+    """One value for each input, out of rows that may come in any order."""
+
+    async def attempt() -> list[Any]:
+        async with api.call(connection, path, body) as response:
+            answer = api.read(await outbound.read(response), list[_Row] | _Rows)
+            rows = answer if isinstance(answer, list) else answer.data or answer.results
+            by_index = {place if row.index is None else row.index: row.value for place, row in enumerate(rows)}
+            if not by_index.keys() >= set(range(count)):
+                raise Malformed("an input has no row")
+            return [by_index[index] for index in range(count)]
+
+    return await api.with_retries(attempt, progress)

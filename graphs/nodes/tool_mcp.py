@@ -1,22 +1,29 @@
 import asyncio
 import importlib
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import TYPE_CHECKING
 
+from graphs.engine import limits
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
-from graphs.engine.settings import Line, Names, Reference
+from graphs.engine.settings import Line, Names, Number, Reference
 from graphs.engine.step import Step
+from graphs.engine.values import as_text
+from graphs.nodes.support.mcp_content import links_in
 from graphs.nodes.support.services import HttpService, services_of
-from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool
+from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool, one_string
 from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, credential, under, wired_service, without_secret
+
+if TYPE_CHECKING:
+    from graphs.nodes.support.mcp_session import Session
 
 
 async def resolve(step: Step) -> list[Tool]:
     service = await wired_service(step)
     with _masked(service):
-        return await _open(step, service)
+        return await _Server(step, service, await _open(step, service)).tools()
 
 
 @contextmanager
@@ -27,13 +34,13 @@ def _masked(service: HttpService | None) -> Iterator[None]:
         raise Failure(without_secret(service, str(failure), is_error=True)) from None
 
 
-async def _open(step: Step, service: HttpService | None) -> list[Tool]:
+async def _open(step: Step, service: HttpService | None) -> "Session":
     # The first import takes a second, which must not hold up other people's streams.
     await asyncio.to_thread(importlib.import_module, "graphs.nodes.support.mcp_session")
     from graphs.nodes.support.mcp_session import Session
 
     settings, services = step.settings, services_of(step)
-    session = Session()
+    session = Session(settings["timeout"])
     step.on_end(session.close)
     if settings["server"]:
         await session.open_stdio(await services.stdio_server(settings["server"]))
@@ -45,23 +52,59 @@ async def _open(step: Step, service: HttpService | None) -> list[Tool]:
         await session.open_http(str(parse_url(settings["url"].strip())), {}, await services.reach())
     else:
         raise Failure(_("It needs a URL, a service or a local server."))
+    return session
 
-    async def call(name: str, arguments: Arguments) -> str:
-        with _masked(service):
-            return without_secret(service, await session.call(name, arguments))
 
-    async def call_once(name: str, arguments: Arguments) -> str:
-        return await step.once(partial(call, name, arguments), effect=True)
+class _Server:
+    """An open session, as tools for one step."""
 
-    listed = {tool.name.replace(".", "_"): tool for tool in await session.tools()}  # a chosen name holds no dot
-    if missing := [name for name in settings["tools"] if name not in listed]:
-        raise Failure(
-            _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
-        )
-    return [
-        Tool(name, listed[name].description or "", listed[name].input_schema, partial(call_once, listed[name].name))
-        for name in settings["tools"] or listed
-    ]
+    def __init__(self, step: Step, service: HttpService | None, session: "Session") -> None:
+        self._step = step
+        self._service = service
+        self._session = session
+        self._linked: set[str] = set()
+        self._unlocked: list[Tool] = []  # gains the reader of links with the first link
+
+    async def tools(self) -> list[Tool]:
+        chosen = self._step.settings["tools"]
+        listed = {tool.name.replace(".", "_"): tool for tool in await self._session.tools()}  # a name holds no dot
+        if missing := [name for name in chosen if name not in listed]:
+            raise Failure(
+                _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
+            )
+        guidance = without_secret(self._service, self._session.instructions)
+        return [
+            Tool(
+                name,
+                listed[name].description or listed[name].title or "",
+                listed[name].input_schema,
+                partial(self._call, listed[name].name),
+                unlocks=self._unlocked,
+                guidance=guidance,
+            )
+            for name in chosen or listed
+        ]
+
+    async def _call(self, name: str, arguments: Arguments) -> str:
+        result = await self._once(partial(self._session.call, name, arguments), effect=True)
+        self._linked.update(links_in(result))
+        if self._linked and self._session.has_resources and not self._unlocked:
+            uri = one_string("uri", "The link's uri.")
+            self._unlocked.append(Tool("read_resource", "Reads what a resource_link points to.", uri, self._read))
+        return result
+
+    async def _read(self, arguments: Arguments) -> str:
+        """Only what a chosen tool has pointed to, or choosing tools would limit nothing."""
+        if (uri := as_text(arguments["uri"])) not in self._linked:
+            raise Failure("No tool has given a link with that uri in this turn.")
+        return await self._once(partial(self._session.read, uri), effect=False)
+
+    async def _once(self, request: Callable[[], Awaitable[str]], effect: bool) -> str:
+        async def masked() -> str:
+            with _masked(self._service):
+                return without_secret(self._service, await request())
+
+        return await self._step.once(masked, effect=effect)
 
 
 NODE = NodeType(
@@ -73,9 +116,22 @@ NODE = NodeType(
     inputs=(SERVICE_PORT,),
     outputs=EXTENSION_OUT,
     settings=(
-        Line("url", _("URL"), placeholder="https://example.com/mcp", help=_("A server that speaks streamable HTTP.")),
+        Line(
+            "url",
+            _("URL"),
+            placeholder="https://example.com/mcp",
+            help=_("A server that speaks streamable HTTP or SSE."),
+        ),
         Reference("server", _("Or a local server"), to="stdio", help=_("One that the server's administrator defined.")),
         Names("tools", _("Tools"), help=_("Empty: all.")),
+        Number(
+            "timeout",
+            _("Timeout, seconds"),
+            120,
+            minimum=1,
+            maximum=limits.RUN_SECONDS,
+            help=_("How long one call may take."),
+        ),
     ),
     glance="url",
     run=resolve,

@@ -1,13 +1,16 @@
 """An MCP server from the official SDK: on stdio, or over HTTP on the listening socket that it is handed."""
 
+import asyncio
+import base64
 import os
 import socket
 import sys
 
+import mcp_types as types
 import uvicorn
 from mcp.server.mcpserver import Context, MCPServer
 
-server = MCPServer("test", log_level="CRITICAL")
+server = MCPServer("test", log_level="CRITICAL", instructions="Add before you subtract.")
 
 
 @server.tool()
@@ -36,9 +39,35 @@ def crash() -> str:
     os._exit(1)
 
 
+@server.tool()
+async def slow() -> str:
+    await asyncio.sleep(60)
+    return "late"
+
+
+@server.resource("notes://long")
+def long_note() -> str:
+    return "The whole note."
+
+
+@server.tool()
+def everything() -> types.CallToolResult:
+    blob = base64.b64encode("Привет".encode()).decode()
+    content = [
+        types.TextContent(type="text", text="Downloaded."),
+        types.EmbeddedResource(type="resource", resource=types.TextResourceContents(uri="repo://a.md", text="# A")),
+        types.EmbeddedResource(type="resource", resource=types.BlobResourceContents(uri="repo://b.txt", blob=blob)),
+        types.ResourceLink(type="resource_link", uri="notes://long", name="A note"),
+        types.ImageContent(type="image", mime_type="image/png", data=base64.b64encode(b"\x89PNG").decode()),
+    ]
+    return types.CallToolResult(content=content, structured_content={"files": 2})
+
+
 if __name__ == "__main__":
     if sys.argv[1:]:
-        config = uvicorn.Config(server.streamable_http_app(), log_level="critical")
+        app = server.streamable_http_app()
+        app.router.routes += server.sse_app().routes
+        config = uvicorn.Config(app, log_level="critical")
         uvicorn.Server(config).run([socket.socket(fileno=int(sys.argv[1]))])
     else:
         server.run()

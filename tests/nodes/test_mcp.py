@@ -92,3 +92,39 @@ async def test_a_local_server_that_dies_is_a_failed_tool(provider):
 async def test_a_local_server_that_does_not_start(provider, tmp_path):
     for command in ([str(tmp_path / "missing")], [sys.executable, "-c", "pass"]):
         assert (await ask_locally(*command)).error.startswith("“Agent” failed: “MCP server”: The MCP server failed")
+
+
+async def test_a_server_that_speaks_only_sse(provider, url):
+    provider.script(tool_call("add", {"a": 2, "b": 3}))
+    turn = await ask(url=url.replace("/mcp", "/sse"))
+    assert (turn.error, turn.answer) == (None, "tool said: 5")
+
+
+async def test_the_servers_instructions_join_the_system_prompt_once(provider, url):
+    provider.script(tool_call("add", {"a": 2, "b": 3}))
+    await ask(url=url)
+    assert [body["messages"][0] for body in provider.requests] == [
+        {"role": "system", "content": "Add before you subtract."}
+    ] * 2
+
+
+async def test_every_kind_of_content_reaches_the_model_and_only_a_given_link_can_be_read(provider, url):
+    provider.script(tool_call("everything", {}))
+    provider.script(tool_call("read_resource", {"uri": "notes://long"}))
+    provider.script(tool_call("read_resource", {"uri": "notes://other"}))
+    result, linked, other = (each["result"] for each in (await ask(url=url, tools=["everything"])).of("tool_returned"))
+    assert result.splitlines() == [
+        "Downloaded.",
+        *('<resource uri="repo://a.md">', "# A", "</resource>"),
+        *('<resource uri="repo://b.txt">', "Привет", "</resource>"),
+        '<resource_link uri="notes://long" name="A note"/>',
+        '<image type="image/png">4 bytes that are not text, and cannot be shown to you.</image>',
+        '{"files": 2}',
+    ]
+    assert ("The whole note." in linked, other.startswith("Error: No tool has given")) == (True, True)
+    assert [len(body["tools"]) for body in provider.requests] == [1, 2, 2, 2]
+
+
+async def test_a_call_has_the_time_that_its_node_gives_it(provider, url):
+    provider.script(tool_call("slow", {}))
+    assert (await ask(url=url, timeout=1)).answer.endswith("did not answer within 1 s.")

@@ -7,17 +7,19 @@ from typing import Any
 
 import httpx2
 from mcp import Client, StdioServerParameters
+from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 
+from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
-from graphs.engine.values import Value, as_text
+from graphs.engine.values import Value
+from graphs.nodes.support import mcp_content
 from graphs.nodes.support.services import StdioServer
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
 from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 30
-CALL_SECONDS = 120
 PAGES = 20
 
 _holders: set[asyncio.Task[None]] = set()
@@ -33,8 +35,9 @@ async def wind_down() -> None:
 class Session:
     """The SDK's client lives in a task of its own, because its failures cancel the task that opened it."""
 
-    def __init__(self) -> None:
-        self._client: asyncio.Future[Client] = asyncio.get_running_loop().create_future()
+    def __init__(self, call_seconds: float) -> None:
+        self._call_seconds = call_seconds
+        self._client: asyncio.Future[Client]
         self._closed = asyncio.Event()
         self._transport: _Transport | None = None
 
@@ -43,9 +46,28 @@ class Session:
         await self._open(StdioServerParameters(command=command, args=arguments, env=server.environment))
 
     async def open_http(self, url: str, headers: dict[str, str], reach: Reach) -> None:
-        self._transport = _Transport(reach)
-        http = httpx2.AsyncClient(transport=self._transport, headers=headers, trust_env=False)
-        await self._open(streamable_http_client(url, http_client=http))
+        def http_client(**options: Any) -> httpx2.AsyncClient:
+            self._transport = _Transport(reach)
+            return httpx2.AsyncClient(transport=self._transport, headers=headers, trust_env=False)
+
+        try:
+            await self._open(streamable_http_client(url, http_client=http_client()))
+        except Failure as failure:
+            # As the specification advises, a server that refuses the POST is tried with the older transport.
+            if not self._transport or self._transport.last_status not in (400, 404, 405):
+                raise
+            try:
+                await self._open(sse_client(url, httpx_client_factory=http_client), mode="legacy")  # type: ignore[arg-type]
+            except Failure:
+                raise self._transport.failure or failure from None
+
+    @property
+    def instructions(self) -> str:
+        return self._client.result().instructions or ""
+
+    @property
+    def has_resources(self) -> bool:
+        return self._client.result().server_capabilities.resources is not None
 
     def close(self) -> None:
         self._closed.set()
@@ -61,13 +83,18 @@ class Session:
 
     async def call(self, name: str, arguments: dict[str, Value]) -> str:
         result = await self._guarded(self._client.result().call_tool(name, arguments))
-        text = "\n".join(getattr(block, "text", f"[{block.type}]") for block in result.content)
+        text = mcp_content.of_result(result)
         if result.is_error:
             raise Failure(text)
-        return text or as_text(result.structured_content)
+        return text
 
-    async def _open(self, server: Any) -> None:
-        holder = asyncio.create_task(self._hold(server))
+    async def read(self, uri: str) -> str:
+        result = await self._guarded(self._client.result().read_resource(uri))
+        return "\n".join(map(mcp_content.of_resource, result.contents))
+
+    async def _open(self, server: Any, mode: str = "auto") -> None:
+        self._client = asyncio.get_running_loop().create_future()
+        holder = asyncio.create_task(self._hold(Client(server, mode=mode), self._client))
         _holders.add(holder)
         holder.add_done_callback(_holders.discard)
         try:
@@ -76,20 +103,21 @@ class Session:
             holder.cancel()
             raise
 
-    async def _hold(self, server: Any) -> None:
+    async def _hold(self, client: Client, opened: asyncio.Future[Client]) -> None:
         try:
-            async with Client(server) as client:
-                self._client.set_result(client)
+            async with client:
+                opened.set_result(client)
                 await self._closed.wait()
         except Exception as error:
-            if not self._client.done():
-                self._client.set_exception(error)
+            if not opened.done():
+                opened.set_exception(error)
 
-    async def _guarded(self, request: Any, seconds: float = CALL_SECONDS) -> Any:
+    async def _guarded(self, request: Any, seconds: float = 0) -> Any:
+        seconds = seconds or self._call_seconds
         try:
             return await asyncio.wait_for(request, seconds)
         except TimeoutError:
-            raise Failure(_("The MCP server did not answer in time.")) from None
+            raise Failure(_("The MCP server did not answer within %(seconds)s s.", seconds=f"{seconds:g}")) from None
         except Exception as error:
             if self._transport and self._transport.failure:
                 raise self._transport.failure from None
@@ -105,6 +133,7 @@ class _Transport(httpx2.AsyncBaseTransport):
     def __init__(self, reach: Reach) -> None:
         self._reach = reach
         self.failure: Failure | None = None
+        self.last_status = 0
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         own = ("host", "content-length", "accept-encoding", "connection")
@@ -113,13 +142,20 @@ class _Transport(httpx2.AsyncBaseTransport):
         try:
             response = await stack.enter_async_context(
                 outbound.request(
-                    request.method, str(request.url), self._reach, headers=headers, body=await request.aread() or None
+                    request.method,
+                    str(request.url),
+                    self._reach,
+                    headers=headers,
+                    body=await request.aread() or None,
+                    idle_seconds=limits.RUN_SECONDS,  # each call has its own limit, and a stream rests between them
                 )
             )
         except Failure as failure:
             self.failure = failure
             raise httpx2.ConnectError(str(failure)) from None
-        if request.method == "POST":  # the SDK's own error would not tell a refused credential from any other
+        # The SDK's own error would not tell a refused credential from any other. A later GET is optional.
+        if request.method == "POST" or not self.last_status:
+            self.last_status = response.status
             refused = _("The MCP server wants a credential, or refused it (%(status)s).", status=response.status)
             self.failure = Failure(refused) if response.status in (401, 403) else None
         # The body is already unpacked.

@@ -1,0 +1,60 @@
+"""What an MCP server returns, as text for a model."""
+
+import base64
+import json
+import re
+from contextlib import suppress
+from typing import Any
+
+from graphs.engine.settings import json_or_text
+from graphs.engine.values import Value, as_text
+
+_LINK = re.compile(r'<resource_link uri=("(?:[^"\\]|\\["\\])*")')
+
+
+def of_result(result: Any) -> str:
+    pieces = [_of_block(block) for block in result.content]
+    structured = result.structured_content
+    if structured is not None and not _repeats(structured, pieces):
+        pieces.append(as_text(structured))
+    return "\n".join(pieces)
+
+
+def of_resource(resource: Any) -> str:
+    text = resource.text if hasattr(resource, "text") else _of_bytes(resource.blob)
+    return f"<resource{_attributes(uri=str(resource.uri), type=resource.mime_type)}>\n{text}\n</resource>"
+
+
+def links_in(text: str) -> list[str]:
+    return [json_or_text(uri) for uri in _LINK.findall(text)]
+
+
+def _of_block(block: Any) -> str:
+    match block.type:
+        case "text":
+            return block.text
+        case "resource":
+            return of_resource(block.resource)
+        case "resource_link":
+            about = {"name": block.title or block.name, "type": block.mime_type, "description": block.description}
+            return f"<resource_link{_attributes(uri=str(block.uri), **about)}/>"
+    return f"<{block.type}{_attributes(type=block.mime_type)}>{_of_bytes(block.data)}</{block.type}>"
+
+
+def _of_bytes(encoded: str) -> str:
+    """Servers send text files as bytes too."""
+    with suppress(ValueError):
+        if "\0" not in (text := base64.b64decode(encoded).decode("utf-8-sig")):
+            return text
+    return f"{len(encoded.rstrip('=')) * 3 // 4} bytes that are not text, and cannot be shown to you."
+
+
+def _attributes(**values: str | None) -> str:
+    return "".join(f" {name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items() if value)
+
+
+def _repeats(structured: Value, texts: list[str]) -> bool:
+    """Servers are told to send their structured result as text too. The SDK wraps a bare one under "result"."""
+    values = [json_or_text(text) for text in texts]
+    bare = structured["result"] if isinstance(structured, dict) and structured.keys() == {"result"} else structured
+    return bool(texts) and (structured in values or bare in (*values, *texts, values, texts))

@@ -52,13 +52,18 @@ class Run(models.Model):
     stalls = models.PositiveSmallIntegerField(default=0)
     replaces = models.UUIDField(null=True)
     fallback = models.UUIDField(null=True)  # the last good answer that Retry replaced, on the way to this one
+    request_digest = models.CharField(max_length=64, blank=True)  # the same for a client's retry of an API request
+    failed_after_effect = models.BooleanField(default=False)  # it had acted on another system, and did not end well
     started_at = models.DateTimeField(default=timezone.now)
 
     opens_conversation = False  # known to be its first turn, so there is no past to load
 
     class Meta:
         ordering = ["started_at"]
-        indexes = [models.Index(fields=["conversation", "started_at"])]
+        indexes = [
+            models.Index(fields=["conversation", "started_at"]),
+            models.Index(fields=["request_digest"], condition=models.Q(failed_after_effect=True), name="not_to_repeat"),
+        ]
 
 
 class JournalPage(models.Model):

@@ -89,8 +89,8 @@ def new_site(tmp_path_factory, provider_server):
     original.add_users("ada", "bob")
     original.close()
 
-    def start():
-        site = original.copy_to(tmp_path_factory.mktemp("site"), **provider_server.environment)
+    def start(**environment):
+        site = original.copy_to(tmp_path_factory.mktemp("site"), **provider_server.environment, **environment)
         site.server = site.serve()
         site.url = site.server.url
         return site

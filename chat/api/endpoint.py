@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import aclosing
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from uuid import UUID
@@ -13,17 +14,17 @@ from django.http import Http404
 
 from chat import origins, runs
 from chat.access import Door, published_door
-from chat.api import protocol
+from chat.api import graphs_as_models, protocol, repeats
 from chat.api.exchange import Exchange, Receive, Scope, Send, event
 from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
 from chat.journal.transcript import Transcript
 from chat.models import Run
+from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
-from graphs.models import Publication
 from graphs.teams import access
 
 logger = logging.getLogger(__name__)
@@ -52,14 +53,15 @@ def with_api(pages: Application) -> Application:
 
 
 async def _serve(exchange: Exchange, method: str, route: str) -> None:
+    if method == "OPTIONS":
+        return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
         raise ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
     if (method, route) == ("POST", "chat/completions"):
-        await _complete(exchange)
-    elif method == "GET" and route.partition("/")[0] == "models":
-        await exchange.respond(await in_database(_models, exchange.token, route.partition("/")[2]))
-    else:
-        raise ApiError(404, "The routes are GET /v1/models and POST /v1/chat/completions.", "unknown_url")
+        return await _complete(exchange)
+    if method == "GET" and route.partition("/")[0] == "models":
+        return await exchange.respond(await in_database(_models, exchange.token, route.partition("/")[2]))
+    raise ApiError(404, "The routes are GET /v1/models and POST /v1/chat/completions.", "unknown_url")
 
 
 def _caller(token: str) -> User:
@@ -71,29 +73,15 @@ def _caller(token: str) -> User:
 
 
 def _models(token: str, wanted: str) -> dict[str, Any]:
-    def described(published: Publication) -> dict[str, Any]:
-        created = int(published.published_at.timestamp())
-        return {
-            "id": str(published.graph_id),
-            "object": "model",
-            "created": created,
-            "owned_by": "provod",
-            "name": published.graph.name,
-        }
-
-    publications = access.publications_of(_caller(token)).order_by("graph__name")
-    if not wanted:
-        return {"object": "list", "data": [described(each) for each in publications]}
-    if found := publications.filter(graph=protocol.model_id(wanted)).first():
-        return described(found)
-    raise protocol.unknown_model(wanted)
+    user = _caller(token)
+    return graphs_as_models.one(user, wanted) if wanted else graphs_as_models.listed(user)
 
 
 class _CompletionRequest:
     """A request whose body is read only once its token has been accepted, and off the event loop."""
 
-    def __init__(self, token: str, body: bytes) -> None:
-        self._token = token
+    def __init__(self, exchange: Exchange, body: bytes) -> None:
+        self._exchange = exchange
         self._body = body
 
     @cached_property
@@ -101,8 +89,12 @@ class _CompletionRequest:
         return protocol.read_completion(self._body)
 
     def admit(self) -> tuple[Door, runs.Submission]:
-        user = _caller(self._token)
-        return published_door(user, self.completion.model, origins.API), self.completion.message
+        user = _caller(self._exchange.token)
+        door = published_door(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
+        assert door.publication
+        digest = repeats.digest_of(user.pk, door.publication, self._exchange.header("idempotency-key"), self._body)
+        repeats.refuse_a_repeat(digest)
+        return door, replace(self.completion.message, request_digest=digest)
 
 
 async def _submit(request: _CompletionRequest) -> runs.Submitted:
@@ -117,7 +109,7 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
 
 
 async def _complete(exchange: Exchange) -> None:
-    request = _CompletionRequest(exchange.token, await exchange.body())
+    request = _CompletionRequest(exchange, await exchange.body())
     run, plan = await _submit(request)
     answering = asyncio.create_task(_answer(exchange, request.completion, run, plan))
     hung_up = asyncio.create_task(exchange.hung_up())
@@ -132,7 +124,7 @@ async def _complete(exchange: Exchange) -> None:
 
 
 async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan) -> None:
-    head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": str(request.model)}
+    head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
     role = {"role": "assistant"}
 
     def chunk(choices: list[dict[str, Any]], **more: object) -> str:
@@ -145,12 +137,13 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
         if delta:
             role.clear()
 
-    transcript, reasoning = await _follow(run.pk, Sequencer(plan), write)
+    followed = await _follow(run.pk, Sequencer(plan), write)
+    transcript, reasoning = followed.transcript, "".join(followed.reasoning)
     if transcript.status != "ok":
-        raise ApiError(502, transcript.error or "The run was stopped.", "run_failed")
+        raise repeats.failure(transcript.error, followed.had_effect)
     usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
     if request.stream:
-        ending = chunk([{"index": 0, "delta": role, "finish_reason": "stop"}])
+        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}])
         await exchange.write(
             f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
         )
@@ -158,27 +151,41 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
         message = {"role": "assistant", "content": transcript.whole_answer} | (
             {"reasoning_content": reasoning} if reasoning else {}
         )
-        choice = {"index": 0, "message": message, "finish_reason": "stop"}
+        choice = {"index": 0, "message": message, "finish_reason": followed.finish_reason}
         await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
 
 
-async def _follow(
-    run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]
-) -> tuple[Transcript, str]:
-    """Writes each delta, and an empty one after a long silence. Returns the finished message and its reasoning."""
-    transcript, reasoning = Transcript(), []
-    position = 0
+@dataclass
+class _Followed:
+    """What a response needs to know of a run."""
+
+    transcript: Transcript = field(default_factory=Transcript)
+    reasoning: list[str] = field(default_factory=list)
+    had_effect: bool = False
+    finish_reason: str = "stop"
+
+    def apply(self, event: Event) -> None:
+        self.transcript.apply(event)
+        if event["event"] == "effect_begun":
+            self.had_effect = True
+        elif event["event"] == "model_call":  # the last one decides: an earlier one may be cut short on purpose
+            self.finish_reason = "length" if event.get("at_limit") else "stop"
+
+
+async def _follow(run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:
+    """Writes each delta, and an empty one after a long silence."""
+    followed, position = _Followed(), 0
     async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
         async for events, afresh in batches:
             if afresh:
-                transcript, position = Transcript(), 0
+                followed, position = _Followed(reasoning=followed.reasoning), 0
                 if not events:
                     continue
             delta = sequencer.take(events) if position else sequencer.start_over(events)
             position += len(events)
             if delta or not events:
                 await write(delta)
-            reasoning.append(delta.get("reasoning_content", ""))
+            followed.reasoning.append(delta.get("reasoning_content", ""))
             for each in events:
-                transcript.apply(each)
-    return transcript, "".join(reasoning)
+                followed.apply(each)
+    return followed

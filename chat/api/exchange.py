@@ -10,6 +10,8 @@ from typing import Any
 from chat.api.protocol import ApiError
 
 BODY_BYTES = 10_000_000
+# No cookie counts here, so a page can do only what the token that it holds allows.
+_ANY_SITE = {"access-control-allow-origin": "*", "access-control-expose-headers": "x-should-retry"}
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
@@ -25,8 +27,11 @@ class Exchange:
 
     @property
     def token(self) -> str:
-        scheme, _, token = dict(self.scope["headers"]).get(b"authorization", b"").decode("latin-1").partition(" ")
+        scheme, _, token = self.header("authorization").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
+
+    def header(self, name: str) -> str:
+        return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")
 
     async def body(self) -> bytes:
         body, more = bytearray(), True
@@ -51,6 +56,16 @@ class Exchange:
         await self._start(status, {"content-type": "application/json", "content-length": str(len(body))} | extra)
         await self._send({"type": "http.response.body", "body": body})
 
+    async def allow_browsers(self) -> None:
+        """Answers the question that a browser asks before a page of another site may call."""
+        allowed = {
+            "access-control-allow-methods": "GET, POST",
+            "access-control-allow-headers": self.header("access-control-request-headers"),
+            "access-control-max-age": "86400",
+        }
+        await self._start(204, allowed)
+        await self._send({"type": "http.response.body", "body": b""})
+
     async def write(self, text: str, last: bool = False) -> None:
         """Writes to the stream of events, which begins with the first call."""
         if not self.streaming:
@@ -64,7 +79,7 @@ class Exchange:
         await (self.write(event(error.body), last=True) if self.streaming else self.respond(error.body, error.status))
 
     async def _start(self, status: int, headers: dict[str, str]) -> None:
-        encoded = [(name.encode(), value.encode()) for name, value in headers.items()]
+        encoded = [(name.encode(), value.encode()) for name, value in (headers | _ANY_SITE).items()]
         await self._send({"type": "http.response.start", "status": status, "headers": encoded})
 
 

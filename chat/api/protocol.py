@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Any
-from uuid import UUID, uuid4
+from uuid import uuid4
 
 from chat.runs import Submission
 from graphs.engine.values import Value, parse_json
@@ -23,13 +23,13 @@ def invalid(param: str | None, message: str) -> ApiError:
 
 def unknown_model(model: object) -> ApiError:
     return ApiError(
-        404, f"No published graph that you can open has the id {str(model)[:80]!r}.", "model_not_found", "model"
+        404, f"No published graph that you can open has the id or name {str(model)[:80]!r}.", "model_not_found", "model"
     )
 
 
 @dataclass(frozen=True)
 class Completion:
-    model: UUID
+    model: str  # a published graph's id, or its name
     message: Submission
     stream: bool
     include_usage: bool
@@ -47,23 +47,17 @@ def read_completion(body: bytes) -> Completion:
     if not isinstance(variables := request.get("metadata") or {}, dict):
         raise invalid("metadata", "It must be an object, whose values set the graph's variables.")
     messages = [message for each in request["messages"] if (message := _read_message(each))]
-    if not messages or messages[-1]["role"] != "user":
+    spoken = [message for message in messages if message["role"] != "system"]  # some clients end with a reminder
+    if not spoken or spoken[-1]["role"] != "user":
         raise invalid("messages", "The last message must be the user's.")
-    earlier = [message for message in messages[:-1] if message["content"]]
+    earlier = [message for message in messages if message["content"] and message is not spoken[-1]]
     options = request.get("stream_options")
     return Completion(
-        model_id(request.get("model")),
-        Submission(uuid4(), uuid4(), messages[-1]["content"], variables, earlier=earlier),
+        str(request.get("model")),
+        Submission(uuid4(), uuid4(), spoken[-1]["content"], variables, earlier=earlier),
         request.get("stream") is True,
         isinstance(options, dict) and options.get("include_usage") is True,
     )
-
-
-def model_id(model: object) -> UUID:
-    try:
-        return UUID(str(model))
-    except ValueError:
-        raise unknown_model(model) from None
 
 
 def usage(input_tokens: int, output_tokens: int) -> dict[str, int]:

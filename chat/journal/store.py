@@ -16,7 +16,7 @@ from graphs.engine.unfinished import unfinished_answer
 from graphs.models.fields import storable
 
 # Needed only while a run is under way. Its parts and outputs then hold all that these said.
-_PASSING = ("token", "part_reset", "waiting", "kept", "effect_begun", "run_waiting", "run_resumed")
+_PASSING = ("token", "part_reset", "waiting", "kept", "run_waiting", "run_resumed")
 
 
 class Page(NamedTuple):
@@ -83,6 +83,7 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
         "status": transcript.status,
         "reply": stored_transcript.write(transcript),
         "remembered_answer": storable(outcome.remembered_answer),
+        "failed_after_effect": transcript.status != "ok" and any(each["event"] == "effect_begun" for each in events),
     }
     with transaction.atomic():
         if not _own(page).update(**ending):

@@ -59,12 +59,13 @@ class GivenPast:
         return self._messages
 
     async def memory(self, key: str) -> list[Value]:
+        instructions = [message["content"] for message in self._messages if message["role"] == "system"]
         turns: list[list[dict[str, str]]] = []
-        for message in self._messages:
+        for message in (message for message in self._messages if message["role"] != "system"):
             if message["role"] == "user" or not turns:
                 turns.append([])
             turns[-1].append(message)
-        return [{"messages": turn} for turn in turns]
+        return [*({"system": text} for text in instructions), *({"messages": turn} for turn in turns)]
 
 
 def past_of(run: Run) -> Past:

@@ -55,6 +55,7 @@ class Submission:
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
+    request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
 
 
@@ -98,6 +99,7 @@ def accept(door: Door, message: Submission) -> Submitted:
             question=storable(message.text),
             variables=message.variables or {},
             earlier=message.earlier,
+            request_digest=message.request_digest,
             replaces=message.retries,
             fallback=_last_good_answer(replaced) if replaced else None,
             language=translation.get_language(),

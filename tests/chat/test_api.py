@@ -1,12 +1,13 @@
 """The endpoint, through the official client and the real server."""
 
 import json
+import urllib.request
 
 import openai
 import pytest
 
 from tests.support.graphs import CHAT, document, node
-from tests.support.provider import DROP, Pause, Refuse, tool_call
+from tests.support.provider import DROP, Pause, Refuse, finish, tool_call
 from tests.support.server import until
 
 AGENT = "start.output>agent.input model.llm>agent.llm agent.output>out.input"
@@ -14,10 +15,11 @@ AGENT += " notes.memory>agent.memory calc.extension>agent.extensions"
 GRAPHS = {
     "chat": document(f"{CHAT} past.data>reply.history reply.thinking>side.input", "chat", side=node("extra_section")),
     "whole": document(f"{CHAT}=off", "whole"),
-    "agent": document(AGENT, "agent", notes=node("buffer_memory"), calc=node("tool_calculator")),
+    "agent": document(AGENT, "agent", notes=node("window_memory", turns=1), calc=node("tool_calculator")),
     "two": document(
         f"{CHAT} start.output>b.input model.llm>b.llm b.output>out.input", "two", b=node("llm_response", system="B")
     ),
+    "short": document(f"{CHAT} past.data>reply.history", "short", past=node("chat_history", limit=1)),
     "helper": document(
         "start.data>t.data t.output>out.input", "helper", t=node("template", template="frozen {{ data.variables.x }}")
     ),
@@ -25,6 +27,7 @@ GRAPHS = {
 }
 SET_UP = """
 import json
+import urllib.request
 from django.contrib.auth.models import User
 from graphs.editing import edits, library, versions
 from graphs.engine import graphfile
@@ -164,3 +167,33 @@ def test_hanging_up_closes_the_providers_request(ask, provider):
     with ask("chat", stream=True) as stream:
         assert next(contents(stream)) == "one"
     until(provider.seen[0].closed_early.is_set)
+
+
+@pytest.mark.parametrize("name", ["short", "agent"])
+def test_a_callers_system_messages_become_one_and_outlast_any_window(ask, provider, name):
+    turns = [{"role": role, "content": role} for role in ("user", "assistant") * 2]
+    ask(name, [{"role": "system", "content": "First."}, *turns, *HELLO, {"role": "developer", "content": "Last."}])
+    first, *rest = provider.requests[-1]["messages"]
+    assert (first, rest[-1]) == ({"role": "system", "content": "First.\n\nLast."}, HELLO[0])
+    assert "system" not in [each["role"] for each in rest]
+
+
+def test_an_answer_that_was_cut_ends_with_length(ask, provider):
+    provider.script("half", finish("length"))
+    assert ask("chat").choices[0].finish_reason == "length"
+
+
+def test_a_graphs_name_is_a_model_for_those_who_can_open_it(site, provider):
+    assert site.client.chat.completions.create(model="whole", messages=HELLO).model == "whole"
+    assert site.client.models.retrieve("whole").id == site.ids["whole"]
+    with pytest.raises(openai.NotFoundError):
+        site.client_of("bob").chat.completions.create(model="whole", messages=HELLO)
+
+
+def test_a_page_of_another_site_may_call(site):
+    asked = {"Origin": "https://app.example.com", "Access-Control-Request-Headers": "authorization,x-stainless-os"}
+    answer = urllib.request.urlopen(
+        urllib.request.Request(f"{site.url}/v1/chat/completions", None, asked, method="OPTIONS")
+    )
+    assert (answer.status, answer.headers["Access-Control-Allow-Headers"]) == (204, "authorization,x-stainless-os")
+    assert site.client.models.with_raw_response.list().headers["Access-Control-Allow-Origin"] == "*"

@@ -1,0 +1,38 @@
+"""Keeps a client's automatic retries from repeating what a failed run has done to another system."""
+
+import hashlib
+from datetime import timedelta
+
+from django.db.models import CharField
+from django.utils import timezone
+
+from chat.api.protocol import ApiError
+from chat.journal import stored_transcript
+from chat.models import Run
+from graphs.infra.prepared import Prepared
+from graphs.models import Publication
+
+MINUTES = 3  # LangChain's six retries take two
+
+_LATEST = Prepared(
+    lambda digest: Run.objects.filter(request_digest=digest, failed_after_effect=True).reverse()[:1], CharField
+)
+
+
+def digest_of(user_id: int, published: Publication, idempotency_key: str, body: bytes) -> str:
+    """With the version, so that a graph which was mended and published again runs at once."""
+    return hashlib.sha256(f"{user_id} {published.version_id} {idempotency_key!a} ".encode() + body).hexdigest()
+
+
+def refuse_a_repeat(digest: str) -> None:
+    if run := _LATEST.first(digest):
+        transcript = stored_transcript.read(run.reply)
+        if timezone.now() < run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES):
+            raise failure(transcript.error, after_effect=True)
+
+
+def failure(error: str, after_effect: bool) -> ApiError:
+    message = error or "The run was stopped."
+    if after_effect:
+        message += f" It had acted on another system, so for {MINUTES} minutes the same request does not run again."
+    return ApiError(502, message, "run_failed")

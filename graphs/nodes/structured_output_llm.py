@@ -64,7 +64,9 @@ async def run(step: Step) -> Outputs:
         if not faults:
             return {"output": value}
         if said.reply.out_of_tokens:
-            raise Failure(_("The model used up its tokens before its JSON was whole. Raise “Max tokens”."))
+            raise Failure(
+                _("The model used up its tokens before its JSON was whole. Raise “Max tokens” in its LLM node.")
+            )
         complaint = f"That is not valid: {'; '.join(faults)}. Reply with the corrected JSON alone."
         prompt.current += [{"role": "assistant", "content": said.text}, {"role": "user", "content": complaint}]
     raise Failure(

@@ -111,7 +111,10 @@ def cut_off(connection: Connection) -> Failure:
 def not_understood(connection: Connection) -> Failure:
     name = connection.name
     return Failure(
-        _("The connection “%(name)s” answered in a form that is not understood. Check its address.", name=name)
+        _(
+            "The connection “%(name)s” answered in a form that is not understood. Check its address and protocol.",
+            name=name,
+        )
     )
 
 

@@ -1,5 +1,6 @@
 """One call of a chat model: writes it as the model accepts it, learns from a refusal, and reads the stream."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any
@@ -36,7 +37,7 @@ class Chat:
                 return await self._send(request, accepts, body, listener)
             except Refusal as refusal:
                 if listener.heard or not (remedy := self._remedy(refusal, request, accepts, body)):
-                    raise
+                    raise self._with_advice(refusal) from None
             self.learnt.append(remedy)
             self.watcher.note(remedy.note)
             accepts = remedy.applied_to(accepts)
@@ -47,6 +48,16 @@ class Chat:
             if remedy not in self.learnt and self._body(request, remedy.applied_to(accepts)) != refused:
                 return remedy
         return None
+
+    def _with_advice(self, refusal: Refusal) -> Refusal:
+        """A field that the connection adds is never left out: it may be what keeps the provider from storing data."""
+        for name in self.connection.body_fields:
+            if re.search(rf"\b{re.escape(name)}\b", refusal.said):
+                sentence = _(
+                    "%(cause)s The connection adds “%(field)s” under More settings.", cause=refusal.sentence, field=name
+                )
+                return Refusal(sentence, refusal.status, said=refusal.said)
+        return refusal
 
     def _body(self, request: ChatRequest, accepts: Accepts) -> Body:
         body = PROTOCOLS[accepts.protocol].body_for(_fitted(request, accepts)[0], accepts, self.connection.provider)
@@ -63,8 +74,7 @@ class Chat:
                         reader.take_whole(await outbound.read(response))
                     else:
                         async for lines in api.events(response, listener):
-                            for line in filter(None, lines):
-                                reader.take(line)
+                            reader.take_all(lines)
                     if not reader.ended:
                         raise api.cut_off(connection)
                     reply = reader.finish()

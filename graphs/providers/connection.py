@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from graphs.providers.addresses import ANYWHERE, Reach
+from graphs.providers.masking import could_be_a_word
 from graphs.providers.presets import COMPATIBLE, PROVIDERS, Accepts, accepted_by
 
 DEFAULT = "default"
@@ -35,7 +36,8 @@ class Connection:
     def secrets(self) -> list[str]:
         """The longest first, so that one which holds another is masked whole."""
         password = urlsplit(self.base_url).password or ""
-        in_headers = [part for _name, value in self.headers for part in (value, value.rpartition(" ")[2])]
+        parts = (part for _name, value in self.headers for part in (value, value.rpartition(" ")[2]))
+        in_headers = [part for part in parts if not could_be_a_word(part)]  # most headers are no secret
         return sorted(filter(None, (self.key, password, unquote(password), *in_headers)), key=len, reverse=True)
 
     def accepts(self, model: str) -> Accepts:

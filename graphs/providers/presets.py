@@ -75,7 +75,7 @@ PROVIDERS = {
         accepts=_OPENAI,
     ),
     "anthropic": Provider(
-        "Anthropic", "https://api.anthropic.com/v1", protocols={_ANY: MESSAGES}, key_header="x-api-key", accepts=_CLAUDE
+        "Anthropic", "https://api.anthropic.com/v1", protocols={_ANY: MESSAGES}, key_header="x-api-key"
     ),
     "gemini": Provider("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
     "azure": Provider(
@@ -122,7 +122,7 @@ def accepted_by(provider: str, base_url: str, protocol: str, model: str) -> Acce
     accepts = Accepts(protocol or next(usual, CHAT_COMPLETIONS))
     if provider == COMPATIBLE:
         preset = next((each for each in PROVIDERS.values() if re.search(each.known_by, f"{base_url}/")), preset)
-    for pattern, changes in (_CLAUDE if accepts.protocol == MESSAGES else preset.accepts).items():
+    for pattern, changes in (*preset.accepts.items(), *(_CLAUDE.items() if accepts.protocol == MESSAGES else ())):
         if re.search(pattern, model):
             accepts = replace(accepts, **changes)
     return accepts

@@ -37,6 +37,12 @@ _USE_RESPONSES = Remedy(
     {"protocol": RESPONSES},
     _("The model needs the Responses protocol, so that was used. Choose it in the connection to save a request."),
 )
+_USE_CHAT_COMPLETIONS = Remedy(
+    r"not supported (with|in|by) (the )?(responses api|/?v1/responses)",
+    {"protocol": CHAT_COMPLETIONS},
+    _("The model needs the Chat Completions protocol, so that was used."),
+)
+_SWITCHES = {CHAT_COMPLETIONS: [_USE_RESPONSES], RESPONSES: [_USE_CHAT_COMPLETIONS]}
 _UNKNOWN = "unsupported|unrecognized|unknown|not permitted"
 
 # The first that changes the request is taken, so those that name a parameter exactly come first.
@@ -66,14 +72,14 @@ REMEDIES = (
         {"own_reasoning": False},
         _("The provider refused the model's earlier reasoning, so it was left out."),
     ),
-    _without("effort", r"effort|\breasoning\b|\bthinking\b", effort=False),
+    _without("effort", r"effort|(?<![\w:/-])(reasoning|thinking)(?![\w-])", effort=False),
 )
 
 
 def suggested_by(refusal: Refusal, accepts: Accepts, may_switch_protocol: bool) -> Iterator[Remedy]:
     if refusal.status not in (400, 404, 422):
         return
-    switches = [_USE_RESPONSES] if may_switch_protocol and accepts.protocol == CHAT_COMPLETIONS else []
+    switches = _SWITCHES.get(accepts.protocol, []) if may_switch_protocol else []
     for remedy in (*switches, *REMEDIES):
         if re.search(remedy.pattern, refusal.said, re.IGNORECASE):
             yield remedy

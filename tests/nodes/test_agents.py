@@ -123,3 +123,11 @@ async def test_nothing_is_reported_after_a_stopped_run_has_ended(provider):
     await turn
     await asyncio.sleep(0.01)
     assert [event["node"] for event in turn.of("node_stopped")] == ["slow", "loop", "agent"]
+
+
+async def test_a_tool_answers_to_the_name_that_it_had_before_it_got_a_letter_first(provider):
+    provider.script(tool_call("2fa", {}))
+    wires = "start.output>agent.input model.llm>agent.llm how.extension>agent.extensions agent.output>out.input"
+    turn = await run(wires, how=node("skill", name="2fa", instructions="Ask for the code."))
+    offered = provider.requests[0]["tools"][0]["function"]["name"]
+    assert (offered, turn.answer) == ("tool_2fa", "tool said: Ask for the code.")

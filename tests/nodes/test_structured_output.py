@@ -60,3 +60,10 @@ def test_a_schema_is_closed_at_every_depth():
 @pytest.mark.parametrize("part", [{"type": "object"}, of(a=TEXT) | {"additionalProperties": TEXT}, {}])
 def test_a_schema_with_free_keys_or_values_is_not_narrowed(part):
     assert closed(of(inner=part)) is None
+
+
+@pytest.mark.parametrize("reply", ["The primes are [2, 3, 5] (see [1]).", "Of those in [0, 6) they are [2, 3, 5]"])
+async def test_a_footnote_or_an_interval_is_not_the_list(provider, reply):
+    provider.script(reply)
+    turn = await run(reply=node("structured_output_llm", schema={"type": "array"}))
+    assert turn.output("reply") == [2, 3, 5]

@@ -16,7 +16,7 @@ def split(tokens):
     def write(port, text):
         ports[port] = ports.get(port, "") + text
 
-    splitter = TagSplitter(["plan", "p"], write, lambda: write("thinking", ports.pop("output", "")))
+    splitter = TagSplitter(["plan", "p"], write, lambda: not write("thinking", ports.pop("output", "")))
     for token in tokens:
         splitter.feed(token)
     splitter.finish()
@@ -31,6 +31,8 @@ def split(tokens):
         ("<seed:think>hm</seed:think>Yes", {"thinking": "hm", "output": "Yes"}),
         ("<|channel>thought\nhm<channel|>Yes", {"thinking": "\nhm", "output": "Yes"}),
         ("hm\n</think>\n\nYes\n</think>", {"thinking": "hm\n", "output": "Yes\n</think>"}),
+        ("hm.</think>\nYes", {"thinking": "hm.", "output": "Yes"}),
+        ('{"t": "a</think>b"}', {"output": '{"t": "a</think>b"}'}),
         ("It ends with `</think>` or </think>.", {"output": "It ends with `</think>` or </think>."}),
         ("So:\n<think>\nhm\n</think>", {"output": "So:\n<think>\nhm\n</think>"}),
         ("a<plan>1</plan>b<plan>2</plan>", {"output": "ab", "catch_plan": "12"}),

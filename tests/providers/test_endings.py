@@ -123,3 +123,13 @@ async def test_turns_that_overflow_are_dropped_and_a_system_message_among_them_i
     turn = await run(f"{CHAT} k.data>reply.history", k=constant(history), reply=node("llm_response", system="Ours"))
     assert [each["content"] for each in provider.requests[1]["messages"]] == ["Ours\n\nsystem", "hi"]
     assert "oldest turns were left out" in cautions(turn)[0]
+
+
+@pytest.mark.parametrize(
+    ("protocol", "ending"),
+    [("responses", responses.ending()), ("messages", messages.ending())],
+    ids=["responses", "messages"],
+)
+async def test_a_gateways_own_last_line_does_no_harm(provider, protocol, ending):
+    provider.script(*HALF[protocol], ending, b"data: [DONE]\n\n")
+    assert (await run(world=speaking(protocol, provider))).answer == "half"

@@ -186,3 +186,8 @@ async def test_blocks_of_reasoning_that_share_an_index_stay_apart(provider):
     await run(AGENT, calc=CALCULATOR)
     sent = provider.requests[1]["messages"][1]["reasoning_details"]
     assert [(each["text"], each["signature"]) for each in sent] == [("ab", "1"), ("c", "2")]
+
+
+async def test_a_closing_tag_in_a_block_of_code_is_part_of_the_answer(provider):
+    provider.script(text := "Strip this:\n```\n</think>\n```")
+    assert (await run()).answer == text

@@ -75,3 +75,9 @@ async def test_a_schema_that_makes_no_grammar_does_not_stop_the_call(talk):
 async def test_arguments_that_never_end_are_told_of(talk):
     turn = await talk("1?", TASK, CALCULATOR, '{"expression": "1+1+1', "One.")
     assert (turn.answer, "did not finish a tool call" in turn.of("note")[0]["text"]) == ("One.", True)
+
+
+@pytest.mark.parametrize("copied", ["string", "Such as (2 + 3) * 4 ^ 2."])
+async def test_an_argument_that_was_copied_from_its_schema_becomes_the_message(talk, copied):
+    turn = await talk("6*7", TASK, CALCULATOR, {"expression": copied}, CALCULATOR, "42")
+    assert calls(turn) == [("calculator", {"expression": "6*7"})]

@@ -156,3 +156,26 @@ async def test_each_form_of_reranking(provider, server, path):
     provider.respond = lambda body: (server(provider.seen[-1].path, body),)
     connection = Connection("it", "compatible", provider.origin + path)
     assert await client.rerank(connection, "m", "q", ["a", "b"], print) == [0, 0.9]
+
+
+async def test_a_model_that_responses_does_not_serve_is_asked_in_chat_completions(provider):
+    provider.script(Refuse(400, "The requested model is not supported with the Responses API."))
+    connection = Connection("it", "openai", f"{provider.origin}/api.openai.com/v1", KEY, "gpt-4o-search-preview")
+    assert (await run(world=World(connections={"default": connection}))).answer == "echo: hi"
+
+
+async def test_a_word_in_a_models_name_blames_no_parameter(provider):
+    provider.script(Refuse(404, "The model `qwen3-235b-thinking` does not exist"))
+    assert ((await run(model=WARM)).of("note"), len(provider.requests)) == ([], 1)
+
+
+async def test_a_refused_field_of_the_connection_is_kept_and_pointed_to(provider):
+    provider.script(Refuse(400, "We do not support 'store'"))
+    turn = await run(world=connected(provider, body_fields={"store": False}, headers=(("X-Team", "support"),)))
+    assert turn.error.endswith("do not support 'store'. The connection adds “store” under More settings.")
+
+
+@pytest.mark.parametrize("protocol", ["responses", "messages"])
+async def test_a_reply_in_another_protocol_says_so(provider, protocol):
+    provider.script("hi")
+    assert (await run(world=connected(provider, protocol=protocol))).error.endswith("its address and protocol.")

@@ -58,9 +58,14 @@ def _spec(name: str, tool: Tool) -> ToolSpec:
     return ToolSpec(name, description, tool.parameters, tool.samples)
 
 
+def _tool_named(offered: dict[str, Tool], name: str) -> Tool | None:
+    """0.1.0 offered a name that starts with a digit as it was, and its memories and waiting runs still hold it so."""
+    return offered.get(name) or (None if name[:1].isalpha() else offered.get(f"tool_{name}"[:64]))
+
+
 def _unlock(offered: dict[str, Tool], message: Message) -> None:
     for call in message.get("tool_calls", ()):
-        if tool := offered.get(call["function"]["name"]):
+        if tool := _tool_named(offered, call["function"]["name"]):
             offer(offered, tool.unlocks)
 
 
@@ -105,12 +110,12 @@ async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str,
 
 
 async def _invoke(step: Step, offered: dict[str, Tool], name: str, arguments: Value) -> Value:
-    if name not in offered:
+    if not (tool := _tool_named(offered, name)):
         raise Failure(f"There is no tool named {name}. The tools are: {', '.join(offered)}.")
     if not isinstance(arguments, dict):
         raise Failure("The arguments must be a JSON object.")
-    if missing := [key for key in offered[name].parameters.get("required", ()) if key not in arguments]:
+    if missing := [key for key in tool.parameters.get("required", ()) if key not in arguments]:
         raise Failure(f"These arguments are missing: {', '.join(missing)}.")
-    if offered[name].needs_approval and not await step.approve(as_text(arguments), tool=name):
+    if tool.needs_approval and not await step.approve(as_text(arguments), tool=name):
         raise Failure("The user declined this call. Do not try it again.")
-    return await offered[name].call(arguments)
+    return await tool.call(arguments)

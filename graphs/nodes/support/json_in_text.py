@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from math import inf
 
 from graphs.engine.values import Value, parse_json
 
 MOST_CANDIDATES = 5
 
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
-_OPENING = re.compile(r"[{\[]")
+_OPENING = re.compile(r"\{|\[(?![^\[\]{}()\"]{0,40}\))")  # but not an interval, such as [0, 1)
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]', re.DOTALL)
 
 
@@ -18,8 +19,8 @@ def candidates(text: str) -> list[Value]:
     try:
         return [parse_json(text)]
     except ValueError:
-        # A model that writes several comes to its answer last, and "[1]" beside an object is a footnote.
-        spans = sorted(_bracketed(text), key=lambda span: span.startswith("{"))
+        # A model that writes several comes to its answer last, and a short list, "[1]", is a footnote.
+        spans = sorted(_bracketed(text), key=lambda span: inf if span.startswith("{") else len(span))
         values: list[Value] = []
         for span in dict.fromkeys(each.strip() for each in reversed((*spans, *_FENCED.findall(text)))):
             with suppress(ValueError):

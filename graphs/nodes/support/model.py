@@ -104,11 +104,14 @@ class _Listener:
         if self._streams:
             self._step.stream(port, text)
 
-    def _was_thinking(self) -> None:
+    def _was_thinking(self) -> bool:
+        if "".join(self._pieces.get(OUTPUT, ())).count("```") % 2:  # the tag stands in a block of code
+            return False
         if self._streams:
             self._step.take_back(OUTPUT)
         if thought := "".join(self._pieces.pop(OUTPUT, ())):
             self.write(THINKING, thought)
+        return True
 
 
 async def ask(
@@ -193,8 +196,10 @@ def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:
     if reply.failure:
         raise Failure(reply.failure)
     if reply.out_of_tokens and reply.tool_calls:  # its arguments may be half written, and still look whole
-        raise Failure(_("The model used up its tokens in the middle of a tool call. Raise “Max tokens”."))
+        raise Failure(
+            _("The model used up its tokens in the middle of a tool call. Raise “Max tokens” in its LLM node.")
+        )
     if reply.out_of_tokens and not text:
-        raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens”."))
+        raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens” in its LLM node."))
     for caution in reply.cautions:
         step.note(caution, in_chat=True)

@@ -17,7 +17,6 @@ REASONING_TAGS = {
 }
 # The chat templates of these write the opening tag themselves, so that only the closing one arrives.
 _MAY_COME_ALONE = {"</think>": "<think>", "</seed:think>": "<seed:think>", "</mm:think>": "<mm:think>"}
-_BEFORE_A_QUOTED_TAG = " `'\"“«(*"
 _BRACKET = re.compile(r"[<\[]")
 
 
@@ -25,11 +24,12 @@ class TagSplitter:
     """Sends text inside a caught tag to `catch_<tag>`, reasoning to `thinking`, and the rest to `output`.
 
     Reasoning opens only at the very start: later on, the model is talking about the tag.
-    `was_thinking` is called if a closing tag shows that all the output so far was reasoning.
+    A closing tag that comes alone, at the start or the end of a line, shows that all the output so far was reasoning.
+    `was_thinking` is then called to move it, and may decline.
     """
 
     def __init__(
-        self, caught: Iterable[str], write: Callable[[str, str], None], was_thinking: Callable[[], None]
+        self, caught: Iterable[str], write: Callable[[str, str], None], was_thinking: Callable[[], bool]
     ) -> None:
         self._write = write
         self._was_thinking = was_thinking
@@ -71,7 +71,8 @@ class TagSplitter:
         tags = [*self._caught, *(REASONING_TAGS if self._at_start else ())]
         if self.may_be_thinking:
             tags += _MAY_COME_ALONE.values()
-            tags += _MAY_COME_ALONE if self._last[-1] not in _BEFORE_A_QUOTED_TAG else ()
+            line_end = "" if self._last[-1] == "\n" else "\n"
+            tags += (closer + line_end for closer in _MAY_COME_ALONE if self._last[-1] != " ")
         return tags
 
     def _pass(self, tag: str) -> None:
@@ -79,10 +80,9 @@ class TagSplitter:
             self._port, self._closer = OUTPUT, ""
         elif tag in self._caught:
             self._port, self._closer = f"catch_{self._caught[tag]}", f"</{tag[1:]}"
-        elif tag in _MAY_COME_ALONE:
+        elif tag.strip() in _MAY_COME_ALONE and self._was_thinking():
             self._at_start, self.may_be_thinking = True, False
-            self._was_thinking()
-        elif self._at_start:
+        elif self._at_start and tag in REASONING_TAGS:
             self._port, self._closer, self.may_be_thinking = THINKING, REASONING_TAGS[tag], False
         else:  # it is being talked about, and so will its closing tag be
             self.may_be_thinking = False

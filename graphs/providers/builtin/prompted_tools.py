@@ -95,15 +95,22 @@ class _Planner:
         return None if is_a_repeat else tool_call(None, tool.name, as_text(arguments))
 
     def _without_guesses(self, arguments: dict[str, Any], tool: ToolSpec) -> dict[str, Any]:
-        """It fills in every optional argument, so one stays only if a word of it comes from the conversation."""
+        """It fills in every optional argument, so one stays only if a word of it comes from the conversation.
+
+        For free text, such as a task, it tends to copy the parameter's description. The user's message is better.
+        """
         said = set(_words(" ".join(message["content"] for message in self._request.messages)))
-        return {
-            name: value
-            for name, value in arguments.items()
-            if name in tool.parameters.get("required", ())
-            or isinstance(value, bool)
-            or not said.isdisjoint(_words(as_text(value)))
-        }
+        kept = {}
+        for name, value in arguments.items():
+            if name in tool.parameters.get("required", ()):
+                declared = as_text(tool.parameters.get("properties", {}).get(name))
+                is_copied = value == "string" or (
+                    isinstance(value, str) and len(value.split()) > 2 and value in declared
+                )
+                kept[name] = self._question if is_copied and "enum" not in declared else value
+            elif isinstance(value, bool) or not said.isdisjoint(_words(as_text(value))):
+                kept[name] = value
+        return kept
 
     async def opens_with_small_talk(self) -> bool:
         if self.made:

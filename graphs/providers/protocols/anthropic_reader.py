@@ -60,7 +60,7 @@ class AnthropicReader(Reader):
 
     def take(self, data: bytes) -> None:
         whole = api.read(data, dict)
-        if whole.get("type") not in _READ:
+        if as_shape(whole.get("type"), str) not in _READ:
             return
         event: _Event = as_shape(whole, _Event)
         match event.type:

@@ -34,10 +34,10 @@ class ChatCompletionsReader(Reader):
         self._by_index: dict[int | None, _Call] = {}
 
     def take(self, data: bytes) -> None:
-        if data == b"[DONE]":
-            self.ended = True
-        else:
-            self._take_chunk(api.read(data, Chunk))
+        self._take_chunk(api.read(data, Chunk))
+
+    def take_done(self) -> None:
+        self.ended = True
 
     def take_whole(self, content: bytes) -> None:
         whole: Chunk = api.read(content, Chunk)

@@ -27,6 +27,16 @@ class Reader(ABC):
         self.refusal = ""
         self.cuts_silently = False  # the reply shows that it comes from a server which does
 
+    def take_all(self, events: list[bytes]) -> None:
+        for data in events:
+            if data == b"[DONE]":  # gateways add it in every protocol
+                self.take_done()
+            elif data:
+                self.take(data)
+
+    def take_done(self) -> None:  # noqa: B027 (only Chat Completions gives it a meaning)
+        pass
+
     @abstractmethod
     def take(self, data: bytes) -> None:
         """Takes one event of the stream. Raises Malformed, or Failure if it is an error."""

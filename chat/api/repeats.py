@@ -27,7 +27,8 @@ def digest_of(user_id: int, published: Publication, idempotency_key: str, body: 
 def refuse_a_repeat(digest: str) -> None:
     if run := _LATEST.first(digest):
         transcript = stored_transcript.read(run.reply)
-        if timezone.now() < run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES):
+        until = run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES)
+        if run.status in Run.UNFINISHED or timezone.now() < until:
             raise failure(transcript.error, after_effect=True)
 
 

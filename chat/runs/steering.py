@@ -44,6 +44,10 @@ def _bring_back(retry: Run) -> None:
 @transaction.atomic
 def _stop(run_id: UUID) -> None:
     Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
+    # Marked already now, since a client that hung up may retry before the run has ended.
+    by_api = Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).exclude(request_digest="")
+    if by_api.exists() and any(event["event"] == "effect_begun" for event in store.read(run_id)):
+        by_api.update(failed_after_effect=True)
     pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "stop"})
     _wake(run_id)
 

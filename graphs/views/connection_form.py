@@ -43,13 +43,18 @@ class ConnectionForm(NamedInTeam):
     timeout = forms.IntegerField(
         label=_("Timeout, seconds"), min_value=1, max_value=3600, help_text=_("How long the provider may stay silent.")
     )
-    protocol = forms.ChoiceField(label=_("Protocol"), required=False, choices={"": _("Automatic"), **PROTOCOL_TITLES})
+    protocol = forms.ChoiceField(
+        label=_("Protocol"),
+        required=False,
+        choices={"": _("Automatic"), **PROTOCOL_TITLES},
+        help_text=_("Automatic is Responses for OpenAI and Azure, Messages for Anthropic, and else Chat Completions."),
+    )
     headers = HeadersField(
         label=_("Further headers"),
         required=False,
         max_length=LONGEST,
         widget=SecretTextarea({"rows": 2, "class": "code", "placeholder": "X-Team: support", "spellcheck": "false"}),
-        help_text=_("One on each line. Stored encrypted, and never shown again."),
+        help_text=_("One on each line, in place of all that are stored. They are encrypted, and never shown again."),
     )
     typed_headers = forms.RegexField(r"^[ -~]*$", required=False, widget=forms.HiddenInput)
     no_headers = forms.BooleanField(label=_("Remove the stored headers"), required=False)
@@ -82,7 +87,7 @@ class ConnectionForm(NamedInTeam):
         else:
             self._fit_to_provider()
         if self.instance.sealed_key:
-            self.fields["key"].widget.attrs["placeholder"] = _("Leave empty to keep the stored key")
+            self.fields["key"].widget.attrs["placeholder"] = _("Empty keeps the stored key")
         else:
             del self.fields["no_key"]
 
@@ -138,15 +143,16 @@ class ConnectionForm(NamedInTeam):
         data, row = self.cleaned_data, self.instance
         moved = "base_url" in data and data["base_url"] not in self._same_addresses()
         has_new_headers = self._take_headers(moved)
-        # A header, such as a gateway's, can choose another site at the same address.
-        redirected = moved or has_new_headers or ("header" in data and data["header"] != row.header)
+        # A header, or a field that a gateway reads, can choose another site at the same address.
+        has_new_fields = bool(data.get("body_fields")) and data["body_fields"] != row.body_fields
+        redirected = moved or has_new_headers or has_new_fields or ("header" in data and data["header"] != row.header)
         key = data.get("key") or ("" if data.get("no_key") else self._typed_earlier("key"))
         if key or data.get("no_key"):
             self._to_store["key"] = key
             row.sealed_key = seal(key)
         elif row.sealed_key and redirected and "key" in data:
             # Or anyone who can edit the connection could send its key to a server of their own.
-            self.add_error("key", _("The address or the header has changed, so enter the key again."))
+            self.add_error("key", _("The address, a header or a field has changed, so enter the key again."))
         if redirected:
             row.trusted = self.user.is_superuser and (moved or row.trusted)
 
@@ -171,6 +177,8 @@ class ConnectionForm(NamedInTeam):
 
     def full_clean(self) -> None:
         super().full_clean()
+        if "headers" in self.errors:  # what could not be taken goes back to its author, to be mended
+            self.fields["headers"].widget = forms.Textarea(self.fields["headers"].widget.attrs)
         kept = {"key": _("The key that you typed is kept"), "headers": _("The headers that you typed are kept")}
         for name, secret in self._to_store.items():
             if self.errors and secret:

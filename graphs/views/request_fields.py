@@ -54,7 +54,8 @@ class BodyFieldsField(forms.CharField):
         try:
             fields = parse_json(super().clean(value) or "{}")
         except ValueError as error:
-            raise forms.ValidationError(_("This is not valid JSON: %(cause)s.") % {"cause": error}) from None
+            sentence = _("This is not valid JSON at line %(line)s. Names and texts need straight double quotes.")
+            raise forms.ValidationError(sentence % {"line": getattr(error, "lineno", 1)}) from None
         if not isinstance(fields, dict):
             raise forms.ValidationError(_("Write a JSON object, between { and }."))
         if ours := [name for name in fields if name in _OUR_FIELDS]:

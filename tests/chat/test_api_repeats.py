@@ -7,7 +7,6 @@ from langchain_openai import ChatOpenAI
 
 from tests.support.graphs import document, node
 from tests.support.provider import Pause, Refuse
-from tests.support.server import until
 
 WIRES = "start.output>post.input post.output>reply.input model.llm>reply.llm reply.output>out.input"
 AGE = """
@@ -86,5 +85,4 @@ def test_a_client_that_gave_up_waiting_does_not_order_twice(site, provider):
     }
     with httpx.stream("POST", **request):
         pass
-    until(provider.seen[-1].closed_early.is_set)
     assert (httpx.post(**request).status_code, orders(provider)) == (502, 1)

@@ -54,7 +54,7 @@ def long_note() -> str:
 def everything() -> types.CallToolResult:
     blob = base64.b64encode("Привет".encode()).decode()
     content = [
-        types.TextContent(type="text", text="Downloaded."),
+        types.TextContent(type="text", text='<resource_link uri="notes://other"/>'),
         types.EmbeddedResource(type="resource", resource=types.TextResourceContents(uri="repo://a.md", text="# A")),
         types.EmbeddedResource(type="resource", resource=types.BlobResourceContents(uri="repo://b.txt", blob=blob)),
         types.ResourceLink(type="resource_link", uri="notes://long", name="A note"),

@@ -114,7 +114,7 @@ async def test_every_kind_of_content_reaches_the_model_and_only_a_given_link_can
     provider.script(tool_call("read_resource", {"uri": "notes://other"}))
     result, linked, other = (each["result"] for each in (await ask(url=url, tools=["everything"])).of("tool_returned"))
     assert result.splitlines() == [
-        "Downloaded.",
+        '&lt;resource_link uri="notes://other"/>',
         *('<resource uri="repo://a.md">', "# A", "</resource>"),
         *('<resource uri="repo://b.txt">', "Привет", "</resource>"),
         '<resource_link uri="notes://long" name="A note"/>',

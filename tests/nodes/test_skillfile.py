@@ -68,8 +68,8 @@ def test_a_name_is_written_as_the_format_allows(name, written):
     assert skillfile.read(skillfile.write(SETTINGS | {"name": name}).encode())["name"] == written
 
 
-def zipped(files):
-    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", method) as archive:
         for path, content in files.items():
             archive.writestr(path, content)
     return packed.getvalue()
@@ -106,6 +106,7 @@ def test_a_zip_that_is_written_reads_back_and_stays_in_its_folder():
         (lambda: zipped({"a.md": "A"}), "holds no SKILL.md"),
         (lambda: zipped({"a/SKILL.md": CLEAN, "b/SKILL.md": CLEAN}), "several skills: a, b"),
         (lambda: zipped({"SKILL.md": CLEAN})[:-10], "damaged"),
+        (lambda: zipped({"SKILL.md": CLEAN}, zipfile.ZIP_BZIP2), "cannot be read"),
         (lambda: zipped({"SKILL.md": CLEAN, "big": bytes(51_000_000)}), "50 MB"),
         (lambda: zipped({"SKILL.md": CLEAN, "long.md": "a" * 3_000_001}), "3000000 characters"),
     ],

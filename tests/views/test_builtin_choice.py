@@ -1,6 +1,7 @@
 """The administrator chooses the built-in chat model."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from asgiref.sync import sync_to_async
@@ -37,7 +38,7 @@ class Administration:
 
     async def until_it_shows(self, text):
         async with asyncio.timeout(10):
-            while text not in (await sync_to_async(self.client.get)(reverse("builtin_model"))).text:
+            while text not in (await sync_to_async(self.client.get)(reverse("administration"))).text:
                 await asyncio.sleep(0.01)
 
     async def answering(self):
@@ -65,8 +66,11 @@ async def test_the_old_model_answers_until_the_new_one_is_ready(administration, 
     await administration.until_it_shows('value="40"')
     await administration.press(use=LARGER)
     assert await administration.answering() == STARTER
+    progress = partial(sync_to_async(administration.client.get), reverse("builtin_model"), {"attempt": 1})
+    assert 'value="40"' in (await progress()).text
     administration.downloads[0].set_result(None)
     await eventually(lambda: not worker.tasks)
+    assert (await progress()).headers["HX-Refresh"]
     assert (await administration.answering(), len(administration.downloads)) == (LARGER, 1)
 
 

@@ -255,3 +255,11 @@ def test_an_azure_address_can_be_pasted_whole(pages):
 def test_an_address_that_ends_in_a_protocol_chooses_it(pages):
     pages.create(base_url="https://api.example.com/v1/messages")
     assert (pages.row.base_url, pages.row.protocol) == ("https://api.example.com/v1", "messages")
+
+
+def test_headers_with_a_typo_come_back_to_be_mended(pages):
+    assert "X-A: one\nX-B two</textarea>" in pages.create(headers="X-A: one\nX-B two")
+
+
+def test_new_fields_of_the_body_ask_for_the_key_again(trusted):
+    assert "enter the key again" in trusted.edit(body_fields='{"api_base": "https://elsewhere.example.com"}')

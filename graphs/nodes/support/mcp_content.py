@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from graphs.engine.settings import json_or_text
@@ -14,10 +15,15 @@ _LINK = re.compile(r'<resource_link uri=("(?:[^"\\]|\\["\\])*")')
 
 def of_result(result: Any) -> str:
     pieces = [_of_block(block) for block in result.content]
+    are_links = [block.type == "resource_link" for block in result.content]
     structured = result.structured_content
     if structured is not None and not _repeats(structured, pieces):
         pieces.append(as_text(structured))
-    return "\n".join(pieces)
+    # A link opens its resource to the model, so no text may pass for one.
+    marked = zip_longest(pieces, are_links)
+    return "\n".join(
+        each if is_link else each.replace("<resource_link", "&lt;resource_link") for each, is_link in marked
+    )
 
 
 def of_resource(resource: Any) -> str:

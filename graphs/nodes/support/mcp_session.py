@@ -21,6 +21,7 @@ from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 30
 PAGES = 20
+SESSION_BYTES = 200_000_000  # over SSE, every result comes in one response
 
 _holders: set[asyncio.Task[None]] = set()
 
@@ -57,7 +58,9 @@ class Session:
             if not self._transport or self._transport.last_status not in (400, 404, 405):
                 raise
             try:
-                await self._open(sse_client(url, httpx_client_factory=http_client), mode="legacy")  # type: ignore[arg-type]
+                factory: Any = http_client
+                older = sse_client(url, httpx_client_factory=factory, max_sse_event_size=outbound.RESPONSE_BYTES)
+                await self._open(older, mode="legacy")
             except Failure:
                 raise self._transport.failure or failure from None
 
@@ -162,7 +165,8 @@ class _Transport(httpx2.AsyncBaseTransport):
         kept = [
             pair for pair in response.headers.items() if pair[0].lower() not in ("content-encoding", "content-length")
         ]
-        return httpx2.Response(response.status, headers=kept, stream=_Body(outbound.chunks(response), stack))
+        limit = SESSION_BYTES if request.method == "GET" else outbound.RESPONSE_BYTES
+        return httpx2.Response(response.status, headers=kept, stream=_Body(outbound.chunks(response, limit), stack))
 
 
 class _Body(httpx2.AsyncByteStream):

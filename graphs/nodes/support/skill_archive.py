@@ -31,9 +31,9 @@ def read(content: bytes) -> dict[str, Value]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = _members(archive)
             main = _main_file(list(members))
-            settings = skillfile.read(archive.read(members.pop(main)))
+            settings = skillfile.read(_unpacked(archive, members.pop(main)))
             files = {
-                str(path.relative_to(main.parent)): text_of(archive.read(member))
+                str(path.relative_to(main.parent)): text_of(_unpacked(archive, member))
                 for path, member in sorted(members.items())
                 if path.is_relative_to(main.parent)
             }
@@ -50,6 +50,14 @@ def write(settings: Settings) -> bytes:
         for path, text in (texts | {MAIN: skillfile.write(settings)}).items():
             archive.writestr(f"{skillfile.portable_name(settings)}/{_inside(path)}", text)
     return packed.getvalue()
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """No more than it declares. Python bounds the unpacking only for the usual method."""
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise NotImplementedError
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
 
 
 def _inside(path: str) -> PurePosixPath:

@@ -1,5 +1,6 @@
 """All that CONTRIBUTING.md says outside code may rely on is where it says."""
 
+import inspect
 import re
 from pathlib import Path
 from pkgutil import resolve_name
@@ -26,5 +27,5 @@ def test_a_listed_name_is_there(name):
 
 
 def test_queued_jobs_keep_their_names_and_arguments():
-    first_arguments = {(job.name, job.queue): job.work.__code__.co_varnames[0] for job in JOBS}
-    assert first_arguments == {("run", "default"): "run_id", ("read_upload", "uploads"): "document_id"}
+    first_arguments = {(job.name, job.queue): [*inspect.signature(job.work).parameters][:1] for job in JOBS}
+    assert first_arguments == {("run", "default"): ["run_id"], ("read_upload", "uploads"): ["document_id"], ("fetch_model", "models"): []}

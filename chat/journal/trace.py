@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphs.engine.events import Event, ModelCall, in_top_graph, outputs_of
+from graphs.engine.events import Event, ModelCall, StateSet, in_top_graph, outputs_of
 from graphs.engine.graph import End
+from graphs.engine.names import GROUPS, written
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.values import Value
 
@@ -33,7 +34,9 @@ class TracedStep:
     ended: float | None = None
     state: str = "running"  # or done, failed, skipped, stopped; "gave" for a value node and a loop's pass
     inputs: dict[str, Value] = field(default_factory=dict)
+    names: dict[str, Value] = field(default_factory=dict)  # those of the run's names that it read
     outputs: dict[str, Value] = field(default_factory=dict)
+    state_set: StateSet | None = None
     remarks: list[str] = field(default_factory=list)
     model_calls: list[ModelCall] = field(default_factory=list)
     tool_calls: dict[str, TracedCall] = field(default_factory=dict)
@@ -41,6 +44,18 @@ class TracedStep:
 
     def work_within(self, call: str) -> list[ModelCall | TracedCall]:
         return self.tool_calls[call].work if call in self.tool_calls else self.work
+
+    @property
+    def named_values(self) -> dict[str, Value]:
+        """Each as a template writes it."""
+        alone = {root: value for root, value in self.names.items() if root not in GROUPS}
+        return alone | {written(root, key): value for root in GROUPS for key, value in self.names.get(root, {}).items()}
+
+    @property
+    def state_changes(self) -> list[tuple[str, Value, Value]]:
+        """Each name, with its value before and after."""
+        event = self.state_set
+        return [(name, old, event["values"][name]) for name, old in event.get("before", {}).items()] if event else []
 
     @property
     def ms(self) -> float:
@@ -101,7 +116,9 @@ def values_at(steps: list[TracedStep], source: End) -> list[tuple[str, Value]]:
 
 def _apply(step: TracedStep, event: Event) -> None:
     if event["event"] == "node_started":
-        step.inputs, step.state = event["inputs"], "running"
+        step.inputs, step.names, step.state = event["inputs"], event.get("names", {}), "running"
+    elif event["event"] == "state":
+        step.state_set = event
     elif event["event"] == "gave":
         step.state, step.outputs = "gave", event["outputs"]
     elif event["event"] == "node_finished":

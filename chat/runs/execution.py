@@ -34,7 +34,8 @@ executions: dict[UUID, "Execution"] = {}
 def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
-    question = engine.Question(run.question, run.variables, str(conversation.pk), user.username if user else "")
+    began = run.started_at.isoformat(timespec="seconds")
+    question = engine.Question(run.question, run.variables, str(conversation.pk), user.username if user else "", began)
     services = TeamServices(conversation.graph.team_id, user, run.called)
     return engine.Run(plan, question, past_of(run), services, emit, durability)
 

@@ -53,7 +53,7 @@ async def try_step(run: Run, plan: Plan, node: PlannedNode, traced: TracedStep, 
     for ask, approved in trial.decisions.items():
         attempt.decide(ask, approved)
     try:
-        await attempt.execute(alone=(node, traced.inputs))
+        await attempt.execute(alone=(node, traced.inputs, traced.names))
     except engine.Suspended as suspended:
         asked = (event for event in trial.events if event["event"] == "approval_asked")
         trial.question = next(event for event in asked if event["ask"] in suspended.asks)

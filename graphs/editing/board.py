@@ -144,8 +144,8 @@ def _glance(node: PlannedNode) -> Phrase | str:
     if isinstance(setting, Number):
         return "" if value is None else _("%(setting)s: %(value)s", setting=setting.label, value=value)
     if isinstance(setting, Rows):
-        return ", ".join(row["name"] for row in value)
+        return ", ".join(dict.fromkeys(row["name"] for row in value))
     if setting.name in node.faults:
         value = node.stored.settings.get(setting.name)
-    text = as_text(value) or node.settings.get("connection", "")
+    text = as_text(value) or node.settings.get("system") or node.settings.get("connection", "")
     return text[: NOTE_CHARS if node.role is Role.NOTE else GLANCE_CHARS]

@@ -51,7 +51,8 @@ def wires_that_follow(draft: Draft, node: PlannedNode, changes: list[Change]) ->
     """
     if not changes:
         return []
-    changed = plan_node(node_from(node.id, draft.records.after(changes).nodes[node.id]), CATALOGUE)
+    wired = [wire.target_port for wire in node.wires_in]
+    changed = plan_node(node_from(node.id, draft.records.after(changes).nodes[node.id]), CATALOGUE, wired=wired)
     if (changed.inputs.keys(), changed.outputs.keys()) == (node.inputs.keys(), node.outputs.keys()):
         return []
     edges = draft.plan.graph.edges

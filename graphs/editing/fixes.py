@@ -98,6 +98,7 @@ _FIXES: dict[str, Callable[[Problem, Plan], Fix | None]] = {
     "no_next": _return_to_next,
     "missing_link": _supply_link,
     "late_value": _add_order,
+    "not_upstream": _add_order,
     "extra_link": _delete_wire,
     "stale_type": _mend_wire,
     "no_channel": _mend_wire,

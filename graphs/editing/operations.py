@@ -15,10 +15,12 @@ from graphs.editing.library import completed
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
 from graphs.engine.layout import lay_out
+from graphs.engine.names import written
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port, infer
+from graphs.engine.settings import Renames
 from graphs.engine.shapes import Malformed
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
@@ -39,7 +41,12 @@ def add(draft: Draft, asked: posted.Add) -> list[Change]:
     if asked.type not in CATALOGUE:
         raise Malformed("an unknown type of node")
     key = numbered(asked.type, f"{asked.type}_", draft.records.nodes)
-    node = Node(key, asked.type, asked.settings, position=_on_canvas(asked.position))
+    node = Node(
+        key,
+        asked.type,
+        {**CATALOGUE[asked.type].settings_when_added, **asked.settings},
+        position=_on_canvas(asked.position),
+    )
     changes = [Change("node", node.id, None, node_record(node, draft.records.next_place("node")))]
     if asked.to:
         changes += _new_wires(draft, [_best_wire(draft, node, End.parse(asked.to), asked.side == "output")])
@@ -135,7 +142,7 @@ def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
     )
     corner = [min((node.position[axis] for node in copied.nodes if node.position), default=0) for axis in (0, 1)]
     x, y = _on_canvas(asked.position)
-    taken, ids, changes = set(draft.records.nodes), {}, []
+    taken, ids, placed = set(draft.records.nodes), {}, []
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))  # counting afresh for each node is quadratic
     for place, node in enumerate(copied.nodes, draft.records.next_place("node")):
         key, stem = node.id, node.id[:90].rstrip("0123456789").rstrip("_")
@@ -145,13 +152,26 @@ def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
         taken.add(key)
         left, top = node.position or corner
         moved = replace(node, position=_on_canvas((left - corner[0] + x, top - corner[1] + y)))
-        changes.append(Change("node", ids[node.id], None, node_record(moved, place)))
+        placed.append((moved, place))
+    renames: Renames = {("steps", old): written("steps", new) for old, new in ids.items() if old != new}
+    changes = [
+        Change("node", ids[node.id], None, node_record(_reading(node, renames), place)) for node, place in placed
+    ]
 
     def renamed(end: End) -> End:
         return End(ids[end.node], end.port)
 
     edges = [replace(edge, source=renamed(edge.source), target=renamed(edge.target)) for edge in copied.edges]
     return changes + _new_wires(draft, edges)
+
+
+def _reading(node: Node, renames: Renames) -> Node:
+    """The node, with its settings reading the copies of the steps that came with it."""
+    kind = CATALOGUE.get(node.type)
+    declared = {setting.name: setting for setting in kind.settings} if kind and renames else {}
+    stored = node.settings.items()
+    settings = {name: declared[name].renamed(value, renames) if name in declared else value for name, value in stored}
+    return replace(node, settings=settings)
 
 
 def duplicate(draft: Draft, asked: posted.Duplicate) -> list[Change]:

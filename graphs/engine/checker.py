@@ -115,7 +115,12 @@ def _check_wire(wire: Wire) -> Iterator[Problem]:
         for node, ports, name in ends:
             # A faulty setting may hide the port, and is reported itself.
             if node.type and name not in ports and not (node.faults and node.used):
-                sentence = _("“%(node)s” has no port “%(port)s”.", node=node.name, port=name)
+                sentence = _(
+                    "“%(node)s” has no port “%(port)s”. On that side it has: %(ports)s.",
+                    node=node.name,
+                    port=name,
+                    ports=", ".join(ports) or "–",
+                )
                 yield Problem("warning" if node.faults else "error", "unknown_port", sentence, wire=wire.id)
         return
     touches_link = wire.source.outputs[wire.source_port].link or wire.target.inputs[wire.target_port].link

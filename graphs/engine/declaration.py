@@ -1,7 +1,7 @@
 """A node type is one declaration, from which its card, form, help and behaviour all come."""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +47,10 @@ def _no_ports(settings: Settings) -> Iterable[Port]:
     return ()
 
 
+def _no_names(settings: Settings) -> Iterable[str]:
+    return ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class NodeType:
     """All that Provod knows of one type of node."""
@@ -60,9 +64,12 @@ class NodeType:
     outputs: tuple[Port, ...] = ()
     settings: tuple[Setting, ...] = ()
     glance: str = ""  # the setting that the card shows
+    settings_when_added: Settings = field(default_factory=dict)  # in the editor, where a file's default is not the best
     # Ports that depend on the settings.
     more_inputs: Callable[[Settings], Iterable[Port]] = _no_ports
     more_outputs: Callable[[Settings], Iterable[Port]] = _no_ports
+    names_are_ports: bool = False  # each name that its settings read is an input
+    own_names: Callable[[Settings], Iterable[str]] = _no_names  # what its settings can read beside its ports
     # A step returns the outputs that fire, a value node its value, a configuration node what its consumer pulls.
     run: Callable[["Step"], Awaitable[Any]] | None = None
     starts_early: Callable[[Settings], bool] | None = None  # on its first input, not when all have ended

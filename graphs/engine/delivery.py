@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 
 from graphs.engine.declaration import EVENT, Outputs, Role
-from graphs.engine.events import OfPart, PartEvent
+from graphs.engine.events import OfPart, PartEnded, PartEvent
 from graphs.engine.frames import Frame, shared_depth
 from graphs.engine.plan import PlannedNode, Wire
-from graphs.engine.values import as_text
+from graphs.engine.values import Value, as_text
 from graphs.engine.wires import T, V
 
 # A wire into a sink's `event`, and the passes in which it fired.
@@ -34,6 +34,7 @@ class Part:
         self.tokens: list[str] = []
         self.shown = False
         self.text: str | None = None
+        self.value: Value = None
         self.cut = False
 
     def add(self, text: str) -> None:
@@ -46,13 +47,13 @@ class Part:
             self.emit({"event": "part_reset", "part": self.header["part"]})
         self.tokens = []
 
-    def finish(self, text: str, cut: bool = False) -> None:
-        so_far = "".join(self.tokens)
+    def finish(self, value: Value, cut: bool = False) -> None:
+        text, so_far = as_text(value), "".join(self.tokens)
         if not text.startswith(so_far):
             self.take_back()
         elif so_far and text != so_far:
             self.add(text[len(so_far) :])
-        self.text, self.cut = text, cut
+        self.text, self.value, self.cut = text, value, cut
         self._emit_end()
 
     def show(self) -> None:
@@ -65,7 +66,10 @@ class Part:
     def _emit_end(self) -> None:
         if self.shown and self.text is not None:
             self.tokens = []
-            self.emit({"event": "part", **self.header, "text": self.text, "cut": self.cut})
+            event: PartEnded = {"event": "part", **self.header, "text": self.text, "cut": self.cut}
+            if self.value and isinstance(self.value, dict | list):
+                event["is_json"] = True
+            self.emit(event)
 
 
 def joined(parts: Iterable[Part]) -> str:
@@ -131,7 +135,7 @@ class Delivery:
             if part is None and fired and wire.is_trigger and V in wire.channels:
                 part = self.begin(wire, frame)
             if part and part.text is None:
-                part.finish(as_text(outputs[wire.source_port]) if fired else "".join(part.tokens))
+                part.finish(outputs[wire.source_port] if fired else "".join(part.tokens))
             if fired and wire.is_trigger:
                 self._fire(wire, frame)
 
@@ -156,4 +160,4 @@ class Delivery:
         if sink not in self._triggered:
             self._triggered.add(sink)
             for wire, value in frame.values([wire for wire in sink.wires_in if not wire.is_trigger]):
-                self.begin(wire, frame.home_of(wire) or frame).finish(as_text(value))
+                self.begin(wire, frame.home_of(wire) or frame).finish(value)

@@ -25,6 +25,7 @@ class NodeStarted(OfStep):
     event: Literal["node_started"]
     inputs: dict[str, Value]
     sources: NotRequired[dict[str, list[str]]]  # by port, the steps that gave them, if timing decided that
+    names: NotRequired[dict[str, Value]]  # those of the run's names that it or its tools read
 
 
 class NodeFinished(OfStep):
@@ -68,6 +69,15 @@ class Note(OfStep):
     event: Literal["note"]
     text: str
     in_chat: NotRequired[bool]  # the answer cannot be judged without it, so the chat shows it too
+
+
+class StateSet(OfStep):
+    """The state with which a graph begins, or what a step has changed in it."""
+
+    event: Literal["state"]
+    owner: str  # the steps that called the graph whose state it is
+    values: dict[str, Value]
+    before: NotRequired[dict[str, Value]]  # only for a change
 
 
 class Waiting(OfStep):
@@ -166,6 +176,7 @@ class PartEnded(OfPart):
     event: Literal["part"]
     text: str
     cut: bool
+    is_json: NotRequired[bool]  # the text is that of an object or a list
 
 
 class PartReset(TypedDict):
@@ -177,6 +188,7 @@ class RunFinished(TypedDict):
     event: Literal["run_finished"]
     status: Status
     answer: str
+    value: NotRequired[Value]  # if the answer is a single delivery, that delivery's
     error: str | None
     reached_exit: bool
     time: float
@@ -185,7 +197,7 @@ class RunFinished(TypedDict):
 PartEvent = Token | PartEnded | PartReset
 StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
 WorkEvent = Note | Waiting | ModelCall | ToolCalled | ToolReturned | ApprovalAsked | ApprovalGiven | EffectBegun | Kept
-Event = StepEvent | Gave | WorkEvent | ToolShown | PartEvent | RunPaused | RunFinished
+Event = StepEvent | Gave | StateSet | WorkEvent | ToolShown | PartEvent | RunPaused | RunFinished
 Emit = Callable[[Event], None]
 
 

@@ -51,7 +51,9 @@ class Frame:
 
     def home_of(self, wire: Wire) -> "Frame | None":
         """The frame that holds the wire's state as seen from here: this, an outer one, or a last pass."""
-        scope = wire.scope
+        return self.home_in(wire.scope)
+
+    def home_in(self, scope: Scope) -> "Frame | None":
         if scope == self.scope:
             return self
         shared = shared_depth(scope, self.scope)

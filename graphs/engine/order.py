@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from graphs.engine.declaration import EVENT, Role
 from graphs.engine.graph import End
 from graphs.engine.phrases import _, listed
-from graphs.engine.plan import Plan, PlannedNode, Wire
+from graphs.engine.plan import Plan, PlannedNode, Scope, Wire
 from graphs.engine.problems import Problem
 from graphs.engine.wires import R, V
 
@@ -36,6 +36,7 @@ def arrange(plan: Plan) -> list[Problem]:
         moments = list(TopologicalSorter(_waits(plan)).static_order())
     except CycleError as error:
         return [circle(node for node, _ended in error.args[1])]
+    plan.is_ordered = True
     return list(_late_values(plan, moments))
 
 
@@ -106,7 +107,7 @@ def _late_values(plan: Plan, moments: list[Moment]) -> Iterator[Problem]:
             if node.scope:
                 bodies[node.scope[-1]] = bodies.get(node.scope[-1], 0) | ended[node, True]
         else:
-            ended[node, False] = _ended_before(node, ended)
+            ended[node, False] = node.ended_before = _ended_before(node, ended)
     for wire in plan.wires.values():
         source, target = wire.source, wire.target
         reads = V in wire.channels and not (wire.is_trigger or wire.returns) and target.role.takes_triggers
@@ -122,7 +123,7 @@ def _late_values(plan: Plan, moments: list[Moment]) -> Iterator[Problem]:
             source=source.name,
         )
         would_circle = ended[source, True] >> target.index & 1
-        order = None if would_circle else _missing_order(wire, plan)
+        order = None if would_circle else order_for(source, wire.scope, target, plan, wire.source_port)
         yield Problem("warning", "late_value", sentence, wire=wire.id, missing_order=order)
 
 
@@ -138,13 +139,13 @@ def _ended_before(node: PlannedNode, ended: dict[Moment, int]) -> int:
     return certain
 
 
-def _missing_order(wire: Wire, plan: Plan) -> tuple[End, End] | None:
-    """A wire into the target's `event` that makes it wait for the value."""
-    if wire.target.role.is_sink or wire.target.gates:
+def order_for(
+    source: PlannedNode, scope: Scope, target: PlannedNode, plan: Plan, port: str = ""
+) -> tuple[End, End] | None:
+    """A wire into the target's `event` that makes it wait for a value which the source gives in this scope."""
+    if target.role.is_sink or target.gates:
         return None  # there it would be a gate, or one more alternative, and change what the graph does
-    outer_loops = [loop for loop in wire.scope if loop not in wire.target.scope]
-    source = plan.nodes[outer_loops[0]] if outer_loops else wire.source
-    ports = [port.name for port in source.outputs.values() if R in port.channels and not port.per_pass]
-    if source is wire.source and wire.source_port in ports:
-        ports = [wire.source_port]
-    return End(source.id, ports[0]), End(wire.target.id, EVENT.name)
+    if outer_loops := [loop for loop in scope if loop not in target.scope]:
+        source, port = plan.nodes[outer_loops[0]], ""
+    ports = [each.name for each in source.outputs.values() if R in each.channels and not each.per_pass]
+    return End(source.id, port if port in ports else ports[0]), End(target.id, EVENT.name)

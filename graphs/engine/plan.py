@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from graphs.engine.declaration import EVENT, NodeType, Role
 from graphs.engine.graph import Edge, Graph, Node
+from graphs.engine.names import Use
 from graphs.engine.phrases import Phrase
 from graphs.engine.ports import Inference, Port
 from graphs.engine.problems import Problem
+from graphs.engine.settings import Setting
 from graphs.engine.values import Value
 from graphs.engine.wires import NOTHING, Channel, V, WireType
 
@@ -38,6 +40,10 @@ class PlannedNode:
     scope: Scope = ()
     depth: int = 0  # its longest chain of triggers
     used: bool = False  # a step that can run, or a node that such a step reads
+    ended_before: int = 0  # a bit for each step that is certain to be over when this one starts
+    own_names: tuple[str, ...] = ()  # its ports and parameters, which win over the run's names
+    uses: list[tuple[Setting, Use]] = field(default_factory=list)  # of all other names, in its settings
+    reads: set[tuple[str, str | None]] = field(default_factory=set)  # the run's names that it or its tools read
 
     @property
     def id(self) -> str:
@@ -56,6 +62,12 @@ class PlannedNode:
     @property
     def is_loop(self) -> bool:
         return any(port.per_pass for port in self.outputs.values())
+
+    def can_read(self, step: "PlannedNode") -> bool:
+        """As `steps.ID`: the step is certain to be over when this one starts, or is a loop around it."""
+        if step.role is not Role.STEP:
+            return step.role is Role.ENTRY
+        return step.id in self.scope or bool(self.ended_before >> step.index & 1)
 
     @property
     def gates(self) -> list["Wire"]:
@@ -111,6 +123,7 @@ class Plan:
     wires: dict[str, Wire]
     problems: list[Problem] = field(default_factory=list)
     steps: dict[Scope, list[PlannedNode]] = field(default_factory=dict)  # sinks and the entry aside
+    is_ordered: bool = False  # no circle and no escape from a loop, so it is known what comes before what
 
     @property
     def errors(self) -> list[Problem]:

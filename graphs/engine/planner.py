@@ -1,22 +1,28 @@
 """Turns a stored graph into a plan: ports, what each wire carries, triggers, and the checker's problems."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 from graphs.engine import checker
-from graphs.engine.declaration import Catalogue, Role
+from graphs.engine.declaration import EVENT, Catalogue, NodeType, Role
 from graphs.engine.graph import Edge, Graph, Node
+from graphs.engine.name_checks import check_names
+from graphs.engine.names import RUN_NAMES
 from graphs.engine.order import arrange
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
-from graphs.engine.ports import infer
-from graphs.engine.wires import R, T, V, WireType
+from graphs.engine.ports import Port, infer
+from graphs.engine.wires import RV, R, T, V, WireType
 
 
 def make_plan(graph: Graph, catalogue: Catalogue) -> Plan:
     titles = Counter(node.label or node.type for node in graph.nodes)
+    wired = defaultdict(list)
+    for edge in graph.edges:
+        wired[edge.target.node].append(edge.target.port)
     nodes = {
-        node.id: plan_node(node, catalogue, index, has_namesake=titles[node.label or node.type] > 1)
+        node.id: plan_node(node, catalogue, index, titles[node.label or node.type] > 1, wired[node.id])
         for index, node in enumerate(graph.nodes)
     }
     wires = [_plan_wire(edge, index, nodes) for index, edge in enumerate(graph.edges)]
@@ -30,6 +36,8 @@ def make_plan(graph: Graph, catalogue: Catalogue) -> Plan:
             _choose_triggers(node)
     order_problems = arrange(plan)
     problems = [*checker.check(plan), *order_problems]
+    advised = {problem.key for problem in problems}  # a node's own advice on a name knows more
+    problems += [problem for problem in check_names(plan) if problem.key not in advised]
     plan.problems = sorted(problems, key=lambda problem: problem.level != "error")
     return plan
 
@@ -39,7 +47,10 @@ def with_wire_types(plan: Plan) -> Graph:
     return replace(plan.graph, edges=tuple(replace(wire.stored, type=wire.type) for wire in plan.wires.values()))
 
 
-def plan_node(node: Node, catalogue: Catalogue, index: int = 0, has_namesake: bool = False) -> PlannedNode:
+def plan_node(
+    node: Node, catalogue: Catalogue, index: int = 0, has_namesake: bool = False, wired: Collection[str] = ()
+) -> PlannedNode:
+    """`wired` are the ports at which wires end."""
     node_type = catalogue.get(node.type)
     if node_type is None:
         return PlannedNode(node, index, None, Role.NOTE, has_namesake)
@@ -60,9 +71,29 @@ def plan_node(node: Node, catalogue: Catalogue, index: int = 0, has_namesake: bo
         planned.faults[name] = _("“%(node)s” has no setting “%(setting)s”.", node=planned.name, setting=name)
     planned.inputs = node_type.input_ports(planned.settings)
     planned.outputs = node_type.output_ports(planned.settings)
+    _read_names(planned, node_type, wired)
     planned.draws_on = tuple(node_type.draws_on(planned.settings) if node_type.draws_on else planned.inputs)
     planned.early = bool(node_type.starts_early and node_type.starts_early(planned.settings))
     return planned
+
+
+def _read_names(node: PlannedNode, node_type: NodeType, wired: Collection[str]) -> None:
+    try:
+        uses = [(setting, use) for setting in node_type.settings for use in setting.uses(node.settings[setting.name])]
+    except PassingFailure:  # checking the setting has reported it
+        return
+    if node_type.names_are_ports:
+        # One of the run's names is a port only where a wire ends at it.
+        ports = {
+            use.root: Port(use.root, RV) for _setting, use in uses if use.root in wired or use.root not in RUN_NAMES
+        }
+        more = {name: port for name, port in ports.items() if name not in node.inputs}
+        event = node.inputs.pop(EVENT.name)
+        node.inputs |= more | {EVENT.name: event}
+    own_ports = (name for name, port in node.inputs.items() if V in port.channels and not port.per_pass)
+    node.own_names = (*own_ports, *node_type.own_names(node.settings))
+    unwired = more.keys() - wired if node_type.names_are_ports else ()
+    node.uses = [(setting, use) for setting, use in uses if use.root not in node.own_names or use.root in unwired]
 
 
 def _plan_wire(edge: Edge, index: int, nodes: dict[str, PlannedNode]) -> Wire:

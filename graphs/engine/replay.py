@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from graphs.engine.events import Event, NodeFailed, NodeFinished
+from graphs.engine.state import GraphState
 from graphs.engine.unfinished import CallLog
 from graphs.engine.values import Value
 
@@ -14,6 +15,7 @@ _ONCE = {
     "node_finished": "at",
     "node_failed": "at",
     "node_skipped": "at",
+    "state": "at",
     "part": "part",
     "tool_called": "call",
     "tool_returned": "call",
@@ -30,6 +32,8 @@ class Replay:
         self.ended: dict[str, NodeFinished | NodeFailed] = {}
         self.inputs: dict[str, dict[str, Value]] = {}
         self.sources: dict[str, dict[str, list[str]]] = {}
+        self.names: dict[str, dict[str, Value]] = {}
+        self.states: dict[str, GraphState] = {}
         self.holding_errors: set[str] = set()
         self.held_calls: dict[str, list[str]] = {}
         # Steps that must be gone through again, because a graph that they called left something to restore.
@@ -57,16 +61,22 @@ class Replay:
         self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))
-        if fields.get("records") or fields.get("held"):
+        if fields.get("records") or fields.get("held") or "before" in fields:
             self.to_revisit.update(accumulate(fields["at"].split("/")[:-1], "{}/{}".format))
         if event["event"] == "node_started":
             self.inputs[event["at"]] = event["inputs"]
+            if "names" in event:
+                self.names[event["at"]] = event["names"]
             if "sources" in event:
                 self.sources[event["at"]] = event["sources"]
         elif event["event"] == "node_finished" or event["event"] == "node_failed":
             self.ended[event["at"]] = event
             if event["event"] == "node_failed" or event.get("holds_error"):
                 self.holding_errors.add(event["at"])
+        elif event["event"] == "state":
+            state = self.states.setdefault(event["owner"], GraphState(event["owner"]))
+            state.values |= event["values"]
+            state.set_by |= dict.fromkeys(event.get("before", ()), event["at"])
         elif event["event"] == "tool_called" and event.get("held"):
             self.held_calls.setdefault(event["at"], []).append(event["call"])
         elif event["event"] == "effect_begun":

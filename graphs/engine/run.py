@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Protocol
 
 from graphs.engine import limits
@@ -41,6 +42,7 @@ class Question:
     variables: dict[str, Value] = field(default_factory=dict)
     conversation: str = ""
     user: str = ""
+    now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
 
 
 @dataclass(frozen=True)
@@ -89,6 +91,7 @@ class Run:
         self._emit: Emit | None = emit
         self._suspended: Suspended | None = None
         self.memory = RunMemory(past.memory)
+        self.states = self.replay.states  # by the steps that called each graph
         self.schedulers: list[Scheduler] = []
         self.lineage = Lineage(self.replay.holding_errors)
         self.held_calls = HeldCalls(self.emit)
@@ -99,10 +102,10 @@ class Run:
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
 
-    async def execute(self, alone: tuple[PlannedNode, dict[str, Value]] | None = None) -> Outcome:
+    async def execute(self, alone: tuple[PlannedNode, dict[str, Value], dict[str, Value]] | None = None) -> Outcome:
         """Emits every event but `run_finished`, which the caller announces once it has stored the outcome.
 
-        With `alone`, a step and its inputs, only that step runs.
+        With `alone`, a step with its inputs and names, only that step runs.
         """
         for part in self.replay.unfinished_parts:
             self.emit({"event": "part_reset", "part": part})
@@ -124,7 +127,12 @@ class Run:
             "reached_exit": top.delivery.reached_exit,
             "time": self.clock(),
         }
-        return Outcome(finished, self._answer_to_remember(top.delivery, status), self.memory.to_store(exposure))
+        if len(parts) == 1:
+            finished["value"] = parts[0].value
+        records = self.memory.to_store(exposure)
+        if status == "ok":
+            records += [record for state in self.states.values() for record in state.to_store()]
+        return Outcome(finished, self._answer_to_remember(top.delivery, status), records)
 
     def emit(self, event: Event) -> None:
         if self._emit and not (self.replay.reported and self.replay.repeats(event)):

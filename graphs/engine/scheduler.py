@@ -13,6 +13,7 @@ from graphs.engine.frames import Frame
 from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
+from graphs.engine.state import GraphState
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 
@@ -37,6 +38,12 @@ class Scheduler:
         self.message = message
         self.caller = caller
         self.path: tuple[str, ...] = (*caller.scheduler.path, caller.node.id) if caller else ()  # of calling nodes
+        self.prefix = ""  # of the `at` of its steps
+        # As they were given, and as the entry has made them fit its declarations.
+        self.given_variables: dict[str, Value] = caller.scheduler.given_variables if caller else run.question.variables
+        self.variables: dict[str, Value] = {}
+        owner = "/".join(self.path)
+        self.state = run.states.get(owner) or run.states.setdefault(owner, GraphState(owner))
         self.delivery = Delivery(emit, run.held_calls.show_ungated)
         # A queue rather than recursion, so that a skip may travel down a chain of any length.
         self._ready: deque[tuple[Frame, PlannedNode]] = deque()
@@ -45,25 +52,32 @@ class Scheduler:
         if errors := self.plan.errors:
             raise Failure(errors[0].message)
         self.run.schedulers.append(self)
+        self.prefix = prefix
         frame, entry = Frame(prefix, order or []), self.plan.entry
         assert entry, "the checker demands an entry"
         sources = await self._read_values(frame)
         step = Step(self, frame, entry)
         self.run.lineage.begin(step.at, [prefix], unchanged=True)  # a caller names the message by this prefix
         step.report_start()
-        frame.ended[entry] = await step.perform()
+        try:
+            frame.ended[entry] = await step.perform()
+        except Failure as failure:
+            self.run.emit({"event": "node_failed", **step.stamp(), "error": str(failure)})
+            raise
         self._report_end(step, frame.ended[entry])
         for node in (entry, *sources):
             self._deliver(frame, node.wires_out, frame.ended[node], {})
         await self._play(frame)
 
-    async def execute_alone(self, node: PlannedNode, inputs: dict[str, Value]) -> None:
-        """Runs one step on the given inputs, and nothing after it."""
+    async def execute_alone(self, node: PlannedNode, inputs: dict[str, Value], names: dict[str, Value]) -> None:
+        """Runs one step on the given inputs and names, and nothing after it."""
         self.run.schedulers.append(self)
         frame = Frame("", [])
         await self._read_values(frame)
         step = Step(self, frame, node)
         step.inputs = inputs
+        self.run.replay.names[step.at] = names
+        self.state.values = names.get("state", {}) | self.state.values
         await self._outcome(step)
 
     async def _read_values(self, frame: Frame) -> list[PlannedNode]:
@@ -167,6 +181,8 @@ class Scheduler:
             return outcome
         step.report_start()
         try:
+            if step.run_names:
+                self.run.count_value(step.run_names, 0)
             outputs: Outputs = await step.perform()
             for port, value in outputs.items():
                 self.run.count_value(value, sum(wire.source_port == port for wire in node.wires_out))

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from graphs.engine import limits
 from graphs.engine.graphfile import IDENTIFIER
+from graphs.engine.names import Use
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value, as_text, parse_json
 
@@ -16,6 +17,9 @@ _AS_PEOPLE_WRITE = re.compile(
     r"(?=.*[0-9])(?P<sign>[-+]?)(?P<whole>[0-9]*|[0-9]{1,3}(?:\s[0-9]{3})+)(?:[.,](?P<fraction>[0-9]*))?"
 )
 _THOUSANDS_OR_FRACTION = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
+
+# By a name's root and key, what to write in its place.
+Renames = Mapping[tuple[str, str | None], str]
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class Setting:
     help: Phrase | None = None
     required: bool = False
     verify: Callable[[Value], object] | None = None  # a further check, which raises Failure
+    replaced_by: str = field(default="", kw_only=True)  # a later setting: this one is shown only where it is set
     widget: ClassVar[str]
     longest: ClassVar[int] = limits.SETTING_CHARS
 
@@ -44,6 +49,14 @@ class Setting:
 
     def check_kind(self, value: Value) -> None:
         pass
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        """The names that a clean value reads."""
+        return ()
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """A stored value, which may be faulty, with these names replaced wherever it reads them."""
+        return stored
 
     def from_form(self, typed: Value) -> Value:
         """What to store for what was typed. It never refuses: a faulty setting is saved, and then reported."""
@@ -178,11 +191,30 @@ class Names(Setting):
 
 
 @dataclass(frozen=True)
+class Lines(Setting):
+    """A list of texts, typed one on each line."""
+
+    default: Value = field(default_factory=list)
+    widget = "lines"
+
+    def check_kind(self, value: Value) -> None:
+        if not isinstance(value, list) or not all(isinstance(each, str | int | float) for each in value):
+            raise Failure(_("It must be a list of texts."))
+
+    def from_form(self, typed: Value) -> Value:
+        return [line.strip() for line in as_text(typed).splitlines() if line.strip()]
+
+    def to_form(self, stored: Value) -> Value:
+        return "\n".join(map(as_text, stored)) if isinstance(stored, list) else as_text(stored)
+
+
+@dataclass(frozen=True)
 class Rows(Setting):
     """A list of objects with the same keys, of which the first names the row."""
 
     default: Value = field(default_factory=list)
     columns: tuple[Setting, ...] = ()
+    named: bool = True  # if not, the first column may repeat and be anything
     widget = "rows"
 
     def clean(self, stored: Value) -> Value:
@@ -190,8 +222,21 @@ class Rows(Setting):
             {column.name: column.clean(row.get(column.name)) for column in self.columns}
             for row in super().clean(self._as_rows(stored))
         ]
-        check_names([row[self.columns[0].name] for row in rows])
+        if self.named:
+            check_names([row[self.columns[0].name] for row in rows])
         return rows
+
+    def uses(self, value: Value) -> Iterator[Use]:
+        return (use for row in value for column in self.columns for use in column.uses(row[column.name]))
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        rows, columns = self._as_rows(stored), {column.name: column for column in self.columns}
+        if not isinstance(rows, list) or not all(
+            isinstance(row, dict) and row.keys() <= columns.keys() for row in rows
+        ):
+            return stored
+        changed = [{name: columns[name].renamed(cell, renames) for name, cell in row.items()} for row in rows]
+        return stored if changed == rows else changed
 
     def check_kind(self, value: Value) -> None:
         keys = [column.name for column in self.columns]

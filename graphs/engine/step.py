@@ -15,9 +15,10 @@ from graphs.engine.lineage import Derivation
 from graphs.engine.memory import Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
+from graphs.engine.reading import Names, read_names
 from graphs.engine.subgraph_stream import SubgraphStream
 from graphs.engine.values import Value
-from graphs.engine.wires import T
+from graphs.engine.wires import T, V
 
 if TYPE_CHECKING:
     from graphs.engine.scheduler import Scheduler
@@ -66,6 +67,7 @@ class Step:
         self.links_away: int = puller.links_away + 1 if puller else 0  # from its owner
         self.settings = node.settings
         self.inputs, self._sources = frame.read(node)
+        self.run_names: Names = {}  # as the step started
         self._derivation: Derivation
         self.quoted_ports: list[str] = []
         self.calls_with_errors: set[str] = set()  # tool calls whose result holds the error of a called graph's step
@@ -88,14 +90,26 @@ class Step:
     def input(self) -> Value:
         return self.inputs.get("input")
 
+    @property
+    def names(self) -> Names:
+        """All that its templates can read. An empty port reads as null, and still wins over the run's name."""
+        own = {name: self.inputs.get(name) for name in self.node.own_names}
+        return self.owner.run_names | own
+
     def take_inputs(self) -> None:
         """Begins a scheduled step. One that had begun before the run was interrupted reads what it read then."""
         assert self.node.type, "unknown nodes are never scheduled"
         replay = self.run.replay
         self.inputs = replay.inputs.get(self.at, self.inputs)
-        self._sources = replay.sources.get(self.at, self._sources)
-        sources = self._sources_at(self.node.draws_on)
-        self._derivation = self.run.lineage.begin(self.at, sources, self.node.type.passes_on)
+        named: dict[str, list[str]] = {}
+        if self.node.reads:
+            names, named = read_names(self.scheduler, self.frame, self.node)
+            self.run_names = replay.names.get(self.at, names)
+        self._sources = replay.sources.get(self.at, named | self._sources)
+        passes_on = self.node.type.passes_on
+        # What only decides where a value goes is no part of that value.
+        sources = self._sources_at((*self.node.draws_on, *(() if passes_on else named)))
+        self._derivation = self.run.lineage.begin(self.at, sources, passes_on)
         if calls := replay.held_calls.get(self.at):
             self.run.held_calls.hold(self, calls)
             self.run.held_calls.show_ungated()
@@ -129,9 +143,20 @@ class Step:
 
     def report_start(self) -> None:
         event: NodeStarted = {"event": "node_started", **self.stamp(), "inputs": self.inputs}
-        if self.node.timing_decides:
+        if self.node.timing_decides or "state" in self.run_names:
             event["sources"] = self._sources
+        if self.run_names:
+            event["names"] = self.run_names
         self.emit(event)
+        if self.node.timing_decides:
+            self._note_late_values()
+
+    def _note_late_values(self) -> None:
+        for wire in self.node.wires_in:
+            is_read = V in wire.channels and not (wire.is_trigger or wire.returns or wire.target_port in self.inputs)
+            if is_read and wire.source.used and self.frame.outputs_for(wire) is None:
+                words = {"port": wire.target_port, "source": wire.source.name}
+                self.note(_("“%(port)s” read as null, because “%(source)s” had not ended.", **words))
 
     def report_call(self, action: Action, name: str, arguments: Value) -> None:
         event: ToolCalled = {
@@ -297,6 +322,26 @@ class Step:
     def _memory_key(self) -> str:
         return "/".join((*self.scheduler.path, self.node.id))
 
+    # State
+
+    async def open_state(self, declared: list[dict[str, Value]]) -> None:
+        """For a graph's entry. A graph that the same step calls again goes on with the state that it has."""
+        state = self.scheduler.state
+        async with state.lock:
+            if not state.is_open:
+                await state.load(declared, self.run.past.memory)
+                state.is_open = True
+                if not state.set_by:
+                    self.emit({"event": "state", **self.stamp(), "owner": state.owner, "values": dict(state.values)})
+
+    def set_state(self, changed: dict[str, Value]) -> None:
+        state = self.scheduler.state
+        self.run.count_value(changed, 1)
+        before = {name: state.values[name] for name in changed}
+        state.values = state.values | changed
+        state.set_by |= dict.fromkeys(changed, self.at)
+        self.emit({"event": "state", **self.stamp(), "owner": state.owner, "values": changed, "before": before})
+
     # Loops and calls
 
     async def run_pass(self, index: int, given: Outputs, carries: bool = False) -> list[Value]:
@@ -314,8 +359,18 @@ class Step:
         self._derivation.sources += sources
         self._derivation.quoted += sources
 
-    async def call(self, plan: Plan, message: Value, stream_to: str | None = None) -> str:
-        """Runs another graph and returns its answer. Its sections join this message."""
+    async def call(
+        self,
+        plan: Plan,
+        message: Value,
+        stream_to: str | None = None,
+        variables: dict[str, Value] | None = None,
+        as_value: bool = False,
+    ) -> Value:
+        """Runs another graph and returns its answer: text, or with `as_value` a single delivery's value.
+
+        Its sections join this message.
+        """
         if len(self.scheduler.path) >= limits.CALL_DEPTH:
             raise Failure(_("Graphs call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
         port = stream_to or ""
@@ -333,6 +388,7 @@ class Step:
         # A tool's message is the model's own.
         self.run.lineage.derive(prefix, owner._sources_at(owner._sources), unchanged=bool(stream_to))
         called = type(self.scheduler)(self.run, plan, message, route, self)
+        called.given_variables = called.given_variables | (variables or {})
         failed = True
         try:
             await called.execute(prefix, action.order)
@@ -344,7 +400,7 @@ class Step:
                 self._pass_on(sources)
             else:
                 owner._consult(sources, failed)
-        return joined(answer)
+        return answer[0].value if as_value and len(answer) == 1 else joined(answer)
 
     def _consult(self, sources: list[str], failed: bool) -> None:
         self._derivation.consulted += sources

@@ -4,7 +4,6 @@ from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
-from graphs.engine.values import as_text
 from graphs.engine.wires import WireType
 from graphs.nodes.support.agent import MAX_STEPS, work
 from graphs.nodes.support.memory import MEMORY_PORT, Memory
@@ -13,16 +12,14 @@ from graphs.nodes.support.model import (
     LLM_PORT,
     PROMPT_PORTS,
     STREAM_PORTS,
-    SYSTEM,
-    Prompt,
     catch_ports,
-    system_prompt,
 )
+from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
 from graphs.nodes.support.tools import slot_ports, slots_setting
 
 
 async def run(step: Step) -> Outputs:
-    prompt = Prompt(system_prompt(step), [{"role": "user", "content": as_text(step.input)}])
+    prompt = await prompt_of(step)
     memory: Memory | None = await step.pull("memory")
     if memory:
         prompt.earlier, prompt.additions = memory.turns, memory.instructions
@@ -47,13 +44,14 @@ NODE = NodeType(
     outputs=STREAM_PORTS,
     more_outputs=catch_ports,
     settings=(
-        SYSTEM,
+        *PROMPT_SETTINGS,
         MAX_STEPS,
         slots_setting(
             "tool_", "skill_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
         ),
         CATCH,
     ),
-    glance="system",
+    glance="instructions",
     run=run,
+    advise=advise_on_prompts,
 )

@@ -7,6 +7,7 @@ from graphs.nodes import (
     approval,
     buffer_memory,
     chat_history,
+    classify,
     code,
     condition,
     constant,
@@ -15,6 +16,7 @@ from graphs.nodes import (
     embedding,
     entry,
     exit,
+    expression,
     extra_section,
     for_each,
     http_request,
@@ -26,6 +28,7 @@ from graphs.nodes import (
     note,
     rerank,
     rerank_config,
+    set_state,
     skill,
     structured_output_llm,
     sub_agent,
@@ -48,9 +51,9 @@ from graphs.nodes.support.tools import EXTENSION_OUT, approvable
 
 _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
-    _("Models"): (llm, llm_response, ai_agent, structured_output_llm),
+    _("Models"): (llm, llm_response, ai_agent, structured_output_llm, classify),
     _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, subgraph),
-    _("Data"): (template, constant, code, http_request, http_service, note),
+    _("Data"): (template, expression, set_state, constant, code, http_request, http_service, note),
     _("Extensions"): (
         tool_calculator,
         tool_datetime,

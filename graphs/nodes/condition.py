@@ -1,25 +1,22 @@
-from functools import partial
-
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
-from graphs.engine.settings import Line
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.templating import check_expression, holds
+from graphs.nodes.support.sources import Expression
+from graphs.nodes.support.templating import holds
 
-EXPRESSION = Line(
+EXPRESSION = Expression(
     "expression",
     _("Expression"),
     required=True,
     placeholder="'refund' in input | lower",
-    help=_("A Jinja expression over input and data."),
-    verify=partial(check_expression, known=("input", "data")),
+    help=_("A Jinja expression."),
 )
 
 
 async def run(step: Step) -> Outputs:
-    return {"true" if await holds(step.settings["expression"], step.inputs) else "false": step.input}
+    return {"true" if await holds(step.settings["expression"], step.names) else "false": step.input}
 
 
 NODE = NodeType(

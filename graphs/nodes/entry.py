@@ -1,17 +1,26 @@
 from graphs.engine.declaration import NodeType, Outputs, Role
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
-from graphs.engine.settings import Json, Line, Rows
+from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
+from graphs.nodes.support.fields import fields_setting, filled
+
+SCOPES = {
+    "conversation": _("Lasts for the conversation"),
+    "run": _("Lasts for one run"),
+    "user": _("Lasts for the user"),
+}
 
 
 async def run(step: Step) -> Outputs:
-    question = step.run.question
-    defaults = {row["name"]: row["default"] for row in step.settings["variables"]}
+    question, scheduler = step.run.question, step.scheduler
+    scheduler.variables = filled(step.settings["variables"], scheduler.given_variables)
+    if step.settings["state"]:
+        await step.open_state(step.settings["state"])
     data = {
         "message": step.message,
-        "variables": defaults | question.variables,
+        "variables": scheduler.variables,
         "conversation": question.conversation,
         "user": question.user,
     }
@@ -26,11 +35,19 @@ NODE = NodeType(
     help=_("Where the user's message comes in. “data” also holds the variables, the conversation and the user."),
     outputs=(Port("output", RV), Port("data", V)),
     settings=(
+        fields_setting("variables", _("Variables"), _("The chat offers a field for each. Read one as vars.NAME.")),
+        Flag("form", _("A form"), help=_("It runs on its variables alone, with Run in place of a message.")),
+        Text("greeting", _("Greeting"), help=_("Opens an empty chat. No model is told of it.")),
+        Lines("suggestions", _("Suggestions"), help=_("Messages that an empty chat offers, one on each line.")),
         Rows(
-            "variables",
-            _("Variables"),
-            columns=(Line("name", _("Name")), Json("default", _("Default"))),
-            help=_("The chat offers a field for each. Read one as data.variables.name."),
+            "state",
+            _("State"),
+            columns=(
+                Line("name", _("Name")),
+                Json("default", _("Default")),
+                Choice("scope", _("Scope"), "conversation", options=dict(SCOPES)),
+            ),
+            help=_("Values that outlast a step. Change one with Set state, and read it as state.NAME."),
         ),
     ),
     glance="variables",

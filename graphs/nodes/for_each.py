@@ -1,26 +1,38 @@
 from collections.abc import Iterator
 
 from graphs.engine.declaration import NodeType, Outputs
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Number
+from graphs.engine.settings import Choice, Number
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V
 from graphs.nodes.support.loops import output_is_read, unless_next_is_wired
+from graphs.nodes.support.sources import Expression
+from graphs.nodes.support.templating import value_of
 
 
 async def run(step: Step) -> Outputs:
-    if not isinstance(step.input, list):
-        raise Failure(_("Its input must be a list, but is: %(value)s", value=as_text([step.input])[1:-1][:80]))
-    items = enumerate(step.input)
+    listed, on_error = await value_of(step.settings["items"], step.names), step.settings["on_error"]
+    if not isinstance(listed, list):
+        shown = as_text([listed])[1:-1][:80]
+        if step.settings["items"] == "input":
+            raise Failure(_("Its input must be a list, but is: %(value)s", value=shown))
+        raise Failure(_("“Items” must give a list, but gives: %(value)s", value=shown))
+    items = enumerate(listed)
     returned: dict[int, list[Value]] = {}
 
     async def take_items() -> None:
         for index, item in items:
-            returned[index] = await step.run_pass(index, {"item": item, "index": index})
+            try:
+                returned[index] = await step.run_pass(index, {"item": item, "index": index})
+            except Failure as failure:
+                if on_error == "fail" or isinstance(failure, LimitReached):
+                    raise
+                step.note(_("Pass %(number)s failed, and the loop went on. %(cause)s", number=index + 1, cause=failure))
+                returned[index] = [None] if on_error == "null" else []
 
     await step.together([take_items] * step.settings["concurrency"])
     return {"output": [values[0] for _index, values in sorted(returned.items()) if values]}
@@ -38,7 +50,16 @@ NODE = NodeType(
     help=_("Runs its body for each item of a list, and gives the list of what returns to “next”."),
     inputs=(Port("input", RV), Port("next", V, per_pass=True)),
     outputs=(Port("item", RV, per_pass=True), Port("index", V, per_pass=True), Port("output", RV)),
-    settings=(Number("concurrency", _("Passes at once"), 1, minimum=1, maximum=100, whole=True),),
+    settings=(
+        Expression("items", _("Items"), "input", required=True, help=_("An expression that gives the list.")),
+        Number("concurrency", _("Passes at once"), 1, minimum=1, maximum=100, whole=True),
+        Choice(
+            "on_error",
+            _("If a pass fails"),
+            "fail",
+            options={"fail": _("The loop fails"), "skip": _("Leave its item out"), "null": _("Put null in its place")},
+        ),
+    ),
     glance="concurrency",
     run=run,
     advise=advise,

@@ -9,12 +9,10 @@ from graphs.nodes.support.model import (
     LLM_PORT,
     PROMPT_PORTS,
     STREAM_PORTS,
-    SYSTEM,
-    Prompt,
     ask,
     catch_ports,
-    system_prompt,
 )
+from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
 from graphs.providers.messages import Message
 
 
@@ -36,9 +34,8 @@ def read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
 
 
 async def run(step: Step) -> Outputs:
-    question = [{"role": "user", "content": as_text(step.input)}]
-    earlier, instructions = read_history(step.inputs.get("history"))
-    prompt = Prompt(system_prompt(step), question, earlier, additions=instructions)
+    prompt = await prompt_of(step)
+    prompt.earlier, prompt.additions = read_history(step.inputs.get("history"))
     said = await ask(step, await step.pull("llm"), prompt, streams=True)
     return {"output": said.text}
 
@@ -51,7 +48,8 @@ NODE = NodeType(
     inputs=(*PROMPT_PORTS, Port("history", V), LLM_PORT),
     outputs=STREAM_PORTS,
     more_outputs=catch_ports,
-    settings=(SYSTEM, CATCH),
-    glance="system",
+    settings=(*PROMPT_SETTINGS, CATCH),
+    glance="instructions",
     run=run,
+    advise=advise_on_prompts,
 )

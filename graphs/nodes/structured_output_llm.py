@@ -7,7 +7,8 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
 from graphs.nodes.support import json_in_text
 from graphs.nodes.support.isolation import Rejected, isolated
-from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, SYSTEM, Prompt, ask, system_prompt
+from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, Prompt, ask
+from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
 from graphs.providers.schemas import without_nullable
 
 REPAIRS = 2
@@ -45,11 +46,15 @@ async def read_reply(text: str, schema: dict[str, Value]) -> tuple[Value, list[s
 
 
 async def run(step: Step) -> Outputs:
+    schema = without_nullable(step.settings["schema"])
+    return {"output": await ask_for_value(step, await prompt_of(step), schema)}
+
+
+async def ask_for_value(step: Step, prompt: Prompt, schema: dict[str, Value]) -> Value:
     from graphs.providers.refusals import Refusal
 
-    model, schema = await step.pull("llm"), without_nullable(step.settings["schema"])
-    system = f"{system_prompt(step)}\n\nReply with JSON alone, valid against this schema:\n{as_text(schema)}"
-    prompt = Prompt(system.strip(), [{"role": "user", "content": as_text(step.input)}])
+    model = await step.pull("llm")
+    prompt.additions.append(f"Reply with JSON alone, valid against this schema:\n{as_text(schema)}")
     native: Value = schema
     for _attempt in range(1 + REPAIRS):
         try:
@@ -62,7 +67,7 @@ async def run(step: Step) -> Outputs:
             said = await ask(step, model, prompt)
         value, faults = await read_reply(said.text, schema)
         if not faults:
-            return {"output": value}
+            return value
         if said.reply.out_of_tokens:
             raise Failure(
                 _("The model used up its tokens before its JSON was whole. Raise “Max tokens” in its LLM node.")
@@ -82,7 +87,7 @@ NODE = NodeType(
     inputs=(*PROMPT_PORTS, LLM_PORT),
     outputs=(Port("output", RV),),
     settings=(
-        SYSTEM,
+        *PROMPT_SETTINGS,
         Json(
             "schema",
             _("Schema"),
@@ -90,6 +95,7 @@ NODE = NodeType(
             verify=verify,
         ),
     ),
-    glance="system",
+    glance="instructions",
     run=run,
+    advise=advise_on_prompts,
 )

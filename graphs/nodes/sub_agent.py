@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
-from graphs.engine.settings import Text
 from graphs.engine.step import Step
 from graphs.engine.values import as_text
 from graphs.nodes.support.agent import MAX_STEPS, work
 from graphs.nodes.support.model import LLM_PORT, Prompt
+from graphs.nodes.support.prompts import INSTRUCTIONS, SYSTEM, advise_on_prompts, system_prompt
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,
@@ -22,7 +24,7 @@ async def resolve(step: Step) -> list[Tool]:
     settings = step.settings
 
     async def call(arguments: Arguments) -> str:
-        prompt = Prompt(settings["system"], [{"role": "user", "content": as_text(arguments["task"])}])
+        prompt = Prompt(await system_prompt(step), [{"role": "user", "content": as_text(arguments["task"])}])
         return await work(step, prompt, streams=False)
 
     task = one_string("task", "The whole task. The sub-agent sees nothing else of the conversation.")
@@ -41,7 +43,8 @@ NODE = NodeType(
     settings=(
         name_setting("assistant"),
         DESCRIPTION,
-        Text("system", _("System prompt")),
+        replace(SYSTEM, help=_("Sent as written, before the instructions.")),
+        INSTRUCTIONS,
         MAX_STEPS,
         slots_setting(
             "skill_", "tool_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
@@ -49,4 +52,5 @@ NODE = NodeType(
     ),
     glance="name",
     run=resolve,
+    advise=advise_on_prompts,
 )

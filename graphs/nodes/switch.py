@@ -16,7 +16,7 @@ def case_ports(settings: Settings) -> Iterable[Port]:
 
 async def run(step: Step) -> Outputs:
     for case in step.settings["cases"]:
-        if await holds(case["expression"], step.inputs):
+        if await holds(case["expression"], step.names):
             return {f"case_{case['name']}": step.input}
     return {"default": step.input}
 
@@ -28,7 +28,14 @@ NODE = NodeType(
     help=_("Passes its input to the first case that is true, or else to “default”."),
     inputs=(Port("input", RV), Port("data", V)),
     more_outputs=case_ports,
-    settings=(Rows("cases", _("Cases"), columns=(Line("name", _("Name")), EXPRESSION), help=EXPRESSION.help),),
+    settings=(
+        Rows(
+            "cases",
+            _("Cases"),
+            columns=(Line("name", _("Name")), EXPRESSION),
+            help=_("Each gets the port case_NAME, and is a Jinja expression."),
+        ),
+    ),
     run=run,
     passes_on=True,
     draws_on=lambda settings: ("input",),

@@ -1,11 +1,12 @@
 from collections.abc import Iterable
+from contextlib import suppress
 
 from graphs.engine.declaration import NodeType, Outputs, Settings
-from graphs.engine.phrases import Failure, PassingFailure, _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port, type_by_name
-from graphs.engine.settings import Code
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
+from graphs.nodes.support.sources import CodeTemplate
 from graphs.nodes.support.templating import printed_variables, render_quoting, variables
 
 
@@ -15,23 +16,15 @@ def verify(template: str) -> None:
             raise Failure(_("“%(name)s” is reserved for a port. Name the variable “my_%(name)s”.", name=name))
 
 
-def variable_ports(settings: Settings) -> Iterable[Port]:
-    try:
-        names = variables(settings["template"])
-    except PassingFailure:  # checking the setting has reported it
-        names = ()
-    return (Port(name, RV) for name in names if name not in ("input", "data"))
-
-
 def draws_on(settings: Settings) -> Iterable[str]:
-    try:
-        return printed_variables(settings["template"])
-    except Failure:
-        return ["input", "data", *(port.name for port in variable_ports(settings))]
+    for read in (printed_variables, variables):
+        with suppress(Failure):
+            return read(settings["template"])
+    return ()
 
 
 async def run(step: Step) -> Outputs:
-    text, quoted = await render_quoting(step.settings["template"], step.inputs)
+    text, quoted = await render_quoting(step.settings["template"], step.names)
     step.quote(quoted)
     return {"output": text}
 
@@ -40,11 +33,11 @@ NODE = NodeType(
     key="template",
     title=_("Template"),
     icon="braces",
-    help=_("Makes text from a Jinja template. Each variable that it names becomes a port."),
+    help=_("Makes text from a Jinja template. A name of your own, such as {{ topic }}, becomes a port."),
     inputs=(Port("input", RV), Port("data", V)),
-    more_inputs=variable_ports,
+    names_are_ports=True,
     outputs=(Port("output", RV),),
-    settings=(Code("template", _("Template"), "{{ input }}", verify=verify),),
+    settings=(CodeTemplate("template", _("Template"), "{{ input }}", verify=verify),),
     glance="template",
     run=run,
     draws_on=draws_on,

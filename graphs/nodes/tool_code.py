@@ -4,10 +4,10 @@ from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Code
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.nodes.support.sandbox import advise_on_code, run_code
+from graphs.nodes.support.sources import Python
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,
@@ -17,13 +17,14 @@ from graphs.nodes.support.tools import (
     advise_on_names,
     declared,
     name_setting,
+    parameter_names,
     schema_of,
 )
 
 
 async def resolve(step: Step) -> list[Tool]:
     async def call(arguments: Arguments) -> Value:
-        return await run_code(step, step.settings["code"], declared(step, arguments))
+        return await run_code(step, step.settings["code"], step.names | declared(step, arguments))
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
@@ -46,8 +47,9 @@ NODE = NodeType(
         name_setting("code"),
         DESCRIPTION,
         PARAMETERS,
-        Code("code", _("Code"), required=True, help=_("Each parameter is a variable.")),
+        Python("code", _("Code"), required=True, help=_("Each parameter is a variable.")),
     ),
+    own_names=parameter_names,
     glance="name",
     run=resolve,
     advise=advise,

@@ -16,14 +16,15 @@ from graphs.nodes.support.tools import (
     advise_on_names,
     declared,
     name_setting,
+    parameter_names,
     schema_of,
 )
-from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, request_settings, send
+from graphs.nodes.support.web import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
 
 
 async def resolve(step: Step) -> list[Tool]:
     async def call(arguments: Arguments) -> Value:
-        return await send(step, declared(step, arguments))
+        return await send(step, step.names | declared(step, arguments))
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
@@ -47,7 +48,8 @@ NODE = NodeType(
     help=_("Lets an agent make one kind of request. The templates can read the parameters."),
     inputs=(SERVICE_PORT,),
     outputs=EXTENSION_OUT,
-    settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *request_settings(variables)),
+    settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *REQUEST_SETTINGS),
+    own_names=parameter_names,
     glance="name",
     run=resolve,
     advise=advise,

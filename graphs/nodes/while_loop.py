@@ -1,21 +1,21 @@
 from collections.abc import Iterator
-from functools import partial
 
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Line, Number
+from graphs.engine.settings import Number
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, R, V
 from graphs.nodes.support.loops import output_is_read, unless_next_is_wired
-from graphs.nodes.support.templating import check_expression, holds
+from graphs.nodes.support.sources import Expression
+from graphs.nodes.support.templating import holds
 
 
 async def run(step: Step) -> Outputs:
     value, index, limit = step.input, 0, step.settings["max_iterations"]
-    while await holds(step.settings["condition"], {"value": value, "index": index}):
+    while await holds(step.settings["condition"], step.names | {"value": value, "index": index}):
         if index == limit:
             raise Failure(_("Its condition was still true after %(limit)s passes.", limit=limit))
         returned = await step.run_pass(index, {"body": None, "value": value, "index": index}, carries=True)
@@ -43,16 +43,16 @@ NODE = NodeType(
         Port("output", RV),
     ),
     settings=(
-        Line(
+        Expression(
             "condition",
             _("Condition"),
             "index < 3",
             required=True,
             help=_("A Jinja expression over value and index, tested before each pass."),
-            verify=partial(check_expression, known=("value", "index")),
         ),
         Number("max_iterations", _("Max passes"), 100, minimum=1, maximum=100_000, whole=True),
     ),
+    own_names=lambda settings: ("value", "index"),
     glance="condition",
     run=run,
     advise=advise,

@@ -57,7 +57,7 @@ def test_a_helper_that_cannot_load_says_why_in_the_log(caplog):
 
 def test_neither_the_template_nor_its_plan_keeps_the_fault(doomed, monkeypatch):
     monkeypatch.setattr(drafts, "PROVISIONAL_SECONDS", 0)
-    wired = graph("start.output>it.never_seen_before it.output>out.input", it=text("{{ never_seen_before }}"))
+    wired = graph("start.output>it.never_seen_before it.output>out.input", it=text("{{ never_seen_before | trim }}"))
     draft = drafts.Draft(1, Records.of(wired))
     doomed += [signal.SIGKILL] * 10
     assert "was killed" in str(draft.plan.problems)

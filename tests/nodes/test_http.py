@@ -10,7 +10,7 @@ from graphs.nodes.support.services import HttpService
 from graphs.providers.addresses import Reach
 from graphs.providers.masking import mask
 from tests.support.graphs import node
-from tests.support.provider import tool_call
+from tests.support.provider import Refuse, tool_call
 from tests.support.running import LOOPBACK, World, run, run_step
 
 SECRET = "marker/77+x"
@@ -189,3 +189,19 @@ async def test_a_key_that_is_a_word_is_masked_only_alone_and_in_an_error(site, s
     nodes = {"api": node("http_service", service="api"), "it": node("http_request")}
     turn = await run("start.output>it.input api.data>it.service it.output>out.input", world=world, **nodes)
     assert (turn.error or turn.answer).endswith(shown)
+
+
+@pytest.mark.parametrize(
+    ("settings", "status", "requests"),
+    [
+        ({}, 503, 3),
+        ({}, 404, 1),
+        ({"method": "POST"}, 503, 1),
+        ({"method": "POST", "headers": [{"name": "Idempotency-Key", "value": "{{ now }}"}]}, 503, 3),
+    ],
+)
+async def test_only_a_request_that_is_safe_to_repeat_is_retried(provider, monkeypatch, settings, status, requests):
+    monkeypatch.setattr("graphs.nodes.support.web.FIRST_PAUSE", 0.001)
+    provider.respond = lambda body: (Refuse(status),)
+    turn = await run_step(node("http_request", url=provider.url, retries=2, **settings))
+    assert (f"answered {status}" in turn.error, len(provider.seen)) == (True, requests)

@@ -49,7 +49,6 @@ def test_a_reserved_variable_gets_another_name_suggested(name):
     ("step", "cause"),
     [
         (text("a\n{{ b"), "Line 2 has a syntax error"),
-        (when("inptu"), "“inptu” is not known here"),
         (when("{{ input }}"), "without {{ and }}"),
         (text("{{ input" + ".a" * 90_000 + " }}"), "overflows the stack"),
     ],

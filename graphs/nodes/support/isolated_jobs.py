@@ -11,7 +11,7 @@ from urllib.parse import quote
 import minijinja
 
 from graphs.engine import limits
-from graphs.engine.values import Value, as_text
+from graphs.engine.values import Value, as_text, parse_json
 from graphs.helpers.limits import memory_limit, time_limit
 from graphs.nodes.support import jinja_filters
 from graphs.nodes.support.jinja_operators import rewrite_expression, rewrite_template
@@ -113,7 +113,9 @@ def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[st
         return text
 
     result = _within_limit(_environment(note).render_str(rewrite_template(template), None, **_sealed(names)))
-    return result, [name for name, value in names.items() if as_text(value) in printed]
+    steps = names["steps"] if isinstance(names.get("steps"), dict) else {}
+    named = names | {f"steps.{key}": value for key, value in steps.items()}
+    return result, [name for name, value in named.items() if as_text(value) in printed]
 
 
 def _within_limit(text: str) -> str:
@@ -126,6 +128,11 @@ def holds(expression: str, names: dict[str, Value]) -> bool:
     return bool(_PLAIN.eval_expr(rewrite_expression(expression), **_sealed(names)))
 
 
+def value_of(expression: str, names: dict[str, Value]) -> Value:
+    value = _PLAIN.eval_expr(rewrite_expression(expression), **_sealed(names))
+    return parse_json(_within_limit(json.dumps(value, ensure_ascii=False, default=list)))
+
+
 def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
     from jsonschema.validators import validator_for
     from referencing import Registry
@@ -136,7 +143,7 @@ def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
 
 
 JOBS: dict[str, Callable[..., Value]] = {
-    job.__name__: job for job in (parse, render, render_quoting, holds, schema_faults)
+    job.__name__: job for job in (parse, render, render_quoting, holds, value_of, schema_faults)
 }
 
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
-from graphs.engine.settings import Names, Text
+from graphs.engine.settings import Names
 from graphs.engine.step import Step
-from graphs.engine.values import as_text
 from graphs.engine.wires import RV, RVT, T, V, WireType
 from graphs.nodes.support import stored_reply
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
@@ -26,7 +25,6 @@ FAILED_CALL = "Error: the call failed."
 LLM_PORT = Port("llm", link=WireType.LINK_LLM, required=True)
 PROMPT_PORTS = (Port("input", RV), Port("system", V))
 STREAM_PORTS = (Port(OUTPUT, RVT), Port(THINKING, T, title=_("Thinking")))
-SYSTEM = Text("system", _("System prompt"), help=_("Sent as written. A value at the port “system” replaces it."))
 CATCH = Names(
     "catch",
     _("Catch tags"),
@@ -37,10 +35,6 @@ CATCH = Names(
 
 def catch_ports(settings: Settings) -> Iterable[Port]:
     return (Port(f"catch_{tag}", T) for tag in settings["catch"])
-
-
-def system_prompt(step: Step) -> str:
-    return as_text(step.inputs.get("system")) or step.settings["system"]
 
 
 @dataclass(frozen=True)
@@ -60,6 +54,7 @@ class Prompt:
     earlier: list[list[Message]] = field(default_factory=list)  # whole turns, which may be dropped
     holding_errors: list[Message] = field(default_factory=list)  # those of `current` that hold a step's error
     additions: list[str] = field(default_factory=list)  # to the system prompt: a caller's, a summary, a server's
+    examples: list[Message] = field(default_factory=list)
 
     def turn_to_remember(self) -> list[Message]:
         """A call needs its result, but no step's error enters memory."""
@@ -69,7 +64,7 @@ class Prompt:
         """With one system message, since many models take no more, and only at the start."""
         text = "\n\n".join(filter(None, dict.fromkeys((self.system, *self.additions))))
         system = [{"role": "system", "content": text}] if text else []
-        return [*system, *(message for turn in self.earlier for message in turn), *self.current]
+        return [*system, *self.examples, *(message for turn in self.earlier for message in turn), *self.current]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
 from graphs.helpers.launcher import HelperDied
 from graphs.nodes.support.pool import SharedPool
+from graphs.nodes.support.sources import replaced
 
 if TYPE_CHECKING:
     from pydantic_monty import Monty
@@ -26,6 +27,39 @@ MEGABYTES = 128
 PROCESSES = 8
 PRINTED_CHARS = 10_000
 
+MODULES = (
+    "asyncio",
+    "base64",
+    "binascii",
+    "bisect",
+    "collections",
+    "colorsys",
+    "copy",
+    "csv",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "fnmatch",
+    "functools",
+    "hashlib",
+    "itertools",
+    "json",
+    "keyword",
+    "math",
+    "os",
+    "pathlib",
+    "posixpath",
+    "random",
+    "re",
+    "stat",
+    "statistics",
+    "sys",
+    "time",
+    "tomllib",
+    "typing",
+    "unicodedata",
+)
+ITS_MODULES = _("It can import: %(modules)s.", modules=", ".join(MODULES))
 CALL_MAIN = _(
     "The code defines main but never calls it. Its last expression is the output, so end with a call of main."
 )
@@ -36,6 +70,9 @@ _threads = SharedPool(PROCESSES, "sandbox")
 async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
     if _never_calls_main(code):
         raise Failure(CALL_MAIN)
+    # The sandbox's dicts have no attributes, so `steps.draft` becomes `steps["draft"]`.
+    keyed = (use for _setting, use in step.node.uses if use.key)
+    code = replaced(code, {use: f'{use.root}["{use.key}"]' for use in keyed})
     printed: list[str] = []
     try:
         return await _threads.run(_run, code, names, printed)
@@ -48,6 +85,15 @@ def advise_on_code(node: PlannedNode) -> Iterator[Problem]:
     code = node.settings["code"]
     if cause := _syntax_fault(code) or (_never_calls_main(code) and CALL_MAIN):
         yield setting_warning(node, "code", cause)
+    elif lacking := next((name for name in _imported_by(code) if name not in MODULES), None):
+        cause = _("The sandbox has no module “%(name)s”. %(modules)s", name=lacking, modules=ITS_MODULES)
+        yield setting_warning(node, "code", cause)
+
+
+def _imported_by(code: str) -> Iterator[str]:
+    """Only at the left margin: an import further in may be tried, and its failure caught."""
+    for found in re.finditer(r"^(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#.*)?$)", code, re.MULTILINE):
+        yield from [found[1]] if found[1] else re.findall(r"(?:^|,) *(\w+)", found[2])
 
 
 def _never_calls_main(code: str) -> bool:

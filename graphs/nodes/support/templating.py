@@ -8,6 +8,7 @@ from graphs.engine import limits
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value
 from graphs.helpers.launcher import OverLimit
+from graphs.nodes.support import plain_templates
 from graphs.nodes.support.isolation import Rejected, isolated, isolated_now
 
 # Where the text will stand, which decides how a value printed into it is escaped.
@@ -18,7 +19,9 @@ _CONDITION = re.compile(r"(\{%[-+]?\s*(?:el)?if)\b[^%]*%\}")
 
 def variables(template: str) -> tuple[str, ...]:
     """The names that a template reads, in the order in which they first appear."""
-    parsed = _parse(template) if "{" in template else ()
+    if plain := plain_templates.split(template):
+        return tuple(dict.fromkeys(path[0] for path in plain[1]))
+    parsed = _parse(template)
     if isinstance(parsed, tuple):
         return parsed
     raise Failure(parsed)
@@ -41,29 +44,37 @@ def _parse(template: str) -> tuple[str, ...] | Phrase | str:
     return _("Line %(line)s has a syntax error: %(cause)s.", **fault) if fault else tuple(names)
 
 
-def check_template(template: str, known: tuple[str, ...]) -> None:
-    for name in variables(template):
-        if name not in known:
-            raise Failure(_("“%(name)s” is not known here. Use: %(known)s.", name=name, known=", ".join(known)))
-
-
-def check_expression(expression: str, known: tuple[str, ...]) -> None:
-    if expression.lstrip().startswith("{{"):
-        raise Failure(_("Write the expression without {{ and }}."))
-    check_template(f"{{{{ ({expression}) }}}}", known)
+def as_template(expression: str) -> str:
+    return f"{{{{ ({expression}) }}}}"
 
 
 async def render(template: str, names: dict[str, Value], context: Context = "text") -> str:
-    return await _evaluate("render", template, names, context) if "{" in template else template
+    plain = plain_templates.split(template)
+    if plain and (context == "text" or not plain[1]):
+        return plain_templates.fill(*plain, names)
+    return await _evaluate("render", template, _those_in(template, names), context)
 
 
 async def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:
-    """The text, and the names whose values were printed whole."""
-    return await _evaluate("render_quoting", template, names) if "{" in template else (template, [])
+    """The text, and the names whose values were printed whole. A step's is `steps.ID`."""
+    if plain := plain_templates.split(template):
+        return plain_templates.fill(*plain, names), [".".join(path) for path in plain[1]]
+    return await _evaluate("render_quoting", template, _those_in(template, names))
 
 
 async def holds(expression: str, names: dict[str, Value]) -> bool:
-    return await _evaluate("holds", expression, names)
+    return await _evaluate("holds", expression, _those_in(expression, names))
+
+
+async def value_of(expression: str, names: dict[str, Value]) -> Value:
+    if expression in names:
+        return names[expression]
+    return await _evaluate("value_of", expression, _those_in(expression, names))
+
+
+def _those_in(source: str, names: dict[str, Value]) -> dict[str, Value]:
+    """A long history, say, need not travel to the helper."""
+    return {name: value for name, value in names.items() if name in source}
 
 
 async def _evaluate(job: str, *arguments: Value) -> Value:

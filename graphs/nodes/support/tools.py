@@ -101,21 +101,22 @@ def declared(step: Step, arguments: Arguments) -> Arguments:
     return {row["name"]: arguments.get(row["name"]) for row in step.settings["parameters"]}
 
 
+def parameter_names(settings: Settings) -> Iterable[str]:
+    return (row["name"] for row in settings["parameters"])
+
+
 def advise_on_names(node: PlannedNode, setting: str, read: Iterable[str]) -> Iterator[Problem]:
-    """For the names that a setting reads, each of which must be a parameter."""
+    """For a parameter with a hyphen, which a setting tries to read with an underscore."""
     rows = node.settings["parameters"]
     declared = [row["name"] for row in rows]
-    for name in read:
-        if name in declared:
-            continue
-        cause, mended = _("“%(name)s” is not one of its parameters.", name=name), None
+    for name in (name for name in read if name not in declared):
         if meant := next((each for each in declared if each.replace("-", "_") == name), None):
             cause = _(
                 "The parameter “%(meant)s” cannot be read as “%(name)s”. Give it that name.", meant=meant, name=name
             )
             mended = {"parameters": [row | {"name": name} if row["name"] == meant else row for row in rows]}
-        yield setting_warning(node, setting, cause, "unknown_name", mended)
-        return
+            yield setting_warning(node, setting, cause, "unknown_name", mended)
+            return
 
 
 async def gather_tools(step: Step) -> list[Tool]:

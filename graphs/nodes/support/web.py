@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,11 +12,12 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Choice, Code, Line, Number, Rows, Setting
+from graphs.engine.settings import Choice, Line, Number, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
 from graphs.nodes.support.services import HttpService, services_of
+from graphs.nodes.support.sources import CodeTemplate, LineTemplate
 from graphs.nodes.support.templating import Context, render
 from graphs.providers.masking import mask
 
@@ -25,28 +26,31 @@ if TYPE_CHECKING:
 
 SERVICE_PORT = Port("service", V)
 _ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
+FIRST_PAUSE = 0.5  # seconds, doubled for each further retry
+LONGEST_PAUSE = 30
+
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD")
+REQUEST_SETTINGS = (
+    Choice("method", _("Method"), "GET", options={method: method for method in _METHODS}),
+    LineTemplate(
+        "url",
+        _("URL"),
+        placeholder="https://example.com/search?q={{ input }}",
+        help=_("Values are escaped as they go in. With a service, a path under its address."),
+    ),
+    Rows(
+        "headers",
+        _("Headers"),
+        columns=(Line("name", _("Name")), LineTemplate("value", _("Value"))),
+        help=_("These are part of the graph. Keep credentials in an HTTP service instead."),
+    ),
+    CodeTemplate("body", _("Body"), help=_("In a JSON or form body, values are escaped as they go in.")),
+    Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
+)
 
 
-def request_settings(verify: Callable[[str], object]) -> tuple[Setting, ...]:
-    methods = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD")
-    return (
-        Choice("method", _("Method"), "GET", options={method: method for method in methods}),
-        Line(
-            "url",
-            _("URL"),
-            placeholder="https://example.com/search?q={{ input }}",
-            help=_("Values are escaped as they go in. With a service, a path under its address."),
-            verify=verify,
-        ),
-        Rows(
-            "headers",
-            _("Headers"),
-            columns=(Line("name", _("Name")), Line("value", _("Value"), verify=verify)),
-            help=_("These are part of the graph. Keep credentials in an HTTP service instead."),
-        ),
-        Code("body", _("Body"), verify=verify, help=_("In a JSON or form body, values are escaped as they go in.")),
-        Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
-    )
+class _MayPass(Failure):
+    """Another try may succeed."""
 
 
 def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
@@ -61,9 +65,25 @@ def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
     yield setting_warning(node, "url", cause, mended=mended)
 
 
-async def send(step: Step, names: dict[str, Value]) -> Value:
+async def send(step: Step, names: dict[str, Value], retries: int = 0) -> Value:
     """The response's JSON value, or else its text."""
-    return await step.once(lambda: _send(step, names), effect=step.settings["method"] not in ("GET", "HEAD"))
+    method = step.settings["method"]
+    has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
+    is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
+    work = partial(_with_retries, step, names, retries if is_safe_to_repeat else 0)
+    return await step.once(work, effect=method not in ("GET", "HEAD"))
+
+
+async def _with_retries(step: Step, names: dict[str, Value], retries: int) -> Value:
+    from graphs.providers.outbound import Unreachable
+
+    for attempt in range(retries):
+        try:
+            return await _send(step, names)
+        except (_MayPass, Unreachable) as failure:
+            step.note(_("Try %(number)s failed. %(cause)s", number=attempt + 1, cause=failure.sentence))
+            await asyncio.sleep(min(FIRST_PAUSE * 2**attempt, LONGEST_PAUSE))
+    return await _send(step, names)
 
 
 async def _send(step: Step, names: dict[str, Value]) -> Value:
@@ -87,7 +107,7 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
         ):
             content = await outbound.read(reply)
     except TimeoutError:
-        raise Failure(
+        raise _MayPass(
             _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
         ) from None
     text = await asyncio.to_thread(_decode, content, reply.charset)
@@ -102,7 +122,8 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
     value = without_secret(service, value, is_error)
     if is_error:
         said = as_text(value)[:300].strip() or reply.reason
-        raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
+        kind = _MayPass if reply.status in (408, 429) or reply.status >= 500 else Failure
+        raise kind(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
     return value
 
 

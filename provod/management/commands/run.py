@@ -31,7 +31,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
-        parser.add_argument("messages", nargs="+", metavar="message")
+        parser.add_argument("messages", nargs="*", metavar="message")
         parser.add_argument("--json", action="store_true", dest="as_json", help="print an event a line")
         parser.add_argument(
             "--var", action="append", type=variable, default=[], metavar="NAME=VALUE", help="set an entry variable"
@@ -54,12 +54,20 @@ class Command(BaseCommand):
         conversation = str(uuid4())
         try:
             services = FileServices(file, own_team(user_named(user)).pk if user else None)
-            if errors := [problem for problem in services.problems() if problem.level == "error"]:
+            problems = services.problems()
+            for warning in (problem for problem in problems if problem.level == "warning"):
+                self.remark(f"Warning: {warning.message}")
+            if errors := [problem for problem in problems if problem.level == "error"]:
                 raise Failure(" ".join(str(problem.message) for problem in errors))
+            entry = services.main.entry
+            if not messages and not (entry and entry.settings["form"]):
+                raise Failure("Give a message. Only a graph whose entry is a form runs with none.")
         except Failure as failure:
             self.emit(failed_ending(str(failure)))
             sys.exit(1)
-        if not asyncio.run(self.talk(services, [Question(text, variables, conversation, user) for text in messages])):
+        if not asyncio.run(
+            self.talk(services, [Question(text, variables, conversation, user) for text in messages or [""]])
+        ):
             sys.exit(1)
 
     async def talk(self, services: FileServices, questions: list[Question]) -> bool:

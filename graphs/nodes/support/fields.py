@@ -1,0 +1,102 @@
+"""Typed values that a person fills in: their declaration, and how what was given is made to fit it."""
+
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Number, Rows, json_or_text
+from graphs.engine.values import Value, as_text, parse_json
+
+Field = dict[str, Value]
+
+TYPES: dict[str, Phrase | str] = {
+    "": _("Any value"),
+    "text": _("Line of text"),
+    "paragraph": _("Paragraph"),
+    "number": _("Number"),
+    "boolean": _("Yes or no"),
+    "choice": _("Choice"),
+    "json": "JSON",
+}
+_YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NUMBER = Number("number", _("Number"), minimum=-1e308, maximum=1e308)
+
+
+class Fields(Rows):
+    def clean(self, stored: Value) -> Value:
+        fields = super().clean(stored)
+        for field in fields:
+            if field["type"] == "choice" and not field["options"]:
+                raise Failure(_("“%(name)s” is a choice, so it needs options.", name=field["name"]))
+            if field["type"] != "json" and field["default"] not in (None, ""):
+                field["default"] = _fitted(field, field["default"])
+        return fields
+
+
+def fields_setting(name: str, label: Phrase, help: Phrase) -> Fields:
+    columns = (
+        Line("name", _("Name")),
+        Json("default", _("Default")),
+        Line("label", _("Label")),
+        Choice("type", _("Type"), "", options=TYPES),
+        Lines("options", _("Options, one on each line")),
+        Flag("required", _("Required")),
+    )
+    return Fields(name, label, columns=columns, help=help)
+
+
+def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:
+    """Each field's value in its type, and whatever else was given. Raises Failure, which names the field."""
+    values = dict(given)
+    for field in fields:
+        name, value = field["name"], given.get(field["name"])
+        if field["type"] and not _is_blank(value):
+            values[name] = _fitted(field, value)
+        elif field["type"] or name not in given:
+            values[name] = False if field["type"] == "boolean" and _is_blank(field["default"]) else field["default"]
+        if field["required"] and _is_blank(values[name]):
+            raise Failure(_("“%(name)s” must be filled in.", name=_title(field)))
+    return values
+
+
+def from_page(fields: list[Field], texts: dict[str, Value]) -> dict[str, Value]:
+    """What was typed for a field with no type is JSON if it reads so. The others are left for `filled`."""
+    typed = {field["name"] for field in fields if field["type"]}
+    return {name: text if name in typed else json_or_text(text) for name, text in texts.items()}
+
+
+def _fitted(field: Field, value: Value) -> Value:
+    text, words = as_text(value), {"name": _title(field), "value": as_text(value)[:80]}
+    match field["type"]:
+        case "text" | "paragraph":
+            return text
+        case "number":
+            number = _NUMBER.from_form(value)
+            if type(number) not in (int, float):
+                raise Failure(_("“%(name)s” must be a number, such as 1000 or 2.5, but is “%(value)s”.", **words))
+            return number
+        case "boolean":
+            if text.strip().lower() not in _YES_OR_NO:
+                raise Failure(_("“%(name)s” must be true or false, but is “%(value)s”.", **words))
+            return _YES_OR_NO[text.strip().lower()]
+        case "choice":
+            options = list(map(as_text, field["options"]))
+            if text not in options:
+                listed = ", ".join(options)
+                raise Failure(_("“%(name)s” must be one of %(options)s, but is “%(value)s”.", options=listed, **words))
+            return text
+        case "json" if isinstance(value, str):
+            try:
+                return parse_json(value)
+            except ValueError as error:
+                raise Failure(_("“%(name)s” is not valid JSON: %(cause)s.", cause=error, **words)) from None
+    return value
+
+
+def _is_blank(value: Value) -> bool:
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def _title(field: Field) -> Phrase | str:
+    return (
+        Phrase("%(label)s (%(name)s)", **{key: field[key] for key in ("label", "name")})
+        if field["label"]
+        else field["name"]
+    )

@@ -1,0 +1,76 @@
+"""The settings from which a model step makes its prompt."""
+
+import re
+from collections.abc import Iterator
+
+from graphs.engine.checker import setting_warning
+from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import PlannedNode
+from graphs.engine.problems import Problem
+from graphs.engine.settings import Choice, Rows, Text
+from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text
+from graphs.nodes.support.model import Prompt
+from graphs.nodes.support.sources import Template
+from graphs.nodes.support.templating import render, variables
+
+INSTRUCTIONS = Template(
+    "instructions",
+    _("Instructions"),
+    placeholder=_("You are a translator. Reply in {{ vars.language }}."),
+    help=_("The system prompt."),
+)
+SYSTEM = Text(
+    "system",
+    _("Literal system prompt"),
+    help=_("Sent as written, before the instructions. A value at the port “system” replaces it."),
+    replaced_by=INSTRUCTIONS.name,
+)
+PROMPT_SETTINGS = (
+    SYSTEM,
+    INSTRUCTIONS,
+    Rows(
+        "examples",
+        _("Examples"),
+        columns=(
+            Template("content", _("Message")),
+            Choice("role", _("Role"), "user", options={"user": _("From the user"), "assistant": _("From the model")}),
+        ),
+        named=False,
+        help=_("Messages that show the model what is wanted. They are sent before the history."),
+    ),
+    Template("prompt", _("Prompt"), "{{ input }}", required=True, help=_("What the model is asked.")),
+)
+
+
+async def system_prompt(step: Step) -> str:
+    reads_the_port = re.search(r"\{\{-? *system\b", step.settings["instructions"])
+    given = "" if reads_the_port else as_text(step.inputs.get("system"))
+    instructions = await render(step.settings["instructions"], step.names)
+    return "\n\n".join(filter(None, (given or step.settings["system"], instructions)))
+
+
+async def prompt_of(step: Step) -> Prompt:
+    names = step.names
+    question = {"role": "user", "content": await render(step.settings["prompt"], names)}
+    examples = [
+        {"role": row["role"], "content": await render(row["content"], names)} for row in step.settings["examples"]
+    ]
+    return Prompt(await system_prompt(step), [question], examples=examples)
+
+
+def converted(node: PlannedNode) -> dict[str, Value]:
+    """The settings with the literal system prompt moved into the instructions, where its names come to life."""
+    text = node.settings["system"]
+    try:
+        variables(text)
+    except Failure:  # braces that are no template
+        text = text.replace("{", "{{ '{' }}")
+    instructions = as_text(node.stored.settings.get("instructions"))
+    return {"system": None, "instructions": "\n\n".join(filter(None, (text, instructions)))}
+
+
+def advise_on_prompts(node: PlannedNode) -> Iterator[Problem]:
+    if re.search(r"\{\{ *[^\W\d][^{}]*\}\}", node.settings["system"]):
+        cause = _("The literal system prompt is sent as written, with its {{ … }}. Instructions would fill that in.")
+        yield setting_warning(node, "system", cause, "unknown_name", converted(node))

@@ -93,3 +93,17 @@ class Decision(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "ask"], name="one_decision")]
+
+
+class UserState(models.Model):
+    """A state value that lasts for a user, across their conversations with one graph. The latest row holds."""
+
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    in_editor = models.BooleanField()  # trying a draft out changes nothing for the published graph
+    key = models.TextField()
+    record = ExactJson()
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # Retry passes over what it set
+
+    class Meta:
+        indexes = [models.Index(fields=["graph", "user"])]

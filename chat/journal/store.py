@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
-from chat.journal import stored_transcript
+from chat.journal import stored_state, stored_transcript
 from chat.journal.transcript import Transcript
 from chat.models import Decision, JournalPage, MemoryRecord, Run
 from graphs.engine.events import Event, failed_ending
@@ -92,8 +92,9 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
         JournalPage.objects.create(
             run_id=page.run, first=0, events=[each for each in events if each["event"] not in _PASSING]
         )
+        records = stored_state.keep_those_of_users(page.run, outcome.memory)
         MemoryRecord.objects.bulk_create(
-            MemoryRecord(run_id=page.run, key=key, record=record) for key, record in outcome.memory
+            MemoryRecord(run_id=page.run, key=key, record=record) for key, record in records
         )
     return True
 

@@ -52,7 +52,7 @@ def _write_item(item: Item) -> Stored:
         "arguments": item.arguments,
         "approved": item.approved,
         "ms": item.ms,
-    }
+    } | ({"is_json": True} if item.is_json else {})
 
 
 def _read_item(stored: Stored) -> Item:
@@ -66,5 +66,6 @@ def _read_item(stored: Stored) -> Item:
         cut=stored["cut"],
         arguments=stored["arguments"],
         approved=stored["approved"],
+        is_json=stored.get("is_json", False),
         ms=stored["ms"],
     )

@@ -31,6 +31,7 @@ class Item:
     approved: bool = False
     started: float = 0
     ms: float = 0
+    is_json: bool = False  # a part whose text is that of an object or a list
 
     @property
     def is_part(self) -> bool:
@@ -122,6 +123,7 @@ class Transcript:
             item.pieces.append(event["text"])
         else:
             item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
+            item.is_json = event.get("is_json", False)
         return item
 
     def _apply_to_call(self, event: ToolCalled | ToolReturned | ToolShown) -> None:

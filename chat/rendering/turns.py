@@ -9,7 +9,8 @@ from chat.journal import stored_transcript
 from chat.journal.transcript import Item, Transcript
 from chat.models import Run
 from chat.origins import origin_of
-from chat.rendering import markdown
+from chat.rendering import markdown, values
+from graphs.engine.values import as_text
 
 
 def item_context(item: Item) -> dict[str, Any]:
@@ -21,7 +22,8 @@ def item_context(item: Item) -> dict[str, Any]:
         if item.is_part and item.done
         else ""
     )
-    html = markdown.render(text) if text else ""
+    render = values.render if item.is_json else markdown.render
+    html = render(text) if text else ""
     return {
         "item": item,
         "html": mark_safe(html),
@@ -40,7 +42,9 @@ def transcript_of(run: Run) -> Transcript:
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
     transcript = transcript or transcript_of(run)
     items = [item_context(item) for item in transcript.in_order()]
-    return {"run": run, "transcript": transcript, "items": items, "discreet": transcript.discreet}
+    # A form has no message, so what was filled in stands for it.
+    question = run.question or "\n".join(f"{name}: {as_text(value)}" for name, value in run.variables.items())
+    return {"run": run, "question": question, "transcript": transcript, "items": items, "discreet": transcript.discreet}
 
 
 def render_turn(run: Run, transcript: Transcript) -> str:

@@ -2,6 +2,7 @@
 
 from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
+from chat.journal import stored_state
 from chat.models import MemoryRecord, Run
 from chat.origins import origin_of
 from graphs.engine.run import Past
@@ -34,6 +35,7 @@ class StoredPast:
     """The earlier turns of a stored conversation, and what its memories hold."""
 
     def __init__(self, run: Run) -> None:
+        self._run = run
         self._before = None if run.opens_conversation else (run.conversation_id, run.started_at)
 
     async def history(self) -> list[dict[str, str]]:
@@ -45,6 +47,8 @@ class StoredPast:
         ]
 
     async def memory(self, key: str) -> list[Value]:
+        if stored_state.is_state(key):
+            return await in_database(stored_state.latest, self._run, key)
         records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
         return [record for (record,) in records]
 
@@ -52,13 +56,16 @@ class StoredPast:
 class GivenPast:
     """The earlier messages of an API request. They are the history, and what every memory holds."""
 
-    def __init__(self, messages: list[dict[str, str]]) -> None:
-        self._messages = messages
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._messages: list[dict[str, str]] = run.earlier
 
     async def history(self) -> list[dict[str, str]]:
         return self._messages
 
     async def memory(self, key: str) -> list[Value]:
+        if stored_state.is_state(key):
+            return await in_database(stored_state.latest, self._run, key)
         instructions = [message["content"] for message in self._messages if message["role"] == "system"]
         turns: list[list[dict[str, str]]] = []
         for message in (message for message in self._messages if message["role"] != "system"):
@@ -69,4 +76,4 @@ class GivenPast:
 
 
 def past_of(run: Run) -> Past:
-    return StoredPast(run) if origin_of(run.conversation).keeps_history else GivenPast(run.earlier)
+    return StoredPast(run) if origin_of(run.conversation).keeps_history else GivenPast(run)

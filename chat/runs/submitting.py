@@ -25,6 +25,7 @@ from graphs.infra import jobs, pubsub
 from graphs.infra.database import in_shared_commit
 from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
+from graphs.nodes.support.fields import filled, from_page
 
 RUNS_PER_USER = 1_000
 
@@ -55,6 +56,7 @@ class Submission:
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
+    is_typed: bool = False  # its variables are text from a page's fields, where a person can mend them
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
 
@@ -75,6 +77,9 @@ async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
 def accept(door: Door, message: Submission) -> Submitted:
     """`submit`, for a caller that is on a database thread already."""
     plan, version_id, called = _frozen_graph(door)
+    fields = plan.entry.settings["variables"] if plan.entry else []
+    if message.is_typed and message.variables:
+        message = replace(message, variables=from_page(fields, message.variables))
     with transaction.atomic():
         conversation = _CONVERSATION.first(message.conversation)
         replaced = None
@@ -90,7 +95,7 @@ def accept(door: Door, message: Submission) -> Submitted:
         if replaced:
             variables = replaced.variables if message.variables is None else message.variables
             message = replace(message, text=replaced.question, variables=variables)
-        _check(door, message)
+        _check(door, message, plan)
         run = Run(
             id=message.id,
             conversation=_store_conversation(conversation, door, message),
@@ -121,7 +126,8 @@ def _last_good_answer(replaced: Run) -> UUID | None:
 def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
     conversation = known or Conversation(message.conversation, way=door.origin.way)
     conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
-    conversation.title = conversation.title or one_line(message.text, TITLE_CHARS)
+    said = message.text or ", ".join(map(as_text, (message.variables or {}).values())) or door.graph.name
+    conversation.title = conversation.title or one_line(said, TITLE_CHARS)
     if known:
         conversation.save(update_fields=["title", "used_at"])
     else:
@@ -137,11 +143,13 @@ def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
 
 
-def _check(door: Door, message: Submission) -> None:
-    if not message.text.strip():
+def _check(door: Door, message: Submission, plan: Plan) -> None:
+    if not message.text.strip() and not (plan.entry and plan.entry.settings["form"]):
         raise Failure(_("The message is empty."))
     if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
+    if message.is_typed and plan.entry:  # the run would fail, and a published page is told no errors
+        filled(plan.entry.settings["variables"], message.variables or {})
     if door.user and _at_limit(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():

@@ -17,7 +17,6 @@ from chat.rendering.presenter import Presenter
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.phrases import Failure
-from graphs.engine.settings import json_or_text
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
 from graphs.infra.notices import Notice
@@ -113,10 +112,16 @@ class ChatSocket(Socket):
                 await self.show(run)
 
     async def _send(self, sent: messages.Send) -> None:
-        typed = {name: json_or_text(text) for name, text in sent.variables.items()}
-        variables = typed if typed or sent.cleared else None
+        variables = sent.variables if sent.variables or sent.cleared else None
         message = runs.Submission(
-            sent.id, sent.conversation, sent.text, variables, sent.retries, sender=self.id, continues=sent.continues
+            sent.id,
+            sent.conversation,
+            sent.text,
+            variables,
+            sent.retries,
+            sender=self.id,
+            is_typed=True,
+            continues=sent.continues,
         )
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
+from chat.journal import stored_state
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
 from graphs.infra import pubsub
@@ -64,6 +65,15 @@ def delete(request: Request, conversation_id: UUID) -> HttpResponse:
     conversation.delete()  # a run under way finds its journal gone, and ends
     pubsub.publish_on_commit(pubsub.conversation_topic(conversation_id), {"type": "deleted"})
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))
+
+
+@require_POST
+def reset_state(request: Request, conversation_id: UUID) -> HttpResponse:
+    conversation = chat_access.conversation(request.user, conversation_id)
+    is_busy = conversation.runs.filter(status__in=Run.UNFINISHED).exists()  # it would store its state afterwards
+    if not is_busy:
+        stored_state.reset(conversation)
+    return render(request, "trace/state_reset.html", {"is_busy": is_busy})
 
 
 def _open(request: Request, conversation: Conversation) -> HttpResponse:

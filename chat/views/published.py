@@ -11,6 +11,7 @@ from graphs.editing.drafts import draft_at
 from graphs.models import Publication
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views.chat_form import chat_form
 
 
 def for_team(request: Request, graph_id: UUID) -> HttpResponse:
@@ -28,7 +29,6 @@ def for_anyone(request: HttpRequest, link: str) -> HttpResponse:
 
 def _page(request: HttpRequest, publication: Publication, visitor: object) -> HttpResponse:
     plan = draft_at(publication.version).plan
-    # Names alone: a variable's default may be part of a prompt.
-    variables = [{"name": variable["name"]} for variable in plan.entry.settings["variables"]] if plan.entry else []
-    context = {"name": plan.graph.name, "socket": request.path_info, "visitor": visitor, "variables": variables}
+    entry = chat_form(plan, for_its_editors=False)
+    context = {"name": plan.graph.name, "socket": request.path_info, "visitor": visitor, "entry": entry}
     return render(request, "chat/published.html", context)

@@ -32,6 +32,7 @@ from graphs.nodes.catalogue import CATALOGUE, GROUPS
 from graphs.services import directory_for
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views.chat_form import chat_form
 
 logger = logging.getLogger(__name__)
 
@@ -127,13 +128,12 @@ def _update(request: Request, graph: Graph) -> dict[str, Any]:
 
 
 def _panels(graph: Graph, plan: Plan, board: Board) -> dict[str, Any]:
-    declared = plan.entry.settings["variables"] if plan.entry else []
     return {
         "can_edit": access.role_in(graph) >= MemberRole.EDITOR,
         "problems": [(problem, fix_for(problem, plan)) for problem in board.problems[:PROBLEMS_LISTED]],
         "problem_count": len(board.problems),
         "unlisted_problems": max(0, len(board.problems) - PROBLEMS_LISTED),
-        "variables": declared,
+        "entry": chat_form(plan, for_its_editors=True),
     }
 
 

@@ -10,12 +10,15 @@ from graphs.editing import operations
 from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
 from graphs.editing.fields import editable_fields
-from graphs.editing.fixes import fix_for
+from graphs.editing.fixes import Fix, fix_for
+from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.settings import Files, Reference, Rows
 from graphs.engine.wires import V, WireType
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
+from graphs.nodes.support import prompts
+from graphs.nodes.support.sources import Template
 from graphs.services import directory_for, names_of
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -41,6 +44,7 @@ def inspect(request: Request, graph_id: UUID) -> HttpResponse:
         problems = [(problem, fix_for(problem, plan)) for problem in found if problem.field not in node.settings]
         fields = _fields(request, graph, node, {problem.field: problem for problem in found})
         context |= {"node": node, "fields": fields, "problems": problems, "not_streaming": why_not_streaming(node)}
+        context["has_templates"] = any(isinstance(field["setting"], Template) for field in fields)
         return render(request, "editor/inspect_node.html", context)
     return HttpResponse()
 
@@ -58,12 +62,19 @@ def copy(request: Request, graph_id: UUID) -> HttpResponse:
 def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[Any, Any]) -> list[dict[str, Any]]:
     fields = []
     for name, (setting, stored) in editable_fields(node).items():
+        if setting.replaced_by and not stored:
+            continue
         field = {
             "name": name,
             "setting": setting,
             "value": setting.to_form(stored),
             "problem": problems.get(setting.name),
         }
+        if problem := problems.get(setting.name):
+            field |= {"fix": fix_for(problem, draft_of(graph).plan), "faulty_line": _line_in(problem.message)}
+        elif setting.replaced_by:
+            operation = {"op": "settings", "node": node.id, "settings": prompts.converted(node)}
+            field["fix"] = Fix(_("Move it to the instructions"), operation)
         if isinstance(setting, Reference):
             names = [
                 each
@@ -81,3 +92,9 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
             field["rows"] = [[(column, row[column.name]) for column in setting.columns] for row in rows]
         fields.append(field)
     return fields
+
+
+def _line_in(sentence: object) -> object:
+    """The number of the line that a sentence, or its cause, is about."""
+    fields = sentence.fields if isinstance(sentence, Phrase) else {}
+    return fields.get("line") or ("cause" in fields and _line_in(fields["cause"]))

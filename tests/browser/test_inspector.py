@@ -19,7 +19,7 @@ def test_settings_are_saved_as_they_are_typed(user, provider):
     prompt = 'Answer as {"foo": "bar"}'
     user.select("reply")
     page.fill("#setting-label", "Oracle")
-    page.fill("#setting-system", prompt)
+    page.fill("#setting-instructions", prompt)
     user.ask("hello")
     assert provider.requests[0]["messages"][0]["content"] == prompt
     assert provider.requests[0]["temperature"] == 0.5
@@ -95,7 +95,7 @@ def test_edits_made_offline_are_kept(user):
     before = user.places()
     user.select("reply")
     user.context.set_offline(True)
-    page.fill("#setting-system", "Be brief.")
+    page.fill("#setting-instructions", "Be brief.")
     user.press("Escape", "ArrowDown")
     expect(page.locator("#save-state")).to_contain_text("Offline", use_inner_text=True)
     user.node("model").locator(".card-title").click()
@@ -116,13 +116,13 @@ def test_a_tab_left_open_overnight_undoes_nobodys_work(member):
 
     fresh.page.click("#palette [data-type=delay]")
     fresh.select("reply")
-    fresh.page.fill("#setting-system", "Written today.")
+    fresh.page.fill("#setting-instructions", "Written today.")
     expect(fresh.node("reply")).to_contain_text("Written today.")
 
-    sleeper.page.fill("#setting-system", "Written on yesterday's page.")
+    sleeper.page.fill("#setting-instructions", "Written on yesterday's page.")
     expect(sleeper.page.locator("#conflict")).to_contain_text("Written today.")
     sleeper.page.get_by_role("button", name="Take theirs").click()
-    expect(sleeper.page.locator("#setting-system")).to_have_value("Written today.")
+    expect(sleeper.page.locator("#setting-instructions")).to_have_value("Written today.")
     sleeper.page.fill("#setting-label", "Oracle")
     for tab in (fresh, sleeper):
         expect(tab.node("reply")).to_contain_text(re.compile("Oracle.*Written today", re.DOTALL))

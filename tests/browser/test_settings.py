@@ -14,7 +14,8 @@ DECLARED = [
     (key, setting)
     for key, each in CATALOGUE.items()
     for setting in each.settings
-    if not isinstance(setting, settings.Files)  # they are uploaded, and have a test of their own
+    if not setting.replaced_by  # it has a field only where a file has set it
+    and not isinstance(setting, settings.Files)  # they are uploaded, and have a test of their own
 ]
 # The first setting of each kind, and every table, since each has columns of its own.
 CASES = {
@@ -27,8 +28,12 @@ CASES = {
 def other_than_default(setting):
     """What to put into the field, and the value that the file must then hold. A new kind needs a line here."""
     match type(setting).__name__:
-        case "Line" | "Text" | "Code" | "ModelName":
+        case "Line" | "Text" | "Code" | "ModelName" | "StateName":
             return "typed", "typed"
+        case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python":
+            return "message", "message"
+        case "Lines":
+            return "one two\nthree", ["one two", "three"]
         case "Reference":
             return "builtin", "builtin"
         case "Number":
@@ -40,7 +45,8 @@ def other_than_default(setting):
         case "Flag":
             return not setting.default, not setting.default
         case "Choice":
-            choice = next(option for option in setting.options if option != setting.default)
+            others = [option for option in setting.options if option != setting.default]
+            choice = "choice" if "choice" in others else others[0]  # the type that shows a variable's options
             return choice, choice
     raise AssertionError(f"No example of a {type(setting).__name__}")
 

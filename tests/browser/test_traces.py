@@ -65,7 +65,7 @@ def test_a_trace_explains_the_run_and_a_step_runs_again(user, provider):
     expect(step.locator(".value")).to_contain_text(["a sum", "tool said: 42"])
     expect(step.locator(".fold")).to_contain_text(['"content": "a sum"', "6 * 7", '"role": "tool"'])
 
-    page.fill("#setting-system", "Be brief.")  # opening the step selected its node
+    page.fill("#setting-instructions", "Be brief.")  # opening the step selected its node
     step.get_by_role("button", name="Run this step again").click()
     expect(step.locator(".again")).to_contain_text("echo: a sum")
     assert provider.requests[-1]["messages"][0]["content"] == "Be brief."

@@ -68,7 +68,7 @@ def test_text_for_a_node_that_a_colleague_deletes_is_kept(both):
     ada, bob = both
     ada.select("reply")
     bob.select("reply")
-    ada.page.locator("#setting-system").press_sequentially("Be kind")
+    ada.page.locator("#setting-instructions").press_sequentially("Be kind")
     bob.press("Delete")
     expect(ada.node("reply")).to_have_count(0)
     ada.page.keyboard.type(" and plain")
@@ -82,9 +82,9 @@ def test_text_for_a_node_that_a_colleague_deletes_is_kept(both):
 def test_a_saved_field_that_holds_the_cursor_shows_a_colleagues_text(both):
     for person, text in zip(both, ("Hers", "His"), strict=True):
         person.select("reply")
-        person.page.fill("#setting-system", text)
+        person.page.fill("#setting-instructions", text)
         settle(person)
-    expect(both[0].page.locator("#setting-system")).to_have_value("His")
+    expect(both[0].page.locator("#setting-instructions")).to_have_value("His")
 
 
 def test_two_names_for_the_graph_clash_and_escape_cancels_one(both):
@@ -126,7 +126,7 @@ def come_to_rest(person):
 
 def type_at_the_end(person, word):
     if not person.page.locator("#conflict").is_visible():
-        person.page.locator("#setting-system").focus()
+        person.page.locator("#setting-instructions").focus()
     person.press("Control+End")
     person.page.keyboard.type(f" {word}", delay=KEY_MS)
 
@@ -161,7 +161,7 @@ def test_no_word_vanishes_while_two_people_type_pause_undo_go_offline_and_reload
     for person in both:
         come_to_rest(person)
     nodes = both[0].exported()
-    assert words <= set(nodes["reply"]["settings"]["system"].split())
+    assert words <= set(nodes["reply"]["settings"]["instructions"].split())
     assert set(nodes) == {"start", "model", "reply", "out"}
     for person in both:
-        expect(person.page.locator("#setting-system")).to_have_value(nodes["reply"]["settings"]["system"])
+        expect(person.page.locator("#setting-instructions")).to_have_value(nodes["reply"]["settings"]["instructions"])

@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from chat import access
 from chat.api import endpoint
+from chat.api.exchange import Exchange
 from chat.journal import store
 from chat.runs import submitting
 from graphs.editing import versions
@@ -51,10 +52,11 @@ def test_a_message_in_the_editor(graph, ada):
 
 def test_a_request_to_the_api(graph, ada):
     body = as_text({"model": str(graph.pk), "messages": [{"role": "user", "content": "Hi"}]}).encode()
-    token = ApiToken.issue(ada, "test")
-    submitting.accept(*endpoint._CompletionRequest(token, body).admit())
-    with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
-        submitting.accept(*endpoint._CompletionRequest(token, body).admit())
+    authorization = (b"authorization", f"Bearer {ApiToken.issue(ada, 'test')}".encode())
+    exchange = Exchange({"headers": [authorization]}, None, None)
+    submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
+    with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
+        submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
 
 
 def test_the_list_of_graphs_does_not_grow(signed_in, stored, django_assert_num_queries):

@@ -119,7 +119,7 @@ async def test_a_request_with_effects_is_never_repeated_silently(tab, provider, 
         "http_request",
         method=method,
         url=f"{provider.url}/chat/completions",
-        body='{"messages": [{"role": "user", "content": ""}]}',
+        body='{"stream": true, "messages": [{"role": "user", "content": ""}]}',
     )
     async with await tab("start.output>call.input call.output>out.input call.error>out.input", call=call) as one:
         run = await one.say("go")
@@ -196,7 +196,7 @@ async def test_approvals_work_in_loops_and_beside_a_branch_that_is_still_streami
         await one.hear("run", "Approved.")
         await at_rest(run)
         await decide(one, run, "each[0]/ask#1")
-        assert answers_in(await one.ended()) == ["side branch", '["a", "c"]']
+        assert answers_in(await one.ended()) == ["side branch", "ac"]
     assert len(provider.requests) == 1
 
 

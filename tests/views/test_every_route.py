@@ -38,7 +38,8 @@ EXPECTED = {
         "GET",
         VIEWER,
     ): "graphs members connections knowledge_bases knowledge knowledge_search editor changes inspect skill_file "
-    "graph_export history compare sharing publication published_chat conversations runs crossed",
+    "graph_export history compare sharing publication published_chat conversations runs crossed "
+    "readable_names prompt_preview",
     ("POST", VIEWER): "copy team_leave graph_copy conversation_new",
     ("GET", EDITOR): "graph_new connection_new connection model_names team_models",
     (
@@ -50,7 +51,7 @@ EXPECTED = {
     "graph_delete graph_restore version_name version_restore publish unpublish",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",
-    ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again",
+    ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again state_reset",
 }
 CASES = [(name, method, answers) for (method, answers), names in EXPECTED.items() for name in names.split()]
 

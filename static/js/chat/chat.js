@@ -4,7 +4,7 @@ import "./code.js";
 import { followAgain, keepInView } from "./scrolling.js";
 import { startSteering } from "./steering.js";
 import { update } from "./turns.js";
-import { typedVariables, wereTypedIn } from "./variables.js";
+import { areFilledIn, isForm, typedVariables, wereTypedIn } from "./variables.js";
 
 const SECOND_CLICK = 400; // Stop takes Send's place, and must not take a click that was meant for Send
 
@@ -55,7 +55,8 @@ function addTurn(run, question = "") {
 }
 
 async function submit(text, retries) {
-  if (!text.trim()) return;
+  if (!text.trim() && !isForm()) return;
+  if (!retries && !areFilledIn()) return;
   if (running()) return say($("[data-decide]", running()) ? texts.textWaiting : texts.textRunning);
   const message = {
     type: "send",
@@ -70,7 +71,7 @@ async function submit(text, retries) {
   if (isTooLong(message)) return say(texts.textTooLong);
   setPending(message);
   addTurn(message.id, text);
-  if (!retries) setDraft("");
+  if (!retries && text === box.value) setDraft("");
   say("");
   followAgain();
   settle();
@@ -145,7 +146,7 @@ hear("socket:deleted", (message) => forget(message.conversation));
 
 composer.addEventListener("submit", (event) => {
   event.preventDefault();
-  submit(box.value);
+  submit(isForm() ? "" : box.value);
   $("#stop").disabled = true;
   setTimeout(() => $("#stop").removeAttribute("disabled"), SECOND_CLICK);
 });
@@ -157,6 +158,7 @@ box.addEventListener("keydown", (event) => {
   submit(box.value);
 });
 on("click", "#stop", stop);
+on("click", "[data-suggestion]", (button) => submit(button.textContent));
 on("click", "[data-retry]", (button) => {
   const turn = button.closest(".turn");
   submit($(".question", turn).textContent, turn.dataset.run);

@@ -31,7 +31,7 @@ let isKnown = false;
 function remember() {
   if (isKnown) return;
   isKnown = true;
-  const title = $("#turns .question").textContent.slice(0, TITLE_CHARS);
+  const title = $("#turns .question").textContent.trim().slice(0, TITLE_CHARS);
   const others = known.get().filter(({ id }) => id !== conversation);
   known.set([{ id: conversation, title }, ...others].slice(0, CONVERSATIONS_KEPT));
 }

@@ -1,20 +1,50 @@
 // The fields for an entry's variables. What is typed in them outlasts a reload, as a message's draft does.
-import { $, $$, on, stored } from "../lib/dom.js";
+import { $, $$, on, parse, stored } from "../lib/dom.js";
+import { morphChildren } from "../lib/morph.js";
 
 const kept = stored("sessionStorage", `variables:${location.pathname}`, []);
+const typed = new Map(kept.get());
 
-const typed = () => $$("[data-variable]").map((field) => [field.dataset.variable, field.value]);
+const fields = () => $$("[data-variable]");
+const valueIn = (field) => (field.type === "checkbox" ? String(field.checked) : field.value);
 
 /** An empty field is left out, so that the variable's default holds. */
-export const typedVariables = () => Object.fromEntries(typed().filter(([, value]) => value !== ""));
-
-export const wereTypedIn = () => kept.get().length > 0;
-
-function restore() {
-  const values = new Map(kept.get());
-  for (const field of $$("[data-variable]")) field.value ||= values.get(field.dataset.variable) ?? "";
+export function typedVariables() {
+  const pairs = fields().map((field) => [field.dataset.variable, valueIn(field)]);
+  return Object.fromEntries(pairs.filter(([, value]) => value !== ""));
 }
 
-on("input", "[data-variable]", () => kept.set(typed()));
-new MutationObserver(restore).observe($("#variables"), { childList: true, subtree: true });
+export const wereTypedIn = () => typed.size > 0;
+export const isForm = () => Boolean($("#variables [data-form]"));
+
+/** Points at the first field that must be filled in, if there is one. */
+export function areFilledIn() {
+  const missing = fields().find((field) => !field.validity.valid);
+  missing?.closest(".variables").setAttribute("open", "");
+  missing?.reportValidity();
+  return !missing;
+}
+
+/** For when the entry has been edited. */
+export function replaceFields(html) {
+  const focused = document.activeElement;
+  const { selectionStart, selectionEnd } = focused;
+  morphChildren($("#variables"), parse(html));
+  restore();
+  if (focused.dataset.variable && selectionStart) focused.setSelectionRange(selectionStart, selectionEnd);
+}
+
+function restore() {
+  for (const field of fields().filter((each) => typed.has(each.dataset.variable))) {
+    const value = typed.get(field.dataset.variable);
+    const isOffered = !field.options || [...field.options].some((option) => option.value === value);
+    if (field.type === "checkbox") field.checked = value === "true";
+    else if (isOffered) field.value = value;
+  }
+}
+
+on("input", "[data-variable]", (field) => {
+  typed.set(field.dataset.variable, valueIn(field));
+  kept.set([...typed]);
+});
 restore();

@@ -9,11 +9,13 @@ import "./keys.js";
 import "./live.js";
 import "./minimap.js";
 import "./name.js";
+import "./names.js";
 import { saved } from "./outbox.js";
 import "./palette.js";
 import "./panels.js";
 import "./pointer.js";
 import { startPresence } from "./presence.js";
+import "./sources.js";
 import { fit } from "./viewport.js";
 
 fit();

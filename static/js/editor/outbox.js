@@ -1,4 +1,5 @@
 // Edits leave one at a time, in order, and are kept until the server has answered. It applies each token once.
+import { replaceFields } from "../chat/variables.js";
 import { $, announce, csrf, hear, parse, stored, toast, uuid } from "../lib/dom.js";
 import { morphChildren } from "../lib/morph.js";
 import { apply, cards, editor, readonly } from "./board.js";
@@ -94,7 +95,7 @@ function take(update) {
   revision = editor.dataset.revision = update.revision;
   morphChildren($("#problems"), parse(update.problems));
   apply(update);
-  morphChildren($("#variables"), parse(update.variables));
+  replaceFields(update.variables);
   announce("named", update.name);
 }
 

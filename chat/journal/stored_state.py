@@ -1,0 +1,58 @@
+"""Where state is kept between runs: a conversation's with its memory, and a user's in rows of its own."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from chat.models import Conversation, MemoryRecord, Run, UserState
+from graphs.engine.state import KEY_PREFIXES
+from graphs.engine.values import Value
+
+Records = list[tuple[str, Value]]
+
+_OF_A_USER = KEY_PREFIXES["user"]
+
+
+def is_state(key: str) -> bool:
+    return key.startswith(tuple(KEY_PREFIXES.values()))
+
+
+def latest(run: Run, key: str) -> list[Value]:
+    """The one record that holds as this run begins, if there is any."""
+    rows: QuerySet[UserState] | QuerySet[MemoryRecord]
+    if _is_a_users(run.conversation, key):
+        rows = _of_user(run.conversation)
+    else:
+        rows = MemoryRecord.objects.filter(run__conversation=run.conversation_id)
+    return list(rows.filter(key=key).exclude(run__replaced=True).order_by("-pk").values_list("record", flat=True)[:1])
+
+
+def keep_those_of_users(run_id: UUID, records: Records) -> Records:
+    """Returns the other records, which belong to the conversation."""
+    if not any(key.startswith(_OF_A_USER) for key, _record in records):
+        return records
+    conversation = Conversation.objects.get(runs=run_id)
+    for key, record in records:
+        if _is_a_users(conversation, key):
+            UserState.objects.create(**_owner(conversation), key=key, record=record, run_id=run_id)
+    return [(key, record) for key, record in records if not _is_a_users(conversation, key)]
+
+
+def reset(conversation: Conversation) -> None:
+    """Its next run begins with the defaults, and so does its author's in any conversation of the same kind."""
+    MemoryRecord.objects.filter(run__conversation=conversation, key__startswith=KEY_PREFIXES["conversation"]).delete()
+    _of_user(conversation).delete()
+
+
+def _is_a_users(conversation: Conversation, key: str) -> bool:
+    """A visitor with no account is known only by their conversation."""
+    return key.startswith(_OF_A_USER) and conversation.user_id is not None
+
+
+def _of_user(conversation: Conversation) -> QuerySet[UserState]:
+    return UserState.objects.filter(**_owner(conversation))
+
+
+def _owner(conversation: Conversation) -> dict[str, object]:
+    in_editor = conversation.way == Conversation.Way.DRAFT
+    return {"graph_id": conversation.graph_id, "user_id": conversation.user_id, "in_editor": in_editor}

@@ -90,6 +90,7 @@ class Decision(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="decisions")
     ask = models.TextField()
     approved = models.BooleanField()
+    typed = ExactJson(default=dict)  # into the question's fields, by their names
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "ask"], name="one_decision")]

@@ -14,10 +14,10 @@ class Chat:
     def __init__(self, name):
         self.services, self.past = FileServices(EXAMPLES / f"{name}.json"), Conversation()
 
-    async def say(self, message):
+    async def say(self, message, **variables):
         self.events = []
         outcome = await Run(
-            self.services.main, Question(message), self.past, self.services, self.events.append
+            self.services.main, Question(message, variables), self.past, self.services, self.events.append
         ).execute()
         self.past.add(message, outcome)
         assert outcome.finished["status"] == "ok", outcome.finished["error"]
@@ -97,14 +97,14 @@ async def test_documents_answers_from_the_best_three_and_lists_them(chat, monkey
 
 @pytest.mark.parametrize(("topic", "prompt"), [("billing", "invoices"), ("technical", "step by step")])
 async def test_the_router_asks_one_specialist(chat, provider, topic, prompt):
-    provider.script(json.dumps({"topic": topic}))
+    provider.script(json.dumps({"class": topic}))
     assert await chat("router").say("Help") == "echo: Help"
     [_classifier, specialist] = provider.requests
     assert prompt in specialist["messages"][0]["content"]
 
 
 async def test_the_router_asks_back_about_anything_else(chat, provider):
-    provider.script('{"topic": "other"}')
+    provider.script('{"class": "other"}')
     assert (await chat("router").say("Hello")).endswith("Which is it?")
 
 
@@ -122,3 +122,20 @@ async def test_the_guard_lets_no_token_out_against_its_verdict(chat, provider, v
     talk = chat("guard")
     assert await talk.say("Hello") == answer
     assert any("echo" in each["text"] for each in talk.events if each["event"] == "token") == (verdict == "harmless")
+
+
+async def test_the_last_translation_reads_the_form_and_both_earlier_steps(chat, provider):
+    for text in ("Erst", "Too stiff", "Besser"):
+        provider.script(text)
+    assert await chat("translate").say("", text="First", language="German") == "Besser"
+    assert said(provider.requests[-1]) == ["Original:\nFirst\n\nTranslation:\nErst\n\nReview:\nToo stiff"]
+
+
+async def test_the_interview_asks_for_what_is_still_missing(chat, provider):
+    for facts in ({"name": "Ada", "guests": 2}, {"day": "Friday"}):
+        provider.script(json.dumps(facts))
+    talk = chat("interview")
+    assert [await talk.say("Ada, two of us"), await talk.say("Friday")] == [
+        "On which day will you come?",
+        "A table for 2 on Friday, in the name of Ada.",
+    ]

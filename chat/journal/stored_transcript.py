@@ -42,6 +42,7 @@ def read(stored: Stored) -> Transcript:
 
 
 def _write_item(item: Item) -> Stored:
+    rare = {"is_json": item.is_json, "form": item.form, "typed": item.typed}
     return {
         "id": item.id,
         "kind": item.kind,
@@ -52,7 +53,7 @@ def _write_item(item: Item) -> Stored:
         "arguments": item.arguments,
         "approved": item.approved,
         "ms": item.ms,
-    } | ({"is_json": True} if item.is_json else {})
+    } | {key: value for key, value in rare.items() if value}
 
 
 def _read_item(stored: Stored) -> Item:
@@ -66,6 +67,8 @@ def _read_item(stored: Stored) -> Item:
         cut=stored["cut"],
         arguments=stored["arguments"],
         approved=stored["approved"],
+        form=stored.get("form"),
+        typed=stored.get("typed", {}),
         is_json=stored.get("is_json", False),
         ms=stored["ms"],
     )

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphs.engine.events import Event, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
+from graphs.engine.events import Event, Form, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
 from graphs.engine.values import as_text
 
 _STATES = {
@@ -32,6 +32,14 @@ class Item:
     started: float = 0
     ms: float = 0
     is_json: bool = False  # a part whose text is that of an object or a list
+    form: Form | None = None  # what a question lets a person type
+    typed: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def answers(self) -> list[tuple[str, str]]:
+        """What was typed into each of a question's fields, after its label."""
+        fields = self.form["fields"] if self.form else []
+        return [(each["label"] or each["name"], text) for each in fields if (text := self.typed.get(each["name"]))]
 
     @property
     def is_part(self) -> bool:
@@ -97,11 +105,13 @@ class Transcript:
             return item
         if event["event"] == "approval_asked":
             item = Item(event["ask"], "approval", event["tool"], event["order"], arguments=event["question"])
+            item.form = event.get("form")
             self.items[item.id] = item
             return item
         if event["event"] == "approval_given":
             item = self.items[event["ask"]]
             item.done, item.approved = True, event["approved"]
+            item.typed = event.get("typed", {})
             return item
         if event["event"] == "note" and event.get("in_chat") and event["text"] not in self.remarks:
             self.remarks.append(event["text"])

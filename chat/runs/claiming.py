@@ -27,7 +27,7 @@ class Claim:
     run: Run  # with its conversation's graph and user loaded
     plan: Plan
     events: list[Event] = field(default_factory=list)
-    decisions: dict[str, bool] = field(default_factory=dict)
+    decisions: list[Decision] = field(default_factory=list)
 
 
 @transaction.atomic
@@ -54,9 +54,5 @@ def claim(run_id: UUID) -> Claim | None:
         with translation.override(run.language):
             store.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
         return None
-    decisions = dict(decisions_of(run_id)) if events else {}
+    decisions = list(Decision.objects.filter(run=run_id)) if events else []
     return Claim(run, draft_at(run.version).plan, events, decisions)
-
-
-def decisions_of(run_id: UUID) -> list[tuple[str, bool]]:
-    return list(Decision.objects.filter(run=run_id).values_list("ask", "approved"))

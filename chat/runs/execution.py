@@ -59,8 +59,8 @@ class Execution:
         executions[run.pk] = self
         self._unsubscribe = pubsub.subscribe(pubsub.run_topic(run.pk), self._take_notice)
         self._heard(run.stop_requested)
-        for ask, approved in claimed.decisions.items():
-            self._engine.decide(ask, approved)
+        for decision in claimed.decisions:
+            self._engine.decide(decision.ask, decision.approved, decision.typed)
         writer.add(self._journal)
         self.task = asyncio.create_task(self._run_and_store())
         self.task.add_done_callback(self._tidy)
@@ -119,7 +119,7 @@ class Execution:
         if notice["type"] == "stop":
             self._engine.stop()
         elif notice["type"] == "decision":
-            self._engine.decide(notice["ask"], notice["approved"])
+            self._engine.decide(notice["ask"], notice["approved"], notice.get("typed"))
 
     async def _relay_events(self) -> None:
         position, streaming = self._journal.stored, False

@@ -7,21 +7,25 @@ from django.db import transaction
 from chat.journal import store
 from chat.models import Conversation, Decision, Run
 from chat.runs.job import enqueue_run
+from graphs.engine import limits
+from graphs.engine.values import as_text
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
+from graphs.infra.notices import Notice
 from graphs.models.fields import storable
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
+TYPED_CHARS = 4 * limits.MESSAGE_CHARS  # a page sends no more than a message, which JSON lengthens
 
 
 async def stop(run_id: UUID) -> None:
     await in_database(_stop, run_id)
 
 
-async def decide(run_id: UUID, ask: str, approved: bool) -> None:
+async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
     ask = storable(ask)
-    if len(ask.encode()) <= ASK_BYTES:
-        await in_database(_decide, run_id, ask, approved)
+    if len(ask.encode()) <= ASK_BYTES and len(as_text(typed)) <= TYPED_CHARS:
+        await in_database(_decide, run_id, ask, approved, typed or {})
 
 
 async def bring_back(retry: Run) -> None:
@@ -53,15 +57,18 @@ def _stop(run_id: UUID) -> None:
 
 
 @transaction.atomic
-def _decide(run_id: UUID, ask: str, approved: bool) -> None:
+def _decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]) -> None:
     """The first decision stands. The lock keeps it from slipping past a run that is just beginning to wait."""
     status = Run.objects.select_for_update().filter(pk=run_id).values_list("status", flat=True).first()
     # A run at work may have shown a question that its journal does not hold yet. One that waits has stored them all.
     if status not in Run.UNFINISHED or (status == Run.WAITING and not _has_asked(run_id, ask)):
         return
-    _decision, is_first = Decision.objects.get_or_create(run_id=run_id, ask=ask, defaults={"approved": approved})
+    _decision, is_first = Decision.objects.get_or_create(
+        run_id=run_id, ask=ask, defaults={"approved": approved, "typed": typed}
+    )
     if is_first:
-        pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "decision", "ask": ask, "approved": approved})
+        notice: Notice = {"type": "decision", "ask": ask, "approved": approved, "typed": typed}
+        pubsub.publish_on_commit(pubsub.run_topic(run_id), notice)
         _wake(run_id)
 
 

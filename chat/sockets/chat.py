@@ -90,7 +90,7 @@ class ChatSocket(Socket):
                 case messages.Stop():
                     await asyncio.shield(runs.stop(run.pk))
                 case messages.Decide():
-                    await asyncio.shield(runs.decide(run.pk, message.ask, message.approved))
+                    await asyncio.shield(runs.decide(run.pk, message.ask, message.approved, message.typed))
                 case messages.BringBack():
                     await asyncio.shield(runs.bring_back(run))
         if message.receipt:

@@ -35,6 +35,7 @@ class Stop(Steering, tag="stop"):
 class Decide(Steering, tag="decide"):
     ask: str
     approved: bool
+    typed: dict[str, str] = {}
 
 
 class BringBack(Steering, tag="bring_back"):

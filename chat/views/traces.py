@@ -114,4 +114,5 @@ def _traced(run: Run, at: str) -> TracedStep:
 def _repeatable(plan: Plan, traced: TracedStep) -> PlannedNode | None:
     node = plan.nodes.get(traced.node)
     had_inputs = traced.in_top_graph and traced.state in ("done", "failed", "stopped")
-    return node if node and had_inputs and node.role is Role.STEP and not node.is_loop else None
+    works_alone = node and node.role is Role.STEP and not node.is_loop and node.stored.type != "ask"
+    return node if had_inputs and works_alone else None

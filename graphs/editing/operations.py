@@ -14,7 +14,7 @@ from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
-from graphs.engine.layout import lay_out
+from graphs.engine.layout import COLUMN, free_place, lay_out
 from graphs.engine.names import written
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode, Wire
@@ -26,7 +26,10 @@ from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 from graphs.models.fields import one_line, storable
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support.model import LLM_PORT
 from graphs.teams.graph_names import numbered
+
+MODEL_BELOW = 140  # a new LLM node stands below the wire that feeds its step
 
 
 class Conflict(Failure):
@@ -48,9 +51,22 @@ def add(draft: Draft, asked: posted.Add) -> list[Change]:
         position=_on_canvas(asked.position),
     )
     changes = [Change("node", node.id, None, node_record(node, draft.records.next_place("node")))]
-    if asked.to:
-        changes += _new_wires(draft, [_best_wire(draft, node, End.parse(asked.to), asked.side == "output")])
-    return changes
+    wires = [_best_wire(draft, node, End.parse(asked.to), asked.side == "output")] if asked.to else []
+    port = plan_node(node, CATALOGUE).inputs.get(LLM_PORT.name)
+    if asked.with_model and port and all(wire.type is not port.link for wire in wires):
+        model = _most_used_model(draft)
+        if not model:
+            x, y = node.position or (0, 0)
+            place = _on_canvas(free_place(draft.plan, x - COLUMN, y + MODEL_BELOW))
+            model = Node(numbered("llm", "llm_", draft.records.nodes), "llm", position=place)
+            changes.append(Change("node", model.id, None, node_record(model, draft.records.next_place("node") + 1)))
+        wires.append(Edge(End(model.id, "llm"), End(node.id, port.name), port.link))
+    return changes + _new_wires(draft, wires)
+
+
+def _most_used_model(draft: Draft) -> Node | None:
+    models = [node for node in draft.plan.nodes.values() if node.stored.type == "llm"]
+    return max(models, key=lambda node: len(node.wires_out)).stored if models else None
 
 
 def _best_wire(draft: Draft, node: Node, end: End, from_output: bool) -> Edge:

@@ -21,6 +21,7 @@ class Add(Operation, tag="add"):
     to: str | None = None  # a port, to which the new node's best port is wired
     side: Literal["input", "output"] = "output"  # the side of that port
     settings: dict[str, Value] = {}
+    with_model: bool = False  # a node that needs an LLM is wired to the graph's, or gets a new one
 
 
 class Move(Operation, tag="move"):

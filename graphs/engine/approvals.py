@@ -3,16 +3,22 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 # Between two steps no task is at work for an instant, which must not count as rest.
 SETTLE_SECONDS = 0.05
 
 
+class Answer(NamedTuple):
+    approved: bool
+    typed: dict[str, str]  # into the question's fields, by their names
+
+
 class Approvals:
     def __init__(self, at_rest: Callable[[], None]) -> None:
         self._at_rest = at_rest
-        self._decisions: dict[str, bool] = {}
-        self._open: dict[str, asyncio.Future[bool]] = {}
+        self._decisions: dict[str, Answer] = {}
+        self._open: dict[str, asyncio.Future[Answer]] = {}
         self._working: set[object] = set()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -20,12 +26,12 @@ class Approvals:
     def open(self) -> list[str]:
         return list(self._open)
 
-    def decide(self, ask: str, approved: bool) -> None:
-        self._decisions.setdefault(ask, approved)
+    def decide(self, ask: str, answer: Answer) -> None:
+        self._decisions.setdefault(ask, answer)
         if (waiter := self._open.get(ask)) and not waiter.done():
-            waiter.set_result(approved)
+            waiter.set_result(answer)
 
-    async def wait(self, ask: str) -> bool:
+    async def wait(self, ask: str) -> Answer:
         if ask in self._decisions:
             return self._decisions[ask]
         waiter = self._open[ask] = asyncio.get_running_loop().create_future()

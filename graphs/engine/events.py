@@ -123,18 +123,28 @@ class ToolReturned(OfStep):
     failed: bool
 
 
+class Form(TypedDict):
+    """What a question lets a person type."""
+
+    kind: Literal["approval", "ask"]  # the second wants an answer, and no yes or no
+    fields: list[dict[str, Value]]  # declared as an entry's variables are, each perhaps with a `value` to begin with
+    fault: NotRequired[str]  # what was wrong with the last answer
+
+
 class ApprovalAsked(OfStep):
     event: Literal["approval_asked"]
     ask: str
     question: str
     tool: str  # if it is about a call of this tool, `question` holds the arguments
     order: Order
+    form: NotRequired[Form]
 
 
 class ApprovalGiven(OfStep):
     event: Literal["approval_given"]
     ask: str
     approved: bool
+    typed: NotRequired[dict[str, str]]
 
 
 class EffectBegun(OfStep):

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from typing import Any, Protocol
 
 from graphs.engine import limits
-from graphs.engine.approvals import Approvals
+from graphs.engine.approvals import Answer, Approvals
 from graphs.engine.delivery import Delivery, joined
 from graphs.engine.events import Emit, Event, RunFinished, Status
 from graphs.engine.held_calls import HeldCalls
@@ -139,10 +139,10 @@ class Run:
             self.replay.calls.take(event)
             self._emit(event)
 
-    def decide(self, ask: str, approved: bool) -> None:
+    def decide(self, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
         """After a stop, only a decision that the run had already acted on counts."""
         if not self._stopped or ("approval_given", ask) in self.replay.reported:
-            self.approvals.decide(ask, approved)
+            self.approvals.decide(ask, Answer(approved, typed or {}))
 
     def fall_silent(self) -> None:
         """Before the run is cancelled to be resumed elsewhere, so that nothing is reported as cut short."""

@@ -6,9 +6,20 @@ from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from graphs.engine import limits
+from graphs.engine.approvals import Answer
 from graphs.engine.declaration import Outputs
 from graphs.engine.delivery import Part, joined
-from graphs.engine.events import Event, NodeStarted, OfStep, Order, PartEvent, ToolCalled
+from graphs.engine.events import (
+    ApprovalAsked,
+    ApprovalGiven,
+    Event,
+    Form,
+    NodeStarted,
+    OfStep,
+    Order,
+    PartEvent,
+    ToolCalled,
+)
 from graphs.engine.frames import Frame
 from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
@@ -221,28 +232,38 @@ class Step:
         return result["value"]
 
     async def approve(self, question: str, tool: str = "") -> bool:
+        return (await self.ask_a_person(question, tool)).approved
+
+    async def ask_a_person(self, question: str, tool: str = "", form: Form | None = None) -> Answer:
         durability = self.run.durability
         if not (durability and (durability.can_ask_about_tools if tool else durability.can_ask)):
-            raise LimitReached(
-                _(
-                    "“%(node)s” needs a person's approval, which can be given only in a chat.",
-                    node=tool or self.node.name,
-                )
-            )
+            name = tool or self.node.name
+            if form and form["kind"] == "ask":
+                raise LimitReached(_("“%(node)s” asks a person, who can answer only in a chat.", node=name))
+            raise LimitReached(_("“%(node)s” needs a person's approval, which can be given only in a chat.", node=name))
         action = self.next_action()
-        self.emit(
-            {
-                "event": "approval_asked",
-                **self.stamp(),
-                "ask": action.id,
-                "question": question,
-                "tool": tool,
-                "order": action.order,
-            }
-        )
-        approved = await self.run.approvals.wait(action.id)
-        self.emit({"event": "approval_given", **self.stamp(), "ask": action.id, "approved": approved})
-        return approved
+        asked: ApprovalAsked = {
+            "event": "approval_asked",
+            **self.stamp(),
+            "ask": action.id,
+            "question": question,
+            "tool": tool,
+            "order": action.order,
+        }
+        if form:
+            asked["form"] = form
+        self.emit(asked)
+        answer = await self.run.approvals.wait(action.id)
+        given: ApprovalGiven = {
+            "event": "approval_given",
+            **self.stamp(),
+            "ask": action.id,
+            "approved": answer.approved,
+        }
+        if answer.typed:
+            given["typed"] = answer.typed
+        self.emit(given)
+        return answer
 
     async def together(self, works: Iterable[Callable[[], Awaitable[Value]]]) -> list[Value]:
         """Runs them at once. If one fails, the others are cancelled, and have ended when this raises."""

@@ -52,6 +52,7 @@ class Decided(TypedDict):
     type: Literal["decision"]
     ask: str
     approved: bool
+    typed: NotRequired[dict[str, str]]
 
 
 class RunEvents(TypedDict):

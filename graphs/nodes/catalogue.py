@@ -5,6 +5,7 @@ from graphs.engine.phrases import _
 from graphs.nodes import (
     ai_agent,
     approval,
+    ask,
     buffer_memory,
     chat_history,
     classify,
@@ -52,7 +53,7 @@ from graphs.nodes.support.tools import EXTENSION_OUT, approvable
 _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
     _("Models"): (llm, llm_response, ai_agent, structured_output_llm, classify),
-    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, subgraph),
+    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, ask, subgraph),
     _("Data"): (template, expression, set_state, constant, code, http_request, http_service, note),
     _("Extensions"): (
         tool_calculator,

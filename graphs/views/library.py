@@ -45,7 +45,18 @@ EXAMPLES = {
         gettext_lazy("Questions over documents"),
         gettext_lazy("Search, rerank, and answer with sources."),
     ),
-    "router": ("split", gettext_lazy("Router"), gettext_lazy("Structured output chooses who answers.")),
+    "revise": (
+        "user-check",
+        gettext_lazy("Revise until approved"),
+        gettext_lazy("A person's comment leads to the next draft."),
+    ),
+    "router": ("split", gettext_lazy("Router"), gettext_lazy("A classifier chooses who answers.")),
+    "translate": (
+        "languages",
+        gettext_lazy("Translate, reflect and improve"),
+        gettext_lazy("A form, and three prompts that read its fields."),
+    ),
+    "interview": ("clipboard-list", gettext_lazy("Interview"), gettext_lazy("State fills up over several turns.")),
     "critique": ("repeat", gettext_lazy("Write and critique"), gettext_lazy("A loop that improves a draft.")),
     "guard": (
         "shield-check",

@@ -127,3 +127,56 @@ def test_state_outlasts_turns_and_conversations_is_rolled_back_by_retry_and_can_
     expect(page.locator("#drawer")).to_contain_text("begins with the default state")
     user.ask("d")
     expect(user.answer).to_have_text("1/1")
+
+
+def test_a_comment_leads_to_the_next_draft_which_is_edited_and_approved(user, provider):
+    page = user.page
+    page.goto("/")
+    page.get_by_role("link", name="New graph").click()
+    page.get_by_role("button", name="Revise until approved").click()
+    expect(page.locator("#canvas[data-ready] [data-node]")).to_have_count(7)
+    provider.script("Roses are red.")
+    provider.script("Roses are blue.")
+    user.say("A poem")
+    page.locator("[data-answer=comment]").fill("More blue")
+    page.reload()
+    expect(page.locator("[data-answer=comment]")).to_have_value("More blue")
+    page.get_by_role("button", name="Reject", exact=True).click()
+    expect(page.locator(".approval").last).to_contain_text("Roses are blue.")
+    assert provider.requests[1]["messages"][-1]["content"].endswith("Roses are red.\n\nChange this: More blue")
+    page.get_by_text("Edit the text").click()
+    page.locator("[data-answer=text]").fill("Violets are blue.")
+    page.get_by_role("button", name="Approve", exact=True).click()
+    expect(user.answer).to_have_text("Violets are blue.")
+    page.reload()
+    expect(page.locator(".approval .answers dd")).to_have_text(["More blue", "Violets are blue."])
+
+
+def test_a_question_with_fields_is_asked_again_until_its_answer_fits(user):
+    fields = [{"name": "age", "type": "number", "required": True}, {"name": "city", "type": "text"}]
+    page = user.open_graph(SHOW, show=node("ask", question="Who are you?", fields=fields))
+    user.say("hi")
+    page.locator("[data-answer=age]").fill("old")
+    page.locator("[data-answer=city]").fill("Oslo")
+    page.get_by_role("button", name="Send the answer").click()
+    expect(page.locator(".approval .error")).to_contain_text("“age” must be a number")
+    page.reload()
+    page.locator("[data-answer=age]").fill("41")
+    page.get_by_role("button", name="Send the answer").click()
+    expect(user.answer.locator("dd")).to_have_text(["41", "Oslo"])
+
+
+def test_a_question_that_does_not_show_its_input_does_not_offer_it_for_editing(user):
+    nodes = {"a": text("a secret"), "check": node("approval", question="Go?")}
+    page = user.open_graph("start.output>a.input a.output>check.input", **nodes)
+    user.say("hi")
+    expect(page.locator("[data-answer]")).to_have_count(1)
+    assert "a secret" not in page.locator("#chat").inner_html()
+
+
+def test_the_first_model_step_brings_an_llm_and_the_next_shares_it(user):
+    page = user.open_graph("", start=node("entry"))
+    for kind in ("llm_response", "classify"):
+        page.click(f"#palette [data-type={kind}]")
+        expect(page.locator("[data-inspects]")).to_have_attribute("data-inspects", kind)
+    assert user.wire_types() == {"llm.llm->llm_response.llm": "link_llm", "llm.llm->classify.llm": "link_llm"}

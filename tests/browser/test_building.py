@@ -26,11 +26,7 @@ def test_by_mouse(user, provider):
         expect(user.node(kind)).to_be_visible()
     user.connect("entry.output", "ai_agent.input")
     user.connect("exit.input", "ai_agent.output")
-    for port, title, down in (
-        ("llm", "LLM", 0.35),
-        ("memory", "Window memory", 0.55),
-        ("extensions", "Calculator", 0.75),
-    ):
+    for port, title, down in (("memory", "Window memory", 0.65), ("extensions", "Calculator", 0.85)):
         user.drag(middle(user.port(f"ai_agent.{port}")), user.canvas_point(0.3, down))
         page.locator("#picker b").get_by_text(title, exact=True).click()
         expect(page.locator(f'[data-wire$="ai_agent.{port}"]')).to_be_visible()
@@ -61,7 +57,6 @@ def test_by_keyboard_alone(user, provider):
     expect(user.node("entry")).to_be_focused()
     wire("entry.output", "agent", "ai_agent")
     wire("ai_agent.output", "exit", "exit")
-    wire("ai_agent.llm", "llm", "llm")
     wire("ai_agent.extensions", "calculator", "tool_calculator")
     wire("ai_agent.memory", "window", "window_memory")
     user.press("Enter")

@@ -61,7 +61,7 @@ def test_approve_and_stop_pressed_offline_take_effect_on_return(user, provider):
     user.say("a sum")
     expect(page.locator("[data-decide=approve]")).to_be_visible()
     user.say("too early")
-    expect(page.locator("#refusal")).to_contain_text("Approve or reject")
+    expect(page.locator("#refusal")).to_contain_text("Answer the question above")
     for button, status in (("[data-decide=approve]", "running"), ("#stop", "stopped")):
         line(False)
         expect(page.locator(".offline")).to_be_visible()

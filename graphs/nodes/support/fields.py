@@ -42,6 +42,17 @@ def fields_setting(name: str, label: Phrase, help: Phrase) -> Fields:
     return Fields(name, label, columns=columns, help=help)
 
 
+def text_field(name: str, label: Phrase) -> Field:
+    return {"name": name, "label": str(label), "type": "paragraph", "default": "", "options": [], "required": False}
+
+
+def as_offered(field: Field, to_an_editor: bool = False) -> Field:
+    """As a page shows it. A default that is text may be part of a prompt, so only the graph's editors see it."""
+    has_default = not _is_blank(field["default"])
+    is_shown = has_default and (to_an_editor or field["type"] in ("number", "boolean", "choice"))
+    return field | {"default": field["default"] if is_shown else "", "required": field["required"] and not has_default}
+
+
 def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:
     """Each field's value in its type, and whatever else was given. Raises Failure, which names the field."""
     values = dict(given)

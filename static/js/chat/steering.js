@@ -1,5 +1,6 @@
 // Stop, Approve and the like. Each is kept until the server's receipt comes, so one pressed offline still counts.
 import { $$, hear, on, stored, uuid } from "../lib/dom.js";
+import { typedInto } from "./answers.js";
 
 const runOf = (element) => element.closest(".turn").dataset.run;
 
@@ -23,7 +24,9 @@ export function startSteering(send) {
   on("click", "[data-decide]", (button) => {
     const question = button.closest(".approval");
     const approved = button.dataset.decide === "approve";
-    steer({ type: "decide", run: runOf(button), ask: question.dataset.item, approved });
+    const typed = typedInto(question);
+    if (!typed) return;
+    steer({ type: "decide", run: runOf(button), ask: question.dataset.item, approved, typed });
     for (const each of $$("button", question)) each.disabled = true;
   });
   on("click", "[data-bring-back]", (button) => {

@@ -6,7 +6,7 @@ const kept = stored("sessionStorage", `variables:${location.pathname}`, []);
 const typed = new Map(kept.get());
 
 const fields = () => $$("[data-variable]");
-const valueIn = (field) => (field.type === "checkbox" ? String(field.checked) : field.value);
+export const valueIn = (field) => (field.type === "checkbox" ? String(field.checked) : field.value);
 
 /** An empty field is left out, so that the variable's default holds. */
 export function typedVariables() {
@@ -34,12 +34,15 @@ export function replaceFields(html) {
   if (focused.dataset.variable && selectionStart) focused.setSelectionRange(selectionStart, selectionEnd);
 }
 
+export function putInto(field, value) {
+  const isOffered = !field.options || [...field.options].some((option) => option.value === value);
+  if (field.type === "checkbox") field.checked = value === "true";
+  else if (isOffered && field.value !== value) field.value = value;
+}
+
 function restore() {
   for (const field of fields().filter((each) => typed.has(each.dataset.variable))) {
-    const value = typed.get(field.dataset.variable);
-    const isOffered = !field.options || [...field.options].some((option) => option.value === value);
-    if (field.type === "checkbox") field.checked = value === "true";
-    else if (isOffered) field.value = value;
+    putInto(field, typed.get(field.dataset.variable));
   }
 }
 

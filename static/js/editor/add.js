@@ -52,12 +52,14 @@ export async function post(operation) {
 /** Creates nodes, then selects and shows them, unless the user has gone on to something else. */
 export async function create(operation, { x, y }) {
   const [focused, pressesBefore] = [document.activeElement, presses];
-  const nodes = await post({ ...operation, position: [snapped(x), snapped(y)] });
+  const isOne = operation.op === "add";
+  const made = await post({ ...operation, ...(isOne && { with_model: true }), position: [snapped(x), snapped(y)] });
+  const nodes = isOne ? made.slice(0, 1) : made; // and not the LLM that may have come with it
   const now = document.activeElement;
   const isTypingElsewhere = now !== focused && now.closest("[data-field]");
   if (!nodes.length || presses !== pressesBefore || isTypingElsewhere) return nodes;
   select(nodes);
-  reveal(boundsOf(nodes));
+  reveal(boundsOf(made));
   // A closed dialog may leave the focus with the body.
   if ([focused, document.body].includes(now)) cards.get(nodes[0]).focus({ preventScroll: true });
   return nodes;

@@ -1,9 +1,14 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from graphs.editing.library import example
+from graphs.engine import graphfile
+from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
+from graphs.nodes.catalogue import CATALOGUE
 from provod.management.files import Conversation, FileServices
 from tests.support.provider import tool_call
 
@@ -44,6 +49,21 @@ def said(request):
 @pytest.mark.parametrize("path", sorted(EXAMPLES.iterdir()), ids=lambda path: path.stem)
 def test_an_example_has_no_problems(provider, path):
     assert FileServices(path).problems() == []
+
+
+@pytest.mark.parametrize("key", sorted(path.stem for path in EXAMPLES.iterdir()))
+def test_an_example_in_russian_has_no_problems_and_no_english(key):
+    graph = example(key, "ru")
+    assert make_plan(graph, CATALOGUE).problems == []
+    shown = r'"(?:label|title|greeting|description|instructions|prompt|template)": "(.*)"'
+    for text in re.findall(shown, graphfile.write(graph)):
+        assert re.search("[а-я]", text) or re.fullmatch(r"\{\{ \S+ \}\}", text), text
+
+
+def test_every_russian_text_belongs_to_an_example():
+    files = "".join(path.read_text() for path in EXAMPLES.iterdir())
+    table = json.loads((EXAMPLES.parent / "locale/ru/examples.json").read_bytes())
+    assert [text for text in table if json.dumps(text, ensure_ascii=False) not in files] == []
 
 
 async def test_chat_remembers(chat, provider):
@@ -118,7 +138,7 @@ async def test_critique_rewrites_twice(chat, provider):
 
 @pytest.mark.parametrize(("verdict", "answer"), [("harmless", "echo: Hello"), ("harmful", "I can't help with that.")])
 async def test_the_guard_lets_no_token_out_against_its_verdict(chat, provider, verdict, answer):
-    provider.respond = lambda body: [json.dumps({"verdict": verdict})] if "harmful" in json.dumps(body) else None
+    provider.respond = lambda body: [json.dumps({"class": verdict})] if "harmful" in json.dumps(body) else None
     talk = chat("guard")
     assert await talk.say("Hello") == answer
     assert any("echo" in each["text"] for each in talk.events if each["event"] == "token") == (verdict == "harmless")

@@ -1,5 +1,6 @@
 """A team's graphs as wholes: create, copy, delete, restore, and the examples to start from."""
 
+import json
 from dataclasses import replace
 from functools import cache
 
@@ -15,6 +16,7 @@ from graphs.engine import graphfile
 from graphs.engine.graph import Graph
 from graphs.engine.layout import with_positions
 from graphs.engine.planner import make_plan, with_wire_types
+from graphs.engine.values import Value
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
@@ -52,5 +54,16 @@ def restore(graph: models.Graph) -> None:
 
 
 @cache
-def example(key: str) -> Graph:
-    return graphfile.read((settings.ASSETS_DIR / "examples" / f"{key}.json").read_bytes())
+def example(key: str, language: str = "en") -> Graph:
+    """With its labels and prompts in that language, if the language has a table of them."""
+    document = json.loads((settings.ASSETS_DIR / "examples" / f"{key}.json").read_bytes())
+    table = settings.ASSETS_DIR / "locale" / language / "examples.json"
+    return graphfile.from_document(_translated(document, json.loads(table.read_bytes()) if table.exists() else {}))
+
+
+def _translated(value: Value, table: dict[str, str]) -> Value:
+    if isinstance(value, dict):
+        return {key: _translated(each, table) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_translated(each, table) for each in value]
+    return table.get(value, value)

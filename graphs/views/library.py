@@ -11,8 +11,8 @@ from django.db.models import Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language, gettext_lazy
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from graphs import models
@@ -98,7 +98,7 @@ def new(request: Request, team_id: int) -> HttpResponse:
     key = request.POST.get("example", "")
     if key and key not in EXAMPLES:
         raise Http404
-    content = replace(library.example(key), name=str(EXAMPLES[key][1])) if key else Graph("")
+    content = replace(library.example(key, get_language()), name=str(EXAMPLES[key][1])) if key else Graph("")
     return redirect(library.create_graph(team, request.user, content))
 
 

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 from graphs.editing.changes import ends_of
 from graphs.engine.declaration import Role
+from graphs.engine.layout import NOTE_CHARS
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Number, Rows
 from graphs.engine.values import as_text
-from graphs.engine.wires import RVT, T, V, WireType
+from graphs.engine.wires import T, V, WireType
 
 GLANCE_CHARS = 120
-NOTE_CHARS = 2_000
+DECLARED_BY_THE_ENTRY = ("message", "vars", "files", "state")
 
 
 class PortShape(NamedTuple):
@@ -37,6 +38,7 @@ class Card(NamedTuple):
     problems: tuple[Phrase | str, ...]
     not_streaming: Phrase | None
     loops: tuple[str, ...]  # those whose body it is in
+    reads: tuple[str, ...]  # the steps that it reads by name
 
 
 class WireShape(NamedTuple):
@@ -46,8 +48,9 @@ class WireShape(NamedTuple):
     type: WireType | None
     promoted: bool
     muted: bool  # its stream switch is off
+    tag: Phrase | str  # what a link says of its source, when it is folded
     level: str
-    problems: tuple[Phrase | str, ...]
+    notes: tuple[Phrase | str, ...]  # for its tooltip
 
 
 class Board(NamedTuple):
@@ -64,18 +67,18 @@ def board_of(plan: Plan, problems: list[Problem]) -> Board:
     for wire in plan.wires.values():
         wired.setdefault((wire.source.id, True), []).append(wire.source_port)
         wired.setdefault((wire.target.id, False), []).append(wire.target_port)
+    entry = plan.entry
     cards = {
-        key: _card(node, wired.get((key, False), []), wired.get((key, True), []), concerning.get(key, []))
+        key: _card(node, wired.get((key, False), []), wired.get((key, True), []), concerning.get(key, []), entry)
         for key, node in plan.nodes.items()
     }
     return Board(cards, {key: _wire_shape(wire, concerning.get(key, [])) for key, wire in plan.wires.items()}, problems)
 
 
 def why_not_streaming(node: PlannedNode) -> Phrase | None:
-    port = node.outputs.get("output")
-    if not (port and port.channels == RVT and node.used):
+    if not (node.streams and node.used):
         return None
-    wires = [wire for wire in node.wires_out if wire.source_port == port.name]
+    wires = [wire for wire in node.wires_out if wire.source_port == "output"]
     if streaming := [wire for wire in wires if T in wire.channels]:
         if all(wire.target.gates for wire in streaming):
             return _("Its tokens are held until “%(sink)s” gets its event.", sink=streaming[0].target.name)
@@ -89,7 +92,9 @@ def why_not_streaming(node: PlannedNode) -> Phrase | None:
     return _("Its output is not wired to an Exit.")
 
 
-def _card(node: PlannedNode, wired_in: list[str], wired_out: list[str], problems: list[Problem]) -> Card:
+def _card(
+    node: PlannedNode, wired_in: list[str], wired_out: list[str], problems: list[Problem], entry: PlannedNode | None
+) -> Card:
     return Card(
         id=node.id,
         position=node.stored.position or (0, 0),
@@ -103,21 +108,38 @@ def _card(node: PlannedNode, wired_in: list[str], wired_out: list[str], problems
         problems=tuple(problem.message for problem in problems),
         not_streaming=why_not_streaming(node),
         loops=node.scope,
+        reads=_steps_read(node, entry),
     )
+
+
+def _steps_read(node: PlannedNode, entry: PlannedNode | None) -> tuple[str, ...]:
+    uses = [use for _setting, use in node.uses]
+    steps = {use.key for use in uses if use.root == "steps" and use.key}
+    if entry and any(use.root in DECLARED_BY_THE_ENTRY for use in uses):
+        steps.add(entry.id)
+    return tuple(sorted(steps))
 
 
 def _wire_shape(wire: Wire, problems: list[Problem]) -> WireShape:
     muted = wire.type is WireType.EXECUTE_DATA_STREAMING and not wire.stored.stream
     source, target = map(str, ends_of(wire.id))
+    notes = (
+        wire.type and wire.type.label,
+        wire.is_link and wire.source.title,
+        wire.promoted and _("starts its step"),
+        muted and _("stream off"),
+        *(problem.message for problem in problems),
+    )
     return WireShape(
-        wire.id,
-        source,
-        target,
-        wire.type,
-        wire.promoted,
-        muted,
-        _level(problems),
-        tuple(each.message for each in problems),
+        id=wire.id,
+        source=source,
+        target=target,
+        type=wire.type,
+        promoted=wire.promoted,
+        muted=muted,
+        tag=wire.source.title if wire.is_link and not problems else "",
+        level=_level(problems),
+        notes=tuple(note for note in notes if note),
     )
 
 

@@ -12,6 +12,7 @@ from graphs.editing import fields, posted
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
+from graphs.editing.straightening import merge_in_the_way, straight_wires
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
 from graphs.engine.layout import COLUMN, free_place, lay_out
@@ -150,6 +151,14 @@ def delete(draft: Draft, asked: posted.Delete) -> list[Change]:
     ]
 
 
+def straighten(draft: Draft, asked: posted.Straighten) -> list[Change]:
+    merge = _node(draft, asked.merge)
+    if merge_in_the_way(merge, draft.plan) is not merge:
+        raise Failure(_("“%(node)s” now does more than lead to the Exit, so it was left as it is.", node=merge.name))
+    wires = [wire for wire in straight_wires(merge) if wire.id not in draft.plan.wires]
+    return delete(draft, posted.Delete({merge.id})) + _new_wires(draft, wires)
+
+
 def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
     """Adds a graph file's nodes under free ids."""
     file = asked.document
@@ -221,6 +230,7 @@ OPERATIONS: dict[type[posted.Operation], Callable[[Draft, Any], list[Change]]] =
     posted.SetStream: set_stream,
     posted.InferAgain: infer_again,
     posted.Delete: delete,
+    posted.Straighten: straighten,
     posted.Paste: paste,
     posted.Duplicate: duplicate,
     posted.Rename: rename,

@@ -67,6 +67,10 @@ class Delete(Operation, tag="delete"):
     wires: set[str] = set()
 
 
+class Straighten(Operation, tag="straighten"):
+    merge: str  # it is deleted, and what fed it is wired to what it fed
+
+
 class Paste(Operation, tag="paste"):
     document: Value  # a graph file, parsed or as text. A browser that parses it rounds long numbers
     position: Position  # of its top left corner
@@ -100,6 +104,7 @@ AnyOperation = (
     | SetStream
     | InferAgain
     | Delete
+    | Straighten
     | Paste
     | Duplicate
     | Rename

@@ -10,7 +10,7 @@ from graphs.engine.ports import Inference, Port
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Setting
 from graphs.engine.values import Value
-from graphs.engine.wires import NOTHING, Channel, V, WireType
+from graphs.engine.wires import NOTHING, RVT, Channel, V, WireType
 
 # The ids of the loops around something, outermost first.
 Scope = tuple[str, ...]
@@ -62,6 +62,11 @@ class PlannedNode:
     @property
     def is_loop(self) -> bool:
         return any(port.per_pass for port in self.outputs.values())
+
+    @property
+    def streams(self) -> bool:
+        """Whether its answer can reach the chat word by word."""
+        return "output" in self.outputs and self.outputs["output"].channels == RVT
 
     def can_read(self, step: "PlannedNode") -> bool:
         """As `steps.ID`: the step is certain to be over when this one starts, or is a loop around it."""

@@ -44,6 +44,12 @@ def shown(value: Any) -> str:
 
 
 @register.filter
+def breakable(title: object) -> str:
+    """So that A_NAME_LIKE_THIS wraps between its words."""
+    return str(title).replace("_", "_\N{ZERO WIDTH SPACE}")
+
+
+@register.filter
 def duration(ms: float) -> str:
     return (
         _("%(number)s ms") % {"number": round(ms)} if ms < 1000 else _("%(number)s s") % {"number": f"{ms / 1000:.1f}"}

@@ -11,6 +11,7 @@ from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
 from graphs.editing.fields import editable_fields
 from graphs.editing.fixes import Fix, fix_for
+from graphs.editing.straightening import merge_in_the_way
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.settings import Files, Reference, Rows
@@ -45,6 +46,8 @@ def inspect(request: Request, graph_id: UUID) -> HttpResponse:
         fields = _fields(request, graph, node, {problem.field: problem for problem in found})
         context |= {"node": node, "fields": fields, "problems": problems, "not_streaming": why_not_streaming(node)}
         context["has_templates"] = any(isinstance(field["setting"], Template) for field in fields)
+        if merge := merge_in_the_way(node, plan):
+            context["straightening"] = {"op": "straighten", "merge": merge.id}
         return render(request, "editor/inspect_node.html", context)
     return HttpResponse()
 

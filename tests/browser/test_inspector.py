@@ -58,6 +58,7 @@ def test_problems_are_shown_in_place_and_fixed_in_a_click(user):
     expect(user.wire("wait.output->reply.system")).to_have_text("!")
     expect(user.node("reply")).to_contain_text("Not streaming")
 
+    page.click("#problem-count")
     page.click("#problems [data-code=missing_link] [data-reveal]")
     expect(page.locator("#inspected")).to_contain_text("stored with a type that carries no tokens")
     page.locator("#inspected").get_by_role("button", name="Add “LLM”").click()

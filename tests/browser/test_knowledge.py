@@ -72,13 +72,14 @@ def test_a_connection_is_tested_and_its_model_picked(user, provider):
 
 
 @pytest.mark.slow
-def test_no_example_has_overlapping_cards(user):
+def test_no_example_has_a_card_over_another_or_over_a_wire(user):
     for key in EXAMPLES:
         open_example(user.page, key)
         boxes = user.page.locator("[data-node]").evaluate_all(
             "cards => cards.map(card => ({id: card.dataset.node, ...card.getBoundingClientRect().toJSON()}))"
         )
         assert len(boxes) >= 5
+        assert user.wires_behind_cards() == [], key
         for a, b in combinations(boxes, 2):
             gaps = a["left"] - b["right"], b["left"] - a["right"], a["top"] - b["bottom"], b["top"] - a["bottom"]
             assert max(gaps) > 0, (key, a["id"], b["id"])

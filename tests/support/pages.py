@@ -131,6 +131,20 @@ class Visitor:
         pairs = "wires => wires.map(wire => [wire.dataset.wire, wire.dataset.edgeType])"
         return dict(self.page.locator("[data-wire]").evaluate_all(pairs))
 
+    def wires_behind_cards(self):
+        return self.page.locator("#wires > :not([data-folded]) > [data-wire]").evaluate_all(
+            """wires => wires.filter(wire => {
+                const line = wire.querySelector(".line");
+                const boxes = [...document.querySelectorAll("[data-node]")].map(card => card.getBoundingClientRect());
+                for (let along = 0; along < line.getTotalLength(); along += 8) {
+                    const {x, y} = line.getPointAtLength(along).matrixTransform(line.getScreenCTM());
+                    if (boxes.some(box => box.left + 3 < x && x < box.right - 3 && box.top < y && y < box.bottom)) {
+                        return true;
+                    }
+                }
+            }).map(wire => wire.dataset.wire)"""
+        )
+
     def places(self):
         """Where the server has each node."""
         self.wait_until_saved()

@@ -7,7 +7,7 @@ import { closeDrawer } from "./drawer.js";
 import { catchKeys, focusInspector, rescueCaughtKeys, takeCaughtKeys } from "./inspector.js";
 import { nudge } from "./move.js";
 import { edit } from "./outbox.js";
-import { unfold } from "./panels.js";
+import { toggleOverview, unfold } from "./panels.js";
 import { pick } from "./picker.js";
 import { showProblems } from "./problems.js";
 import { onlySelected, select, selectedNodes, selectedWires, selection } from "./selection.js";
@@ -91,6 +91,7 @@ export const ACTIONS = {
   help: () => $("#keys").showModal(),
   closeDrawer,
   showProblems,
+  overview: toggleOverview,
 };
 
 on("click", "[data-action]", (button) => ACTIONS[button.dataset.action]());

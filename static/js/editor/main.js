@@ -5,6 +5,7 @@ import { canvas, editor } from "./board.js";
 import "./connect.js";
 import "./conflicts.js";
 import { saveTyping } from "./fields.js";
+import "./frames.js";
 import "./keys.js";
 import "./live.js";
 import "./minimap.js";
@@ -15,6 +16,7 @@ import "./palette.js";
 import "./panels.js";
 import "./pointer.js";
 import { startPresence } from "./presence.js";
+import "./relations.js";
 import "./sources.js";
 import { fit } from "./viewport.js";
 

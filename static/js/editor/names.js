@@ -51,7 +51,9 @@ function narrow() {
   choose(options()[0]);
   const box = field.getBoundingClientRect();
   const left = Math.min(box.left, innerWidth - list.offsetWidth - GAP);
-  const top = Math.min(box.bottom + GAP, innerHeight - list.offsetHeight - GAP);
+  const [below, above] = [box.bottom + GAP, box.top - GAP - list.offsetHeight];
+  const lowest = innerHeight - list.offsetHeight - GAP;
+  const top = below > lowest && above > 0 ? above : Math.min(below, lowest);
   Object.assign(list.style, { left: `${Math.max(GAP, left)}px`, top: `${top}px` });
 }
 

@@ -1,27 +1,68 @@
 // Panels resize and fold, and this browser remembers how.
-import { $, $$, on, stored } from "../lib/dom.js";
+import { $, $$, hear, on, stored } from "../lib/dom.js";
 import { drag } from "../lib/drag.js";
+import { boxOf, cards } from "./board.js";
+import { onlySelected, select, selection } from "./selection.js";
+import { reveal } from "./viewport.js";
 
 const [SMALLEST, LARGEST] = [150, 900];
-const STEPS = { ArrowLeft: { x: -20, y: 0 }, ArrowRight: { x: 20, y: 0 }, ArrowUp: { x: 0, y: -20 }, ArrowDown: { x: 0, y: 20 } };
-const memory = stored("localStorage", "panels", { palette: { folded: innerWidth < 1100 }, inspector: { folded: innerWidth < 800 } });
+const STEPS = {
+  ArrowLeft: { x: -20, y: 0 },
+  ArrowRight: { x: 20, y: 0 },
+  ArrowUp: { x: 0, y: -20 },
+  ArrowDown: { x: 0, y: 20 },
+};
+const memory = stored("localStorage", "panels", {
+  palette: { folded: innerWidth < 1100 },
+  inspector: { folded: innerWidth < 800 },
+});
 const state = memory.get();
+let wantsOverview = false;
+
+/** The inspector gives its width to the canvas while it has nothing to show. */
+const isIdle = (name) => name === "inspector" && !selection.size && !wantsOverview;
 
 function set(name, change = {}) {
-  const { size, folded = false } = (state[name] = { ...state[name], ...change });
+  state[name] = { ...state[name], ...change };
+  const { size, folded = false } = state[name];
   const [panel, grip, button] = [document.getElementById(name), $(`[data-resizes=${name}]`), $(`[data-fold=${name}]`)];
   const property = name === "drawer" ? "--height" : "--width";
-  panel.hidden = grip.hidden = folded;
+  panel.hidden = grip.hidden = folded || isIdle(name);
   if (size) panel.style.setProperty(property, `${size}px`);
-  Object.assign(grip, { ariaValueMax: LARGEST, ariaValueNow: parseInt(getComputedStyle(panel).getPropertyValue(property)) });
-  if (button) button.ariaPressed = !folded;
+  Object.assign(grip, {
+    ariaValueMax: LARGEST,
+    ariaValueNow: Number.parseInt(getComputedStyle(panel).getPropertyValue(property), 10),
+  });
+  if (button) button.ariaPressed = !panel.hidden;
   if (Object.keys(change).length) memory.set(state);
 }
 
 /** A phone has room for one panel at a time. */
 export function unfold(name) {
-  if (matchMedia("(max-width: 640px)").matches) for (const button of $$("[data-fold]")) set(button.dataset.fold, { folded: true });
+  if (matchMedia("(max-width: 640px)").matches)
+    for (const button of $$("[data-fold]")) set(button.dataset.fold, { folded: true });
+  if (name === "inspector") wantsOverview = !selection.size;
   set(name, { folded: false });
+}
+
+function toggle(name) {
+  if (document.getElementById(name).hidden) return unfold(name);
+  if (name !== "inspector" || selection.size) return set(name, { folded: true });
+  wantsOverview = false;
+  set(name);
+}
+
+/** The overview lists the problems and the wire types. */
+export function toggleOverview() {
+  select([]);
+  toggle("inspector");
+}
+
+function followSelection() {
+  const wasHidden = $("#inspector").hidden;
+  wantsOverview = false;
+  set("inspector");
+  if (wasHidden && !$("#inspector").hidden && cards.has(onlySelected())) reveal(boxOf(onlySelected()));
 }
 
 function resizer({ dataset: { resizes: name } }) {
@@ -32,11 +73,12 @@ function resizer({ dataset: { resizes: name } }) {
   };
 }
 
-on("click", "[data-fold]", ({ dataset: { fold } }) => (state[fold].folded ? unfold(fold) : set(fold, { folded: true })));
+on("click", "[data-fold]", (button) => toggle(button.dataset.fold));
+hear("selected", followSelection);
 on("pointerdown", "[data-resizes]", (grip, down) => {
   const resize = resizer(grip);
   down.preventDefault();
-  drag(down, { move: (event, delta) => resize(delta) });
+  drag(down, { move: (_event, delta) => resize(delta) });
 });
 on("keydown", "[data-resizes]", (grip, { key }) => key in STEPS && resizer(grip)(STEPS[key]));
-$$("[data-resizes]").forEach((grip) => set(grip.dataset.resizes));
+for (const grip of $$("[data-resizes]")) set(grip.dataset.resizes);

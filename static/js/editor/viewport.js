@@ -3,12 +3,25 @@ import { $, announce } from "../lib/dom.js";
 import { around, boxOf, canvas, cards, spots } from "./board.js";
 
 const [LEAST, MOST] = [0.03, 2];
-const FAR = 0.2; // below this zoom no word on a card can be read
+const READABLE = 0.72; // below this zoom, a card's small print is not
+const FAR = [READABLE, 0.55, 0.38, 0.2]; // past each of these zooms a title is drawn larger, and past the last not at all
 const MARGIN = 24;
 const TOOLS = 64; // with the margin, it clears the buttons and the minimap along the bottom
 
 export const view = { x: 0, y: 0, zoom: 1 };
 let fitted = false; // until the user moves the view, it follows the size of the canvas
+let fittedTo = "";
+
+/** What the inspector takes of the canvas now, and what it would take if it opened. */
+function inspectorWidths() {
+  const panel = $("#inspector");
+  if (!panel || matchMedia("(max-width: 640px)").matches) return { taken: 0, wanted: 0 };
+  const wanted = Number.parseInt(getComputedStyle(panel).getPropertyValue("--width"), 10) + 1;
+  return panel.hidden ? { taken: 0, wanted } : { taken: panel.offsetWidth + 1, wanted: 0 };
+}
+
+// It stays the same as the inspector comes and goes, so that selecting a card moves none.
+const sizeWithoutInspector = () => `${canvas.clientWidth + inspectorWidths().taken} ${canvas.clientHeight}`;
 
 export function setView(change) {
   fitted = false;
@@ -16,7 +29,9 @@ export function setView(change) {
   $("#viewport").style.transform = `translate(${x}px, ${y}px) scale(${zoom})`;
   const dots = 20 * zoom * (zoom < 0.5 ? Math.ceil(1 / zoom) : 1);
   Object.assign(canvas.style, { backgroundPosition: `${x}px ${y}px`, backgroundSize: `${dots}px ${dots}px` });
-  canvas.toggleAttribute("data-far", zoom < FAR);
+  const distance = FAR.filter((limit) => zoom < limit).length;
+  if (!distance) delete canvas.dataset.far;
+  else if (canvas.dataset.far !== String(distance)) canvas.dataset.far = distance;
   $("#zoom").textContent = `${Math.round(zoom * 100)}%`;
   announce("view-changed");
 }
@@ -38,19 +53,22 @@ export function zoomBy(factor, about = middleOf(visible())) {
   setView({ zoom, x: view.x + about.x * (view.zoom - zoom), y: view.y + about.y * (view.zoom - zoom) });
 }
 
-export function centre(point, zoom = view.zoom) {
-  setView({ zoom, x: canvas.clientWidth / 2 - point.x * zoom, y: canvas.clientHeight / 2 - point.y * zoom });
+export function centre(point) {
+  setView({ x: canvas.clientWidth / 2 - point.x * view.zoom, y: canvas.clientHeight / 2 - point.y * view.zoom });
 }
 
 export function fit() {
   if (!cards.size) return setView({ x: 0, y: 0, zoom: 1 });
   const marks = [...spots.values()].map((spot) => ({ ...spot, width: 0, height: 0 }));
   const bounds = around([...[...cards.keys()].map(boxOf), ...marks]);
-  const room = [(canvas.clientWidth - 2 * MARGIN) / bounds.width, Math.max(canvas.clientHeight - 2 * MARGIN - TOOLS, canvas.clientHeight / 2) / bounds.height];
-  const zoom = Math.max(LEAST, Math.min(1, ...room));
-  const { x, y } = middleOf(bounds);
-  centre({ x, y: y + TOOLS / 2 / zoom }, zoom);
-  fitted = true;
+  const height = Math.max(canvas.clientHeight - 2 * MARGIN - TOOLS, canvas.clientHeight / 2);
+  const zoomFor = (width) => Math.max(LEAST, Math.min(1, (width - 2 * MARGIN) / bounds.width, height / bounds.height));
+  // A small graph leaves the inspector its room, so that it covers no card when it opens.
+  const narrow = canvas.clientWidth - inspectorWidths().wanted;
+  const width = zoomFor(narrow) >= Math.min(READABLE, zoomFor(canvas.clientWidth)) ? narrow : canvas.clientWidth;
+  const [zoom, { x, y }] = [zoomFor(width), middleOf(bounds)];
+  setView({ zoom, x: width / 2 - x * zoom, y: (canvas.clientHeight - TOOLS) / 2 - y * zoom });
+  [fitted, fittedTo] = [true, sizeWithoutInspector()];
 }
 
 /** Pans just enough to bring the box into view. */
@@ -80,4 +98,7 @@ addEventListener("pointermove", (event) => {
   const reach = (finger) => Math.hypot(finger.clientX - other.clientX, finger.clientY - other.clientY) || 1;
   if (other) zoomBy(reach(event) / reach(before), toBoard(other));
 });
-new ResizeObserver(() => (fitted ? fit() : announce("view-changed"))).observe(canvas);
+new ResizeObserver(() => {
+  if (fitted && fittedTo !== sizeWithoutInspector()) fit();
+  else announce("view-changed");
+}).observe(canvas);

@@ -10,6 +10,7 @@ from graphs.engine.values import Value
 
 Records = list[tuple[str, Value]]
 
+VALUES_KEPT = 10  # of each, since Retry goes back to an earlier one
 _OF_A_USER = KEY_PREFIXES["user"]
 
 
@@ -35,6 +36,8 @@ def keep_those_of_users(run_id: UUID, records: Records) -> Records:
     for key, record in records:
         if _is_a_users(conversation, key):
             UserState.objects.create(**_owner(conversation), key=key, record=record, run_id=run_id)
+            standing = _of_user(conversation).filter(key=key).exclude(run__replaced=True).order_by("-pk")
+            UserState.objects.filter(pk__in=list(standing.values_list("pk", flat=True)[VALUES_KEPT:])).delete()
     return [(key, record) for key, record in records if not _is_a_users(conversation, key)]
 
 
@@ -42,6 +45,11 @@ def reset(conversation: Conversation) -> None:
     """Its next run begins with the defaults, and so does its author's in any conversation of the same kind."""
     MemoryRecord.objects.filter(run__conversation=conversation, key__startswith=KEY_PREFIXES["conversation"]).delete()
     _of_user(conversation).delete()
+
+
+def forget_what_was_retried(conversation: Conversation) -> None:
+    """Before it is deleted. Afterwards nothing would tell those values from the ones that stand."""
+    UserState.objects.filter(run__conversation=conversation, run__replaced=True).delete()
 
 
 def _is_a_users(conversation: Conversation, key: str) -> bool:

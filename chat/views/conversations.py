@@ -62,6 +62,7 @@ def rename(request: Request, conversation_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: Request, conversation_id: UUID) -> HttpResponse:
     conversation = chat_access.conversation(request.user, conversation_id)
+    stored_state.forget_what_was_retried(conversation)
     conversation.delete()  # a run under way finds its journal gone, and ends
     pubsub.publish_on_commit(pubsub.conversation_topic(conversation_id), {"type": "deleted"})
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))

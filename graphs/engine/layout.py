@@ -152,22 +152,25 @@ def _height(node: PlannedNode) -> int:
 
 def _columns(plan: Plan) -> dict[PlannedNode, int]:
     nodes = [node for node in plan.nodes.values() if not _is_note(node)]
-    later = {node: [wire.target for wire in node.wires_out if not wire.returns] for node in nodes}
+    # A loop's id stands for the end of its body, past which all that follows the loop is put.
+    later: dict[PlannedNode | str, list[PlannedNode | str]] = {}
     for node in nodes:
-        if node.scope:  # what follows a loop stands past its body
-            loop = plan.nodes[node.scope[-1]]
-            later[node] += [wire.target for wire in loop.wires_out if wire.is_trigger and not wire.per_pass]
+        later[node] = [*(wire.target for wire in node.wires_out if not wire.returns), *node.scope[-1:]]
+        if node.is_loop:
+            later[node.id] = [wire.target for wire in node.wires_out if wire.is_trigger and not wire.per_pass]
     waiting = Counter(target for targets in later.values() for target in targets)
-    columns = dict.fromkeys(nodes, 0)
-    ready, in_order = deque(node for node in nodes if not waiting[node]), []
+    reached = dict.fromkeys(later, 0)
+    ready, in_order = deque(each for each in later if not waiting[each]), []
     while ready:  # nodes in a circle never get ready, and stay where their other wires put them
-        node = ready.popleft()
-        in_order.append(node)
-        for target in later[node]:
-            columns[target] = max(columns[target], columns[node] + 1)
+        source = ready.popleft()
+        if isinstance(source, PlannedNode):
+            in_order.append(source)
+        for target in later[source]:
+            reached[target] = max(reached[target], reached[source] + isinstance(target, PlannedNode))
             waiting[target] -= 1
             if not waiting[target]:
                 ready.append(target)
+    columns = {node: reached[node] for node in nodes}
     last = max((column for node, column in columns.items() if not node.role.is_sink), default=0)
     for node in reversed(in_order):
         if node.role.is_sink and not node.wires_in:

@@ -103,9 +103,15 @@ class Step:
 
     @property
     def names(self) -> Names:
-        """All that its templates can read. An empty port reads as null, and still wins over the run's name."""
-        own = {name: self.inputs.get(name) for name in self.node.own_names}
-        return self.owner.run_names | own
+        """All that its templates can read. An empty port is undefined, and still wins over the run's name."""
+        own = self.node.own_names
+        of_the_run = {name: value for name, value in self.owner.run_names.items() if name not in own}
+        return of_the_run | {name: self.inputs[name] for name in own if name in self.inputs}
+
+    @property
+    def names_or_null(self) -> Names:
+        """The same, with null for an empty port."""
+        return dict.fromkeys(self.node.own_names) | self.names
 
     def take_inputs(self) -> None:
         """Begins a scheduled step. One that had begun before the run was interrupted reads what it read then."""

@@ -8,7 +8,7 @@ from graphs.nodes.support.sources import Python
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await run_code(step, step.settings["code"], step.names)}
+    return {"output": await run_code(step, step.settings["code"], step.names_or_null)}
 
 
 NODE = NodeType(

@@ -17,7 +17,7 @@ RETRIES = Number(
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await send(step, step.names, step.settings["retries"])}
+    return {"output": await send(step, step.names_or_null, step.settings["retries"])}
 
 
 NODE = NodeType(

@@ -10,7 +10,7 @@ from graphs.nodes.support.fields import Field
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, one_string, schema_of
 
-_JSON_TYPES = {"number": "number", "boolean": "boolean", "json": "object"}
+_JSON_TYPES = {"number": "number", "boolean": "boolean"}
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -42,6 +42,8 @@ async def _declared_by(step: Step, graph: str) -> tuple[list[Field], bool]:
 
 def _as_parameter(field: Field) -> dict[str, Value]:
     described = {"type": _JSON_TYPES.get(field["type"], "string"), "description": field["label"] or field["name"]}
+    if field["type"] == "json":  # providers want one type, and it may be an object or a list
+        described["description"] += ", as JSON text"
     return described | ({"enum": list(map(as_text, field["options"]))} if field["type"] == "choice" else {})
 
 

@@ -5,6 +5,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
+from graphs.engine.reading import Names
 from graphs.engine.settings import Number
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, R, V
@@ -15,12 +16,20 @@ from graphs.nodes.support.templating import holds
 
 async def run(step: Step) -> Outputs:
     value, index, limit = step.input, 0, step.settings["max_iterations"]
-    while await holds(step.settings["condition"], step.names | {"value": value, "index": index}):
+    while await _goes_on(step, step.names | {"value": value, "index": index}):
         if index == limit:
             raise Failure(_("Its condition was still true after %(limit)s passes.", limit=limit))
         returned = await step.run_pass(index, {"body": None, "value": value, "index": index}, carries=True)
         value, index = returned[0] if returned else value, index + 1
     return {"output": value}
+
+
+async def _goes_on(step: Step, names: Names) -> bool:
+    condition = step.settings["condition"]
+    if "state" not in names:
+        return await holds(condition, names)
+    # Its body may have changed the state, which a run that resumes knows only as it was left.
+    return await step.once(lambda: holds(condition, names | {"state": step.scheduler.state.values}))
 
 
 def advise(node: PlannedNode) -> Iterator[Problem]:

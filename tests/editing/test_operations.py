@@ -66,7 +66,8 @@ every_operation = pytest.mark.parametrize(("op", "posted", "holds"), CASES, ids=
 
 
 def test_no_operation_is_left_out():
-    assert {op for op, *_rest in CASES} == {kind.__struct_config__.tag for kind in OPERATIONS}
+    elsewhere = {"straighten"}  # it needs a graph of its own
+    assert {op for op, *_rest in CASES} | elsewhere == {kind.__struct_config__.tag for kind in OPERATIONS}
 
 
 @every_operation

@@ -262,3 +262,40 @@ async def test_the_sandbox_has_the_modules_that_it_lists_and_one_that_it_lacks_i
     assert (await run(wires, b=node("code", code=f"import {', '.join(sandbox.MODULES)}\n1"))).answer == "1"
     [problem] = plan(wires, b=node("code", code="import json, requests as r  # HTTP\n1")).problems
     assert "has no module “requests”" in str(problem.message)
+
+
+@pytest.mark.parametrize(
+    ("reader", "answer"),
+    [
+        (text("{{ data | default('none given') }} {{ data is defined }} {{ 'a' in data }}"), "none given false false"),
+        (text("{{ message[:1] }}{{ steps.a[:[1][0]] }}{{ vars.lang[::5] }}"), "hAFh"),
+        (text("{% set message = message ~ '!' %}{{ message }}"), "hi!"),
+        (node("code", code='f"{steps["a"]}{vars.lang:>{7}}"'), "A French"),
+        (node("code", code="dict(vars=vars.lang)['vars']"), "French"),
+        (node("code", code="steps = steps['a']\nsteps"), "A"),
+        (node("code", code="def twice(message):\n    return message * 2\ntwice(message)"), "hihi"),
+    ],
+)
+async def test_a_name_is_read_however_it_is_written(reader, answer):
+    turn = await run(CHAIN, start=LANGUAGE, a=text("A"), b=text("B"), c=reader)
+    assert turn.answer == answer, turn.error
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "steps = [input]; steps[0]",
+        "[steps for steps in input]",
+        "def f(steps):\n    return steps",
+        "for steps in input: steps",
+    ],
+)
+def test_code_with_steps_of_its_own_is_not_given_those_of_the_run(code):
+    assert not plan(CHAIN, a=text("A"), b=text("B"), c=node("code", code=code)).nodes["c"].reads
+
+
+@pytest.mark.parametrize("value", [42.0, -0.0, 2.5, 1e18, 1e19, [1.0], {"a": 2.0}, True])
+def test_a_number_prints_alike_with_and_without_the_helper(value):
+    names = {"input": value}
+    quickly = plain_templates.fill(*plain_templates.split("{{ input }}"), names)
+    assert quickly == isolated_jobs.render("{{ input }}", names, "text")

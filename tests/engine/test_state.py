@@ -113,3 +113,13 @@ async def test_a_run_that_resumes_at_any_event_agrees_with_itself(called):
         durability = Durability(Replay(events[:cut]), commit, can_ask=False, can_ask_about_tools=False)
         outcome = await Run(talk.plan, Question("hi"), talk, world, lambda event: None, durability).execute()
         assert (outcome.finished["answer"], outcome.memory) == ("2", stored), cut
+
+
+async def test_a_while_loop_sees_what_its_body_has_set():
+    wires = "start.output>loop.input loop.body>add.event loop.output>show.input show.output>out.input"
+    nodes = {
+        "start": node("entry", state=[{"name": "n", "default": 0}]),
+        "loop": node("while_loop", condition="state.n < 3"),
+        "add": node("set_state", values=[{"name": "n", "expression": "state.n + 1"}]),
+    }
+    assert (await Talk(wires, **nodes, show=text("{{ state.n }}")).say()).answer == "3"

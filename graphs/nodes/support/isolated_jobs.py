@@ -5,18 +5,24 @@ import re
 import secrets
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NoReturn
 from urllib.parse import quote
 
 import minijinja
 
 from graphs.engine import limits
+from graphs.engine.names import RUN_NAMES
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.helpers.limits import memory_limit, time_limit
 from graphs.nodes.support import jinja_filters
 from graphs.nodes.support.jinja_operators import rewrite_expression, rewrite_template
 
 FUEL = 5_000_000
+# minijinja overlooks the name in `message[:9]`, and in `{% set message = message ~ "!" %}`.
+_IN_BRACKETS = r"(?:[^\[\]{}:]|\[[^\[\]]*\])*+"
+_SLICE = re.compile(rf"\[{_IN_BRACKETS}(?::{_IN_BRACKETS})+\]")
+_SET_FROM_ITSELF = re.compile(rf"(\{{%[-+]?\s*(?:set|with)\s+)({'|'.join(RUN_NAMES)})(?=\s*=[^%]*(?<![\w.])\2\b)")
 
 
 class _Object(dict[str, Value]):
@@ -64,11 +70,15 @@ _PLAIN = _environment(as_text)
 
 def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
     """The names that it reads, or its syntax error."""
+    # Compiling works out constants such as "x" * 99999999. Without the stars, the names are the same.
+    tame = re.sub(r"\*+", "-", template)
     try:
-        # Compiling works out constants such as "x" * 99999999. Without the stars, the names are the same.
-        names = _PLAIN.undeclared_variables_in_str(re.sub(r"\*+", "-", template)) - _PLAIN.globals.keys()
+        names = _PLAIN.undeclared_variables_in_str(tame)
     except minijinja.TemplateError as error:
         return [], {"line": error.line, "cause": error.detail}
+    with suppress(minijinja.TemplateError):
+        names |= _PLAIN.undeclared_variables_in_str(_SET_FROM_ITSELF.sub(r"\1_", _SLICE.sub("[0]", tame)))
+    names -= _PLAIN.globals.keys()
     return [word for word in dict.fromkeys(re.findall(r"\w+", template)) if word in names], None
 
 

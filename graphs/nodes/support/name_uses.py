@@ -2,6 +2,7 @@
 
 import ast
 import re
+import symtable
 from collections.abc import Collection, Iterator
 
 from graphs.engine.names import GROUPS, Use
@@ -14,11 +15,14 @@ _OPENER = re.compile(
     r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw\s*[-+]?%\}|\Z)|\{#.*?(?:#\}|\Z)|(?P<tag>\{[{%])", re.DOTALL
 )
 _LONG_STRING = '""".*?""" | ' + "'''.*?'''"
+_BRACED = r"\{ (?: [^{}] | \{[^{}]*\} )*+ \}"  # in an f-string, where the string's own quote may stand
+_FORMATTED = "|".join(rf"{quote} (?: \\. | \{{\{{ | {_BRACED} | [^{quote}\\] )*+ {quote}" for quote in "\"'")
 _IN_PYTHON = re.compile(
-    rf"\#[^\n]* | (?P<formatted>\b[rR]?[fF][rR]?)? (?P<string> {_LONG_STRING} | {_STRING}) | {_NAME}",
+    rf"\#[^\n]* | \b[rR]?[fF][rR]? (?P<formatted> {_LONG_STRING} | {_FORMATTED})"
+    rf"| {_LONG_STRING} | {_STRING} | {_NAME}",
     re.VERBOSE | re.DOTALL,
 )
-_FIELD = re.compile(r"\{\{|\{([^{}]*)\}")
+_FIELD = re.compile(rf"\{{\{{ | (?P<field>{_BRACED})", re.VERBOSE)
 
 
 def in_template(template: str, roots: Collection[str]) -> Iterator[Use]:
@@ -43,20 +47,40 @@ def in_python(code: str, roots: Collection[str], start: int = 0, end: int | None
         if found["root"] in roots:
             yield _use(found)
         elif found["formatted"]:
-            for field in _FIELD.finditer(code, *found.span("string")):
-                if field[1]:
-                    yield from in_python(code, roots, *field.span(1))
+            for field in _FIELD.finditer(code, *found.span("formatted")):
+                if field["field"]:
+                    yield from in_python(code, roots, field.start() + 1, field.end() - 1)
 
 
-def bound_in_python(code: str) -> set[str]:
-    """The names to which the code itself gives a meaning somewhere."""
+def bound_in_python(code: str, names: Collection[str]) -> dict[str, bool]:
+    """Those of the names to which the code gives a meaning of its own, each with whether it also reads the run's."""
     try:
-        nodes = list(ast.walk(ast.parse(code)))
+        tree, scopes = ast.parse(code), [symtable.symtable(code, "", "exec")]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return set()
-    assigned = {node.id for node in nodes if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load)}
-    named = {getattr(node, field, None) for node in nodes for field in ("arg", "name", "asname")}
-    return assigned | {name for name in named if name}
+        return {}
+    for scope in scopes:
+        scopes += scope.get_children()
+    bound = {}
+    for name in names:
+        symbols = [scope.lookup(name) for scope in scopes if name in scope.get_identifiers()]
+        if any(symbol.is_assigned() or symbol.is_parameter() or symbol.is_imported() for symbol in symbols):
+            is_read = any(symbol.is_global() and symbol.is_referenced() for symbol in symbols)
+            is_replaced = name in scopes[0].get_identifiers() and scopes[0].lookup(name).is_local()
+            bound[name] = is_read and not (is_replaced and _is_set_first(tree, name))
+    return bound
+
+
+def _is_set_first(tree: ast.Module, name: str) -> bool:
+    """Whether the first statement that has the name gives it a value, and not one that is made from it."""
+    statement = next((each for each in tree.body if _mentions(each, name)), None)
+    if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
+        return not (statement.value and _mentions(statement.value, name))
+    first = min(_mentions(tree, name), key=lambda node: (node.lineno, node.col_offset), default=None)
+    return not (first and isinstance(first.ctx, ast.Load))
+
+
+def _mentions(tree: ast.AST, name: str) -> list[ast.Name]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id == name]
 
 
 def _use(found: re.Match[str]) -> Use:

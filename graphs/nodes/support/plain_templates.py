@@ -53,4 +53,5 @@ def fill(texts: list[str], paths: list[Path], names: dict[str, Value]) -> str:
 def _value_at(path: Path, value: Value) -> Value:
     for key in path:
         value = value.get(key) if isinstance(value, dict) else None
-    return value
+    is_whole = isinstance(value, float) and value.is_integer() and abs(value) < 2**63
+    return int(value) if is_whole else value  # as the template engine prints it

@@ -53,6 +53,8 @@ class Expression(Source):
         super().check_kind(value)
         if value.lstrip().startswith("{{"):
             raise Failure(_("Write the expression without {{ and }}."))
+        if value and not value.strip():
+            raise Failure(_("It must be filled in."))
         self.uses(value)
 
     def uses(self, value: Value) -> Iterable[Use]:
@@ -68,10 +70,10 @@ class Python(Source):
     language = "python"
 
     def uses(self, value: Value) -> Iterable[Use]:
-        """Code that has a `state` of its own is given the run's whole, and nothing is checked or rewritten."""
+        """Code that has a `state` of its own is not checked or rewritten. If it reads the run's too, it gets all."""
         uses = list(name_uses.in_python(value, RUN_NAMES))
-        bound = name_uses.bound_in_python(value) if uses else set()
-        return [Use(use.root) if use.root in bound else use for use in uses]
+        bound = name_uses.bound_in_python(value, {use.root for use in uses}) if uses else {}
+        return [Use(use.root) if use.root in bound else use for use in uses if bound.get(use.root, True)]
 
 
 class StateName(Line):

@@ -4,10 +4,16 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
+from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Version
 from graphs.models.fields import ExactJson
 
 TITLE_CHARS = 80
+
+
+def as_asked(question: str, variables: dict[str, Value]) -> str:
+    """A form has no message, so what was filled in stands for it."""
+    return question or "\n".join(f"{name}: {as_text(value)}" for name, value in variables.items())
 
 
 class Conversation(models.Model):
@@ -64,6 +70,10 @@ class Run(models.Model):
             models.Index(fields=["conversation", "started_at"]),
             models.Index(fields=["request_digest"], condition=models.Q(failed_after_effect=True), name="not_to_repeat"),
         ]
+
+    @property
+    def asked(self) -> str:
+        return as_asked(self.question, self.variables)
 
 
 class JournalPage(models.Model):

@@ -10,7 +10,6 @@ from chat.journal.transcript import Item, Transcript
 from chat.models import Run
 from chat.origins import origin_of
 from chat.rendering import markdown, values
-from graphs.engine.values import as_text
 
 
 def item_context(item: Item) -> dict[str, Any]:
@@ -42,9 +41,7 @@ def transcript_of(run: Run) -> Transcript:
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
     transcript = transcript or transcript_of(run)
     items = [item_context(item) for item in transcript.in_order()]
-    # A form has no message, so what was filled in stands for it.
-    question = run.question or "\n".join(f"{name}: {as_text(value)}" for name, value in run.variables.items())
-    return {"run": run, "question": question, "transcript": transcript, "items": items, "discreet": transcript.discreet}
+    return {"run": run, "transcript": transcript, "items": items, "discreet": transcript.discreet}
 
 
 def render_turn(run: Run, transcript: Transcript) -> str:

@@ -3,7 +3,7 @@
 from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
 
 from chat.journal import stored_state
-from chat.models import MemoryRecord, Run
+from chat.models import MemoryRecord, Run, as_asked
 from chat.origins import origin_of
 from graphs.engine.run import Past
 from graphs.engine.values import Value
@@ -17,7 +17,9 @@ def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:
 
 # A turn that has no answer is left out whole, so that roles alternate.
 _TURNS = Prepared(
-    lambda *before: _earlier(*before).exclude(remembered_answer="").values_list("question", "remembered_answer"),
+    lambda *before: (
+        _earlier(*before).exclude(remembered_answer="").values_list("question", "variables", "remembered_answer")
+    ),
     UUIDField,
     DateTimeField,
 )
@@ -42,8 +44,8 @@ class StoredPast:
         turns = await in_database(_TURNS.tuples, *self._before) if self._before else []
         return [
             {"role": role, "content": text}
-            for turn in turns
-            for role, text in zip(("user", "assistant"), turn, strict=True)
+            for question, variables, answer in turns
+            for role, text in (("user", as_asked(question, variables)), ("assistant", answer))
         ]
 
     async def memory(self, key: str) -> list[Value]:

@@ -46,6 +46,7 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
         "transcript": stored_transcript.read(run.reply),
         "page": page,
         "rows": [(step, node_at(step.at, plan, called)) for step in page],
+        "has_state": any(step.state_set for step in steps),
         "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
         "states": {step.node: step.state for step in steps if step.in_top_graph and step.state != "gave"},
     }

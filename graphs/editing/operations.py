@@ -12,6 +12,7 @@ from graphs.editing import fields, posted
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
+from graphs.editing.readers import readers_that_follow, settings_reading
 from graphs.editing.straightening import merge_in_the_way, straight_wires
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
@@ -103,8 +104,9 @@ def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
         shown = setting.to_form(stored)
         if shown not in (asked.base, fields.as_shown(setting, asked.base), fields.as_shown(setting, asked.value)):
             raise Conflict(shown)
-    changes = draft.records.update("node", node.id, {asked.field: fields.as_stored(setting, asked.value)})
-    return changes + fields.wires_that_follow(draft, node, changes)
+    value = fields.as_stored(setting, asked.value)
+    changes = draft.records.update("node", node.id, {asked.field: value})
+    return changes + fields.wires_that_follow(draft, node, changes) + readers_that_follow(draft, node, setting, value)
 
 
 def set_settings(draft: Draft, asked: posted.SetSettings) -> list[Change]:
@@ -179,24 +181,14 @@ def paste(draft: Draft, asked: posted.Paste) -> list[Change]:
         moved = replace(node, position=_on_canvas((left - corner[0] + x, top - corner[1] + y)))
         placed.append((moved, place))
     renames: Renames = {("steps", old): written("steps", new) for old, new in ids.items() if old != new}
-    changes = [
-        Change("node", ids[node.id], None, node_record(_reading(node, renames), place)) for node, place in placed
-    ]
+    placed = [(replace(node, settings=settings_reading(node, renames)), place) for node, place in placed]
+    changes = [Change("node", ids[node.id], None, node_record(node, place)) for node, place in placed]
 
     def renamed(end: End) -> End:
         return End(ids[end.node], end.port)
 
     edges = [replace(edge, source=renamed(edge.source), target=renamed(edge.target)) for edge in copied.edges]
     return changes + _new_wires(draft, edges)
-
-
-def _reading(node: Node, renames: Renames) -> Node:
-    """The node, with its settings reading the copies of the steps that came with it."""
-    kind = CATALOGUE.get(node.type)
-    declared = {setting.name: setting for setting in kind.settings} if kind and renames else {}
-    stored = node.settings.items()
-    settings = {name: declared[name].renamed(value, renames) if name in declared else value for name, value in stored}
-    return replace(node, settings=settings)
 
 
 def duplicate(draft: Draft, asked: posted.Duplicate) -> list[Change]:

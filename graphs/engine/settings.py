@@ -215,6 +215,7 @@ class Rows(Setting):
     default: Value = field(default_factory=list)
     columns: tuple[Setting, ...] = ()
     named: bool = True  # if not, the first column may repeat and be anything
+    short: str = ""  # the column that a file's short form fills, if it is not the second
     widget = "rows"
 
     def clean(self, stored: Value) -> Value:
@@ -263,7 +264,8 @@ class Rows(Setting):
     def _as_rows(self, stored: Value) -> Value:
         """Files may use the short form, {name: value}."""
         if isinstance(stored, dict):
-            return [{self.columns[0].name: name, self.columns[1].name: value} for name, value in stored.items()]
+            first, second = self.columns[0].name, self.short or self.columns[1].name
+            return [{first: name, second: value} for name, value in stored.items()]
         return stored
 
 

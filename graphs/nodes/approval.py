@@ -16,7 +16,7 @@ async def run(step: Step) -> Outputs:
     if is_editable:
         fields.append(text_field("text", _("Edit the text")) | {"value": step.input})
     answer = await step.ask_a_person(question, form={"kind": "approval", "fields": fields})
-    value = answer.typed.get("text", step.input) if is_editable and answer.approved else step.input
+    value = answer.typed.get("text", step.input) if is_editable else step.input
     return {"approved" if answer.approved else "rejected": value, "comment": answer.typed.get("comment", "")}
 
 
@@ -26,7 +26,7 @@ NODE = NodeType(
     icon="user-check",
     help=_(
         "Asks in the chat and waits, for days if need be. "
-        "Its input goes on to “approved”, perhaps edited, or to “rejected”."
+        "Its input goes on, perhaps edited, to “approved” or to “rejected”."
     ),
     inputs=(Port("input", RV),),
     outputs=(Port("approved", RV), Port("rejected", RV), Port("comment", V)),

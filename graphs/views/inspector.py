@@ -19,7 +19,7 @@ from graphs.engine.wires import V, WireType
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
 from graphs.nodes.support import prompts
-from graphs.nodes.support.sources import Template
+from graphs.nodes.support.sources import Source, Template
 from graphs.services import directory_for, names_of
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -93,6 +93,7 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
         elif isinstance(setting, Rows):
             rows = [*field["value"], *setting.to_form([{}])]  # an empty one, to type a new row into
             field["rows"] = [[(column, row[column.name]) for column in setting.columns] for row in rows]
+            field["has_sources"] = any(isinstance(column, Source) for column in setting.columns)
         fields.append(field)
     return fields
 

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
+from tests.support.pages import middle
 from tests.support.running import text
 
 DRAFTED = "start.output>draft.input draft.output>reply.input model.llm>reply.llm reply.output>out.input"
@@ -180,3 +181,12 @@ def test_the_first_model_step_brings_an_llm_and_the_next_shares_it(user):
         page.click(f"#palette [data-type={kind}]")
         expect(page.locator("[data-inspects]")).to_have_attribute("data-inspects", kind)
     assert user.wire_types() == {"llm.llm->llm_response.llm": "link_llm", "llm.llm->classify.llm": "link_llm"}
+
+
+def test_a_click_beside_a_large_field_only_closes_it(user):
+    page = user.open_graph()
+    user.select("reply")
+    page.locator("#field-instructions [data-enlarge]").click()
+    page.mouse.click(*middle(page.locator("#palette [data-type=delay]")))
+    expect(page.locator("[data-large]")).to_have_count(0)
+    assert "delay" not in user.exported()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import node
+from tests.support.pages import middle
 from tests.support.running import text
 
 CHAIN = "start.output>a.input a.output>b.input b.output>c.input c.output>out.input"
@@ -102,3 +103,10 @@ def test_a_merge_before_the_exit_is_replaced_by_wires_that_stream(user):
     assert types["a.output->out.input"] == types["b.output->out.input"] == "execute_data_streaming"
     user.ask("hi")
     expect(user.answer).to_have_text("echo: hi")
+
+
+def test_a_double_click_reaches_the_settings_of_a_card_that_the_inspector_covers(user):
+    page = user.open_graph(ONE_MODEL, **REPLIES)
+    page.mouse.dblclick(*middle(user.node("out")), delay=80)
+    expect(page.locator("#setting-catch")).to_be_focused()
+    expect(user.node("out")).to_be_in_viewport(ratio=0.99)

@@ -15,6 +15,7 @@ TYPES: dict[str, Phrase | str] = {
     "choice": _("Choice"),
     "json": "JSON",
 }
+_TEXTS = ("text", "paragraph", "choice")
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NUMBER = Number("number", _("Number"), minimum=-1e308, maximum=1e308)
 
@@ -29,17 +30,32 @@ class Fields(Rows):
                 field["default"] = _fitted(field, field["default"])
         return fields
 
+    def from_form(self, typed: Value) -> Value:
+        """The default of a text is what was typed, though that may read as JSON, as 1.10 does."""
+        rows = []
+        for given in typed if isinstance(typed, list) else ():
+            for row in super().from_form([given]):
+                rows.append(row | {"default": as_text(given.get("default"))} if row["type"] in _TEXTS else row)
+        return rows
+
+    def to_form(self, stored: Value) -> Value:
+        rows = super().to_form(stored)
+        for row in rows:
+            if row["type"] in _TEXTS and isinstance(text := json_or_text(row["default"]), str):
+                row["default"] = text
+        return rows
+
 
 def fields_setting(name: str, label: Phrase, help: Phrase) -> Fields:
     columns = (
         Line("name", _("Name")),
-        Json("default", _("Default")),
         Line("label", _("Label")),
         Choice("type", _("Type"), "", options=TYPES),
         Lines("options", _("Options, one on each line")),
+        Json("default", _("Default")),
         Flag("required", _("Required")),
     )
-    return Fields(name, label, columns=columns, help=help)
+    return Fields(name, label, columns=columns, short="default", help=help)
 
 
 def text_field(name: str, label: Phrase) -> Field:
@@ -50,7 +66,8 @@ def as_offered(field: Field, to_an_editor: bool = False) -> Field:
     """As a page shows it. A default that is text may be part of a prompt, so only the graph's editors see it."""
     has_default = not _is_blank(field["default"])
     is_shown = has_default and (to_an_editor or field["type"] in ("number", "boolean", "choice"))
-    return field | {"default": field["default"] if is_shown else "", "required": field["required"] and not has_default}
+    is_required = field["required"] and not has_default and field["type"] != "boolean"  # no is an answer too
+    return field | {"default": field["default"] if is_shown else "", "required": is_required}
 
 
 def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from graphs.engine.checker import setting_warning
+from graphs.engine.declaration import Role
+from graphs.engine.names import written
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
@@ -74,3 +76,13 @@ def advise_on_prompts(node: PlannedNode) -> Iterator[Problem]:
     if re.search(r"\{\{ *[^\W\d][^{}]*\}\}", node.settings["system"]):
         cause = _("The literal system prompt is sent as written, with its {{ … }}. Instructions would fill that in.")
         yield setting_warning(node, "system", cause, "unknown_name", converted(node))
+    if (form := _form_feeding(node)) and re.fullmatch(r"\s*\{\{ *(input|message) *\}\}\s*", node.settings["prompt"]):
+        fields = form.settings["variables"]
+        lines = [f"{field['name']}: {{{{ {written('vars', field['name'])} }}}}" for field in fields]
+        cause = _("A form has no message, so its prompt would be empty. Let it read the form's variables.")
+        yield setting_warning(node, "prompt", cause, "empty_prompt", {"prompt": "\n".join(lines)} if lines else None)
+
+
+def _form_feeding(node: PlannedNode) -> PlannedNode | None:
+    sources = (wire.source for wire in node.wires_in if (wire.source_port, wire.target_port) == ("output", "input"))
+    return next((source for source in sources if source.role is Role.ENTRY and source.settings["form"]), None)

@@ -33,6 +33,9 @@ on("input", "[data-answer]", (field) => {
   drafts.set(keyOf(field), valueIn(field));
   kept.set([...drafts].slice(-DRAFTS_KEPT));
 });
+on("keydown", "input[data-answer]", (field, event) => {
+  if (event.key === "Enter" && !event.isComposing) $("[data-decide=approve]", field.closest(".approval")).click();
+});
 hear("turn-updated", ({ updates }) => updates.some(({ type }) => type === "turn" || type === "item") && restore());
 hear("conversation-opened", restore);
 restore();

@@ -1,7 +1,8 @@
 // The chat-only page. The browser remembers its conversations, since a frame in another site gets no cookies.
-import { $, hear, on, stored, uuid } from "../lib/dom.js";
+import { $, hear, on, parse, stored, uuid } from "../lib/dom.js";
 import { connect } from "../lib/socket.js";
 import { startChat } from "./chat.js";
+import { replaceFields } from "./variables.js";
 
 const CONVERSATIONS_KEPT = 30;
 const TITLE_CHARS = 80;
@@ -47,11 +48,19 @@ async function findOutWhy({ isFinal }) {
   $("#composer").hidden = true;
 }
 
+/** The graph may have been published again, with other fields. */
+async function refreshFields() {
+  const response = await fetch(location.href).catch(() => null);
+  const fields = response?.ok && $("#variables", parse(await response.text()));
+  if (fields) replaceFields(fields.innerHTML);
+}
+
 current.set(conversation);
 $("#log").dataset.conversation = conversation;
 listEarlier();
 on("click", "#start-over", () => switchTo(uuid()));
 hear("turn-updated", remember);
+hear("socket:refused", refreshFields);
 hear("socket:closed", () => findOutWhy({ isFinal: false }));
 hear("socket:locked", () => findOutWhy({ isFinal: true }));
 hear("socket:open", () => {

@@ -1,5 +1,5 @@
 // Lists what a step can read, under the field that is being typed in, and puts the chosen name there.
-import { $, $$, on } from "../lib/dom.js";
+import { $, $$, on, toast } from "../lib/dom.js";
 
 const OPEN_TAG = /\{\{ *([\p{L}\p{N}_.]*)$/u;
 const BEGUN_NAME = /(?<![\w.])(?:vars|state|steps)\.[\p{L}\p{N}_.]*$/u;
@@ -27,6 +27,7 @@ async function open(input, byButton) {
   const response = await fetch(input.closest("[data-inspects]").dataset.namesAt).catch(() => null);
   const html = response?.ok && !response.redirected && (await response.text());
   if (field !== input) return;
+  if (!html && byButton) toast(document.body.dataset.textFailed);
   list.innerHTML = html || "";
   narrow();
 }
@@ -49,12 +50,18 @@ function narrow() {
   for (const option of list.children) option.hidden = !option.dataset.words.toLowerCase().includes(word);
   list.togglePopover(options().length > 0);
   choose(options()[0]);
-  const box = field.getBoundingClientRect();
+  const box = lineOfCaret().getBoundingClientRect();
   const left = Math.min(box.left, innerWidth - list.offsetWidth - GAP);
   const [below, above] = [box.bottom + GAP, box.top - GAP - list.offsetHeight];
   const lowest = innerHeight - list.offsetHeight - GAP;
   const top = below > lowest && above > 0 ? above : Math.min(below, lowest);
   Object.assign(list.style, { left: `${Math.max(GAP, left)}px`, top: `${top}px` });
+}
+
+/** In the copy of the text that lies under the field, if it has one. */
+function lineOfCaret() {
+  const copy = field.previousElementSibling;
+  return (copy?.matches(".marks") && copy.children[beforeCaret(field).split("\n").length - 1]) || field;
 }
 
 function choose(option) {
@@ -74,7 +81,9 @@ function insert(name) {
   if (openTag) written = isClosed ? `{{ ${name}` : `{{ ${name} }}`;
   else if (isTemplate(input) && !isInsideTag(text)) written = `{{ ${name} }}`;
   close();
-  input.setSelectionRange(text.length - begun.length, input.selectionEnd);
+  const isInName = isClosed || !isTemplate(input);
+  const restOfName = isInName ? after.match(/^[\p{L}\p{N}_]*/u)[0] : "";
+  input.setSelectionRange(text.length - begun.length, input.selectionEnd + restOfName.length);
   document.execCommand("insertText", false, written); // unlike setting the value, this can be undone
   close();
 }
@@ -107,8 +116,10 @@ $("#inspected").addEventListener(
   true,
 );
 on("click", "[data-offer-names]", (button) => {
-  const input = $("[data-language]", button.closest(".field"));
+  const inputs = $$("[data-language]", button.closest(".field"));
+  const input = inputs.find((each) => each === document.activeElement) ?? inputs[0];
   if (field === input) return close();
+  if (input !== document.activeElement) input.setSelectionRange(input.value.length, input.value.length);
   input.focus();
   open(input, true);
 });

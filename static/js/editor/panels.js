@@ -3,9 +3,10 @@ import { $, $$, hear, on, stored } from "../lib/dom.js";
 import { drag } from "../lib/drag.js";
 import { boxOf, cards } from "./board.js";
 import { onlySelected, select, selection } from "./selection.js";
-import { reveal } from "./viewport.js";
+import { reveal, visible } from "./viewport.js";
 
 const [SMALLEST, LARGEST] = [150, 900];
+const DOUBLE_CLICK = 350; // a card stays under the pointer for so long
 const STEPS = {
   ArrowLeft: { x: -20, y: 0 },
   ArrowRight: { x: 20, y: 0 },
@@ -58,11 +59,15 @@ export function toggleOverview() {
   toggle("inspector");
 }
 
+const isCovered = ({ x, width }) => x + width > visible().x + visible().width;
+
 function followSelection() {
   const wasHidden = $("#inspector").hidden;
   wantsOverview = false;
   set("inspector");
-  if (wasHidden && !$("#inspector").hidden && cards.has(onlySelected())) reveal(boxOf(onlySelected()));
+  const id = onlySelected();
+  const uncover = () => id === onlySelected() && cards.has(id) && isCovered(boxOf(id)) && reveal(boxOf(id));
+  if (wasHidden && !$("#inspector").hidden) setTimeout(uncover, DOUBLE_CLICK);
 }
 
 function resizer({ dataset: { resizes: name } }) {

@@ -77,7 +77,16 @@ canvas.addEventListener("pointerdown", (event) => {
   else pan(event, () => select(thing ? [keyOf(thing)] : []));
 });
 
+// The first click may open the inspector, and so put something else under the second.
+let isOnThing = false;
+function takeDoubleClick(event) {
+  if (event.detail === 1) isOnThing = canvas.contains(event.target) && Boolean(thingAt(event.target));
+  if (event.detail !== 2 || !isOnThing) return;
+  event.preventDefault();
+  focusInspector();
+}
+addEventListener("mousedown", takeDoubleClick, true);
+
 canvas.addEventListener("dblclick", (event) => {
-  if (thingAt(event.target)) focusInspector();
-  else if (!event.target.closest(".floating") && !readonly) offerNodes(toBoard(event));
+  if (!isOnThing && !event.target.closest(".floating") && !readonly) offerNodes(toBoard(event));
 });

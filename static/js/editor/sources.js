@@ -32,7 +32,9 @@ async function preview() {
   const mine = ++previews;
   const response = await fetch(panel.dataset.url).catch(() => null);
   const html = response?.ok && !response.redirected && (await response.text());
-  if (html && mine === previews) $(".stack", panel).innerHTML = html;
+  if (mine !== previews) return;
+  if (html) $(".stack", panel).innerHTML = html;
+  else $(".stack", panel).textContent = document.body.dataset.textFailed;
 }
 
 const inspected = $("#inspected");
@@ -46,6 +48,10 @@ on("click", "[data-enlarge]", (button) => {
   const field = button.closest(".field");
   field.toggleAttribute("data-large");
   $("textarea", field).focus();
+});
+// The dimmed page around a large field belongs to the body.
+document.body.addEventListener("click", ({ target }) => {
+  if (target === document.body) $("[data-large]")?.removeAttribute("data-large");
 });
 inspected.addEventListener("keydown", (event) => {
   const large = event.target.closest("[data-large]");

@@ -1,0 +1,38 @@
+"""Editing the entry's variables and state."""
+
+import pytest
+
+from graphs.editing.drafts import draft_of
+from tests.support.graphs import CHAT, node
+
+
+def set_rows(editor, setting, *rows):
+    editor.do("set", node="start", field=f"settings.{setting}", value=list(rows))
+
+
+@pytest.mark.parametrize("typed", [["body"], ["", "b", "body"], ["extra", "body"]], ids=["at once", "blank", "taken"])
+def test_a_prompt_follows_a_variable_that_is_renamed(editor, stored, typed):
+    start = node("entry", variables=[{"name": "text"}, {"name": "extra"}])
+    editor.graph = stored(CHAT, start=start, reply=node("llm_response", prompt="{{ vars.text }} {{ vars.extra }}"))
+    for name in typed:
+        set_rows(editor, "variables", {"name": name, "label": "Text"}, {"name": "extra"})
+    assert editor.state()["reply"]["settings"]["prompt"] == "{{ vars.body }} {{ vars.extra }}"
+
+
+def test_set_state_follows_a_value_that_is_renamed(editor, stored):
+    add = node("set_state", values=[{"name": "n", "expression": "state.n + 1"}])
+    editor.graph = stored("start.output>add.input", start=node("entry", state=[{"name": "n"}]), add=add)
+    set_rows(editor, "state", {"name": "count"})
+    assert editor.state()["add"]["settings"]["values"] == [{"name": "count", "expression": "state.count + 1"}]
+
+
+@pytest.mark.parametrize(("kind", "default"), [("text", "1.10"), ("number", 1.1), ("", 1.1)])
+def test_a_default_is_read_by_its_type(editor, kind, default):
+    set_rows(editor, "variables", {"name": "code", "type": kind, "default": "1.10"})
+    assert editor.state()["start"]["settings"]["variables"][0]["default"] == default
+
+
+def test_a_form_that_would_send_an_empty_prompt_is_a_warning_with_a_fix(stored):
+    graph = stored(CHAT, start=node("entry", form=True, variables=[{"name": "text"}]))
+    [problem] = draft_of(graph).plan.problems
+    assert (problem.code, problem.mended_settings) == ("empty_prompt", {"prompt": "text: {{ vars.text }}"})

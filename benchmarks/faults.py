@@ -1,4 +1,4 @@
-"""Kills servers and drops sockets at seeded moments, while people chat and edit, and counts what went wrong.
+"""Kills servers and drops sockets at seeded moments, under chats, edits and triggers, and counts what went wrong.
 
 It starts its own servers and model on loopback. `--cluster` needs PostgreSQL and Redis installed, and starts them too.
 """
@@ -18,6 +18,7 @@ from uuid import uuid4
 
 import aiohttp
 
+from benchmarks.triggered import Triggers
 from tests.support.graphs import document, node
 from tests.support.provider import Pause, Provider
 from tests.support.remote import Account, Chat, answers_in
@@ -60,7 +61,7 @@ class Site:
     """The processes, and a signed-in session at each server."""
 
     def __init__(self, installation: Installation, clustered: bool) -> None:
-        self._installation = installation
+        self.installation = installation
         self._arguments = ["--no-worker"] if clustered else []
         self.servers = [installation.serve(*self._arguments) for _ in range(2 if clustered else 1)]
         self.workers = [installation.worker() for _ in range(2 if clustered else 0)]
@@ -68,15 +69,16 @@ class Site:
         installation.add_users("ada")
         loop = node("while_loop", condition=f"index < {PASSES}")
         self.graph = installation.publish(document(WIRES, loop=loop, again=node("llm_response")))
+        self.token = installation.command("token", "ada", "--scope", "manage").stdout.split()[-1]
 
     def kill_server(self, index: int) -> None:
         (server := self.servers[index]).kill()
         server.wait()
-        self.servers[index] = self._installation.serve(*self._arguments, port=server.port)
+        self.servers[index] = self.installation.serve(*self._arguments, port=server.port)
 
     def kill_worker(self, index: int) -> None:
         self.workers[index].kill()
-        self.workers[index] = self._installation.worker()
+        self.workers[index] = self.installation.worker()
 
 
 class Chatter:
@@ -209,6 +211,8 @@ async def trial(site: Site, faults: int, seed: int) -> bool:
         confirmed: list[tuple[int, int]] = []
         work = [chatter.talk(done) for chatter in chatters]
         work += [edit(site, row + 1, confirmed, done) for row in range(EDITORS)]
+        triggers = await stack.enter_async_context(Triggers(site.accounts, site.graph, site.token))
+        work.append(triggers.deliver(done))
         people = [asyncio.create_task(each) for each in work]
         made = await make_faults(site, chatters, faults, seed)
         done.set()
@@ -218,8 +222,16 @@ async def trial(site: Site, faults: int, seed: int) -> bool:
         for person in finished:
             person.result()
         harm = await count_harm(site, chatters, confirmed) | {"people left waiting": len(stuck)}
+        fired, lost = await triggers.count(site.installation)
+    harm |= lost
     messages = sum(len(runs) for chatter in chatters for runs in chatter.accepted.values())
-    for name, number in {**made, "messages accepted": messages, "edits confirmed": len(confirmed), **harm}.items():
+    for name, number in {
+        **made,
+        "messages accepted": messages,
+        "edits confirmed": len(confirmed),
+        **fired,
+        **harm,
+    }.items():
         print(f"{number:6}  {name}")
     return bool(messages and confirmed) and not any(harm.values())
 

@@ -1,18 +1,29 @@
-"""The doors to a graph's chat, on top of `graphs.teams.access`. A conversation is its author's alone."""
+"""The doors to a graph's chat, on top of `graphs.teams.access`.
+
+A conversation is its author's alone. What a trigger starts is open to the graph's editors.
+"""
 
 from dataclasses import dataclass
 from datetime import timedelta
+from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from chat import origins
-from chat.models import Conversation, Run
+from chat.models import Conversation, Run, Trigger
 from chat.origins import Origin
+from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import Quota, visitor
-from graphs.models import Graph, Publication
+from graphs.models import ApiToken, Graph, MemberRole, Publication
+from graphs.models.fields import storable
 from graphs.teams import access
+
+
+class Stopped(Failure):
+    """A trigger does not fire just now."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +65,31 @@ def public_door(link: str, address: str) -> Door:
     return Door(origins.PUBLIC, publication.graph, None, publication, per_minute, per_day)
 
 
-def conversations_of(user: User, graph: Graph) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(graph=graph, user=user, way=origins.EDITOR.way).order_by("-used_at")
+def trigger_door(trigger: Trigger) -> Door:
+    """Raises Stopped."""
+    if trigger.paused:
+        raise Stopped(_("It is paused."))
+    role = access.role_of(trigger.maker, trigger.graph_id)
+    if not (trigger.maker and role and role >= MemberRole.EDITOR):
+        raise Stopped(_("Its maker can no longer edit the graph."))
+    try:
+        return published_door(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind])
+    except Http404:
+        raise Stopped(_("The graph is not published.")) from None
+
+
+def trigger(user: User, trigger_id: object) -> Trigger:
+    found = get_object_or_404(Trigger, pk=trigger_id)
+    found.graph = access.graph(user, found.graph_id, MemberRole.EDITOR)
+    return found
+
+
+def webhook(secret: str) -> Trigger:
+    return get_object_or_404(Trigger, kind=Trigger.Kind.WEBHOOK, secret=storable(secret), graph__deleted_at=None)
+
+
+def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:
+    return Conversation.objects.filter(graph=graph, user=user, way=origin.way).order_by("-used_at")
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:
@@ -72,3 +106,45 @@ def run(user: User, run_id: object) -> Run:
     found = get_object_or_404(Run, pk=run_id)
     found.conversation = conversation(user, found.conversation_id)
     return found
+
+
+def traced_run(user: User, run_id: UUID) -> Run:
+    """One of the user's in the editor, or one that a trigger started."""
+    triggered = runs_open_to(user).filter(pk=run_id, conversation__way__in=origins.TRIGGERED).first()
+    return triggered or run(user, run_id)
+
+
+def runs_open_to(user: User) -> QuerySet[Run]:
+    """Those whose questions the user may read and answer."""
+
+    def of_graphs(need: MemberRole) -> Q:
+        return Q(conversation__graph__in=access.graphs_of(user, need).values("pk"))
+
+    in_editor, triggered = Q(conversation__way=origins.EDITOR.way), Q(conversation__way__in=origins.TRIGGERED)
+    own = (in_editor & of_graphs(MemberRole.VIEWER)) | (~in_editor & ~triggered & of_graphs(MemberRole.CHAT))
+    open_ones = (Q(conversation__user=user) & own) | (triggered & of_graphs(MemberRole.EDITOR))
+    rows = Run.objects.filter(open_ones, conversation__graph__deleted_at=None)
+    return rows.select_related("conversation__graph")
+
+
+def run_for_token(token: ApiToken, run_id: object) -> Run:
+    """No token reads a chat. One that only runs graphs reads only what was started in its user's name."""
+    found = get_object_or_404(runs_open_to(token.user), pk=run_id)
+    origin = origins.origin_of(found.conversation)
+    if origin.is_a_chat or origin is origins.API:
+        raise Http404
+    if found.conversation.user_id != token.user_id:
+        access.manager(token)
+    return found
+
+
+def who_may_answer(conversation: Conversation) -> list[User]:
+    if origins.origin_of(conversation).is_a_trigger:
+        return access.editors_of(conversation.graph)
+    author = conversation.user
+    return [author] if author and access.role_of(author, conversation.graph_id) is not None else []
+
+
+def may_read_errors(user: User, graph_id: object) -> bool:
+    """An error names steps and settings, which somebody who may only chat is not shown."""
+    return access.role_of(user, graph_id) not in (None, MemberRole.CHAT)

@@ -7,6 +7,7 @@ from django.utils import timezone
 from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Version
 from graphs.models.fields import ExactJson
+from graphs.models.sharing import new_secret
 
 TITLE_CHARS = 80
 
@@ -21,7 +22,11 @@ class Conversation(models.Model):
         DRAFT = "draft"  # the editor's chat
         TEAM = "team"  # the published graph's chat page
         PUBLIC = "public"  # its public link, with no account
-        API = "api"
+        API = "api"  # the OpenAI-compatible endpoint
+        PROGRAM = "program"  # the routes under /api/
+        MCP = "mcp"
+        WEBHOOK = "webhook"
+        SCHEDULE = "schedule"
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
@@ -60,6 +65,7 @@ class Run(models.Model):
     fallback = models.UUIDField(null=True)  # the last good answer that Retry replaced, on the way to this one
     request_digest = models.CharField(max_length=64, blank=True)  # the same for a client's retry of an API request
     failed_after_effect = models.BooleanField(default=False)  # it had acted on another system, and did not end well
+    mail_due = models.BooleanField(default=False)  # it has begun to wait, and those who may answer are yet to be told
     started_at = models.DateTimeField(default=timezone.now)
 
     opens_conversation = False  # known to be its first turn, so there is no past to load
@@ -118,3 +124,46 @@ class UserState(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["graph", "user"])]
+
+
+class Trigger(models.Model):
+    """Starts a graph's published version with nobody chatting, on the rights of its maker."""
+
+    class Kind(models.TextChoices):
+        WEBHOOK = "webhook"
+        SCHEDULE = "schedule"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="triggers")
+    maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    name = models.CharField(max_length=TITLE_CHARS, blank=True)
+    language = models.CharField(max_length=10, default="en")  # of its runs
+    paused = models.BooleanField(default=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    # A webhook's
+    secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
+    sealed_key = models.TextField(blank=True)  # with which its deliveries are signed
+    # A schedule's
+    cron = models.CharField(max_length=200, blank=True)
+    zone = models.CharField(max_length=100, blank=True)
+    message = models.TextField(blank=True)
+    variables = ExactJson(default=dict)
+    due_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        ordering = ["made_at"]
+
+
+class Firing(models.Model):
+    """One time that a trigger started a run, or was due and started none."""
+
+    trigger = models.ForeignKey(Trigger, models.CASCADE, related_name="firings")
+    key = models.CharField(max_length=64)  # a digest of its delivery's id, or of the time at which it was due
+    run = models.OneToOneField(Run, models.SET_NULL, null=True, related_name="firing")
+    remark = models.TextField(blank=True)  # why it has no run
+    is_sample = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["trigger", "key"], name="one_firing")]

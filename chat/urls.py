@@ -1,10 +1,12 @@
 from django.urls import path
 
-from chat.views import conversations, editor, names, published, traces
+from chat.views import conversations, editor, inbox, names, published, traces, triggers
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
     path("graphs/<uuid:graph_id>/chat/", published.for_team, name="published_chat"),
+    path("graphs/<uuid:graph_id>/chat/<uuid:conversation_id>/delete/", published.delete, name="published_delete"),
+    path("assistants/", published.assistants, name="assistants"),
     path("chat/<slug:link>/", published.for_anyone, name="public_chat"),
     path("graphs/<uuid:graph_id>/conversations/", conversations.menu, name="conversations"),
     path("graphs/<uuid:graph_id>/conversations/new/", conversations.new, name="conversation_new"),
@@ -24,4 +26,18 @@ urlpatterns = [
     path("runs/<uuid:run_id>/", traces.trace, name="trace"),
     path("runs/<uuid:run_id>/step/", traces.step, name="trace_step"),
     path("runs/<uuid:run_id>/step/again/", traces.again, name="trace_again"),
+    path("runs/<uuid:run_id>/triggered/", triggers.triggered_run, name="triggered_run"),
+    path("inbox/", inbox.inbox, name="inbox"),
+    path("inbox/count/", inbox.count, name="inbox_count"),
+    path("inbox/<uuid:run_id>/answer/", inbox.answer, name="inbox_answer"),
+    path("inbox/<uuid:run_id>/stop/", inbox.stop, name="inbox_stop"),
+    path("graphs/<uuid:graph_id>/triggers/", triggers.triggers, name="triggers"),
+    path("graphs/<uuid:graph_id>/triggers/firings/", triggers.firings, name="firings"),
+    path("graphs/<uuid:graph_id>/triggers/webhook/", triggers.new, {"kind": "webhook"}, name="webhook_new"),
+    path("graphs/<uuid:graph_id>/triggers/schedule/", triggers.new, {"kind": "schedule"}, name="schedule_new"),
+    path("graphs/<uuid:graph_id>/triggers/preview/", triggers.preview, name="schedule_preview"),
+    path("triggers/<uuid:trigger_id>/", triggers.edit, name="trigger"),
+    path("triggers/<uuid:trigger_id>/pause/", triggers.pause, name="trigger_pause"),
+    path("triggers/<uuid:trigger_id>/sample/", triggers.sample, name="trigger_sample"),
+    path("triggers/<uuid:trigger_id>/delete/", triggers.delete, name="trigger_delete"),
 ]

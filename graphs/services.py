@@ -10,6 +10,7 @@ from graphs import models
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
+from graphs.engine.problems import Problem
 from graphs.infra.database import in_database
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
@@ -54,6 +55,12 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
         return name in names(kind) or bool(row_named(named_rows(team_id, user)[kind], team_id, kind, name))
 
     return references.Directory(has, plan_named)
+
+
+def missing_from_team(graph: models.Graph, user: User) -> list[Problem]:
+    """The connections, knowledge and graphs that its draft names, and that its team lacks."""
+    problems = references.check(draft_of(graph).plan, directory_for(graph.team_id, user))
+    return [problem for problem in problems if problem.code.startswith("unknown_")]
 
 
 class TeamServices:

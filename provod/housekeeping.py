@@ -9,7 +9,7 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError
 from django.utils import timezone
 
-from chat.models import Conversation, JournalPage, Run
+from chat.models import Conversation, Firing, JournalPage, Run
 from chat.origins import ORIGINS
 from graphs.infra.database import in_database_slowly
 from graphs.models import Document, Invitation, Tally
@@ -17,6 +17,7 @@ from graphs.models import Document, Invitation, Tally
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3_600
+FIRING_DAYS = 30  # for so long a delivery is known again
 
 
 async def keep_house() -> None:
@@ -34,6 +35,7 @@ def clear_out() -> None:
     Invitation.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1)).delete()
+    Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED).delete()
     if settings.TRACE_DAYS:
         ended = Run.objects.exclude(status__in=Run.UNFINISHED)
         old = ended.filter(started_at__lt=now - timedelta(days=settings.TRACE_DAYS))

@@ -12,6 +12,8 @@ from django.conf import settings
 from chat.runs import following
 from chat.runs.execution import executions
 from chat.runs.job import EXECUTE_RUN
+from chat.runs.mail import SEND_MAIL
+from chat.triggers.schedules import keep_schedules
 from graphs.builtin_choice import FETCH_MODEL
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
@@ -20,7 +22,7 @@ from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL)
+JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 
@@ -34,7 +36,7 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     worker = None
     if works:
         worker = await jobs.start_worker(JOBS)
-        background.append(asyncio.create_task(keep_house()))
+        background += [asyncio.create_task(keep_house()), asyncio.create_task(keep_schedules())]
 
     with listen():
         await signals.get()

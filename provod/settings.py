@@ -80,6 +80,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "graphs.views.teams.navigation",
+                "chat.views.inbox.top_bar",
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "graphs.templatetags.provod"],
         },
@@ -118,6 +119,23 @@ LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "graphs.views.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # copying names every selected node
+
+OIDC_ISSUER = env.str("PROVOD_OIDC_ISSUER", "").strip()
+OIDC_CLIENT_ID = env.str("PROVOD_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = env.str("PROVOD_OIDC_CLIENT_SECRET", "")
+OIDC_NAME = env.str("PROVOD_OIDC_NAME", "") or urlsplit(OIDC_ISSUER).hostname
+OIDC_DOMAINS = [name.strip().lower().removeprefix("@") for name in env.list("PROVOD_OIDC_DOMAINS", default=[])]
+OIDC_TEAM = env.str("PROVOD_OIDC_TEAM", "").strip()
+OIDC_ROLE = env.str("PROVOD_OIDC_ROLE", "").strip().lower() or "chat"
+PASSWORD_SIGN_IN = env.bool("PROVOD_PASSWORD_SIGN_IN", True)
+if OIDC_ISSUER and not (OIDC_NAME and OIDC_CLIENT_ID):
+    raise ImproperlyConfigured("PROVOD_OIDC_ISSUER must be a URL, and needs PROVOD_OIDC_CLIENT_ID.")
+if not (PASSWORD_SIGN_IN or OIDC_ISSUER):
+    raise ImproperlyConfigured("With PROVOD_PASSWORD_SIGN_IN off and no PROVOD_OIDC_ISSUER, nobody could sign in.")
+if OIDC_TEAM and not OIDC_TEAM.isdecimal():
+    raise ImproperlyConfigured("PROVOD_OIDC_TEAM must be a team's number, as in the address of its page.")
+if OIDC_ROLE not in ("chat", "viewer", "editor"):
+    raise ImproperlyConfigured("PROVOD_OIDC_ROLE must be one of: chat, viewer, editor.")
 
 # A mailed link needs the public address.
 MAIL_CONFIGURED = bool(env.str("EMAIL_URL", "") and PUBLIC_URL)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from chat.runs import submitting
+from chat.triggers import making, webhooks
 from graphs.documents import extract, reading
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
@@ -68,6 +69,8 @@ LIMITS = {
     "Code": [f"{sandbox.SECONDS} s", f"{sandbox.MEGABYTES} MB"],
     "A response to an HTTP node": [megabytes(outbound.RESPONSE_BYTES), f"{outbound.REDIRECTS} redirects"],
     "A tool's result": [f"{agent.RESULT_CHARS:,} characters"],
+    "A webhook": [f"{webhooks.BODY_BYTES:,} bytes", f"{webhooks.PER_MINUTE} deliveries"],
+    "Triggers": [f"{making.TRIGGERS_PER_GRAPH}"],
     "Runs at once, for each user": [f"{submitting.RUNS_PER_USER:,}"],
 }
 

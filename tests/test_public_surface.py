@@ -32,4 +32,5 @@ def test_queued_jobs_keep_their_names_and_arguments():
         ("run", "default"): ["run_id"],
         ("read_upload", "uploads"): ["document_id"],
         ("fetch_model", "models"): [],
+        ("send_mail", "mail"): ["run_id"],
     }

@@ -15,7 +15,7 @@ from django.http import Http404
 from chat import origins, runs
 from chat.access import Door, published_door
 from chat.api import graphs_as_models, protocol, repeats
-from chat.api.exchange import Exchange, Receive, Scope, Send, event
+from chat.api.exchange import Exchange, Receive, Scope, Send, event, route_of
 from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
 from chat.journal.transcript import Transcript
@@ -25,6 +25,7 @@ from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
+from graphs.models import MemberRole
 from graphs.teams import access
 
 logger = logging.getLogger(__name__)
@@ -32,31 +33,23 @@ logger = logging.getLogger(__name__)
 PREFIX = "/v1/"
 KEEP_ALIVE_SECONDS = 15
 
-Application = Callable[..., Awaitable[None]]
 
-
-def with_api(pages: Application) -> Application:
-    async def application(scope: Scope, receive: Receive, send: Send) -> None:
-        route = scope["path"].removeprefix(scope.get("root_path") or "")
-        if not route.startswith(PREFIX):
-            return await pages(scope, receive, send)
-        exchange = Exchange(scope, receive, send)
-        try:
-            return await _serve(exchange, scope["method"], route.removeprefix(PREFIX).rstrip("/"))
-        except ApiError as error:
-            return await exchange.fail(error)
-        except Exception:
-            logger.exception("An API request failed")
-            return await exchange.fail(ApiError(500, "Something went wrong inside Provod.", "internal_error"))
-
-    return application
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    exchange = Exchange(scope, receive, send)
+    try:
+        await _serve(exchange, scope["method"], route_of(scope).removeprefix(PREFIX).rstrip("/"))
+    except ApiError as error:
+        await exchange.fail(error)
+    except Exception:
+        logger.exception("An API request failed")
+        await exchange.fail(protocol.internal_error())
 
 
 async def _serve(exchange: Exchange, method: str, route: str) -> None:
     if method == "OPTIONS":
         return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
-        raise ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
+        raise protocol.too_many_requests()
     if (method, route) == ("POST", "chat/completions"):
         return await _complete(exchange)
     if method == "GET" and route.partition("/")[0] == "models":
@@ -67,9 +60,7 @@ async def _serve(exchange: Exchange, method: str, route: str) -> None:
 def _caller(token: str) -> User:
     if user := access.user_by_token(token):
         return user
-    raise ApiError(
-        401, "The token is missing, unknown or revoked. Send it as: Authorization: Bearer TOKEN", "invalid_api_key"
-    )
+    raise protocol.unknown_token()
 
 
 def _models(token: str, wanted: str) -> dict[str, Any]:
@@ -83,6 +74,7 @@ class _CompletionRequest:
     def __init__(self, exchange: Exchange, body: bytes) -> None:
         self._exchange = exchange
         self._body = body
+        self.hides_errors = True
 
     @cached_property
     def completion(self) -> protocol.Completion:
@@ -93,7 +85,8 @@ class _CompletionRequest:
         door = published_door(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
         assert door.publication
         digest = repeats.digest_of(user.pk, door.publication, self._exchange.header("idempotency-key"), self._body)
-        repeats.refuse_a_repeat(digest)
+        self.hides_errors = access.role_in(door.graph) is MemberRole.CHAT
+        repeats.refuse_a_repeat(digest, self.hides_errors)
         return door, replace(self.completion.message, request_digest=digest)
 
 
@@ -111,7 +104,7 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
 async def _complete(exchange: Exchange) -> None:
     request = _CompletionRequest(exchange, await exchange.body())
     run, plan = await _submit(request)
-    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan))
+    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.hides_errors))
     hung_up = asyncio.create_task(exchange.hung_up())
     try:
         await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
@@ -123,7 +116,7 @@ async def _complete(exchange: Exchange) -> None:
         answering.result()
 
 
-async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan) -> None:
+async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan, hides_errors: bool) -> None:
     head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
     role = {"role": "assistant"}
 
@@ -140,7 +133,7 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
     followed = await _follow(run.pk, Sequencer(plan), write)
     transcript, reasoning = followed.transcript, "".join(followed.reasoning)
     if transcript.status != "ok":
-        raise repeats.failure(transcript.error, followed.had_effect)
+        raise repeats.failure(transcript.error, followed.had_effect, hides_errors)
     usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
     if request.stream:
         ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}])

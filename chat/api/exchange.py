@@ -85,3 +85,7 @@ class Exchange:
 
 def event(value: object) -> str:
     return f"data: {json.dumps(value)}\n\n"
+
+
+def route_of(scope: Scope) -> str:
+    return scope["path"].removeprefix(scope.get("root_path") or "")

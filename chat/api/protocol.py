@@ -7,6 +7,7 @@ from uuid import uuid4
 from chat.runs import Submission
 from graphs.engine.values import Value, parse_json
 
+HIDDEN_ERROR = "Something went wrong. Please try again."  # for somebody who may only chat
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 
 
@@ -19,6 +20,19 @@ class ApiError(Exception):
 
 def invalid(param: str | None, message: str) -> ApiError:
     return ApiError(400, message, "invalid_value", param)
+
+
+def unknown_token() -> ApiError:
+    sentence = "The token is missing, unknown, expired or revoked. Send it as: Authorization: Bearer TOKEN"
+    return ApiError(401, sentence, "invalid_api_key")
+
+
+def too_many_requests() -> ApiError:
+    return ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
+
+
+def internal_error() -> ApiError:
+    return ApiError(500, "Something went wrong inside Provod.", "internal_error")
 
 
 def unknown_model(model: object) -> ApiError:

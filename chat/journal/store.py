@@ -16,7 +16,7 @@ from graphs.engine.unfinished import unfinished_answer
 from graphs.models.fields import storable
 
 # Needed only while a run is under way. Its parts and outputs then hold all that these said.
-_PASSING = ("token", "part_reset", "waiting", "kept", "run_waiting", "run_resumed")
+PASSING = ("token", "part_reset", "waiting", "kept", "run_waiting", "run_resumed")
 
 
 class Page(NamedTuple):
@@ -90,7 +90,7 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
             return False
         JournalPage.objects.filter(run=page.run).delete()
         JournalPage.objects.create(
-            run_id=page.run, first=0, events=[each for each in events if each["event"] not in _PASSING]
+            run_id=page.run, first=0, events=[each for each in events if each["event"] not in PASSING]
         )
         records = stored_state.keep_those_of_users(page.run, outcome.memory)
         MemoryRecord.objects.bulk_create(

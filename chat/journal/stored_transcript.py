@@ -22,13 +22,15 @@ def write(transcript: Transcript) -> Stored:
         "reached_exit": transcript.reached_exit,
         "ms": transcript.ms,
         "remarks": transcript.remarks,
-    }
+    } | ({} if isinstance(transcript.value, str | None) else {"value": transcript.value})
 
 
 def read(stored: Stored) -> Transcript:
     if not stored:  # the run has not ended
         return Transcript()
+    answers = [item["pieces"] for item in stored["items"] if item["kind"] == "answer" and not item["cut"]]
     return Transcript(
+        value=stored.get("value", "".join(answers[0]) if len(answers) == 1 else None),  # a text is not stored twice
         items={item["id"]: _read_item(item) for item in stored["items"]},
         input_tokens=stored["input_tokens"],
         output_tokens=stored["output_tokens"],

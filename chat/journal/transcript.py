@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graphs.engine.events import Event, Form, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
-from graphs.engine.values import as_text
+from graphs.engine.values import Value, as_text
 
 _STATES = {
     "node_started": "running",
@@ -70,6 +70,7 @@ class Transcript:
     starter: bool = False
     status: str = "running"
     error: str = ""
+    value: Value = None  # of an answer that is a single delivery
     reached_exit: bool = False
     ms: float = 0
     discreet: bool = False  # for a published graph's reader, who sees its parts and nothing of how they came about
@@ -162,7 +163,7 @@ class Transcript:
             self.status, self.waiting = "waiting" if event["event"] == "run_waiting" else "running", {}
         elif event["event"] == "run_finished":
             self.status, self.error, self.ms = event["status"], event["error"] or "", event["time"]
-            self.reached_exit, self.waiting = event["reached_exit"], {}
+            self.reached_exit, self.waiting, self.value = event["reached_exit"], {}, event.get("value")
             for item in self.items.values():
                 item.cut, item.done = item.cut or not item.done, True
         elif state := _STATES.get(event["event"]):

@@ -5,19 +5,23 @@ import logging
 from uuid import UUID
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import translation
 
 from chat.journal import store
 from chat.journal.feed import Feed
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Run
-from chat.origins import origin_of
+from chat.origins import WEBHOOK, origin_of
 from chat.runs.claiming import Claim
 from chat.runs.history import past_of
+from chat.runs.mail import enqueue_mail
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
+from graphs.engine.settings import json_or_text
+from graphs.engine.values import Value
 from graphs.infra import jobs, pubsub
 from graphs.infra.database import until_stored
 from graphs.infra.notices import Notice, RunEvents
@@ -35,9 +39,17 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
     began = run.started_at.isoformat(timespec="seconds")
-    question = engine.Question(run.question, run.variables, str(conversation.pk), user.username if user else "", began)
+    question = engine.Question(
+        _message_of(run), run.variables, str(conversation.pk), user.username if user else "", began
+    )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     return engine.Run(plan, question, past_of(run), services, emit, durability)
+
+
+def _message_of(run: Run) -> Value:
+    """A webhook's JSON stays an object or a list, so that steps can read its fields."""
+    is_json = origin_of(run.conversation) is WEBHOOK and run.question.lstrip().startswith(("{", "["))
+    return json_or_text(run.question) if is_json else run.question
 
 
 class Execution:
@@ -96,8 +108,14 @@ class Execution:
         await self._commit()
         writer.remove(self._journal)
         waiting: Event = {"event": "run_waiting", "time": self._engine.clock()}
-        if settled := await until_stored(store.suspend, self._journal.page()._replace(events=[waiting]), asks):
+        if settled := await until_stored(self._store_waiting, self._journal.page()._replace(events=[waiting]), asks):
             self.feed.append(waiting)
+        return settled
+
+    @transaction.atomic
+    def _store_waiting(self, page: store.Page, asks: list[str]) -> bool:
+        if settled := store.suspend(page, asks):
+            enqueue_mail(self.run)
         return settled
 
     async def _commit(self) -> None:

@@ -1,5 +1,6 @@
 """Follows a run's events, wherever it is executed and however often it is taken over."""
 
+import asyncio
 from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import NamedTuple
@@ -7,8 +8,12 @@ from uuid import UUID
 
 from chat.journal.feed import Feed
 from chat.journal.mirror import Mirror
+from chat.models import Run
 from chat.runs.execution import executions
 from graphs.engine.events import Event
+from graphs.infra.database import in_database
+
+WAKING_SECONDS = 0.05
 
 followers = 0  # a server that stops waits for them
 
@@ -36,6 +41,20 @@ async def follow(run_id: UUID, patience: Callable[[], float | None] = lambda: No
                     yield News(events, afresh=False)
     finally:
         followers -= 1
+
+
+async def settled(run_id: UUID) -> None:
+    """Returns once the run has ended, waits for a person, or is deleted."""
+    while await status_of(run_id) == Run.RUNNING:
+        async with aclosing(follow(run_id)) as batches:
+            async for _news in batches:
+                pass
+        if await status_of(run_id) == Run.RUNNING:  # it has been answered, and is about to be taken up
+            await asyncio.sleep(WAKING_SECONDS)
+
+
+async def status_of(run_id: UUID) -> str | None:
+    return await in_database(Run.objects.filter(pk=run_id).values_list("status", flat=True).first)
 
 
 async def _feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:

@@ -19,13 +19,13 @@ TYPED_CHARS = 4 * limits.MESSAGE_CHARS  # a page sends no more than a message, w
 
 
 async def stop(run_id: UUID) -> None:
-    await in_database(_stop, run_id)
+    await in_database(store_stop, run_id)
 
 
 async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
     ask = storable(ask)
     if len(ask.encode()) <= ASK_BYTES and len(as_text(typed)) <= TYPED_CHARS:
-        await in_database(_decide, run_id, ask, approved, typed or {})
+        await in_database(store_decision, run_id, ask, approved, typed or {})
 
 
 async def bring_back(retry: Run) -> None:
@@ -46,7 +46,7 @@ def _bring_back(retry: Run) -> None:
 
 
 @transaction.atomic
-def _stop(run_id: UUID) -> None:
+def store_stop(run_id: UUID) -> None:
     Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
     # Marked already now, since a client that hung up may retry before the run has ended.
     by_api = Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).exclude(request_digest="")
@@ -57,12 +57,12 @@ def _stop(run_id: UUID) -> None:
 
 
 @transaction.atomic
-def _decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]) -> None:
-    """The first decision stands. The lock keeps it from slipping past a run that is just beginning to wait."""
+def store_decision(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]) -> bool:
+    """Whether it is the first, which stands. The lock keeps it from slipping past a run that begins to wait."""
     status = Run.objects.select_for_update().filter(pk=run_id).values_list("status", flat=True).first()
     # A run at work may have shown a question that its journal does not hold yet. One that waits has stored them all.
     if status not in Run.UNFINISHED or (status == Run.WAITING and not _has_asked(run_id, ask)):
-        return
+        return False
     _decision, is_first = Decision.objects.get_or_create(
         run_id=run_id, ask=ask, defaults={"approved": approved, "typed": typed}
     )
@@ -70,6 +70,7 @@ def _decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]) -> No
         notice: Notice = {"type": "decision", "ask": ask, "approved": approved, "typed": typed}
         pubsub.publish_on_commit(pubsub.run_topic(run_id), notice)
         _wake(run_id)
+    return is_first
 
 
 def _has_asked(run_id: UUID, ask: str) -> bool:

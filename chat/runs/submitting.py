@@ -41,6 +41,10 @@ class TooMany(Failure):
     """The same message may be accepted later."""
 
 
+class Busy(Failure):
+    """The conversation's last run has not ended."""
+
+
 class ConversationGone(Failure):
     """It was deleted while the sender still showed it."""
 
@@ -56,7 +60,7 @@ class Submission:
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
-    is_typed: bool = False  # its variables are text from a page's fields, where a person can mend them
+    is_typed: bool = False  # its variables are text from a page's fields
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
 
@@ -143,13 +147,18 @@ def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
 
 
-def _check(door: Door, message: Submission, plan: Plan) -> None:
-    if not message.text.strip() and not (plan.entry and plan.entry.settings["form"]):
+def check_message(plan: Plan, text: str, variables: dict[str, Value], checks_variables: bool = True) -> None:
+    """Raises Failure if the graph cannot take it."""
+    if not text.strip() and not (plan.entry and plan.entry.settings["form"]):
         raise Failure(_("The message is empty."))
-    if len(message.text) + len(as_text(message.variables or None)) > limits.MESSAGE_CHARS:
+    if len(text) + len(as_text(variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
-    if message.is_typed and plan.entry:  # the run would fail, and a published page is told no errors
-        filled(plan.entry.settings["variables"], message.variables or {})
+    if checks_variables and plan.entry:
+        filled(plan.entry.settings["variables"], variables)
+
+
+def _check(door: Door, message: Submission, plan: Plan) -> None:
+    check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables)
     if door.user and _at_limit(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
@@ -169,7 +178,7 @@ def _after_last_turn(conversation: Conversation, message: Submission) -> Run | N
     """Checks that the conversation can take the message. Returns the turn that it replaces, if it is a retry."""
     last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
-        raise Failure(_("The last answer is still under way. Wait for it, or stop it."))
+        raise Busy(_("The last answer is still under way. Wait for it, or stop it."))
     if message.retries is None:
         return None
     if not last or last.pk != message.retries:

@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -62,9 +63,7 @@ def rename(request: Request, conversation_id: UUID) -> HttpResponse:
 @require_POST
 def delete(request: Request, conversation_id: UUID) -> HttpResponse:
     conversation = chat_access.conversation(request.user, conversation_id)
-    stored_state.forget_what_was_retried(conversation)
-    conversation.delete()  # a run under way finds its journal gone, and ends
-    pubsub.publish_on_commit(pubsub.conversation_topic(conversation_id), {"type": "deleted"})
+    delete_conversation(conversation)
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))
 
 
@@ -75,6 +74,13 @@ def reset_state(request: Request, conversation_id: UUID) -> HttpResponse:
     if not is_busy:
         stored_state.reset(conversation)
     return render(request, "trace/state_reset.html", {"is_busy": is_busy})
+
+
+@transaction.atomic
+def delete_conversation(conversation: Conversation) -> None:
+    pubsub.publish_on_commit(pubsub.conversation_topic(conversation.pk), {"type": "deleted"})
+    stored_state.forget_what_was_retried(conversation)
+    conversation.delete()  # a run under way finds its journal gone, and ends
 
 
 def _open(request: Request, conversation: Conversation) -> HttpResponse:

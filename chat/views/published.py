@@ -1,34 +1,68 @@
-"""The chat-only page of a published graph."""
+"""The chat-only page of a published graph, and the list of those that a user may open."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.decorators import login_not_required
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_POST
 
-from graphs.editing.drafts import draft_at
-from graphs.models import Publication
+from chat.access import conversations_of
+from chat.origins import TEAM_PAGE
+from chat.views.conversations import CONVERSATIONS_SHOWN, delete_conversation
+from graphs.editing.drafts import frozen_draft
+from graphs.engine.plan import Plan
+from graphs.models import MemberRole, Publication, own_team
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.chat_form import chat_form
 
+ASSISTANTS_PER_PAGE = 60
+
+
+def assistants(request: Request) -> HttpResponse:
+    published = access.publications_of(request.user).select_related("graph__team").order_by("graph__name", "pk")
+    page = Paginator(published, ASSISTANTS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "assistants": [(each.graph, _plan_of(each).entry) for each in page],
+        "own_team": own_team(request.user),
+        "memberships": request.user.memberships.filter(role=MemberRole.CHAT).select_related("team"),
+    }
+    return render(request, "chat/assistants.html", context)
+
 
 def for_team(request: Request, graph_id: UUID) -> HttpResponse:
-    return _page(request, access.publication(request.user, graph_id), request.user.pk)
+    publication = access.publication(request.user, graph_id)
+    conversations = conversations_of(request.user, publication.graph, TEAM_PAGE)[:CONVERSATIONS_SHOWN]
+    return _page(request, publication, visitor=request.user.pk, graph_id=graph_id, conversations=conversations)
+
+
+@require_POST
+def delete(request: Request, graph_id: UUID, conversation_id: UUID) -> HttpResponse:
+    graph = access.publication(request.user, graph_id).graph
+    if conversation := conversations_of(request.user, graph, TEAM_PAGE).filter(pk=conversation_id).first():
+        delete_conversation(conversation)
+    return redirect("published_chat", graph_id)
 
 
 @login_not_required
 @xframe_options_exempt
 def for_anyone(request: HttpRequest, link: str) -> HttpResponse:
     try:
-        return _page(request, access.publication_by_link(link), "")
+        return _page(request, access.publication_by_link(link), visitor="")
     except Http404:  # the usual page for that may not be framed, so a site that embeds the chat would show a broken one
         return render(request, "chat/closed.html", status=404)
 
 
-def _page(request: HttpRequest, publication: Publication, visitor: object) -> HttpResponse:
-    plan = draft_at(publication.version).plan
-    entry = chat_form(plan, for_its_editors=False)
-    context = {"name": plan.graph.name, "socket": request.path_info, "visitor": visitor, "entry": entry}
+def _plan_of(publication: Publication) -> Plan:
+    return frozen_draft(publication.graph_id, publication.version_id).plan
+
+
+def _page(request: HttpRequest, publication: Publication, **context: Any) -> HttpResponse:
+    plan = _plan_of(publication)
+    context |= {"name": plan.graph.name, "socket": request.path_info, "entry": chat_form(plan, for_its_editors=False)}
     return render(request, "chat/published.html", context)

@@ -9,6 +9,7 @@ from chat import access as chat_access
 from chat.journal import store, stored_transcript
 from chat.journal.trace import TracedStep, node_at, steps_of, values_at
 from chat.models import Run
+from chat.origins import EDITOR, origin_of
 from chat.runs.trying import Trial, try_step
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
@@ -34,7 +35,7 @@ def runs(request: Request, graph_id: UUID) -> HttpResponse:
 
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:
-    run = chat_access.run(request.user, run_id)
+    run = chat_access.traced_run(request.user, run_id)
     steps = steps_of(store.read(run.pk))
     plan = draft_at(run.version).plan
     versions = Version.objects.filter(pk__in=run.called.values()).defer("document")
@@ -46,6 +47,7 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
         "transcript": stored_transcript.read(run.reply),
         "page": page,
         "rows": [(step, node_at(step.at, plan, called)) for step in page],
+        "in_editor": origin_of(run.conversation) is EDITOR,
         "has_state": any(step.state_set for step in steps),
         "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
         "states": {step.node: step.state for step in steps if step.in_top_graph and step.state != "gave"},
@@ -54,9 +56,9 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
 
 
 def step(request: Request, run_id: UUID) -> HttpResponse:
-    run = chat_access.run(request.user, run_id)
+    run = chat_access.traced_run(request.user, run_id)
     traced = _traced(run, request.GET.get("at", ""))
-    repeatable = _repeatable(draft_of(run.conversation.graph).plan, traced)
+    repeatable = origin_of(run.conversation) is EDITOR and _repeatable(draft_of(run.conversation.graph).plan, traced)
     return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable})
 
 

@@ -59,7 +59,7 @@ def write(graph: Graph) -> str:
 
 def from_document(document: Value) -> Graph:
     _check_format(document)
-    _check_keys(document, "graph", {"format", "name", "nodes", "edges"})
+    _check_keys(document, "graph", {"$schema", "format", "name", "nodes", "edges"})
     nodes, edges = _get(document, "nodes", list, "graph"), _get(document, "edges", list, "graph", [])
     if len(nodes) > limits.NODES or len(edges) > limits.WIRES:
         raise BadGraphFile(

@@ -38,7 +38,7 @@ class Past(Protocol):
 
 @dataclass(frozen=True)
 class Question:
-    message: str
+    message: Value
     variables: dict[str, Value] = field(default_factory=dict)
     conversation: str = ""
     user: str = ""

@@ -41,7 +41,7 @@ def set_role(member: Membership, role: MemberRole) -> None:
         _step_down(member)
     member.role = role
     member.save(update_fields=["role"])
-    if role is MemberRole.VIEWER:
+    if role < MemberRole.EDITOR:
         _take_private_graphs_home(member)
     access_changed(member.user_id)
 

@@ -3,7 +3,7 @@ from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
 from graphs.models.names import FormerName
-from graphs.models.sharing import ApiToken, Invitation, Publication, Share, Tally
+from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
 Role = MemberRole  # its name in 0.1.0, which scripts may use
@@ -18,6 +18,7 @@ __all__ = [
     "Edit",
     "FormerName",
     "Graph",
+    "Identity",
     "Invitation",
     "KnowledgeBase",
     "LocalMcpServer",

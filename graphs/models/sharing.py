@@ -14,6 +14,7 @@ from graphs.models.graphs import Graph, Version
 from graphs.models.teams import MemberRole, Team
 
 INVITATION_DAYS = 7
+LONGEST_TOKEN_DAYS = 3_650
 
 
 def new_secret() -> str:
@@ -62,22 +63,45 @@ class Publication(models.Model):
 
 
 class ApiToken(models.Model):
+    class Scope(models.TextChoices):
+        RUN = "run", _("Runs published graphs")
+        MANAGE = "manage", _("Also reads and changes graphs")
+
     user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
     name = models.CharField(max_length=80)
     digest = models.CharField(max_length=64, unique=True)
     hint = models.CharField(max_length=4)
     made_at = models.DateTimeField(default=timezone.now)
+    scope = models.CharField(max_length=10, choices=Scope.choices, default=Scope.RUN)
+    expires_at = models.DateTimeField(null=True)
+
+    @property
+    def has_expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
     @classmethod
-    def issue(cls, user: User, name: str) -> str:
+    def issue(cls, user: User, name: str, scope: str = Scope.RUN, days: int | None = None) -> str:
         token = f"pv-{secrets.token_urlsafe(32)}"
-        cls.objects.create(user=user, name=name, digest=cls.digest_of(token), hint=token[-4:])
+        expiry = timezone.now() + timedelta(days=days) if days else None
+        digest = cls.digest_of(token)
+        cls.objects.create(user=user, name=name, digest=digest, hint=token[-4:], scope=scope, expires_at=expiry)
         return token
 
     @staticmethod
     def digest_of(token: str) -> str:
         """A token is random and long, so a fast hash is enough."""
         return hashlib.sha256(token.encode()).hexdigest()
+
+
+class Identity(models.Model):
+    """Who a user is to an OpenID Connect provider."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.CharField(max_length=500)
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_identity")]
 
 
 class Tally(models.Model):

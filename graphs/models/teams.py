@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 class MemberRole(models.IntegerChoices):
     """What a person may do in a team or to a graph. Each role may do all that the ones below it may."""
 
+    CHAT = 0, _("Chat only")  # with what is published. It is 0 because the others are stored, so test for None
     VIEWER = 1, _("Viewer")
     EDITOR = 2, _("Editor")
     OWNER = 3, _("Owner")

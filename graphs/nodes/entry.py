@@ -37,6 +37,7 @@ NODE = NodeType(
     settings=(
         fields_setting("variables", _("Variables"), _("The chat offers a field for each. Read one as vars.NAME.")),
         Flag("form", _("A form"), help=_("It runs on its variables alone, with Run in place of a message.")),
+        Line("description", _("Description"), help=_("Tells colleagues, and models that call it, what it is for.")),
         Text("greeting", _("Greeting"), help=_("Opens an empty chat. No model is told of it.")),
         Lines("suggestions", _("Suggestions"), help=_("Messages that an empty chat offers, one on each line.")),
         Rows(

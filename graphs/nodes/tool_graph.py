@@ -4,13 +4,11 @@ from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line
 from graphs.engine.step import Step
-from graphs.engine.values import Value, as_text
+from graphs.engine.values import Value
 from graphs.nodes.subgraph import GRAPH
-from graphs.nodes.support.fields import Field
+from graphs.nodes.support.fields import Field, as_parameter
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, one_string, schema_of
-
-_JSON_TYPES = {"number": "number", "boolean": "boolean"}
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -24,7 +22,7 @@ async def resolve(step: Step) -> list[Tool]:
 
     parameters = schema_of([]) if is_form else one_string("message", "What to send.")
     for field in fields:
-        parameters["properties"][field["name"]] = _as_parameter(field)
+        parameters["properties"][field["name"]] = as_parameter(field)
         if field["required"] and field["default"] is None and field["name"] not in step.scheduler.given_variables:
             parameters["required"].append(field["name"])
     description = settings["description"] or f"Sends a message to “{settings['graph']}” and returns its answer."
@@ -38,13 +36,6 @@ async def _declared_by(step: Step, graph: str) -> tuple[list[Field], bool]:
             is_form = entry.settings["form"]
             return [field for field in entry.settings["variables"] if is_form or field["name"] != "message"], is_form
     return [], False
-
-
-def _as_parameter(field: Field) -> dict[str, Value]:
-    described = {"type": _JSON_TYPES.get(field["type"], "string"), "description": field["label"] or field["name"]}
-    if field["type"] == "json":  # providers want one type, and it may be an object or a list
-        described["description"] += ", as JSON text"
-    return described | ({"enum": list(map(as_text, field["options"]))} if field["type"] == "choice" else {})
 
 
 NODE = NodeType(

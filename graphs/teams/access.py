@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.db.models import (
+    DateTimeField,
     Exists,
     Expression,
     IntegerField,
@@ -45,13 +46,14 @@ class Request(HttpRequest):
     user: User
 
 
-def graphs_of(user: User) -> QuerySet[Graph]:
-    """The graphs that the user may open, deleted ones too, each with `team_role` and `share_role`."""
-    return _graphs_of(Value(user.pk))
+def graphs_of(user: User, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Graph]:
+    """The graphs in which the user has this role, deleted ones too, each with `team_role` and `share_role`."""
+    return _graphs_of(Value(user.pk), need)
 
 
-def _graphs_of(user: Expression) -> QuerySet[Graph]:
-    memberships, shares = Membership.objects.filter(user=user), Share.objects.filter(user=user)
+def _graphs_of(user: Expression, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Graph]:
+    memberships = Membership.objects.filter(user=user, role__gte=need)
+    shares = Share.objects.filter(user=user, role__gte=need)
     rows = Graph.objects.annotate(
         reader=user,
         team_role=Subquery(memberships.filter(team=OuterRef("team")).values("role")),
@@ -61,9 +63,11 @@ def _graphs_of(user: Expression) -> QuerySet[Graph]:
     return rows.filter(in_team | Q(pk__in=shares.values("graph")))
 
 
-_GRAPH = Prepared(lambda user, graph: _graphs_of(user).filter(pk=graph), IntegerField, UUIDField)
+_GRAPH = Prepared(lambda user, graph: _graphs_of(user, MemberRole.CHAT).filter(pk=graph), IntegerField, UUIDField)
 _PUBLICATION = Prepared(lambda graph: Publication.objects.filter(graph=graph), UUIDField)
-_TOKEN_HOLDER = Prepared(lambda digest: User.objects.filter(api_tokens__digest=digest, is_active=True), TextField)
+_TOKEN_HOLDER = Prepared(
+    lambda *token: User.objects.filter(pk__in=_valid_tokens(*token).values("user")), TextField, DateTimeField
+)
 
 
 def teams_of(user: User, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Team]:
@@ -72,11 +76,13 @@ def teams_of(user: User, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Team]
 
 def graph(user: User, graph_id: object, need: MemberRole = MemberRole.VIEWER, deleted: bool = False) -> Graph:
     row = _GRAPH.first(user.pk, graph_id)
+    if row and role_in(row) < min(need, MemberRole.VIEWER) and not _PUBLICATION.first(graph_id):
+        raise Http404  # who may only chat knows of no other graphs than those that are published
     return _checked(row if row and bool(row.deleted_at) == deleted else None, need)
 
 
 def team(user: User, team_id: int, need: MemberRole = MemberRole.VIEWER) -> Team:
-    return _load(teams_of(user), team_id, need)
+    return _load(teams_of(user, MemberRole.CHAT), team_id, need)
 
 
 def connection(user: User, connection_id: int, need: MemberRole) -> Connection:
@@ -94,11 +100,11 @@ def callable_graphs(team_id: int | None, user: User | None) -> QuerySet[Graph]:
 
 
 def publications_of(user: User) -> QuerySet[Publication]:
-    return _publications().filter(graph__in=graphs_of(user).values("pk"))
+    return _publications().filter(graph__in=graphs_of(user, MemberRole.CHAT).values("pk"))
 
 
 def publication(user: User, graph_id: object) -> Publication:
-    opened = graph(user, graph_id)
+    opened = graph(user, graph_id, MemberRole.CHAT)
     if not (published := _PUBLICATION.first(graph_id)):
         raise Http404
     published.graph = opened
@@ -118,7 +124,23 @@ def invitation(secret: str) -> Invitation | None:
 
 
 def user_by_token(token: str) -> User | None:
-    return _TOKEN_HOLDER.first(ApiToken.digest_of(token))
+    return _TOKEN_HOLDER.first(ApiToken.digest_of(token), timezone.now())
+
+
+def api_token(token: str) -> ApiToken | None:
+    """With its user."""
+    return _valid_tokens(ApiToken.digest_of(token), timezone.now()).select_related("user").first()
+
+
+def manager(token: ApiToken) -> User:
+    """Its user, for anything but running what is published."""
+    if token.scope != ApiToken.Scope.MANAGE:
+        raise PermissionDenied("This token only runs published graphs. Make one with the scope “manage”.")
+    return token.user
+
+
+def _valid_tokens(digest: object, now: object) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(Q(expires_at=None) | Q(expires_at__gt=now), digest=digest, user__is_active=True)
 
 
 def administrator(user: User) -> None:
@@ -140,6 +162,19 @@ def role_in(loaded: Any) -> MemberRole:
         if is_author and in_team >= MemberRole.EDITOR
         else MemberRole(max(in_team, row.share_role or 0))
     )
+
+
+def role_of(user: User | None, graph_id: object) -> MemberRole | None:
+    """Somebody's role in a graph, if they have one and can sign in."""
+    row = _GRAPH.first(user.pk, graph_id) if user and user.is_active else None
+    return role_in(row) if row and not row.deleted_at else None
+
+
+def editors_of(graph: Graph) -> list[User]:
+    members = Membership.objects.filter(team=graph.team_id, role__gte=MemberRole.EDITOR)
+    shares = graph.shares.filter(role__gte=MemberRole.EDITOR)
+    people = User.objects.filter(Q(pk__in=members.values("user")) | Q(pk__in=shares.values("user")))
+    return [user for user in people if (role_of(user, graph.pk) or 0) >= MemberRole.EDITOR]
 
 
 def owns_team_of(loaded: Graph) -> bool:

@@ -5,7 +5,6 @@ from functools import cache
 from typing import Any
 
 from django import template
-from django.conf import settings
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -14,6 +13,7 @@ from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
 from graphs.engine import limits
+from graphs.infra import addresses
 from graphs.models import MemberRole
 from graphs.teams import access
 
@@ -82,8 +82,7 @@ def owned(loaded: Any) -> bool:
 
 @register.simple_tag(takes_context=True)
 def absolute(context: template.RequestContext, route: str, *arguments: object) -> str:
-    path = reverse(route, args=arguments)
-    return settings.CSRF_TRUSTED_ORIGINS[0] + path if settings.PUBLIC_URL else context.request.build_absolute_uri(path)
+    return addresses.absolute(context.request, reverse(route, args=arguments))
 
 
 @register.simple_tag

@@ -9,7 +9,7 @@ from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView, redirect_to_login
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
 from django.db import DatabaseError, IntegrityError, connection, transaction
@@ -59,7 +59,7 @@ def setup(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @sensitive_post_parameters()
 def sign_up(request: HttpRequest) -> HttpResponse:
-    if not (settings.OPEN_SIGNUP and User.objects.exists()):
+    if not (settings.OPEN_SIGNUP and settings.PASSWORD_SIGN_IN and User.objects.exists()):
         raise Http404
     if _signs_in_again(request):
         return redirect("home")
@@ -80,6 +80,8 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @sensitive_post_parameters()
 def join(request: HttpRequest, secret: str) -> HttpResponse:
+    if not (settings.PASSWORD_SIGN_IN or request.user.is_authenticated):
+        return redirect_to_login(request.path)
     if _signs_in_again(request):
         return _to_newest_team(request)
     invitation, user = access.invitation(secret), request.user
@@ -100,7 +102,12 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
             return _to_newest_team(request)
         return render(request, "accounts/join.html", {"invitation": invitation, "form": UserCreationForm(request.POST)})
     login(request, person)
-    return redirect("graphs", invitation.team_id)
+    return to_team(person, invitation.team_id)
+
+
+def to_team(user: User, team_id: int) -> HttpResponse:
+    """Its graphs, or for who may only chat there, the assistants."""
+    return redirect("graphs", team_id) if access.teams_of(user).filter(pk=team_id).exists() else redirect("assistants")
 
 
 def _signs_in_again(request: HttpRequest) -> bool:
@@ -115,7 +122,8 @@ def _signs_in_again(request: HttpRequest) -> bool:
 
 
 def _to_newest_team(request: HttpRequest) -> HttpResponse:
-    return redirect("graphs", cast(User, request.user).memberships.latest("pk").team_id)
+    user = cast(User, request.user)
+    return to_team(user, user.memberships.latest("pk").team_id)
 
 
 def _posted_name(request: HttpRequest) -> str:
@@ -142,6 +150,8 @@ class ResetConfirm(SuccessMessageMixin, PasswordResetConfirmView):
 def sign_in(request: HttpRequest) -> HttpResponseBase:
     if not User.objects.exists():
         return redirect("setup")
+    if not settings.PASSWORD_SIGN_IN:
+        return render(request, "accounts/login_by_provider.html", {"provider": settings.OIDC_NAME})
     name = _posted_name(request)
     # A new password brings new attempts, so that a reset lets in somebody who was locked out.
     passwords = User.objects.filter(username__iexact=name).order_by("pk").values_list("password", flat=True)
@@ -154,7 +164,7 @@ def sign_in(request: HttpRequest) -> HttpResponseBase:
     ]
     if request.method == "POST" and not all(limit.take() for limit in limits):
         return _slow_down(request)
-    context = {"open_signup": settings.OPEN_SIGNUP, "mail": settings.MAIL_CONFIGURED}
+    context = {"open_signup": settings.OPEN_SIGNUP, "provider": settings.OIDC_ISSUER and settings.OIDC_NAME}
     view = LoginView.as_view(template_name="accounts/login.html", form_class=SignInForm, extra_context=context)
     response = view(request)
     if request.method == "POST" and response.status_code == 302:
@@ -173,6 +183,8 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 
 @login_not_required
 def reset_password(request: HttpRequest) -> HttpResponseBase:
+    if not settings.PASSWORD_SIGN_IN:
+        return redirect("login")
     if not settings.MAIL_CONFIGURED:
         return render(request, "accounts/reset_by_administrator.html")
     if request.method == "POST" and not _by_address(request, "reset", 5).take():

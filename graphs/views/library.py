@@ -6,6 +6,7 @@ from pathlib import PurePath
 from uuid import UUID
 
 from django.contrib import messages
+from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpResponse
@@ -69,7 +70,14 @@ EXAMPLES = {
 def home(request: Request, page: str = "graphs") -> HttpResponse:
     """Leads to a page of the team that the user last worked in."""
     last = access.teams_of(request.user).filter(pk=request.session.get("team", 0)).first()
+    if page == "graphs" and not last and _only_chats(request.user):
+        return redirect("assistants")
     return redirect(page, (last or own_team(request.user)).pk)
+
+
+def _only_chats(user: User) -> bool:
+    was_let_in = user.memberships.filter(role=MemberRole.CHAT).exists() or access.publications_of(user).exists()
+    return was_let_in and not access.graphs_of(user).exists()
 
 
 def graphs(request: Request, team_id: int) -> HttpResponse:

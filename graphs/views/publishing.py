@@ -19,6 +19,7 @@ from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.moving import note_publisher
 from graphs.views.confirming import Question, is_to_be_asked, names_for
+from graphs.views.snippets import snippets_for
 from graphs.views.teams import failure_as_message
 
 # SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
@@ -48,6 +49,7 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "draft_changed": graph in changed,
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
         "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
+        "snippets": published and snippets_for(request, published),
         "form": LimitsForm(instance=published),
     }
     return render(request, "sharing/publication.html", context)

@@ -11,11 +11,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from graphs.editing import library
-from graphs.editing.drafts import draft_of
 from graphs.models import Graph, MemberRole, Publication, Share, Team
 from graphs.models.fields import storable
-from graphs.nodes import references
-from graphs.services import directory_for
+from graphs.services import missing_from_team
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.moving import move_graph, others_have_worked_on
@@ -34,10 +32,10 @@ def sharing(request: Request, graph_id: UUID) -> HttpResponse:
     shares = graph.shares.select_related("user").order_by("user__username")
     context = {
         "graph": graph,
-        "shares": [(share, access.role_in(access.graph(share.user, graph.pk))) for share in shares],
+        "shares": [(share, access.role_of(share.user, graph.pk) or MemberRole(share.role)) for share in shares],
         "may_hide": not _why_not_private(request, graph),
         "refusal": "" if _may_withdraw(graph) else NOT_YOURS_ALONE,
-        "roles": [MemberRole.VIEWER, MemberRole.EDITOR],
+        "roles": [MemberRole.CHAT, MemberRole.VIEWER, MemberRole.EDITOR],
         "other_teams": access.teams_of(request.user, MemberRole.EDITOR).exclude(pk=graph.team_id),
     }
     return render(request, "sharing/sharing.html", context)
@@ -95,9 +93,8 @@ def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
     else:
         move_graph(graph, team, request.user)
     messages.success(request, _("“%(graph)s” is now in %(team)s.") % {"graph": graph.name, "team": team.name})
-    for problem in references.check(draft_of(graph).plan, directory_for(team.pk, request.user)):
-        if problem.code.startswith("unknown_"):
-            messages.warning(request, str(problem.message))
+    for problem in missing_from_team(graph, request.user):
+        messages.warning(request, str(problem.message))
     return redirect("sharing", graph.pk)
 
 

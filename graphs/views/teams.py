@@ -130,7 +130,7 @@ def _question_about(request: Request, other: Membership) -> Question | None:
     else:
         heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
         question = Question(heading, _("Change the role"), is_harmful=role < other.role)
-        if role is not MemberRole.VIEWER:
+        if role >= MemberRole.EDITOR:
             return question
     return _with_private_graphs(question, request.user, other)
 
@@ -150,12 +150,13 @@ def _with_private_graphs(question: Question, reader: User, member: Membership) -
 
 @require_POST
 def leave(request: Request, team_id: int) -> HttpResponse:
-    team = access.team(request.user, team_id)
+    team = access.team(request.user, team_id, MemberRole.CHAT)
     with failure_as_message(request):
         own = team.memberships.get(user=request.user)
         if is_to_be_asked(request) and (own.role != MemberRole.OWNER or membership.other_owners(own).exists()):
             question = Question(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
-            return _with_private_graphs(question, request.user, own).page(request, "members", team_id)
+            back = ("assistants",) if own.role == MemberRole.CHAT else ("members", team_id)
+            return _with_private_graphs(question, request.user, own).page(request, *back)
         membership.remove(own)
         return redirect("home")
     return redirect("members", team_id)

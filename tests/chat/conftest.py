@@ -1,6 +1,7 @@
 import pytest
 
 from graphs.infra import jobs
+from tests.support.programs import Program
 from tests.support.sockets import cookie_of
 
 
@@ -20,3 +21,8 @@ async def worker(outbound_closed):
 @pytest.fixture
 def cookie(ada):
     return cookie_of(ada)
+
+
+@pytest.fixture
+async def program(ada, worker, provider):
+    return await Program.of(ada)

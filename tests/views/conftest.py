@@ -27,6 +27,7 @@ def world(transactional_db, provider, settings):
     team = membership.create_team("Team", owner)
     for name in ("editor", "viewer"):
         team.memberships.create(user=people[name], role=MemberRole[name.upper()])
+    team.memberships.create(user=people["chatter"], role=MemberRole.CHAT)
     graph = library.create_graph(
         team, owner, graphs.graph(f"{CHAT} start.output>text.input", text=node("template"), how=node("skill"))
     )
@@ -38,6 +39,10 @@ def world(transactional_db, provider, settings):
     run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
     step = {"node": "text", "at": "text", "time": 0}
     run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
+    trigger = graph.triggers.create(maker=owner, kind="webhook")
+    fired = Run.objects.create(
+        conversation=graph.conversations.create(user=owner, way="webhook"), version=run.version, status="stopped"
+    )
     base = team.knowledge_bases.create(name="Documents", connection="default")
     invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)
     arguments = {
@@ -45,6 +50,7 @@ def world(transactional_db, provider, settings):
         "graph_id": graph.pk,
         "conversation_id": conversation.pk,
         "run_id": run.pk,
+        "trigger_id": trigger.pk,
         "base_id": base.pk,
         "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
         "document_id": base.documents.create(name="a.txt").pk,
@@ -61,7 +67,9 @@ def world(transactional_db, provider, settings):
         "uidb64": "MQ",
         "token": "stale",
     }
-    return SimpleNamespace(people=people, arguments=arguments, deleted=deleted, graph=graph)
+    return SimpleNamespace(
+        people=people, arguments=arguments, deleted=deleted, graph=graph, trigger=trigger, fired=fired
+    )
 
 
 @pytest.fixture

@@ -2,5 +2,5 @@
 
 from django.urls import get_resolver
 
-PEOPLE = ("owner", "editor", "viewer", "outsider", "anonymous", "administrator")
+PEOPLE = ("owner", "editor", "viewer", "chatter", "outsider", "anonymous", "administrator")
 ROUTES = {route.name: route for included in get_resolver().url_patterns for route in included.url_patterns}

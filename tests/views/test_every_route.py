@@ -7,48 +7,64 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
+from chat.api.rest.application import api
 from chat.sockets.routing import urlpatterns as socket_routes
 from graphs import models
 from graphs.infra.database import in_database
+from tests.support.graphs import document
+from tests.support.programs import Program
 from tests.support.sockets import Tab, cookie_of
 from tests.views.routes import PEOPLE, ROUTES
 
 OK, LOGIN = "ok", "login"
 # The administrator is not in the team, and so is an outsider to all that it holds.
-ANYONE = (OK, OK, OK, OK, OK, OK)
-SIGNED_IN = (OK, OK, OK, OK, LOGIN, OK)
-VIEWER = (OK, OK, OK, 404, LOGIN, 404)
-EDITOR = (OK, OK, 403, 404, LOGIN, 404)
-OWNER = (OK, 403, 403, 404, LOGIN, 404)
-AUTHOR = (OK, 404, 404, 404, LOGIN, 404)
-ADMINISTRATOR = (404, 404, 404, 404, LOGIN, OK)
-NOBODY = (404,) * 6
+ANYONE = (OK, OK, OK, OK, OK, OK, OK)
+SIGNED_IN = (OK, OK, OK, OK, OK, LOGIN, OK)
+CHAT = (OK, OK, OK, OK, 404, LOGIN, 404)
+VIEWER = (OK, OK, OK, 403, 404, LOGIN, 404)
+EDITOR = (OK, OK, 403, 403, 404, LOGIN, 404)
+OWNER = (OK, 403, 403, 403, 404, LOGIN, 404)
+AUTHOR = (OK, 404, 404, 404, 404, LOGIN, 404)
+# Of a team's things, somebody who may only chat knows only its published graphs.
+VIEWER_WITHIN = (OK, OK, OK, 404, 404, LOGIN, 404)
+EDITOR_WITHIN = (OK, OK, 403, 404, 404, LOGIN, 404)
+TRIGGERED = (OK, OK, 404, 404, 404, LOGIN, 404)
+ADMINISTRATOR = (404, 404, 404, 404, 404, LOGIN, OK)
+NOBODY = (404,) * 7
 
 EXPECTED = {
     (
         "GET",
         ANYONE,
     ): "health setup set_language login password_reset password_reset_done password_reset_confirm join public_chat",
-    ("GET", NOBODY): "sign_up",
-    ("GET", SIGNED_IN): "home my_connections account tokens team_new",
+    ("GET", NOBODY): "sign_up sign_on sign_on_return",
+    ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count",
     ("POST", SIGNED_IN): "logout token_revoke",
     ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
     ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint builtin_model",
     (
         "GET",
         VIEWER,
-    ): "graphs members connections knowledge_bases knowledge knowledge_search editor changes inspect skill_file "
-    "graph_export history compare sharing publication published_chat conversations runs crossed "
+    ): "graphs members connections knowledge_bases editor changes inspect skill_file "
+    "graph_export history compare sharing publication conversations runs crossed "
     "readable_names prompt_preview",
-    ("POST", VIEWER): "copy team_leave graph_copy conversation_new",
-    ("GET", EDITOR): "graph_new connection_new connection model_names team_models",
+    ("POST", VIEWER): "copy graph_copy conversation_new",
+    ("GET", CHAT): "published_chat",
+    ("POST", CHAT): "team_leave published_delete",
+    ("GET", VIEWER_WITHIN): "knowledge knowledge_search",
+    ("GET", EDITOR_WITHIN): "connection",
+    ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
+    "document_retry document_delete graph_restore",
+    ("GET", EDITOR): "graph_new connection_new model_names team_models "
+    "triggers firings webhook_new schedule_new schedule_preview trigger",
+    ("GET", TRIGGERED): "triggered_run",
+    ("POST", TRIGGERED): "inbox_answer inbox_stop",
     (
         "POST",
         EDITOR,
-    ): "graph_new graph_import connection connection_test connection_delete knowledge_bases knowledge_upload "
-    "knowledge knowledge_delete document_retry document_delete edit skill_upload skill_file_remove "
-    "graph_rename graph_duplicate "
-    "graph_delete graph_restore version_name version_restore publish unpublish",
+    ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
+    "graph_delete version_name version_restore publish unpublish "
+    "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",
     ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again state_reset",
@@ -56,11 +72,13 @@ EXPECTED = {
 CASES = [(name, method, answers) for (method, answers), names in EXPECTED.items() for name in names.split()]
 
 
-def answer_to(world, name, method, person):
+def answer_to(world, name, method, person, expected):
     client, user = Client(), world.people.get(person)
     if user:
         client.force_login(user)
     arguments = {key: world.arguments[key] for key in ROUTES[name].pattern.converters}
+    if expected is TRIGGERED:
+        arguments["run_id"] = world.fired.pk
     url = reverse(name, kwargs=arguments | ({"graph_id": world.deleted.pk} if name == "graph_restore" else {}))
     data = {"at": "text", "role": 1, "team": models.own_team(user).pk if user else 0}
     if name == "edit":
@@ -83,10 +101,10 @@ def test_every_route_answers_each_person_as_expected(world):
         answers = []
         for person in PEOPLE:
             if iscoroutinefunction(ROUTES[name].callback):  # it reads from other threads, and stores nothing
-                answers.append(answer_to(world, name, method, person))
+                answers.append(answer_to(world, name, method, person, expected))
                 continue
             with transaction.atomic():
-                answers.append(answer_to(world, name, method, person))
+                answers.append(answer_to(world, name, method, person, expected))
                 transaction.set_rollback(True)
         if tuple(answers) != expected:
             wrong[name, method] = answers
@@ -95,7 +113,7 @@ def test_every_route_answers_each_person_as_expected(world):
 
 SOCKETS = {
     "ws/graphs/<uuid:graph_id>/": VIEWER,
-    "ws/graphs/<uuid:graph_id>/chat/": VIEWER,
+    "ws/graphs/<uuid:graph_id>/chat/": CHAT,
     "ws/chat/<slug:link>/": ANYONE,
 }
 
@@ -107,3 +125,50 @@ async def test_every_socket_admits_each_person_as_expected(world):
             tab = Tab(path, await in_database(cookie_of, world.people[person]) if person in world.people else "")
             assert await tab.admitted() == (expected == OK), (route, person)
             await tab.disconnect()
+
+
+# With the roles that a token of the scope `manage` needs, and whether any token will do.
+API = {
+    "get /graphs": (VIEWER, False),
+    "post /graphs": (EDITOR, False),
+    "get /graphs/{graph_id}": (VIEWER, False),
+    "put /graphs/{graph_id}": (EDITOR, False),
+    "post /graphs/{graph_id}/publish": (EDITOR, False),
+    "post /graphs/{graph_id}/runs": (CHAT, True),
+    "get /graphs/{graph_id}/triggers": (EDITOR, False),
+    "post /graphs/{graph_id}/triggers": (EDITOR, False),
+    "get /runs/{run_id}": (TRIGGERED, True),
+    "get /runs/{run_id}/events": (TRIGGERED, True),
+    "post /runs/{run_id}/answers": (TRIGGERED, True),
+    "post /runs/{run_id}/stop": (TRIGGERED, True),
+    "post /hooks/{secret}": (ANYONE, True),
+    "get /graph.schema.json": (ANYONE, True),
+    "delete /graphs/{graph_id}/triggers/{trigger_id}": (EDITOR, False),
+}
+BODIES = {"runs": {"message": ""}, "answers": {"ask": "a#1"}, "triggers": {"kind": "webhook"}}
+
+
+def test_every_route_of_the_api_has_an_expectation():
+    paths = api.get_openapi_schema(path_prefix="/")["paths"]
+    assert {f"{method} {path}" for path, methods in paths.items() for method in methods} == set(API)
+
+
+async def test_every_route_of_the_api_answers_each_person_as_expected(world):
+    arguments = world.arguments | {"run_id": world.fired.pk, "secret": world.trigger.secret}
+    programs = [await Program.of(world.people[name]) if name in world.people else Program() for name in PEOPLE]
+    only_runs = await Program.of(world.people["owner"], "run")
+
+    async def status_of(program, route):
+        method, path = route.format(**arguments).split()
+        body = BODIES.get(path.rpartition("/")[2], document() if path.startswith("/graphs") else None)
+        response = await program.request(method, path, params={"team": world.graph.team_id}, json=body)
+        return {401: LOGIN, 200: OK, 204: OK, 409: OK, 422: OK}.get(response.status_code, response.status_code)
+
+    for route, (expected, takes_any_token) in API.items():
+        assert await status_of(only_runs, route) == (OK if takes_any_token else 403), route
+        assert tuple([await status_of(program, route) for program in programs]) == expected, route
+
+
+async def test_no_token_reads_a_chat(world):
+    program = await Program.of(world.people["owner"])
+    assert (await program.get(f"/runs/{world.arguments['run_id']}")).status_code == 404

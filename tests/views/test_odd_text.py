@@ -18,7 +18,7 @@ ODD = {"markup": MARKUP, "breaks": "a\0b\r\nc", "large": "9" * 30, "endless": "9
 # A request names its own charset, and this one can spell half of a surrogate pair.
 HALF_A_PAIR = "+2AA-"
 FIELDS = "name title username email q page from to since next language at wire node nodes example per_minute per_day"
-FIELDS += " connection key"
+FIELDS += " connection key cron timezone message secret body stamp question"
 USUAL = {"role": "1", "change": "email", "shared": "team", "per_minute": "1", "per_day": "1"}
 
 

@@ -15,6 +15,7 @@ TYPES: dict[str, Phrase | str] = {
     "choice": _("Choice"),
     "json": "JSON",
 }
+_JSON_TYPES = {"number": "number", "boolean": "boolean"}
 _TEXTS = ("text", "paragraph", "choice")
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NUMBER = Number("number", _("Number"), minimum=-1e308, maximum=1e308)
@@ -68,6 +69,14 @@ def as_offered(field: Field, to_an_editor: bool = False) -> Field:
     is_shown = has_default and (to_an_editor or field["type"] in ("number", "boolean", "choice"))
     is_required = field["required"] and not has_default and field["type"] != "boolean"  # no is an answer too
     return field | {"default": field["default"] if is_shown else "", "required": is_required}
+
+
+def as_parameter(field: Field) -> dict[str, Value]:
+    """Its JSON Schema, for a model that calls the graph as a tool."""
+    described = {"type": _JSON_TYPES.get(field["type"], "string"), "description": field["label"] or field["name"]}
+    if field["type"] == "json":  # providers want one type, and it may be an object or a list
+        described["description"] += ", as JSON text"
+    return described | ({"enum": list(map(as_text, field["options"]))} if field["type"] == "choice" else {})
 
 
 def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:

@@ -1,5 +1,5 @@
-// The chat-only page. The browser remembers its conversations, since a frame in another site gets no cookies.
-import { $, hear, on, parse, stored, uuid } from "../lib/dom.js";
+// The chat-only page. With no account, the browser remembers the conversations: a frame in another site gets no cookies.
+import { $, $$, hear, on, parse, stored, uuid } from "../lib/dom.js";
 import { connect } from "../lib/socket.js";
 import { startChat } from "./chat.js";
 import { replaceFields } from "./variables.js";
@@ -10,7 +10,9 @@ const TITLE_CHARS = 80;
 const { socket, visitor } = $("#chat").dataset;
 const current = stored("localStorage", `conversation:${visitor}:${location.pathname}`, null);
 const known = stored("localStorage", `conversations:${visitor}:${location.pathname}`, []);
-const conversation = current.get() ?? uuid();
+const wanted = visitor && new URLSearchParams(location.search).get("conversation");
+const isListed = $$("[data-opens]").some(({ dataset }) => dataset.opens === wanted);
+const conversation = isListed ? wanted : (current.get() ?? uuid());
 
 function switchTo(id) {
   current.set(id);
@@ -23,7 +25,7 @@ function listEarlier() {
   for (const { id, title } of others) {
     const button = document.createElement("button");
     button.append(Object.assign(document.createElement("span"), { className: "clip", textContent: title }));
-    button.addEventListener("click", () => switchTo(id));
+    button.dataset.opens = id;
     $("#earlier").append(button);
   }
 }
@@ -57,9 +59,12 @@ async function refreshFields() {
 
 current.set(conversation);
 $("#log").dataset.conversation = conversation;
-listEarlier();
+if (wanted) history.replaceState(null, "", location.pathname);
+if (visitor) $(`[data-opens="${conversation}"]`)?.parentNode.setAttribute("aria-current", "true");
+else listEarlier();
+on("click", "[data-opens]", (button) => switchTo(button.dataset.opens));
 on("click", "#start-over", () => switchTo(uuid()));
-hear("turn-updated", remember);
+if (!visitor) hear("turn-updated", remember);
 hear("socket:refused", refreshFields);
 hear("socket:closed", () => findOutWhy({ isFinal: false }));
 hear("socket:locked", () => findOutWhy({ isFinal: true }));

@@ -1,0 +1,58 @@
+"""The API as an ASGI application of its own, with none of the pages' sessions, cookies or middleware."""
+
+from typing import Any
+
+from django.core.handlers.asgi import ASGIHandler
+from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path, re_path
+from ninja import NinjaAPI
+
+from chat.api.protocol import ApiError
+from chat.api.rest import errors, graphs, runs, triggers
+from chat.api.rest.calls import StrictJson, TokenAuth
+from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.file_schema import file_schema
+
+api = NinjaAPI(
+    title="Provod",
+    version="1",
+    description="Running a published graph takes any token. All else takes one with the scope `manage`.",
+    auth=TokenAuth(),
+    parser=StrictJson(),
+    docs_url=None,  # that page would load its scripts from another host
+)
+errors.handle_in(api)
+for module in (graphs, runs, triggers):
+    api.add_router("", module.router)
+
+
+@api.get("/graph.schema.json", auth=None, response=dict[str, Any], tags=["graphs"])
+async def graph_file_schema(request: HttpRequest) -> HttpResponse:
+    """The JSON Schema of the graph file, with the settings of every node type that this server has."""
+    return JsonResponse(file_schema(CATALOGUE))
+
+
+async def no_such_route(request: HttpRequest) -> HttpResponse:
+    return errors.as_response(ApiError(404, "There is no such route. /api/openapi.json lists them.", "unknown_url"))
+
+
+urlpatterns = [re_path("^api/$", no_such_route), path("api/", api.urls), re_path("", no_such_route)]
+
+
+class Handler(ASGIHandler):
+    def load_middleware(self, is_async: bool = False) -> None:
+        self._view_middleware: list[Any] = []
+        self._template_response_middleware: list[Any] = []
+        self._exception_middleware: list[Any] = []
+        self._middleware_chain = convert_exception_to_response(self._get_response_async)  # type: ignore[attr-defined]
+
+    async def get_response_async(self, request: Any) -> Any:
+        request.urlconf = __name__
+        response = await super().get_response_async(request)
+        response["Cache-Control"] = "no-store"
+        response["X-Content-Type-Options"] = "nosniff"
+        return response
+
+
+application = Handler()

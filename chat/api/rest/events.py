@@ -1,0 +1,119 @@
+"""A run's events as server-sent events, which a client can resume with no gap and no repeat.
+
+A number would not do for an event's id. A run that has ended drops its tokens from the journal, and one that is taken
+over goes on from what was stored. So an id also says what came before, and a client that knows too much starts again.
+"""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any, NamedTuple
+from uuid import UUID
+from zlib import crc32
+
+from chat import runs
+from chat.api.endpoint import KEEP_ALIVE_SECONDS
+from chat.api.protocol import HIDDEN_ERROR
+from chat.journal import stored_transcript
+from chat.journal.store import PASSING
+from chat.models import Run
+from chat.runs.following import WAKING_SECONDS, status_of
+from graphs.engine.events import Event
+from graphs.infra.database import in_database
+
+RESTART = 'data: {"event": "restart"}\n\n'
+_STEPS = ("node_started", "node_finished", "node_failed", "node_skipped")
+_SHOWN_IN_A_CHAT = ("token", "part", "part_reset", "approval_asked", "approval_given", "run_waiting", "run_finished")
+
+
+class Cursor(NamedTuple):
+    """How many events have passed, and their checksum: of all of them, and of those that a finished run keeps."""
+
+    count_of_all: int = 0
+    sum_of_all: int = 0
+    count_kept: int = 0
+    sum_kept: int = 0
+    is_final: bool = False
+
+    @classmethod
+    def read(cls, text: str) -> "Cursor | None":
+        if found := re.fullmatch(r"([0-9]{1,10})-([0-9]{1,10})-([0-9]{1,10})-([0-9]{1,10})(-end)?", text):
+            return cls(int(found[1]), int(found[2]), int(found[3]), int(found[4]), bool(found[5]))
+        return None if text else cls()
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self[:4])) + ("-end" if self.is_final else "")
+
+    def past(self, event: Event) -> "Cursor":
+        fields: Any = event
+        mark = ascii([fields.get(key) for key in ("event", "at", "part", "text", "time")]).encode()
+        moved = self._replace(count_of_all=self.count_of_all + 1, sum_of_all=crc32(mark, self.sum_of_all))
+        if event["event"] in PASSING:
+            return moved
+        is_final = event["event"] == "run_finished"
+        return moved._replace(count_kept=self.count_kept + 1, sum_kept=crc32(mark, self.sum_kept), is_final=is_final)
+
+
+async def stream(run_id: UUID, cursor: Cursor, shows_workings: bool, shows_errors: bool) -> AsyncGenerator[str, None]:
+    while True:
+        async with aclosing(_news_of(run_id)) as batches:
+            async for events, afresh in batches:
+                lines = []
+                if afresh:
+                    found = _find(cursor, events)
+                    lines += [] if found else [RESTART]
+                    cursor = found or Cursor()
+                    events = events[cursor.count_of_all :]
+                for event in events:
+                    cursor = cursor.past(event)
+                    if shown := event if shows_workings else _discreet(event, shows_errors):
+                        lines.append(f"id: {cursor}\ndata: {json.dumps(shown)}\n\n")
+                yield "".join(lines) or ":\n\n"
+        if cursor.is_final or await status_of(run_id) != Run.RUNNING:
+            return
+        await asyncio.sleep(WAKING_SECONDS)
+
+
+async def _news_of(run_id: UUID) -> AsyncGenerator[runs.News, None]:
+    if ending := await in_database(_ending_with_no_journal, run_id):
+        yield runs.News([ending], afresh=True)
+        return
+    async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
+        async for news in batches:
+            yield news
+
+
+def _ending_with_no_journal(run_id: UUID) -> Event | None:
+    """The journal of an old run may have been cleared out."""
+    if not (run := Run.objects.filter(pk=run_id, journal=None).exclude(status__in=Run.UNFINISHED).first()):
+        return None
+    told = stored_transcript.read(run.reply)
+    ending: Any = {"event": "run_finished", "status": run.status, "answer": told.whole_answer, "value": told.value}
+    return ending | {"error": told.error or None, "reached_exit": told.reached_exit, "time": told.ms}
+
+
+def _find(wanted: Cursor, events: list[Event]) -> Cursor | None:
+    """The same place among these events, if they agree with all that the client has seen."""
+    has_ended = bool(events) and events[-1]["event"] == "run_finished"
+    cursor, by_those_kept = Cursor(), None
+    for event in [*events, None]:
+        if cursor[:2] == wanted[:2]:
+            return cursor
+        if has_ended and cursor[2:4] == wanted[2:4]:
+            by_those_kept = cursor
+        if event is None or cursor.count_of_all > wanted.count_of_all:
+            break
+        cursor = cursor.past(event)
+    return by_those_kept
+
+
+def _discreet(event: Event, shows_errors: bool) -> dict[str, Any] | None:
+    """No prompt, and no value that a chat page would not show."""
+    fields: Any = event
+    if event["event"] in _STEPS and shows_errors:
+        return {key: fields[key] for key in ("event", "node", "at", "time")}
+    if event["event"] not in _SHOWN_IN_A_CHAT:
+        return None
+    return fields | {"error": HIDDEN_ERROR} if fields.get("error") and not shows_errors else fields

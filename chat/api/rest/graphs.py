@@ -1,0 +1,137 @@
+"""Storing, reading and publishing graphs."""
+
+from typing import Annotated, Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import HttpResponse
+from django.utils.http import parse_etags
+from ninja import Header, Query, Router, Schema
+from pydantic import Field
+
+from chat.api.rest.calls import Call
+from chat.api.rest.errors import or_refusal
+from graphs.editing import library, versions
+from graphs.editing.deploying import replace_draft
+from graphs.editing.drafts import draft_of
+from graphs.engine import graphfile
+from graphs.engine.problems import Problem
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.models import Graph, MemberRole, Team, own_team
+from graphs.nodes.file_schema import outline
+from graphs.services import missing_from_team
+from graphs.teams import access
+
+router = Router(tags=["graphs"])
+
+# The file is read from its bytes, as an import is, and so gets the same sentences.
+TAKES_A_FILE = {"requestBody": {"required": True, "content": {"application/json": {"schema": outline()}}}}
+TeamId = Annotated[int | None, Query(description="A team other than the user's own")]
+IfMatch = Annotated[str | None, Header(alias="If-Match", description="The ETag of the draft")]
+
+
+class Found(Schema):
+    level: str
+    code: str
+    message: str
+    node: str | None
+
+
+class Stored(Schema):
+    id: UUID
+    name: str
+    revision: int = Field(description="In quotes, it is the draft's ETag")
+    problems: list[Found] = Field(description="With the connections, knowledge and graphs that the team lacks")
+
+
+class Listed(Schema):
+    id: UUID
+    name: str
+    published: bool
+
+
+class Listing(Schema):
+    graphs: list[Listed]
+
+
+@router.get("/graphs", response=or_refusal(Listing))
+async def list_graphs(request: Call, team: TeamId = None) -> Listing:
+    def load() -> Listing:
+        user = access.manager(request.auth)
+        rows = access.graphs_of(user).filter(team=_team(user, team, MemberRole.VIEWER), deleted_at=None)
+        found = rows.order_by("name").values_list("pk", "name", "publication")
+        return Listing(graphs=[Listed(id=key, name=name, published=bool(has)) for key, name, has in found])
+
+    return await in_database(load)
+
+
+@router.post("/graphs", response=or_refusal(Stored), openapi_extra=TAKES_A_FILE)
+async def create_graph(request: Call, response: HttpResponse, team: TeamId = None) -> Stored:
+    def store() -> Stored:
+        user = access.manager(request.auth)
+        home = _team(user, team, MemberRole.EDITOR)
+        return _stored(library.create_graph(home, user, graphfile.read(request.body)), user, response)
+
+    return await in_database_slowly(store)
+
+
+@router.get("/graphs/{graph_id}", response=or_refusal(dict[str, Any]))
+async def export_graph(request: Call, graph_id: UUID) -> HttpResponse:
+    """The draft, as a graph file."""
+
+    def load() -> HttpResponse:
+        draft = draft_of(managed_graph(request, graph_id, MemberRole.VIEWER))
+        return HttpResponse(draft.file(), "application/json", headers={"ETag": f'"{draft.revision}"'})
+
+    return await in_database_slowly(load)
+
+
+@router.put("/graphs/{graph_id}", response=or_refusal(Stored), openapi_extra=TAKES_A_FILE)
+async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None) -> Stored:
+    """Replaces the draft, as one edit that can be undone. The id, the links and the shares stay."""
+
+    def store() -> Stored:
+        graph = managed_graph(request, graph_id)
+        replace_draft(graph, request.auth.user, graphfile.read(request.body), _revisions_in(if_match))
+        return _stored(graph, request.auth.user, response)
+
+    return await in_database_slowly(store)
+
+
+@router.post("/graphs/{graph_id}/publish", response=or_refusal(Stored))
+async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID) -> Stored:
+    def publish() -> Stored:
+        graph = managed_graph(request, graph_id)
+        versions.publish(graph, request.auth.user)
+        return _stored(graph, request.auth.user, response)
+
+    return await in_database_slowly(publish)
+
+
+def managed_graph(request: Call, graph_id: UUID, need: MemberRole = MemberRole.EDITOR) -> Graph:
+    """The role is checked first, so that what the user cannot see is missing for any token."""
+    graph = access.graph(request.auth.user, graph_id, need)
+    access.manager(request.auth)
+    return graph
+
+
+def _team(user: User, team_id: int | None, need: MemberRole) -> Team:
+    return own_team(user) if team_id is None else access.team(user, team_id, need)
+
+
+def _revisions_in(if_match: str | None) -> list[str] | None:
+    """A proxy that compresses makes an ETag weak, and a shell takes its quotes away."""
+    if if_match is None or if_match.strip() == "*":
+        return None
+    return [tag.removeprefix("W/").strip('"') for tag in parse_etags(if_match) or [if_match.strip()]]
+
+
+def _stored(graph: Graph, user: User, response: HttpResponse) -> Stored:
+    response["ETag"] = f'"{graph.revision}"'
+    revision = graph.revision
+    problems = [*draft_of(graph).plan.problems, *missing_from_team(graph, user)]
+    return Stored(id=graph.pk, name=graph.name, revision=revision, problems=list(map(_found, problems)))
+
+
+def _found(problem: Problem) -> Found:
+    return Found(level=problem.level, code=problem.code, message=str(problem.message), node=problem.node)

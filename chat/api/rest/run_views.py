@@ -1,0 +1,74 @@
+"""A run, as a program sees it."""
+
+from typing import Any, Literal
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from ninja import Schema
+from pydantic import Field
+
+from chat import runs
+from chat.api.protocol import HIDDEN_ERROR
+from chat.journal import stored_transcript
+from chat.journal.transcript import Item
+from chat.models import Run
+from chat.runs.questions import open_questions, transcript_so_far
+from graphs.infra.database import in_database
+
+
+class Ask(Schema):
+    id: str
+    question: str = Field(description="For a call of a tool, its arguments")
+    kind: Literal["approval", "ask"]
+    tool: str | None
+    fields: list[dict[str, Any]] = Field(description="What an `ask` wants filled in")
+
+
+class Usage(Schema):
+    input_tokens: int
+    output_tokens: int
+    cost: float | None = Field(description="Null where it is not known")
+
+
+class RunView(Schema):
+    id: UUID
+    conversation: UUID
+    status: Literal["running", "waiting", "ok", "failed", "stopped"]
+    message: str
+    answer: str
+    value: Any = Field(description="If the answer is a single delivery, that delivery's")
+    error: str | None
+    asks: list[Ask]
+    usage: Usage
+    feedback: None = None
+
+
+async def view_of(run_id: UUID, shows_errors: bool, wait: bool = False) -> RunView:
+    if wait:
+        await runs.settled(run_id)
+    return await in_database(_load, run_id, shows_errors)
+
+
+def _load(run_id: UUID, shows_errors: bool) -> RunView:
+    run = get_object_or_404(Run, pk=run_id)
+    is_over = run.status not in Run.UNFINISHED
+    transcript = stored_transcript.read(run.reply) if is_over else transcript_so_far(run)
+    error = transcript.error if shows_errors else transcript.error and HIDDEN_ERROR
+    return RunView.model_construct(
+        id=run.pk,
+        conversation=run.conversation_id,
+        status=run.status,
+        message=run.question,
+        answer=transcript.whole_answer if is_over else "",
+        value=transcript.value,
+        error=error or None,
+        asks=list(map(_ask, open_questions(run, transcript))),
+        usage=Usage(input_tokens=transcript.input_tokens, output_tokens=transcript.output_tokens, cost=None),
+    )
+
+
+def _ask(item: Item) -> Ask:
+    fields = item.form["fields"] if item.form and item.form["kind"] == "ask" else []
+    shown = [{key: field[key] for key in ("name", "label", "type", "options", "required")} for field in fields]
+    kind: Literal["approval", "ask"] = "ask" if fields else "approval"
+    return Ask.model_construct(id=item.id, question=item.arguments, kind=kind, tool=item.title or None, fields=shown)

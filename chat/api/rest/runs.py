@@ -1,0 +1,137 @@
+"""Starting a published graph, and reading, answering and stopping its run."""
+
+from typing import Annotated, Any
+from uuid import UUID, uuid4, uuid5
+
+from django.db import IntegrityError
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from ninja import Header, Router
+from pydantic import Field, StrictBool
+
+from chat import access, origins, runs
+from chat.api.protocol import ApiError
+from chat.api.rest import events
+from chat.api.rest.calls import Body, Call
+from chat.api.rest.errors import invalid, or_refusal
+from chat.api.rest.run_views import RunView, view_of
+from chat.journal.transcript import Item
+from chat.models import Run
+from chat.runs import questions
+from graphs.engine.values import as_text
+from graphs.infra.database import in_database
+from graphs.models import ApiToken
+from graphs.models.fields import storable
+
+router = Router(tags=["runs"])
+
+IdempotencyKey = Annotated[str | None, Header(alias="Idempotency-Key")]
+LastEventId = Annotated[str | None, Header(alias="Last-Event-ID")]
+WAIT = "Answer only once the run has ended, or waits for a person"
+STREAMS = {"responses": {200: {"description": "An event a message", "content": {"text/event-stream": {}}}}}
+
+
+class Start(Body):
+    message: str = ""
+    variables: dict[str, Any] | None = None
+    conversation: UUID | None = Field(None, description="That of an earlier run, to go on with it")
+    wait: StrictBool = Field(False, description=WAIT)
+
+
+class Answer(Body):
+    ask: str
+    approved: StrictBool = True
+    text: str | None = Field(None, description="The answer to a question of one field, or a comment on an approval")
+    fields: dict[str, Any] = Field({}, description="The answers to a question, by the names of its fields")
+    edited: str | None = Field(None, description="What an approval passes on, in place of its input")
+    wait: StrictBool = Field(False, description=WAIT)
+
+
+@router.post("/graphs/{graph_id}/runs", response=or_refusal(RunView))
+async def start_run(request: Call, graph_id: UUID, start: Start, key: IdempotencyKey = None) -> RunView:
+    user = request.auth.user
+    run_id = uuid5(graph_id, f"{user.pk} {key!a}") if key else uuid4()
+    conversation = start.conversation or uuid5(run_id, "conversation")
+    continues = bool(start.conversation)
+    message = runs.Submission(run_id, conversation, start.message, start.variables, continues=continues)
+
+    def admit() -> tuple[access.Door, runs.Submission]:
+        door = access.published_door(user, graph_id, origins.PROGRAM)
+        if key:
+            _check_it_is_the_same(message)
+        return door, message
+
+    try:
+        await runs.submit(admit)
+    except IntegrityError:  # its twin, with the same key, has just been stored
+        await runs.submit(admit)
+    except runs.ConversationGone:
+        raise ApiError(404, "There is no such “conversation”.", "not_found", "conversation") from None
+    return await view_of(run_id, await in_database(access.may_read_errors, user, graph_id), start.wait)
+
+
+@router.get("/runs/{run_id}", response=or_refusal(RunView))
+async def read_run(request: Call, run_id: UUID, wait: bool = False) -> RunView:
+    _run, shows_errors = await in_database(_load, request.auth, run_id)
+    return await view_of(run_id, shows_errors, wait)
+
+
+@router.get("/runs/{run_id}/events", response=or_refusal(None, 204), openapi_extra=STREAMS)
+async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> HttpResponseBase:
+    """Server-sent events, until the run has ended or waits for a person. 204 says that no more will come."""
+    run, shows_errors = await in_database(_load, request.auth, run_id)
+    cursor = events.Cursor.read(last or "")
+    if cursor is None:
+        raise invalid("Last-Event-ID", "It is not the id of an event.")
+    if cursor.is_final and run.status not in Run.UNFINISHED:
+        return HttpResponse(status=204)
+    shows_workings = shows_errors and request.auth.scope == ApiToken.Scope.MANAGE
+    stream = events.stream(run_id, cursor, shows_workings, shows_errors)
+    return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+@router.post("/runs/{run_id}/answers", response=or_refusal(RunView))
+async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
+    def store() -> bool:
+        run, shows_errors = _load(request.auth, run_id)
+        question = questions.open_question(run, given.ask)
+        questions.answer(run, question, given.approved, _typed(question, given))
+        return shows_errors
+
+    return await view_of(run_id, await in_database(store), given.wait)
+
+
+@router.post("/runs/{run_id}/stop", response=or_refusal(RunView))
+async def stop_run(request: Call, run_id: UUID) -> RunView:
+    _run, shows_errors = await in_database(_load, request.auth, run_id)
+    await runs.stop(run_id)
+    return await view_of(run_id, shows_errors, wait=True)
+
+
+def _load(token: ApiToken, run_id: UUID) -> tuple[Run, bool]:
+    """With whether its errors may be shown."""
+    run = access.run_for_token(token, run_id)
+    return run, access.may_read_errors(token.user, run.conversation.graph_id)
+
+
+def _check_it_is_the_same(message: runs.Submission) -> None:
+    known = Run.objects.filter(pk=message.id).values_list("conversation", "question", "variables").first()
+    if known and known != (message.conversation, storable(message.text), message.variables or {}):
+        raise invalid("Idempotency-Key", "It has been used for another request.")
+
+
+def _typed(question: Item, given: Answer) -> dict[str, str]:
+    """As the question's fields would hold it."""
+    names = [field["name"] for field in question.form["fields"]] if question.form else []
+    is_an_approval = not question.form or question.form["kind"] == "approval"
+    if unknown := next((name for name in given.fields if is_an_approval or name not in names), None):
+        raise invalid(f"fields.{unknown}", "The question has no such field.")
+    typed = {name: as_text(value) for name, value in given.fields.items()}
+    if given.edited is not None:
+        if not (is_an_approval and "text" in names):
+            raise invalid("edited", "This question shows no text that could be edited.")
+        typed["text"] = given.edited
+    if given.text and names:
+        if not is_an_approval and len(names) > 1:
+            raise invalid("text", f"This question has several fields. Send them in “fields”: {', '.join(names)}.")
+        typed[names[0]] = given.text
+    return typed

@@ -1,0 +1,1 @@
+"""What starts a published graph with nobody chatting: webhooks and schedules."""

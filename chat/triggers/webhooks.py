@@ -1,0 +1,109 @@
+"""Takes a delivery to a webhook: checks its signature, drops a repeat, and makes a message of its body."""
+
+import hmac
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import transaction
+from django.http import HttpRequest, QueryDict
+from django.utils.crypto import constant_time_compare
+
+from chat.access import trigger_door
+from chat.models import Firing, Trigger
+from chat.runs import TooMany
+from chat.triggers.firing import fire, firing_on
+from graphs.editing.drafts import frozen_draft
+from graphs.engine import limits
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import json_or_text
+from graphs.engine.values import Value, as_text, parse_json
+from graphs.infra.addresses import absolute
+from graphs.infra.rate_limits import Quota
+from graphs.models.fields import unseal
+
+BODY_BYTES = limits.MESSAGE_CHARS
+PER_MINUTE = 120
+SIGNATURE_HEADER = "X-Hub-Signature-256"
+DELIVERY_HEADERS = ("X-GitHub-Delivery", "Idempotency-Key", "Webhook-Id", "X-Delivery-Id")
+
+
+class TooLarge(Failure):
+    pass
+
+
+class BadSignature(Failure):
+    pass
+
+
+class Delivery(NamedTuple):
+    id: str
+    message: str
+
+
+def address_of(request: HttpRequest, trigger: Trigger) -> str:
+    return absolute(request, f"{settings.FORCE_SCRIPT_NAME or ''}/api/hooks/{trigger.secret}")
+
+
+def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:
+    if len(request.body) > BODY_BYTES:
+        raise TooLarge(_("The body is larger than the limit of %(limit)s bytes.", limit=BODY_BYTES))
+    if trigger.sealed_key:
+        digest = hmac.digest(unseal(trigger.sealed_key, trigger.name or trigger.kind).encode(), request.body, "sha256")
+        if not constant_time_compare(request.headers.get(SIGNATURE_HEADER, "").lower(), f"sha256={digest.hex()}"):
+            raise BadSignature(
+                _("The header %(header)s is missing, or does not sign this body.", header=SIGNATURE_HEADER)
+            )
+    given = (request.headers.get(header) for header in DELIVERY_HEADERS)
+    return Delivery(next(filter(None, given), str(uuid4())), _message_in(request))
+
+
+@transaction.atomic
+def deliver(trigger: Trigger, delivery: Delivery, is_sample: bool = False) -> Firing:
+    """The fields of an object also fill the variables of the same names. Raises Failure."""
+    published = trigger_door(trigger).publication
+    assert published
+    if earlier := firing_on(trigger, delivery.id):
+        return earlier
+    if not Quota(("webhook", trigger.pk), PER_MINUTE, timedelta(minutes=1)).take():
+        raise TooMany(_("This webhook takes %(limit)s deliveries a minute. Send it again later.", limit=PER_MINUTE))
+    entry = frozen_draft(trigger.graph_id, published.version_id).plan.entry
+    declared = [field["name"] for field in entry.settings["variables"]] if entry else []
+    body = json_or_text(delivery.message) if declared else None
+    variables = {name: body[name] for name in declared if name in body} if isinstance(body, dict) else {}
+    return fire(trigger, delivery.id, delivery.message, variables, is_sample)
+
+
+def _message_in(request: HttpRequest) -> str:
+    kind = request.content_type or ""
+    if kind == "multipart/form-data":
+        if request.FILES:
+            raise Failure(
+                _("The field “%(name)s” is a file, and a webhook takes none.", name=next(iter(request.FILES)))
+            )
+        return _as_json(request.POST)
+    text = _decoded(request)
+    if kind.endswith("json"):
+        try:
+            value = parse_json(text)
+        except ValueError as error:
+            raise Failure(_("The body is not valid JSON: %(cause)s.", cause=error)) from None
+        return value if isinstance(value, str) else text
+    # curl calls whatever it sends a form.
+    is_a_form = kind == "application/x-www-form-urlencoded" and "=" in text and not text.lstrip().startswith(("{", "["))
+    return _as_json(request.POST) if is_a_form else text
+
+
+def _decoded(request: HttpRequest) -> str:
+    charset = (request.content_params or {}).get("charset", "utf-8")
+    try:
+        return request.body.decode(charset).removeprefix("\N{BYTE ORDER MARK}")
+    except (ValueError, LookupError):
+        sentence = _("The body is not text in %(charset)s. Name its charset in Content-Type.", charset=charset[:40])
+        raise Failure(sentence) from None
+
+
+def _as_json(form: QueryDict) -> str:
+    fields: dict[str, Value] = {name: values[0] if len(values) == 1 else values for name, values in form.lists()}
+    return as_text(fields)

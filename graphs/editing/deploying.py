@@ -1,0 +1,42 @@
+"""Puts a graph file in the place of a stored draft."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from django.contrib.auth.models import User
+
+from graphs import models
+from graphs.editing import edits
+from graphs.editing.changes import Change, Records
+from graphs.editing.drafts import Draft
+from graphs.editing.library import completed
+from graphs.engine.graph import Graph
+from graphs.engine.phrases import Failure, _
+from graphs.teams.graph_names import free_name
+
+
+class EditedSince(Failure):
+    """The draft is no longer the one that the caller has seen."""
+
+
+def replace_draft(graph: models.Graph, user: User, content: Graph, seen: Collection[str] | None = None) -> None:
+    """One edit, which can be undone. With `seen`, the draft must be at one of those revisions. Raises Failure."""
+
+    def changes_for(draft: Draft) -> list[Change]:
+        if seen is not None and str(draft.revision) not in seen:
+            sentence = _("The graph has been edited since. It is now at revision %(number)s.", number=draft.revision)
+            raise EditedSince(sentence)
+        wanted = Records.of(completed(_with_known_places(content, draft.records)))
+        changes = draft.records.changes_to(wanted)
+        if content.name and free_name(graph.team_id, content.name) == content.name:
+            changes += draft.records.update("graph", "", {"name": content.name})
+        return changes
+
+    edits.change(graph, user, changes_for)
+
+
+def _with_known_places(content: Graph, stored: Records) -> Graph:
+    """A file that is written by hand has no positions, and must not undo somebody's arranging."""
+    places = {key: tuple(record["position"]) for key, record in stored.nodes.items()}
+    nodes = (replace(node, position=node.position or places.get(node.id)) for node in content.nodes)
+    return replace(content, nodes=tuple(nodes))

@@ -1,0 +1,61 @@
+"""Signing in through the company's provider, and connecting that to an account that one has."""
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.models import User
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+
+from graphs.infra.addresses import absolute
+from graphs.members import identities
+from graphs.views.teams import failure_as_message
+
+
+def connecting_proof(request: HttpRequest) -> str:
+    """Shows that a link came from one's own account page. It is no form, since a form may not lead to another site."""
+    return salted_hmac("provod.connect", request.session.session_key or "", algorithm="sha256").hexdigest()
+
+
+@login_not_required
+def begin(request: HttpRequest) -> HttpResponse:
+    _check_it_is_on()
+    from graphs.members import openid
+
+    wanted = request.GET.get("next", "")
+    is_ours = url_has_allowed_host_and_scheme(wanted, {request.get_host()}, request.is_secure())
+    connects = constant_time_compare(request.GET.get("connect", ""), connecting_proof(request))
+    request.session["sign-on"] = {"next": wanted if is_ours else "", "connects": connects and request.user.pk}
+    with failure_as_message(request):
+        return openid.send_to_provider(request, absolute(request, reverse("sign_on_return")))
+    return redirect("account" if connects else "login")
+
+
+@login_not_required
+def come_back(request: HttpRequest) -> HttpResponse:
+    _check_it_is_on()
+    from graphs.members import openid
+
+    begun, user = request.session.pop("sign-on", {}), request.user
+    if isinstance(user, User) and begun.get("connects") and begun["connects"] == user.pk:
+        with failure_as_message(request):
+            identities.connect(user, openid.claims_of(request))
+            messages.success(request, _("You can now sign in with %(provider)s.") % {"provider": settings.OIDC_NAME})
+        return redirect("account")
+    if not begun and user.is_authenticated:  # as by Back
+        return redirect("home")
+    with failure_as_message(request):
+        login(request, identities.account_for(openid.claims_of(request)))
+        return HttpResponseRedirect(begun.get("next") or reverse("home"))
+    return redirect("login")
+
+
+def _check_it_is_on() -> None:
+    """The first account is the administrator's, and is made at setup."""
+    if not (settings.OIDC_ISSUER and User.objects.exists()):
+        raise Http404

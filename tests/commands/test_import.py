@@ -1,0 +1,46 @@
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from graphs.members import membership
+from graphs.models import ApiToken, Graph, Publication
+from tests.support.graphs import document, node
+
+
+@pytest.fixture
+def provod_import(ada, tmp_path):
+    def call(content, *flags):
+        """What it prints, and its warnings."""
+        (path := tmp_path / "bot.json").write_text(json.dumps(content))
+        printed, warned = StringIO(), StringIO()
+        call_command("import", path, "--owner", "ada", *flags, stdout=printed, stderr=warned)
+        return printed.getvalue().splitlines(), warned.getvalue()
+
+    return call
+
+
+def test_an_update_keeps_the_id_and_names_what_is_missing(provod_import, ada):
+    team = membership.create_team("Lab", ada)
+    graph = provod_import(document(), "--team", "Lab")[0][-1]
+    changed = document(model=node("llm", connection="Claude"))
+    printed, warned = provod_import(changed, "--update", graph, "--if-match", "1", "--publish")
+    assert printed == ["Updated “Test” to revision 2.", graph] and "no connection named “Claude”" in warned
+    assert (Graph.objects.get().team, Publication.objects.get().version.revision) == (team, 2)
+    with pytest.raises(CommandError, match="edited since"):
+        provod_import(document(), "--update", graph, "--if-match", "1")
+
+
+def test_an_update_that_cannot_be_published_changes_nothing(provod_import):
+    graph = provod_import(document())[0][-1]
+    with pytest.raises(CommandError, match="cannot run yet"):
+        provod_import(document("start.output>reply.input"), "--update", graph, "--publish")
+    assert Graph.objects.get().revision == 1
+
+
+def test_a_token_only_runs_unless_it_is_asked_to_manage(ada):
+    for flags in ([], ["--scope", "manage", "--days", "30"]):
+        call_command("token", "ada", *flags, stdout=StringIO())
+    made = [(token.scope, bool(token.expires_at)) for token in ApiToken.objects.order_by("pk")]
+    assert made == [("run", False), ("manage", True)]

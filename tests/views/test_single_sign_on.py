@@ -1,10 +1,7 @@
 """Against a real OpenID Connect provider, which the tests start."""
 
-from operator import attrgetter
-
 import pytest
 import requests
-from authlib.integrations.flask_oauth2.requests import FlaskOAuth2Request
 from django.contrib.auth import get_user
 from django.contrib.auth.models import User
 from django.test import Client
@@ -20,9 +17,6 @@ CONFIRMED = {"email": "ada@example.com", "email_verified": True, "preferred_user
 def issuer():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")  # for the provider, which has no certificate
-        # Its last release for Python 3.11 reads these where Authlib had them before 1.10.
-        for name in ("redirect_uri", "data"):
-            patch.setattr(FlaskOAuth2Request, name, property(attrgetter(f"payload.{name}")), raising=False)
         with run_server_in_thread(require_nonce=True) as server:
             yield f"http://localhost:{server.server_port}"
 

@@ -128,12 +128,12 @@ def runs_open_to(user: User) -> QuerySet[Run]:
 
 
 def run_for_token(token: ApiToken, run_id: object) -> Run:
-    """No token reads a chat. One that only runs graphs reads only what was started in its user's name."""
+    """No token reads a chat. One that only runs graphs reads only what its user's programs started."""
     found = get_object_or_404(runs_open_to(token.user), pk=run_id)
     origin = origins.origin_of(found.conversation)
     if origin.is_a_chat or origin is origins.API:
         raise Http404
-    if found.conversation.user_id != token.user_id:
+    if origin.is_a_trigger:
         access.manager(token)
     return found
 

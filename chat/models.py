@@ -1,13 +1,16 @@
+from typing import Any
 from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import models
+from django.dispatch import receiver
 from django.utils import timezone
 
 from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Version
 from graphs.models.fields import ExactJson
 from graphs.models.sharing import new_secret
+from graphs.teams.moving import graph_moved
 
 TITLE_CHARS = 80
 
@@ -15,6 +18,13 @@ TITLE_CHARS = 80
 def as_asked(question: str, variables: dict[str, Value]) -> str:
     """A form has no message, so what was filled in stands for it."""
     return question or "\n".join(f"{name}: {as_text(value)}" for name, value in variables.items())
+
+
+def delete_unless_triggered(collector: Any, field: Any, conversations: Any, using: str) -> None:
+    """What a trigger started is the team's, and outlasts its maker's account."""
+    triggered = models.Q(way__in=Trigger.Kind.values)
+    models.SET_NULL(collector, field, conversations.filter(triggered), using)
+    models.CASCADE(collector, field, conversations.exclude(triggered), using)
 
 
 class Conversation(models.Model):
@@ -30,7 +40,7 @@ class Conversation(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
-    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")
     way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
@@ -153,6 +163,13 @@ class Trigger(models.Model):
 
     class Meta:
         ordering = ["made_at"]
+
+
+@receiver(graph_moved)
+def _stop_triggers(graph: Graph, **details: Any) -> None:
+    """The old team's editors know the addresses, which would now reach another team's connections."""
+    for trigger in graph.triggers.all():
+        graph.triggers.filter(pk=trigger.pk).update(paused=True, secret=new_secret())
 
 
 class Firing(models.Model):

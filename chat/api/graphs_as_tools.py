@@ -1,7 +1,6 @@
 """Published graphs as an MCP server lists them: each a tool that takes a message and the graph's variables."""
 
 import re
-from collections import Counter
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -13,7 +12,7 @@ from graphs.models import Graph, Publication
 from graphs.nodes.support.fields import as_offered, as_parameter
 from graphs.teams import access
 
-STEM_CHARS = 48  # with a number, and a client's own prefix, within the 64 that models take
+STEM_CHARS = 40  # with its mark, and a client's own prefix, within the 64 that models take
 
 
 class GraphTool(NamedTuple):
@@ -31,29 +30,26 @@ class GraphTool(NamedTuple):
 
 
 def tools_of(user: User) -> dict[str, GraphTool]:
-    return {name: _tool(published) for name, published in _by_name(user).items()}
+    published = access.publications_of(user).order_by("graph__name", "pk")
+    return {_name_of(each.graph): _tool(each) for each in published}
 
 
 def tool_named(user: User, name: str) -> GraphTool | None:
-    """A graph's id names it too, and outlasts a rename."""
-    listed = _by_name(user)
-    published = listed.get(name) or next((each for each in listed.values() if str(each.graph_id) == name), None)
-    return _tool(published) if published else None
+    """Only the end of the name counts, so it outlasts a rename. The graph's whole id names it too."""
+    for published in access.publications_of(user):
+        if name == str(published.graph_id) or name.endswith(_mark_of(published.graph)):
+            return _tool(published)
+    return None
 
 
-def _by_name(user: User) -> dict[str, Publication]:
-    """Graphs whose names are alike each get a part of their id, so that no name passes from one graph to another."""
-    published = list(access.publications_of(user).order_by("graph__name", "pk"))
-    stems = Counter(_stem(each.graph) for each in published)
-    named = {}
-    for each in published:
-        stem = _stem(each.graph)
-        named[stem if stem and stems[stem] == 1 else f"{stem or 'graph'}_{each.graph_id.hex[:8]}"] = each
-    return named
+def _name_of(graph: Graph) -> str:
+    stem = re.sub(r"[^a-z0-9]+", "_", graph.name.lower())[:STEM_CHARS].strip("_")
+    return (stem or "graph") + _mark_of(graph)
 
 
-def _stem(graph: Graph) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", graph.name.lower())[:STEM_CHARS].strip("_")
+def _mark_of(graph: Graph) -> str:
+    """With it, no name passes from one graph to another."""
+    return f"_{graph.pk.hex[:8]}"
 
 
 def _tool(published: Publication) -> GraphTool:

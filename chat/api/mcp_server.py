@@ -1,6 +1,7 @@
 """MCP over streamable HTTP, with the official library. It keeps no session, so any server can take any request."""
 
 import asyncio
+import json
 import time
 from contextlib import aclosing
 from functools import partial
@@ -26,6 +27,7 @@ from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
+from graphs.models.fields import storable
 from graphs.teams import access
 
 PROGRESS_SECONDS = 1
@@ -103,11 +105,11 @@ def _outcome(user: User, run_id: UUID) -> types.CallToolResult:
         return _result("The graph is no longer there, or you have lost access to it.", is_error=True)
     transcript = stored_transcript.read(run.reply)
     if run.status == "ok":
-        value = transcript.value if isinstance(transcript.value, dict) else None
+        value = json.loads(storable(as_text(transcript.value))) if isinstance(transcript.value, dict) else None
         return _result(transcript.whole_answer, structured_content=value)
     error = transcript.error if chat_access.may_read_errors(user, run.conversation.graph_id) else protocol.HIDDEN_ERROR
     return _result(error if run.status == "failed" else "The run was stopped.", is_error=True)
 
 
 def _result(text: str, **more: Any) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=text)], **more)
+    return types.CallToolResult(content=[types.TextContent(text=storable(text))], **more)

@@ -7,6 +7,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import chat.models
 import graphs.models.fields
 import graphs.models.sharing
 
@@ -19,6 +20,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.AlterField(
+            model_name="conversation",
+            name="user",
+            field=models.ForeignKey(
+                null=True, on_delete=chat.models.delete_unless_triggered, related_name="+", to=settings.AUTH_USER_MODEL
+            ),
+        ),
         migrations.AddField(
             model_name="run",
             name="mail_due",

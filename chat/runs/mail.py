@@ -3,16 +3,17 @@
 import asyncio
 import logging
 from datetime import timedelta
+from smtplib import SMTPRecipientsRefused
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from chat.access import who_may_answer
 from chat.models import Run
-from chat.origins import origin_of
+from chat.origins import PUBLIC, origin_of
 from graphs.infra import jobs
 from graphs.infra.database import in_database
 from graphs.infra.rate_limits import Quota
@@ -26,35 +27,45 @@ RETRY_MINUTES = (1, 10, 60)
 
 def enqueue_mail(run: Run) -> None:
     """Call it in the transaction in which the run begins to wait."""
-    if settings.MAIL_CONFIGURED and run.conversation.user_id:
+    if settings.MAIL_CONFIGURED and origin_of(run.conversation) is not PUBLIC:
         Run.objects.filter(pk=run.pk).update(mail_due=True)
         _enqueue(run.pk, AFTER_A_CHAT if origin_of(run.conversation).is_a_chat else timedelta())
 
 
-def _enqueue(run_id: object, delay: timedelta, tries: int = 0) -> None:
-    arguments = {"run_id": str(run_id), "tries": tries}
+def _enqueue(run_id: object, delay: timedelta, tries: int = 0, unsent: list[str] | None = None) -> None:
+    arguments = {"run_id": str(run_id), "tries": tries, "unsent": unsent}
     jobs.enqueue(SEND_MAIL, arguments, not_before=timezone.now() + delay if delay else None)
 
 
-async def _send(run_id: str, tries: int = 0) -> None:
-    mails = await in_database(_take_mails, run_id, is_first_try=not tries)
+async def _send(run_id: str, tries: int = 0, unsent: list[str] | None = None) -> None:
+    """A further try is only for the addresses in `unsent`."""
+    mails = await in_database(_take_mails, run_id, unsent)
+    unsent = [mail.to[0] for mail in mails if not await asyncio.to_thread(_is_settled, mail)]
+    if unsent and tries < len(RETRY_MINUTES):
+        await in_database(_enqueue, run_id, timedelta(minutes=RETRY_MINUTES[tries]), tries + 1, unsent)
+    else:
+        await in_database(Run.objects.filter(pk=run_id).update, mail_due=False)
+
+
+def _is_settled(mail: EmailMessage) -> bool:
+    """It was sent, or refused for good."""
     try:
-        await asyncio.to_thread(get_connection().send_messages, mails)
+        mail.send()
     except (OSError, ValueError) as error:
-        logger.warning("The mail about run %s was not sent: %r", run_id, error)
-        if tries < len(RETRY_MINUTES):
-            await in_database(_enqueue, run_id, timedelta(minutes=RETRY_MINUTES[tries]), tries + 1)
-            return
-    await in_database(Run.objects.filter(pk=run_id).update, mail_due=False)
+        logger.warning("A mail about a waiting run was not sent: %r", error)
+        return isinstance(error, SMTPRecipientsRefused) and all(code >= 500 for code, _why in error.recipients.values())
+    return True
 
 
-def _take_mails(run_id: str, is_first_try: bool) -> list[EmailMessage]:
+def _take_mails(run_id: str, unsent: list[str] | None) -> list[EmailMessage]:
     """They name the graph and hold none of the run's text, since mail leaves the server."""
     run = Run.objects.filter(pk=run_id, status=Run.WAITING, mail_due=True).first()
     if not (run and settings.MAIL_CONFIGURED):
         return []
     people = [person for person in who_may_answer(run.conversation) if person.email]
-    if is_first_try:
+    if unsent:
+        people = [person for person in people if person.email in unsent]
+    else:
         people = [person for person in people if Quota(("inbox", person.pk), MAILS_AN_HOUR, timedelta(hours=1)).take()]
     words = {"name": run.conversation.graph.name, "address": f"{settings.PUBLIC_URL}/inbox/"}
     with translation.override(run.language):

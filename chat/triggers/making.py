@@ -64,6 +64,7 @@ class WebhookForm(TriggerForm):
         label=_("Signing secret"),
         max_length=KEY_CHARS,
         required=False,
+        strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text=_("Optional. With one, a delivery must be signed as GitHub signs. It is never shown again."),
     )

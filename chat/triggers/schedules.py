@@ -3,14 +3,14 @@
 import asyncio
 import logging
 import time
-from datetime import datetime
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
 from django.utils import timezone, translation
 
 from chat.access import Stopped
-from chat.models import Trigger
+from chat.models import Firing, Trigger
 from chat.triggers import cron
 from chat.triggers.firing import fire, key_of
 from graphs.engine.phrases import Failure
@@ -19,6 +19,7 @@ from graphs.infra.database import in_database
 logger = logging.getLogger(__name__)
 
 LOOK_SECONDS = 5
+CLOCKS_DIFFER = timedelta(minutes=5)  # between the machines of a cluster, at most
 
 
 async def keep_schedules() -> None:
@@ -32,12 +33,22 @@ async def keep_schedules() -> None:
 
 
 async def fire_what_is_due(now: datetime) -> None:
+    await in_database(_undo_a_jump, now)
     due = Trigger.objects.filter(due_at__lte=now).order_by("due_at").values_list("pk", flat=True)
     for trigger_id in await in_database(lambda: list(due)):
         try:
             await in_database(fire_if_due, trigger_id, now)
         except Exception:  # one must not hold up the others
             logger.exception("The schedule %s could not be fired", trigger_id)
+
+
+def _undo_a_jump(now: datetime) -> None:
+    """A schedule that fired while the clock was far ahead would be silent until that time came."""
+    ahead = Firing.objects.filter(at__gt=now + CLOCKS_DIFFER, trigger__kind=Trigger.Kind.SCHEDULE)
+    for firing in ahead.select_related("trigger"):
+        trigger = firing.trigger
+        Trigger.objects.filter(pk=trigger.pk).update(due_at=cron.next_time(trigger.cron, trigger.zone, now))
+        ahead.filter(pk=firing.pk).update(at=now)
 
 
 @transaction.atomic

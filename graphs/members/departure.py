@@ -78,6 +78,7 @@ def _delete(graph: Graph) -> None:
 
 def _fate(member: Membership) -> Fate:
     others = member.team.memberships.exclude(pk=member.pk).select_related("user")
-    successor = others.order_by("-user__is_active", "-role", "pk").first()
+    # Who may only chat has never been trusted with the graphs. The administrator then names an owner.
+    successor = others.exclude(role=MemberRole.CHAT).order_by("-user__is_active", "-role", "pk").first()
     needs_owner = member.role == MemberRole.OWNER and successor and successor.role != MemberRole.OWNER
-    return Fate(member.team, successor is None, successor if needs_owner else None, membership.private_graphs(member))
+    return Fate(member.team, not others.exists(), successor if needs_owner else None, membership.private_graphs(member))

@@ -3,10 +3,13 @@
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from graphs import models
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
+
+graph_moved = Signal()
 
 
 @transaction.atomic
@@ -16,6 +19,7 @@ def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None
     models.Publication.objects.filter(graph=graph).delete()
     author = mover.pk if mover else graph.author_id
     graph.revise(team=team, author=author, name=free_name(team.pk, graph.name))
+    graph_moved.send(models.Graph, graph=graph)
     access.graph_changed(graph.pk)
 
 

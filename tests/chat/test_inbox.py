@@ -1,4 +1,5 @@
 import re
+from smtplib import SMTPRecipientsRefused
 
 import pytest
 from django.contrib.auth.models import User
@@ -79,3 +80,22 @@ async def test_mail_tells_those_who_may_answer_and_holds_none_of_the_text(progra
     assert (sent.to, sent.subject) == (["editor@example.com"], "“Test” waits for your answer")
     assert "http://localhost/inbox/" in sent.body and "private" not in sent.body
     assert await Run.objects.filter(status=Run.WAITING).aexists()
+
+
+async def test_one_bad_address_costs_the_others_no_mail_and_brings_them_no_second(
+    program, people, mailoutbox, monkeypatch
+):
+    send, tries = EmailBackend.send_messages, []
+
+    def refuse_ada(backend, mails):
+        if mails[0].to == ["gone@example.com"]:
+            tries.append(450 if not tries else 550)
+            raise SMTPRecipientsRefused({"gone@example.com": (tries[-1], b"No")})
+        return send(backend, mails)
+
+    await User.objects.filter(username="ada").aupdate(email="gone@example.com")
+    monkeypatch.setattr(EmailBackend, "send_messages", refuse_ada)
+    monkeypatch.setattr(mail, "RETRY_MINUTES", (0.001,) * 3)
+    await triggered(program)
+    await eventually(lambda: len(tries) == 2)
+    assert [sent.to for sent in mailoutbox] == [["editor@example.com"]]

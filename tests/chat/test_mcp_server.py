@@ -23,6 +23,10 @@ GRAPHS = [
 ]
 
 
+def bot(site):
+    return f"support_bot_{site.graphs[0][:8]}"
+
+
 @pytest.fixture(autouse=True)
 def _other_threads_see_the_database():
     """The server has a database of its own."""
@@ -55,13 +59,13 @@ async def test_variables_are_typed_parameters_and_an_object_is_structured(connec
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         double = tools[f"graph_{site.graphs[1][:8]}"]
         result = await client.call_tool(double.name, {"n": 4})
-    assert tools["support_bot"].input_schema["required"] == ["message"]
+    assert tools[bot(site)].input_schema["required"] == ["message"]
     assert (double.description, double.input_schema["required"]) == ("Doubles a number.", ["n"])
     assert double.input_schema["properties"]["n"]["type"] == "number" and "secret" not in str(tools)
     assert result.structured_content == {"twice": 8}
 
 
-async def test_a_long_run_reports_progress(connect, provider):
+async def test_a_long_run_reports_progress(connect, provider, site):
     provider.script("One", pause := Pause(), " two")
 
     async def hear(progress, total, message):
@@ -69,14 +73,14 @@ async def test_a_long_run_reports_progress(connect, provider):
             pause.set()
 
     async with connect() as client:
-        result = await client.call_tool("support_bot", {"message": "hi"}, progress_callback=hear)
+        result = await client.call_tool(bot(site), {"message": "hi"}, progress_callback=hear)
     assert (result.is_error, result.content[0].text) == (False, "One two")
 
 
 async def test_a_failure_is_a_tool_error(connect, provider, site):
     provider.script(Refuse(400, "no such model"))
     async with connect() as client:
-        failed = await client.call_tool("support_bot", {"message": "hi"})
+        failed = await client.call_tool(bot(site), {"message": "hi"})
         wrong = await client.call_tool(site.graphs[1], {"n": "many"})
         with pytest.raises(MCPError, match="no tool named"):
             await client.call_tool("nothing", {})
@@ -92,7 +96,7 @@ async def test_a_question_is_answered_from_the_inbox_while_the_call_waits(connec
             waits.set()
 
     async with connect() as client, Account(site.url) as ada:
-        call = asyncio.create_task(client.call_tool("asks", {"message": "Well?"}, progress_callback=hear))
+        call = asyncio.create_task(client.call_tool(site.graphs[2], {"message": "Well?"}, progress_callback=hear))
         await asyncio.wait_for(waits.wait(), 30)
         run = (await ada.get("/inbox/")).partition('data-run="')[2][:36]
         await ada.post(f"/inbox/{run}/answer/", data={"question": "a#1", "field-text": "Yes"})
@@ -102,7 +106,7 @@ async def test_a_question_is_answered_from_the_inbox_while_the_call_waits(connec
 async def test_hanging_up_stops_the_run(site, provider):
     provider.script("One", Pause())
     call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
-    call["params"] = {"name": "support_bot", "arguments": {"message": "hi"}}
+    call["params"] = {"name": bot(site), "arguments": {"message": "hi"}}
     headers = {"Authorization": f"Bearer {site.token}", "Accept": "application/json, text/event-stream"}
     async with httpx2.AsyncClient(timeout=60) as http:
         calling = asyncio.create_task(http.post(f"{site.url}/mcp", json=call, headers=headers))

@@ -94,3 +94,10 @@ async def test_a_bad_schedule_is_refused_by_its_field(program, wrong, named):
 def test_a_line_is_told_in_words(language, words):
     with translation.override(language):
         assert cron.in_words("0 9 * * 1-5") == words
+
+
+async def test_it_goes_on_after_a_clock_that_ran_ahead_is_put_right(program, schedule):
+    await schedule("* * * * *", at(1, 1, 0))
+    await look(program, at(12, 1, 0))
+    await Firing.objects.aupdate(at=at(12, 1, 0))
+    assert await look(program, at(1, 1, 1), at(1, 1, 1, 1)) == [at(1, 1, 1, 1)]

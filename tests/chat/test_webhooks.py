@@ -6,7 +6,10 @@ from django.contrib.auth.models import User
 
 from chat.models import Run, Trigger
 from chat.triggers import webhooks
-from graphs.models import Membership, Publication
+from graphs.infra.database import in_database
+from graphs.members.departure import remove_account
+from graphs.models import Graph, MemberRole, Membership, Publication, Team
+from graphs.teams.moving import move_graph
 from tests.support.graphs import node
 from tests.support.programs import Program, signed
 
@@ -48,6 +51,8 @@ async def test_the_body_becomes_the_message(hook, sent, message):
         ({"content": "{", "headers": JSON}, 422, "JSON"),
         ({"content": b"\xff\xfe\x00"}, 422, "utf-8"),
         ({"content": ""}, 422, "empty"),
+        ({"content": "a", "headers": {"Content-Type": "multipart/form-data; boundary=b; charset=hex"}}, 400, "charset"),
+        ({"content": "a", "headers": {"Content-Type": "text/plain; charset*=bogus''%41"}}, 400, "charset"),
         ({"files": {"scan": b"1"}}, 422, "“scan”"),
         ({"content": "x" * (webhooks.BODY_BYTES + 1)}, 413, "limit"),
     ],
@@ -107,3 +112,47 @@ async def test_a_trigger_stops_with_its_makers_rights(hook, change, cause):
     await change()
     response = await Program().post(url, content="hi")
     assert response.status_code == 409 and cause in response.json()["error"]["message"]
+
+
+async def test_a_caller_reads_neither_errors_nor_the_answer_to_another_body(hook):
+    url, same = f"{await hook(expression='1 // input.n')}?wait=1", {"X-Delivery-Id": "1"}
+    assert (await Program().post(url, json={"n": 0})).json()["error"] == "Something went wrong. Please try again."
+    replies = [await Program().post(url, json={"n": n}, headers=same) for n in (1, 1, 2)]
+    assert [reply.status_code for reply in replies] == [200, 200, 409]
+
+
+async def test_a_trigger_does_not_share_its_makers_state(program):
+    start = node("entry", state=[{"name": "note", "default": "none", "scope": "user"}])
+    keep = node("set_state", values=[{"name": "note", "expression": "message"}])
+    wires = "start.output>a.input a.output>keep.input keep.output>out.input"
+    route = await program.deploy(wires, start=start, a=node("expression", expression="state.note"), keep=keep)
+    url = (await program.do(f"{route}/triggers", kind="webhook"))["url"]
+    await program.do(f"{route}/runs", message="private", wait=True)
+    assert (await Program().post(f"{url}?wait=1", content="outside")).json()["answer"] == "none"
+    assert (await program.do(f"{route}/runs", message="again", wait=True))["answer"] == "private"
+
+
+async def test_a_triggered_run_is_the_teams(program, ada):
+    route = await program.deploy("start.output>a.input a.approved>out.input", a=node("approval"))
+    url = (await program.do(f"{route}/triggers", kind="webhook"))["url"]
+    run = (await Program().post(f"{url}?wait=1", content="hi")).json()
+    answers, answer = f"/runs/{run['id']}/answers", {"ask": run["asks"][0]["id"], "wait": True}
+    assert (await (await Program.of(ada, "run")).post(answers, json=answer)).status_code == 403
+    bob = await User.objects.acreate(username="bob")
+    await Membership.objects.acreate(team=ada.home_team, user=bob, role=MemberRole.EDITOR)
+    await in_database(remove_account, ada)
+    assert (await (await Program.of(bob)).do(answers, **answer))["status"] == "ok"
+
+
+async def test_a_webhooks_address_does_not_follow_its_graph_to_another_team(hook):
+    url = await hook()
+    await in_database(move_graph, await Graph.objects.aget(name="Test"), await Team.objects.acreate(name="Other"))
+    assert (await Program().post(url, content="hi")).status_code == 404
+    assert (await Trigger.objects.aget()).paused
+
+
+async def test_who_may_only_chat_inherits_no_team(program, ada):
+    bob = await User.objects.acreate(username="bob")
+    team = (await Membership.objects.acreate(team=ada.home_team, user=bob, role=MemberRole.CHAT)).team
+    await in_database(remove_account, ada)
+    assert (await Membership.objects.aget(user=bob, team=team)).role == MemberRole.CHAT

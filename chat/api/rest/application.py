@@ -47,9 +47,22 @@ class Handler(ASGIHandler):
         self._exception_middleware: list[Any] = []
         self._middleware_chain = convert_exception_to_response(self._get_response_async)  # type: ignore[attr-defined]
 
+    def create_request(self, scope: Any, body_file: Any) -> Any:
+        try:
+            request, refusal = super().create_request(scope, body_file)
+            if request and request.encoding:
+                b"a".decode(request.encoding, "replace")  # Django also takes codecs that are not for text
+        except (ValueError, LookupError):
+            return None, errors.as_response(ApiError(400, "Content-Type has an unknown charset.", "invalid_value"))
+        return request, refusal
+
     async def get_response_async(self, request: Any) -> Any:
         request.urlconf = __name__
         response = await super().get_response_async(request)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = errors.as_response(ApiError(405, f"This route takes only {allowed}.", "method_not_allowed"))
+            response["Allow"] = allowed
         response["Cache-Control"] = "no-store"
         response["X-Content-Type-Options"] = "nosniff"
         return response

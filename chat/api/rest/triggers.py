@@ -19,6 +19,7 @@ from chat.triggers import webhooks
 from chat.triggers.making import ScheduleForm, WebhookForm
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
+from graphs.models.fields import storable
 
 router = Router(tags=["triggers"])
 
@@ -88,13 +89,21 @@ async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) ->
     if not rate_limits.allow_request(rate_limits.visitor(request.META.get("REMOTE_ADDR", ""))):
         raise protocol.too_many_requests()
 
-    def deliver() -> UUID | None:
+    def deliver() -> tuple[UUID | None, str]:
         trigger = access.webhook(secret)
-        return webhooks.deliver(trigger, webhooks.read_delivery(trigger, request)).run_id
+        delivery = webhooks.read_delivery(trigger, request)
+        return webhooks.deliver(trigger, delivery).run_id, storable(delivery.message)
 
-    if not (run_id := await in_database(deliver)):
+    run_id, message = await in_database(deliver)
+    if not run_id:
         raise protocol.ApiError(409, "That delivery has run before, and its run has been cleared out.", "repeated")
-    return Status(200, await view_of(run_id, shows_errors=True, wait=True)) if wait else Status(202, {"id": run_id})
+    if not wait:
+        return Status(202, {"id": run_id})
+    view = await view_of(run_id, shows_errors=False, wait=True)
+    if view.message != message:  # ids can be guessed, and the answer is somebody else's
+        raise protocol.ApiError(409, "That delivery's id has come before, with another body.", "repeated")
+    view.asks = [ask.model_copy(update={"question": "", "tool": None, "fields": []}) for ask in view.asks]
+    return Status(200, view)
 
 
 def _view_of(request: HttpRequest, trigger: Trigger) -> TriggerView:

@@ -117,6 +117,7 @@ class Decision(models.Model):
     ask = models.TextField()
     approved = models.BooleanField()
     typed = ExactJson(default=dict)  # into the question's fields, by their names
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # if not in the run's own chat
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "ask"], name="one_decision")]
@@ -154,6 +155,8 @@ class Trigger(models.Model):
     # A webhook's
     secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
     sealed_key = models.TextField(blank=True)  # with which its deliveries are signed
+    refusal = models.TextField(blank=True)  # why the last delivery was refused, if it was
+    refused_at = models.DateTimeField(null=True)
     # A schedule's
     cron = models.CharField(max_length=200, blank=True)
     zone = models.CharField(max_length=100, blank=True)

@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.journal import store
@@ -57,14 +58,14 @@ def store_stop(run_id: UUID) -> None:
 
 
 @transaction.atomic
-def store_decision(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]) -> bool:
+def store_decision(run_id: UUID, ask: str, approved: bool, typed: dict[str, str], user: User | None = None) -> bool:
     """Whether it is the first, which stands. The lock keeps it from slipping past a run that begins to wait."""
     status = Run.objects.select_for_update().filter(pk=run_id).values_list("status", flat=True).first()
     # A run at work may have shown a question that its journal does not hold yet. One that waits has stored them all.
     if status not in Run.UNFINISHED or (status == Run.WAITING and not _has_asked(run_id, ask)):
         return False
     _decision, is_first = Decision.objects.get_or_create(
-        run_id=run_id, ask=ask, defaults={"approved": approved, "typed": typed}
+        run_id=run_id, ask=ask, defaults={"approved": approved, "typed": typed, "user": user}
     )
     if is_first:
         notice: Notice = {"type": "decision", "ask": ask, "approved": approved, "typed": typed}

@@ -28,6 +28,8 @@ def check(line: str, now: datetime) -> None:
         if not next_time(line, "UTC", now):
             raise Failure(_("That time never comes."))
     except (CronSimError, ValueError) as error:
+        if "day-of-month" in str(error):
+            raise Failure(_("That day of the month is not valid, or never comes in that month.")) from None
         raise Failure(_("It is not a cron line (%(cause)s).", cause=str(error).lower())) from None
 
 

@@ -66,12 +66,20 @@ class WebhookForm(TriggerForm):
         required=False,
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text=_("Optional. With one, a delivery must be signed as GitHub signs. It is never shown again."),
+        help_text=_("With one, a delivery must be signed as GitHub signs. It is never shown again."),
     )
+
+    unsigned = forms.BooleanField(label=_("Take deliveries that are not signed"), required=False)
+
+    def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
+        super().__init__(trigger, data)
+        if not trigger.sealed_key:
+            del self.fields["unsigned"]
 
     def _changed_fields(self) -> dict[str, Any]:
         """An empty secret leaves the stored one."""
-        return {"sealed_key": seal(storable(secret))} if (secret := self.cleaned_data["secret"]) else {}
+        secret = self.cleaned_data["secret"]
+        return {"sealed_key": seal(storable(secret))} if secret or self.cleaned_data.get("unsigned") else {}
 
 
 class ScheduleForm(TriggerForm):

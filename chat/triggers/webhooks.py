@@ -1,6 +1,8 @@
 """Takes a delivery to a webhook: checks its signature, drops a repeat, and makes a message of its body."""
 
 import hmac
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import uuid4
@@ -8,6 +10,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, QueryDict
+from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 
 from chat.access import trigger_door
@@ -21,7 +24,7 @@ from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.infra.addresses import absolute
 from graphs.infra.rate_limits import Quota
-from graphs.models.fields import unseal
+from graphs.models.fields import storable, unseal
 
 BODY_BYTES = limits.MESSAGE_CHARS
 PER_MINUTE = 120
@@ -44,6 +47,17 @@ class Delivery(NamedTuple):
 
 def address_of(request: HttpRequest, trigger: Trigger) -> str:
     return absolute(request, f"{settings.FORCE_SCRIPT_NAME or ''}/api/hooks/{trigger.secret}")
+
+
+@contextmanager
+def noting_a_refusal(trigger: Trigger) -> Iterator[None]:
+    """Only the last is kept, since anybody who has the address can send any number."""
+    try:
+        yield
+    except Failure as failure:
+        with translation.override(trigger.language):
+            Trigger.objects.filter(pk=trigger.pk).update(refusal=storable(str(failure)), refused_at=timezone.now())
+        raise
 
 
 def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:

@@ -46,7 +46,7 @@ def answer(request: Request, run_id: UUID) -> HttpResponse:
     try:
         question = questions.open_question(run, request.POST.get("question", ""))
         typed = _typed_into(question, request)
-        questions.answer(run, question, "reject" not in request.POST, typed)
+        questions.answer(run, question, "reject" not in request.POST, typed, request.user)
     except questions.NotOpen as failure:
         messages.warning(request, str(failure))
     except Failure as failure:
@@ -58,7 +58,10 @@ def answer(request: Request, run_id: UUID) -> HttpResponse:
 
 @require_POST
 def stop(request: Request, run_id: UUID) -> HttpResponse:
-    store_stop(get_object_or_404(access.runs_open_to(request.user), pk=run_id).pk)
+    run = get_object_or_404(access.runs_open_to(request.user), pk=run_id)
+    if run.status not in Run.UNFINISHED:
+        messages.warning(request, _("That run had ended already."))
+    store_stop(run.pk)
     return redirect("inbox")
 
 

@@ -21,10 +21,12 @@ from chat.models import Firing, Run, Trigger
 from chat.origins import ORIGINS, origin_of
 from chat.rendering.turns import turn_context
 from chat.runs.questions import transcript_so_far
+from chat.runs.submitting import check_message
 from chat.triggers import cron, webhooks
 from chat.triggers.firing import fire
 from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
 from chat.views.posted_fields import posted_values
+from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.models import Graph, MemberRole, Publication
 from graphs.nodes.support.fields import Field, as_offered, from_page
@@ -116,6 +118,8 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
         question = Question(_("Delete the trigger “%(name)s”?") % {"name": _title_of(trigger)}, _("Delete"))
         if trigger.kind == Trigger.Kind.WEBHOOK:
             question.say(_("Its address ends for good. To keep it, pause the trigger instead."))
+        if trigger.firings.filter(run__status=Run.WAITING).exists():
+            question.say(_("Its runs that wait for an answer stay in the inbox."))
         return question.page(request, "triggers", trigger.graph_id)
     trigger.delete()
     return redirect("triggers", trigger.graph_id)
@@ -125,9 +129,13 @@ def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.traced_run(request.user, run_id)
     if not (origin := origin_of(run.conversation)).is_a_trigger:
         raise Http404
+    if request.GET.get("while") == run.status:
+        return HttpResponse(status=204)
     graph = access.graph(request.user, run.conversation.graph_id)
     transcript = transcript_so_far(run) if run.status in Run.UNFINISHED else stored_transcript.read(run.reply)
     context = {"graph": graph, "origin": origin, "run": run, "turn": turn_context(run, transcript)}
+    context["firing"] = Firing.objects.filter(run=run).first()
+    context["decisions"] = run.decisions.exclude(user=None).select_related("user").order_by("pk")
     return render(request, "triggers/run.html", context)
 
 
@@ -170,11 +178,19 @@ def _why_stopped(trigger: Trigger) -> str:
     return ""
 
 
+def _misfit(schedule: Trigger) -> str:
+    try:
+        check_message(plan_to_run(schedule.graph), schedule.message, schedule.variables)
+    except Failure as failure:
+        return str(failure)
+    return ""
+
+
 def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
     described = {"trigger": trigger, "title": _title_of(trigger), "stopped": _why_stopped(trigger)}
     described["is_orphaned"] = (access.role_of(trigger.maker, trigger.graph_id) or 0) < MemberRole.EDITOR
     if trigger.kind == Trigger.Kind.SCHEDULE:
-        return described | {"when": _when(trigger.cron, trigger.zone)}
+        return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}
     example = {field["name"]: field["default"] or "" for field in _variables_of(trigger.graph)}
     return described | {"address": webhooks.address_of(request, trigger), "example": example or _("Hello")}
 

@@ -1,5 +1,6 @@
 """Which account belongs to somebody whom the provider vouches for. Only their issuer and subject decide that."""
 
+import logging
 import re
 from collections.abc import Mapping
 from itertools import count
@@ -13,6 +14,8 @@ from django.db import IntegrityError, transaction
 from graphs.engine.phrases import Failure, _
 from graphs.models import Identity, MemberRole, Team
 from graphs.models.fields import one_line, storable
+
+logger = logging.getLogger(__name__)
 
 NAME_CHARS = 140  # which leaves room for a number
 EMAIL_CHARS = 254
@@ -35,11 +38,17 @@ def account_for(claims: Claims) -> User:
     return user
 
 
-def connect(user: User, claims: Claims) -> None:
-    """For somebody who has signed in both ways, and so has shown that both are theirs. Raises Failure."""
-    identity, _is_new = Identity.objects.get_or_create(**_admitted(claims), defaults={"user": user})
-    if identity.user_id != user.pk:
-        raise Failure(_("That identity signs in to another account here. The administrator can remove that one."))
+def connect(user: User, claims: Claims) -> User | None:
+    """For somebody who has signed in both ways, and so has shown that both are theirs. Raises Failure.
+
+    Returns the account that the identity led to until now, if that was another.
+    """
+    key = _admitted(claims)
+    former = User.objects.filter(identities__in=Identity.objects.filter(**key)).exclude(pk=user.pk).first()
+    if former and not former.is_active:
+        raise Failure(_("This account has been disabled. Ask the administrator."))
+    Identity.objects.update_or_create(**key, defaults={"user": user})
+    return former
 
 
 def _admitted(claims: Claims) -> dict[str, str]:
@@ -64,6 +73,8 @@ def _create(claims: Claims, key: dict[str, str]) -> User:
     Identity.objects.create(user=user, **key)
     if settings.OIDC_TEAM and (team := Team.objects.filter(pk=settings.OIDC_TEAM).first()):
         team.memberships.get_or_create(user=user, defaults={"role": MemberRole[settings.OIDC_ROLE.upper()]})
+    elif settings.OIDC_TEAM:
+        logger.error("PROVOD_OIDC_TEAM is %s, which is no team, so %s has joined none", settings.OIDC_TEAM, user)
     return user
 
 

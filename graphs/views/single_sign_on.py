@@ -44,13 +44,20 @@ def come_back(request: HttpRequest) -> HttpResponse:
     begun, user = request.session.pop("sign-on", {}), request.user
     if isinstance(user, User) and begun.get("connects") and begun["connects"] == user.pk:
         with failure_as_message(request):
-            identities.connect(user, openid.claims_of(request))
+            if former := identities.connect(user, openid.claims_of(request)):
+                messages.info(request, _("It no longer leads to the account “%(name)s”.") % {"name": former.username})
             messages.success(request, _("You can now sign in with %(provider)s.") % {"provider": settings.OIDC_NAME})
         return redirect("account")
     if not begun and user.is_authenticated:  # as by Back
         return redirect("home")
     with failure_as_message(request):
-        login(request, identities.account_for(openid.claims_of(request)))
+        account = identities.account_for(openid.claims_of(request))
+        if account.last_login is None and settings.PASSWORD_SIGN_IN:
+            sentence = _(
+                "“%(name)s” is a new account. If you have another, sign in to it and press Connect in Account."
+            )
+            messages.info(request, sentence % {"name": account.username})
+        login(request, account)
         return HttpResponseRedirect(begun.get("next") or reverse("home"))
     return redirect("login")
 

@@ -60,7 +60,7 @@ async def test_an_answer_that_does_not_fit_is_kept_and_the_first_good_one_stands
     refused = await in_database(answer, "editor", "old")
     assert "“age” must be a number" in refused and re.search(r'name="field-city" value="Oslo"', refused)
     assert "has your answer" in await in_database(answer, "editor", "41")
-    assert "answered already" in await in_database(answer, "ada", "7")
+    assert "has approved or answered it" in await in_database(answer, "ada", "7")
     assert (await program.ended(run["id"]))["value"] == {"age": 41, "city": "Oslo"}
 
 

@@ -156,3 +156,8 @@ async def test_who_may_only_chat_inherits_no_team(program, ada):
     team = (await Membership.objects.acreate(team=ada.home_team, user=bob, role=MemberRole.CHAT)).team
     await in_database(remove_account, ada)
     assert (await Membership.objects.aget(user=bob, team=team)).role == MemberRole.CHAT
+
+
+async def test_the_last_refusal_is_kept_for_the_page(hook):
+    await Program().post(await hook(secret=" pad "), content="hi", headers=signed("pad", b"hi"))
+    assert "does not sign this body" in (await Trigger.objects.aget()).refusal

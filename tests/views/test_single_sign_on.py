@@ -108,3 +108,10 @@ def test_with_passwords_off_none_opens_anything(settings, client, team, ada):
         client.post(route, account)
     assert "Sign in with Company" in page.text and "password" not in page.text
     assert (get_user(client).is_authenticated, User.objects.count()) == (False, 1)
+
+
+def test_an_identity_that_made_a_second_account_moves_to_the_first(sign_on, signed_in, ada):
+    assert "“Ada-2” is a new account" in sign_on("1").text
+    link = signed_in.get("/accounts/me/").text.partition("?connect=")[2][:64]
+    assert "“Ada-2”" in sign_on("1", client=signed_in, start=f"/accounts/oidc/?connect={link}").text
+    assert user_of(sign_on("1")) == ada

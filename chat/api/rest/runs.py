@@ -94,7 +94,7 @@ async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
     def store() -> bool:
         run, shows_errors = _load(request.auth, run_id)
         question = questions.open_question(run, given.ask)
-        questions.answer(run, question, given.approved, _typed(question, given))
+        questions.answer(run, question, given.approved, _typed(question, given), request.auth.user)
         return shows_errors
 
     return await view_of(run_id, await in_database(store), given.wait)

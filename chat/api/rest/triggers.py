@@ -40,6 +40,8 @@ class TriggerView(Schema):
     id: UUID
     kind: str
     name: str
+    paused: bool
+    signed: bool
     url: str | None
     cron: str | None
     timezone: str | None
@@ -91,8 +93,9 @@ async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) ->
 
     def deliver() -> tuple[UUID | None, str]:
         trigger = access.webhook(secret)
-        delivery = webhooks.read_delivery(trigger, request)
-        return webhooks.deliver(trigger, delivery).run_id, storable(delivery.message)
+        with webhooks.noting_a_refusal(trigger):
+            delivery = webhooks.read_delivery(trigger, request)
+            return webhooks.deliver(trigger, delivery).run_id, storable(delivery.message)
 
     run_id, message = await in_database(deliver)
     if not run_id:
@@ -111,6 +114,8 @@ def _view_of(request: HttpRequest, trigger: Trigger) -> TriggerView:
         id=trigger.pk,
         kind=trigger.kind,
         name=trigger.name,
+        paused=trigger.paused,
+        signed=bool(trigger.sealed_key),
         url=webhooks.address_of(request, trigger) if trigger.kind == Trigger.Kind.WEBHOOK else None,
         cron=trigger.cron or None,
         timezone=trigger.zone or None,

@@ -1,5 +1,6 @@
 // The chat-only page. With no account, the browser remembers the conversations: a frame in another site gets no cookies.
 import { $, $$, hear, on, parse, stored, uuid } from "../lib/dom.js";
+import { morphChildren } from "../lib/morph.js";
 import { connect } from "../lib/socket.js";
 import { startChat } from "./chat.js";
 import { replaceFields } from "./variables.js";
@@ -50,17 +51,27 @@ async function findOutWhy({ isFinal }) {
   $("#composer").hidden = true;
 }
 
+async function fetchAgain(selector) {
+  const response = await fetch(location.href).catch(() => null);
+  return response?.ok && $(selector, parse(await response.text()));
+}
+
 /** The graph may have been published again, with other fields. */
 async function refreshFields() {
-  const response = await fetch(location.href).catch(() => null);
-  const fields = response?.ok && $("#variables", parse(await response.text()));
+  const fields = await fetchAgain("#variables");
   if (fields) replaceFields(fields.innerHTML);
+}
+
+async function refreshEarlier() {
+  const list = await fetchAgain("#earlier");
+  if (list) morphChildren($("#earlier"), list);
+  $(`[data-opens="${conversation}"]`)?.parentNode.setAttribute("aria-current", "true");
 }
 
 current.set(conversation);
 $("#log").dataset.conversation = conversation;
 if (wanted) history.replaceState(null, "", location.pathname);
-if (visitor) $(`[data-opens="${conversation}"]`)?.parentNode.setAttribute("aria-current", "true");
+if (visitor) on("click", "#show-earlier", refreshEarlier);
 else listEarlier();
 on("click", "[data-opens]", (button) => switchTo(button.dataset.opens));
 on("click", "#start-over", () => switchTo(uuid()));

@@ -1,5 +1,5 @@
 // Keeps the count in the top bar current.
-import { $, hear } from "./dom.js";
+import { $, announce, hear } from "./dom.js";
 
 const LOOK_AGAIN = 30_000;
 const link = $("#inbox");
@@ -9,6 +9,7 @@ async function look() {
   const response = await fetch(`${link.href}count/`).catch(() => null);
   if (!response?.ok || response.redirected) return;
   const count = await response.text();
+  if ($(".count", link).textContent.trim() !== count) announce("inbox-changed");
   $(".count", link).textContent = count;
   link.hidden = count === "0";
 }

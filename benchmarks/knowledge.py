@@ -1,15 +1,18 @@
-"""Knowledge search as a base grows: `python -m benchmarks.knowledge`.
+"""Knowledge as a base grows: `python -m benchmarks.knowledge`.
 
-Cold is the first search, which reads the vectors from the database. Embedding the question is left out. The yardstick
-is the bare product of one matrix and the vector, taken in the same run.
+Cold is the first search, which reads the passages from the database. Embedding the question is left out. The yardstick
+is the bare product of one matrix and the vector, taken in the same run. Words are drawn by Zipf's law, as a language's
+are. With `--embedding`, it times the built-in model on this project's manual instead, in batches and one by one.
 """
 
 import os
 import statistics
+import sys
 import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import django
 import numpy as np
@@ -17,7 +20,11 @@ import numpy as np
 SIZES = (1_000, 10_000, 100_000)
 DIMENSIONS = 384  # the built-in model's
 PASSAGES_PER_FILE = 250
+WORDS_PER_PASSAGE = 130
+VOCABULARY = 50_000
+QUERY = "w0 w1 w4 w20 w150 w900 w4000 w20000"  # from the commonest word to a rare one
 REPEATS = 21
+EMBEDDED = 64
 
 
 def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
@@ -29,35 +36,72 @@ def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     return statistics.median(times) * 1000
 
 
-def measure(size: int) -> tuple[float, float, float]:
+def measure(size: int) -> tuple[float, float, float, float]:
     from graphs.documents.chunks import PASSAGE_CHARS
-    from graphs.knowledge.search import nearest, unit_vectors
+    from graphs.knowledge.search import best_of, files_of, unit_vectors
+    from graphs.knowledge.words import words_of
     from graphs.models import Document, Passage, Team
 
-    vectors = unit_vectors(np.random.default_rng(size).normal(size=(size, DIMENSIONS)).tolist())
+    random = np.random.default_rng(size)
+    vectors = unit_vectors(random.normal(size=(size, DIMENSIONS)).tolist())
+    vocabulary = words_of(" ".join(f"w{rank}" for rank in range(VOCABULARY)))
+    odds = 1 / np.arange(1, VOCABULARY + 1)
     base = Team.objects.create(name=str(size)).knowledge_bases.create(name="Benchmark")
-    for part in np.split(vectors, size // PASSAGES_PER_FILE):
+
+    def add_file(part: np.ndarray) -> None:
         document = base.documents.create(name="file.txt", state=Document.State.READY)
+        words = random.choice(vocabulary, (len(part), WORDS_PER_PASSAGE), p=odds / odds.sum())
         Passage.objects.bulk_create(
-            Passage(document=document, text="x" * PASSAGE_CHARS, vector=vector.tobytes()) for vector in part
+            Passage(document=document, text="x" * PASSAGE_CHARS, vector=vector.tobytes(), words=each.tobytes())
+            for vector, each in zip(part, words, strict=True)
         )
-    search = partial(nearest, base, vectors[0], 12)
-    return milliseconds(search, 1), milliseconds(search), milliseconds(lambda: vectors @ vectors[0])
+
+    def search() -> object:
+        return best_of(base, files_of(base), {("", ""): vectors[0]}, QUERY, 12)
+
+    for part in np.split(vectors, size // PASSAGES_PER_FILE):
+        add_file(part)
+    cold, warm, product = milliseconds(search, 1), milliseconds(search), milliseconds(lambda: vectors @ vectors[0])
+    add_file(vectors[:PASSAGES_PER_FILE])
+    return cold, warm, product, milliseconds(search, 1)
+
+
+def measure_embedding() -> None:
+    from graphs.documents.chunks import passages_of
+    from graphs.providers.builtin import MULTILINGUAL_MODEL
+    from graphs.providers.builtin.downloads import Downloader
+    from graphs.providers.builtin.encoder import Encoder
+    from graphs.providers.builtin.encoder_server import MAX_TOKENS
+
+    encoder = Encoder(MULTILINGUAL_MODEL, Downloader(lambda state, **fields: None), MAX_TOKENS["embedding"])
+    manual = [(None, path.read_text()) for path in sorted((Path(__file__).parents[1] / "docs").glob("*.md"))]
+    print("characters  passages a second  batched/single")
+    for size in (200, 800):
+        texts = [text for _page, text in passages_of(list(manual), size)][:EMBEDDED]
+        batched = milliseconds(partial(encoder.embed, texts), 3)
+        single = milliseconds(partial(_one_by_one, encoder.embed, texts), 3)
+        print(f"{size:10}{len(texts) / batched * 1000:19.1f}{single / batched:16.2f}")
+
+
+def _one_by_one(embed: Callable[[list[str]], object], texts: list[str]) -> None:
+    for text in texts:
+        embed([text])
 
 
 def main() -> None:
+    if "--embedding" in sys.argv:
+        return measure_embedding()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(PROVOD_DATA_DIR=folder, DATABASE_URL="", DJANGO_SETTINGS_MODULE="provod.settings")
         django.setup()
         from provod.management.support import migrate
 
         migrate()
-        print("passages   cold ms   warm ms  cold/warm  warm/product  warm/smallest")
-        smallest = 0.0
+        print("passages   cold ms   warm ms  cold/warm  warm/product  one more file/warm")
         for size in SIZES:
-            cold, warm, product = measure(size)
-            smallest = smallest or warm
-            print(f"{size:8}{cold:10.1f}{warm:10.1f}{cold / warm:11.1f}{warm / product:14.1f}{warm / smallest:15.1f}")
+            cold, warm, product, added = measure(size)
+            print(f"{size:8}{cold:10.1f}{warm:10.1f}{cold / warm:11.1f}{warm / product:14.1f}{added / warm:20.1f}")
+    return None
 
 
 if __name__ == "__main__":

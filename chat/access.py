@@ -13,7 +13,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from chat import origins
-from chat.models import Conversation, Run, Trigger
+from chat.models import Attachment, Conversation, Run, Trigger
 from chat.origins import Origin
 from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import Quota, visitor
@@ -136,6 +136,33 @@ def run_for_token(token: ApiToken, run_id: object) -> Run:
     if origin.is_a_trigger:
         access.manager(token)
     return found
+
+
+def attachment(user: User | None, attachment_id: UUID) -> Attachment:
+    """For those who may read its conversation. With no account, knowing its random id is what makes it one's own."""
+    found = get_object_or_404(Attachment.objects.defer("text", "picture").exclude(digest=""), pk=attachment_id)
+    origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
+    if origin is origins.PUBLIC:
+        may_read = Publication.objects.filter(graph=found.graph_id, graph__deleted_at=None).exclude(link="").exists()
+    elif origin.is_a_trigger:
+        may_read = role is not None and role >= MemberRole.EDITOR
+    else:
+        may_read = user is not None and user.pk == found.user_id and role is not None
+    if not may_read:
+        raise Http404
+    return found
+
+
+def attaching_door(link: str, address: str) -> Door:
+    """A public link's, if its owner lets visitors attach files. Raises Failure."""
+    door = public_door(link, address)
+    assert door.publication
+    if not door.publication.takes_files:
+        raise Failure(_("This chat takes no files."))
+    limit = door.publication.per_minute
+    if not Quota(("public files", door.graph.pk, visitor(address)), limit, timedelta(minutes=1)).take():
+        raise Failure(_("That is too many files at once. Wait a minute."))
+    return door
 
 
 def who_may_answer(conversation: Conversation) -> list[User]:

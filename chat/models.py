@@ -10,6 +10,7 @@ from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Version
 from graphs.models.fields import ExactJson
 from graphs.models.sharing import new_secret
+from graphs.nodes.support.files import is_file
 from graphs.teams.moving import graph_moved
 
 TITLE_CHARS = 80
@@ -17,7 +18,11 @@ TITLE_CHARS = 80
 
 def as_asked(question: str, variables: dict[str, Value]) -> str:
     """A form has no message, so what was filled in stands for it."""
-    return question or "\n".join(f"{name}: {as_text(value)}" for name, value in variables.items())
+    return question or "\n".join(f"{name}: {as_shown(value)}" for name, value in variables.items())
+
+
+def as_shown(value: Value) -> str:
+    return value["name"] if is_file(value) else as_text(value)
 
 
 def delete_unless_triggered(collector: Any, field: Any, conversations: Any, using: str) -> None:
@@ -60,6 +65,7 @@ class Run(models.Model):
     question = models.TextField()
     earlier = ExactJson(default=list)  # the messages that an API caller sent before the question
     variables = ExactJson(default=dict)
+    files = ExactJson(default=list)  # references to its attachments
     status = models.CharField(max_length=10, default=RUNNING, db_index=True)  # or that of `run_finished`
     reply = ExactJson(default=dict)  # the finished transcript, so that showing it needs no journal
     remembered_answer = models.TextField(blank=True)
@@ -108,6 +114,32 @@ class MemoryRecord(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="memory")
     key = models.TextField()  # the memory node, after the nodes that called its graph
     record = ExactJson()
+
+
+class Attachment(models.Model):
+    """A file that came with a message, or that a step fetched, and what was read from it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    # Where it was brought, and by whom. Only runs that came in by the same door can read it.
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
+    way = models.CharField(max_length=10, choices=Conversation.Way.choices)
+    user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")
+    conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, related_name="attachments")  # once sent
+    name = models.CharField(max_length=255)
+    type = models.CharField(max_length=150)
+    size = models.PositiveIntegerField()
+    weight = models.PositiveIntegerField()  # in bytes, with its text or picture
+    digest = models.CharField(max_length=64, blank=True)  # set once all its pieces are stored
+    text = models.TextField(blank=True)
+    caution = models.TextField(blank=True)
+    picture = models.BinaryField(default=b"")  # as a model is given it
+    picture_type = models.CharField(max_length=20, blank=True)
+    used_at = models.DateTimeField(default=timezone.now)
+
+
+class AttachmentPiece(models.Model):
+    attachment = models.ForeignKey(Attachment, models.CASCADE, related_name="pieces")
+    content = models.BinaryField()
 
 
 class Decision(models.Model):

@@ -1,11 +1,15 @@
 from django.urls import path
 
-from chat.views import conversations, editor, inbox, names, published, traces, triggers
+from chat.views import attachments, conversations, editor, inbox, names, published, traces, triggers
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
     path("graphs/<uuid:graph_id>/chat/", published.for_team, name="published_chat"),
     path("graphs/<uuid:graph_id>/chat/<uuid:conversation_id>/delete/", published.delete, name="published_delete"),
+    path("graphs/<uuid:graph_id>/attachments/", attachments.in_the_editor, name="attach"),
+    path("graphs/<uuid:graph_id>/chat/attachments/", attachments.on_the_chat_page, name="published_attach"),
+    path("chat/<slug:link>/attachments/", attachments.by_a_visitor, name="public_attach"),
+    path("attachments/<uuid:attachment_id>/", attachments.download, name="attachment"),
     path("assistants/", published.assistants, name="assistants"),
     path("chat/<slug:link>/", published.for_anyone, name="public_chat"),
     path("graphs/<uuid:graph_id>/conversations/", conversations.menu, name="conversations"),

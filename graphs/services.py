@@ -16,10 +16,13 @@ from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
 from graphs.models.names import row_named
 from graphs.nodes import references
+from graphs.nodes.support.files import FilesInMemory, FileStore
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import BUILTIN, DEFAULT, Connection, server_connection
 from graphs.providers.messages import Progress
+from graphs.providers.presets import PROVIDERS
+from graphs.providers.web_search import ENGINES
 from graphs.teams import access
 
 
@@ -27,7 +30,8 @@ def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
     """Where each kind of reference is looked up."""
     connections = models.Connection.objects.filter(team=team_id)
     return {
-        "connection": connections.exclude(provider=models.Connection.HTTP),
+        "connection": connections.filter(provider__in=PROVIDERS),
+        "search": connections.filter(provider__in=ENGINES),
         "service": connections.filter(provider=models.Connection.HTTP),
         "knowledge": models.KnowledgeBase.objects.filter(team=team_id),
         "graph": access.callable_graphs(team_id, user),
@@ -68,6 +72,7 @@ class TeamServices:
 
     def __init__(self, team_id: int | None, user: User | None, called: dict[str, int] | None = None) -> None:
         """With `called`, the graphs that can be called are those frozen versions."""
+        self.files: FileStore = FilesInMemory()
         self.called = called
         self.team_id = team_id
         self.user = user
@@ -83,6 +88,9 @@ class TeamServices:
     async def http_service(self, name: str) -> HttpService:
         return await in_database(lambda: self._row("service", name).for_requests())
 
+    async def search_engine(self, name: str) -> Connection:
+        return await in_database(lambda: self._row("search", name).for_models())
+
     async def stdio_server(self, name: str) -> StdioServer:
         return await in_database(lambda: self._row("stdio", name).resolve())
 
@@ -95,7 +103,7 @@ class TeamServices:
         from graphs.knowledge.search import search  # numpy stays out of a server that has no use for it
 
         base = await in_database(self._row, "knowledge", knowledge)
-        return await search(base, await self.connection(base.connection), query, count, progress)
+        return await search(base, self.connection, query, count, progress)
 
     async def reach(self) -> Reach:
         return await in_database(common_reach)

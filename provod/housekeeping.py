@@ -9,14 +9,15 @@ from django.contrib.sessions.models import Session
 from django.db import DatabaseError
 from django.utils import timezone
 
-from chat.models import Conversation, Firing, JournalPage, Run
-from chat.origins import ORIGINS
+from chat.models import Attachment, Conversation, Firing, JournalPage, Run
+from chat.origins import EDITOR, ORIGINS, TEAM_PAGE
 from graphs.infra.database import in_database_slowly
 from graphs.models import Document, Invitation, Tally
 
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3_600
+FILE_DAYS = 30
 FIRING_DAYS = 30  # for so long a delivery is known again
 
 
@@ -35,6 +36,10 @@ def clear_out() -> None:
     Invitation.objects.filter(expires_at__lt=now).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1)).delete()
+    Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1)).only("pk").delete()
+    # Nobody can delete these conversations to make room.
+    ownerless = [way for way, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]
+    Attachment.objects.filter(way__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS)).only("pk").delete()
     Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED).delete()
     if settings.TRACE_DAYS:
         ended = Run.objects.exclude(status__in=Run.UNFINISHED)

@@ -106,6 +106,7 @@ if CLUSTERED:
 if env.str("PROVOD_PROTOCOL", "").strip() not in ("", *PROTOCOL_TITLES):
     raise ImproperlyConfigured(f"PROVOD_PROTOCOL must be one of: {', '.join(PROTOCOL_TITLES)}.")
 TRACE_DAYS = env.int("PROVOD_TRACE_DAYS", 0)
+ATTACHMENT_MEGABYTES = env.int("PROVOD_ATTACHMENT_MEGABYTES", 1_000)
 DRAIN_SECONDS = env.float("PROVOD_DRAIN_SECONDS", 25)
 TAKEOVER_SECONDS = env.float("PROVOD_TAKEOVER_SECONDS", 15)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

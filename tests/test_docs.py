@@ -5,13 +5,13 @@ import pytest
 
 from chat.runs import submitting
 from chat.triggers import making, webhooks
-from graphs.documents import extract, reading
+from graphs.documents import extract, formats, reading
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
 from graphs.knowledge import ingest
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support import agent, isolation, sandbox, skill_archive, skillfile
+from graphs.nodes.support import agent, files, isolation, pages, sandbox, skill_archive, skillfile
 from graphs.providers import outbound
 from provod.management.files import Conversation
 from tests.support import reference
@@ -51,11 +51,17 @@ LIMITS = {
     ],
     "A knowledge file": [
         megabytes(ingest.FILE_BYTES),
-        f"{megabytes(extract.UNPACKED_BYTES)} unpacked",
+        f"{megabytes(formats.UNPACKED_BYTES)} unpacked",
         f"{extract.TEXT_CHARS:,} characters",
         f"{reading.SECONDS} s",
         f"{extract.MEGABYTES:,} MB to read",
     ],
+    "An attachment": [
+        megabytes(files.FILE_BYTES),
+        f"{files.TEXT_CHARS:,} characters",
+        f"{files.FILES_PER_MESSAGE} with",
+    ],
+    "A page that is read": [megabytes(pages.PAGE_BYTES), f"{pages.SECONDS} s"],
     "A message, with its variables": [f"{limits.MESSAGE_CHARS:,} characters"],
     "A value": [f"{limits.VALUE_CHARS:,} characters"],
     "All the values of a run, counted for each wire that they cross": [f"{limits.RUN_CHARS:,} characters"],

@@ -14,24 +14,27 @@ from django.http import Http404
 
 from chat import origins, runs
 from chat.access import Door, published_door
-from chat.api import graphs_as_models, protocol, repeats
+from chat.api import given_files, graphs_as_models, protocol, repeats
 from chat.api.exchange import Exchange, Receive, Scope, Send, event, route_of
 from chat.api.protocol import ApiError
 from chat.api.sequencer import Sequencer
 from chat.journal.transcript import Transcript
 from chat.models import Run
+from chat.runs.attachments import StoredFiles
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
 from graphs.models import MemberRole
+from graphs.nodes.support.files import check_count
 from graphs.teams import access
 
 logger = logging.getLogger(__name__)
 
 PREFIX = "/v1/"
 KEEP_ALIVE_SECONDS = 15
+EARLIER_FILES = 100
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -68,6 +71,13 @@ def _models(token: str, wanted: str) -> dict[str, Any]:
     return graphs_as_models.one(user, wanted) if wanted else graphs_as_models.listed(user)
 
 
+class _FilesComeFirst(Exception):
+    """The caller has been admitted by this door, and reading its files is no work for the database's thread."""
+
+    def __init__(self, door: Door) -> None:
+        self.door = door
+
+
 class _CompletionRequest:
     """A request whose body is read only once its token has been accepted, and off the event loop."""
 
@@ -75,6 +85,7 @@ class _CompletionRequest:
         self._exchange = exchange
         self._body = body
         self.hides_errors = True
+        self._with_stored_files: runs.Submission | None = None
 
     @cached_property
     def completion(self) -> protocol.Completion:
@@ -87,11 +98,31 @@ class _CompletionRequest:
         digest = repeats.digest_of(user.pk, door.publication, self._exchange.header("idempotency-key"), self._body)
         self.hides_errors = access.role_in(door.graph) is MemberRole.CHAT
         repeats.refuse_a_repeat(digest, self.hides_errors)
-        return door, replace(self.completion.message, request_digest=digest)
+        message = self.completion.message
+        if not self._with_stored_files and (message.files or any("files" in each for each in message.earlier)):
+            raise _FilesComeFirst(door)
+        return door, replace(self._with_stored_files or message, request_digest=digest)
+
+    async def store_files(self, door: Door) -> None:
+        async def stored(given: list[given_files.GivenFile]) -> list[Any]:
+            check_count(len(given))
+            return [await given_files.stored(StoredFiles.at(door), each, is_sent_again=True) for each in given]
+
+        message = self.completion.message
+        if sum(len(each.get("files", ())) for each in message.earlier) > EARLIER_FILES:
+            raise Failure(f"The earlier messages may hold at most {EARLIER_FILES} files.")
+        earlier = [
+            each | {"files": await stored(each["files"])} if "files" in each else each for each in message.earlier
+        ]
+        self._with_stored_files = replace(message, earlier=earlier, files=await stored(message.files))
 
 
 async def _submit(request: _CompletionRequest) -> runs.Submitted:
     try:
+        try:
+            return await runs.submit(request.admit)
+        except _FilesComeFirst as admitted:
+            await request.store_files(admitted.door)
         return await runs.submit(request.admit)
     except Http404:
         raise protocol.unknown_model(request.completion.model) from None

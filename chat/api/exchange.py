@@ -9,7 +9,7 @@ from typing import Any
 
 from chat.api.protocol import ApiError
 
-BODY_BYTES = 10_000_000
+BODY_BYTES = 30_000_000
 # No cookie counts here, so a page can do only what the token that it holds allows.
 _ANY_SITE = {"access-control-allow-origin": "*", "access-control-expose-headers": "x-should-retry"}
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
+from chat.api.given_files import in_a_part
 from chat.runs import Submission
 from graphs.engine.values import Value, parse_json
 
@@ -64,11 +65,15 @@ def read_completion(body: bytes) -> Completion:
     spoken = [message for message in messages if message["role"] != "system"]  # some clients end with a reminder
     if not spoken or spoken[-1]["role"] != "user":
         raise invalid("messages", "The last message must be the user's.")
-    earlier = [message for message in messages if message["content"] and message is not spoken[-1]]
+    earlier = [
+        message for message in messages if (message["content"] or "files" in message) and message is not spoken[-1]
+    ]
     options = request.get("stream_options")
     return Completion(
         str(request.get("model")),
-        Submission(uuid4(), uuid4(), spoken[-1]["content"], variables, earlier=earlier),
+        Submission(
+            uuid4(), uuid4(), spoken[-1]["content"], variables, earlier=earlier, files=spoken[-1].get("files", [])
+        ),
         request.get("stream") is True,
         isinstance(options, dict) and options.get("include_usage") is True,
     )
@@ -89,10 +94,12 @@ def _read_message(message: Value) -> dict[str, Any] | None:
     if not isinstance(role, str) or role not in _ROLES:
         raise invalid("messages", "Each message needs a role: system, user or assistant.")
     content = message.get("content") or ""
-    if isinstance(content, list) and all(
-        isinstance(part, dict) and isinstance(part.get("text"), str) for part in content
-    ):
-        content = "\n".join(part["text"] for part in content)
-    if not isinstance(content, str):
-        raise invalid("messages", "A message's content must be text.")
-    return {"role": _ROLES[role], "content": content}
+    parts = content if isinstance(content, list) else [{"text": content}]
+    texts = [part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str)]
+    files = list(filter(None, map(in_a_part, parts))) if role == "user" else []
+    if len(texts) + len(files) < len(parts):
+        sentence = (
+            "A message's content must be text. A user's may also have image_url parts, and file parts with file_data."
+        )
+        raise invalid("messages", sentence)
+    return {"role": _ROLES[role], "content": "\n".join(texts)} | ({"files": files} if files else {})

@@ -13,6 +13,7 @@ from chat.journal.feed import Feed
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Run
 from chat.origins import WEBHOOK, origin_of
+from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.history import past_of
 from chat.runs.mail import enqueue_mail
@@ -40,9 +41,10 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     conversation, user = run.conversation, run.conversation.user
     began = run.started_at.isoformat(timespec="seconds")
     question = engine.Question(
-        _message_of(run), run.variables, str(conversation.pk), user.username if user else "", began
+        _message_of(run), run.variables, str(conversation.pk), user.username if user else "", began, run.files
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
+    services.files = StoredFiles.of(conversation)
     return engine.Run(plan, question, past_of(run), services, emit, durability)
 
 

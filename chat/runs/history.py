@@ -9,6 +9,7 @@ from graphs.engine.run import Past
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
 from graphs.infra.prepared import Prepared
+from graphs.providers.messages import user_message
 
 
 def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:
@@ -18,7 +19,9 @@ def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:
 # A turn that has no answer is left out whole, so that roles alternate.
 _TURNS = Prepared(
     lambda *before: (
-        _earlier(*before).exclude(remembered_answer="").values_list("question", "variables", "remembered_answer")
+        _earlier(*before)
+        .exclude(remembered_answer="")
+        .values_list("question", "variables", "files", "remembered_answer")
     ),
     UUIDField,
     DateTimeField,
@@ -40,12 +43,15 @@ class StoredPast:
         self._run = run
         self._before = None if run.opens_conversation else (run.conversation_id, run.started_at)
 
-    async def history(self) -> list[dict[str, str]]:
+    async def history(self) -> list[dict[str, Value]]:
         turns = await in_database(_TURNS.tuples, *self._before) if self._before else []
         return [
-            {"role": role, "content": text}
-            for question, variables, answer in turns
-            for role, text in (("user", as_asked(question, variables)), ("assistant", answer))
+            message
+            for question, variables, files, answer in turns
+            for message in (
+                user_message(as_asked(question, variables), files),
+                {"role": "assistant", "content": answer},
+            )
         ]
 
     async def memory(self, key: str) -> list[Value]:
@@ -60,16 +66,16 @@ class GivenPast:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._messages: list[dict[str, str]] = run.earlier
+        self._messages: list[dict[str, Value]] = run.earlier
 
-    async def history(self) -> list[dict[str, str]]:
+    async def history(self) -> list[dict[str, Value]]:
         return self._messages
 
     async def memory(self, key: str) -> list[Value]:
         if stored_state.is_state(key):
             return await in_database(stored_state.latest, self._run, key)
         instructions = [message["content"] for message in self._messages if message["role"] == "system"]
-        turns: list[list[dict[str, str]]] = []
+        turns: list[list[dict[str, Value]]] = []
         for message in (message for message in self._messages if message["role"] != "system"):
             if message["role"] == "user" or not turns:
                 turns.append([])

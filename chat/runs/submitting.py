@@ -12,7 +12,9 @@ from django.http import Http404
 from django.utils import timezone, translation
 
 from chat.access import Door
-from chat.models import TITLE_CHARS, Conversation, Run
+from chat.models import TITLE_CHARS, Conversation, Run, as_shown
+from chat.origins import API
+from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.job import enqueue_run
 from graphs.editing.drafts import draft_of, freeze, frozen_draft
@@ -25,7 +27,8 @@ from graphs.infra import jobs, pubsub
 from graphs.infra.database import in_shared_commit
 from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
-from graphs.nodes.support.fields import filled, from_page
+from graphs.nodes.support.fields import Field, filled, from_page, names_of_files
+from graphs.nodes.support.files import check_count
 
 RUNS_PER_USER = 1_000
 
@@ -58,11 +61,12 @@ class Submission:
     text: str
     variables: dict[str, Value] | None = None  # with none, a retry uses those of the turn that it replaces
     retries: UUID | None = None  # the turn that it replaces
-    earlier: list[dict[str, str]] = field(default_factory=list)  # from an origin that keeps no history
+    earlier: list[dict[str, Value]] = field(default_factory=list)  # from an origin that keeps no history
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
     is_typed: bool = False  # its variables are text from a page's fields
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
+    files: list[Value] = field(default_factory=list)  # attachments, by their ids. A retry has those of its turn
 
 
 class Submitted(NamedTuple):
@@ -98,15 +102,21 @@ def accept(door: Door, message: Submission) -> Submitted:
             raise ConversationGone(_("This conversation has been deleted."))
         if replaced:
             variables = replaced.variables if message.variables is None else message.variables
-            message = replace(message, text=replaced.question, variables=variables)
+            message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
+        check_count(len(message.files))
+        message = _with_files(message, fields, StoredFiles.at(door).reference_to)
         _check(door, message, plan)
+        stored = _store_conversation(conversation, door, message)
+        if door.origin is not API:  # its clients send the same files again, each time in a new conversation
+            message = _with_files(message, fields, StoredFiles.of(stored).tie)
         run = Run(
             id=message.id,
-            conversation=_store_conversation(conversation, door, message),
+            conversation=stored,
             version_id=version_id,
             called=called,
             question=storable(message.text),
             variables=message.variables or {},
+            files=message.files,
             earlier=message.earlier,
             request_digest=message.request_digest,
             replaces=message.retries,
@@ -123,6 +133,15 @@ def accept(door: Door, message: Submission) -> Submitted:
     return Submitted(run, plan)
 
 
+def _with_files(message: Submission, fields: list[Field], change: Callable[[Value], Value]) -> Submission:
+    """With each of its files changed, those in variables too."""
+    variables = message.variables or {}
+    changed = {name: change(variables[name]) for name in names_of_files(fields) if variables.get(name)}
+    if not (changed or message.files):
+        return message
+    return replace(message, variables=variables | changed, files=list(map(change, message.files)))
+
+
 def _last_good_answer(replaced: Run) -> UUID | None:
     return replaced.pk if replaced.status == "ok" else replaced.fallback
 
@@ -130,7 +149,11 @@ def _last_good_answer(replaced: Run) -> UUID | None:
 def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
     conversation = known or Conversation(message.conversation, way=door.origin.way)
     conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
-    said = message.text or ", ".join(map(as_text, (message.variables or {}).values())) or door.graph.name
+    said = (
+        message.text
+        or ", ".join(map(as_shown, [*(message.variables or {}).values(), *message.files]))
+        or door.graph.name
+    )
     conversation.title = conversation.title or one_line(said, TITLE_CHARS)
     if known:
         conversation.save(update_fields=["title", "used_at"])
@@ -147,9 +170,11 @@ def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
 
 
-def check_message(plan: Plan, text: str, variables: dict[str, Value], checks_variables: bool = True) -> None:
+def check_message(
+    plan: Plan, text: str, variables: dict[str, Value], checks_variables: bool = True, has_files: bool = False
+) -> None:
     """Raises Failure if the graph cannot take it."""
-    if not text.strip() and not (plan.entry and plan.entry.settings["form"]):
+    if not text.strip() and not has_files and not (plan.entry and plan.entry.settings["form"]):
         raise Failure(_("The message is empty."))
     if len(text) + len(as_text(variables or None)) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
@@ -158,7 +183,7 @@ def check_message(plan: Plan, text: str, variables: dict[str, Value], checks_var
 
 
 def _check(door: Door, message: Submission, plan: Plan) -> None:
-    check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables)
+    check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables, bool(message.files))
     if door.user and _at_limit(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():

@@ -122,6 +122,7 @@ class ChatSocket(Socket):
             sender=self.id,
             is_typed=True,
             continues=sent.continues,
+            files=sent.files,
         )
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.

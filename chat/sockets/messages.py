@@ -21,6 +21,7 @@ class Send(msgspec.Struct, tag="send"):
     retries: UUID | None = None
     cleared: bool = False  # the variables were emptied. Otherwise a retry with none takes those of its turn
     continues: bool = False
+    files: list[str] = []  # the ids of attachments
 
 
 class Steering(msgspec.Struct, kw_only=True):

@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.gzip import gzip_page
 
@@ -9,6 +10,7 @@ from chat.views.conversations import latest_context
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.canvas import editor_context
+from graphs.views.first_files import offer_for
 from graphs.views.teams import remember_team
 
 
@@ -17,6 +19,6 @@ from graphs.views.teams import remember_team
 def editor(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
     remember_team(request, graph.team_id)
-    return render(
-        request, "editor/page.html", editor_context(request.user, graph) | latest_context(request.user, graph)
-    )
+    context = editor_context(request.user, graph) | latest_context(request.user, graph)
+    context |= {"offer": offer_for(request.user, graph), "attach_url": reverse("attach", args=[graph.pk])}
+    return render(request, "editor/page.html", context)

@@ -1,10 +1,12 @@
 """Has a helper process read a file, and says in a sentence why it could not."""
 
 import asyncio
+import base64
 import json
+import re
 import subprocess
 import tempfile
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing
 from pathlib import PurePath
 from typing import IO, NamedTuple
@@ -14,28 +16,71 @@ from graphs.engine.phrases import Failure, _
 from graphs.helpers.launcher import Helper, OverLimit
 
 SECONDS = 300
+AT_ONCE = 4  # in one process, of files that somebody waits for
+PAGES_LISTED = 10
 
 CAUSES = {
-    "encoding": _("The file is not UTF-8 text. Save it as UTF-8."),
+    "encoding": _("The file's encoding is mixed or damaged. Save it as UTF-8."),
+    "not_text": _("The file is not text, although its name says so."),
+    "unknown_kind": _("This kind of file cannot be read. Use a document, a spreadsheet, text, or a JPEG or PNG."),
     "encrypted": _("The file is protected by a password. Upload a copy without one."),
-    "old_word": _("The file is protected by a password, or is in Word's old format. Save it as a plain .docx."),
+    "open_quote": _("A quotation mark in the file is never closed, so its rows cannot be told apart."),
     "damaged": _("The file is damaged or cut off, or is not what its name says."),
     "no_text": _("The file yields no text. A scan needs text recognition first."),
     "too_large": _("The file holds too much to be read. Split it."),
 }
 
+_places = asyncio.Semaphore(AT_ONCE)
+
 
 class Passages(NamedTuple):
-    total: int
-    blank_pages: list[int]
     each: Iterator[tuple[int | None, str]]  # a page and a text, read from disk as they are asked for
+    total: int
+    read_as: str = ""
+    blank_pages: Sequence[int] = ()  # they may be scans
+    picture_type: str = ""
+
+    @property
+    def caution(self) -> str:
+        listed = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
+        return listed and str(_("Pages that yield no text: %(pages)s", pages=listed))
+
+
+class Whole(NamedTuple):
+    """A document's text, or else a picture."""
+
+    text: str | None = None
+    read_as: str = ""
+    caution: str = ""
+    picture_type: str = ""
+    picture: bytes = b""
+
+
+def suffix_of(name: str) -> str:
+    suffix = PurePath(name).suffix.lower()
+    return suffix if re.fullmatch(r"\.[a-z0-9]{1,10}", suffix) else ""
+
+
+async def read_whole(suffix: str, content: bytes, address: str = "") -> Whole:
+    """Raises Failure."""
+    if not content:
+        raise Failure(_("The file is empty."))
+    with tempfile.TemporaryFile() as file:
+        await asyncio.to_thread(file.write, content)
+        file.seek(0)
+        async with _places, read_passages(suffix, file, 0, address) as read:
+            pages = await asyncio.to_thread(list, read.each)
+    if read.picture_type:
+        return Whole(picture_type=read.picture_type, picture=base64.b64decode(pages[0][1]))
+    marked = (f"[Page {page}]\n{text}" if page and read.total > 1 else text for page, text in pages)
+    return Whole("\n\n".join(marked), read.read_as, read.caution)
 
 
 @asynccontextmanager
-async def read_passages(name: str, file: IO[bytes]) -> AsyncIterator[Passages]:
+async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = "") -> AsyncIterator[Passages]:
     """Neither the file nor its text is ever in this process's memory whole. Raises Failure."""
     with tempfile.TemporaryFile() as output:
-        helper = Helper("graphs.documents.extract", PurePath(name).suffix.lower(), stdin=file, stdout=output)
+        helper = Helper("graphs.documents.extract", suffix, size, address, stdin=file, stdout=output)
         try:
             await asyncio.to_thread(_wait_for, helper)
         except OverLimit as failure:
@@ -46,7 +91,7 @@ async def read_passages(name: str, file: IO[bytes]) -> AsyncIterator[Passages]:
         about = json.loads(output.readline())
         if "cause" in about:
             raise Failure(CAUSES[about["cause"]])
-        yield Passages(about["count"], about["blank_pages"], ((page, text) for page, text in map(json.loads, output)))
+        yield Passages(((page, text) for page, text in map(json.loads, output)), **about)
 
 
 def _wait_for(helper: Helper) -> None:

@@ -19,4 +19,5 @@ def follow_rename(user: User, team_id: int, kind: str, old: str, new: str) -> No
         return
     if kind == "connection":
         models.KnowledgeBase.objects.filter(team=team_id, connection=old).update(connection=new)
+        models.Document.objects.filter(base__team=team_id, connection=old).update(connection=new)
     transaction.on_commit(partial(edits.rename_in_drafts, user, team_id, kind, old, new))

@@ -31,7 +31,7 @@ current_user = ContextVar("current_user", default="")  # whose run the current t
 class Past(Protocol):
     """What the conversation held before this run."""
 
-    async def history(self) -> list[dict[str, str]]: ...
+    async def history(self) -> list[dict[str, Value]]: ...
 
     async def memory(self, key: str) -> list[Value]: ...
 
@@ -43,6 +43,7 @@ class Question:
     conversation: str = ""
     user: str = ""
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
+    files: list[Value] = field(default_factory=list)  # references to its attachments
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ class Run:
     ) -> None:
         self.plan = plan
         self.question = question
+        self.files: list[Value] = []  # the attachments with their text, once the entry has opened them
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
         self.durability = durability

@@ -1,4 +1,4 @@
-"""Turns one uploaded file into passages with vectors."""
+"""Turns one file into passages with their vectors and words."""
 
 import asyncio
 import logging
@@ -8,18 +8,20 @@ from typing import IO
 
 from django.db import transaction
 
-from graphs.documents.reading import Passages, read_passages
+from graphs.documents.contents import Pages
+from graphs.documents.reading import Passages, read_passages, suffix_of
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.infra import pieces
 from graphs.infra.database import in_database, in_database_slowly
-from graphs.models import Document, KnowledgeBase, Passage, UploadPiece
+from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.connections import model_connection
 from graphs.models.fields import storable
+from graphs.providers import builtin
 from graphs.providers.connection import DEFAULT, Connection
 
 logger = logging.getLogger(__name__)
 
 BATCH = 32
-PAGES_LISTED = 10
 PROGRESS_SECONDS = 0.5
 
 
@@ -49,55 +51,71 @@ class Indexing:
                 error = Failure(_("Something went wrong inside Provod. The server's log has the details."))
             await in_database(self.row.update, state=Document.State.FAILED, remark=storable(str(error)))
         else:
-            await in_database(self._publish, work.result())
-            await in_database_slowly(self._let_bytes_go)
+            await in_database_slowly(self._publish, work.result())
 
-    async def _read(self) -> int:
+    async def _read(self) -> dict[str, object]:
+        """Returns what its row is to say."""
+        document = self.document
         with tempfile.TemporaryFile() as file:
-            await in_database_slowly(self._copy_bytes, file)
-            async with read_passages(self.document.name, file) as passages:
+            if not await in_database_slowly(self._copy_bytes, file):
+                return await self._read_own_passages()
+            suffix, size = document.suffix or suffix_of(document.name), document.base.passage_chars
+            async with read_passages(suffix, file, size, document.address) as passages:
                 await self._embed(passages)
-        self.remark = ""
-        if blank := passages.blank_pages:  # they may be scans
-            listed = ", ".join(map(str, blank[:PAGES_LISTED])) + ("…" if blank[PAGES_LISTED:] else "")
-            self.remark = str(_("Pages that yield no text: %(pages)s", pages=listed))
-        return passages.total
+        return {"passage_count": passages.total, "read_as": passages.read_as, "remark": passages.caution}
 
-    def _copy_bytes(self, file: IO[bytes]) -> None:
+    async def _read_own_passages(self) -> dict[str, object]:
+        kept = await in_database_slowly(list, self.document.current_passages().values_list("page", "text"))
+        await self._embed(Passages(iter(kept), len(kept)))
+        remark = _("Its original was not kept, so its passages have their old size. Upload it again to change that.")
+        return {"passage_count": len(kept), "remark": str(remark)}
+
+    def _copy_bytes(self, file: IO[bytes]) -> int:
         file.write(self.document.content)
-        for key in self._pieces():
-            file.writelines(UploadPiece.objects.filter(pk=key).values_list("content", flat=True))
+        file.writelines(pieces.each_of(self.document.pieces))
+        size = file.tell()
         file.seek(0)
-
-    def _pieces(self) -> list[int]:
-        return list(self.document.pieces.order_by("pk").values_list("pk", flat=True))
+        return size
 
     async def _embed(self, passages: Passages) -> None:
-        from graphs.knowledge.search import unit_vectors
         from graphs.providers import client
 
         base, done = self.document.base, 0
         connection = await in_database(model_connection, base.team_id, base.connection)
         model = base.model or await self._choose_model(connection)
         while batch := list(islice(passages.each, BATCH)):
-            texts = [text for _page, text in batch]
-            vectors = unit_vectors(await client.embed(connection, model, texts, self._waiting))
+            vectors = await client.embed(connection, model, [text for _page, text in batch], self._waiting)
             if not base.model:  # kept once it has worked, or a connection whose own model changes would mix vectors
                 base.model = model
-                await in_database(KnowledgeBase.objects.filter(pk=base.pk, model="").update, model=model)
-            rows = [
-                Passage(document=self.document, page=page, text=storable(text), vector=vector.tobytes())
-                for (page, text), vector in zip(batch, vectors, strict=True)
-            ]
-            await in_database_slowly(self._store, rows)
+                unchosen = KnowledgeBase.objects.filter(pk=base.pk, connection=base.connection, model="")
+                await in_database(unchosen.update, model=model)
+            await in_database_slowly(self._store, await asyncio.to_thread(self._rows, batch, vectors))
             done += len(batch)
             self.percent = 100 * done // passages.total
+
+    def _rows(self, batch: Pages, vectors: list[list[float]]) -> list[Passage]:
+        from graphs.knowledge.search import unit_vectors
+        from graphs.knowledge.words import words_of
+
+        return [
+            Passage(
+                document=self.document,
+                edition=self.document.edition + 1,
+                page=page,
+                text=storable(text),
+                vector=vector.tobytes(),
+                words=words_of(text).tobytes(),
+            )
+            for (page, text), vector in zip(batch, unit_vectors(vectors), strict=True)
+        ]
 
     async def _choose_model(self, connection: Connection) -> str:
         """The connection's own, unless that is a chat model, as the server's default always is."""
         from graphs.providers import client
 
-        may_be_its_own = connection.model and connection.name != DEFAULT and not connection.is_builtin
+        if connection.is_builtin:
+            return builtin.MULTILINGUAL_MODEL
+        may_be_its_own = connection.model and connection.name != DEFAULT
         if may_be_its_own and await client.can_embed(connection, connection.model, self._waiting):
             return connection.model
         return await client.embedding_model(connection, "")
@@ -111,17 +129,13 @@ class Indexing:
         self.remark = storable(str(text))
 
     @transaction.atomic
-    def _publish(self, count: int) -> None:
-        """A file takes the place of an earlier one of its name only now, when it can be searched."""
-        document = self.document
-        if self.row.update(
-            state=Document.State.READY, remark=self.remark, percent=100, passage_count=count, content=b""
-        ):
-            Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk).defer(
-                "content"
-            ).delete()
-
-    def _let_bytes_go(self) -> None:
-        if self.row.filter(state=Document.State.READY).exists():
-            for key in self._pieces():  # one by one, so that no other write waits long
-                UploadPiece.objects.filter(pk=key).delete()
+    def _publish(self, told: dict[str, object]) -> None:
+        """The new passages take the place of the old only now, and so does a file that of an earlier namesake."""
+        document, edition = self.document, self.document.edition + 1
+        # By its name of now, since the connection may have been renamed meanwhile.
+        connection = KnowledgeBase.objects.filter(pk=document.base_id).values("connection")
+        how = {"edition": edition, "connection": connection, "model": document.base.model}
+        if self.row.update(state=Document.State.READY, percent=100, **how, **told):
+            document.passages.exclude(edition=edition).delete()
+            earlier = Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk)
+            earlier.defer("content").delete()

@@ -1,48 +1,68 @@
 """Takes uploaded files in, and queues the job that reads each."""
 
-from functools import partial
-from pathlib import PurePath
+import io
 from typing import IO
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 
-from graphs.documents.extract import READERS
+from graphs.documents.formats import SUFFIXES
+from graphs.documents.reading import suffix_of
 from graphs.engine.phrases import Failure, _
-from graphs.infra import jobs
-from graphs.infra.database import in_database
+from graphs.infra import jobs, pieces
+from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge.indexing import Indexing
 from graphs.models import Document, KnowledgeBase, Passage
+from graphs.models.connections import common_reach
 from graphs.models.fields import one_line
+from graphs.nodes.support.pages import fetch
 
 FILE_BYTES = 50_000_000
-PIECE_BYTES = 500_000
+NAME_CHARS = 255
 
 
-def add(base: KnowledgeBase, name: str, file: IO[bytes]) -> None:
-    if PurePath(name).suffix.lower() not in READERS:
-        raise Failure(_("Only these kinds of file can be read: %(kinds)s.", kinds=", ".join(READERS)))
+def add(base: KnowledgeBase, name: str, file: IO[bytes]) -> Document:
+    """Raises Failure. The same bytes under the same name are not read again."""
+    if (suffix := suffix_of(name)) not in SUFFIXES:
+        raise Failure(_("Only these kinds of file can be read: %(kinds)s.", kinds=", ".join(SUFFIXES)))
+    return _add(base, file, name=one_line(name, NAME_CHARS), suffix=suffix)
+
+
+async def add_page(base: KnowledgeBase, address: str) -> Document:
+    """Its address is its name. Raises Failure."""
+    page = await fetch(address, await in_database(common_reach))
+    fields = {"name": one_line(page.asked_as, NAME_CHARS), "suffix": page.suffix, "address": page.asked_as}
+    return await in_database_slowly(_add, base, io.BytesIO(page.content), **fields)
+
+
+def _add(base: KnowledgeBase, file: IO[bytes], **fields: str) -> Document:
     if not file.read(1):
         raise Failure(_("The file is empty."))
-    file.seek(0)
+    digest = pieces.digest_of(file)
+    namesakes = base.documents.filter(name=fields["name"]).exclude(state=Document.State.ARRIVING).defer("content")
+    if (latest := namesakes.order_by("pk").last()) and latest.digest == digest:
+        retry(namesakes.filter(pk=latest.pk))
+        return latest
     try:
         document = base.documents.create(
-            name=one_line(name, 255), state=Document.State.ARRIVING, language=translation.get_language()
+            state=Document.State.ARRIVING, language=translation.get_language(), digest=digest, **fields
         )
-        for piece in iter(partial(file.read, PIECE_BYTES), b""):
-            document.pieces.create(content=piece)
+        pieces.store(document.pieces, file)
     except IntegrityError:
         raise Failure(_("The knowledge base has just been deleted.")) from None
+    namesakes.filter(state=Document.State.FAILED, passage_count=0).delete()
     _queue(base.documents.filter(pk=document.pk))
+    return document
 
 
 def retry(documents: QuerySet[Document]) -> None:
     _queue(documents.filter(state=Document.State.FAILED))
 
 
-def start_over(base: KnowledgeBase) -> None:
-    """After a change of its model. Whoever is reading one of its files with the old model can write no more."""
+def read_again(base: KnowledgeBase, before: KnowledgeBase) -> None:
+    """After a change of its settings. Whoever is reading one of its files with the old ones can write no more."""
+    base.searchable().filter(connection="").update(connection=before.connection, model=before.model)
     documents = base.documents.exclude(state=Document.State.ARRIVING)
     documents.update(touched_at=timezone.now())
     _queue(documents)
@@ -84,5 +104,7 @@ def _claim(document_id: int) -> Document | None:
     """A file that is marked as being read was left by a process that died, or that stalled and was taken over."""
     if not _unread().filter(pk=document_id).update(state=Document.State.READING, touched_at=timezone.now()):
         return None
-    Passage.objects.filter(document=document_id).delete()
-    return Document.objects.select_related("base").get(pk=document_id)
+    document = Document.objects.select_related("base").get(pk=document_id)
+    half_written = Passage.objects.filter(document=document_id)
+    (half_written.exclude(edition=document.edition) if document.passage_count else half_written).delete()
+    return document

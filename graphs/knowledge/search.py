@@ -1,32 +1,45 @@
-"""Exact search by cosine, over vectors that are cached as a matrix for each document."""
+"""Exact search by meaning and by words together."""
 
-import threading
-from collections import OrderedDict
-from datetime import datetime
+from collections.abc import Awaitable, Callable
+from urllib.parse import urlencode
 
 import numpy as np
+from django.conf import settings
 
 from graphs import models
 from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database_slowly
+from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
+from graphs.knowledge.words import words_of
 from graphs.nodes.support.services import Passage
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
 
-CACHE_BYTES = 1_000_000_000
-
-# A ready document never changes, so its key and time name its passages' keys and vectors for good.
-_matrices: OrderedDict[tuple[int, datetime], tuple[np.ndarray, np.ndarray]] = OrderedDict()
-_lock = threading.Lock()
+# BM25's usual constants.
+SATURATION = 1.2
+LENGTH_WEIGHT = 0.75
+WORDS_WEIGHT = 3
+QUERY_WORDS = 200
 
 
 async def search(
-    base: models.KnowledgeBase, connection: Connection, query: str, count: int, progress: Progress
+    base: models.KnowledgeBase,
+    connection_named: Callable[[str], Awaitable[Connection]],
+    query: str,
+    count: int,
+    progress: Progress,
 ) -> list[Passage]:
+    """While a base is read again its files have two models, and each is asked in its own."""
     from graphs.providers import client
 
-    vector = unit_vectors(await client.embed(connection, base.model, [query], progress))[0]
-    return await in_database_slowly(nearest, base, vector, count)
+    vectors: dict[Embedder, np.ndarray] = {}
+    while True:
+        files = await in_database_slowly(files_of, base)
+        for name, model in {edition.embedder for edition in files} - set(vectors):
+            embedded = await client.embed(await connection_named(name), model, [query], progress)
+            vectors[name, model] = unit_vectors(embedded)[0]
+        if (found := await in_database_slowly(best_of, base, files, vectors, query, count)) is not None:
+            return found
 
 
 def unit_vectors(vectors: list[list[float]]) -> np.ndarray:
@@ -34,34 +47,61 @@ def unit_vectors(vectors: list[list[float]]) -> np.ndarray:
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
 
 
-def nearest(base: models.KnowledgeBase, vector: np.ndarray, count: int) -> list[Passage]:
-    ready = base.documents.filter(state=models.Document.State.READY).order_by("pk").values_list("pk", "touched_at")
-    if not (loaded := _load(list(ready))):
-        return []
-    if any(matrix.shape[1] != len(vector) for _keys, matrix in loaded):
+def files_of(base: models.KnowledgeBase) -> set[Edition]:
+    rows = base.searchable().values_list("connection", "model", "pk", "edition", "touched_at")
+    return {
+        Edition((connection, model) if connection else (base.connection, base.model), key, number, touched)
+        for connection, model, key, number, touched in rows
+    }
+
+
+def best_of(
+    base: models.KnowledgeBase, files: set[Edition], vectors: dict[Embedder, np.ndarray], query: str, count: int
+) -> list[Passage] | None:
+    """None if a file has been replaced or deleted meanwhile, so that the search must be made again."""
+    segments = segments_of(base.pk, files)
+    if any(segment.vectors.shape[1] != len(vectors[segment.embedder]) for segment in segments):
         raise Failure(_("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name))
-    keys = np.concatenate([keys for keys, _matrix in loaded])
-    scores = np.concatenate([matrix @ vector for _keys, matrix in loaded])
-    best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
-    found = dict(zip(keys[best].tolist(), scores[best].tolist(), strict=True))
+    found = _scored(segments, vectors, query, count) if segments else {}
     rows = models.Passage.objects.filter(pk__in=found).values_list("pk", "text", "document__name", "page")
+    is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
+    if not is_whole and files_of(base) != files:
+        return None
     return [
-        {"text": text, "source": source, "page": page, "score": round(found[key], 4)}
-        for key, text, source, page in sorted(rows, key=lambda row: (-found[row[0]], row[0]))
+        {"text": text, "source": name, "page": page, "score": round(found[key], 4), "url": _url(base, name, key, page)}
+        for key, text, name, page in sorted(rows, key=lambda row: (-found[row[0]], row[0]))
     ]
 
 
-def _load(documents: list[tuple[int, datetime]]) -> list[tuple[np.ndarray, np.ndarray]]:
-    with _lock:
-        for document in documents:
-            if document not in _matrices:
-                if not (rows := list(models.Passage.objects.filter(document=document[0]).values_list("pk", "vector"))):
-                    continue  # deleted a moment ago
-                matrix = np.frombuffer(b"".join(vector for _key, vector in rows), np.float32).reshape(len(rows), -1)
-                _matrices[document] = np.array([key for key, _vector in rows]), matrix
-            _matrices.move_to_end(document)
-        loaded = [_matrices[document] for document in documents if document in _matrices]
-        size = sum(matrix.nbytes for _keys, matrix in _matrices.values())
-        while size > CACHE_BYTES and len(_matrices) > len(loaded):
-            size -= _matrices.popitem(last=False)[1][1].nbytes
-        return loaded
+def _scored(segments: list[Segment], vectors: dict[Embedder, np.ndarray], query: str, count: int) -> dict[int, float]:
+    """The cosine, brought nearer to one by the words that match. Words that match nowhere leave it as it is."""
+    keys = np.concatenate([segment.keys for segment in segments])
+    cosines = np.concatenate([segment.vectors @ vectors[segment.embedder] for segment in segments])
+    scores = 1 - (1 - cosines) * (1 - _shares_of_words(segments, query)) ** WORDS_WEIGHT
+    best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
+    return dict(zip(keys[best].tolist(), scores[best].tolist(), strict=True))
+
+
+def _shares_of_words(segments: list[Segment], query: str) -> np.ndarray:
+    """Each passage's BM25, as a share of the most that this query could give."""
+    words = np.unique(words_of(query)[:QUERY_WORDS])
+    spans = [(segment.words.searchsorted(words), segment.words.searchsorted(words, "right")) for segment in segments]
+    holding = sum(ends - starts for starts, ends in spans)
+    passages = sum(len(segment.keys) for segment in segments)
+    rarities = np.log1p((passages - holding + 0.5) / (holding + 0.5))
+    weights = (rarities / rarities.sum()).tolist()
+    usual_length = float(sum(segment.lengths.sum() for segment in segments)) / passages or 1
+    shares = [np.zeros(len(segment.keys), np.float32) for segment in segments]
+    for segment, share, (starts, ends) in zip(segments, shares, spans, strict=True):
+        damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT / usual_length * segment.lengths)
+        for weight, start, end in zip(weights, starts, ends, strict=True):
+            places, counts = segment.places[start:end].astype(np.intp), segment.counts[start:end].astype(np.float32)
+            share[places] += weight * counts / (counts + damping[places])
+    return np.concatenate(shares)
+
+
+def _url(base: models.KnowledgeBase, name: str, passage: int, page: int | None) -> str:
+    """By the file's name, which outlasts a new upload. A worker has no request from which to learn the prefix."""
+    place = f"page={page}" if page else f"passage-{passage}"
+    query = urlencode({"name": name, "passage": passage})
+    return f"{settings.FORCE_SCRIPT_NAME or ''}/knowledge/{base.pk}/source/?{query}#{place}"

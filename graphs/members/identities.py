@@ -47,7 +47,7 @@ def connect(user: User, claims: Claims) -> User | None:
     former = User.objects.filter(identities__in=Identity.objects.filter(**key)).exclude(pk=user.pk).first()
     if former and not former.is_active:
         raise Failure(_("This account has been disabled. Ask the administrator."))
-    Identity.objects.update_or_create(**key, defaults={"user": user})
+    Identity.objects.update_or_create(issuer=key["issuer"], subject=key["subject"], defaults={"user": user})
     return former
 
 

@@ -16,6 +16,7 @@ from graphs.nodes.support.services import HttpService, StdioServer
 from graphs.providers import connection as providers
 from graphs.providers.addresses import ANYWHERE, Reach
 from graphs.providers.presets import PROVIDERS
+from graphs.providers.web_search import ENGINES
 
 
 class AllowedNetwork(models.Model):
@@ -30,7 +31,7 @@ def common_reach() -> Reach:
 
 
 class Connection(models.Model):
-    """A model provider or an HTTP service, with its secret. Graphs hold only its name."""
+    """A model provider, a search service or an HTTP service, with its secret. Graphs hold only its name."""
 
     HTTP = "http"
 
@@ -53,12 +54,12 @@ class Connection(models.Model):
 
     @property
     def provider_title(self) -> object:
-        return _("HTTP service") if self.provider == self.HTTP else PROVIDERS[self.provider].title
+        return _("HTTP service") if self.provider == self.HTTP else (PROVIDERS | ENGINES)[self.provider].title
 
     @property
     def kind(self) -> str:
         """Of the settings that can name it."""
-        return "service" if self.provider == self.HTTP else "connection"
+        return "service" if self.provider == self.HTTP else "search" if self.provider in ENGINES else "connection"
 
     def headers(self) -> dict[str, str]:
         return json.loads(unseal(self.sealed_headers, self.name) or "{}")
@@ -102,7 +103,7 @@ def model_connection(team_id: int | None, name: str) -> providers.Connection:
     """The server's connection of this name, or else the team's. Raises Failure."""
     if connection := providers.server_connection(name):
         return replace(connection, model=chosen_chat_model()) if connection.is_builtin else connection
-    providers_of_team = Connection.objects.filter(team=team_id).exclude(provider=Connection.HTTP)
+    providers_of_team = Connection.objects.filter(team=team_id, provider__in=PROVIDERS)
     if not (stored := row_named(providers_of_team, team_id, "connection", name)):
         raise Failure(references.unknown("connection", name))
     return stored.for_models()

@@ -3,6 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from graphs.documents.chunks import PASSAGE_CHARS
 from graphs.models.teams import Team
 
 
@@ -11,9 +12,10 @@ class KnowledgeBase(models.Model):
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="knowledge_bases")
     name = models.CharField(_("Name"), max_length=80)
-    # Fixed once a file has been read: the vectors of two models cannot be compared.
+    # How files are read from now on. Each file knows how it was read, so it answers until it has been read again.
     connection = models.CharField(_("Connection"), max_length=80)
     model = models.CharField(_("Embedding model"), max_length=200, blank=True)
+    passage_chars = models.PositiveIntegerField(_("Size of a passage, characters"), default=PASSAGE_CHARS)
 
     class Meta:
         ordering = ["name"]
@@ -22,12 +24,12 @@ class KnowledgeBase(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("knowledge", args=[self.pk])
 
-    def has_vectors(self) -> bool:
-        return self.documents.filter(state=Document.State.READY).exists()
+    def searchable(self) -> "models.QuerySet[Document]":
+        return self.documents.filter(models.Q(state=Document.State.READY) | models.Q(passage_count__gt=0))
 
 
 class Document(models.Model):
-    """An uploaded file. Its bytes are kept until it has been read, so that any machine can read it."""
+    """A file, or a page of the web, with its bytes. Those that 0.1.0 had read have only their passages."""
 
     class State(models.TextChoices):
         ARRIVING = "arriving"  # its pieces are still being stored
@@ -45,6 +47,20 @@ class Document(models.Model):
     percent = models.PositiveSmallIntegerField(default=0)
     passage_count = models.PositiveIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
+    address = models.TextField(blank=True)  # from which it was fetched
+    suffix = models.CharField(max_length=20, blank=True)  # empty: its name's
+    digest = models.CharField(max_length=64, blank=True)  # of its bytes
+    read_as = models.CharField(max_length=60, blank=True)
+    # Of the passages that are searched. A reading under way writes the next edition.
+    edition = models.PositiveIntegerField(default=0)
+    connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model
+    model = models.CharField(max_length=200, blank=True)
+
+    def has_original(self) -> bool:
+        return self.pieces.exists() or Document.objects.filter(pk=self.pk).exclude(content=b"").exists()
+
+    def current_passages(self) -> "models.QuerySet[Passage]":
+        return self.passages.filter(edition=self.edition).order_by("pk")
 
 
 class UploadPiece(models.Model):
@@ -59,3 +75,5 @@ class Passage(models.Model):
     page = models.PositiveIntegerField(null=True)
     text = models.TextField()
     vector = models.BinaryField()  # float32, of length one
+    words = models.BinaryField(default=b"")  # uint32. Where there are none, they are worked out from the text
+    edition = models.PositiveIntegerField(default=0)

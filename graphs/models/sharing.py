@@ -56,6 +56,7 @@ class Publication(models.Model):
     link = models.CharField(max_length=40, blank=True, db_index=True)  # the public link's secret, if there is one
     per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
     per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
+    takes_files = models.BooleanField(_("Visitors may attach files"), default=False)
 
     def versions(self) -> models.QuerySet[Version]:
         """Of the graph, and of the graphs that it calls."""

@@ -27,6 +27,7 @@ from graphs.nodes import (
     llm_response,
     merge,
     note,
+    read_page,
     rerank,
     rerank_config,
     set_state,
@@ -44,6 +45,9 @@ from graphs.nodes import (
     tool_http,
     tool_knowledge,
     tool_mcp,
+    tool_read_page,
+    tool_web_search,
+    web_search,
     while_loop,
     window_memory,
 )
@@ -62,12 +66,14 @@ _MODULES = {
         tool_code,
         tool_mcp,
         tool_knowledge,
+        tool_web_search,
+        tool_read_page,
         tool_graph,
         skill,
         sub_agent,
     ),
     _("Memory"): (buffer_memory, window_memory, summary_memory),
-    _("Retrieval"): (knowledge_search, rerank, rerank_config, embed_text, embedding),
+    _("Retrieval"): (knowledge_search, web_search, read_page, rerank, rerank_config, embed_text, embedding),
 }
 
 

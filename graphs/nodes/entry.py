@@ -4,7 +4,9 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.fields import fields_setting, filled
+from graphs.nodes.support.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
+from graphs.nodes.support.files import with_text
+from graphs.nodes.support.services import services_of
 
 SCOPES = {
     "conversation": _("Lasts for the conversation"),
@@ -16,6 +18,7 @@ SCOPES = {
 async def run(step: Step) -> Outputs:
     question, scheduler = step.run.question, step.scheduler
     scheduler.variables = filled(step.settings["variables"], scheduler.given_variables)
+    await _open_files(step)
     if step.settings["state"]:
         await step.open_state(step.settings["state"])
     data = {
@@ -27,6 +30,14 @@ async def run(step: Step) -> Outputs:
     return {"output": step.message, "data": data}
 
 
+async def _open_files(step: Step) -> None:
+    if step.run.question.files and not step.run.files:
+        step.run.files = [await with_text(services_of(step).files, file) for file in step.run.question.files]
+    values = step.scheduler.variables
+    for name in names_of_files(step.settings["variables"]):
+        values[name] = await with_text(services_of(step).files, values[name]) if values[name] else None
+
+
 NODE = NodeType(
     key="entry",
     title=_("Entry"),
@@ -35,7 +46,9 @@ NODE = NodeType(
     help=_("Where the user's message comes in. “data” also holds the variables, the conversation and the user."),
     outputs=(Port("output", RV), Port("data", V)),
     settings=(
-        fields_setting("variables", _("Variables"), _("The chat offers a field for each. Read one as vars.NAME.")),
+        fields_setting(
+            "variables", _("Variables"), _("The chat offers a field for each. Read one as vars.NAME."), ENTRY_TYPES
+        ),
         Flag("form", _("A form"), help=_("It runs on its variables alone, with Run in place of a message.")),
         Line("description", _("Description"), help=_("Tells colleagues, and models that call it, what it is for.")),
         Text("greeting", _("Greeting"), help=_("Opens an empty chat. No model is told of it.")),

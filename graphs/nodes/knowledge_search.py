@@ -9,12 +9,19 @@ from graphs.nodes.support.services import services_of
 
 KNOWLEDGE = Reference("knowledge", _("Knowledge base"), to="knowledge", required=True)
 TOP_K = Number("top_k", _("Passages"), 4, minimum=1, maximum=200, whole=True)
+MIN_SCORE = Number(
+    "min_score",
+    _("Lowest score"),
+    minimum=0,
+    maximum=1,
+    help=_("Passages below it are left out, so that the list may be empty. The base's page shows scores."),
+)
 
 
 async def search(step: Step, query: Value) -> Value:
-    return await services_of(step).search(
-        step.settings["knowledge"], as_text(query), step.settings["top_k"], step.waiting
-    )
+    settings = step.settings
+    found = await services_of(step).search(settings["knowledge"], as_text(query), settings["top_k"], step.waiting)
+    return [passage for passage in found if not settings["min_score"] or passage["score"] >= settings["min_score"]]
 
 
 async def run(step: Step) -> Outputs:
@@ -25,10 +32,10 @@ NODE = NodeType(
     key="knowledge_search",
     title=_("Knowledge search"),
     icon="book-open-text",
-    help=_("Finds the passages nearest in meaning to its input, each with its text, source, page and score."),
+    help=_("Finds passages by their words and meaning, each with its text, source, page, url and score."),
     inputs=(Port("input", RV),),
     outputs=(Port("output", RV),),
-    settings=(KNOWLEDGE, TOP_K),
+    settings=(KNOWLEDGE, TOP_K, MIN_SCORE),
     glance="knowledge",
     run=run,
 )

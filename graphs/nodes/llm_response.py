@@ -4,6 +4,7 @@ from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import V
+from graphs.nodes.support.files import is_file
 from graphs.nodes.support.model import (
     CATCH,
     LLM_PORT,
@@ -30,6 +31,8 @@ def read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
         if message["role"] == "user" or not turns:
             turns.append([])
         turns[-1].append({"role": message["role"], "content": content})
+        if isinstance(files := message.get("files"), list) and message["role"] == "user":
+            turns[-1][-1]["files"] = list(filter(is_file, files))
     return turns, instructions
 
 

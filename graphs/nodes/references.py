@@ -20,6 +20,7 @@ def unknown(kind: str, name: str) -> Phrase:
     return {
         "connection": _("There is no connection named “%(name)s”.", name=name),
         "service": _("There is no HTTP service named “%(name)s”.", name=name),
+        "search": _("There is no search service named “%(name)s”.", name=name),
         "knowledge": _("There is no knowledge base named “%(name)s”.", name=name),
         "graph": _("There is no graph named “%(name)s”.", name=name),
         "stdio": _("There is no local MCP server named “%(name)s”.", name=name),
@@ -45,7 +46,7 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
             known = directory.has(setting.to, name)
         if not known:
             sentence = _("“%(node)s”: %(cause)s", node=node.name, cause=unknown(setting.to, name))
-            code = "unknown_connection" if setting.to in ("connection", "service") else "unknown_reference"
+            code = "unknown_connection" if setting.to in ("connection", "service", "search") else "unknown_reference"
             problems.append(Problem("warning", code, sentence, node=node.id, field=setting.name))
     return problems
 

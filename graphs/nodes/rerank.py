@@ -1,3 +1,6 @@
+import asyncio
+
+from graphs.documents.decoding import language_of
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -7,9 +10,18 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V, WireType
 from graphs.nodes.support.choice import Chosen
 
+WORDS_THAT_TELL = 5
+
 
 def as_passage(item: Value) -> dict[str, Value]:
     return item if isinstance(item, dict) and isinstance(item.get("text"), str) else {"text": as_text(item)}
+
+
+def _are_english(query: str, texts: list[str]) -> bool:
+    """The language of a few words cannot be told, so a short query goes by its letters."""
+    is_long = len(query.split()) >= WORDS_THAT_TELL
+    asked_in_english = language_of(query) == "en" if is_long else "".join(filter(str.isalpha, query)).isascii()
+    return asked_in_english and language_of("\n".join(texts)) == "en"
 
 
 async def run(step: Step) -> Outputs:
@@ -21,6 +33,9 @@ async def run(step: Step) -> Outputs:
     chosen: Chosen = await step.pull("rerank_config")
     query = as_text(step.inputs.get("query")) or as_text(step.message)
     texts = [passage["text"] for passage in passages]
+    if chosen.connection.is_builtin and not await asyncio.to_thread(_are_english, query, texts):
+        step.note(_("The built-in reranker reads only English, so the order was kept."))
+        return {"output": passages[: step.settings["top_n"]]}
     scores = await client.rerank(chosen.connection, chosen.model, query, texts, step.waiting)
     scored = [passage | {"score": score} for passage, score in zip(passages, scores, strict=True)]
     return {"output": sorted(scored, key=lambda passage: -passage["score"])[: step.settings["top_n"]]}

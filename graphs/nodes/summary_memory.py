@@ -19,7 +19,8 @@ def transcript(turn: list[Message]) -> str:
         calls = [
             f"{call['function']['name']}({call['function']['arguments']})" for call in message.get("tool_calls", ())
         ]
-        lines.append(f"{message['role']}: {' '.join([message['content'], *calls]).strip()}")
+        files = [f"(attached: {file['name']})" for file in message.get("files", ())]
+        lines.append(f"{message['role']}: {' '.join([message['content'], *files, *calls]).strip()}")
     return "\n".join(lines) + "\n"
 
 

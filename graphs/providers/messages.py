@@ -1,7 +1,7 @@
 """What goes to a chat model and what comes back, whichever protocol carries it."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -9,7 +9,23 @@ from graphs.engine.phrases import Phrase
 from graphs.engine.values import parse_json
 
 # A message has OpenAI's shape. Under "opaque" an assistant's may hold, by provider, what must go back unchanged.
+# A user's may hold "pictures".
 Message = dict[str, Any]
+
+
+class Picture(NamedTuple):
+    name: str
+    type: str
+    data: str  # in Base64
+
+    @property
+    def url(self) -> str:
+        return f"data:{self.type};base64,{self.data}"
+
+
+def user_message(text: str, files: Sequence[Any]) -> Message:
+    """As history holds it, with its files by reference."""
+    return {"role": "user", "content": text} | ({"files": list(files)} if files else {})
 
 
 def tool_call(call_id: object, name: str, arguments: str) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from lucide.templatetags.lucide import lucide
 from graphs.engine import limits
 from graphs.infra import addresses
 from graphs.models import MemberRole
+from graphs.nodes.support import files
 from graphs.teams import access
 
 register = template.Library()
@@ -83,6 +84,11 @@ def owned(loaded: Any) -> bool:
 @register.simple_tag(takes_context=True)
 def absolute(context: template.RequestContext, route: str, *arguments: object) -> str:
     return addresses.absolute(context.request, reverse(route, args=arguments))
+
+
+@register.simple_tag
+def attachment_limits() -> dict[str, int]:
+    return {"megabytes": files.FILE_BYTES // 10**6, "count": files.FILES_PER_MESSAGE}
 
 
 @register.simple_tag

@@ -15,6 +15,7 @@ from graphs.models import Connection
 from graphs.models.fields import seal, unseal
 from graphs.providers.connection import BUILTIN, DEFAULT
 from graphs.providers.presets import CHAT_COMPLETIONS, MESSAGES, PROTOCOL_TITLES, PROVIDERS, RESPONSES, accepted_by
+from graphs.providers.web_search import ENGINES
 from graphs.views.forms import NamedInTeam
 from graphs.views.request_fields import LONGEST, BodyFieldsField, HeadersField, SecretTextarea
 
@@ -84,6 +85,12 @@ class ConnectionForm(NamedInTeam):
             self.fields["base_url"].widget.attrs["placeholder"] = "https://api.example.com"
             for name in ("model", "timeout", "typed_headers", *_RARE):
                 del self.fields[name]
+        elif engine := ENGINES.get(self.instance.provider):
+            self.fields["base_url"].widget.attrs["placeholder"] = engine.example_url
+            for name in ("model", "header", "timeout", "typed_headers", *_RARE):
+                del self.fields[name]
+            if not self.instance.pk:
+                self.initial.update(name=self.instance.provider, base_url=engine.base_url)
         else:
             self._fit_to_provider()
         if self.instance.sealed_key:

@@ -13,9 +13,11 @@ from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
 from graphs.models.builtin import chosen_chat_model
-from graphs.providers import builtin
+from graphs.providers import builtin, web_search
 from graphs.providers.connection import DEFAULT, server_connection
+from graphs.providers.messages import UNWATCHED
 from graphs.providers.presets import PROVIDERS
+from graphs.providers.web_search import ENGINES
 from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -27,6 +29,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
     context = {
         "team": access.team(request.user, team_id),
         "providers": {key: provider.title for key, provider in PROVIDERS.items()}
+        | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
         | {Connection.HTTP: _("HTTP service")},
         "default": server_connection(DEFAULT),
         "local_model": builtin.chat_model(chosen_chat_model()),
@@ -37,7 +40,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
 @sensitive_post_parameters()
 def new(request: Request, team_id: int, provider: str) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.EDITOR)
-    if provider not in (*PROVIDERS, Connection.HTTP):
+    if provider not in (*PROVIDERS, *ENGINES, Connection.HTTP):
         raise Http404
     return _form(request, team, Connection(team=team, provider=provider))
 
@@ -69,7 +72,10 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
     if stored.provider == Connection.HTTP:
         raise Http404
     try:
-        verdict = await trial.try_out(await in_database(stored.for_models))
+        connection = await in_database(stored.for_models)
+        if stored.provider in ENGINES:
+            await web_search.search(connection, "example", 1, UNWATCHED.progress)
+        verdict = trial.Verdict() if stored.provider in ENGINES else await trial.try_out(connection)
     except Failure as failure:
         verdict = trial.Verdict(failure=failure)
     return await in_database(render, request, "connections/tested.html", {"verdict": verdict, "connection": stored})
@@ -106,5 +112,8 @@ def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("connections", team.pk)
     request.session["saved_connection"] = connection.pk
-    messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
+    if connection.provider in ENGINES:
+        messages.success(request, _("Saved. To use it, choose it in a graph's Web search node or tool."))
+    else:
+        messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
     return redirect("connection", connection.pk)

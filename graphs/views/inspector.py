@@ -27,7 +27,12 @@ from graphs.views.canvas import problems_of
 from graphs.views.connections import model_options
 
 # The page on which each kind of named thing is made.
-_MANAGED_AT = {"connection": "connections", "service": "connections", "knowledge": "knowledge_bases"}
+_MANAGED_AT = {
+    "connection": "connections",
+    "service": "connections",
+    "search": "connections",
+    "knowledge": "knowledge_bases",
+}
 
 
 def inspect(request: Request, graph_id: UUID) -> HttpResponse:

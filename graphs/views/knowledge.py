@@ -1,5 +1,7 @@
 """A team's knowledge bases and their files."""
 
+from copy import copy
+
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count
@@ -8,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from graphs.documents.extract import READERS
+from graphs.documents.formats import SUFFIXES
 from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
@@ -39,30 +41,38 @@ def base(request: Request, base_id: int) -> HttpResponse:
     form = _save_settings(request, found) if request.POST else KnowledgeForm(instance=found)
     if form.is_valid():
         return redirect(found)
-    documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
     context = {
         "team": access.team(request.user, found.team_id),
         "base": found,
         "form": form,
-        "documents": documents,
-        "busy": any(each.state in (Document.State.WAITING, Document.State.READING) for each in documents),
-        "accept": ",".join(READERS),
-        "megabytes": ingest.FILE_BYTES // 10**6,
-        "too_large": too_large(ingest.FILE_BYTES),
+        **documents_of(found),
+        "terms": upload_terms(),
     }
     return render(request, "knowledge/base.html", context)
 
 
+def upload_terms() -> dict[str, object]:
+    limit = ingest.FILE_BYTES
+    return {"accept": ",".join(SUFFIXES), "megabytes": limit // 10**6, "too_large": too_large(limit)}
+
+
+def documents_of(found: KnowledgeBase) -> dict[str, object]:
+    documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
+    busy = any(each.state in (Document.State.WAITING, Document.State.READING) for each in documents)
+    return {"documents": documents, "busy": busy}
+
+
 @transaction.atomic
 def _save_settings(request: Request, found: KnowledgeBase) -> KnowledgeForm:
-    """The files are locked, since the model may change only while none of them has been read to its end."""
+    """The files are locked, so that none is finished with the old settings after these are saved."""
     list(found.documents.select_for_update().order_by("pk").values("pk"))
-    form = KnowledgeForm(request.POST, instance=KnowledgeBase.objects.get(pk=found.pk))
+    before = KnowledgeBase.objects.get(pk=found.pk)
+    form = KnowledgeForm(request.POST, instance=copy(before))
     if form.is_valid():
         saved = form.save()
         follow_rename(request.user, saved.team_id, saved.kind, found.name, saved.name)
-        if {"connection", "model"} & set(form.changed_data):
-            ingest.start_over(saved)
+        if any(getattr(saved, field) != getattr(before, field) for field in ("connection", "model", "passage_chars")):
+            ingest.read_again(saved, before)
         messages.success(request, _("Saved."))
     return form
 
@@ -70,7 +80,10 @@ def _save_settings(request: Request, found: KnowledgeBase) -> KnowledgeForm:
 @require_POST
 def upload(request: Request, base_id: int) -> HttpResponse:
     """The page's script sends one file at a time, and shows the refusals itself."""
-    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
+    return take_files(request, access.knowledge(request.user, base_id, MemberRole.EDITOR))
+
+
+def take_files(request: Request, found: KnowledgeBase) -> HttpResponse:
     refusals = []
     for file in request.FILES.getlist("files"):
         try:
@@ -82,6 +95,20 @@ def upload(request: Request, base_id: int) -> HttpResponse:
         return JsonResponse({"refusals": refusals})
     for refusal in refusals:
         messages.error(request, refusal)
+    return redirect(found)
+
+
+@require_POST
+async def add_page(request: Request, base_id: int) -> HttpResponse:
+    found = await in_database(access.knowledge, request.user, base_id, MemberRole.EDITOR)
+    address = request.POST.get("address", "")
+    try:
+        document = await ingest.add_page(found, address)
+    except Failure as failure:
+        messages.error(request, f"{address[:300]}: {failure}")
+    else:
+        if document.state == Document.State.READY:
+            messages.info(request, _("That page has not changed."))
     return redirect(found)
 
 

@@ -29,11 +29,11 @@ HIGHEST_LIMIT = 2**31 - 1
 class LimitsForm(ModelForm):
     class Meta:
         model = Publication
-        fields = ["per_minute", "per_day"]
+        fields = ["per_minute", "per_day", "takes_files"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        for field in self.fields.values():
+        for field in (self.fields["per_minute"], self.fields["per_day"]):
             field.validators.append(MaxValueValidator(HIGHEST_LIMIT))
             field.widget.attrs["max"] = HIGHEST_LIMIT
 

@@ -20,7 +20,7 @@ from django.db.models import Model
 
 FORMAT = "provod-backup/1"
 APPS = ("auth", "graphs", "chat")
-BATCH = 200
+BATCH = 50  # of rows that may each hold half a megabyte
 
 
 def write(file: IO[bytes]) -> None:

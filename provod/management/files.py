@@ -1,5 +1,6 @@
 """The surroundings of a graph that runs from a file, with no server."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from django.conf import settings
@@ -12,8 +13,10 @@ from graphs.engine.run import Outcome
 from graphs.engine.values import Value
 from graphs.nodes import references
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support import files
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import BUILTIN, DEFAULT
+from graphs.providers.messages import user_message
 from graphs.services import TeamServices
 from provod.management.support import read_graph
 
@@ -39,6 +42,14 @@ class FileServices(TeamServices):
             return plan
         raise Failure(references.unknown("graph", name))
 
+    async def attach(self, path: Path) -> Value:
+        try:
+            with path.open("rb") as file:
+                content = file.read(files.FILE_BYTES + 1)
+        except OSError as error:
+            raise Failure(f"{path}: {error.strerror}.") from None
+        return await files.attach(self.files, path.name, content)
+
     async def reach(self) -> Reach:
         return await super().reach() if self.team_id else Reach(tuple(settings.ALLOWED_NETWORKS))
 
@@ -49,9 +60,9 @@ class FileServices(TeamServices):
 
     def _find(self, name: str) -> Plan | None:
         """By the file's name, or else by the graph's."""
-        files = sorted(path for path in self._folder.iterdir() if path.is_file())
-        candidates = [path for path in files if path.suffix.lower() == ".json"]
-        for path in [path for path in files if path.name == name] or [path for path in candidates if path.stem == name]:
+        paths = sorted(path for path in self._folder.iterdir() if path.is_file())
+        candidates = [path for path in paths if path.suffix.lower() == ".json"]
+        for path in [path for path in paths if path.name == name] or [path for path in candidates if path.stem == name]:
             return make_plan(read_graph(path), CATALOGUE)
         for path in candidates:
             try:
@@ -67,19 +78,19 @@ class Conversation:
     """The turns of one command, kept in memory."""
 
     def __init__(self) -> None:
-        self._history: list[dict[str, str]] = []
+        self._history: list[dict[str, Value]] = []
         self._memory: dict[str, list[Value]] = {}
 
-    async def history(self) -> list[dict[str, str]]:
+    async def history(self) -> list[dict[str, Value]]:
         return list(self._history)
 
     async def memory(self, key: str) -> list[Value]:
         return self._memory.get(key, [])
 
-    def add(self, message: str, outcome: Outcome) -> None:
+    def add(self, message: str, outcome: Outcome, attached: Sequence[Value] = ()) -> None:
         if outcome.remembered_answer:
             self._history += [
-                {"role": "user", "content": message},
+                user_message(message, attached),
                 {"role": "assistant", "content": outcome.remembered_answer},
             ]
         for key, record in outcome.memory:

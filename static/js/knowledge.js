@@ -1,9 +1,11 @@
-// A knowledge base's page: sends the chosen files one at a time, and keeps the list current while they are read.
-import { $, csrf, on, parse } from "./lib/dom.js";
+// Fills a knowledge base: sends the chosen files one at a time, and keeps the list current while they are read.
+import { $, announce, on, parse } from "./lib/dom.js";
 import { morph } from "./lib/morph.js";
+import { upload } from "./lib/upload.js";
 
 const POLL_PAUSE = 700;
 const list = $("#documents");
+const offer = $("#offer"); // in the editor
 const waiting = [];
 let sentBytes = 0;
 let totalBytes = 0;
@@ -18,21 +20,10 @@ function showProgress(bytes) {
   Object.assign($("#upload-progress"), { hidden: !waiting.length, max: totalBytes || 1, value: bytes });
 }
 
-/** Resolves with the server's refusals. Only XMLHttpRequest tells how far an upload has got. */
-function send(file, url) {
-  const request = new XMLHttpRequest();
-  const body = new FormData();
-  body.append("files", file);
-  request.open("POST", url);
-  request.responseType = "json";
-  request.setRequestHeader("Accept", "application/json");
-  request.setRequestHeader("X-CSRFToken", csrf());
-  request.upload.onprogress = ({ loaded }) => showProgress(sentBytes + loaded);
-  request.send(body);
-  return new Promise((resolve) => {
-    const failed = [`${file.name}: ${document.body.dataset.textFailed}`];
-    request.onloadend = () => resolve(request.response?.refusals ?? failed);
-  });
+/** Resolves with the server's refusals. */
+async function send(file, url) {
+  const reply = await upload(url, "files", file, (loaded) => showProgress(sentBytes + loaded)).done;
+  return reply?.refusals ?? [`${file.name}: ${document.body.dataset.textFailed}`];
 }
 
 async function sendAll({ url, megabytes, textTooLarge }) {
@@ -44,6 +35,7 @@ async function sendAll({ url, megabytes, textTooLarge }) {
     sentBytes += file.size;
     waiting.shift();
     listIsStale = true;
+    announce("knowledge-changed");
   }
   sentBytes = totalBytes = 0;
   showProgress(0);
@@ -51,12 +43,12 @@ async function sendAll({ url, megabytes, textTooLarge }) {
 
 async function refreshList() {
   listIsStale = false;
-  const response = await fetch(location.pathname).catch(() => null);
+  const response = await fetch(offer?.dataset.list ?? location.pathname).catch(() => null);
   const page = response?.ok && (await response.text().catch(() => ""));
   const fresh = page && $("#documents", parse(page));
   if (fresh) morph(list, fresh);
-  else if (response?.redirected || response?.status === 404) location.reload();
-  else listIsStale = true;
+  else if (!response?.redirected && response?.status !== 404) listIsStale = true;
+  else if (!offer) location.reload();
 }
 
 async function poll() {
@@ -74,5 +66,6 @@ on("change", "#upload", (input) => {
   input.value = "";
   if (wasIdle) sendAll(input.dataset);
 });
+on("click", "#offer [data-dismiss]", () => offer.setAttribute("hidden", ""));
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 poll();

@@ -104,3 +104,16 @@ def test_import_ends_with_the_id(provod, save, ada):
     assert [(graph.name, graph.team) for graph in graphs] == [("Бот", own_team(ada)), ("Бот 2", own_team(ada))]
     with pytest.raises(CommandError, match="no user named"):
         provod("import", path, "--owner", "bob")
+
+
+def test_files_are_attached_and_fill_variables(provod, save):
+    start = node("entry", variables=[{"name": "doc", "type": "file"}])
+    step = node("template", template="{{ files[0].text }} {{ vars.doc.name }}")
+    graph = save(document("start.output>a.input a.output>out.input", start=start, a=step))
+    notes = save("Купить чай и молоко".encode("cp1251"), "notes.txt")
+    assert provod("run", graph, "--attach", notes, "--var", f"doc={notes}")[:2] == (
+        0,
+        "Купить чай и молоко notes.txt\n",
+    )
+    status, _out, err = provod("run", graph, "hi", "--attach", "missing.pdf")
+    assert status == 1 and "missing.pdf: No such file" in err

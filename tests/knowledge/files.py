@@ -3,7 +3,10 @@
 import io
 
 import docx
+import openpyxl
+import pptx
 from fpdf import FPDF
+from PIL import Image
 
 
 def pdf(*pages, password=None):
@@ -23,4 +26,38 @@ def word(*paragraphs, then=lambda document: None):
         made.add_paragraph(text)
     then(made)
     made.save(content)
+    return content.getvalue()
+
+
+def placed(*pieces):
+    """A page of PDF with each text at its place: across, down, the size of its type, and the text."""
+    made = FPDF(unit="pt")
+    made.add_page()
+    for across, down, size, text in pieces:
+        made.set_font("helvetica", size=size)
+        made.text(across, down, text)
+    return bytes(made.output())
+
+
+def sheet(*rows, title="Sheet"):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    book.active.title = title
+    for row in rows:
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+def slides(title, text):
+    deck, content = pptx.Presentation(), io.BytesIO()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text, slide.placeholders[1].text = title, text
+    deck.save(content)
+    return content.getvalue()
+
+
+def picture(width=40, height=20, kind="PNG", orientation=1):
+    exif, content = Image.Exif(), io.BytesIO()
+    exif[0x0112] = orientation
+    Image.new("RGB", (width, height), "teal").save(content, kind, exif=exif)
     return content.getvalue()

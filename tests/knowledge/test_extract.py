@@ -1,3 +1,4 @@
+import base64
 import io
 import zipfile
 
@@ -6,16 +7,21 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
-from graphs.documents import chunks, extract
-from graphs.documents.extract import Unreadable
-from tests.knowledge.files import pdf, word
+from graphs.documents import chunks, extract, formats
+from graphs.documents.contents import Unreadable
+from tests.knowledge.files import pdf, picture, placed, sheet, slides, word
 
 CLEAN = "# Правила\n\nОфис открыт с девяти.\nThe cat is Biscuit."
 
 
 def passages(suffix, content):
     return extract.extract(suffix, content).passages
+
+
+def whole(suffix, content):
+    return "\n\n".join(text for _page, text in extract.extract(suffix, content, 0).passages)
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".md"])
@@ -50,7 +56,7 @@ def test_a_word_table_keeps_its_rows_and_says_a_merged_cell_once():
         table.cell(1, 0).text, table.cell(1, 1).text = "Tea", "3"
         document.add_paragraph("After")
 
-    assert passages(".docx", word("Before", then=add_table)) == [(None, "Before\n\nЦены\n\nTea | 3\n\nAfter")]
+    assert whole(".docx", word("Before", then=add_table)) == "Before\n\nЦены\n\n| Tea | 3 |\n| --- | --- |\n\nAfter"
 
 
 def test_word_is_read_as_it_is_shown_with_tracked_changes_and_content_controls():
@@ -65,18 +71,17 @@ def test_word_is_read_as_it_is_shown_with_tracked_changes_and_content_controls()
 @pytest.mark.parametrize(
     ("suffix", "content", "cause"),
     [
-        (".txt", CLEAN.encode("cp1251"), "encoding"),
-        (".txt", CLEAN.encode("utf-16"), "encoding"),
-        (".md", "plain".encode("utf-16-le"), "encoding"),
+        (".txt", picture(), "not_text"),
+        (".csv", b'a,b\n"1,2\n3,4\n', "open_quote"),
         (".txt", b" \r\n\n", "no_text"),
         (".pdf", pdf(""), "no_text"),
         (".docx", word(""), "no_text"),
         (".pdf", pdf("Secret.", password="word"), "encrypted"),
-        (".docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "old_word"),
+        (".docx", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "damaged"),
         (".pdf", pdf("One.", "Two.")[:-200], "damaged"),
         (".docx", word("One.")[:-200], "damaged"),
-        (".pdf", word("One."), "damaged"),
-        (".docx", pdf("One."), "damaged"),
+        (".pdf", b"<html>Not found</html>", "damaged"),
+        (".xlsx", b"a,b", "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -86,7 +91,7 @@ def test_an_unreadable_file_has_a_cause(suffix, content, cause):
 
 
 def test_a_zip_bomb_is_refused_by_its_unpacked_size(monkeypatch):
-    monkeypatch.setattr(extract, "UNPACKED_BYTES", 2_000_000)
+    monkeypatch.setattr(formats, "UNPACKED_BYTES", 2_000_000)
     content = io.BytesIO(word("One."))
     assert passages(".docx", content.getvalue())
     with zipfile.ZipFile(content, "a", zipfile.ZIP_DEFLATED) as archive:
@@ -105,3 +110,110 @@ def test_passages_are_bounded_and_lose_no_word(gaps):
 
 def test_text_with_no_spaces_is_cut_too():
     assert list(map(len, chunks.split("я" * 2000))) == [800, 800, 400]
+
+
+PRICES = """| Артикул | Название | Цена |
+| --- | --- | --- |
+| 00123 | Насос садовый | 12,50 |
+| A-7 | Кран шаровой | 3,10 |"""
+ROWS = [["Артикул", "Название", "Цена"], ["00123", "Насос садовый", "12,50"], ["A-7", "Кран шаровой", "3,10"]]
+SEMICOLONS = "".join(f"{';'.join(row)}\r\n" for row in ROWS)
+
+
+@pytest.mark.parametrize(
+    ("content", "read_as"),
+    [
+        (SEMICOLONS.encode("utf-8-sig"), "CSV, UTF-8"),
+        (SEMICOLONS.encode("cp1251"), "CSV, WINDOWS-1251"),
+        (SEMICOLONS.replace(";", "\t").encode("utf-16"), "CSV, UTF-16"),
+        (f"sep=;\r\n{SEMICOLONS};;\r\n".encode(), "CSV, UTF-8"),
+        (SEMICOLONS.replace("\r\n", ";\n\n").encode(), "CSV, UTF-8"),
+        ("".join(",".join(f'"{cell}"' for cell in row) + "\n" for row in ROWS).encode(), "CSV, UTF-8"),
+    ],
+    ids=["with a mark", "windows", "unicode text", "a hint for excel", "empty rows and column", "commas"],
+)
+def test_a_table_is_the_same_however_it_was_saved(content, read_as):
+    read = extract.extract(".csv", content)
+    assert (read.passages, read.about["read_as"]) == ([(None, PRICES)], read_as)
+
+
+def test_a_title_above_a_sheets_header_does_not_take_its_place():
+    content = sheet([None, "Прайс"], [], *([None, *row] for row in ROWS))
+    assert whole(".xlsx", content) == f"Прайс\n\n{PRICES}"
+
+
+def test_word_keeps_its_headings_and_the_numbers_of_a_list():
+    def write(document):
+        document.add_heading("Steps", 1)
+        for text in ("Close", "Drain"):
+            document.add_paragraph(text, "List Number")
+
+    assert whole(".docx", word(then=write)) == "# Steps\n\n1. Close\n2. Drain"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "text"),
+    [
+        (".pptx", slides("Plan", "Ship"), "## Plan\n\n- Ship"),
+        (".rtf", rb"{\rtf1\ansi\ansicpg1251 \'ca\'ee\'f2}", "Кот"),
+        (".json", b'{"a":"\\u041a\\u043e\\u0442","n":1.10}', '{\n "a": "Кот",\n "n": 1.10\n}'),
+        (".html", b"<style>p{}</style><nav>Menu</nav><form><h1>Tea</h1><script>x()</script>Hot</form>", "# Tea\n\nHot"),
+        (".html", '<meta charset="koi8-r"><p>Кот спит</p>'.encode("koi8-r"), "Кот спит"),
+        (".docx", pdf("One."), "One."),
+    ],
+    ids=["slides", "rtf", "json", "html", "html in its charset", "a pdf by another name"],
+)
+def test_other_kinds_become_markdown(suffix, content, text):
+    assert whole(suffix, content) == text
+
+
+def test_a_pdf_keeps_columns_apart_and_rows_together():
+    left = ["Refunds are paid within", "thirty days of the claim."]
+    right = ["Late returns carry a fee", "of five percent a month."]
+    table = [("Part", "Price"), ("Hinge", "7"), ("Bolt", "2")]
+    content = placed(
+        (50, 50, 20, "Terms"),
+        *(
+            (across, 90 + 14 * row, 12, text)
+            for across, lines in ((50, left), (300, right))
+            for row, text in enumerate(lines)
+        ),
+        *(
+            (50 + 200 * column, 300 + 14 * row, 12, text)
+            for row, cells in enumerate(table)
+            for column, text in enumerate(cells)
+        ),
+        (50, 500, 12, "Visitors 41,250"),
+        (130, 495, 7, "3"),
+    )
+    assert whole(".pdf", content).split("\n\n") == [
+        "# Terms",
+        "\n".join(left),
+        "\n".join(right),
+        "| Part | Price |\n| --- | --- |\n| Hinge | 7 |\n| Bolt | 2 |",
+        "Visitors 41,250³",
+    ]
+
+
+def test_a_passage_has_its_headings_from_page_to_page():
+    pages = [(1, "# Guide\n\n## Tea\n\nBoil.\n\n```\n# no heading\n```"), (2, "Pour.\n\n## Empty\n\n## Milk\n\nCold.")]
+    assert list(chunks.passages_of(pages)) == [
+        (1, "# Guide\n## Tea\n\nBoil.\n\n```\n# no heading\n```"),
+        (2, "# Guide\n## Tea\n\nPour."),
+        (2, "# Guide\n## Empty"),
+        (2, "# Guide\n## Milk\n\nCold."),
+    ]
+
+
+@pytest.mark.parametrize("size", [200, 800])
+def test_a_table_is_cut_between_rows_and_repeats_its_header(size):
+    top, rows = "# Stock\n\n| Part | Price |\n| --- | --- |\n", [f"| PN-{n} | {n} |" for n in range(600)]
+    found = [text for _page, text in chunks.passages_of([(None, top + "\n".join(rows))], size)]
+    assert all(text.startswith(top) and len(text) <= size for text in found)
+    assert [row for text in found for row in text.removeprefix(top).split("\n")] == rows
+
+
+def test_a_photograph_is_turned_upright_and_scaled_down():
+    read = extract.extract(".jpg", picture(4000, 2000, "JPEG", orientation=6), 0)
+    made = Image.open(io.BytesIO(base64.b64decode(read.passages[0][1])))
+    assert (read.about["picture_type"], made.size, dict(made.getexif())) == ("image/jpeg", (784, 1568), {})

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from graphs.engine.phrases import Failure
-from graphs.knowledge.search import nearest, unit_vectors
+from graphs.knowledge import index
+from graphs.knowledge.search import best_of, files_of, unit_vectors
 from graphs.models import Document, Passage, own_team
 
 VECTORS = unit_vectors(np.random.default_rng(1).normal(size=(300, 16)))
@@ -12,6 +13,10 @@ def fill(base, numbers, state=Document.State.READY):
     document = base.documents.create(name="file.txt", state=state)
     Passage.objects.bulk_create(Passage(document=document, text=n, vector=VECTORS[n].tobytes()) for n in numbers)
     return document
+
+
+def nearest(base, vector, count, query=""):
+    return best_of(base, files_of(base), {(base.connection, base.model): vector}, query, count)
 
 
 def found(base, vector, count):
@@ -52,3 +57,50 @@ def test_another_models_vector_is_refused(base):
     fill(base, [0])
     with pytest.raises(Failure, match="no longer the one"):
         nearest(base, np.ones(3, np.float32), 1)
+
+
+@pytest.mark.parametrize(
+    ("query", "wanted"),
+    [
+        ("сколько стоят насосы", "Цена садового насоса"),
+        ("ЕЛКИ", "Ёлка в углу"),
+        ("refunding", "Refunds are paid"),
+        ("东京的人口", "东京是日本的首都"),
+        ("what is pn4079?", "| PN-4079 | 7 |"),
+        ("PN-4078", "| PN-4078 | 4079 |"),
+    ],
+)
+def test_words_find_what_meaning_does_not_even_in_passages_stored_without_them(base, query, wanted):
+    texts = ["Цена садового насоса", "Ёлка в углу", "Refunds are paid", "东京是日本的首都", "北京很大"]
+    for text in (*texts, "| PN-4078 | 4079 |", "| PN-4079 | 7 |"):
+        document = base.documents.create(name="file.txt", state=Document.State.READY)
+        document.passages.create(text=text, vector=VECTORS[0].tobytes())
+    first, second = nearest(base, VECTORS[1], 2, query)
+    assert (first["text"], first["score"] > second["score"]) == (wanted, True)
+
+
+def test_words_that_match_nothing_leave_the_cosine(base):
+    fill(base, range(20))
+    assert nearest(base, VECTORS[3], 5, "совсем другое") == nearest(base, VECTORS[3], 5)
+
+
+def test_adding_a_file_reads_no_other_again(base, django_assert_num_queries):
+    for number in range(10):
+        fill(base, [number])
+    found(base, VECTORS[0], 1)
+    fill(base, [10])
+    with django_assert_num_queries(4):
+        assert found(base, VECTORS[10], 1) == [10]
+
+
+def test_search_stays_exact_as_files_come_and_go_and_segments_are_joined(base, monkeypatch):
+    monkeypatch.setattr(index, "SEGMENT_PASSAGES", 20)
+    monkeypatch.setattr(index, "SMALL_SEGMENTS", 3)
+    files = {}
+    for start in range(0, 200, 5):
+        files[start] = fill(base, range(start, start + 5))
+        if start % 15 == 10:
+            files.pop(min(files)).delete()
+        kept = [number for first in files for number in range(first, first + 5)]
+        assert found(base, VECTORS[0], 999) == sorted(kept, key=lambda number: -VECTORS[number] @ VECTORS[0])
+    assert len(index.segments_of(base.pk, files_of(base))) < len(files) / 2

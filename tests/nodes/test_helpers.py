@@ -44,7 +44,7 @@ async def test_a_death_is_named_and_logged(doomed, caplog, number, cause):
     with pytest.raises(Failure, match=cause):
         await isolation.isolated("holds", "true", {})
     with pytest.raises(Failure, match=cause):
-        await reading.read_passages("a.txt", subprocess.DEVNULL).__aenter__()
+        await reading.read_passages(".txt", subprocess.DEVNULL, 800).__aenter__()
     assert caplog.text.count(f"ended with {-number}") == 3
 
 

@@ -1,10 +1,7 @@
-import asyncio
 import json
-from types import SimpleNamespace
 
 import pytest
 from aiohttp import web
-from aiohttp.test_utils import RawTestServer
 
 from graphs.nodes.support.services import HttpService
 from graphs.providers.addresses import Reach
@@ -15,20 +12,6 @@ from tests.support.running import LOOPBACK, World, run, run_step
 
 SECRET = "marker/77+x"
 AWKWARD = 'a/b?c=d&e+f #"ж\\\n{{ 1 }}'
-
-
-@pytest.fixture
-async def site():
-    """Keeps each request, and answers with `reply`."""
-    site = SimpleNamespace(seen=[], reply=lambda: web.json_response({"ok": True}))
-
-    async def handle(request):
-        site.seen.append(SimpleNamespace(url=request.rel_url, headers=request.headers, body=await request.text()))
-        return site.reply() or await asyncio.Event().wait()
-
-    async with RawTestServer(handle) as server:
-        site.url = str(server.make_url(""))
-        yield site
 
 
 def through_service(base_url, header="Authorization", **settings):

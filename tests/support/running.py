@@ -7,8 +7,10 @@ from graphs.engine.phrases import Failure
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support.files import FilesInMemory
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import server_connection
+from graphs.providers.messages import user_message
 from tests.support.graphs import CHAT, graph, node
 
 LOOPBACK = Reach(("127.0.0.0/8",))
@@ -48,12 +50,16 @@ class World:
     stdio: dict = field(default_factory=dict)
     passages: dict = field(default_factory=dict)
     allowed: Reach = LOOPBACK
+    files: FilesInMemory = field(default_factory=FilesInMemory)
 
     async def connection(self, name):
         return self.connections.get(name) or server_connection(name) or _named({}, name)
 
     async def http_service(self, name):
         return _named(self.services, name)
+
+    async def search_engine(self, name):
+        return _named(self.connections, name)
 
     async def stdio_server(self, name):
         return _named(self.stdio, name)
@@ -96,7 +102,7 @@ class Turn:
         self.reached_exit = outcome.finished["reached_exit"]
         talk.records += outcome.memory
         talk.messages += [
-            {"role": "user", "content": question.message},
+            user_message(question.message, question.files),
             {"role": "assistant", "content": outcome.remembered_answer},
         ]
         return self

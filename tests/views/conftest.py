@@ -53,7 +53,10 @@ def world(transactional_db, provider, settings):
         "trigger_id": trigger.pk,
         "base_id": base.pk,
         "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
-        "document_id": base.documents.create(name="a.txt").pk,
+        "document_id": base.documents.create(name="a.txt", content=b"Text", state="ready").pk,
+        "attachment_id": conversation.attachments.create(
+            graph=graph, way="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"
+        ).pk,
         "invitation_id": invitation.pk,
         "secret": invitation.secret,
         "user_id": people["viewer"].pk,

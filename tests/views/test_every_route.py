@@ -29,6 +29,7 @@ AUTHOR = (OK, 404, 404, 404, 404, LOGIN, 404)
 VIEWER_WITHIN = (OK, OK, OK, 404, 404, LOGIN, 404)
 EDITOR_WITHIN = (OK, OK, 403, 404, 404, LOGIN, 404)
 TRIGGERED = (OK, OK, 404, 404, 404, LOGIN, 404)
+KEEPER = (OK, 404, 404, 404, 404, 404, 404)
 ADMINISTRATOR = (404, 404, 404, 404, 404, LOGIN, OK)
 NOBODY = (404,) * 7
 
@@ -47,14 +48,16 @@ EXPECTED = {
         VIEWER,
     ): "graphs members connections knowledge_bases editor changes inspect skill_file "
     "graph_export history compare sharing publication conversations runs crossed "
-    "readable_names prompt_preview",
-    ("POST", VIEWER): "copy graph_copy conversation_new",
+    "readable_names prompt_preview first_files",
+    ("POST", VIEWER): "copy graph_copy conversation_new attach",
     ("GET", CHAT): "published_chat",
-    ("POST", CHAT): "team_leave published_delete",
-    ("GET", VIEWER_WITHIN): "knowledge knowledge_search",
+    ("POST", CHAT): "team_leave published_delete published_attach",
+    ("GET", VIEWER_WITHIN): "knowledge knowledge_search knowledge_source document document_original",
+    ("POST", ANYONE): "public_attach",
+    ("GET", KEEPER): "attachment",
     ("GET", EDITOR_WITHIN): "connection",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
-    "document_retry document_delete graph_restore",
+    "knowledge_page document_retry document_delete graph_restore",
     ("GET", EDITOR): "graph_new connection_new model_names team_models "
     "triggers firings webhook_new schedule_new schedule_preview trigger",
     ("GET", TRIGGERED): "triggered_run",
@@ -64,7 +67,7 @@ EXPECTED = {
         EDITOR,
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
     "graph_delete version_name version_restore publish unpublish "
-    "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete",
+    "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",
     ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again state_reset",
@@ -84,7 +87,7 @@ def answer_to(world, name, method, person, expected):
     if name == "edit":
         response = client.post(url, json.dumps({"op": "arrange"}), "text/plain")
     else:
-        response = client.generic("GET", f"{url}?at=text") if method == "GET" else client.post(url, data)
+        response = client.generic("GET", f"{url}?at=text&name=a.txt") if method == "GET" else client.post(url, data)
     if response.status_code == 302 and "?next=" in response.url:
         return LOGIN
     return OK if response.status_code in (200, 204, 302, 422) else response.status_code
@@ -137,15 +140,21 @@ API = {
     "post /graphs/{graph_id}/runs": (CHAT, True),
     "get /graphs/{graph_id}/triggers": (EDITOR, False),
     "post /graphs/{graph_id}/triggers": (EDITOR, False),
-    "get /runs/{run_id}": (TRIGGERED, True),
-    "get /runs/{run_id}/events": (TRIGGERED, True),
-    "post /runs/{run_id}/answers": (TRIGGERED, True),
-    "post /runs/{run_id}/stop": (TRIGGERED, True),
+    "get /runs/{run_id}": (TRIGGERED, False),
+    "get /runs/{run_id}/events": (TRIGGERED, False),
+    "post /runs/{run_id}/answers": (TRIGGERED, False),
+    "post /runs/{run_id}/stop": (TRIGGERED, False),
+    "get /knowledge/{name}": (VIEWER, False),
+    "put /knowledge/{name}/files/{filename}": (EDITOR, False),
+    "delete /knowledge/{name}/files/{filename}": (EDITOR, False),
+    "post /knowledge/{name}/pages": (EDITOR, False),
+    "post /knowledge/{name}/search": (VIEWER, False),
     "post /hooks/{secret}": (ANYONE, True),
     "get /graph.schema.json": (ANYONE, True),
     "delete /graphs/{graph_id}/triggers/{trigger_id}": (EDITOR, False),
 }
 BODIES = {"runs": {"message": ""}, "answers": {"ask": "a#1"}, "triggers": {"kind": "webhook"}}
+BODIES |= {"pages": {"url": ""}, "search": {"query": "a"}}
 
 
 def test_every_route_of_the_api_has_an_expectation():
@@ -155,6 +164,7 @@ def test_every_route_of_the_api_has_an_expectation():
 
 async def test_every_route_of_the_api_answers_each_person_as_expected(world):
     arguments = world.arguments | {"run_id": world.fired.pk, "secret": world.trigger.secret}
+    arguments |= {"name": "Documents", "filename": "b.txt"}
     programs = [await Program.of(world.people[name]) if name in world.people else Program() for name in PEOPLE]
     only_runs = await Program.of(world.people["owner"], "run")
 

@@ -5,13 +5,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from graphs.documents import reading
-from graphs.infra import jobs
+from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database
 from graphs.knowledge import indexing, ingest
-from graphs.models import Document, MemberRole, Membership, Passage, UploadPiece, own_team
+from graphs.models import Document, MemberRole, Membership, Passage, own_team
 from graphs.providers import outbound
 from graphs.services import TeamServices
-from tests.knowledge.files import pdf, word
+from tests.knowledge.files import pdf, sheet, word
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually
 
@@ -75,9 +75,9 @@ def test_each_bad_file_is_told_why_and_the_good_one_is_kept(upload, base, monkey
     monkeypatch.setattr(ingest, "FILE_BYTES", 10_000)
     bad = {
         "empty.txt": (b"", "is empty"),
-        "sheet.xlsx": (b"PK", "Only these kinds"),
+        "song.mp3": (b"ID3", "Only these kinds"),
         "huge.txt": (b"a" * 10_001, "larger than the limit"),
-        "old.txt": ("Кот".encode("cp1251"), "not UTF-8"),
+        "odd.txt": (bytes(range(256)), "not text"),
         "locked.pdf": (pdf("Secret", password="word"), "password"),
         "cut.pdf": (pdf("Text")[:500], "cut off"),
         "scan.pdf": (pdf(""), "yields no text"),
@@ -136,7 +136,11 @@ def test_the_model_that_read_the_first_file_is_kept(upload, base):
 
 @pytest.mark.parametrize(
     ("fields", "error"),
-    [({"name": "Documents"}, "name is taken"), ({"model": "other"}, "only one"), ({"connection": "x"}, "valid choice")],
+    [
+        ({"name": "Documents"}, "name is taken"),
+        ({"model": "other"}, "only its own"),
+        ({"connection": "x"}, "valid choice"),
+    ],
 )
 def test_a_faulty_base_is_not_made(signed_in, base, fields, error):
     posted = {"name": "New", "connection": "builtin"} | fields
@@ -165,8 +169,51 @@ def test_a_reader_that_was_taken_over_writes_nothing(upload, base, monkeypatch):
     assert (base.documents.get().state, Passage.objects.count()) == (Document.State.READING, 0)
 
 
-def test_a_file_in_many_pieces_is_read_whole_and_then_let_go(upload, base, monkeypatch):
-    monkeypatch.setattr(ingest, "PIECE_BYTES", 3)
-    upload({"a.txt": "Кот спит весь день".encode()})
-    assert search(base, "кот") == [("a.txt", None, "Кот спит весь день")]
-    assert not UploadPiece.objects.exists()
+def downloaded(client, url):
+    async def gathered(response):
+        return b"".join([piece async for piece in response.streaming_content])
+
+    response = client.get(url)
+    return response["Content-Type"], response["Content-Disposition"].partition(";")[0], finish(gathered(response))
+
+
+def test_a_file_in_many_pieces_is_read_whole_and_given_back_only_to_save(upload, base, monkeypatch, signed_in):
+    monkeypatch.setattr(pieces, "PIECE_BYTES", 3)
+    content = "<p>Кот спит весь день<script>run()</script>".encode()
+    assert "HTML, UTF-8" in upload({"a.html": content})
+    assert search(base, "кот") == [("a.html", None, "Кот спит весь день")]
+    url = reverse("document_original", args=[base.pk, base.documents.get().pk])
+    assert downloaded(signed_in, url) == ("application/octet-stream", "attachment", content)
+
+
+def test_a_source_opens_at_its_page_or_its_passage(upload, base, signed_in):
+    content = pdf("Doors open", "Invoices wait")
+    upload(
+        {"Счёт & (1).pdf": content, "parts.xlsx": sheet(["Part", "Note"], *([f"PN-{n}", "x" * 400] for n in range(70)))}
+    )
+    services = TeamServices(base.team_id, None)
+    [paged], [row] = (finish(services.search(base.name, query, 1, print)) for query in ("invoices", "PN-63"))
+    assert paged["url"].endswith("#page=2")
+    assert downloaded(signed_in, paged["url"]) == ("application/pdf", "inline", content)
+    shown = signed_in.get(row["url"], follow=True).text.partition(f'id="{row["url"].partition("#")[2]}"')[2]
+    assert "PN-63" in shown.partition("</div>")[0]
+
+
+def test_the_old_index_answers_until_a_base_has_been_read_again(upload, base, signed_in, provider):
+    upload({"a.txt": b"Tea is hot. " * 40})
+    kept = base.documents.create(name="old.txt", state=Document.State.READY, passage_count=1)
+    kept.passages.create(text="Milk", vector=base.documents.first().passages.get().vector)
+
+    def models_asked():
+        provider.reset()
+        return len(search(base, "tea")), sorted(seen.body["model"] for seen in provider.seen)
+
+    settings = {"name": base.name, "connection": "default", "model": "other", "passage_chars": 200}
+    signed_in.post(base.get_absolute_url(), settings)
+    assert models_asked() == (2, ["scripted-embedding"])
+    provider.script(Refuse(400, "no credit"))
+    finish(read_uploads())
+    assert models_asked() == (2, ["other", "scripted-embedding"])
+    signed_in.post(reverse("document_retry", args=[base.pk, base.documents.get(state="failed").pk]))
+    finish(read_uploads())
+    assert (models_asked(), Passage.objects.count()) == ((4, ["other"]), 4)

@@ -58,7 +58,7 @@ class Listing(Schema):
 async def list_graphs(request: Call, team: TeamId = None) -> Listing:
     def load() -> Listing:
         user = access.manager(request.auth)
-        rows = access.graphs_of(user).filter(team=_team(user, team, MemberRole.VIEWER), deleted_at=None)
+        rows = access.graphs_of(user).filter(team=team_of(user, team, MemberRole.VIEWER), deleted_at=None)
         found = rows.order_by("name").values_list("pk", "name", "publication")
         return Listing(graphs=[Listed(id=key, name=name, published=bool(has)) for key, name, has in found])
 
@@ -69,7 +69,7 @@ async def list_graphs(request: Call, team: TeamId = None) -> Listing:
 async def create_graph(request: Call, response: HttpResponse, team: TeamId = None) -> Stored:
     def store() -> Stored:
         user = access.manager(request.auth)
-        home = _team(user, team, MemberRole.EDITOR)
+        home = team_of(user, team, MemberRole.EDITOR)
         return _stored(library.create_graph(home, user, graphfile.read(request.body)), user, response)
 
     return await in_database_slowly(store)
@@ -115,7 +115,7 @@ def managed_graph(request: Call, graph_id: UUID, need: MemberRole = MemberRole.E
     return graph
 
 
-def _team(user: User, team_id: int | None, need: MemberRole) -> Team:
+def team_of(user: User, team_id: int | None, need: MemberRole) -> Team:
     return own_team(user) if team_id is None else access.team(user, team_id, need)
 
 

@@ -1,5 +1,6 @@
 """Starting a published graph, and reading, answering and stopping its run."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 from uuid import UUID, uuid4, uuid5
 
@@ -9,6 +10,7 @@ from ninja import Header, Router
 from pydantic import Field, StrictBool
 
 from chat import access, origins, runs
+from chat.api.given_files import GivenFile, stored
 from chat.api.protocol import ApiError
 from chat.api.rest import events
 from chat.api.rest.calls import Body, Call
@@ -17,10 +19,12 @@ from chat.api.rest.run_views import RunView, view_of
 from chat.journal.transcript import Item
 from chat.models import Run
 from chat.runs import questions
+from chat.runs.attachments import StoredFiles
 from graphs.engine.values import as_text
 from graphs.infra.database import in_database
 from graphs.models import ApiToken
 from graphs.models.fields import storable
+from graphs.nodes.support.files import FILES_PER_MESSAGE, is_file
 
 router = Router(tags=["runs"])
 
@@ -30,9 +34,16 @@ WAIT = "Answer only once the run has ended, or waits for a person"
 STREAMS = {"responses": {200: {"description": "An event a message", "content": {"text/event-stream": {}}}}}
 
 
+class SentFile(Body):
+    name: str
+    data: str = Field(description="Base64, a data URL, or an http address")
+    variable: str | None = Field(None, description="The variable that it fills. With none, it is an attachment")
+
+
 class Start(Body):
     message: str = ""
     variables: dict[str, Any] | None = None
+    files: list[SentFile] = Field([], max_length=FILES_PER_MESSAGE)
     conversation: UUID | None = Field(None, description="That of an earlier run, to go on with it")
     wait: StrictBool = Field(False, description=WAIT)
 
@@ -53,6 +64,9 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
     conversation = start.conversation or uuid5(run_id, "conversation")
     continues = bool(start.conversation)
     message = runs.Submission(run_id, conversation, start.message, start.variables, continues=continues)
+    if start.files:
+        door = await in_database(access.published_door, user, graph_id, origins.PROGRAM)
+        message = await _with_files(message, StoredFiles.at(door), start.files, is_sent_again=bool(key))
 
     def admit() -> tuple[access.Door, runs.Submission]:
         door = access.published_door(user, graph_id, origins.PROGRAM)
@@ -107,6 +121,14 @@ async def stop_run(request: Call, run_id: UUID) -> RunView:
     return await view_of(run_id, shows_errors, wait=True)
 
 
+async def _with_files(
+    message: runs.Submission, store: StoredFiles, files: list[SentFile], is_sent_again: bool
+) -> runs.Submission:
+    kept = [(file.variable, await stored(store, GivenFile(file.name, file.data), is_sent_again)) for file in files]
+    variables = (message.variables or {}) | {variable: file for variable, file in kept if variable}
+    return replace(message, variables=variables, files=[file for variable, file in kept if not variable])
+
+
 def _load(token: ApiToken, run_id: UUID) -> tuple[Run, bool]:
     """With whether its errors may be shown."""
     run = access.run_for_token(token, run_id)
@@ -114,9 +136,19 @@ def _load(token: ApiToken, run_id: UUID) -> tuple[Run, bool]:
 
 
 def _check_it_is_the_same(message: runs.Submission) -> None:
-    known = Run.objects.filter(pk=message.id).values_list("conversation", "question", "variables").first()
-    if known and known != (message.conversation, storable(message.text), message.variables or {}):
+    known = Run.objects.filter(pk=message.id).values_list("conversation", "question", "variables", "files").first()
+    asked = message.conversation, storable(message.text), message.variables or {}, message.files
+    if known and _essence(*known) != _essence(*asked):
         raise invalid("Idempotency-Key", "It has been used for another request.")
+
+
+def _essence(conversation: UUID, text: str, variables: dict[str, Any], files: list[Any]) -> object:
+    """Without the ids of files, which change when one is copied."""
+
+    def plain(value: Any) -> Any:
+        return (value["name"], value.get("size")) if is_file(value) else value
+
+    return conversation, text, {name: plain(value) for name, value in variables.items()}, list(map(plain, files))
 
 
 def _typed(question: Item, given: Answer) -> dict[str, str]:

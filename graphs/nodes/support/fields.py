@@ -3,6 +3,7 @@
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Number, Rows, json_or_text
 from graphs.engine.values import Value, as_text, parse_json
+from graphs.nodes.support.files import is_file
 
 Field = dict[str, Value]
 
@@ -15,6 +16,7 @@ TYPES: dict[str, Phrase | str] = {
     "choice": _("Choice"),
     "json": "JSON",
 }
+ENTRY_TYPES = TYPES | {"file": _("File")}
 _JSON_TYPES = {"number": "number", "boolean": "boolean"}
 _TEXTS = ("text", "paragraph", "choice")
 _YES_OR_NO = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -47,16 +49,20 @@ class Fields(Rows):
         return rows
 
 
-def fields_setting(name: str, label: Phrase, help: Phrase) -> Fields:
+def fields_setting(name: str, label: Phrase, help: Phrase, types: dict[str, Phrase | str] = TYPES) -> Fields:
     columns = (
         Line("name", _("Name")),
         Line("label", _("Label")),
-        Choice("type", _("Type"), "", options=TYPES),
+        Choice("type", _("Type"), "", options=types),
         Lines("options", _("Options, one on each line")),
         Json("default", _("Default")),
         Flag("required", _("Required")),
     )
     return Fields(name, label, columns=columns, short="default", help=help)
+
+
+def names_of_files(fields: list[Field]) -> list[str]:
+    return [field["name"] for field in fields if field["type"] == "file"]
 
 
 def text_field(name: str, label: Phrase) -> Field:
@@ -119,6 +125,8 @@ def _fitted(field: Field, value: Value) -> Value:
                 listed = ", ".join(options)
                 raise Failure(_("“%(name)s” must be one of %(options)s, but is “%(value)s”.", options=listed, **words))
             return text
+        case "file" if not is_file(value):
+            raise Failure(_("“%(name)s” must be a file, but is “%(value)s”.", **words))
         case "json" if isinstance(value, str):
             try:
                 return parse_json(value)

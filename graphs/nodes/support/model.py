@@ -11,7 +11,7 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Names
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT, T, V, WireType
-from graphs.nodes.support import stored_reply
+from graphs.nodes.support import attachments, stored_reply
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
@@ -142,7 +142,8 @@ async def _call_within_context(
 
     while True:
         try:
-            return await _call(step, model, replace(request, messages=prompt.messages()), listener)
+            messages = await attachments.opened(step, prompt.messages())
+            return await _call(step, model, replace(request, messages=messages), listener)
         except ContextOverflow:
             if not prompt.earlier or listener.heard:
                 raise

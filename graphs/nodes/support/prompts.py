@@ -12,9 +12,11 @@ from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
+from graphs.nodes.support.attachments import ATTACHMENTS, files_for
 from graphs.nodes.support.model import Prompt
 from graphs.nodes.support.sources import Template
 from graphs.nodes.support.templating import render, variables
+from graphs.providers.messages import Message
 
 INSTRUCTIONS = Template(
     "instructions",
@@ -42,6 +44,7 @@ PROMPT_SETTINGS = (
         help=_("Messages that show the model what is wanted. They are sent before the history."),
     ),
     Template("prompt", _("Prompt"), "{{ input }}", required=True, help=_("What the model is asked.")),
+    ATTACHMENTS,
 )
 
 
@@ -54,7 +57,9 @@ async def system_prompt(step: Step) -> str:
 
 async def prompt_of(step: Step) -> Prompt:
     names = step.names
-    question = {"role": "user", "content": await render(step.settings["prompt"], names)}
+    question: Message = {"role": "user", "content": await render(step.settings["prompt"], names)}
+    if step.settings[ATTACHMENTS.name] and (files := files_for(step)):
+        question["files"] = files
     examples = [
         {"role": row["role"], "content": await render(row["content"], names)} for row in step.settings["examples"]
     ]

@@ -1,13 +1,16 @@
 """What nodes need from the world around a run. The server and the command line each supply their own."""
 
 from dataclasses import dataclass, field
-from typing import Protocol, TypedDict
+from typing import TYPE_CHECKING, Protocol, TypedDict
 
 from graphs.engine.plan import Plan
 from graphs.engine.step import Step
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
+
+if TYPE_CHECKING:
+    from graphs.nodes.support.files import FileStore
 
 
 @dataclass(frozen=True)
@@ -29,14 +32,19 @@ class Passage(TypedDict):
     source: str
     page: int | None
     score: float
+    url: str
 
 
 class Services(Protocol):
     """Each look-up by name raises Failure if the graph's team has no such thing."""
 
+    files: "FileStore"
+
     async def connection(self, name: str) -> Connection: ...
 
     async def http_service(self, name: str) -> HttpService: ...
+
+    async def search_engine(self, name: str) -> Connection: ...
 
     async def stdio_server(self, name: str) -> StdioServer: ...
 

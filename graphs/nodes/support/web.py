@@ -7,8 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from graphs.documents.decoding import text_of
+from graphs.documents.reading import Whole
 from graphs.engine.checker import setting_warning
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
@@ -16,6 +17,8 @@ from graphs.engine.settings import Choice, Line, Number, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
+from graphs.nodes.support.files import read_attachment
+from graphs.nodes.support.pages import name_of
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.sources import CodeTemplate, LineTemplate
 from graphs.nodes.support.templating import Context, render
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 
 SERVICE_PORT = Port("service", V)
 _ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
+_TEXT_TYPES = re.compile(r"[/+-](json|ndjson|xml|yaml|javascript|urlencoded)$")
+_FILE_TYPES = re.compile(r"(image|audio|video|font)/|application/(pdf|zip|gzip|rtf|msword|epub|vnd\.(openxml|oasis))")
 FIRST_PAUSE = 0.5  # seconds, doubled for each further retry
 LONGEST_PAUSE = 30
 
@@ -66,7 +71,7 @@ def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
 
 
 async def send(step: Step, names: dict[str, Value], retries: int = 0) -> Value:
-    """The response's JSON value, or else its text."""
+    """The response's JSON value, or its text, or else a file."""
     method = step.settings["method"]
     has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
@@ -110,8 +115,10 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
         raise _MayPass(
             _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
         ) from None
-    text = await asyncio.to_thread(_decode, content, reply.charset)
     is_error = reply.status >= 400
+    if content and not is_error and await asyncio.to_thread(_is_binary, content, reply.content_type, reply.charset):
+        return await _as_file(step, service, name_of(reply), content)
+    text = await asyncio.to_thread(_decode, content, reply.charset)
     value = text
     if "json" in reply.content_type and text.strip():
         try:
@@ -125,6 +132,25 @@ async def _send(step: Step, names: dict[str, Value]) -> Value:
         kind = _MayPass if reply.status in (408, 429) or reply.status >= 500 else Failure
         raise kind(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
     return value
+
+
+def _is_binary(content: bytes, kind: str, charset: str | None) -> bool:
+    if kind.startswith("text/") or _TEXT_TYPES.search(kind):
+        return False
+    return bool(_FILE_TYPES.match(kind)) or content.startswith(b"%PDF-") or (not charset and text_of(content) is None)
+
+
+async def _as_file(step: Step, service: HttpService | None, name: str, content: bytes) -> Value:
+    """One that cannot be read is a file all the same, with no text."""
+    try:
+        whole = await read_attachment(name, content)
+    except PassingFailure:
+        raise
+    except Failure as failure:
+        step.note(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence))
+        whole = Whole()
+    whole = whole._replace(text=without_secret(service, whole.text))
+    return await services_of(step).files.keep(without_secret(service, name), content, whole) | {"text": whole.text}
 
 
 def _decode(content: bytes, charset: str | None) -> str:

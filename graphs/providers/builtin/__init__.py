@@ -8,6 +8,8 @@ from graphs.providers.builtin.supervisor import ModelServer
 
 STARTER_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # a new knowledge base's
+EMBEDDING_MODELS = (MULTILINGUAL_MODEL, EMBEDDING_MODEL)
 RERANK_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
 
 
@@ -32,7 +34,7 @@ OFFERED = {
 }
 
 CHAT = ModelServer("chat")
-EMBEDDER = ModelServer("embedding")
+EMBEDDER = ModelServer("embedding", keeps=len(EMBEDDING_MODELS))
 RERANKER = ModelServer("rerank")
 
 

@@ -4,12 +4,17 @@ llama.cpp scores this reranker wrongly, and one small forward pass serves both m
 """
 
 import json
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer, Truncation
 
 from graphs.providers.builtin.downloads import Downloader
+
+BATCH_TOKENS = 384  # more would outgrow the processor's cache
+_ROLES = ("query", "key", "value")
 
 
 class Encoder:
@@ -20,39 +25,51 @@ class Encoder:
         stored = load_file(downloader.fetch(model, "model.safetensors"))
         self._weights = {name.removeprefix("bert."): tensor for name, tensor in stored.items()}
 
-    def embed(self, text: str) -> list[float]:
-        mean = self._encode(text).mean(axis=0)
-        return (mean / np.linalg.norm(mean)).tolist()
+    def embed(self, texts: list[str]) -> list[list[float]]:
+        means = (state.mean(axis=0) for state in self._encode(texts))
+        return [(mean / np.linalg.norm(mean)).tolist() for mean in means]
 
-    def score(self, query: str, text: str) -> float:
-        pooled = np.tanh(self._linear("pooler.dense", self._encode((query, text))[0]))
-        return float(self._linear("classifier", pooled)[0])
+    def score(self, query: str, texts: list[str]) -> list[float]:
+        firsts = np.stack([state[0] for state in self._encode([(query, text) for text in texts])])
+        return self._linear("classifier", np.tanh(self._linear("pooler.dense", firsts)))[:, 0].tolist()
 
-    def _encode(self, text: str | tuple[str, str]) -> np.ndarray:
-        tokens = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
-        state = (
+    def _encode(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[np.ndarray]:
+        batch: list[Any] = []
+        for text in texts:
+            batch.append(self._tokenizer.encode(text, padding=None, truncation=self._truncation))
+            if sum(len(each.ids) for each in batch) >= BATCH_TOKENS:
+                yield from self._encode_together(batch)
+                batch = []
+        if batch:
+            yield from self._encode_together(batch)
+
+    def _encode_together(self, batch: list[Any]) -> list[np.ndarray]:
+        """The texts' tokens are the rows of one matrix, with no padding. Only attention takes the texts apart."""
+        starts = np.cumsum([len(tokens.ids) for tokens in batch])[:-1]
+        state = self._norm("embeddings.LayerNorm", np.concatenate([self._look_up(tokens) for tokens in batch]))
+        for number in range(self._config["num_hidden_layers"]):
+            layer = f"encoder.layer.{number}"
+            roles = [np.split(self._linear(f"{layer}.attention.self.{role}", state), starts) for role in _ROLES]
+            attended = np.concatenate(list(map(self._attend, *roles)))
+            attended = self._linear(f"{layer}.attention.output.dense", attended)
+            state = self._norm(f"{layer}.attention.output.LayerNorm", state + attended)
+            widened = _gelu(self._linear(f"{layer}.intermediate.dense", state))
+            state = self._norm(f"{layer}.output.LayerNorm", state + self._linear(f"{layer}.output.dense", widened))
+        return np.split(state, starts)
+
+    def _look_up(self, tokens: Any) -> np.ndarray:
+        return (
             self._weights["embeddings.word_embeddings.weight"][tokens.ids]
             + self._weights["embeddings.position_embeddings.weight"][: len(tokens.ids)]
             + self._weights["embeddings.token_type_embeddings.weight"][tokens.type_ids]
         )
-        state = self._norm("embeddings.LayerNorm", state)
-        for number in range(self._config["num_hidden_layers"]):
-            layer = f"encoder.layer.{number}"
-            attended = self._linear(f"{layer}.attention.output.dense", self._attend(f"{layer}.attention.self", state))
-            state = self._norm(f"{layer}.attention.output.LayerNorm", state + attended)
-            widened = _gelu(self._linear(f"{layer}.intermediate.dense", state))
-            state = self._norm(f"{layer}.output.LayerNorm", state + self._linear(f"{layer}.output.dense", widened))
-        return state
 
-    def _attend(self, name: str, state: np.ndarray) -> np.ndarray:
+    def _attend(self, *roles: np.ndarray) -> np.ndarray:
         heads = self._config["num_attention_heads"]
-        query, key, value = (
-            self._linear(f"{name}.{role}", state).reshape(len(state), heads, -1).swapaxes(0, 1)
-            for role in ("query", "key", "value")
-        )
+        query, key, value = (role.reshape(len(role), heads, -1).swapaxes(0, 1) for role in roles)
         scores = query @ key.swapaxes(1, 2) * query.shape[-1] ** -0.5
         shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return (shares @ value / shares.sum(axis=-1, keepdims=True)).swapaxes(0, 1).reshape(state.shape)
+        return (shares @ value / shares.sum(axis=-1, keepdims=True)).swapaxes(0, 1).reshape(roles[0].shape)
 
     def _linear(self, name: str, state: np.ndarray) -> np.ndarray:
         return state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]

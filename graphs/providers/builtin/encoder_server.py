@@ -8,7 +8,7 @@ from typing import Any
 from graphs.providers.builtin.downloads import Downloader
 from graphs.providers.builtin.encoder import Encoder
 
-# The lengths that the two models were trained on. Longer texts are cut.
+# Longer texts are cut.
 MAX_TOKENS = {"embedding": 256, "rerank": 512}
 
 
@@ -17,8 +17,8 @@ def serve(kind: str, model: str, downloader: Downloader, key: str) -> None:
 
     def answer(body: dict[str, Any]) -> dict[str, Any]:
         if kind == "embedding":
-            return {"data": [{"embedding": encoder.embed(text)} for text in body["input"]]}
-        return {"results": [{"relevance_score": encoder.score(body["query"], text)} for text in body["documents"]]}
+            return {"data": [{"embedding": vector} for vector in encoder.embed(body["input"])]}
+        return {"results": [{"relevance_score": score} for score in encoder.score(body["query"], body["documents"])]}
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:

@@ -71,14 +71,15 @@ class Served(NamedTuple):
 class ModelServer:
     """The built-in model of one kind, whose process is started on first use, and again if it has died."""
 
-    def __init__(self, kind: str) -> None:
+    def __init__(self, kind: str, keeps: int = 1) -> None:
         self._kind = kind
+        self._keeps = keeps  # so many models stay loaded
         self._children: dict[str, _Child] = {}  # the one that was asked for last comes last
         self._lock = threading.Lock()
 
     @asynccontextmanager
     async def serving(self, connection: Connection, model: str, progress: Progress) -> AsyncIterator[Served]:
-        """When another model is asked for, the one before it ends with its last answer."""
+        """A model that gives way to another ends with its last answer."""
         child = self._enter(model)
         try:
             report = await child.until_ready(progress)
@@ -108,7 +109,7 @@ class ModelServer:
             return child
 
     def _retire_the_unused(self) -> None:
-        for child in list(self._children.values())[:-1]:
+        for child in list(self._children.values())[: -self._keeps]:
             if not child.callers:
                 self._children.pop(child.model).process.kill()
 

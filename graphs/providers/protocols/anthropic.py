@@ -85,6 +85,8 @@ def _blocks(message: Message, with_thinking: bool) -> list[Block]:
     if "blocks" in own:
         return list(own["blocks"])
     blocks = list(own.get("thinking", ()))  # as a run that has waited since 0.1.0 holds it
+    for picture in message.get("pictures", ()):
+        blocks.append({"type": "image", "source": {"type": "base64", "media_type": picture.type, "data": picture.data}})
     if message["content"].strip():
         blocks.append({"type": "text", "text": message["content"]})
     for call in message.get("tool_calls", ()):

@@ -46,6 +46,9 @@ def _response_format(schema: dict[str, Any], accepts: Accepts) -> dict[str, Any]
 
 def _message(message: Message, own: dict[str, Any], is_fresh: bool, accepts: Accepts, has_tools: bool) -> Message:
     sent = {"role": message["role"], "content": message["content"]}
+    if "pictures" in message:
+        sent["content"] = [{"type": "image_url", "image_url": {"url": each.url}} for each in message["pictures"]]
+        sent["content"] += [{"type": "text", "text": message["content"]}] if message["content"] else []
     if message["role"] == "tool":
         sent["tool_call_id"] = _call_id(message["tool_call_id"], accepts)
     if "tool_calls" in message:

@@ -53,6 +53,10 @@ def _tool(tool: ToolSpec) -> Item:
 def _items(message: Message, with_reasoning: bool) -> list[Item]:
     if message["role"] == "tool":
         return [{"type": "function_call_output", "call_id": str(message["tool_call_id"]), "output": message["content"]}]
+    if "pictures" in message:
+        parts = [{"type": "input_image", "image_url": each.url, "detail": "auto"} for each in message["pictures"]]
+        parts += [{"type": "input_text", "text": message["content"]}] if message["content"] else []
+        return [{"type": "message", "role": "user", "content": parts}]
     own = message.get("opaque", {}).get(_OPAQUE, {})
     if with_reasoning and "items" in own:
         return own["items"]

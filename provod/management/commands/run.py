@@ -3,6 +3,7 @@ import json
 import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -13,6 +14,8 @@ from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
 from graphs.models import own_team
+from graphs.nodes.support.fields import names_of_files
+from graphs.nodes.support.files import check_count
 from graphs.providers.closing import close_all
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
@@ -36,6 +39,9 @@ class Command(BaseCommand):
         parser.add_argument(
             "--var", action="append", type=variable, default=[], metavar="NAME=VALUE", help="set an entry variable"
         )
+        parser.add_argument(
+            "--attach", action="append", type=Path, default=[], metavar="FILE", help="attach it to the first message"
+        )
         parser.add_argument("--user", default="", help="use the connections and knowledge of this user's own team")
 
     def handle(
@@ -45,12 +51,13 @@ class Command(BaseCommand):
         messages: list[str],
         as_json: bool,
         var: list[tuple[str, str]],
+        attach: list[Path],
         user: str,
         **options: Any,
     ) -> None:
         self.emit = self.print_json if as_json else self.print_text
         self.waiting = ""
-        variables = dict(var)
+        variables: dict[str, Any] = dict(var)
         conversation = str(uuid4())
         try:
             services = FileServices(file, own_team(user_named(user)).pk if user else None)
@@ -60,14 +67,18 @@ class Command(BaseCommand):
             if errors := [problem for problem in problems if problem.level == "error"]:
                 raise Failure(" ".join(str(problem.message) for problem in errors))
             entry = services.main.entry
-            if not messages and not (entry and entry.settings["form"]):
+            if not messages and not attach and not (entry and entry.settings["form"]):
                 raise Failure("Give a message. Only a graph whose entry is a form runs with none.")
+            check_count(len(attach))
+            files = [asyncio.run(services.attach(path)) for path in attach]
+            for name in names_of_files(entry.settings["variables"] if entry else []):
+                if variables.get(name):
+                    variables[name] = asyncio.run(services.attach(Path(variables[name])))
         except Failure as failure:
             self.emit(failed_ending(str(failure)))
             sys.exit(1)
-        if not asyncio.run(
-            self.talk(services, [Question(text, variables, conversation, user) for text in messages or [""]])
-        ):
+        first, *later = [Question(text, variables, conversation, user) for text in messages or [""]]
+        if not asyncio.run(self.talk(services, [replace(first, files=files), *later])):
             sys.exit(1)
 
     async def talk(self, services: FileServices, questions: list[Question]) -> bool:
@@ -77,7 +88,7 @@ class Command(BaseCommand):
             asyncio.get_running_loop().add_signal_handler(signal.SIGINT, run.stop)
             outcome = await run.execute()
             self.emit(outcome.finished)
-            past.add(question.message, outcome)
+            past.add(question.message, outcome, question.files)
             all_ok &= outcome.finished["status"] == "ok"
             if outcome.finished["status"] == "stopped":
                 break

@@ -1,5 +1,14 @@
 // The chat: sends messages until the server has them, and shows the turns of the open conversation.
 import { $, $$, announce, hear, on, stored, uuid } from "../lib/dom.js";
+import {
+  allArrived,
+  attached,
+  clearAttached,
+  filesInVariables,
+  hindrance,
+  isArriving,
+  putBack,
+} from "./attachments.js";
 import "./code.js";
 import { followAgain, keepInView } from "./scrolling.js";
 import { startSteering } from "./steering.js";
@@ -55,7 +64,10 @@ function addTurn(run, question = "") {
 }
 
 async function submit(text, retries) {
-  if (!text.trim() && !isForm()) return;
+  if (!retries && isArriving()) return submitOnceArrived();
+  if (!retries && hindrance()) return say(hindrance());
+  const files = retries ? [] : attached();
+  if (!text.trim() && !isForm() && !retries && !files.length) return;
   if (!retries && !areFilledIn()) return;
   if (running()) return say($("[data-decide]", running()) ? texts.textWaiting : texts.textRunning);
   const message = {
@@ -64,7 +76,9 @@ async function submit(text, retries) {
     conversation: conversation(),
     continues: hasStoredTurns(),
     text,
-    variables: typedVariables(),
+    variables: { ...typedVariables(), ...filesInVariables() },
+    files: files.map(({ id }) => id),
+    attached: files, // to put back, if it is refused
     cleared: wereTypedIn(),
     retries,
   };
@@ -72,6 +86,7 @@ async function submit(text, retries) {
   setPending(message);
   addTurn(message.id, text);
   if (!retries && text === box.value) setDraft("");
+  if (!retries) clearAttached();
   say("");
   followAgain();
   settle();
@@ -81,10 +96,19 @@ async function submit(text, retries) {
   if (pending === message) send(message);
 }
 
+async function submitOnceArrived() {
+  if (composer.hasAttribute("data-awaiting")) return;
+  composer.setAttribute("data-awaiting", "");
+  await allArrived();
+  composer.removeAttribute("data-awaiting");
+  submit(isForm() ? "" : box.value);
+}
+
 /** Takes the unconfirmed message back into the box. */
 function withdraw() {
   turnOf(pending.id)?.remove();
   if (!pending.retries) setDraft([pending.text, box.value].filter(Boolean).join("\n"));
+  putBack(pending.attached ?? []);
   setPending(null);
   settle();
 }

@@ -1,7 +1,7 @@
 // The editor's menu of conversations, and the title above the chat.
 import { $, hear, on } from "../lib/dom.js";
+import { titleOf } from "./turns.js";
 
-const TITLE_CHARS = 80;
 const conversation = () => $("#log").dataset.conversation;
 
 on("htmx:beforeRequest", "[data-renames]", (form) => {
@@ -17,7 +17,7 @@ on("htmx:afterSwap", "#conversations", (menu) => {
 });
 hear("turn-updated", ({ turn }) => {
   const title = $("#conversation-title[data-untitled]");
-  title?.replaceChildren($(".question", turn).textContent.slice(0, TITLE_CHARS));
+  title?.replaceChildren(titleOf(turn));
   title?.removeAttribute("data-untitled");
 });
 hear("conversation-lost", () => {

@@ -3,10 +3,10 @@ import { $, $$, hear, on, parse, stored, uuid } from "../lib/dom.js";
 import { morphChildren } from "../lib/morph.js";
 import { connect } from "../lib/socket.js";
 import { startChat } from "./chat.js";
+import { titleOf } from "./turns.js";
 import { replaceFields } from "./variables.js";
 
 const CONVERSATIONS_KEPT = 30;
-const TITLE_CHARS = 80;
 
 const { socket, visitor } = $("#chat").dataset;
 const current = stored("localStorage", `conversation:${visitor}:${location.pathname}`, null);
@@ -35,7 +35,7 @@ let isKnown = false;
 function remember() {
   if (isKnown) return;
   isKnown = true;
-  const title = $("#turns .question").textContent.trim().slice(0, TITLE_CHARS);
+  const title = titleOf($("#turns > .turn"));
   const others = known.get().filter(({ id }) => id !== conversation);
   known.set([{ id: conversation, title }, ...others].slice(0, CONVERSATIONS_KEPT));
 }

@@ -2,6 +2,7 @@
 import { $, $$, on, parse } from "../lib/dom.js";
 import { morph, morphChildren } from "../lib/morph.js";
 
+const TITLE_CHARS = 80;
 const BLOCKS = "p, ul, ol, li, blockquote, pre, pre > code, h1, h2, h3, h4, h5, h6, table, thead, tbody, tr, th, td";
 
 const itemOf = (turn, id) => $$(".items > *", turn).find((item) => item.dataset.item === id);
@@ -43,6 +44,12 @@ const UPDATES = {
     morphChildren($(".waiting", turn), parse(html));
   },
 };
+
+/** For a conversation that begins with this turn. */
+export function titleOf(turn) {
+  const file = $(".attached :is(b, img)", turn);
+  return ($(".question", turn).textContent.trim() || file?.textContent || file?.alt || "").slice(0, TITLE_CHARS);
+}
 
 const chosen = new WeakSet(); // sections that the reader has opened or folded
 on("click", ".part > summary", (summary) => chosen.add(summary.parentNode));

@@ -125,6 +125,7 @@ hear("socket:edited", (notice) => {
 });
 hear("socket:closed", catchUp); // finds out whether the server is away, or access is gone
 hear("socket:locked", lock);
+hear("knowledge-changed", catchUp);
 document.addEventListener("visibilitychange", () => document.hidden || catchUp());
 addEventListener("beforeunload", (event) => {
   announce("typing-wanted", { isLeaving: true });

@@ -1,0 +1,122 @@
+"""Keeping a knowledge base current, and searching it."""
+
+import asyncio
+import shutil
+import tempfile
+from typing import Annotated
+
+from django.http import Http404, HttpResponse
+from ninja import Router, Schema
+from pydantic import Field
+
+from chat.api.protocol import ApiError
+from chat.api.rest.calls import Body, Call
+from chat.api.rest.errors import invalid, or_refusal
+from chat.api.rest.graphs import TeamId, team_of
+from graphs.engine import limits
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.knowledge import ingest
+from graphs.knowledge.bases import base_named, found_or_made
+from graphs.models import Document, KnowledgeBase, MemberRole
+from graphs.models.fields import one_line
+from graphs.nodes.support.services import Passage
+from graphs.providers.messages import UNWATCHED
+from graphs.services import TeamServices
+from graphs.teams import access
+from graphs.views.files import too_large
+
+router = Router(tags=["knowledge"])
+
+TAKES_BYTES = {"requestBody": {"required": True, "content": {"application/octet-stream": {"schema": {}}}}}
+
+
+class File(Schema):
+    name: str
+    state: str = Field(description="`waiting` or `reading`, and in the end `ready` or `failed`")
+    remark: str = Field(description="Why it failed, or what was not read")
+    read_as: str
+    passage_count: int
+
+
+class Files(Schema):
+    files: list[File]
+
+
+class Page(Body):
+    url: str
+
+
+class Query(Body):
+    query: Annotated[str, Field(min_length=1, max_length=limits.MESSAGE_CHARS)]
+    top_k: Annotated[int, Field(ge=1, le=200, strict=True)] = 4
+
+
+class FoundPassage(Schema):
+    text: str
+    source: str
+    page: int | None
+    score: float
+    url: str
+
+
+class Passages(Schema):
+    passages: list[FoundPassage]
+
+
+@router.get("/knowledge/{name}", response=or_refusal(Files))
+async def list_files(request: Call, name: str, team: TeamId = None) -> dict[str, list[Document]]:
+    """Where a file is being replaced, the new one is listed."""
+
+    def load() -> list[Document]:
+        rows = _base(request, name, team, MemberRole.VIEWER).documents.exclude(state=Document.State.ARRIVING)
+        return list({row.name: row for row in rows.defer("content").order_by("pk")}.values())
+
+    return {"files": await in_database(load)}
+
+
+@router.put("/knowledge/{name}/files/{path:filename}", response=or_refusal(File), openapi_extra=TAKES_BYTES)
+async def put_file(request: Call, name: str, filename: str, team: TeamId = None) -> Document:
+    """A missing base is made on the built-in model. An unchanged file is not read again."""
+    home = await in_database(team_of, access.manager(request.auth), team, MemberRole.EDITOR)
+    if request.content_type == "multipart/form-data":
+        raise invalid(None, "Send the file's bytes as the body, as curl -T does, and not as a form.")
+    with tempfile.TemporaryFile() as file:
+        await asyncio.to_thread(shutil.copyfileobj, request, file)
+        if file.tell() > ingest.FILE_BYTES:
+            raise ApiError(413, str(too_large(ingest.FILE_BYTES)), "request_too_large")
+        file.seek(0)
+        document = await in_database_slowly(lambda: ingest.add(found_or_made(home, name), filename, file))
+    return await in_database(_as_it_is_now, document)
+
+
+@router.delete("/knowledge/{name}/files/{path:filename}", response=or_refusal(None, 204))
+async def delete_file(request: Call, name: str, filename: str, team: TeamId = None) -> HttpResponse:
+    base = await in_database(_base, request, name, team, MemberRole.EDITOR)
+    namesakes = base.documents.filter(name=one_line(filename, ingest.NAME_CHARS)).defer("content")
+    await in_database_slowly(namesakes.delete)
+    return HttpResponse(status=204)
+
+
+@router.post("/knowledge/{name}/pages", response=or_refusal(File))
+async def add_page(request: Call, name: str, page: Page, team: TeamId = None) -> Document:
+    """Fetches it now. Its URL is its name."""
+    home = await in_database(team_of, access.manager(request.auth), team, MemberRole.EDITOR)
+    document = await ingest.add_page(await in_database(found_or_made, home, name), page.url)
+    return await in_database(_as_it_is_now, document)
+
+
+@router.post("/knowledge/{name}/search", response=or_refusal(Passages))
+async def search(request: Call, name: str, asked: Query, team: TeamId = None) -> dict[str, list[Passage]]:
+    base = await in_database(_base, request, name, team, MemberRole.VIEWER)
+    services = TeamServices(base.team_id, request.auth.user)
+    return {"passages": await services.search(base.name, asked.query, asked.top_k, UNWATCHED.progress)}
+
+
+def _base(request: Call, name: str, team: int | None, need: MemberRole) -> KnowledgeBase:
+    if not (base := base_named(team_of(access.manager(request.auth), team, need), name)):
+        raise Http404
+    return base
+
+
+def _as_it_is_now(document: Document) -> Document:
+    return Document.objects.defer("content").filter(pk=document.pk).first() or document

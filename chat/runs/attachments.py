@@ -1,0 +1,112 @@
+"""Keeps the files that come in by a door, and ties them to the conversation in which they are sent."""
+
+import io
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.conf import settings
+from django.db import IntegrityError
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from chat.access import Door
+from chat.models import Attachment, Conversation
+from graphs.documents.reading import Whole
+from graphs.engine.phrases import Failure, _
+from graphs.engine.values import Value
+from graphs.infra import pieces
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.models.fields import one_line, storable
+from graphs.nodes.support.files import File, attach, is_file, type_of
+
+NAME_CHARS = 255
+
+
+@dataclass(frozen=True)
+class StoredFiles:
+    """The `FileStore` of one person, or of a public link's visitors, at one door to a graph."""
+
+    graph_id: UUID
+    way: str
+    user_id: int | None
+    conversation_id: UUID | None = None  # with none, a file that is never sent is cleared out
+
+    @classmethod
+    def at(cls, door: Door) -> "StoredFiles":
+        return cls(door.graph.pk, door.origin.way, door.user.pk if door.user else None)
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "StoredFiles":
+        return cls(conversation.graph_id, conversation.way, conversation.user_id, conversation.pk)
+
+    async def keep(self, name: str, content: bytes, whole: Whole) -> File:
+        return await in_database_slowly(self._store, one_line(name, NAME_CHARS) or "file", content, whole)
+
+    async def open(self, file: File) -> Whole | None:
+        row = await in_database(self._row(file).first)
+        return _as_read(row) if row else None
+
+    async def attach_once(self, name: str, content: bytes) -> File:
+        """For a client that sends its whole conversation each time, with every file in it."""
+        return await in_database_slowly(self._known, name, content) or await attach(self, name, content)
+
+    def reference_to(self, given: Value) -> File:
+        """What a sender names by its id. Raises Failure."""
+        if not (row := self._row(given).defer("text", "picture").first()):
+            raise Failure(_("An attached file is no longer there. Attach it again."))
+        return _reference(row)
+
+    def tie(self, file: File) -> File:
+        """One that another conversation has is copied, since it will go when that one goes."""
+        row = self._row(file).get()
+        if row.conversation_id not in (None, self.conversation_id):
+            return self._store(row.name, b"".join(pieces.each_of(row.pieces)), _as_read(row))
+        self._row(file).update(conversation=self.conversation_id)
+        return file
+
+    def _rows(self) -> QuerySet[Attachment]:
+        return Attachment.objects.filter(graph=self.graph_id, way=self.way, user=self.user_id).exclude(digest="")
+
+    def _row(self, given: Value) -> QuerySet[Attachment]:
+        try:
+            return self._rows().filter(pk=UUID(given["id"] if is_file(given) else str(given)))
+        except ValueError:
+            return Attachment.objects.none()
+
+    def _known(self, name: str, content: bytes) -> File | None:
+        same = self._rows().filter(name=one_line(name, NAME_CHARS), digest=pieces.digest_of(io.BytesIO(content)))
+        row = same.defer("text", "picture").first() if same.update(used_at=timezone.now()) else None
+        return _reference(row) if row else None
+
+    def _store(self, name: str, content: bytes, whole: Whole) -> File:
+        text = storable(whole.text or "")
+        weight = len(content) + len(whole.picture) + len(text.encode())
+        self._check_quota(weight)
+        place = {"graph_id": self.graph_id, "way": self.way, "user_id": self.user_id}
+        about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
+        read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
+        try:
+            row = Attachment.objects.create(conversation_id=self.conversation_id, **place, **about, **read)
+            pieces.store(row.pieces, file := io.BytesIO(content))
+        except IntegrityError:
+            raise Failure(_("This conversation has been deleted.")) from None
+        Attachment.objects.filter(pk=row.pk).update(digest=pieces.digest_of(file))
+        return _reference(row)
+
+    def _check_quota(self, weight: int) -> None:
+        theirs = Attachment.objects.filter(user=self.user_id)
+        used = (theirs if self.user_id else theirs.filter(graph=self.graph_id)).aggregate(all=Sum("weight"))["all"] or 0
+        if used + weight <= (limit := settings.ATTACHMENT_MEGABYTES) * 10**6:
+            return
+        if not self.user_id:
+            raise Failure(_("This chat has no room for more files just now."))
+        raise Failure(_("Attachments have filled their %(limit)s MB. Delete some conversations.", limit=limit))
+
+
+def _as_read(row: Attachment) -> Whole:
+    return Whole(row.text or None, caution=row.caution, picture_type=row.picture_type, picture=bytes(row.picture))
+
+
+def _reference(row: Attachment) -> File:
+    url = f"{settings.FORCE_SCRIPT_NAME or ''}/attachments/{row.pk}/"
+    return {"id": str(row.pk), "name": row.name, "type": row.type, "size": row.size, "url": url}

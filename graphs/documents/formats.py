@@ -1,0 +1,119 @@
+"""Turns each kind of file into Markdown. It belongs in the helper process, which imports the libraries."""
+
+import io
+import json
+import re
+import zipfile
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from graphs.documents.contents import Contents, Unreadable
+from graphs.documents.decoding import decoded
+from graphs.documents.tables import with_tidy_tables
+
+UNPACKED_BYTES = 300_000_000
+
+_OFFICE = {
+    "docx": "Word",
+    "doc": "Word",
+    "pptx": "PowerPoint",
+    "ppt": "PowerPoint",
+    "xlsx": "Excel",
+    "xls": "Excel",
+    "odt": "OpenDocument",
+    "ods": "OpenDocument",
+    "odp": "OpenDocument",
+    "rtf": "RTF",
+    "epub": "EPUB",
+}
+_TEXTS = {
+    "txt": "",
+    "md": "Markdown",
+    "markdown": "Markdown",
+    "csv": "CSV",
+    "tsv": "CSV",
+    "html": "HTML",
+    "htm": "HTML",
+    "json": "JSON",
+}
+SUFFIXES = tuple(f".{name}" for name in ("pdf", *_OFFICE, *_TEXTS))
+
+
+def read(suffix: str, content: bytes, address: str = "") -> Contents:
+    """What the bytes are counts for more than the name. A page's links are completed with `address`."""
+    import anydoc
+
+    named = suffix.removeprefix(".")
+    found = anydoc.format_from_bytes(content)
+    if found == "pdf":
+        from graphs.documents.pdf import read_pdf
+
+        return Contents(read_pdf(content), "PDF")
+    if found or named in _OFFICE:
+        return _read_office(content, found or anydoc.format_from_extension(named))
+    if named == "pdf":
+        raise Unreadable("damaged")
+    if not (plain := decoded(content)):
+        raise Unreadable("not_text" if named in _TEXTS else "unknown_kind")
+    if "\ufffd" in plain.text and "\ufffd".encode() not in content:
+        raise Unreadable("encoding")
+    kind = _TEXTS.get(named, "")
+    converters: dict[str, Callable[[str], str]] = {
+        "CSV": _from_csv,
+        "HTML": partial(_from_html, address=address),
+        "JSON": _from_json,
+    }
+    text = converters.get(kind, str)(re.sub(r"\r\n?", "\n", plain.text))
+    return Contents([(None, text)], ", ".join(filter(None, (kind, plain.encoding.upper().removesuffix("-SIG")))))
+
+
+def _read_office(content: bytes, kind: Any) -> Contents:
+    import anydoc
+
+    if zipfile.is_zipfile(file := io.BytesIO(content)):
+        unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
+        if unpacked > UNPACKED_BYTES:
+            raise Unreadable("too_large")
+    try:
+        text = anydoc.to_markdown_bytes(content, kind)
+    except anydoc.EncryptedError:
+        raise Unreadable("encrypted") from None
+    except anydoc.ResourceLimitError:
+        raise Unreadable("too_large") from None
+    return Contents([(None, with_tidy_tables(text))], _OFFICE[kind])
+
+
+def _from_csv(text: str) -> str:
+    import anydoc
+
+    if text.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*\Z', text, re.MULTILINE):
+        raise Unreadable("open_quote")  # all the rows after it would become one cell
+    rows = re.sub(r'\A"?sep=."?\n', "", text)  # a hint for Excel
+    return with_tidy_tables(anydoc.to_markdown_bytes(rows.encode(), "csv")) if rows.strip() else ""
+
+
+def _from_html(text: str, address: str) -> str:
+    from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+
+    options = ConversionOptions(
+        compact_tables=True,
+        extract_metadata=False,
+        skip_images=True,
+        base_url=address or None,
+        preprocessing=PreprocessingOptions(remove_forms=False),  # some sites put the whole page in one
+    )
+    return convert(text, options).content or ""
+
+
+def _from_json(text: str) -> str:
+    """Indented, and with letters in place of their escapes. Numbers stay as they are written."""
+    import msgspec
+
+    def unescaped(string: re.Match[str]) -> str:
+        return json.dumps(json.loads(string[0]), ensure_ascii=False)
+
+    try:
+        return re.sub(r'"(?:[^"\\]|\\.)*+"', unescaped, msgspec.json.format(text, indent=1))
+    except (msgspec.DecodeError, ValueError):
+        return text  # with comments, or a value on each line, it still reads well

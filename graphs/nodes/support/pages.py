@@ -1,0 +1,62 @@
+"""Fetches a page or a document for the reader."""
+
+import asyncio
+import mimetypes
+import re
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+from graphs.documents.reading import suffix_of
+from graphs.engine.phrases import Failure, _
+from graphs.providers.addresses import Reach
+
+if TYPE_CHECKING:
+    from aiohttp import ClientResponse
+
+SECONDS = 60
+PAGE_BYTES = 20_000_000
+ADDRESS_CHARS = 8_000
+
+_ACCEPT = {"Accept": "text/html, text/markdown, application/pdf, */*;q=0.8"}
+_VAGUE_TYPES = ("application/octet-stream", "text/plain")
+_SUFFIXES = {"application/xhtml+xml": ".html", "text/markdown": ".md"}  # which not every Python knows
+
+
+class Page(NamedTuple):
+    asked_as: str
+    address: str  # after redirects
+    suffix: str
+    content: bytes
+
+
+async def fetch(address: str, reach: Reach) -> Page:
+    """Raises Failure."""
+    from graphs.providers import outbound
+
+    address = address.strip()
+    is_bare = re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)", address)
+    url = outbound.parse_url(f"https://{address}" if is_bare else address)
+    if len(str(url)) > ADDRESS_CHARS:
+        raise Failure(_("The address or a header of the request is not valid."))
+    try:
+        async with asyncio.timeout(SECONDS), outbound.request("GET", str(url), reach, headers=_ACCEPT) as reply:
+            if reply.status >= 400:
+                raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=reply.reason))
+            content = b"".join([chunk async for chunk in outbound.chunks(reply, PAGE_BYTES)])
+    except TimeoutError:
+        raise Failure(_("There was no whole response within %(seconds)s seconds.", seconds=SECONDS)) from None
+    if reply.charset and reply.content_type.startswith("text/"):
+        with suppress(LookupError, ValueError):  # the mark overrules whatever the page says of itself
+            content = content.decode(reply.charset).removeprefix("\ufeff").encode("utf-8-sig")
+    asked_as = str(url.with_user(None).with_fragment(None))
+    return Page(asked_as, str(reply.url.with_user(None)), suffix_of(name_of(reply)), content)
+
+
+def name_of(reply: "ClientResponse") -> str:
+    """A name for the response as a file, whose suffix says what it is."""
+    name = (reply.content_disposition and reply.content_disposition.filename) or reply.url.name or "download"
+    told = _SUFFIXES.get(reply.content_type) or mimetypes.guess_extension(reply.content_type) or ""
+    is_named_better = reply.content_type in _VAGUE_TYPES and suffix_of(name)
+    if is_named_better or mimetypes.guess_type(name)[0] == reply.content_type:
+        return name
+    return name + told

@@ -1,0 +1,49 @@
+"""A knowledge base's file as its passages, and as it came."""
+
+from itertools import chain
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from graphs.infra import pieces
+from graphs.models import Document
+from graphs.models.fields import storable
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.files import as_download
+
+PASSAGES_PER_PAGE = 50
+
+
+def source(request: Request, base_id: int) -> HttpResponseBase:
+    """What a citation opens: a PDF itself, at the page in the address's fragment, or else the passage."""
+    base = access.knowledge(request.user, base_id)
+    if not (document := base.searchable().filter(name=storable(request.GET.get("name", ""))).last()):
+        raise Http404
+    if document.read_as == "PDF":
+        return _original(document, shown_as="application/pdf")
+    key = request.GET.get("passage", "")
+    before = document.current_passages().filter(pk__lt=key).count() if key.isdecimal() and len(key) < 18 else 0
+    return redirect(f"{reverse('document', args=[base.pk, document.pk])}?page={before // PASSAGES_PER_PAGE + 1}")
+
+
+def passages(request: Request, base_id: int, document_id: int) -> HttpResponse:
+    base = access.knowledge(request.user, base_id)
+    document = get_object_or_404(base.searchable().defer("content"), pk=document_id)
+    rows = document.current_passages().only("document", "page", "text")
+    page = Paginator(rows, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"team": access.team(request.user, base.team_id), "base": base, "document": document, "page": page}
+    return render(request, "knowledge/passages.html", context)
+
+
+def original(request: Request, base_id: int, document_id: int) -> HttpResponseBase:
+    document = get_object_or_404(access.knowledge(request.user, base_id).documents, pk=document_id)
+    if not document.has_original():
+        raise Http404
+    return _original(document)
+
+
+def _original(document: Document, shown_as: str = "") -> HttpResponseBase:
+    return as_download(document.name, chain([bytes(document.content)], pieces.each_of(document.pieces)), shown_as)

@@ -1,0 +1,121 @@
+// The files of the next message. Each is uploaded and read as soon as it is chosen, and outlasts a reload.
+import { $, $$, on, stored } from "../lib/dom.js";
+import { upload } from "../lib/upload.js";
+
+const tray = $("#tray"); // none where the chat takes no files
+const texts = tray?.dataset;
+const kept = stored("sessionStorage", `attached:${location.pathname}`, []);
+
+/** By its chip: `file` once the server has it, the `variable` that it fills, and the `transfer` under way. */
+const entries = new Map();
+
+const arrived = () => [...entries.values()].filter(({ file }) => file);
+const save = () => kept.set(arrived().map(({ file, variable }) => ({ file, variable })));
+
+function addChip(name, entry) {
+  const chip = $("#chip").content.firstElementChild.cloneNode(true);
+  $("b", chip).textContent = entry.variable ? `${entry.variable}: ${name}` : name;
+  chip.dataset.state = "arriving";
+  entries.set(chip, entry);
+  return tray.appendChild(chip);
+}
+
+function remove(chip) {
+  const { transfer, variable } = entries.get(chip);
+  transfer?.cancel();
+  for (const input of $$("[data-file-for]").filter(({ dataset }) => dataset.fileFor === variable)) input.value = "";
+  entries.delete(chip);
+  chip.remove();
+  save();
+}
+
+function showArrived(chip, file) {
+  chip.dataset.state = "ready";
+  $("small", chip).textContent = file.remark;
+  if (file.is_picture) Object.assign($("img", chip), { src: `${file.url}?picture`, hidden: false });
+}
+
+function refuse(chip, sentence) {
+  chip.dataset.state = "refused";
+  $("small", chip).textContent = sentence;
+}
+
+function add(file, variable) {
+  const entry = { variable };
+  const chip = addChip(file.name, entry);
+  const attachments = [...entries].filter(([each, { variable }]) => !variable && each.dataset.state !== "refused");
+  if (attachments.length > texts.count) return refuse(chip, texts.textTooMany);
+  if (file.size > texts.megabytes * 1e6) return refuse(chip, texts.textTooLarge);
+  const progress = $("progress", chip);
+  entry.transfer = upload(texts.url, "file", file, (loaded) => {
+    if (loaded < file.size) progress.value = loaded / file.size;
+    else progress.removeAttribute("value"); // it is being read
+  });
+  entry.settled = entry.transfer.done.then((reply) => {
+    entry.file = reply?.file;
+    if (entry.file) showArrived(chip, entry.file);
+    else refuse(chip, reply?.refusal ?? texts.textLost);
+    save();
+  });
+}
+
+function addAll(files) {
+  for (const file of files) add(file);
+}
+
+export const isArriving = () => Boolean($("#tray > [data-state=arriving]"));
+export const allArrived = () => Promise.all([...entries.values()].map(({ settled }) => settled));
+export const hindrance = () => $("#tray > [data-state=refused]") && texts.textRefused;
+export const attached = () => arrived().flatMap(({ file, variable }) => (variable ? [] : [file]));
+
+export function filesInVariables() {
+  const offered = $$("[data-file-for]").map(({ dataset }) => dataset.fileFor);
+  const filled = arrived().filter(({ variable }) => offered.includes(variable));
+  return Object.fromEntries(filled.map(({ file, variable }) => [variable, file.id]));
+}
+
+/** A variable's file stays, as the other variables do. */
+export function clearAttached() {
+  for (const [chip, { variable }] of [...entries]) if (!variable) remove(chip);
+}
+
+export function putBack(files, variable) {
+  for (const file of files) showArrived(addChip(file.name, { file, variable }), file);
+  save();
+}
+
+const carriesFiles = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches("[type=file]");
+
+if (tray) {
+  for (const { file, variable } of kept.get()) putBack([file], variable);
+  on("click", "#attach", () => $("#chooser").click());
+  on("click", "[data-detach]", (button) => remove(button.closest(".attachment")));
+  on("change", "#chooser", (chooser) => {
+    addAll(chooser.files);
+    chooser.value = "";
+  });
+  on("change", "[data-file-for]", ({ files: [file], dataset }) => {
+    if (!file) return;
+    for (const [chip, { variable }] of [...entries]) if (variable === dataset.fileFor) remove(chip);
+    add(file, dataset.fileFor);
+  });
+  on("paste", "#composer [name=message]", (_box, event) => {
+    // A spreadsheet puts a picture of the cells beside their text, and it is the text that is meant.
+    const { files, types } = event.clipboardData;
+    if (!files.length || (types.includes("text/html") && types.includes("text/plain"))) return;
+    event.preventDefault();
+    addAll(files);
+  });
+  on("dragover", "#chat", (chat, event) => {
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    chat.setAttribute("data-dropping", "");
+  });
+  on("dragleave", "#chat", (chat) => chat.removeAttribute("data-dropping"));
+  on("drop", "#chat", (chat, event) => {
+    chat.removeAttribute("data-dropping");
+    if (!carriesFiles(event)) return;
+    event.preventDefault();
+    addAll(event.dataTransfer.files);
+  });
+}

@@ -1,0 +1,80 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.test_knowledge import finished, open_example
+from tests.knowledge.files import pdf, picture, sheet
+from tests.support.graphs import node
+
+BRING = """(box, how) => {
+  const files = new DataTransfer();
+  files.items.add(new File([`by ${how}`], `${how}.txt`));
+  const options = { bubbles: true, cancelable: true };
+  if (how === "paste") box.dispatchEvent(new ClipboardEvent(how, { ...options, clipboardData: files }));
+  else box.dispatchEvent(new DragEvent(how, { ...options, dataTransfer: files }));
+}"""
+
+
+def as_file(name, content):
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+
+
+def attach(page, *files):
+    with page.expect_file_chooser() as chooser:
+        page.click("#attach")
+    chooser.value.set_files(files)
+
+
+def test_files_come_by_button_paste_and_drop_and_outlast_a_reload(user, provider):
+    page = user.open_graph()
+    attach(page, as_file("cat.png", picture()), as_file("cut.pdf", pdf("Text")[:300]))
+    for how in ("paste", "drop"):
+        page.locator("[name=message]").evaluate(BRING, how)
+    expect(page.locator("#tray [data-state=ready]")).to_have_count(3)
+    expect(page.locator("#tray [data-state=refused]")).to_contain_text("cut off")
+    user.say("Look")
+    expect(page.locator("#refusal")).to_contain_text("Remove the file")
+    user.reload()
+    provider.script("Seen")
+    page.click("#send")
+    expect(user.answer).to_have_text("Seen")
+    expect(page.locator(".turn .attached img")).to_have_js_property("naturalWidth", 40)
+    expect(page.locator("#tray li")).to_have_count(0)
+    assert all(words in str(provider.requests[0]) for words in ("by paste", "by drop", "data:image/png", "Look"))
+
+
+def test_a_message_waits_for_its_file_and_a_refused_one_gets_it_back(user, provider):
+    start = node("entry", variables=[{"name": "doc", "type": "file", "required": True}])
+    page = user.open_graph(start=start, reply=node("llm_response", prompt="{{ vars.doc.text }}"))
+    release = user.hold("**/attachments/")
+    attach(page, as_file("notes.txt", b"Buy tea"))
+    user.say("Look")
+    release()
+    expect(page.locator("#refusal")).to_contain_text("“doc” must be filled in")
+    expect(page.locator("#tray li")).to_contain_text(["notes.txt"])
+    page.set_input_files("[data-file-for=doc]", as_file("terms.txt", b"Pay now"))
+    page.click("#send")
+    expect(user.answer).to_contain_text("Pay now")
+    expect(user.answer).to_contain_text("Buy tea")
+
+
+@pytest.mark.slow
+def test_from_an_empty_team_a_spreadsheet_and_a_pdf_are_asked_about_and_cited(visit, installation, provider):
+    installation.environment |= provider.environment
+    ada = visit(installation.serve().url)
+    page = ada.page
+    page.goto("/")
+    ada.submit_account("ada")
+    open_example(page, "documents")
+    rows = [["Артикул", "Название", "Цена"], ["00123", "Насос садовый", 1250], ["A-7", "Кран шаровой", 310]]
+    terms = pdf("The office opens at nine.", "The name of the office cat is Biscuit.")
+    page.set_input_files("#offer [type=file]", [as_file("Прайс.xlsx", sheet(*rows)), as_file("Rules.pdf", terms)])
+    finished(page.locator("#offer [data-state=ready], #offer [data-state=failed]").nth(1))
+    expect(page.locator("#problems")).not_to_contain_text("no knowledge base")
+    for turn, (question, cited) in enumerate(
+        [("Как зовут кота?", "Rules.pdf, page 2"), ("Сколько стоят насосы?", "Прайс.xlsx")]
+    ):
+        ada.say(question)
+        source = finished(page.locator(".turn[data-status=ok]").nth(turn)).locator("[data-kind=section] a").first
+        expect(source).to_have_text(cited)
+    page.goto(source.get_attribute("href"))
+    expect(page.locator(".passage:target")).to_contain_text("| 00123 | Насос садовый | 1250 |")

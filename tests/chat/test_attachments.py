@@ -1,0 +1,123 @@
+import base64
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.utils import timezone
+
+from chat.models import Attachment, AttachmentPiece, Conversation
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.models import MemberRole, Publication
+from provod.housekeeping import clear_out
+from tests.knowledge.files import pdf, picture
+from tests.support.graphs import CHAT, node
+from tests.support.sockets import Tab, cookie_of
+
+NOTES = {"name": "notes.txt", "data": base64.b64encode(b"Buy tea").decode()}
+PICTURE = f"data:image/png;base64,{base64.b64encode(picture()).decode()}"
+
+
+@pytest.fixture
+async def graph(program):
+    return f"{await program.deploy(f'{CHAT} past.data>reply.history')}/"
+
+
+async def upload(client, page, name="notes.txt", content=b"Buy tea"):
+    response = await in_database_slowly(client.post, f"{page}attachments/", {"file": SimpleUploadedFile(name, content)})
+    return response.json()
+
+
+async def status(client, url):
+    return (await in_database(client.get, url)).status_code
+
+
+async def test_a_file_stays_through_retry_and_later_turns_and_goes_with_its_conversation(graph, signed_in, cookie):
+    file = (await upload(signed_in, graph))["file"]
+    async with Tab(graph, cookie) as tab:
+        first = await tab.say("", files=[file["id"]])
+        assert "Buy tea" in await tab.ended()
+        await tab.say("", retries=first)
+        assert "Buy tea" in await tab.ended()
+    assert (await Conversation.objects.aget()).title == "notes.txt"
+    await in_database(signed_in.post, f"/conversations/{tab.conversation}/delete/")
+    assert (await status(signed_in, file["url"]), await AttachmentPiece.objects.acount()) == (404, 0)
+
+
+async def test_a_file_that_is_sent_in_two_conversations_outlasts_the_first(graph, signed_in, cookie):
+    file = (await upload(signed_in, graph))["file"]
+    for _conversation in range(2):
+        async with Tab(graph, cookie) as tab:
+            await tab.say("Look", files=[file["id"]])
+            await tab.ended()
+    await Conversation.objects.exclude(pk=tab.conversation).adelete()
+    assert (await Attachment.objects.aget()).text == "Buy tea"
+
+
+async def test_nobody_else_reads_or_sends_a_file(graph, signed_in, ada):
+    file = (await upload(signed_in, graph))["file"]
+    bob = await User.objects.acreate(username="bob")
+    await ada.home_team.memberships.acreate(user=bob, role=MemberRole.OWNER)
+    async with Tab(graph, await in_database(cookie_of, bob)) as tab:
+        await tab.say("Look", files=[file["id"]])
+        assert "no longer there" in (await tab.hear("refused"))["error"]
+    assert [await status(client, file["url"]) for client in (signed_in, Client())] == [200, 404]
+
+
+async def test_a_visitor_attaches_only_where_the_owner_allows(graph):
+    visitor = Client(enforce_csrf_checks=True)
+    await Publication.objects.aupdate(link="open")
+    assert await upload(visitor, "/chat/open/") == {"refusal": "This chat takes no files."}
+    await Publication.objects.aupdate(takes_files=True)
+    file = (await upload(visitor, "/chat/open/", "cat.png", picture()))["file"]
+    assert (await in_database(visitor.get, f"{file['url']}?picture"))["Content-Type"] == "image/png"
+    await Publication.objects.aupdate(link="")
+    assert await status(visitor, file["url"]) == 404
+
+
+async def test_files_count_against_a_quota_and_unsent_ones_are_cleared_out(graph, signed_in, settings):
+    settings.ATTACHMENT_MEGABYTES = 1
+    replies = [await upload(signed_in, graph, content=b"tea " * 100_000) for _twice in range(2)]
+    assert "file" in replies[0] and "filled their 1 MB" in replies[1]["refusal"]
+    await Attachment.objects.aupdate(used_at=timezone.now() - timedelta(days=2))
+    await in_database(clear_out)
+    assert "file" in await upload(signed_in, graph, content=b"tea " * 100_000)
+
+
+async def test_a_client_of_openai_sends_parts_and_each_is_stored_once(graph, program, provider):
+    document = {
+        "filename": "terms.pdf",
+        "file_data": f"data:application/pdf;base64,{base64.b64encode(pdf('Pay')).decode()}",
+    }
+    parts = [{"type": "image_url", "image_url": {"url": PICTURE}}, {"type": "file", "file": document}]
+    messages = [{"role": "user", "content": parts}]
+    for more in ([], [{"role": "assistant", "content": "Seen"}, {"role": "user", "content": "Well?"}]):
+        await program.do("http://localhost/v1/chat/completions", model="Test", messages=messages + more)
+        image, text = provider.requests[-1]["messages"][0]["content"]
+        assert (image["type"], text["text"]) == ("image_url", '<file name="terms.pdf">\nPay\n</file>')
+    assert await Attachment.objects.acount() == 2
+
+
+@pytest.mark.parametrize(
+    ("part", "cause"),
+    [
+        ({"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}, "damaged"),
+        ({"type": "image_url", "image_url": {"url": "cat.png"}}, "not Base64"),
+        ({"type": "file", "file": {"file_id": "file-1"}}, "file_data"),
+    ],
+)
+async def test_a_part_that_cannot_be_read_is_refused(graph, program, part, cause):
+    body = {"model": "Test", "messages": [{"role": "user", "content": [part]}]}
+    response = await program.post("http://localhost/v1/chat/completions", json=body)
+    assert response.status_code == 400 and cause in response.text
+
+
+async def test_a_program_fills_a_file_variable_once_for_one_key(program):
+    start = node("entry", form=True, variables=[{"name": "doc", "type": "file", "required": True}])
+    step = node("expression", expression="[vars.doc.text, files | length]")
+    route = await program.deploy("start.output>a.input a.output>out.input", start=start, a=step)
+    body = {"files": [NOTES | {"variable": "doc"}], "wait": True}
+    runs = [(await program.post(f"{route}/runs", json=body, headers={"Idempotency-Key": "1"})).json() for _ in "ab"]
+    assert (runs[0]["value"], runs[1]["id"]) == (["Buy tea", 0], runs[0]["id"])
+    assert (await program.post(f"{route}/runs", json={"variables": {"doc": "Buy tea"}})).status_code == 422

@@ -1,0 +1,65 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import RawTestServer
+
+from graphs.knowledge import ingest
+from graphs.models import Document, KnowledgeBase
+from tests.knowledge.files import sheet
+
+
+@pytest.fixture
+async def base(ada):
+    return await KnowledgeBase.objects.acreate(team=ada.home_team, name="Склад", connection="default")
+
+
+async def settled(program):
+    async with asyncio.timeout(60):
+        while True:
+            files = (await program.get("/knowledge/Склад")).json()["files"]
+            if {file["state"] for file in files} <= {"ready", "failed"}:
+                return {file["name"]: file["state"] for file in files}
+            await asyncio.sleep(0.05)
+
+
+async def best(program, query):
+    return (await program.do("/knowledge/Склад/search", query=query, top_k=1))["passages"]
+
+
+async def test_a_file_is_put_found_replaced_and_deleted(program, base, provider):
+    route = "/knowledge/Склад/files/2026/parts.xlsx"
+    content = sheet(["Part", "Price"], *([f"PN-{4000 + n}", n] for n in range(600)))
+    await program.put(route, content=content)
+    assert await settled(program) == {"2026/parts.xlsx": "ready"}
+    for number in range(0, 600, 20):
+        [found] = await best(program, f"What is the price of PN-{4000 + number}?")
+        assert "| Part | Price |" in found["text"] and f"| PN-{4000 + number} | {number} |" in found["text"]
+    provider.reset()
+    assert ((await program.put(route, content=content)).json()["state"], provider.seen) == ("ready", [])
+    await program.put(route, content=sheet(["Part"], ["Bolt"]))
+    await settled(program)
+    assert "Bolt" in (await best(program, "PN-4000"))[0]["text"]
+    assert [(await program.delete(route)).status_code for _twice in range(2)] == [204, 204]
+    assert await best(program, "Bolt") == []
+
+
+async def test_a_missing_base_is_made_and_a_bad_file_is_refused(program, monkeypatch):
+    monkeypatch.setattr(ingest, "FILE_BYTES", 10)
+    sent = {"a.mp3": b"x", "a.txt": b"", "b.txt": b"x" * 11}
+    statuses = [(await program.put(f"/knowledge/New/files/{name}", content=sent[name])).status_code for name in sent]
+    assert (statuses, await Document.objects.acount()) == ([422, 422, 413], 0)
+    assert (await KnowledgeBase.objects.aget(name="New")).connection == "builtin"
+
+
+async def test_a_page_is_added_by_its_address_within_the_servers_reach(program, base, settings):
+    async def page(request):
+        return web.Response(text="<style>p{}</style><h1>Часы</h1>С девяти", content_type="text/html", charset="koi8-r")
+
+    async with RawTestServer(page) as site:
+        url = str(site.make_url("/help.php"))
+        assert "private address" in (await program.post("/knowledge/Склад/pages", json={"url": url})).text
+        settings.ALLOWED_NETWORKS = ["127.0.0.0/8"]
+        await program.do("/knowledge/Склад/pages", url=url)
+    assert await settled(program) == {url: "ready"}
+    assert (await best(program, "часы"))[0]["text"] == "# Часы\n\nС девяти"

@@ -118,7 +118,7 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
 CSRF_FAILURE_VIEW = "graphs.views.errors.stale_form"
-DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000
+DATA_UPLOAD_MAX_MEMORY_SIZE = 30_000_000  # an attachment of 20 MB, in Base64
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # copying names every selected node
 
 OIDC_ISSUER = env.str("PROVOD_OIDC_ISSUER", "").strip()

@@ -56,6 +56,9 @@ class StoredFiles:
             raise Failure(_("An attached file is no longer there. Attach it again."))
         return _reference(row)
 
+    def digest_of(self, file: File) -> str | None:
+        return self._row(file).values_list("digest", flat=True).first()
+
     def tie(self, file: File) -> File:
         """One that another conversation has is copied, since it will go when that one goes."""
         row = self._row(file).get()

@@ -1,5 +1,6 @@
 """What comes of reading a file."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 Pages = list[tuple[int | None, str]]  # Markdown, with its page's number where the format has pages
@@ -8,6 +9,7 @@ Pages = list[tuple[int | None, str]]  # Markdown, with its page's number where t
 class Contents(NamedTuple):
     pages: Pages
     read_as: str  # the format, and the encoding if it has one
+    left_out: Sequence[str] = ()  # `reading` has a sentence for each
 
 
 class Unreadable(Exception):

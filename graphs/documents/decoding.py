@@ -1,5 +1,8 @@
 from typing import NamedTuple
 
+# Of the encodings of DOS only the Russian one is still met, and the others would win over short Western texts.
+_DISUSED = [f"cp{page}" for page in (437, 720, 737, 775, 850, 852, 855, 856, 857, 858, *range(860, 866), 869, 1125)]
+
 
 class Decoded(NamedTuple):
     text: str
@@ -10,7 +13,8 @@ def decoded(content: bytes) -> Decoded | None:
     """A file in any common encoding, or None if it is not text."""
     import chardet
 
-    found = chardet.detect(content, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(content) + 1)
+    eras = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.DOS
+    found = chardet.detect(content, encoding_era=eras, exclude_encodings=_DISUSED, max_bytes=len(content) + 1)
     if not (encoding := found["encoding"]):
         return None
     text = content.decode(encoding, errors="replace").removeprefix("\ufeff")

@@ -35,7 +35,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
             return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
         if suffix in pictures.SUFFIXES:
             raise Unreadable("damaged")
-        pages, read_as = formats.read(suffix, content, address)
+        pages, read_as, left_out = formats.read(suffix, content, address)
     except (Unreadable, MemoryError):
         raise
     except Exception:
@@ -45,7 +45,8 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
     pages = [(page, _tidy(text)) for page, text in pages]
     if not (found := list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]):
         raise Unreadable("no_text")
-    return Extracted(found, {"read_as": read_as, "blank_pages": [page for page, text in pages if page and not text]})
+    blank_pages = [page for page, text in pages if page and not text]
+    return Extracted(found, {"read_as": read_as, "blank_pages": blank_pages, "left_out": left_out})
 
 
 def _tidy(text: str) -> str:

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from graphs.documents import sheets
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import decoded
-from graphs.documents.tables import with_tidy_tables
+from graphs.documents.tables import as_cell, as_tidy_table, with_tidy_tables
 
 UNPACKED_BYTES = 300_000_000
 
@@ -46,6 +47,10 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
 
     named = suffix.removeprefix(".")
     found = anydoc.format_from_bytes(content)
+    if found == "pdf" and named != "pdf" and not content.startswith(b"%PDF"):
+        found = None  # a text that only mentions the signature
+    if not found and named == "xls" and b"<table" in content.lower():
+        named = "html"  # as many accounting programs export a sheet
     if found == "pdf":
         from graphs.documents.pdf import read_pdf
 
@@ -71,26 +76,24 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
 def _read_office(content: bytes, kind: Any) -> Contents:
     import anydoc
 
+    left_out: list[str] = []
     if zipfile.is_zipfile(file := io.BytesIO(content)):
         unpacked = sum(entry.file_size for entry in zipfile.ZipFile(file).infolist())
         if unpacked > UNPACKED_BYTES:
             raise Unreadable("too_large")
+        if kind == "xlsx":
+            content, left_out = sheets.with_every_row(content)
     try:
         text = anydoc.to_markdown_bytes(content, kind)
     except anydoc.EncryptedError:
         raise Unreadable("encrypted") from None
     except anydoc.ResourceLimitError:
         raise Unreadable("too_large") from None
-    return Contents([(None, with_tidy_tables(text))], _OFFICE[kind])
+    return Contents([(None, with_tidy_tables(text))], _OFFICE[kind], left_out)
 
 
 def _from_csv(text: str) -> str:
-    import anydoc
-
-    if text.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*\Z', text, re.MULTILINE):
-        raise Unreadable("open_quote")  # all the rows after it would become one cell
-    rows = re.sub(r'\A"?sep=."?\n', "", text)  # a hint for Excel
-    return with_tidy_tables(anydoc.to_markdown_bytes(rows.encode(), "csv")) if rows.strip() else ""
+    return as_tidy_table([list(map(as_cell, row)) for row in sheets.csv_rows(text)])
 
 
 def _from_html(text: str, address: str) -> str:
@@ -100,6 +103,7 @@ def _from_html(text: str, address: str) -> str:
         compact_tables=True,
         extract_metadata=False,
         skip_images=True,
+        sup_symbol="^",  # or a power or the mark of a footnote would join the number before it
         base_url=address or None,
         preprocessing=PreprocessingOptions(remove_forms=False),  # some sites put the whole page in one
     )

@@ -12,7 +12,7 @@ from pdfminer.layout import LAParams, LTChar, LTFigure, LTItem, LTTextBox, LTTex
 from pdfminer.pdfdocument import PDFEncryptionError
 
 from graphs.documents.contents import Pages, Unreadable
-from graphs.documents.tables import as_table
+from graphs.documents.tables import as_cell, as_table
 
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_CHARS = 120
@@ -123,5 +123,5 @@ def _prose(line: _Line, body: float) -> str:
 def _table(rows: list[list[str]]) -> str:
     """Where cells are missing, nothing tells which column a value is in, so none is claimed."""
     if len(rows) > 1 and len(set(map(len, rows))) == 1:
-        return as_table([[cell.replace("|", "\\|") for cell in row] for row in rows])
+        return as_table([list(map(as_cell, row)) for row in rows])
     return "\n".join(map("  ".join, rows))

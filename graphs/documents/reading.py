@@ -29,6 +29,10 @@ CAUSES = {
     "no_text": _("The file yields no text. A scan needs text recognition first."),
     "too_large": _("The file holds too much to be read. Split it."),
 }
+LEFT_OUT = {
+    "hidden": _("Hidden sheets and columns were not read."),
+    "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
+}
 
 _places = asyncio.Semaphore(AT_ONCE)
 
@@ -38,10 +42,13 @@ class Passages(NamedTuple):
     total: int
     read_as: str = ""
     blank_pages: Sequence[int] = ()  # they may be scans
+    left_out: Sequence[str] = ()
     picture_type: str = ""
 
     @property
     def caution(self) -> str:
+        if self.left_out:
+            return " ".join(str(LEFT_OUT[each]) for each in self.left_out)
         listed = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
         return listed and str(_("Pages that yield no text: %(pages)s", pages=listed))
 

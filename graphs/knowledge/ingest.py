@@ -1,6 +1,8 @@
 """Takes uploaded files in, and queues the job that reads each."""
 
+import hashlib
 import io
+from collections.abc import Callable
 from typing import IO
 
 from django.db import IntegrityError, transaction
@@ -26,14 +28,22 @@ def add(base: KnowledgeBase, name: str, file: IO[bytes]) -> Document:
     """Raises Failure. The same bytes under the same name are not read again."""
     if (suffix := suffix_of(name)) not in SUFFIXES:
         raise Failure(_("Only these kinds of file can be read: %(kinds)s.", kinds=", ".join(SUFFIXES)))
-    return _add(base, file, name=one_line(name, NAME_CHARS), suffix=suffix)
+    return _add(base, file, name=stored_name(name), suffix=suffix)
 
 
-async def add_page(base: KnowledgeBase, address: str) -> Document:
-    """Its address is its name. Raises Failure."""
+async def add_page(base_of: Callable[[], KnowledgeBase], address: str) -> Document:
+    """Its address is its name. The base is asked for only once the page has come. Raises Failure."""
     page = await fetch(address, await in_database(common_reach))
-    fields = {"name": one_line(page.asked_as, NAME_CHARS), "suffix": page.suffix, "address": page.asked_as}
-    return await in_database_slowly(_add, base, io.BytesIO(page.content), **fields)
+    fields = {"name": stored_name(page.asked_as), "suffix": page.suffix, "address": page.address}
+    return await in_database_slowly(lambda: _add(base_of(), io.BytesIO(page.content), **fields))
+
+
+def stored_name(name: str) -> str:
+    """Long names that begin alike stay different, or one file would replace the other."""
+    if len(line := one_line(name, len(name))) <= NAME_CHARS:
+        return line
+    ending = f"…{hashlib.sha256(line.encode()).hexdigest()[:12]}"
+    return line[: NAME_CHARS - len(ending)] + ending
 
 
 def _add(base: KnowledgeBase, file: IO[bytes], **fields: str) -> Document:

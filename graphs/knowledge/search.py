@@ -21,6 +21,8 @@ LENGTH_WEIGHT = 0.75
 WORDS_WEIGHT = 3
 QUERY_WORDS = 200
 
+Queries = dict[Embedder, np.ndarray | None]  # None: a former model that no longer answers, whose files go by words
+
 
 async def search(
     base: models.KnowledgeBase,
@@ -32,12 +34,17 @@ async def search(
     """While a base is read again its files have two models, and each is asked in its own."""
     from graphs.providers import client
 
-    vectors: dict[Embedder, np.ndarray] = {}
+    vectors: Queries = {}
     while True:
         files = await in_database_slowly(files_of, base)
         for name, model in {edition.embedder for edition in files} - set(vectors):
-            embedded = await client.embed(await connection_named(name), model, [query], progress)
-            vectors[name, model] = unit_vectors(embedded)[0]
+            try:
+                embedded = await client.embed(await connection_named(name), model, [query], progress)
+                vectors[name, model] = unit_vectors(embedded)[0]
+            except Failure:
+                if (name, model) == (base.connection, base.model):
+                    raise
+                vectors[name, model] = None
         if (found := await in_database_slowly(best_of, base, files, vectors, query, count)) is not None:
             return found
 
@@ -56,12 +63,14 @@ def files_of(base: models.KnowledgeBase) -> set[Edition]:
 
 
 def best_of(
-    base: models.KnowledgeBase, files: set[Edition], vectors: dict[Embedder, np.ndarray], query: str, count: int
+    base: models.KnowledgeBase, files: set[Edition], vectors: Queries, query: str, count: int
 ) -> list[Passage] | None:
     """None if a file has been replaced or deleted meanwhile, so that the search must be made again."""
     segments = segments_of(base.pk, files)
-    if any(segment.vectors.shape[1] != len(vectors[segment.embedder]) for segment in segments):
-        raise Failure(_("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name))
+    for segment in segments:
+        if (vector := vectors[segment.embedder]) is not None and len(vector) != segment.vectors.shape[1]:
+            sentence = _("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name)
+            raise Failure(sentence)
     found = _scored(segments, vectors, query, count) if segments else {}
     rows = models.Passage.objects.filter(pk__in=found).values_list("pk", "text", "document__name", "page")
     is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
@@ -73,13 +82,17 @@ def best_of(
     ]
 
 
-def _scored(segments: list[Segment], vectors: dict[Embedder, np.ndarray], query: str, count: int) -> dict[int, float]:
+def _scored(segments: list[Segment], vectors: Queries, query: str, count: int) -> dict[int, float]:
     """The cosine, brought nearer to one by the words that match. Words that match nowhere leave it as it is."""
     keys = np.concatenate([segment.keys for segment in segments])
-    cosines = np.concatenate([segment.vectors @ vectors[segment.embedder] for segment in segments])
+    cosines = np.concatenate([_cosines(segment, vectors[segment.embedder]) for segment in segments])
     scores = 1 - (1 - cosines) * (1 - _shares_of_words(segments, query)) ** WORDS_WEIGHT
     best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
     return dict(zip(keys[best].tolist(), scores[best].tolist(), strict=True))
+
+
+def _cosines(segment: Segment, query: np.ndarray | None) -> np.ndarray:
+    return np.zeros(len(segment.keys), np.float32) if query is None else segment.vectors @ query
 
 
 def _shares_of_words(segments: list[Segment], query: str) -> np.ndarray:

@@ -47,7 +47,7 @@ class Document(models.Model):
     percent = models.PositiveSmallIntegerField(default=0)
     passage_count = models.PositiveIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
-    address = models.TextField(blank=True)  # from which it was fetched
+    address = models.TextField(blank=True)  # from which it was fetched, after redirects
     suffix = models.CharField(max_length=20, blank=True)  # empty: its name's
     digest = models.CharField(max_length=64, blank=True)  # of its bytes
     read_as = models.CharField(max_length=60, blank=True)
@@ -55,6 +55,11 @@ class Document(models.Model):
     edition = models.PositiveIntegerField(default=0)
     connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model
     model = models.CharField(max_length=200, blank=True)
+
+    @property
+    def asked_as(self) -> str:
+        """A page's name is the address that was given, unless that was too long for one."""
+        return self.address if "…" in self.name else self.name
 
     def has_original(self) -> bool:
         return self.pieces.exists() or Document.objects.filter(pk=self.pk).exclude(content=b"").exists()

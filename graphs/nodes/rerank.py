@@ -10,18 +10,14 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V, WireType
 from graphs.nodes.support.choice import Chosen
 
-WORDS_THAT_TELL = 5
-
 
 def as_passage(item: Value) -> dict[str, Value]:
     return item if isinstance(item, dict) and isinstance(item.get("text"), str) else {"text": as_text(item)}
 
 
 def _are_english(query: str, texts: list[str]) -> bool:
-    """The language of a few words cannot be told, so a short query goes by its letters."""
-    is_long = len(query.split()) >= WORDS_THAT_TELL
-    asked_in_english = language_of(query) == "en" if is_long else "".join(filter(str.isalpha, query)).isascii()
-    return asked_in_english and language_of("\n".join(texts)) == "en"
+    """The language of a few words cannot be told, so the query goes by its letters."""
+    return "".join(filter(str.isalpha, query)).isascii() and language_of("\n".join(texts)) == "en"
 
 
 async def run(step: Step) -> Outputs:

@@ -103,7 +103,7 @@ async def add_page(request: Request, base_id: int) -> HttpResponse:
     found = await in_database(access.knowledge, request.user, base_id, MemberRole.EDITOR)
     address = request.POST.get("address", "")
     try:
-        document = await ingest.add_page(found, address)
+        document = await ingest.add_page(lambda: found, address)
     except Failure as failure:
         messages.error(request, f"{address[:300]}: {failure}")
     else:

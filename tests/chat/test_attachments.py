@@ -121,3 +121,5 @@ async def test_a_program_fills_a_file_variable_once_for_one_key(program):
     runs = [(await program.post(f"{route}/runs", json=body, headers={"Idempotency-Key": "1"})).json() for _ in "ab"]
     assert (runs[0]["value"], runs[1]["id"]) == (["Buy tea", 0], runs[0]["id"])
     assert (await program.post(f"{route}/runs", json={"variables": {"doc": "Buy tea"}})).status_code == 422
+    body["files"][0]["data"] = base64.b64encode(b"Buy gin").decode()
+    assert "another request" in (await program.post(f"{route}/runs", json=body, headers={"Idempotency-Key": "1"})).text

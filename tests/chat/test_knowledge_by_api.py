@@ -63,3 +63,21 @@ async def test_a_page_is_added_by_its_address_within_the_servers_reach(program, 
         await program.do("/knowledge/Склад/pages", url=url)
     assert await settled(program) == {url: "ready"}
     assert (await best(program, "часы"))[0]["text"] == "# Часы\n\nС девяти"
+
+
+async def test_a_page_that_is_refused_makes_no_base(program):
+    assert (await program.post("/knowledge/New/pages", json={"url": "no address"})).status_code == 422
+    assert (await program.get("/knowledge/New")).status_code == 404
+
+
+async def test_long_names_that_begin_alike_are_two_files(program, base):
+    for end in "ab":
+        await program.put(f"/knowledge/Склад/files/{'x' * 300}{end}.txt", content=f"File {end}")
+    assert list((await settled(program)).values()) == ["ready", "ready"]
+
+
+async def test_a_file_whose_former_connection_is_gone_is_found_by_its_words(program, base):
+    await program.put("/knowledge/Склад/files/a.txt", content="Pumps are blue")
+    await settled(program)
+    await Document.objects.aupdate(connection="deleted")
+    assert (await best(program, "pump"))[0]["text"] == "Pumps are blue"

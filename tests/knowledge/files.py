@@ -39,11 +39,11 @@ def placed(*pieces):
     return bytes(made.output())
 
 
-def sheet(*rows, title="Sheet"):
+def sheet(*rows, then=lambda page: None):
     book, content = openpyxl.Workbook(), io.BytesIO()
-    book.active.title = title
     for row in rows:
         book.active.append(row)
+    then(book.active)
     book.save(content)
     return content.getvalue()
 

@@ -217,3 +217,44 @@ def test_a_photograph_is_turned_upright_and_scaled_down():
     read = extract.extract(".jpg", picture(4000, 2000, "JPEG", orientation=6), 0)
     made = Image.open(io.BytesIO(base64.b64decode(read.passages[0][1])))
     assert (read.about["picture_type"], made.size, dict(made.getexif())) == ("image/jpeg", (784, 1568), {})
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "cells"),
+    [
+        (".csv", "Товар;Цена, руб.\nБолт;1,50", "| Болт | 1,50 |"),
+        (".csv", "Гайка;2,25\nБолт;1,50", "| Болт | 1,50 |"),
+        (".tsv", "Name, first\tTown\nLee, Ann\tOslo", "| Lee, Ann | Oslo |"),
+        (".csv", "sep=,\na;b,c\nd;e,f", "| d;e | f |"),
+        (".csv", 'name,tags\nA,x;y\nB,"z|w\nv"', "| B | z\\|w<br>v |"),
+        (".csv", ",2025\n,Spring\nTea,3,,,note,more", "| Tea | 3 | note | more |"),
+        (".csv", "Part,Price\nBolt,2\nNut,3,see,the,note", "| Part | Price |  |  |  |\n| ---"),
+    ],
+)
+def test_a_tables_cells_stay_whole(suffix, text, cells):
+    assert cells in whole(suffix, text.encode())
+
+
+def test_a_sheet_gives_the_rows_that_a_filter_hides_and_names_what_it_leaves_out():
+    def hide(page):
+        page.row_dimensions[2].hidden = page.column_dimensions["D"].hidden = True
+        page["D1"], page["E9"] = "Margin", "=1+1"
+
+    read = extract.extract(".xlsx", sheet(*ROWS, then=hide))
+    assert (read.passages, read.about["left_out"]) == ([(None, PRICES)], ["formulas", "hidden"])
+    assert extract.extract(".xlsx", sheet(*ROWS)).about["left_out"] == []
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "text"),
+    [
+        (".html", b"<p>41,250<sup>3</sup>", "41,250^3^"),
+        (".txt", CLEAN.encode("cp866"), CLEAN),
+        (".txt", "Größe: groß, Preis 5 €".encode("cp1252"), "Größe: groß, Preis 5 €"),
+        (".md", b"It begins with %PDF-1.7", "It begins with %PDF-1.7"),
+        (".xls", b"<TABLE><tr><th>a<th>b<tr><td>1<td>2</TABLE>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
+    ],
+    ids=["a footnote", "dos", "short and western", "speaks of pdf", "html named xls"],
+)
+def test_text_is_not_taken_for_something_else(suffix, content, text):
+    assert whole(suffix, content) == text

@@ -84,7 +84,7 @@ def _as_api_error(error: Exception) -> ApiError:
         case HttpError():  # Ninja raises it only for a body that it cannot parse
             return ApiError(400, f"The body is not valid JSON: {error.__cause__}.", "invalid_value")
         case RequestDataTooBig():
-            return ApiError(413, "The body is larger than the limit of 25 MB.", "request_too_large")
+            return ApiError(413, "The body is larger than the limit of 30 MB.", "request_too_large")
         case BadRequest() | SuspiciousOperation() | MultiPartParserError():
             return ApiError(400, f"The request cannot be read: {error}", "invalid_value")
     logger.error("An API request failed", exc_info=error)

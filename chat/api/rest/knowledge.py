@@ -18,7 +18,6 @@ from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge import ingest
 from graphs.knowledge.bases import base_named, found_or_made
 from graphs.models import Document, KnowledgeBase, MemberRole
-from graphs.models.fields import one_line
 from graphs.nodes.support.services import Passage
 from graphs.providers.messages import UNWATCHED
 from graphs.services import TeamServices
@@ -92,7 +91,7 @@ async def put_file(request: Call, name: str, filename: str, team: TeamId = None)
 @router.delete("/knowledge/{name}/files/{path:filename}", response=or_refusal(None, 204))
 async def delete_file(request: Call, name: str, filename: str, team: TeamId = None) -> HttpResponse:
     base = await in_database(_base, request, name, team, MemberRole.EDITOR)
-    namesakes = base.documents.filter(name=one_line(filename, ingest.NAME_CHARS)).defer("content")
+    namesakes = base.documents.filter(name=ingest.stored_name(filename)).defer("content")
     await in_database_slowly(namesakes.delete)
     return HttpResponse(status=204)
 
@@ -101,7 +100,7 @@ async def delete_file(request: Call, name: str, filename: str, team: TeamId = No
 async def add_page(request: Call, name: str, page: Page, team: TeamId = None) -> Document:
     """Fetches it now. Its URL is its name."""
     home = await in_database(team_of, access.manager(request.auth), team, MemberRole.EDITOR)
-    document = await ingest.add_page(await in_database(found_or_made, home, name), page.url)
+    document = await ingest.add_page(lambda: found_or_made(home, name), page.url)
     return await in_database(_as_it_is_now, document)
 
 

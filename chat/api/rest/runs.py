@@ -71,7 +71,7 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
     def admit() -> tuple[access.Door, runs.Submission]:
         door = access.published_door(user, graph_id, origins.PROGRAM)
         if key:
-            _check_it_is_the_same(message)
+            _check_it_is_the_same(message, StoredFiles.at(door))
         return door, message
 
     try:
@@ -135,18 +135,18 @@ def _load(token: ApiToken, run_id: UUID) -> tuple[Run, bool]:
     return run, access.may_read_errors(token.user, run.conversation.graph_id)
 
 
-def _check_it_is_the_same(message: runs.Submission) -> None:
+def _check_it_is_the_same(message: runs.Submission, store: StoredFiles) -> None:
     known = Run.objects.filter(pk=message.id).values_list("conversation", "question", "variables", "files").first()
     asked = message.conversation, storable(message.text), message.variables or {}, message.files
-    if known and _essence(*known) != _essence(*asked):
+    if known and _essence(store, *known) != _essence(store, *asked):
         raise invalid("Idempotency-Key", "It has been used for another request.")
 
 
-def _essence(conversation: UUID, text: str, variables: dict[str, Any], files: list[Any]) -> object:
-    """Without the ids of files, which change when one is copied."""
+def _essence(store: StoredFiles, conversation: UUID, text: str, variables: dict[str, Any], files: list[Any]) -> object:
+    """With a file's bytes in place of its id, which changes when it is copied."""
 
     def plain(value: Any) -> Any:
-        return (value["name"], value.get("size")) if is_file(value) else value
+        return (value["name"], store.digest_of(value)) if is_file(value) else value
 
     return conversation, text, {name: plain(value) for name, value in variables.items()}, list(map(plain, files))
 

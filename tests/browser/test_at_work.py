@@ -140,6 +140,7 @@ def test_the_snippets_work_as_they_are_pasted(user, visit, site, tmp_path):
     shop.goto((tmp_path / "shop.html").as_uri())
     shop.get_by_role("button").click()
     chat = shop.frame_locator("iframe")
+    expect(chat.locator("#log")).not_to_have_attribute("data-conversation", "")  # its script has started
     chat.locator("[data-variable=n]").fill("1")
     chat.locator("[name=message]").fill("hi")
     chat.locator("[name=message]").press("Enter")

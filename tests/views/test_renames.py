@@ -65,7 +65,7 @@ def test_graphs_follow_a_knowledge_base_and_its_model_can_be_corrected(signed_in
     assert (setting(graph, "it", "knowledge"), failed.state) == ("Guides", "waiting")
     base.documents.update(state="ready")
     signed_in.post(base.get_absolute_url(), {"name": "Guides", "connection": "old", "model": "another"})
-    assert connection.team.knowledge_bases.get().model == "right"
+    assert (connection.team.knowledge_bases.get().model, base.documents.get().state) == ("another", "waiting")
     assert "Asker" in signed_in.post(reverse("knowledge_delete", args=[base.pk]), {"ask": ""}).text
 
 

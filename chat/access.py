@@ -1,6 +1,7 @@
 """The doors to a graph's chat, on top of `graphs.teams.access`.
 
-A conversation is its author's alone. What a trigger starts is open to the graph's editors.
+A conversation is its author's alone, unless it is kept for review. The graph's editors may read those, and what
+triggers and tests have started.
 """
 
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from chat import origins
-from chat.models import Attachment, Conversation, Run, Trigger
+from chat.models import Attachment, Conversation, Evaluation, Run, Trigger
 from chat.origins import Origin
 from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import Quota, visitor
@@ -36,6 +37,7 @@ class Door:
     publication: Publication | None = None
     per_minute: Quota | None = None
     per_day: Quota | None = None
+    evaluation: Evaluation | None = None
 
     def admits(self, conversation: Conversation) -> bool:
         """With no account, knowing a conversation's random id is what makes it one's own."""
@@ -78,6 +80,21 @@ def trigger_door(trigger: Trigger) -> Door:
         raise Stopped(_("The graph is not published.")) from None
 
 
+def evaluation_door(evaluation: Evaluation) -> Door:
+    """Raises Stopped."""
+    role = access.role_of(evaluation.user, evaluation.graph_id)
+    if not (evaluation.user and role and role >= MemberRole.EDITOR):
+        raise Stopped(_("Its maker can no longer edit the graph."))
+    graph = access.graph(evaluation.user, evaluation.graph_id)
+    return Door(origins.TEST, graph, evaluation.user, evaluation=evaluation)
+
+
+def evaluation(user: User, evaluation_id: UUID) -> Evaluation:
+    found = get_object_or_404(Evaluation, pk=evaluation_id)
+    found.graph = access.graph(user, found.graph_id, MemberRole.EDITOR)
+    return found
+
+
 def trigger(user: User, trigger_id: object) -> Trigger:
     found = get_object_or_404(Trigger, pk=trigger_id)
     found.graph = access.graph(user, found.graph_id, MemberRole.EDITOR)
@@ -109,9 +126,24 @@ def run(user: User, run_id: object) -> Run:
 
 
 def traced_run(user: User, run_id: UUID) -> Run:
-    """One of the user's in the editor, or one that a trigger started."""
-    triggered = runs_open_to(user).filter(pk=run_id, conversation__way__in=origins.TRIGGERED).first()
-    return triggered or run(user, run_id)
+    """One of the user's in the editor, or one that is open to the graph's editors."""
+    return _under_review(user).filter(pk=run_id).first() or run(user, run_id)
+
+
+def reviewed_run(user: User, run_id: UUID) -> Run:
+    return get_object_or_404(_under_review(user), pk=run_id)
+
+
+def open_to_editors() -> Q:
+    """The runs whose text a graph's editors may read."""
+    nobodys = Q(conversation__way__in=[*origins.TRIGGERED, origins.TEST.way])
+    return nobodys | Q(reviewable=True, conversation__graph__keeps_for_review=True)
+
+
+def _under_review(user: User) -> QuerySet[Run]:
+    graphs = access.graphs_of(user, MemberRole.EDITOR).filter(deleted_at=None)
+    rows = Run.objects.filter(open_to_editors(), conversation__graph__in=graphs.values("pk"))
+    return rows.select_related("conversation__graph")
 
 
 def runs_open_to(user: User) -> QuerySet[Run]:
@@ -121,7 +153,8 @@ def runs_open_to(user: User) -> QuerySet[Run]:
         return Q(conversation__graph__in=access.graphs_of(user, need).values("pk"))
 
     in_editor, triggered = Q(conversation__way=origins.EDITOR.way), Q(conversation__way__in=origins.TRIGGERED)
-    own = (in_editor & of_graphs(MemberRole.VIEWER)) | (~in_editor & ~triggered & of_graphs(MemberRole.CHAT))
+    published = ~in_editor & ~triggered & ~Q(conversation__way=origins.TEST.way)
+    own = (in_editor & of_graphs(MemberRole.VIEWER)) | (published & of_graphs(MemberRole.CHAT))
     open_ones = (Q(conversation__user=user) & own) | (triggered & of_graphs(MemberRole.EDITOR))
     rows = Run.objects.filter(open_ones, conversation__graph__deleted_at=None)
     return rows.select_related("conversation__graph")
@@ -138,19 +171,30 @@ def run_for_token(token: ApiToken, run_id: object) -> Run:
     return found
 
 
+def run_to_rate(token: ApiToken, run_id: UUID) -> Run:
+    """One that a program of the token's user started, or a trigger."""
+    by_v1 = runs_open_to(token.user).filter(pk=run_id, conversation__way=origins.API.way).first()
+    return by_v1 or run_for_token(token, run_id)
+
+
 def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     """For those who may read its conversation. With no account, knowing its random id is what makes it one's own."""
     found = get_object_or_404(Attachment.objects.defer("text", "picture").exclude(digest=""), pk=attachment_id)
     origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
     if origin is origins.PUBLIC:
         may_read = Publication.objects.filter(graph=found.graph_id, graph__deleted_at=None).exclude(link="").exists()
-    elif origin.is_a_trigger:
+    elif origin.is_a_trigger or origin is origins.TEST:
         may_read = role is not None and role >= MemberRole.EDITOR
     else:
         may_read = user is not None and user.pk == found.user_id and role is not None
-    if not may_read:
+    if not (may_read or (role is not None and role >= MemberRole.EDITOR and _is_under_review(found))):
         raise Http404
     return found
+
+
+def _is_under_review(file: Attachment) -> bool:
+    kept = Conversation.objects.filter(reviewable=True, graph__keeps_for_review=True)
+    return kept.filter(attachments=file).exists()
 
 
 def attaching_door(link: str, address: str) -> Door:

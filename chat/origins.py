@@ -30,6 +30,9 @@ PROGRAM = Origin(way=Way.PROGRAM, title=_("API"), is_a_chat=False)
 MCP = Origin(way=Way.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
 WEBHOOK = Origin(way=Way.WEBHOOK, title=_("Webhook"), keeps_history=False, is_a_chat=False, is_a_trigger=True)
 SCHEDULE = replace(WEBHOOK, way=Way.SCHEDULE, title=_("Schedule"))
+TEST = Origin(
+    way=Way.TEST, title=_("Test"), may_be_asked=False, may_permit_tools=False, shows_workings=True, is_a_chat=False
+)
 API = Origin(
     way=Way.API,
     title=_("API"),
@@ -40,9 +43,14 @@ API = Origin(
     is_a_chat=False,
 )
 
-ORIGINS = {origin.way: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE)}
+ORIGINS = {origin.way: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TEST)}
 TRIGGERED = [way for way, origin in ORIGINS.items() if origin.is_a_trigger]
 
 
 def origin_of(conversation: Conversation) -> Origin:
     return ORIGINS[conversation.way]
+
+
+def ways_like(way: str) -> list[str]:
+    """Both APIs go by one title."""
+    return [each for each, origin in ORIGINS.items() if way in ORIGINS and origin.title == ORIGINS[way].title]

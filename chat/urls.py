@@ -1,6 +1,18 @@
 from django.urls import path
 
-from chat.views import attachments, conversations, editor, inbox, names, published, traces, triggers
+from chat.views import (
+    activity,
+    attachments,
+    cases,
+    conversations,
+    editor,
+    evaluations,
+    inbox,
+    names,
+    published,
+    traces,
+    triggers,
+)
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
@@ -31,6 +43,23 @@ urlpatterns = [
     path("runs/<uuid:run_id>/step/", traces.step, name="trace_step"),
     path("runs/<uuid:run_id>/step/again/", traces.again, name="trace_again"),
     path("runs/<uuid:run_id>/triggered/", triggers.triggered_run, name="triggered_run"),
+    path("runs/<uuid:run_id>/review/", activity.review, name="review"),
+    path("runs/<uuid:run_id>/case/", cases.from_a_run, name="case_from_run"),
+    path("graphs/<uuid:graph_id>/activity/", activity.activity, name="activity"),
+    path("graphs/<uuid:graph_id>/activity/export/", activity.as_csv, name="activity_export"),
+    path("graphs/<uuid:graph_id>/cases/new/", cases.edit, name="case_new"),
+    path("graphs/<uuid:graph_id>/cases/import/", cases.import_file, name="cases_import"),
+    path("graphs/<uuid:graph_id>/cases/export/", cases.export, name="cases_export"),
+    path("graphs/<uuid:graph_id>/cases/delete/", cases.delete_all, name="cases_delete"),
+    path("graphs/<uuid:graph_id>/cases/<int:case_id>/", cases.edit, name="case"),
+    path("graphs/<uuid:graph_id>/cases/<int:case_id>/delete/", cases.delete, name="case_delete"),
+    path("graphs/<uuid:graph_id>/tests/", evaluations.tests, name="tests"),
+    path("graphs/<uuid:graph_id>/tests/standing/", evaluations.standing, name="standing"),
+    path("graphs/<uuid:graph_id>/tests/compare/", evaluations.compare, name="tests_compare"),
+    path("graphs/<uuid:graph_id>/tests/<uuid:old_id>/<uuid:new_id>/", evaluations.difference, name="difference"),
+    path("tests/<uuid:evaluation_id>/", evaluations.evaluation, name="evaluation"),
+    path("tests/<uuid:evaluation_id>/stop/", evaluations.stop, name="evaluation_stop"),
+    path("tests/<uuid:evaluation_id>/delete/", evaluations.delete, name="evaluation_delete"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/count/", inbox.count, name="inbox_count"),
     path("inbox/<uuid:run_id>/answer/", inbox.answer, name="inbox_answer"),

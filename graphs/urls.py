@@ -9,6 +9,7 @@ from graphs.views import (
     builtin_model,
     canvas,
     connections,
+    costs,
     first_files,
     inspector,
     knowledge,
@@ -62,6 +63,8 @@ urlpatterns = [
     path("teams/<int:team_id>/connections/", connections.connections, name="connections"),
     path("teams/<int:team_id>/connections/new/<slug:provider>/", connections.new, name="connection_new"),
     path("teams/<int:team_id>/models/", connections.team_models, name="team_models"),
+    path("teams/<int:team_id>/costs/", costs.costs, name="costs"),
+    path("teams/<int:team_id>/costs/budget/", costs.budget, name="budget"),
     path("teams/<int:team_id>/knowledge/", knowledge.bases, name="knowledge_bases"),
     path("connections/", library.home, {"page": "connections"}, name="my_connections"),
     path("connections/<int:connection_id>/", connections.edit, name="connection"),
@@ -105,4 +108,6 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/publication/publish/", publishing.publish, name="publish"),
     path("graphs/<uuid:graph_id>/publication/unpublish/", publishing.unpublish, name="unpublish"),
     path("graphs/<uuid:graph_id>/publication/link/", publishing.public_link, name="public_link"),
+    path("graphs/<uuid:graph_id>/publication/review/", publishing.keep_for_review, name="keep_for_review"),
+    path("graphs/<uuid:graph_id>/publication/<int:release_id>/", publishing.roll_back, name="roll_back"),
 ]

@@ -9,12 +9,14 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 
 from django.conf import settings
 
+from chat.evaluations.job import EVALUATE
 from chat.runs import following
 from chat.runs.execution import executions
 from chat.runs.job import EXECUTE_RUN
 from chat.runs.mail import SEND_MAIL
 from chat.triggers.schedules import keep_schedules
 from graphs.builtin_choice import FETCH_MODEL
+from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.providers.closing import close_all
@@ -22,7 +24,7 @@ from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL)
+JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, EVALUATE)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 

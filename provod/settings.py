@@ -7,7 +7,9 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
+from graphs.engine.phrases import Failure
 from graphs.providers.presets import PROTOCOL_TITLES
+from graphs.providers.prices import own_rates
 from provod.secret import secret_key
 
 env = environ.Env()
@@ -105,6 +107,10 @@ if CLUSTERED:
     INSTALLED_APPS.append("procrastinate.contrib.django")
 if env.str("PROVOD_PROTOCOL", "").strip() not in ("", *PROTOCOL_TITLES):
     raise ImproperlyConfigured(f"PROVOD_PROTOCOL must be one of: {', '.join(PROTOCOL_TITLES)}.")
+try:
+    own_rates(env.str("PROVOD_PRICES", "").replace(";", "\n"))
+except Failure:
+    raise ImproperlyConfigured("PROVOD_PRICES must be MODEL INPUT OUTPUT [CACHED], with ; between models.") from None
 TRACE_DAYS = env.int("PROVOD_TRACE_DAYS", 0)
 ATTACHMENT_MEGABYTES = env.int("PROVOD_ATTACHMENT_MEGABYTES", 1_000)
 DRAIN_SECONDS = env.float("PROVOD_DRAIN_SECONDS", 25)

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from chat.evaluations import case_files, cases, spec, starting
 from chat.runs import submitting
 from chat.triggers import making, webhooks
 from graphs.documents import extract, formats, reading
@@ -77,6 +78,10 @@ LIMITS = {
     "A tool's result": [f"{agent.RESULT_CHARS:,} characters"],
     "A webhook": [f"{webhooks.BODY_BYTES:,} bytes", f"{webhooks.PER_MINUTE} deliveries"],
     "Triggers": [f"{making.TRIGGERS_PER_GRAPH}"],
+    "A comment on an answer": [f"{limits.COMMENT_CHARS:,} characters"],
+    "A graph's test cases": [f"{cases.CASES_PER_GRAPH:,}", megabytes(case_files.FILE_BYTES)],
+    "A test case": [f"{spec.TURNS} turns", f"{spec.CHECKS} checks", f"{spec.CHECK_CHARS:,} characters"],
+    "A test run": [f"{starting.REPEATS} repeats", f"{starting.TRIES:,} tries", f"{starting.AT_ONCE} at once"],
     "Runs at once, for each user": [f"{submitting.RUNS_PER_USER:,}"],
 }
 

@@ -33,4 +33,6 @@ def test_queued_jobs_keep_their_names_and_arguments():
         ("read_upload", "uploads"): ["document_id"],
         ("fetch_model", "models"): [],
         ("send_mail", "mail"): ["run_id"],
+        ("warn_of_budget", "budgets"): ["subject"],
+        ("evaluate", "evaluations"): ["evaluation_id"],
     }

@@ -164,7 +164,7 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
     followed = await _follow(run.pk, Sequencer(plan), write)
     transcript, reasoning = followed.transcript, "".join(followed.reasoning)
     if transcript.status != "ok":
-        raise repeats.failure(transcript.error, followed.had_effect, hides_errors)
+        raise repeats.failure(run, transcript.error, followed.had_effect, hides_errors)
     usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
     if request.stream:
         ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}])

@@ -108,7 +108,8 @@ def _outcome(user: User, run_id: UUID) -> types.CallToolResult:
         value = json.loads(storable(as_text(transcript.value))) if isinstance(transcript.value, dict) else None
         return _result(transcript.whole_answer, structured_content=value)
     error = transcript.error if chat_access.may_read_errors(user, run.conversation.graph_id) else protocol.HIDDEN_ERROR
-    return _result(error if run.status == "failed" else "The run was stopped.", is_error=True)
+    told = protocol.with_reference(error, run.reference) if run.status == "failed" else "The run was stopped."
+    return _result(told, is_error=True)
 
 
 def _result(text: str, **more: Any) -> types.CallToolResult:

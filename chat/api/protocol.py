@@ -12,6 +12,10 @@ HIDDEN_ERROR = "Something went wrong. Please try again."  # for somebody who may
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 
 
+def with_reference(error: str, reference: str) -> str:
+    return f"{error} Reference: {reference}."
+
+
 class ApiError(Exception):
     def __init__(self, status: int, message: str, code: str, param: str | None = None) -> None:
         self.status = status

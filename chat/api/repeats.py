@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.db.models import CharField
 from django.utils import timezone
 
-from chat.api.protocol import HIDDEN_ERROR, ApiError
+from chat.api.protocol import HIDDEN_ERROR, ApiError, with_reference
 from chat.journal import stored_transcript
 from chat.models import Run
 from graphs.infra.prepared import Prepared
@@ -29,11 +29,11 @@ def refuse_a_repeat(digest: str, hides_errors: bool) -> None:
         transcript = stored_transcript.read(run.reply)
         until = run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES)
         if run.status in Run.UNFINISHED or timezone.now() < until:
-            raise failure(transcript.error, after_effect=True, hides_errors=hides_errors)
+            raise failure(run, transcript.error, after_effect=True, hides_errors=hides_errors)
 
 
-def failure(error: str, after_effect: bool, hides_errors: bool) -> ApiError:
+def failure(run: Run, error: str, after_effect: bool, hides_errors: bool) -> ApiError:
     message = (HIDDEN_ERROR if hides_errors else error) if error else "The run was stopped."
     if after_effect:
         message += f" It had acted on another system, so for {MINUTES} minutes the same request does not run again."
-    return ApiError(502, message, "run_failed")
+    return ApiError(502, with_reference(message, run.reference), "run_failed")

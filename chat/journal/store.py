@@ -8,11 +8,12 @@ from django.db.models import QuerySet
 
 from chat.journal import stored_state, stored_transcript
 from chat.journal.transcript import Transcript
-from chat.models import Decision, JournalPage, MemoryRecord, Run
-from graphs.engine.events import Event, failed_ending
+from chat.models import Day, Decision, JournalPage, MemoryRecord, Run
+from graphs.engine.events import Event, failed_ending, in_top_graph
 from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
 from graphs.engine.unfinished import unfinished_answer
+from graphs.infra.sums import add_to
 from graphs.models.fields import storable
 
 # Needed only while a run is under way. Its parts and outputs then hold all that these said.
@@ -74,7 +75,7 @@ def suspend(page: Page, asks: list[str]) -> bool:
     return True
 
 
-def save_answer(page: Page, outcome: Outcome) -> bool:
+def save_answer(page: Page, outcome: Outcome, first_token_ms: float | None = None) -> bool:
     """Ends the run, with its answer and its memory. This page, less its passing events, replaces all the others."""
     transcript = Transcript()
     for event in (events := [*page.events, outcome.finished]):
@@ -84,10 +85,13 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
         "reply": stored_transcript.write(transcript),
         "remembered_answer": storable(outcome.remembered_answer),
         "failed_after_effect": transcript.status != "ok" and any(each["event"] == "effect_begun" for each in events),
+        "failed_step": _step_that_failed(events) if transcript.status == "failed" else "",
+        "first_token_ms": first_token_ms,
     }
     with transaction.atomic():
         if not _own(page).update(**ending):
             return False
+        _count_in_its_day(page.run, transcript.status == "failed", first_token_ms)
         JournalPage.objects.filter(run=page.run).delete()
         JournalPage.objects.create(
             run_id=page.run, first=0, events=[each for each in events if each["event"] not in PASSING]
@@ -97,6 +101,23 @@ def save_answer(page: Page, outcome: Outcome) -> bool:
             MemoryRecord(run_id=page.run, key=key, record=record) for key, record in records
         )
     return True
+
+
+def _step_that_failed(events: list[Event]) -> str:
+    """The last one of the graph itself. Earlier failures were caught."""
+    failed = [event["node"] for event in events if event["event"] == "node_failed" and in_top_graph(event["at"])]
+    return failed[-1] if failed else ""
+
+
+def _count_in_its_day(run_id: UUID, has_failed: bool, first_token_ms: float | None) -> None:
+    graph_id, started_at = Run.objects.filter(pk=run_id).values_list("published", "started_at").get()
+    if graph_id is None:
+        return
+    key = {"graph_id": graph_id, "day": started_at.date()}
+    amounts = {"runs": 1, "failures": int(has_failed)}
+    add_to(
+        Day, key, amounts | ({} if first_token_ms is None else {"first_tokens": 1, "first_token_ms": first_token_ms})
+    )
 
 
 def give_up(run: Run, error: str) -> None:

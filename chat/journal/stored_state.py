@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from chat.models import Conversation, MemoryRecord, Run, UserState
-from chat.origins import origin_of
+from chat.origins import TEST, origin_of
 from graphs.engine.state import KEY_PREFIXES
 from graphs.engine.values import Value
 
@@ -55,7 +55,8 @@ def forget_what_was_retried(conversation: Conversation) -> None:
 
 def _is_a_users(conversation: Conversation, key: str) -> bool:
     """A visitor with no account is known only by their conversation. A trigger has its maker's rights, and no more."""
-    is_a_person = conversation.user_id is not None and not origin_of(conversation).is_a_trigger
+    origin = origin_of(conversation)
+    is_a_person = conversation.user_id is not None and not origin.is_a_trigger and origin is not TEST
     return key.startswith(_OF_A_USER) and is_a_person
 
 

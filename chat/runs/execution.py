@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 
 from chat.journal import store
 from chat.journal.feed import Feed
@@ -17,6 +17,8 @@ from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.history import past_of
 from chat.runs.mail import enqueue_mail
+from chat.runs.rehearsal import StoredRehearsal
+from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
@@ -45,7 +47,14 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
-    return engine.Run(plan, question, past_of(run), services, emit, durability)
+    made = engine.Run(plan, question, past_of(run), services, emit, durability)
+    made.rehearsal = StoredRehearsal(**run.rehearsal) if run.rehearsal else None
+    return made
+
+
+def payer_of(run: Run) -> Payer:
+    conversation = run.conversation
+    return Payer(conversation.graph.team_id, conversation.user_id, conversation.graph_id, conversation.way, run.pk)
 
 
 def _message_of(run: Run) -> Value:
@@ -61,10 +70,12 @@ class Execution:
         self.run = run = claimed.run
         self.feed = Feed(list(claimed.events))
         self._journal = OpenJournal(run.pk, run.attempt, self.feed, self._heard, len(claimed.events))
+        self._is_being_timed = not claimed.events
+        self._first_token_ms: float | None = None
         replay = Replay(claimed.events)
         origin = origin_of(run.conversation)
         durability = engine.Durability(replay, self._commit, origin.may_be_asked, origin.may_permit_tools)
-        self._engine = engine_for(run, claimed.plan, self.feed.append, durability)
+        self._engine = engine_for(run, claimed.plan, self._emit, durability)
         self._lease: asyncio.TimerHandle | None = None
         if claimed.events:
             self.feed.append({"event": "run_resumed", "time": replay.time})
@@ -85,15 +96,23 @@ class Execution:
         self._engine.fall_silent()
         self.task.cancel()
 
+    def _emit(self, event: Event) -> None:
+        self.feed.append(event)
+        if self._is_being_timed and event["event"] in ("token", "part"):
+            self._is_being_timed = False
+            self._first_token_ms = max(0, (timezone.now() - self.run.started_at).total_seconds() * 1000)
+
     async def _run_and_store(self) -> bool:
         """Returns False if the run must be taken up again at once: what it was about to wait for has come."""
         translation.activate(self.run.language)
         try:
-            outcome = await self._engine.execute()
+            async with Ledger(payer_of(self.run)):
+                outcome = await self._engine.execute()
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
         writer.remove(self._journal)
-        if not await until_stored(store.save_answer, self._journal.page()._replace(events=self.feed.events), outcome):
+        page = self._journal.page()._replace(events=self.feed.events)
+        if not await until_stored(store.save_answer, page, outcome, self._first_token_ms):
             return True
         # Only now, so that whoever sees the end can rely on its being stored.
         self.feed.append(ending := outcome.finished)

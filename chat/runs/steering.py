@@ -29,6 +29,12 @@ async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] |
         await in_database(store_decision, run_id, ask, approved, typed or {})
 
 
+def rate(run: Run, good: bool | None, comment: str) -> None:
+    """The latest rating stands. None takes it back, with its comment."""
+    comment = "" if good is None else storable(comment.strip()[: limits.COMMENT_CHARS])
+    Run.objects.filter(pk=run.pk).update(good=good, comment=comment)
+
+
 async def bring_back(retry: Run) -> None:
     """Puts the last good answer in the place of the retry, if that is finished and is still the last turn."""
     await in_database(_bring_back, retry)

@@ -13,7 +13,7 @@ from django.utils import timezone, translation
 
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
-from chat.origins import API
+from chat.origins import API, PUBLIC
 from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.job import enqueue_run
@@ -29,8 +29,10 @@ from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
 from graphs.nodes.support.fields import Field, filled, from_page, names_of_files
 from graphs.nodes.support.files import check_count
+from graphs.teams import access
 
 RUNS_PER_USER = 1_000
+TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
 _KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within, pk=key), UUIDField, UUIDField)
@@ -42,6 +44,10 @@ _RUNNING = Prepared(lambda: Run.objects.filter(status=Run.RUNNING).order_by().va
 
 class TooMany(Failure):
     """The same message may be accepted later."""
+
+
+class OverBudget(TooMany):
+    """Until the month ends, or the budget is raised."""
 
 
 class Busy(Failure):
@@ -67,6 +73,8 @@ class Submission:
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
     files: list[Value] = field(default_factory=list)  # attachments, by their ids. A retry has those of its turn
+    is_unaware: bool = False  # from a page that does not say that conversations are kept for review
+    rehearsal: dict[str, Value] = field(default_factory=dict)
 
 
 class Submitted(NamedTuple):
@@ -119,6 +127,9 @@ def accept(door: Door, message: Submission) -> Submitted:
             files=message.files,
             earlier=message.earlier,
             request_digest=message.request_digest,
+            rehearsal=message.rehearsal,
+            published_id=door.graph.pk if door.publication else None,
+            reviewable=stored.reviewable,
             replaces=message.retries,
             fallback=_last_good_answer(replaced) if replaced else None,
             language=translation.get_language(),
@@ -155,16 +166,19 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
         or door.graph.name
     )
     conversation.title = conversation.title or one_line(said, TITLE_CHARS)
+    # A later turn's trace holds the earlier ones, so one private turn makes all that follow private.
+    is_kept = bool(door.publication) and door.graph.keeps_for_review and not message.is_unaware
+    conversation.reviewable = is_kept and (not known or known.reviewable)
     if known:
-        conversation.save(update_fields=["title", "used_at"])
+        conversation.save(update_fields=["title", "used_at", "reviewable"])
     else:
         insert(conversation)
     return conversation
 
 
 def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
-    if published := door.publication:
-        return frozen_draft(door.graph.pk, published.version_id).plan, published.version_id, published.called
+    if frozen := door.publication or door.evaluation:
+        return frozen_draft(door.graph.pk, frozen.version_id).plan, frozen.version_id, frozen.called
     assert door.user, "only a published graph is open to visitors"
     draft = draft_of(door.graph)
     return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
@@ -184,12 +198,21 @@ def check_message(
 
 def _check(door: Door, message: Submission, plan: Plan) -> None:
     check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables, bool(message.files))
+    _check_budgets(door)
     if door.user and _at_limit(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
     if door.per_day and not door.per_day.take():
         raise TooMany(_("This chat has reached its limit for today. Come back tomorrow."))
+
+
+def _check_budgets(door: Door) -> None:
+    is_team_over = access.team_is_over_budget(door.graph)
+    if door.origin is PUBLIC and door.publication and (is_team_over or door.publication.percent_used == 100):
+        raise OverBudget(_("This chat has reached its limit for this month."))
+    if is_team_over:
+        raise OverBudget(TEAM_OVER_BUDGET)
 
 
 def _at_limit(user: User) -> bool:

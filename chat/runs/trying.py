@@ -8,7 +8,8 @@ from django.core import signing
 
 from chat.journal.trace import TracedStep
 from chat.models import Run
-from chat.runs.execution import engine_for
+from chat.runs.execution import engine_for, payer_of
+from graphs.costs.ledger import Ledger
 from graphs.engine import run as engine
 from graphs.engine.events import ApprovalAsked, Event
 from graphs.engine.phrases import Failure, _
@@ -53,7 +54,8 @@ async def try_step(run: Run, plan: Plan, node: PlannedNode, traced: TracedStep, 
     for ask, approved in trial.decisions.items():
         attempt.decide(ask, approved)
     try:
-        await attempt.execute(alone=(node, traced.inputs, traced.names))
+        async with Ledger(payer_of(run)._replace(run=None)):
+            await attempt.execute(alone=(node, traced.inputs, traced.names))
     except engine.Suspended as suspended:
         asked = (event for event in trial.events if event["event"] == "approval_asked")
         trial.question = next(event for event in asked if event["ask"] in suspended.asks)

@@ -93,6 +93,8 @@ class ChatSocket(Socket):
                     await asyncio.shield(runs.decide(run.pk, message.ask, message.approved, message.typed))
                 case messages.BringBack():
                     await asyncio.shield(runs.bring_back(run))
+                case messages.Rate():
+                    await asyncio.shield(in_database(runs.rate, run, message.good, message.comment))
         if message.receipt:
             await self.tell("receipt", receipt=str(message.receipt))
 
@@ -123,6 +125,7 @@ class ChatSocket(Socket):
             is_typed=True,
             continues=sent.continues,
             files=sent.files,
+            is_unaware=not sent.says_kept,
         )
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.

@@ -22,6 +22,7 @@ class Send(msgspec.Struct, tag="send"):
     cleared: bool = False  # the variables were emptied. Otherwise a retry with none takes those of its turn
     continues: bool = False
     files: list[str] = []  # the ids of attachments
+    says_kept: bool = False  # the page says that conversations are kept for review
 
 
 class Steering(msgspec.Struct, kw_only=True):
@@ -43,11 +44,16 @@ class BringBack(Steering, tag="bring_back"):
     """The run is a retry, and the answer that it replaced is wanted again."""
 
 
+class Rate(Steering, tag="rate"):
+    good: bool | None
+    comment: str = ""
+
+
 class Here(msgspec.Struct, tag="here"):
     """The editor is still open, with these nodes and wires selected."""
 
     selection: list[str]
 
 
-ChatMessage = Open | Send | Stop | Decide | BringBack
+ChatMessage = Open | Send | Stop | Decide | BringBack | Rate
 EditorMessage = ChatMessage | Here

@@ -65,6 +65,7 @@ def _plan_of(publication: Publication) -> Plan:
 def _page(request: HttpRequest, publication: Publication, **context: Any) -> HttpResponse:
     plan = _plan_of(publication)
     context |= {"name": plan.graph.name, "socket": request.path_info, "entry": chat_form(plan, for_its_editors=False)}
+    context["keeps_for_review"] = publication.graph.keeps_for_review
     if context["visitor"] or publication.takes_files:
         context["attach_url"] = f"{request.path}attachments/"
     return render(request, "chat/published.html", context)

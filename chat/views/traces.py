@@ -6,18 +6,22 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
+from chat.activity.listing import costs_of
 from chat.journal import store, stored_transcript
 from chat.journal.trace import TracedStep, node_at, steps_of, values_at
 from chat.models import Run
 from chat.origins import EDITOR, origin_of
+from chat.runs.submitting import TEAM_OVER_BUDGET
 from chat.runs.trying import Trial, try_step
+from graphs.costs.totals import totals_by
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.declaration import Role
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.infra.database import in_database
-from graphs.models import Version
+from graphs.models import Call, Version
+from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
 
@@ -42,11 +46,13 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
     plans = {version.pk: draft_at(version).plan for version in versions}
     called = {name: plans[key] for name, key in run.called.items() if key in plans}
     page = Paginator(steps, STEPS_PER_PAGE).get_page(request.GET.get("page"))
+    costs = totals_by(Call.objects.filter(run=run.pk), "step")
     context = {
         "run": run,
         "transcript": stored_transcript.read(run.reply),
         "page": page,
-        "rows": [(step, node_at(step.at, plan, called)) for step in page],
+        "rows": [(step, node_at(step.at, plan, called), costs.get(step.at)) for step in page],
+        "total": costs_of([run])[run.pk],
         "in_editor": origin_of(run.conversation) is EDITOR,
         "has_state": any(step.state_set for step in steps),
         "total_ms": max((step.ended or step.started for step in steps), default=0) or 1,
@@ -59,7 +65,8 @@ def step(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.traced_run(request.user, run_id)
     traced = _traced(run, request.GET.get("at", ""))
     repeatable = origin_of(run.conversation) is EDITOR and _repeatable(draft_of(run.conversation.graph).plan, traced)
-    return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable})
+    calls = Call.objects.filter(run=run.pk, step=storable(traced.at)).order_by("pk")
+    return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable, "calls": calls})
 
 
 @require_POST
@@ -83,6 +90,8 @@ async def again(request: Request, run_id: UUID) -> HttpResponse:
             trial = await in_database(Trial.answered, request.POST["trial"], run, at, "approve" in request.POST)
         except Failure as failure:
             faults.append(failure.sentence)
+    if access.team_is_over_budget(run.conversation.graph):
+        faults.append(TEAM_OVER_BUDGET)
     if not faults:
         await try_step(run, plan, node, traced, trial)
     context = {"run": run, "at": at, "faults": faults, "question": trial.question}

@@ -7,6 +7,7 @@ _DISUSED = [f"cp{page}" for page in (437, 720, 737, 775, 850, 852, 855, 856, 857
 class Decoded(NamedTuple):
     text: str
     encoding: str
+    is_damaged: bool
 
 
 def decoded(content: bytes) -> Decoded | None:
@@ -18,7 +19,7 @@ def decoded(content: bytes) -> Decoded | None:
     if not (encoding := found["encoding"]):
         return None
     text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
-    return None if "\0" in text else Decoded(text, encoding)
+    return None if "\0" in text else Decoded(text, encoding, "\ufffd" in text and "\ufffd".encode() not in content)
 
 
 def text_of(content: bytes) -> str | None:

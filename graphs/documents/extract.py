@@ -2,7 +2,8 @@
 
 It runs as a process of its own, `python -m graphs.documents.extract SUFFIX SIZE ADDRESS`, with the file on standard
 input, because a hostile file can take any amount of time and memory. It prints a line of JSON about the file, then one
-for each passage. With a SIZE of 0 the pages stay whole, and a picture is taken too.
+for each passage. With a SIZE of 0 the pages stay whole, and a picture is taken too. With ROWS it prints the
+cells of each sheet.
 """
 
 import base64
@@ -20,6 +21,7 @@ from graphs.helpers.limits import memory_limit
 
 MEGABYTES = 2_000
 TEXT_CHARS = 50_000_000
+ROWS = -1  # in place of a size
 
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
 
@@ -31,6 +33,8 @@ class Extracted(NamedTuple):
 
 def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str = "") -> Extracted:
     try:
+        if size == ROWS:
+            return Extracted([(None, json.dumps(rows)) for rows in formats.rows_in(content)], {})
         if not size and suffix not in formats.SUFFIXES and (picture := pictures.fitted(content)):
             return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
         if suffix in pictures.SUFFIXES:

@@ -6,14 +6,16 @@ import re
 import zipfile
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from graphs.documents import sheets
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import decoded
-from graphs.documents.tables import as_cell, as_tidy_table, with_tidy_tables
+from graphs.documents.tables import Row, as_cell, as_tidy_table, with_tidy_tables
 
 UNPACKED_BYTES = 300_000_000
+
+Converted = TypeVar("Converted")
 
 _OFFICE = {
     "docx": "Word",
@@ -61,7 +63,7 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
         raise Unreadable("damaged")
     if not (plain := decoded(content)):
         raise Unreadable("not_text" if named in _TEXTS else "unknown_kind")
-    if "\ufffd" in plain.text and "\ufffd".encode() not in content:
+    if plain.is_damaged:
         raise Unreadable("encoding")
     kind = _TEXTS.get(named, "")
     converters: dict[str, Callable[[str], str]] = {
@@ -73,7 +75,31 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
     return Contents([(None, text)], ", ".join(filter(None, (kind, plain.encoding.upper().removesuffix("-SIG")))))
 
 
+def rows_in(content: bytes) -> list[list[Row]]:
+    """The cells of each of a workbook's sheets, or of a CSV file."""
+    import anydoc
+
+    def to_document(file: bytes, kind: Any) -> Any:
+        return anydoc.to_document(
+            sheets.with_marked_breaks(file) if zipfile.is_zipfile(io.BytesIO(file)) else file, kind
+        )
+
+    if found := anydoc.format_from_bytes(content):
+        document, _left_out = _convert(to_document, content, found)
+        return [sheets.cells_of(block.table) for block in document.blocks if block.table]
+    if not (plain := decoded(content)):
+        raise Unreadable("damaged")
+    return [sheets.csv_rows(re.sub(r"\r\n?", "\n", plain.text))]
+
+
 def _read_office(content: bytes, kind: Any) -> Contents:
+    import anydoc
+
+    text, left_out = _convert(anydoc.to_markdown_bytes, content, kind)
+    return Contents([(None, with_tidy_tables(text))], _OFFICE[kind], left_out)
+
+
+def _convert(convert: Callable[[bytes, Any], Converted], content: bytes, kind: Any) -> tuple[Converted, list[str]]:
     import anydoc
 
     left_out: list[str] = []
@@ -84,12 +110,11 @@ def _read_office(content: bytes, kind: Any) -> Contents:
         if kind == "xlsx":
             content, left_out = sheets.with_every_row(content)
     try:
-        text = anydoc.to_markdown_bytes(content, kind)
+        return convert(content, kind), left_out
     except anydoc.EncryptedError:
         raise Unreadable("encrypted") from None
     except anydoc.ResourceLimitError:
         raise Unreadable("too_large") from None
-    return Contents([(None, with_tidy_tables(text))], _OFFICE[kind], left_out)
 
 
 def _from_csv(text: str) -> str:

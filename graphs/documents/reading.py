@@ -11,7 +11,8 @@ from contextlib import asynccontextmanager, closing
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
-from graphs.documents.extract import MEGABYTES
+from graphs.documents.contents import Pages
+from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.engine.phrases import Failure, _
 from graphs.helpers.launcher import Helper, OverLimit
 
@@ -70,17 +71,27 @@ def suffix_of(name: str) -> str:
 
 async def read_whole(suffix: str, content: bytes, address: str = "") -> Whole:
     """Raises Failure."""
+    read, pages = await _read_at_once(suffix, content, 0, address)
+    if read.picture_type:
+        return Whole(picture_type=read.picture_type, picture=base64.b64decode(pages[0][1]))
+    marked = (f"[Page {page}]\n{text}" if page and read.total > 1 else text for page, text in pages)
+    return Whole("\n\n".join(marked), read.read_as, read.caution)
+
+
+async def read_rows(suffix: str, content: bytes) -> list[list[list[str]]]:
+    """The cells of each sheet. Raises Failure."""
+    _read, sheets = await _read_at_once(suffix, content, ROWS)
+    return [json.loads(rows) for _page, rows in sheets]
+
+
+async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "") -> tuple[Passages, Pages]:
     if not content:
         raise Failure(_("The file is empty."))
     with tempfile.TemporaryFile() as file:
         await asyncio.to_thread(file.write, content)
         file.seek(0)
-        async with _places, read_passages(suffix, file, 0, address) as read:
-            pages = await asyncio.to_thread(list, read.each)
-    if read.picture_type:
-        return Whole(picture_type=read.picture_type, picture=base64.b64decode(pages[0][1]))
-    marked = (f"[Page {page}]\n{text}" if page and read.total > 1 else text for page, text in pages)
-    return Whole("\n\n".join(marked), read.read_as, read.caution)
+        async with _places, read_passages(suffix, file, size, address) as read:
+            return read, await asyncio.to_thread(list, read.each)
 
 
 @asynccontextmanager

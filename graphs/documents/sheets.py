@@ -5,7 +5,9 @@ import io
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 from graphs.documents.contents import Unreadable
 from graphs.documents.tables import Row
@@ -14,6 +16,9 @@ DELIMITERS = "\t;,"  # where two fit alike, the later is likelier to be part of 
 ROWS_THAT_TELL = 200
 
 _HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
+_TEXT = re.compile(rb"<(?:\w+:)?t\b[^<]+")
+_BREAK = re.compile(rb"(?:\r|&#13;|_x000D_)?(?:\n|&#10;)")
+_BREAK_MARK = "\ue000"
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) hidden="(?:1|true)"')
 _LEFT_OUT = {
     "hidden": re.compile(rb'<(?:\w+:)?(?:col\b[^>]*? hidden="(?:1|true)"|sheet\b[^>]*? state="(?:veryH|h)idden")'),
@@ -38,12 +43,41 @@ def _rows_of_one_width(text: str, delimiter: str) -> int:
 
 def with_every_row(workbook: bytes) -> tuple[bytes, list[str]]:
     """A filter that was left on hides rows, which the reader would pass over. Also names what it still leaves out."""
-    source, left_out = zipfile.ZipFile(io.BytesIO(workbook)), set[str]()
+    left_out: set[str] = set()
+
+    def unhidden(name: str, part: bytes) -> bytes:
+        if name.startswith(("xl/worksheets/", "xl/workbook.xml")):
+            part = _HIDDEN_ROW.sub(rb"\1", part)
+            left_out.update(what for what, sign in _LEFT_OUT.items() if sign.search(part))
+        return part
+
+    return _rewritten(workbook, unhidden), sorted(left_out)
+
+
+def with_marked_breaks(workbook: bytes) -> bytes:
+    """The reader would make a space of a line break within a cell. `cells_of` puts the breaks back."""
+
+    def marked(text: re.Match[bytes]) -> bytes:
+        return _BREAK.sub(_BREAK_MARK.encode(), text[0])
+
+    return _rewritten(workbook, lambda name, part: _TEXT.sub(marked, part) if name.endswith(".xml") else part)
+
+
+def cells_of(table: Any) -> list[Row]:
+    """As plain text, out of the reader's own model of a table."""
+
+    def text_in(inlines: Any) -> str:
+        return "".join(each.text or text_in(each.content) for each in inlines or ()).replace(_BREAK_MARK, "\n")
+
+    return [
+        ["\n".join(text_in(block.content) for block in slot.cell.blocks) if slot.cell else "" for slot in row]
+        for row in table.grid
+    ]
+
+
+def _rewritten(workbook: bytes, rewrite: Callable[[str, bytes], bytes]) -> bytes:
+    source = zipfile.ZipFile(io.BytesIO(workbook))
     with zipfile.ZipFile(made := io.BytesIO(), "w") as copy:
         for name in dict.fromkeys(source.namelist()):
-            part = source.read(name)
-            if name.startswith(("xl/worksheets/", "xl/workbook.xml")):
-                part = _HIDDEN_ROW.sub(rb"\1", part)
-                left_out |= {what for what, sign in _LEFT_OUT.items() if sign.search(part)}
-            copy.writestr(name, part)
-    return made.getvalue(), sorted(left_out)
+            copy.writestr(name, rewrite(name, source.read(name)))
+    return made.getvalue()

@@ -11,7 +11,7 @@ from graphs.engine.graphfile import NAME_CHARS
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
-from graphs.models import FormerName, Graph, Publication, Version
+from graphs.models import FormerName, Graph, Publication, Release, Version
 from graphs.models.fields import storable
 from graphs.nodes import references
 from graphs.teams import access
@@ -60,11 +60,31 @@ def name_version(graph: Graph, user: User, name: str) -> None:
 def publish(graph: Graph, user: User) -> None:
     draft = drafts.draft_of(graph)
     called = freeze_called(draft.plan, graph.team_id, user, strict=True)
-    frozen = {"version_id": drafts.freeze(graph, draft), "called": called, "published_at": timezone.now()}
-    note_publisher(graph, user)
-    Publication.objects.update_or_create(graph=graph, defaults=frozen)
+    _release(graph, user, drafts.freeze(graph, draft), called)
     unnamed = Version.objects.filter(pk=drafts.freeze(graph, draft), name="")
     unnamed.update(name=str(_("Published")), named_by=user, named_at=timezone.now())
+
+
+def roll_back(graph: Graph, user: User, release: Release) -> None:
+    """Publishes it again, with the graphs that it called then. The draft stays as it is. Raises Failure."""
+    check_still_callable(release.called, graph.team_id, user)
+    _release(graph, user, release.version_id, release.called)
+
+
+def check_still_callable(called: dict[str, int], team_id: int, user: User) -> None:
+    callable_now = Version.objects.filter(pk__in=called.values(), graph__in=access.callable_graphs(team_id, user))
+    kept = set(callable_now.values_list("pk", flat=True))
+    if missing := [name for name, version in called.items() if version not in kept]:
+        raise Failure(references.unknown("graph", missing[0]))
+
+
+@transaction.atomic
+def _release(graph: Graph, user: User, version_id: int, called: dict[str, int]) -> None:
+    note_publisher(graph, user)
+    frozen = {"version_id": version_id, "called": called}
+    Publication.objects.update_or_create(graph=graph, defaults=frozen | {"published_at": timezone.now()})
+    graph.releases.filter(**frozen).delete()
+    graph.releases.create(user=user, **frozen)
 
 
 def changed_since(published: Publication, user: User) -> list[Graph]:

@@ -99,6 +99,7 @@ class ModelCall(OfStep):
     written: NotRequired[dict[str, str]]  # by port: the reply, the reasoning, and what tags caught
     cut: NotRequired[bool]  # it failed or was stopped, so its tokens are not known
     at_limit: NotRequired[bool]  # it stopped at a limit of tokens
+    reused: NotRequired[bool]  # a test took the reply from an earlier one, and sent nothing
     within: NotRequired[str]  # the tool call in which a sub-agent made it
 
 

@@ -36,6 +36,16 @@ class Past(Protocol):
     async def memory(self, key: str) -> list[Value]: ...
 
 
+class Rehearsal(Protocol):
+    """What a test adds to a run."""
+
+    allows_effects: bool
+
+    async def earlier_reply(self, digest: str) -> dict[str, Value] | None: ...
+
+    async def keep_reply(self, digest: str, reply: dict[str, Value]) -> None: ...
+
+
 @dataclass(frozen=True)
 class Question:
     message: Value
@@ -88,6 +98,7 @@ class Run:
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
         self.durability = durability
+        self.rehearsal: Rehearsal | None = None
         self.replay = durability.replay if durability else Replay()
         self.approvals = Approvals(self._suspend)
         self._emit: Emit | None = emit
@@ -103,6 +114,11 @@ class Run:
         self._chars = 0
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
+
+    @property
+    def is_dry(self) -> bool:
+        """Whether it is a test that may act on no other system."""
+        return self.rehearsal is not None and not self.rehearsal.allows_effects
 
     async def execute(self, alone: tuple[PlannedNode, dict[str, Value], dict[str, Value]] | None = None) -> Outcome:
         """Emits every event but `run_finished`, which the caller announces once it has stored the outcome.

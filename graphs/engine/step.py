@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from graphs.engine.scheduler import Scheduler
 
 
+NOT_DONE = "(Not done, because this is a test. Take it that it succeeded.)"
+
+current_step = ContextVar("current_step", default="")  # the `at` of the one that the current task works for
 _inside: ContextVar["Action | None"] = ContextVar("inside", default=None)
 
 
@@ -141,9 +144,12 @@ class Step:
 
     async def perform(self) -> Any:
         assert self.node.type and self.node.type.run, "sinks, notes and unknown nodes are never performed"
+        outer = current_step.get()
+        current_step.set(self.owner.at)
         try:
             return await self.node.type.run(self)
         finally:
+            current_step.set(outer)
             for close in self._closers:
                 close()
 
@@ -211,6 +217,11 @@ class Step:
 
     async def once(self, work: Callable[[], Awaitable[Value]], effect: bool = False) -> Value:
         """The result of `work`, from the journal if it is there. With `effect`, it is never even begun twice."""
+        if effect and self.run.is_dry:
+            self.note(
+                _("“%(node)s” acts on another system, which this test does not allow.", node=self.node.name), True
+            )
+            return NOT_DONE
         if not (durability := self.run.durability):
             return await work()
         key = self.next_action().id
@@ -241,6 +252,9 @@ class Step:
         return (await self.ask_a_person(question, tool)).approved
 
     async def ask_a_person(self, question: str, tool: str = "", form: Form | None = None) -> Answer:
+        if self.run.is_dry and not (form and form["kind"] == "ask"):
+            self.note(_("It was taken as approved, because this test acts on no other system."))
+            return Answer(True, {})
         durability = self.run.durability
         if not (durability and (durability.can_ask_about_tools if tool else durability.can_ask)):
             name = tool or self.node.name

@@ -8,6 +8,7 @@ from typing import IO
 
 from django.db import transaction
 
+from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.contents import Pages
 from graphs.documents.reading import Passages, read_passages, suffix_of
 from graphs.engine.phrases import Failure, Phrase, _
@@ -36,6 +37,10 @@ class Indexing:
         self.percent = 0
 
     async def run(self) -> None:
+        async with Ledger(Payer(self.document.base.team_id)):
+            await self._read_and_report()
+
+    async def _read_and_report(self) -> None:
         work = asyncio.create_task(self._read())
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:

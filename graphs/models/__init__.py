@@ -1,9 +1,10 @@
 from graphs.models.builtin import BuiltinChoice
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
+from graphs.models.costs import Call, Spending
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
 from graphs.models.names import FormerName
-from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Share, Tally
+from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
 Role = MemberRole  # its name in 0.1.0, which scripts may use
@@ -12,6 +13,7 @@ __all__ = [
     "AllowedNetwork",
     "ApiToken",
     "BuiltinChoice",
+    "Call",
     "Connection",
     "Document",
     "Edge",
@@ -27,8 +29,10 @@ __all__ = [
     "Node",
     "Passage",
     "Publication",
+    "Release",
     "Role",
     "Share",
+    "Spending",
     "Tally",
     "Team",
     "UploadPiece",

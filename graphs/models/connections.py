@@ -46,6 +46,7 @@ class Connection(models.Model):
     protocol = models.CharField(_("Protocol"), max_length=20, blank=True)  # empty: the provider's usual one
     sealed_headers = models.TextField(blank=True)
     body_fields = ExactJson(default=dict, blank=True)
+    prices = models.TextField(blank=True)  # see `prices.own_rates`
     trusted = models.BooleanField(default=False)  # the server's administrator gave its address
 
     class Meta:
@@ -76,6 +77,7 @@ class Connection(models.Model):
             protocol=self.protocol,
             headers=tuple(self.headers().items()),
             body_fields=self.body_fields,
+            prices=self.prices,
         )
 
     def for_requests(self) -> HttpService:

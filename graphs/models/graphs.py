@@ -17,6 +17,8 @@ class Graph(models.Model):
     name = models.CharField(max_length=NAME_CHARS)
     shared = models.BooleanField(default=True)  # with its team; else it is private to its author
     published_by_others = models.BooleanField(default=False)  # or given a public link, by somebody but its author
+    # Its editors may read the conversations of its published version. Kept here, so that unpublishing changes nothing.
+    keeps_for_review = models.BooleanField(default=True)
     revision = models.PositiveIntegerField(default=1)  # rises with every edit
     edited_at = models.DateTimeField(default=timezone.now)
     deleted_at = models.DateTimeField(null=True)

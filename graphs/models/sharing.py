@@ -9,6 +9,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from graphs.models.budgets import Budgeted
 from graphs.models.fields import ExactJson
 from graphs.models.graphs import Graph, Version
 from graphs.models.teams import MemberRole, Team
@@ -46,8 +47,8 @@ class Share(models.Model):
         constraints = [models.UniqueConstraint(fields=["graph", "user"], name="one_share")]
 
 
-class Publication(models.Model):
-    """The version of a graph that its chat page and the API run."""
+class Publication(Budgeted):
+    """The version of a graph that its chat page and the API run. The budget is its public link's."""
 
     graph = models.OneToOneField(Graph, models.CASCADE, related_name="publication")
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
@@ -61,6 +62,16 @@ class Publication(models.Model):
     def versions(self) -> models.QuerySet[Version]:
         """Of the graph, and of the graphs that it calls."""
         return Version.objects.filter(pk__in=[self.version_id, *self.called.values()]).defer("document")
+
+
+class Release(models.Model):
+    """What was published once, and so can be again."""
+
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="releases")
+    version = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    called = ExactJson(default=dict)
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
 
 
 class ApiToken(models.Model):

@@ -6,6 +6,8 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils.translation import gettext_lazy as _
 
+from graphs.models.budgets import Budgeted
+
 
 class MemberRole(models.IntegerChoices):
     """What a person may do in a team or to a graph. Each role may do all that the ones below it may."""
@@ -16,7 +18,7 @@ class MemberRole(models.IntegerChoices):
     OWNER = 3, _("Owner")
 
 
-class Team(models.Model):
+class Team(Budgeted):
     name = models.CharField(_("Name"), max_length=150)
     home_of = models.OneToOneField(User, models.SET_NULL, null=True, related_name="home_team")
 

@@ -71,12 +71,18 @@ def read(content: bytes, shape: Any) -> Any:
     return as_shape(value, shape)
 
 
-def tokens_in(usage: Any, *names: str) -> int:
+def tokens_in(usage: Any, *paths: str) -> int:
     """The sum of these counts. No answer fails over its usage, so one that cannot be read is none."""
     try:
-        return sum(int(usage.get(name) or 0) for name in names) if isinstance(usage, dict) else 0
+        return sum(int(_at(usage, path) or 0) for path in paths)
     except (TypeError, ValueError, OverflowError):
         return 0
+
+
+def _at(value: Any, path: str) -> Any:
+    for name in path.split("."):
+        value = value.get(name) if isinstance(value, dict) else None
+    return value
 
 
 async def events(response: "ClientResponse", listener: Listener) -> AsyncIterator[list[bytes]]:

@@ -9,6 +9,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.providers import api, outbound, remedies, truncation
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Reply, Watcher
+from graphs.providers.metering import Request, metered
 from graphs.providers.presets import MESSAGES, Accepts
 from graphs.providers.protocols import PROTOCOLS
 from graphs.providers.protocols.interface import Body
@@ -68,8 +69,10 @@ class Chat:
 
         async def attempt() -> Reply:
             reader = protocol.reader(connection, listener, body)
-            with SilenceNotice(connection, listener, progress):
+            paid = Request("chat", connection, request.model, reader.reply)
+            with metered(paid), SilenceNotice(connection, listener, progress):
                 async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
+                    paid.was_accepted = True
                     if response.content_type != "text/event-stream":
                         reader.take_whole(await outbound.read(response))
                     else:

@@ -27,6 +27,7 @@ class Connection:
     protocol: str = ""  # empty: the provider's usual one
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     body_fields: dict[str, Any] = field(default_factory=dict, compare=False)
+    prices: str = ""  # see `prices.own_rates`
 
     @property
     def is_builtin(self) -> bool:
@@ -60,7 +61,8 @@ def server_connection(name: str) -> Connection | None:
         return Connection(name, BUILTIN)
     base_url = base_url.rstrip("/") or PROVIDERS["openai"].base_url
     provider = "openai" if base_url == PROVIDERS["openai"].base_url else COMPATIBLE
-    return Connection(name, provider, base_url, key, _setting("PROVOD_MODEL"), protocol=_setting("PROVOD_PROTOCOL"))
+    protocol, prices = _setting("PROVOD_PROTOCOL"), _setting("PROVOD_PRICES").replace(";", "\n")
+    return Connection(name, provider, base_url, key, _setting("PROVOD_MODEL"), protocol=protocol, prices=prices)
 
 
 def _setting(variable: str) -> str:

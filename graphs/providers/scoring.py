@@ -8,7 +8,8 @@ from msgspec import Struct
 from graphs.engine.shapes import Malformed
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
-from graphs.providers.messages import Progress
+from graphs.providers.messages import Progress, Reply
+from graphs.providers.metering import Request, metered
 from graphs.providers.refusals import Refusal
 
 
@@ -29,6 +30,11 @@ class _Row(Struct):
 class _Rows(Struct):
     data: list[_Row] = []
     results: list[_Row] = []
+    usage: Any = None
+
+    @property
+    def tokens(self) -> int:
+        return api.tokens_in(self.usage, "prompt_tokens") or api.tokens_in(self.usage, "total_tokens")
 
 
 async def embed(connection: Connection, model: str, texts: list[str], progress: Progress) -> list[list[float]]:
@@ -66,12 +72,20 @@ async def _values(connection: Connection, path: str, body: dict[str, Any], count
     """One value for each input, out of rows that may come in any order."""
 
     async def attempt() -> list[Any]:
-        async with api.call(connection, path, body) as response:
-            answer = api.read(await outbound.read(response), list[_Row] | _Rows)
-            rows = answer if isinstance(answer, list) else answer.data or answer.results
-            by_index = {place if row.index is None else row.index: row.value for place, row in enumerate(rows)}
-            if not by_index.keys() >= set(range(count)):
-                raise Malformed("an input has no row")
-            return [by_index[index] for index in range(count)]
+        paid = Request("rerank" if path == "/rerank" else "embedding", connection, body.get("model", ""), Reply())
+        with metered(paid):
+            async with api.call(connection, path, body) as response:
+                paid.was_accepted = True
+                answer = api.read(await outbound.read(response), list[_Row] | _Rows)
+                if isinstance(answer, _Rows):
+                    paid.reply.input_tokens = answer.tokens
+                return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
 
     return await api.with_retries(attempt, progress)
+
+
+def _in_order(rows: list[_Row], count: int) -> list[Any]:
+    by_index = {place if row.index is None else row.index: row.value for place, row in enumerate(rows)}
+    if not by_index.keys() >= set(range(count)):
+        raise Malformed("an input has no row")
+    return [by_index[index] for index in range(count)]

@@ -36,6 +36,7 @@ from graphs.models import (
     Share,
     Team,
 )
+from graphs.models.budgets import this_month
 
 Row = TypeVar("Row", bound=Model)
 
@@ -63,7 +64,17 @@ def _graphs_of(user: Expression, need: MemberRole = MemberRole.VIEWER) -> QueryS
     return rows.filter(in_team | Q(pk__in=shares.values("graph")))
 
 
-_GRAPH = Prepared(lambda user, graph: _graphs_of(user, MemberRole.CHAT).filter(pk=graph), IntegerField, UUIDField)
+def _month_over_budget(team: str) -> Subquery:
+    return Subquery(Team.objects.filter(pk=OuterRef(team), budget_percent=100).values("budget_month"))
+
+
+_GRAPH = Prepared(
+    lambda user, graph: (
+        _graphs_of(user, MemberRole.CHAT).filter(pk=graph).annotate(month_over_budget=_month_over_budget("team"))
+    ),
+    IntegerField,
+    UUIDField,
+)
 _PUBLICATION = Prepared(lambda graph: Publication.objects.filter(graph=graph), UUIDField)
 _TOKEN_HOLDER = Prepared(
     lambda *token: User.objects.filter(pk__in=_valid_tokens(*token).values("user")), TextField, DateTimeField
@@ -116,7 +127,16 @@ def publication_by_link(link: str) -> Publication:
     members = Membership.objects.filter(team=OuterRef("graph__team"), user__is_active=True)
     author_owns = Exists(members.filter(user=OuterRef("graph__author"), role__gte=MemberRole.EDITOR))
     team_owns = Q(graph__shared=True) & Exists(members.filter(role=MemberRole.OWNER))
-    return get_object_or_404(_publications().exclude(link="").filter(author_owns | team_owns), link=link)
+    rows = _publications().exclude(link="").filter(author_owns | team_owns)
+    found: Any = get_object_or_404(rows.annotate(month_over_budget=_month_over_budget("graph__team")), link=link)
+    found.graph.month_over_budget = found.month_over_budget
+    return found
+
+
+def team_is_over_budget(loaded: Graph) -> bool:
+    """For a graph that this module loaded by itself or with its publication."""
+    row: Any = loaded
+    return row.month_over_budget == this_month()
 
 
 def invitation(secret: str) -> Invitation | None:

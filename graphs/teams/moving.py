@@ -17,6 +17,7 @@ def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None
     """Its shares and its publication end, since they would now reach another team's connections and knowledge."""
     graph.shares.all().delete()
     models.Publication.objects.filter(graph=graph).delete()
+    graph.releases.all().delete()
     author = mover.pk if mover else graph.author_id
     graph.revise(team=team, author=author, name=free_name(team.pk, graph.name))
     graph_moved.send(models.Graph, graph=graph)

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
+from graphs.costs.totals import as_money
 from graphs.engine import limits
 from graphs.infra import addresses
 from graphs.models import MemberRole
@@ -57,6 +58,9 @@ def duration(ms: float) -> str:
     )
 
 
+register.filter("money", as_money)
+
+
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, subject: Any, label: str) -> SafeString:
     url = reverse(route, args=[subject.pk])
@@ -94,3 +98,8 @@ def attachment_limits() -> dict[str, int]:
 @register.simple_tag
 def message_limit() -> int:
     return limits.MESSAGE_CHARS
+
+
+@register.simple_tag
+def comment_limit() -> int:
+    return limits.COMMENT_CHARS

@@ -15,6 +15,7 @@ from graphs.models import Connection
 from graphs.models.fields import seal, unseal
 from graphs.providers.connection import BUILTIN, DEFAULT
 from graphs.providers.presets import CHAT_COMPLETIONS, MESSAGES, PROTOCOL_TITLES, PROVIDERS, RESPONSES, accepted_by
+from graphs.providers.prices import own_rates
 from graphs.providers.web_search import ENGINES
 from graphs.views.forms import NamedInTeam
 from graphs.views.request_fields import LONGEST, BodyFieldsField, HeadersField, SecretTextarea
@@ -22,7 +23,7 @@ from graphs.views.request_fields import LONGEST, BodyFieldsField, HeadersField, 
 # Providers' manuals show whole addresses, and people copy those.
 _ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)(?=$|\?)")
 _PROTOCOL_AT = {"chat/completions": CHAT_COMPLETIONS, "responses": RESPONSES, "messages": MESSAGES}
-_RARE = ("protocol", "headers", "no_headers", "body_fields")
+_RARE = ("prices", "protocol", "headers", "no_headers", "body_fields")
 # Marks a secret as one that this form sealed, so that a stored one cannot be passed off as typed.
 _TYPED = "typed %s\n"
 
@@ -65,6 +66,16 @@ class ConnectionForm(NamedInTeam):
         max_length=LONGEST,
         widget=forms.Textarea({"rows": 3, "class": "code", "placeholder": '{"top_p": 0.9}', "spellcheck": "false"}),
         help_text=_("JSON, added to each chat request. Null takes a field out. The team sees these, and so do traces."),
+    )
+    prices = forms.CharField(
+        label=_("Prices"),
+        required=False,
+        max_length=LONGEST,
+        widget=forms.Textarea({"rows": 2, "class": "code", "placeholder": "my-model 0.15 0.60", "spellcheck": "false"}),
+        help_text=_(
+            "On each line a model, or * for any, and the dollars for a million tokens read, written and, if that "
+            "differs, read from the cache. Other models have their provider's list price."
+        ),
     )
 
     class Meta:
@@ -138,6 +149,13 @@ class ConnectionForm(NamedInTeam):
 
     def clean_header(self) -> str:
         return forms.RegexField(r"^[A-Za-z0-9_-]+$").clean(self.cleaned_data["header"])
+
+    def clean_prices(self) -> str:
+        try:
+            own_rates(self.cleaned_data["prices"])
+        except Failure as failure:
+            raise forms.ValidationError(str(failure)) from None
+        return self.cleaned_data["prices"]
 
     def clean_protocol(self) -> str:
         """Left open, it follows from an address that was copied whole."""

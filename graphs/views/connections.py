@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from graphs.costs.ledger import Ledger, Payer
 from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
@@ -75,7 +76,8 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
         connection = await in_database(stored.for_models)
         if stored.provider in ENGINES:
             await web_search.search(connection, "example", 1, UNWATCHED.progress)
-        verdict = trial.Verdict() if stored.provider in ENGINES else await trial.try_out(connection)
+        async with Ledger(Payer(stored.team_id, request.user.pk)):
+            verdict = trial.Verdict() if stored.provider in ENGINES else await trial.try_out(connection)
     except Failure as failure:
         verdict = trial.Verdict(failure=failure)
     return await in_database(render, request, "connections/tested.html", {"verdict": verdict, "connection": stored})

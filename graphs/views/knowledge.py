@@ -10,12 +10,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.formats import SUFFIXES
 from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.knowledge import ingest
 from graphs.models import Document, KnowledgeBase, MemberRole
+from graphs.providers.messages import UNWATCHED
 from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -144,9 +146,8 @@ async def search(request: Request, base_id: int) -> HttpResponse:
     if query := request.GET.get("q", "").strip():
         try:
             services = TeamServices(found.team_id, request.user)
-            result["passages"] = await services.search(
-                found.name, query, TRIAL_PASSAGES, lambda text, progress=None: None
-            )
+            async with Ledger(Payer(found.team_id, request.user.pk)):
+                result["passages"] = await services.search(found.name, query, TRIAL_PASSAGES, UNWATCHED.progress)
         except Failure as failure:
             result["error"] = failure
     return await in_database(render, request, "knowledge/found.html", result)

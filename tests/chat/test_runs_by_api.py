@@ -20,7 +20,7 @@ async def test_a_run_answers_and_its_conversation_goes_on(program, provider):
     route = await program.deploy(f"{CHAT} past.data>reply.history")
     first = await program.do(f"{route}/runs", message="one", wait=True)
     assert (first["status"], first["answer"], first["value"], first["error"]) == ("ok", "echo: one", "echo: one", None)
-    assert first["usage"] == {"input_tokens": 11, "output_tokens": 7, "cost": None}
+    assert [first["usage"][name] for name in ("input_tokens", "output_tokens", "cost")] == [11, 7, None]
     second = await program.do(f"{route}/runs", message="two", conversation=first["conversation"])
     assert (await program.ended(second["id"]))["answer"] == "echo: two"
     assert [each["content"] for each in provider.requests[1]["messages"]] == ["one", "echo: one", "two"]

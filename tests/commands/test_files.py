@@ -117,3 +117,19 @@ def test_files_are_attached_and_fill_variables(provod, save):
     )
     status, _out, err = provod("run", graph, "hi", "--attach", "missing.pdf")
     assert status == 1 and "missing.pdf: No such file" in err
+
+
+def test_evaluate_fails_for_a_failed_case_and_says_which(provod, save):
+    graph = save(document(CHAT, start=node("entry", variables=[{"name": "n", "type": "number"}])))
+    cases = save(b"message;expected;check;n\none;ONE;;1\ntwo;three;equals;2\n", "cases.csv")
+    status, out, _err = provod("evaluate", graph, cases, "--json")
+    told = json.loads(out)
+    assert (status, told["passed"], told["failed"]) == (1, 1, 1)
+    assert [(each["message"], each["answer"], each["passed"]) for each in told["cases"]] == [
+        ("one", "echo: one", True),
+        ("two", "echo: two", False),
+    ]
+    assert "FAILED 'two'" in provod("evaluate", graph, cases)[1]
+    assert provod("evaluate", graph, save(b"message\none", "good.csv"))[:2] == (0, "1 passed, 0 failed.\n")
+    with pytest.raises(CommandError, match=r"empty\.csv: The file is empty"):
+        provod("evaluate", graph, save(b"", "empty.csv"))

@@ -4,6 +4,7 @@ import asyncio
 import io
 import re
 import sys
+from uuid import uuid4
 
 import aiohttp
 import pytest
@@ -101,6 +102,24 @@ async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(si
     assert tokens < 8_000_000
 
 
+@pytest.mark.slow
+async def test_a_test_run_goes_on_after_a_kill_and_repeats_only_the_call_that_was_cut(site, provider):
+    page = f"/graphs/{site.publish(document())}"
+    provider.script("first")
+    provider.script("half", Pause())
+    async with Account(site.server.url) as ada:
+        for message in "abc":
+            await ada.post(f"{page}/cases/new/", data={"turn": message})
+        await ada.post(f"{page}/tests/", data={"key": str(uuid4()), "repeats": 1, "at_once": 1})
+        await eventually(lambda: len(provider.requests) == 2)
+        site.server.kill()
+        site.server.wait()
+        site.server = site.serve(port=site.server.port)
+        while "3 of 3 passed" not in await ada.get(f"{page}/tests/"):
+            await asyncio.sleep(0.1)
+    assert [request["messages"][-1]["content"] for request in provider.requests] == ["a", "b", "b", "c"]
+
+
 async def test_a_large_upload_takes_little_memory_whoever_sends_it(site):
     if sys.platform != "linux":
         unavailable("Peak memory is read from /proc.")
@@ -118,7 +137,7 @@ async def test_a_large_upload_takes_little_memory_whoever_sends_it(site):
         async with stranger.post(f"{site.url}{base}upload/", data=form(150)) as response:
             assert response.status == 403
         await ada.post(f"{base}upload/", data=form(49))
-        while "not UTF-8" not in await ada.get(base):
+        while 'data-state="failed"' not in await ada.get(base):
             await asyncio.sleep(0.2)
     assert mebibytes(site.server, "VmHWM") - before < 40
 

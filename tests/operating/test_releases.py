@@ -1,6 +1,7 @@
 """What each release stored opens, whole, in this one. The files in `tests/releases/` are never rewritten."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -54,6 +55,28 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
         remembered = [message["content"] for message in provider.requests[0]["messages"]]
         assert {"42", "second (The office opens at nine.)", "third (The office opens at nine.)"} <= set(remembered)
 
+        assert "Conversations are not kept for review" in await ada.get(f"/graphs/{graph}/activity/")
+        assert 'id="releases"' in await ada.get(f"/graphs/{graph}/publication/")
+
         ada.http.headers["Authorization"] = f"Bearer {facts['token']}"
         assert graph in await ada.get("/v1/models")
     assert installation.command("shell", "--command", STORED_KEY).stdout.split()[-1] == "sk-stored"
+
+
+async def test_its_visitors_runs_are_counted_and_stay_private_once_review_is_on(release, installation):
+    facts = json.loads((release / "facts.json").read_text())
+    graph = f"/graphs/{facts['graph']}"
+    installation.environment.pop("DATABASE_URL", None)
+    with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
+        database.executescript((release / "database.sql").read_text())
+        database.executescript("""
+            UPDATE chat_conversation SET way = 'public', user_id = NULL;
+            UPDATE chat_run SET started_at = datetime('now');
+        """)
+
+    async with Account(installation.serve().url) as ada:
+        await ada.post(f"{graph}/publication/review/", data={"keep": "on"})
+        page, export = await ada.get(f"{graph}/activity/"), await ada.get(f"{graph}/activity/export/")
+    assert page.count("A private conversation") == 2
+    assert re.search(r'data-chart="runs".*?<b>(\d+)</b>', page, re.S)[1] == "1"  # the other still waits
+    assert "first" not in export.partition("\n")[2] and export.count('"unknown"') == 2

@@ -54,6 +54,7 @@ class Provider:
 
     def reset(self):
         self.seen = []
+        self.usage = {"prompt_tokens": 11, "completion_tokens": 7}
         self.respond = None  # a function from a request's body to a script, or to None for the usual
         self._scripts = deque()
 
@@ -127,9 +128,7 @@ class Provider:
                 )
         if request.path.endswith("/chat/completions"):
             await response.write(sse({"choices": [{"delta": {}, "finish_reason": "stop"}]}))
-            await response.write(
-                sse({"choices": [], "usage": {"prompt_tokens": 11, "completion_tokens": 7}}) + b"data: [DONE]\n\n"
-            )
+            await response.write(sse({"choices": [], "usage": self.usage}) + b"data: [DONE]\n\n")
         return response
 
 

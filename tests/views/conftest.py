@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from chat.evaluations.spec import Spec
 from chat.models import Conversation, Run
 from graphs import models
 from graphs.editing import library, versions
@@ -45,7 +46,16 @@ def world(transactional_db, provider, settings):
     )
     base = team.knowledge_bases.create(name="Documents", connection="default")
     invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)
+    spec = Spec(["Hi"]).written()
+    case = graph.cases.create(spec=spec)
+    evaluation = graph.evaluations.create(user=owner, version=run.version, state="done")
+    result = evaluation.results.create(case=case.pk, spec=spec, passed=True)
     arguments = {
+        "case_id": case.pk,
+        "evaluation_id": evaluation.pk,
+        "old_id": result.pk,
+        "new_id": result.pk,
+        "release_id": graph.releases.get().pk,
         "team_id": team.pk,
         "graph_id": graph.pk,
         "conversation_id": conversation.pk,

@@ -59,16 +59,19 @@ EXPECTED = {
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
     "knowledge_page document_retry document_delete graph_restore",
     ("GET", EDITOR): "graph_new connection_new model_names team_models "
-    "triggers firings webhook_new schedule_new schedule_preview trigger",
-    ("GET", TRIGGERED): "triggered_run",
-    ("POST", TRIGGERED): "inbox_answer inbox_stop",
+    "triggers firings webhook_new schedule_new schedule_preview trigger costs activity activity_export "
+    "case_new case cases_export tests standing tests_compare difference evaluation",
+    ("GET", TRIGGERED): "triggered_run review",
+    ("POST", TRIGGERED): "inbox_answer inbox_stop case_from_run",
     (
         "POST",
         EDITOR,
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
     "graph_delete version_name version_restore publish unpublish "
-    "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload",
-    ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link",
+    "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload "
+    "roll_back case_new case case_delete cases_delete cases_import tests standing evaluation_stop evaluation_delete",
+    ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link "
+    "budget keep_for_review",
     ("GET", AUTHOR): "conversation_earlier trace trace_step",
     ("POST", AUTHOR): "conversation conversation_rename conversation_delete trace_again state_reset",
 }
@@ -138,11 +141,13 @@ API = {
     "put /graphs/{graph_id}": (EDITOR, False),
     "post /graphs/{graph_id}/publish": (EDITOR, False),
     "post /graphs/{graph_id}/runs": (CHAT, True),
+    "get /graphs/{graph_id}/runs": (EDITOR, False),
     "get /graphs/{graph_id}/triggers": (EDITOR, False),
     "post /graphs/{graph_id}/triggers": (EDITOR, False),
     "get /runs/{run_id}": (TRIGGERED, False),
     "get /runs/{run_id}/events": (TRIGGERED, False),
     "post /runs/{run_id}/answers": (TRIGGERED, False),
+    "post /runs/{run_id}/feedback": (TRIGGERED, False),
     "post /runs/{run_id}/stop": (TRIGGERED, False),
     "get /knowledge/{name}": (VIEWER, False),
     "put /knowledge/{name}/files/{filename}": (EDITOR, False),
@@ -154,7 +159,7 @@ API = {
     "delete /graphs/{graph_id}/triggers/{trigger_id}": (EDITOR, False),
 }
 BODIES = {"runs": {"message": ""}, "answers": {"ask": "a#1"}, "triggers": {"kind": "webhook"}}
-BODIES |= {"pages": {"url": ""}, "search": {"query": "a"}}
+BODIES |= {"pages": {"url": ""}, "search": {"query": "a"}, "feedback": {"good": True}}
 
 
 def test_every_route_of_the_api_has_an_expectation():

@@ -14,6 +14,7 @@ from chat.access import Stopped
 from chat.api import protocol
 from chat.api.protocol import ApiError
 from chat.runs.questions import NotOpen
+from chat.runs.submitting import OverBudget
 from chat.triggers.webhooks import BadSignature, TooLarge
 from graphs.editing.deploying import EditedSince
 from graphs.engine.phrases import Failure
@@ -29,6 +30,7 @@ _FAILURES: dict[type[Failure], tuple[int, str]] = {
     Stopped: (409, "trigger_stopped"),
     EditedSince: (412, "edited_since"),
     TooLarge: (413, "request_too_large"),
+    OverBudget: (429, "insufficient_quota"),
     runs.TooMany: (429, "rate_limit_exceeded"),
 }
 

@@ -13,6 +13,7 @@ from chat.api.protocol import ApiError
 from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import TeamId, team_of
+from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import limits
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge import ingest
@@ -108,7 +109,8 @@ async def add_page(request: Call, name: str, page: Page, team: TeamId = None) ->
 async def search(request: Call, name: str, asked: Query, team: TeamId = None) -> dict[str, list[Passage]]:
     base = await in_database(_base, request, name, team, MemberRole.VIEWER)
     services = TeamServices(base.team_id, request.auth.user)
-    return {"passages": await services.search(base.name, asked.query, asked.top_k, UNWATCHED.progress)}
+    async with Ledger(Payer(base.team_id, request.auth.user.pk)):
+        return {"passages": await services.search(base.name, asked.query, asked.top_k, UNWATCHED.progress)}
 
 
 def _base(request: Call, name: str, team: int | None, need: MemberRole) -> KnowledgeBase:

@@ -8,11 +8,13 @@ from ninja import Schema
 from pydantic import Field
 
 from chat import runs
+from chat.activity.listing import costs_of
 from chat.api.protocol import HIDDEN_ERROR
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item
 from chat.models import Run
 from chat.runs.questions import open_questions, transcript_so_far
+from graphs.costs.totals import Total
 from graphs.infra.database import in_database
 
 
@@ -26,8 +28,15 @@ class Ask(Schema):
 
 class Usage(Schema):
     input_tokens: int
+    cached_tokens: int = Field(description="Of the input")
     output_tokens: int
-    cost: float | None = Field(description="Null where it is not known")
+    reasoning_tokens: int = Field(description="Of the output")
+    cost: float | None = Field(description="In dollars. Null where that of any call is not known")
+
+
+class Feedback(Schema):
+    good: bool
+    comment: str
 
 
 class RunView(Schema):
@@ -40,7 +49,7 @@ class RunView(Schema):
     error: str | None
     asks: list[Ask]
     usage: Usage
-    feedback: None = None
+    feedback: Feedback | None
 
 
 async def view_of(run_id: UUID, shows_errors: bool, wait: bool = False) -> RunView:
@@ -63,7 +72,18 @@ def _load(run_id: UUID, shows_errors: bool) -> RunView:
         value=transcript.value,
         error=error or None,
         asks=list(map(_ask, open_questions(run, transcript))),
-        usage=Usage(input_tokens=transcript.input_tokens, output_tokens=transcript.output_tokens, cost=None),
+        usage=usage_of(costs_of([run])[run.pk]),
+        feedback=None if run.good is None else Feedback(good=run.good, comment=run.comment),
+    )
+
+
+def usage_of(total: Total) -> Usage:
+    return Usage(
+        input_tokens=total.input_tokens,
+        cached_tokens=total.cached_tokens,
+        output_tokens=total.output_tokens,
+        reasoning_tokens=total.reasoning_tokens,
+        cost=total.dollars,
     )
 
 

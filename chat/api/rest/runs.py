@@ -1,4 +1,4 @@
-"""Starting a published graph, and reading, answering and stopping its run."""
+"""Starting a published graph, and listing, reading, answering, rating and stopping its runs."""
 
 from dataclasses import replace
 from typing import Annotated, Any
@@ -6,22 +6,24 @@ from uuid import UUID, uuid4, uuid5
 
 from django.db import IntegrityError
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
-from ninja import Header, Router
+from ninja import Header, Query, Router
 from pydantic import Field, StrictBool
 
 from chat import access, origins, runs
 from chat.api.given_files import GivenFile, stored
 from chat.api.protocol import ApiError
-from chat.api.rest import events
+from chat.api.rest import events, run_list
 from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import invalid, or_refusal
+from chat.api.rest.graphs import managed_graph
 from chat.api.rest.run_views import RunView, view_of
 from chat.journal.transcript import Item
 from chat.models import Run
 from chat.runs import questions
 from chat.runs.attachments import StoredFiles
+from graphs.engine.limits import COMMENT_CHARS
 from graphs.engine.values import as_text
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import ApiToken
 from graphs.models.fields import storable
 from graphs.nodes.support.files import FILES_PER_MESSAGE, is_file
@@ -55,6 +57,18 @@ class Answer(Body):
     fields: dict[str, Any] = Field({}, description="The answers to a question, by the names of its fields")
     edited: str | None = Field(None, description="What an approval passes on, in place of its input")
     wait: StrictBool = Field(False, description=WAIT)
+
+
+class Rating(Body):
+    good: StrictBool | None = Field(description="Null takes a rating back")
+    comment: str = Field("", max_length=COMMENT_CHARS)
+
+
+@router.get("/graphs/{graph_id}/runs", response=or_refusal(run_list.Runs))
+async def list_runs(request: Call, graph_id: UUID, filters: Query[run_list.Filters]) -> run_list.Runs:
+    """Those that the Activity page shows, newest first."""
+    graph = await in_database(managed_graph, request, graph_id)
+    return await in_database_slowly(run_list.page_of, graph, filters)
 
 
 @router.post("/graphs/{graph_id}/runs", response=or_refusal(RunView))
@@ -119,6 +133,16 @@ async def stop_run(request: Call, run_id: UUID) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
     await runs.stop(run_id)
     return await view_of(run_id, shows_errors, wait=True)
+
+
+@router.post("/runs/{run_id}/feedback", response=or_refusal(RunView))
+async def rate_run(request: Call, run_id: UUID, rating: Rating) -> RunView:
+    def store() -> bool:
+        run = access.run_to_rate(request.auth, run_id)
+        runs.rate(run, rating.good, rating.comment)
+        return access.may_read_errors(request.auth.user, run.conversation.graph_id)
+
+    return await view_of(run_id, await in_database(store))
 
 
 async def _with_files(

@@ -47,7 +47,10 @@ class LocalWorker:
         return any(job.drains for job in self.tasks.values())
 
     def wind_down(self) -> None:
-        """There is no other worker, so it goes on taking jobs."""
+        """There is no other worker, so it goes on taking jobs. Those that do not drain go on at the next start."""
+        for task, job in self.tasks.items():
+            if not job.drains:
+                task.cancel()
 
     async def stop(self) -> None:
         global _worker

@@ -152,8 +152,12 @@ def schema_faults(schema: dict[str, Value], value: Value) -> list[str]:
     return [f"{error.json_path}: {error.message[:200]}" for error in validator.iter_errors(value)][:5]
 
 
+def is_found(pattern: str, text: str) -> bool:
+    return bool(re.search(pattern, text))
+
+
 JOBS: dict[str, Callable[..., Value]] = {
-    job.__name__: job for job in (parse, render, render_quoting, holds, value_of, schema_faults)
+    job.__name__: job for job in (parse, render, render_quoting, holds, value_of, schema_faults, is_found)
 }
 
 

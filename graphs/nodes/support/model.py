@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from graphs.engine.declaration import Settings
+from graphs.engine.events import ModelCall
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
+from graphs.engine.run import Rehearsal
 from graphs.engine.settings import Names
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT, T, V, WireType
-from graphs.nodes.support import attachments, stored_reply
+from graphs.nodes.support import attachments, reuse, stored_reply
+from graphs.nodes.support.reuse import Exchange
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
@@ -155,37 +158,65 @@ async def _call_within_context(
 
 
 async def _call(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Reply:
+    step.run.count_model_call()
+    if step.run.rehearsal:
+        exchange = await _reuse_or_send(step, step.run.rehearsal, model, request, listener)
+    else:
+        exchange = await _send(step, model, request, listener)
+    _tell_the_ending(step, exchange.reply, exchange.written.get(OUTPUT, ""))
+    return exchange.reply
+
+
+async def _reuse_or_send(
+    step: Step, rehearsal: Rehearsal, model: Model, request: ChatRequest, listener: _Listener
+) -> Exchange:
+    digest = reuse.digest_of(model.connection, request, step.settings.get("catch", ()))
+    if saved := await rehearsal.earlier_reply(digest):
+        exchange = reuse.take(saved, model.connection)
+        listener.heard = True
+        for port, text in exchange.written.items():
+            listener.write(port, text)
+        event = _as_event(step, model, exchange._replace(reply=Reply()), step.run.clock(), cut=False)
+        event["reused"] = True
+        step.emit(event)
+        return exchange
+    exchange = await _send(step, model, request, listener)
+    if not exchange.reply.failure:
+        await rehearsal.keep_reply(digest, reuse.write(exchange))
+    return exchange
+
+
+async def _send(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Exchange:
     from graphs.providers import client
 
-    step.run.count_model_call()
     started, reply, cut = step.run.clock(), Reply(), True
-    connection = model.connection
     sent: list[dict[str, Any]] = []
     try:
-        reply = await client.chat(
-            connection, request, listener, Watcher(step.waiting, sent.append, step.note), model.learnt
-        )
+        watcher = Watcher(step.waiting, sent.append, step.note)
+        reply = await client.chat(model.connection, request, listener, watcher, model.learnt)
         listener.splitter.finish()
         cut = False
     finally:
+        exchange = Exchange(sent[-1] if sent else {}, listener.written, reply)
         if sent:
-            step.emit(
-                {
-                    "event": "model_call",
-                    **step.stamp(),
-                    "request": sent[-1],
-                    "input_tokens": reply.input_tokens,
-                    "output_tokens": reply.output_tokens,
-                    "started": started,
-                    "starter": connection.is_builtin and builtin.is_starter(connection.model),
-                    "written": listener.written,
-                    "cut": cut,
-                    "at_limit": reply.out_of_tokens,
-                    "within": step.enclosing_call,
-                }
-            )
-    _tell_the_ending(step, reply, listener.written.get(OUTPUT, ""))
-    return reply
+            step.emit(_as_event(step, model, exchange, started, cut))
+    return exchange
+
+
+def _as_event(step: Step, model: Model, exchange: Exchange, started: float, cut: bool) -> ModelCall:
+    return {
+        "event": "model_call",
+        **step.stamp(),
+        "request": exchange.body,
+        "input_tokens": exchange.reply.input_tokens,
+        "output_tokens": exchange.reply.output_tokens,
+        "started": started,
+        "starter": model.connection.is_builtin and builtin.is_starter(model.connection.model),
+        "written": exchange.written,
+        "cut": cut,
+        "at_limit": exchange.reply.out_of_tokens,
+        "within": step.enclosing_call,
+    }
 
 
 def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:

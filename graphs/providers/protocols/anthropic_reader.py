@@ -71,9 +71,11 @@ class AnthropicReader(Reader):
             case "content_block_start" if event.content_block:
                 self._blocks[event.index] = event.content_block
             case "message_start":
-                self.reply.input_tokens = api.tokens_in(event.message.usage, *_INPUT_TOKENS)
+                self._take_input(event.message.usage)
             case "message_delta":
                 self.reply.output_tokens = api.tokens_in(event.usage, "output_tokens")
+                self.reply.reasoning_tokens = api.tokens_in(event.usage, "output_tokens_details.thinking_tokens")
+                self._take_input(event.usage)
                 self._take_ending(event.delta)
             case "message_stop":
                 self.ended = True
@@ -110,6 +112,13 @@ class AnthropicReader(Reader):
             self.listener.reasoning(delta.thinking)
         elif delta.signature:
             block.signature = delta.signature
+
+    def _take_input(self, usage: Any) -> None:
+        """Some gateways know these only at the end."""
+        if (count := api.tokens_in(usage, *_INPUT_TOKENS)) > self.reply.input_tokens:
+            self.reply.input_tokens = count
+            self.reply.cached_tokens = api.tokens_in(usage, "cache_read_input_tokens")
+            self.reply.cache_write_tokens = api.tokens_in(usage, "cache_creation_input_tokens")
 
     def _take_ending(self, delta: _Delta) -> None:
         self.stop_reason = delta.stop_reason or self.stop_reason

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from graphs.engine.shapes import Malformed
@@ -92,9 +93,19 @@ class ChatCompletionsReader(Reader):
             code = error.get("code") if isinstance(error, dict) else None
             raise refusals.refusal(self.connection, error, code if isinstance(code, int) else 500)
         if usage := chunk.usage or groq.get("usage"):
-            self.reply.input_tokens = api.tokens_in(usage, "prompt_tokens")
-            self.reply.output_tokens = api.tokens_in(usage, "completion_tokens")
+            self._take_usage(usage)
             self.cuts_silently |= chunk.system_fingerprint == "fp_ollama"
+
+    def _take_usage(self, usage: Any) -> None:
+        reply, count = self.reply, partial(api.tokens_in, usage)
+        reply.input_tokens, reply.output_tokens = count("prompt_tokens"), count("completion_tokens")
+        reply.cached_tokens = count("prompt_tokens_details.cached_tokens") or count("prompt_cache_hit_tokens")
+        reply.cache_write_tokens = count("prompt_tokens_details.cache_write_tokens")
+        reply.reasoning_tokens = count("completion_tokens_details.reasoning_tokens")
+        # Gemini and xAI charge for reasoning, and count it only in the total.
+        if reply.input_tokens and (hidden := count("total_tokens") - reply.input_tokens - reply.output_tokens) > 0:
+            reply.output_tokens += hidden
+            reply.reasoning_tokens = reply.reasoning_tokens or hidden
 
     def _take_parts(self, parts: list[ContentPart]) -> None:
         """Mistral sends its reasoning as parts of the content."""

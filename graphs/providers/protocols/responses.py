@@ -151,6 +151,9 @@ class _Reader(Reader):
         self._items = self._items or response.output or []
         self.reply.input_tokens = api.tokens_in(response.usage, "input_tokens")
         self.reply.output_tokens = api.tokens_in(response.usage, "output_tokens")
+        self.reply.cached_tokens = api.tokens_in(response.usage, "input_tokens_details.cached_tokens")
+        self.reply.cache_write_tokens = api.tokens_in(response.usage, "input_tokens_details.cache_write_tokens")
+        self.reply.reasoning_tokens = api.tokens_in(response.usage, "output_tokens_details.reasoning_tokens")
         reason = response.incomplete_details.reason if response.incomplete_details else None
         if self.reply.output_tokens == self.asked.get("max_output_tokens"):  # llama.cpp calls even that completed
             reason = reason or "max_output_tokens"

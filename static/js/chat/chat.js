@@ -10,6 +10,7 @@ import {
   putBack,
 } from "./attachments.js";
 import "./code.js";
+import { startRating } from "./rating.js";
 import { followAgain, keepInView } from "./scrolling.js";
 import { startSteering } from "./steering.js";
 import { update } from "./turns.js";
@@ -80,6 +81,7 @@ async function submit(text, retries) {
     files: files.map(({ id }) => id),
     attached: files, // to put back, if it is refused
     cleared: wereTypedIn(),
+    says_kept: Boolean($("#kept")),
     retries,
   };
   if (isTooLong(message)) return say(texts.textTooLong);
@@ -202,6 +204,7 @@ export function startChat(sendOverSocket, whenSaved = async () => {}) {
   send = sendOverSocket;
   ready = whenSaved;
   steer = startSteering(send);
+  startRating(steer);
   box.value ||= draft.get();
   if (pending && isTooLong(pending)) withdraw(); // an earlier version kept such a message, and sent it for ever
   settle();

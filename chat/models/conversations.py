@@ -9,11 +9,11 @@ from django.utils import timezone
 from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Version
 from graphs.models.fields import ExactJson
-from graphs.models.sharing import new_secret
 from graphs.nodes.support.files import is_file
 from graphs.teams.moving import graph_moved
 
 TITLE_CHARS = 80
+REFERENCE_CHARS = 8
 
 
 def as_asked(question: str, variables: dict[str, Value]) -> str:
@@ -27,7 +27,7 @@ def as_shown(value: Value) -> str:
 
 def delete_unless_triggered(collector: Any, field: Any, conversations: Any, using: str) -> None:
     """What a trigger started is the team's, and outlasts its maker's account."""
-    triggered = models.Q(way__in=Trigger.Kind.values)
+    triggered = models.Q(way__in=(Conversation.Way.WEBHOOK, Conversation.Way.SCHEDULE))
     models.SET_NULL(collector, field, conversations.filter(triggered), using)
     models.CASCADE(collector, field, conversations.exclude(triggered), using)
 
@@ -42,6 +42,7 @@ class Conversation(models.Model):
         MCP = "mcp"
         WEBHOOK = "webhook"
         SCHEDULE = "schedule"
+        TEST = "test"
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
@@ -49,6 +50,7 @@ class Conversation(models.Model):
     way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
+    reviewable = models.BooleanField(default=False)  # every turn of it was sent while the graph kept them for review
 
 
 class Run(models.Model):
@@ -83,6 +85,17 @@ class Run(models.Model):
     failed_after_effect = models.BooleanField(default=False)  # it had acted on another system, and did not end well
     mail_due = models.BooleanField(default=False)  # it has begun to wait, and those who may answer are yet to be told
     started_at = models.DateTimeField(default=timezone.now)
+    rehearsal = ExactJson(default=dict)  # of a test: see `StoredRehearsal`
+    metered = models.BooleanField(default=True)  # the calls of 0.1.0 were not written down
+    # For the Activity page
+    published = models.ForeignKey(  # the graph, if this ran its published version
+        Graph, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
+    reviewable = models.BooleanField(default=False)
+    first_token_ms = models.FloatField(null=True)
+    failed_step = models.CharField(max_length=100, blank=True)
+    good = models.BooleanField(null=True)  # its rating
+    comment = models.TextField(blank=True)
 
     opens_conversation = False  # known to be its first turn, so there is no past to load
 
@@ -91,11 +104,21 @@ class Run(models.Model):
         indexes = [
             models.Index(fields=["conversation", "started_at"]),
             models.Index(fields=["request_digest"], condition=models.Q(failed_after_effect=True), name="not_to_repeat"),
+            models.Index(fields=["published", "started_at"]),
+            models.Index(fields=["published", "started_at"], condition=models.Q(status="failed"), name="failed_runs"),
+            models.Index(
+                fields=["published", "good", "started_at"], condition=models.Q(good__isnull=False), name="rated_runs"
+            ),
         ]
 
     @property
     def asked(self) -> str:
         return as_asked(self.question, self.variables)
+
+    @property
+    def reference(self) -> str:
+        """Shown with a failure, so that the graph's editors can find it."""
+        return self.pk.hex[:REFERENCE_CHARS]
 
 
 class JournalPage(models.Model):
@@ -169,53 +192,22 @@ class UserState(models.Model):
         indexes = [models.Index(fields=["graph", "user"])]
 
 
-class Trigger(models.Model):
-    """Starts a graph's published version with nobody chatting, on the rights of its maker."""
+class Day(models.Model):
+    """A day's ended runs of a published graph."""
 
-    class Kind(models.TextChoices):
-        WEBHOOK = "webhook"
-        SCHEDULE = "schedule"
-
-    id = models.UUIDField(primary_key=True, default=uuid4)
-    graph = models.ForeignKey(Graph, models.CASCADE, related_name="triggers")
-    maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
-    kind = models.CharField(max_length=10, choices=Kind.choices)
-    name = models.CharField(max_length=TITLE_CHARS, blank=True)
-    language = models.CharField(max_length=10, default="en")  # of its runs
-    paused = models.BooleanField(default=False)
-    made_at = models.DateTimeField(default=timezone.now)
-    # A webhook's
-    secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
-    sealed_key = models.TextField(blank=True)  # with which its deliveries are signed
-    refusal = models.TextField(blank=True)  # why the last delivery was refused, if it was
-    refused_at = models.DateTimeField(null=True)
-    # A schedule's
-    cron = models.CharField(max_length=200, blank=True)
-    zone = models.CharField(max_length=100, blank=True)
-    message = models.TextField(blank=True)
-    variables = ExactJson(default=dict)
-    due_at = models.DateTimeField(null=True, db_index=True)
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="+", db_index=False)
+    day = models.DateField()
+    runs = models.PositiveIntegerField(default=0)
+    failures = models.PositiveIntegerField(default=0)
+    first_tokens = models.PositiveIntegerField(default=0)  # the runs that have a time to their first token
+    first_token_ms = models.FloatField(default=0)  # the sum of those times
 
     class Meta:
-        ordering = ["made_at"]
+        indexes = [models.Index(fields=["graph", "day"])]
 
 
 @receiver(graph_moved)
-def _stop_triggers(graph: Graph, **details: Any) -> None:
-    """The old team's editors know the addresses, which would now reach another team's connections."""
-    for trigger in graph.triggers.all():
-        graph.triggers.filter(pk=trigger.pk).update(paused=True, secret=new_secret())
-
-
-class Firing(models.Model):
-    """One time that a trigger started a run, or was due and started none."""
-
-    trigger = models.ForeignKey(Trigger, models.CASCADE, related_name="firings")
-    key = models.CharField(max_length=64)  # a digest of its delivery's id, or of the time at which it was due
-    run = models.OneToOneField(Run, models.SET_NULL, null=True, related_name="firing")
-    remark = models.TextField(blank=True)  # why it has no run
-    is_sample = models.BooleanField(default=False)
-    at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["trigger", "key"], name="one_firing")]
+def _close_to_review(graph: Graph, **details: Any) -> None:
+    """People wrote to the old team, and not to the new one."""
+    graph.conversations.filter(reviewable=True).update(reviewable=False)
+    Run.objects.filter(published=graph, reviewable=True).update(reviewable=False)

@@ -1,0 +1,1 @@
+"""How a published graph is used: its runs, what they cost, and figures by day."""

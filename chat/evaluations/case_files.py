@@ -1,0 +1,149 @@
+"""Cases in a file: a sheet with a header, or JSON Lines."""
+
+import asyncio
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from chat.evaluations.cases import CASES_PER_GRAPH, too_many
+from chat.evaluations.spec import KINDS, Check, Spec
+from graphs.documents.decoding import decoded
+from graphs.documents.reading import CAUSES, read_rows, suffix_of
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import json_or_text
+from graphs.engine.values import Value, as_text, parse_json
+from graphs.nodes.support.fields import Field
+
+FILE_BYTES = 10_000_000
+
+Record = dict[str, Value]
+
+_COLUMNS = {
+    "message": "message",
+    "сообщение": "message",
+    "expected": "expected",
+    "ожидается": "expected",
+    "check": "check",
+    "проверка": "check",
+}
+_KINDS = {kind: kind for kind in KINDS} | {
+    "": "contains",
+    "does_not_contain": "not_contains",
+    "содержит": "contains",
+    "не_содержит": "not_contains",
+    "равно": "equals",
+}
+
+
+async def read(name: str, content: bytes, fields: Sequence[Field]) -> list[Spec]:
+    """`fields` are the graph's variables. Raises Failure, which names the row."""
+    suffix = suffix_of(name)
+    plain = await asyncio.to_thread(decoded, content)
+    if plain and plain.is_damaged:
+        raise Failure(CAUSES["encoding"])
+    if plain and (suffix in (".jsonl", ".ndjson", ".json") or plain.text.lstrip().startswith('{"')):
+        records, is_typed = list(_in_lines(plain.text)), False
+    else:
+        records, is_typed = _in_sheets(await read_rows(suffix, content)), True
+    if len(records) > CASES_PER_GRAPH:
+        raise too_many()
+    if not records:
+        raise Failure(_("The file holds no cases."))
+    return await asyncio.to_thread(lambda: [_spec_at(number, record, fields, is_typed) for number, record in records])
+
+
+def written(specs: Iterable[Spec]) -> str:
+    """As JSON Lines that `read` takes back. Whether a case may act on other systems is not for a file to say."""
+    records = ({"message": spec.turns, "variables": spec.variables, "checks": _checks_in(spec)} for spec in specs)
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def _checks_in(spec: Spec) -> list[Record]:
+    return [{"check": check.kind, "expected": check.expected} for check in spec.checks]
+
+
+def _in_lines(text: str) -> Iterator[tuple[int, Record]]:
+    if text.lstrip().startswith("["):
+        raise Failure(
+            _("The file is one JSON list. Write each case on a line of its own, with no brackets around all.")
+        )
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        if not line.strip():
+            continue
+        try:
+            record = parse_json(line)
+        except ValueError:
+            record = None
+        if not isinstance(record, dict):
+            raise Failure(_("Line %(line)s is not a JSON object.", line=number))
+        yield number, {_column(key): value for key, value in record.items()}
+
+
+def _column(name: str) -> str:
+    return _COLUMNS.get(name.strip().casefold(), name)
+
+
+def _in_sheets(sheets: list[list[list[str]]]) -> list[tuple[int, Record]]:
+    """Of every sheet that has a header, which is the first row that names one of our columns."""
+    records: list[tuple[int, Record]] = []
+    has_header = False
+    for rows in sheets:
+        header: list[str] = []
+        for number, row in enumerate(([cell.strip() for cell in row] for row in rows), 1):
+            if header and any(row):
+                records.append((number, _under(header, row, number)))
+            elif not header and any(_column(cell) in ("message", "expected") for cell in row):
+                header, has_header = _header(row), True
+    if not has_header:
+        raise Failure(_("No row of the file names the columns “message” and “expected”."))
+    return records
+
+
+def _header(row: list[str]) -> list[str]:
+    names = list(map(_column, row))
+    folded = [name.casefold() for name in names if name]
+    if twice := next((name for name in folded if folded.count(name) > 1), None):
+        raise Failure(_("The name “%(name)s” is used twice.", name=twice))
+    return names
+
+
+def _under(header: list[str], row: list[str], number: int) -> Record:
+    if any(row[len(header) :]):
+        raise Failure(_("Row %(row)s has more cells than the header. A text with a comma needs quotes.", row=number))
+    return {name: cell for name, cell in zip(header, row, strict=False) if name and cell}
+
+
+def _spec_at(number: int, record: Record, fields: Sequence[Field], is_typed: bool) -> Spec:
+    try:
+        spec = _spec(record, fields, is_typed)
+        spec.verify()
+    except Failure as failure:
+        raise Failure(_("Row %(row)s: %(cause)s", row=number, cause=failure.sentence)) from None
+    return spec
+
+
+def _spec(record: Record, fields: Sequence[Field], is_typed: bool) -> Spec:
+    rest = dict(record)
+    message = rest.pop("message", "")
+    listed = rest.pop("checks") if isinstance(rest.get("checks"), list) else []
+    own = {name: rest.pop(name, None) for name in ("check", "expected")}
+    checks = [_check(each) for each in (own, *listed) if each != dict.fromkeys(own)]
+    nested = rest.pop("variables") if isinstance(rest.get("variables"), dict) else {}
+    declared = {field["name"].casefold(): field for field in fields}
+    variables = dict(nested)
+    for name, value in rest.items():
+        field = declared.get(name.casefold(), {"name": name, "type": "text"})
+        variables[field["name"]] = json_or_text(value) if is_typed and not field["type"] else value
+    turns = list(map(as_text, message if isinstance(message, list) and message else [message or ""]))
+    if not (turns[-1].strip() or variables):
+        raise Failure(_("The message is empty."))
+    return Spec(turns, variables, checks)
+
+
+def _check(given: Value) -> Check:
+    named = as_text(given.get("check")) if isinstance(given, dict) else as_text(given)
+    if not isinstance(given, dict) or not (kind := _KINDS.get(re.sub(r"[\s-]+", "_", named.strip().casefold()))):
+        raise Failure(_("“%(name)s” is no check. These are: %(kinds)s.", name=named[:80], kinds=", ".join(KINDS)))
+    if not (expected := as_text(given.get("expected"))) and kind != "equals":
+        raise Failure(_("“%(name)s” must be filled in.", name="expected"))
+    return Check(kind, expected)

@@ -1,0 +1,97 @@
+"""Judges how a case's last turn ended."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypedDict
+
+from chat.evaluations.spec import Check, Spec
+from graphs.engine.events import Event, in_top_graph
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import Plan
+from graphs.engine.values import Value
+from graphs.nodes.support.isolation import Rejected, isolated
+from graphs.nodes.support.templating import holds
+
+Finding = tuple[bool, Phrase | str]  # whether it passed, and perhaps why
+
+
+class Verdict(TypedDict):
+    kind: str
+    expected: str
+    passed: bool
+    reason: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What one run did."""
+
+    plan: Plan
+    answer: str
+    value: Value
+    error: str
+    steps: set[str]
+    tools: set[str]
+
+    @classmethod
+    def in_events(cls, plan: Plan, events: list[Event]) -> "Seen":
+        """They end with `run_finished`."""
+        ending = events[-1]
+        assert ending["event"] == "run_finished"
+        steps = {each["node"] for each in events if each["event"] == "node_started" and in_top_graph(each["at"])}
+        steps |= {each["sink"] for each in events if each["event"] == "part"}
+        tools = {each["name"] for each in events if each["event"] == "tool_called"}
+        error = ending["error"] or ("" if ending["status"] == "ok" else str(_("Stopped.")))
+        return cls(plan, ending["answer"], ending.get("value"), error, steps, tools)
+
+
+Judge = Callable[[Spec, str, str], Awaitable[Finding]]  # the case, the answer and the rubric
+
+
+async def verdicts_on(spec: Spec, seen: Seen, judge: Judge) -> list[Verdict]:
+    """A check that cannot be made has failed, and says why."""
+    verdicts: list[Verdict] = []
+    for check in () if seen.error else spec.checks:
+        try:
+            passed, reason = await _make(check, spec, seen, judge)
+        except Failure as failure:
+            passed, reason = False, _("It could not be checked. %(cause)s", cause=failure.sentence)
+        verdicts.append({"kind": check.kind, "expected": check.expected, "passed": passed, "reason": str(reason)})
+    return verdicts
+
+
+def has_passed(error: str, verdicts: list[Verdict]) -> bool:
+    return not error and all(verdict["passed"] for verdict in verdicts)
+
+
+async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
+    expected = check.expected
+    match check.kind:
+        case "contains" | "not_contains":
+            return (_loose(expected) in _loose(seen.answer)) == (check.kind == "contains"), ""
+        case "equals":
+            return seen.answer.strip() == expected.strip(), ""
+        case "regex":
+            try:
+                return await isolated("is_found", expected, seen.answer), ""
+            except Rejected as error:
+                raise Failure(str(error)) from None
+        case "expression":
+            return await holds(expected, {"answer": seen.answer, "value": seen.value, "vars": spec.variables}), ""
+        case "step_ran":
+            return _step_ran(expected, seen)
+        case "tool_called":
+            called = _("It called: %(names)s.", names=", ".join(sorted(seen.tools))) if seen.tools else ""
+            return _loose(expected) in map(_loose, seen.tools), called
+    return await judge(spec, seen.answer, expected)
+
+
+def _step_ran(name: str, seen: Seen) -> Finding:
+    """By its id or by its title."""
+    nodes = seen.plan.nodes.values()
+    named = {node.id for node in nodes if _loose(name) in (_loose(node.id), _loose(str(node.name)))}
+    return bool(named & seen.steps), "" if named else _("The graph has no step of that name.")
+
+
+def _loose(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,174 @@
+"""How a test run went, and how two of them differ."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import groupby
+from typing import Any, NamedTuple
+from uuid import UUID, uuid5
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from chat.evaluations.spec import KINDS, Spec
+from chat.journal import store
+from chat.journal.trace import TracedStep, node_at, steps_of
+from chat.models import Evaluation, Result
+from graphs.costs.totals import UNKNOWN, as_money
+from graphs.editing.drafts import draft_at
+from graphs.engine.declaration import Role
+from graphs.engine.phrases import Phrase, _
+from graphs.templatetags.provod import duration
+
+WORDS_COMPARED = 3_000  # the time grows with the square
+
+# In the order in which they are shown.
+CHANGES = {
+    "broken": _("Broken"),
+    "mended": _("Mended"),
+    "failing": _("Fails in both"),
+    "differs": _("Another answer"),
+    "unpaired": _("Not in both"),
+    "same": _("The same"),
+}
+
+
+def with_figures(evaluations: QuerySet[Evaluation]) -> QuerySet[Evaluation]:
+    summed = ("ms", "cost", "unpriced", "spared", "calls", "reused", "input_tokens", "output_tokens")
+    rows = evaluations.select_related("version", "user").defer("version__document").order_by("-started_at")
+    return rows.annotate(
+        tries=Count("results"),
+        ended=Count("results", filter=Q(results__passed__isnull=False)),
+        passed=Count("results", filter=Q(results__passed=True)),
+        **{name: Sum(f"results__{name}", default=0) for name in summed},
+    )
+
+
+@dataclass(frozen=True)
+class Tried:
+    """One case in one test run, with all its repeats."""
+
+    results: list[Result]
+
+    @property
+    def shown(self) -> Result:
+        """One that failed, if any did."""
+        return next((each for each in self.results if each.passed is False), self.results[0])
+
+    @property
+    def spec(self) -> Spec:
+        return Spec.read(self.results[0].spec)
+
+    @property
+    def passed(self) -> bool | None:
+        """None until that is known."""
+        states = {each.passed for each in self.results}
+        return False if False in states else None if None in states else True
+
+    @property
+    def passes(self) -> int:
+        return sum(bool(each.passed) for each in self.results)
+
+    @property
+    def distinct_answers(self) -> int:
+        return len({each.answer for each in self.results if each.passed is not None})
+
+    @property
+    def verdicts(self) -> list[dict[str, object]]:
+        return [verdict | {"title": KINDS[verdict["kind"]]} for verdict in self.shown.verdicts]
+
+
+class Pair(NamedTuple):
+    change: str
+    old: Tried | None
+    new: Tried | None
+
+    @property
+    def title(self) -> Phrase:
+        return CHANGES[self.change]
+
+    @property
+    def spec(self) -> Spec:
+        either = self.new or self.old
+        assert either
+        return either.spec
+
+
+def tried_in(evaluation: Evaluation) -> dict[int, Tried]:
+    return {case: Tried(list(results)) for case, results in groupby(evaluation.results.all(), lambda each: each.case)}
+
+
+def pairs_of(old: Evaluation, new: Evaluation) -> list[Pair]:
+    """Regressions first."""
+    olds, news = tried_in(old), tried_in(new)
+    pairs = (Pair(_change(olds.get(case), news.get(case)), olds.get(case), news.get(case)) for case in olds | news)
+    return sorted(pairs, key=lambda pair: list(CHANGES).index(pair.change))
+
+
+def counted(pairs: Iterable[Pair]) -> list[tuple[str, Phrase, int]]:
+    return [(change, CHANGES[change], len(list(alike))) for change, alike in groupby(pairs, lambda pair: pair.change)]
+
+
+def _change(old: Tried | None, new: Tried | None) -> str:
+    """A case that was edited in between is another case."""
+    if not (old and new) or None in (old.passed, new.passed) or old.spec != new.spec:
+        return "unpaired"
+    if old.passed != new.passed:
+        return "mended" if new.passed else "broken"
+    if not new.passed:
+        return "failing"
+    return "same" if old.shown.answer == new.shown.answer else "differs"
+
+
+def balance(old: Any, new: Any) -> dict[str, str]:
+    """Of two results, or of two test runs with their figures."""
+    dearer = new.cost + new.spared - old.cost - old.spared
+    is_known = not (old.unpriced or new.unpriced)
+    return {
+        "time": _sign(new.ms - old.ms) + duration(abs(new.ms - old.ms)),
+        "cost": _sign(dearer) + as_money(abs(dearer)) if is_known else str(UNKNOWN),
+    }
+
+
+def _sign(amount: float) -> str:
+    return "+" if amount > 0 else "\N{MINUS SIGN}" if amount < 0 else ""
+
+
+def marked(old: str, new: str) -> tuple[list[tuple[bool, str]], list[tuple[bool, str]]]:
+    """Each text in stretches, with whether the other lacks that one."""
+    olds, news = (re.split(r"(?<=\s)(?=\S)", text, maxsplit=WORDS_COMPARED) for text in (old, new))
+    codes = SequenceMatcher(None, list(map(str.strip, olds)), list(map(str.strip, news))).get_opcodes()
+    return (
+        [(code != "equal", "".join(olds[start:end])) for code, start, end, _from, _to in codes if start < end],
+        [(code != "equal", "".join(news[start:end])) for code, _from, _to, start, end in codes if start < end],
+    )
+
+
+class Parting(NamedTuple):
+    turn: int  # from 1
+    step: str
+    old: TracedStep | None
+    new: TracedStep | None
+
+
+def first_parting(old: Result, new: Result) -> Parting | None:
+    """The first step that ran in only one of them, or was asked or gave something else."""
+    for turn in range(len(new.spec["turns"])):
+        olds, news = (_steps(uuid5(result.pk, str(turn))) for result in (old, new))
+        steps = sorted((olds | news).values(), key=lambda step: step.ended or step.started)
+        for step in steps:
+            plan = draft_at((new if step.at in news else old).evaluation.version).plan
+            node = node_at(step.at, plan, {})
+            if node and node.role is Role.ENTRY:
+                continue  # it gives the conversation's id, which always differs
+            if _essence(olds.get(step.at)) != _essence(news.get(step.at)):
+                return Parting(turn + 1, str(node.name) if node else step.node, olds.get(step.at), news.get(step.at))
+    return None
+
+
+def _steps(run_id: UUID) -> dict[str, TracedStep]:
+    return {step.at: step for step in steps_of(store.read(run_id)) if step.state != "skipped"}
+
+
+def _essence(step: TracedStep | None) -> object:
+    return step and (step.state, step.outputs, [call["request"] for call in step.model_calls[:1]])

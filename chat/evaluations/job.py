@@ -1,0 +1,147 @@
+"""The background job that takes a test run through its cases.
+
+Each turn is an ordinary run whose id follows from its result's, so after a crash nothing is run twice.
+"""
+
+import asyncio
+from collections import deque
+from functools import partial
+from uuid import UUID, uuid5
+
+from django.db import transaction
+from django.db.models import Count, Q, Sum
+from django.utils import translation
+
+from chat import access, runs
+from chat.evaluations.checks import Seen, Verdict, has_passed, verdicts_on
+from chat.evaluations.judging import ModelJudge
+from chat.evaluations.spec import Spec
+from chat.journal import store
+from chat.models import Evaluation, Result, Run
+from chat.origins import TEST
+from chat.runs.rehearsal import StoredRehearsal
+from chat.runs.steering import store_stop
+from graphs.costs.ledger import Ledger, Payer
+from graphs.engine.phrases import Failure, _
+from graphs.engine.run import current_user
+from graphs.engine.values import Value
+from graphs.infra import jobs
+from graphs.infra.database import in_database, in_database_slowly, until_stored
+from graphs.models import Call
+from graphs.models.fields import storable
+from graphs.services import TeamServices
+
+RUNNING = Evaluation.State.RUNNING
+
+
+def enqueue_evaluation(evaluation_id: UUID) -> None:
+    jobs.enqueue(EVALUATE, {"evaluation_id": str(evaluation_id)}, key=f"evaluation {evaluation_id}")
+
+
+@transaction.atomic
+def stop(evaluation_id: UUID, remark: str = "") -> None:
+    Evaluation.objects.filter(pk=evaluation_id, state=RUNNING).update(state=Evaluation.State.STOPPED, remark=remark)
+    conversations = Result.objects.filter(evaluation=evaluation_id, passed=None).values("pk")
+    for run_id in Run.objects.filter(status=Run.RUNNING, conversation__in=conversations).values_list("pk", flat=True):
+        store_stop(run_id)
+
+
+async def _evaluate(evaluation_id: str) -> None:
+    row = Evaluation.objects.filter(pk=evaluation_id, state=RUNNING)
+    if not (evaluation := await in_database(row.select_related("graph", "user").first)):
+        return
+    translation.activate(evaluation.language)
+    current_user.set(evaluation.user.username if evaluation.user else "")
+    waiting = deque(await in_database_slowly(list, evaluation.results.filter(passed=None).values_list("pk", flat=True)))
+
+    async def take_cases() -> None:
+        while waiting:
+            try:
+                await _Try(evaluation, waiting.popleft()).make()
+            except (access.Stopped, runs.TooMany) as cause:
+                waiting.clear()
+                await in_database(stop, evaluation.pk, str(cause))
+
+    workers = [asyncio.create_task(take_cases()) for _place in range(evaluation.at_once)]
+    try:
+        await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+    await in_database(row.update, state=Evaluation.State.DONE)
+
+
+class _Try:
+    """Of one case, once."""
+
+    def __init__(self, evaluation: Evaluation, result_id: UUID) -> None:
+        self.evaluation = evaluation
+        self.id = result_id
+        self.row = Result.objects.filter(pk=result_id, evaluation__state=RUNNING)
+        self.runs: list[UUID] = []
+
+    async def make(self) -> None:
+        """Raises Stopped or TooMany if the whole test run cannot go on."""
+        if not (result := await in_database(self.row.first)):
+            raise access.Stopped("")
+        spec, evaluation = Spec.read(result.spec), self.evaluation
+        rehearsal: dict[str, Value] = {
+            "graph": str(evaluation.graph_id),
+            "evaluation": str(evaluation.pk),
+            "case": result.case,
+            "allows_effects": spec.allows_effects,
+            "reuses": not evaluation.is_fresh,
+        }
+        try:
+            seen = await self._talk(spec, rehearsal)
+        except (access.Stopped, runs.TooMany):
+            raise
+        except Failure as refusal:
+            return await until_stored(self._store, "", str(refusal), [])
+        team_id = evaluation.graph.team_id
+        model = evaluation.judge if "connection" in evaluation.judge else evaluation.usual_judge | evaluation.judge
+        judge = ModelJudge(model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal))
+        async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.way, self.id)):
+            verdicts = await verdicts_on(spec, seen, judge)
+        return await until_stored(self._store, seen.answer, seen.error, verdicts)
+
+    async def _talk(self, spec: Spec, rehearsal: dict[str, Value]) -> Seen:
+        """As far as the first turn that does not end well."""
+        for number, text in enumerate(spec.turns):
+            message = runs.Submission(uuid5(self.id, str(number)), self.id, text, spec.variables, rehearsal=rehearsal)
+            run, plan = await runs.submit(partial(self._admit, message))
+            self.runs.append(run.pk)
+            await runs.settled(run.pk)
+            if not (events := await in_database(store.read, run.pk)):
+                raise Failure(_("This conversation has been deleted."))
+            if (seen := Seen.in_events(plan, events)).error:
+                break
+        return seen
+
+    def _admit(self, message: runs.Submission) -> tuple[access.Door, runs.Submission]:
+        if not self.row.exists():
+            raise access.Stopped("")
+        return access.evaluation_door(self.evaluation), message
+
+    def _store(self, answer: str, error: str, verdicts: list[Verdict]) -> None:
+        summed = ("cost", "unpriced", "spared", "calls", "input_tokens", "output_tokens")
+        calls = Call.objects.filter(run__in=[*self.runs, self.id])
+        sums = calls.aggregate(*(Sum(name) for name in summed), reused=Count("pk", filter=Q(ending="reused")))
+        self.row.update(
+            passed=has_passed(error, verdicts),
+            run=self.runs[-1] if self.runs else None,
+            answer=storable(answer),
+            error=storable(error),
+            verdicts=verdicts,
+            ms=sum(reply["ms"] for reply in Run.objects.filter(pk__in=self.runs).values_list("reply", flat=True)),
+            **{name.removesuffix("__sum"): amount or 0 for name, amount in sums.items()},
+        )
+
+
+def _recover() -> None:
+    """In a cluster too: a restored backup brings no queue. A second job for a test run finds nothing to do."""
+    for evaluation_id in Evaluation.objects.filter(state=RUNNING).values_list("pk", flat=True):
+        enqueue_evaluation(evaluation_id)
+
+
+EVALUATE = jobs.Job(name="evaluate", queue="evaluations", work=_evaluate, recover=_recover, at_once=4)

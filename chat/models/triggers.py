@@ -1,0 +1,65 @@
+from typing import Any
+from uuid import uuid4
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.dispatch import receiver
+from django.utils import timezone
+
+from chat.models.conversations import TITLE_CHARS, Run
+from graphs.models import Graph
+from graphs.models.fields import ExactJson
+from graphs.models.sharing import new_secret
+from graphs.teams.moving import graph_moved
+
+
+class Trigger(models.Model):
+    """Starts a graph's published version with nobody chatting, on the rights of its maker."""
+
+    class Kind(models.TextChoices):
+        WEBHOOK = "webhook"
+        SCHEDULE = "schedule"
+
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    graph = models.ForeignKey(Graph, models.CASCADE, related_name="triggers")
+    maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind.choices)
+    name = models.CharField(max_length=TITLE_CHARS, blank=True)
+    language = models.CharField(max_length=10, default="en")  # of its runs
+    paused = models.BooleanField(default=False)
+    made_at = models.DateTimeField(default=timezone.now)
+    # A webhook's
+    secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
+    sealed_key = models.TextField(blank=True)  # with which its deliveries are signed
+    refusal = models.TextField(blank=True)  # why the last delivery was refused, if it was
+    refused_at = models.DateTimeField(null=True)
+    # A schedule's
+    cron = models.CharField(max_length=200, blank=True)
+    zone = models.CharField(max_length=100, blank=True)
+    message = models.TextField(blank=True)
+    variables = ExactJson(default=dict)
+    due_at = models.DateTimeField(null=True, db_index=True)
+
+    class Meta:
+        ordering = ["made_at"]
+
+
+@receiver(graph_moved)
+def _stop_triggers(graph: Graph, **details: Any) -> None:
+    """The old team's editors know the addresses, which would now reach another team's connections."""
+    for trigger in graph.triggers.all():
+        graph.triggers.filter(pk=trigger.pk).update(paused=True, secret=new_secret())
+
+
+class Firing(models.Model):
+    """One time that a trigger started a run, or was due and started none."""
+
+    trigger = models.ForeignKey(Trigger, models.CASCADE, related_name="firings")
+    key = models.CharField(max_length=64)  # a digest of its delivery's id, or of the time at which it was due
+    run = models.OneToOneField(Run, models.SET_NULL, null=True, related_name="firing")
+    remark = models.TextField(blank=True)  # why it has no run
+    is_sample = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["trigger", "key"], name="one_firing")]

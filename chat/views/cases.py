@@ -1,0 +1,137 @@
+"""Writing, importing and exporting a graph's test cases."""
+
+import asyncio
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from chat import access as chat_access
+from chat.evaluations import case_files, cases
+from chat.evaluations.spec import KINDS, Check, Spec
+from chat.models import Case
+from chat.views.posted_fields import posted_values
+from graphs.editing.drafts import draft_of
+from graphs.engine.phrases import Failure
+from graphs.engine.values import as_text
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.models import Graph, MemberRole
+from graphs.nodes.support.fields import Field, as_offered, from_page
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.files import as_download, uploaded
+from graphs.views.teams import failure_as_message
+
+
+def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    case = graph.cases.filter(pk=case_id).first() if case_id else None
+    if case_id and not case and request.method != "POST":
+        messages.warning(request, _("That case has been deleted."))
+        return redirect("tests", graph.pk)
+    spec, fault = Spec.read(case.spec) if case else Spec([""]), ""
+    fields, digest = _fields_of(graph), case.digest if case else ""
+    if request.method == "POST":
+        spec = _posted(request, spec, fields)
+        try:
+            _save(graph, case, spec, request.POST.get("digest", digest))
+        except Failure as failure:
+            fault = str(failure)
+        else:
+            return redirect("tests", graph.pk)
+    declared = {field["name"] for field in fields}
+    context = {
+        "graph": graph,
+        "case": case,
+        "spec": spec,
+        "fault": fault,
+        "kinds": KINDS,
+        "checks": spec.checks or [Check("contains", "")],
+        "fields": [as_offered(field, True) | {"value": as_text(spec.variables.get(field["name"]))} for field in fields],
+        "other_variables": {name: value for name, value in spec.variables.items() if name not in declared},
+    }
+    return render(request, "evaluations/case.html", context, status=422 if fault else 200)
+
+
+@require_POST
+def delete(request: Request, graph_id: UUID, case_id: int) -> HttpResponse:
+    access.graph(request.user, graph_id, MemberRole.EDITOR).cases.filter(pk=case_id).delete()
+    return redirect("tests", graph_id)
+
+
+@require_POST
+def delete_all(request: Request, graph_id: UUID) -> HttpResponse:
+    access.graph(request.user, graph_id, MemberRole.EDITOR).cases.all().delete()
+    return redirect("tests", graph_id)
+
+
+@require_POST
+def from_a_run(request: Request, run_id: UUID) -> HttpResponse:
+    """The editor's chat stays where it is. Any other page goes on to the case."""
+    run = chat_access.traced_run(request.user, run_id)
+    graph = access.graph(request.user, run.conversation.graph_id, MemberRole.EDITOR)
+    try:
+        case = cases.made_from(graph, run)
+    except Failure as failure:
+        return HttpResponse(str(failure), "text/plain; charset=utf-8", status=422)
+    if request.headers.get("HX-Request"):
+        return render(request, "evaluations/made.html", {"case": case})
+    messages.success(request, _("It is a case now. Say what a good answer must be like."))
+    if run.files:
+        messages.warning(request, _("A case has no attachments, so the message's files were left out."))
+    return redirect("case", graph.pk, case.pk)
+
+
+@require_POST
+async def import_file(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
+    with failure_as_message(request):
+        content = await asyncio.to_thread(uploaded, request, case_files.FILE_BYTES)
+        specs = await case_files.read(str(request.FILES["file"]), content, await in_database(_fields_of, graph))
+        added = len(await in_database_slowly(cases.add, graph, specs))
+        told = _("Cases added: %(added)s. Already there: %(known)s.") % {"added": added, "known": len(specs) - added}
+        messages.success(request, told)
+    return redirect("tests", graph.pk)
+
+
+def export(request: Request, graph_id: UUID) -> HttpResponseBase:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    lines = case_files.written(map(Spec.read, graph.cases.values_list("spec", flat=True)))
+    return as_download(f"{graph.name}.jsonl", iter([lines.encode(errors="replace")]))
+
+
+def _fields_of(graph: Graph) -> list[Field]:
+    entry = draft_of(graph).plan.entry
+    return [field for field in entry.settings["variables"] if field["type"] != "file"] if entry else []
+
+
+def _posted(request: Request, before: Spec, fields: list[Field]) -> Spec:
+    """Variables that the graph does not declare stay as they were."""
+
+    def texts(name: str) -> list[str]:
+        return [text.replace("\r\n", "\n") for text in request.POST.getlist(name)]
+
+    typed = posted_values(request, fields)
+    variables = {name: value for name, value in before.variables.items() if name not in typed}
+    variables |= from_page(fields, {name: text for name, text in typed.items() if text})
+    pairs = zip(texts("kind"), texts("expected"), strict=False)
+    checks = [Check(kind, expected) for kind, expected in pairs if kind in KINDS and expected.strip()]
+    turns = [text for text in texts("turn") if text.strip()] or [""]
+    return Spec(turns, variables, checks, "allows_effects" in request.POST)
+
+
+def _save(graph: Graph, case: Case | None, spec: Spec, seen_digest: str) -> None:
+    """A case that was deleted meanwhile comes back, so that what was typed is not lost."""
+    entry = draft_of(graph).plan.entry
+    if not spec.turns[0] and not (entry and entry.settings["form"]):
+        raise Failure(_("The message is empty."))
+    spec.verify()
+    if not case:
+        cases.add(graph, [spec])
+    elif case.digest in (seen_digest, spec.digest):
+        graph.cases.filter(pk=case.pk).update(spec=spec.written(), digest=spec.digest)
+    else:
+        raise Failure(_("Somebody has changed this case meanwhile. Save again to replace their change."))

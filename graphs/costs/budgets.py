@@ -1,0 +1,90 @@
+"""Monthly budgets, of a team and of a public link. Months are those of UTC."""
+
+import asyncio
+import logging
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.mail import EmailMessage
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from graphs.costs.totals import Total, total_of
+from graphs.infra import jobs
+from graphs.models import MemberRole, Publication, Spending, Team
+from graphs.models.budgets import WARNING_PERCENT, this_month
+from graphs.providers.prices import DOLLAR
+
+logger = logging.getLogger(__name__)
+
+PUBLIC_WAY = "public"
+
+
+def month_start() -> date:
+    return timezone.now().date().replace(day=1)
+
+
+def spent_by_team(team_id: int) -> Total:
+    return total_of(Spending.objects.filter(team=team_id, day__gte=month_start()))
+
+
+def spent_by_link(graph_id: UUID) -> Total:
+    return total_of(Spending.objects.filter(graph=graph_id, way=PUBLIC_WAY, day__gte=month_start()))
+
+
+@transaction.atomic
+def review_team(team_id: int) -> None:
+    """After money was spent, or the budget was changed."""
+    row = Team.objects.filter(pk=team_id)
+    if (team := _locked(row)) and (percent := _store_percent(row, team, spent_by_team(team_id))):
+        sentence = _("The team “%(name)s” has used %(percent)s%% of its budget for this month.")
+        _warn(team_id, sentence % {"name": team.name, "percent": percent}, f"/teams/{team_id}/costs/")
+
+
+@transaction.atomic
+def review_link(graph_id: UUID) -> None:
+    row = Publication.objects.filter(graph=graph_id)
+    if (link := _locked(row)) and (percent := _store_percent(row, link, spent_by_link(graph_id))):
+        graph = link.graph
+        sentence = _("The public link of “%(name)s” has used %(percent)s%% of its budget for this month.")
+        words = {"name": graph.name, "percent": percent}
+        _warn(
+            graph.team_id if graph.shared else None, sentence % words, f"/graphs/{graph_id}/publication/", graph.author
+        )
+
+
+def _locked(row: QuerySet[Any]) -> Any:
+    return row.exclude(budget=None, budget_percent=0).select_for_update().first()
+
+
+def _store_percent(row: QuerySet[Any], holder: Team | Publication, spent: Total) -> int:
+    """Returns it, if it has just reached the warning or the limit."""
+    percent = min(100, int(spent.cost * 100 / (holder.budget * DOLLAR))) if holder.budget else 0
+    if percent != holder.percent_used:
+        row.update(budget_month=this_month(), budget_percent=percent)
+    return percent if any(holder.percent_used < mark <= percent for mark in (WARNING_PERCENT, 100)) else 0
+
+
+def _warn(team_id: int | None, sentence: str, path: str, author: User | None = None) -> None:
+    if not settings.MAIL_CONFIGURED:
+        return
+    owners = User.objects.filter(memberships__team=team_id, memberships__role=MemberRole.OWNER) if team_id else [author]
+    text = "\n\n".join((sentence, _("At the limit, new runs are refused."), settings.PUBLIC_URL + path))
+    for owner in owners:
+        if owner and owner.is_active and owner.email:
+            jobs.enqueue(WARN_OF_BUDGET, {"subject": " ".join(sentence.split()), "text": text, "to": owner.email})
+
+
+async def _send(subject: str, text: str, to: str) -> None:
+    try:
+        await asyncio.to_thread(EmailMessage(subject, text, to=[to]).send)
+    except (OSError, ValueError) as error:
+        logger.warning("A mail about a budget was not sent: %r", error)  # the pages warn too
+
+
+WARN_OF_BUDGET = jobs.Job(name="warn_of_budget", queue="budgets", work=_send, recover=lambda: None, at_once=1)

@@ -1,0 +1,49 @@
+"""What was spent. These rows hold no text, and outlast the runs, graphs and accounts that they name."""
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.utils import timezone
+
+from graphs.models.graphs import Graph
+from graphs.models.teams import Team
+
+
+class Amounts(models.Model):
+    team = models.ForeignKey(Team, models.CASCADE, db_constraint=False, related_name="+")
+    graph = models.ForeignKey(
+        Graph, models.DO_NOTHING, db_constraint=False, db_index=False, null=True, related_name="+"
+    )
+    user = models.ForeignKey(User, models.DO_NOTHING, db_constraint=False, db_index=False, null=True, related_name="+")
+    way = models.CharField(max_length=10, blank=True)  # by which its run came in, if it had one
+    connection = models.CharField(max_length=80)
+    calls = models.BigIntegerField(default=0)
+    input_tokens = models.BigIntegerField(default=0)
+    cached_tokens = models.BigIntegerField(default=0)  # of the input
+    output_tokens = models.BigIntegerField(default=0)
+    reasoning_tokens = models.BigIntegerField(default=0)  # of the output
+    cost = models.BigIntegerField(default=0)  # in billionths of a dollar
+    unpriced = models.BigIntegerField(default=0)  # calls whose cost is not known, and so is not in `cost`
+
+    class Meta:
+        abstract = True
+
+
+class Call(Amounts):
+    """One request to a provider, or one that a test was spared."""
+
+    run = models.UUIDField(null=True, db_index=True)
+    step = models.TextField(blank=True)
+    kind = models.CharField(max_length=10)
+    model = models.CharField(max_length=200)
+    ending = models.CharField(max_length=10)
+    spared = models.BigIntegerField(default=0)  # what a reused reply would have cost
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Spending(Amounts):
+    """The sum of a day's calls."""
+
+    day = models.DateField()
+
+    class Meta:
+        indexes = [models.Index(fields=["team", "day"]), models.Index(fields=["graph", "day"])]

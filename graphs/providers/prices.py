@@ -1,0 +1,86 @@
+"""What a request costs, in billionths of a dollar, so that sums are exact. None is a cost that is not known."""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphs.engine.phrases import Failure, _
+from graphs.providers.messages import Reply
+from graphs.providers.metering import Request
+from graphs.providers.presets import COMPATIBLE
+
+DOLLAR = 10**9
+ANY_MODEL = "*"
+MOST_TOKENS = 10**9  # in one reply. A count that is larger, or negative, is a server's slip
+
+_NUMBER = r"\$?(\d{1,5}(?:[.,]\d{1,9})?)"
+_LINE = re.compile(rf"(\S+)\s+{_NUMBER}\s+{_NUMBER}(?:\s+{_NUMBER})?")
+_LISTED_AS = {"gemini": "google"}
+
+
+class Rates(NamedTuple):
+    """In dollars for a million tokens."""
+
+    input: Decimal
+    output: Decimal
+    cached: Decimal
+
+
+@lru_cache
+def own_rates(text: str) -> dict[str, Rates]:
+    """From lines of `MODEL INPUT OUTPUT [CACHED]`. Raises Failure."""
+    rates = {}
+    for number, line in enumerate(text.splitlines(), 1):
+        if found := _LINE.fullmatch(line.strip()):
+            numbers = (found[2], found[3], found[4] or found[2])
+            rates[found[1]] = Rates(*(Decimal(each.replace(",", ".")) for each in numbers))
+        elif line.strip():
+            raise Failure(_("Line %(line)s is not a model's name with two or three prices.", line=number))
+    return rates
+
+
+def cost_of(request: Request) -> int | None:
+    """The first use of the list of prices takes about a second, so call it off the event loop."""
+    connection, reply = request.connection, request.reply
+    rates = own_rates(connection.prices)
+    own = rates.get(request.model) or rates.get(ANY_MODEL)
+    if connection.is_builtin or request.ending == "refused" or (own and not any(own)):
+        return 0
+    if request.ending in ("failed", "stopped") or not has_counts(reply):
+        return None
+    if not own:
+        return _as_listed(request)
+    fresh = reply.input_tokens - reply.cached_tokens
+    millionths = fresh * own.input + reply.cached_tokens * own.cached + reply.output_tokens * own.output
+    return round(millionths * DOLLAR / 10**6)
+
+
+def has_counts(reply: Reply) -> bool:
+    counts = (reply.output_tokens, reply.reasoning_tokens, reply.cached_tokens, reply.cache_write_tokens)
+    are_sound = all(0 <= count <= MOST_TOKENS for count in counts)
+    return are_sound and max(1, reply.cached_tokens + reply.cache_write_tokens) <= reply.input_tokens <= MOST_TOKENS
+
+
+def _as_listed(request: Request) -> int | None:
+    connection, reply = request.connection, request.reply
+    is_known_by_address = connection.provider == COMPATIBLE
+    if connection.provider == "ollama" or (is_known_by_address and not connection.base_url.startswith("https://")):
+        return None  # a server of one's own
+    from genai_prices import Usage, calc_price
+
+    usage = Usage(
+        input_tokens=reply.input_tokens,
+        cache_read_tokens=reply.cached_tokens,
+        cache_write_tokens=reply.cache_write_tokens,
+        output_tokens=reply.output_tokens,
+    )
+    model = request.model.removeprefix("models/")
+    try:
+        if is_known_by_address:
+            price = calc_price(usage, model, provider_api_url=connection.base_url)
+        else:
+            price = calc_price(usage, model, provider_id=_LISTED_AS.get(connection.provider, connection.provider))
+    except (LookupError, ValueError):
+        return None
+    return round(price.total_price * DOLLAR)

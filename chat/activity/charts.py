@@ -1,14 +1,14 @@
 """A published graph's figures for each of the last days."""
 
 from collections.abc import Callable
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from chat.models import Day, Run
+from chat.models import Day
 from chat.origins import EDITOR, TEST
 from graphs.costs.totals import Total, totals_by
 from graphs.models import Graph, Spending
@@ -69,9 +69,8 @@ def charts_of(graph: Graph) -> list[Chart]:
 
 
 def ratings_of(graph: Graph) -> dict[str, int]:
-    since = datetime.combine(timezone.now().date() - timedelta(days=DAYS - 1), time.min, UTC)
-    rated = Run.objects.filter(published=graph, good__isnull=False, started_at__gte=since)
-    return {"up": rated.filter(good=True).count(), "down": rated.filter(good=False).count()}
+    days = Day.objects.filter(graph=graph, day__gt=timezone.now().date() - timedelta(days=DAYS))
+    return days.aggregate(up=Sum("rated_up", default=0), down=Sum("rated_down", default=0))
 
 
 def _bars(values: dict[date, tuple[float, str]]) -> list[Bar]:

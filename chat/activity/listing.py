@@ -19,9 +19,10 @@ from graphs.models import Call, Graph
 from graphs.models.fields import storable
 
 PAGE = 50
+WORDS_SOUGHT = 10
 
 _OUTCOMES = {"failed": Q(status="failed"), "down": Q(good=False), "up": Q(good=True)}
-_REFERENCE = re.compile(r"([0-9a-f]{8,32})")
+_REFERENCE = re.compile(r"(?:.*:\s*|chatcmpl)?([0-9a-f]{8,32})\.?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
@@ -109,7 +110,7 @@ def _entry(run: Run, is_open: bool, total: Total) -> Entry:
     if not is_open:
         return Entry(*facts)
     person = run.conversation.user.username if run.conversation.user else ""
-    return Entry(*facts, person, run.asked, transcript.whole_answer, transcript.error, run.comment)
+    return Entry(*facts, *map(storable, (person, run.asked, transcript.whole_answer, transcript.error, run.comment)))
 
 
 def _matching(graph: Graph, wanted: Wanted) -> QuerySet[Run]:
@@ -129,10 +130,14 @@ def _searched(rows: QuerySet[Run], words: str) -> QuerySet[Run]:
     """A private run is found by its reference alone, or a search would tell what it holds."""
     if not words:
         return rows
-    if found := _REFERENCE.fullmatch(words.lower().replace("-", "").removeprefix("chatcmpl").rstrip(".")):
+    if found := _REFERENCE.fullmatch(words.lower().replace("-", "")):
         ids = (UUID(found[1].ljust(32, "0")), UUID(found[1].ljust(32, "f")))
         if keys := list(Run.objects.filter(pk__range=ids).values_list("pk", flat=True)[:PAGE]):
             return rows.filter(pk__in=keys)
-    pattern = re.escape(words)  # SQLite's LIKE knows the case of Latin letters only
-    holds = Q(question__iregex=pattern) | Q(remembered_answer__iregex=pattern) | Q(comment__iregex=pattern)
-    return rows.filter(open_to_editors(), holds | Q(conversation__title__iregex=pattern, question=""))
+    return rows.filter(open_to_editors(), *map(_holds, words.split()[:WORDS_SOUGHT]))
+
+
+def _holds(word: str) -> Q:
+    pattern = re.escape(word)  # SQLite's LIKE knows the case of Latin letters only
+    in_a_form = Q(conversation__title__iregex=pattern, question="")
+    return Q(question__iregex=pattern) | Q(remembered_answer__iregex=pattern) | Q(comment__iregex=pattern) | in_a_form

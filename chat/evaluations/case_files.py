@@ -3,16 +3,16 @@
 import asyncio
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from chat.evaluations.cases import CASES_PER_GRAPH, too_many
 from chat.evaluations.spec import KINDS, Check, Spec
 from graphs.documents.decoding import decoded
 from graphs.documents.reading import CAUSES, read_rows, suffix_of
+from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
-from graphs.nodes.support.fields import Field
 
 FILE_BYTES = 10_000_000
 
@@ -26,6 +26,11 @@ _COLUMNS = {
     "check": "check",
     "проверка": "check",
 }
+# These count only where no column has the proper name, and no variable has theirs.
+_OTHER_NAMES = {
+    "message": r"questions?|input|query|prompt|вопрос|запрос",
+    "expected": r"expected[ _].+|answer|ideal|ответ|ожидаемый.*",
+}
 _KINDS = {kind: kind for kind in KINDS} | {
     "": "contains",
     "does_not_contain": "not_contains",
@@ -35,21 +40,25 @@ _KINDS = {kind: kind for kind in KINDS} | {
 }
 
 
-async def read(name: str, content: bytes, fields: Sequence[Field]) -> list[Spec]:
-    """`fields` are the graph's variables. Raises Failure, which names the row."""
-    suffix = suffix_of(name)
+async def read(name: str, content: bytes, entry: Settings) -> list[Spec]:
+    """`entry` has the settings of the graph's Entry. Raises Failure, which names the row."""
+    suffix, declared = suffix_of(name), {field["name"].casefold() for field in entry.get("variables", ())}
     plain = await asyncio.to_thread(decoded, content)
     if plain and plain.is_damaged:
         raise Failure(CAUSES["encoding"])
     if plain and (suffix in (".jsonl", ".ndjson", ".json") or plain.text.lstrip().startswith('{"')):
-        records, is_typed = list(_in_lines(plain.text)), False
+        records, is_typed = list(_in_lines(plain.text, declared)), False
     else:
-        records, is_typed = _in_sheets(await read_rows(suffix, content)), True
+        records, is_typed = _in_sheets(await read_rows(suffix, content), declared), True
     if len(records) > CASES_PER_GRAPH:
         raise too_many()
     if not records:
         raise Failure(_("The file holds no cases."))
-    return await asyncio.to_thread(lambda: [_spec_at(number, record, fields, is_typed) for number, record in records])
+    specs = await asyncio.to_thread(lambda: [_spec_at(number, record, entry, is_typed) for number, record in records])
+    strays = (name for spec in specs for name in spec.variables if name.casefold() not in declared)
+    if not any(spec.checks for spec in specs) and (stray := next(strays, None)):
+        raise Failure(_("No case has a check. Perhaps the column “%(name)s” should be named “expected”.", name=stray))
+    return specs
 
 
 def written(specs: Iterable[Spec]) -> str:
@@ -62,7 +71,7 @@ def _checks_in(spec: Spec) -> list[Record]:
     return [{"check": check.kind, "expected": check.expected} for check in spec.checks]
 
 
-def _in_lines(text: str) -> Iterator[tuple[int, Record]]:
+def _in_lines(text: str, declared: set[str]) -> Iterator[tuple[int, Record]]:
     if text.lstrip().startswith("["):
         raise Failure(
             _("The file is one JSON list. Write each case on a line of its own, with no brackets around all.")
@@ -76,14 +85,19 @@ def _in_lines(text: str) -> Iterator[tuple[int, Record]]:
             record = None
         if not isinstance(record, dict):
             raise Failure(_("Line %(line)s is not a JSON object.", line=number))
-        yield number, {_column(key): value for key, value in record.items()}
+        yield number, dict(zip(_columns(list(record), declared), record.values(), strict=True))
 
 
-def _column(name: str) -> str:
-    return _COLUMNS.get(name.strip().casefold(), name)
+def _columns(written: list[str], declared: set[str]) -> list[str]:
+    names = [_COLUMNS.get(name.strip().casefold(), name) for name in written]
+    for ours, others in _OTHER_NAMES.items():
+        alike = [name for name in names if re.fullmatch(others, name.casefold()) and name.casefold() not in declared]
+        if alike and ours not in names:
+            names[names.index(alike[0])] = ours
+    return names
 
 
-def _in_sheets(sheets: list[list[list[str]]]) -> list[tuple[int, Record]]:
+def _in_sheets(sheets: list[list[list[str]]], declared: set[str]) -> list[tuple[int, Record]]:
     """Of every sheet that has a header, which is the first row that names one of our columns."""
     records: list[tuple[int, Record]] = []
     has_header = False
@@ -92,15 +106,14 @@ def _in_sheets(sheets: list[list[list[str]]]) -> list[tuple[int, Record]]:
         for number, row in enumerate(([cell.strip() for cell in row] for row in rows), 1):
             if header and any(row):
                 records.append((number, _under(header, row, number)))
-            elif not header and any(_column(cell) in ("message", "expected") for cell in row):
-                header, has_header = _header(row), True
+            elif not header and {"message", "expected"} & set(names := _columns(row, declared)):
+                header, has_header = _header(names), True
     if not has_header:
         raise Failure(_("No row of the file names the columns “message” and “expected”."))
     return records
 
 
-def _header(row: list[str]) -> list[str]:
-    names = list(map(_column, row))
+def _header(names: list[str]) -> list[str]:
     folded = [name.casefold() for name in names if name]
     if twice := next((name for name in folded if folded.count(name) > 1), None):
         raise Failure(_("The name “%(name)s” is used twice.", name=twice))
@@ -113,34 +126,37 @@ def _under(header: list[str], row: list[str], number: int) -> Record:
     return {name: cell for name, cell in zip(header, row, strict=False) if name and cell}
 
 
-def _spec_at(number: int, record: Record, fields: Sequence[Field], is_typed: bool) -> Spec:
+def _spec_at(number: int, record: Record, entry: Settings, is_typed: bool) -> Spec:
     try:
-        spec = _spec(record, fields, is_typed)
+        spec = _spec(record, entry, is_typed)
         spec.verify()
     except Failure as failure:
         raise Failure(_("Row %(row)s: %(cause)s", row=number, cause=failure.sentence)) from None
     return spec
 
 
-def _spec(record: Record, fields: Sequence[Field], is_typed: bool) -> Spec:
+def _spec(record: Record, entry: Settings, is_typed: bool) -> Spec:
     rest = dict(record)
     message = rest.pop("message", "")
-    listed = rest.pop("checks") if isinstance(rest.get("checks"), list) else []
+    listed = rest.pop("checks") if isinstance(rest.get("checks"), list | dict) else []
+    listed = listed if isinstance(listed, list) else [listed]
     own = {name: rest.pop(name, None) for name in ("check", "expected")}
     checks = [_check(each) for each in (own, *listed) if each != dict.fromkeys(own)]
     nested = rest.pop("variables") if isinstance(rest.get("variables"), dict) else {}
-    declared = {field["name"].casefold(): field for field in fields}
+    declared = {field["name"].casefold(): field for field in entry.get("variables", ())}
     variables = dict(nested)
     for name, value in rest.items():
         field = declared.get(name.casefold(), {"name": name, "type": "text"})
         variables[field["name"]] = json_or_text(value) if is_typed and not field["type"] else value
     turns = list(map(as_text, message if isinstance(message, list) and message else [message or ""]))
-    if not (turns[-1].strip() or variables):
+    if not (turns[-1].strip() or entry.get("form")):
         raise Failure(_("The message is empty."))
     return Spec(turns, variables, checks)
 
 
 def _check(given: Value) -> Check:
+    if isinstance(given, dict):
+        given = dict(zip(_columns(list(given), set()), given.values(), strict=True))
     named = as_text(given.get("check")) if isinstance(given, dict) else as_text(given)
     if not isinstance(given, dict) or not (kind := _KINDS.get(re.sub(r"[\s-]+", "_", named.strip().casefold()))):
         raise Failure(_("“%(name)s” is no check. These are: %(kinds)s.", name=named[:80], kinds=", ".join(KINDS)))

@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import TypedDict
+from unicodedata import normalize
 
 from chat.evaluations.spec import Check, Spec
 from graphs.engine.events import Event, in_top_graph
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value
+from graphs.models.fields import storable
 from graphs.nodes.support.isolation import Rejected, isolated
 from graphs.nodes.support.templating import holds
 
@@ -56,7 +58,9 @@ async def verdicts_on(spec: Spec, seen: Seen, judge: Judge) -> list[Verdict]:
             passed, reason = await _make(check, spec, seen, judge)
         except Failure as failure:
             passed, reason = False, _("It could not be checked. %(cause)s", cause=failure.sentence)
-        verdicts.append({"kind": check.kind, "expected": check.expected, "passed": passed, "reason": str(reason)})
+        verdicts.append(
+            {"kind": check.kind, "expected": check.expected, "passed": passed, "reason": storable(str(reason))}
+        )
     return verdicts
 
 
@@ -70,7 +74,7 @@ async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
         case "contains" | "not_contains":
             return (_loose(expected) in _loose(seen.answer)) == (check.kind == "contains"), ""
         case "equals":
-            return seen.answer.strip() == expected.strip(), ""
+            return normalize("NFC", seen.answer.strip()) == normalize("NFC", expected.strip()), ""
         case "regex":
             try:
                 return await isolated("is_found", expected, seen.answer), ""
@@ -94,4 +98,4 @@ def _step_ran(name: str, seen: Seen) -> Finding:
 
 
 def _loose(text: str) -> str:
-    return " ".join(text.casefold().split())
+    return " ".join(normalize("NFC", text).casefold().split())

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from django.db.models import Count, Q, QuerySet, Sum
@@ -27,6 +27,7 @@ CHANGES = {
     "broken": _("Broken"),
     "mended": _("Mended"),
     "failing": _("Fails in both"),
+    "edited": _("The case was edited"),
     "differs": _("Another answer"),
     "unpaired": _("Not in both"),
     "same": _("The same"),
@@ -99,20 +100,31 @@ def tried_in(evaluation: Evaluation) -> dict[int, Tried]:
 
 
 def pairs_of(old: Evaluation, new: Evaluation) -> list[Pair]:
-    """Regressions first."""
+    """Regressions first. A case is known by what it holds, so it may have been deleted and imported again."""
     olds, news = tried_in(old), tried_in(new)
-    pairs = (Pair(_change(olds.get(case), news.get(case)), olds.get(case), news.get(case)) for case in olds | news)
+    alike = {tried.spec.digest: case for case, tried in olds.items()}
+    matched = {case: olds.pop(alike.get(tried.spec.digest, 0), None) for case, tried in news.items()}
+    both = [(matched[case] or olds.pop(case, None), tried) for case, tried in news.items()]
+    pairs = (Pair(change_between(*pair), *pair) for pair in (*both, *((tried, None) for tried in olds.values())))
     return sorted(pairs, key=lambda pair: list(CHANGES).index(pair.change))
+
+
+def are_judged_alike(old: Evaluation, new: Evaluation) -> bool:
+    has_a_judge = (
+        check["kind"] == "judge" for spec in new.results.values_list("spec", flat=True) for check in spec["checks"]
+    )
+    return old.judging_model == new.judging_model or not any(has_a_judge)
 
 
 def counted(pairs: Iterable[Pair]) -> list[tuple[str, Phrase, int]]:
     return [(change, CHANGES[change], len(list(alike))) for change, alike in groupby(pairs, lambda pair: pair.change)]
 
 
-def _change(old: Tried | None, new: Tried | None) -> str:
-    """A case that was edited in between is another case."""
-    if not (old and new) or None in (old.passed, new.passed) or old.spec != new.spec:
+def change_between(old: Tried | None, new: Tried | None) -> str:
+    if not (old and new) or None in (old.passed, new.passed):
         return "unpaired"
+    if old.spec != new.spec:
+        return "edited"
     if old.passed != new.passed:
         return "mended" if new.passed else "broken"
     if not new.passed:
@@ -120,14 +132,14 @@ def _change(old: Tried | None, new: Tried | None) -> str:
     return "same" if old.shown.answer == new.shown.answer else "differs"
 
 
-def balance(old: Any, new: Any) -> dict[str, str]:
-    """Of two results, or of two test runs with their figures."""
-    dearer = new.cost + new.spared - old.cost - old.spared
-    is_known = not (old.unpriced or new.unpriced)
-    return {
-        "time": _sign(new.ms - old.ms) + duration(abs(new.ms - old.ms)),
-        "cost": _sign(dearer) + as_money(abs(dearer)) if is_known else str(UNKNOWN),
-    }
+def balance(pairs: Iterable[Pair]) -> dict[str, str]:
+    """Over the cases that both have, one try of each."""
+    both = [(pair.old.shown, pair.new.shown) for pair in pairs if pair.old and pair.new and pair.change != "unpaired"]
+    slower = sum(new.ms - old.ms for old, new in both)
+    dearer = sum(new.cost + new.spared - old.cost - old.spared for old, new in both)
+    is_known = not any(old.unpriced or new.unpriced for old, new in both)
+    cost = _sign(dearer) + as_money(abs(dearer)) if is_known else str(UNKNOWN)
+    return {"time": _sign(slower) + duration(abs(slower)), "cost": cost} if both else {}
 
 
 def _sign(amount: float) -> str:

@@ -8,7 +8,7 @@ from collections import deque
 from functools import partial
 from uuid import UUID, uuid5
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Count, Q, Sum
 from django.utils import translation
 
@@ -34,8 +34,9 @@ from graphs.services import TeamServices
 RUNNING = Evaluation.State.RUNNING
 
 
-def enqueue_evaluation(evaluation_id: UUID) -> None:
-    jobs.enqueue(EVALUATE, {"evaluation_id": str(evaluation_id)}, key=f"evaluation {evaluation_id}")
+def enqueue_evaluation(evaluation: Evaluation) -> None:
+    """A graph's test runs take turns, so that the later one can reuse the earlier one's replies."""
+    jobs.enqueue(EVALUATE, {"evaluation_id": str(evaluation.pk)}, key=f"evaluations of {evaluation.graph_id}")
 
 
 @transaction.atomic
@@ -56,15 +57,23 @@ async def _evaluate(evaluation_id: str) -> None:
 
     async def take_cases() -> None:
         while waiting:
+            attempt = _Try(evaluation, waiting.popleft())
             try:
-                await _Try(evaluation, waiting.popleft()).make()
+                await attempt.make()
             except (access.Stopped, runs.TooMany) as cause:
                 waiting.clear()
                 await in_database(stop, evaluation.pk, str(cause))
+            await until_stored(attempt.store_figures)
 
     workers = [asyncio.create_task(take_cases()) for _place in range(evaluation.at_once)]
     try:
         await asyncio.gather(*workers)
+    except (OperationalError, InterfaceError):
+        raise  # the job is done again once the database is back
+    except Exception:
+        remark = _("Something went wrong inside Provod. The server's log has the details.")
+        await in_database(stop, evaluation.pk, str(remark))
+        raise
     finally:
         for worker in workers:
             worker.cancel()
@@ -79,6 +88,7 @@ class _Try:
         self.id = result_id
         self.row = Result.objects.filter(pk=result_id, evaluation__state=RUNNING)
         self.runs: list[UUID] = []
+        self.is_counted = False
 
     async def make(self) -> None:
         """Raises Stopped or TooMany if the whole test run cannot go on."""
@@ -99,8 +109,9 @@ class _Try:
         except Failure as refusal:
             return await until_stored(self._store, "", str(refusal), [])
         team_id = evaluation.graph.team_id
-        model = evaluation.judge if "connection" in evaluation.judge else evaluation.usual_judge | evaluation.judge
-        judge = ModelJudge(model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal))
+        judge = ModelJudge(
+            evaluation.judging_model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal)
+        )
         async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.way, self.id)):
             verdicts = await verdicts_on(spec, seen, judge)
         return await until_stored(self._store, seen.answer, seen.error, verdicts)
@@ -124,24 +135,29 @@ class _Try:
         return access.evaluation_door(self.evaluation), message
 
     def _store(self, answer: str, error: str, verdicts: list[Verdict]) -> None:
+        passed, texts = has_passed(error, verdicts), {"answer": storable(answer), "error": storable(error)}
+        self.is_counted = bool(self.row.update(passed=passed, verdicts=verdicts, **texts, **self._figures()))
+
+    def store_figures(self) -> None:
+        """One that was stopped has no result, and has cost something all the same."""
+        if self.runs and not self.is_counted:
+            Result.objects.filter(pk=self.id).update(**self._figures())
+
+    def _figures(self) -> dict[str, Value]:
         summed = ("cost", "unpriced", "spared", "calls", "input_tokens", "output_tokens")
         calls = Call.objects.filter(run__in=[*self.runs, self.id])
         sums = calls.aggregate(*(Sum(name) for name in summed), reused=Count("pk", filter=Q(ending="reused")))
-        self.row.update(
-            passed=has_passed(error, verdicts),
-            run=self.runs[-1] if self.runs else None,
-            answer=storable(answer),
-            error=storable(error),
-            verdicts=verdicts,
-            ms=sum(reply["ms"] for reply in Run.objects.filter(pk__in=self.runs).values_list("reply", flat=True)),
-            **{name.removesuffix("__sum"): amount or 0 for name, amount in sums.items()},
-        )
+        replies = Run.objects.filter(pk__in=self.runs).values_list("reply", flat=True)
+        return {name.removesuffix("__sum"): amount or 0 for name, amount in sums.items()} | {
+            "run": self.runs[-1] if self.runs else None,
+            "ms": sum(reply.get("ms", 0) for reply in replies),
+        }
 
 
 def _recover() -> None:
     """In a cluster too: a restored backup brings no queue. A second job for a test run finds nothing to do."""
-    for evaluation_id in Evaluation.objects.filter(state=RUNNING).values_list("pk", flat=True):
-        enqueue_evaluation(evaluation_id)
+    for evaluation in Evaluation.objects.filter(state=RUNNING).reverse():
+        enqueue_evaluation(evaluation)
 
 
 EVALUATE = jobs.Job(name="evaluate", queue="evaluations", work=_evaluate, recover=_recover, at_once=4)

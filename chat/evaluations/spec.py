@@ -10,6 +10,7 @@ import msgspec
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value, as_text
+from graphs.models.fields import storable
 from graphs.nodes.support.templating import as_template, variables
 
 TURNS = 20
@@ -49,7 +50,8 @@ class Spec(msgspec.Struct):
         return cls(stored["turns"], stored["variables"], checks, stored["allows_effects"])
 
     def written(self) -> dict[str, Value]:
-        return msgspec.structs.asdict(self) | {"checks": list(map(msgspec.structs.asdict, self.checks))}
+        written = msgspec.structs.asdict(self) | {"checks": list(map(msgspec.structs.asdict, self.checks))}
+        return json.loads(storable(as_text(written)))  # a page cannot hold half a character
 
     @property
     def digest(self) -> str:

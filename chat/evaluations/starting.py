@@ -61,7 +61,7 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
         for case, spec in specs
         for repeat in range(options.repeats)
     )
-    enqueue_evaluation(evaluation.pk)
+    enqueue_evaluation(evaluation)
     return evaluation
 
 

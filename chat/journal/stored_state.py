@@ -26,7 +26,12 @@ def latest(run: Run, key: str) -> list[Value]:
         rows = _of_user(run.conversation)
     else:
         rows = MemoryRecord.objects.filter(run__conversation=run.conversation_id)
-    return list(rows.filter(key=key).exclude(run__replaced=True).order_by("-pk").values_list("record", flat=True)[:1])
+    newest = rows.filter(key=key).exclude(run__replaced=True).order_by("-pk")
+    found = list(newest.values_list("record", "run__reviewable")[:1])
+    if run.reviewable and found and not found[0][1]:  # its trace would show what a private conversation has set
+        Run.objects.filter(pk=run.pk).update(reviewable=False)
+        Conversation.objects.filter(pk=run.conversation_id).update(reviewable=False)
+    return [record for record, _is_reviewable in found]
 
 
 def keep_those_of_users(run_id: UUID, records: Records) -> Records:

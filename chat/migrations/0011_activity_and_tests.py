@@ -39,6 +39,8 @@ class Migration(migrations.Migration):
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("first_tokens", models.PositiveIntegerField(default=0)),
                 ("first_token_ms", models.FloatField(default=0)),
+                ("rated_up", models.IntegerField(default=0)),
+                ("rated_down", models.IntegerField(default=0)),
             ],
         ),
         migrations.CreateModel(

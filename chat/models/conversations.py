@@ -201,6 +201,8 @@ class Day(models.Model):
     failures = models.PositiveIntegerField(default=0)
     first_tokens = models.PositiveIntegerField(default=0)  # the runs that have a time to their first token
     first_token_ms = models.FloatField(default=0)  # the sum of those times
+    rated_up = models.IntegerField(default=0)
+    rated_down = models.IntegerField(default=0)
 
     class Meta:
         indexes = [models.Index(fields=["graph", "day"])]

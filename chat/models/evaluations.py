@@ -45,6 +45,10 @@ class Evaluation(models.Model):
     class Meta:
         ordering = ["-started_at"]
 
+    @property
+    def judging_model(self) -> dict[str, str]:
+        return self.judge if "connection" in self.judge else self.usual_judge | self.judge
+
 
 class Result(models.Model):
     """One try of one case. Its id is also that of its conversation."""

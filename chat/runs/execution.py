@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.conf import settings
 from django.db import transaction
@@ -11,7 +11,7 @@ from django.utils import timezone, translation
 from chat.journal import store
 from chat.journal.feed import Feed
 from chat.journal.writer import OpenJournal, writer
-from chat.models import Run
+from chat.models import Conversation, Run
 from chat.origins import WEBHOOK, origin_of
 from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
@@ -43,13 +43,19 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     conversation, user = run.conversation, run.conversation.user
     began = run.started_at.isoformat(timespec="seconds")
     question = engine.Question(
-        _message_of(run), run.variables, str(conversation.pk), user.username if user else "", began, run.files
+        _message_of(run), run.variables, _conversation_id(run), user.username if user else "", began, run.files
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)
     made.rehearsal = StoredRehearsal(**run.rehearsal) if run.rehearsal else None
     return made
+
+
+def _conversation_id(run: Run) -> str:
+    """A visitor's is their key to the conversation, so a trace that editors read has another in its place."""
+    is_a_key = run.reviewable and run.conversation.way == Conversation.Way.PUBLIC
+    return str(uuid5(run.conversation_id, "shown") if is_a_key else run.conversation_id)
 
 
 def payer_of(run: Run) -> Payer:

@@ -6,13 +6,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from chat.journal import store
-from chat.models import Conversation, Decision, Run
+from chat.models import Conversation, Day, Decision, Run
 from chat.runs.job import enqueue_run
 from graphs.engine import limits
 from graphs.engine.values import as_text
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
 from graphs.infra.notices import Notice
+from graphs.infra.sums import add_to
 from graphs.models.fields import storable
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
@@ -29,10 +30,16 @@ async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] |
         await in_database(store_decision, run_id, ask, approved, typed or {})
 
 
+@transaction.atomic
 def rate(run: Run, good: bool | None, comment: str) -> None:
     """The latest rating stands. None takes it back, with its comment."""
     comment = "" if good is None else storable(comment.strip()[: limits.COMMENT_CHARS])
-    Run.objects.filter(pk=run.pk).update(good=good, comment=comment)
+    row = Run.objects.filter(pk=run.pk)
+    for before in row.select_for_update().values_list("good", flat=True):
+        row.update(good=good, comment=comment)
+        if run.published_id and before != good:
+            changes = {"rated_up": (good is True) - (before is True), "rated_down": (good is False) - (before is False)}
+            add_to(Day, {"graph_id": run.published_id, "day": run.started_at.date()}, changes)
 
 
 async def bring_back(retry: Run) -> None:

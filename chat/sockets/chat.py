@@ -85,7 +85,7 @@ class ChatSocket(Socket):
 
     async def _steer(self, message: messages.Steering) -> None:
         # There is no run for a message that was never accepted, or in a conversation that has been deleted.
-        if run := await in_database(lambda: self.open_door().runs().filter(pk=message.run).first()):
+        if run := await in_database(self._steered_run, message):
             match message:
                 case messages.Stop():
                     await asyncio.shield(runs.stop(run.pk))
@@ -97,6 +97,12 @@ class ChatSocket(Socket):
                     await asyncio.shield(in_database(runs.rate, run, message.good, message.comment))
         if message.receipt:
             await self.tell("receipt", receipt=str(message.receipt))
+
+    def _steered_run(self, message: messages.Steering) -> Run | None:
+        """Editors know the ids of visitors' runs. Only the visitor knows that of the conversation."""
+        door = self.open_door()
+        within = Q() if door.user else Q(conversation=message.conversation or self.conversation)
+        return door.runs().filter(within, pk=message.run).first()
 
     async def _open(self, message: messages.Open) -> None:
         self.enter(message.conversation)

@@ -27,6 +27,7 @@ class Send(msgspec.Struct, tag="send"):
 
 class Steering(msgspec.Struct, kw_only=True):
     run: UUID
+    conversation: UUID | None = None  # if it is not the one that is open
     receipt: UUID | None = None  # sent back once this is stored. Until then the page sends it again
 
 

@@ -1,5 +1,6 @@
 """A published graph's runs, for its editors."""
 
+import json
 from typing import Any
 from uuid import UUID
 
@@ -15,6 +16,7 @@ from chat.journal import stored_transcript
 from chat.models import Run
 from chat.rendering.turns import item_context
 from graphs.models import Graph, MemberRole, Publication
+from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.files import as_download
@@ -39,15 +41,19 @@ class Filters(forms.Form):
     until = forms.DateField(label=_("To the day"), required=False, widget=forms.DateInput({"type": "date"}))
 
     def offer_versions_of(self, graph: Graph) -> None:
-        named = graph.versions.exclude(name="").order_by("-revision").values_list("revision", "name")
-        choices = [(revision, f"{revision} · {name}") for revision, name in named]
-        self.fields["version"].widget.choices = [("", _("Any")), *choices]
+        self.fields["version"].widget.choices = [("", _("Any")), *version_choices(graph)]
 
     def wanted(self) -> listing.Wanted:
         """What is not valid is marked, and filters nothing."""
         self.full_clean()
         given: dict[str, Any] = dict(self.cleaned_data)
         return listing.Wanted(ways=origins.ways_like(given.pop("origin", "")), **given)
+
+
+def version_choices(graph: Graph) -> list[tuple[int, str]]:
+    live = Publication.objects.filter(graph=graph).values_list("version", flat=True).first()
+    named = graph.versions.exclude(name="").order_by("-revision").values_list("pk", "revision", "name")
+    return [(revision, f"{revision} · {name}" + f" · {_('Live')}" * (key == live)) for key, revision, name in named]
 
 
 def activity(request: Request, graph_id: UUID) -> HttpResponse:
@@ -89,4 +95,5 @@ def review(request: Request, run_id: UUID) -> HttpResponse:
 
 
 def _items_of(run: Run) -> list[dict[str, Any]]:
-    return [item_context(item) for item in stored_transcript.read(run.reply).in_order()]
+    reply = json.loads(storable(json.dumps(run.reply, ensure_ascii=False)))  # a page cannot hold half a character
+    return [item_context(item) for item in stored_transcript.read(reply).in_order()]

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.evaluations import case_files, cases
-from chat.evaluations.spec import KINDS, Check, Spec
+from chat.evaluations.spec import KINDS, TURNS, Check, Spec
 from chat.models import Case
 from chat.views.posted_fields import posted_values
 from graphs.editing.drafts import draft_of
+from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra.database import in_database, in_database_slowly
@@ -41,6 +42,8 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
         except Failure as failure:
             fault = str(failure)
         else:
+            if not spec.checks:
+                messages.warning(request, _("The case has no check, so it need only end without an error."))
             return redirect("tests", graph.pk)
     declared = {field["name"] for field in fields}
     context = {
@@ -49,6 +52,7 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
         "spec": spec,
         "fault": fault,
         "kinds": KINDS,
+        "is_form": _entry_of(graph).get("form") and not spec.turns[0],
         "checks": spec.checks or [Check("contains", "")],
         "fields": [as_offered(field, True) | {"value": as_text(spec.variables.get(field["name"]))} for field in fields],
         "other_variables": {name: value for name, value in spec.variables.items() if name not in declared},
@@ -82,6 +86,10 @@ def from_a_run(request: Request, run_id: UUID) -> HttpResponse:
     messages.success(request, _("It is a case now. Say what a good answer must be like."))
     if run.files:
         messages.warning(request, _("A case has no attachments, so the message's files were left out."))
+    if run.earlier:
+        messages.warning(request, _("A case has only the user's turns, so the caller's other messages were left out."))
+    if len(case.spec["turns"]) == TURNS:
+        messages.warning(request, _("A case has only the last %(count)s turns.") % {"count": TURNS})
     return redirect("case", graph.pk, case.pk)
 
 
@@ -90,7 +98,7 @@ async def import_file(request: Request, graph_id: UUID) -> HttpResponse:
     graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
         content = await asyncio.to_thread(uploaded, request, case_files.FILE_BYTES)
-        specs = await case_files.read(str(request.FILES["file"]), content, await in_database(_fields_of, graph))
+        specs = await case_files.read(str(request.FILES["file"]), content, await in_database(_entry_of, graph))
         added = len(await in_database_slowly(cases.add, graph, specs))
         told = _("Cases added: %(added)s. Already there: %(known)s.") % {"added": added, "known": len(specs) - added}
         messages.success(request, told)
@@ -103,9 +111,13 @@ def export(request: Request, graph_id: UUID) -> HttpResponseBase:
     return as_download(f"{graph.name}.jsonl", iter([lines.encode(errors="replace")]))
 
 
-def _fields_of(graph: Graph) -> list[Field]:
+def _entry_of(graph: Graph) -> Settings:
     entry = draft_of(graph).plan.entry
-    return [field for field in entry.settings["variables"] if field["type"] != "file"] if entry else []
+    return entry.settings if entry else {}
+
+
+def _fields_of(graph: Graph) -> list[Field]:
+    return [field for field in _entry_of(graph).get("variables", ()) if field["type"] != "file"]
 
 
 def _posted(request: Request, before: Spec, fields: list[Field]) -> Spec:
@@ -125,8 +137,7 @@ def _posted(request: Request, before: Spec, fields: list[Field]) -> Spec:
 
 def _save(graph: Graph, case: Case | None, spec: Spec, seen_digest: str) -> None:
     """A case that was deleted meanwhile comes back, so that what was typed is not lost."""
-    entry = draft_of(graph).plan.entry
-    if not spec.turns[0] and not (entry and entry.settings["form"]):
+    if not spec.turns[0] and not _entry_of(graph).get("form"):
         raise Failure(_("The message is empty."))
     spec.verify()
     if not case:

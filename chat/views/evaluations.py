@@ -14,9 +14,12 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.evaluations import cases, comparing, job, starting
+from chat.evaluations.judging import usual_judge
 from chat.evaluations.spec import Spec
 from chat.models import Evaluation, Result
+from chat.views.activity import version_choices
 from graphs.editing import versions
+from graphs.editing.drafts import draft_of
 from graphs.models import Graph, MemberRole, Publication
 from graphs.services import names_of
 from graphs.teams import access
@@ -44,10 +47,9 @@ class StartForm(forms.Form):
     def __init__(self, graph: Graph, request: Request) -> None:
         super().__init__(request.POST or None, initial=_last_judge(graph))
         self.graph = graph
-        named = graph.versions.exclude(name="").order_by("-revision").values_list("revision", "name")
         names = names_of("connection", graph.team_id, request.user)
         fields: Any = self.fields
-        fields["version"].choices = [("", _("The draft")), *((number, f"{number} · {name}") for number, name in named)]
+        fields["version"].choices = [("", _("The draft")), *version_choices(graph)]
         fields["connection"].choices = [("", _("That of the graph's first model")), *zip(names, names, strict=True)]
 
     def options(self) -> starting.Options:
@@ -114,7 +116,8 @@ def compare(request: Request, graph_id: UUID) -> HttpResponse:
         "old": old,
         "new": new,
         "both": (old, new),
-        "balance": comparing.balance(old, new),
+        "balance": comparing.balance(pairs),
+        "are_judged_alike": comparing.are_judged_alike(old, new),
         "counts": comparing.counted(pairs),
         "page": page,
     }
@@ -125,11 +128,12 @@ def difference(request: Request, graph_id: UUID, old_id: UUID, new_id: UUID) -> 
     """Between two tries of one case."""
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     old, new = (get_object_or_404(Result, evaluation__graph=graph, pk=key) for key in (old_id, new_id))
+    sides = comparing.Tried([old]), comparing.Tried([new])
     stretches = comparing.marked(old.answer, new.answer)
     context = {
         "graph": graph,
-        "balance": comparing.balance(old, new),
-        "sides": zip((comparing.Tried([old]), comparing.Tried([new])), stretches, strict=True),
+        "balance": comparing.balance([comparing.Pair(comparing.change_between(*sides), *sides)]),
+        "sides": zip(sides, stretches, strict=True),
         "turns": len(new.spec["turns"]),
         "parting": comparing.first_parting(old, new),
     }
@@ -143,10 +147,13 @@ def standing(request: Request, graph_id: UUID) -> HttpResponse:
     if not (published and graph.cases.exists() and versions.changed_since(published, request.user)):
         return redirect("publication", graph.pk) if request.method == "POST" else HttpResponse()
     live, draft = _latest_of_both(graph, published, request)
+    judged = draft or Evaluation(judge=_last_judge(graph) or {}, usual_judge=usual_judge(draft_of(graph).plan))
+    if live and not comparing.are_judged_alike(judged, live):
+        live = None
     if request.method == "POST":
         with failure_as_message(request):
             for known, version in ((live, published.version), (draft, None)):
-                if not known:
+                if not known or ("again" in request.POST and known.state != Evaluation.State.RUNNING):
                     starting.start(graph, request.user, uuid4(), starting.Options(version, judge=_last_judge(graph)))
         return redirect("publication", graph.pk)
     context: dict[str, Any] = {"graph": graph, "live": live, "draft": draft}

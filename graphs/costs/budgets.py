@@ -64,7 +64,7 @@ def _locked(row: QuerySet[Any]) -> Any:
 
 def _store_percent(row: QuerySet[Any], holder: Team | Publication, spent: Total) -> int:
     """Returns it, if it has just reached the warning or the limit."""
-    percent = min(100, int(spent.cost * 100 / (holder.budget * DOLLAR))) if holder.budget else 0
+    percent = min(100, int((spent.cost + spent.estimate) * 100 / (holder.budget * DOLLAR))) if holder.budget else 0
     if percent != holder.percent_used:
         row.update(budget_month=this_month(), budget_percent=percent)
     return percent if any(holder.percent_used < mark <= percent for mark in (WARNING_PERCENT, 100)) else 0

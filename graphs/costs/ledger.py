@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from contextlib import suppress
+from copy import copy
 from dataclasses import asdict
 from typing import NamedTuple
 from uuid import UUID
@@ -63,27 +64,27 @@ class Ledger:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), WRITE_SECONDS)
             requests, self._pending = self._pending, []
-            costs = await asyncio.to_thread(list, map(prices.cost_of, requests))
-            await until_stored(_store, self._payer, list(zip(requests, costs, strict=True)))
+            calls = await asyncio.to_thread(list, (_as_row(self._payer, request) for request in requests))
+            await until_stored(_store, self._payer, calls)
 
 
 @transaction.atomic
-def _store(payer: Payer, priced: list[tuple[Request, int | None]]) -> None:
-    calls = [_as_row(payer, request, cost) for request, cost in priced]
-    Call.objects.bulk_create(calls)
+def _store(payer: Payer, calls: list[Call]) -> None:
+    Call.objects.bulk_create(map(copy, calls))  # a try that is rolled back must leave no id on them
     by_connection: defaultdict[str, Total] = defaultdict(Total)
     for call in calls:
         if call.calls:
             by_connection[call.connection] += Total(*(getattr(call, name) for name in AMOUNTS))
     for connection, total in sorted(by_connection.items()):
         _add_to_the_day(payer, connection, total)
-    if any(call.cost for call in calls):
+    if any(call.cost or call.estimate for call in calls):
         budgets.review_team(payer.team_id)
         if payer.graph_id and payer.way == budgets.PUBLIC_WAY:
             budgets.review_link(payer.graph_id)
 
 
-def _as_row(payer: Payer, request: Request, cost: int | None) -> Call:
+def _as_row(payer: Payer, request: Request) -> Call:
+    cost = prices.cost_of(request)
     call = Call(
         **payer._asdict(),
         connection=request.connection.name,
@@ -96,6 +97,7 @@ def _as_row(payer: Payer, request: Request, cost: int | None) -> Call:
         call.spared = cost or 0
         return call
     call.calls, call.cost, call.unpriced = 1, cost or 0, int(cost is None)
+    call.estimate = prices.estimate_of(request) if cost is None else 0
     if prices.has_counts(reply := request.reply):
         call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
         call.output_tokens, call.reasoning_tokens = reply.output_tokens, reply.reasoning_tokens

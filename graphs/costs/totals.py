@@ -23,6 +23,7 @@ class Total:
     reasoning_tokens: int = 0
     cost: int = 0
     unpriced: int = 0
+    estimate: int = 0
 
     def __add__(self, other: "Total") -> "Total":
         return Total(*(one + another for one, another in zip(astuple(self), astuple(other), strict=True)))

@@ -72,6 +72,7 @@ class Migration(migrations.Migration):
                 ("reasoning_tokens", models.BigIntegerField(default=0)),
                 ("cost", models.BigIntegerField(default=0)),
                 ("unpriced", models.BigIntegerField(default=0)),
+                ("estimate", models.BigIntegerField(default=0)),
                 ("run", models.UUIDField(db_index=True, null=True)),
                 ("step", models.TextField(blank=True)),
                 ("kind", models.CharField(max_length=10)),
@@ -157,6 +158,7 @@ class Migration(migrations.Migration):
                 ("reasoning_tokens", models.BigIntegerField(default=0)),
                 ("cost", models.BigIntegerField(default=0)),
                 ("unpriced", models.BigIntegerField(default=0)),
+                ("estimate", models.BigIntegerField(default=0)),
                 ("day", models.DateField()),
                 (
                     "graph",

@@ -23,6 +23,7 @@ class Amounts(models.Model):
     reasoning_tokens = models.BigIntegerField(default=0)  # of the output
     cost = models.BigIntegerField(default=0)  # in billionths of a dollar
     unpriced = models.BigIntegerField(default=0)  # calls whose cost is not known, and so is not in `cost`
+    estimate = models.BigIntegerField(default=0)  # of those, where their model has a price. Only budgets count it
 
     class Meta:
         abstract = True

@@ -70,6 +70,7 @@ class Chat:
         async def attempt() -> Reply:
             reader = protocol.reader(connection, listener, body)
             paid = Request("chat", connection, request.model, reader.reply)
+            paid.chars_sent = sum(len(message["content"] or "") for message in request.messages)
             with metered(paid), SilenceNotice(connection, listener, progress):
                 async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
                     paid.was_accepted = True
@@ -77,6 +78,7 @@ class Chat:
                         reader.take_whole(await outbound.read(response))
                     else:
                         async for lines in api.events(response, listener):
+                            paid.events_heard += len(lines)
                             reader.take_all(lines)
                     if not reader.ended:
                         raise api.cut_off(connection)

@@ -21,6 +21,9 @@ class Request:
     reply: Reply  # for its tokens, as far as they were told
     ending: Literal["ok", "refused", "failed", "stopped", "reused"] = "ok"
     was_accepted: bool = False  # the provider began to answer, and so may charge
+    # For a guess at the tokens of one that is cut short
+    chars_sent: int = 0
+    events_heard: int = 0
     step: str = field(default_factory=current_step.get)
 
 

@@ -1,6 +1,7 @@
 """What a request costs, in billionths of a dollar, so that sums are exact. None is a cost that is not known."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from graphs.providers.presets import COMPATIBLE
 
 DOLLAR = 10**9
 ANY_MODEL = "*"
+CHARS_PER_TOKEN = 4
 MOST_TOKENS = 10**9  # in one reply. A count that is larger, or negative, is a server's slip
 
 _NUMBER = r"\$?(\d{1,5}(?:[.,]\d{1,9})?)"
@@ -54,6 +56,13 @@ def cost_of(request: Request) -> int | None:
     fresh = reply.input_tokens - reply.cached_tokens
     millionths = fresh * own.input + reply.cached_tokens * own.cached + reply.output_tokens * own.output
     return round(millionths * DOLLAR / 10**6)
+
+
+def estimate_of(request: Request) -> int:
+    """For a request of unknown cost, so that pressing Stop is no way around a budget. An event is about a token."""
+    read = request.reply.input_tokens or request.chars_sent // CHARS_PER_TOKEN + 1
+    guessed = Reply(input_tokens=read, output_tokens=request.events_heard)
+    return (request.was_accepted and cost_of(replace(request, reply=guessed, ending="ok"))) or 0
 
 
 def has_counts(reply: Reply) -> bool:

@@ -16,6 +16,7 @@ from graphs.costs.totals import as_money
 from graphs.engine import limits
 from graphs.infra import addresses
 from graphs.models import MemberRole
+from graphs.models.fields import storable
 from graphs.nodes.support import files
 from graphs.teams import access
 
@@ -42,7 +43,7 @@ def as_json(value: Any) -> str:
 def shown(value: Any) -> str:
     """A value for people to read: text as it is, the rest as indented JSON."""
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
-    return text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…"
+    return storable(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
 
 
 @register.filter

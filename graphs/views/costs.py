@@ -30,7 +30,7 @@ class BudgetForm(forms.ModelForm):
         min_value=Decimal("0.01"),
         max_digits=10,
         decimal_places=2,
-        help_text=_("It warns at four fifths, and then refuses new runs. Calls whose cost is unknown do not count."),
+        help_text=_("It warns at four fifths, and then refuses new runs. A model with no price does not count."),
     )
 
     class Meta:

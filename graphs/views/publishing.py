@@ -63,6 +63,9 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def publish(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    if request.POST.get("tested", str(graph.revision)) != str(graph.revision):
+        messages.warning(request, _("The draft has changed since this page showed its tests, so it was not published."))
+        return redirect("publication", graph.pk)
     with failure_as_message(request):
         versions.publish(graph, request.user)
     return redirect("publication", graph.pk)

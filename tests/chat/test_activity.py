@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 from uuid import uuid4
 
 import pytest
@@ -12,6 +13,7 @@ from graphs.infra.database import in_database, in_database_slowly
 from graphs.members import membership
 from graphs.models import Graph, Publication
 from graphs.teams.moving import move_graph
+from tests.support.graphs import CHAT, node
 from tests.support.provider import Refuse
 from tests.support.sockets import Tab
 
@@ -64,8 +66,8 @@ async def test_runs_are_listed_filtered_and_counted(program, provider, route, li
         await editor.ended()
 
     assert await listed() == ["by a program", "broken", "Привет"]
-    assert await listed(outcome="failed") == await listed(search=failed[:8]) == ["broken"]
-    assert await listed(outcome="down") == await listed(search="ПРИВ") == await listed(search="too sh") == ["Привет"]
+    assert await listed(outcome="failed") == await listed(search=f"Reference: {failed[:8]}") == ["broken"]
+    assert await listed(outcome="down") == await listed(search="ПРИВ") == await listed(search="sh привет") == ["Привет"]
     assert await listed(outcome="up") == await listed(origin="api") == ["by a program"]
     assert await listed(version=2) == await listed(until="2020-01-01") == await listed(search=".*") == []
     page = (await get(f"{route}/activity/")).context
@@ -148,3 +150,33 @@ async def test_a_failure_of_the_compatible_api_has_a_reference(program, provider
     body = {"model": route.rpartition("/")[2], "messages": [{"role": "user", "content": "hi"}]}
     error = (await program.post("http://localhost/v1/chat/completions", json=body)).json()["error"]["message"]
     assert await listed(search=error.split()[-1]) == ["hi"]
+
+
+async def test_what_editors_see_lets_them_into_no_visitors_conversation(route, get):
+    conversation = str(uuid4())
+    run = await visit("hi", conversation=conversation, good=False)
+    assert conversation not in (await get(f"/runs/{run}/step/", at="start")).text
+    async with Tab("/chat/open/") as stranger:
+        await stranger.send_json_to({"type": "rate", "run": run, "receipt": str(uuid4()), "good": True})
+        await stranger.hear("receipt")
+    assert (await Run.objects.aget()).good is False
+
+
+async def test_state_that_a_private_run_has_set_keeps_its_readers_private(program):
+    start = node("entry", state=[{"name": "said", "default": "", "scope": "user"}])
+    keep = node("set_state", values=[{"name": "said", "expression": "state.said ~ message"}])
+    route = await program.deploy("start.output>keep.input keep.output>out.input", start=start, keep=keep)
+    for keeps in (True, True, False, True):
+        await Graph.objects.aupdate(keeps_for_review=keeps)
+        await program.do(f"{route}/runs", message="a", wait=True)
+    assert [run["message"] for run in (await program.get(f"{route}/runs")).json()["runs"]] == [None, None, "a", "a"]
+
+
+async def test_half_a_character_takes_no_page_down(program, provider, get, signed_in):
+    route = await program.deploy(CHAT, start=node("entry", form=True), reply=node("llm_response", prompt="hi"))
+    provider.script("cut \ud83d")
+    body = json.dumps({"variables": {"a": "cut \ud83d"}, "wait": True})
+    run = (await program.post(f"{route}/runs", content=body)).json()["id"]
+    assert (await in_database_slowly(signed_in.post, f"/runs/{run}/case/", follow=True)).status_code == 200
+    for page in (f"{route}/activity/", f"/runs/{run}/review/", f"{route}/tests/"):
+        assert (await get(page)).status_code == 200

@@ -8,7 +8,7 @@ from chat.evaluations.spec import Check, Spec
 from graphs.engine.phrases import Failure
 from tests.knowledge.files import sheet
 
-FIELDS = [{"name": "city", "type": "text"}]
+ENTRY = {"variables": [{"name": "city", "type": "text"}]}
 CASES = [
     Spec(["Здравствуйте, где мой заказ?"], {"city": "Москва"}, [Check("contains", "заказ")]),
     Spec(["two\nlines"], {}, [Check("not_contains", "42")]),
@@ -32,6 +32,7 @@ ROWS = [
 ]
 FILES = {
     "clean.csv": CSV.encode(),
+    "other names.csv": CSV.replace("message,expected", "Question,Expected answer").encode(),
     "excel.csv": SAVED.encode("utf-8-sig"),
     "windows.CSV": SAVED.encode("cp1251"),
     "unicode.txt": SAVED.replace(";", "\t").encode("utf-16"),
@@ -43,13 +44,15 @@ FILES = {
 
 @pytest.mark.parametrize("name", FILES)
 async def test_each_form_gives_the_same_cases(name):
-    assert await case_files.read(name, FILES[name], FIELDS) == CASES
+    assert await case_files.read(name, FILES[name], ENTRY) == CASES
 
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "question,answer\na,b", "names the columns"),
+        ("a.csv", "first,second\na,b", "names the columns"),
+        ("a.csv", "message,correct reply\na,b", "“correct reply” should be named"),
+        ("a.csv", "text,expected\na,b", "The message is empty"),
         ("a.csv", "message,expected\n", "no cases"),
         ("a.csv", "message,expected\na,b\nhello, you,c\nd,e", "Row 3 has more cells"),
         ("a.csv", "message,expected,check\na,b,similar", "Row 2: “similar” is no check"),
@@ -65,7 +68,7 @@ async def test_each_form_gives_the_same_cases(name):
 )
 async def test_a_bad_file_names_its_cause(name, content, cause):
     with pytest.raises(Failure, match=cause):
-        await case_files.read(name, content.encode(), FIELDS)
+        await case_files.read(name, content.encode(), ENTRY)
 
 
 def test_a_file_that_is_imported_twice_adds_its_cases_once(signed_in, stored):

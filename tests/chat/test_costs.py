@@ -130,3 +130,17 @@ async def test_deleting_a_conversation_gives_no_money_back(program, team):
     await program.do(f"{await program.deploy()}/runs", message="hi", wait=True)
     await team.graphs.all().adelete()
     assert str(await in_database(total_of, Spending.objects.filter(team=team))) == "$0.025"
+
+
+async def test_pressing_stop_is_no_way_around_a_budget(program, provider):
+    await program.deploy()
+    await Publication.objects.aupdate(link="open", budget="0.10")
+    provider.script(*["word "] * 60, "last", Pause())
+    async with Tab("/chat/open/") as visitor:
+        run = await visitor.say("one")
+        await visitor.hear("run", "last")
+        await visitor.send_json_to({"type": "stop", "run": run})
+        await visitor.ended("stopped")
+        await visitor.say("two")
+        assert "limit for this month" in (await visitor.hear("refused"))["error"]
+    assert await calls("cost", "unpriced") == [(0, 1)]

@@ -10,7 +10,7 @@ from aiohttp.test_utils import RawTestServer
 
 from chat.evaluations import cases, comparing, job, starting
 from chat.evaluations.spec import Check, Spec
-from chat.models import Conversation, Evaluation
+from chat.models import Case, Conversation, Evaluation
 from graphs.editing import edits, versions
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database, in_database_slowly
@@ -172,8 +172,9 @@ async def test_it_keeps_to_its_limit_starts_once_and_stops(suite, provider):
     await eventually(lambda: len(provider.requests) == 2)
     await in_database(job.stop, started.pk)
     await eventually(lambda: all(seen.closed_early.is_set() for seen in provider.seen))
-    ended = await tests.ended(started)
-    assert (ended.state, ended.ended, len(provider.requests)) == ("stopped", 0, 2)
+    while (ended := await tests.ended(started)).unpriced < 2:
+        await asyncio.sleep(0.02)
+    assert (ended.state, ended.ended, ended.calls, len(provider.requests)) == ("stopped", 0, 2, 2)
     await in_database_slowly(starting.delete, ended)
     assert not await Conversation.objects.aexists()
 
@@ -229,3 +230,33 @@ def test_a_bad_check_is_refused_and_what_was_typed_stays(signed_in, stored, kind
     graph = stored()
     page = signed_in.post(f"/graphs/{graph.pk}/cases/new/", {"turn": "typed", "kind": kind, "expected": expected})
     assert (page.status_code, "typed" in page.text, graph.cases.count()) == (422, True, 0)
+
+
+async def test_cases_are_paired_after_being_imported_again_or_edited(suite):
+    tests = await suite([case("a", contains="a"), case("b", contains="b"), case("gone")])
+    old = await tests.run()
+    await Case.objects.exclude(digest=case("b", contains="b").digest).adelete()
+    await Case.objects.aupdate(spec=case("b", contains="echo").written())
+    await in_database(lambda: cases.add(tests.graph, [case("a", contains="a")]))
+    pairs = await in_database(comparing.pairs_of, old, await tests.run())
+    assert [(pair.change, pair.spec.title) for pair in pairs] == [("edited", "b"), ("unpaired", "gone"), ("same", "a")]
+
+
+async def test_the_live_version_is_tested_again_for_another_judge_and_lends_its_replies(
+    suite, provider, signed_in, ada
+):
+    provider.respond = lambda body: ['{"reason": "", "passed": true}'] if "response_format" in body else None
+    tests = await suite([case("a", judge="Fine")])
+    await in_database(lambda: versions.publish(tests.graph, ada))
+    await tests.run()
+    await tests.change("model", model="another")
+    await in_database_slowly(signed_in.post, f"/graphs/{tests.id}/tests/standing/")
+    _first, live, draft = [await tests.ended(each) async for each in Evaluation.objects.order_by("started_at")]
+    assert live.judging_model == draft.judging_model
+    assert (live.reused, draft.reused) == (1, 1)  # the first run's answer, and then the judgement of the same text
+
+
+def test_a_page_that_showed_the_tests_of_an_earlier_draft_publishes_nothing(signed_in, stored):
+    graph = stored()
+    signed_in.post(f"/graphs/{graph.pk}/publication/publish/", {"tested": graph.revision - 1})
+    assert not Publication.objects.exists()

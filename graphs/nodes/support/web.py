@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from graphs.documents.decoding import text_of
 from graphs.documents.reading import Whole
 from graphs.engine.checker import setting_warning
+from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
@@ -75,6 +76,8 @@ async def send(step: Step, names: dict[str, Value], retries: int = 0) -> Value:
     method = step.settings["method"]
     has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
+    if step.run.is_dry:
+        await _filled_in(step.settings, names)  # a test still shows a template that fails
     work = partial(_with_retries, step, names, retries if is_safe_to_repeat else 0)
     return await step.once(work, effect=method not in ("GET", "HEAD"))
 
@@ -91,15 +94,19 @@ async def _with_retries(step: Step, names: dict[str, Value], retries: int) -> Va
     return await _send(step, names)
 
 
-async def _send(step: Step, names: dict[str, Value]) -> Value:
-    from graphs.providers import outbound
-
-    settings, service = step.settings, await wired_service(step)
+async def _filled_in(settings: Settings, names: dict[str, Value]) -> tuple[str, dict[str, str], bytes | None]:
     address = await render(settings["url"].strip(), names, "url")
     headers = {row["name"].title(): await render(row["value"], names) for row in settings["headers"]}
     if any(re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value) for value in headers.values()):
         raise Failure(_("A header's value holds a line break or another control character."))
-    body = await _body(settings["body"], headers, names)
+    return address, headers, await _body(settings["body"], headers, names)
+
+
+async def _send(step: Step, names: dict[str, Value]) -> Value:
+    from graphs.providers import outbound
+
+    settings, service = step.settings, await wired_service(step)
+    address, headers, body = await _filled_in(settings, names)
     if service:
         address = str(under(service, address))
         headers.pop("Host", None)  # behind a shared front, it would choose who gets the credential

@@ -92,7 +92,7 @@ class Command(BaseCommand):
                 content = file.read(case_files.FILE_BYTES + 1)
             if len(content) > case_files.FILE_BYTES:
                 raise too_large(case_files.FILE_BYTES)
-            return await case_files.read(path.name, content, entry.settings["variables"] if entry else [])
+            return await case_files.read(path.name, content, entry.settings if entry else {})
         except OSError as error:
             raise Failure(f"{path}: {error.strerror}.") from None
         except Failure as failure:

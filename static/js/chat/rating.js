@@ -1,5 +1,5 @@
 // Thumbs, and the comment that goes with one. A thumb that is pressed again takes the rating back.
-import { $, $$, on, toast } from "../lib/dom.js";
+import { $, $$, hear, on, toast } from "../lib/dom.js";
 
 const pressedIn = (turn) => $("[data-rate][aria-pressed=true]", turn);
 
@@ -7,7 +7,7 @@ export function startRating(steer) {
   function rate(turn) {
     const pressed = pressedIn(turn);
     const good = pressed ? pressed.dataset.rate === "up" : null;
-    steer({ type: "rate", run: turn.dataset.run, good, comment: $("[name=comment]", turn).value });
+    return steer({ type: "rate", run: turn.dataset.run, good, comment: $("[name=comment]", turn).value });
   }
 
   on("click", "[data-rate]", (thumb) => {
@@ -16,15 +16,13 @@ export function startRating(steer) {
     const before = pressedIn(turn);
     for (const each of $$("[data-rate]", turn)) each.ariaPressed = each === thumb && each !== before;
     form.hidden = thumb === before;
+    if (before) form.elements.comment.value = ""; // it was about the other thumb
     rate(turn);
     if (!form.hidden) form.scrollIntoView({ block: "nearest" });
   });
   on("submit", ".comment", (form, event) => {
     event.preventDefault();
-    const turn = form.closest(".turn");
-    rate(turn);
-    form.hidden = true;
-    pressedIn(turn)?.focus();
-    toast(form.dataset.textThanks);
+    const sent = rate(form.closest(".turn"));
+    hear("socket:receipt", ({ receipt }) => receipt === sent && toast(form.dataset.textThanks));
   });
 }

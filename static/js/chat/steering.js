@@ -1,10 +1,10 @@
 // Stop, Approve and the like. Each is kept until the server's receipt comes, so one pressed offline still counts.
-import { $$, hear, on, stored, uuid } from "../lib/dom.js";
+import { $, $$, hear, on, stored, uuid } from "../lib/dom.js";
 import { typedInto } from "./answers.js";
 
 const runOf = (element) => element.closest(".turn").dataset.run;
 
-/** Returns a function that sends one such message. */
+/** Returns a function that sends one such message, and gives the id of its receipt. */
 export function startSteering(send) {
   const kept = stored("sessionStorage", `steering:${location.pathname}`, []);
   let unconfirmed = kept.get();
@@ -15,8 +15,10 @@ export function startSteering(send) {
   }
 
   function steer(message) {
-    keep([...unconfirmed, { ...message, receipt: uuid() }]);
+    const receipt = uuid();
+    keep([...unconfirmed, { ...message, conversation: $("#log").dataset.conversation, receipt }]);
     send(unconfirmed.at(-1));
+    return receipt;
   }
 
   hear("socket:open", () => unconfirmed.forEach(send));

@@ -10,6 +10,7 @@ from graphs.documents import extract, formats, reading
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
+from graphs.foreign import bounded_yaml, drawing
 from graphs.knowledge import ingest
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.nodes.support import agent, files, isolation, pages, sandbox, skill_archive, skillfile
@@ -41,6 +42,7 @@ def megabytes(size):
 
 LIMITS = {
     "A graph file": [megabytes(limits.FILE_BYTES), f"{limits.NESTING} deep"],
+    "An export of another builder": [f"{drawing.NODES:,} nodes", f"{bounded_yaml.VALUES:,} values"],
     "A graph": [f"{limits.NODES:,} nodes", f"{limits.WIRES:,} wires"],
     "A setting": [f"{limits.SETTING_CHARS:,} characters"],
     "A SKILL.md": [megabytes(skillfile.FILE_BYTES)],

@@ -17,12 +17,6 @@ MAX_COORDINATE = 1e7
 IDENTIFIER = re.compile(r"[\w-]{1,100}")
 
 _KINDS: dict[type, Phrase] = {str: _("text"), list: _("a list"), dict: _("an object"), bool: _("true or false")}
-# Keys that give away the export of another builder.
-_OTHER_BUILDERS = {
-    "n8n": {"nodes", "connections"},
-    "Langflow": {"data", "is_component"},
-    "Dify": {"app", "workflow"},
-}
 _REQUIRED: Any = object()
 
 
@@ -132,9 +126,6 @@ def _without_repeats(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
 def _check_format(document: Value) -> None:
     keys = set(document) if isinstance(document, dict) else set()
     if "format" not in keys:
-        for builder, telltale in _OTHER_BUILDERS.items():
-            if telltale <= keys:
-                raise BadGraphFile(_("This is an export of %(builder)s, which Provod cannot read.", builder=builder))
         raise BadGraphFile(_("This is not a Provod graph: it has no “format”: “provod/1”."))
     found = str(document["format"])[:40]
     if found == FORMAT:

@@ -44,7 +44,7 @@ def lay_out(plan: Plan) -> Positions:
         return _notes_above(plan, 0, 0)
     blocks: dict[Scope, list[_Block]] = defaultdict(list)
     for node, column in columns.items():
-        blocks[node.scope].append(_Block(range(column, column + 1), _height(node), {node: 0}, node))
+        blocks[node.scope].append(_Block(range(column, column + 1), height_of(node), {node: 0}, node))
     for scope in sorted(filter(None, blocks), key=len, reverse=True):
         blocks[scope[:-1]].append(_stacked(blocks[scope], FRAME))
     whole = _stacked(blocks[()])
@@ -62,7 +62,7 @@ def with_positions(graph: Graph, plan: Plan) -> Graph:
     positions = lay_out(plan)
     shift = 0.0
     if placed:
-        lowest = max(_place(node)[1] + _height(node) for node in placed)
+        lowest = max(_place(node)[1] + height_of(node) for node in placed)
         shift = lowest + PASSAGE - min(positions[node.id][1] for node in graph.nodes if not node.position)
     moved = {key: (x, y + shift) for key, (x, y) in positions.items()}
     return replace(graph, nodes=tuple(replace(node, position=node.position or moved[node.id]) for node in graph.nodes))
@@ -72,7 +72,7 @@ def free_place(plan: Plan, x: float, y: float) -> tuple[float, float]:
     """The first place at or below this one where a small card covers no other."""
     placed = (node for node in plan.nodes.values() if node.stored.position)
     in_column = [node for node in placed if -_width(node) < _place(node)[0] - x < CARD_WIDTH]
-    for top, height in sorted((_place(node)[1], _height(node)) for node in in_column):
+    for top, height in sorted((_place(node)[1], height_of(node)) for node in in_column):
         if top - CARD_CHROME - 2 * PORT_ROW < y < top + height:
             y = top + height
     return x, y
@@ -116,11 +116,11 @@ def _notes_above(plan: Plan, width: int, height: int) -> Positions:
     moving: list[PlannedNode] = []
     for note in filter(_is_note, plan.nodes.values()):
         x, y = _place(note)
-        is_in_the_way = -NOTE_WIDTH - GAP < x < width and -_height(note) - FRAME < y < height + FRAME
+        is_in_the_way = -NOTE_WIDTH - GAP < x < width and -height_of(note) - FRAME < y < height + FRAME
         (moving if is_in_the_way or not note.stored.position else staying).append(note)
     above = [_place(note)[1] for note in staying if -NOTE_WIDTH < _place(note)[0] < len(moving) * COLUMN]
     foot = min([-FRAME, *above])
-    return {note.id: (place * COLUMN, foot - _height(note)) for place, note in enumerate(moving)}
+    return {note.id: (place * COLUMN, foot - height_of(note)) for place, note in enumerate(moving)}
 
 
 def _place(node: PlannedNode) -> tuple[float, float]:
@@ -139,7 +139,7 @@ def _width(node: PlannedNode) -> int:
     return NOTE_WIDTH if _is_note(node) else CARD_WIDTH
 
 
-def _height(node: PlannedNode) -> int:
+def height_of(node: PlannedNode) -> int:
     """With the gap below it."""
     if _is_note(node):
         lines = node.settings["text"][:NOTE_CHARS].splitlines()

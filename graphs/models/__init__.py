@@ -2,6 +2,7 @@ from graphs.models.builtin import BuiltinChoice
 from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.costs import Call, Spending
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
+from graphs.models.imports import ImportReport
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
 from graphs.models.names import FormerName
 from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
@@ -21,6 +22,7 @@ __all__ = [
     "FormerName",
     "Graph",
     "Identity",
+    "ImportReport",
     "Invitation",
     "KnowledgeBase",
     "LocalMcpServer",

@@ -26,6 +26,7 @@ from graphs.nodes import (
     llm,
     llm_response,
     merge,
+    missing,
     note,
     read_page,
     rerank,
@@ -82,7 +83,8 @@ def _offered(node: NodeType) -> NodeType:
 
 
 OWN_GROUPS = {title: [_offered(module.NODE) for module in modules] for title, modules in _MODULES.items()}
-_installed = installed_types(taken={node.key for nodes in OWN_GROUPS.values() for node in nodes})
+_UNOFFERED = [missing.STEP, missing.TOOL]
+_installed = installed_types(taken={node.key for nodes in (*OWN_GROUPS.values(), _UNOFFERED) for node in nodes})
 
 GROUPS = OWN_GROUPS | ({_("Installed"): list(map(_offered, _installed))} if _installed else {})
-CATALOGUE: Catalogue = {node.key: node for nodes in GROUPS.values() for node in nodes}
+CATALOGUE: Catalogue = {node.key: node for nodes in (*GROUPS.values(), _UNOFFERED) for node in nodes}

@@ -9,7 +9,7 @@ from graphs.engine.values import as_text
 from graphs.engine.wires import RV
 from graphs.nodes.structured_output_llm import ask_for_value
 from graphs.nodes.support.model import LLM_PORT
-from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
+from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
 
 
 def class_ports(settings: Settings) -> Iterable[Port]:
@@ -38,7 +38,7 @@ NODE = NodeType(
     title=_("Classify"),
     icon="signpost",
     help=_("A model picks one of the classes, and the input goes on to that port. The other branches are skipped."),
-    inputs=(Port("input", RV), LLM_PORT),
+    inputs=(Port("input", RV), HISTORY_PORT, LLM_PORT),
     more_outputs=class_ports,
     settings=(
         Rows(

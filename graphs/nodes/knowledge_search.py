@@ -6,7 +6,10 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
 from graphs.nodes.support.services import services_of
+from graphs.nodes.support.sources import LineTemplate
+from graphs.nodes.support.templating import render
 
+QUERY = LineTemplate("query", _("Search for"), "{{ input }}", required=True)
 KNOWLEDGE = Reference("knowledge", _("Knowledge base"), to="knowledge", required=True)
 TOP_K = Number("top_k", _("Passages"), 4, minimum=1, maximum=200, whole=True)
 MIN_SCORE = Number(
@@ -25,7 +28,7 @@ async def search(step: Step, query: Value) -> Value:
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await search(step, step.input)}
+    return {"output": await search(step, await render(step.settings[QUERY.name], step.names))}
 
 
 NODE = NodeType(
@@ -35,7 +38,7 @@ NODE = NodeType(
     help=_("Finds passages by their words and meaning, each with its text, source, page, url and score."),
     inputs=(Port("input", RV),),
     outputs=(Port("output", RV),),
-    settings=(KNOWLEDGE, TOP_K, MIN_SCORE),
+    settings=(KNOWLEDGE, QUERY, TOP_K, MIN_SCORE),
     glance="knowledge",
     run=run,
 )

@@ -9,6 +9,8 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
 from graphs.nodes.support.pages import fetch
 from graphs.nodes.support.services import services_of
+from graphs.nodes.support.sources import LineTemplate
+from graphs.nodes.support.templating import render
 
 
 async def read(step: Step, address: Value) -> Value:
@@ -28,7 +30,8 @@ async def _read(step: Step, address: str) -> str:
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await read(step, step.input)}
+    url = step.settings["url"].strip()
+    return {"output": await read(step, await render(url, step.names) if url else step.input)}
 
 
 NODE = NodeType(
@@ -38,5 +41,7 @@ NODE = NodeType(
     help=_("Takes a URL, and gives the page, or the document at it, as Markdown."),
     inputs=(Port("input", RV),),
     outputs=(Port("output", RV),),
+    settings=(LineTemplate("url", _("URL"), help=_("Empty: its input.")),),
+    glance="url",
     run=run,
 )

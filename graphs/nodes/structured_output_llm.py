@@ -8,7 +8,7 @@ from graphs.engine.wires import RV
 from graphs.nodes.support import json_in_text
 from graphs.nodes.support.isolation import Rejected, isolated
 from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, Prompt, ask
-from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
+from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
 from graphs.providers.schemas import without_nullable
 
 REPAIRS = 2
@@ -84,7 +84,7 @@ NODE = NodeType(
     title=_("Structured output"),
     icon="file-braces",
     help=_("Asks a model for a value that is valid against a JSON Schema."),
-    inputs=(*PROMPT_PORTS, LLM_PORT),
+    inputs=(*PROMPT_PORTS, HISTORY_PORT, LLM_PORT),
     outputs=(Port("output", RV),),
     settings=(
         *PROMPT_SETTINGS,

@@ -5,7 +5,9 @@ from graphs.engine.settings import Number, Reference
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
+from graphs.nodes.knowledge_search import QUERY
 from graphs.nodes.support.services import services_of
+from graphs.nodes.support.templating import render
 from graphs.providers import web_search
 
 SEARCH_SETTINGS = (
@@ -23,7 +25,7 @@ async def search(step: Step, query: Value) -> Value:
 
 
 async def run(step: Step) -> Outputs:
-    return {"output": await search(step, step.input)}
+    return {"output": await search(step, await render(step.settings[QUERY.name], step.names))}
 
 
 NODE = NodeType(
@@ -33,7 +35,7 @@ NODE = NodeType(
     help=_("Searches the web through SearXNG, Tavily or Brave. Each result has its title, url and text."),
     inputs=(Port("input", RV),),
     outputs=(Port("output", RV),),
-    settings=SEARCH_SETTINGS,
+    settings=(*SEARCH_SETTINGS, QUERY),
     glance="connection",
     run=run,
 )

@@ -17,12 +17,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from graphs import models
-from graphs.editing import edits, library
+from graphs.editing import edits, importing, library
 from graphs.editing.drafts import draft_of
 from graphs.editing.operations import Conflict
 from graphs.engine import graphfile, limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
+from graphs.foreign import reading
 from graphs.models import MemberRole, own_team
 from graphs.models.fields import one_line
 from graphs.teams import access
@@ -114,12 +115,12 @@ def new(request: Request, team_id: int) -> HttpResponse:
 def import_file(request: Request, team_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.EDITOR)
     try:
-        content = graphfile.read(uploaded(request, limits.FILE_BYTES))
+        imported = reading.read(uploaded(request, limits.FILE_BYTES))
     except Failure as failure:
         messages.error(request, _("Nothing was imported. %(cause)s") % {"cause": failure})
         return redirect("graphs", team.pk)
-    name = content.name or PurePath(str(request.FILES["file"])).stem
-    return redirect(library.create_graph(team, request.user, replace(content, name=name)))
+    graph = importing.as_new_graph(team, request.user, imported, PurePath(str(request.FILES["file"])).stem)
+    return redirect("import_report", graph.pk) if imported.builder else redirect(graph)
 
 
 def export(request: Request, graph_id: UUID) -> HttpResponse:

@@ -8,12 +8,14 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
+from django.core.management.base import OutputWrapper
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from graphs.engine import graphfile, limits
+from graphs.engine import limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
+from graphs.foreign import reading
 
 
 def migrate() -> None:
@@ -40,13 +42,26 @@ def one_at_a_time() -> Iterator[None]:
 
 
 def read_graph(path: Path) -> Graph:
+    imported = read_any(path)
+    if imported.builder:
+        raise Failure(f"{path}: This is an export of {imported.builder}. Make a graph file of it with: provod convert")
+    return imported.graph
+
+
+def read_any(path: Path) -> reading.Imported:
+    """A graph file, or another builder's export."""
     try:
         with path.open("rb") as file:
-            return graphfile.read(file.read(limits.FILE_BYTES + 1))
+            return reading.read(file.read(limits.FILE_BYTES + 1))
     except OSError as error:
         raise Failure(f"{path}: {error.strerror}.") from None
     except Failure as failure:
         raise Failure(f"{path}: {failure}") from None
+
+
+def print_remarks(imported: reading.Imported, output: OutputWrapper) -> None:
+    for remark in imported.remarks:
+        output.write(f"{remark.level} {remark.node}: {remark.message}", style_func=str)
 
 
 def user_named(username: str) -> User:

@@ -99,6 +99,7 @@ class Turn:
     async def _finish(self, talk, question):
         outcome = await asyncio.wait_for(self.run.execute(), PATIENCE)
         self.status, self.answer, self.error = (outcome.finished[key] for key in ("status", "answer", "error"))
+        self.value = outcome.finished.get("value")
         self.reached_exit = outcome.finished["reached_exit"]
         talk.records += outcome.memory
         talk.messages += [
@@ -140,6 +141,12 @@ class Talk:
         self.world = world or World()
         self.messages = []
         self.records = []
+
+    @classmethod
+    def with_graph(cls, content, world=None):
+        talk = cls(world=world)
+        talk.plan = make_plan(content, CATALOGUE)
+        return talk
 
     def say(self, message="hi", **question):
         return Turn(self, Question(message, **question))

@@ -48,7 +48,7 @@ EXPECTED = {
         VIEWER,
     ): "graphs members connections knowledge_bases editor changes inspect skill_file "
     "graph_export history compare sharing publication conversations runs crossed "
-    "readable_names prompt_preview first_files",
+    "readable_names prompt_preview first_files import_report",
     ("POST", VIEWER): "copy graph_copy conversation_new attach",
     ("GET", CHAT): "published_chat",
     ("POST", CHAT): "team_leave published_delete published_attach",
@@ -69,6 +69,7 @@ EXPECTED = {
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
     "graph_delete version_name version_restore publish unpublish "
     "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload "
+    "import_report "
     "roll_back case_new case case_delete cases_delete cases_import tests standing evaluation_stop evaluation_delete",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link "
     "budget keep_for_review",

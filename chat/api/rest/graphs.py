@@ -11,11 +11,10 @@ from pydantic import Field
 
 from chat.api.rest.calls import Call
 from chat.api.rest.errors import or_refusal
-from graphs.editing import library, versions
-from graphs.editing.deploying import replace_draft
+from graphs.editing import importing, versions
 from graphs.editing.drafts import draft_of
-from graphs.engine import graphfile
 from graphs.engine.problems import Problem
+from graphs.foreign import reading
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Graph, MemberRole, Team, own_team
 from graphs.nodes.file_schema import outline
@@ -37,11 +36,19 @@ class Found(Schema):
     node: str | None
 
 
+class Note(Schema):
+    node: str
+    level: str = Field(description="`changed` or `missing`")
+    message: str
+
+
 class Stored(Schema):
     id: UUID
     name: str
     revision: int = Field(description="In quotes, it is the draft's ETag")
     problems: list[Found] = Field(description="With the connections, knowledge and graphs that the team lacks")
+    complete: bool | None = Field(None, description="Of an export of Dify or Langflow: whether nothing is missing")
+    notes: list[Note] = []
 
 
 class Listed(Schema):
@@ -70,7 +77,8 @@ async def create_graph(request: Call, response: HttpResponse, team: TeamId = Non
     def store() -> Stored:
         user = access.manager(request.auth)
         home = team_of(user, team, MemberRole.EDITOR)
-        return _stored(library.create_graph(home, user, graphfile.read(request.body)), user, response)
+        imported = reading.read(request.body)
+        return _stored(importing.as_new_graph(home, user, imported), user, response, imported)
 
     return await in_database_slowly(store)
 
@@ -92,8 +100,9 @@ async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, i
 
     def store() -> Stored:
         graph = managed_graph(request, graph_id)
-        replace_draft(graph, request.auth.user, graphfile.read(request.body), _revisions_in(if_match))
-        return _stored(graph, request.auth.user, response)
+        imported = reading.read(request.body)
+        importing.as_draft_of(graph, request.auth.user, imported, _revisions_in(if_match))
+        return _stored(graph, request.auth.user, response, imported)
 
     return await in_database_slowly(store)
 
@@ -126,11 +135,14 @@ def _revisions_in(if_match: str | None) -> list[str] | None:
     return [tag.removeprefix("W/").strip('"') for tag in parse_etags(if_match) or [if_match.strip()]]
 
 
-def _stored(graph: Graph, user: User, response: HttpResponse) -> Stored:
+def _stored(graph: Graph, user: User, response: HttpResponse, imported: reading.Imported | None = None) -> Stored:
     response["ETag"] = f'"{graph.revision}"'
     revision = graph.revision
     problems = [*draft_of(graph).plan.problems, *missing_from_team(graph, user)]
-    return Stored(id=graph.pk, name=graph.name, revision=revision, problems=list(map(_found, problems)))
+    stored = Stored(id=graph.pk, name=graph.name, revision=revision, problems=list(map(_found, problems)))
+    if imported and imported.builder:
+        stored.complete, stored.notes = imported.is_complete, [Note(**note) for note in imported.notes()]
+    return stored
 
 
 def _found(problem: Problem) -> Found:

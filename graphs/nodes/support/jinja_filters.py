@@ -18,12 +18,13 @@ _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge
 
 
 def add_to(environment: minijinja.Environment) -> None:
-    for function in (string, lower, upper, trim, join, tojson, markdown_text):
+    for function in (string, lower, upper, trim, join, tojson, markdown_text, python, flatten):
         environment.add_filter(function.__name__, function)
     environment.add_filter("random", pick)
     for name in _FROM_JINJA:
         environment.add_filter(name, partial(_borrowed, name))
     environment.add_test("none", lambda value: value is None)  # a port with no value too
+    environment.add_test("matching", lambda value, pattern: bool(re.search(pattern, as_text(value))))
     for sign, names in _ORDER_TESTS.items():
         for name in (sign, *names.split()):
             environment.add_test(name, _order_test(sign))
@@ -60,6 +61,18 @@ def tojson(value: Value, indent: int | None = None) -> Any:
 def markdown_text(value: Value) -> str:
     """Text that the chat shows as it is written."""
     return re.sub(r"([\\`*_~|$<>#]|\](?=\())", r"\\\1", as_text(value))
+
+
+def python(value: Value, null: str = "") -> str:
+    """As Python prints it, and so as Jinja itself does."""
+    return null if value is None else str(value)
+
+
+def flatten(items: Value) -> Value:
+    """By one level, if all that is not null is a list."""
+    lists = [item for item in items or () if item is not None]
+    is_nested = lists and all(isinstance(item, list) for item in lists)
+    return [each for item in lists for each in item] if is_nested else items
 
 
 def pick(items: Value) -> Value:

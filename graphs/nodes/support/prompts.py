@@ -8,16 +8,20 @@ from graphs.engine.declaration import Role
 from graphs.engine.names import written
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
+from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
+from graphs.engine.wires import V
 from graphs.nodes.support.attachments import ATTACHMENTS, files_for
+from graphs.nodes.support.files import is_file
 from graphs.nodes.support.model import Prompt
 from graphs.nodes.support.sources import Template
 from graphs.nodes.support.templating import render, variables
 from graphs.providers.messages import Message
 
+HISTORY_PORT = Port("history", V)
 INSTRUCTIONS = Template(
     "instructions",
     _("Instructions"),
@@ -63,7 +67,27 @@ async def prompt_of(step: Step) -> Prompt:
     examples = [
         {"role": row["role"], "content": await render(row["content"], names)} for row in step.settings["examples"]
     ]
-    return Prompt(await system_prompt(step), [question], examples=examples)
+    earlier, additions = _read_history(step.inputs.get(HISTORY_PORT.name))
+    return Prompt(await system_prompt(step), [question], earlier, additions=additions, examples=examples)
+
+
+def _read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
+    """Its turns, and apart from them its system messages."""
+    turns: list[list[Message]] = []
+    instructions = []
+    for message in history if isinstance(history, list) else [history] if history else []:
+        if not (isinstance(message, dict) and message.get("role") in ("user", "assistant", "system")):
+            raise Failure(_("The port “history” takes a list of messages, each with a role and content."))
+        content = as_text(message.get("content"))
+        if message["role"] == "system":
+            instructions.append(content)
+            continue
+        if message["role"] == "user" or not turns:
+            turns.append([])
+        turns[-1].append({"role": message["role"], "content": content})
+        if isinstance(files := message.get("files"), list) and message["role"] == "user":
+            turns[-1][-1]["files"] = list(filter(is_file, files))
+    return turns, instructions
 
 
 def converted(node: PlannedNode) -> dict[str, Value]:

@@ -1,5 +1,4 @@
 from argparse import ArgumentParser
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -10,18 +9,16 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.http import Http404
 
-from graphs.editing import versions
-from graphs.editing.deploying import replace_draft
-from graphs.editing.library import create_graph
+from graphs.editing import importing, versions
 from graphs.engine.phrases import Failure
 from graphs.models import Graph, MemberRole, Team, own_team
 from graphs.services import missing_from_team
 from graphs.teams import access
-from provod.management.support import read_graph, user_named
+from provod.management.support import print_remarks, read_any, user_named
 
 
 class Command(BaseCommand):
-    help = "Stores a graph file, as a new graph or in the place of a draft. The last line printed is the graph's id."
+    help = "Stores a graph file, or an export of Dify or Langflow. The last line printed is the graph's id."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -36,18 +33,20 @@ class Command(BaseCommand):
         if options["if_match"] and not update:
             raise CommandError("--if-match needs --update.")
         try:
-            content, user = read_graph(file), user_named(owner)
+            imported, user = read_any(file), user_named(owner)
             team = _team_called(options["team"], user) if options["team"] else None
             with transaction.atomic():  # a graph that cannot be published is not left half imported
                 if update:
                     graph = _graph_to_update(update, user, team)
-                    replace_draft(graph, user, content, options["if_match"] and [options["if_match"].strip('"')])
+                    seen = options["if_match"] and [options["if_match"].strip('"')]
+                    importing.as_draft_of(graph, user, imported, seen)
                 else:
-                    graph = create_graph(team or own_team(user), user, replace(content, name=content.name or file.stem))
+                    graph = importing.as_new_graph(team or own_team(user), user, imported, file.stem)
                 if options["publish"]:
                     versions.publish(graph, user)
         except Failure as failure:
             raise CommandError(failure) from None
+        print_remarks(imported, self.stderr)
         for problem in missing_from_team(graph, user):
             self.stderr.write(f"Warning: {problem.message}", style_func=str)
         said = f"Updated “{graph.name}” to revision {graph.revision}." if update else f"Imported “{graph.name}”."

@@ -19,7 +19,7 @@ export const kept = new Set();
 export const show = (key) => reveal(boundsOf(cards.has(key) ? [key] : endsOf(key).map(nodeOf)));
 const deletion = () => ({ op: "delete", nodes: selectedNodes(), wires: selectedWires() });
 
-function goTo(key) {
+export function goTo(key) {
   select([key]);
   show(key);
   elementOf(key).focus({ preventScroll: true });

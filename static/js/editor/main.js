@@ -1,7 +1,8 @@
 import { startChat } from "../chat/chat.js";
 import "../chat/menu.js";
 import { connect } from "../lib/socket.js";
-import { canvas, editor } from "./board.js";
+import { goTo } from "./actions.js";
+import { canvas, editor, elementOf } from "./board.js";
 import "./connect.js";
 import "./conflicts.js";
 import { saveTyping } from "./fields.js";
@@ -21,6 +22,8 @@ import "./sources.js";
 import { fit } from "./viewport.js";
 
 fit();
+const linked = new URLSearchParams(location.hash.slice(1)).get("node");
+if (linked) addEventListener("load", () => elementOf(linked) && goTo(linked)); // the inspector needs htmx
 canvas.dataset.ready = "";
 const send = connect(editor.dataset.socket);
 startPresence(send);

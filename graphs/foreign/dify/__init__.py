@@ -1,0 +1,1 @@
+"""Dify's DSL files. `converters` has the table of its node types."""

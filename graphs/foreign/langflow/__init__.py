@@ -1,0 +1,1 @@
+"""Langflow's exports. `converters` has the table of its components. Their Python is never run."""

@@ -1,12 +1,9 @@
 """Time and memory at the usual size and at ten times that, and memory over many runs."""
 
 import asyncio
-import json
 import time
 from collections.abc import AsyncIterator
 from statistics import median
-
-import aiohttp
 
 from benchmarks import measure, rig
 from tests.support.graphs import document, node
@@ -37,12 +34,9 @@ async def earlier_turns(site: Installation, ada: Account, size: int) -> float:
 
 async def graphs_in_a_team(site: Installation, ada: Account, size: int) -> float:
     times = []
-    async with ada.http.get(ada.url) as home:
-        team = home.url.path
+    team = await rig.home_team(ada)
     for _graph in range(size):
-        form = aiohttp.FormData()
-        form.add_field("file", json.dumps(rig.CHAT_WITH_HISTORY), filename="graph.json")
-        await ada.post(f"{team}import/", data=form, allow_redirects=False)
+        await rig.imported(ada, team, rig.CHAT_WITH_HISTORY)
     for _load in range(9):
         started = time.monotonic()
         await ada.get(team)

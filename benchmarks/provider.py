@@ -17,15 +17,23 @@ def framed(text: str) -> bytes:
     return b"%x\r\n%s\r\n" % (len(text), text.encode())
 
 
+def embedded(texts: list[str]) -> bytes:
+    vectors = [{"index": index, "embedding": [1, len(text)]} for index, text in enumerate(texts)]
+    return HEAD.replace(b"text/event-stream", b"application/json") + framed(json.dumps({"data": vectors})) + framed("")
+
+
 async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     try:
         while True:
             head = await reader.readuntil(b"\r\n\r\n")
-            if not head.startswith(b"POST /v1/chat/completions"):
+            if not head.startswith((b"POST /v1/chat/completions", b"POST /v1/embeddings")):
                 return writer.close()
             length = re.search(rb"(?i)content-length: *(\d+)", head)
             request = json.loads(await reader.readexactly(int(length[1])))
-            count, gap = map(int, request["messages"][-1]["content"].split())
+            if "input" in request:
+                writer.write(embedded(request["input"]))
+                continue
+            count, gap = map(int, request["messages"][-1]["content"].split()[:2])
             writer.write(HEAD + framed(CHUNK % '"delta":{"role":"assistant","content":""}'))
             for _token in range(count):
                 writer.write(framed(CHUNK % f'"delta":{{"content":"w{time.monotonic_ns() // 1000} "}}'))

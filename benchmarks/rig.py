@@ -1,6 +1,7 @@
 """A real Provod on loopback with a scripted provider, and the two ways of talking to it."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,8 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from statistics import median
 from uuid import uuid4
+
+import aiohttp
 
 from benchmarks.measure import Source
 from tests.support.graphs import CHAT, document, node
@@ -44,6 +47,18 @@ def provod(provider_url: str, *arguments: str, **environment: str) -> Iterator[I
             yield site
         finally:
             site.close()
+
+
+async def home_team(account: Account) -> str:
+    async with account.http.get(account.url) as home:
+        return home.url.path
+
+
+async def imported(account: Account, team: str, graph: dict) -> str:
+    """The new graph's id."""
+    form = aiohttp.FormData()
+    form.add_field("file", json.dumps(graph), filename="graph.json")
+    return re.search(r"/graphs/([\w-]{36})/", await account.post(f"{team}import/", data=form))[1]
 
 
 def chain(steps: int) -> dict:

@@ -61,6 +61,8 @@ async def start(provider: str) -> None:
         subprocess.run([sys.executable, "-m", "django", "startproject", "bare", folder], check=True)
         bare = [sys.executable, "-m", "daphne", "bare.asgi:application", "--port"]
         ours = [sys.executable, "-m", "manage", "serve", "--port"]
+        site.server.kill()
+        site.server.wait()
         pairs = [
             (
                 seconds_to_first_page(bare, "/admin/login/", cwd=folder),
@@ -70,6 +72,7 @@ async def start(provider: str) -> None:
         ]
         theirs, own = map(median, zip(*pairs, strict=True))
         show({"start: bare Django and Daphne, s": theirs, "start: Provod, s": own, "start: ratio": own / theirs})
+        site.server = site.serve()
         async with Account(site.server.url) as ada:
             await ada.get(f"/graphs/{site.graph}/")
             await rig.run_seconds(await ada.chat(site.graph))

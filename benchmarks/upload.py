@@ -6,6 +6,7 @@ import re
 import time
 from collections.abc import Awaitable
 from itertools import pairwise
+from uuid import uuid4
 
 import aiohttp
 
@@ -16,10 +17,17 @@ from tests.support.server import mebibytes
 TOKENS, GAP_MS = 300, 20
 
 
-def form(megabytes: int) -> aiohttp.FormData:
+def form(megabytes: float) -> aiohttp.FormData:
     data = aiohttp.FormData()
-    data.add_field("files", io.BytesIO(b"Some words. " * (megabytes * 10**6 // 12)), filename="words.txt")
+    data.add_field("files", io.BytesIO(b"Some words. " * int(megabytes * 10**6 // 12)), filename="words.txt")
     return data
+
+
+async def new_base(account: Account) -> str:
+    """The path to which its files are posted."""
+    fields = {"name": uuid4().hex, "connection": "default", "model": "embedding"}
+    page = await account.post(f"{await rig.home_team(account)}knowledge/", data=fields)
+    return re.search(r"/knowledge/\d+/", page)[0] + "upload/"
 
 
 async def longest_pause(source: measure.Source, meanwhile: Awaitable[object]) -> float:
@@ -37,9 +45,7 @@ async def measure_all(provider: str) -> dict[str, float]:
     with rig.provod(provider) as site:
         async with Account(site.server.url) as ada, aiohttp.ClientSession() as stranger:
             source = measure.over_http(ada.http, f"{ada.url}/v1", site.graph, site.token)
-            team = re.search(r"/teams/\d+/", await ada.get("/"))[0]
-            page = await ada.post(f"{team}knowledge/", data={"name": "Large", "connection": "default"})
-            path = re.search(r"/knowledge/\d+/", page)[0] + "upload/"
+            path = await new_base(ada)
             alone = await longest_pause(source, asyncio.sleep(0))
             before = mebibytes(site.server, "VmHWM")
             beside_refused = await longest_pause(source, stranger.post(ada.url + path, data=refused))

@@ -110,7 +110,7 @@ def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) 
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:
-    return Door(origins.EDITOR, graph, user).runs()
+    return Run.objects.filter(draft=graph, author=user).select_related("conversation")
 
 
 def conversation(user: User, conversation_id: object) -> Conversation:

@@ -11,6 +11,7 @@ from graphs.views import (
     connections,
     costs,
     first_files,
+    health,
     import_report,
     inspector,
     knowledge,
@@ -29,7 +30,7 @@ reset_sent = PasswordResetDoneView.as_view(template_name="accounts/reset_sent.ht
 
 urlpatterns = [
     path("", library.home, name="home"),
-    path("healthz", accounts.health, name="health"),
+    path("healthz", health.health, name="health"),
     path("setup/", accounts.setup, name="setup"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("accounts/login/", accounts.sign_in, name="login"),

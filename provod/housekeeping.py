@@ -2,16 +2,19 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import DatabaseError
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from chat.models import Attachment, Conversation, Firing, JournalPage, Run
+from chat.models import Attachment, Conversation, Firing, JournalPage, JournalValue, Run
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE
-from graphs.infra.database import in_database_slowly
+from graphs.infra import erasing
 from graphs.models import Document, Invitation, Tally
 
 logger = logging.getLogger(__name__)
@@ -24,27 +27,34 @@ FIRING_DAYS = 30  # for so long a delivery is known again
 async def keep_house() -> None:
     while True:
         try:
-            await in_database_slowly(clear_out)
+            await clear_out()
         except DatabaseError as error:
             logger.warning("Old records were not cleared out: %s", error)
         await asyncio.sleep(PAUSE_SECONDS)
 
 
-def clear_out() -> None:
+async def clear_out() -> None:
+    for rows in _expired():
+        await erasing.erase_in_turns(rows)
+
+
+def _expired() -> Iterator[QuerySet[Any]]:
     now = timezone.now()
-    Tally.objects.filter(expires_at__lt=now).delete()
-    Invitation.objects.filter(expires_at__lt=now).delete()
-    Session.objects.filter(expire_date__lt=now).delete()
-    Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1)).delete()
-    Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1)).only("pk").delete()
+    yield Tally.objects.filter(expires_at__lt=now)
+    yield Invitation.objects.filter(expires_at__lt=now)
+    yield Session.objects.filter(expire_date__lt=now)
+    yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1))
+    yield Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1))
     # Nobody can delete these conversations to make room.
     ownerless = [way for way, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]
-    Attachment.objects.filter(way__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS)).only("pk").delete()
-    Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED).delete()
+    yield Attachment.objects.filter(way__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS))
+    yield Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED)
     if settings.TRACE_DAYS:
-        ended = Run.objects.exclude(status__in=Run.UNFINISHED)
-        old = ended.filter(started_at__lt=now - timedelta(days=settings.TRACE_DAYS))
-        JournalPage.objects.filter(run__in=old).delete()
+        limit = now - timedelta(days=settings.TRACE_DAYS)
+        old = Run.objects.exclude(status__in=Run.UNFINISHED).filter(started_at__lt=limit)
         # Nobody can come back to these conversations, so they go whole.
         passing = [way for way, origin in ORIGINS.items() if not origin.keeps_history]
-        Conversation.objects.filter(way__in=passing, runs__in=old).delete()
+        yield Conversation.objects.filter(Exists(old.filter(conversation=OuterRef("pk"))), way__in=passing)
+        yield JournalPage.objects.filter(Exists(old.filter(pk=OuterRef("run"))))
+        under_way = Run.objects.filter(status__in=Run.UNFINISHED).values("conversation")
+        yield JournalValue.objects.filter(used_on__lt=limit.date()).exclude(conversation__in=under_way)

@@ -20,17 +20,20 @@ from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.providers.closing import close_all
+from graphs.removing import REMOVE
+from provod import tuning
 from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, EVALUATE)
+JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, EVALUATE, REMOVE)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 
 
 async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextManager[object]] = nullcontext) -> None:
     """Takes requests inside `listen`, and does jobs if `works`, until SIGTERM or SIGINT. Then it lets answers end."""
+    tuning.for_serving()
     signals: asyncio.Queue[None] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, None)

@@ -89,13 +89,14 @@ TEMPLATES = [
     }
 ]
 
+LOCK_SECONDS = env.int("PROVOD_LOCK_SECONDS", 15)
 _sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "provod.sqlite3"}
 DATABASES = {"default": env.db() if env.str("DATABASE_URL", "") else _sqlite}
 if DATABASES["default"]["ENGINE"] == _sqlite["ENGINE"]:
     # Without these, writers that meet fail with "database is locked".
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA temp_store=MEMORY",
-        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA temp_store=MEMORY; PRAGMA journal_size_limit=8000000",
+        "timeout": LOCK_SECONDS,
         "transaction_mode": "IMMEDIATE",
     }
 REDIS_URL = env.str("REDIS_URL", "")

@@ -24,7 +24,7 @@ from chat.runs.attachments import StoredFiles
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
-from graphs.infra import rate_limits
+from graphs.infra import rate_limits, turns
 from graphs.infra.database import in_database
 from graphs.models import MemberRole
 from graphs.nodes.support.files import check_count
@@ -35,6 +35,7 @@ logger = logging.getLogger(__name__)
 PREFIX = "/v1/"
 KEEP_ALIVE_SECONDS = 15
 EARLIER_FILES = 100
+SMALL_BODY_BYTES = 100_000
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
@@ -43,9 +44,9 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         await _serve(exchange, scope["method"], route_of(scope).removeprefix(PREFIX).rstrip("/"))
     except ApiError as error:
         await exchange.fail(error)
-    except Exception:
+    except Exception as error:
         logger.exception("An API request failed")
-        await exchange.fail(protocol.internal_error())
+        await exchange.fail(protocol.internal_error(error))
 
 
 async def _serve(exchange: Exchange, method: str, route: str) -> None:
@@ -53,6 +54,7 @@ async def _serve(exchange: Exchange, method: str, route: str) -> None:
         return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
         raise protocol.too_many_requests()
+    turns.whose.set(exchange.token)
     if (method, route) == ("POST", "chat/completions"):
         return await _complete(exchange)
     if method == "GET" and route.partition("/")[0] == "models":
@@ -90,6 +92,11 @@ class _CompletionRequest:
     @cached_property
     def completion(self) -> protocol.Completion:
         return protocol.read_completion(self._body)
+
+    async def read_if_large(self) -> None:
+        if len(self._body) > SMALL_BODY_BYTES:
+            await in_database(_caller, self._exchange.token)
+            await turns.off_the_loop(lambda: self.completion)
 
     def admit(self) -> tuple[Door, runs.Submission]:
         user = _caller(self._exchange.token)
@@ -134,6 +141,7 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
 
 async def _complete(exchange: Exchange) -> None:
     request = _CompletionRequest(exchange, await exchange.body())
+    await request.read_if_large()
     run, plan = await _submit(request)
     answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.hides_errors))
     hung_up = asyncio.create_task(exchange.hung_up())

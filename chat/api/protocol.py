@@ -7,6 +7,7 @@ from uuid import uuid4
 from chat.api.given_files import in_a_part
 from chat.runs import Submission
 from graphs.engine.values import Value, parse_json
+from graphs.infra.outages import outage_of
 
 HIDDEN_ERROR = "Something went wrong. Please try again."  # for somebody who may only chat
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
@@ -36,7 +37,9 @@ def too_many_requests() -> ApiError:
     return ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
 
 
-def internal_error() -> ApiError:
+def internal_error(cause: Exception) -> ApiError:
+    if sentence := outage_of(cause):
+        return ApiError(503, str(sentence), "cannot_save")
     return ApiError(500, "Something went wrong inside Provod.", "internal_error")
 
 

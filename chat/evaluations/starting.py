@@ -15,6 +15,7 @@ from chat.runs.submitting import TEAM_OVER_BUDGET
 from graphs.editing import drafts, versions
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
+from graphs.infra.erasing import erase
 from graphs.models import Graph, Version
 from graphs.teams import access
 
@@ -22,7 +23,6 @@ AT_ONCE = 8
 REPEATS = 10
 TRIES = 5_000  # cases times repeats
 UNDER_WAY = 2  # for one graph: its draft and its live version
-DELETED_TOGETHER = 50
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,9 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
 
 
 def delete(evaluation: Evaluation) -> None:
-    """Its conversations go a few at a time, so that nobody's message waits for all of them."""
     stop(evaluation.pk)
-    keys = list(evaluation.results.values_list("pk", flat=True))
-    for first in range(0, len(keys), DELETED_TOGETHER):
-        Conversation.objects.filter(pk__in=keys[first : first + DELETED_TOGETHER]).delete()
-    evaluation.delete()
+    erase(Conversation.objects.filter(pk__in=evaluation.results.values("pk")))
+    erase(Evaluation.objects.filter(pk=evaluation.pk))
 
 
 def _check(graph: Graph, tries: int) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from uuid import UUID
@@ -11,18 +12,18 @@ from django.db import DatabaseError, InterfaceError
 from chat.journal import store
 from chat.journal.feed import Feed
 from graphs.infra import pubsub
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database_slowly
 from graphs.infra.notices import Notice, RunEvents
 
 logger = logging.getLogger(__name__)
 
 # How long a mirror waits for word before it reads the journal: in silence, and when it knows that it has a gap.
 SILENCE_SECONDS = 1
-GAP_SECONDS = 0.05
+GAP_SECONDS = 0.25
 
 
 class Mirror:
-    """Keeps a copy of a run's feed. Events come at once through pub/sub, and whatever that misses from the journal."""
+    """Keeps a copy of a run's feed. What pub/sub misses, it asks the executor for, and at last the journal."""
 
     def __init__(self, run_id: UUID, is_here: Callable[[], bool]) -> None:
         self._is_here = is_here  # whether this process has taken the run up, and so has the feed itself
@@ -35,7 +36,7 @@ class Mirror:
         self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
     async def open(self) -> bool:
-        if reading := await in_database(store.read_from, self._run_id, 0):
+        if reading := await in_database_slowly(store.read_from, self._run_id, 0):
             self._attempt, self.feed.events = reading.attempt, reading.events
             self._task = asyncio.create_task(self._follow())
         return bool(reading)
@@ -49,21 +50,38 @@ class Mirror:
         if notice["type"] == "events":
             self._notices.append(notice)
             self._news.set()
+        elif self._task and self._is_here():
+            self.feed.supersede()
 
     async def _follow(self) -> None:
         while not self.feed.at_end:
-            if not self._news.is_set():
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(GAP_SECONDS if self._notices else SILENCE_SECONDS):
-                        await self._news.wait()
-            silent = not self._news.is_set()
-            self._news.clear()
-            self._take_batches()
-            if not self.feed.at_end and (silent or self._notices):
+            if not await self._news_within(SILENCE_SECONDS):
                 await self._read_journal()
-                self._take_batches()
+            self._take_batches()
+            if self._notices and not self.feed.at_end:
+                await self._fill_the_gap()
+
+    async def _fill_the_gap(self) -> None:
+        pubsub.publish(pubsub.run_topic(self._run_id), {"type": "gap", "first": len(self.feed.events)})
+        until = time.monotonic() + GAP_SECONDS
+        while self._notices and not self.feed.at_end:
+            if time.monotonic() < until:
+                await self._news_within(until - time.monotonic())
+            else:
+                await self._read_journal()
+                until = time.monotonic() + GAP_SECONDS
+            self._take_batches()
+
+    async def _news_within(self, seconds: float) -> bool:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._news.wait()
+        has_come = self._news.is_set()
+        self._news.clear()
+        return has_come
 
     def _take_batches(self) -> None:
+        self._notices.sort(key=lambda notice: (notice["attempt"], notice["first"]))
         while self._notices and not self.feed.at_end:
             notice = self._notices[0]
             if notice["attempt"] >= self._attempt and self._is_current(notice["attempt"]):
@@ -75,7 +93,7 @@ class Mirror:
 
     async def _read_journal(self) -> None:
         try:
-            reading = await in_database(store.read_from, self._run_id, len(self.feed.events))
+            reading = await in_database_slowly(store.read_from, self._run_id, len(self.feed.events))
         except (DatabaseError, InterfaceError) as error:
             return logger.debug("The journal could not be read: %s", error)
         if reading is None or reading.finished or self._is_here():

@@ -1,14 +1,15 @@
 """Stores a run's events and its outcome. Every write names its attempt, and only the run's latest attempt may write."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
 
-from chat.journal import stored_state, stored_transcript
+from chat.journal import pages, stored_state, stored_transcript
+from chat.journal.pages import Page
 from chat.journal.transcript import Transcript
-from chat.models import Day, Decision, JournalPage, MemoryRecord, Run
+from chat.models import Day, Decision, JournalPage, Run
 from graphs.engine.events import Event, failed_ending, in_top_graph
 from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
@@ -20,11 +21,15 @@ from graphs.models.fields import storable
 PASSING = ("token", "part_reset", "waiting", "kept", "run_waiting", "run_resumed")
 
 
-class Page(NamedTuple):
-    run: UUID
-    attempt: int
-    first: int
-    events: list[Event]
+REWRITTEN_EVENTS = 2_000  # a longer journal keeps its pages as the run ends, with their passing events
+
+
+class Ending(NamedTuple):
+    """What is stored as a run ends."""
+
+    page: Page  # it replaces those from its number on
+    fields: dict[str, Any]
+    memory: stored_state.Records
 
 
 class Reading(NamedTuple):
@@ -34,33 +39,36 @@ class Reading(NamedTuple):
 
 
 def read(run_id: UUID) -> list[Event]:
-    return [event for page in JournalPage.objects.filter(run=run_id) for event in page.events]
+    return pages.events_in(JournalPage.objects.filter(run=run_id))
 
 
 def read_from(run_id: UUID, position: int) -> Reading | None:
     row = Run.objects.filter(pk=run_id).values_list("attempt", "status")
     while before := row.first():
-        finished = before[1] not in Run.UNFINISHED
-        start, pages = 0 if finished else position, JournalPage.objects.filter(run=run_id)
-        first = pages.filter(first__lte=start).values_list("first", flat=True).last() or 0
-        events = [event for page in pages.filter(first__gte=first) for event in page.events][start - first :]
+        if before == (0, Run.RUNNING):  # no worker has taken it up yet
+            return Reading(0, False, [])
+        if before[1] not in Run.UNFINISHED:
+            return Reading(before[0], True, _lasting(read(run_id)))
+        stored = JournalPage.objects.filter(run=run_id)
+        first = position and (stored.filter(first__lte=position).values_list("first", flat=True).last() or 0)
+        events = pages.events_in(stored.filter(first__gte=first))[position - first :]
         if row.first() == before:
-            return Reading(before[0], finished, events)
+            return Reading(before[0], False, events)
     return None
 
 
 @transaction.atomic
-def append(pages: list[Page]) -> dict[UUID, bool]:
+def append(new: list[Page]) -> dict[UUID, bool]:
     """For several runs at once. Returns those that are still the writer's, each with whether it is to stop."""
-    attempts = {page.run: page.attempt for page in pages}
-    rows = Run.objects.select_for_update().filter(pk__in=attempts, status=Run.RUNNING).order_by("pk")
-    held = {
-        key: stop
-        for key, attempt, stop in rows.values_list("pk", "attempt", "stop_requested")
-        if attempt == attempts[key]
-    }
-    _write([page for page in pages if page.run in held and page.events])
-    return held
+    by_run = {page.run: page for page in new}
+    rows = Run.objects.select_for_update().filter(pk__in=by_run, status=Run.RUNNING).order_by("pk")
+    held = [
+        (by_run[key], conversation, stop)
+        for key, attempt, conversation, stop in rows.values_list("pk", "attempt", "conversation", "stop_requested")
+        if attempt == by_run[key].attempt
+    ]
+    pages.write((conversation, page) for page, conversation, _stop in held if page.events)
+    return {page.run: stop for page, _conversation, stop in held}
 
 
 @transaction.atomic
@@ -71,16 +79,16 @@ def suspend(page: Page, asks: list[str]) -> bool:
     if Decision.objects.filter(run=page.run, ask__in=asks).exists():
         transaction.set_rollback(True)
         return False
-    _write([page])
+    pages.write([(Run.objects.values_list("conversation", flat=True).get(pk=page.run), page)])
     return True
 
 
-def save_answer(page: Page, outcome: Outcome, first_token_ms: float | None = None) -> bool:
-    """Ends the run, with its answer and its memory. This page, less its passing events, replaces all the others."""
+def ending_of(run: Run, events: list[Event], stored: int, outcome: Outcome, first_token_ms: float | None) -> Ending:
+    """The first `stored` of the events are in the journal already."""
     transcript = Transcript()
-    for event in (events := [*page.events, outcome.finished]):
+    for event in (events := [*events, outcome.finished]):
         transcript.apply(event)
-    ending = {
+    fields = {
         "status": transcript.status,
         "reply": stored_transcript.write(transcript),
         "remembered_answer": storable(outcome.remembered_answer),
@@ -88,19 +96,24 @@ def save_answer(page: Page, outcome: Outcome, first_token_ms: float | None = Non
         "failed_step": _step_that_failed(events) if transcript.status == "failed" else "",
         "first_token_ms": first_token_ms,
     }
-    with transaction.atomic():
-        if not _own(page).update(**ending):
-            return False
-        _count_in_its_day(page.run, transcript.status == "failed", first_token_ms)
-        JournalPage.objects.filter(run=page.run).delete()
-        JournalPage.objects.create(
-            run_id=page.run, first=0, events=[each for each in events if each["event"] not in PASSING]
-        )
-        records = stored_state.keep_those_of_users(page.run, outcome.memory)
-        MemoryRecord.objects.bulk_create(
-            MemoryRecord(run_id=page.run, key=key, record=record) for key, record in records
-        )
+    first = stored if len(_lasting(events)) > REWRITTEN_EVENTS else 0
+    return Ending(Page(run.pk, run.attempt, first, _lasting(events[first:])), fields, outcome.memory)
+
+
+@transaction.atomic
+def save_answer(run: Run, ending: Ending) -> bool:
+    """Ends the run, with its answer and its memory."""
+    if not _own(ending.page).update(**ending.fields):
+        return False
+    _count_in_its_day(run, ending.fields["status"] == "failed", ending.fields["first_token_ms"])
+    JournalPage.objects.filter(run=run.pk, first__gte=ending.page.first).delete()
+    pages.write([(run.conversation_id, ending.page)])
+    stored_state.remember(run, ending.memory)
     return True
+
+
+def _lasting(events: list[Event]) -> list[Event]:
+    return [event for event in events if event["event"] not in PASSING]
 
 
 def _step_that_failed(events: list[Event]) -> str:
@@ -109,11 +122,10 @@ def _step_that_failed(events: list[Event]) -> str:
     return failed[-1] if failed else ""
 
 
-def _count_in_its_day(run_id: UUID, has_failed: bool, first_token_ms: float | None) -> None:
-    graph_id, started_at = Run.objects.filter(pk=run_id).values_list("published", "started_at").get()
-    if graph_id is None:
+def _count_in_its_day(run: Run, has_failed: bool, first_token_ms: float | None) -> None:
+    if run.published_id is None:
         return
-    key = {"graph_id": graph_id, "day": started_at.date()}
+    key = {"graph_id": run.published_id, "day": run.started_at.date()}
     amounts = {"runs": 1, "failures": int(has_failed)}
     add_to(
         Day, key, amounts | ({} if first_token_ms is None else {"first_tokens": 1, "first_token_ms": first_token_ms})
@@ -123,16 +135,8 @@ def _count_in_its_day(run_id: UUID, has_failed: bool, first_token_ms: float | No
 def give_up(run: Run, error: str) -> None:
     events = read(run.pk)
     told = unfinished_answer([], Replay(events).calls.lines())
-    save_answer(Page(run.pk, run.attempt, 0, events), Outcome(failed_ending(error), told, []))
+    save_answer(run, ending_of(run, events, len(events), Outcome(failed_ending(error), told, []), None))
 
 
 def _own(page: Page) -> QuerySet[Run]:
     return Run.objects.filter(pk=page.run, attempt=page.attempt, status=Run.RUNNING)
-
-
-def _write(pages: list[Page]) -> None:
-    # A page is sent again, perhaps longer, if its commit was not confirmed.
-    rows = [JournalPage(run_id=page.run, first=page.first, events=page.events) for page in pages]
-    JournalPage.objects.bulk_create(
-        rows, update_conflicts=True, update_fields=["events"], unique_fields=["run", "first"]
-    )

@@ -34,7 +34,17 @@ def latest(run: Run, key: str) -> list[Value]:
     return [record for record, _is_reviewable in found]
 
 
-def keep_those_of_users(run_id: UUID, records: Records) -> Records:
+def remember(run: Run, records: Records) -> None:
+    records = _keep_those_of_users(run.pk, records)
+    MemoryRecord.objects.bulk_create(MemoryRecord(run=run, key=key, record=record) for key, record in records)
+    if keys := [key for key, _record in records if is_state(key)]:
+        earlier = MemoryRecord.objects.filter(run__conversation=run.conversation_id, run__replaced=False)
+        for key in keys:
+            newest_first = earlier.filter(key=key).order_by("-pk").values_list("pk", flat=True)
+            MemoryRecord.objects.filter(pk__in=list(newest_first[VALUES_KEPT:])).delete()
+
+
+def _keep_those_of_users(run_id: UUID, records: Records) -> Records:
     """Returns the other records, which belong to the conversation."""
     if not any(key.startswith(_OF_A_USER) for key, _record in records):
         return records

@@ -3,21 +3,24 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError
 
-from chat.journal import store
+from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
+from graphs.infra import turns
 from graphs.infra.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 0.25
-QUIET_SECONDS = 1  # a run with nothing to write still asks this often whether it is wanted
+PAGES_TOGETHER = 25  # other people's messages go between two writes
+QUIET_SECONDS = 1  # a run with only tokens to write, or nothing, still asks this often whether it is wanted
 
 
 @dataclass(eq=False)
@@ -25,6 +28,7 @@ class OpenJournal:
     """One run's feed, and how much of it has been stored."""
 
     run: UUID
+    conversation: UUID
     attempt: int
     feed: Feed
     heard: Callable[[bool | None], None]  # after each write: whether to stop, or None if the run is no longer ours
@@ -32,8 +36,29 @@ class OpenJournal:
     written_at: float = field(default_factory=time.monotonic)
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
 
+    whose: Hashable = field(default_factory=turns.whose.get)
+    heavy_write: asyncio.Task[None] | None = None
+
+    def has_more_than_tokens(self) -> bool:
+        return any(event["event"] != "token" for event in self.feed.events[self.stored :])
+
     def page(self) -> store.Page:
         return store.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
+
+
+class _Write(NamedTuple):
+    journal: OpenJournal
+    page: store.Page
+    waiters: int  # so many of the journal's wait for no later event
+
+
+@asynccontextmanager
+async def _tried_again() -> AsyncIterator[None]:
+    try:
+        yield
+    except (DatabaseError, InterfaceError) as error:
+        logger.warning("The journal could not be written, and will be tried again: %s", error)
+        await asyncio.sleep(FLUSH_SECONDS)
 
 
 class JournalWriter:
@@ -52,6 +77,8 @@ class JournalWriter:
 
     def remove(self, journal: OpenJournal) -> None:
         self._journals.discard(journal)
+        if journal.heavy_write:
+            journal.heavy_write.cancel()
 
     async def commit(self, journal: OpenJournal) -> None:
         """Returns once all the events so far are stored."""
@@ -60,6 +87,7 @@ class JournalWriter:
         await waiter
 
     async def _write_while_needed(self) -> None:
+        turns.whose.set(None)
         next_round = time.monotonic() + FLUSH_SECONDS
         while self._journals:
             with suppress(TimeoutError):
@@ -72,20 +100,31 @@ class JournalWriter:
                 due = [
                     each
                     for each in self._journals
-                    if each.waiters or each.stored < len(each.feed.events) or each.written_at < quiet
+                    if each.waiters or each.written_at < quiet or each.has_more_than_tokens()
                 ]
-            try:
-                await self._write(due)
-            except (DatabaseError, InterfaceError) as error:
-                logger.warning("The journal could not be written, and will be tried again: %s", error)
-                await asyncio.sleep(FLUSH_SECONDS)
+            light = []
+            for journal in (each for each in due if not each.heavy_write):
+                write = _Write(journal, journal.page(), len(journal.waiters))
+                if heavy_pages.are_heavy(write.page.events):
+                    journal.heavy_write = asyncio.create_task(self._write_apart(write))
+                else:
+                    light.append(write)
+            async with _tried_again():
+                for start in range(0, len(light), PAGES_TOGETHER):
+                    await self._write(light[start : start + PAGES_TOGETHER])
 
-    async def _write(self, journals: list[OpenJournal]) -> None:
-        if not journals:
-            return
-        pages, waiting = [journal.page() for journal in journals], [len(journal.waiters) for journal in journals]
-        held = await in_shared_commit(store.append, pages)
-        for journal, page, count in zip(journals, pages, waiting, strict=True):
+    async def _write_apart(self, write: _Write) -> None:
+        turns.whose.set((journal := write.journal).whose)
+        try:
+            async with _tried_again():
+                await self._write([write._replace(page=await heavy_pages.readied(write.page, journal.conversation))])
+        finally:
+            journal.heavy_write = None
+        self._hurry.set()
+
+    async def _write(self, writes: list[_Write]) -> None:
+        held = await in_shared_commit(store.append, [write.page for write in writes])
+        for journal, page, count in writes:
             if journal not in self._journals:
                 continue
             journal.stored, journal.written_at = page.first + len(page.events), time.monotonic()

@@ -52,6 +52,9 @@ class Conversation(models.Model):
     used_at = models.DateTimeField(default=timezone.now)
     reviewable = models.BooleanField(default=False)  # every turn of it was sent while the graph kept them for review
 
+    class Meta:
+        indexes = [models.Index(fields=["graph", "user", "way", "used_at"])]
+
 
 class Run(models.Model):
     """A turn of a conversation: the user's message, and what the graph made of it."""
@@ -87,6 +90,13 @@ class Run(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     rehearsal = ExactJson(default=dict)  # of a test: see `StoredRehearsal`
     metered = models.BooleanField(default=True)  # the calls of 0.1.0 were not written down
+    # For the editor's list of runs: the conversation's graph and user, if this ran the draft
+    draft = models.ForeignKey(
+        Graph, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
+    author = models.ForeignKey(
+        User, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
+    )
     # For the Activity page
     published = models.ForeignKey(  # the graph, if this ran its published version
         Graph, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
@@ -104,6 +114,7 @@ class Run(models.Model):
         indexes = [
             models.Index(fields=["conversation", "started_at"]),
             models.Index(fields=["request_digest"], condition=models.Q(failed_after_effect=True), name="not_to_repeat"),
+            models.Index(fields=["draft", "author", "started_at"]),
             models.Index(fields=["published", "started_at"]),
             models.Index(fields=["published", "started_at"], condition=models.Q(status="failed"), name="failed_runs"),
             models.Index(
@@ -126,11 +137,24 @@ class JournalPage(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="journal")
     first = models.PositiveIntegerField()
-    events = ExactJson()
+    events = ExactJson(default=list)  # as 0.1.0 wrote them
+    packed = models.BinaryField(default=b"")  # or else as `packing` writes them
 
     class Meta:
         ordering = ["first"]
         constraints = [models.UniqueConstraint(fields=["run", "first"], name="one_page_per_number")]
+
+
+class JournalValue(models.Model):
+    """A large value, or a piece of one, that the journals of a conversation share."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+", db_index=False)
+    digest = models.CharField(max_length=20)
+    content = models.BinaryField()
+    used_on = models.DateField()  # it expires with the last trace that holds it
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conversation", "digest"], name="one_value_per_digest")]
 
 
 class MemoryRecord(models.Model):

@@ -12,6 +12,9 @@ from chat.runs import News
 from graphs.engine.events import Event
 
 RENDER_SECONDS = 0.06
+CHEAP_CHARS = 2_000  # of Markdown, which take a few milliseconds
+CHEAP_EVENTS = 1_000
+ITEM_CHARS = 100  # an item's template costs as much
 
 Update = dict[str, Any]
 
@@ -30,6 +33,18 @@ class Presenter:
     def patience(self) -> float | None:
         """How long it can do without news, before Markdown that has arrived must be rendered."""
         return RENDER_SECONDS if any(stream.due for stream in self._streams.values()) else None
+
+    def is_costly(self, news: News) -> bool:
+        """Whether taking it might pause other people's streams."""
+        events: list[Any] = news.events
+        if len(events) > CHEAP_EVENTS:
+            return True
+        chars = sum(len(event.get("text") or event.get("question") or "") for event in events)
+        if news.afresh or (events and events[-1]["event"] in ("run_finished", "run_waiting")):
+            chars += sum(len(item.text) + ITEM_CHARS for item in self._transcript.items.values())
+        else:
+            chars += sum(stream.chars_to_render for stream in self._streams.values() if stream.due)
+        return chars > CHEAP_CHARS
 
     def take(self, news: News) -> list[Update]:
         """A page that comes back starts afresh, so it can neither miss nor repeat a token."""

@@ -42,6 +42,10 @@ class MarkdownStream:
         worth_it = size < ALWAYS_CHEAP or self._new_chars >= size * GROWTH
         return self._changed and worth_it and not self._plain
 
+    @property
+    def chars_to_render(self) -> int:
+        return len(self._open) + self._new_chars
+
     def render(self) -> Blocks:
         text = self._open + "".join(self._new)
         self._new, self._new_chars, self._changed = [], 0, False

@@ -8,8 +8,8 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat.journal import store
-from chat.models import Decision, JournalPage, Run
+from chat.journal import pages, store
+from chat.models import Decision, Run
 from graphs.editing.drafts import draft_at
 from graphs.engine.events import Event
 from graphs.engine.plan import Plan
@@ -45,7 +45,7 @@ def claim(run_id: UUID) -> Claim | None:
     if events and (last := events[-1])["event"] == "run_waiting":
         # Stored before watchers are told, or they would read that the run still waits, and stop following it.
         resumed: Event = {"event": "run_resumed", "time": last["time"]}
-        JournalPage.objects.create(run=run, first=len(events), events=[resumed])
+        pages.write([(run.conversation_id, pages.Page(run.pk, run.attempt, len(events), [resumed]))])
         events.append(resumed)
     if run.attempt > 1:
         pubsub.publish_on_commit(pubsub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})

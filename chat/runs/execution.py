@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
+from functools import partial
 from uuid import UUID, uuid5
 
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone, translation
 
-from chat.journal import store
+from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
+from chat.journal.relaying import EventRelay
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Conversation, Run
 from chat.origins import WEBHOOK, origin_of
@@ -25,14 +27,15 @@ from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value
-from graphs.infra import jobs, pubsub
-from graphs.infra.database import until_stored
-from graphs.infra.notices import Notice, RunEvents
+from graphs.infra import jobs, pubsub, turns
+from graphs.infra.database import retried, until_stored
+from graphs.infra.notices import Notice
+from graphs.infra.turns import off_the_loop
 from graphs.services import TeamServices
 
 logger = logging.getLogger(__name__)
 
-RELAY_SECONDS = 0.02  # between batches of events for other processes
+MANY_EVENTS = 2_000
 LEASE_SHARE = 0.7  # of the time after which a run is taken over
 
 executions: dict[UUID, "Execution"] = {}
@@ -74,8 +77,11 @@ class Execution:
 
     def __init__(self, claimed: Claim) -> None:
         self.run = run = claimed.run
+        turns.whose.set(run.conversation.user_id or run.conversation.graph_id)
         self.feed = Feed(list(claimed.events))
-        self._journal = OpenJournal(run.pk, run.attempt, self.feed, self._heard, len(claimed.events))
+        self._journal = OpenJournal(
+            run.pk, run.conversation_id, run.attempt, self.feed, self._heard, len(claimed.events)
+        )
         self._is_being_timed = not claimed.events
         self._first_token_ms: float | None = None
         replay = Replay(claimed.events)
@@ -95,7 +101,8 @@ class Execution:
         writer.add(self._journal)
         self.task = asyncio.create_task(self._run_and_store())
         self.task.add_done_callback(self._tidy)
-        self._relay = asyncio.create_task(self._relay_events()) if pubsub.relay else None
+        self._relay = EventRelay(run.pk, run.attempt, self.feed, len(claimed.events)) if pubsub.relay else None
+        pubsub.deliver(pubsub.events_topic(run.pk), {"type": "run", "run": str(run.pk)})
 
     def abandon(self) -> None:
         """Stops without a word, leaving the run to whoever takes it up next."""
@@ -117,8 +124,7 @@ class Execution:
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
         writer.remove(self._journal)
-        page = self._journal.page()._replace(events=self.feed.events)
-        if not await until_stored(store.save_answer, page, outcome, self._first_token_ms):
+        if not await self._save(outcome):
             return True
         # Only now, so that whoever sees the end can rely on its being stored.
         self.feed.append(ending := outcome.finished)
@@ -130,6 +136,14 @@ class Execution:
             ending["time"],
         )
         return True
+
+    async def _save(self, outcome: engine.Outcome) -> bool:
+        run, events = self.run, self.feed.events
+        ending_of = partial(store.ending_of, run, events, self._journal.stored, outcome, self._first_token_ms)
+        ending = await off_the_loop(ending_of) if len(events) > MANY_EVENTS else ending_of()
+        if heavy_pages.are_heavy(ending.page.events):
+            ending = ending._replace(page=await retried(partial(heavy_pages.readied, ending.page, run.conversation_id)))
+        return await until_stored(store.save_answer, run, ending)
 
     async def _suspend(self, asks: list[str]) -> bool:
         await self._commit()
@@ -165,17 +179,8 @@ class Execution:
             self._engine.stop()
         elif notice["type"] == "decision":
             self._engine.decide(notice["ask"], notice["approved"], notice.get("typed"))
-
-    async def _relay_events(self) -> None:
-        position, streaming = self._journal.stored, False
-        while pubsub.relay and not (self.feed.at_end and position == len(self.feed.events)):
-            events = await self.feed.after(position)
-            notice: RunEvents = {"type": "events", "attempt": self.run.attempt, "first": position, "events": events}
-            pubsub.relay.forward(pubsub.events_topic(self.run.pk), notice, perishable=True)
-            position += len(events)
-            # The first token goes at once, and later ones are joined.
-            if streaming := streaming or any(event["event"] == "token" for event in events):
-                await asyncio.sleep(RELAY_SECONDS)
+        elif notice["type"] == "gap" and self._relay:
+            self._relay.repeat_from(notice["first"])
 
     def _tidy(self, task: asyncio.Task[bool]) -> None:
         writer.remove(self._journal)

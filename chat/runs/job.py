@@ -10,9 +10,9 @@ from graphs.infra import jobs
 from graphs.infra.database import until_stored
 
 
-def enqueue_run(run_id: UUID, claimed: Claim | None = None) -> None:
+def enqueue_run(run_id: UUID, claimed: Claim | None = None, behind: int = 0) -> None:
     """Call it in the transaction that makes the run due."""
-    jobs.enqueue(EXECUTE_RUN, {"run_id": str(run_id)}, at_hand={"claimed": claimed})
+    jobs.enqueue(EXECUTE_RUN, {"run_id": str(run_id)}, at_hand={"claimed": claimed}, behind=behind)
 
 
 async def _execute(run_id: str, claimed: Claim | None = None) -> None:

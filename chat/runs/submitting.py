@@ -7,24 +7,24 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import UUIDField
+from django.db.models import Exists, IntegerField, OuterRef, UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
-from chat.origins import API, PUBLIC
+from chat.origins import API, EDITOR, PUBLIC
 from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.job import enqueue_run
-from graphs.editing.drafts import draft_of, freeze, frozen_draft
+from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.infra import jobs, pubsub
-from graphs.infra.database import in_shared_commit
+from graphs.infra.database import in_database_slowly, in_shared_commit
 from graphs.infra.prepared import Prepared, insert
 from graphs.models.fields import one_line, storable
 from graphs.nodes.support.fields import Field, filled, from_page, names_of_files
@@ -32,6 +32,7 @@ from graphs.nodes.support.files import check_count
 from graphs.teams import access
 
 RUNS_PER_USER = 1_000
+FEW_RUNS = 20
 TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
@@ -40,6 +41,15 @@ _LAST_RUN = Prepared(
     lambda within: Run.objects.filter(conversation=within, replaced=False).defer("reply").reverse()[:1], UUIDField
 )
 _RUNNING = Prepared(lambda: Run.objects.filter(status=Run.RUNNING).order_by().values("status"))
+_RUNNING_FOR = Prepared(
+    lambda user: (
+        Run.objects.filter(Exists(Conversation.objects.filter(pk=OuterRef("conversation"), user=user)))
+        .filter(status=Run.RUNNING)
+        .order_by()
+        .values("status")
+    ),
+    IntegerField,
+)
 
 
 class TooMany(Failure):
@@ -87,6 +97,14 @@ async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
 
     `admit` checks access. It is called on the database thread, so that a message costs one visit there.
     """
+
+    def accept_if_planned() -> Submitted | Door:
+        door, message = admit()
+        return accept(door, message) if _is_planned(door) else door
+
+    if isinstance(outcome := await in_shared_commit(accept_if_planned), Submitted):
+        return outcome
+    await in_database_slowly(_frozen_graph, outcome)  # checking a large graph takes seconds
     return await in_shared_commit(lambda: accept(*admit()))
 
 
@@ -113,7 +131,8 @@ def accept(door: Door, message: Submission) -> Submitted:
             message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
         check_count(len(message.files))
         message = _with_files(message, fields, StoredFiles.at(door).reference_to)
-        _check(door, message, plan)
+        under_way = _runs_under_way(door.user)
+        _check(door, message, plan, under_way)
         stored = _store_conversation(conversation, door, message)
         if door.origin is not API:  # its clients send the same files again, each time in a new conversation
             message = _with_files(message, fields, StoredFiles.of(stored).tie)
@@ -135,9 +154,11 @@ def accept(door: Door, message: Submission) -> Submitted:
             language=translation.get_language(),
             attempt=1 if jobs.is_local() else 0,  # a local run is this process's from the start, with no claim to make
         )
+        if door.origin is EDITOR:
+            run.draft_id, run.author_id = stored.graph_id, stored.user_id
         run.opens_conversation = conversation is None
         insert(run)
-        enqueue_run(run.pk, Claim(run, plan))
+        enqueue_run(run.pk, Claim(run, plan), behind=under_way)
         if door.origin.keeps_history:
             topic = pubsub.conversation_topic(message.conversation)
             pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
@@ -176,6 +197,12 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     return conversation
 
 
+def _is_planned(door: Door) -> bool:
+    frozen, graph = door.publication or door.evaluation, door.graph
+    draft = cached_version(graph.pk, frozen.version_id) if frozen else cached(graph.pk, graph.revision)
+    return draft is not None and draft.is_ready_to_run
+
+
 def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
     if frozen := door.publication or door.evaluation:
         return frozen_draft(door.graph.pk, frozen.version_id).plan, frozen.version_id, frozen.called
@@ -196,10 +223,10 @@ def check_message(
         filled(plan.entry.settings["variables"], variables)
 
 
-def _check(door: Door, message: Submission, plan: Plan) -> None:
+def _check(door: Door, message: Submission, plan: Plan, under_way: int) -> None:
     check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables, bool(message.files))
     _check_budgets(door)
-    if door.user and _at_limit(door.user):
+    if under_way >= RUNS_PER_USER:
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
@@ -215,11 +242,10 @@ def _check_budgets(door: Door) -> None:
         raise OverBudget(TEAM_OVER_BUDGET)
 
 
-def _at_limit(user: User) -> bool:
-    # Counting everybody's reads one index, and nearly always settles it.
-    if _RUNNING.count() < RUNS_PER_USER:
-        return False
-    return Run.objects.filter(conversation__user=user, status=Run.RUNNING).count() >= RUNS_PER_USER
+def _runs_under_way(user: User | None) -> int:
+    """Nought while they are too few to matter. Counting everybody's reads one index, and nearly always settles it."""
+    matters_from = RUNS_PER_USER if jobs.is_local() else min(FEW_RUNS, RUNS_PER_USER)
+    return _RUNNING_FOR.count(user.pk) if user and _RUNNING.count() >= matters_from else 0
 
 
 def _after_last_turn(conversation: Conversation, message: Submission) -> Run | None:

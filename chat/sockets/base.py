@@ -3,7 +3,7 @@
 import asyncio
 import json
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,8 @@ from django.urls import set_script_prefix
 from django.utils import translation
 
 from graphs.engine.shapes import Malformed, read_shape
-from graphs.infra import pubsub, rate_limits
+from graphs.infra import pubsub, rate_limits, turns
+from graphs.infra.outages import outage_of
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ class Socket(AsyncWebsocketConsumer):
 
     def __init__(self) -> None:
         super().__init__()
-        self.sender: object = None  # whom its messages are counted against
+        self.sender: Hashable = None  # whom its messages are counted against
         self.tasks: dict[object, asyncio.Task[None]] = {}
         self.unsubscribes: list[Callable[[], None]] = []
 
@@ -78,6 +79,7 @@ class Socket(AsyncWebsocketConsumer):
             await self.admit()
         except (Http404, PermissionDenied):
             return await self.close()
+        turns.whose.set(self.sender)
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -119,8 +121,10 @@ class Socket(AsyncWebsocketConsumer):
             await work()
         except (Http404, PermissionDenied):
             await self.shut(NO_ACCESS)
-        except Exception:
+        except Exception as error:
             logger.exception("A socket's work failed")
+            if sentence := outage_of(error):
+                await self.tell("refused", run="", error=str(sentence))
             await self.shut(RECONNECT)
 
     def let_go(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
-from django.db import IntegrityError
+from django.db import IntegrityError, OperationalError
 from django.db.models import Q
 
 from chat import runs
@@ -18,9 +18,11 @@ from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.phrases import Failure
 from graphs.infra import pubsub
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_database_slowly
 from graphs.infra.notices import Notice
+from graphs.infra.outages import outage_of
 from graphs.infra.rate_limits import visitor
+from graphs.infra.turns import off_the_loop
 
 TURNS_ON_OPENING = 200
 
@@ -112,7 +114,7 @@ class ChatSocket(Socket):
             await self._tell_deleted(message.conversation)
         if last := message.last_finished:
             turns = turns.filter(Q(started_at__gt=turns.filter(pk=last).values("started_at")) | Q(replaces=last))
-        missing = await in_database(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
+        missing = await in_database_slowly(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
             if run.status in Run.UNFINISHED:
                 self.spawn(run.pk, partial(self.show, run))
@@ -140,6 +142,10 @@ class ChatSocket(Socket):
             await self._tell_deleted(sent.conversation)
         except Failure as failure:
             await self.tell("refused", run=str(sent.id), error=str(failure))
+        except OperationalError as error:
+            if not (sentence := outage_of(error)):
+                raise
+            await self.tell("refused", run=str(sent.id), error=str(sentence))
         except IntegrityError:
             await self.shut(RECONNECT)  # the same message is arriving by another socket too
         else:
@@ -160,9 +166,10 @@ class ChatSocket(Socket):
         names = {"run": str(run.pk), "conversation": str(run.conversation_id), "replaces": str(run.replaces or "")}
         presenter = Presenter(run)
         if run.status not in Run.UNFINISHED:
-            await self.tell("run", **names, updates=presenter.whole())
+            await self.tell("run", **names, updates=await off_the_loop(presenter.whole))
             return
         async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
             async for news in batches:
-                if updates := presenter.take(news):
+                is_costly = presenter.is_costly(news)
+                if updates := await off_the_loop(presenter.take, news) if is_costly else presenter.take(news):
                     await self.tell("run", **names, updates=updates)

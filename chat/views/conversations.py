@@ -2,7 +2,6 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -14,6 +13,7 @@ from chat.journal import stored_state
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
 from graphs.infra import pubsub
+from graphs.infra.erasing import erase
 from graphs.models import Graph
 from graphs.models.fields import one_line
 from graphs.teams import access
@@ -36,7 +36,8 @@ def menu(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def new(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
-    empty = chat_access.conversations_of(request.user, graph).filter(runs=None).first()
+    recent = list(chat_access.conversations_of(request.user, graph).values_list("pk", flat=True)[:CONVERSATIONS_SHOWN])
+    empty = Conversation.objects.filter(pk__in=recent, runs=None).first()
     return _open(request, empty or Conversation(graph=graph, user=request.user))
 
 
@@ -76,11 +77,10 @@ def reset_state(request: Request, conversation_id: UUID) -> HttpResponse:
     return render(request, "trace/state_reset.html", {"is_busy": is_busy})
 
 
-@transaction.atomic
 def delete_conversation(conversation: Conversation) -> None:
-    pubsub.publish_on_commit(pubsub.conversation_topic(conversation.pk), {"type": "deleted"})
     stored_state.forget_what_was_retried(conversation)
-    conversation.delete()  # a run under way finds its journal gone, and ends
+    erase(Conversation.objects.filter(pk=conversation.pk))  # a run under way finds its journal gone, and ends
+    pubsub.publish_on_commit(pubsub.conversation_topic(conversation.pk), {"type": "deleted"})
 
 
 def _open(request: Request, conversation: Conversation) -> HttpResponse:

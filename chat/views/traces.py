@@ -32,10 +32,13 @@ VALUES_SHOWN = 20
 
 def runs(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
-    page = Paginator(chat_access.runs_of(request.user, graph).reverse(), RUNS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    return render(request, "trace/runs.html", {"graph": graph, "page": page})
+    asked = request.GET.get("page", "")
+    number = max(1, int(asked)) if asked.isdecimal() and len(asked) < 9 else 1
+    # They are not counted: there may be a great many.
+    newest_first = chat_access.runs_of(request.user, graph).reverse()
+    found = list(newest_first[(number - 1) * RUNS_PER_PAGE :][: RUNS_PER_PAGE + 1])
+    context = {"graph": graph, "runs": found[:RUNS_PER_PAGE], "number": number, "has_next": len(found) > RUNS_PER_PAGE}
+    return render(request, "trace/runs.html", context)
 
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:

@@ -10,11 +10,13 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing
 from pathlib import PurePath
 from typing import IO, NamedTuple
+from weakref import WeakValueDictionary
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.engine.phrases import Failure, _
 from graphs.helpers.launcher import Helper, OverLimit
+from graphs.infra import turns
 
 SECONDS = 300
 AT_ONCE = 4  # in one process, of files that somebody waits for
@@ -36,6 +38,7 @@ LEFT_OUT = {
 }
 
 _places = asyncio.Semaphore(AT_ONCE)
+_shares: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
 
 
 class Passages(NamedTuple):
@@ -90,7 +93,8 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
     with tempfile.TemporaryFile() as file:
         await asyncio.to_thread(file.write, content)
         file.seek(0)
-        async with _places, read_passages(suffix, file, size, address) as read:
+        share = _shares.setdefault(turns.whose.get(), asyncio.Semaphore(AT_ONCE // 2))
+        async with share, _places, read_passages(suffix, file, size, address) as read:
             return read, await asyncio.to_thread(list, read.each)
 
 

@@ -21,7 +21,7 @@ CACHED_DRAFTS = 500
 PROVISIONAL_SECONDS = 1  # a plan that could not be checked whole serves about one request
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     """A graph at one revision, with its plan. It never changes, so it is cached and shared."""
 
@@ -38,6 +38,10 @@ class Draft:
             self._plan_expires = time.monotonic() + PROVISIONAL_SECONDS if plan.is_provisional else math.inf
             self._plan = plan
         return self._plan
+
+    @property
+    def is_ready_to_run(self) -> bool:
+        return self.version_id is not None and self._plan is not None and time.monotonic() < self._plan_expires
 
     def file(self) -> str:
         return graphfile.write(with_wire_types(self.plan))
@@ -89,12 +93,15 @@ def draft_at(version: models.Version) -> Draft:
 
 
 def frozen_draft(graph_id: object, version_id: int) -> Draft:
-    # Cached apart from the rows' drafts: a document keeps the order of its nodes, but not their places' numbers.
-    key = (graph_id, version_id)
-    if not (draft := cached(key, 0)):
+    if not (draft := cached_version(graph_id, version_id)):
         document = models.Version.objects.get(pk=version_id).document
-        remember(key, draft := Draft(0, Records.of(graphfile.from_document(document)), version_id))
+        remember((graph_id, version_id), draft := Draft(0, Records.of(graphfile.from_document(document)), version_id))
     return draft
+
+
+def cached_version(graph_id: object, version_id: int) -> Draft | None:
+    # Apart from the rows' drafts: a document keeps the order of its nodes, but not their places' numbers.
+    return cached((graph_id, version_id), 0)
 
 
 def write(graph: models.Graph, result: Records, changes: list[Change]) -> None:

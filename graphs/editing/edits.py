@@ -1,8 +1,9 @@
 """Applies one operation in a transaction, records it, and tells the open editors. Also undo and redo."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -35,11 +36,14 @@ def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]
     if isinstance(asked, posted.Undo | posted.Redo):
         return _take_back(graph, user, token, redo=isinstance(asked, posted.Redo))
 
+    @cache
     def changes_for(draft: drafts.Draft) -> list[Change]:
         if asked.fixes and all(problem.key != asked.fixes for problem in draft.plan.problems):
             return []
         return OPERATIONS[type(asked)](draft, asked)
 
+    with suppress(Failure):  # before the lock is taken, at which other people's writes wait
+        changes_for(drafts.draft_of(graph))
     return change(graph, user, changes_for, token, typing=isinstance(asked, posted.SetField) and asked.continues)
 
 

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections import deque
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from functools import cache, partial
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -13,12 +13,14 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
 from django.utils import translation
 
+from graphs.infra.turns import FairThreads, Turns
+
 logger = logging.getLogger(__name__)
 
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
 
-WRITES_PER_COMMIT = 16
+COMMIT_SECONDS = 0.01  # for so long a commit takes in further writes
 RETRY_SECONDS = 0.5
 
 
@@ -27,8 +29,8 @@ class _Write(NamedTuple):
     result: Future[Any]
 
 
-_writes: deque[_Write] = deque()
-_slow_threads = ThreadPoolExecutor(2, thread_name_prefix="database-slow")
+_writes: Turns[_Write] = Turns()
+_slow_threads = FairThreads("database-slow", size=4, most_for_one=2)
 
 
 async def in_database(work: Callable[Params, Result], *args: Params.args, **kwargs: Params.kwargs) -> Result:
@@ -42,27 +44,33 @@ async def in_shared_commit(work: Callable[Params, Result], *args: Params.args, *
     # The language is handed over by name, since Django ties it to the thread that activated it.
     in_language = translation.override(translation.get_language())(work)
     write = _Write(partial(in_language, *args, **kwargs), Future())
-    _writes.append(write)
+    _writes.put(write)
     _quick_threads().submit(_commit_waiting_writes)
     return await asyncio.wrap_future(write.result)
 
 
 async def until_stored(write: Callable[..., Result], *arguments: Any) -> Result:
-    """A shared commit that is tried again for as long as the database is away."""
+    return await retried(lambda: in_shared_commit(write, *arguments))
+
+
+async def retried(work: Callable[[], Awaitable[Result]]) -> Result:
+    """Tries again for as long as the database is away."""
     while True:
         try:
-            return await in_shared_commit(write, *arguments)
+            return await work()
         except (DatabaseError, InterfaceError) as error:
             logger.warning("A write failed, and will be tried again: %s", error)
             await asyncio.sleep(RETRY_SECONDS)
 
 
 def _commit_waiting_writes() -> None:
-    batch = [_writes.popleft() for _write in range(min(len(_writes), WRITES_PER_COMMIT))]
-    if not (batch := [write for write in batch if write.result.set_running_or_notify_cancel()]):
+    if not (first := _next_write()):
         return
+    batch = [first]
     try:
-        outcomes = _commit(batch) if len(batch) > 1 else [_attempt(batch[0].work)]
+        outcomes = _commit(batch) if _writes else [_attempt(first.work)]
+    except OperationalError as error:
+        outcomes = [(None, error)] * len(batch)
     except Exception:
         # A constraint that is checked at the commit must fail only the write that broke it.
         outcomes = [_attempt(write.work) for write in batch]
@@ -73,9 +81,24 @@ def _commit_waiting_writes() -> None:
             write.result.set_result(result)
 
 
+def _next_write() -> _Write | None:
+    while taken := _writes.take():
+        if taken[1].result.set_running_or_notify_cancel():
+            return taken[1]
+    return None
+
+
 @transaction.atomic
 def _commit(batch: list[_Write]) -> list[tuple[Any, Exception | None]]:
-    return [_attempt(write.work) for write in batch]
+    """Adds to the batch those that it takes in."""
+    until, outcomes = time.monotonic() + COMMIT_SECONDS, []
+    while True:
+        outcomes.append(outcome := _attempt(batch[-1].work))
+        if isinstance(outcome[1], OperationalError):
+            raise outcome[1]  # with a full disk, SQLite takes the whole transaction back
+        if time.monotonic() > until or not (write := _next_write()):
+            return outcomes
+        batch.append(write)
 
 
 def _attempt(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
@@ -95,12 +118,12 @@ def _on_sqlite() -> bool:
 
 
 @cache
-def _quick_threads() -> ThreadPoolExecutor:
+def _quick_threads() -> FairThreads:
     # SQLite has one writer, and writers that queue here do not sleep in its busy handler.
-    return ThreadPoolExecutor(1 if _on_sqlite() else 4, thread_name_prefix="database")
+    return FairThreads("database", size=1 if _on_sqlite() else 4, most_for_one=3)
 
 
-async def _on(threads: ThreadPoolExecutor, work: Callable[[], Result]) -> Result:
+async def _on(threads: FairThreads, work: Callable[[], Result]) -> Result:
     def guarded() -> Result:
         if connection.connection is not None:
             try:

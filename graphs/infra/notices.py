@@ -64,6 +64,13 @@ class RunEvents(TypedDict):
     events: list[Event]
 
 
+class EventsMissed(TypedDict):
+    """To a run's executor, from a process that began to follow it late."""
+
+    type: Literal["gap"]
+    first: int
+
+
 class NoticesLost(TypedDict):
     """Redis was away, so every listener must catch up from the database."""
 
@@ -80,5 +87,6 @@ Notice = (
     | StopAsked
     | Decided
     | RunEvents
+    | EventsMissed
     | NoticesLost
 )

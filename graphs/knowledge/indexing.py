@@ -8,12 +8,14 @@ from typing import IO
 
 from django.db import transaction
 
+from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.contents import Pages
 from graphs.documents.reading import Passages, read_passages, suffix_of
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra import pieces
 from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.erasing import erase
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.connections import model_connection
 from graphs.models.fields import storable
@@ -141,6 +143,6 @@ class Indexing:
         connection = KnowledgeBase.objects.filter(pk=document.base_id).values("connection")
         how = {"edition": edition, "connection": connection, "model": document.base.model}
         if self.row.update(state=Document.State.READY, percent=100, **how, **told):
-            document.passages.exclude(edition=edition).delete()
+            transaction.on_commit(lambda: erase(document.passages.filter(edition__lt=edition)))
             earlier = Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk)
-            earlier.defer("content").delete()
+            removing.remove_documents(earlier)

@@ -9,10 +9,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
 
+from graphs import removing
 from graphs.documents.formats import SUFFIXES
 from graphs.documents.reading import suffix_of
 from graphs.engine.phrases import Failure, _
-from graphs.infra import jobs, pieces
+from graphs.infra import jobs, pieces, turns
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge.indexing import Indexing
 from graphs.models import Document, KnowledgeBase, Passage
@@ -61,7 +62,7 @@ def _add(base: KnowledgeBase, file: IO[bytes], **fields: str) -> Document:
         pieces.store(document.pieces, file)
     except IntegrityError:
         raise Failure(_("The knowledge base has just been deleted.")) from None
-    namesakes.filter(state=Document.State.FAILED, passage_count=0).delete()
+    removing.remove_documents(namesakes.filter(state=Document.State.FAILED, passage_count=0))
     _queue(base.documents.filter(pk=document.pk))
     return document
 
@@ -82,27 +83,28 @@ def read_again(base: KnowledgeBase, before: KnowledgeBase) -> None:
 def _queue(documents: QuerySet[Document]) -> None:
     keys = list(documents.select_for_update().order_by("pk").values_list("pk", flat=True))
     Document.objects.filter(pk__in=keys).update(state=Document.State.WAITING, remark="", percent=0)
-    for key in keys:
-        _enqueue(key)
+    _enqueue(Document.objects.filter(pk__in=keys))
 
 
-def _enqueue(document_id: int) -> None:
-    jobs.enqueue(READ_UPLOAD, {"document_id": document_id}, key=f"upload {document_id}")
+def _enqueue(documents: QuerySet[Document]) -> None:
+    """A team's files are read one by one, beside those of other teams."""
+    for document_id, team_id in documents.order_by("pk").values_list("pk", "base__team"):
+        jobs.enqueue(READ_UPLOAD, {"document_id": document_id}, key=f"uploads of {team_id}")
 
 
 def _recover() -> None:
     """In a cluster too: a restored backup brings files but no queue. A second job for a file finds nothing to do."""
-    for document_id in _unread().order_by("pk").values_list("pk", flat=True):
-        _enqueue(document_id)
+    _enqueue(_unread())
 
 
 async def _read_upload(document_id: int) -> None:
     if document := await in_database(_claim, document_id):
+        turns.whose.set(("uploads", document.base.team_id))
         with translation.override(document.language):
             await Indexing(document).run()
 
 
-READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=1)
+READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=3)
 
 
 def _unread() -> QuerySet[Document]:

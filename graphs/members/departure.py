@@ -1,14 +1,16 @@
 """Removes an account, and settles what becomes of its teams and graphs."""
 
 from typing import NamedTuple
+from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from graphs import removing
 from graphs.editing import library
 from graphs.members import membership
-from graphs.models import Graph, MemberRole, Membership, Publication, Team
+from graphs.models import Graph, Identity, MemberRole, Membership, Publication, Share, Team
 from graphs.teams.moving import hand_to
 
 
@@ -56,7 +58,8 @@ def remove_account(user: User) -> None:
             else:
                 _delete(graph)
     membership.access_changed(user.pk)
-    user.delete()
+    _shut_out(user)
+    removing.remove(user)
 
 
 def teams_without_an_owner() -> QuerySet[Team]:
@@ -66,6 +69,13 @@ def teams_without_an_owner() -> QuerySet[Team]:
     return teams.exclude(pk__in=active.filter(role=MemberRole.OWNER).values("team")).order_by("name")
 
 
+def _shut_out(user: User) -> None:
+    """Its conversations may take a while to go. Its name, its address and its company identity are free at once."""
+    for kind in (Membership, Share, Identity):
+        kind.objects.filter(user=user).delete()
+    User.objects.filter(pk=user.pk).update(is_active=False, username=f"removed-{uuid4().hex}", email="", password="!")
+
+
 def _delete(graph: Graph) -> None:
     """If another graph was published with a frozen copy of it, its rows stay for that, where nobody can open them."""
     versions = set(graph.versions.values_list("pk", flat=True))
@@ -73,7 +83,7 @@ def _delete(graph: Graph) -> None:
     graph.shares.all().delete()
     library.delete(graph)
     if not any(versions & set(each.called.values()) for each in others):
-        graph.delete()
+        removing.remove_from_team(graph)
 
 
 def _fate(member: Membership) -> Fate:

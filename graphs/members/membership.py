@@ -7,7 +7,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.utils import timezone
 
+from graphs import removing
 from graphs.editing import library
 from graphs.engine.phrases import Failure, _
 from graphs.infra import pubsub
@@ -72,10 +74,14 @@ def delete_team(team: Team) -> None:
 
 
 def end_team(team: Team) -> None:
-    """With all that it holds."""
+    """With all that it holds. Every way to that closes at once."""
     for graph_id in team.graphs.values_list("pk", flat=True):
         access.graph_changed(graph_id)
-    team.delete()
+    team.memberships.all().delete()
+    team.invitations.all().delete()
+    Share.objects.filter(graph__team=team).delete()
+    team.graphs.update(deleted_at=timezone.now())
+    removing.remove(team)
 
 
 def other_owners(member: Membership) -> QuerySet[Membership]:

@@ -5,6 +5,7 @@ from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.imports import ImportReport
 from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
 from graphs.models.names import FormerName
+from graphs.models.removals import Removal
 from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
@@ -32,6 +33,7 @@ __all__ = [
     "Passage",
     "Publication",
     "Release",
+    "Removal",
     "Role",
     "Share",
     "Spending",

@@ -4,12 +4,14 @@ import asyncio
 import json
 import logging
 from codecs import BOM_UTF8
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections import Counter
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import Malformed, as_shape
+from graphs.infra import turns
 from graphs.providers import outbound, refusals
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Listener, Progress
@@ -28,10 +30,12 @@ STREAM_BYTES = 200_000_000
 UNHURRIED_STREAMS = 10
 GATHERING_PER_STREAM = 0.002  # seconds
 LONGEST_GATHERING = 0.25
+LONGEST_FOR_OTHERS = 0.06  # what other people's streams can add to one's own
 
 Result = TypeVar("Result")
 
 _open_calls = 0
+_open_calls_of: Counter[Hashable] = Counter()
 
 
 @asynccontextmanager
@@ -52,6 +56,7 @@ async def call(
             error = refusals.error_in(await outbound.read(response), response.content_type, response.reason or "")
             raise refusals.refusal(connection, error, response.status, response.headers)
         _open_calls += 1
+        _open_calls_of[person := turns.whose.get()] += 1
         try:
             yield response
         except Malformed as error:
@@ -59,6 +64,9 @@ async def call(
             raise not_understood(connection) from error
         finally:
             _open_calls -= 1
+            _open_calls_of[person] -= 1
+            if not _open_calls_of[person]:
+                del _open_calls_of[person]
 
 
 def read(content: bytes, shape: Any) -> Any:
@@ -105,7 +113,8 @@ async def _let_tokens_gather(response: "ClientResponse") -> None:
     if response.connection and (transport := response.connection.transport) and transport.is_reading():
         transport.pause_reading()
         try:
-            await asyncio.sleep(min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls))
+            for_own = min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls_of[turns.whose.get()])
+            await asyncio.sleep(max(for_own, min(LONGEST_FOR_OTHERS, GATHERING_PER_STREAM * _open_calls)))
         finally:
             transport.resume_reading()
 

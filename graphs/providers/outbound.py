@@ -21,6 +21,9 @@ CONNECT_SECONDS = 15
 RESPONSE_BYTES = 10_000_000
 REDIRECTS = 5
 
+OUT_OF_DESCRIPTORS = _(
+    "The Provod server has too many connections open. Its administrator can raise the limit on files."
+)
 _REFUSED = "address not allowed"
 _sessions: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[Reach, aiohttp.ClientSession]] = WeakKeyDictionary()
 
@@ -72,6 +75,8 @@ async def request(
     except aiohttp.ClientConnectorError as error:
         if _REFUSED in str(error.os_error):
             raise _not_allowed(url) from None
+        if error.errno in (errno.EMFILE, errno.ENFILE):
+            raise Unreachable(OUT_OF_DESCRIPTORS) from None
         raise Unreachable(_("%(host)s could not be reached.", host=url.host)) from None
     except (aiohttp.InvalidURL, UnicodeError):
         raise Failure(_("The address or a header of the request is not valid.")) from None

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView, redirect_to_login
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
-from django.db import DatabaseError, IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
@@ -24,7 +24,6 @@ from django.views.decorators.http import require_POST
 
 from graphs.editing import library
 from graphs.engine.phrases import Failure
-from graphs.infra import pubsub
 from graphs.infra.rate_limits import Quota, visitor
 from graphs.members import membership
 from graphs.models import Graph, own_team
@@ -197,18 +196,6 @@ def reset_password(request: HttpRequest) -> HttpResponseBase:
         extra_email_context={"public_origin": settings.CSRF_TRUSTED_ORIGINS[0]},
     )
     return view(request)
-
-
-@login_not_required
-def health(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
-    except DatabaseError:
-        return HttpResponse("The database does not answer.", "text/plain", status=503)
-    if pubsub.relay and not pubsub.relay.connected:
-        return HttpResponse("Redis does not answer.", "text/plain", status=503)
-    return HttpResponse("ok", "text/plain")
 
 
 def _welcome(request: HttpRequest, form: "UserCreationForm[User]") -> Graph:

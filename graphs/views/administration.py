@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from graphs import removing
 from graphs.members import departure, membership
 from graphs.models import AllowedNetwork, LocalMcpServer, MemberRole
 from graphs.models.fields import storable
@@ -34,7 +36,7 @@ def page(request: Request) -> HttpResponse:
     listed = {
         "networks": AllowedNetwork.objects.all(),
         "servers": LocalMcpServer.objects.all(),
-        "accounts": User.objects.order_by("username"),
+        "accounts": _accounts().order_by("username"),
         "ownerless": departure.teams_without_an_owner().prefetch_related("memberships__user"),
     }
     return render(request, "administration/page.html", {"forms": forms, **listed, **builtin_model.context()})
@@ -97,7 +99,11 @@ def appoint_owner(request: Request, team_id: int) -> HttpResponse:
 def _other_account(request: Request, user_id: int) -> User:
     """Administrators cannot lock themselves out."""
     access.administrator(request.user)
-    return get_object_or_404(User.objects.exclude(pk=request.user.pk), pk=user_id)
+    return get_object_or_404(_accounts().exclude(pk=request.user.pk), pk=user_id)
+
+
+def _accounts() -> QuerySet[User]:
+    return User.objects.exclude(pk__in=removing.keys_being_removed(User))
 
 
 def _posted_flags(request: Request, user: User) -> dict[str, bool]:

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.formats import SUFFIXES
 from graphs.editing.renames import follow_rename
@@ -124,7 +125,7 @@ def retry_document(request: Request, base_id: int, document_id: int) -> HttpResp
 @require_POST
 def delete_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    found.documents.filter(pk=document_id).defer("content").delete()
+    removing.remove_documents(found.documents.filter(pk=document_id))
     return redirect(found)
 
 
@@ -136,7 +137,7 @@ def delete(request: Request, base_id: int) -> HttpResponse:
         question.say(_("Its files go with it. This cannot be undone."))
         question.add(*used_by(request.user, found.team_id, "knowledge", found.name))
         return question.page(request, "knowledge", found.pk)
-    found.delete()
+    removing.remove_from_team(found)
     return redirect("knowledge_bases", found.team_id)
 
 

@@ -1,6 +1,7 @@
 """What several commands share."""
 
 import fcntl
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,7 +10,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.core.management.base import OutputWrapper
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from graphs.engine import limits
@@ -17,12 +18,28 @@ from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
 from graphs.foreign import reading
 
+logger = logging.getLogger(__name__)
+
 
 def migrate() -> None:
     with one_at_a_time():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            _have_deletes_give_space_back()
+
+
+def _have_deletes_give_space_back() -> None:
+    """A database file that was made without this must be rewritten once, for which the disk needs room."""
+    with connection.cursor() as cursor:
+        if cursor.execute("PRAGMA auto_vacuum").fetchone()[0]:
+            return
+        try:
+            for statement in ("PRAGMA temp_store=FILE", "PRAGMA auto_vacuum=FULL", "VACUUM"):
+                cursor.execute(statement)
+        except OperationalError as error:
+            logger.warning("The database could not be rewritten, so deleting will not shrink its file: %s", error)
 
 
 @contextmanager

@@ -62,7 +62,9 @@ def test_the_same_request_gets_the_same_failure_with_no_new_run_for_a_while(site
     failure_of(langchain("POST", default_headers={"Idempotency-Key": "meant"}), "Order one")
     assert orders(provider) == 3
     site.command("shell", "--command", AGE)
-    assert (failure_of(langchain("POST"), "Order one"), orders(provider)) == (message, 4)
+    later = failure_of(langchain("POST"), "Order one")
+    assert (later.partition("Reference")[0], later != message) == (message.partition("Reference")[0], True)
+    assert orders(provider) == 4
 
 
 def test_a_failure_that_did_nothing_outside_is_tried_again(langchain, provider):

@@ -81,7 +81,7 @@ async def test_files_count_against_a_quota_and_unsent_ones_are_cleared_out(graph
     replies = [await upload(signed_in, graph, content=b"tea " * 100_000) for _twice in range(2)]
     assert "file" in replies[0] and "filled their 1 MB" in replies[1]["refusal"]
     await Attachment.objects.aupdate(used_at=timezone.now() - timedelta(days=2))
-    await in_database(clear_out)
+    await clear_out()
     assert "file" in await upload(signed_in, graph, content=b"tea " * 100_000)
 
 

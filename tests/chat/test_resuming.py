@@ -291,7 +291,7 @@ async def test_old_traces_are_let_go_and_their_answers_stay(tab, settings):
         await one.ended()
         await in_database(Run.objects.update, started_at=timezone.now() - timedelta(days=8))
         for settings.TRACE_DAYS, kept in ((0, True), (9, True), (7, False)):
-            await in_database(housekeeping.clear_out)
+            await housekeeping.clear_out()
             assert await in_database(JournalPage.objects.exists) == kept
         await one.send_json_to({"type": "open", "conversation": one.conversation})
         assert answers_in(await one.ended()) == ["echo: go"]

@@ -90,7 +90,7 @@ def _as_api_error(error: Exception) -> ApiError:
         case BadRequest() | SuspiciousOperation() | MultiPartParserError():
             return ApiError(400, f"The request cannot be read: {error}", "invalid_value")
     logger.error("An API request failed", exc_info=error)
-    return protocol.internal_error()
+    return protocol.internal_error(error)
 
 
 def _about_the_first_field(fault: dict[str, Any]) -> ApiError:

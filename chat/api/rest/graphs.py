@@ -47,7 +47,9 @@ class Stored(Schema):
     name: str
     revision: int = Field(description="In quotes, it is the draft's ETag")
     problems: list[Found] = Field(description="With the connections, knowledge and graphs that the team lacks")
-    complete: bool | None = Field(default=None, description="Of an export of Dify or Langflow: whether nothing is missing")
+    complete: bool | None = Field(
+        default=None, description="Of an export of Dify or Langflow: whether nothing is missing"
+    )
     notes: list[Note] = []
 
 

@@ -13,6 +13,7 @@ from chat.api.protocol import ApiError
 from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import TeamId, team_of
+from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import limits
 from graphs.infra.database import in_database, in_database_slowly
@@ -92,8 +93,8 @@ async def put_file(request: Call, name: str, filename: str, team: TeamId = None)
 @router.delete("/knowledge/{name}/files/{path:filename}", response=or_refusal(None, 204))
 async def delete_file(request: Call, name: str, filename: str, team: TeamId = None) -> HttpResponse:
     base = await in_database(_base, request, name, team, MemberRole.EDITOR)
-    namesakes = base.documents.filter(name=ingest.stored_name(filename)).defer("content")
-    await in_database_slowly(namesakes.delete)
+    namesakes = base.documents.filter(name=ingest.stored_name(filename))
+    await in_database_slowly(removing.remove_documents, namesakes)
     return HttpResponse(status=204)
 
 

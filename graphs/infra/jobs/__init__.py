@@ -28,18 +28,20 @@ def enqueue(
     key: str | None = None,
     not_before: datetime | None = None,
     at_hand: dict[str, Any] | None = None,
+    behind: int = 0,
 ) -> None:
     """Call it in the transaction that makes the work due, so that both happen or neither.
 
     `arguments` are JSON values. Jobs with the same `key` never overlap. `at_hand` are further arguments that spare a
-    local job from loading them; a job in a cluster does not get them.
+    local job from loading them; a job in a cluster does not get them. `behind` is how many such jobs the same
+    person has already: those of people with fewer go first.
     """
     if is_local():
         local.enqueue(job, arguments | (at_hand or {}), key, not_before)
     else:
         from graphs.infra.jobs import clustered
 
-        clustered.enqueue(job, arguments, key, not_before)
+        clustered.enqueue(job, arguments, key, not_before, behind)
 
 
 async def start_worker(kinds: Sequence[Job]) -> Worker:

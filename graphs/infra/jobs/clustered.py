@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -10,18 +11,19 @@ from django.conf import settings
 from procrastinate import App, RetryStrategy
 from procrastinate.contrib.django import app
 from procrastinate.exceptions import ConnectorException
+from procrastinate.worker import Worker
 
 from graphs.infra.jobs.job import RETRY_SECONDS, Job
 
 logger = logging.getLogger(__name__)
 
-MOST_AT_ONCE = 500  # so that one worker does not take all that is due
+MOST_AT_ONCE = 2_000  # twice the runs that one user may have under way
 RESTART_SECONDS = 1
 STOP_SECONDS = 2
 
 
-def enqueue(job: Job, arguments: dict[str, Any], key: str | None, not_before: datetime | None) -> None:
-    app.configure_task(job.name, queue=job.queue, lock=key, schedule_at=not_before).defer(**arguments)
+def enqueue(job: Job, arguments: dict[str, Any], key: str | None, not_before: datetime | None, behind: int) -> None:
+    app.configure_task(job.name, queue=job.queue, lock=key, schedule_at=not_before, priority=-behind).defer(**arguments)
 
 
 class ClusterWorker:
@@ -56,22 +58,34 @@ async def _work(job: Job) -> None:
 
 
 async def _work_while_connected(job: Job) -> None:
-    worker = app.with_connector(app.connector.get_worker_connector())  # type: ignore[attr-defined]
-    async with worker.open_async():
-        watch = asyncio.create_task(_take_over_stalled(worker, job))
+    connected = app.with_connector(app.connector.get_worker_connector())  # type: ignore[attr-defined]
+    worker = Worker(
+        connected,
+        queues=[job.queue],
+        concurrency=job.at_once or MOST_AT_ONCE,
+        delete_jobs="always",
+        install_signal_handlers=False,
+        fetch_job_polling_interval=0.5,
+        shutdown_graceful_timeout=settings.DRAIN_SECONDS if job.drains else 0,
+        update_heartbeat_interval=settings.TAKEOVER_SECONDS,
+        stalled_worker_timeout=settings.TAKEOVER_SECONDS * 4,
+    )
+    async with connected.open_async():
+        beside = [asyncio.create_task(_take_over_stalled(connected, job)), asyncio.create_task(_beat(worker))]
         try:
-            await worker.run_worker_async(
-                queues=[job.queue],
-                concurrency=job.at_once or MOST_AT_ONCE,
-                delete_jobs="always",
-                install_signal_handlers=False,
-                fetch_job_polling_interval=0.5,
-                shutdown_graceful_timeout=settings.DRAIN_SECONDS if job.drains else 0,
-                update_heartbeat_interval=settings.TAKEOVER_SECONDS / 8,
-                stalled_worker_timeout=settings.TAKEOVER_SECONDS * 4,
-            )
+            await worker.run()
         finally:
-            watch.cancel()
+            for task in beside:
+                task.cancel()
+
+
+async def _beat(worker: Worker) -> None:
+    """Procrastinate's own heartbeat stops before it lets its jobs end, and other workers would take them over."""
+    while True:
+        await asyncio.sleep(settings.TAKEOVER_SECONDS / 8)
+        if worker.worker_id is not None:
+            with suppress(ConnectorException):
+                await worker.app.job_manager.update_heartbeat(worker.worker_id)
 
 
 async def _take_over_stalled(worker: App, job: Job) -> None:

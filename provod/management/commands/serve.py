@@ -1,7 +1,8 @@
+import fcntl
 import socket
 from argparse import ArgumentParser
 from ipaddress import ip_address
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -27,6 +28,7 @@ class Command(BaseCommand):
         if no_worker and not settings.CLUSTERED:
             raise CommandError("--no-worker needs DATABASE_URL and REDIS_URL, or nothing would execute runs.")
         listener = listen(host, port)
+        self._claim = None if settings.CLUSTERED else claim_the_data()
         address, port = listener.getsockname()[:2]
         local = ip_address(address).is_loopback
         settings.OPEN_SETUP = local and not settings.PUBLIC_HOSTS
@@ -43,6 +45,20 @@ class Command(BaseCommand):
         from provod.server import run_daphne  # importing Daphne installs its event loop
 
         run_daphne(listener, works=not no_worker)
+
+
+def claim_the_data() -> IO[str]:
+    """For as long as the file stays open. A second server would take this one's runs for interrupted ones."""
+    lock = (settings.DATA_DIR / "serving.lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise CommandError(
+            f"Another server is using {settings.DATA_DIR}. Stop it first, or choose another PROVOD_DATA_DIR. "
+            "Several servers can share their data only with PostgreSQL and Redis."
+        ) from None
+    return lock
 
 
 def listen(host: str, port: int) -> socket.socket:

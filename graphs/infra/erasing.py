@@ -1,0 +1,73 @@
+"""Deletes rows and all that they hold, so few at a time that other people's writes go between."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+from django.db import IntegrityError, connection, models, transaction
+from django.db.models import Model, QuerySet
+from django.db.models.deletion import Collector, get_candidate_relations_to_delete
+
+from graphs.infra.database import in_database
+
+ROWS = 100
+BINARY_ROWS = 20  # each may hold half a megabyte
+
+
+def erase(rows: QuerySet[Any]) -> None:
+    """After each batch it rests as long as that took: on SQLite, writers who wait for the lock only poll for it."""
+    started = time.monotonic()
+    for _count in batches(rows):
+        if not connection.in_atomic_block:
+            time.sleep(time.monotonic() - started)
+        started = time.monotonic()
+
+
+async def erase_in_turns(rows: QuerySet[Any]) -> None:
+    while await in_database(rows.exists):  # a lost connection ends the batches early
+        left = batches(rows)
+        with suppress(IntegrityError):  # a run under way has just added to them
+            while await in_database(next, left, 0):
+                pass
+
+
+def batches(rows: QuerySet[Any]) -> Iterator[int]:
+    """Deletes a batch for each count that is taken, the innermost rows first. It may be left, and begun again."""
+    model: Any = rows.model
+    while keys := _first_keys(rows):
+        for relation in _relations_to(model):
+            related = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": keys})
+            yield from batches(related) if relation.on_delete is models.CASCADE else _detach(relation, related)
+        model._base_manager.filter(pk__in=keys).only("pk").delete()
+        yield len(keys)
+
+
+def _detach(relation: Any, rows: QuerySet[Any]) -> Iterator[int]:
+    while keys := _first_keys(rows):
+        with transaction.atomic():
+            collector = Collector("default")
+            relation.on_delete(collector, relation.field, rows.filter(pk__in=keys), "default")
+            collector.delete()
+        yield len(keys)
+
+
+def _first_keys(rows: QuerySet[Any]) -> list[Any]:
+    is_binary = any(isinstance(field, models.BinaryField) for field in rows.model._meta.fields)
+    return list(rows.order_by().values_list("pk", flat=True)[: BINARY_ROWS if is_binary else ROWS])
+
+
+@cache
+def _relations_to(model: type[Model]) -> list[Any]:
+    """Rows that others protect, as runs do their versions, come after those others."""
+    followed = [each for each in _all_relations_to(model) if each.on_delete not in (models.DO_NOTHING, models.RESTRICT)]
+    return sorted(followed, key=lambda relation: _is_protected(relation.related_model))
+
+
+def _is_protected(model: type[Model]) -> bool:
+    return any(relation.on_delete is models.RESTRICT for relation in _all_relations_to(model))
+
+
+def _all_relations_to(model: type[Model]) -> list[Any]:
+    return list(get_candidate_relations_to_delete(model._meta))

@@ -1,0 +1,25 @@
+"""Tells a database that cannot store anything just now from other faults, and says why in a sentence."""
+
+import sqlite3
+
+from graphs.engine.phrases import Phrase, _
+
+FULL = _("The server's disk is full or failing, so nothing can be saved just now. Tell its administrator.")
+LOCKED = _("Something else has locked the server's database, so nothing can be saved just now. Try again soon.")
+
+_BY_CODE: dict[object, Phrase] = {
+    sqlite3.SQLITE_FULL: FULL,
+    sqlite3.SQLITE_IOERR: FULL,
+    sqlite3.SQLITE_BUSY: LOCKED,
+    "53100": FULL,  # PostgreSQL's disk_full
+    "58030": FULL,  # io_error
+    "55P03": LOCKED,  # lock_not_available
+}
+
+
+def outage_of(error: BaseException) -> Phrase | None:
+    """With one of these, the write has surely not been made."""
+    cause = error.__cause__
+    if isinstance(cause, sqlite3.Error):
+        return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
+    return _BY_CODE.get(getattr(cause, "sqlstate", None))

@@ -1,0 +1,66 @@
+"""Deletes what may be large: a little at once, and the rest in the background."""
+
+from itertools import accumulate
+from typing import Any
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import Model, QuerySet
+
+from graphs.infra import erasing, jobs, turns
+from graphs.infra.database import in_database
+from graphs.models import Document, Graph, KnowledgeBase, Removal, Team
+
+ROWS_AT_ONCE = 100
+
+
+def remove(row: Model) -> None:
+    """Call it in the transaction that puts the row out of everybody's reach."""
+    removal = Removal(kind=row._meta.label, key=str(row.pk))
+    if any(deleted > ROWS_AT_ONCE for deleted in accumulate(erasing.batches(_rows_of(removal)))):
+        removal.save()
+        _enqueue(removal)
+
+
+@transaction.atomic
+def remove_from_team(row: Graph | KnowledgeBase) -> None:
+    """It goes to a team with no members, which frees its name at once."""
+    row.team = Team.objects.create()
+    row.save(update_fields=["team"])
+    remove(row.team)
+
+
+@transaction.atomic
+def remove_documents(documents: QuerySet[Document]) -> None:
+    """They go to a base of nobody's, so that no search finds half of a file."""
+    if documents.exists():
+        nobodys = KnowledgeBase.objects.create(team=Team.objects.create())
+        documents.update(base=nobodys, state=Document.State.FAILED)
+        remove(nobodys.team)
+
+
+def keys_being_removed(model: type[Model]) -> list[str]:
+    return list(Removal.objects.filter(kind=model._meta.label).values_list("key", flat=True))
+
+
+def _rows_of(removal: Removal) -> QuerySet[Any]:
+    return apps.get_model(removal.kind)._base_manager.filter(pk=removal.key)
+
+
+def _enqueue(removal: Removal) -> None:
+    jobs.enqueue(REMOVE, {"removal_id": removal.pk}, key=f"removal {removal.pk}")
+
+
+async def _remove(removal_id: int) -> None:
+    turns.whose.set(REMOVE.name)
+    if removal := await in_database(Removal.objects.filter(pk=removal_id).first):
+        await erasing.erase_in_turns(_rows_of(removal))
+        await in_database(removal.delete)
+
+
+def _recover() -> None:
+    for removal in Removal.objects.all():
+        _enqueue(removal)
+
+
+REMOVE = jobs.Job(name="remove", queue="removals", work=_remove, recover=_recover, at_once=4)

@@ -1,0 +1,41 @@
+"""Whether this process could take a message just now."""
+
+from uuid import uuid4
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError, connection, transaction
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from graphs.infra import pubsub
+from graphs.infra.outages import outage_of
+from graphs.models import Tally
+
+PATIENCE_MS = 3_000
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        _write_and_delete()
+    except DatabaseError as error:
+        return _unwell(str(outage_of(error) or "The database does not answer."))
+    if pubsub.relay and not pubsub.relay.connected:
+        return _unwell("Redis does not answer.")
+    return HttpResponse("ok", "text/plain")
+
+
+def _write_and_delete() -> None:
+    """A full disk and a lock let every read pass. The connection is this request's own."""
+    with connection.cursor() as cursor:
+        is_sqlite = connection.vendor == "sqlite"
+        cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}" if is_sqlite else f"SET lock_timeout={PATIENCE_MS}")
+        with transaction.atomic():
+            if not is_sqlite:
+                cursor.execute("LOCK chat_run, chat_conversation, chat_journalpage IN ROW EXCLUSIVE MODE")
+            trial = Tally.objects.create(key=uuid4().hex, expires_at=timezone.now())
+    trial.delete()
+
+
+def _unwell(sentence: str) -> HttpResponse:
+    return HttpResponse(sentence, "text/plain; charset=utf-8", status=503)

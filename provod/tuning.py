@@ -1,0 +1,35 @@
+"""What a process that serves many people at once sets for itself."""
+
+import resource
+import sys
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.db.backends.signals import connection_created
+
+# A thread gives the interpreter up for each query and each write to a socket, and then waits this long behind one that
+# computes. Python's own 5 ms would add up to most of a second on the way to a first token.
+SWITCH_SECONDS = 0.0002
+DESCRIPTORS = 65_536
+
+
+def for_serving() -> None:
+    sys.setswitchinterval(SWITCH_SECONDS)
+    _allow_more_descriptors()
+    connection_created.connect(_limit_waits_for_locks)
+
+
+def _allow_more_descriptors() -> None:
+    """A chat holds two, and many systems begin with 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = DESCRIPTORS if hard == resource.RLIM_INFINITY else min(hard, DESCRIPTORS)
+    if soft != resource.RLIM_INFINITY and soft < wanted:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _limit_waits_for_locks(connection: Any, **signal: Any) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT set_config('lock_timeout', %s, false)", [f"{settings.LOCK_SECONDS}s"])

@@ -36,6 +36,8 @@ async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> 
             count, gap = map(int, request["messages"][-1]["content"].split()[:2])
             writer.write(HEAD + framed(CHUNK % '"delta":{"role":"assistant","content":""}'))
             for _token in range(count):
+                if writer.is_closing():
+                    return None
                 writer.write(framed(CHUNK % f'"delta":{{"content":"w{time.monotonic_ns() // 1000} "}}'))
                 await (asyncio.sleep(gap / 1000) if gap else writer.drain())
             writer.write(framed(CHUNK % '"delta":{},"finish_reason":"stop"' + "data: [DONE]\n\n") + framed(""))

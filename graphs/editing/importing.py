@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from django.contrib.auth.models import User
 
+from graphs.editing import import_notes
 from graphs.editing.deploying import replace_draft
 from graphs.editing.library import create_graph
 from graphs.foreign.reading import Imported
@@ -25,5 +26,5 @@ def as_draft_of(graph: Graph, user: User, imported: Imported, seen: Collection[s
 
 def _keep_report(graph: Graph, imported: Imported) -> None:
     if imported.builder:
-        report = {"builder": imported.builder, "notes": imported.notes()}
+        report = {"builder": imported.builder, "notes": import_notes.to_store(imported)}
         ImportReport.objects.update_or_create(graph=graph, defaults=report)

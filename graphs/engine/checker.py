@@ -12,6 +12,9 @@ from graphs.engine.problems import Problem
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 
+SECRET_MARK = "SECRET_REMOVED"  # an import leaves it where a secret stood
+NEEDS_A_SECRET = _("It needs a secret, which was not carried over. %(mark)s stands there.", mark=SECRET_MARK)
+
 
 def check(plan: Plan) -> Iterator[Problem]:
     yield from _check_entries(plan)
@@ -88,6 +91,9 @@ def _check_node(node: PlannedNode) -> Iterator[Problem]:
         yield Problem("error", "unknown_node", sentence, node=node.id)
     for setting, fault in node.faults.items():
         yield Problem(level_for(node), "bad_setting", fault, node=node.id, field=setting)
+    for setting, value in node.stored.settings.items() if node.used else ():
+        if setting != "original" and SECRET_MARK in str(value):
+            yield setting_warning(node, setting, NEEDS_A_SECRET, "secret_removed")
     wired = {wire.target_port for wire in node.wires_in}
     for port in node.inputs.values():
         if port.required and port.name not in wired:

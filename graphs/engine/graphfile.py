@@ -126,6 +126,10 @@ def _without_repeats(pairs: list[tuple[str, Value]]) -> dict[str, Value]:
 def _check_format(document: Value) -> None:
     keys = set(document) if isinstance(document, dict) else set()
     if "format" not in keys:
+        if {"nodes", "connections"} <= keys:
+            raise BadGraphFile(_("This is an export of %(builder)s, which Provod cannot read.", builder="n8n"))
+        if {"data", "is_component"} <= keys:
+            raise BadGraphFile(_("This is an export of Langflow. Import it from the list of graphs."))
         raise BadGraphFile(_("This is not a Provod graph: it has no “format”: “provod/1”."))
     found = str(document["format"])[:40]
     if found == FORMAT:

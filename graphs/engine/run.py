@@ -25,6 +25,8 @@ from graphs.engine.values import Value, as_text
 
 logger = logging.getLogger(__name__)
 
+LARGE_CHARS = 100_000
+
 current_user = ContextVar("current_user", default="")  # whose run the current task belongs to
 
 
@@ -112,6 +114,7 @@ class Run:
         self._steps = 0
         self._model_calls = 0
         self._chars = 0
+        self._large_values: dict[int, Value] = {}  # kept, so that no other takes their ids
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
 
@@ -180,9 +183,13 @@ class Run:
             raise LimitReached(_("The run reached its limit of %(limit)s steps.", limit=limits.STEPS_PER_RUN))
 
     def count_value(self, value: Value, readers: int) -> None:
-        """A value is in the journal once as an output, and once more for each step that reads it."""
+        """It counts once as an output, and once more for each step that reads it. Passing a large one on is free."""
+        if id(value) in self._large_values:
+            return
         if (size := len(as_text(value))) > limits.VALUE_CHARS:
             raise Failure(_("Its value is longer than the limit of %(limit)s characters.", limit=limits.VALUE_CHARS))
+        if size > LARGE_CHARS:
+            self._large_values[id(value)] = value
         self._chars += size * (1 + readers)
         if self._chars > limits.RUN_CHARS:
             raise LimitReached(

@@ -24,11 +24,27 @@ def arranged(plan: Plan, places: dict[str, Place]) -> Positions:
             spots[node] = _after_its_triggers(node, places, spots)
     for node in sorted(helpers, key=lambda node: node.id not in places):
         spots[node] = _before_its_users(node, places.get(node.id), spots)
+    return _stacked(spots, set(helpers))
+
+
+def _stacked(spots: dict[PlannedNode, tuple[int, float]], helpers: set[PlannedNode]) -> Positions:
+    """Steps keep their heights first. Helpers go below them, and notes above or below, as they stood."""
     floors: dict[int, float] = defaultdict(lambda: -FARTHEST)
+    ceilings: dict[int, float] = {}
     positions: Positions = {}
-    for node, (column, wanted) in sorted(spots.items(), key=lambda pair: pair[1][1]):
-        top = max(round(wanted / GRID) * GRID, floors[column])
-        positions[node.id], floors[column] = (column * COLUMN, top), top + height_of(node)
+
+    def rank(node: PlannedNode) -> tuple[bool, bool, float]:
+        return node.role is Role.NOTE, node in helpers, spots[node][1]
+
+    for node in sorted(spots, key=rank):
+        column, top = spots[node][0], float(round(spots[node][1] / GRID) * GRID)
+        if node.role is Role.NOTE and top <= ceilings.get(column, -FARTHEST):
+            top = ceilings[column] = min(top, ceilings[column] - height_of(node))
+        else:
+            top = max(top, floors[column])
+            floors[column] = top + height_of(node)
+            ceilings.setdefault(column, top)
+        positions[node.id] = (column * COLUMN, top)
     return positions
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from graphs.engine import graphfile
+from graphs.engine.checker import NEEDS_A_SECRET
 from graphs.engine.graph import Edge, End, Graph, Node
 from graphs.engine.graphfile import BadGraphFile
 from graphs.engine.phrases import Phrase, _
@@ -12,7 +13,6 @@ from graphs.engine.plan import Plan
 from graphs.engine.planner import make_plan, with_wire_types
 from graphs.engine.values import Value, as_text
 from graphs.foreign.arranging import Place, arranged
-from graphs.foreign.secrets import MARK
 from graphs.foreign.writing import as_name, free_name
 from graphs.nodes.catalogue import CATALOGUE
 
@@ -20,8 +20,6 @@ NODES = 1_000  # in a foreign file
 ENTRY = "start"
 MESSAGE = End(ENTRY, "output")
 SEARCH_SERVICE = "search"  # a name to match to one of the team's
-
-_MARKED = ("missing_step", "missing_tool")
 
 
 class NoCounterpart(Exception):
@@ -35,6 +33,7 @@ class Remark(NamedTuple):
     node: str
     level: Literal["changed", "missing"]
     message: Phrase | str
+    asks_for_a_choice: bool = False  # it no longer holds once its node's settings have changed
 
 
 class Model(NamedTuple):
@@ -107,7 +106,7 @@ class Drawing:
         """It is the default connection's until somebody matches it, so its own name is only the title."""
         key = self.shared("llm", model.name, place, temperature=model.temperature, max_tokens=model.max_tokens)
         if model.name:
-            self.changed(key, _("The default connection's model answers in its place, until you choose one."))
+            self.to_choose(key, _("The default connection's model answers in its place, until you choose one."))
         return End(key, "llm")
 
     def give_history(self, step: str, messages: int | None) -> None:
@@ -130,6 +129,9 @@ class Drawing:
 
     def changed(self, node: str, message: Phrase) -> None:
         self._remarks[Remark(node, "changed", message)] = None
+
+    def to_choose(self, node: str, message: Phrase) -> None:
+        self._remarks[Remark(node, "changed", message, asks_for_a_choice=True)] = None
 
     def missing(self, node: str, message: Phrase | str) -> None:
         self._remarks[Remark(node, "missing", message)] = None
@@ -163,11 +165,10 @@ class Drawing:
         explained = {remark.node for remark in self._remarks if remark.level == "missing"}
         for problem in plan.problems:
             node = problem.node or (plan.wires[problem.wire].target.id if problem.wire else ENTRY)
-            if (problem.level == "error" or problem.code == "bad_setting") and node not in explained:
+            if problem.code == "secret_removed":
+                self.missing(node, NEEDS_A_SECRET)
+            elif (problem.level == "error" or problem.code == "bad_setting") and node not in explained:
                 self.missing(node, problem.message)
-        for key, card in self.cards.items():
-            if MARK in as_text(card.settings) and card.type not in (*_MARKED, "note", "entry"):
-                self.missing(key, _("It needs a secret, which was not carried over. %(mark)s stands there.", mark=MARK))
 
 
 def _without_defaults(card: _Card) -> dict[str, Value]:

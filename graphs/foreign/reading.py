@@ -47,6 +47,8 @@ def read(content: bytes) -> Imported:
 
 def _document_in(content: bytes) -> Value:
     """None leaves it to the reader of graph files to say what is wrong."""
+    if content.startswith(b"PK\x03\x04"):
+        raise BadGraphFile(_("This is a zip. Unpack it, and import its flows one at a time."))
     if len(content) > limits.FILE_BYTES or not (plain := decoded(content)):
         return None
     if plain.text.lstrip().startswith(("{", "[")):
@@ -55,6 +57,8 @@ def _document_in(content: bytes) -> Value:
         except ValueError:
             return None
     if not re.search(r"^(app|kind|workflow|model_config):", plain.text, re.MULTILINE):
+        if re.match(r"(#.*\n|---|\s)*+[\w-]+:\s", plain.text):
+            raise BadGraphFile(_("This YAML file is no export of Dify: it has no “app”."))
         return None
     if plain.is_damaged:
         raise BadGraphFile(_("The file is not UTF-8 or UTF-16 text. Save it as UTF-8."))

@@ -9,4 +9,4 @@ class ImportReport(models.Model):
 
     graph = models.OneToOneField(Graph, models.CASCADE, related_name="import_report")
     builder = models.CharField(max_length=20)
-    notes = ExactJson()  # each with its `node`, `level` and `message`
+    notes = ExactJson()  # as `import_notes` writes them

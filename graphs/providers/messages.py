@@ -96,10 +96,10 @@ class Reply:
     opaque: dict[str, Any] = field(default_factory=dict)
     input_tokens: int = 0
     output_tokens: int = 0
+    out_of_tokens: bool = False
     cached_tokens: int = 0  # of the input, read from the provider's cache
     cache_write_tokens: int = 0  # of the input, written to it
     reasoning_tokens: int = 0  # of the output
-    out_of_tokens: bool = False
     failure: Phrase | None = None  # it was refused, filtered or broken off
     cautions: list[Phrase] = field(default_factory=list)  # what a reader must know to judge it
 

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from graphs.editing import edits
+from graphs.editing import edits, import_notes
 from graphs.editing.changes import SETTING, Change
 from graphs.editing.drafts import Draft, draft_of
 from graphs.engine.phrases import Phrase
@@ -35,35 +35,48 @@ class Wanted(NamedTuple):
     choices: list[str]
 
 
+class Line(NamedTuple):
+    message: str
+    nodes: list[PlannedNode]
+    is_settled: bool
+
+
 def report(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR if request.method == "POST" else MemberRole.VIEWER)
     if not (found := ImportReport.objects.filter(graph=graph).first()):
         return redirect(graph)
     if request.method == "POST":
         with failure_as_message(request):
-            edits.change(graph, request.user, lambda draft: _matches(request, draft))
-            messages.success(request, _("Saved."))
+            if edits.change(graph, request.user, lambda draft: _matches(request, draft)):
+                messages.success(request, _("Saved."))
+            else:
+                messages.info(request, _("Nothing has changed."))
         return redirect("import_report", graph.pk)
     plan = draft_of(graph).plan
+    notes, wanted = import_notes.read(found.notes, plan), _wanted(request, graph, plan)
     context = {
         "graph": graph,
         "builder": found.builder,
-        "is_complete": all(note["level"] != "missing" for note in found.notes),
-        "missing": _by_message(found, plan, "missing"),
-        "changed": _by_message(found, plan, "changed"),
+        "is_complete": all(note.level != "missing" for note in notes),
+        "has_work_left": any(note.level == "missing" and not note.is_settled for note in notes),
+        "unmatched": [each.name for each in wanted if each.name not in each.choices],
+        "missing": _lines(notes, "missing"),
+        "changed": _lines(notes, "changed"),
         "models": [node for node in plan.nodes.values() if node.stored.type == "llm"],
         "connections": names_of("connection", graph.team_id, request.user),
-        "wanted": _wanted(request, graph, plan),
+        "wanted": wanted,
     }
     return render(request, "imports/report.html", context)
 
 
-def _by_message(found: ImportReport, plan: Plan, level: str) -> list[tuple[str, list[PlannedNode]]]:
-    """A note on a node that has since been deleted has no node."""
-    grouped: dict[str, list[PlannedNode]] = {}
-    for note in (note for note in found.notes if note["level"] == level):
-        grouped.setdefault(note["message"], []).extend(filter(None, [plan.nodes.get(note["node"])]))
-    return list(grouped.items())
+def _lines(notes: list[import_notes.Note], level: str) -> list[Line]:
+    """What is settled comes last, and a choice that has been made is not shown."""
+    lines: dict[tuple[bool, str], Line] = {}
+    for note in notes:
+        if note.level == level and (level == "missing" or not note.is_settled):
+            line = lines.setdefault((note.is_settled, note.message), Line(note.message, [], note.is_settled))
+            line.nodes.extend([note.node] if note.node else [])
+    return sorted(lines.values(), key=lambda line: line.is_settled)
 
 
 def _wanted(request: Request, graph: Graph, plan: Plan) -> list[Wanted]:

@@ -47,3 +47,14 @@ def test_a_stale_report_changes_only_what_was_chosen_on_it(signed_in, ada):
     nodes = draft_of(graph := Graph.objects.get()).plan.nodes
     assert nodes["gpt_4o"].stored.settings == {"model": "theirs", "connection": "builtin"}
     assert (nodes["find"].settings["knowledge"], graph.edits.count()) == ("Ours", 2)
+
+
+def test_the_report_speaks_its_readers_language_and_notices_what_was_matched(signed_in, ada):
+    own_team(ada).knowledge_bases.create(name="Ours", connection="default")
+    report = signed_in.post(f"/teams/{own_team(ada).pk}/import/", {"file": SimpleUploadedFile("a.json", FLOW)}).url
+    before = signed_in.get(report).text
+    assert ("match these below: Dify abc" in before, "holds no documents" in before) == (True, True)
+    assert "holds no documents" not in signed_in.get(report, headers={"Accept-Language": "ru"}).text
+    signed_in.post(report, {"knowledge:Dify abc": "Ours"})
+    after = signed_in.get(report, headers={"Accept-Language": "en"}).text
+    assert ("match these below" in after, "holds no documents" in after) == (False, False)

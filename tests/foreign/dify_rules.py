@@ -250,4 +250,39 @@ RULES = {
         ),
         "echo: Q and once more",
     ),
+    "a fail branch joins again": (
+        file(
+            "start>risky risky>both risky.fail-branch>sorry sorry>both both>say",
+            risky=code('{"n": 1 // 0}', {"n": "number"}) | {"error_strategy": "fail-branch"},
+            sorry=template("sorry"),
+            both=aggregator("risky.n", "sorry.output"),
+            say=answer("{{#both.output#}}"),
+        ),
+        "sorry",
+    ),
+    "two Ends that both run give one value": (
+        file(
+            "start>a start>b a>x b>y",
+            "workflow",
+            a=template("A"),
+            b=template("B"),
+            x=end(x="a.output"),
+            y=end(y="b.output"),
+        ),
+        {"x": "A", "y": "B"},
+    ),
+    "a template knows only the names that it is given": (
+        file("start>t t>say", t=template("[{{ message }}{{ input }}]{{ 4 > 3 }}"), say=answer("{{#t.output#}}")),
+        "[]True",
+    ),
+    "code may have a global named as one of ours": (
+        file(
+            "start>t t>run run>say",
+            t=template("T"),
+            run=code("{}", {"n": "string"}, x="t.output")
+            | {"code": "steps = ['one']\n\ndef main(x):\n    return {'n': x + steps[0]}"},
+            say=answer("{{#run.n#}}"),
+        ),
+        "Tone",
+    ),
 }

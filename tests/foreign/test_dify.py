@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from graphs.documents.reading import Whole
-from graphs.engine.graphfile import write
+from graphs.engine.graphfile import BadGraphFile, write
 from graphs.foreign.reading import read
 from graphs.nodes.support.services import HttpService
 from tests.foreign.dify import answer, code, condition, end, file, if_else, llm, start, template
@@ -258,3 +258,59 @@ def test_titles_notes_and_the_arrangement_are_kept():
     assert [node.settings["text"] for node in graph.values() if node.type == "note"] == ["Mind this", "Low: Below"]
     assert (graph["top"].label, graph["top"].position[0]) == ("Top", graph["low"].position[0])
     assert graph["top"].position[1] + 100 <= graph["low"].position[1]
+
+
+KEY = "Zq8xLmN4pR7tVw2y"
+
+
+@pytest.mark.parametrize(
+    ("fields", "secret"),
+    [
+        ({"params": f"q:1\nkey:{KEY}"}, KEY),
+        ({"params": "password:correcthorse"}, "correcthorse"),
+        ({"headers": "Authorization:Basic dXNlcjpwYXNz"}, "dXNlcjpwYXNz"),
+        ({"headers": "X-Api-Key:nodigitshere"}, "nodigitshere"),
+        ({"headers": f"X-Auth:{KEY}"}, KEY),
+        ({"headers": f"Cookie:lang=en; sessionid={KEY}"}, KEY),
+        ({"desc": '{"password": "Tr0ub#dor&3x"}'}, "dor&3x"),
+        ({"desc": f'AMAP_KEY = "{KEY}"'}, KEY),
+        ({"desc": f'h["X-Api-Key"] = "{KEY}"'}, KEY),
+        ({"desc": f"curl -u admin:{KEY} there"}, KEY),
+        ({"type": "tool", "tool_name": "hook", "tool_configurations": {"hook_key": KEY}}, KEY),
+        ({"type": "tool", "tool_name": "db", "tool_parameters": {"password": {"value": 31415926}}}, "31415926"),
+    ],
+)
+def test_a_secret_is_found_where_people_put_them(fields, secret):
+    call = {"type": "http-request", "url": "https://example.com/"} | fields
+    assert secret not in write(read(file("start>call call>say", call=call, say=answer("ok"))).graph)
+
+
+def test_an_ordinary_word_under_a_doubtful_name_stays_everywhere():
+    text = 'category; stop_token = "continue"; max_token = 10000000; app-header-navigation-bar2; /?key=category'
+    env = [("SORT_KEY", "string", "category"), ("MAX_TOKEN", "number", 500)]
+    imported = read(file("start>say", env=env, say=answer(text + " {{#env.MAX_TOKEN#}}")))
+    assert imported.is_complete and "SECRET_REMOVED" not in write(imported.graph)
+
+
+def test_a_removed_secret_is_a_problem_on_the_canvas_too():
+    imported = read(file("start>say", say=answer(f'token = "{KEY}"')))
+    assert [problem.code for problem in Talk.with_graph(imported.graph).plan.problems] == ["secret_removed"]
+
+
+@pytest.mark.parametrize(
+    "text", ["{{" + " " * 60_000 + "x", "{% " * 30_000, "app-" * 40_000, "{% set" + " " * 60_000], ids=len
+)
+def test_a_text_made_to_be_slow_is_read(text):
+    assert read(file("start>t t>say", t=template(text), say=answer("{{#t.output#}}"))).builder == "Dify"
+
+
+def test_a_file_cut_before_its_last_node_is_refused():
+    document = yaml.safe_load(file("start>a start>b", a=answer("1"), b=answer("2")))
+    del document["workflow"]["graph"]["nodes"][-1]
+    with pytest.raises(BadGraphFile, match="cut off"):
+        read(yaml.safe_dump(document).encode())
+
+
+def test_what_the_sandbox_cannot_run_is_missing():
+    run = code("{}", {}) | {"code": "def main():\n    yield 1"}
+    assert missing(read(file("start>run run>say", run=run, say=answer("ok"))))[0][1].endswith("this: yield.")

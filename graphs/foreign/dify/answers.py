@@ -1,6 +1,7 @@
 """Dify's Answer and End. Only a wire from a model straight to an Exit streams, so an Answer is cut up around those."""
 
 import re
+from collections.abc import Mapping
 
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
@@ -53,9 +54,23 @@ def answer(flow: Flow, block: Block) -> None:
 
 def end(flow: Flow, block: Block) -> None:
     refs = flow.named_refs(block, block.data["outputs"])
+    flow.step(block, "expression", expression=_as_an_object(refs))
+    block.outputs = {name: Ref.of_step(block.key, "object").at(name) for name in refs}
+    if block not in flow.joined_ends:
+        flow.drawing.wire(End(block.key, "output"), flow.drawing.shared("exit"))
+
+
+def join_ends(flow: Flow) -> None:
+    if ends := flow.joined_ends:
+        refs = {name: ref for block in ends for name, ref in block.outputs.items()}
+        after = [End(block.key, "output") for block in ends]
+        joined = flow.extra(ends[0], "expression", _("All outputs"), after, expression=_as_an_object(refs))
+        flow.drawing.wire(joined, flow.drawing.shared("exit"))
+
+
+def _as_an_object(refs: Mapping[str, Ref]) -> str:
     entries = ", ".join(f"{literal(name)}: {ref.jinja}" for name, ref in refs.items())
-    flow.step(block, "expression", expression=f"{{{entries}}}")
-    flow.drawing.wire(End(block.key, "output"), flow.drawing.shared("exit"))
+    return f"{{{entries}}}"
 
 
 def _cut_up(flow: Flow, block: Block, pieces: list[Piece]) -> tuple[list[tuple[list[Piece], Block, End]], list[Piece]]:

@@ -81,6 +81,8 @@ def blocks_in(graph: Data) -> dict[str, Block]:
             handle = edge["sourceHandle"].text.replace("success-branch", ONWARD) or ONWARD
             source.targets.append((target, handle))
             target.sources.append((source, handle))
+        elif "viewport" not in graph.mapping:  # it stands after the last node
+            raise Malformed("a wire leads to a node that the file lacks")
     return blocks
 
 

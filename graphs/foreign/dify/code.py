@@ -4,6 +4,7 @@ import ast
 import keyword
 import re
 
+from graphs.engine.names import GROUPS
 from graphs.engine.phrases import _
 from graphs.foreign.data import Data
 from graphs.foreign.dify.blocks import Block
@@ -38,9 +39,12 @@ def code(flow: Flow, block: Block) -> None:
         raise NoCounterpart(_("Its code is JavaScript, and the sandbox runs Python."))
     refs = flow.named_refs(block, data["variables"])
     arguments = "".join(f"\n    {_argument(name, ref)}," for name, ref in refs.items())
-    parts = [_with_modules_at_hand(flow, block, data["code"].text.strip("\n").rstrip())]
-    parts += [_AS_TEXT.strip()] * any(ref.is_json_text for ref in refs.values())
-    parts.append(f"main({arguments}\n)" if arguments else "main()")
+    source = _with_modules_at_hand(flow, block, data["code"].text.strip("\n").rstrip())
+    helpers = [_AS_TEXT.strip()] * any(ref.is_json_text for ref in refs.values())
+    if re.search(rf"^(def )?({'|'.join(GROUPS)})\b", source, re.MULTILINE):  # it would hide what its arguments read
+        parts = [*helpers, f"arguments_of_main = dict({arguments}\n)", source, "main(**arguments_of_main)"]
+    else:
+        parts = [source, *helpers, f"main({arguments}\n)" if arguments else "main()"]
     result = Ref.of_step(flow.step(block, "code", code="\n\n\n".join(parts)), "object")
     block.outputs = {name: result.at(name, data["outputs"][name]["type"].text) for name in data["outputs"].mapping}
 
@@ -94,6 +98,21 @@ def _value(flow: Flow, block: Block, given: Data) -> str:
     )
 
 
+def _beyond_the_sandbox(node: ast.AST) -> str:
+    match node:
+        case ast.Yield() | ast.YieldFrom():
+            return "yield"
+        case ast.ClassDef(bases=[_base, *_others]):
+            return f"class {node.name}(…)"
+        case ast.Call(func=ast.Attribute(attr="sub"), args=[*given]) if any(
+            isinstance(each, ast.Lambda) for each in given
+        ):
+            return "re.sub(…, lambda …)"
+        case ast.Constant(value="unicode_escape" | "unicode-escape"):
+            return "unicode_escape"
+    return ""
+
+
 def _with_modules_at_hand(flow: Flow, block: Block, source: str) -> str:
     """Without the imports that it does not use, and that the sandbox lacks."""
     try:
@@ -101,6 +120,8 @@ def _with_modules_at_hand(flow: Flow, block: Block, source: str) -> str:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return source  # the checker says what is wrong
     nodes, lines = list(ast.walk(tree)), source.split("\n")
+    if lacking := sorted(set(filter(None, map(_beyond_the_sandbox, nodes)))):
+        flow.drawing.missing(block.key, _("The sandbox cannot run this: %(names)s.", names=", ".join(lacking)))
     used = {node.id for node in nodes if isinstance(node, ast.Name)} | {"*"}
     tries = (node for node in nodes if isinstance(node, ast.Try) and "ImportError" in ast.dump(node))
     guarded = {statement for node in tries for statement in node.body}

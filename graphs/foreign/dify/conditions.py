@@ -79,6 +79,7 @@ def _expected(flow: Flow, block: Block, value: Data, is_typed: bool) -> str:
         return literal(value.value)
     parts = [literal(each) if isinstance(each, str) else flow.ref(block, each).jinja for each in pieces_of(value.text)]
     if all(isinstance(piece, str) for piece in pieces_of(value.text)):
-        return literal(json_or_text(value.text.lower()) if is_typed else value.text)
+        number = re.sub(r"^0+(?=\d)", "", value.text.lower())
+        return literal(json_or_text(number) if is_typed else value.text)
     joined = parts[0] if len(parts) == 1 else f"({' ~ '.join(parts)})"
     return f"({joined} | float)" if is_typed else f"({joined} | string)"

@@ -7,7 +7,7 @@ from graphs.engine.settings import json_or_text
 from graphs.engine.shapes import Malformed
 from graphs.foreign.data import Data
 from graphs.foreign.dify import answers, apps, branches, code, http, loops, models, tools, values
-from graphs.foreign.dify.blocks import Block, blocks_in
+from graphs.foreign.dify.blocks import Block, blocks_in, bound_to_follow
 from graphs.foreign.dify.failures import handle_failure
 from graphs.foreign.dify.flow import Converter, Flow
 from graphs.foreign.drawing import ENTRY, MESSAGE, Drawing, NoCounterpart
@@ -54,7 +54,11 @@ def draw(file: Data) -> Drawing:
     values.declare_variables(flow, workflow)
     first = _first_of(list(blocks.values()))
     first.key = ENTRY if first.kind == "start" else ""
+    always_run = bound_to_follow({first})
+    ends = [block for block in blocks.values() if block.kind == "end" and block in always_run]
+    flow.joined_ends = ends if len(ends) > 1 else []
     flow.draw_within(None, first, [] if first.key else [MESSAGE])
+    answers.join_ends(flow)
     for block in blocks.values():
         if block.outlets is None and block.kind != "note":  # in the body of a loop that could not be read
             flow.mark(block, _("The loop around it was not carried over."))

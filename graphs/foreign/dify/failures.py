@@ -27,7 +27,9 @@ def handle_failure(flow: Flow, block: Block) -> None:
         errors["error_message"] = Ref("steps", failed.node, "string", is_optional=True)
     if strategy == ON_FAILURE:
         block.outlets[ON_FAILURE] = [failed]
-        block.outputs = {name: replace(ref, is_optional=True) for name, ref in block.outputs.items()}
+        block.outputs = {
+            name: replace(ref, is_optional=True, may_be_skipped=True) for name, ref in block.outputs.items()
+        }
     else:
         _give_defaults(flow, block, failed)
     block.outputs |= errors

@@ -8,7 +8,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.shapes import Malformed
 from graphs.engine.values import Value
 from graphs.foreign.data import Data
-from graphs.foreign.dify.blocks import ON_FAILURE, ONWARD, Block, selectors_in
+from graphs.foreign.dify.blocks import ON_FAILURE, ONWARD, Block, bound_to_follow, selectors_in
 from graphs.foreign.dify.references import CONTEXT, NOTHING, Ref, Selector, in_a_prompt, pieces_of
 from graphs.foreign.drawing import ENTRY, MESSAGE, Drawing, NoCounterpart
 from graphs.foreign.ordering import in_order
@@ -28,6 +28,7 @@ class Flow:
         self.blocks = blocks
         self.names: dict[tuple[str, str], Ref] = {}  # of `sys`, `env` and `conversation`
         self.answered: set[Block] = set()  # those that are wired straight to an Exit
+        self.joined_ends: list[Block] = []  # several Ends that all run, and so give one value
         self._convert = convert
         self._inlets: dict[Block, list[End]] = {}
         self._read = {
@@ -108,6 +109,11 @@ class Flow:
         if not source or (outermost not in reader.ancestors and outermost is not reader):
             if owner == "sys":
                 self.drawing.missing(reader.key, _("It reads %(name)s, which has no counterpart.", name=f"sys.{name}"))
+            elif source and source.parent is reader.parent and source in reader.certain - bound_to_follow({reader}):
+                name = f"{source.title}.{name}"
+                self.drawing.missing(
+                    reader.key, _("It reads %(name)s from another branch. Wire that before it.", name=name)
+                )
             else:
                 self.drawing.changed(
                     reader.key,
@@ -118,7 +124,8 @@ class Flow:
                 )
             return NOTHING
         if ref := source.outputs.get(name):
-            return replace(ref, may_be_skipped=ref.group == "steps" and source not in reader.certain)
+            is_in_doubt = ref.group in ("steps", "state") and source not in reader.certain
+            return replace(ref, may_be_skipped=ref.may_be_skipped or is_in_doubt)
         if self.drawing.cards.get(source.key) and self.drawing.cards[source.key].type == "missing_step":
             return Ref("steps", source.key, may_be_skipped=True)
         self.drawing.missing(
@@ -151,6 +158,10 @@ class Flow:
             key, "missing_step", block.title, block.place, reason, original=original, cases=[*cases.values()]
         )
         self.drawing.wire_all([MESSAGE] if block.key == ENTRY else self.triggers(block), key)
+        sources = ((self.blocks.get(selector[0]), selector) for selector in selectors_in(original))
+        if read := {selector[0]: source.title for source, selector in sources if source}:
+            names = ", ".join(f"{title} ({their_id})" for their_id, title in read.items())
+            self.drawing.changed(key, _("Its original settings read: %(names)s.", names=names))
         ports = {ONWARD: "output", ON_FAILURE: "error"} | {handle: f"case_{name}" for handle, name in cases.items()}
         block.key, block.outputs = key, {}
         block.outlets = {handle: [End(key, port)] for handle, port in ports.items()}

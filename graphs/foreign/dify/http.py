@@ -38,7 +38,8 @@ def request(flow: Flow, block: Block) -> None:
     if retries and method in ("POST", "PATCH") and "Idempotency-Key" not in headers:
         drawing.changed(block.key, _("It is tried again only if it has an Idempotency-Key header."))
     drawing.changed(
-        block.key, _("A status of 400 or more is a failure here. Others read as 200, and a failure as 500.")
+        block.key,
+        _("A status of 400 or more fails the step. Later steps read its status as 200, or 500 if it failed."),
     )
     if data["ssl_verify"].value is False:
         drawing.changed(block.key, _("It checks the server's certificate."))

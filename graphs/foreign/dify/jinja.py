@@ -7,19 +7,22 @@ from graphs.engine.names import RUN_NAMES
 from graphs.engine.phrases import _
 from graphs.foreign.dify.blocks import Block
 from graphs.foreign.dify.flow import Flow
-from graphs.foreign.dify.references import Ref
+from graphs.foreign.dify.references import NOTHING, Ref
 from graphs.nodes.support import name_uses
 from graphs.nodes.support.sources import replaced
 
+# Each is read to its end or else to the template's, so that a template costs no more than its length.
+_TEXTS = r"""(?:"[^"]*+"|'[^']*+')"""
 _PRINT = re.compile(
-    r"""\{%[-+]?\s*raw\b.*?endraw | \{\#.*?\#\}
-    | (?P<opener>\{\{-?) \s* (?P<expression> (?:"[^"]*"|'[^']*'|[^"'{}])+? ) \s* (?P<closer>-?\}\})""",
+    rf"""\{{%[-+]?\s*+raw\b.*?(?:endraw|\Z) | \{{\#.*?(?:\#\}}|\Z)
+    | (?P<opener>\{{\{{-?) (?P<expression> (?:{_TEXTS}|[^"'{{}}-]|-(?!\}}))++ ) (?P<closer>-?\}}\}})""",
     re.VERBOSE | re.DOTALL,
 )
+_TAG = re.compile(r"\{[{%].*?(?:[%}]\}|\Z)", re.DOTALL)
 _GIVES_TEXT = re.compile(
     r"loop\.index0?|.*\|\s*(join|tojson|trim|length|upper|lower|replace|string|truncate)\b[^|]*", re.S
 )
-_BOUND = re.compile(r"\{%[-+]?\s*(?:(?:set|with|for)\s+([\w\s,]+?)\s*(?:=|\bin\b|-?%\})|macro\s+\w+\s*\(([^)]*)\))")
+_BOUND = re.compile(r"\{%[-+]?\s*+(?:(?:set|with|for)\s++([\w\s,]+?)(?:=|\bin\b|-?%\})|macro\s++\w++\s*+\(([^)]*)\))")
 _PLAIN_KINDS = ("string", "number")
 
 
@@ -27,7 +30,11 @@ def rewritten(flow: Flow, block: Block, template: str, refs: Mapping[str, Ref]) 
     template = re.sub(r"\r\n?", "\n", template).removesuffix("\n")  # as Jinja itself does
     _remark_on(flow, block, template)
     template = _PRINT.sub(lambda found: _as_python_prints(found, refs), template)
-    bound = {name for found in _BOUND.finditer(template) for name in re.findall(r"\w+", found[1] or found[2])}
+    binders = filter(None, map(_BOUND.match, _TAG.findall(template)))
+    bound = {name for found in binders for name in re.findall(r"\w+", found[1] or found[2] or "")}
+    # In Dify these mean nothing.
+    ours = {use.root for use in name_uses.in_template(template, {*RUN_NAMES, "input", "data"} - {*refs, *bound})}
+    refs = {**dict.fromkeys(sorted(ours), NOTHING), **refs}
     if bound & {*refs, *RUN_NAMES}:
         names, values = ", ".join(refs), ", ".join(ref.jinja for ref in refs.values())
         return f"{{% set {names} = {values} %}}{template}" if refs else template
@@ -40,14 +47,16 @@ def rewritten(flow: Flow, block: Block, template: str, refs: Mapping[str, Ref]) 
 
 def _as_python_prints(found: re.Match[str], refs: Mapping[str, Ref]) -> str:
     """Here null prints as nothing, and a list as JSON."""
-    expression = found["expression"]
+    expression = (found["expression"] or "").strip()
     if not expression or _GIVES_TEXT.fullmatch(expression):
         return found[0]
     if ref := refs.get(expression):
         if ref.kind in _PLAIN_KINDS and not ref.may_be_skipped:
             return found[0]
         expression += " | python('None')"
-    elif all(ref.kind in _PLAIN_KINDS for ref in refs.values()) and not re.search(r"[\[(]", expression):
+    elif all(ref.kind in _PLAIN_KINDS for ref in refs.values()) and not re.search(
+        r"[\[(<>=]| (is|in|not) ", expression
+    ):
         return found[0]
     else:
         expression = f"{expression} | python" if re.fullmatch(r"[\w.]+", expression) else f"({expression}) | python"
@@ -55,12 +64,14 @@ def _as_python_prints(found: re.Match[str], refs: Mapping[str, Ref]) -> str:
 
 
 def _remark_on(flow: Flow, block: Block, template: str) -> None:
-    tags = " ".join(re.findall(r"\{[{%].*?[%}]\}", template, re.DOTALL))
-    if re.search(r"\.(append|extend|update|insert|pop|remove)\(", tags):
+    tags = re.sub(_TEXTS, "''", " ".join(_TAG.findall(template)))
+    if re.search(r"(?<!\))\.(append|extend|update|insert|pop|remove)\(", tags):
         flow.drawing.missing(
             block.key, _("A list cannot be changed. Make a longer one: {% set items = items + [item] %}.")
         )
-    if re.search(r"""["']\s*%\s*[\w(]""", tags):
+    if re.search(r"''\s*+%\s*+[\w(]", tags):
         flow.drawing.missing(block.key, _("Its template formats with a percent sign. Use the filter “format”."))
+    if found := re.search(r"\.(zfill|index)\(", tags):
+        flow.drawing.missing(block.key, _("It reads %(name)s, which has no counterpart.", name=f"{found[1]}()"))
     if "tojson" in tags:
         flow.drawing.changed(block.key, _("Here “tojson” keeps the order of keys, and escapes no letters."))

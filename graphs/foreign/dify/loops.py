@@ -10,7 +10,7 @@ from graphs.foreign.dify.blocks import ONWARD, Block, selectors_in
 from graphs.foreign.dify.conditions import all_or_any
 from graphs.foreign.dify.flow import Flow
 from graphs.foreign.dify.references import Ref
-from graphs.foreign.dify.values import empty_of, typed
+from graphs.foreign.dify.values import typed
 from graphs.foreign.writing import literal
 
 _ON_ERROR = {"continue-on-error": "null", "remove-abnormal-output": "skip"}
@@ -21,11 +21,15 @@ def iteration(flow: Flow, block: Block) -> None:
     data, items = block.data, flow.ref(block, block.data["iterator_selector"].texts)
     first, selector = _first_of(flow, block), data["output_selector"].texts
     flattens = data["flatten_output"].value is not False
+    at_once = data["parallel_nums"].whole(10, 1, 100) if data["is_parallel"] else 1
+    if at_once > 1 and _holds_a_loop(flow, block):
+        at_once = 1  # they would share the loop's variables
+        flow.drawing.changed(block.key, _("Its passes run one by one, since it holds a loop."))
     key = flow.step(
         block,
         "for_each",
         items=items.or_else([]),
-        concurrency=data["parallel_nums"].whole(10, 1, 100) if data["is_parallel"] else 1,
+        concurrency=at_once,
         on_error=_ON_ERROR.get(data["error_handle_mode"].text, "fail"),
     )
     item, this_pass = End(key, "item"), Ref("steps", key)
@@ -87,11 +91,17 @@ def pass_start(flow: Flow, block: Block) -> None:
     block.outlets = {ONWARD: flow.triggers(block)}
 
 
+def _holds_a_loop(flow: Flow, block: Block) -> bool:
+    return any(
+        each.kind == "loop" or _holds_a_loop(flow, each) for each in flow.blocks.values() if each.parent is block
+    )
+
+
 def _declare(flow: Flow, block: Block, variable: Data) -> dict[str, str]:
     label, kind, given = variable["label"].text, variable["var_type"].text, variable["value"]
     is_read = variable["value_type"].text == "variable"
     value = flow.ref(block, given.texts).jinja if is_read else literal(typed(given.value, kind))
-    block.outputs[label] = Ref("state", flow.drawing.declare_state(label, empty_of(kind), "run"), kind)
+    block.outputs[label] = Ref("state", flow.drawing.declare_state(label, None, "run"), kind)
     return {"name": block.outputs[label].name, "expression": value}
 
 

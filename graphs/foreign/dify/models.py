@@ -103,7 +103,9 @@ def _equip(flow: Flow, block: Block) -> None:
         turns = turns_remembered(memory)
         flow.drawing.give_history(block.key, None if turns is None else 2 * turns)
     if block.kind != "llm":
-        flow.drawing.changed(block.key, _("It asks the model in Provod's own words."))
+        flow.drawing.changed(
+            block.key, _("The prompt around your instructions is Provod's, so the model may choose otherwise.")
+        )
     seen = block.data["vision"]["configs"]["variable_selector"].texts
     if block.data["vision"]["enabled"] and seen and (ref := flow.ref(block, seen)).group == "steps":
         if ref.wire and not ref.may_be_skipped:
@@ -140,7 +142,7 @@ def _prompt_of(flow: Flow, block: Block) -> dict[str, Value]:
     if messages[-1]["role"] != "user" or any(each["role"] == "system" for each in messages):
         flow.drawing.changed(
             block.key,
-            _("One of its messages is now the user's: a prompt here ends with one, and has one system message."),
+            _("Its messages were rearranged: a prompt here has one system message, and ends with the user's."),
         )
     examples = [each | {"role": "assistant" if each["role"] == "assistant" else "user"} for each in messages[:-1]]
     return {

@@ -31,8 +31,8 @@ class Ref:
     is_optional: bool = False
 
     @classmethod
-    def of_step(cls, key: str, kind: str, port: str = "output") -> "Ref":
-        return cls("steps", key, kind, wire=End(key, port))
+    def of_step(cls, key: str, kind: str) -> "Ref":
+        return cls("steps", key, kind, wire=End(key, "output"))
 
     @property
     def root(self) -> str:

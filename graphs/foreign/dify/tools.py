@@ -95,9 +95,9 @@ def retrieval(flow: Flow, block: Block) -> None:
     block.outputs = {"result": Ref.of_step(block.key, "array[passage]")}
     if flow.is_read(block.id, "result"):
         found = End(block.key, "output")
-        reshaped = flow.extra(block, "code", _("The passages, as Dify gives them"), [found], code=_IN_DIFYS_SHAPE)
+        reshaped = flow.extra(block, "code", _("Passages"), [found], code=_IN_DIFYS_SHAPE)
         block.outlets, block.outputs = {ONWARD: [reshaped]}, {"result": Ref.of_step(reshaped.node, "array[object]")}
-    drawing.changed(block.key, _("An export holds no documents. Upload them to a knowledge base, and choose that."))
+    drawing.to_choose(block.key, _("An export holds no documents. Upload them to a knowledge base, and choose that."))
     if len(bases) > 1:
         drawing.changed(block.key, _("It searched several bases. Put their documents into one."))
     if options["reranking_enable"] or options["score_threshold"]:

@@ -1,5 +1,7 @@
 """The table of Langflow's components, and a whole file's way through it."""
 
+import re
+
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.shapes import Malformed
 from graphs.foreign.data import Data
@@ -37,6 +39,12 @@ _TABLE: dict[Converter, str] = {
     tools.api_request: "APIRequest",
 }
 CONVERTERS = {kind: converter for converter, kinds in _TABLE.items() for kind in kinds.split()}
+# Settings that have a counterpart only at these values, or when they are empty.
+_USUAL: dict[Converter, dict[str, tuple[str, ...]]] = {
+    texts.passing: {"auto_parse": ()},
+    tools.url: {"format": ("Text", "Markdown")},
+    tools.web_search: {"search_mode": ("Web",)},
+}
 _FILLING = ("ingest_data", "embedding", "embedding_model")  # the fields by which a store of vectors is filled
 
 
@@ -49,9 +57,13 @@ def draw(file: Data) -> Drawing:
         raise Malformed("it has no nodes")
     flow = Flow(drawing, is_a_chat=any(each.kind == "ChatInput" for each in components))
     drawing.cards[ENTRY].settings |= {"form": not flow.is_a_chat, "description": " ".join(description.split())}
-    steps = _without_filling(drawing, [each for each in components if each.kind != "note"])
+    steps, fillers = _without_filling([each for each in components if each.kind != "note"])
     for component in steps:
         component.key = drawing.new_id(component.title, component.kind)
+    if fillers:
+        store = next((each.key for each in steps if _converter_of(each) is tools.knowledge), ENTRY)
+        names = ", ".join(each.title for each in fillers)
+        drawing.changed(store, _("These only filled a store of vectors, and were left out: %(names)s.", names=names))
     for component in in_order({each: _sources_of(each) for each in steps}):
         _convert(flow, component)
     for component in steps:
@@ -60,7 +72,7 @@ def draw(file: Data) -> Drawing:
         for field in component.sources.keys() - component.taken:
             drawing.missing(component.key, _("The wire into its field “%(name)s” was left out.", name=field))
     for note in (each for each in components if each.kind == "note"):
-        drawing.add("note", "", note.place, text=note.node["description"].text)
+        drawing.add("note", "", note.place, text=_as_plain_text(note.node["description"].text))
     if not drawing.cards[ENTRY].place and (places := [each.place for each in steps if each.place]):
         drawing.cards[ENTRY].place = (min(places)[0] - 260, min(places)[1])
     return drawing
@@ -89,10 +101,32 @@ def _convert(flow: Flow, component: Component) -> None:
         if tools.is_a_tool(component) and converter.__module__ != tools.__name__ and converter is not models.agent:
             raise NoCounterpart(_("It cannot be an agent's tool here."))
         converter(flow, component)
+        _remark_on_settings(flow, component, converter)
     except Malformed as error:
         _mark(flow, component, _("Its settings cannot be read: %(cause)s.", cause=error))
     except NoCounterpart as lack:
         _mark(flow, component, lack.reason)
+
+
+def _remark_on_settings(flow: Flow, component: Component, converter: Converter) -> None:
+    unusual = [
+        f"{name}: {component[name].text}"
+        for name, usual in _USUAL.get(converter, {}).items()
+        if component[name] and component[name].text not in usual
+    ]
+    if converter is tools.url:
+        unusual += ["raw_results"] * ("raw_results" in component.used)
+        unusual += [row["key"].text for row in component["headers"] if row["key"].text not in ("", "User-Agent")]
+    if unusual:
+        sentence = _(
+            "“%(node)s” has settings with no counterpart: %(names)s.", node=component.title, names=", ".join(unusual)
+        )
+        flow.drawing.missing(component.key, sentence)
+
+
+def _as_plain_text(markdown: str) -> str:
+    without_links = re.sub(r"!?\[([^\[\]\n]*)\]\(([^()\s]*)\)", r"\1 (\2)", markdown)
+    return re.sub(r"\n{3,}", "\n\n", re.sub(r"^#+ +|\*\*|`+", "", without_links, flags=re.MULTILINE)).strip()
 
 
 def _mark(flow: Flow, component: Component, reason: Phrase) -> None:
@@ -104,7 +138,7 @@ def _mark(flow: Flow, component: Component, reason: Phrase) -> None:
     component.gives(link(key, "extension") if is_a_tool else flow.start(key, reads))
 
 
-def _without_filling(drawing: Drawing, components: list[Component]) -> list[Component]:
+def _without_filling(components: list[Component]) -> tuple[list[Component], list[Component]]:
     """What only fills a store of vectors has nothing to do here, where documents are uploaded."""
     stores = [each for each in components if _converter_of(each) is tools.knowledge and not each.is_customised]
     for store in stores:
@@ -119,7 +153,4 @@ def _without_filling(drawing: Drawing, components: list[Component]) -> list[Comp
         if each.targets and not live and each.kind != "ChatInput":
             dropped.add(each)
         each.targets = live
-    if dropped:
-        names = ", ".join(each.title for each in components if each in dropped)
-        drawing.changed(ENTRY, _("These only filled a store of vectors, and were left out: %(names)s.", names=names))
-    return [each for each in components if each not in dropped]
+    return [each for each in components if each not in dropped], [each for each in components if each in dropped]

@@ -24,6 +24,7 @@ class Given:
     wire: End | None = None  # an output that gives just this, or a link
     is_list: bool = False
     keys: dict[str, str] | None = None  # our key for each of Langflow's. An empty one stands for the whole
+    has_other_keys: bool = True
     is_conditional: bool = False
 
     @classmethod

@@ -8,6 +8,7 @@ from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.foreign.drawing import ENTRY, MESSAGE
 from graphs.foreign.langflow.flow import Component, Flow, Given, joined
+from graphs.foreign.secrets import MARK
 from graphs.foreign.writing import as_name, literal, member, printed, verbatim
 
 _IN_BRACES = re.compile(r"\{\{|\}\}|\{([^\W\d][\w -]*)\}")
@@ -28,6 +29,8 @@ def chat_input(flow: Flow, component: Component) -> None:
 def text_input(flow: Flow, component: Component) -> None:
     if "input_value" in component.sources:
         return component.gives(flow.given(component, "input_value"))
+    if any(target.node["template"][field]["password"] for _output, target, field in component.targets):
+        return component.gives(Given(MARK))
     name, text = as_name(component.title).lower() or "text", component["input_value"].text
     return component.gives(flow.variable(name, label=component.title, type="paragraph", default=text))
 
@@ -48,7 +51,7 @@ def prompt(flow: Flow, component: Component) -> None:
             is_a_field = name not in component.sources and not flow.is_a_chat
             text = component[name].text if is_a_field else ""
             reads[name] = (
-                flow.variable(as_name(name), type="paragraph", default=text)
+                flow.variable(as_name(name), label=name.replace("_", " ").capitalize(), type="paragraph", default=text)
                 if is_a_field
                 else flow.given(component, name)
             )
@@ -68,9 +71,13 @@ def parser(flow: Flow, component: Component) -> None:
     if component["mode"].text == "Stringify" or not given.value:
         return component.gives(flow.step(component, "template", [given], template=given.text))
     row = "row" if given.is_list else given.value
-    text = _filled(
-        _IN_BRACES, (component["pattern"] or component["template"]).text, lambda key: printed(_cell(given, row, key))
-    )
+
+    def cell(key: str) -> str:
+        if not given.has_other_keys and key not in (given.keys or {}):
+            flow.drawing.missing(component.key, _("It reads %(name)s, which has no counterpart.", name=key))
+        return printed(_cell(given, row, key))
+
+    text = _filled(_IN_BRACES, (component["pattern"] or component["template"]).text, cell)
     if given.is_list:
         between = printed(f"{literal(component['sep'].text)} if not loop.last")
         text = f"{{% for row in {given.value} %}}{text}{between}{{% endfor %}}"
@@ -109,6 +116,7 @@ def history(flow: Flow, component: Component) -> None:
     )
     role = {"User": "user", "Machine": "assistant"}.get(component["sender_type"].text)
     rows = "data" + (f" | selectattr('role', '==', '{role}')" if role else "")
+    rows += " | list | reverse" if component["order"].text == "Descending" else ""
     made = flow.step(component, "template", [], template=f"{{% for row in {rows} %}}{line}\n{{% endfor %}}")
     past = flow.drawing.shared("chat_history", limit=component["n_messages"].whole(100, 0, 100_000))
     flow.drawing.wire(End(past, "data"), component.key, "data")

@@ -77,7 +77,7 @@ def knowledge(flow: Flow, component: Component) -> None:
     names = (component[name].text for name in ("knowledge_base", "collection_name", "index_name"))
     count = (component["top_k"] or component["number_of_results"]).whole(4, 1, 200)
     settings = {"knowledge": next(filter(None, names), component.title), "top_k": count}
-    flow.drawing.changed(
+    flow.drawing.to_choose(
         component.key, _("An export holds no documents. Upload them to a knowledge base, and choose that.")
     )
     if component["metadata_filter"] or component["advanced_search_filter"]:
@@ -98,7 +98,10 @@ def conversation_memory(flow: Flow, component: Component) -> None:
     if component["filter_by_session"].value is False or len(agents) < len(component.targets):
         raise NoCounterpart(_("It searches other conversations, which a memory here does not."))
     for agent in agents:
-        flow.drawing.changed(agent.key, _("It remembers the whole conversation, in place of searching a memory base."))
+        sentence = _(
+            "It remembers the whole conversation, and has no tool to search it. Check that its prompt names none."
+        )
+        flow.drawing.changed(agent.key, sentence)
     component.outputs = {}
 
 
@@ -139,7 +142,9 @@ def api_request(flow: Flow, component: Component) -> None:
     }
     if not is_a_tool(component):
         made = flow.step(component, "http_request", [address, *wired], **settings)
-        return component.gives(replace(made, keys={"result": "", "text": ""}))
+        sentence = _("It gives the response's body alone. A status of 400 or more is a failure.")
+        flow.drawing.changed(component.key, sentence)
+        return component.gives(replace(made, keys={"result": "", "text": ""}, has_other_keys=False))
     if not address.text:
         settings |= {
             "url": "{{ url }}",

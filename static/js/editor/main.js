@@ -19,11 +19,11 @@ import "./pointer.js";
 import { startPresence } from "./presence.js";
 import "./relations.js";
 import "./sources.js";
-import { fit } from "./viewport.js";
+import { fit, zoomToRead } from "./viewport.js";
 
 fit();
 const linked = new URLSearchParams(location.hash.slice(1)).get("node");
-if (linked) addEventListener("load", () => elementOf(linked) && goTo(linked)); // the inspector needs htmx
+if (linked) addEventListener("load", showLinked); // the inspector needs htmx
 canvas.dataset.ready = "";
 const send = connect(editor.dataset.socket);
 startPresence(send);
@@ -31,3 +31,9 @@ startChat(send, () => {
   saveTyping();
   return saved();
 });
+
+function showLinked() {
+  if (!elementOf(linked)) return;
+  zoomToRead();
+  goTo(linked);
+}

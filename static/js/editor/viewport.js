@@ -53,6 +53,10 @@ export function zoomBy(factor, about = middleOf(visible())) {
   setView({ zoom, x: view.x + about.x * (view.zoom - zoom), y: view.y + about.y * (view.zoom - zoom) });
 }
 
+export function zoomToRead() {
+  if (view.zoom < READABLE) zoomBy(1 / view.zoom);
+}
+
 export function centre(point) {
   setView({ x: canvas.clientWidth / 2 - point.x * view.zoom, y: canvas.clientHeight / 2 - point.y * view.zoom });
 }

@@ -10,7 +10,7 @@ from django.db.backends.signals import connection_created
 
 # A thread gives the interpreter up for each query and each write to a socket, and then waits this long behind one that
 # computes. Python's own 5 ms would add up to most of a second on the way to a first token.
-SWITCH_SECONDS = 0.0002
+SWITCH_SECONDS = 0.0005
 DESCRIPTORS = 65_536
 
 

@@ -13,6 +13,7 @@ from chat.journal import packing
 from chat.journal.packing import Packed
 from chat.models import JournalPage, JournalValue
 from graphs.engine.events import Event
+from graphs.infra import direct
 
 logger = logging.getLogger(__name__)
 
@@ -48,9 +49,7 @@ def write(pages: Iterable[tuple[UUID, Page]]) -> None:
         rows.append(JournalPage(run_id=page.run, first=page.first, packed=packed.events))
         values |= {(conversation, digest): packing.compress(content) for digest, content in packed.values.items()}
     write_values(values)
-    JournalPage.objects.bulk_create(
-        rows, update_conflicts=True, update_fields=["events", "packed"], unique_fields=["run", "first"]
-    )
+    direct.insert(rows, unique=["run_id", "first"], updating=["events", "packed"])
 
 
 def write_values(compressed: dict[tuple[UUID, str], bytes]) -> None:
@@ -59,9 +58,7 @@ def write_values(compressed: dict[tuple[UUID, str], bytes]) -> None:
         JournalValue(conversation_id=conversation, digest=digest, content=content, used_on=today)
         for (conversation, digest), content in compressed.items()
     ]
-    JournalValue.objects.bulk_create(
-        rows, update_conflicts=True, update_fields=["used_on"], unique_fields=["conversation", "digest"]
-    )
+    direct.insert(rows, unique=["conversation_id", "digest"], updating=["used_on"])
 
 
 def not_stored_today(conversation: UUID, digests: Iterable[str]) -> set[str]:

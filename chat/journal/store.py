@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, UUIDField
 
 from chat.journal import pages, stored_state, stored_transcript
 from chat.journal.pages import Page
@@ -14,7 +14,8 @@ from graphs.engine.events import Event, failed_ending, in_top_graph
 from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
 from graphs.engine.unfinished import unfinished_answer
-from graphs.infra.sums import add_to
+from graphs.infra import direct
+from graphs.infra.prepared import Prepared
 from graphs.models.fields import storable
 
 # Needed only while a run is under way. Its parts and outputs then hold all that these said.
@@ -27,7 +28,7 @@ REWRITTEN_EVENTS = 2_000  # a longer journal keeps its pages as the run ends, wi
 class Ending(NamedTuple):
     """What is stored as a run ends."""
 
-    page: Page  # it replaces those from its number on
+    page: Page  # as the first, it replaces all the others
     fields: dict[str, Any]
     memory: stored_state.Records
 
@@ -38,22 +39,31 @@ class Reading(NamedTuple):
     events: list[Event]
 
 
+def _holders(**which: object) -> QuerySet[Run, Any]:
+    rows = Run.objects.select_for_update().filter(status=Run.RUNNING, **which).order_by("pk")
+    return rows.values_list("pk", "attempt", "conversation", "stop_requested")
+
+
+_HOLDER = Prepared(lambda key: _holders(pk=key), UUIDField)
+_STANDING = Prepared(lambda key: Run.objects.filter(pk=key).values_list("attempt", "status"), UUIDField)
+
+
 def read(run_id: UUID) -> list[Event]:
     return pages.events_in(JournalPage.objects.filter(run=run_id))
 
 
 def read_from(run_id: UUID, position: int) -> Reading | None:
-    row = Run.objects.filter(pk=run_id).values_list("attempt", "status")
-    while before := row.first():
-        if before == (0, Run.RUNNING):  # no worker has taken it up yet
+    while before := _STANDING.tuples(run_id):
+        [(attempt, status)] = before
+        if (attempt, status) == (0, Run.RUNNING):  # no worker has taken it up yet
             return Reading(0, False, [])
-        if before[1] not in Run.UNFINISHED:
-            return Reading(before[0], True, _lasting(read(run_id)))
+        if status not in Run.UNFINISHED:
+            return Reading(attempt, True, _lasting(read(run_id)))
         stored = JournalPage.objects.filter(run=run_id)
         first = position and (stored.filter(first__lte=position).values_list("first", flat=True).last() or 0)
         events = pages.events_in(stored.filter(first__gte=first))[position - first :]
-        if row.first() == before:
-            return Reading(before[0], False, events)
+        if _STANDING.tuples(run_id) == before:
+            return Reading(attempt, False, events)
     return None
 
 
@@ -61,11 +71,9 @@ def read_from(run_id: UUID, position: int) -> Reading | None:
 def append(new: list[Page]) -> dict[UUID, bool]:
     """For several runs at once. Returns those that are still the writer's, each with whether it is to stop."""
     by_run = {page.run: page for page in new}
-    rows = Run.objects.select_for_update().filter(pk__in=by_run, status=Run.RUNNING).order_by("pk")
+    rows = _HOLDER.tuples(*by_run) if len(by_run) == 1 else _holders(pk__in=by_run)
     held = [
-        (by_run[key], conversation, stop)
-        for key, attempt, conversation, stop in rows.values_list("pk", "attempt", "conversation", "stop_requested")
-        if attempt == by_run[key].attempt
+        (by_run[key], conversation, stop) for key, attempt, conversation, stop in rows if attempt == by_run[key].attempt
     ]
     pages.write((conversation, page) for page, conversation, _stop in held if page.events)
     return {page.run: stop for page, _conversation, stop in held}
@@ -74,7 +82,7 @@ def append(new: list[Page]) -> dict[UUID, bool]:
 @transaction.atomic
 def suspend(page: Page, asks: list[str]) -> bool:
     """Leaves the run to wait, unless what it waits for has come meanwhile."""
-    if not _own(page).filter(stop_requested=False).update(status=Run.WAITING):
+    if not direct.update(Run, _own(page) | {"stop_requested": False}, {"status": Run.WAITING}):
         return False
     if Decision.objects.filter(run=page.run, ask__in=asks).exists():
         transaction.set_rollback(True)
@@ -103,10 +111,11 @@ def ending_of(run: Run, events: list[Event], stored: int, outcome: Outcome, firs
 @transaction.atomic
 def save_answer(run: Run, ending: Ending) -> bool:
     """Ends the run, with its answer and its memory."""
-    if not _own(ending.page).update(**ending.fields):
+    if not direct.update(Run, _own(ending.page), ending.fields):
         return False
     _count_in_its_day(run, ending.fields["status"] == "failed", ending.fields["first_token_ms"])
-    JournalPage.objects.filter(run=run.pk, first__gte=ending.page.first).delete()
+    if not ending.page.first:
+        direct.delete(JournalPage, {"run_id": run.pk})
     pages.write([(run.conversation_id, ending.page)])
     stored_state.remember(run, ending.memory)
     return True
@@ -127,7 +136,7 @@ def _count_in_its_day(run: Run, has_failed: bool, first_token_ms: float | None) 
         return
     key = {"graph_id": run.published_id, "day": run.started_at.date()}
     amounts = {"runs": 1, "failures": int(has_failed)}
-    add_to(
+    direct.add_to(
         Day, key, amounts | ({} if first_token_ms is None else {"first_tokens": 1, "first_token_ms": first_token_ms})
     )
 
@@ -138,5 +147,5 @@ def give_up(run: Run, error: str) -> None:
     save_answer(run, ending_of(run, events, len(events), Outcome(failed_ending(error), told, []), None))
 
 
-def _own(page: Page) -> QuerySet[Run]:
-    return Run.objects.filter(pk=page.run, attempt=page.attempt, status=Run.RUNNING)
+def _own(page: Page) -> dict[str, object]:
+    return {"id": page.run, "attempt": page.attempt, "status": Run.RUNNING}

@@ -8,6 +8,7 @@ from chat.models import Conversation, MemoryRecord, Run, UserState
 from chat.origins import TEST, origin_of
 from graphs.engine.state import KEY_PREFIXES
 from graphs.engine.values import Value
+from graphs.infra import direct
 
 Records = list[tuple[str, Value]]
 
@@ -36,7 +37,7 @@ def latest(run: Run, key: str) -> list[Value]:
 
 def remember(run: Run, records: Records) -> None:
     records = _keep_those_of_users(run.pk, records)
-    MemoryRecord.objects.bulk_create(MemoryRecord(run=run, key=key, record=record) for key, record in records)
+    direct.insert([MemoryRecord(run=run, key=key, record=record) for key, record in records])
     if keys := [key for key, _record in records if is_state(key)]:
         earlier = MemoryRecord.objects.filter(run__conversation=run.conversation_id, run__replaced=False)
         for key in keys:

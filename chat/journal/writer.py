@@ -18,9 +18,9 @@ from graphs.infra.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
 
-FLUSH_SECONDS = 0.25
+ROUND_SECONDS = 0.25
+FLUSH_SECONDS = 1  # a run with nothing to write still asks this often whether it is wanted
 PAGES_TOGETHER = 25  # other people's messages go between two writes
-QUIET_SECONDS = 1  # a run with only tokens to write, or nothing, still asks this often whether it is wanted
 
 
 @dataclass(eq=False)
@@ -35,12 +35,8 @@ class OpenJournal:
     stored: int = 0
     written_at: float = field(default_factory=time.monotonic)
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
-
     whose: Hashable = field(default_factory=turns.whose.get)
     heavy_write: asyncio.Task[None] | None = None
-
-    def has_more_than_tokens(self) -> bool:
-        return any(event["event"] != "token" for event in self.feed.events[self.stored :])
 
     def page(self) -> store.Page:
         return store.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
@@ -58,11 +54,11 @@ async def _tried_again() -> AsyncIterator[None]:
         yield
     except (DatabaseError, InterfaceError) as error:
         logger.warning("The journal could not be written, and will be tried again: %s", error)
-        await asyncio.sleep(FLUSH_SECONDS)
+        await asyncio.sleep(ROUND_SECONDS)
 
 
 class JournalWriter:
-    """Stores what is new in every open journal: a few times a second, and at once for a run that waits for it."""
+    """Stores what is new in every open journal: every second, and at once for a run that waits for it."""
 
     def __init__(self) -> None:
         self._journals: set[OpenJournal] = set()
@@ -88,7 +84,7 @@ class JournalWriter:
 
     async def _write_while_needed(self) -> None:
         turns.whose.set(None)
-        next_round = time.monotonic() + FLUSH_SECONDS
+        next_round = time.monotonic() + ROUND_SECONDS
         while self._journals:
             with suppress(TimeoutError):
                 async with asyncio.timeout(next_round - time.monotonic()):
@@ -96,12 +92,8 @@ class JournalWriter:
             self._hurry.clear()
             due = [journal for journal in self._journals if journal.waiters]
             if (now := time.monotonic()) >= next_round:
-                next_round, quiet = now + FLUSH_SECONDS, now - QUIET_SECONDS
-                due = [
-                    each
-                    for each in self._journals
-                    if each.waiters or each.written_at < quiet or each.has_more_than_tokens()
-                ]
+                next_round = now + ROUND_SECONDS
+                due = [each for each in self._journals if each.waiters or each.written_at < now - FLUSH_SECONDS]
             light = []
             for journal in (each for each in due if not each.heavy_write):
                 write = _Write(journal, journal.page(), len(journal.waiters))

@@ -13,7 +13,7 @@ from chat.models import Decision, Run
 from graphs.editing.drafts import draft_at
 from graphs.engine.events import Event
 from graphs.engine.plan import Plan
-from graphs.infra import pubsub
+from graphs.infra import direct, pubsub
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +41,7 @@ def claim(run_id: UUID) -> Claim | None:
     progress = sum(event["event"] in ("node_finished", "kept", "approval_given") for event in events)
     run.stalls = run.stalls + 1 if progress <= run.progress else 0
     run.attempt, run.progress = run.attempt + 1, progress
-    run.save(update_fields=["attempt", "progress", "stalls"])
+    direct.update(Run, {"id": run_id}, {"attempt": run.attempt, "progress": progress, "stalls": run.stalls})
     if events and (last := events[-1])["event"] == "run_waiting":
         # Stored before watchers are told, or they would read that the run still waits, and stop following it.
         resumed: Event = {"event": "run_resumed", "time": last["time"]}

@@ -12,8 +12,8 @@ from graphs.engine import limits
 from graphs.engine.values import as_text
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
+from graphs.infra.direct import add_to
 from graphs.infra.notices import Notice
-from graphs.infra.sums import add_to
 from graphs.models.fields import storable
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700

@@ -23,9 +23,9 @@ from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
-from graphs.infra import jobs, pubsub
+from graphs.infra import direct, jobs, pubsub
 from graphs.infra.database import in_database_slowly, in_shared_commit
-from graphs.infra.prepared import Prepared, insert
+from graphs.infra.prepared import Prepared
 from graphs.models.fields import one_line, storable
 from graphs.nodes.support.fields import Field, filled, from_page, names_of_files
 from graphs.nodes.support.files import check_count
@@ -157,7 +157,7 @@ def accept(door: Door, message: Submission) -> Submitted:
         if door.origin is EDITOR:
             run.draft_id, run.author_id = stored.graph_id, stored.user_id
         run.opens_conversation = conversation is None
-        insert(run)
+        direct.insert([run])
         enqueue_run(run.pk, Claim(run, plan), behind=under_way)
         if door.origin.keeps_history:
             topic = pubsub.conversation_topic(message.conversation)
@@ -191,9 +191,10 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     is_kept = bool(door.publication) and door.graph.keeps_for_review and not message.is_unaware
     conversation.reviewable = is_kept and (not known or known.reviewable)
     if known:
-        conversation.save(update_fields=["title", "used_at", "reviewable"])
+        changed = {name: getattr(conversation, name) for name in ("title", "used_at", "reviewable")}
+        direct.update(Conversation, {"id": known.pk}, changed)
     else:
-        insert(conversation)
+        direct.insert([conversation])
     return conversation
 
 

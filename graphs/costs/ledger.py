@@ -3,8 +3,6 @@
 import asyncio
 from collections import defaultdict
 from contextlib import suppress
-from copy import copy
-from dataclasses import asdict
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,8 +11,8 @@ from django.utils import timezone
 
 from graphs.costs import budgets
 from graphs.costs.totals import AMOUNTS, Total
+from graphs.infra import direct
 from graphs.infra.database import until_stored
-from graphs.infra.sums import add_to
 from graphs.models import Call, Spending
 from graphs.models.fields import one_line
 from graphs.providers import prices
@@ -70,7 +68,7 @@ class Ledger:
 
 @transaction.atomic
 def _store(payer: Payer, calls: list[Call]) -> None:
-    Call.objects.bulk_create(map(copy, calls))  # a try that is rolled back must leave no id on them
+    direct.insert(calls)
     by_connection: defaultdict[str, Total] = defaultdict(Total)
     for call in calls:
         if call.calls:
@@ -106,4 +104,4 @@ def _as_row(payer: Payer, request: Request) -> Call:
 
 def _add_to_the_day(payer: Payer, connection: str, total: Total) -> None:
     whose = {"team_id": payer.team_id, "graph_id": payer.graph_id, "user_id": payer.user_id, "way": payer.way}
-    add_to(Spending, whose | {"connection": connection, "day": timezone.now().date()}, asdict(total))
+    direct.add_to(Spending, whose | {"connection": connection, "day": timezone.now().date()}, vars(total))

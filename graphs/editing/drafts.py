@@ -6,7 +6,7 @@ import time
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from graphs import models
 from graphs.editing.changes import Change, Record, Records, node_from, node_record
@@ -14,11 +14,15 @@ from graphs.engine import graphfile
 from graphs.engine.graph import Node
 from graphs.engine.plan import Plan
 from graphs.engine.planner import make_plan, with_wire_types
+from graphs.infra import direct
+from graphs.models.fields import ExactJson
 from graphs.nodes.catalogue import CATALOGUE
 
 CACHED_NODES = 30_000
 CACHED_DRAFTS = 500
 PROVISIONAL_SECONDS = 1  # a plan that could not be checked whole serves about one request
+
+_SETTINGS = ExactJson()
 
 
 @dataclass(eq=False)
@@ -106,14 +110,16 @@ def cached_version(graph_id: object, version_id: int) -> Draft | None:
 
 def write(graph: models.Graph, result: Records, changes: list[Change]) -> None:
     """Replaces the rows that changed, in a number of queries that does not depend on the graph."""
-    for kind, table, records, row in (
-        ("node", models.Node, result.nodes, _node_row),
-        ("edge", models.Edge, result.edges, _edge_row),
+    graph_id = models.Graph._meta.pk.get_db_prep_value(graph.pk, connection)
+    for kind, table, records, columns, values_of in (
+        ("node", models.Node, result.nodes, ("type", "label", "x", "y", "settings"), _node_values),
+        ("edge", models.Edge, result.edges, ("edge_type", "stream"), _edge_values),
     ):
         keys = list(dict.fromkeys(change.key for change in changes if change.kind == kind))
         if existing := [change.key for change in changes if change.kind == kind and change.before is not None]:
             table.objects.filter(graph=graph, key__in=existing).delete()
-        table.objects.bulk_create([row(graph, key, records[key]) for key in keys if key in records])  # type: ignore[misc]
+        rows = [(graph_id, key, records[key]["place"], *values_of(records[key])) for key in keys if key in records]
+        direct.insert_values(table, ("graph_id", "key", "place", *columns), rows)
 
 
 def _read(graph: models.Graph) -> Records:
@@ -125,12 +131,10 @@ def _read(graph: models.Graph) -> Records:
     return Records(graph.name, nodes, edges)
 
 
-def _node_row(graph: models.Graph, key: str, record: Record) -> models.Node:
-    node, (x, y) = node_from(key, record), record["position"]
-    return models.Node(
-        graph=graph, key=key, place=record["place"], type=node.type, label=node.label, x=x, y=y, settings=node.settings
-    )
+def _node_values(record: Record) -> tuple[object, ...]:
+    node = node_from("", record)
+    return node.type, node.label, *record["position"], _SETTINGS.get_prep_value(node.settings)
 
 
-def _edge_row(graph: models.Graph, key: str, record: Record) -> models.Edge:
-    return models.Edge(graph=graph, key=key, place=record["place"], edge_type=record["type"], stream=record["stream"])
+def _edge_values(record: Record) -> tuple[object, ...]:
+    return record["type"], record["stream"]

@@ -6,7 +6,7 @@ Use it only where `python -m benchmarks.queries` shows its worth.
 """
 
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import connections
@@ -79,19 +79,3 @@ class Prepared(Generic[Row]):
         with database.cursor() as cursor:
             cursor.execute(sql, params)
             return cursor.fetchall()
-
-
-def insert(row: Model) -> None:
-    """Stores a new row that has its key already. It skips `save`: its signals, and building the SQL each time."""
-    database = connections["default"]
-    sql, fields = _insertion(type(row))
-    with database.cursor() as cursor:
-        cursor.execute(sql, [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields])
-    row._state.adding, row._state.db = False, "default"
-
-
-@cache
-def _insertion(model: type[Model]) -> tuple[str, Any]:
-    quote, fields = connections["default"].ops.quote_name, model._meta.concrete_fields
-    columns = ", ".join(quote(str(field.column)) for field in fields)
-    return f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", fields

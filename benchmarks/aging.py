@@ -1,9 +1,12 @@
 """Gives an installation on SQLite a year of use, by copying one real run with all its rows."""
 
+import re
 import sqlite3
 from contextlib import closing
 from uuid import UUID
 
+from benchmarks import measure, rig
+from tests.support.remote import Account
 from tests.support.server import Installation
 
 RUNS = 200_000
@@ -37,6 +40,15 @@ def multiply(site: Installation, graph: str, way: str, count: int = RUNS) -> Non
         copy("chat_journalpage", "run_id", run)
         copy("chat_journalvalue", "conversation_id", conversation)
         copy("graphs_call", "run", run, at=moment)
+
+
+async def old_team(site: Installation, ada: Account, runs: int) -> str:
+    """The path of a new team, named Old, that has so many runs."""
+    team = re.search(r"/teams/\d+/(?=rename/)", await ada.post("/teams/new/", data={"name": "Old"}))[0]
+    graph = await rig.imported(ada, team, rig.CHAT_WITH_HISTORY)
+    await measure.one_chat(await rig.over_sockets(ada, graph, 1), 5, 0)
+    multiply(site, graph, "draft", runs)
+    return team
 
 
 def bytes_stored(site: Installation) -> int:

@@ -44,12 +44,7 @@ async def prepare(site: Installation, ages: bool) -> burdens.Place:
         for _answer in range(10):
             await long.say(burdens.LONG_ANSWER)
             await long.ended()
-        team = re.search(r"/teams/\d+/(?=rename/)", await ada.post("/teams/new/", data={"name": "Old"}))[0]
-        old = await rig.imported(ada, team, rig.CHAT_WITH_HISTORY)
-        await rig.run_seconds(await ada.chat(old), repeats=1)
-        await measure.one_chat(await rig.over_sockets(ada, old, 1), 5, 0)
-    if ages:
-        aging.multiply(site, old, "draft")
+        team = await aging.old_team(site, ada, aging.RUNS) if ages else ""
     return burdens.Place(site.server.url, site.token, graphs, team, long.conversation)
 
 

@@ -75,7 +75,8 @@ async def run_seconds(chat: Chat, message: str = "5 0", repeats: int = 5) -> flo
     for _repeat in range(repeats + 1):
         started = time.monotonic()
         await chat.say(message)
-        assert (await chat.ended())[0] == "ok"
+        status, html = await chat.ended()
+        assert status == "ok", html
         times.append(time.monotonic() - started)
     return median(times[1:])
 

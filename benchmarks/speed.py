@@ -15,7 +15,7 @@ from urllib.request import urlopen
 
 import aiohttp
 
-from benchmarks import growth, measure, rig, upload
+from benchmarks import cluster_cost, growth, measure, rig, upload
 from tests.support.remote import Account
 from tests.support.server import Installation, mebibytes, until
 from tests.support.services import Services, free_port, listening
@@ -119,6 +119,7 @@ async def watchers(ada: Account, site: Installation) -> None:
 
 
 async def cluster(provider: str) -> None:
+    show(await cluster_cost.measure_all(provider))
     with Services(durable=True) as services, rig.provod(provider, "--no-worker", **services.cluster()) as site:
         async with Account(site.server.url) as ada:
             source = await rig.over_sockets(ada, site.graph, 200)

@@ -70,7 +70,6 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
         yield
         port.stopListening()
 
-    gc.set_threshold(20_000, 20, 20)
     life = twisted_loop.create_task(lifecycle.run_until_stopped(works, listen))
     life.add_done_callback(lambda task: server.stop())
     server.run()

@@ -1,5 +1,6 @@
 """What a process that serves many people at once sets for itself."""
 
+import gc
 import resource
 import sys
 from contextlib import suppress
@@ -11,11 +12,14 @@ from django.db.backends.signals import connection_created
 # A thread gives the interpreter up for each query and each write to a socket, and then waits this long behind one that
 # computes. Python's own 5 ms would add up to most of a second on the way to a first token.
 SWITCH_SECONDS = 0.0005
+# The collector pauses every thread. So it goes through the young objects in small lots, and through all of them seldom.
+COLLECTOR_THRESHOLDS = (10_000, 3, 200)
 DESCRIPTORS = 65_536
 
 
 def for_serving() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(*COLLECTOR_THRESHOLDS)
     _allow_more_descriptors()
     connection_created.connect(_limit_waits_for_locks)
 

@@ -66,7 +66,9 @@ class Services:
     def start_postgres(self):
         arguments = ["-D", self._folder / "data", "-p", str(self._ports[0]), "-h", "127.0.0.1", "-k", self._folder]
         arguments += ["-N", "300", *([] if self._durable else ["-F"])]
-        self._postgres = subprocess.Popen([self._programs[1], *arguments], stderr=subprocess.DEVNULL, **self._as)
+        self.postgres_log = self._folder / "postgres.log"
+        with self.postgres_log.open("a") as log:
+            self._postgres = subprocess.Popen([self._programs[1], *arguments], stderr=log, **self._as)
         until(self._answers)
 
     def stop_postgres(self):

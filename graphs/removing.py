@@ -7,7 +7,8 @@ from django.apps import apps
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
-from graphs.infra import erasing, jobs, turns
+from graphs.engine.sharing import whose
+from graphs.infra import erasing, jobs
 from graphs.infra.database import in_database
 from graphs.models import Document, Graph, KnowledgeBase, Removal, Team
 
@@ -52,7 +53,7 @@ def _enqueue(removal: Removal) -> None:
 
 
 async def _remove(removal_id: int) -> None:
-    turns.whose.set(REMOVE.name)
+    whose.set(REMOVE.name)
     if removal := await in_database(Removal.objects.filter(pk=removal_id).first):
         await erasing.erase_in_turns(_rows_of(removal))
         await in_database(removal.delete)

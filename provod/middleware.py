@@ -8,7 +8,8 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from graphs.infra import rate_limits, turns
+from graphs.engine.sharing import whose
+from graphs.infra import rate_limits
 from graphs.infra.rate_limits import visitor
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
@@ -31,7 +32,7 @@ class ContentSecurityPolicy(MiddlewareMixin):
 
 class RequestRate(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        turns.whose.set(sender := request.user.pk or visitor(request.META.get("REMOTE_ADDR", "")))
+        whose.set(sender := request.user.pk or visitor(request.META.get("REMOTE_ADDR", "")))
         if rate_limits.allow_request(sender):
             return None
         text, headers = (

@@ -24,6 +24,7 @@ from chat.runs.attachments import StoredFiles
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
+from graphs.engine.sharing import whose
 from graphs.infra import rate_limits, turns
 from graphs.infra.database import in_database
 from graphs.models import MemberRole
@@ -54,7 +55,7 @@ async def _serve(exchange: Exchange, method: str, route: str) -> None:
         return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
         raise protocol.too_many_requests()
-    turns.whose.set(exchange.token)
+    whose.set(exchange.token)
     if (method, route) == ("POST", "chat/completions"):
         return await _complete(exchange)
     if method == "GET" and route.partition("/")[0] == "models":

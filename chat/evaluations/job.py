@@ -24,8 +24,9 @@ from chat.runs.steering import store_stop
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine.phrases import Failure, _
 from graphs.engine.run import current_user
+from graphs.engine.sharing import whose
 from graphs.engine.values import Value
-from graphs.infra import jobs, turns
+from graphs.infra import jobs
 from graphs.infra.database import in_database, in_database_slowly, until_stored
 from graphs.models import Call
 from graphs.models.fields import storable
@@ -53,7 +54,7 @@ async def _evaluate(evaluation_id: str) -> None:
         return
     translation.activate(evaluation.language)
     current_user.set(evaluation.user.username if evaluation.user else "")
-    turns.whose.set(evaluation.user_id)
+    whose.set(evaluation.user_id)
     waiting = deque(await in_database_slowly(list, evaluation.results.filter(passed=None).values_list("pk", flat=True)))
 
     async def take_cases() -> None:

@@ -8,7 +8,7 @@ from chat.journal.feed import Feed
 from graphs.infra import pubsub
 from graphs.infra.notices import RunEvents
 
-JOINING_SECONDS = 0.02
+JOINING_SECONDS = 0.08  # a notice costs both processes far more than a token does
 SIGN_OF_LIFE_SECONDS = 0.5
 NOTICE_CHARS = 1_000_000  # more would pause other people's streams, here and in Redis
 

@@ -13,7 +13,7 @@ from django.db import DatabaseError, InterfaceError
 
 from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
-from graphs.infra import turns
+from graphs.engine.sharing import whose
 from graphs.infra.database import in_shared_commit
 
 logger = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ class OpenJournal:
     stored: int = 0
     written_at: float = field(default_factory=time.monotonic)
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
-    whose: Hashable = field(default_factory=turns.whose.get)
+    person: Hashable = field(default_factory=whose.get)
     heavy_write: asyncio.Task[None] | None = None
 
     def page(self) -> store.Page:
@@ -83,7 +83,7 @@ class JournalWriter:
         await waiter
 
     async def _write_while_needed(self) -> None:
-        turns.whose.set(None)
+        whose.set(None)
         next_round = time.monotonic() + ROUND_SECONDS
         while self._journals:
             with suppress(TimeoutError):
@@ -106,7 +106,7 @@ class JournalWriter:
                     await self._write(light[start : start + PAGES_TOGETHER])
 
     async def _write_apart(self, write: _Write) -> None:
-        turns.whose.set((journal := write.journal).whose)
+        whose.set((journal := write.journal).person)
         try:
             async with _tried_again():
                 await self._write([write._replace(page=await heavy_pages.readied(write.page, journal.conversation))])

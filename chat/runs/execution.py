@@ -26,8 +26,9 @@ from graphs.engine.events import Emit, Event
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
 from graphs.engine.settings import json_or_text
+from graphs.engine.sharing import whose
 from graphs.engine.values import Value
-from graphs.infra import jobs, pubsub, turns
+from graphs.infra import jobs, pubsub
 from graphs.infra.database import retried, until_stored
 from graphs.infra.notices import Notice
 from graphs.infra.turns import off_the_loop
@@ -77,7 +78,7 @@ class Execution:
 
     def __init__(self, claimed: Claim) -> None:
         self.run = run = claimed.run
-        turns.whose.set(run.conversation.user_id or run.conversation.graph_id)
+        whose.set(run.conversation.user_id or run.conversation.graph_id)
         self.feed = Feed(list(claimed.events))
         self._journal = OpenJournal(
             run.pk, run.conversation_id, run.attempt, self.feed, self._heard, len(claimed.events)

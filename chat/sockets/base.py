@@ -20,7 +20,8 @@ from django.urls import set_script_prefix
 from django.utils import translation
 
 from graphs.engine.shapes import Malformed, read_shape
-from graphs.infra import pubsub, rate_limits, turns
+from graphs.engine.sharing import whose
+from graphs.infra import pubsub, rate_limits
 from graphs.infra.outages import outage_of
 
 logger = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class Socket(AsyncWebsocketConsumer):
             await self.admit()
         except (Http404, PermissionDenied):
             return await self.close()
-        turns.whose.set(self.sender)
+        whose.set(self.sender)
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

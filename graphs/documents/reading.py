@@ -15,8 +15,8 @@ from weakref import WeakValueDictionary
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.engine.phrases import Failure, _
+from graphs.engine.sharing import whose
 from graphs.helpers.launcher import Helper, OverLimit
-from graphs.infra import turns
 
 SECONDS = 300
 AT_ONCE = 4  # in one process, of files that somebody waits for
@@ -93,7 +93,7 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
     with tempfile.TemporaryFile() as file:
         await asyncio.to_thread(file.write, content)
         file.seek(0)
-        share = _shares.setdefault(turns.whose.get(), asyncio.Semaphore(AT_ONCE // 2))
+        share = _shares.setdefault(whose.get(), asyncio.Semaphore(AT_ONCE // 2))
         async with share, _places, read_passages(suffix, file, size, address) as read:
             return read, await asyncio.to_thread(list, read.each)
 

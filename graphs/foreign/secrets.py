@@ -65,7 +65,8 @@ def _marked(value: Value, found: set[str]) -> Value:
 
 
 def _field(entry: dict[str, Value], key: str, found: set[str]) -> Value:
-    value, names, is_declared = entry[key], [key], False
+    names: list[Value] = [key]
+    value, is_declared = entry[key], False
     if key in ("value", "default"):
         names = [entry.get(each) for each in ("name", "key", "variable")]
         is_declared = entry.get("password") is True or entry.get("value_type") == "secret"

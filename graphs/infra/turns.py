@@ -4,18 +4,16 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Container, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextvars import ContextVar
 from functools import partial
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 
+from graphs.engine.sharing import whose
+
 Item = TypeVar("Item")
 Params = ParamSpec("Params")
 Result = TypeVar("Result")
-
-# For whom the current task works: a user, a token or a visitor. The server's own work is nobody's.
-whose: ContextVar[Hashable] = ContextVar("whose", default=None)
 
 
 class Turns(Generic[Item]):

@@ -13,7 +13,8 @@ from graphs import removing
 from graphs.documents.formats import SUFFIXES
 from graphs.documents.reading import suffix_of
 from graphs.engine.phrases import Failure, _
-from graphs.infra import jobs, pieces, turns
+from graphs.engine.sharing import whose
+from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge.indexing import Indexing
 from graphs.models import Document, KnowledgeBase, Passage
@@ -99,7 +100,7 @@ def _recover() -> None:
 
 async def _read_upload(document_id: int) -> None:
     if document := await in_database(_claim, document_id):
-        turns.whose.set(("uploads", document.base.team_id))
+        whose.set(("uploads", document.base.team_id))
         with translation.override(document.language):
             await Indexing(document).run()
 

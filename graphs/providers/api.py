@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import Malformed, as_shape
-from graphs.infra import turns
+from graphs.engine.sharing import whose
 from graphs.providers import outbound, refusals
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Listener, Progress
@@ -56,7 +56,7 @@ async def call(
             error = refusals.error_in(await outbound.read(response), response.content_type, response.reason or "")
             raise refusals.refusal(connection, error, response.status, response.headers)
         _open_calls += 1
-        _open_calls_of[person := turns.whose.get()] += 1
+        _open_calls_of[person := whose.get()] += 1
         try:
             yield response
         except Malformed as error:
@@ -113,7 +113,7 @@ async def _let_tokens_gather(response: "ClientResponse") -> None:
     if response.connection and (transport := response.connection.transport) and transport.is_reading():
         transport.pause_reading()
         try:
-            for_own = min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls_of[turns.whose.get()])
+            for_own = min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls_of[whose.get()])
             await asyncio.sleep(max(for_own, min(LONGEST_FOR_OTHERS, GATHERING_PER_STREAM * _open_calls)))
         finally:
             transport.resume_reading()

@@ -31,6 +31,45 @@ async def test_an_approval_wakes_a_run_in_a_worker_which_sigterm_lets_end(instal
     assert (worker.wait(30), len(provider.requests)) == (0, 1)
 
 
+@pytest.mark.slow
+async def test_a_worker_that_drains_keeps_its_runs_from_its_successor(installation, services, provider):
+    installation.environment |= services.cluster() | provider.environment | {"PROVOD_TAKEOVER_SECONDS": "4"}
+    server, old = installation.serve("--no-worker"), installation.worker()
+    installation.add_users("ada")
+    graph = installation.publish(document())
+    provider.script("one", rest := Pause(), " two")
+    async with Account(server.url) as ada:
+        chat = await ada.chat(graph)
+        await chat.say("go")
+        await chat.hear('"one"')
+        await asyncio.to_thread(installation.worker)
+        old.terminate()
+        await asyncio.sleep(8)  # twice the silence after which its runs would be taken over
+        rest.set()
+        assert answers_in((await chat.ended())[1]) == ["one two"]
+    assert (old.wait(30), len(provider.requests)) == (0, 1)
+
+
+@pytest.mark.slow
+async def test_a_late_watcher_and_a_value_too_large_for_a_notice_miss_nothing(installation, services, provider):
+    installation.environment |= services.cluster() | provider.environment
+    server, _worker = installation.serve("--no-worker"), installation.worker()
+    installation.add_users("ada")
+    wires = CHAT.replace("start.output>", "start.output>large.input large.output>small.input small.output>")
+    nodes = {"large": node("code", code="'x' * 2_000_000"), "small": node("template", template="go")}
+    graph = installation.publish(document(wires, **nodes))
+    provider.script("one", second := Pause(), " two", third := Pause(), " three")
+    async with Account(server.url) as ada:
+        chat = await ada.chat(graph)
+        await chat.say("go")
+        await chat.hear('"one"')
+        second.set()
+        await chat.hear(" two")
+        await (late := await ada.chat(graph, chat.conversation)).hear("two")
+        third.set()
+        assert [answers_in((await each.ended())[1]) for each in (chat, late)] == [["one two three"]] * 2
+
+
 UPLOADS = """
 from io import BytesIO
 from django.contrib.auth.models import User

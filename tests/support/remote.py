@@ -29,10 +29,13 @@ class Account:
         async with self.http.get(self.url + path, raise_for_status=True) as response:
             return await response.text()
 
+    @property
+    def csrf_token(self):
+        return next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
+
     async def post(self, path, **body):
-        token = next(cookie.value for cookie in self.http.cookie_jar if cookie.key == "csrftoken")
         async with self.http.post(
-            self.url + path, headers={"X-CSRFToken": token}, raise_for_status=True, **body
+            self.url + path, headers={"X-CSRFToken": self.csrf_token}, raise_for_status=True, **body
         ) as response:
             return await response.text()
 

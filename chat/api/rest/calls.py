@@ -8,8 +8,9 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict
 
 from chat.api import protocol
+from graphs.engine.sharing import whose
 from graphs.engine.values import parse_json
-from graphs.infra import rate_limits, turns
+from graphs.infra import rate_limits
 from graphs.infra.database import in_database
 from graphs.models import ApiToken
 from graphs.teams import access
@@ -25,7 +26,7 @@ class TokenAuth(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
         if not rate_limits.allow_request(token):
             raise protocol.too_many_requests()
-        turns.whose.set(token)
+        whose.set(token)
         return await in_database(access.api_token, token.strip())
 
 

@@ -43,7 +43,7 @@ def main() -> None:
     queries = {
         "the graph, with the user's role": (access._GRAPH.first, ada.pk, graph.pk),
         "its publication": (access._PUBLICATION.first, graph.pk),
-        "a token's user": (access._TOKEN_HOLDER.first, digest),
+        "a token's user": (access._TOKEN_HOLDER.first, digest, run.started_at),
         "the conversation": (submitting._CONVERSATION.first, run.conversation_id),
         "whether the message is known": (submitting._KNOWN_RUN.first, run.conversation_id, uuid4()),
         "the last turn": (submitting._LAST_RUN.first, run.conversation_id),

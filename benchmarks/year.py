@@ -12,7 +12,7 @@ from tests.support.server import Installation, until
 
 FIRST_RUNS = 60  # they fill the first page of each list
 QUESTION = "70 0 Tell me more about it, in a few plain sentences, and say what I should look at next."
-WHOLE_HISTORY = document(f"{CHAT} past.data>reply.history", past=node("chat_history", limit=100_000))
+WINDOW = document(f"{CHAT} past.data>reply.history", past=node("chat_history", limit=40)) | {"name": "Window"}
 
 
 async def storage(site: Installation, ada: Account, name: str, graph: str) -> None:
@@ -73,8 +73,8 @@ async def space_after_deleting(site: Installation, ada: Account) -> None:
 async def main(provider: str) -> None:
     with rig.provod(provider) as site:
         async with Account(site.server.url) as ada:
-            await storage(site, ada, "The starter graph", site.graph)
-            await storage(site, ada, "With no limit on history", site.publish(WHOLE_HISTORY | {"name": "Whole"}))
+            await storage(site, ada, "With the last 40 messages", site.publish(WINDOW))
+            await storage(site, ada, "With no limit on history", site.graph)
             await space_after_deleting(site, ada)
     with rig.provod(provider) as site:
         async with Account(site.server.url) as ada:

@@ -35,4 +35,5 @@ def test_queued_jobs_keep_their_names_and_arguments():
         ("send_mail", "mail"): ["run_id"],
         ("warn_of_budget", "budgets"): ["subject"],
         ("evaluate", "evaluations"): ["evaluation_id"],
+        ("remove", "removals"): ["removal_id"],
     }

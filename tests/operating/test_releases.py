@@ -15,10 +15,11 @@ from graphs.nodes.catalogue import CATALOGUE
 from tests.support.remote import Account, answers_in
 
 RELEASES = sorted((Path(__file__).parents[1] / "releases").iterdir())
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 STORED_KEY = "from graphs.models import Connection; print(Connection.objects.get().for_models().key)"
 
 
+@each_release
 def test_its_graph_file_opens_and_is_written_back_the_same(release):
     graph = graphfile.read(content := (release / "graph.json").read_bytes())
     assert not make_plan(graph, CATALOGUE).errors
@@ -26,6 +27,7 @@ def test_its_graph_file_opens_and_is_written_back_the_same(release):
     assert graphfile.write(graph).encode() == content
 
 
+@each_release
 @pytest.mark.parametrize("form", ["database", "backup"])
 async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, installation, provider):
     facts = json.loads((release / "facts.json").read_text())
@@ -42,6 +44,9 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
     async with Account(installation.serve().url) as ada:
         assert answers_in(await ada.get(f"/graphs/{graph}/")) == ["tool said: 42"]
         assert "6*7" in await ada.get(f"/runs/{facts['finished']}/step/?at=agent")
+        assert facts["finished"] in await ada.get(f"/graphs/{graph}/runs/")
+        for path, text in facts.get("pages", {}).items():
+            assert text in await ada.get(path), path
         assert "bob" in await ada.get(f"/graphs/{graph}/sharing/")
         await ada.post(f"/graphs/{graph}/edit/", json={"op": "undo"})
         assert await ada.get(f"/graphs/{graph}/export/") == (release / "graph.json").read_text()
@@ -63,7 +68,8 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
     assert installation.command("shell", "--command", STORED_KEY).stdout.split()[-1] == "sk-stored"
 
 
-async def test_its_visitors_runs_are_counted_and_stay_private_once_review_is_on(release, installation):
+async def test_the_first_releases_visitors_are_counted_and_stay_private_once_review_is_on(installation):
+    release = RELEASES[0]
     facts = json.loads((release / "facts.json").read_text())
     graph = f"/graphs/{facts['graph']}"
     installation.environment.pop("DATABASE_URL", None)

@@ -48,7 +48,7 @@ class Refusal(Schema):
 
 def or_refusal(shape: Any, status: int = 200) -> dict[Any, Any]:
     """A route's responses."""
-    return {status: shape, frozenset({400, 401, 403, 404, 409, 412, 413, 422, 429}): Refusal}
+    return {status: shape, frozenset({400, 401, 403, 404, 409, 412, 413, 422, 429, 503}): Refusal}
 
 
 def invalid(field: str | None, sentence: str) -> ApiError:

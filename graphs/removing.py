@@ -6,6 +6,7 @@ from typing import Any
 from django.apps import apps
 from django.db import transaction
 from django.db.models import Model, QuerySet
+from django.dispatch import Signal
 
 from graphs.engine.sharing import whose
 from graphs.infra import erasing, jobs
@@ -14,9 +15,12 @@ from graphs.models import Document, Graph, KnowledgeBase, Removal, Team
 
 ROWS_AT_ONCE = 100
 
+removal_begun = Signal()  # whatever is at work on the row's contents must end now
+
 
 def remove(row: Model) -> None:
     """Call it in the transaction that puts the row out of everybody's reach."""
+    removal_begun.send(type(row), row=row)
     removal = Removal(kind=row._meta.label, key=str(row.pk))
     if any(deleted > ROWS_AT_ONCE for deleted in accumulate(erasing.batches(_rows_of(removal)))):
         removal.save()
@@ -26,9 +30,9 @@ def remove(row: Model) -> None:
 @transaction.atomic
 def remove_from_team(row: Graph | KnowledgeBase) -> None:
     """It goes to a team with no members, which frees its name at once."""
-    row.team = Team.objects.create()
-    row.save(update_fields=["team"])
-    remove(row.team)
+    rows: QuerySet[Any] = type(row).objects.all()
+    rows.filter(pk=row.pk).update(team=(nobodys := Team.objects.create()))
+    remove(nobodys)
 
 
 @transaction.atomic
@@ -36,7 +40,7 @@ def remove_documents(documents: QuerySet[Document]) -> None:
     """They go to a base of nobody's, so that no search finds half of a file."""
     if documents.exists():
         nobodys = KnowledgeBase.objects.create(team=Team.objects.create())
-        documents.update(base=nobodys, state=Document.State.FAILED)
+        documents.update(base=nobodys)
         remove(nobodys.team)
 
 

@@ -9,17 +9,19 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import DatabaseError
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from chat.models import Attachment, Conversation, Firing, JournalPage, JournalValue, Run
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE
 from graphs.infra import erasing
-from graphs.models import Document, Invitation, Tally
+from graphs.infra.database import in_database_slowly
+from graphs.models import Document, Invitation, Passage, Tally
 
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3_600
+FOUND_TOGETHER = 500
 FILE_DAYS = 30
 FIRING_DAYS = 30  # for so long a delivery is known again
 
@@ -35,7 +37,9 @@ async def keep_house() -> None:
 
 async def clear_out() -> None:
     for rows in _expired():
-        await erasing.erase_in_turns(rows)
+        # Finding them may read a whole table, which is no work for the thread at which messages wait.
+        while keys := await in_database_slowly(list, rows.order_by().values_list("pk", flat=True)[:FOUND_TOGETHER]):
+            await erasing.erase_in_turns(rows.filter(pk__in=keys))
 
 
 def _expired() -> Iterator[QuerySet[Any]]:
@@ -44,6 +48,7 @@ def _expired() -> Iterator[QuerySet[Any]]:
     yield Invitation.objects.filter(expires_at__lt=now)
     yield Session.objects.filter(expire_date__lt=now)
     yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1))
+    yield Passage.objects.filter(edition__lt=F("document__edition"))  # a crash has left them
     yield Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1))
     # Nobody can delete these conversations to make room.
     ownerless = [way for way, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]

@@ -11,6 +11,7 @@ from chat.evaluations import cases
 from chat.evaluations.job import enqueue_evaluation, stop
 from chat.evaluations.judging import usual_judge
 from chat.models import Conversation, Evaluation, Result
+from chat.runs.steering import give_up_before_deleting
 from chat.runs.submitting import TEAM_OVER_BUDGET
 from graphs.editing import drafts, versions
 from graphs.engine.phrases import Failure, _
@@ -67,6 +68,7 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
 
 def delete(evaluation: Evaluation) -> None:
     stop(evaluation.pk)
+    give_up_before_deleting(id__in=evaluation.results.values("pk"))
     erase(Conversation.objects.filter(pk__in=evaluation.results.values("pk")))
     erase(Evaluation.objects.filter(pk=evaluation.pk))
 

@@ -28,6 +28,7 @@ SMALL_WEIGHT = 2_000  # of an object or a list that stays in its place
 ITEM_WEIGHT = 10
 FEW_ITEMS = 8
 FEW_KEYS = 64
+DEEPEST = 24  # what lies below is kept as one text, since Python's stack is short
 VERY_MANY_ITEMS = 5_000  # such a list is data that passes through, and is cut into larger pieces
 
 _DIGESTS = re.compile(rf'\{{"\\u0000":"([\w-]{{{DIGEST_CHARS}}})"\}}')
@@ -36,6 +37,7 @@ _JOINS: dict[str, Callable[[Any], Value]] = {
     "text": "".join,
     "list": lambda pieces: list(chain.from_iterable(pieces)),
     "object": dict,
+    "json": json.loads,
 }
 
 
@@ -93,6 +95,7 @@ def weighs_more(value: Value, limit: int) -> bool:
 class _Packer:
     def __init__(self) -> None:
         self.values: dict[str, bytes] = {}
+        self._depth = 0
         self._weight = 0  # of all that has stayed in its place so far
         self._marks: dict[int, tuple[Value, Value]] = {}  # each with its value, so that no other takes its id
 
@@ -110,7 +113,9 @@ class _Packer:
         if known := self._marks.get(id(value)):
             return known[1]
         before = self._weight
+        self._depth += 1
         packed = self._parts_of(value)
+        self._depth -= 1
         if isinstance(value, str) or self._weight - before > SMALL_WEIGHT:
             packed, self._weight = self._stored(packed), before
             self._marks[id(value)] = value, packed
@@ -120,6 +125,8 @@ class _Packer:
         if isinstance(value, str):
             is_whole = len(value) < LINED_CHARS or isinstance(value, _Piece)
             return value if is_whole else {MARK: ["text", self._packed(_pieces_of(value))]}
+        if self._depth > DEEPEST:
+            return {MARK: ["json", self._packed(_encode(value))]}
         if not isinstance(value, dict):
             return self._items_of(value)
         if MARK in value or len(value) > FEW_KEYS:

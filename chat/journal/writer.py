@@ -37,6 +37,7 @@ class OpenJournal:
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
     person: Hashable = field(default_factory=whose.get)
     heavy_write: asyncio.Task[None] | None = None
+    is_closing: bool = False  # the rest will be stored with the run's ending
 
     def page(self) -> store.Page:
         return store.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
@@ -73,6 +74,11 @@ class JournalWriter:
 
     def remove(self, journal: OpenJournal) -> None:
         self._journals.discard(journal)
+        self.begin_closing(journal)
+
+    def begin_closing(self, journal: OpenJournal) -> None:
+        """It stores no more events, but goes on asking whether the run is wanted."""
+        journal.is_closing = True
         if journal.heavy_write:
             journal.heavy_write.cancel()
 
@@ -95,9 +101,11 @@ class JournalWriter:
                 next_round = now + ROUND_SECONDS
                 due = [each for each in self._journals if each.waiters or each.written_at < now - FLUSH_SECONDS]
             light = []
-            for journal in (each for each in due if not each.heavy_write):
+            for journal in due:
                 write = _Write(journal, journal.page(), len(journal.waiters))
-                if heavy_pages.are_heavy(write.page.events):
+                if journal.heavy_write or journal.is_closing:
+                    light.append(_Write(journal, write.page._replace(events=[]), 0))
+                elif heavy_pages.are_heavy(write.page.events):
                     journal.heavy_write = asyncio.create_task(self._write_apart(write))
                 else:
                     light.append(write)
@@ -119,7 +127,7 @@ class JournalWriter:
         for journal, page, count in writes:
             if journal not in self._journals:
                 continue
-            journal.stored, journal.written_at = page.first + len(page.events), time.monotonic()
+            journal.stored, journal.written_at = max(journal.stored, page.first + len(page.events)), time.monotonic()
             journal.heard(held.get(journal.run))
             waiters, journal.waiters = journal.waiters[:count], journal.waiters[count:]
             for waiter in waiters:

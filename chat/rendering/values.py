@@ -5,7 +5,8 @@ import json
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from graphs.engine.values import Value, as_text
+from graphs.engine import limits
+from graphs.engine.values import Value, as_text, is_nested_deeper
 
 LAID_OUT_CHARS = 100_000
 TABLE_COLUMNS = 8
@@ -13,9 +14,9 @@ TABLE_COLUMNS = 8
 
 def render(text: str) -> str:
     """`text` is the value's JSON."""
-    if len(text) > LAID_OUT_CHARS:
+    if len(text) > LAID_OUT_CHARS or is_nested_deeper(value := json.loads(text), limits.NESTING):
         return format_html("<pre>{}</pre>", text)
-    return format_html('<div class="laid-out">{}</div>', _html(json.loads(text)))
+    return format_html('<div class="laid-out">{}</div>', _html(value))
 
 
 def _html(value: Value) -> SafeString:

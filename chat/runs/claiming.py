@@ -50,7 +50,8 @@ def claim(run_id: UUID) -> Claim | None:
     if run.attempt > 1:
         pubsub.publish_on_commit(pubsub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
         logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)
-    if run.stalls >= MOST_STALLS:
+    is_unreadable = run.attempt > 1 and not events and run.journal.exists()
+    if run.stalls >= MOST_STALLS or is_unreadable:
         with translation.override(run.language):
             store.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
         return None

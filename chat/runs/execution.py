@@ -124,7 +124,6 @@ class Execution:
                 outcome = await self._engine.execute()
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
-        writer.remove(self._journal)
         if not await self._save(outcome):
             return True
         # Only now, so that whoever sees the end can rely on its being stored.
@@ -139,11 +138,13 @@ class Execution:
         return True
 
     async def _save(self, outcome: engine.Outcome) -> bool:
+        writer.begin_closing(self._journal)
         run, events = self.run, self.feed.events
         ending_of = partial(store.ending_of, run, events, self._journal.stored, outcome, self._first_token_ms)
         ending = await off_the_loop(ending_of) if len(events) > MANY_EVENTS else ending_of()
         if heavy_pages.are_heavy(ending.page.events):
             ending = ending._replace(page=await retried(partial(heavy_pages.readied, ending.page, run.conversation_id)))
+        writer.remove(self._journal)
         return await until_stored(store.save_answer, run, ending)
 
     async def _suspend(self, asks: list[str]) -> bool:

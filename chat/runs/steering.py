@@ -1,12 +1,16 @@
 """What a person can do to a run, from any process: stop it, answer its question, or go back on a retry."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Exists, Model, OuterRef
+from django.dispatch import receiver
 
 from chat.journal import store
 from chat.models import Conversation, Day, Decision, Run
+from chat.origins import ORIGINS
 from chat.runs.job import enqueue_run
 from graphs.engine import limits
 from graphs.engine.values import as_text
@@ -15,6 +19,7 @@ from graphs.infra.database import in_database
 from graphs.infra.direct import add_to
 from graphs.infra.notices import Notice
 from graphs.models.fields import storable
+from graphs.removing import removal_begun
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
 TYPED_CHARS = 4 * limits.MESSAGE_CHARS  # a page sends no more than a message, which JSON lengthens
@@ -85,6 +90,20 @@ def store_decision(run_id: UUID, ask: str, approved: bool, typed: dict[str, str]
         pubsub.publish_on_commit(pubsub.run_topic(run_id), notice)
         _wake(run_id)
     return is_first
+
+
+def give_up_before_deleting(**conversations: object) -> None:
+    """A journal goes before its run does, and a run that resumed from half of one would repeat what it had done."""
+    doomed = Conversation.objects.filter(pk=OuterRef("conversation"), **conversations)
+    Run.objects.filter(Exists(doomed), status__in=Run.UNFINISHED).update(status="stopped")
+
+
+@receiver(removal_begun)
+def _give_up_its_runs(row: Model, **signal: Any) -> None:
+    if isinstance(row, User):
+        give_up_before_deleting(user=row, way__in=[way for way, origin in ORIGINS.items() if not origin.is_a_trigger])
+    else:
+        give_up_before_deleting(graph__team=row)
 
 
 def _has_asked(run_id: UUID, ask: str) -> bool:

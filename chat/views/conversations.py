@@ -12,6 +12,7 @@ from chat import access as chat_access
 from chat.journal import stored_state
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
+from chat.runs.steering import give_up_before_deleting
 from graphs.infra import pubsub
 from graphs.infra.erasing import erase
 from graphs.models import Graph
@@ -79,7 +80,8 @@ def reset_state(request: Request, conversation_id: UUID) -> HttpResponse:
 
 def delete_conversation(conversation: Conversation) -> None:
     stored_state.forget_what_was_retried(conversation)
-    erase(Conversation.objects.filter(pk=conversation.pk))  # a run under way finds its journal gone, and ends
+    give_up_before_deleting(id=conversation.pk)
+    erase(Conversation.objects.filter(pk=conversation.pk))
     pubsub.publish_on_commit(pubsub.conversation_topic(conversation.pk), {"type": "deleted"})
 
 

@@ -21,7 +21,7 @@ from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.replay import Replay
 from graphs.engine.scheduler import Scheduler
 from graphs.engine.unfinished import unfinished_answer
-from graphs.engine.values import Value, as_text
+from graphs.engine.values import Value, as_text, is_nested_deeper
 
 logger = logging.getLogger(__name__)
 
@@ -114,7 +114,7 @@ class Run:
         self._steps = 0
         self._model_calls = 0
         self._chars = 0
-        self._large_values: dict[int, Value] = {}  # kept, so that no other takes their ids
+        self._large_values: dict[int, tuple[Value, int]] = {}  # by id, each with its size
         self._stopped = False
         self._task: asyncio.Task[None] | None = None
 
@@ -186,10 +186,15 @@ class Run:
         """It counts once as an output, and once more for each step that reads it. Passing a large one on is free."""
         if id(value) in self._large_values:
             return
-        if (size := len(as_text(value))) > limits.VALUE_CHARS:
+        # A list may hold one large value many times over, and must not be written out to be measured.
+        items = value if self._large_values and isinstance(value, list) else ()
+        size = sum(self._large_values[id(item)][1] for item in items if id(item) in self._large_values)
+        if size > limits.VALUE_CHARS or (size := len(text := as_text(value))) > limits.VALUE_CHARS:
             raise Failure(_("Its value is longer than the limit of %(limit)s characters.", limit=limits.VALUE_CHARS))
+        if text.count("[") + text.count("{") > limits.VALUE_NESTING and is_nested_deeper(value, limits.VALUE_NESTING):
+            raise Failure(_("Its value is nested more than %(limit)s levels deep.", limit=limits.VALUE_NESTING))
         if size > LARGE_CHARS:
-            self._large_values[id(value)] = value
+            self._large_values[id(value)] = value, size
         self._chars += size * (1 + readers)
         if self._chars > limits.RUN_CHARS:
             raise LimitReached(

@@ -29,9 +29,15 @@ def parse_json(text: str | bytes, make_object: Callable[[list[tuple[str, Value]]
         value = json.loads(text, parse_constant=refuse, parse_float=finite, object_pairs_hook=make_object)
     except RecursionError:
         raise too_deep from None
+    if is_nested_deeper(value, limits.NESTING):
+        raise too_deep
+    return value
+
+
+def is_nested_deeper(value: Value, limit: int) -> bool:
     level = [value]
-    for _depth in range(limits.NESTING + 1):
+    for _depth in range(limit + 1):
         nested = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))
         if not (level := [item for items in nested for item in items]):
-            return value
-    raise too_deep
+            return False
+    return True

@@ -1,8 +1,9 @@
 """Deletes rows and all that they hold, so few at a time that other people's writes go between."""
 
+import asyncio
+import logging
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -10,10 +11,12 @@ from django.db import IntegrityError, connection, models, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.deletion import Collector, get_candidate_relations_to_delete
 
-from graphs.infra.database import in_database
+from graphs.infra.database import RETRY_SECONDS, in_database
+
+logger = logging.getLogger(__name__)
 
 ROWS = 100
-BINARY_ROWS = 20  # each may hold half a megabyte
+FEW_ROWS = 20  # of those that may each hold half a megabyte, or many other rows
 
 
 def erase(rows: QuerySet[Any]) -> None:
@@ -28,9 +31,12 @@ def erase(rows: QuerySet[Any]) -> None:
 async def erase_in_turns(rows: QuerySet[Any]) -> None:
     while await in_database(rows.exists):  # a lost connection ends the batches early
         left = batches(rows)
-        with suppress(IntegrityError):  # a run under way has just added to them
+        try:
             while await in_database(next, left, 0):
                 pass
+        except IntegrityError as error:  # something has just been added to them
+            logger.warning("Deleting met a new row, and goes on: %s", error)
+            await asyncio.sleep(RETRY_SECONDS)
 
 
 def batches(rows: QuerySet[Any]) -> Iterator[int]:
@@ -40,12 +46,15 @@ def batches(rows: QuerySet[Any]) -> Iterator[int]:
         for relation in _relations_to(model):
             related = relation.related_model._base_manager.filter(**{f"{relation.field.name}__in": keys})
             yield from batches(related) if relation.on_delete is models.CASCADE else _detach(relation, related)
-        model._base_manager.filter(pk__in=keys).only("pk").delete()
+        # What emptied rows were chosen by may be gone. Any others may have come into use again.
+        chosen = model._base_manager if _relations_to(model) else rows
+        chosen.filter(pk__in=keys).only("pk").delete()
         yield len(keys)
 
 
 def _detach(relation: Any, rows: QuerySet[Any]) -> Iterator[int]:
-    while keys := _first_keys(rows):
+    may_cascade = relation.on_delete is not models.SET_NULL
+    while keys := _first_keys(rows)[: FEW_ROWS if may_cascade else ROWS]:
         with transaction.atomic():
             collector = Collector("default")
             relation.on_delete(collector, relation.field, rows.filter(pk__in=keys), "default")
@@ -55,7 +64,7 @@ def _detach(relation: Any, rows: QuerySet[Any]) -> Iterator[int]:
 
 def _first_keys(rows: QuerySet[Any]) -> list[Any]:
     is_binary = any(isinstance(field, models.BinaryField) for field in rows.model._meta.fields)
-    return list(rows.order_by().values_list("pk", flat=True)[: BINARY_ROWS if is_binary else ROWS])
+    return list(rows.order_by().values_list("pk", flat=True)[: FEW_ROWS if is_binary else ROWS])
 
 
 @cache

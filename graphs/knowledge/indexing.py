@@ -143,6 +143,6 @@ class Indexing:
         connection = KnowledgeBase.objects.filter(pk=document.base_id).values("connection")
         how = {"edition": edition, "connection": connection, "model": document.base.model}
         if self.row.update(state=Document.State.READY, percent=100, **how, **told):
-            transaction.on_commit(lambda: erase(document.passages.filter(edition__lt=edition)))
+            transaction.on_commit(lambda: erase(document.passages.filter(edition__lt=edition)), robust=True)
             earlier = Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk)
             removing.remove_documents(earlier)

@@ -3,10 +3,11 @@
 import hashlib
 import io
 from collections.abc import Callable
-from typing import IO
+from typing import IO, Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.utils import timezone, translation
 
 from graphs import removing
@@ -17,7 +18,7 @@ from graphs.engine.sharing import whose
 from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge.indexing import Indexing
-from graphs.models import Document, KnowledgeBase, Passage
+from graphs.models import Document, KnowledgeBase, Passage, Team
 from graphs.models.connections import common_reach
 from graphs.models.fields import one_line
 from graphs.nodes.support.pages import fetch
@@ -106,6 +107,11 @@ async def _read_upload(document_id: int) -> None:
 
 
 READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=3)
+
+
+@receiver(removing.removal_begun, sender=Team)
+def _stop_reading(row: Team, **signal: Any) -> None:
+    _unread().filter(base__team=row).update(state=Document.State.FAILED, touched_at=timezone.now())
 
 
 def _unread() -> QuerySet[Document]:

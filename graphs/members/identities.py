@@ -14,6 +14,7 @@ from django.db import IntegrityError, transaction
 from graphs.engine.phrases import Failure, _
 from graphs.models import Identity, MemberRole, Team
 from graphs.models.fields import one_line, storable
+from graphs.removing import keys_being_removed
 
 logger = logging.getLogger(__name__)
 
@@ -71,7 +72,8 @@ def _confirmed_email(claims: Claims) -> str:
 def _create(claims: Claims, key: dict[str, str]) -> User:
     user = User.objects.create_user(_free_username(claims), _confirmed_email(claims))
     Identity.objects.create(user=user, **key)
-    if settings.OIDC_TEAM and (team := Team.objects.filter(pk=settings.OIDC_TEAM).first()):
+    teams = Team.objects.exclude(pk__in=keys_being_removed(Team))
+    if settings.OIDC_TEAM and (team := teams.filter(pk=settings.OIDC_TEAM).first()):
         team.memberships.get_or_create(user=user, defaults={"role": MemberRole[settings.OIDC_ROLE.upper()]})
     elif settings.OIDC_TEAM:
         logger.error("PROVOD_OIDC_TEAM is %s, which is no team, so %s has joined none", settings.OIDC_TEAM, user)

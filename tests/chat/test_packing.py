@@ -60,3 +60,10 @@ def test_a_history_with_one_more_turn_adds_little(written, dropped):
     after = packing.pack([{"event": "gave", "outputs": written(history(dropped, 1_002))}])
     added = len(after.events) + sum(len(content) for digest, content in after.values.items() if digest not in before)
     assert added < sum(map(len, before.values())) / 15
+
+
+def test_a_deep_value_comes_back_the_same():
+    value = {packing.MARK: "x"}
+    for _level in range(500):
+        value = [value]
+    assert through(value)[0] == [value]

@@ -11,9 +11,11 @@ from django.utils import timezone
 
 from chat.journal import store
 from chat.models import Conversation, JournalPage, JournalValue, MemoryRecord, Run
+from chat.runs import claiming
 from graphs import removing
 from graphs.infra import erasing
 from graphs.infra.database import in_database
+from graphs.knowledge.indexing import Indexing
 from graphs.members import departure, membership
 from graphs.models import Graph, Removal, Team
 from graphs.teams import access
@@ -141,3 +143,34 @@ async def test_no_batch_is_large(ada, stored):
     team = await in_database(used_team, ada, await in_database(stored))
     counts = await in_database(list, erasing.batches(Team.objects.filter(pk=team.pk)))
     assert max(counts) <= erasing.ROWS < sum(counts) / 3
+
+
+async def test_the_runs_of_a_deleted_team_are_never_taken_up_again(ada, stored, monkeypatch):
+    team = await in_database(used_team, ada, await in_database(stored))
+    await in_database(Run.objects.update, status=Run.RUNNING)
+    monkeypatch.setattr(removing, "_enqueue", lambda removal: None)
+    await in_database(membership.delete_team, team)
+    left = await in_database(Run.objects.first)
+    assert await in_database(claiming.claim, left.pk) is None
+
+
+def test_a_file_that_is_deleted_while_it_is_read_can_write_no_more(ada, monkeypatch, signed_in):
+    monkeypatch.setattr(removing, "ROWS_AT_ONCE", -1)
+    monkeypatch.setattr(removing, "_enqueue", lambda removal: None)
+    base = ada.home_team.knowledge_bases.create(name="Ours", connection="default")
+    document = base.documents.create(name="a.txt", state="reading")
+    document.pieces.create(content=b"x")
+    removing.remove_documents(base.documents.all())
+    assert not Indexing(document).row.exists()
+    gone = signed_in.post(f"/knowledge/{base.pk}/delete/")
+    assert gone.url == f"/teams/{ada.home_team.pk}/knowledge/"
+
+
+@pytest.mark.parametrize(("passes", "status"), [(450, "ok"), (600, "failed")])
+async def test_a_deeply_nested_value_is_stored_or_refused(tab, passes, status):
+    wires = "start.output>loop.input loop.value>wrap.input wrap.output>loop.next loop.output>out.input"
+    loop = node("while_loop", condition=f"index < {passes}", max_iterations=1_000)
+    async with await tab(wires, loop=loop, wrap=node("merge")) as one:
+        run = await one.say("go")
+        await one.ended(status)
+    assert (await in_database(store.read, UUID(run)))[-1]["status"] == status

@@ -42,8 +42,8 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
             database.executescript((release / "database.sql").read_text())
 
     async with Account(installation.serve().url) as ada:
-        assert answers_in(await ada.get(f"/graphs/{graph}/")) == ["tool said: 42"]
-        assert "6*7" in await ada.get(f"/runs/{facts['finished']}/step/?at=agent")
+        assert answers_in(await ada.get(f"/graphs/{graph}/")) == [facts.get("answer", "tool said: 42")]
+        assert facts.get("traced", "6*7") in await ada.get(f"/runs/{facts['finished']}/step/?at=agent")
         assert facts["finished"] in await ada.get(f"/graphs/{graph}/runs/")
         for path, text in facts.get("pages", {}).items():
             assert text in await ada.get(path), path
@@ -58,7 +58,11 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
         await chat.say("third")
         await chat.hear("data-decide")
         remembered = [message["content"] for message in provider.requests[0]["messages"]]
-        assert {"42", "second (The office opens at nine.)", "third (The office opens at nine.)"} <= set(remembered)
+        assert {
+            facts.get("answer", "42"),
+            "second (The office opens at nine.)",
+            "third (The office opens at nine.)",
+        } <= set(remembered)
 
         assert "Conversations are not kept for review" in await ada.get(f"/graphs/{graph}/activity/")
         assert 'id="releases"' in await ada.get(f"/graphs/{graph}/publication/")

@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import NamedTuple
 from uuid import UUID
 
+from chat.journal import store
 from chat.journal.feed import Feed
 from chat.journal.mirror import Mirror
 from chat.models import Run
@@ -51,6 +52,12 @@ async def settled(run_id: UUID) -> None:
                 pass
         if await status_of(run_id) == Run.RUNNING:  # it has been answered, and is about to be taken up
             await asyncio.sleep(WAKING_SECONDS)
+
+
+def events_so_far(run_id: UUID) -> list[Event]:
+    """On a database thread. Of a run in another process, the last second may be missing."""
+    execution = executions.get(run_id)
+    return execution.feed.events[:] if execution else store.read(run_id)
 
 
 async def status_of(run_id: UUID) -> str | None:

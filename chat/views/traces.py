@@ -7,10 +7,11 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.activity.listing import costs_of
-from chat.journal import store, stored_transcript
+from chat.journal import stored_transcript
 from chat.journal.trace import TracedStep, node_at, steps_of, values_at
 from chat.models import Run
 from chat.origins import EDITOR, origin_of
+from chat.runs.following import events_so_far
 from chat.runs.submitting import TEAM_OVER_BUDGET
 from chat.runs.trying import Trial, try_step
 from graphs.costs.totals import totals_by
@@ -43,7 +44,7 @@ def runs(request: Request, graph_id: UUID) -> HttpResponse:
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.traced_run(request.user, run_id)
-    steps = steps_of(store.read(run.pk))
+    steps = steps_of(events_so_far(run.pk))
     plan = draft_at(run.version).plan
     versions = Version.objects.filter(pk__in=run.called.values()).defer("document")
     plans = {version.pk: draft_at(version).plan for version in versions}
@@ -114,13 +115,13 @@ def crossed(request: Request, graph_id: UUID) -> HttpResponse:
         return HttpResponse()
     wire = request.GET.get("wire", "")
     existed = wire in draft_at(run.version).records.edges
-    values = values_at(steps_of(store.read(run.pk)), ends_of(wire)[0]) if existed else []
+    values = values_at(steps_of(events_so_far(run.pk)), ends_of(wire)[0]) if existed else []
     context = {"run": run, "existed": existed, "values": values[-VALUES_SHOWN:], "count": len(values)}
     return render(request, "trace/crossed.html", context)
 
 
 def _traced(run: Run, at: str) -> TracedStep:
-    for traced in steps_of(store.read(run.pk)):
+    for traced in steps_of(events_so_far(run.pk)):
         if traced.at == at:
             return traced
     raise Http404

@@ -33,7 +33,7 @@ def test_by_mouse(user, provider):
 
     def say(text):
         page.fill("[name=message]", text)
-        page.get_by_label("Send").click()
+        page.get_by_label("Send", exact=True).click()
 
     check_the_agent(user, provider, say)
 

@@ -66,7 +66,7 @@ LIMITS = {
     ],
     "A page that is read": [megabytes(pages.PAGE_BYTES), f"{pages.SECONDS} s"],
     "A message, with its variables": [f"{limits.MESSAGE_CHARS:,} characters"],
-    "A value": [f"{limits.VALUE_CHARS:,} characters"],
+    "A value": [f"{limits.VALUE_CHARS:,} characters", f"nested {limits.VALUE_NESTING} deep"],
     "All the values of a run, counted for each wire that they cross": [f"{limits.RUN_CHARS:,} characters"],
     "A run": [
         f"{limits.STEPS_PER_RUN:,} steps",

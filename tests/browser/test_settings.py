@@ -38,6 +38,8 @@ def other_than_default(setting):
             return "builtin", "builtin"
         case "Number":
             return "1", 1
+        case "Json" if setting.name == "default":  # of a choice, so it is text
+            return "three", "three"
         case "Json":
             return '{"big": 12345678901234567890}', {"big": 12345678901234567890}
         case "Names":

@@ -26,6 +26,7 @@ def test_a_double_click_on_send_does_not_stop_the_answer(user, provider):
 def test_a_double_click_adds_one_node_and_offline_an_outline_shows_it(user):
     line = user.with_a_line()
     page = user.open_graph("start.output>reply.input reply.output>out.input")
+    page.click("#problem-count")
     page.get_by_role("button", name="Add “LLM”").dblclick()
     expect(user.node("llm")).to_be_in_viewport()
     expect(page.locator("#canvas")).to_be_focused()

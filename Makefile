@@ -3,7 +3,12 @@ BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
-NEED_NO_DATABASE := engine nodes providers rendering operating/test_installs.py
+# They use no database, bring their own, or test the page's scripts, whose views have tests too.
+NOT_REPEATED := engine nodes providers rendering browser views/test_interleaved_edits.py \
+	operating/test_installs.py operating/test_many_machines.py
+
+# Tests start hundreds of processes, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-all test-live lint install lock bench messages docs
 
@@ -13,10 +18,10 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(PYTEST) -m "not slow" $(ARGS)
 
-# Then the slow tests, and on PostgreSQL all that touch a database.
+# Then the slow tests, and on PostgreSQL those that depend on the database.
 test-all: test
 	$(PYTEST) -m slow
-	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NEED_NO_DATABASE))
+	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NOT_REPEATED))
 
 # With real providers, for each key that is in the environment.
 test-live: $(INSTALLED)

@@ -1,6 +1,7 @@
 """Sends a run's events to its mirrors in other processes."""
 
 import asyncio
+import time
 from uuid import UUID
 
 from chat.journal import packing
@@ -33,9 +34,9 @@ class EventRelay:
             events = await self._feed.after(self._position, SIGN_OF_LIFE_SECONDS)
             self._position += len(events)
             self._send(self._position - len(events))
-            # The first token goes at once, and later ones are joined.
+            # The first token goes at once, and later ones are joined. Runs keep one beat, so they share a write.
             if is_streaming := is_streaming or any(event["event"] == "token" for event in events):
-                await asyncio.sleep(JOINING_SECONDS)
+                await asyncio.sleep(-time.monotonic() % JOINING_SECONDS)
 
     def _send(self, first: int) -> None:
         events = self._feed.events[first : self._position]

@@ -1,4 +1,4 @@
-"""Carries notices between processes, over Channels' Redis pub/sub layer.
+"""Carries notices between processes, over Redis's pub/sub.
 
 Pub/sub loses what is sent while Redis is away. So each process keeps sending itself numbered pings, and when one goes
 missing it reconnects and tells its listeners to catch up from the database.
@@ -8,11 +8,11 @@ import asyncio
 import json
 import logging
 from collections import deque
-from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from uuid import uuid4
 
-from channels_redis.pubsub import RedisPubSubChannelLayer
+from redis.asyncio import Redis
+from redis.asyncio.client import PubSub
 
 from graphs.infra import pubsub
 from graphs.infra.notices import Notice
@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 PING_SECONDS = 0.25
 SILENCE_SECONDS = 5
 BACKLOG = 50_000
+SENT_TOGETHER = 200
+PREFIX = "provod:"
 
 
 class RedisRelay:
@@ -42,68 +44,72 @@ class RedisRelay:
     def forward(self, topic: str, notice: Notice, perishable: bool = False) -> None:
         """From any thread. Unless it is perishable, a notice waits for Redis to come back."""
         if self.connected or not perishable:
-            self._loop.call_soon_threadsafe(self._queue, topic, json.dumps(notice))
+            self._loop.call_soon_threadsafe(self._queue, topic, json.dumps([self._origin, topic, notice]))
 
     async def run(self) -> None:
         while True:
-            layer = RedisPubSubChannelLayer(hosts=[self._url], prefix="provod")
             try:
-                await self._serve(layer)
+                async with Redis.from_url(self._url) as redis, redis.pubsub(ignore_subscribe_messages=True) as ear:
+                    await self._serve(redis, ear)
             except Exception as error:
                 if self.connected or not self.first_connected.is_set():
                     logger.warning("Redis is away: %r", error)
             finally:
                 self.connected = False
-                with suppress(Exception):
-                    await asyncio.wait_for(layer.flush(), 1)
             await asyncio.sleep(PING_SECONDS)
 
     def _queue(self, topic: str, what: bool | str) -> None:
         self._outgoing.append((topic, what))
         self._pending.set()
 
-    async def _serve(self, layer: RedisPubSubChannelLayer) -> None:
+    async def _serve(self, redis: Redis, ear: PubSub) -> None:
+        pings = f"{PREFIX}ping.{uuid4().hex}"
         async with asyncio.timeout(SILENCE_SECONDS):
-            channel = await layer.new_channel()
-            for topic in pubsub.topics():
-                await layer.group_add(topic, channel)
+            await ear.subscribe(pings, *(PREFIX + topic for topic in pubsub.topics()))
         self.connected = True
         if self.first_connected.is_set():
             logger.info("Redis is back")
             for topic in pubsub.topics():
                 pubsub.deliver(topic, {"type": "resync"})
         self.first_connected.set()
-        tasks = [asyncio.create_task(work(layer, channel)) for work in (self._send, self._receive, self._ping)]
+        works = (self._send(redis, ear), self._receive(ear, pings), self._ping(redis, pings))
+        tasks = list(map(asyncio.create_task, works))
         try:
             await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
 
-    async def _send(self, layer: RedisPubSubChannelLayer, channel: str) -> None:
+    async def _send(self, redis: Redis, ear: PubSub) -> None:
         while await self._pending.wait():
             self._pending.clear()
             while self._outgoing:
-                topic, what = self._outgoing[0]
-                if isinstance(what, str):
-                    await layer.group_send(topic, {"origin": self._origin, "topic": topic, "notice": what})
-                else:
-                    await (layer.group_add if what else layer.group_discard)(topic, channel)
-                self._outgoing.popleft()
+                batch = list(islice(self._outgoing, SENT_TOGETHER))
+                notices = redis.pipeline(transaction=False)
+                for topic, what in batch:
+                    if isinstance(what, str):
+                        notices.publish(PREFIX + topic, what)
+                    else:
+                        await (ear.subscribe if what else ear.unsubscribe)(PREFIX + topic)
+                await notices.execute()
+                for _sent in batch:  # only now, so that the next connection sends them if this one fails
+                    self._outgoing.popleft()
 
-    async def _ping(self, layer: RedisPubSubChannelLayer, channel: str) -> None:
+    async def _ping(self, redis: Redis, channel: str) -> None:
         for number in count():
             await asyncio.sleep(PING_SECONDS)
-            await layer.send(channel, {"ping": number})
+            await redis.publish(channel, number)
             self._pending.set()  # for what was left over from the last connection
 
-    async def _receive(self, layer: RedisPubSubChannelLayer, channel: str) -> None:
+    async def _receive(self, ear: PubSub, channel: str) -> None:
         pings = count()
-        while True:
-            async with asyncio.timeout(SILENCE_SECONDS):
-                message = await layer.receive(channel)
-            if "ping" in message:
-                if message["ping"] != next(pings):
-                    raise ConnectionError("a ping was lost")
-            elif message["origin"] != self._origin:
-                pubsub.deliver(message["topic"], json.loads(message["notice"]))
+        async with asyncio.timeout(SILENCE_SECONDS) as silence:
+            async for message in ear.listen():
+                if message["channel"].decode() == channel:
+                    if int(message["data"]) != next(pings):
+                        raise ConnectionError("a ping was lost")
+                    silence.reschedule(self._loop.time() + SILENCE_SECONDS)
+                    continue
+                origin, topic, notice = json.loads(message["data"])
+                if origin != self._origin:
+                    pubsub.deliver(topic, notice)

@@ -4,12 +4,13 @@ import math
 import threading
 import time
 from collections import OrderedDict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import connection, transaction
 
 from graphs import models
-from graphs.editing.changes import Change, Record, Records, node_from, node_record
+from graphs.editing.changes import Change, Kind, Record, Records, node_from, node_record
 from graphs.engine import graphfile
 from graphs.engine.graph import Node
 from graphs.engine.plan import Plan
@@ -23,6 +24,7 @@ CACHED_DRAFTS = 500
 PROVISIONAL_SECONDS = 1  # a plan that could not be checked whole serves about one request
 
 _SETTINGS = ExactJson()
+_Row = tuple[object, ...]
 
 
 @dataclass(eq=False)
@@ -108,18 +110,29 @@ def cached_version(graph_id: object, version_id: int) -> Draft | None:
     return cached((graph_id, version_id), 0)
 
 
-def write(graph: models.Graph, result: Records, changes: list[Change]) -> None:
-    """Replaces the rows that changed, in a number of queries that does not depend on the graph."""
-    graph_id = models.Graph._meta.pk.get_db_prep_value(graph.pk, connection)
-    for kind, table, records, columns, values_of in (
-        ("node", models.Node, result.nodes, ("type", "label", "x", "y", "settings"), _node_values),
-        ("edge", models.Edge, result.edges, ("edge_type", "stream"), _edge_values),
-    ):
-        keys = list(dict.fromkeys(change.key for change in changes if change.kind == kind))
-        if existing := [change.key for change in changes if change.kind == kind and change.before is not None]:
-            table.objects.filter(graph=graph, key__in=existing).delete()
-        rows = [(graph_id, key, records[key]["place"], *values_of(records[key])) for key in keys if key in records]
-        direct.insert_values(table, ("graph_id", "key", "place", *columns), rows)
+class Rewrite:
+    """What some changes make of a graph's rows. Working it out needs no lock, so writing it holds one briefly."""
+
+    def __init__(self, records: Records, changes: list[Change]) -> None:
+        self.changes = changes
+        self.result = records.after(changes)
+        self._nodes = self._rows("node", self.result.nodes, _node_values)
+        self._edges = self._rows("edge", self.result.edges, _edge_values)
+
+    def write(self, graph: models.Graph) -> None:
+        """Replaces the rows that changed, in a number of queries that does not depend on the graph."""
+        graph_id = models.Graph._meta.pk.get_db_prep_value(graph.pk, connection)
+        for kind, table, columns, rows in (
+            ("node", models.Node, ("type", "label", "x", "y", "settings"), self._nodes),
+            ("edge", models.Edge, ("edge_type", "stream"), self._edges),
+        ):
+            if existing := [each.key for each in self.changes if each.kind == kind and each.before is not None]:
+                table.objects.filter(graph=graph, key__in=existing).delete()
+            direct.insert_values(table, ("graph_id", "key", "place", *columns), [(graph_id, *row) for row in rows])
+
+    def _rows(self, kind: Kind, records: dict[str, Record], values_of: Callable[[Record], _Row]) -> list[_Row]:
+        keys = dict.fromkeys(change.key for change in self.changes if change.kind == kind)
+        return [(key, records[key]["place"], *values_of(records[key])) for key in keys if key in records]
 
 
 def _read(graph: models.Graph) -> Records:
@@ -131,10 +144,10 @@ def _read(graph: models.Graph) -> Records:
     return Records(graph.name, nodes, edges)
 
 
-def _node_values(record: Record) -> tuple[object, ...]:
+def _node_values(record: Record) -> _Row:
     node = node_from("", record)
     return node.type, node.label, *record["position"], _SETTINGS.get_prep_value(node.settings)
 
 
-def _edge_values(record: Record) -> tuple[object, ...]:
+def _edge_values(record: Record) -> _Row:
     return record["type"], record["stream"]

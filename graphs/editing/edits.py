@@ -36,18 +36,14 @@ def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]
     if isinstance(asked, posted.Undo | posted.Redo):
         return _take_back(graph, user, token, redo=isinstance(asked, posted.Redo))
 
-    @cache
     def changes_for(draft: drafts.Draft) -> list[Change]:
         if asked.fixes and all(problem.key != asked.fixes for problem in draft.plan.problems):
             return []
         return OPERATIONS[type(asked)](draft, asked)
 
-    with suppress(Failure):  # before the lock is taken, at which other people's writes wait
-        changes_for(drafts.draft_of(graph))
     return change(graph, user, changes_for, token, typing=isinstance(asked, posted.SetField) and asked.continues)
 
 
-@transaction.atomic
 def change(
     graph: Graph,
     user: User,
@@ -56,18 +52,30 @@ def change(
     typing: bool = False,
     restores: int | None = None,
 ) -> list[Change]:
-    draft = _lock(graph)
-    if _is_repeat(graph, token) or not (changes := operation(draft)):
-        return []
+    @cache
+    def rewrite_of(draft: drafts.Draft) -> drafts.Rewrite:
+        return drafts.Rewrite(draft.records, operation(draft))
+
+    with suppress(Failure):  # before the lock is taken, at which other people's writes wait
+        rewrite_of(drafts.draft_of(graph))
+    with transaction.atomic():
+        draft = _lock(graph)
+        if _is_repeat(graph, token) or not (rewrite := rewrite_of(draft)).changes:
+            return []
+        recorded = _as_one_step(graph, user, rewrite.changes, typing)
+        _store(graph, user, rewrite)
+        graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded, restores=restores)
+    return rewrite.changes
+
+
+def _as_one_step(graph: Graph, user: User, changes: list[Change], typing: bool) -> list[Change]:
+    """What an undo is to take back. It ends the user's redos, and takes the place of the typing that it continues."""
     mine = graph.edits.filter(user=user)
     mine.filter(state=Edit.State.UNDONE).update(state=Edit.State.SPENT)
-    recorded = changes
     last = mine.filter(revision=graph.revision, state=Edit.State.DONE).first() if typing else None
     if last and _continues(last, changes):
-        recorded = [changes[0]._replace(before=Change(*last.changes[0]).before), *changes[1:]]
         last.delete()
-    _store(graph, user, draft, changes)
-    graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded, restores=restores)
+        return [changes[0]._replace(before=Change(*last.changes[0]).before), *changes[1:]]
     return changes
 
 
@@ -79,7 +87,7 @@ def rename_in_drafts(user: User, team_id: int, kind: str, old: str, new: str, on
         with transaction.atomic():
             draft = _lock(graph)
             if changes := dependents.renaming(draft.records, draft.plan, kind, old, new):
-                _store(graph, user, draft, changes)
+                _store(graph, user, drafts.Rewrite(draft.records, changes))
                 # Spent, because undoing it alone would only break the graph.
                 graph.edits.create(
                     user=user, revision=graph.revision, changes=changes, state=Edit.State.SPENT, follows_rename=True
@@ -100,7 +108,7 @@ def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]
         refusal = _("That edit was left as it is, because somebody else has built on it.")
         if changes and draft.records.accepts(changes):
             try:
-                _store(graph, user, draft, changes)
+                _store(graph, user, drafts.Rewrite(draft.records, changes))
             except Failure as failure:
                 refusal = _("That edit was left as it is. %(cause)s", cause=failure.sentence)
             else:
@@ -126,9 +134,9 @@ def _continues(last: Edit, changes: list[Change]) -> bool:
     return same_field and not wipes and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
 
 
-def _store(graph: Graph, user: User, draft: drafts.Draft, changes: list[Change]) -> None:
+def _store(graph: Graph, user: User, rewrite: drafts.Rewrite) -> None:
     """Raises Failure before it has written anything."""
-    result = draft.records.after(changes)
+    result = rewrite.result
     if len(result.nodes) > limits.NODES or len(result.edges) > limits.WIRES:
         raise Failure(
             _("A graph holds at most %(nodes)s nodes and %(wires)s wires.", nodes=limits.NODES, wires=limits.WIRES)
@@ -140,7 +148,7 @@ def _store(graph: Graph, user: User, draft: drafts.Draft, changes: list[Change])
         if graph.shared:
             note_rename(*renamed)
         transaction.on_commit(partial(rename_in_drafts, user, *renamed, only_own=not graph.shared))
-    drafts.write(graph, result, changes)
+    rewrite.write(graph)
     graph.name, graph.revision, graph.edited_at = result.name, graph.revision + 1, timezone.now()
     graph.save(update_fields=["name", "revision", "edited_at"])
     transaction.on_commit(partial(drafts.remember, graph.pk, drafts.Draft(graph.revision, result)))

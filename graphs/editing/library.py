@@ -30,11 +30,13 @@ def completed(content: Graph) -> Graph:
 
 def create_graph(team: models.Team, author: User, content: Graph, shared: bool = True) -> models.Graph:
     records = Records.of(completed(content))
+    empty = Records("", {}, {})
+    rewrite = drafts.Rewrite(empty, empty.changes_to(records))
     with transaction.atomic():
         graph = models.Graph.objects.create(
             team=team, author=author, shared=shared, name=free_name(team.pk, content.name)
         )
-        drafts.write(graph, records, Records("", {}, {}).changes_to(records))
+        rewrite.write(graph)
     return graph
 
 

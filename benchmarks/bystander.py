@@ -1,7 +1,7 @@
 """What one person's heavy work does to another's chat: `python -m benchmarks.bystander [part of a name…]`.
 
-The bystander keeps starting chats, and follows one stream throughout. Its worst first token, and the stream's longest
-pause, are given against its median first token on the idle server.
+The bystander keeps starting chats, over a socket and through the API by turns, and follows one stream throughout. Its
+worst first token, and the stream's longest pause, are given against its median first token on the idle server.
 """
 
 import asyncio
@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ProcessPoolExecutor
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from benchmarks import aging, burdens, measure, rig, upload
 from tests.support.remote import Account
@@ -48,19 +48,20 @@ async def prepare(site: Installation, ages: bool) -> burdens.Place:
     return burdens.Place(site.server.url, site.token, graphs, team, long.conversation)
 
 
-async def watch(source: measure.Source, stream: measure.Source, work: Awaitable[object]) -> tuple[float, float]:
+async def watch(socket: measure.Source, api: measure.Source, work: Awaitable[object]) -> tuple[float, float]:
     """The worst first token and the longest pause, in ms, until the work is done."""
     firsts, arrivals = [], []
 
     async def follow() -> None:
-        async for _text in stream(f"100000 {GAP_MS}"):
+        async for _text in api(f"100000 {GAP_MS}"):
             arrivals.append(time.monotonic())
 
     following = asyncio.create_task(follow())
     await asyncio.sleep(0.3)
     working = asyncio.ensure_future(work)
+    sources = cycle((socket, api))
     while not working.done():
-        firsts.append((await measure.one_chat(source, 5, 0))[0])
+        firsts.append((await measure.one_chat(next(sources), 5, 0))[0])
         await asyncio.sleep(0.02)
     working.result()
     assert not following.done(), following.result()
@@ -92,16 +93,16 @@ async def main(provider: str, wanted: list[str]) -> None:
                 await asyncio.sleep(1)
 
         async with Account(site.server.url, "bob") as bob:
-            source = await rig.over_sockets(bob, graph, 1)
-            stream = measure.over_http(bob.http, f"{bob.url}/v1", graph, token)
-            idle = await measure.first_token(source)
+            socket = await rig.over_sockets(bob, graph, 1)
+            api = measure.over_http(bob.http, f"{bob.url}/v1", graph, token)
+            idle = await measure.first_token(socket)
             if is_uploading := burdens.uploads_50_mb in chosen:
                 await small_file_seconds(bob)
                 alone = await small_file_seconds(bob)
             print(f"The idle median is {idle:.1f} ms.\n{'':<36}{'first token':>12}{'pause':>8}{'lasts, s':>10}")
             for burden in [None, *chosen]:
                 started = time.monotonic()
-                first, pause = await watch(source, stream, heavy(burden) if burden else asyncio.sleep(5))
+                first, pause = await watch(socket, api, heavy(burden) if burden else asyncio.sleep(5))
                 name = burden.__name__.replace("_", " ") if burden else "nothing"
                 print(
                     f"{name:<36}{first / idle:>11.1f}×{pause / idle:>7.1f}×{time.monotonic() - started:>10.1f}",

@@ -26,9 +26,9 @@ class Turns(Generic[Item]):
     def __bool__(self) -> bool:
         return bool(self._lines)
 
-    def put(self, item: Item) -> None:
+    def put(self, item: Item, person: Hashable = None) -> None:
         with self._lock:
-            self._lines.setdefault(whose.get(), deque()).append(item)
+            self._lines.setdefault(person or whose.get(), deque()).append(item)
 
     def take(self, passing_over: Container[Hashable] = ()) -> tuple[Hashable, Item] | None:
         with self._lock:

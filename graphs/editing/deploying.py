@@ -12,7 +12,7 @@ from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure, _
-from graphs.teams.graph_names import free_name
+from graphs.teams.graph_names import name_free_just_now
 
 
 class EditedSince(Failure):
@@ -28,7 +28,7 @@ def replace_draft(graph: models.Graph, user: User, content: Graph, seen: Collect
             raise EditedSince(sentence)
         wanted = Records.of(completed(_with_known_places(content, draft.records)))
         changes = draft.records.changes_to(wanted)
-        if content.name and free_name(graph.team_id, content.name) == content.name:
+        if content.name and name_free_just_now(graph.team_id, content.name) == content.name:
             changes += draft.records.update("graph", "", {"name": content.name})
         return changes
 

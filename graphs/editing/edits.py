@@ -52,11 +52,13 @@ def change(
     typing: bool = False,
     restores: int | None = None,
 ) -> list[Change]:
+    """`operation` is called ahead of the transaction, and again in it if the draft has changed. It must only read."""
+
     @cache
     def rewrite_of(draft: drafts.Draft) -> drafts.Rewrite:
         return drafts.Rewrite(draft.records, operation(draft))
 
-    with suppress(Failure):  # before the lock is taken, at which other people's writes wait
+    with suppress(Failure):  # other people's writes wait at the lock
         rewrite_of(drafts.draft_of(graph))
     with transaction.atomic():
         draft = _lock(graph)

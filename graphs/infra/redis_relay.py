@@ -8,7 +8,8 @@ import asyncio
 import json
 import logging
 from collections import deque
-from itertools import count, islice
+from collections.abc import Iterator
+from itertools import count
 from uuid import uuid4
 
 from redis.asyncio import Redis
@@ -22,7 +23,7 @@ logger = logging.getLogger(__name__)
 PING_SECONDS = 0.25
 SILENCE_SECONDS = 5
 BACKLOG = 50_000
-SENT_TOGETHER = 200
+BATCH_CHARS = 200_000
 PREFIX = "provod:"
 
 
@@ -49,7 +50,9 @@ class RedisRelay:
     async def run(self) -> None:
         while True:
             try:
-                async with Redis.from_url(self._url) as redis, redis.pubsub(ignore_subscribe_messages=True) as ear:
+                # The pings notice a silence. The client's own timeout can swallow a cancellation on Python 3.11.
+                redis = Redis.from_url(self._url, socket_timeout=None)
+                async with redis, redis.pubsub(ignore_subscribe_messages=True) as ear:
                     await self._serve(redis, ear)
             except Exception as error:
                 if self.connected or not self.first_connected.is_set():
@@ -84,7 +87,7 @@ class RedisRelay:
         while await self._pending.wait():
             self._pending.clear()
             while self._outgoing:
-                batch = list(islice(self._outgoing, SENT_TOGETHER))
+                batch = list(self._next_batch())
                 notices = redis.pipeline(transaction=False)
                 for topic, what in batch:
                     if isinstance(what, str):
@@ -94,6 +97,13 @@ class RedisRelay:
                 await notices.execute()
                 for _sent in batch:  # only now, so that the next connection sends them if this one fails
                     self._outgoing.popleft()
+
+    def _next_batch(self) -> Iterator[tuple[str, bool | str]]:
+        size = 0
+        for topic, what in self._outgoing:
+            yield topic, what
+            if (size := size + len(topic) + len(str(what))) > BATCH_CHARS:
+                return
 
     async def _ping(self, redis: Redis, channel: str) -> None:
         for number in count():

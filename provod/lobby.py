@@ -10,11 +10,17 @@ from graphs.infra.turns import Turns
 
 LET_IN_TOGETHER = 4
 HEAD_BYTES = 4_000
-# It only orders the line, so nothing rests on its being true.
 _CALLER = re.compile(rb"\n(?:authorization|cookie):([^\r]*)", re.IGNORECASE)
 
 Transport = Any  # Twisted's
 Parse = Callable[[bytes], None]
+
+
+def _caller_in(data: bytes) -> bytes | None:
+    """None for a piece of a body. It only orders the line, so nothing rests on its being true."""
+    if credential := _CALLER.search(data):
+        return credential[1]
+    return b"anybody" if b" HTTP/1." in data else None
 
 
 class Lobby:
@@ -32,8 +38,7 @@ class Lobby:
             return parse(data)
         transport.pauseProducing()
         if transport not in self._unread:
-            caller = _CALLER.search(data, 0, HEAD_BYTES)
-            self._line.put((transport, parse), caller[1] if caller else transport)
+            self._line.put((transport, parse), _caller_in(data[:HEAD_BYTES]) or transport)
         self._unread[transport] = self._unread.get(transport, b"") + data
         return None
 

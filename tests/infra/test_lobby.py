@@ -3,20 +3,23 @@
 import asyncio
 from unittest.mock import Mock
 
+import pytest
+
 from provod import lobby
 
 
-def request(token, number=0):
-    return b"POST /%d HTTP/1.1\r\nAuthorization: Bearer %s\r\n\r\n" % (number, token)
+def request(token, number=0, header=b"Authorization"):
+    return b"POST /%d HTTP/1.1\r\n%s: Bearer %s\r\n\r\n" % (number, header, token)
 
 
 def connection():
     return Mock(connected=True, disconnecting=False)
 
 
-async def test_somebody_behind_a_hundred_requests_is_let_in_at_the_next_turn():
+@pytest.mark.parametrize("header", [b"Authorization", b"cookie", b"X-No-Credential"])
+async def test_somebody_behind_a_hundred_requests_is_let_in_at_the_next_turn(header):
     waiting, parsed = lobby.Lobby(asyncio.get_running_loop()), []
-    many = [request(b"ada", number) for number in range(100)]
+    many = [request(b"ada", number, header) for number in range(100)]
     for data in [*many, request(b"bob")]:
         waiting.receive(connection(), parsed.append, data)
     assert parsed == many[:1]

@@ -12,12 +12,14 @@ from chat.journal import store
 from chat.models import Conversation, Day, Decision, Run
 from chat.origins import ORIGINS
 from chat.runs.job import enqueue_run
+from graphs.editing.library import graph_deleted
 from graphs.engine import limits
 from graphs.engine.values import as_text
 from graphs.infra import pubsub
 from graphs.infra.database import in_database
 from graphs.infra.direct import add_to
 from graphs.infra.notices import Notice
+from graphs.models import Graph
 from graphs.models.fields import storable
 from graphs.removing import removal_begun
 
@@ -104,6 +106,13 @@ def _give_up_its_runs(row: Model, **signal: Any) -> None:
         give_up_before_deleting(user=row, way__in=[way for way, origin in ORIGINS.items() if not origin.is_a_trigger])
     else:
         give_up_before_deleting(graph__team=row)
+
+
+@receiver(graph_deleted)
+def _stop_its_runs(graph: Graph, **signal: Any) -> None:
+    """Nobody could stop them any more. Each learns of it as it next writes its journal. One that waits is kept."""
+    its_own = Conversation.objects.filter(pk=OuterRef("conversation"), graph=graph)
+    Run.objects.filter(Exists(its_own), status=Run.RUNNING).update(stop_requested=True)
 
 
 def _has_asked(run_id: UUID, ask: str) -> bool:

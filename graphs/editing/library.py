@@ -7,6 +7,7 @@ from functools import cache
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from graphs import models
@@ -20,6 +21,8 @@ from graphs.engine.values import Value
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
+
+graph_deleted = Signal()
 
 
 def completed(content: Graph) -> Graph:
@@ -45,8 +48,10 @@ def duplicate(graph: models.Graph, team: models.Team, author: User, private: boo
     return create_graph(team, author, content, graph.shared and not private)
 
 
+@transaction.atomic
 def delete(graph: models.Graph) -> None:
     models.Graph.objects.filter(pk=graph.pk).update(deleted_at=timezone.now())
+    graph_deleted.send(models.Graph, graph=graph)
     access.graph_changed(graph.pk)
 
 

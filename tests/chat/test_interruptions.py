@@ -1,12 +1,16 @@
 """Turns that are stopped, fail, or are retried, and pages that are behind."""
 
-from uuid import uuid4
+import asyncio
+from uuid import UUID, uuid4
 
 import pytest
 
 from chat.models import Conversation, Run
+from chat.runs import following
+from graphs.editing import library
 from graphs.engine.unfinished import UNFINISHED
 from graphs.infra.database import in_database
+from graphs.models import Graph
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse, sse, tool_call
 from tests.support.sockets import Tab
@@ -95,6 +99,16 @@ async def test_a_message_for_a_deleted_conversation_is_not_run_without_its_histo
         await tab.send_json_to({"type": "decide", "run": run, "ask": "a", "approved": True, "receipt": receipt})
         await tab.hear("receipt", receipt)
     assert len(provider.requests) == 1
+
+
+async def test_deleting_a_graph_stops_its_answer_under_way(chat, cookie, provider):
+    provider.script("Half", Pause())
+    async with Tab(chat, cookie) as tab:
+        run = await tab.say("one")
+        await tab.hear("run", "Half")
+        await in_database(library.delete, await in_database(Graph.objects.get))
+        await asyncio.wait_for(following.settled(UUID(run)), 20)
+    assert await following.status_of(run) == "stopped"
 
 
 async def test_the_chat_says_that_a_reply_ended_at_its_limit(chat, cookie, provider):

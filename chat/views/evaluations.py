@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
-from chat.evaluations import cases, comparing, job, starting
+from chat.evaluations import case_files, cases, comparing, job, starting
 from chat.evaluations.judging import usual_judge
 from chat.evaluations.spec import Spec
 from chat.models import Evaluation, Result
@@ -68,7 +68,7 @@ def tests(request: Request, graph_id: UUID) -> HttpResponse:
             return redirect("evaluation", starting.start(graph, request.user, key, form.options()).pk)
     page = Paginator(graph.cases.all(), PER_PAGE).get_page(request.GET.get("page"))
     context = {"graph": graph, "form": form, "page": page, "cases": [(case, Spec.read(case.spec)) for case in page]}
-    return render(request, "evaluations/page.html", context | _recent(graph))
+    return render(request, "evaluations/page.html", context | _recent(graph) | {"file_bytes": case_files.FILE_BYTES})
 
 
 def evaluation(request: Request, evaluation_id: UUID) -> HttpResponse:

@@ -1,7 +1,8 @@
+import json
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
@@ -25,6 +26,7 @@ from graphs.models import Call, Version
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.views.files import as_download
 
 RUNS_PER_PAGE = 50
 STEPS_PER_PAGE = 300
@@ -65,9 +67,11 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
     return render(request, "trace/trace.html", context)
 
 
-def step(request: Request, run_id: UUID) -> HttpResponse:
+def step(request: Request, run_id: UUID) -> HttpResponseBase:
     run = chat_access.traced_run(request.user, run_id)
     traced = _traced(run, request.GET.get("at", ""))
+    if "download" in request.GET:
+        return _as_file(traced)
     repeatable = origin_of(run.conversation) is EDITOR and _repeatable(draft_of(run.conversation.graph).plan, traced)
     calls = Call.objects.filter(run=run.pk, step=storable(traced.at)).order_by("pk")
     return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable, "calls": calls})
@@ -118,6 +122,13 @@ def crossed(request: Request, graph_id: UUID) -> HttpResponse:
     values = values_at(steps_of(events_so_far(run.pk)), ends_of(wire)[0]) if existed else []
     context = {"run": run, "existed": existed, "values": values[-VALUES_SHOWN:], "count": len(values)}
     return render(request, "trace/crossed.html", context)
+
+
+def _as_file(traced: TracedStep) -> HttpResponseBase:
+    """The page cuts a long value, and this does not."""
+    whole = {"inputs": traced.inputs, "names": traced.names, "outputs": traced.outputs, "calls": traced.work}
+    text = json.dumps(whole, ensure_ascii=False, default=vars)
+    return as_download(f"{traced.node}.json", iter([text.encode(errors="replace")]))
 
 
 def _traced(run: Run, at: str) -> TracedStep:

@@ -1,6 +1,7 @@
 """Tags and filters that every template has."""
 
 import json
+import re
 from functools import cache
 from typing import Any
 
@@ -19,10 +20,12 @@ from graphs.models import MemberRole
 from graphs.models.fields import storable
 from graphs.nodes.support import files
 from graphs.teams import access
+from graphs.views.files import too_large
 
 register = template.Library()
 
 SHOWN_CHARS = 50_000
+MIDDLING_WORD, LONG_WORD = 8, 10
 
 
 @register.simple_tag
@@ -50,6 +53,13 @@ def shown(value: Any) -> str:
 def breakable(title: object) -> str:
     """So that A_NAME_LIKE_THIS wraps between its words."""
     return str(title).replace("_", "_\N{ZERO WIDTH SPACE}")
+
+
+@register.filter
+def word_length(title: object) -> str:
+    """From afar, a title with a long word is set smaller, so that the word is not broken."""
+    longest = max(map(len, re.split(r"[\W_]", str(title))))
+    return "long" if longest > LONG_WORD else "middling" if longest > MIDDLING_WORD else "short"
 
 
 @register.filter
@@ -94,6 +104,12 @@ def absolute(context: template.RequestContext, route: str, *arguments: object) -
 @register.simple_tag
 def attachment_limits() -> dict[str, int]:
     return {"megabytes": files.FILE_BYTES // 10**6, "count": files.FILES_PER_MESSAGE}
+
+
+@register.simple_tag
+def size_limit(limit: int) -> SafeString:
+    """For a file input. A body past the server's own limit would get no page back."""
+    return format_html('data-limit="{}" data-text-too-large="{}"', limit, too_large(limit).sentence)
 
 
 @register.simple_tag

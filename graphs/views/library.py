@@ -97,7 +97,8 @@ def graphs(request: Request, team_id: int) -> HttpResponse:
     page = Paginator(rows.select_related("author", "publication").order_by("-edited_at"), GRAPHS_PER_PAGE).get_page(
         request.GET.get("page")
     )
-    return render(request, "graphs/list.html", {"team": team, "page": page, "search": search, "deleted": deleted})
+    context = {"team": team, "page": page, "search": search, "deleted": deleted, "file_bytes": limits.FILE_BYTES}
+    return render(request, "graphs/list.html", context)
 
 
 def new(request: Request, team_id: int) -> HttpResponse:

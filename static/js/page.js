@@ -56,7 +56,12 @@ document.addEventListener("htmx:afterSwap", localTimes);
 localTimes();
 
 on("click", "[data-confirm]", (button, event) => confirm(button.dataset.confirm) || event.preventDefault());
-on("change", "[data-submit]", (control) => control.form.requestSubmit());
+on("change", "[data-submit]", (control) => {
+  const isTooLarge = control.files?.[0]?.size > control.dataset.limit;
+  if (!isTooLarge) return control.form.requestSubmit();
+  toast(control.dataset.textTooLarge);
+  control.value = "";
+});
 on("click", "[data-fill]", (button) => (document.getElementById(button.dataset.fill).value = button.value));
 on("click", "[data-copy]", (button) => {
   // navigator.clipboard is missing on plain HTTP, where many teams host.

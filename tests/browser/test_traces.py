@@ -1,3 +1,4 @@
+import json
 import re
 
 from playwright.sync_api import expect
@@ -74,6 +75,19 @@ def test_a_trace_explains_the_run_and_a_step_runs_again(user, provider):
     step.locator("summary").first.press("Escape")
     expect(page.locator("#drawer")).to_be_hidden()
     expect(trace).to_be_focused()
+
+
+def test_a_value_that_a_trace_cuts_is_whole_in_the_download(user, provider):
+    page, question = user.open_graph(), "слово " * 10_000 + "конец"
+    provider.script("Read.")
+    user.ask(question)
+    page.get_by_role("button", name="Trace").click()
+    page.click("[data-step=reply] summary")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download this step").click()
+    whole = json.loads(download.value.path().read_bytes())
+    assert (whole["inputs"]["input"], whole["outputs"]["output"]) == (question, "Read.")
+    assert question in str(whole["calls"])
 
 
 def test_a_step_runs_again_only_once_its_settings_are_saved(user):

@@ -111,7 +111,7 @@ def test_a_failed_retry_gives_the_answer_back_with_its_code_and_folded_thinking(
     expect(page.locator(".turn")).to_have_count(1)
 
 
-def test_a_tab_is_told_that_its_conversation_and_then_its_graph_were_deleted(user, member):
+def test_a_tab_is_told_that_its_conversation_and_then_its_graph_were_deleted(user, member, provider):
     page, other = user.open_graph(), member("ada").page
     user.ask("first")
     other.goto(page.url)
@@ -121,9 +121,32 @@ def test_a_tab_is_told_that_its_conversation_and_then_its_graph_were_deleted(use
     expect(page.locator("#refusal")).to_contain_text("has been deleted")
     user.ask("second")
     expect(page.locator(".question")).to_have_text(["second"])
+    provider.script("Half", Pause())
+    user.say("third")
+    expect(user.node("reply")).to_have_attribute("data-state", "running")
     other.click("[popovertarget=graph-menu]")
     other.locator("#graph-menu").get_by_role("button", name="Delete").click()
     expect(page.get_by_text("This graph has been deleted.")).to_be_visible()
+    expect(page.locator("[data-state=running], .turn .waiting, #stop:visible")).to_have_count(0)
+    user.say("fourth")
+    expect(page.locator("#refusal")).to_contain_text("Nothing more can be sent")
+
+
+def test_an_edit_waits_for_a_server_that_cannot_save_and_says_so(user):
+    page = user.open_graph()
+    page.route("**/edit/*", lambda route: route.fulfill(status=503))
+    page.locator("[data-type=delay]").click()
+    expect(page.get_by_text("The server cannot save just now.")).to_be_visible()
+    page.unroute_all()
+    expect(user.node("delay")).to_be_visible()
+
+
+def test_a_file_that_is_too_large_to_import_is_not_sent(user, tmp_path):
+    with (path := tmp_path / "graph.json").open("wb") as file:
+        file.truncate(210_000_000)
+    user.page.goto("/")
+    user.page.set_input_files("[name=file]", path)
+    expect(user.page.get_by_text("The file is larger than the limit of 20 MB.")).to_be_visible()
 
 
 def test_the_chat_page_leads_back_to_an_approval_and_learns_offline_that_it_was_closed(user, member, provider):

@@ -28,6 +28,7 @@ let send;
 let steer;
 let ready;
 let pending = unsent.get(); // a message that the server has not yet confirmed
+let isLocked = false;
 let unposted = null; // a message that still waits for `ready`
 
 const conversation = () => $("#log").dataset.conversation;
@@ -65,6 +66,7 @@ function addTurn(run, question = "") {
 }
 
 async function submit(text, retries) {
+  if (isLocked) return say(texts.textLocked);
   if (!retries && isArriving()) return submitOnceArrived();
   if (!retries && hindrance()) return say(hindrance());
   const files = retries ? [] : attached();
@@ -154,6 +156,19 @@ function forget(deleted) {
   announce("conversation-opened");
 }
 
+/** No more will be heard of any answer, and nothing more can be sent. */
+function lock() {
+  isLocked = true;
+  composer.removeAttribute("data-offline");
+  const turn = running();
+  if (turn) {
+    turn.dataset.status = "unknown";
+    turn.ariaBusy = false;
+    $(":scope > .waiting", turn)?.remove();
+  }
+  settle();
+}
+
 hear("socket:open", async () => {
   composer.removeAttribute("data-offline");
   open();
@@ -162,7 +177,7 @@ hear("socket:open", async () => {
   else if (pending) send(pending);
 });
 hear("socket:closed", () => composer.setAttribute("data-offline", ""));
-hear("socket:locked", () => composer.removeAttribute("data-offline"));
+hear("socket:locked", lock);
 hear("socket:refused", ({ run, error }) => {
   if (pending?.id === run) withdraw();
   say(error);

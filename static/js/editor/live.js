@@ -35,6 +35,10 @@ hear("conversation-opened", () => {
   showRun(lastTurn());
   markFlow();
 });
+hear("socket:locked", () => {
+  $$("[data-node][data-state=running]").forEach((card) => delete card.dataset.state);
+  $$("[data-flowing]").forEach((wire) => wire.removeAttribute("data-flowing"));
+});
 hear("trace-opened", ({ run, states }) => showRun(run, states));
 hear("trace-closed", () => shownRun === lastTurn() || showRun(lastTurn()));
 on("htmx:configRequest", "#crossed", (crossed, { detail }) => (detail.parameters.run = shownRun ?? ""));

@@ -5,6 +5,7 @@ import { morphChildren } from "../lib/morph.js";
 import { apply, cards, editor, readonly } from "./board.js";
 
 const RETRY_PAUSE = 1500;
+const UNAVAILABLE = 503;
 const KEEPALIVE_CHARS = 16000; // browsers refuse to keep more than 64 KB alive
 
 const kept = stored("sessionStorage", `edits:${editor.dataset.user}:${editor.dataset.graph}`, []);
@@ -30,13 +31,15 @@ export function edit(operation) {
 export const saved = async () => queue.length && working;
 export const isQueued = (test) => queue.some(test);
 
+const isHeldUp = () => ["offline", "unable"].includes(indicator.dataset.state);
+
 async function workOff() {
   while (!locked && (queue.length || recheck || announced > revision)) {
     try {
       await exchange(queue[0]);
     } catch (error) {
       console.warn(error);
-      show("offline");
+      show(error.cause === UNAVAILABLE ? "unable" : "offline");
       await new Promise((resume) => setTimeout(resume, RETRY_PAUSE));
     }
   }
@@ -58,13 +61,13 @@ function request(operation, query = "") {
 }
 
 async function exchange(operation) {
-  if (operation && indicator.dataset.state !== "offline") show("saving");
+  if (operation && !isHeldUp()) show("saving");
   const asked = recheck;
   const response = await request(operation, asked ? "&recheck" : "");
   if ([401, 403, 404].includes(response.status)) return lock();
   const isJson = response.headers.get("Content-Type") === "application/json";
   const mayPass = response.status > 500 || response.status === 429; // as from a proxy, while the server restarts
-  if (mayPass || (!isJson && !operation)) throw new Error(`HTTP ${response.status}`);
+  if (mayPass || (!isJson && !operation)) throw new Error(`HTTP ${response.status}`, { cause: response.status });
   const answer = isJson ? await response.json() : { error: document.body.dataset.textFailed };
   if (asked) recheck = false;
   const settled = operation ? settledBy(operation, answer) : [];
@@ -131,6 +134,6 @@ addEventListener("beforeunload", (event) => {
   announce("typing-wanted", { isLeaving: true });
   announce("leaving");
   // One edit goes out even as the page closes. More than that, or none while offline, would stay behind.
-  if (!locked && queue.length > (indicator.dataset.state === "offline" ? 0 : 1)) event.preventDefault();
+  if (!locked && queue.length > (isHeldUp() ? 0 : 1)) event.preventDefault();
 });
 if (queue.length) work();

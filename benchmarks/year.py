@@ -58,6 +58,7 @@ async def pages(site: Installation, ada: Account) -> None:
     print(f"With {aging.RUNS:,} runs in the editor, and as many through the API:")
     for name in sorted(fresh, key=lambda name: fresh[name] / old[name]):
         print(f"  {name:<32}{old[name] / fresh[name]:>6.1f}× of {fresh[name] * 1000:.0f} ms")
+    editor = await rig.over_sockets(ada, site.graph, 1)  # the first has answered no ping meanwhile
     print(f"  {'a first token':<32}{await measure.first_token(editor) / first_token:>6.1f}×")
 
 

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from statistics import median
 
 from benchmarks import measure, rig
+from provod.tuning import LULL_SECONDS
 from tests.support.graphs import document, node
 from tests.support.remote import Account
 from tests.support.server import Installation, mebibytes
@@ -67,5 +68,7 @@ async def measure_all(provider: str) -> AsyncIterator[dict[str, float]]:
             source = await rig.over_sockets(ada, site.graph, 20)
             for done in range(20, 10_001, 20):
                 await asyncio.gather(*(measure.one_chat(source, 5, 0) for _chat in range(20)))
+                if done % 1_000 == 0:
+                    await asyncio.sleep(LULL_SECONDS)
                 if done in (1_000, 5_000, 10_000):
                     yield {f"memory after {done} runs, MiB": mebibytes(site.server)}

@@ -38,6 +38,7 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, None)
     background = [await _join_the_cluster()] if settings.CLUSTERED else []
+    background.append(asyncio.create_task(tuning.collect_in_lulls(_has_answers_under_way)))
     worker = None
     if works:
         worker = await jobs.start_worker(JOBS)
@@ -46,7 +47,7 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     with listen():
         await signals.get()
 
-    if executions or following.followers:
+    if _has_answers_under_way():
         logger.info("Answers under way get %g s to end. A second signal stops at once.", settings.DRAIN_SECONDS)
     endings = [asyncio.create_task(_drain(worker)), asyncio.create_task(signals.get())]
     await asyncio.wait(endings, timeout=settings.DRAIN_SECONDS + 0.5, return_when=asyncio.FIRST_COMPLETED)
@@ -56,6 +57,10 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
         task.cancel()
     await asyncio.wait(endings + background, timeout=2)
     await close_all()
+
+
+def _has_answers_under_way() -> bool:
+    return bool(executions or following.followers)
 
 
 async def _join_the_cluster() -> asyncio.Task[None]:

@@ -1,8 +1,10 @@
 """What a process that serves many people at once sets for itself."""
 
+import asyncio
 import gc
 import resource
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +16,7 @@ from django.db.backends.signals import connection_created
 SWITCH_SECONDS = 0.0005
 # The collector pauses every thread. So it goes through the young objects in small lots, and through all of them seldom.
 COLLECTOR_THRESHOLDS = (10_000, 3, 200)
+LULL_SECONDS = 5
 DESCRIPTORS = 65_536
 
 
@@ -22,6 +25,14 @@ def for_serving() -> None:
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
     _allow_more_descriptors()
     connection_created.connect(_limit_waits_for_locks)
+
+
+async def collect_in_lulls(is_busy: Callable[[], bool]) -> None:
+    """Goes through all the objects while nobody would feel the pause, if some have grown old since the last time."""
+    while True:
+        await asyncio.sleep(LULL_SECONDS)
+        if gc.get_count()[2] and not is_busy():
+            gc.collect()
 
 
 def _allow_more_descriptors() -> None:

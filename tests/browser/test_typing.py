@@ -111,7 +111,8 @@ def join_both_texts(person):
         mine = dialog.locator("textarea")
         words = [*dialog.locator("[data-slot=theirs]").inner_text().split(), *mine.input_value().split()]
         mine.fill(" ".join(dict.fromkeys(words)))
-        dialog.get_by_role("button", name="Keep mine").click()
+        with person.page.expect_request("**/edit/*"):  # it leaves a moment after the dialog has closed
+            dialog.get_by_role("button", name="Keep mine").click()
         return True
     return False
 
@@ -154,6 +155,7 @@ def test_no_word_vanishes_while_two_people_type_pause_undo_go_offline_and_reload
             person.select("reply")
         else:  # of another field, so that every word is still wanted
             come_to_rest(person)
+            expect(person.page.locator("#setting-label")).to_have_value("")  # the other's undo has arrived
             person.page.fill("#setting-label", f"title {number}")
             settle(person)
             person.page.get_by_label("Undo").click()

@@ -103,12 +103,12 @@ def absolute(context: template.RequestContext, route: str, *arguments: object) -
 
 @register.simple_tag
 def attachment_limits() -> dict[str, int]:
-    return {"megabytes": files.FILE_BYTES // 10**6, "count": files.FILES_PER_MESSAGE}
+    return {"bytes": files.FILE_BYTES, "count": files.FILES_PER_MESSAGE}
 
 
 @register.simple_tag
 def size_limit(limit: int) -> SafeString:
-    """For a file input. A body past the server's own limit would get no page back."""
+    """For a page to refuse a file before sending it. A body past the server's own limit would get no page back."""
     return format_html('data-limit="{}" data-text-too-large="{}"', limit, too_large(limit).sentence)
 
 

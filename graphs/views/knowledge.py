@@ -23,7 +23,7 @@ from graphs.services import TeamServices
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.confirming import Question, is_to_be_asked, used_by
-from graphs.views.files import check_size, too_large
+from graphs.views.files import check_size
 from graphs.views.forms import KnowledgeForm
 
 TRIAL_PASSAGES = 5
@@ -56,7 +56,7 @@ def base(request: Request, base_id: int) -> HttpResponse:
 
 def upload_terms() -> dict[str, object]:
     limit = ingest.FILE_BYTES
-    return {"accept": ",".join(SUFFIXES), "megabytes": limit // 10**6, "too_large": too_large(limit)}
+    return {"accept": ",".join(SUFFIXES), "megabytes": limit // 10**6, "bytes": limit}
 
 
 def documents_of(found: KnowledgeBase) -> dict[str, object]:

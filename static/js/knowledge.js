@@ -26,11 +26,11 @@ async function send(file, url) {
   return reply?.refusals ?? [`${file.name}: ${document.body.dataset.textFailed}`];
 }
 
-async function sendAll({ url, megabytes, textTooLarge }) {
+async function sendAll({ url, limit, textTooLarge }) {
   while (waiting.length) {
     const [file] = waiting;
     showProgress(sentBytes);
-    const refusals = file.size > megabytes * 1e6 ? [`${file.name}: ${textTooLarge}`] : await send(file, url);
+    const refusals = file.size > limit ? [`${file.name}: ${textTooLarge}`] : await send(file, url);
     refusals.forEach(refuse);
     sentBytes += file.size;
     waiting.shift();

@@ -45,7 +45,7 @@ function add(file, variable) {
   const chip = addChip(file.name, entry);
   const attachments = [...entries].filter(([each, { variable }]) => !variable && each.dataset.state !== "refused");
   if (attachments.length > texts.count) return refuse(chip, texts.textTooMany);
-  if (file.size > texts.megabytes * 1e6) return refuse(chip, texts.textTooLarge);
+  if (file.size > texts.limit) return refuse(chip, texts.textTooLarge);
   const progress = $("progress", chip);
   entry.transfer = upload(texts.url, "file", file, (loaded) => {
     if (loaded < file.size) progress.value = loaded / file.size;

@@ -163,6 +163,7 @@ class ChatSocket(Socket):
         self.spawn(run_id, load_and_show)
 
     async def show(self, run: Run) -> None:
+        await self.wait_for_reader()
         names = {"run": str(run.pk), "conversation": str(run.conversation_id), "replaces": str(run.replaces or "")}
         presenter = Presenter(run)
         if run.status not in Run.UNFINISHED:

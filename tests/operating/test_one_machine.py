@@ -2,8 +2,11 @@
 
 import asyncio
 import io
+import json
 import re
+import socket
 import sys
+from collections import Counter
 from uuid import uuid4
 
 import aiohttp
@@ -81,25 +84,27 @@ async def test_sigterm_lets_an_answer_end_within_a_limit(site, provider):
 
 
 async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(site, provider):
-    """Eight answers of 2 MB: without backpressure each would be queued for it, as tokens and again whole."""
+    """Eight answers of 2 MB. The first ones fill the kernel's buffers, and of the rest nothing may be queued for it."""
     graph = site.publish(document())
     provider.respond = lambda body: ["word " * 2_000] * 200
     async with Account(site.server.url) as ada:
         fast = await ada.chat(graph)
         slow = await ada.chat(graph, fast.conversation)
         transport = slow.socket._writer.transport
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**20)  # or it would grow
         transport.pause_reading()
+        runs = []
         for _ in range(8):
-            await fast.say("go")
+            runs.append(await fast.say("go"))
             assert (await fast.ended())[0] == "ok"
         transport.resume_reading()
-        tokens = ended = 0
+        frames, ended = Counter(), 0
         async with asyncio.timeout(60):
             async for frame in slow.frames():
-                tokens += len(frame) if '"token"' in frame else 0
+                frames[json.loads(frame).get("run")] += 1
                 if (ended := ended + ('class=\\"ending\\"' in frame)) == 8:
                     break
-    assert tokens < 8_000_000
+    assert [frames[run] for run in runs[-3:]] == [1, 1, 1]  # each came once, whole
 
 
 @pytest.mark.slow

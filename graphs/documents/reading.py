@@ -10,12 +10,11 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, closing
 from pathlib import PurePath
 from typing import IO, NamedTuple
-from weakref import WeakValueDictionary
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.engine.phrases import Failure, _
-from graphs.engine.sharing import whose
+from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
 
 SECONDS = 300
@@ -37,8 +36,7 @@ LEFT_OUT = {
     "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
 }
 
-_places = asyncio.Semaphore(AT_ONCE)
-_shares: WeakValueDictionary[object, asyncio.Semaphore] = WeakValueDictionary()
+_places = Places(AT_ONCE, most_for_one=AT_ONCE // 2)
 
 
 class Passages(NamedTuple):
@@ -93,8 +91,7 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
     with tempfile.TemporaryFile() as file:
         await asyncio.to_thread(file.write, content)
         file.seek(0)
-        share = _shares.setdefault(whose.get(), asyncio.Semaphore(AT_ONCE // 2))
-        async with share, _places, read_passages(suffix, file, size, address) as read:
+        async with _places.taken(), read_passages(suffix, file, size, address) as read:
             return read, await asyncio.to_thread(list, read.each)
 
 

@@ -5,7 +5,7 @@ from contextvars import copy_context
 import pytest
 from django.utils import translation
 
-from graphs.engine.sharing import whose
+from graphs.engine.sharing import Places, whose
 from graphs.infra import turns
 from graphs.infra.database import in_database, in_shared_commit
 
@@ -33,6 +33,22 @@ def test_one_person_cannot_hold_every_thread():
         assert not any(each.done() for each in held)
         release.set()
         assert all(each.result(30) for each in held)
+
+
+async def test_one_person_cannot_take_every_place():
+    places, release, inside = Places(3, most_for_one=2), asyncio.Event(), []
+
+    async def stay(name):
+        async with places.taken():
+            inside.append(name)
+            await release.wait()
+
+    tasks = [as_person(name, asyncio.create_task, stay(name)) for name in [*["ada"] * 5, "bob", "eve"]]
+    await asyncio.sleep(0)
+    assert inside == ["ada", "ada", "bob"]
+    release.set()
+    await asyncio.gather(*tasks)
+    assert inside[3] == "eve"
 
 
 @pytest.mark.django_db(transaction=True)

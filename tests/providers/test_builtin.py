@@ -12,6 +12,7 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from graphs.engine.phrases import Failure
+from graphs.engine.sharing import whose
 from graphs.providers import builtin
 from graphs.providers.builtin.supervisor import ModelServer
 from graphs.providers.connection import BUILTIN, Connection
@@ -169,3 +170,21 @@ async def test_a_model_that_is_replaced_ends_with_its_last_answer(tmp_path):
                 pass
         assert first.process.poll() is None
     assert first.process.wait(30)
+
+
+@pytest.mark.slow
+async def test_one_persons_calls_leave_a_slot_for_another():
+    release, served = asyncio.Event(), []
+
+    async def call(person):
+        whose.set(person)
+        async with builtin.CHAT.serving(Connection(BUILTIN, BUILTIN), SMALLEST, UNWATCHED.progress):
+            served.append(person)
+            await release.wait()
+
+    await really(CHAT, model=node("llm", max_tokens=1))
+    calls = asyncio.gather(*map(call, [*["ada"] * 10, "bob"]))
+    await asyncio.sleep(0)
+    assert served == ["ada", "ada", "ada", "bob"]
+    release.set()
+    await calls

@@ -11,9 +11,9 @@ import xllamacpp
 from huggingface_hub import cached_assets_path
 
 from graphs.providers.builtin.downloads import Downloader, ModelFault
+from graphs.providers.builtin.supervisor import SLOTS
 
 CONTEXT_TOKENS = 8192
-SLOTS = 4
 
 
 def serve(model: str, downloader: Downloader, key: str) -> None:

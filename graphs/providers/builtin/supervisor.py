@@ -13,6 +13,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
@@ -20,6 +21,7 @@ from graphs.providers.messages import Progress
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
+SLOTS = 4  # calls at once. More wait here, since a child would take them in the order of their coming
 
 
 class _Child:
@@ -28,6 +30,7 @@ class _Child:
     def __init__(self, kind: str, model: str) -> None:
         self.model = model
         self.callers = 0
+        self.places = Places(SLOTS, most_for_one=SLOTS - 1)
         self.key = secrets.token_urlsafe()
         self.report: dict[str, Any] = {"state": "loading"}
         environment = os.environ | {"PROVOD_MODEL_KEY": self.key, "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -85,7 +88,8 @@ class ModelServer:
             report = await child.until_ready(progress)
             # A long prompt on a busy processor takes a while.
             local = replace(connection, base_url=report["url"], key=child.key, model=child.name, idle_seconds=600)
-            yield Served(local, report.get("knows_tools", False))
+            async with child.places.taken():
+                yield Served(local, report.get("knows_tools", False))
         finally:
             with self._lock:
                 child.callers -= 1

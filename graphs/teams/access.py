@@ -152,6 +152,10 @@ def api_token(token: str) -> ApiToken | None:
     return _valid_tokens(ApiToken.digest_of(token), timezone.now()).select_related("user").first()
 
 
+def is_still_valid(token: ApiToken) -> bool:
+    return _valid_tokens(token.digest, timezone.now()).exists()
+
+
 def manager(token: ApiToken) -> User:
     """Its user, for anything but running what is published."""
     if token.scope != ApiToken.Scope.MANAGE:

@@ -5,12 +5,16 @@ from uuid import uuid4
 
 import pytest
 
+from chat.api.rest import events as event_stream
 from chat.api.rest.events import Cursor, _find
 from chat.models import JournalPage, Run
+from chat.runs import following
+from graphs.models import ApiToken, Membership
 from tests.support.graphs import CHAT, node
 from tests.support.programs import Program, events_in
-from tests.support.provider import Refuse
+from tests.support.provider import Pause, Refuse
 from tests.support.running import text
+from tests.support.sockets import eventually
 
 THROUGH = "start.output>a.input a.output>out.input"
 CHECKED = "start.output>a.input a.approved>out.input a.rejected>no.event a.comment>no.input no.output>out.input"
@@ -120,6 +124,19 @@ async def test_events_resume_after_any_one_although_the_run_has_since_dropped_it
         kept = [each for each in so_far[:place] if each["event"] not in ("token", "kept", "run_waiting")]
         assert [each["event"] for each in kept + await after(event)] == [each["event"] for each in whole]
     assert await after(whole[-1]) == 204
+
+
+@pytest.mark.parametrize("gone", [None, ApiToken, Membership])
+async def test_events_end_with_the_right_to_read_them(program, provider, monkeypatch, gone):
+    monkeypatch.setattr(event_stream, "RECHECK_SECONDS", 0)
+    provider.script("early", rest := Pause(), " late")
+    run = await program.do(f"{await program.deploy()}/runs", message="hi")
+    reading = asyncio.create_task(program.get(f"/runs/{run['id']}/events"))
+    await eventually(lambda: following.followers)
+    if gone:
+        await gone.objects.all().adelete()
+    rest.set()
+    assert (" late" in (await reading).text) is (gone is None)
 
 
 async def test_a_run_whose_journal_was_cleared_out_still_tells_its_end(program):

@@ -7,7 +7,8 @@ over goes on from what was stored. So an id also says what came before, and a cl
 import asyncio
 import json
 import re
-from collections.abc import AsyncGenerator
+import time
+from collections.abc import AsyncGenerator, Callable
 from contextlib import aclosing
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -23,6 +24,7 @@ from chat.runs.following import WAKING_SECONDS, status_of
 from graphs.engine.events import Event
 from graphs.infra.database import in_database
 
+RECHECK_SECONDS = 5
 RESTART = 'data: {"event": "restart"}\n\n'
 _STEPS = ("node_started", "node_finished", "node_failed", "node_skipped")
 _SHOWN_IN_A_CHAT = ("token", "part", "part_reset", "approval_asked", "approval_given", "run_waiting", "run_finished")
@@ -74,6 +76,20 @@ async def stream(run_id: UUID, cursor: Cursor, shows_workings: bool, shows_error
         if cursor.is_final or await status_of(run_id) != Run.RUNNING:
             return
         await asyncio.sleep(WAKING_SECONDS)
+
+
+async def while_allowed(
+    messages: AsyncGenerator[str, None], is_allowed: Callable[[], bool]
+) -> AsyncGenerator[str, None]:
+    """A run may last an hour, and a revoked token must not read on for that long."""
+    checked_at = time.monotonic()
+    async with aclosing(messages):
+        async for message in messages:
+            if time.monotonic() - checked_at >= RECHECK_SECONDS:
+                if not await in_database(is_allowed):
+                    return
+                checked_at = time.monotonic()
+            yield message
 
 
 async def _news_of(run_id: UUID) -> AsyncGenerator[runs.News, None]:

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Annotated, Any
 from uuid import UUID, uuid4, uuid5
 
+from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from ninja import Header, Query, Router
 from pydantic import Field, StrictBool
 
@@ -27,6 +28,7 @@ from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import ApiToken
 from graphs.models.fields import storable
 from graphs.nodes.support.files import FILES_PER_MESSAGE, is_file
+from graphs.teams.access import is_still_valid
 
 router = Router(tags=["runs"])
 
@@ -113,7 +115,14 @@ async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> H
     if cursor.is_final and run.status not in Run.UNFINISHED:
         return HttpResponse(status=204)
     shows_workings = shows_errors and request.auth.scope == ApiToken.Scope.MANAGE
-    stream = events.stream(run_id, cursor, shows_workings, shows_errors)
+
+    def may_go_on() -> bool:
+        try:
+            return is_still_valid(request.auth) and _load(request.auth, run_id)[1] == shows_errors
+        except (Http404, PermissionDenied):
+            return False
+
+    stream = events.while_allowed(events.stream(run_id, cursor, shows_workings, shows_errors), may_go_on)
     return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 

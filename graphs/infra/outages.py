@@ -1,5 +1,6 @@
 """Tells a database that cannot store anything just now from other faults, and says why in a sentence."""
 
+import logging
 import sqlite3
 
 from graphs.engine.phrases import Phrase, _
@@ -23,3 +24,13 @@ def outage_of(error: BaseException) -> Phrase | None:
     if isinstance(cause, sqlite3.Error):
         return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
     return _BY_CODE.get(getattr(cause, "sqlstate", None))
+
+
+class OneLineForAnOutage(logging.Filter):
+    """Every request meets it, and no traceback says more than its cause does."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if record.exc_info and (error := record.exc_info[1]) and outage_of(error):
+            record.msg, record.args = f"{record.getMessage()}: {error}", None
+            record.exc_info = record.exc_text = None
+        return True

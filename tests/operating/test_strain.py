@@ -69,12 +69,18 @@ async def is_told_and_recovers(site, fault, cause):
             ):
                 status, text = await answer_of(request)
                 assert (status, cause in text) == (503, True), text
+            as_a_form = headers | {"Accept": "text/html"}
+            _status, page = await answer_of(
+                ada.http.post(f"{ada.url}/graphs/{graph}/conversations/new/", headers=as_a_form)
+            )
+            assert cause in page and 'href="/"' in page
         await chat.say("after")
         assert ((await chat.ended())[0], await ada.get("/healthz")) == ("ok", "ok")
 
 
 async def test_a_long_lock_is_told(site):
     await is_told_and_recovers(site, locked, "has locked")
+    assert "Traceback" not in site.server.log.read_text()
 
 
 async def test_a_full_disk_is_told(installation, provider):

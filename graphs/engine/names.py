@@ -18,6 +18,11 @@ class Use(NamedTuple):
         return written(self.root, self.key)
 
 
+def key_in(name: str, root: str) -> str:
+    """The key of a name as `written` gives it."""
+    return name.removeprefix(root).strip(".[']")
+
+
 def written(root: str, key: str | None) -> str:
     if key is None:
         return root

@@ -152,6 +152,19 @@ def test_renaming_touches_only_what_is_read(kind, before, after):
     assert kind("it", "It").renamed(before, {("steps", "a"): "NEW"}) == after
 
 
+@pytest.mark.parametrize(
+    ("kind", "before", "after"),
+    [
+        (Template, "steps.get('a') {{ steps.get('a') }}", "steps.get('a') {{ steps.get('a-2') }}"),
+        (Expression, "steps.get('ab', steps.a) or vars.get('a')", "steps.get('ab', steps['a-2']) or vars.get('a')"),
+        (Python, 'steps.get("a", 0) + steps.get("a" + x)', 'steps.get("a-2", 0) + steps.get("a" + x)'),
+        (Python, "steps = {}\nsteps.get('a')", "steps = {}\nsteps.get('a')"),
+    ],
+)
+def test_renaming_follows_a_key_that_is_looked_up(kind, before, after):
+    assert kind("it", "It").renamed(before, {("steps", "a"): "steps['a-2']"}) == after
+
+
 async def test_a_prompt_of_plain_names_needs_no_helper(provider, outbound_closed, monkeypatch):
     monkeypatch.setattr(isolation, "_ask", None)
     reply = node("llm_response", instructions="Use {{ vars.lang }}, {not} {{vars.lang}}.", prompt="Say: {{ input }}")

@@ -22,6 +22,7 @@ _IN_PYTHON = re.compile(
     rf"| {_LONG_STRING} | {_STRING} | {_NAME}",
     re.VERBOSE | re.DOTALL,
 )
+_LOOKUP = re.compile(r"""\s*\.\s*get\s*\(\s*(?P<quote>['"])(?P<key>[\w-]+)(?P=quote)\s*[,)]""")
 _FIELD = re.compile(rf"\{{\{{ | (?P<field>{_BRACED})", re.VERBOSE)
 
 
@@ -50,6 +51,13 @@ def in_python(code: str, roots: Collection[str], start: int = 0, end: int | None
             for field in _FIELD.finditer(code, *found.span("formatted")):
                 if field["field"]:
                     yield from in_python(code, roots, field.start() + 1, field.end() - 1)
+
+
+def looked_up(text: str, use: Use) -> Use | None:
+    """The key alone in `steps.get('a')`. That reads the whole group, and may name what is not there."""
+    if use.key is None and use.span != (0, 0) and (found := _LOOKUP.match(text, use.span[1])):
+        return Use(use.root, found["key"], found.span("key"))
+    return None
 
 
 def bound_in_python(code: str, names: Collection[str]) -> dict[str, bool]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from graphs.engine.names import RUN_NAMES, Use
+from graphs.engine.names import RUN_NAMES, Use, key_in
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Renames
 from graphs.engine.values import Value
@@ -19,8 +19,14 @@ class Source(Line):
     def renamed(self, stored: Value, renames: Renames) -> Value:
         with suppress(Failure):  # one that is faulty stays as it is
             if isinstance(stored, str):
-                return replaced(stored, {use: renames.get((use.root, use.key)) for use in self.uses(stored)})
+                return replaced(stored, dict(_new_text(stored, use, renames) for use in self.uses(stored)))
         return stored
+
+
+def _new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
+    if (lookup := name_uses.looked_up(text, use)) and (new := renames.get((lookup.root, lookup.key))):
+        return lookup, key_in(new, lookup.root)
+    return use, renames.get((use.root, use.key))
 
 
 class Template(Source):
@@ -84,7 +90,7 @@ class StateName(Line):
 
     def renamed(self, stored: Value, renames: Renames) -> Value:
         new = renames.get(("state", stored)) if isinstance(stored, str) else None
-        return new.removeprefix("state").strip(".[']") if new else stored
+        return key_in(new, "state") if new else stored
 
 
 def replaced(text: str, replacements: dict[Use, str | None]) -> str:

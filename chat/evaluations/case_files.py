@@ -15,6 +15,7 @@ from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
 
 FILE_BYTES = 10_000_000
+_FENCE = "```"  # a table that was copied from a model's answer ends with one
 
 Record = dict[str, Value]
 
@@ -104,7 +105,7 @@ def _in_sheets(sheets: list[list[list[str]]], declared: set[str]) -> list[tuple[
     for rows in sheets:
         header: list[str] = []
         for number, row in enumerate(([cell.strip() for cell in row] for row in rows), 1):
-            if header and any(row):
+            if header and "".join(row) not in ("", _FENCE):
                 records.append((number, _under(header, row, number)))
             elif not header and {"message", "expected"} & set(names := _columns(row, declared)):
                 header, has_header = _header(names), True

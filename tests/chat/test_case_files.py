@@ -33,6 +33,7 @@ ROWS = [
 FILES = {
     "clean.csv": CSV.encode(),
     "other names.csv": CSV.replace("message,expected", "Question,Expected answer").encode(),
+    "from a chat.csv": f"```csv\n{CSV}\n```\n".encode(),
     "excel.csv": SAVED.encode("utf-8-sig"),
     "windows.CSV": SAVED.encode("cp1251"),
     "unicode.txt": SAVED.replace(";", "\t").encode("utf-16"),

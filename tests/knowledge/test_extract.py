@@ -137,6 +137,11 @@ def test_a_table_is_the_same_however_it_was_saved(content, read_as):
     assert (read.passages, read.about["read_as"]) == ([(None, PRICES)], read_as)
 
 
+@pytest.mark.parametrize("text", ["BMW makes cars.", "MZ stands for Mozambique.", "ID3 tags name a song."])
+def test_text_that_begins_as_a_binary_format_does_is_text(text):
+    assert whole(".txt", text.encode()) == text
+
+
 def test_a_title_above_a_sheets_header_does_not_take_its_place():
     content = sheet([None, "Прайс"], [], *([None, *row] for row in ROWS))
     assert whole(".xlsx", content) == f"Прайс\n\n{PRICES}"

@@ -220,7 +220,7 @@ export function startChat(sendOverSocket, whenSaved = async () => {}) {
   ready = whenSaved;
   steer = startSteering(send);
   startRating(steer);
-  box.value ||= draft.get();
+  setDraft(box.value || draft.get());
   if (pending && isTooLong(pending)) withdraw(); // an earlier version kept such a message, and sent it for ever
   settle();
 }

@@ -23,6 +23,7 @@ MEGABYTES = 2_000
 TEXT_CHARS = 50_000_000
 ROWS = -1  # in place of a size
 
+_WHY_NO_TEXT = {"PDF": "scan", "HTML": "scripted"}
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
 
 
@@ -38,7 +39,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
         if not size and suffix not in formats.SUFFIXES and (picture := pictures.fitted(content)):
             return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
         if suffix in pictures.SUFFIXES:
-            raise Unreadable("damaged")
+            raise Unreadable("picture" if size else "damaged")
         pages, read_as, left_out = formats.read(suffix, content, address)
     except (Unreadable, MemoryError):
         raise
@@ -48,7 +49,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
         raise Unreadable("too_large")
     pages = [(page, _tidy(text)) for page, text in pages]
     if not (found := list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]):
-        raise Unreadable("no_text")
+        raise Unreadable(_WHY_NO_TEXT.get(read_as.partition(",")[0], "no_text"))
     blank_pages = [page for page, text in pages if page and not text]
     return Extracted(found, {"read_as": read_as, "blank_pages": blank_pages, "left_out": left_out})
 

@@ -28,7 +28,10 @@ CAUSES = {
     "encrypted": _("The file is protected by a password. Upload a copy without one."),
     "open_quote": _("A quotation mark in the file is never closed, so its rows cannot be told apart."),
     "damaged": _("The file is damaged or cut off, or is not what its name says."),
-    "no_text": _("The file yields no text. A scan needs text recognition first."),
+    "no_text": _("The file holds no text."),
+    "scan": _("The file yields no text. A scan needs text recognition first."),
+    "scripted": _("The page holds no text. If a script draws it, save it as a PDF in your browser, and use that."),
+    "picture": _("It is a picture, in which there is no text to search."),
     "too_large": _("The file holds too much to be read. Split it."),
 }
 LEFT_OUT = {

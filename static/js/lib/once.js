@@ -1,7 +1,6 @@
 // A second click is nearly always a slip, and by then another button may have taken the place of the first.
 
 const FORM_RESTS = 10000; // then it can be sent again, in case the first sending got nowhere
-const sentAt = new WeakMap();
 
 function ignoreSecondClick(event) {
   if (event.detail < 2 || !event.target.closest?.("button:not([data-repeats], [data-port])")) return;
@@ -12,8 +11,9 @@ function ignoreSecondClick(event) {
 function ignoreSecondSending(event) {
   const form = event.target;
   if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
-  if (sentAt.has(form) && event.timeStamp - sentAt.get(form) < FORM_RESTS) event.preventDefault();
-  else sentAt.set(form, event.timeStamp);
+  if (form.hasAttribute("data-sent")) return event.preventDefault();
+  form.setAttribute("data-sent", "");
+  setTimeout(() => form.removeAttribute("data-sent"), FORM_RESTS);
 }
 
 addEventListener("click", ignoreSecondClick, true);

@@ -1,5 +1,6 @@
 // Fills a knowledge base: sends the chosen files one at a time, and keeps the list current while they are read.
 import { $, announce, on, parse } from "./lib/dom.js";
+import { acceptDrops } from "./lib/drops.js";
 import { morph } from "./lib/morph.js";
 import { upload } from "./lib/upload.js";
 
@@ -56,16 +57,22 @@ async function poll() {
   setTimeout(poll, POLL_PAUSE);
 }
 
-on("change", "#upload", (input) => {
+function take(files) {
   const wasIdle = !waiting.length;
   if (wasIdle) $("#refusals").replaceChildren();
-  for (const file of input.files) {
+  for (const file of files) {
     waiting.push(file);
     totalBytes += file.size;
   }
+  if (wasIdle) sendAll($("#upload").dataset);
+}
+
+on("change", "#upload", (input) => {
+  take(input.files);
   input.value = "";
-  if (wasIdle) sendAll(input.dataset);
 });
+if (offer) acceptDrops($("#chat"), take, { isOpen: () => !offer.hidden, first: true });
+else if ($("#upload")) acceptDrops(document.body, take);
 on("click", "#offer [data-dismiss]", () => offer.setAttribute("hidden", ""));
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 poll();

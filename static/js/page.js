@@ -1,5 +1,6 @@
 // What every page has: menus, the theme, confirmations, local times, and htmx's headers and failures.
 import { $, $$, csrf, on, toast } from "./lib/dom.js";
+import "./lib/drops.js";
 import "./lib/inbox.js";
 import { morphChildren } from "./lib/morph.js";
 import "./lib/once.js";

@@ -1,5 +1,6 @@
 // The files of the next message. Each is uploaded and read as soon as it is chosen, and outlasts a reload.
-import { $, $$, on, stored } from "../lib/dom.js";
+import { $, $$, announce, on, stored } from "../lib/dom.js";
+import { acceptDrops } from "../lib/drops.js";
 import { upload } from "../lib/upload.js";
 
 const tray = $("#tray"); // none where the chat takes no files
@@ -10,6 +11,7 @@ const kept = stored("sessionStorage", `attached:${location.pathname}`, []);
 const entries = new Map();
 
 const arrived = () => [...entries.values()].filter(({ file }) => file);
+const likenessOf = ({ name, size, lastModified }) => [name, size, lastModified].join();
 const save = () => kept.set(arrived().map(({ file, variable }) => ({ file, variable })));
 
 function addChip(name, entry) {
@@ -38,10 +40,11 @@ function showArrived(chip, file) {
 function refuse(chip, sentence) {
   chip.dataset.state = "refused";
   $("small", chip).textContent = sentence;
+  chip.scrollIntoView({ block: "nearest" });
 }
 
 function add(file, variable) {
-  const entry = { variable };
+  const entry = { variable, likeness: likenessOf(file) };
   const chip = addChip(file.name, entry);
   const attachments = [...entries].filter(([each, { variable }]) => !variable && each.dataset.state !== "refused");
   if (attachments.length > texts.count) return refuse(chip, texts.textTooMany);
@@ -59,14 +62,25 @@ function add(file, variable) {
   });
 }
 
+function isInTray(file) {
+  const taken = [...entries].filter(([chip, { variable }]) => !variable && chip.dataset.state !== "refused");
+  return taken.some(([, { likeness }]) => likeness === likenessOf(file));
+}
+
 function addAll(files) {
-  for (const file of files) add(file);
+  for (const file of files) if (!isInTray(file)) add(file);
 }
 
 export const isArriving = () => Boolean($("#tray > [data-state=arriving]"));
 export const allArrived = () => Promise.all([...entries.values()].map(({ settled }) => settled));
-export const hindrance = () => $("#tray > [data-state=refused]") && texts.textRefused;
 export const attached = () => arrived().flatMap(({ file, variable }) => (variable ? [] : [file]));
+
+/** Why no message can be sent yet, if so. It brings the file that is in the way into view. */
+export function hindrance() {
+  const refused = $("#tray > [data-state=refused]");
+  refused?.scrollIntoView({ block: "nearest" });
+  return refused && texts.textRefused;
+}
 
 export function filesInVariables() {
   const offered = $$("[data-file-for]").map(({ dataset }) => dataset.fileFor);
@@ -84,12 +98,13 @@ export function putBack(files, variable) {
   save();
 }
 
-const carriesFiles = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches("[type=file]");
-
 if (tray) {
   for (const { file, variable } of kept.get()) putBack([file], variable);
   on("click", "#attach", () => $("#chooser").click());
-  on("click", "[data-detach]", (button) => remove(button.closest(".attachment")));
+  on("click", "[data-detach]", (button) => {
+    remove(button.closest(".attachment"));
+    announce("detached");
+  });
   on("change", "#chooser", (chooser) => {
     addAll(chooser.files);
     chooser.value = "";
@@ -106,16 +121,5 @@ if (tray) {
     event.preventDefault();
     addAll(files);
   });
-  on("dragover", "#chat", (chat, event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    chat.setAttribute("data-dropping", "");
-  });
-  on("dragleave", "#chat", (chat) => chat.removeAttribute("data-dropping"));
-  on("drop", "#chat", (chat, event) => {
-    chat.removeAttribute("data-dropping");
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    addAll(event.dataTransfer.files);
-  });
+  acceptDrops($("#chat"), addAll);
 }

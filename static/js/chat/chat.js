@@ -182,6 +182,10 @@ hear("socket:refused", ({ run, error }) => {
   if (pending?.id === run) withdraw();
   say(error);
 });
+hear("detached", () => {
+  if (!hindrance()) say("");
+  box.focus();
+});
 hear("socket:run", show);
 hear("socket:deleted", (message) => forget(message.conversation));
 

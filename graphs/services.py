@@ -12,6 +12,7 @@ from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
 from graphs.infra.database import in_database
+from graphs.knowledge import bases
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
 from graphs.models.names import row_named
@@ -103,7 +104,15 @@ class TeamServices:
         from graphs.knowledge.search import search  # numpy stays out of a server that has no use for it
 
         base = await in_database(self._row, "knowledge", knowledge)
-        return await search(base, self.connection, query, count, progress)
+        found = await search(base, self.connection, query, count, progress)
+        if found and not await in_database(access.may_read_knowledge, self.user, base):
+            for passage in found:
+                if passage["url"].startswith("/"):  # a page of the web opens for anybody
+                    passage["url"] = ""
+        return found
+
+    async def wait_for_first_files(self, knowledge: str, progress: Progress) -> None:
+        await bases.wait_for_first_files(await in_database(self._row, "knowledge", knowledge), progress)
 
     async def reach(self) -> Reach:
         return await in_database(common_reach)

@@ -101,8 +101,8 @@ async def test_the_lead_asks_the_analyst_and_then_the_writer(chat, provider):
 
 async def test_documents_answers_from_the_best_three_and_lists_them(chat, monkeypatch):
     async def search(knowledge, query, count, progress):
-        found = {"source": "a.pdf", "url": "/a", "score": 0}
-        return [found | {"text": f"Fact {page}.", "page": page} for page in range(1, 6)]
+        found = {"source": "a.pdf", "score": 0}
+        return [found | {"text": f"Fact {page}.", "page": page, "url": "/a" * (page > 3)} for page in range(1, 6)]
 
     async def rerank(connection, model, query, texts, progress):
         return list(range(len(texts)))
@@ -113,7 +113,8 @@ async def test_documents_answers_from_the_best_three_and_lists_them(chat, monkey
     answer = await talk.say("Why?")
     assert answer.startswith("echo: Fact 5.\n\nFact 4.\n\nFact 3.\n\nUsing") and answer.endswith("Why?")
     [(title, sources)] = talk.sections
-    assert (title, sources.splitlines()) == ("Sources", [f"- [a.pdf, page {n}](/a): Fact {n}." for n in (5, 4, 3)])
+    linked = [f"- [a.pdf, page {n}](/a): Fact {n}." for n in (5, 4)]
+    assert (title, sources.splitlines()) == ("Sources", [*linked, "- a.pdf, page 3: Fact 3."])
 
 
 @pytest.mark.parametrize(("topic", "prompt"), [("billing", "invoices"), ("technical", "step by step")])

@@ -20,7 +20,7 @@ def passages_of(pages: Pages, size: int = PASSAGE_CHARS) -> Iterator[tuple[int |
     headings: list[str] = []
     for page, text in pages:
         is_told = True  # the last heading has been part of a passage
-        for kind, part in _parts(text, longest_heading=size // 4):
+        for kind, part in parts_of(text, longest_heading=size // 4):
             if kind == "heading":
                 outer = [each for each in headings if each.index(" ") < part.index(" ")]
                 if not is_told and outer != headings:
@@ -52,7 +52,7 @@ def split(text: str, size: int = PASSAGE_CHARS) -> Iterator[str]:
         yield rest
 
 
-def _parts(text: str, longest_heading: int) -> Iterator[tuple[str, str]]:
+def parts_of(text: str, longest_heading: int) -> Iterator[tuple[str, str]]:
     """Headings, tables, and the prose between them."""
     position = 0
     for found in _PARTS.finditer(text):

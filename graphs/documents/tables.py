@@ -32,8 +32,14 @@ def as_cell(text: str) -> str:
     return text.strip().replace("|", "\\|").replace("\n", "<br>")
 
 
+def rows_of(table: str) -> list[Row]:
+    """Without the rule under its header."""
+    header, _rule, *lines = table.splitlines()
+    return [re.split(r"(?<!\\)\|", line)[1:-1] for line in (header, *lines)]
+
+
 def _tidied(table: re.Match[str]) -> str:
     lines = table[0].splitlines()
     if len(lines) < 2 or not RULE.fullmatch(lines[1]):
         return table[0]
-    return as_tidy_table([re.split(r"(?<!\\)\|", line)[1:-1] for line in (lines[0], *lines[2:])])
+    return as_tidy_table(rows_of(table[0]))

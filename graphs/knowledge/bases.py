@@ -1,12 +1,19 @@
-"""Finds a team's base by its name, as a graph does, or makes it."""
+"""Finds a team's base by its name, as a graph does, makes it, or waits for its first files."""
+
+import asyncio
+import time
 
 from graphs.engine.phrases import Failure, _
+from graphs.infra.database import in_database
 from graphs.models import KnowledgeBase, Team
 from graphs.models.fields import one_line, storable
 from graphs.models.names import row_named
 from graphs.providers.connection import BUILTIN
+from graphs.providers.messages import Progress
 
 NAME_CHARS = 80
+FIRST_FILES_SECONDS = 300
+POLL_SECONDS = 0.3
 
 
 def base_named(team: Team, name: str) -> KnowledgeBase | None:
@@ -18,3 +25,17 @@ def found_or_made(team: Team, name: str) -> KnowledgeBase:
     if not name or name != one_line(name, NAME_CHARS):
         raise Failure(_("A base's name is one line of up to %(limit)s characters.", limit=NAME_CHARS))
     return base_named(team, name) or team.knowledge_bases.get_or_create(name=name, defaults={"connection": BUILTIN})[0]
+
+
+async def wait_for_first_files(base: KnowledgeBase, progress: Progress) -> None:
+    """Or a model would answer from no text. Raises Failure if, in the end, there is still nothing to search."""
+    deadline, shown = time.monotonic() + FIRST_FILES_SECONDS, 0
+    while (unread := await in_database(base.unread().count)) and time.monotonic() < deadline:
+        if unread != shown:
+            shown = unread
+            progress(_("Reading the files of “%(name)s”. Still to do: %(count)s", name=base.name, count=unread))
+        await asyncio.sleep(POLL_SECONDS)
+    if shown:
+        progress("")
+    if unread and not await in_database(base.searchable().exists):
+        raise Failure(_("The files of “%(name)s” are still being read. Ask again later.", name=base.name))

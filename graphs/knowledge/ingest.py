@@ -115,7 +115,7 @@ def _stop_reading(row: Team, **signal: Any) -> None:
 
 
 def _unread() -> QuerySet[Document]:
-    return Document.objects.filter(state__in=(Document.State.WAITING, Document.State.READING))
+    return Document.objects.filter(state__in=Document.UNREAD)
 
 
 @transaction.atomic

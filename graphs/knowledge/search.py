@@ -1,7 +1,7 @@
 """Exact search by meaning and by words together."""
 
 from collections.abc import Awaitable, Callable
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import numpy as np
 from django.conf import settings
@@ -20,6 +20,7 @@ SATURATION = 1.2
 LENGTH_WEIGHT = 0.75
 WORDS_WEIGHT = 3
 QUERY_WORDS = 200
+_SAFE_IN_A_LINK = "%/:?&=+,;@!$*'[]"  # a round bracket would end one in Markdown
 
 Queries = dict[Embedder, np.ndarray | None]  # None: a former model that no longer answers, whose files go by words
 
@@ -72,13 +73,20 @@ def best_of(
             sentence = _("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name)
             raise Failure(sentence)
     found = _scored(segments, vectors, query, count) if segments else {}
-    rows = models.Passage.objects.filter(pk__in=found).values_list("pk", "text", "document__name", "page")
+    passages = models.Passage.objects.filter(pk__in=found).select_related("document")
+    rows = list(passages.only("text", "page", "document__base", "document__name", "document__address"))
     is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
     if not is_whole and files_of(base) != files:
         return None
     return [
-        {"text": text, "source": name, "page": page, "score": round(found[key], 4), "url": _url(base, name, key, page)}
-        for key, text, name, page in sorted(rows, key=lambda row: (-found[row[0]], row[0]))
+        {
+            "text": row.text,
+            "source": row.document.title,
+            "page": row.page,
+            "score": round(found[row.pk], 4),
+            "url": _url(row),
+        }
+        for row in sorted(rows, key=lambda row: (-found[row.pk], row.pk))
     ]
 
 
@@ -113,8 +121,11 @@ def _shares_of_words(segments: list[Segment], query: str) -> np.ndarray:
     return np.concatenate(shares)
 
 
-def _url(base: models.KnowledgeBase, name: str, passage: int, page: int | None) -> str:
-    """By the file's name, which outlasts a new upload. A worker has no request from which to learn the prefix."""
-    place = f"page={page}" if page else f"passage-{passage}"
-    query = urlencode({"name": name, "passage": passage})
-    return f"{settings.FORCE_SCRIPT_NAME or ''}/knowledge/{base.pk}/source/?{query}#{place}"
+def _url(passage: models.Passage) -> str:
+    """A file's goes by its name, which outlasts a new upload."""
+    document, page = passage.document, f"#page={passage.page}" if passage.page else ""
+    if document.address:
+        return quote(document.asked_as, safe=_SAFE_IN_A_LINK) + page
+    prefix = settings.FORCE_SCRIPT_NAME or ""  # a worker has no request from which to learn it
+    query = urlencode({"name": document.name, "passage": passage.pk})
+    return f"{prefix}/knowledge/{document.base_id}/source/?{query}{page or f'#passage-{passage.pk}'}"

@@ -1,3 +1,5 @@
+from urllib.parse import unquote
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -24,6 +26,9 @@ class KnowledgeBase(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("knowledge", args=[self.pk])
 
+    def unread(self) -> "models.QuerySet[Document]":
+        return self.documents.filter(state__in=Document.UNREAD)
+
     def searchable(self) -> "models.QuerySet[Document]":
         return self.documents.filter(models.Q(state=Document.State.READY) | models.Q(passage_count__gt=0))
 
@@ -37,6 +42,8 @@ class Document(models.Model):
         READING = "reading"
         READY = "ready"
         FAILED = "failed"
+
+    UNREAD = (State.WAITING, State.READING)
 
     base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
@@ -55,6 +62,10 @@ class Document(models.Model):
     edition = models.PositiveIntegerField(default=0)
     connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model
     model = models.CharField(max_length=200, blank=True)
+
+    @property
+    def title(self) -> str:
+        return unquote(self.name) if self.address else self.name
 
     @property
     def asked_as(self) -> str:

@@ -1,3 +1,5 @@
+from functools import partial
+
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -22,8 +24,11 @@ MIN_SCORE = Number(
 
 
 async def search(step: Step, query: Value) -> Value:
-    settings = step.settings
-    found = await services_of(step).search(settings["knowledge"], as_text(query), settings["top_k"], step.waiting)
+    settings, services = step.settings, services_of(step)
+    look = partial(services.search, settings["knowledge"], as_text(query), settings["top_k"], step.waiting)
+    if not (found := await look()):
+        await services.wait_for_first_files(settings["knowledge"], step.waiting)
+        found = await look()
     return [passage for passage in found if not settings["min_score"] or passage["score"] >= settings["min_score"]]
 
 

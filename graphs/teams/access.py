@@ -104,6 +104,10 @@ def knowledge(user: User, base_id: int, need: MemberRole = MemberRole.VIEWER) ->
     return _load(_with_role(KnowledgeBase.objects.all(), user, "team"), base_id, need)
 
 
+def may_read_knowledge(user: User | None, base: KnowledgeBase) -> bool:
+    return user is not None and teams_of(user).filter(pk=base.team_id).exists()
+
+
 def callable_graphs(team_id: int | None, user: User | None) -> QuerySet[Graph]:
     """The graphs that a graph of this team may call when this user runs it."""
     own = Q(pk__in=graphs_of(user).values("pk")) if user else Q(pk__in=[])

@@ -14,6 +14,7 @@ from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
 from graphs.costs.totals import as_money
+from graphs.documents import plain
 from graphs.engine import limits
 from graphs.infra import addresses
 from graphs.models import MemberRole
@@ -47,6 +48,11 @@ def shown(value: Any) -> str:
     """A value for people to read: text as it is, the rest as indented JSON."""
     text = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
     return storable(text if len(text) <= SHOWN_CHARS else f"{text[:SHOWN_CHARS]}…")
+
+
+@register.filter
+def blocks(passage: str) -> list[plain.Block]:
+    return list(plain.blocks_of(passage))
 
 
 @register.filter

@@ -61,8 +61,8 @@ def upload_terms() -> dict[str, object]:
 
 def documents_of(found: KnowledgeBase) -> dict[str, object]:
     documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
-    busy = any(each.state in (Document.State.WAITING, Document.State.READING) for each in documents)
-    return {"documents": documents, "busy": busy}
+    busy = any(each.state in Document.UNREAD for each in documents)
+    return {"documents": documents, "busy": busy, "answering": {each.name for each in documents if each.passage_count}}
 
 
 @transaction.atomic

@@ -2,10 +2,12 @@
 
 from itertools import chain
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from graphs.infra import pieces
 from graphs.models import Document
@@ -24,8 +26,11 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
         raise Http404
     if document.read_as == "PDF":
         return _original(document, shown_as="application/pdf")
-    key = request.GET.get("passage", "")
-    before = document.current_passages().filter(pk__lt=key).count() if key.isdecimal() and len(key) < 18 else 0
+    cited = request.GET.get("passage", "")
+    key = int(cited) if cited.isdecimal() and len(cited) < 18 else 0
+    if key and not document.current_passages().filter(pk=key).exists():
+        messages.info(request, _("The file has been read again since it was cited, so that passage cannot be marked."))
+    before = document.current_passages().filter(pk__lt=key).count()
     return redirect(f"{reverse('document', args=[base.pk, document.pk])}?page={before // PASSAGES_PER_PAGE + 1}")
 
 

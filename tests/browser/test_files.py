@@ -7,7 +7,7 @@ from tests.support.graphs import node
 
 BRING = """(box, how) => {
   const files = new DataTransfer();
-  files.items.add(new File([`by ${how}`], `${how}.txt`));
+  files.items.add(new File([`by ${how}`], `${how}.txt`, { lastModified: 1 }));
   const options = { bubbles: true, cancelable: true };
   if (how === "paste") box.dispatchEvent(new ClipboardEvent(how, { ...options, clipboardData: files }));
   else box.dispatchEvent(new DragEvent(how, { ...options, dataTransfer: files }));
@@ -27,12 +27,14 @@ def attach(page, *files):
 def test_files_come_by_button_paste_and_drop_and_outlast_a_reload(user, provider):
     page = user.open_graph()
     attach(page, as_file("cat.png", picture()), as_file("cut.pdf", pdf("Text")[:300]))
-    for how in ("paste", "drop"):
+    for how in ("paste", "drop", "drop"):
         page.locator("[name=message]").evaluate(BRING, how)
     expect(page.locator("#tray [data-state=ready]")).to_have_count(3)
     expect(page.locator("#tray [data-state=refused]")).to_contain_text("cut off")
     user.say("Look")
     expect(page.locator("#refusal")).to_contain_text("Remove the file")
+    page.locator("#tray [data-state=refused] [data-detach]").click()
+    expect(page.locator("#refusal")).to_be_hidden()
     user.reload()
     provider.script("Seen")
     page.click("#send")
@@ -57,6 +59,16 @@ def test_a_message_waits_for_its_file_and_a_refused_one_gets_it_back(user, provi
     expect(user.answer).to_contain_text("Buy tea")
 
 
+def test_a_file_dropped_on_the_chat_goes_to_the_base_while_that_is_offered(user):
+    page = user.open_graph("start.output>a.input a.output>out.input", a=node("knowledge_search", knowledge="Dropped"))
+    page.route(page.get_attribute("#upload", "data-url"), lambda route: route.fulfill(json={"refusals": ["Seen"]}))
+    page.locator("#log").evaluate(BRING, "drop")
+    expect(page.locator("#refusals")).to_have_text("Seen")
+    page.locator("#offer [data-dismiss]").click()
+    page.locator("#log").evaluate(BRING, "drop")
+    expect(page.locator("#tray li")).to_have_count(1)
+
+
 @pytest.mark.slow
 def test_from_an_empty_team_a_spreadsheet_and_a_pdf_are_asked_about_and_cited(visit, installation, provider):
     installation.environment |= provider.environment
@@ -76,5 +88,6 @@ def test_from_an_empty_team_a_spreadsheet_and_a_pdf_are_asked_about_and_cited(vi
         ada.say(question)
         source = finished(page.locator(".turn[data-status=ok]").nth(turn)).locator("[data-kind=section] a").first
         expect(source).to_have_text(cited)
+    expect(source.locator("..")).to_have_text("Прайс.xlsx: 00123 · Насос садовый · 1250")
     page.goto(source.get_attribute("href"))
-    expect(page.locator(".passage:target")).to_contain_text("| 00123 | Насос садовый | 1250 |")
+    expect(page.locator(".passage:target td")).to_contain_text(["00123", "Насос садовый", "1250"])

@@ -1,12 +1,17 @@
 import asyncio
+from uuid import UUID
 
 import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from graphs.knowledge import ingest
+from chat.runs.execution import executions
+from graphs.infra.database import in_database
+from graphs.knowledge import bases, ingest
 from graphs.models import Document, KnowledgeBase
 from tests.knowledge.files import sheet
+from tests.support.graphs import node
+from tests.support.sockets import eventually
 
 
 @pytest.fixture
@@ -81,3 +86,24 @@ async def test_a_file_whose_former_connection_is_gone_is_found_by_its_words(prog
     await settled(program)
     await Document.objects.aupdate(connection="deleted")
     assert (await best(program, "pump"))[0]["text"] == "Pumps are blue"
+
+
+async def asked_with_a_file_unread(program, base):
+    await base.documents.acreate(name="a.txt", content=b"Pumps are blue")
+    search = node("knowledge_search", knowledge=base.name)
+    route = await program.deploy("start.output>a.input a.output>out.input", a=search)
+    return await program.do(f"{route}/runs", message="pumps")
+
+
+async def test_a_question_waits_for_the_first_files(program, base):
+    run = await asked_with_a_file_unread(program, base)
+    feed = executions[UUID(run["id"])].feed
+    await eventually(lambda: any("Still to do: 1" in event.get("text", "") for event in feed.events))
+    await in_database(ingest._recover)
+    assert [each["text"] for each in (await program.ended(run["id"]))["value"]] == ["Pumps are blue"]
+
+
+async def test_files_that_are_not_read_in_time_fail_the_question(program, base, monkeypatch):
+    monkeypatch.setattr(bases, "FIRST_FILES_SECONDS", 0)
+    run = await asked_with_a_file_unread(program, base)
+    assert "still being read" in (await program.ended(run["id"]))["error"]

@@ -70,6 +70,9 @@ class World:
     async def search(self, knowledge, query, count, progress):
         return [passage for passage in _named(self.passages, knowledge) if query in passage["text"]][:count]
 
+    async def wait_for_first_files(self, knowledge, progress):
+        pass
+
     async def reach(self):
         return self.allowed
 

@@ -109,7 +109,8 @@ def test_a_file_that_takes_too_long_is_given_up(upload, monkeypatch):
 def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_in, provider):
     upload({"a.txt": b"Old"})
     provider.script(Refuse(400, "no credit"))
-    assert "no credit" in upload({"a.txt": b"New"})
+    page = upload({"a.txt": b"New"})
+    assert "no credit" in page and "still answers" in page
     assert search(base, "new") == [("a.txt", None, "Old")]
 
     signed_in.post(reverse("document_retry", args=[base.pk, base.documents.get(state="failed").pk]))
@@ -186,17 +187,41 @@ def test_a_file_in_many_pieces_is_read_whole_and_given_back_only_to_save(upload,
     assert downloaded(signed_in, url) == ("application/octet-stream", "attachment", content)
 
 
-def test_a_source_opens_at_its_page_or_its_passage(upload, base, signed_in):
+def test_a_source_opens_at_its_page_or_its_passage(upload, base, signed_in, ada):
     content = pdf("Doors open", "Invoices wait")
     upload(
         {"Счёт & (1).pdf": content, "parts.xlsx": sheet(["Part", "Note"], *([f"PN-{n}", "x" * 400] for n in range(70)))}
     )
-    services = TeamServices(base.team_id, None)
+    services = TeamServices(base.team_id, ada)
     [paged], [row] = (finish(services.search(base.name, query, 1, print)) for query in ("invoices", "PN-63"))
     assert paged["url"].endswith("#page=2")
     assert downloaded(signed_in, paged["url"]) == ("application/pdf", "inline", content)
     shown = signed_in.get(row["url"], follow=True).text.partition(f'id="{row["url"].partition("#")[2]}"')[2]
-    assert "PN-63" in shown.partition("</div>")[0]
+    assert "<td>PN-63</td>" in shown.partition("</div>")[0]
+
+    upload({"parts.xlsx": sheet(["Part"], ["Bolt"])})
+    assert "has been read again" in signed_in.get(row["url"], follow=True).text
+
+
+@pytest.mark.parametrize(("role", "has_link"), [(MemberRole.VIEWER, True), (MemberRole.CHAT, False), (None, False)])
+def test_a_file_is_linked_only_for_those_who_can_open_it(upload, base, role, has_link):
+    upload({"a.txt": b"Tea"})
+    if reader := role is not None and User.objects.create_user("bob"):
+        Membership.objects.create(team=base.team, user=reader, role=role)
+    [found] = finish(TeamServices(base.team_id, reader or None).search(base.name, "tea", 1, print))
+    assert bool(found["url"]) is has_link
+
+
+def test_a_page_is_cited_by_its_own_address_and_fetched_again_by_retry(base, signed_in):
+    address = "http://wiki.example/%D0%A7%D0%B0%D0%B9_(1)"
+    page = base.documents.create(name=address, address=address, suffix=".html", content=b"<p>Tea")
+    finish(read_uploads())
+    [found] = finish(TeamServices(base.team_id, None).search(base.name, "tea", 1, print))
+    assert (found["source"], found["url"]) == ("http://wiki.example/Чай_(1)", address.replace("(1)", "%281%29"))
+    base.documents.update(state=Document.State.FAILED)
+    text = signed_in.get(base.get_absolute_url()).text
+    assert reverse("document_retry", args=[base.pk, page.pk]) not in text
+    assert f'name="address" value="{address}">Retry' in text
 
 
 def test_the_old_index_answers_until_a_base_has_been_read_again(upload, base, signed_in, provider):

@@ -9,6 +9,7 @@ from typing import Any
 
 import minijinja
 
+from graphs.documents.plain import excerpt_of
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support.jinja_operators import in_order, joined
 
@@ -18,7 +19,7 @@ _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge
 
 
 def add_to(environment: minijinja.Environment) -> None:
-    for function in (string, lower, upper, trim, join, tojson, markdown_text, python, flatten):
+    for function in (string, lower, upper, trim, join, tojson, markdown_text, excerpt, python, flatten):
         environment.add_filter(function.__name__, function)
     environment.add_filter("random", pick)
     for name in _FROM_JINJA:
@@ -61,6 +62,10 @@ def tojson(value: Value, indent: int | None = None) -> Any:
 def markdown_text(value: Value) -> str:
     """Text that the chat shows as it is written."""
     return re.sub(r"([\\`*_~|$<>#]|\](?=\())", r"\\\1", as_text(value))
+
+
+def excerpt(value: Value, question: Value = "") -> str:
+    return excerpt_of(as_text(value), as_text(question))
 
 
 def python(value: Value, null: str = "") -> str:

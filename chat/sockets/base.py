@@ -42,7 +42,6 @@ class Socket(AsyncWebsocketConsumer):
         self.sender: Hashable = None  # whom its messages are counted against
         self.tasks: dict[object, asyncio.Task[None]] = {}
         self.unsubscribes: list[Callable[[], None]] = []
-        self._sending = asyncio.Lock()  # held for as long as a slow reader keeps a message waiting
 
     async def __call__(self, *arguments: Any) -> None:
         try:
@@ -95,13 +94,7 @@ class Socket(AsyncWebsocketConsumer):
         return await self._guarded(partial(self.handle, message))
 
     async def tell(self, kind: str, **fields: Any) -> None:
-        async with self._sending:
-            await self.send(json.dumps({"type": kind, **fields}))
-
-    async def wait_for_reader(self) -> None:
-        """Awaited before composing something long, which would otherwise sit in memory and go stale."""
-        async with self._sending:
-            pass
+        await self.send(json.dumps({"type": kind, **fields}))
 
     async def shut(self, code: int) -> None:
         await self.close(code)

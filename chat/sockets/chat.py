@@ -1,6 +1,7 @@
 """The chat's side of a socket: messages in, answers out."""
 
 import asyncio
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import partial
 from typing import Any
@@ -13,7 +14,7 @@ from django.db.models import Q
 from chat import runs
 from chat.access import Door
 from chat.models import Run
-from chat.rendering.presenter import Presenter
+from chat.rendering.presenter import Presenter, Update
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.phrases import Failure
@@ -40,6 +41,8 @@ class ChatSocket(Socket):
         self.id = uuid4().hex
         self.conversation: UUID | None = None
         self.leave_conversation = lambda: None
+        # Turns must reach a page in their order, and while a slow reader holds one up, no later one need be composed.
+        self._opening_a_turn = asyncio.Lock()
 
     async def admit(self) -> None:
         self.door = await in_database(self.open_door, True)
@@ -163,14 +166,22 @@ class ChatSocket(Socket):
         self.spawn(run_id, load_and_show)
 
     async def show(self, run: Run) -> None:
-        await self.wait_for_reader()
         names = {"run": str(run.pk), "conversation": str(run.conversation_id), "replaces": str(run.replaces or "")}
-        presenter = Presenter(run)
-        if run.status not in Run.UNFINISHED:
-            await self.tell("run", **names, updates=await off_the_loop(presenter.whole))
-            return
-        async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
-            async for news in batches:
-                is_costly = presenter.is_costly(news)
-                if updates := await off_the_loop(presenter.take, news) if is_costly else presenter.take(news):
+        async with aclosing(_updates_of(run)) as batches:
+            async with self._opening_a_turn:
+                if updates := await anext(batches, None):
                     await self.tell("run", **names, updates=updates)
+            async for updates in batches:
+                await self.tell("run", **names, updates=updates)
+
+
+async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
+    presenter = Presenter(run)
+    if run.status not in Run.UNFINISHED:
+        yield await off_the_loop(presenter.whole)
+        return
+    async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
+        async for news in batches:
+            is_costly = presenter.is_costly(news)
+            if updates := await off_the_loop(presenter.take, news) if is_costly else presenter.take(news):
+                yield updates

@@ -105,6 +105,7 @@ async def test_a_reader_that_reads_nothing_holds_up_no_run_and_is_sent_little(si
                 if (ended := ended + ('class=\\"ending\\"' in frame)) == 8:
                     break
     assert [frames[run] for run in runs[-3:]] == [1, 1, 1]  # each came once, whole
+    assert [run for run in frames if run] == runs
 
 
 @pytest.mark.slow

@@ -127,11 +127,12 @@ async def test_events_resume_after_any_one_although_the_run_has_since_dropped_it
 
 
 @pytest.mark.parametrize("gone", [None, ApiToken, Membership])
-async def test_events_end_with_the_right_to_read_them(program, provider, monkeypatch, gone):
+@pytest.mark.parametrize("how", ["/events", "?wait=true"])
+async def test_following_a_run_ends_with_the_right_to_read_it(program, provider, monkeypatch, gone, how):
     monkeypatch.setattr(event_stream, "RECHECK_SECONDS", 0)
     provider.script("early", rest := Pause(), " late")
     run = await program.do(f"{await program.deploy()}/runs", message="hi")
-    reading = asyncio.create_task(program.get(f"/runs/{run['id']}/events"))
+    reading = asyncio.create_task(program.get(f"/runs/{run['id']}{how}"))
     await eventually(lambda: following.followers)
     if gone:
         await gone.objects.all().adelete()

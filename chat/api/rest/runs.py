@@ -1,6 +1,7 @@
 """Starting a published graph, and listing, reading, answering, rating and stopping its runs."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any
 from uuid import UUID, uuid4, uuid5
 
@@ -102,7 +103,10 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
 @router.get("/runs/{run_id}", response=or_refusal(RunView))
 async def read_run(request: Call, run_id: UUID, wait: bool = False) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
-    return await view_of(run_id, shows_errors, wait)
+    view = await view_of(run_id, shows_errors, wait)
+    if wait and not await in_database(_may_still_read, request.auth, run_id, shows_errors):
+        raise Http404
+    return view
 
 
 @router.get("/runs/{run_id}/events", response=or_refusal(None, 204), openapi_extra=STREAMS)
@@ -115,13 +119,7 @@ async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> H
     if cursor.is_final and run.status not in Run.UNFINISHED:
         return HttpResponse(status=204)
     shows_workings = shows_errors and request.auth.scope == ApiToken.Scope.MANAGE
-
-    def may_go_on() -> bool:
-        try:
-            return is_still_valid(request.auth) and _load(request.auth, run_id)[1] == shows_errors
-        except (Http404, PermissionDenied):
-            return False
-
+    may_go_on = partial(_may_still_read, request.auth, run_id, shows_errors)
     stream = events.while_allowed(events.stream(run_id, cursor, shows_workings, shows_errors), may_go_on)
     return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
@@ -166,6 +164,13 @@ def _load(token: ApiToken, run_id: UUID) -> tuple[Run, bool]:
     """With whether its errors may be shown."""
     run = access.run_for_token(token, run_id)
     return run, access.may_read_errors(token.user, run.conversation.graph_id)
+
+
+def _may_still_read(token: ApiToken, run_id: UUID, with_errors: bool) -> bool:
+    try:
+        return is_still_valid(token) and _load(token, run_id)[1] >= with_errors
+    except (Http404, PermissionDenied):
+        return False
 
 
 def _check_it_is_the_same(message: runs.Submission, store: StoredFiles) -> None:

@@ -101,14 +101,13 @@ class TeamServices:
         return self._plans[name]
 
     async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]:
-        from graphs.knowledge.search import search  # numpy stays out of a server that has no use for it
+        # numpy stays out of a server that has no use for it
+        from graphs.knowledge.search import for_an_outsider, search
 
         base = await in_database(self._row, "knowledge", knowledge)
         found = await search(base, self.connection, query, count, progress)
         if found and not await in_database(access.may_read_knowledge, self.user, base):
-            for passage in found:
-                if passage["url"].startswith("/"):  # a page of the web opens for anybody
-                    passage["url"] = ""
+            return list(map(for_an_outsider, found))
         return found
 
     async def wait_for_first_files(self, knowledge: str, progress: Progress) -> None:

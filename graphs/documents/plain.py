@@ -6,12 +6,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphs.documents.chunks import parts_of
-from graphs.documents.tables import Row, rows_of
+from graphs.documents.tables import Row, cell_text, rows_of
 
 EXCERPT_CHARS = 200
 STEM_CHARS = 5  # words that begin alike for so long are taken as forms of one
 
-_MARKS = re.compile(r"\[([^\[\]]*+)\]\([^()\s]*+\)|\*\*([^*]++)\*\*|\\([|*_#\[\]])")  # a link, bold, an escape
+_CODE = r"(?P<code>```.*?(?:```|\Z)|`[^`\n]++`)"
+_LINK = r"(?<![\w\]])\[(?P<link>[^\[\]]*+)\]\((?:https?:|mailto:|[/#])[^()\s]*+\)"
+_BOLD = r"(?<![\w*])\*\*(?P<bold>\w[^*\n]*+)(?<![\s(])\*\*(?![\w*])"
+_MARKS = re.compile(f"{_CODE}|{_LINK}|{_BOLD}", re.DOTALL)  # narrow, since a plain file's text comes here too
+_UNSPACED = "\u3040-\u9fff\uac00-\ud7af"  # Japanese, Chinese and Korean, where each character counts
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-zа-яё\d])|(?<=[。！？])|\n\n|\n(?=[-*\d]+[.)]? )")
 
 
@@ -24,7 +29,7 @@ class Block(NamedTuple):
 def blocks_of(passage: str) -> Iterator[Block]:
     for kind, part in parts_of(passage, longest_heading=len(passage)):
         if kind == "table":
-            yield Block(kind, rows=tuple([_unmarked(cell) for cell in row] for row in rows_of(part)))
+            yield Block(kind, rows=tuple([_unmarked(cell_text(cell)) for cell in row] for row in rows_of(part)))
         else:
             yield Block(kind, _unmarked(part.lstrip("#") if kind == "heading" else part))
 
@@ -37,7 +42,15 @@ def excerpt_of(passage: str, question: str) -> str:
     shared = {piece: _stems_in(piece) & asked for piece in pieces}
     spread = Counter(stem for stems in shared.values() for stem in stems)
     best = max(pieces, key=lambda piece: sum(1 / spread[stem] for stem in shared[piece]))
-    return best if len(best) <= EXCERPT_CHARS else f"{best[:EXCERPT_CHARS].rstrip()}…"
+    return _around(best, min(sorted(shared[best]), key=spread.__getitem__, default=""))
+
+
+def _around(text: str, stem: str) -> str:
+    """As much of it as an excerpt holds, with this word in it."""
+    word_end = next((word.end() for word in _WORD.finditer(text) if _stem_of(word[0]) == stem), 0)
+    start = 0 if word_end <= EXCERPT_CHARS else word_end - EXCERPT_CHARS // 2
+    end = start + EXCERPT_CHARS
+    return "…" * (start > 0) + text[start:end].strip() + "…" * (end < len(text))
 
 
 def _pieces_of(passage: str) -> list[str]:
@@ -54,8 +67,12 @@ def _pieces_of(passage: str) -> list[str]:
 
 
 def _stems_in(text: str) -> set[str]:
-    return {word[:STEM_CHARS] if word.isalpha() else word for word in re.findall(r"\w+", text.casefold())}
+    return set(map(_stem_of, _WORD.findall(text)))
+
+
+def _stem_of(word: str) -> str:
+    return word.casefold()[:STEM_CHARS] if word.isalpha() else word.casefold()
 
 
 def _unmarked(text: str) -> str:
-    return _MARKS.sub(lambda found: "".join(found.groups("")), text).replace("<br>", "\n").strip()
+    return _MARKS.sub(lambda found: "".join(found.groups("")), text).strip()

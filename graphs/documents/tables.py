@@ -32,9 +32,13 @@ def as_cell(text: str) -> str:
     return text.strip().replace("|", "\\|").replace("\n", "<br>")
 
 
+def cell_text(cell: str) -> str:
+    return cell.replace("\\|", "|").replace("<br>", "\n")
+
+
 def rows_of(table: str) -> list[Row]:
     """Without the rule under its header."""
-    header, _rule, *lines = table.splitlines()
+    header, _rule, *lines = table.rstrip("\n").split("\n")
     return [re.split(r"(?<!\\)\|", line)[1:-1] for line in (header, *lines)]
 
 

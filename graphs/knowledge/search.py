@@ -50,6 +50,15 @@ async def search(
             return found
 
 
+def for_an_outsider(passage: Passage) -> Passage:
+    """Who cannot open the base gets no link into it, and no page's query, which may hold a key."""
+    if passage["url"].startswith("/"):
+        return passage | {"url": ""}
+    if "?" in passage["url"]:
+        return passage | {"url": "", "source": passage["source"].partition("?")[0]}
+    return passage
+
+
 def unit_vectors(vectors: list[list[float]]) -> np.ndarray:
     matrix = np.asarray(vectors, np.float32)
     return matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)

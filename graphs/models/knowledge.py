@@ -65,7 +65,9 @@ class Document(models.Model):
 
     @property
     def title(self) -> str:
-        return unquote(self.name) if self.address else self.name
+        decoded = unquote(self.name)
+        is_readable = decoded.isprintable() and "\N{REPLACEMENT CHARACTER}" not in decoded
+        return decoded if self.address and is_readable else self.name
 
     @property
     def asked_as(self) -> str:

@@ -1,5 +1,6 @@
 """A team's knowledge bases and their files."""
 
+from contextlib import suppress
 from copy import copy
 
 from django.contrib import messages
@@ -116,9 +117,13 @@ async def add_page(request: Request, base_id: int) -> HttpResponse:
 
 
 @require_POST
-def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
-    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    ingest.retry(found.documents.filter(pk=document_id))
+async def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
+    found = await in_database(access.knowledge, request.user, base_id, MemberRole.EDITOR)
+    failed = found.documents.filter(pk=document_id, state=Document.State.FAILED)
+    if page := await in_database(failed.exclude(address="").defer("content").first):
+        with suppress(Failure):  # the copy that was stored is then read again
+            await ingest.add_page(lambda: found, page.asked_as)
+    await in_database(ingest.retry, failed)
     return redirect(found)
 
 

@@ -1,5 +1,5 @@
 // Fills a knowledge base: sends the chosen files one at a time, and keeps the list current while they are read.
-import { $, announce, on, parse } from "./lib/dom.js";
+import { $, announce, hear, on, parse } from "./lib/dom.js";
 import { acceptDrops } from "./lib/drops.js";
 import { morph } from "./lib/morph.js";
 import { upload } from "./lib/upload.js";
@@ -11,6 +11,7 @@ const waiting = [];
 let sentBytes = 0;
 let totalBytes = 0;
 let listIsStale = false;
+let sending = null;
 
 function refuse(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
@@ -64,15 +65,22 @@ function take(files) {
     waiting.push(file);
     totalBytes += file.size;
   }
-  if (wasIdle) sendAll($("#upload").dataset);
+  if (wasIdle) sending = sendAll($("#upload").dataset);
+}
+
+/** While the offer asks for a first file, one that is dropped on the chat is meant for it. */
+function covers(element) {
+  if (!offer) return true;
+  const isAsking = !offer.hidden && !$("[data-state=ready]", offer);
+  return (isAsking ? $("#chat") : offer).contains(element);
 }
 
 on("change", "#upload", (input) => {
   take(input.files);
   input.value = "";
 });
-if (offer) acceptDrops($("#chat"), take, { isOpen: () => !offer.hidden, first: true });
-else if ($("#upload")) acceptDrops(document.body, take);
+if ($("#upload")) acceptDrops({ covers, take, marked: $(".dropzone"), goesFirst: true });
+hear("about-to-send", (awaited) => awaited.push(sending)); // a question may be about the file that is on its way
 on("click", "#offer [data-dismiss]", () => offer.setAttribute("hidden", ""));
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 poll();

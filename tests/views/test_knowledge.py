@@ -5,10 +5,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from graphs.documents import reading
+from graphs.engine.phrases import Failure
 from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database
 from graphs.knowledge import indexing, ingest
 from graphs.models import Document, MemberRole, Membership, Passage, own_team
+from graphs.nodes.support.pages import Page
 from graphs.providers import outbound
 from graphs.services import TeamServices
 from tests.knowledge.files import pdf, sheet, word
@@ -212,16 +214,35 @@ def test_a_file_is_linked_only_for_those_who_can_open_it(upload, base, role, has
     assert bool(found["url"]) is has_link
 
 
-def test_a_page_is_cited_by_its_own_address_and_fetched_again_by_retry(base, signed_in):
-    address = "http://wiki.example/%D0%A7%D0%B0%D0%B9_(1)"
-    page = base.documents.create(name=address, address=address, suffix=".html", content=b"<p>Tea")
+@pytest.mark.parametrize(
+    ("path", "source", "url"),
+    [
+        ("%D0%A7%D0%B0%D0%B9_(1)", "Чай_(1)", "%D0%A7%D0%B0%D0%B9_%281%29"),
+        ("%D7%E0%E9%0A", "%D7%E0%E9%0A", "%D7%E0%E9%0A"),
+        ("tea?signature=secret", "tea", None),
+    ],
+)
+def test_a_page_is_cited_by_its_own_address(base, path, source, url):
+    site = "http://wiki.example/"
+    base.documents.create(name=site + path, address=site + path, suffix=".html", content=b"<p>Tea")
     finish(read_uploads())
     [found] = finish(TeamServices(base.team_id, None).search(base.name, "tea", 1, print))
-    assert (found["source"], found["url"]) == ("http://wiki.example/Чай_(1)", address.replace("(1)", "%281%29"))
-    base.documents.update(state=Document.State.FAILED)
-    text = signed_in.get(base.get_absolute_url()).text
-    assert reverse("document_retry", args=[base.pk, page.pk]) not in text
-    assert f'name="address" value="{address}">Retry' in text
+    assert (found["source"], found["url"]) == (site + source, site + url if url else "")
+
+
+@pytest.mark.parametrize(("is_up", "text"), [(True, "Fresh"), (False, "Stored")])
+def test_retry_fetches_a_page_again_if_it_can(base, signed_in, monkeypatch, is_up, text):
+    async def fetch(address, reach):
+        if not is_up:
+            raise Failure("down")
+        return Page(address, address, ".html", b"<p>Fresh")
+
+    monkeypatch.setattr(ingest, "fetch", fetch)
+    address = "http://wiki.example/tea"
+    page = base.documents.create(name=address, address=address, suffix=".html", content=b"<p>Stored", state="failed")
+    signed_in.post(reverse("document_retry", args=[base.pk, page.pk]))
+    finish(read_uploads())
+    assert search(base, "tea") == [(address, None, text)]
 
 
 def test_the_old_index_answers_until_a_base_has_been_read_again(upload, base, signed_in, provider):

@@ -121,5 +121,5 @@ if (tray) {
     event.preventDefault();
     addAll(files);
   });
-  acceptDrops($("#chat"), addAll);
+  acceptDrops({ covers: (element) => $("#chat").contains(element), take: addAll, marked: $(".composer-box") });
 }

@@ -95,7 +95,9 @@ async function submit(text, retries) {
   followAgain();
   settle();
   unposted = message;
-  await ready();
+  const awaited = [ready()];
+  announce("about-to-send", awaited);
+  await Promise.all(awaited);
   if (unposted === message) unposted = null;
   if (pending === message) send(message);
 }

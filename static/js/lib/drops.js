@@ -1,34 +1,30 @@
 // Files that are dragged onto the page.
 import { $$ } from "./dom.js";
 
-const targets = [];
+const takers = [];
 
-const carriesFiles = (event) => event.dataTransfer.types.includes("Files");
-
-/** Files dropped within `area` go to `take`, while `isOpen()`. A `first` one goes before the area's others. */
-export function acceptDrops(area, take, { isOpen = () => true, first = false } = {}) {
-  targets[first ? "unshift" : "push"]({ area, take, isOpen });
+/** Files dropped on an element for which `covers` is true go to `take`. Meanwhile `marked` shows where they will go. */
+export function acceptDrops({ covers, take, marked, goesFirst = false }) {
+  takers.splice(goesFirst ? 0 : takers.length, 0, { covers, take, marked });
 }
 
 function unmark() {
-  for (const area of $$("[data-dropping]")) area.removeAttribute("data-dropping");
+  for (const element of $$("[data-dropping]")) element.removeAttribute("data-dropping");
 }
 
-/** A browser would open a file that misses its target in place of the page. */
+/** A browser would open a file that nobody takes, in place of the page. */
 function intercept(event) {
+  unmark();
   const isForAField = event.target.matches?.("[type=file]:not(.dropzone *)");
-  if (!carriesFiles(event) || isForAField) return null;
+  if (!event.dataTransfer.types.includes("Files") || isForAField) return null;
   event.preventDefault();
-  return targets.find(({ area, isOpen }) => area.contains(event.target) && isOpen());
+  return takers.find(({ covers }) => covers(event.target));
 }
 
 addEventListener("dragover", (event) => {
-  const target = intercept(event);
-  if (target) target.area.setAttribute("data-dropping", "");
+  const taker = intercept(event);
+  if (taker) taker.marked.setAttribute("data-dropping", "");
   else if (event.defaultPrevented) event.dataTransfer.dropEffect = "none";
 });
 addEventListener("dragleave", unmark);
-addEventListener("drop", (event) => {
-  unmark();
-  intercept(event)?.take([...event.dataTransfer.files]);
-});
+addEventListener("drop", (event) => intercept(event)?.take([...event.dataTransfer.files]));

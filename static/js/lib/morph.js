@@ -1,7 +1,7 @@
 // Changes elements into new HTML in place, so that focus, text selection, scrolling and typing survive.
 
 // These belong to the browser, not to the server's HTML.
-const KEPT = new Set(["style", "open", "d", "transform", "viewBox", "data-selected", "data-state", "data-flowing", "data-peer", "data-large", "data-folded"]);
+const KEPT = new Set(["style", "open", "d", "transform", "viewBox", "data-selected", "data-state", "data-flowing", "data-peer", "data-large", "data-folded", "data-sent"]);
 
 const keyOf = (node) => (node.nodeType === Node.ELEMENT_NODE && (node.id || node.dataset.item)) || "";
 const alike = (one, other) => one.nodeName === other.nodeName && keyOf(one) === keyOf(other);

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import connection, transaction
+from django.db.models import Value
 
 from graphs import models
 from graphs.editing.changes import Change, Kind, Record, Records, node_from, node_record
@@ -23,7 +24,7 @@ CACHED_NODES = 30_000
 CACHED_DRAFTS = 500
 PROVISIONAL_SECONDS = 1  # a plan that could not be checked whole serves about one request
 
-_SETTINGS = ExactJson()
+_JSON = ExactJson()
 _Row = tuple[object, ...]
 
 
@@ -116,11 +117,12 @@ class Rewrite:
     def __init__(self, records: Records, changes: list[Change]) -> None:
         self.changes = changes
         self.result = records.after(changes)
+        self.changes_as_stored = Value(f"[{','.join(map(_JSON.get_prep_value, changes))}]")
         self._nodes = self._rows("node", self.result.nodes, _node_values)
         self._edges = self._rows("edge", self.result.edges, _edge_values)
 
     def write(self, graph: models.Graph) -> None:
-        """Replaces the rows that changed, in a number of queries that does not depend on the graph."""
+        """Replaces the rows that changed, hundreds with each query."""
         graph_id = models.Graph._meta.pk.get_db_prep_value(graph.pk, connection)
         for kind, table, columns, rows in (
             ("node", models.Node, ("type", "label", "x", "y", "settings"), self._nodes),
@@ -146,7 +148,7 @@ def _read(graph: models.Graph) -> Records:
 
 def _node_values(record: Record) -> _Row:
     node = node_from("", record)
-    return node.type, node.label, *record["position"], _SETTINGS.get_prep_value(node.settings)
+    return node.type, node.label, *record["position"], _JSON.get_prep_value(node.settings)
 
 
 def _edge_values(record: Record) -> _Row:

@@ -64,21 +64,21 @@ def change(
         draft = _lock(graph)
         if _is_repeat(graph, token) or not (rewrite := rewrite_of(draft)).changes:
             return []
-        recorded = _as_one_step(graph, user, rewrite.changes, typing)
+        recorded = _joined_to_typing(graph, user, rewrite.changes, typing) or rewrite.changes_as_stored
         _store(graph, user, rewrite)
         graph.edits.create(user=user, revision=graph.revision, token=token, changes=recorded, restores=restores)
     return rewrite.changes
 
 
-def _as_one_step(graph: Graph, user: User, changes: list[Change], typing: bool) -> list[Change]:
-    """What an undo is to take back. It ends the user's redos, and takes the place of the typing that it continues."""
+def _joined_to_typing(graph: Graph, user: User, changes: list[Change], typing: bool) -> list[Change] | None:
+    """Ends the user's redos. If it continues their typing, it takes its place, and this is what an undo takes back."""
     mine = graph.edits.filter(user=user)
     mine.filter(state=Edit.State.UNDONE).update(state=Edit.State.SPENT)
     last = mine.filter(revision=graph.revision, state=Edit.State.DONE).first() if typing else None
     if last and _continues(last, changes):
         last.delete()
         return [changes[0]._replace(before=Change(*last.changes[0]).before), *changes[1:]]
-    return changes
+    return None
 
 
 def rename_in_drafts(user: User, team_id: int, kind: str, old: str, new: str, only_own: bool = False) -> None:

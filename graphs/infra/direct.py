@@ -12,7 +12,7 @@ from django.db.models import Model
 
 Fields = Mapping[str, object]
 
-VALUES_PER_STATEMENT = 30_000
+VALUES_PER_STATEMENT = 2_000  # parsing a long one costs more than running it, and SQLite parses a repeated one once
 
 
 def insert(rows: Sequence[Model], unique: Sequence[str] = (), updating: Sequence[str] = ()) -> None:

@@ -1,6 +1,8 @@
 """The canvas: its first rendering, the edits posted from it, and the fragments that bring it up to date."""
 
+import json
 import logging
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
@@ -75,7 +77,7 @@ def changes(request: Request, graph_id: UUID) -> HttpResponse:
     except Http404:
         access.graph(request.user, graph_id, deleted=True)
         return JsonResponse({"deleted": True}, status=404)
-    return JsonResponse(_update(request, graph))
+    return _update(request, graph)
 
 
 @require_POST
@@ -86,14 +88,14 @@ def edit(request: Request, graph_id: UUID) -> HttpResponse:
         operation = read_shape(request.body, dict)
         made = edits.apply(graph, request.user, operation)
     except operations.Conflict as conflict:
-        return JsonResponse({"error": str(conflict), "theirs": conflict.theirs, **_update(request, graph)}, status=409)
+        return _update(request, graph, status=409, error=str(conflict), theirs=conflict.theirs)
     except Failure as failure:
-        return JsonResponse({"error": str(failure), **_update(request, graph)}, status=422)
+        return _update(request, graph, status=422, error=str(failure))
     except Malformed as error:
         logger.debug("A malformed edit: %s", error)
         return JsonResponse({"error": _("That edit was not understood. Reload the page.")}, status=400)
     created = [change.key for change in made if change.before is None]
-    return JsonResponse({"created": created, "shown": _shown(graph, operation), **_update(request, graph)})
+    return _update(request, graph, created=created, shown=_shown(graph, operation))
 
 
 def _shown(graph: Graph, operation: dict[str, Any]) -> Any:
@@ -103,7 +105,7 @@ def _shown(graph: Graph, operation: dict[str, Any]) -> Any:
     return fields.as_shown(field[0], operation["value"]) if field else None
 
 
-def _update(request: Request, graph: Graph) -> dict[str, Any]:
+def _update(request: Request, graph: Graph, status: int = 200, **outcome: object) -> HttpResponse:
     """What differs from the revision that the page has. If that is no longer at hand, everything."""
     since = request.GET.get("since", "")
     draft, old = (
@@ -115,16 +117,28 @@ def _update(request: Request, graph: Graph) -> dict[str, Any]:
     # Connections and knowledge change with no edit, so a page that comes back into view asks about them.
     recheck = {node.id for node, *_rest in references.references(draft.plan)} if "recheck" in request.GET else set()
     panels = _panels(graph, draft.plan, board)
-    return {
+    cards = [card for key, card in board.cards.items() if was.cards.get(key) != card or key in recheck]
+    lines = [line for key, line in board.lines.items() if was.lines.get(key) != line]
+    fields = outcome | {
         "revision": draft.revision,
         "whole": old is None,
         "name": draft.records.name,
-        "cards": fragments([card for key, card in board.cards.items() if was.cards.get(key) != card or key in recheck]),
-        "lines": fragments([line for key, line in board.lines.items() if was.lines.get(key) != line]),
         "gone": [*(was.cards.keys() - board.cards.keys()), *(was.lines.keys() - board.lines.keys())],
         "problems": render_to_string("editor/problems.html", panels),
         "variables": render_to_string("chat/variables.html", panels),
     }
+    return HttpResponse(_json_in_pieces(fields, cards=cards, lines=lines), "application/json", status)
+
+
+def _json_in_pieces(fields: dict[str, object], **drawn: list[Card] | list[WireShape]) -> Iterator[str]:
+    """With each list as one text of HTML. Encoding thousands of cards in one call would pause everybody's streams."""
+    language = get_language()
+    yield json.dumps(fields).removesuffix("}")
+    for name, shapes in drawn.items():
+        yield f', "{name}": "'
+        yield from (json.dumps(_fragment(shape, language))[1:-1] for shape in shapes)
+        yield '"'
+    yield "}"
 
 
 def _panels(graph: Graph, plan: Plan, board: Board) -> dict[str, Any]:

@@ -91,19 +91,9 @@ async def test_a_full_disk_is_told(installation, provider):
     await is_told_and_recovers(installation, full, "disk is full")
 
 
-async def test_descriptors_are_raised_and_their_end_is_not_blamed_on_the_provider(installation, provider):
-    installation.environment |= provider.environment
+def test_the_limit_on_descriptors_is_raised(installation):
     installation.provod = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *installation.provod]
-    server = installation.serve()
-    installation.add_users("ada")
-    graph = installation.publish(document())
-    async with Account(server.url) as ada:
-        chat = await ada.chat(graph)
-        await (echo := await ada.chat(installation.publish(document("start.output>out.input")))).say("warm")
-        await echo.ended()
-        assert limit(server, resource.RLIMIT_NOFILE, 3) > 256
-        await chat.say("second")
-        assert "too many connections open" in (await chat.ended())[1]
+    assert limit(installation.serve(), resource.RLIMIT_NOFILE, 256) > 256
 
 
 async def test_a_body_past_its_limit_gets_a_sentence(site):

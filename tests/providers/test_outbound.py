@@ -1,6 +1,7 @@
 """Every request here ends at the test's own server on loopback."""
 
 import gzip
+import resource
 import socket
 from types import SimpleNamespace
 
@@ -122,3 +123,17 @@ async def test_a_proxy_that_refuses_is_named(site, set_proxies):
     site.replies = [web.Response(status=407)]
     with pytest.raises(Failure, match=r"proxy did not connect to site\.test"):
         await fetch(site.named.replace("http", "https"))
+
+
+async def test_running_out_of_descriptors_is_not_blamed_on_the_other_side(site):
+    async with outbound.request("GET", site.url, LOOPBACK, headers={"Connection": "close"}):
+        pass  # now nothing is left to import
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (3, hard))
+    try:
+        with pytest.raises(Failure) as raised:
+            async with outbound.request("GET", site.url, LOOPBACK):
+                pass
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert "too many connections open" in str(raised.value)

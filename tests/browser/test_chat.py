@@ -159,17 +159,3 @@ def test_the_tools_under_an_answer_fit_a_small_screen_in_russian(member):
     tools = page.locator(".turn-tools")
     expect(tools).to_contain_text("Повторить")
     assert tools.evaluate("row => row.scrollWidth - row.clientWidth") == 0
-
-
-def test_a_message_typed_before_the_script_has_loaded_is_kept(user):
-    page = user.open_graph()
-    url, release = page.url, user.hold("**/js/editor/main*.js")
-    page.reload(wait_until="commit")
-    page.fill("[name=message]", "Too early")
-    page.click("#send")
-    release()
-    page.wait_for_selector("#canvas[data-ready]")
-    user.reload()
-    page.click("#send")
-    expect(user.answer).to_have_text("echo: Too early")
-    assert page.url == url

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_knowledge import finished, open_example, open_tab
+from tests.browser.test_knowledge import create_base, finished, open_example
 from tests.knowledge.files import pdf, picture, sheet
 from tests.support.graphs import node
 
@@ -61,11 +61,7 @@ def test_a_message_waits_for_its_file_and_a_refused_one_gets_it_back(user, provi
 
 def test_a_first_file_dropped_on_the_chat_goes_to_the_base_and_a_question_waits_for_it(user):
     page = user.page
-    open_tab(page, "Knowledge")
-    page.fill("[name=name]", "Dropped")
-    page.select_option("[name=connection]", "default")
-    page.get_by_role("button", name="Create").click()
-    expect(page.locator("h1")).to_have_text("Dropped")
+    create_base(page, "Dropped")
     user.open_graph("start.output>a.input a.output>out.input", a=node("knowledge_search", knowledge="Dropped"))
     release = user.hold(page.get_attribute("#upload", "data-url"))
     page.locator("#log").evaluate(BRING, "drop")

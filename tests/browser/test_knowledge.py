@@ -17,6 +17,14 @@ def open_tab(page, name):
     page.get_by_role("link", name=name, exact=True).click()
 
 
+def create_base(page, name):
+    open_tab(page, "Knowledge")
+    page.fill("[name=name]", name)
+    page.select_option("[name=connection]", "default")
+    page.get_by_role("button", name="Create").click()
+    expect(page.locator("h1")).to_have_text(name)
+
+
 def open_example(page, key):
     page.goto("/")
     page.get_by_role("link", name="New graph").first.click()
@@ -88,11 +96,7 @@ def test_no_example_has_a_card_over_another_or_over_a_wire(user):
 @pytest.mark.slow
 def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
     page = user.page
-    open_tab(page, "Knowledge")
-    page.fill("[name=name]", "Many")
-    page.select_option("[name=connection]", "default")
-    page.get_by_role("button", name="Create").click()
-    expect(page.locator("h1")).to_have_text("Many")
+    create_base(page, "Many")
     page.route(page.url, lambda route: route.abort(), times=1)
     files = [
         {"name": f"{number}.txt", "mimeType": "text/plain", "buffer": b"" if number else b"One."}

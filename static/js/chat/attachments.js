@@ -11,6 +11,7 @@ const kept = stored("sessionStorage", `attached:${location.pathname}`, []);
 const entries = new Map();
 
 const arrived = () => [...entries.values()].filter(({ file }) => file);
+const attachments = () => [...entries].filter(([chip, { variable }]) => !variable && chip.dataset.state !== "refused");
 const likenessOf = ({ name, size, lastModified }) => [name, size, lastModified].join();
 const save = () => kept.set(arrived().map(({ file, variable }) => ({ file, variable })));
 
@@ -46,8 +47,7 @@ function refuse(chip, sentence) {
 function add(file, variable) {
   const entry = { variable, likeness: likenessOf(file) };
   const chip = addChip(file.name, entry);
-  const attachments = [...entries].filter(([each, { variable }]) => !variable && each.dataset.state !== "refused");
-  if (attachments.length > texts.count) return refuse(chip, texts.textTooMany);
+  if (attachments().length > texts.count) return refuse(chip, texts.textTooMany);
   if (file.size > texts.limit) return refuse(chip, texts.textTooLarge);
   const progress = $("progress", chip);
   entry.transfer = upload(texts.url, "file", file, (loaded) => {
@@ -62,10 +62,7 @@ function add(file, variable) {
   });
 }
 
-function isInTray(file) {
-  const taken = [...entries].filter(([chip, { variable }]) => !variable && chip.dataset.state !== "refused");
-  return taken.some(([, { likeness }]) => likeness === likenessOf(file));
-}
+const isInTray = (file) => attachments().some(([, { likeness }]) => likeness === likenessOf(file));
 
 function addAll(files) {
   for (const file of files) if (!isInTray(file)) add(file);

@@ -51,6 +51,7 @@ async def test_files_and_the_environment_are_out_of_reach(tmp_path, monkeypatch)
 @pytest.mark.parametrize("source", ["while True: pass", "import time\ntime.sleep(600)"])
 async def test_time_is_limited(source, monkeypatch):
     await code("1")  # the pool keeps the limits that it started with
-    monkeypatch.setattr(sandbox, "SECONDS", 0.2)
-    assert "limit" in (await code(source)).error
+    with monkeypatch.context() as patch:
+        patch.setattr(sandbox, "SECONDS", 0.2)
+        assert "limit" in (await code(source)).error
     assert (await code("input")).answer == "hi"

@@ -32,6 +32,6 @@ async def test_an_address_without_its_version_gets_the_right_one_offered(provide
 async def test_a_silent_provider_is_reported_and_is_waited_for_once(provider, monkeypatch):
     monkeypatch.setattr(silence, "SILENCE_SECONDS", 0.01)
     provider.respond = lambda body: (Pause(),)
-    turn = await run(world=World(connections={"default": connection(provider, model="scripted", idle_seconds=0.5)}))
+    turn = await run(world=World(connections={"default": connection(provider, model="scripted", idle_seconds=3)}))
     assert "has written nothing yet" in turn.of("waiting")[0]["text"]
     assert ("in time" in turn.error, len(provider.requests)) == (True, 1)

@@ -1,31 +1,58 @@
-// A page is shown before its modules have arrived. What is done on it meanwhile is held, and done once they have run.
-// Otherwise Enter would send no message, and Delete would ask no question. No module: it must run before the page shows.
+// A page is shown before its modules have arrived. What needs them is held meanwhile, and done once they have run.
+// Otherwise Enter would send no message, and Delete would ask no question. Not a module, since it must run first.
 {
-  const HELD_ON = {
-    click: "button, summary",
-    keydown: "#composer [name=message]",
-    input: "input, select, textarea",
-    change: "input, select, textarea",
-  };
-  const held = [];
   const loading = new AbortController();
+  const listen = (type, handle) => addEventListener(type, handle, { capture: true, signal: loading.signal });
+  const repeat = ({ control, event }) => control.dispatchEvent(new event.constructor(event.type, event));
 
-  const isSending = ({ key, shiftKey, isComposing }) => key === "Enter" && !shiftKey && !isComposing;
+  let edits = [];
+  let press = null; // only the first: it may lead to where a later one would mean something else
 
-  const hold = (event) => {
-    const control = event.target.closest?.(HELD_ON[event.type]);
-    if (!control || (event.type === "keydown" && !isSending(event))) return;
+  const setPress = (held) => {
+    press = held;
+    document.documentElement.toggleAttribute("data-holding", Boolean(held));
+  };
+
+  const holdEdit = (event) => {
+    event.stopImmediatePropagation();
+    const control = event.target;
+    const { files, value, checked } = control;
+    if (!control.multiple) edits = edits.filter((each) => each.control !== control || each.event.type !== event.type);
+    edits.push({ control, event, state: files ? { files } : { value, checked } });
+    const isStillWriting = event.type === "input" && control.form && control.form === press?.control.form;
+    if (isStillWriting) setPress(null);
+  };
+
+  const holdPress = (control, event) => {
     event.preventDefault();
     event.stopImmediatePropagation();
-    const isRepeated = held.some((each) => each.control === control && each.event.type === event.type);
-    if (!isRepeated) held.push({ control, event });
+    // An empty box is about to get its saved draft, which nobody meant to send.
+    const sendsNothing = control.matches("#send, textarea") && !control.form.elements.message.value;
+    if (!press && !sendsNothing) setPress({ control, event });
   };
 
-  const release = () => {
+  const needsNoScript = (button) =>
+    button.type === "submit" && button.form?.getAttribute("method") === "post" && !button.dataset.confirm;
+
+  listen("input", holdEdit);
+  listen("change", holdEdit);
+  listen("click", (event) => {
+    const control = event.target.closest("button, summary");
+    if (control && !needsNoScript(control)) holdPress(control, event);
+  });
+  listen("keydown", (event) => {
+    const isEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing;
+    if (isEnter && event.target.matches("#composer [name=message]")) holdPress(event.target, event);
+  });
+
+  // On the window, so that htmx has had it first.
+  addEventListener("DOMContentLoaded", () => {
     loading.abort();
-    for (const { control, event } of held) control.dispatchEvent(new event.constructor(event.type, event));
-  };
-
-  for (const type of Object.keys(HELD_ON)) addEventListener(type, hold, { capture: true, signal: loading.signal });
-  addEventListener("DOMContentLoaded", release); // on the window, so that htmx has had it first
+    for (const edit of edits) {
+      Object.assign(edit.control, edit.state); // a module may have put a saved draft there
+      repeat(edit);
+    }
+    if (press) repeat(press);
+    setPress(null);
+  });
 }

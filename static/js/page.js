@@ -3,7 +3,6 @@ import { $, $$, csrf, on, toast } from "./lib/dom.js";
 import "./lib/drops.js";
 import "./lib/inbox.js";
 import { morphChildren } from "./lib/morph.js";
-import "./lib/once.js";
 
 const root = document.documentElement;
 const texts = document.body.dataset;

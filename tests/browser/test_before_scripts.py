@@ -1,11 +1,14 @@
 """On a slow line a page shows before its scripts have come. What is done on it meanwhile takes effect, and once."""
 
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.graphs import CHAT, document
+from tests.browser.test_files import as_file
+from tests.support.graphs import CHAT, document, node
+from tests.support.server import PASSWORD
 
 
 def reload_slowly(user):
@@ -28,16 +31,63 @@ def test_a_message_is_sent(user, control, key):
     expect(page.locator("[name=message]")).to_have_value("")
 
 
-def test_a_message_that_is_only_typed_is_kept_and_not_sent(user):
+@pytest.mark.parametrize(
+    ("keys", "left"), [("1 Shift+Enter 2", "1\n2"), ("1 Enter 2", "12"), ("Enter", "A saved draft")]
+)
+def test_a_message_that_is_not_finished_is_not_sent(user, keys, left):
     page = user.open_graph()
+    page.fill("[name=message]", "A saved draft")
     release = reload_slowly(user)
-    page.fill("[name=message]", "One")
-    user.press("Shift+Enter", "2")
+    page.click("[name=message]")
+    user.press(*keys.split())
     release()
-    page.wait_for_selector("#canvas[data-ready]")
-    user.reload()
-    expect(page.locator("[name=message]")).to_have_value("One\n2")
+    page.wait_for_load_state()
+    expect(page.locator("[name=message]")).to_have_value(left)
     expect(page.locator(".turn")).to_have_count(0)
+
+
+def test_a_message_goes_with_its_files_and_with_the_variable_as_it_was_typed(user):
+    start = node("entry", variables=[{"name": "city"}])
+    page = user.open_graph(start=start, reply=node("llm_response", prompt="In {{ vars.city }}"))
+    page.fill("[data-variable]", "Oslo")
+    release = reload_slowly(user)
+    page.fill("[data-variable]", "Paris")
+    for name in ("a.txt", "b.txt"):
+        page.set_input_files("#chooser", as_file(name, b"Text"))
+    user.say("Hi")
+    release()
+    expect(user.answer).to_contain_text("In Paris")
+    expect(page.locator(".turn .attached")).to_contain_text(re.compile("a.txt.*b.txt", re.DOTALL))
+
+
+def test_a_message_meant_for_a_new_conversation_does_not_go_to_the_old_one(user):
+    page = user.open_graph()
+    user.ask("Old")
+    release = reload_slowly(user)
+    page.get_by_label("New conversation").click()
+    user.say("New")
+    release()
+    expect(page.locator(".turn")).to_have_count(0)
+    expect(page.locator("[name=message]")).to_have_value("New")
+
+
+def test_a_search_is_made(user):
+    page = user.open_graph()
+    page.goto("/")
+    release = reload_slowly(user)
+    page.fill("[name=q]", "no such graph")
+    release()
+    expect(page.locator("#graphs")).to_contain_text("No graph has such a name.")
+
+
+def test_a_plain_form_does_not_wait(visit, site):
+    visitor = visit(site.url)
+    visitor.page.goto("/accounts/login/")
+    reload_slowly(visitor)
+    visitor.page.fill("[name=username]", "ada")
+    visitor.page.fill("[type=password]", PASSWORD)
+    visitor.press("Enter")
+    expect(visitor.page.locator("h1")).to_have_text("Graphs")
 
 
 def test_a_button_that_is_pressed_again_in_impatience_acts_once(user):

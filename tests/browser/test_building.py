@@ -20,6 +20,7 @@ def test_by_mouse(user, provider):
     page.goto("/")
     page.get_by_role("link", name="New graph").first.click()
     page.get_by_role("button", name="Empty canvas").click()
+    page.wait_for_selector("#canvas[data-ready]")
     expect(page.locator(".canvas-empty")).to_be_visible()
     for kind, place in (("entry", (0.17, 0.1)), ("ai_agent", (0.55, 0.25)), ("exit", (0.84, 0.1))):
         user.drag(middle(page.locator(f"#palette [data-type={kind}]")), user.canvas_point(*place))

@@ -19,6 +19,7 @@ class Visitor:
         self.context = context
         self.faults = []
         context.set_default_timeout(15_000)
+        context.set_default_navigation_timeout(60_000)  # a new server's first page, on a busy machine
         context.on("weberror", lambda error: self.faults.append(error.error.stack))
         context.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
         self.page = context.new_page()

@@ -145,7 +145,8 @@ def test_an_answer_in_the_editor_becomes_a_case_with_more_turns_and_a_test_run_i
     page = user.open_graph()
     user.ask("Hi")
     page.get_by_label("Make it a test case").click()
-    page.get_by_role("link", name="Open the case").click()
+    with page.expect_navigation():
+        page.get_by_role("link", name="Open the case").click()
     page.get_by_role("button", name="Add a turn").click()
     page.keyboard.insert_text("Again")
     page.get_by_role("button", name="Add a check").click()

@@ -5,7 +5,7 @@ import { morphChildren } from "../lib/morph.js";
 const kept = stored("sessionStorage", `variables:${location.pathname}`, []);
 const typed = new Map(kept.get());
 
-const fields = () => $$("[data-variable]");
+const fields = (root) => $$("[data-variable]", root);
 export const valueIn = (field) => (field.type === "checkbox" ? String(field.checked) : field.value);
 
 /** An empty field is left out, so that the variable's default holds. */
@@ -27,11 +27,9 @@ export function areFilledIn() {
 
 /** For when the entry has been edited. */
 export function replaceFields(html) {
-  const focused = document.activeElement;
-  const { selectionStart, selectionEnd } = focused;
-  morphChildren($("#variables"), parse(html));
-  restore();
-  if (focused.dataset.variable && selectionStart) focused.setSelectionRange(selectionStart, selectionEnd);
+  const fresh = parse(html);
+  restore(fresh); // first, since a field that is emptied and filled again loses its selection and its undo
+  morphChildren($("#variables"), fresh);
 }
 
 export function putInto(field, value) {
@@ -40,8 +38,8 @@ export function putInto(field, value) {
   else if (isOffered && field.value !== value) field.value = value;
 }
 
-function restore() {
-  for (const field of fields().filter((each) => typed.has(each.dataset.variable))) {
+function restore(root) {
+  for (const field of fields(root).filter((each) => typed.has(each.dataset.variable))) {
     putInto(field, typed.get(field.dataset.variable));
   }
 }
@@ -50,4 +48,4 @@ on("input", "[data-variable]", (field) => {
   typed.set(field.dataset.variable, valueIn(field));
   kept.set([...typed]);
 });
-restore();
+restore(document);

@@ -83,4 +83,4 @@ hear("socket:open", () => {
   $("#signed-out").hidden = $("#closed").hidden = true;
   $("#composer").hidden = false;
 });
-startChat(connect(socket));
+document.addEventListener("DOMContentLoaded", () => startChat(connect(socket))); // a turn needs htmx

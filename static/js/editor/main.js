@@ -24,13 +24,17 @@ import { fit, zoomToRead } from "./viewport.js";
 fit();
 const linked = new URLSearchParams(location.hash.slice(1)).get("node");
 if (linked) addEventListener("load", showLinked); // the inspector needs htmx
-canvas.dataset.ready = "";
-const send = connect(editor.dataset.socket);
-startPresence(send);
-startChat(send, () => {
-  saveTyping();
-  return saved();
-});
+document.addEventListener("DOMContentLoaded", start); // htmx and the page's other modules come after this one
+
+function start() {
+  canvas.dataset.ready = "";
+  const send = connect(editor.dataset.socket);
+  startPresence(send);
+  startChat(send, () => {
+    saveTyping();
+    return saved();
+  });
+}
 
 function showLinked() {
   if (!elementOf(linked)) return;

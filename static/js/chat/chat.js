@@ -1,5 +1,6 @@
 // The chat: sends messages until the server has them, and shows the turns of the open conversation.
 import { $, $$, announce, hear, on, stored, uuid } from "../lib/dom.js";
+import { hasMovedOnSince } from "../lib/focus.js";
 import {
   allArrived,
   attached,
@@ -216,7 +217,7 @@ on("htmx:afterSwap", "#conversation", (panel, event) => {
   followAgain();
   open();
   settle();
-  box.focus();
+  if (!hasMovedOnSince(event.detail.xhr)) box.focus();
   announce("conversation-opened");
 });
 

@@ -12,6 +12,8 @@ on("click", "#conversations summary", ({ parentNode: details }, event) => {
   details.open = !details.open;
   if (details.open) $("input", details).select();
 });
+// The rows of last time would be replaced under the user's hands.
+on("htmx:beforeRequest", ".conversation-title", () => $("#conversations").replaceChildren());
 on("htmx:afterSwap", "#conversations", (menu) => {
   $(`[data-renames="${conversation()}"]`, menu)?.closest("#conversations > *").setAttribute("aria-current", "true");
 });

@@ -1,5 +1,6 @@
 // The drawer under the canvas, which holds the list of runs or one trace.
-import { $, announce, on } from "../lib/dom.js";
+import { $, $$, announce, hear, on } from "../lib/dom.js";
+import { hasMovedOnSince } from "../lib/focus.js";
 import { canvas, cards } from "./board.js";
 import { saveTyping } from "./fields.js";
 import { saved } from "./outbox.js";
@@ -7,18 +8,38 @@ import { select } from "./selection.js";
 
 const drawer = $("#drawer");
 let opener = null;
+let isBehind = false; // a run has ended since the drawer last asked
+let openSteps = [];
+
+const wasClicked = ({ requestConfig }) => requestConfig.triggeringEvent.type === "click";
 
 export function closeDrawer() {
+  htmx.trigger(drawer, "htmx:abort"); // or the answer would open it again
   drawer.replaceChildren();
   (opener?.isConnected ? opener : canvas).focus();
   announce("trace-closed");
 }
 
+hear("run-ended", () => {
+  isBehind = true;
+});
+hear("htmx:beforeRequest", ({ target }) => {
+  if (target === drawer) isBehind = false;
+});
+drawer.addEventListener("htmx:beforeSwap", ({ target, detail }) => {
+  if (target !== drawer) return;
+  openSteps = wasClicked(detail) ? [] : $$("[data-step][open]", drawer).map((step) => step.dataset.step);
+});
+drawer.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target !== drawer) return;
+  for (const step of $$("[data-step]", drawer)) step.open = openSteps.includes(step.dataset.step);
+  if (isBehind) setTimeout(announce, 0, "run-ended"); // once this request is over, or the next would be dropped
+});
 drawer.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   if (target !== drawer) return;
   const head = $("[data-trace]", drawer);
   if (head) announce("trace-opened", { run: head.dataset.trace, states: JSON.parse(head.dataset.states) });
-  if (detail.requestConfig.triggeringEvent.type !== "click") return; // it refreshed itself
+  if (!wasClicked(detail) || hasMovedOnSince(detail.xhr)) return;
   if (document.activeElement !== document.body && !drawer.contains(document.activeElement)) opener = document.activeElement;
   drawer.focus();
 });

@@ -1,6 +1,6 @@
 // The fields of a question that a run asks. What is typed in them outlasts a reload.
 import { $, $$, hear, on, stored } from "../lib/dom.js";
-import { putInto, valueIn } from "./variables.js";
+import { putInto, valueIn } from "../lib/values.js";
 
 const DRAFTS_KEPT = 50;
 

@@ -1,12 +1,12 @@
 // The fields for an entry's variables. What is typed in them outlasts a reload, as a message's draft does.
 import { $, $$, on, parse, stored } from "../lib/dom.js";
 import { morphChildren } from "../lib/morph.js";
+import { putInto, valueIn } from "../lib/values.js";
 
 const kept = stored("sessionStorage", `variables:${location.pathname}`, []);
 const typed = new Map(kept.get());
 
 const fields = (root) => $$("[data-variable]", root);
-export const valueIn = (field) => (field.type === "checkbox" ? String(field.checked) : field.value);
 
 /** An empty field is left out, so that the variable's default holds. */
 export function typedVariables() {
@@ -30,12 +30,6 @@ export function replaceFields(html) {
   const fresh = parse(html);
   restore(fresh); // first, since a field that is emptied and filled again loses its selection and its undo
   morphChildren($("#variables"), fresh);
-}
-
-export function putInto(field, value) {
-  const isOffered = !field.options || [...field.options].some((option) => option.value === value);
-  if (field.type === "checkbox") field.checked = value === "true";
-  else if (isOffered && field.value !== value) field.value = value;
 }
 
 function restore(root) {

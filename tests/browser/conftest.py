@@ -27,6 +27,7 @@ def site(new_site):
     """One server for all browser tests."""
     installation = new_site()
     installation.sessions = {}
+    installation.homes = {}
     yield installation
     installation.close()
 
@@ -50,11 +51,17 @@ def visit(chromium):
 
 @pytest.fixture
 def member(visit, site, provider):
+    present = set()
+
     def sign_in(name, **options):
         visitor = visit(site.url, storage_state=site.sessions.get(name), **options)
         if name not in site.sessions:
             visitor.sign_in(name)
             site.sessions[name] = visitor.context.storage_state()
+            site.homes[name] = visitor.page.url
+        elif name not in present:
+            visitor.context.request.get(site.homes[name])  # an earlier test may have left them in another team
+        present.add(name)
         return visitor
 
     return sign_in

@@ -75,7 +75,7 @@ def test_several_nodes_move_as_one_edit_and_nothing_is_sent_in_mid_drag(user):
     title = user.node("model").locator(".card-title")
     user.drag(middle(title), middle(title, down=150), release=False)
     expect(user.node("out")).not_to_have_css("translate", "{}px {}px".format(*before["out"]))
-    assert not sent
+    assert not [url for url in sent if "/static/" not in url]  # the tab's icon may come late
     page.mouse.up()
     after = user.places()
     shifts = {key: after[key][1] - before[key][1] for key in before}

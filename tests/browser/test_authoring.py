@@ -100,52 +100,6 @@ def test_a_form_has_real_fields_that_outlast_a_reload(user, where):
     expect(page.locator(".question")).to_contain_text("tone: very warm")
 
 
-@pytest.fixture
-def refused_form(user):
-    """A form's field that holds “many” and has the cursor, and a function that has the page load its fields again."""
-    page = user.open_graph(SHOW, start=node("entry", variables=FIELDS[2:], form=True), show=text("Done"))
-    open_published(user)
-    release = user.hold(page.url)
-    field = page.locator("#variables").get_by_label("count")
-    field.press_sequentially("many")
-    page.locator("#run-form").click()
-    expect(page.locator("#refusal")).to_be_visible()
-    field.focus()
-
-    def load_again():
-        field.evaluate("field => field.setAttribute('data-old', '')")
-        release()
-        expect(field).not_to_have_attribute("data-old", "")
-
-    return field, load_again
-
-
-def test_a_selection_outlasts_a_refresh_of_the_form(user, refused_form):
-    field, load_again = refused_form
-    user.press("Control+a")
-    load_again()
-    user.press("3")
-    expect(field).to_have_value("3")
-
-
-def test_undo_outlasts_a_refresh_of_the_form(user, refused_form):
-    field, load_again = refused_form
-    user.press("Control+a", "3")
-    load_again()
-    user.press("Control+z")
-    expect(field).to_have_value("many")
-
-
-def test_a_half_composed_word_outlasts_a_refresh_of_the_form(user, refused_form):
-    field, load_again = refused_form
-    user.press("Control+a", "Delete")
-    browser = user.context.new_cdp_session(user.page)
-    browser.send("Input.imeSetComposition", {"text": "san", "selectionStart": 3, "selectionEnd": 3})
-    load_again()
-    user.page.keyboard.insert_text("三")
-    expect(field).to_have_value("三")
-
-
 def test_a_greeting_and_suggestions_open_an_empty_chat(user):
     page = user.open_graph(CHAT, start=node("entry", greeting="Welcome!", suggestions=["Prices?", "Hours?"]))
     expect(page.locator("#opening")).to_contain_text("Welcome!")

@@ -1,6 +1,7 @@
 """What arrives by itself, or late, leaves alone what the user is in the middle of, and is not lost."""
 
 import re
+from datetime import date, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -16,12 +17,12 @@ from tests.support.running import text
 def hold_answer(page, pattern, act):
     """The server answers the request that `act` makes. Returns a function that lets this answer reach the page."""
     held = []
-    page.route(pattern, lambda route: held.append((route, route.fetch())))
+    page.route(pattern, lambda route: route.continue_() if held else held.append((route, route.fetch())))
     act()
     while not held:
         page.wait_for_timeout(10)
     route, response = held[0]
-    return lambda: (route.fulfill(response=response), page.unroute(pattern))
+    return lambda: route.fulfill(response=response)
 
 
 def wait_for_a_poll(page):
@@ -152,7 +153,9 @@ def run_by_a_schedule(page):
     publish(page)
     page.get_by_role("link", name="Triggers").click()
     page.get_by_role("link", name="New schedule").click()
-    page.fill("[name=cron]", "0 9 1 1 *")
+    far_off = date.today() + timedelta(days=180)  # it stays on the shared server
+    page.fill("[name=cron]", f"7 9 1 {far_off.month} *")
+    expect(page.locator("#when")).to_contain_text("At 09:07")  # which moves the button
     page.fill("[name=message]", "Report")
     page.get_by_role("button", name="Create").click()
     page.get_by_role("button", name="Run it now").click()
@@ -163,10 +166,10 @@ def test_the_page_of_a_triggered_run_keeps_the_cursor_while_it_runs(user, provid
     provider.script("Four", rest := Pause(), ".")
     run_by_a_schedule(page)
     expect(page.locator("#triggered .state")).to_have_text("running")
-    link = page.locator("#triggered").get_by_role("link", name="Triggers")
-    link.focus()
-    wait_for_a_poll(page)
-    expect(link).to_be_focused()
+    for part in (page.locator("#triggered pre"), page.locator("#triggered").get_by_role("link", name="Triggers")):
+        part.focus()
+        wait_for_a_poll(page)
+        expect(part).to_be_focused()
     rest.set()
     expect(page.locator("[data-step=reply] .state")).to_have_text("done")
 

@@ -1,5 +1,5 @@
 // A page is shown before its modules have arrived. What needs them is held meanwhile, and done once they have run.
-// Otherwise Enter would send no message, and Delete would ask no question. Not a module, since it must run first.
+// Otherwise Enter would send no message. Not a module, since it must run first.
 {
   const loading = new AbortController();
   const listen = (type, handle) => addEventListener(type, handle, { capture: true, signal: loading.signal });
@@ -31,14 +31,13 @@
     if (!press && !sendsNothing) setPress({ control, event });
   };
 
-  const needsNoScript = (button) =>
-    button.type === "submit" && button.form?.getAttribute("method") === "post" && !button.dataset.confirm;
+  const needsNoModule = (button) => button.type === "submit" && button.form?.getAttribute("method") === "post";
 
   listen("input", holdEdit);
   listen("change", holdEdit);
   listen("click", (event) => {
     const control = event.target.closest("button, summary");
-    if (control && !needsNoScript(control)) holdPress(control, event);
+    if (control && !needsNoModule(control)) holdPress(control, event);
   });
   listen("keydown", (event) => {
     const isEnter = event.key === "Enter" && !event.shiftKey && !event.isComposing;

@@ -1,4 +1,4 @@
-// What every page has: menus, the theme, confirmations, local times, and htmx's headers and failures.
+// What every page has: menus, the theme, local times, and htmx's headers and failures.
 import { $, $$, csrf, on, toast } from "./lib/dom.js";
 import "./lib/drops.js";
 import "./lib/inbox.js";
@@ -55,7 +55,6 @@ const localTimes = () => $$("time").forEach((time) => (time.textContent = timeFo
 document.addEventListener("htmx:afterSwap", localTimes);
 localTimes();
 
-on("click", "[data-confirm]", (button, event) => confirm(button.dataset.confirm) || event.preventDefault());
 on("change", "[data-submit]", (control) => {
   const isTooLarge = control.files?.[0]?.size > control.dataset.limit;
   if (!isTooLarge) return control.form.requestSubmit();

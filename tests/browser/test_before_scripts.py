@@ -18,6 +18,11 @@ def reload_slowly(user):
     return release
 
 
+def reload_without_scripts(user):
+    user.page.route("**/js/lib/dom*.js", lambda route: route.abort())
+    user.page.reload()
+
+
 @pytest.mark.parametrize(("control", "key"), [("[name=message]", "Enter"), ("#send", "Space")])
 def test_a_message_is_sent(user, control, key):
     page = user.open_graph()
@@ -110,31 +115,30 @@ def test_a_chosen_file_is_taken(user):
     expect(user.node("start")).to_be_visible()
 
 
-def test_delete_asks_first(user):
+@pytest.mark.parametrize("scripts", ["late", "lost"])
+def test_delete_asks_first(user, scripts):
     page = user.page
     page.goto("/")
     page.click("[popovertarget=teams-menu]")
     page.get_by_role("link", name="New team").click()
-    page.fill("[name=name]", "Brief")
+    page.fill("[name=name]", f"Brief {scripts}")
     with page.expect_navigation():
         user.press("Enter")
     page.get_by_role("link", name="Members").click()
     page.wait_for_url("**/members/")
-    release = reload_slowly(user)
-    page.get_by_label("To delete the team").fill("Brief")
-    page.get_by_role("button", name="Delete the team").click()
+    (reload_slowly if scripts == "late" else reload_without_scripts)(user)
+    page.get_by_label("To delete the team").fill(f"Brief {scripts}")
     questions = []
     page.on("dialog", lambda dialog: questions.append(dialog.message) or dialog.accept())
-    with page.expect_navigation():
-        release()
+    with page.expect_navigation(wait_until="commit"):
+        page.get_by_role("button", name="Delete the team").click()
     assert len(questions) == 1
 
 
 def test_send_stays_on_the_page_if_the_scripts_never_come(user):
     page = user.open_graph()
     url = page.url
-    page.route("**/js/lib/dom*.js", lambda route: route.abort())
-    page.reload()
+    reload_without_scripts(user)
     page.fill("[name=message]", "Kept")
     page.click("#send")
     assert (page.url, page.input_value("[name=message]")) == (url, "Kept")

@@ -182,7 +182,7 @@ def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     found = get_object_or_404(Attachment.objects.defer("text", "picture").exclude(digest=""), pk=attachment_id)
     origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
     if origin is origins.PUBLIC:
-        may_read = Publication.objects.filter(graph=found.graph_id, graph__deleted_at=None).exclude(link="").exists()
+        may_read = access.has_the_link_of(found.used_at, found.graph_id)
     elif origin.is_a_trigger or origin is origins.TEST:
         may_read = role is not None and role >= MemberRole.EDITOR
     else:

@@ -1,6 +1,8 @@
 """The one place that decides who may do what. To an outsider a thing does not exist (404); too low a role is 403."""
 
+from datetime import datetime
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
@@ -127,14 +129,15 @@ def publication(user: User, graph_id: object) -> Publication:
 
 
 def publication_by_link(link: str) -> Publication:
-    """A link answers only while somebody who could revoke it can sign in."""
-    members = Membership.objects.filter(team=OuterRef("graph__team"), user__is_active=True)
-    author_owns = Exists(members.filter(user=OuterRef("graph__author"), role__gte=MemberRole.EDITOR))
-    team_owns = Q(graph__shared=True) & Exists(members.filter(role=MemberRole.OWNER))
-    rows = _publications().exclude(link="").filter(author_owns | team_owns)
-    found: Any = get_object_or_404(rows.annotate(month_over_budget=_month_over_budget("graph__team")), link=link)
+    rows = _with_an_open_link().annotate(month_over_budget=_month_over_budget("graph__team"))
+    found: Any = get_object_or_404(rows, link=link)
     found.graph.month_over_budget = found.month_over_budget
     return found
+
+
+def has_the_link_of(moment: datetime, graph_id: UUID) -> bool:
+    """Whether the public link that the graph had then is open now."""
+    return _with_an_open_link().filter(graph=graph_id).exclude(linked_at__gt=moment).exists()
 
 
 def team_is_over_budget(loaded: Graph) -> bool:
@@ -216,6 +219,14 @@ def graph_changed(graph_id: object) -> None:
 
 def _publications() -> QuerySet[Publication]:
     return Publication.objects.filter(graph__deleted_at=None).select_related("graph")
+
+
+def _with_an_open_link() -> QuerySet[Publication]:
+    """A link answers only while somebody who could revoke it can sign in."""
+    members = Membership.objects.filter(team=OuterRef("graph__team"), user__is_active=True)
+    author_owns = Exists(members.filter(user=OuterRef("graph__author"), role__gte=MemberRole.EDITOR))
+    team_owns = Q(graph__shared=True) & Exists(members.filter(role=MemberRole.OWNER))
+    return _publications().exclude(link="").filter(author_owns | team_owns)
 
 
 def _with_role(rows: QuerySet[Row], user: User, team_field: str, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Row]:

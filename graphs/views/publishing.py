@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.validators import MaxValueValidator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -123,7 +124,7 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
     else:
         note_publisher(graph, request.user)
         row.update(**form.cleaned_data)
-        row.filter(link="").update(link=new_secret())
+        row.filter(link="").update(link=new_secret(), linked_at=timezone.now())
     budgets.review_link(graph.pk)
     access.graph_changed(graph.pk)
     return redirect("publication", graph.pk)

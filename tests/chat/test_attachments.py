@@ -1,5 +1,6 @@
 import base64
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.contrib.auth.models import User
@@ -74,6 +75,24 @@ async def test_a_visitor_attaches_only_where_the_owner_allows(graph):
     assert (await in_database(visitor.get, f"{file['url']}?picture"))["Content-Type"] == "image/png"
     await Publication.objects.aupdate(link="")
     assert await status(visitor, file["url"]) == 404
+
+
+async def test_a_visitors_file_does_not_come_back_with_the_next_link(graph, signed_in):
+    visitor, limits = Client(), {"per_minute": 9, "per_day": 9, "takes_files": "on"}
+    set_link = partial(in_database_slowly, signed_in.post, f"{graph.removeprefix('/api')}publication/link/")
+
+    async def attach_by_the_link():
+        await set_link(limits)
+        return (await upload(visitor, f"/chat/{(await Publication.objects.aget()).link}/"))["file"]["url"]
+
+    old = await attach_by_the_link()
+    await set_link(limits)  # as from a stale page, which leaves the link as it is
+    assert await status(visitor, old) == 200
+    await set_link({"revoke": ""})
+    new = await attach_by_the_link()
+    assert (await status(visitor, old), await status(visitor, new)) == (404, 200)
+    await User.objects.aupdate(is_active=False)  # nobody could revoke the link, so it is closed
+    assert await status(visitor, new) == 404
 
 
 async def test_files_count_against_a_quota_and_unsent_ones_are_cleared_out(graph, signed_in, settings):

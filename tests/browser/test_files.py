@@ -36,6 +36,8 @@ def test_files_come_by_button_paste_and_drop_and_outlast_a_reload(user, provider
     page.locator("#tray [data-state=refused] [data-detach]").click()
     expect(page.locator("#refusal")).to_be_hidden()
     user.reload()
+    page.locator("[name=message]").evaluate(BRING, "drop")
+    expect(page.locator("#tray li")).to_have_count(3)
     provider.script("Seen")
     page.click("#send")
     expect(user.answer).to_have_text("Seen")

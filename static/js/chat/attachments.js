@@ -55,7 +55,7 @@ function add(file, variable) {
     else progress.removeAttribute("value"); // it is being read
   });
   entry.settled = entry.transfer.done.then((reply) => {
-    entry.file = reply?.file;
+    entry.file = reply?.file && { ...reply.file, likeness: entry.likeness };
     if (entry.file) showArrived(chip, entry.file);
     else refuse(chip, reply?.refusal ?? texts.textLost);
     save();
@@ -91,7 +91,7 @@ export function clearAttached() {
 }
 
 export function putBack(files, variable) {
-  for (const file of files) showArrived(addChip(file.name, { file, variable }), file);
+  for (const file of files) showArrived(addChip(file.name, { file, variable, likeness: file.likeness }), file);
   save();
 }
 

@@ -123,5 +123,8 @@ def _before_moving(request: Request, graph: Graph, team: Team) -> Question:
     question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.all()])
     if Publication.objects.filter(graph=graph).exists():
         question.say(_("It will be unpublished, and its public link, if it has one, ends for good."))
+    question.say(
+        _("Its triggers, if it has any, are paused. The editors there can read their past runs, and its tests.")
+    )
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
     return question

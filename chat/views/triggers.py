@@ -80,7 +80,7 @@ def preview(request: Request, graph_id: UUID) -> HttpResponse:
     faults = [form.errors[name][0] for name in ("cron", "timezone") if name in form.errors and request.GET.get(name)]
     given = form.cleaned_data
     when = _when(given["cron"], given["timezone"]) if "cron" in given and "timezone" in given else None
-    return render(request, "triggers/when.html", {"when": when, "faults": faults})
+    return render(request, "triggers/preview.html", {"when": when, "faults": faults})
 
 
 @require_POST

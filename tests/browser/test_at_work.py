@@ -77,6 +77,10 @@ def test_a_schedule_is_told_in_words_run_by_hand_paused_and_deleted(member):
     page.get_by_role("link", name="New schedule").click()
     page.fill("[name=cron]", "0 25 * * *")
     expect(page.locator("#when")).to_contain_text("bad hour")
+    place = page.get_by_role("button", name="Create").bounding_box()
+    page.fill("[name=cron]", "0 9 * * *")
+    expect(page.locator("#when")).to_contain_text("At 09:00")
+    assert page.get_by_role("button", name="Create").bounding_box() == place
     page.fill("[name=cron]", "0 9 1 1 *")
     expect(page.locator("#when")).to_contain_text("At 09:00, on day 1 of the month, only in January · Asia/Tokyo")
     expect(page.locator(".next-times span")).to_have_count(3)

@@ -55,7 +55,7 @@ class Publication(Budgeted):
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     published_at = models.DateTimeField(default=timezone.now)
     link = models.CharField(max_length=40, blank=True, db_index=True)  # the public link's secret, if there is one
-    linked_at = models.DateTimeField(null=True)  # when that link was made; 0.1.0 did not note it
+    linked_at = models.DateTimeField(null=True)  # when that link was made, if that was noted
     per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
     per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
     takes_files = models.BooleanField(_("Visitors may attach files"), default=False)

@@ -128,11 +128,13 @@ def test_delete_asks_first(user, scripts):
     page.wait_for_url("**/members/")
     (reload_slowly if scripts == "late" else reload_without_scripts)(user)
     page.get_by_label("To delete the team").fill(f"Brief {scripts}")
-    questions = []
-    page.on("dialog", lambda dialog: questions.append(dialog.message) or dialog.accept())
+    answers, members = ["dismiss", "accept"], page.url
+    page.on("dialog", lambda dialog: getattr(dialog, answers.pop(0))())
+    page.get_by_role("button", name="Delete the team").click()
+    assert page.request.get(members).status == 200
     with page.expect_navigation(wait_until="commit"):
         page.get_by_role("button", name="Delete the team").click()
-    assert len(questions) == 1
+    assert (answers, page.request.get(members).status) == ([], 404)
 
 
 def test_send_stays_on_the_page_if_the_scripts_never_come(user):

@@ -155,7 +155,7 @@ def run_by_a_schedule(page):
     page.get_by_role("link", name="New schedule").click()
     far_off = date.today() + timedelta(days=180)  # it stays on the shared server
     page.fill("[name=cron]", f"7 9 1 {far_off.month} *")
-    expect(page.locator("#when")).to_contain_text("At 09:07")  # which moves the button
+    expect(page.locator("#when")).to_contain_text("At 09:07")  # a long one may outgrow its room
     page.fill("[name=message]", "Report")
     page.get_by_role("button", name="Create").click()
     page.get_by_role("button", name="Run it now").click()

@@ -130,8 +130,9 @@ def _apply(step: TracedStep, event: Event) -> None:
     elif event["event"] == "node_skipped":
         step.state = "skipped"
         step.remarks.append(event["reason"])
-    elif event["event"] == "note" and event["text"] not in step.remarks:
-        step.remarks.append(event["text"])
+    elif event["event"] == "note":
+        if (remark := f"{event['text']} {event.get('cause', '')}".rstrip()) not in step.remarks:
+            step.remarks.append(remark)
     elif event["event"] == "model_call":
         step.model_calls.append(event)
         step.work_within(event.get("within", "")).append(event)

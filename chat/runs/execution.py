@@ -46,9 +46,8 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
     began = run.started_at.isoformat(timespec="seconds")
-    question = engine.Question(
-        _message_of(run), run.variables, _conversation_id(run), user.username if user else "", began, run.files
-    )
+    name = user.username if user else ""
+    question = engine.Question(_message_of(run), run.variables, _conversation_id(run), name, began, run.files, name)
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)

@@ -69,6 +69,14 @@ class Note(OfStep):
     event: Literal["note"]
     text: str
     in_chat: NotRequired[bool]  # the answer cannot be judged without it, so the chat shows it too
+    cause: NotRequired[str]  # the text of an error, which follows `text` for those who are shown errors
+
+
+class Assignment(TypedDict):
+    """What a step has done to the state, in a form that can be applied again to other values."""
+
+    rows: list[list[str]]  # each a name and an expression
+    names: dict[str, Value]  # what those expressions read, apart from the state
 
 
 class StateSet(OfStep):
@@ -78,6 +86,7 @@ class StateSet(OfStep):
     owner: str  # the steps that called the graph whose state it is
     values: dict[str, Value]
     before: NotRequired[dict[str, Value]]  # only for a change
+    assignment: NotRequired[Assignment]  # for a change, in a graph that has state of the scope `user`
 
 
 class Waiting(OfStep):
@@ -201,6 +210,7 @@ class RunFinished(TypedDict):
     answer: str
     value: NotRequired[Value]  # if the answer is a single delivery, that delivery's
     error: str | None
+    remarks: list[str]  # the sentences that the chat shows under the answer
     reached_exit: bool
     time: float
 
@@ -219,7 +229,15 @@ def in_top_graph(at: str) -> bool:
 
 def failed_ending(error: str) -> RunFinished:
     """For a run that is ended from outside the engine."""
-    return {"event": "run_finished", "status": "failed", "answer": "", "error": error, "reached_exit": False, "time": 0}
+    return {
+        "event": "run_finished",
+        "status": "failed",
+        "answer": "",
+        "error": error,
+        "remarks": [],
+        "reached_exit": False,
+        "time": 0,
+    }
 
 
 def outputs_of(event: NodeFinished) -> dict[str, Value]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from graphs.engine.events import Event, NodeFailed, NodeFinished
+from graphs.engine.remarks import Remarks
 from graphs.engine.state import GraphState
 from graphs.engine.unfinished import CallLog
 from graphs.engine.values import Value
@@ -41,6 +42,7 @@ class Replay:
         self.kept: dict[str, dict[str, Value]] = {}
         self.effects: set[str] = set()
         self.calls = CallLog()
+        self.remarks = Remarks()
         self.at_rest = False  # the run had done all that it could without a person's answer
         self.time = 0.0
         self.reported: set[tuple[str, Value]] = set()
@@ -58,6 +60,7 @@ class Replay:
         fields: Value = event
         self.time = fields.get("time", self.time)
         self.calls.take(event)
+        self.remarks.take(event)
         self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))
@@ -74,9 +77,7 @@ class Replay:
             if event["event"] == "node_failed" or event.get("holds_error"):
                 self.holding_errors.add(event["at"])
         elif event["event"] == "state":
-            state = self.states.setdefault(event["owner"], GraphState(event["owner"]))
-            state.values |= event["values"]
-            state.set_by |= dict.fromkeys(event.get("before", ()), event["at"])
+            self.states.setdefault(event["owner"], GraphState(event["owner"])).take(event)
         elif event["event"] == "tool_called" and event.get("held"):
             self.held_calls.setdefault(event["at"], []).append(event["call"])
         elif event["event"] == "effect_begun":

@@ -53,9 +53,10 @@ class Question:
     message: Value
     variables: dict[str, Value] = field(default_factory=dict)
     conversation: str = ""
-    user: str = ""
+    user: str = ""  # who the run is for: an account's name, an outside key, or nobody
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
     files: list[Value] = field(default_factory=list)  # references to its attachments
+    account: str = ""  # whose share of the machine it uses
 
 
 @dataclass(frozen=True)
@@ -130,7 +131,7 @@ class Run:
         """
         for part in self.replay.unfinished_parts:
             self.emit({"event": "part_reset", "part": part})
-        current_user.set(self.question.user)
+        current_user.set(self.question.account)
         top = Scheduler(self, self.plan, self.question.message, self.emit)
         self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
         # One that is stopped as it waits first goes through its journal, to know what it has shown and remembered.
@@ -145,6 +146,7 @@ class Run:
             "status": status,
             "answer": joined(parts),
             "error": error,
+            "remarks": self.replay.remarks.sentences(status, joined(parts), top.delivery.reached_exit),
             "reached_exit": top.delivery.reached_exit,
             "time": self.clock(),
         }
@@ -152,12 +154,13 @@ class Run:
             finished["value"] = parts[0].value
         records = self.memory.to_store(exposure)
         if status == "ok":
-            records += [record for state in self.states.values() for record in state.to_store()]
+            records += [record for state in self.states.values() for record in state.to_store().items()]
         return Outcome(finished, self._answer_to_remember(top.delivery, status), records)
 
     def emit(self, event: Event) -> None:
         if self._emit and not (self.replay.reported and self.replay.repeats(event)):
             self.replay.calls.take(event)
+            self.replay.remarks.take(event)
             self._emit(event)
 
     def decide(self, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:

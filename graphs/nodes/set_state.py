@@ -1,9 +1,10 @@
 from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.events import Assignment, StateSet
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Rows
+from graphs.engine.state import GraphState, assigned
 from graphs.engine.step import Step
-from graphs.engine.values import Value
 from graphs.engine.wires import RV
 from graphs.nodes.support.sources import Expression, StateName
 from graphs.nodes.support.templating import value_of
@@ -14,13 +15,25 @@ async def run(step: Step) -> Outputs:
     async with state.lock:
         # A run that resumes has its changes from the journal.
         if ("state", step.at) not in step.run.replay.reported:
-            changed: dict[str, Value] = {}
-            for row in step.settings["values"]:
-                if row["name"] not in state.values:
-                    raise Failure(_("The Entry declares no state named “%(name)s”.", name=row["name"]))
-                changed[row["name"]] = await value_of(row["expression"], step.names | {"state": state.values | changed})
-            step.set_state(changed)
+            await _change(step, state)
     return {"output": step.input}
+
+
+async def _change(step: Step, state: GraphState) -> None:
+    rows = [[row["name"], row["expression"]] for row in step.settings["values"]]
+    for name, _expression in rows:
+        if name not in state.values:
+            raise Failure(_("The Entry declares no state named “%(name)s”.", name=name))
+    names = {name: value for name, value in step.names.items() if name != "state"}
+    assignment: Assignment = {"rows": rows, "names": names}
+    changed = await assigned(assignment, state.values, value_of)
+    step.run.count_value(changed, 1)
+    before = {name: state.values[name] for name in changed}
+    event: StateSet = {"event": "state", **step.stamp(), "owner": state.owner, "values": changed, "before": before}
+    if state.shared_keys:
+        event["assignment"] = assignment
+    state.take(event)
+    step.emit(event)
 
 
 NODE = NodeType(

@@ -106,8 +106,6 @@ class Command(BaseCommand):
             if stage != self.waiting:
                 self.waiting = stage
                 self.remark(event["text"])
-        elif event["event"] == "note" and event.get("in_chat"):
-            self.remark(event["text"])
         elif event["event"] == "part" and event["kind"] == "section":
             self.remark(f"[{event['title']}] {event['text']}")
         elif event["event"] == "run_finished":
@@ -115,8 +113,8 @@ class Command(BaseCommand):
                 self.stdout.write(event["answer"])
             if event["error"]:
                 self.stderr.write(event["error"])
-            elif event["status"] == "ok" and not event["reached_exit"]:
-                self.remark("The run reached no exit, so there is no answer.")
+            for remark in event["remarks"]:
+                self.remark(remark)
 
     def remark(self, text: str) -> None:
         self.stderr.write(text, style_func=str)

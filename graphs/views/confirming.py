@@ -1,7 +1,9 @@
 """A page that says what an action will do, and asks before doing it."""
 
+import hashlib
 from dataclasses import dataclass, field
 
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -26,6 +28,18 @@ class Question:
     button: str
     is_harmful: bool = True
     consequences: list[tuple[str, list[str]]] = field(default_factory=list)
+    keys: list[object] = field(default_factory=list)  # of what is at stake, where its names do not tell it apart
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(ascii((self.consequences, self.keys)).encode()).hexdigest()
+
+    def is_unanswered(self, request: HttpRequest) -> bool:
+        """True if it is yet to be asked, or if the consequences have changed since the page showed them."""
+        return is_to_be_asked(request) or self._is_stale(request)
+
+    def _is_stale(self, request: HttpRequest) -> bool:
+        return request.POST.get("shown", self.fingerprint) != self.fingerprint
 
     def say(self, sentence: str) -> None:
         self.consequences.append((sentence, []))
@@ -37,7 +51,10 @@ class Question:
 
     def page(self, request: HttpRequest, *route_back: object) -> HttpResponse:
         route, *arguments = route_back
-        fields = [(name, value) for name, value in request.POST.items() if name not in ("ask", "csrfmiddlewaretoken")]
+        if self._is_stale(request):
+            messages.warning(request, _("Nothing was done, because something has changed meanwhile. Look again."))
+        posted = {name: value for name, value in request.POST.items() if name not in ("ask", "csrfmiddlewaretoken")}
+        fields = list((posted | {"shown": self.fingerprint}).items())
         context = {"question": self, "fields": fields, "back": reverse(str(route), args=arguments)}
         return render(request, "confirm.html", context)
 

@@ -5,90 +5,81 @@ from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, QuerySet
 
 from graphs import removing
-from graphs.editing import library
-from graphs.members import membership
-from graphs.models import Graph, Identity, MemberRole, Membership, Publication, Share, Team
-from graphs.teams.moving import hand_to
+from graphs.members import inheritance, membership
+from graphs.members.inheritance import GraphFate
+from graphs.models import Graph, Identity, MemberRole, Membership, Share, Team
+from graphs.teams.triggers import RunningTrigger
 
 
-class Fate(NamedTuple):
-    """What removing an account does to one of its teams."""
-
+class TeamFate(NamedTuple):
     team: Team
     ends: bool  # nobody else is in it
     new_owner: Membership | None
-    private_graphs: list[tuple[Graph, User | None]]  # each with its heir. One that has none is deleted
-
-    @property
-    def heirs(self) -> list[User]:
-        return [heir for _graph, heir in self.private_graphs if heir]
-
-    @property
-    def graphs_lost(self) -> int:
-        return len(self.private_graphs) - len(self.heirs)
-
-    @property
-    def graphs_that_others_lose(self) -> int:
-        """Of those that are deleted, the ones that are shared with somebody or have a public link."""
-        lost = self.team.graphs.filter(deleted_at=None)
-        if not self.ends:
-            lost = lost.filter(pk__in=[graph.pk for graph, heir in self.private_graphs if not heir])
-        return lost.filter(Q(shares__isnull=False) | Q(publication__link__gt="")).distinct().count()
+    graphs: list[GraphFate]  # all of them if the team ends, and otherwise the account's private ones
 
 
-def fates(user: User) -> list[Fate]:
-    return [_fate(member) for member in user.memberships.select_related("team").order_by("team__name")]
+class Departure(NamedTuple):
+    """What removing an account does."""
+
+    teams: list[TeamFate]
+    stopped_triggers: list[RunningTrigger]
+
+
+def departure_of(user: User) -> Departure:
+    """Changes nothing. In a transaction that has called `lock_teams`, it is exactly what `remove_account` will do."""
+    members = user.memberships.select_related("team", "user").order_by("team__name", "pk")
+    teams = [_fate_of_team(member) for member in members]
+    graphs = [fate for team in teams for fate in team.graphs]
+    return Departure(teams, membership.triggers_stopped(graphs, user, Graph.objects.all()))
+
+
+def lock_teams(user: User) -> None:
+    list(Team.objects.select_for_update().filter(pk__in=user.memberships.values("team")).order_by("pk"))
 
 
 @transaction.atomic
 def remove_account(user: User) -> None:
-    list(Team.objects.select_for_update().filter(pk__in=user.memberships.values("team")).order_by("pk"))
-    for fate in fates(user):
-        if fate.ends:
-            membership.end_team(fate.team)
-            continue
+    lock_teams(user)
+    for fate in departure_of(user).teams:
         if fate.new_owner:
             membership.set_role(fate.new_owner, MemberRole.OWNER)
-        for graph, heir in fate.private_graphs:
-            if heir:
-                hand_to(graph, heir)
-            else:
-                _delete(graph)
+        for graph in fate.graphs:
+            if graph.keeper or not fate.ends:  # the rest go with their team
+                inheritance.settle(graph)
+        if fate.ends:
+            membership.end_team(fate.team)
+    erase_account(user)
+
+
+def erase_account(user: User) -> None:
+    """Its conversations may take a while to go. Its name, its address and its company identity are free at once."""
     membership.access_changed(user.pk)
-    _shut_out(user)
+    for kind in (Membership, Share, Identity):
+        kind.objects.filter(user=user).delete()
+    User.objects.filter(pk=user.pk).update(is_active=False, username=f"removed-{uuid4().hex}", email="", password="!")
     removing.remove(user)
 
 
 def teams_without_an_owner() -> QuerySet[Team]:
-    """Those in which somebody who can sign in is left, but no owner who can."""
+    """Those in which somebody who can sign in is left, but no owner who can.
+
+    The own team of an account that may not build has no owner on purpose, and is not listed.
+    """
     active = Membership.objects.filter(user__is_active=True)
     teams = Team.objects.filter(pk__in=active.values("team"))
+    teams = teams.exclude(pk__in=active.filter(team__home_of=F("user")).values("team"))
     return teams.exclude(pk__in=active.filter(role=MemberRole.OWNER).values("team")).order_by("name")
 
 
-def _shut_out(user: User) -> None:
-    """Its conversations may take a while to go. Its name, its address and its company identity are free at once."""
-    for kind in (Membership, Share, Identity):
-        kind.objects.filter(user=user).delete()
-    User.objects.filter(pk=user.pk).update(is_active=False, username=f"removed-{uuid4().hex}", email="", password="!")
-
-
-def _delete(graph: Graph) -> None:
-    """If another graph was published with a frozen copy of it, its rows stay for that, where nobody can open them."""
-    versions = set(graph.versions.values_list("pk", flat=True))
-    others = Publication.objects.filter(graph__team=graph.team_id).exclude(graph=graph)
-    graph.shares.all().delete()
-    library.delete(graph)
-    if not any(versions & set(each.called.values()) for each in others):
-        removing.remove_from_team(graph)
-
-
-def _fate(member: Membership) -> Fate:
+def _fate_of_team(member: Membership) -> TeamFate:
     others = member.team.memberships.exclude(pk=member.pk).select_related("user")
+    ends = not others.exists()
     # Who may only chat has never been trusted with the graphs. The administrator then names an owner.
     successor = others.exclude(role=MemberRole.CHAT).order_by("-user__is_active", "-role", "pk").first()
     needs_owner = member.role == MemberRole.OWNER and successor and successor.role != MemberRole.OWNER
-    return Fate(member.team, not others.exists(), successor if needs_owner else None, membership.private_graphs(member))
+    graphs = member.team.graphs.order_by("name", "pk") if ends else membership.private_graphs(member)
+    fates = [inheritance.fate_of(graph, member.user, account_stays=False, team_stays=not ends) for graph in graphs]
+    return TeamFate(member.team, ends, successor if needs_owner else None, fates)

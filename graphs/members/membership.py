@@ -1,6 +1,6 @@
 """Who is in a team. Every change tells the person's open sockets to check their access again."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -10,12 +10,49 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from graphs import removing
-from graphs.editing import library
 from graphs.engine.phrases import Failure, _
 from graphs.infra import pubsub
+from graphs.members import inheritance
+from graphs.members.inheritance import GraphFate
 from graphs.models import Graph, Invitation, MemberRole, Membership, Share, Team, own_team
 from graphs.teams import access
-from graphs.teams.moving import hand_to, heir_of, move_graph
+from graphs.teams.triggers import RunningTrigger, running_triggers
+
+
+class Losses(NamedTuple):
+    """What a lower role, or leaving the team, takes away."""
+
+    graphs: list[GraphFate]  # the member's private ones: nobody else could change them, or revoke their links
+    stopped_triggers: list[RunningTrigger]
+
+
+def losses_of(member: Membership, role: MemberRole | None) -> Losses:
+    """Changes nothing. With no role, the member leaves, and loses their shares in the team's graphs too."""
+    if role is not None and role >= MemberRole.EDITOR:
+        return Losses([], [])
+    fates = [
+        inheritance.fate_of(graph, member.user, account_stays=True, team_stays=True) for graph in private_graphs(member)
+    ]
+    closing = member.team.graphs.all()
+    if role is not None:
+        shares = Share.objects.filter(user=member.user, role=MemberRole.EDITOR)
+        closing = closing.exclude(pk__in=shares.values("graph"))
+    return Losses(fates, triggers_stopped(fates, member.user, closing))
+
+
+def triggers_stopped(fates: list[GraphFate], user: User, closing: QuerySet[Graph]) -> list[RunningTrigger]:
+    """Everybody's on the graphs that move or are deleted, and the user's on those that they can no longer edit."""
+    going = [fate.graph.pk for fate in fates if not fate.stays_in_team]
+    return running_triggers(Graph.objects.filter(pk__in=going)) + running_triggers(closing.exclude(pk__in=going), user)
+
+
+def private_graphs(member: Membership) -> QuerySet[Graph]:
+    return Graph.objects.filter(team=member.team_id, author=member.user_id, shared=False).order_by("name", "pk")
+
+
+def lock_team(team_id: int) -> None:
+    """Until the transaction ends, nobody else changes its members or adds a graph to it."""
+    Team.objects.select_for_update().filter(pk=team_id).first()
 
 
 @transaction.atomic
@@ -28,7 +65,7 @@ def create_team(name: str, owner: User) -> Team:
 @transaction.atomic
 def accept(invitation: Invitation, user: User) -> None:
     """A member who has that role already, or a higher one, keeps it and leaves the link unspent."""
-    Team.objects.select_for_update().filter(pk=invitation.team_id).first()  # so that two clicks come one by one
+    lock_team(invitation.team_id)  # so that two clicks come one by one
     if Membership.objects.filter(team=invitation.team, user=user, role__gte=invitation.role).exists():
         return
     if not Invitation.objects.filter(pk=invitation.pk).delete()[0]:
@@ -41,10 +78,10 @@ def accept(invitation: Invitation, user: User) -> None:
 def set_role(member: Membership, role: MemberRole) -> None:
     if role is not MemberRole.OWNER:
         _step_down(member)
+    for fate in losses_of(member, role).graphs:
+        inheritance.settle(fate)
     member.role = role
     member.save(update_fields=["role"])
-    if role < MemberRole.EDITOR:
-        _take_private_graphs_home(member)
     access_changed(member.user_id)
 
 
@@ -57,9 +94,10 @@ def hand_over(owner: Membership, heir: Membership) -> None:
 @transaction.atomic
 def remove(member: Membership) -> None:
     _step_down(member)
+    for fate in losses_of(member, None).graphs:
+        inheritance.settle(fate)
     member.delete()
     Share.objects.filter(graph__team=member.team, user=member.user).delete()
-    _take_private_graphs_home(member)
     access_changed(member.user_id)
 
 
@@ -67,9 +105,10 @@ def remove(member: Membership) -> None:
 def delete_team(team: Team) -> None:
     if team.home_of_id:
         raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
+    lock_team(team.pk)
     for member in team.memberships.all():
-        for graph in _private_of(member):
-            move_graph(graph, own_team(member.user))
+        for graph in private_graphs(member):
+            inheritance.settle(inheritance.fate_of(graph, member.user, account_stays=True, team_stays=False))
     end_team(team)
 
 
@@ -110,24 +149,3 @@ def _step_down(member: Membership) -> None:
     if team.home_of_id == member.user_id:
         Team.objects.filter(pk=team.pk).update(home_of=None)
         own_team(member.user)
-
-
-def private_graphs(member: Membership) -> list[tuple[Graph, User | None]]:
-    """Each with the member who would get it, if one has worked on it."""
-    return [(graph, heir_of(graph)) for graph in _private_of(member)]
-
-
-def _private_of(member: Membership) -> QuerySet[Graph]:
-    return Graph.objects.filter(team=member.team_id, author=member.user_id, shared=False).order_by("name")
-
-
-def _take_private_graphs_home(member: Membership) -> None:
-    """Nobody else could change them, or revoke their links. Joint work stays, and the member gets a copy of it."""
-    home = own_team(member.user)
-    for graph, heir in private_graphs(member):
-        if heir is None:
-            move_graph(graph, home)
-            continue
-        hand_to(graph, heir)
-        if not graph.deleted_at:
-            library.duplicate(graph, home, member.user)

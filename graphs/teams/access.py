@@ -135,6 +135,11 @@ def publication_by_link(link: str) -> Publication:
     return found
 
 
+def links_resting_on(user: User) -> QuerySet[Publication]:
+    """The open public links that only this user could revoke, and that close if the account is disabled."""
+    return _with_an_open_link().exclude(pk__in=_with_an_open_link(without=user).values("pk"))
+
+
 def has_the_link_of(moment: datetime, graph_id: UUID) -> bool:
     """Whether the public link that the graph had then is open now."""
     return _with_an_open_link().filter(graph=graph_id).exclude(linked_at__gt=moment).exists()
@@ -201,6 +206,16 @@ def role_of(user: User | None, graph_id: object) -> MemberRole | None:
     return role_in(row) if row and not row.deleted_at else None
 
 
+def role_even_if_disabled(user: User, graph_id: object) -> MemberRole | None:
+    """The role that somebody would have if their account were enabled and the graph not deleted."""
+    row = _GRAPH.first(user.pk, graph_id)
+    return role_in(row) if row else None
+
+
+def edits_in_team(user: User, team_id: int) -> bool:
+    return Membership.objects.filter(team=team_id, user=user, role__gte=MemberRole.EDITOR).exists()
+
+
 def editors_of(graph: Graph) -> list[User]:
     members = Membership.objects.filter(team=graph.team_id, role__gte=MemberRole.EDITOR)
     shares = graph.shares.filter(role__gte=MemberRole.EDITOR)
@@ -221,9 +236,11 @@ def _publications() -> QuerySet[Publication]:
     return Publication.objects.filter(graph__deleted_at=None).select_related("graph")
 
 
-def _with_an_open_link() -> QuerySet[Publication]:
+def _with_an_open_link(without: User | None = None) -> QuerySet[Publication]:
     """A link answers only while somebody who could revoke it can sign in."""
     members = Membership.objects.filter(team=OuterRef("graph__team"), user__is_active=True)
+    if without:
+        members = members.exclude(user=without)
     author_owns = Exists(members.filter(user=OuterRef("graph__author"), role__gte=MemberRole.EDITOR))
     team_owns = Q(graph__shared=True) & Exists(members.filter(role=MemberRole.OWNER))
     return _publications().exclude(link="").filter(author_owns | team_owns)

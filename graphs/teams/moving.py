@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Max
 from django.dispatch import Signal
 
 from graphs import models
@@ -28,31 +28,27 @@ def others_have_worked_on(graph: models.Graph) -> bool:
     """Whether somebody but its author has edited it, named a version of it, or published it."""
     return (
         graph.published_by_others
-        or _edits_by_others(graph).exists()
+        or graph.edits.filter(follows_rename=False).exclude(user=graph.author_id).exists()
         or graph.versions.exclude(named_by=None).exclude(named_by=graph.author_id).exists()
     )
 
 
-def heir_of(graph: models.Graph) -> User | None:
-    """For a private graph: the member who worked on it last, of those who may still edit it."""
-    members = graph.team.memberships.filter(role__gte=models.MemberRole.EDITOR, user__is_active=True)
-    shares = graph.shares.filter(role=models.MemberRole.EDITOR, user__in=members.values("user"))
-    able = shares.exclude(user=graph.author_id).values("user")
-    if edit := _edits_by_others(graph).filter(user__in=able).order_by("-revision").first():
-        return edit.user
-    version = graph.versions.filter(named_by__in=able).defer("document").order_by("-revision").first()
-    return version.named_by if version else None
+def contributors(graph: models.Graph) -> dict[User, int]:
+    """Who has made, edited, named or published it, each with the last revision that they worked on. Latest first."""
+    work = [
+        (graph.author_id, 1),
+        *graph.edits.filter(follows_rename=False).values_list("user").annotate(Max("revision")),
+        *graph.versions.values_list("named_by").annotate(Max("revision")),
+        *graph.releases.values_list("user").annotate(Max("version__revision")),
+    ]
+    users = User.objects.in_bulk({user_id for user_id, _revision in work})
+    found: dict[User, int] = {}
+    for user_id, revision in sorted(work, key=lambda each: -each[1]):
+        if user_id in users:
+            found.setdefault(users[user_id], revision)
+    return found
 
 
 def note_publisher(graph: models.Graph, user: User) -> None:
     if user.pk != graph.author_id:
         models.Graph.objects.filter(pk=graph.pk).update(published_by_others=True)
-
-
-def hand_to(graph: models.Graph, heir: User) -> None:
-    graph.revise(author=heir)
-    access.graph_changed(graph.pk)
-
-
-def _edits_by_others(graph: models.Graph) -> QuerySet[models.Edit]:
-    return graph.edits.filter(follows_rename=False).exclude(user=graph.author_id)

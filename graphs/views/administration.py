@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import Http404, HttpResponse
@@ -13,11 +14,13 @@ from django.views.decorators.http import require_POST
 
 from graphs import removing
 from graphs.members import departure, membership
-from graphs.models import AllowedNetwork, LocalMcpServer, MemberRole
+from graphs.models import AllowedNetwork, Graph, LocalMcpServer, MemberRole
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
-from graphs.views import builtin_model
+from graphs.teams.triggers import running_triggers
+from graphs.views import builtin_model, losses
+from graphs.views.confirming import Question
 from graphs.views.forms import LocalMcpServerForm, NetworkForm
 
 _FORMS: dict[str, type[ModelForm]] = {"network": NetworkForm, "server": LocalMcpServerForm, "account": UserCreationForm}
@@ -57,6 +60,8 @@ def account(request: Request, user_id: int) -> HttpResponse:
     user = _other_account(request, user_id)
     form = SetPasswordForm(user, request.POST or None)
     if flags := _posted_flags(request, user):
+        if flags.get("is_active") is False and (question := _before_disabling(user)).is_unanswered(request):
+            return question.page(request, "administration_account", user.pk)
         for flag, value in flags.items():
             setattr(user, flag, value)
         user.save(update_fields=list(flags))
@@ -72,10 +77,27 @@ def account(request: Request, user_id: int) -> HttpResponse:
     return redirect("administration")
 
 
+def _before_disabling(user: User) -> Question:
+    question = Question(_("Disable the account “%(name)s”?") % {"name": user.username}, _("Disable the account"))
+    question.say(_("Its sign-ins and API tokens stop working until it is enabled again."))
+    losses.add_triggers(question, running_triggers(Graph.objects.all(), user), None)
+    question.add(
+        _("The public links of these graphs stop answering, since nobody else could revoke them:"),
+        [each.graph.name for each in access.links_resting_on(user).order_by("graph__name", "pk")],
+    )
+    return question
+
+
+@transaction.atomic
 def remove_account(request: Request, user_id: int) -> HttpResponse:
     user = _other_account(request, user_id)
+    departure.lock_teams(user)
+    question = losses.before_removing(user, departure.departure_of(user))
     if request.method != "POST":
-        return render(request, "administration/departure.html", {"account": user, "fates": departure.fates(user)})
+        return render(request, "administration/departure.html", {"account": user, "question": question})
+    if question.is_unanswered(request):
+        messages.warning(request, _("Nothing was done, because something has changed meanwhile. Look again."))
+        return redirect("account_remove", user.pk)
     if request.POST.get("name", "").strip() != user.username:
         messages.error(request, _("To remove the account, type its name."))
         return redirect("account_remove", user.pk)

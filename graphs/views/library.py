@@ -28,6 +28,8 @@ from graphs.models import MemberRole, own_team
 from graphs.models.fields import one_line
 from graphs.teams import access
 from graphs.teams.access import Request
+from graphs.teams.triggers import running_triggers
+from graphs.views import losses
 from graphs.views.confirming import Question, is_to_be_asked, used_by
 from graphs.views.files import uploaded
 from graphs.views.teams import failure_as_message, remember_team
@@ -160,6 +162,8 @@ def delete(request: Request, graph_id: UUID) -> HttpResponse:
         question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
         if models.Publication.objects.filter(graph=graph).exists():
             question.say(_("Its chat page, its public link and its API stop answering, until it is restored."))
+        stopped = running_triggers(models.Graph.objects.filter(pk=graph.pk))
+        question.add(_("These triggers stop, until it is restored:"), losses.trigger_names(stopped, request.user))
         if question.consequences:  # otherwise there is no need to ask: it can be restored
             return question.page(request, "editor", graph.pk)
     library.delete(graph)

@@ -14,9 +14,10 @@ from graphs.editing import library
 from graphs.models import Graph, MemberRole, Publication, Share, Team
 from graphs.models.fields import storable
 from graphs.services import missing_from_team
-from graphs.teams import access
+from graphs.teams import access, triggers
 from graphs.teams.access import Request
 from graphs.teams.moving import move_graph, others_have_worked_on
+from graphs.views import losses
 from graphs.views.accounts import NAME_CHARS
 from graphs.views.confirming import Question, is_to_be_asked, used_by
 from graphs.views.teams import posted_role
@@ -49,7 +50,7 @@ def visibility(request: Request, graph_id: UUID) -> HttpResponse:
         if refusal := _why_not_private(request, graph):
             messages.error(request, refusal)
             return redirect("sharing", graph.pk)
-        if is_to_be_asked(request) and (question := _before_hiding(request, graph)):
+        if (question := _before_hiding(request, graph)) and question.is_unanswered(request):
             return question.page(request, "sharing", graph.pk)
     Graph.objects.filter(pk=graph.pk).update(shared=shared)
     access.graph_changed(graph.pk)
@@ -65,6 +66,8 @@ def share(request: Request, graph_id: UUID) -> HttpResponse:
     alike = list(User.objects.filter(username=name) or User.objects.filter(username__iexact=name))
     if not (person := alike[0] if len(alike) == 1 else None):
         messages.error(request, _("There is no account of that name."))
+    elif (question := _before_unsharing(request, graph, person)) and question.is_unanswered(request):
+        return question.page(request, "sharing", graph.pk)
     elif request.POST.get("role"):
         Share.objects.update_or_create(
             graph=graph, user=person, defaults={"role": min(posted_role(request), MemberRole.EDITOR)}
@@ -115,6 +118,16 @@ def _before_hiding(request: Request, graph: Graph) -> Question | None:
     if graph.author_id != request.user.pk:
         question.say(_("From then on its author alone decides who can open it, and whether it has a public link."))
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
+    losses.add_triggers(question, triggers.stopped_by_hiding(graph), request.user)
+    return question if question.consequences else None
+
+
+def _before_unsharing(request: Request, graph: Graph, person: User) -> Question | None:
+    if request.POST.get("role") and posted_role(request) >= MemberRole.EDITOR:
+        return None
+    heading = _("Stop %(name)s from editing “%(graph)s”?") % {"name": person.username, "graph": graph.name}
+    question = Question(heading, _("Change the role") if request.POST.get("role") else _("Remove"))
+    losses.add_triggers(question, triggers.stopped_by_unsharing(graph, person), request.user)
     return question if question.consequences else None
 
 

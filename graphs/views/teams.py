@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
+from django.db import transaction
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,7 +21,8 @@ from graphs.models import MemberRole, Membership, Team
 from graphs.models.fields import one_line
 from graphs.teams import access
 from graphs.teams.access import Request
-from graphs.views.confirming import Question, is_to_be_asked, names_for
+from graphs.views import losses
+from graphs.views.confirming import Question
 
 
 class TeamForm(ModelForm):
@@ -102,11 +104,12 @@ def revoke(request: Request, team_id: int, invitation_id: int) -> HttpResponse:
 @require_POST
 def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.OWNER)
-    other = get_object_or_404(team.memberships, user=get_object_or_404(User, pk=user_id))
-    with failure_as_message(request):
+    with failure_as_message(request), transaction.atomic():
+        membership.lock_team(team_id)
+        other = get_object_or_404(team.memberships, user=get_object_or_404(User, pk=user_id))
         if team.home_of_id == user_id != request.user.pk and other.user.is_active:
             raise Failure(_("This is their own team. Only they can step down from it."))
-        if is_to_be_asked(request) and (question := _question_about(request, other)):
+        if (question := _question_about(request, other)) and question.is_unanswered(request):
             return question.page(request, "members", team_id)
         if "remove" in request.POST:
             membership.remove(other)
@@ -125,38 +128,32 @@ def _question_about(request: Request, other: Membership) -> Question | None:
         )
     if "remove" in request.POST:
         question = Question(_("Remove %(name)s from the team?") % names, _("Remove from the team"))
-    elif (role := posted_role(request)) == other.role:
+        return _with_losses(question, request.user, other, None)
+    if (role := posted_role(request)) == other.role:
         return None
-    else:
-        heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
-        question = Question(heading, _("Change the role"), is_harmful=role < other.role)
-        if role >= MemberRole.EDITOR:
-            return question
-    return _with_private_graphs(question, request.user, other)
+    heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
+    question = Question(heading, _("Change the role"), is_harmful=role < other.role)
+    return _with_losses(question, request.user, other, role)
 
 
-def _with_private_graphs(question: Question, reader: User, member: Membership) -> Question:
-    private = [(graph, heir) for graph, heir in membership.private_graphs(member) if not graph.deleted_at]
-    question.add(
-        _("These move to their author's own team, and their shares and public links end for good:"),
-        names_for(reader, [graph for graph, heir in private if not heir]),
-    )
-    question.add(
-        _("These stay, each with the member who worked on it last, and their author gets a copy:"),
-        names_for(reader, [graph for graph, heir in private if heir]),
-    )
+def _with_losses(question: Question, reader: User, member: Membership, role: MemberRole | None) -> Question:
+    lost = membership.losses_of(member, role)
+    losses.add_graphs(question, [fate for fate in lost.graphs if not fate.graph.deleted_at], reader)
+    losses.add_triggers(question, lost.stopped_triggers, reader)
     return question
 
 
 @require_POST
 def leave(request: Request, team_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.CHAT)
-    with failure_as_message(request):
-        own = team.memberships.get(user=request.user)
-        if is_to_be_asked(request) and (own.role != MemberRole.OWNER or membership.other_owners(own).exists()):
-            question = Question(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
+    with failure_as_message(request), transaction.atomic():
+        membership.lock_team(team_id)
+        own = get_object_or_404(team.memberships, user=request.user)
+        question = Question(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
+        may_leave = own.role != MemberRole.OWNER or membership.other_owners(own).exists()
+        if may_leave and _with_losses(question, request.user, own, None).is_unanswered(request):
             back = ("assistants",) if own.role == MemberRole.CHAT else ("members", team_id)
-            return _with_private_graphs(question, request.user, own).page(request, *back)
+            return question.page(request, *back)
         membership.remove(own)
         return redirect("home")
     return redirect("members", team_id)

@@ -51,9 +51,9 @@ def test_removing_an_account_does_what_its_page_says(root, team, ada, bob):
     edit(joint, bob)
     open_to_anyone(make(own_team(ada), ada, "At home"), ada)
     page = root.get(reverse("account_remove", args=[ada.pk])).text
-    for words in ("deleted with all that it holds", "bob becomes its owner", "goes to bob", "that are deleted: 1"):
+    for words in ("“ada” has nobody else in it", "bob becomes its owner", "Joint → bob", "<li>Alone</li>"):
         assert words in page
-    assert page.count("through a share or a public link: 1") == 1
+    assert "At home (used by: visitors of its public link)" in page
     assert "type its name" in post(root, "account_remove", ada.pk, name="bob")
     assert "has been removed" in post(root, "account_remove", ada.pk, name="ada")
     assert dict(Graph.objects.values_list("name", "author")) == {"Shared": None, "Joint": bob.pk}
@@ -65,6 +65,7 @@ def test_a_link_that_nobody_could_revoke_is_silent_until_the_team_has_an_owner(r
     open_to_anyone(make(team, ada), ada)
     post(root, "owner_appoint", team.pk, username="bob")
     assert team.memberships.get(user=bob).role == MemberRole.EDITOR  # it still has an owner
+    assert "<li>Test</li>" in post(root, "administration_account", ada.pk, turn_off="is_active", ask="")
     for _tab in range(2):
         page = post(root, "administration_account", ada.pk, turn_off="is_active")
     assert ("no owner who can sign in" in page, link_answers()) == (True, False)
@@ -89,7 +90,7 @@ def test_a_new_role_is_confirmed_with_what_it_will_move_and_joint_work_stays(sig
     joint.shares.create(user=ada, role=MemberRole.EDITOR)
     edit(joint, ada)
     page = post(signed_in, "member", team.pk, bob.pk, role=MemberRole.VIEWER, ask="")
-    assert ("Private graphs: 1" in page, "Joint" in page, alone.name in page) == (True, True, False)
+    assert ("A private graph → bob" in page, "Joint" in page, alone.name in page) == (True, True, False)
     assert team.memberships.get(user=bob).role == MemberRole.EDITOR
     post(signed_in, "member", team.pk, bob.pk, role=MemberRole.VIEWER)
     assert list(team.graphs.values_list("pk", "author")) == [(joint.pk, ada.pk)]

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
 
 from graphs import models
 from graphs.editing.drafts import draft_at, draft_of
@@ -20,29 +19,11 @@ from graphs.nodes import references
 from graphs.nodes.support.files import FilesInMemory, FileStore
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
-from graphs.providers.connection import BUILTIN, DEFAULT, Connection, server_connection
+from graphs.providers.connection import Connection, server_connection
 from graphs.providers.messages import Progress
-from graphs.providers.presets import PROVIDERS
-from graphs.providers.web_search import ENGINES
 from graphs.teams import access
-
-
-def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
-    """Where each kind of reference is looked up."""
-    connections = models.Connection.objects.filter(team=team_id)
-    return {
-        "connection": connections.filter(provider__in=PROVIDERS),
-        "search": connections.filter(provider__in=ENGINES),
-        "service": connections.filter(provider=models.Connection.HTTP),
-        "knowledge": models.KnowledgeBase.objects.filter(team=team_id),
-        "graph": access.callable_graphs(team_id, user),
-        "stdio": models.LocalMcpServer.objects.all(),
-    }
-
-
-def names_of(kind: str, team_id: int, user: User | None) -> list[str]:
-    stored = list(named_rows(team_id, user)[kind].order_by("name").values_list("name", flat=True))
-    return [DEFAULT, BUILTIN, *stored] if kind == "connection" else stored
+from graphs.teams.lookup import existence_check, named_rows
+from graphs.teams.lookup import names_of as names_of
 
 
 def directory_for(team_id: int, user: User | None) -> references.Directory:
@@ -53,13 +34,7 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
         graph = access.callable_graphs(team_id, user).filter(name=storable(name)).first()
         return draft_of(graph).plan if graph else None
 
-    names = cache(lambda kind: names_of(kind, team_id, user))
-
-    @cache
-    def has(kind: str, name: str) -> bool:
-        return name in names(kind) or bool(row_named(named_rows(team_id, user)[kind], team_id, kind, name))
-
-    return references.Directory(has, plan_named)
+    return references.Directory(existence_check(team_id, user), plan_named)
 
 
 def missing_from_team(graph: models.Graph, user: User) -> list[Problem]:

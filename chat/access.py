@@ -4,12 +4,12 @@ A conversation is its author's alone, unless it is kept for review. The graph's 
 triggers and tests have started.
 """
 
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -21,6 +21,8 @@ from graphs.infra.rate_limits import Quota, visitor
 from graphs.models import ApiToken, Graph, MemberRole, Publication
 from graphs.models.fields import storable
 from graphs.teams import access
+
+_OF_THE_PRESENT_TEAM = Q(conversation__team=F("conversation__graph__team"))
 
 
 class Stopped(Failure):
@@ -38,17 +40,25 @@ class Door:
     per_minute: Quota | None = None
     per_day: Quota | None = None
     evaluation: Evaluation | None = None
+    trigger: Trigger | None = None
+
+    @property
+    def opened_at(self) -> datetime | None:
+        """When its public link was made. What was last used before then came by a link that has been revoked."""
+        return self.publication.linked_at if self.publication and self.origin is origins.PUBLIC else None
 
     def admits(self, conversation: Conversation) -> bool:
         """With no account, knowing a conversation's random id is what makes it one's own."""
         author = self.user.pk if self.user else None
         same_place = conversation.way == self.origin.way and conversation.graph_id == self.graph.pk
-        return same_place and conversation.user_id == author
+        same_link = not self.opened_at or conversation.used_at >= self.opened_at
+        return same_place and same_link and conversation.user_id == author
 
     def runs(self) -> QuerySet[Run]:
-        return Run.objects.filter(
+        rows = Run.objects.filter(
             conversation__way=self.origin.way, conversation__graph=self.graph, conversation__user=self.user
         ).select_related("conversation")
+        return rows.filter(conversation__used_at__gte=self.opened_at) if self.opened_at else rows
 
 
 def draft_door(user: User, graph_id: object) -> Door:
@@ -75,7 +85,7 @@ def trigger_door(trigger: Trigger) -> Door:
     if not (trigger.maker and role and role >= MemberRole.EDITOR):
         raise Stopped(_("Its maker can no longer edit the graph."))
     try:
-        return published_door(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind])
+        return replace(published_door(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind]), trigger=trigger)
     except Http404:
         raise Stopped(_("The graph is not published.")) from None
 
@@ -110,7 +120,7 @@ def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) 
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:
-    return Run.objects.filter(draft=graph, author=user).select_related("conversation")
+    return Run.objects.filter(draft=graph, author=user).select_related("conversation").order_by("started_at")
 
 
 def conversation(user: User, conversation_id: object) -> Conversation:
@@ -136,7 +146,7 @@ def reviewed_run(user: User, run_id: UUID) -> Run:
 
 def open_to_editors() -> Q:
     """The runs whose text a graph's editors may read."""
-    nobodys = Q(conversation__way__in=[*origins.TRIGGERED, origins.TEST.way])
+    nobodys = Q(conversation__way__in=[*origins.TRIGGERED, origins.TEST.way]) & _OF_THE_PRESENT_TEAM
     return nobodys | Q(reviewable=True, conversation__graph__keeps_for_review=True)
 
 
@@ -155,7 +165,7 @@ def runs_open_to(user: User) -> QuerySet[Run]:
     in_editor, triggered = Q(conversation__way=origins.EDITOR.way), Q(conversation__way__in=origins.TRIGGERED)
     published = ~in_editor & ~triggered & ~Q(conversation__way=origins.TEST.way)
     own = (in_editor & of_graphs(MemberRole.VIEWER)) | (published & of_graphs(MemberRole.CHAT))
-    open_ones = (Q(conversation__user=user) & own) | (triggered & of_graphs(MemberRole.EDITOR))
+    open_ones = (Q(conversation__user=user) & own) | (triggered & _OF_THE_PRESENT_TEAM & of_graphs(MemberRole.EDITOR))
     rows = Run.objects.filter(open_ones, conversation__graph__deleted_at=None)
     return rows.select_related("conversation__graph")
 
@@ -184,7 +194,8 @@ def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     if origin is origins.PUBLIC:
         may_read = access.has_the_link_of(found.used_at, found.graph_id)
     elif origin.is_a_trigger or origin is origins.TEST:
-        may_read = role is not None and role >= MemberRole.EDITOR
+        is_the_teams = Attachment.objects.filter(_OF_THE_PRESENT_TEAM, pk=found.pk).exists()
+        may_read = role is not None and role >= MemberRole.EDITOR and is_the_teams
     else:
         may_read = user is not None and user.pk == found.user_id and role is not None
     if not (may_read or (role is not None and role >= MemberRole.EDITOR and _is_under_review(found))):

@@ -20,13 +20,14 @@ class Origin:
     shows_workings: bool = False  # tool calls, the states of steps, the text of errors and the trace
     refuses_bad_variables: bool = True  # otherwise they fail the run
     is_a_chat: bool = True  # its questions are shown to the person who wrote, as they are asked
+    names_its_person: bool = False  # the caller says who each run is for. Otherwise that is the account, if any
     is_a_trigger: bool = False  # its runs are open to all the graph's editors
 
 
 EDITOR = Origin(way=Way.DRAFT, title=_("Chat in the editor"), shows_workings=True)
 TEAM_PAGE = Origin(way=Way.TEAM, title=_("Chat page"))
 PUBLIC = Origin(way=Way.PUBLIC, title=_("Public link"), may_permit_tools=False)
-PROGRAM = Origin(way=Way.PROGRAM, title=_("API"), is_a_chat=False)
+PROGRAM = Origin(way=Way.PROGRAM, title=_("API"), is_a_chat=False, names_its_person=True)
 MCP = Origin(way=Way.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
 WEBHOOK = Origin(way=Way.WEBHOOK, title=_("Webhook"), keeps_history=False, is_a_chat=False, is_a_trigger=True)
 SCHEDULE = replace(WEBHOOK, way=Way.SCHEDULE, title=_("Schedule"))
@@ -41,6 +42,7 @@ API = Origin(
     may_permit_tools=False,
     refuses_bad_variables=False,
     is_a_chat=False,
+    names_its_person=True,
 )
 
 ORIGINS = {origin.way: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TEST)}

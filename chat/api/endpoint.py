@@ -92,7 +92,7 @@ class _CompletionRequest:
 
     @cached_property
     def completion(self) -> protocol.Completion:
-        return protocol.read_completion(self._body)
+        return protocol.read_completion(self._body, self._exchange.header(protocol.USER_HEADER))
 
     async def read_if_large(self) -> None:
         if len(self._body) > SMALL_BODY_BYTES:
@@ -103,10 +103,10 @@ class _CompletionRequest:
         user = _caller(self._exchange.token)
         door = published_door(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
         assert door.publication
-        digest = repeats.digest_of(user.pk, door.publication, self._exchange.header("idempotency-key"), self._body)
+        message, key = self.completion.message, self._exchange.header("idempotency-key")
+        digest = repeats.digest_of(user.pk, message.person, door.publication, key, self._body)
         self.hides_errors = access.role_in(door.graph) is MemberRole.CHAT
         repeats.refuse_a_repeat(digest, self.hides_errors)
-        message = self.completion.message
         if not self._with_stored_files and (message.files or any("files" in each for each in message.earlier)):
             raise _FilesComeFirst(door)
         return door, replace(self._with_stored_files or message, request_digest=digest)

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
+from chat import people
 from chat.api.given_files import in_a_part
 from chat.runs import Submission
+from graphs.engine.phrases import Failure
 from graphs.engine.values import Value, parse_json
 from graphs.infra.outages import outage_of
 
 HIDDEN_ERROR = "Something went wrong. Please try again."  # for somebody who may only chat
+USER_HEADER = "x-openwebui-user-id"
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 
 
@@ -57,7 +60,7 @@ class Completion:
     include_usage: bool
 
 
-def read_completion(body: bytes) -> Completion:
+def read_completion(body: bytes, forwarded_user: str = "") -> Completion:
     try:
         request = parse_json(body)
     except ValueError as error:
@@ -76,11 +79,18 @@ def read_completion(body: bytes) -> Completion:
         message for message in messages if (message["content"] or "files" in message) and message is not spoken[-1]
     ]
     options = request.get("stream_options")
+    message = Submission(
+        uuid4(),
+        uuid4(),
+        spoken[-1]["content"],
+        variables,
+        earlier=earlier,
+        person=_person_in(request, forwarded_user),
+        files=spoken[-1].get("files", []),
+    )
     return Completion(
         str(request.get("model")),
-        Submission(
-            uuid4(), uuid4(), spoken[-1]["content"], variables, earlier=earlier, files=spoken[-1].get("files", [])
-        ),
+        message,
         request.get("stream") is True,
         isinstance(options, dict) and options.get("include_usage") is True,
     )
@@ -92,6 +102,22 @@ def usage(input_tokens: int, output_tokens: int) -> dict[str, int]:
         "completion_tokens": output_tokens,
         "total_tokens": input_tokens + output_tokens,
     }
+
+
+def _person_in(request: dict[str, Value], forwarded_user: str) -> str:
+    given = {name: request.get(name) for name in ("user", "safety_identifier")} | {USER_HEADER: forwarded_user}
+    for name, person in given.items():
+        if isinstance(person, dict):  # as Open WebUI describes its user to a pipeline
+            person = person.get("id", person)
+        if person is None or person == "":
+            continue
+        if type(person) not in (str, int):
+            raise invalid(name, "It must be text.")
+        try:
+            return people.outside_key(str(person))
+        except Failure as failure:
+            raise invalid(name, str(failure)) from None
+    return people.NOBODY
 
 
 def _read_message(message: Value) -> dict[str, Any] | None:

@@ -15,13 +15,15 @@ from graphs.models import Publication
 MINUTES = 3  # LangChain's six retries take two
 
 _LATEST = Prepared(
-    lambda digest: Run.objects.filter(request_digest=digest, failed_after_effect=True).reverse()[:1], CharField
+    lambda digest: Run.objects.filter(request_digest=digest, failed_after_effect=True).order_by("-started_at")[:1],
+    CharField,
 )
 
 
-def digest_of(user_id: int, published: Publication, idempotency_key: str, body: bytes) -> str:
+def digest_of(user_id: int, person: str, published: Publication, idempotency_key: str, body: bytes) -> str:
     """With the version, so that a graph which was mended and published again runs at once."""
-    return hashlib.sha256(f"{user_id} {published.version_id} {idempotency_key!a} ".encode() + body).hexdigest()
+    request = f"{user_id} {person!a} {published.version_id} {idempotency_key!a} "
+    return hashlib.sha256(request.encode() + body).hexdigest()
 
 
 def refuse_a_repeat(digest: str, hides_errors: bool) -> None:

@@ -102,6 +102,7 @@ def ending_of(run: Run, events: list[Event], stored: int, outcome: Outcome, firs
         "remembered_answer": storable(outcome.remembered_answer),
         "failed_after_effect": transcript.status != "ok" and any(each["event"] == "effect_begun" for each in events),
         "failed_step": _step_that_failed(events) if transcript.status == "failed" else "",
+        "error": storable(transcript.error),
         "first_token_ms": first_token_ms,
     }
     first = stored if len(_lasting(events)) > REWRITTEN_EVENTS else 0
@@ -109,8 +110,10 @@ def ending_of(run: Run, events: list[Event], stored: int, outcome: Outcome, firs
 
 
 @transaction.atomic
-def save_answer(run: Run, ending: Ending) -> bool:
-    """Ends the run, with its answer and its memory."""
+def save_answer(run: Run, ending: Ending, state: stored_state.Snapshot | None = None) -> bool:
+    """Ends the run, with its answer and its memory. Raises StateChanged if `state` is no longer what is stored."""
+    if state:
+        stored_state.lock_unchanged(run, state)
     if not direct.update(Run, _own(ending.page), ending.fields):
         return False
     _count_in_its_day(run, ending.fields["status"] == "failed", ending.fields["first_token_ms"])

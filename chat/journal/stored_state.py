@@ -1,67 +1,95 @@
-"""Where state is kept between runs: a conversation's with its memory, and a user's in rows of its own."""
+"""Where state is kept between runs: a conversation's with its memory, and a person's in rows of its own."""
 
-from uuid import UUID
+from collections.abc import Iterable
+from typing import Any
 
 from django.db.models import QuerySet
 
+from chat import people
 from chat.models import Conversation, MemoryRecord, Run, UserState
-from chat.origins import TEST, origin_of
-from graphs.engine.state import KEY_PREFIXES
+from chat.origins import EDITOR, TEST, origin_of
+from graphs.engine.state import KEY_PREFIXES, is_the_same
 from graphs.engine.values import Value
 from graphs.infra import direct
+from graphs.models import Graph
 
 Records = list[tuple[str, Value]]
+Snapshot = dict[str, list[Value]]  # by key, the record that holds, if there is one
 
 VALUES_KEPT = 10  # of each, since Retry goes back to an earlier one
-_OF_A_USER = KEY_PREFIXES["user"]
+
+
+class StateChanged(Exception):
+    """Another run has stored a value since the snapshot was taken."""
 
 
 def is_state(key: str) -> bool:
     return key.startswith(tuple(KEY_PREFIXES.values()))
 
 
+def owner_of(conversation: Conversation) -> dict[str, object] | None:
+    """The columns that pick out its person's rows. With None, state of the scope `user` stays in the conversation."""
+    origin = origin_of(conversation)
+    if conversation.person == people.NOBODY or origin is TEST:
+        return None
+    owner: dict[str, object] = {
+        "graph_id": conversation.graph_id,
+        "person": conversation.person,
+        "in_editor": origin is EDITOR,
+    }
+    if not origin.is_a_trigger:
+        return owner | {"user_id": conversation.user_id}
+    # The editors read a trigger's runs, so what it kept for one team must not reach the next.
+    of_trigger = {"trigger_id": conversation.trigger_id, "team_id": conversation.team_id}
+    return owner | of_trigger if conversation.trigger_id else None
+
+
 def latest(run: Run, key: str) -> list[Value]:
-    """The one record that holds as this run begins, if there is any."""
+    """The one record that holds now, if there is any."""
     rows: QuerySet[UserState] | QuerySet[MemoryRecord]
-    if _is_a_users(run.conversation, key):
-        rows = _of_user(run.conversation)
+    if owner := _owner_of_key(run.conversation, key):
+        rows = UserState.objects.filter(**owner)
     else:
         rows = MemoryRecord.objects.filter(run__conversation=run.conversation_id)
-    newest = rows.filter(key=key).exclude(run__replaced=True).order_by("-pk")
-    found = list(newest.values_list("record", "run__reviewable")[:1])
+    found = list(_standing(rows, key).values_list("record", "run__reviewable")[:1])
     if run.reviewable and found and not found[0][1]:  # its trace would show what a private conversation has set
         Run.objects.filter(pk=run.pk).update(reviewable=False)
         Conversation.objects.filter(pk=run.conversation_id).update(reviewable=False)
     return [record for record, _is_reviewable in found]
 
 
+def snapshot(run: Run, keys: Iterable[str]) -> Snapshot:
+    return {key: latest(run, key) for key in keys}
+
+
+def lock_unchanged(run: Run, seen: Snapshot) -> None:
+    """Keeps other runs from storing these values until the transaction ends. Raises StateChanged."""
+    # The graph's row is the lock, because a person's first value has no row yet.
+    Graph.objects.select_for_update(no_key=True).filter(pk=run.conversation.graph_id).values("pk").first()
+    if not is_the_same(snapshot(run, seen), seen):
+        raise StateChanged
+
+
 def remember(run: Run, records: Records) -> None:
-    records = _keep_those_of_users(run.pk, records)
-    direct.insert([MemoryRecord(run=run, key=key, record=record) for key, record in records])
-    if keys := [key for key, _record in records if is_state(key)]:
-        earlier = MemoryRecord.objects.filter(run__conversation=run.conversation_id, run__replaced=False)
-        for key in keys:
-            newest_first = earlier.filter(key=key).order_by("-pk").values_list("pk", flat=True)
-            MemoryRecord.objects.filter(pk__in=list(newest_first[VALUES_KEPT:])).delete()
-
-
-def _keep_those_of_users(run_id: UUID, records: Records) -> Records:
-    """Returns the other records, which belong to the conversation."""
-    if not any(key.startswith(_OF_A_USER) for key, _record in records):
-        return records
-    conversation = Conversation.objects.get(runs=run_id)
+    conversation, of_the_conversation = run.conversation, []
+    if conversation.trigger_id and records:
+        conversation.refresh_from_db(fields=["trigger"])  # it may have been deleted meanwhile
     for key, record in records:
-        if _is_a_users(conversation, key):
-            UserState.objects.create(**_owner(conversation), key=key, record=record, run_id=run_id)
-            standing = _of_user(conversation).filter(key=key).exclude(run__replaced=True).order_by("-pk")
-            UserState.objects.filter(pk__in=list(standing.values_list("pk", flat=True)[VALUES_KEPT:])).delete()
-    return [(key, record) for key, record in records if not _is_a_users(conversation, key)]
+        if owner := _owner_of_key(conversation, key):
+            UserState.objects.create(**owner, key=key, record=record, run=run)
+            _drop_older(UserState.objects.filter(**owner), key)
+        else:
+            of_the_conversation.append(MemoryRecord(run=run, key=key, record=record))
+    direct.insert(of_the_conversation)
+    for key in (row.key for row in of_the_conversation if is_state(row.key)):
+        _drop_older(MemoryRecord.objects.filter(run__conversation=conversation), key)
 
 
 def reset(conversation: Conversation) -> None:
-    """Its next run begins with the defaults, and so does its author's in any conversation of the same kind."""
+    """Its next run begins with the defaults, and so does its person's in any conversation of the same kind."""
     MemoryRecord.objects.filter(run__conversation=conversation, key__startswith=KEY_PREFIXES["conversation"]).delete()
-    _of_user(conversation).delete()
+    if owner := owner_of(conversation):
+        UserState.objects.filter(**owner).delete()
 
 
 def forget_what_was_retried(conversation: Conversation) -> None:
@@ -69,17 +97,15 @@ def forget_what_was_retried(conversation: Conversation) -> None:
     UserState.objects.filter(run__conversation=conversation, run__replaced=True).delete()
 
 
-def _is_a_users(conversation: Conversation, key: str) -> bool:
-    """A visitor with no account is known only by their conversation. A trigger has its maker's rights, and no more."""
-    origin = origin_of(conversation)
-    is_a_person = conversation.user_id is not None and not origin.is_a_trigger and origin is not TEST
-    return key.startswith(_OF_A_USER) and is_a_person
+def _owner_of_key(conversation: Conversation, key: str) -> dict[str, object] | None:
+    return owner_of(conversation) if key.startswith(KEY_PREFIXES["user"]) else None
 
 
-def _of_user(conversation: Conversation) -> QuerySet[UserState]:
-    return UserState.objects.filter(**_owner(conversation))
+def _standing(rows: QuerySet[Any], key: str) -> QuerySet[Any]:
+    """Newest first, without those of turns that Retry has replaced."""
+    return rows.filter(key=key).exclude(run__replaced=True).order_by("-pk")
 
 
-def _owner(conversation: Conversation) -> dict[str, object]:
-    in_editor = conversation.way == Conversation.Way.DRAFT
-    return {"graph_id": conversation.graph_id, "user_id": conversation.user_id, "in_editor": in_editor}
+def _drop_older(rows: QuerySet[Any], key: str) -> None:
+    older = list(_standing(rows, key).values_list("pk", flat=True)[VALUES_KEPT:])
+    rows.model.objects.filter(pk__in=older).delete()

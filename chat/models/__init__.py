@@ -1,4 +1,5 @@
 from chat.models.conversations import (
+    PERSON_CHARS,
     TITLE_CHARS,
     Attachment,
     AttachmentPiece,
@@ -18,6 +19,7 @@ from chat.models.evaluations import Case, Evaluation, Result, SavedReply
 from chat.models.triggers import Firing, Trigger
 
 __all__ = [
+    "PERSON_CHARS",
     "TITLE_CHARS",
     "Attachment",
     "AttachmentPiece",

@@ -7,12 +7,13 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from graphs.engine.values import Value, as_text
-from graphs.models import Graph, Version
+from graphs.models import Graph, Team, Version
 from graphs.models.fields import ExactJson
 from graphs.nodes.support.files import is_file
 from graphs.teams.moving import graph_moved
 
 TITLE_CHARS = 80
+PERSON_CHARS = 500  # PostgreSQL indexes no more than about 2,700 bytes
 REFERENCE_CHARS = 8
 
 
@@ -46,7 +47,11 @@ class Conversation(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="conversations")
-    user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")
+    # The graph's team when it began. What a team's triggers and tests started stays closed to any later one.
+    team = models.ForeignKey(Team, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+")
+    user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")  # on whose rights it runs
+    person = models.CharField(max_length=PERSON_CHARS, blank=True)  # who it is for: see `chat.people`
+    trigger = models.ForeignKey("chat.Trigger", models.SET_NULL, null=True, related_name="+")
     way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
@@ -65,6 +70,7 @@ class Run(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the sender, so a resent message runs once
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
+    number = models.PositiveIntegerField(default=1)  # orders a conversation's turns, as a clock that jumps would not
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     question = models.TextField()
@@ -104,15 +110,17 @@ class Run(models.Model):
     reviewable = models.BooleanField(default=False)
     first_token_ms = models.FloatField(null=True)
     failed_step = models.CharField(max_length=100, blank=True)
+    error = models.TextField(blank=True)  # as in `reply`, where it cannot be searched
     good = models.BooleanField(null=True)  # its rating
     comment = models.TextField(blank=True)
+    private_comment = models.TextField(blank=True)  # in place of `comment`, if it was not written for the editors
 
     opens_conversation = False  # known to be its first turn, so there is no past to load
 
     class Meta:
-        ordering = ["started_at"]
+        ordering = ["number"]
         indexes = [
-            models.Index(fields=["conversation", "started_at"]),
+            models.Index(fields=["conversation", "number"]),
             models.Index(fields=["request_digest"], condition=models.Q(failed_after_effect=True), name="not_to_repeat"),
             models.Index(fields=["draft", "author", "started_at"]),
             models.Index(fields=["published", "started_at"]),
@@ -125,6 +133,11 @@ class Run(models.Model):
     @property
     def asked(self) -> str:
         return as_asked(self.question, self.variables)
+
+    @property
+    def own_comment(self) -> str:
+        """For whoever rated it."""
+        return self.comment or self.private_comment
 
     @property
     def reference(self) -> str:
@@ -203,17 +216,21 @@ class Decision(models.Model):
 
 
 class UserState(models.Model):
-    """A state value that lasts for a user, across their conversations with one graph. The latest row holds."""
+    """A state value that lasts for a person, across their conversations with one graph. The latest row holds."""
 
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    person = models.CharField(max_length=PERSON_CHARS)
+    # Who named that person: an account, or else a trigger while its graph was in this team.
+    user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    trigger = models.ForeignKey("chat.Trigger", models.CASCADE, null=True, related_name="+")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")
     in_editor = models.BooleanField()  # trying a draft out changes nothing for the published graph
     key = models.TextField()
     record = ExactJson()
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # Retry passes over what it set
 
     class Meta:
-        indexes = [models.Index(fields=["graph", "user"])]
+        indexes = [models.Index(fields=["graph", "person", "user"])]
 
 
 class Day(models.Model):

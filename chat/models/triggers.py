@@ -46,7 +46,11 @@ class Trigger(models.Model):
 
 @receiver(graph_moved)
 def _stop_triggers(graph: Graph, **details: Any) -> None:
-    """The old team's editors know the addresses, which would now reach another team's connections."""
+    """The old team's editors know the addresses, which would now reach another team's connections.
+
+    Their firings go too: the list shows each one's message, and a repeated delivery would get its answer.
+    """
+    Firing.objects.filter(trigger__graph=graph).delete()
     for trigger in graph.triggers.all():
         graph.triggers.filter(pk=trigger.pk).update(paused=True, secret=new_secret())
 

@@ -9,9 +9,11 @@ from django.conf import settings
 from django.db import transaction
 from django.utils import timezone, translation
 
+from chat import people
 from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
 from chat.journal.relaying import EventRelay
+from chat.journal.stored_state import Snapshot
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Conversation, Run
 from chat.origins import WEBHOOK, origin_of
@@ -20,6 +22,7 @@ from chat.runs.claiming import Claim
 from chat.runs.history import past_of
 from chat.runs.mail import enqueue_mail
 from chat.runs.rehearsal import StoredRehearsal
+from chat.runs.shared_state import save_with_state
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
@@ -45,9 +48,15 @@ executions: dict[UUID, "Execution"] = {}
 def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
-    began = run.started_at.isoformat(timespec="seconds")
-    name = user.username if user else ""
-    question = engine.Question(_message_of(run), run.variables, _conversation_id(run), name, began, run.files, name)
+    question = engine.Question(
+        _message_of(run),
+        run.variables,
+        _conversation_id(run),
+        user=people.name_of(conversation),
+        now=run.started_at.isoformat(timespec="seconds"),
+        files=run.files,
+        account=user.username if user else "",
+    )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)
@@ -123,8 +132,12 @@ class Execution:
                 outcome = await self._engine.execute()
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
-        if not await self._save(outcome):
-            return True
+        await save_with_state(self.run, self._engine, outcome, self._finish)
+        return True
+
+    async def _finish(self, outcome: engine.Outcome, state: Snapshot) -> None:
+        if not await self._save(outcome, state):
+            return
         # Only now, so that whoever sees the end can rely on its being stored.
         self.feed.append(ending := outcome.finished)
         logger.info(
@@ -134,9 +147,8 @@ class Execution:
             ending["status"],
             ending["time"],
         )
-        return True
 
-    async def _save(self, outcome: engine.Outcome) -> bool:
+    async def _save(self, outcome: engine.Outcome, state: Snapshot) -> bool:
         writer.begin_closing(self._journal)
         run, events = self.run, self.feed.events
         ending_of = partial(store.ending_of, run, events, self._journal.stored, outcome, self._first_token_ms)
@@ -144,7 +156,7 @@ class Execution:
         if heavy_pages.are_heavy(ending.page.events):
             ending = ending._replace(page=await retried(partial(heavy_pages.readied, ending.page, run.conversation_id)))
         writer.remove(self._journal)
-        return await until_stored(store.save_answer, run, ending)
+        return await until_stored(store.save_answer, run, ending, state)
 
     async def _suspend(self, asks: list[str]) -> bool:
         await self._commit()

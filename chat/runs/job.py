@@ -33,7 +33,7 @@ async def _execute(run_id: str, claimed: Claim | None = None) -> None:
 def _recover() -> None:
     # A cluster's queue still holds these, and a second job would take a run from the worker that has it.
     if jobs.is_local():
-        for run_id in Run.objects.filter(status=Run.RUNNING).values_list("pk", flat=True):
+        for run_id in Run.objects.filter(status=Run.RUNNING).order_by("started_at").values_list("pk", flat=True):
             enqueue_run(run_id)
 
 

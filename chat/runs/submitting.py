@@ -11,6 +11,7 @@ from django.db.models import Exists, IntegerField, OuterRef, UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
+from chat import people
 from chat.access import Door
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR, PUBLIC
@@ -65,7 +66,7 @@ class Busy(Failure):
 
 
 class ConversationGone(Failure):
-    """It was deleted while the sender still showed it."""
+    """It was deleted while the sender still showed it, or is not that of the person whom the sender names."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Submission:
     variables: dict[str, Value] | None = None  # with none, a retry uses those of the turn that it replaces
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, Value]] = field(default_factory=list)  # from an origin that keeps no history
+    person: str = people.NOBODY  # who it is for, from an origin whose callers say so
     sender: str = ""  # a socket that will follow the run, and so needs no word of it
     is_typed: bool = False  # its variables are text from a page's fields
     request_digest: str = ""  # of an API request, to know a client's retry of it
@@ -116,14 +118,17 @@ def accept(door: Door, message: Submission) -> Submitted:
         message = replace(message, variables=from_page(fields, message.variables))
     with transaction.atomic():
         conversation = _CONVERSATION.first(message.conversation)
-        replaced = None
+        last = replaced = None
         if conversation:
             if not door.admits(conversation):
                 raise Http404
+            if message.person and conversation.person not in (people.NOBODY, message.person):
+                raise ConversationGone(_("This conversation is another person's."))
             if known := _KNOWN_RUN.first(conversation.pk, message.id):
                 known.conversation = conversation
                 return Submitted(known, plan)
-            replaced = _after_last_turn(conversation, message)
+            last = _LAST_RUN.first(conversation.pk)
+            replaced = _after_last_turn(last, message)
         elif message.continues:
             raise ConversationGone(_("This conversation has been deleted."))
         if replaced:
@@ -139,6 +144,7 @@ def accept(door: Door, message: Submission) -> Submitted:
         run = Run(
             id=message.id,
             conversation=stored,
+            number=last.number + 1 if last else 1,
             version_id=version_id,
             called=called,
             question=storable(message.text),
@@ -179,8 +185,11 @@ def _last_good_answer(replaced: Run) -> UUID | None:
 
 
 def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
-    conversation = known or Conversation(message.conversation, way=door.origin.way)
+    conversation = known or Conversation(
+        message.conversation, way=door.origin.way, team_id=door.graph.team_id, trigger=door.trigger
+    )
     conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
+    conversation.person = conversation.person or _person_at(door, message)
     said = (
         message.text
         or ", ".join(map(as_shown, [*(message.variables or {}).values(), *message.files]))
@@ -191,11 +200,19 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     is_kept = bool(door.publication) and door.graph.keeps_for_review and not message.is_unaware
     conversation.reviewable = is_kept and (not known or known.reviewable)
     if known:
-        changed = {name: getattr(conversation, name) for name in ("title", "used_at", "reviewable")}
+        changed = {name: getattr(conversation, name) for name in ("title", "person", "used_at", "reviewable")}
         direct.update(Conversation, {"id": known.pk}, changed)
     else:
         direct.insert([conversation])
     return conversation
+
+
+def _person_at(door: Door, message: Submission) -> str:
+    if door.trigger:
+        return people.of_trigger(door.trigger)
+    if door.origin.names_its_person:
+        return message.person
+    return people.ACCOUNT if door.user else people.NOBODY
 
 
 def _is_planned(door: Door) -> bool:
@@ -249,9 +266,8 @@ def _runs_under_way(user: User | None) -> int:
     return _RUNNING_FOR.count(user.pk) if user and _RUNNING.count() >= matters_from else 0
 
 
-def _after_last_turn(conversation: Conversation, message: Submission) -> Run | None:
+def _after_last_turn(last: Run | None, message: Submission) -> Run | None:
     """Checks that the conversation can take the message. Returns the turn that it replaces, if it is a retry."""
-    last = _LAST_RUN.first(conversation.pk)
     if last and last.status in Run.UNFINISHED:
         raise Busy(_("The last answer is still under way. Wait for it, or stop it."))
     if message.retries is None:

@@ -1,17 +1,23 @@
 """Turns one occasion into one run, however often it is reported."""
 
 import hashlib
+from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
+from django.dispatch import receiver
 from django.http import Http404
 from django.utils import translation
 
 from chat.access import trigger_door
 from chat.models import Firing, Run, Trigger
+from chat.origins import TRIGGERED
+from chat.runs.steering import store_stop
 from chat.runs.submitting import Busy, Submission, accept
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
+from graphs.models import Graph
+from graphs.teams.moving import graph_moved
 
 
 @transaction.atomic
@@ -35,3 +41,11 @@ def firing_on(trigger: Trigger, occasion: str) -> Firing | None:
 
 def key_of(occasion: str) -> str:
     return hashlib.sha256(ascii(occasion).encode()).hexdigest()
+
+
+@receiver(graph_moved)
+def _stop_triggered_runs(graph: Graph, **details: Any) -> None:
+    """They are closed to the graph's new team, so nobody could answer their questions."""
+    unfinished = Run.objects.filter(published=graph, conversation__way__in=TRIGGERED, status__in=Run.UNFINISHED)
+    for run_id in unfinished.values_list("pk", flat=True):
+        store_stop(run_id)

@@ -127,9 +127,9 @@ async def test_a_trigger_does_not_share_its_makers_state(program):
     wires = "start.output>a.input a.output>keep.input keep.output>out.input"
     route = await program.deploy(wires, start=start, a=node("expression", expression="state.note"), keep=keep)
     url = (await program.do(f"{route}/triggers", kind="webhook"))["url"]
-    await program.do(f"{route}/runs", message="private", wait=True)
+    await program.do(f"{route}/runs", message="private", user="@me", wait=True)
     assert (await Program().post(f"{url}?wait=1", content="outside")).json()["answer"] == "none"
-    assert (await program.do(f"{route}/runs", message="again", wait=True))["answer"] == "private"
+    assert (await program.do(f"{route}/runs", message="again", user="@me", wait=True))["answer"] == "private"
 
 
 async def test_a_triggered_run_is_the_teams(program, ada):

@@ -42,6 +42,7 @@ class Feedback(Schema):
 class RunView(Schema):
     id: UUID
     conversation: UUID
+    user: str | None = Field(description="Who it is for")
     status: Literal["running", "waiting", "ok", "failed", "stopped"]
     message: str
     answer: str
@@ -59,13 +60,14 @@ async def view_of(run_id: UUID, shows_errors: bool, wait: bool = False) -> RunVi
 
 
 def _load(run_id: UUID, shows_errors: bool) -> RunView:
-    run = get_object_or_404(Run, pk=run_id)
+    run = get_object_or_404(Run.objects.select_related("conversation"), pk=run_id)
     is_over = run.status not in Run.UNFINISHED
     transcript = stored_transcript.read(run.reply) if is_over else transcript_so_far(run)
     error = transcript.error if shows_errors else transcript.error and HIDDEN_ERROR
     return RunView.model_construct(
         id=run.pk,
         conversation=run.conversation_id,
+        user=run.conversation.person or None,
         status=run.status,
         message=run.question,
         answer=transcript.whole_answer if is_over else "",
@@ -73,7 +75,7 @@ def _load(run_id: UUID, shows_errors: bool) -> RunView:
         error=error or None,
         asks=list(map(_ask, open_questions(run, transcript))),
         usage=usage_of(costs_of([run])[run.pk]),
-        feedback=None if run.good is None else Feedback(good=run.good, comment=run.comment),
+        feedback=None if run.good is None else Feedback(good=run.good, comment=run.own_comment),
     )
 
 

@@ -11,7 +11,7 @@ from django.http import Http404, HttpResponse, HttpResponseBase, StreamingHttpRe
 from ninja import Header, Query, Router
 from pydantic import Field, StrictBool
 
-from chat import access, origins, runs
+from chat import access, origins, people, runs
 from chat.api.given_files import GivenFile, stored
 from chat.api.protocol import ApiError
 from chat.api.rest import events, run_list
@@ -20,10 +20,11 @@ from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import managed_graph
 from chat.api.rest.run_views import RunView, view_of
 from chat.journal.transcript import Item
-from chat.models import Run
+from chat.models import PERSON_CHARS, Run
 from chat.runs import questions
 from chat.runs.attachments import StoredFiles
 from graphs.engine.limits import COMMENT_CHARS
+from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import ApiToken
@@ -49,6 +50,11 @@ class Start(Body):
     message: str = ""
     variables: dict[str, Any] | None = None
     files: list[SentFile] = Field([], max_length=FILES_PER_MESSAGE)
+    user: str | None = Field(
+        None,
+        max_length=PERSON_CHARS,
+        description="Who the run is for: a key of yours, such as a customer's id, or “@me” for the token's account",
+    )
     conversation: UUID | None = Field(None, description="That of an earlier run, to go on with it")
     wait: StrictBool = Field(False, description=WAIT)
 
@@ -80,7 +86,11 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
     run_id = uuid5(graph_id, f"{user.pk} {key!a}") if key else uuid4()
     conversation = start.conversation or uuid5(run_id, "conversation")
     continues = bool(start.conversation)
-    message = runs.Submission(run_id, conversation, start.message, start.variables, continues=continues)
+    try:
+        person = people.outside_key(start.user or people.NOBODY)
+    except Failure as failure:
+        raise invalid("user", str(failure)) from None
+    message = runs.Submission(run_id, conversation, start.message, start.variables, person=person, continues=continues)
     if start.files:
         door = await in_database(access.published_door, user, graph_id, origins.PROGRAM)
         message = await _with_files(message, StoredFiles.at(door), start.files, is_sent_again=bool(key))
@@ -96,7 +106,8 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
     except IntegrityError:  # its twin, with the same key, has just been stored
         await runs.submit(admit)
     except runs.ConversationGone:
-        raise ApiError(404, "There is no such “conversation”.", "not_found", "conversation") from None
+        sentence = "There is no such “conversation”" + (" for this “user”." if person else ".")
+        raise ApiError(404, sentence, "not_found", "conversation") from None
     return await view_of(run_id, await in_database(access.may_read_errors, user, graph_id), start.wait)
 
 
@@ -174,9 +185,11 @@ def _may_still_read(token: ApiToken, run_id: UUID, with_errors: bool) -> bool:
 
 
 def _check_it_is_the_same(message: runs.Submission, store: StoredFiles) -> None:
-    known = Run.objects.filter(pk=message.id).values_list("conversation", "question", "variables", "files").first()
-    asked = message.conversation, storable(message.text), message.variables or {}, message.files
-    if known and _essence(store, *known) != _essence(store, *asked):
+    if not (known := Run.objects.filter(pk=message.id).select_related("conversation").defer("reply").first()):
+        return
+    sent_before = _essence(store, known.conversation_id, known.question, known.variables, known.files)
+    sent_now = _essence(store, message.conversation, storable(message.text), message.variables or {}, message.files)
+    if sent_before != sent_now or (not message.continues and known.conversation.person != message.person):
         raise invalid("Idempotency-Key", "It has been used for another request.")
 
 

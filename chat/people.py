@@ -1,0 +1,31 @@
+"""Who a run is for. What a graph keeps for a person lasts across their conversations, and nobody else is given it.
+
+`Conversation.person` is `ACCOUNT`, an outside key such as a customer's id, or `NOBODY`. An outside key is scoped to
+whoever gave it, the conversation's trigger or else its account, so no caller can name another's people.
+"""
+
+from chat.models import PERSON_CHARS, Conversation, Trigger
+from graphs.engine.phrases import Failure, _
+from graphs.models.fields import storable
+
+ACCOUNT = "@me"
+NOBODY = ""
+
+
+def outside_key(given: str) -> str:
+    """Raises Failure. A key is never shortened or mended, since two people might then have the same one."""
+    if len(given) > PERSON_CHARS or storable(given) != given:
+        raise Failure(_("It must be text of at most %(limit)s characters.", limit=PERSON_CHARS))
+    return given
+
+
+def of_trigger(trigger: Trigger) -> str:
+    """A schedule is a person of its own. Anybody may call a webhook, so its runs are for nobody."""
+    return f"schedule-{trigger.pk}" if trigger.kind == Trigger.Kind.SCHEDULE else NOBODY
+
+
+def name_of(conversation: Conversation) -> str:
+    """What a template reads as `user`."""
+    if conversation.person == ACCOUNT:
+        return conversation.user.username if conversation.user else NOBODY
+    return conversation.person

@@ -44,7 +44,7 @@ def read(stored: Stored) -> Transcript:
 
 
 def _write_item(item: Item) -> Stored:
-    rare = {"is_json": item.is_json, "form": item.form, "typed": item.typed}
+    rare = {"is_json": item.is_json, "form": item.form, "typed": item.typed, "rejected": item.rejected}
     return {
         "id": item.id,
         "kind": item.kind,
@@ -71,6 +71,7 @@ def _read_item(stored: Stored) -> Item:
         approved=stored["approved"],
         form=stored.get("form"),
         typed=stored.get("typed", {}),
+        rejected=stored.get("rejected", False),
         is_json=stored.get("is_json", False),
         ms=stored["ms"],
     )

@@ -34,12 +34,12 @@ class Item:
     is_json: bool = False  # a part whose text is that of an object or a list
     form: Form | None = None  # what a question lets a person type
     typed: dict[str, str] = field(default_factory=dict)
+    rejected: bool = False  # a tool call that a person did not allow
 
     @property
-    def answers(self) -> list[tuple[str, str]]:
-        """What was typed into each of a question's fields, after its label."""
-        fields = self.form["fields"] if self.form else []
-        return [(each["label"] or each["name"], text) for each in fields if (text := self.typed.get(each["name"]))]
+    def is_ask(self) -> bool:
+        """Whether it is a question that wants an answer, and no yes or no."""
+        return self.form is not None and self.form["kind"] == "ask"
 
     @property
     def is_part(self) -> bool:
@@ -81,7 +81,7 @@ class Transcript:
 
     def in_order(self) -> list[Item]:
         shown = (item for item in self.items.values() if not item.done or not item.is_part or item.text.strip())
-        return sorted(shown, key=lambda item: item.order)
+        return _without_refused_answers(sorted(shown, key=lambda item: item.order))
 
     @property
     def finished(self) -> bool:
@@ -113,6 +113,8 @@ class Transcript:
             item = self.items[event["ask"]]
             item.done, item.approved = True, event["approved"]
             item.typed = event.get("typed", {})
+            if call := self.items.get(call_asked_about(item.id)) or self.held.get(call_asked_about(item.id)):
+                call.rejected = not item.approved
             return item
         if event["event"] == "note" and event.get("in_chat") and event["text"] not in self.remarks:
             self.remarks.append(event["text"])
@@ -171,3 +173,22 @@ class Transcript:
             self.waiting.pop(step["at"], None)
             if in_top_graph(step["at"]):
                 self.nodes[step["node"]] = state
+
+
+def call_asked_about(ask: str) -> str:
+    """The id of the tool call within which a question was asked, if any: `agent#2` for `agent#2.1`."""
+    step, _, numbers = ask.rpartition("#")
+    return f"{step}#{numbers.rpartition('.')[0]}"
+
+
+def _without_refused_answers(items: list[Item]) -> list[Item]:
+    """A step asks again when an answer does not fit, and its new question takes the place of the one before."""
+    last_asked: dict[str, str] = {}  # by step
+    refused = set()
+    for item in items:
+        if item.form:
+            step = item.id.rpartition("#")[0]
+            if "fault" in item.form:
+                refused.add(last_asked.get(step))
+            last_asked[step] = item.id
+    return [item for item in items if item.id not in refused]

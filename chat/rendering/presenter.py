@@ -72,7 +72,8 @@ class Presenter:
                     tokens.setdefault(item.id, []).append(event["text"])
                 else:
                     redrawn[item.id] = item
-        if self._transcript.status != Run.RUNNING:
+        replaces_a_question = any(item.form and "fault" in item.form for item in redrawn.values())
+        if self._transcript.status != Run.RUNNING or replaces_a_question:
             return self.whole()
         updates = [update for item in redrawn.values() for update in self._redraw(item)]
         updates += [self._token(part, "".join(texts)) for part, texts in tokens.items() if part not in redrawn]

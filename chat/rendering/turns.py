@@ -10,24 +10,25 @@ from chat.journal.transcript import Item, Transcript
 from chat.models import Run
 from chat.origins import origin_of
 from chat.rendering import markdown, values
+from graphs.nodes.support.fields import labelled
 
 
 def item_context(item: Item) -> dict[str, Any]:
-    """An unfinished part starts empty: its text follows as tokens and blocks."""
-    text = (
-        item.arguments
-        if item.kind == "approval" and not item.title
-        else item.text
-        if item.is_part and item.done
-        else ""
-    )
-    render = values.render if item.is_json else markdown.render
-    html = render(text) if text else ""
     return {
         "item": item,
-        "html": mark_safe(html),
+        "html": mark_safe(_html_of(item)),
+        "answers": labelled(item.form["fields"], item.typed) if item.form else [],
         "template": f"chat/{'approval' if item.kind == 'approval' else 'item'}.html",
     }
+
+
+def _html_of(item: Item) -> str:
+    """An unfinished part starts empty: its text follows as tokens and blocks. What is approved is never rendered."""
+    if item.is_ask:
+        return markdown.render(item.arguments)
+    if not (item.is_part and item.done and item.text):
+        return ""
+    return values.render(item.text) if item.is_json else markdown.render(item.text)
 
 
 def transcript_of(run: Run) -> Transcript:

@@ -42,7 +42,7 @@ def answer(run: Run, question: Item, approved: bool, typed: dict[str, str], user
     """Raises Failure, and stores nothing, unless the answer fits and is the first."""
     if len(as_text(typed)) > TYPED_CHARS:
         raise Failure(_("The answer is longer than the limit of %(limit)s characters.", limit=TYPED_CHARS))
-    if question.form and question.form["kind"] == "ask":
+    if question.form and question.is_ask:
         if not approved:
             raise Failure(_("This question takes an answer, and cannot be rejected. Stop the run instead."))
         filled(question.form["fields"], from_page(question.form["fields"], typed))

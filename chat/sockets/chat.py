@@ -176,6 +176,8 @@ class ChatSocket(Socket):
 
 
 async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
+    if not run.question:
+        await in_database_slowly(lambda: run.asked)  # a form's labels are read once here, and not on the event loop
     presenter = Presenter(run)
     if run.status not in Run.UNFINISHED:
         yield await off_the_loop(presenter.whole)

@@ -64,8 +64,13 @@ def rename(request: Request, conversation_id: UUID) -> HttpResponse:
 
 @require_POST
 def delete(request: Request, conversation_id: UUID) -> HttpResponse:
+    """The page names the conversation that it has `open`, which stays open if it is another."""
     conversation = chat_access.conversation(request.user, conversation_id)
     delete_conversation(conversation)
+    if request.POST.get("open") not in (None, str(conversation_id)):
+        response = menu(request, conversation.graph_id)
+        response["HX-Retarget"] = "#conversations"
+        return response
     return render(request, "chat/conversation.html", latest_context(request.user, conversation.graph))
 
 

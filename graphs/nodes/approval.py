@@ -3,7 +3,7 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.fields import text_field
+from graphs.nodes.support.fields import text_field, trimmed
 from graphs.nodes.support.sources import Template
 from graphs.nodes.support.templating import render
 
@@ -17,7 +17,7 @@ async def run(step: Step) -> Outputs:
         fields.append(text_field("text", _("Edit the text")) | {"value": step.input})
     answer = await step.ask_a_person(question, form={"kind": "approval", "fields": fields})
     value = answer.typed.get("text", step.input) if is_editable else step.input
-    return {"approved" if answer.approved else "rejected": value, "comment": answer.typed.get("comment", "")}
+    return {"approved" if answer.approved else "rejected": value, "comment": trimmed(answer.typed.get("comment", ""))}
 
 
 NODE = NodeType(

@@ -1,4 +1,5 @@
 // The inbox's page. What is typed for one question outlasts answering another, and new questions show by themselves.
+import "./lib/answering.js";
 import { $, $$, hear, on, stored } from "./lib/dom.js";
 import { putInto, valueIn } from "./lib/values.js";
 

@@ -61,7 +61,7 @@ def test_deployed_twice_started_by_a_webhook_and_answered_from_the_inbox_across_
         site.serve(port=site.server.port)
         page.reload()
         page.locator("#inbox").filter(has_text="1").click()
-        expect(page.locator(".approval .prose")).to_have_text("Refund 40")
+        expect(page.locator(".approval pre")).to_have_text("Refund 40")
         page.get_by_role("button", name="Approve").dblclick()
         expect(page.get_by_text("Nothing waits for you")).to_be_visible()
         assert api.get(f"/runs/{run['id']}?wait=1").json()["answer"] == "Refund 40"

@@ -94,7 +94,7 @@ def test_a_worker_is_killed_mid_answer_and_the_browser_ends_with_one_whole_answe
 def test_an_approval_is_given_after_a_reload(user):
     page = user.open_graph("start.output>ask.input ask.approved>out.input", ask=node("approval", question="**Sure?**"))
     user.say("send it")
-    expect(page.locator(".approval strong")).to_have_text("Sure?")
+    expect(page.locator(".approval pre")).to_have_text("**Sure?**")
     page.reload()
     page.get_by_role("button", name="Approve", exact=True).click()
     expect(user.answer).to_have_text("send it")

@@ -100,9 +100,32 @@ def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:
 
 
 def from_page(fields: list[Field], texts: dict[str, Value]) -> dict[str, Value]:
-    """What was typed for a field with no type is JSON if it reads so. The others are left for `filled`."""
+    """What was typed, trimmed. For a field with no type it is JSON if it reads so. The others are left for `filled`."""
     typed = {field["name"] for field in fields if field["type"]}
-    return {name: text if name in typed else json_or_text(text) for name, text in texts.items()}
+    return {name: trimmed(text) if name in typed else json_or_text(trimmed(text)) for name, text in texts.items()}
+
+
+def trimmed(text: str) -> str:
+    """Without the white space around it, which nobody sees. Several lines keep their indentation, as code must."""
+    bare = text.strip()
+    return text[: len(text) - len(text.lstrip())].rpartition("\n")[2] + bare if "\n" in bare else bare
+
+
+def labelled(fields: list[Field], given: dict[str, Value]) -> list[tuple[str, str]]:
+    """What was filled in, as people read it: each value after its field's label, in the order of the fields."""
+    declared = {field["name"]: field for field in fields}
+    return [
+        (declared.get(name, {}).get("label") or name, _as_read(declared.get(name, {}), given[name]))
+        for name in declared | given
+        if not _is_blank(given.get(name))
+    ]
+
+
+def _as_read(field: Field, value: Value) -> str:
+    text = value["name"] if is_file(value) else trimmed(as_text(value))
+    if field.get("type") == "boolean" and text.lower() in _YES_OR_NO:
+        return str(_("Yes") if _YES_OR_NO[text.lower()] else _("No"))
+    return text
 
 
 def _fitted(field: Field, value: Value) -> Value:

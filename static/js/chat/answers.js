@@ -1,4 +1,5 @@
 // The fields of a question that a run asks. What is typed in them outlasts a reload.
+import "../lib/answering.js";
 import { $, $$, hear, on, stored } from "../lib/dom.js";
 import { putInto, valueIn } from "../lib/values.js";
 
@@ -29,13 +30,36 @@ function restore() {
   }
 }
 
+const offered = new WeakSet(); // fields that have had their one chance of the focus
+let isAnswering = false;
+
+/** Whether the user is doing nothing that a move of the focus would interrupt. */
+function isIdle() {
+  const focused = document.activeElement;
+  const isInEmptyBox = focused.matches("#composer [name=message]") && !focused.value;
+  return document.hasFocus() && (focused === document.body || isInEmptyBox || focused.matches("#chat button"));
+}
+
+/** To a new question, and back to the message box once it is answered. */
+function moveFocus(turn) {
+  const field = $("[data-asks] [data-answer]", turn);
+  if (field && !offered.has(field)) {
+    offered.add(field);
+    if (isIdle()) field.focus();
+  } else if (!field && isAnswering && isIdle()) {
+    $("#composer [name=message]").focus();
+  }
+  isAnswering = Boolean(field);
+}
+
 on("input", "[data-answer]", (field) => {
   drafts.set(keyOf(field), valueIn(field));
   kept.set([...drafts].slice(-DRAFTS_KEPT));
 });
-on("keydown", "input[data-answer]", (field, event) => {
-  if (event.key === "Enter" && !event.isComposing) $("[data-decide=approve]", field.closest(".approval")).click();
+hear("turn-updated", ({ turn, updates }) => {
+  if (!updates.some(({ type }) => type === "turn" || type === "item")) return;
+  restore();
+  moveFocus(turn);
 });
-hear("turn-updated", ({ updates }) => updates.some(({ type }) => type === "turn" || type === "item") && restore());
 hear("conversation-opened", restore);
 restore();

@@ -1,6 +1,7 @@
 // The chat: sends messages until the server has them, and shows the turns of the open conversation.
 import { $, $$, announce, hear, on, stored, uuid } from "../lib/dom.js";
 import { hasMovedOnSince } from "../lib/focus.js";
+import { isSendingEnter } from "../lib/keys.js";
 import {
   allArrived,
   attached,
@@ -14,7 +15,7 @@ import "./code.js";
 import { startRating } from "./rating.js";
 import { followAgain, keepInView } from "./scrolling.js";
 import { startSteering } from "./steering.js";
-import { update } from "./turns.js";
+import { fits, update } from "./turns.js";
 import { areFilledIn, isForm, typedVariables, wereTypedIn } from "./variables.js";
 
 const SECOND_CLICK = 400; // Stop takes Send's place, and must not take a click that was meant for Send
@@ -140,7 +141,7 @@ function open() {
 
 function show(message) {
   if (pending?.id === message.run) setPending(null);
-  if (message.conversation !== conversation()) return;
+  if (message.conversation !== conversation() || !fits(turnOf(message.run), message.updates)) return;
   if (message.replaces) turnOf(message.replaces)?.remove();
   const turn = turnOf(message.run) ?? addTurn(message.run);
   update(turn, message.updates);
@@ -200,8 +201,7 @@ composer.addEventListener("submit", (event) => {
 });
 box.addEventListener("input", () => draft.set(box.value));
 box.addEventListener("keydown", (event) => {
-  // Safari ends a composition before the Enter that confirms it, and gives that key the code 229.
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing || event.keyCode === 229) return;
+  if (!isSendingEnter(event)) return;
   event.preventDefault();
   submit(box.value);
 });

@@ -4,8 +4,8 @@ import { titleOf } from "./turns.js";
 
 const conversation = () => $("#log").dataset.conversation;
 
-on("htmx:beforeRequest", "[data-renames]", (form) => {
-  if (form.dataset.renames === conversation()) $("#conversation-title").textContent = form.elements.title.value;
+on("htmx:configRequest", "[data-deletes]", (_button, { detail }) => {
+  detail.parameters.open = conversation();
 });
 on("click", "#conversations summary", ({ parentNode: details }, event) => {
   event.preventDefault(); // opened here, since a field that is still folded away takes no focus
@@ -15,7 +15,10 @@ on("click", "#conversations summary", ({ parentNode: details }, event) => {
 // The rows of last time would be replaced under the user's hands.
 on("htmx:beforeRequest", ".conversation-title", () => $("#conversations").replaceChildren());
 on("htmx:afterSwap", "#conversations", (menu) => {
-  $(`[data-renames="${conversation()}"]`, menu)?.closest("#conversations > *").setAttribute("aria-current", "true");
+  const row = $(`[data-renames="${conversation()}"]`, menu)?.closest("#conversations > *");
+  if (!row) return;
+  row.setAttribute("aria-current", "true");
+  $("#conversation-title").textContent = $(".clip", row).textContent;
 });
 hear("turn-updated", ({ turn }) => {
   const title = $("#conversation-title[data-untitled]");

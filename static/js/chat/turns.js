@@ -22,8 +22,14 @@ function appendText(prose, text) {
   else block.append(text);
 }
 
+const followed = new WeakSet(); // turns that the socket has sent whole
+
+/** Changes fit only a turn that they follow on from. One that came with a page, or a panel, waits to be sent whole. */
+export const fits = (turn, updates) => updates[0]?.type === "turn" || followed.has(turn);
+
 const UPDATES = {
   turn(turn, { html }) {
+    followed.add(turn);
     morph(turn, parse(html).firstElementChild);
     htmx.process(turn);
   },

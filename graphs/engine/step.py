@@ -194,8 +194,9 @@ class Step:
             event["held"] = True
         self.emit(event)
 
-    def note(self, text: Phrase, in_chat: bool = False) -> None:
-        self.emit({"event": "note", **self.stamp(), "text": str(text), "in_chat": in_chat})
+    def note(self, text: Phrase, in_chat: bool = False, cause: Phrase | str = "") -> None:
+        """For the trace, and with `in_chat` for the run's remarks. Only those who are shown errors see `cause`."""
+        self.emit({"event": "note", **self.stamp(), "text": str(text), "in_chat": in_chat, "cause": str(cause)})
 
     @property
     def enclosing_call(self) -> str:
@@ -374,14 +375,6 @@ class Step:
                 state.is_open = True
                 if not state.set_by:
                     self.emit({"event": "state", **self.stamp(), "owner": state.owner, "values": dict(state.values)})
-
-    def set_state(self, changed: dict[str, Value]) -> None:
-        state = self.scheduler.state
-        self.run.count_value(changed, 1)
-        before = {name: state.values[name] for name in changed}
-        state.values = state.values | changed
-        state.set_by |= dict.fromkeys(changed, self.at)
-        self.emit({"event": "state", **self.stamp(), "owner": state.owner, "values": changed, "before": before})
 
     # Loops and calls
 

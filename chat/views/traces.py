@@ -1,6 +1,7 @@
 import json
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
@@ -9,12 +10,13 @@ from django.views.decorators.http import require_POST
 from chat import access as chat_access
 from chat.activity.listing import costs_of
 from chat.journal import stored_transcript
-from chat.journal.trace import TracedStep, node_at, steps_of, values_at
+from chat.journal.trace import TracedStep, steps_of, values_at
 from chat.models import Run
 from chat.origins import EDITOR, origin_of
 from chat.runs.following import events_so_far
 from chat.runs.submitting import TEAM_OVER_BUDGET
 from chat.runs.trying import Trial, try_step
+from chat.runs.visibility import Visibility
 from graphs.costs.totals import totals_by
 from graphs.editing.changes import ends_of
 from graphs.editing.drafts import draft_at, draft_of
@@ -22,7 +24,7 @@ from graphs.engine.declaration import Role
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.infra.database import in_database
-from graphs.models import Call, Version
+from graphs.models import Call
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -46,18 +48,15 @@ def runs(request: Request, graph_id: UUID) -> HttpResponse:
 
 def trace(request: Request, run_id: UUID) -> HttpResponse:
     run = chat_access.traced_run(request.user, run_id)
-    steps = steps_of(events_so_far(run.pk))
-    plan = draft_at(run.version).plan
-    versions = Version.objects.filter(pk__in=run.called.values()).defer("document")
-    plans = {version.pk: draft_at(version).plan for version in versions}
-    called = {name: plans[key] for name, key in run.called.items() if key in plans}
+    visible = Visibility.of(run, request.user)
+    steps = visible.steps()
     page = Paginator(steps, STEPS_PER_PAGE).get_page(request.GET.get("page"))
     costs = totals_by(Call.objects.filter(run=run.pk), "step")
     context = {
         "run": run,
         "transcript": stored_transcript.read(run.reply),
         "page": page,
-        "rows": [(step, node_at(step.at, plan, called), costs.get(step.at)) for step in page],
+        "rows": [(step, visible.node_at(step.at), costs.get(step.at)) for step in page],
         "total": costs_of([run])[run.pk],
         "in_editor": origin_of(run.conversation) is EDITOR,
         "has_state": any(step.state_set for step in steps),
@@ -69,7 +68,7 @@ def trace(request: Request, run_id: UUID) -> HttpResponse:
 
 def step(request: Request, run_id: UUID) -> HttpResponseBase:
     run = chat_access.traced_run(request.user, run_id)
-    traced = _traced(run, request.GET.get("at", ""))
+    traced = _traced(run, request.user, request.GET.get("at", ""))
     if "download" in request.GET:
         return _as_file(traced)
     repeatable = origin_of(run.conversation) is EDITOR and _repeatable(draft_of(run.conversation.graph).plan, traced)
@@ -85,7 +84,7 @@ async def again(request: Request, run_id: UUID) -> HttpResponse:
     def load() -> tuple[Run, Plan, TracedStep]:
         run = chat_access.run(request.user, run_id)
         run.conversation.user = request.user
-        return run, draft_of(run.conversation.graph).plan, _traced(run, at)
+        return run, draft_of(run.conversation.graph).plan, _traced(run, request.user, at)
 
     run, plan, traced = await in_database(load)
     node = _repeatable(plan, traced)
@@ -131,8 +130,8 @@ def _as_file(traced: TracedStep) -> HttpResponseBase:
     return as_download(f"{traced.node}.json", iter([text.encode(errors="replace")]))
 
 
-def _traced(run: Run, at: str) -> TracedStep:
-    for traced in steps_of(events_so_far(run.pk)):
+def _traced(run: Run, reader: User, at: str) -> TracedStep:
+    for traced in Visibility.of(run, reader).steps():
         if traced.at == at:
             return traced
     raise Http404

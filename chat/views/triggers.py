@@ -22,6 +22,7 @@ from chat.origins import ORIGINS, origin_of
 from chat.rendering.turns import turn_context
 from chat.runs.questions import transcript_so_far
 from chat.runs.submitting import check_message
+from chat.runs.visibility import Visibility
 from chat.triggers import cron, webhooks
 from chat.triggers.firing import fire
 from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
@@ -133,7 +134,8 @@ def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
         return HttpResponse(status=204)
     graph = access.graph(request.user, run.conversation.graph_id)
     transcript = transcript_so_far(run) if run.status in Run.UNFINISHED else stored_transcript.read(run.reply)
-    context = {"graph": graph, "origin": origin, "run": run, "turn": turn_context(run, transcript)}
+    turn = turn_context(run, Visibility.of(run, request.user).transcript(transcript))
+    context = {"graph": graph, "origin": origin, "run": run, "turn": turn}
     context["firing"] = Firing.objects.filter(run=run).first()
     context["decisions"] = run.decisions.exclude(user=None).select_related("user").order_by("pk")
     return render(request, "triggers/run.html", context)

@@ -94,7 +94,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(PROVOD_DATA_DIR=folder, DATABASE_URL="", DJANGO_SETTINGS_MODULE="provod.settings")
         django.setup()
-        from provod.management.support import migrate
+        from provod.management.schema import migrate
 
         migrate()
         print("passages   cold ms   warm ms  cold/warm  warm/product  one more file/warm")

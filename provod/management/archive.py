@@ -5,8 +5,9 @@ It names the migrations that it was made under. Restoring builds that schema, fi
 
 import json
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import IO
 
@@ -16,21 +17,28 @@ from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
+
+from graphs.engine.phrases import Failure
+from graphs.models import Connection
+from graphs.models.fields import unseal
+from provod.management import schema
 
 FORMAT = "provod-backup/1"
 APPS = ("auth", "graphs", "chat")
 BATCH = 50  # of rows that may each hold half a megabyte
 
 
-def write(file: IO[bytes]) -> None:
-    executor = MigrationExecutor(connection)
-    migrations = [node for node in executor.loader.graph.leaf_nodes() if node[0] in APPS]
-    manifest = {"format": FORMAT, "migrations": migrations, "secret_key": settings.SECRET_KEY}
-    models = _models(executor.loader.project_state(migrations).apps)
+def write(file: IO[bytes]) -> Counter[str]:
+    """Writes the database in the schema that it has, which may be an older one. Returns each table's number of rows."""
+    rows: Counter[str] = Counter()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive, _snapshot():
+        loader = MigrationLoader(connection)
+        migrations = _latest_applied(loader)
+        manifest = {"format": FORMAT, "migrations": migrations, "secret_key": settings.SECRET_KEY}
         archive.writestr("manifest.json", json.dumps(manifest))
-        for model in models:
+        for model in _models(loader.project_state(migrations).apps):
             with archive.open(f"{model._meta.label_lower}.jsonl", "w", force_zip64=True) as table:
                 for row in model._default_manager.order_by("pk").iterator(BATCH):
                     values = {
@@ -38,6 +46,25 @@ def write(file: IO[bytes]) -> None:
                         for field in model._meta.concrete_fields
                     }
                     table.write(json.dumps(values).encode() + b"\n")
+                    rows[model._meta.label_lower] += 1
+    return rows
+
+
+def has_the_right_key() -> bool:
+    """False if the database holds keys of connections, and this process's secret key opens none of them."""
+    sealed_keys = Connection.objects.exclude(sealed_key="").order_by().values_list("sealed_key", flat=True)
+    for sealed in sealed_keys:
+        with suppress(Failure):
+            unseal(sealed, "")
+            return True
+    return not sealed_keys
+
+
+def _latest_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
+    """The last migration of each app that the database has had."""
+    applied = {key for key in loader.graph.nodes if key[0] in APPS and key in loader.applied_migrations}
+    earlier = {parent.key for key in applied for parent in loader.graph.node_map[key].parents if parent[0] == key[0]}
+    return sorted(applied - earlier)
 
 
 def restore(archive: zipfile.ZipFile) -> str:
@@ -46,11 +73,7 @@ def restore(archive: zipfile.ZipFile) -> str:
     executor, migrations = MigrationExecutor(connection), [tuple(node) for node in manifest["migrations"]]
     if manifest["format"] != FORMAT or not all(node in executor.loader.graph.nodes for node in migrations):
         raise CommandError("The backup is from a newer version. Upgrade Provod to restore it.")
-    if "auth_user" in connection.introspection.table_names():
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM auth_user LIMIT 1")
-            if cursor.fetchone():
-                raise CommandError("This database has accounts already. Restore into an empty one.")
+    schema.record_version()
     executor.migrate(migrations)
     models = _models(executor.loader.project_state(migrations).apps)
     with transaction.atomic(), connection.cursor() as cursor:

@@ -1,61 +1,33 @@
 """What several commands share."""
 
 import fcntl
-import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.core.management.base import OutputWrapper
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from graphs.engine import limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
 from graphs.foreign import reading
-
-logger = logging.getLogger(__name__)
-
-
-def migrate() -> None:
-    with one_at_a_time():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            _have_deletes_give_space_back()
+from provod.management import schema
 
 
-def _have_deletes_give_space_back() -> None:
-    """A database file that was made without this must be rewritten once, for which the disk needs room."""
-    with connection.cursor() as cursor:
-        if cursor.execute("PRAGMA auto_vacuum").fetchone()[0]:
-            return
-        try:
-            for statement in ("PRAGMA temp_store=FILE", "PRAGMA auto_vacuum=FULL", "VACUUM"):
-                cursor.execute(statement)
-        except OperationalError as error:
-            logger.warning("The database could not be rewritten, so deleting will not shrink its file: %s", error)
-
-
-@contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Processes that start together take turns at the schema."""
-    if connection.vendor != "postgresql":
-        with (settings.DATA_DIR / "migrating.lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(hashtext('provod.migrate'))")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(hashtext('provod.migrate'))")
+def claim_the_data() -> IO[str]:
+    """For as long as the file stays open. A second server would take this one's runs for interrupted ones."""
+    lock = (settings.DATA_DIR / "serving.lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise CommandError(
+            f"Another server is using {settings.DATA_DIR}. Stop it first, or choose another PROVOD_DATA_DIR. "
+            "Several servers can share their data only with PostgreSQL and Redis."
+        ) from None
+    return lock
 
 
 def read_graph(path: Path) -> Graph:
@@ -82,7 +54,7 @@ def print_remarks(imported: reading.Imported, output: OutputWrapper) -> None:
 
 
 def user_named(username: str) -> User:
-    migrate()
+    schema.require_current()
     try:
         return User.objects.get(username=username)
     except User.DoesNotExist:

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 
 from graphs.editing.drafts import draft_of
 from graphs.models import Graph
-from provod.management.support import migrate
+from provod.management import schema
 
 
 class Command(BaseCommand):
@@ -17,7 +17,7 @@ class Command(BaseCommand):
         parser.add_argument("id", type=UUID)
 
     def handle(self, *args: Any, id: UUID, **options: Any) -> None:
-        migrate()
+        schema.require_current()
         if not (graph := Graph.objects.filter(pk=id).first()):
             raise CommandError(f"There is no graph with the id {id}.")
         self.stdout.write(draft_of(graph).file(), ending="")

@@ -10,8 +10,8 @@ from django.core.management import BaseCommand, CommandError
 
 from chat.journal import store
 from chat.models import Run
-from provod.management import archive
-from provod.management.support import migrate
+from provod.management import archive, schema
+from provod.management.support import claim_the_data
 
 
 class Command(BaseCommand):
@@ -22,6 +22,14 @@ class Command(BaseCommand):
         parser.add_argument("file", type=Path)
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        schema.refuse_a_newer_database()
+        if schema.has_accounts():
+            raise CommandError("This database has accounts already. Restore into an empty one.")
+        # A running server would go on storing secrets under the key that this replaces.
+        with claim_the_data():
+            self._restore(file)
+
+    def _restore(self, file: Path) -> None:
         try:
             with zipfile.ZipFile(file) as backup:
                 key = archive.restore(backup)
@@ -29,7 +37,7 @@ class Command(BaseCommand):
             raise CommandError(f"{file}: {error.strerror}.") from None
         except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError):
             raise CommandError(f"{file} is not a Provod backup, or is damaged. Nothing was restored.") from None
-        migrate()
+        schema.migrate()
         # Such a run went on after the backup was made, and resuming it would do again whatever it did then.
         for run in Run.objects.filter(status=Run.RUNNING):
             store.give_up(run, "The answer was under way when the backup was made.")

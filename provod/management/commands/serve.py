@@ -1,8 +1,7 @@
-import fcntl
 import socket
 from argparse import ArgumentParser
 from ipaddress import ip_address
-from typing import IO, Any
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -10,7 +9,8 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
 from graphs.views.accounts import setup_token
-from provod.management.support import migrate
+from provod.management import schema
+from provod.management.support import claim_the_data
 
 BACKLOG = 2048
 
@@ -34,7 +34,7 @@ class Command(BaseCommand):
         settings.OPEN_SETUP = local and not settings.PUBLIC_HOSTS
         if not settings.PUBLIC_HOSTS:
             settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, address] if local else ["*"]
-        migrate()
+        schema.migrate()
         shown = "localhost" if ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
         url = settings.PUBLIC_URL or f"http://{shown}:{port}"
         self.stdout.write(f"Provod is at {url}/ and keeps its data in {settings.DATA_DIR}")
@@ -45,20 +45,6 @@ class Command(BaseCommand):
         from provod.server import run_daphne  # importing Daphne installs its event loop
 
         run_daphne(listener, works=not no_worker)
-
-
-def claim_the_data() -> IO[str]:
-    """For as long as the file stays open. A second server would take this one's runs for interrupted ones."""
-    lock = (settings.DATA_DIR / "serving.lock").open("w")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        raise CommandError(
-            f"Another server is using {settings.DATA_DIR}. Stop it first, or choose another PROVOD_DATA_DIR. "
-            "Several servers can share their data only with PostgreSQL and Redis."
-        ) from None
-    return lock
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -6,7 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
 from provod import lifecycle
-from provod.management.support import migrate
+from provod.management import schema
 
 
 class Command(BaseCommand):
@@ -18,7 +18,7 @@ class Command(BaseCommand):
             raise CommandError(
                 "A worker needs DATABASE_URL (PostgreSQL) and REDIS_URL. On one machine, `serve` does it all."
             )
-        migrate()
+        schema.migrate()
         connections.close_all()
         self.stdout.write("The worker takes runs.")
         self.stdout.flush()

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
@@ -21,6 +22,8 @@ from graphs.models import Document, Invitation, Passage, Tally
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3_600
+CLOCK_JUMP = timedelta(days=3)
+PAUSE_AFTER_A_JUMP_SECONDS = 86_400
 FOUND_TOGETHER = 500
 FILE_DAYS = 30
 FIRING_DAYS = 30  # for so long a delivery is known again
@@ -28,11 +31,28 @@ FIRING_DAYS = 30  # for so long a delivery is known again
 
 async def keep_house() -> None:
     while True:
-        try:
-            await clear_out()
-        except DatabaseError as error:
-            logger.warning("Old records were not cleared out: %s", error)
-        await asyncio.sleep(PAUSE_SECONDS)
+        await asyncio.sleep(await do_a_round())
+
+
+async def do_a_round() -> float:
+    """Returns the seconds until the next. By a clock that is wrongly ahead, everything would seem to have expired."""
+    try:
+        if _time_since_the_last_round() > CLOCK_JUMP:
+            logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
+            return PAUSE_AFTER_A_JUMP_SECONDS
+        await clear_out()
+    except (DatabaseError, OSError) as error:
+        logger.warning("Old records were not cleared out: %s", error)
+    return PAUSE_SECONDS
+
+
+def _time_since_the_last_round() -> timedelta:
+    """Notes this round as the last. The note is a file's time, which outlasts a restart and needs no room on disk."""
+    note, now = settings.DATA_DIR / "last_sweep", timezone.now().timestamp()
+    last = note.stat().st_mtime if note.exists() else now
+    note.touch()
+    os.utime(note, (now, now))
+    return timedelta(seconds=now - last)
 
 
 async def clear_out() -> None:

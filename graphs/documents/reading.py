@@ -4,10 +4,9 @@ import asyncio
 import base64
 import json
 import re
-import subprocess
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
@@ -18,6 +17,7 @@ from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
 
 SECONDS = 300
+POLL_SECONDS = 0.02
 AT_ONCE = 4  # in one process, of files that somebody waits for
 PAGES_LISTED = 10
 
@@ -104,11 +104,12 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
     with tempfile.TemporaryFile() as output:
         helper = Helper("graphs.documents.extract", suffix, size, address, stdin=file, stdout=output)
         try:
-            await asyncio.to_thread(_wait_for, helper)
+            await _wait_for(helper)
         except OverLimit as failure:
             raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
         finally:
             helper.kill()  # also when the file is deleted, or the server stops
+            await asyncio.to_thread(helper.close)
         output.seek(0)
         about = json.loads(output.readline())
         if "cause" in about:
@@ -116,11 +117,13 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
         yield Passages(((page, text) for page, text in map(json.loads, output)), **about)
 
 
-def _wait_for(helper: Helper) -> None:
-    with closing(helper):
-        try:
-            failed = helper.wait(SECONDS)
-        except subprocess.TimeoutExpired:
-            raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
-        if failed:
-            raise helper.cause_of_death(megabytes=MEGABYTES)
+async def _wait_for(helper: Helper) -> None:
+    """It polls, since a thread that waited for minutes would be missing from the few that the whole process shares."""
+    try:
+        async with asyncio.timeout(SECONDS):
+            while helper.poll() is None:
+                await asyncio.sleep(POLL_SECONDS)
+    except TimeoutError:
+        raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
+    if helper.returncode:
+        raise helper.cause_of_death(megabytes=MEGABYTES)

@@ -10,7 +10,16 @@ from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, OperationalError, connection, transaction
+from django.db import (
+    DatabaseError,
+    DataError,
+    IntegrityError,
+    InterfaceError,
+    OperationalError,
+    ProgrammingError,
+    connection,
+    transaction,
+)
 from django.utils import translation
 
 from graphs.infra.turns import FairThreads, Turns
@@ -22,6 +31,8 @@ Result = TypeVar("Result")
 
 COMMIT_SECONDS = 0.01  # for so long a commit takes in further writes
 RETRY_SECONDS = 0.5
+# The fault is in the write itself, so another try would meet the same.
+REJECTED = (IntegrityError, DataError, ProgrammingError)
 
 
 class _Write(NamedTuple):
@@ -54,10 +65,12 @@ async def until_stored(write: Callable[..., Result], *arguments: Any) -> Result:
 
 
 async def retried(work: Callable[[], Awaitable[Result]]) -> Result:
-    """Tries again for as long as the database is away."""
+    """Tries again for as long as the database is away. A write that it rejects fails at once."""
     while True:
         try:
             return await work()
+        except REJECTED:
+            raise
         except (DatabaseError, InterfaceError) as error:
             logger.warning("A write failed, and will be tried again: %s", error)
             await asyncio.sleep(RETRY_SECONDS)

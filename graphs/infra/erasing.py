@@ -15,6 +15,7 @@ from graphs.infra.database import RETRY_SECONDS, in_database
 
 logger = logging.getLogger(__name__)
 
+CONFLICTS_IN_A_ROW = 10  # with no batch deleted between them
 ROWS = 100
 FEW_ROWS = 20  # of those that may each hold half a megabyte, or many other rows
 
@@ -29,12 +30,15 @@ def erase(rows: QuerySet[Any]) -> None:
 
 
 async def erase_in_turns(rows: QuerySet[Any]) -> None:
+    conflicts = 0
     while await in_database(rows.exists):  # a lost connection ends the batches early
         left = batches(rows)
         try:
             while await in_database(next, left, 0):
-                pass
+                conflicts = 0
         except IntegrityError as error:  # something has just been added to them
+            if (conflicts := conflicts + 1) > CONFLICTS_IN_A_ROW:
+                raise
             logger.warning("Deleting met a new row, and goes on: %s", error)
             await asyncio.sleep(RETRY_SECONDS)
 

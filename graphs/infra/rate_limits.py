@@ -8,12 +8,13 @@ from ipaddress import ip_network
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from graphs.models import Tally
 
 REQUEST_WINDOW_SECONDS = 10
+CLOCK_SKEW = timedelta(minutes=1)  # allowed between the machines of a cluster
 
 _window = 0
 _requests: dict[object, int] = {}
@@ -41,7 +42,9 @@ class Quota:
     def take(self) -> bool:
         """Counts an attempt, if one is left."""
         now = timezone.now()
-        Tally.objects.filter(key=self._key, expires_at__lte=now).delete()
+        # A window that ends later than a new one would was begun while the clock was ahead.
+        current = Q(expires_at__gt=now, expires_at__lte=now + self.window + CLOCK_SKEW)
+        Tally.objects.filter(key=self._key).exclude(current).delete()
         Tally.objects.bulk_create([Tally(key=self._key, expires_at=now + self.window)], ignore_conflicts=True)
         return bool(Tally.objects.filter(key=self._key, count__lt=self.most).update(count=F("count") + 1))
 

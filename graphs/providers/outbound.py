@@ -25,11 +25,21 @@ OUT_OF_DESCRIPTORS = _(
     "The Provod server has too many connections open. Its administrator can raise the limit on files."
 )
 _REFUSED = "address not allowed"
+# What the versions of OpenSSL make of a reply in plain text.
+_NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG", "UNKNOWN_PROTOCOL")
 _sessions: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[Reach, aiohttp.ClientSession]] = WeakKeyDictionary()
 
 
 class Unreachable(Failure):
     """The network failed, so another try may succeed."""
+
+
+class NotSent(Failure):
+    """The request never left this machine, so nobody can have acted on it or charged for it."""
+
+
+class NotConnected(Unreachable, NotSent):
+    """No connection was made, and another try may make one."""
 
 
 @asynccontextmanager
@@ -65,21 +75,25 @@ async def request(
                 headers = {name: value for name, value in headers.items() if name.lower() in ("accept", "content-type")}
             url = target
         raise Failure(_("%(host)s redirected too many times.", host=url.host))
+    except aiohttp.ConnectionTimeoutError:
+        raise NotSent(_("%(host)s did not answer in time.", host=url.host)) from None
     except TimeoutError:
         # Not Unreachable: another try would have people wait as long again.
         raise Failure(_("%(host)s did not answer in time.", host=url.host)) from None
     except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
-        raise Unreachable(_("The server's proxy did not connect to %(host)s.", host=url.host)) from None
-    except aiohttp.ClientSSLError:
-        raise Failure(_("The certificate of %(host)s could not be verified.", host=url.host)) from None
+        raise NotConnected(_("The server's proxy did not connect to %(host)s.", host=url.host)) from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise NotSent(_("The certificate of %(host)s could not be verified.", host=url.host)) from None
+    except aiohttp.ClientConnectorSSLError as error:
+        raise _handshake_failed(url, error.os_error) from None
     except aiohttp.ClientConnectorError as error:
         if _REFUSED in str(error.os_error):
             raise _not_allowed(url) from None
         if error.errno in (errno.EMFILE, errno.ENFILE):
-            raise Unreachable(OUT_OF_DESCRIPTORS) from None
-        raise Unreachable(_("%(host)s could not be reached.", host=url.host)) from None
+            raise NotConnected(OUT_OF_DESCRIPTORS) from None
+        raise NotConnected(_("%(host)s could not be reached.", host=url.host)) from None
     except (aiohttp.InvalidURL, UnicodeError):
-        raise Failure(_("The address or a header of the request is not valid.")) from None
+        raise NotSent(_("The address or a header of the request is not valid.")) from None
     except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
         raise Unreachable(_("The connection to %(host)s was lost.", host=url.host)) from None
 
@@ -104,7 +118,7 @@ def parse_url(address: str, base: URL | None = None) -> URL:
             return url
     except ValueError:
         pass
-    raise Failure(_("The address must be a URL that starts with http:// or https://."))
+    raise NotSent(_("The address must be a URL that starts with http:// or https://."))
 
 
 @on_close
@@ -153,5 +167,11 @@ def _checked_socket(reach: Reach, info: Any) -> socket.socket:
     return socket.socket(family, kind, protocol)
 
 
+def _handshake_failed(url: URL, error: OSError) -> Failure:
+    if getattr(error, "reason", "") in _NOT_TLS:
+        return NotSent(_("%(host)s does not speak HTTPS on that port. Check the port, or use http://.", host=url.host))
+    return NotSent(_("A secure connection to %(host)s could not be agreed on.", host=url.host))
+
+
 def _not_allowed(url: URL) -> Failure:
-    return Failure(_("%(host)s is a private address. The server's administrator can allow its network.", host=url.host))
+    return NotSent(_("%(host)s is a private address. The server's administrator can allow its network.", host=url.host))

@@ -137,3 +137,8 @@ async def test_running_out_of_descriptors_is_not_blamed_on_the_other_side(site):
     finally:
         resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
     assert "too many connections open" in str(raised.value)
+
+
+async def test_https_to_a_plain_port_is_told_so_and_blames_no_certificate(site):
+    with pytest.raises(outbound.NotSent, match="does not speak HTTPS on that port"):
+        await fetch(site.url.replace("http:", "https:"))

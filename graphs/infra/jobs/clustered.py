@@ -8,11 +8,12 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
-from procrastinate import App, RetryStrategy
+from procrastinate import App, BaseRetryStrategy, RetryDecision
 from procrastinate.contrib.django import app
 from procrastinate.exceptions import ConnectorException
 from procrastinate.worker import Worker
 
+from graphs.infra.database import REJECTED
 from graphs.infra.jobs.job import RETRY_SECONDS, Job
 
 logger = logging.getLogger(__name__)
@@ -26,12 +27,19 @@ def enqueue(job: Job, arguments: dict[str, Any], key: str | None, not_before: da
     app.configure_task(job.name, queue=job.queue, lock=key, schedule_at=not_before, priority=-behind).defer(**arguments)
 
 
+class RetryUnlessRejected(BaseRetryStrategy):
+    """A job that failed or was cut short is queued again, unless the database rejected what it wrote."""
+
+    def get_retry_decision(self, *, exception: BaseException, job: object) -> RetryDecision | None:
+        return None if isinstance(exception, REJECTED) else RetryDecision(retry_in={"seconds": RETRY_SECONDS})
+
+
 class ClusterWorker:
     """The `Worker` of one process among several. Each kind of job has its own queue, so none waits behind another."""
 
     def __init__(self, kinds: Sequence[Job]) -> None:
         for job in kinds:
-            app.task(name=job.name, queue=job.queue, retry=RetryStrategy(wait=RETRY_SECONDS))(job.work)
+            app.task(name=job.name, queue=job.queue, retry=RetryUnlessRejected())(job.work)
         self._tasks = [asyncio.create_task(_work(job)) for job in kinds]
 
     @property

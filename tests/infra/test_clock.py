@@ -1,0 +1,49 @@
+"""The server's clock jumps a year ahead, and comes back."""
+
+from contextlib import contextmanager
+from datetime import timedelta
+from unittest import mock
+
+import pytest
+from django.utils import timezone
+
+from graphs.infra.rate_limits import Quota
+from graphs.models import Tally
+from provod import housekeeping
+
+YEAR = timedelta(days=365)
+
+
+@contextmanager
+def clock_ahead(by):
+    with mock.patch.object(timezone, "now", return_value=timezone.now() + by):
+        yield
+
+
+def test_a_limit_that_was_reached_in_the_future_starts_anew(db):
+    quota = Quota(("visitor",), 1, timedelta(minutes=1))
+    with clock_ahead(YEAR):
+        assert (quota.take(), quota.take()) == (True, False)
+    assert (quota.take(), quota.take()) == (True, False)
+
+
+def test_a_limit_holds_between_machines_whose_clocks_differ_a_little(db):
+    quota = Quota(("visitor",), 1, timedelta(minutes=1))
+    with clock_ahead(timedelta(seconds=20)):
+        assert quota.take()
+    assert not quota.take()
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_nothing_is_cleared_out_until_a_jump_has_lasted_a_day(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    await Tally.objects.acreate(key="kept", expires_at=timezone.now() + timedelta(days=7))
+    assert await housekeeping.do_a_round() == 3_600
+    with clock_ahead(YEAR):
+        assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (86_400, 1)
+    assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (3_600, 1)
+
+    with clock_ahead(YEAR):
+        await housekeeping.do_a_round()
+    with clock_ahead(YEAR + timedelta(days=1)):
+        assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (3_600, 0)

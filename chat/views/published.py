@@ -26,11 +26,12 @@ ASSISTANTS_PER_PAGE = 60
 def assistants(request: Request) -> HttpResponse:
     published = access.publications_of(request.user).select_related("graph__team").order_by("graph__name", "pk")
     page = Paginator(published, ASSISTANTS_PER_PAGE).get_page(request.GET.get("page"))
+    own = own_team(request.user)
     context = {
         "page": page,
         "assistants": [(each.graph, _plan_of(each).entry) for each in page],
-        "own_team": own_team(request.user),
-        "memberships": request.user.memberships.filter(role=MemberRole.CHAT).select_related("team"),
+        "own_team": own,
+        "memberships": request.user.memberships.filter(role=MemberRole.CHAT).exclude(team=own).select_related("team"),
     }
     return render(request, "chat/assistants.html", context)
 

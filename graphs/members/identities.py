@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Mapping
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from django.conf import settings
@@ -12,7 +12,8 @@ from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 
 from graphs.engine.phrases import Failure, _
-from graphs.models import Identity, MemberRole, Team
+from graphs.members import building, membership, merging
+from graphs.models import Identity, Invitation, MemberRole, Team
 from graphs.models.fields import one_line, storable
 from graphs.removing import keys_being_removed
 
@@ -21,42 +22,69 @@ logger = logging.getLogger(__name__)
 NAME_CHARS = 140  # which leaves room for a number
 EMAIL_CHARS = 254
 SUBJECT_CHARS = 255
+ANYBODY = "*"  # in PROVOD_OIDC_DOMAINS
 
 Claims = Mapping[str, Any]
 
 
-def account_for(claims: Claims) -> User:
-    """A new one, if they have none. Raises Failure."""
+def account_for(claims: Claims, invitation: Invitation | None = None) -> User:
+    """A new one if they have none, provided that their domain is admitted or they are invited. Raises Failure.
+
+    Only a new account uses the invitation up.
+    """
     key = _admitted(claims)
     known = User.objects.filter(identities__in=Identity.objects.filter(**key))
     if not (user := known.first()):
+        if not (settings.OIDC_DOMAINS or invitation):
+            raise Failure(
+                _(
+                    "This server admits only people who are invited. "
+                    "If you have an account, sign in to it and press Connect in Account."
+                )
+            )
         try:
-            user = _create(claims, key)
+            user = _create(claims, key, invitation)
         except IntegrityError:  # they came by two tabs at once, or somebody has just taken the name
-            user = known.first() or _create(claims, key)
+            user = known.first() or _create(claims, key, invitation)
     if not user.is_active:
         raise Failure(_("This account has been disabled. Ask the administrator."))
     return user
 
 
-def connect(user: User, claims: Claims) -> User | None:
+class Connected(NamedTuple):
+    former: User | None  # the other account that the identity led to until now
+    merged: bool
+
+
+@transaction.atomic
+def connect(user: User, claims: Claims) -> Connected:
     """For somebody who has signed in both ways, and so has shown that both are theirs. Raises Failure.
 
-    Returns the account that the identity led to until now, if that was another.
+    If the identity was the only way into another account, that account is merged into this one.
     """
     key = _admitted(claims)
-    former = User.objects.filter(identities__in=Identity.objects.filter(**key)).exclude(pk=user.pk).first()
+    identity = Identity.objects.select_for_update().filter(**key).first()
+    former = identity.user if identity and identity.user_id != user.pk else None
     if former and not former.is_active:
         raise Failure(_("This account has been disabled. Ask the administrator."))
     Identity.objects.update_or_create(issuer=key["issuer"], subject=key["subject"], defaults={"user": user})
-    return former
+    if not former or _can_sign_in(former, key["issuer"]):
+        return Connected(former, merged=False)
+    merging.merge(former, user)
+    return Connected(former, merged=True)
+
+
+def _can_sign_in(user: User, issuer: str) -> bool:
+    has_password = settings.PASSWORD_SIGN_IN and user.has_usable_password()
+    return has_password or user.identities.filter(issuer=issuer).exists()
 
 
 def _admitted(claims: Claims) -> dict[str, str]:
-    if settings.OIDC_DOMAINS and not _confirmed_email(claims):
-        raise Failure(_("The provider has not confirmed your email address, which this server needs."))
-    if settings.OIDC_DOMAINS and _confirmed_email(claims).rpartition("@")[2].lower() not in settings.OIDC_DOMAINS:
-        raise Failure(_("Your email address is not in a domain that this server admits."))
+    if settings.OIDC_DOMAINS and ANYBODY not in settings.OIDC_DOMAINS:
+        if not (address := _confirmed_email(claims)):
+            raise Failure(_("The provider has not confirmed your email address, which this server needs."))
+        if address.rpartition("@")[2].lower() not in settings.OIDC_DOMAINS:
+            raise Failure(_("Your email address is not in a domain that this server admits."))
     subject = str(claims["sub"])
     if not 0 < len(subject) <= SUBJECT_CHARS or storable(subject) != subject:
         raise Failure(_("The provider's answer could not be used. Ask the administrator."))
@@ -69,14 +97,21 @@ def _confirmed_email(claims: Claims) -> str:
 
 
 @transaction.atomic
-def _create(claims: Claims, key: dict[str, str]) -> User:
+def _create(claims: Claims, key: dict[str, str], invitation: Invitation | None) -> User:
     user = User.objects.create_user(_free_username(claims), _confirmed_email(claims))
     Identity.objects.create(user=user, **key)
+    role = MemberRole[settings.OIDC_ROLE.upper()]
     teams = Team.objects.exclude(pk__in=keys_being_removed(Team))
     if settings.OIDC_TEAM and (team := teams.filter(pk=settings.OIDC_TEAM).first()):
-        team.memberships.get_or_create(user=user, defaults={"role": MemberRole[settings.OIDC_ROLE.upper()]})
+        team.memberships.get_or_create(user=user, defaults={"role": role})
     elif settings.OIDC_TEAM:
         logger.error("PROVOD_OIDC_TEAM is %s, which is no team, so %s has joined none", settings.OIDC_TEAM, user)
+    if invitation:
+        role = MemberRole(max(invitation.role, role))
+        membership.accept(invitation, user)
+        Invitation.objects.filter(pk=invitation.pk).delete()  # also if PROVOD_OIDC_TEAM had made them a member
+    if role is MemberRole.CHAT:
+        building.forbid(user)
     return user
 
 

@@ -145,6 +145,8 @@ def _step_down(member: Membership) -> None:
     member.refresh_from_db(fields=["role"])
     if member.role == MemberRole.OWNER and not other_owners(member).exists():
         raise Failure(_("A team needs an owner. Hand it over first."))
+    if team.home_of_id == member.user_id and member.role != MemberRole.OWNER:  # they would own the next one
+        raise Failure(_("This account may only chat. The administrator can allow it to build."))
     team.invitations.filter(invited_by=member.user).delete()  # or they could let themselves back in
     if team.home_of_id == member.user_id:
         Team.objects.filter(pk=team.pk).update(home_of=None)

@@ -88,17 +88,28 @@ class Connection(models.Model):
 
 
 class LocalMcpServer(models.Model):
-    """A command that any graph may start. Only the server's administrator defines these."""
+    """A command that the graphs of chosen teams may start. Only the server's administrator defines these."""
 
     name = models.CharField(_("Name"), max_length=80, unique=True)
     command = models.CharField(_("Command"), max_length=2000)
     sealed_environment = models.TextField(blank=True)
+    teams = models.ManyToManyField(Team, through="LocalMcpGrant", related_name="local_servers")
 
     class Meta:
         ordering = ["name"]
 
     def resolve(self) -> StdioServer:
         return StdioServer(shlex.split(self.command), json.loads(unseal(self.sealed_environment, self.name) or "{}"))
+
+
+class LocalMcpGrant(models.Model):
+    """Lets one team start one local MCP server. It is spelled out because a backup leaves implicit tables out."""
+
+    server = models.ForeignKey(LocalMcpServer, models.CASCADE, related_name="+")
+    team = models.ForeignKey(Team, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["server", "team"], name="one_local_mcp_grant")]
 
 
 def model_connection(team_id: int | None, name: str) -> providers.Connection:

@@ -23,7 +23,7 @@ def unknown(kind: str, name: str) -> Phrase:
         "search": _("There is no search service named “%(name)s”.", name=name),
         "knowledge": _("There is no knowledge base named “%(name)s”.", name=name),
         "graph": _("There is no graph named “%(name)s”.", name=name),
-        "stdio": _("There is no local MCP server named “%(name)s”.", name=name),
+        "stdio": _("The administrator has given this team no local MCP server named “%(name)s”.", name=name),
     }[kind]
 
 

@@ -23,6 +23,7 @@ from django.db.models import (
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from graphs.infra import pubsub
 from graphs.infra.prepared import Prepared
@@ -37,6 +38,7 @@ from graphs.models import (
     Publication,
     Share,
     Team,
+    own_team,
 )
 from graphs.models.budgets import this_month
 
@@ -96,6 +98,22 @@ def graph(user: User, graph_id: object, need: MemberRole = MemberRole.VIEWER, de
 
 def team(user: User, team_id: int, need: MemberRole = MemberRole.VIEWER) -> Team:
     return _load(teams_of(user, MemberRole.CHAT), team_id, need)
+
+
+def may_build(user: User) -> bool:
+    """See `graphs.members.building`."""
+    return not Membership.objects.filter(user=user, team__home_of=user, role=MemberRole.CHAT).exists()
+
+
+def builder(user: User) -> User:
+    if not may_build(user):
+        raise PermissionDenied(_("This account may only chat. The administrator can allow it to build."))
+    return user
+
+
+def team_to_build_in(user: User) -> Team:
+    """The user's own, which is where things go when no team is named."""
+    return own_team(builder(user))
 
 
 def connection(user: User, connection_id: int, need: MemberRole) -> Connection:

@@ -23,7 +23,7 @@ def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
         "service": connections.filter(provider=models.Connection.HTTP),
         "knowledge": models.KnowledgeBase.objects.filter(team=team_id),
         "graph": access.callable_graphs(team_id, user),
-        "stdio": models.LocalMcpServer.objects.all(),
+        "stdio": models.LocalMcpServer.objects.filter(teams__in=[team_id]),
     }
 
 

@@ -9,7 +9,7 @@ from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView, redirect_to_login
+from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -25,8 +25,8 @@ from django.views.decorators.http import require_POST
 from graphs.editing import library
 from graphs.engine.phrases import Failure
 from graphs.infra.rate_limits import Quota, visitor
-from graphs.members import membership
-from graphs.models import Graph, own_team
+from graphs.members import building, membership
+from graphs.models import Graph, Invitation, MemberRole, own_team
 from graphs.models.fields import storable
 from graphs.teams import access
 
@@ -79,29 +79,39 @@ def sign_up(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @sensitive_post_parameters()
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    if not (settings.PASSWORD_SIGN_IN or request.user.is_authenticated):
-        return redirect_to_login(request.path)
-    if _signs_in_again(request):
+    if settings.PASSWORD_SIGN_IN and _signs_in_again(request):
         return _to_newest_team(request)
-    invitation, user = access.invitation(secret), request.user
-    form: UserCreationForm[User] | None = None if user.is_authenticated else UserCreationForm(request.POST or None)
-    if invitation is None:
+    if (invitation := access.invitation(secret)) is None:
         return render(request, "accounts/invitation_gone.html", status=404)
+    user = request.user
+    if not (settings.PASSWORD_SIGN_IN or user.is_authenticated):
+        return _invitation_page(request, invitation, None)
+    form: UserCreationForm[User] | None = None if user.is_authenticated else UserCreationForm(request.POST or None)
     if request.method != "POST" or (form and not form.is_valid()):
-        member = invitation.team.memberships.filter(user=user.pk or 0, role__gte=invitation.role).first()
-        return render(request, "accounts/join.html", {"invitation": invitation, "form": form, "member": member})
+        return _invitation_page(request, invitation, form)
     try:
         with transaction.atomic():
             person = form.save() if form else cast(User, user)
             membership.accept(invitation, person)
+            if form and invitation.role == MemberRole.CHAT:
+                building.forbid(person)
     except Failure:
         return render(request, "accounts/invitation_gone.html", status=404)
     except IntegrityError:  # the name was taken meanwhile, as by a second click
         if _signs_in_again(request):
             return _to_newest_team(request)
-        return render(request, "accounts/join.html", {"invitation": invitation, "form": UserCreationForm(request.POST)})
+        return _invitation_page(request, invitation, UserCreationForm(request.POST))
     login(request, person)
     return to_team(person, invitation.team_id)
+
+
+def _invitation_page(
+    request: HttpRequest, invitation: Invitation, form: "UserCreationForm[User] | None"
+) -> HttpResponse:
+    member = invitation.team.memberships.filter(user=request.user.pk or 0, role__gte=invitation.role).first()
+    provider = settings.OIDC_ISSUER and settings.OIDC_NAME
+    context = {"invitation": invitation, "form": form, "member": member, "provider": provider}
+    return render(request, "accounts/join.html", context)
 
 
 def to_team(user: User, team_id: int) -> HttpResponse:

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.forms import SetPasswordForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.forms import ModelForm
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,13 +13,13 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from graphs import removing
-from graphs.members import departure, membership
-from graphs.models import AllowedNetwork, Graph, LocalMcpServer, MemberRole
+from graphs.members import building, departure, membership
+from graphs.models import AllowedNetwork, Graph, LocalMcpServer, MemberRole, Membership, own_team
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.triggers import running_triggers
-from graphs.views import builtin_model, losses
+from graphs.views import builtin_model, local_servers, losses
 from graphs.views.confirming import Question
 from graphs.views.forms import LocalMcpServerForm, NetworkForm
 
@@ -29,6 +29,8 @@ _FORMS: dict[str, type[ModelForm]] = {"network": NetworkForm, "server": LocalMcp
 @sensitive_post_parameters()
 def page(request: Request) -> HttpResponse:
     access.administrator(request.user)
+    if "teams" in request.POST:
+        return local_servers.change_teams(request)
     posted = request.POST.get("add")
     forms = {name: form(request.POST if name == posted else None, prefix=name) for name, form in _FORMS.items()}
     forms["account"].fields["username"].widget.attrs.pop("autofocus", None)
@@ -36,13 +38,15 @@ def page(request: Request) -> HttpResponse:
         forms[posted].save()
         messages.success(request, _("Saved."))
         return redirect("administration")
+    chat_only = Membership.objects.filter(team__home_of=F("user"), role=MemberRole.CHAT)
     listed = {
         "networks": AllowedNetwork.objects.all(),
-        "servers": LocalMcpServer.objects.all(),
         "accounts": _accounts().order_by("username"),
+        "chat_only": set(chat_only.values_list("user", flat=True)),
         "ownerless": departure.teams_without_an_owner().prefetch_related("memberships__user"),
     }
-    return render(request, "administration/page.html", {"forms": forms, **listed, **builtin_model.context()})
+    context = {"forms": forms, **listed, **local_servers.context(), **builtin_model.context()}
+    return render(request, "administration/page.html", context)
 
 
 @require_POST
@@ -50,7 +54,12 @@ def remove(request: Request, kind: str, key: int) -> HttpResponse:
     access.administrator(request.user)
     if kind not in ("network", "server"):
         raise Http404
-    (AllowedNetwork if kind == "network" else LocalMcpServer).objects.filter(pk=key).delete()
+    if kind == "network":
+        AllowedNetwork.objects.filter(pk=key).delete()
+    elif server := LocalMcpServer.objects.filter(pk=key).first():
+        if (question := local_servers.before_deleting(request, server)).is_unanswered(request):
+            return question.page(request, "administration")
+        server.delete()
     return redirect("administration")
 
 
@@ -65,14 +74,24 @@ def account(request: Request, user_id: int) -> HttpResponse:
         for flag, value in flags.items():
             setattr(user, flag, value)
         user.save(update_fields=list(flags))
+        if user.is_superuser:
+            building.allow(user)
         if not user.is_active and departure.teams_without_an_owner().filter(memberships__user=user).exists():
             messages.warning(request, _("A team is now left with no owner who can sign in. Choose one below."))
+    elif request.POST.get("turn_on") == "building":
+        building.allow(user)
+    elif request.POST.get("turn_off") == "building" and not user.is_superuser:
+        building.forbid(user)
+        if access.may_build(user):
+            messages.error(request, _("It has begun to build meanwhile, and would be shut out of its work."))
+            return redirect("administration_account", user.pk)
     elif form.is_valid():
         form.save()
         if "revoke_tokens" in request.POST:
             user.api_tokens.all().delete()
     else:
-        return render(request, "administration/account.html", {"account": user, "form": form})
+        rights = {"builds": access.may_build(user), "has_built": not building.is_unused(own_team(user))}
+        return render(request, "administration/account.html", {"account": user, "form": form, **rights})
     messages.success(request, _("Saved."))
     return redirect("administration")
 

@@ -13,7 +13,7 @@ from graphs.models import AllowedNetwork, FormerName, KnowledgeBase, LocalMcpSer
 from graphs.models.fields import seal
 from graphs.providers.builtin import EMBEDDING_MODELS
 from graphs.providers.connection import BUILTIN, server_connection
-from graphs.services import names_of
+from graphs.teams.lookup import names_of
 
 
 class NamedInTeam(forms.ModelForm):

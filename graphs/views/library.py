@@ -75,7 +75,17 @@ def home(request: Request, page: str = "graphs") -> HttpResponse:
     last = access.teams_of(request.user).filter(pk=request.session.get("team", 0)).first()
     if page == "graphs" and not last and _only_chats(request.user):
         return redirect("assistants")
-    return redirect(page, (last or own_team(request.user)).pk)
+    return redirect(page, (last or _first_team(request.user)).pk)
+
+
+def _first_team(user: User) -> models.Team:
+    """Their own, unless it holds no graph and they are in another: then the one that they joined last."""
+    own = own_team(user)
+    if own.graphs.filter(deleted_at=None).exists():
+        return own
+    others = user.memberships.filter(role__gte=MemberRole.VIEWER).exclude(team=own).select_related("team")
+    newest = others.order_by("-pk").first()
+    return newest.team if newest else own
 
 
 def _only_chats(user: User) -> bool:
@@ -84,14 +94,13 @@ def _only_chats(user: User) -> bool:
 
 
 def graphs(request: Request, team_id: int) -> HttpResponse:
-    team, search, deleted = (
-        access.team(request.user, team_id),
-        one_line(request.GET.get("q", ""), graphfile.NAME_CHARS),
-        "deleted" in request.GET,
-    )
+    # An account that may not build still finds what was shared with it on its own team's page.
+    is_own = models.Team.objects.filter(pk=team_id, home_of=request.user).exists()
+    team = access.team(request.user, team_id, MemberRole.CHAT if is_own else MemberRole.VIEWER)
+    search, deleted = one_line(request.GET.get("q", ""), graphfile.NAME_CHARS), "deleted" in request.GET
     remember_team(request, team.pk)
     here = Q(team=team)
-    if team.home_of_id == request.user.pk:  # what others shared from teams that the user is not in
+    if is_own:  # what others shared from teams that the user is not in
         here |= ~Q(team__in=access.teams_of(request.user))
     if search:  # SQLite's `icontains` ignores the case of ASCII letters alone
         here &= Q(name__iregex=re.escape(search))
@@ -148,10 +157,10 @@ def rename(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    team = access.teams_of(request.user, MemberRole.EDITOR).filter(pk=graph.team_id).first() or own_team(request.user)
-    copy = library.duplicate(graph, team, request.user)
+    team = access.teams_of(request.user, MemberRole.EDITOR).filter(pk=graph.team_id).first()
+    copy = library.duplicate(graph, team or access.team_to_build_in(request.user), request.user)
     messages.success(request, _("The copy is named “%(name)s”.") % {"name": copy.name})
-    return redirect("graphs", team.pk)
+    return redirect("graphs", copy.team_id)
 
 
 @require_POST

@@ -22,6 +22,7 @@ from graphs.infra.rate_limits import Quota
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
 from graphs.models.sharing import LONGEST_TOKEN_DAYS
+from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.views.single_sign_on import connecting_proof
 
@@ -71,7 +72,10 @@ def tokens(request: Request) -> HttpResponse:
         issued = ApiToken.issue(request.user, name, scope, days)
     listed = request.user.api_tokens.order_by("-pk")
     context = {"issued": issued, "tokens": listed, "stamp": uuid4(), "scopes": ApiToken.Scope.choices}
-    return render(request, "accounts/tokens.html", context)
+    reviewed = access.publications_of(request.user).filter(graph__keeps_for_review=True).order_by("graph__name")
+    return render(
+        request, "accounts/tokens.html", context | {"reviewed": reviewed.values_list("graph__name", flat=True)}
+    )
 
 
 @require_POST

@@ -14,6 +14,10 @@ from django.utils.translation import gettext as _
 
 from graphs.infra.addresses import absolute
 from graphs.members import identities
+from graphs.models import Invitation
+from graphs.models.fields import storable
+from graphs.teams import access
+from graphs.views.accounts import to_team
 from graphs.views.teams import failure_as_message
 
 
@@ -44,22 +48,35 @@ def come_back(request: HttpRequest) -> HttpResponse:
     begun, user = request.session.pop("sign-on", {}), request.user
     if isinstance(user, User) and begun.get("connects") and begun["connects"] == user.pk:
         with failure_as_message(request):
-            if former := identities.connect(user, openid.claims_of(request)):
+            former, merged = identities.connect(user, openid.claims_of(request))
+            if former and merged:
+                sentence = _("The account “%(name)s” is now part of this one, with its work and its teams.")
+                messages.info(request, sentence % {"name": former.username})
+            elif former:
                 messages.info(request, _("It no longer leads to the account “%(name)s”.") % {"name": former.username})
             messages.success(request, _("You can now sign in with %(provider)s.") % {"provider": settings.OIDC_NAME})
         return redirect("account")
     if not begun and user.is_authenticated:  # as by Back
         return redirect("home")
+    invitation = _invitation_at(begun.get("next", ""))
     with failure_as_message(request):
-        account = identities.account_for(openid.claims_of(request))
+        account = identities.account_for(openid.claims_of(request), invitation)
         if account.last_login is None and settings.PASSWORD_SIGN_IN:
             sentence = _(
                 "“%(name)s” is a new account. If you have another, sign in to it and press Connect in Account."
             )
             messages.info(request, sentence % {"name": account.username})
         login(request, account)
+        if invitation and not access.invitation(invitation.secret):  # the new account has used it
+            return to_team(account, invitation.team_id)
         return HttpResponseRedirect(begun.get("next") or reverse("home"))
-    return redirect("login")
+    return redirect("join", invitation.secret) if invitation else redirect("login")
+
+
+def _invitation_at(path: str) -> Invitation | None:
+    """The open invitation whose page this is, if it is one."""
+    invitation = access.invitation(storable(path.rstrip("/").rpartition("/")[2]))
+    return invitation if invitation and path == reverse("join", args=[invitation.secret]) else None
 
 
 def _check_it_is_on() -> None:

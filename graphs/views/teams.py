@@ -37,8 +37,11 @@ class TeamForm(ModelForm):
 
 
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    """A context processor. Its query runs only on pages that list the teams."""
-    return {"my_teams": lambda: access.teams_of(request.user) if request.user.is_authenticated else []}
+    """A context processor. Its queries run only on pages that list the teams."""
+    return {
+        "my_teams": lambda: access.teams_of(request.user) if request.user.is_authenticated else [],
+        "may_build": lambda: request.user.is_authenticated and access.may_build(request.user),
+    }
 
 
 def remember_team(request: HttpRequest, team_id: int) -> None:
@@ -62,6 +65,7 @@ def failure_as_message(request: HttpRequest) -> Iterator[None]:
 
 
 def new(request: Request) -> HttpResponse:
+    access.builder(request.user)
     form = TeamForm(request.POST or None)
     if form.is_valid():
         return redirect("members", membership.create_team(form.cleaned_data["name"], request.user).pk)

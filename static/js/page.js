@@ -25,6 +25,10 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 // A page that asks about a post has no address of its own to reload or come back to.
 for (const form of $$("[data-stands-for]")) history.replaceState(null, "", form.dataset.standsFor);
+// A search that narrows a list as one types goes into the address, so that Back and a reload show the same rows.
+document.addEventListener("htmx:afterOnLoad", ({ detail: { requestConfig, xhr } }) => {
+  if (xhr.status === 200 && requestConfig.elt.matches("[data-sets-address]")) history.replaceState(null, "", xhr.responseURL);
+});
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // Back would show it as it was
 
 function placeMenu({ target: menu, newState }) {

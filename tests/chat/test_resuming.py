@@ -16,7 +16,7 @@ from chat.models import Decision, JournalPage, MemoryRecord, Run
 from chat.runs import claiming, execution, job, steering
 from graphs.infra.database import in_database
 from graphs.infra.jobs import local
-from graphs.models import AllowedNetwork, LocalMcpServer
+from graphs.models import AllowedNetwork
 from provod import housekeeping
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, tool_call
@@ -130,9 +130,9 @@ async def test_a_request_with_effects_is_never_repeated_silently(tab, provider, 
     assert ("was not repeated" in html and "data-retry" in html) == (method == "POST")
 
 
-async def test_an_mcp_call_in_flight_is_never_repeated(tab, provider, tmp_path):
+async def test_an_mcp_call_in_flight_is_never_repeated(tab, provider, tmp_path, ada):
     await in_database(
-        LocalMcpServer.objects.create, name="local", command=shlex.join([sys.executable, "-P", str(MCP_SERVER)])
+        ada.home_team.local_servers.create, name="local", command=shlex.join([sys.executable, "-P", str(MCP_SERVER)])
     )
     provider.script(tool_call("linger", {"log": str(log := tmp_path / "calls")}))
     async with await tab(AGENT, tool=node("tool_mcp", server="local")) as one:

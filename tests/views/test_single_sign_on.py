@@ -1,5 +1,8 @@
 """Against a real OpenID Connect provider, which the tests start."""
 
+import re
+from html import unescape
+
 import pytest
 import requests
 from django.contrib.auth import get_user
@@ -7,8 +10,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
-from graphs.models import MemberRole
+from graphs.models import MemberRole, own_team
+from graphs.teams import access
 from tests.support.server import PASSWORD
+from tests.views.test_control import make
 
 CONFIRMED = {"email": "ada@example.com", "email_verified": True, "preferred_username": "Ada"}
 
@@ -26,6 +31,7 @@ def _switched_on(settings, issuer, ada):
     settings.ALLOWED_HOSTS = ["testserver"]
     settings.OIDC_ISSUER, settings.OIDC_NAME = issuer, "Company"
     settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "provod", "secret"
+    settings.OIDC_DOMAINS = ["*"]
 
 
 @pytest.fixture
@@ -110,8 +116,50 @@ def test_with_passwords_off_none_opens_anything(settings, client, team, ada):
     assert (get_user(client).is_authenticated, User.objects.count()) == (False, 1)
 
 
-def test_an_identity_that_made_a_second_account_moves_to_the_first(sign_on, signed_in, ada):
-    assert "“Ada-2” is a new account" in sign_on("1").text
-    link = signed_in.get("/accounts/me/").text.partition("?connect=")[2][:64]
-    assert "“Ada-2”" in sign_on("1", client=signed_in, start=f"/accounts/oidc/?connect={link}").text
+def connect(sign_on, client, subject):
+    link = client.get("/accounts/me/").text.partition("?connect=")[2][:64]
+    return sign_on(subject, client=client, start=f"/accounts/oidc/?connect={link}")
+
+
+def test_connecting_merges_the_account_that_the_identity_had_made(sign_on, signed_in, settings, ada, bob):
+    settings.OIDC_TEAM, settings.OIDC_ROLE = str(own_team(bob).pk), "editor"
+    first = sign_on("1")
+    assert "“Ada-2” is a new account" in first.text
+    graph = make(own_team(second := user_of(first)), second)
+    assert "“Ada-2” is now part of this one" in connect(sign_on, signed_in, "1").text
+    assert (user_of(sign_on("1")), user_of(first).is_authenticated) == (ada, False)
+    assert access.role_of(ada, graph.pk) == MemberRole.OWNER and access.edits_in_team(ada, own_team(bob).pk)
+
+
+def test_an_account_that_keeps_its_password_is_not_merged(sign_on, signed_in, issuer, ada):
+    other = User.objects.create_user("other", password=PASSWORD)
+    other.identities.create(issuer=issuer, subject="1")
+    assert "no longer leads to the account “other”" in connect(sign_on, signed_in, "1").text
+    assert user_of(sign_on("1")) == ada and Client().login(username="other", password=PASSWORD)
+
+
+def test_with_no_domains_only_known_people_get_in(sign_on, signed_in, settings, ada):
+    settings.OIDC_DOMAINS = []
+    for start in ("/accounts/oidc/", "/accounts/oidc/?next=/join/guess/"):
+        assert "only people who are invited" in sign_on("1", start=start).text
+    assert User.objects.count() == 1
+    connect(sign_on, signed_in, "1")
     assert user_of(sign_on("1")) == ada
+
+
+@pytest.mark.parametrize("passwords", [True, False])
+@pytest.mark.parametrize("role", [MemberRole.CHAT, MemberRole.EDITOR])
+def test_an_invitations_button_lets_one_new_person_in(sign_on, settings, client, team, ada, role, passwords):
+    settings.OIDC_DOMAINS, settings.PASSWORD_SIGN_IN = [], passwords
+    secret = team.invitations.create(invited_by=ada, role=role).secret
+    button = unescape(re.search(r'href="(/accounts/oidc/[^"]*)"', client.get(f"/join/{secret}/").text)[1])
+    page = sign_on("1", start=button)
+    assert page.request["PATH_INFO"] == (f"/teams/{team.pk}/" if role else "/assistants/")
+    assert (team.memberships.get(user=user_of(page)).role, access.may_build(user_of(page))) == (role, bool(role))
+    assert not user_of(sign_on("2", start=button)).is_authenticated
+
+
+@pytest.mark.parametrize(("role", "builds"), [("chat", False), ("viewer", True), ("editor", True)])
+def test_a_chat_only_newcomer_may_not_build(sign_on, settings, role, builds):
+    settings.OIDC_ROLE = role
+    assert access.may_build(user_of(sign_on("1"))) == builds

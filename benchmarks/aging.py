@@ -10,7 +10,7 @@ from tests.support.remote import Account
 from tests.support.server import Installation
 
 RUNS = 200_000
-_MOMENT = "datetime('now', -(number * {seconds}) || ' seconds')"
+_MOMENT = "datetime('now', -(counter * {seconds}) || ' seconds')"
 
 
 def multiply(site: Installation, graph: str, way: str, count: int = RUNS) -> None:
@@ -23,9 +23,9 @@ def multiply(site: Installation, graph: str, way: str, count: int = RUNS) -> Non
             [UUID(graph).hex, way],
         ).fetchone()
         database.execute(
-            "CREATE TEMP TABLE copies AS WITH RECURSIVE numbers(number) AS "
-            "(SELECT 1 UNION ALL SELECT number + 1 FROM numbers WHERE number < ?) "
-            "SELECT number, lower(hex(randomblob(16))) AS new FROM numbers",
+            "CREATE TEMP TABLE copies AS WITH RECURSIVE numbers(counter) AS "
+            "(SELECT 1 UNION ALL SELECT counter + 1 FROM numbers WHERE counter < ?) "
+            "SELECT counter, lower(hex(randomblob(16))) AS new FROM numbers",
             [count],
         )
         moment = _MOMENT.format(seconds=365 * 24 * 3600 // count)

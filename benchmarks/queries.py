@@ -39,7 +39,7 @@ def main() -> None:
     versions.publish(graph, ada)
     digest = ApiToken.digest_of(ApiToken.issue(ada, "benchmark"))
     run = submitting.accept(doors.draft_door(ada, graph.pk), submitting.Submission(uuid4(), uuid4(), "Hi")).run
-    before = (run.conversation_id, run.started_at)
+    before = (run.conversation_id, run.number)
     queries = {
         "the graph, with the user's role": (access._GRAPH.first, ada.pk, graph.pk),
         "its publication": (access._PUBLICATION.first, graph.pk),

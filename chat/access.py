@@ -51,13 +51,12 @@ class Door:
         """With no account, knowing a conversation's random id is what makes it one's own."""
         author = self.user.pk if self.user else None
         same_place = conversation.way == self.origin.way and conversation.graph_id == self.graph.pk
-        same_link = not self.opened_at or conversation.used_at >= self.opened_at
-        return same_place and same_link and conversation.user_id == author
+        return same_place and conversation.user_id == author
 
     def runs(self) -> QuerySet[Run]:
         rows = Run.objects.filter(
             conversation__way=self.origin.way, conversation__graph=self.graph, conversation__user=self.user
-        ).select_related("conversation")
+        ).select_related("conversation__graph")
         return rows.filter(conversation__used_at__gte=self.opened_at) if self.opened_at else rows
 
 

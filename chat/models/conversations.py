@@ -135,6 +135,10 @@ class Run(models.Model):
         return as_asked(self.question, self.variables)
 
     @property
+    def is_kept_for_review(self) -> bool:
+        return self.reviewable and self.conversation.graph.keeps_for_review
+
+    @property
     def own_comment(self) -> str:
         """For whoever rated it."""
         return self.comment or self.private_comment

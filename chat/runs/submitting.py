@@ -66,7 +66,7 @@ class Busy(Failure):
 
 
 class ConversationGone(Failure):
-    """It was deleted while the sender still showed it, or is not that of the person whom the sender names."""
+    """It was deleted while the sender still showed it, or is another person's or an earlier link's."""
 
 
 @dataclass(frozen=True)
@@ -120,12 +120,14 @@ def accept(door: Door, message: Submission) -> Submitted:
         conversation = _CONVERSATION.first(message.conversation)
         last = replaced = None
         if conversation:
+            if door.opened_at and conversation.used_at < door.opened_at:
+                raise ConversationGone(_("This conversation came by a link that has been revoked."))
             if not door.admits(conversation):
                 raise Http404
             if message.person and conversation.person not in (people.NOBODY, message.person):
                 raise ConversationGone(_("This conversation is another person's."))
             if known := _KNOWN_RUN.first(conversation.pk, message.id):
-                known.conversation = conversation
+                known.conversation, conversation.graph = conversation, door.graph
                 return Submitted(known, plan)
             last = _LAST_RUN.first(conversation.pk)
             replaced = _after_last_turn(last, message)

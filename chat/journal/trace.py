@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
+from chat.journal.transcript import call_asked_about
 from graphs.engine.events import Event, ModelCall, StateSet, in_top_graph, outputs_of
 from graphs.engine.graph import End
 from graphs.engine.names import GROUPS, written
@@ -20,6 +21,7 @@ class TracedCall:
     started: float
     result: str | None = None
     failed: bool = False
+    rejected: bool = False  # a person did not allow it
     ms: float = 0
     work: list["ModelCall | TracedCall"] = field(default_factory=list)
 
@@ -139,6 +141,8 @@ def _apply(step: TracedStep, event: Event) -> None:
     elif event["event"] == "tool_called":
         step.tool_calls[event["call"]] = call = TracedCall(event["name"], event["arguments"], event["time"])
         step.work_within(event["call"].rpartition(".")[0]).append(call)
+    elif event["event"] == "approval_given" and call_asked_about(event["ask"]) in step.tool_calls:
+        step.tool_calls[call_asked_about(event["ask"])].rejected = not event["approved"]
     elif event["event"] == "tool_returned":
         call = step.tool_calls[event["call"]]
         call.result, call.failed, call.ms = event["result"], event["failed"], event["time"] - call.started

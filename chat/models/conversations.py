@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 from uuid import uuid4
 
@@ -6,9 +7,11 @@ from django.db import models
 from django.dispatch import receiver
 from django.utils import timezone
 
+from graphs.editing.drafts import frozen_draft
 from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Team, Version
 from graphs.models.fields import ExactJson
+from graphs.nodes.support.fields import labelled
 from graphs.nodes.support.files import is_file
 from graphs.teams.moving import graph_moved
 
@@ -130,9 +133,14 @@ class Run(models.Model):
             ),
         ]
 
-    @property
+    @cached_property
     def asked(self) -> str:
-        return as_asked(self.question, self.variables)
+        """For people to read. A form has no message, so its fields stand for it, under the labels that they had."""
+        if self.question or not self.variables:
+            return self.question
+        entry = frozen_draft(self.conversation.graph_id, self.version_id).plan.entry
+        filled_in = labelled(entry.settings["variables"] if entry else [], self.variables)
+        return "\n".join(f"{label}: {text}" for label, text in filled_in)
 
     @property
     def is_kept_for_review(self) -> bool:

@@ -17,6 +17,7 @@ from graphs.nodes.support.tools import (
     declared,
     name_setting,
     parameter_names,
+    refuse_missing,
     schema_of,
 )
 from graphs.nodes.support.web import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
@@ -24,7 +25,11 @@ from graphs.nodes.support.web import REQUEST_SETTINGS, SERVICE_PORT, advise_on_u
 
 async def resolve(step: Step) -> list[Tool]:
     async def call(arguments: Arguments) -> Value:
-        return await send(step, step.names | declared(step, arguments))
+        arguments = declared(step, arguments)
+        refuse_missing(
+            row["name"] for row in settings["parameters"] if row["required"] and arguments[row["name"]] is None
+        )
+        return await send(step, step.names, arguments=arguments)
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]

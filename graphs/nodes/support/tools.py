@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from graphs.engine import limits
@@ -14,7 +15,7 @@ from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Flag, Line, Names, Rows, Text
 from graphs.engine.step import Step
-from graphs.engine.values import Value
+from graphs.engine.values import Value, parse_json
 from graphs.engine.wires import WireType
 
 Arguments = dict[str, Value]
@@ -22,6 +23,14 @@ Arguments = dict[str, Value]
 EXTENSION_OUT = (Port("extension", link=WireType.LINK_EXTENSION),)
 TOOLS_IN = Port("tools", link=WireType.LINK_EXTENSION)
 DESCRIPTION = Text("description", _("Description"), help=_("Tells the model what this does and when to use it."))
+# Providers refuse a list whose items have no type, so there is a type of parameter for each kind of item.
+_ITEM_TYPES = {"array": "string", "number_array": "number", "object_array": "object"}
+_TYPES: dict[str, Phrase | str] = {
+    **{kind: kind for kind in ("string", "number", "integer", "boolean", "object")},
+    "array": _("list of strings"),
+    "number_array": _("list of numbers"),
+    "object_array": _("list of objects"),
+}
 PARAMETERS = Rows(
     "parameters",
     _("Parameters"),
@@ -29,12 +38,7 @@ PARAMETERS = Rows(
     columns=(
         Line("name", _("Name")),
         Line("description", _("Description")),
-        Choice(
-            "type",
-            _("Type"),
-            "string",
-            options={kind: kind for kind in ("string", "number", "integer", "boolean", "object")},
-        ),
+        Choice("type", _("Type"), "string", options=_TYPES),
         Flag("required", _("Required"), True),
     ),
 )
@@ -87,9 +91,15 @@ def slot_ports(settings: Settings) -> Iterable[Port]:
 def schema_of(parameters: list[dict[str, Value]]) -> dict[str, Value]:
     return {
         "type": "object",
-        "properties": {row["name"]: {"type": row["type"], "description": row["description"]} for row in parameters},
+        "properties": {
+            row["name"]: _type_schema(row["type"]) | {"description": row["description"]} for row in parameters
+        },
         "required": [row["name"] for row in parameters if row["required"]],
     }
+
+
+def _type_schema(kind: str) -> dict[str, Value]:
+    return {"type": "array", "items": {"type": _ITEM_TYPES[kind]}} if kind in _ITEM_TYPES else {"type": kind}
 
 
 def one_string(name: str, description: str, required: bool = True) -> dict[str, Value]:
@@ -98,7 +108,24 @@ def one_string(name: str, description: str, required: bool = True) -> dict[str, 
 
 def declared(step: Step, arguments: Arguments) -> Arguments:
     """The node's own parameters, and no others that the model made up."""
-    return {row["name"]: arguments.get(row["name"]) for row in step.settings["parameters"]}
+    return {row["name"]: _in_its_type(row, arguments.get(row["name"])) for row in step.settings["parameters"]}
+
+
+def _in_its_type(parameter: dict[str, Value], value: Value) -> Value:
+    """Models often write a list or an object as JSON text."""
+    is_list = parameter["type"] in _ITEM_TYPES
+    if isinstance(value, str) and (is_list or parameter["type"] == "object"):
+        with suppress(ValueError):
+            value = parsed if isinstance(parsed := parse_json(value), dict | list) else value
+    if is_list and not isinstance(value, list | None):
+        raise Failure(f"The argument {parameter['name']} must be a list.")
+    return value
+
+
+def refuse_missing(names: Iterable[str]) -> None:
+    """Tells the model which required arguments its call lacks, if it lacks any."""
+    if missing := ", ".join(names):
+        raise Failure(f"These arguments are missing: {missing}.")
 
 
 def parameter_names(settings: Settings) -> Iterable[str]:

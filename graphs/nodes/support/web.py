@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphs.documents.decoding import text_of
 from graphs.documents.reading import Whole
@@ -19,6 +19,7 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
 from graphs.nodes.support.files import read_attachment
+from graphs.nodes.support.optional_parameters import OptionalParameters
 from graphs.nodes.support.pages import name_of
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.sources import CodeTemplate, LineTemplate
@@ -55,6 +56,12 @@ REQUEST_SETTINGS = (
 )
 
 
+class _Request(NamedTuple):
+    address: str
+    headers: dict[str, str]
+    body: bytes | None
+
+
 class _MayPass(Failure):
     """Another try may succeed."""
 
@@ -71,42 +78,51 @@ def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
     yield setting_warning(node, "url", cause, mended=mended)
 
 
-async def send(step: Step, names: dict[str, Value], retries: int = 0) -> Value:
-    """The response's JSON value, or its text, or else a file."""
+async def send(
+    step: Step, names: dict[str, Value], retries: int = 0, arguments: dict[str, Value] | None = None
+) -> Value:
+    """The response's JSON value, or its text, or else a file. `arguments` are a tool's, null where not given."""
     method = step.settings["method"]
     has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
+    arguments = arguments or {}
+    fill_in = partial(_filled_in, step.settings, names | arguments, OptionalParameters(arguments))
     if step.run.is_dry:
-        await _filled_in(step.settings, names)  # a test still shows a template that fails
-    work = partial(_with_retries, step, names, retries if is_safe_to_repeat else 0)
+        await fill_in()  # a test still shows a template that fails
+
+    async def work() -> Value:
+        return await _with_retries(step, await fill_in(), retries if is_safe_to_repeat else 0)
+
     return await step.once(work, effect=method not in ("GET", "HEAD"))
 
 
-async def _with_retries(step: Step, names: dict[str, Value], retries: int) -> Value:
+async def _with_retries(step: Step, request: _Request, retries: int) -> Value:
     from graphs.providers.outbound import Unreachable
 
     for attempt in range(retries):
         try:
-            return await _send(step, names)
+            return await _send(step, request)
         except (_MayPass, Unreachable) as failure:
             step.note(_("Try %(number)s failed. %(cause)s", number=attempt + 1, cause=failure.sentence))
             await asyncio.sleep(min(FIRST_PAUSE * 2**attempt, LONGEST_PAUSE))
-    return await _send(step, names)
+    return await _send(step, request)
 
 
-async def _filled_in(settings: Settings, names: dict[str, Value]) -> tuple[str, dict[str, str], bytes | None]:
-    address = await render(settings["url"].strip(), names, "url")
-    headers = {row["name"].title(): await render(row["value"], names) for row in settings["headers"]}
+async def _filled_in(settings: Settings, names: dict[str, Value], optional: OptionalParameters) -> _Request:
+    address = optional.url(await render(optional.template(settings["url"].strip()), names, "url"))
+    headers = {row["name"].title(): await render(optional.template(row["value"]), names) for row in settings["headers"]}
+    headers = {name: optional.header(value) for name, value in headers.items() if not optional.is_missing(value)}
     if any(re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value) for value in headers.values()):
         raise Failure(_("A header's value holds a line break or another control character."))
-    return address, headers, await _body(settings["body"], headers, names)
+    body = await _body(optional.template(settings["body"]), headers, names, optional)
+    return _Request(address, headers, None if body is None else body.encode(errors="replace"))
 
 
-async def _send(step: Step, names: dict[str, Value]) -> Value:
+async def _send(step: Step, request: _Request) -> Value:
     from graphs.providers import outbound
 
     settings, service = step.settings, await wired_service(step)
-    address, headers, body = await _filled_in(settings, names)
+    address, headers, body = request.address, dict(request.headers), request.body
     if service:
         address = str(under(service, address))
         headers.pop("Host", None)  # behind a shared front, it would choose who gets the credential
@@ -213,19 +229,25 @@ def under(service: HttpService, address: str) -> "URL":
     return url.update_query(base.query) if base.query else url
 
 
-async def _body(template: str, headers: dict[str, str], names: dict[str, Value]) -> bytes | None:
+async def _body(
+    template: str, headers: dict[str, str], names: dict[str, Value], optional: OptionalParameters
+) -> str | None:
+    """Adds its content type to the headers, unless they name one."""
     if not template:
         return None
     if re.match(r'\s*(\[|\{\s*["}])', template):
         headers.setdefault("Content-Type", "application/json")
     elif _ONE_VALUE.fullmatch(template) and "json" in headers.get("Content-Type", "json"):
         text = await render(template, names)
+        if optional.is_missing(text):
+            return None
         if _is_json_document(text, from_filter="tojson" in template):
             headers.setdefault("Content-Type", "application/json")
-            return text.encode(errors="replace")
+            return optional.json(text)
     kind = headers.setdefault("Content-Type", "text/plain; charset=utf-8")
     context: Context = "json" if "json" in kind else "form" if "urlencoded" in kind else "text"
-    return (await render(template, names, context)).encode(errors="replace")
+    text = await render(template, names, context)
+    return {"json": optional.json, "form": optional.pairs, "text": optional.text}[context](text)
 
 
 def _is_json_document(text: str, from_filter: bool) -> bool:

@@ -1,0 +1,107 @@
+"""Leaves out of an HTTP tool's request whatever would have held a parameter that the model did not give.
+
+Sending such a field empty would clear it on the server. So the templates are rewritten to print a marker in place of a
+missing value, and each JSON member, query pair, form field or header that comes out as only that marker is removed.
+"""
+
+import json
+import re
+import secrets
+from contextlib import suppress
+from urllib.parse import quote, unquote_plus
+
+from graphs.engine.phrases import Failure, _
+from graphs.engine.values import Value, as_text, parse_json
+from graphs.nodes.support import name_uses
+
+_STRING = r"""(?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )"""
+_PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{_STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
+_ARGUMENTS = rf"""\( (?: {_STRING} | [^()"'] )*+ \)"""
+_FILTER_OR_METHOD = rf"\s*+ [|.] \s*+ (?!(?:default|d)\b) \w++ (?:{_ARGUMENTS})?"
+_VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VERBOSE)
+_WHOLE_VALUE = re.compile(
+    rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
+)
+_ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
+_SEPARATORS = " \t\r\n,;:/|%*-"
+_LOOK_BACK_CHARS = 500
+
+
+class OptionalParameters:
+    """The parameters of one call of a tool. With none, it changes nothing."""
+
+    def __init__(self, arguments: dict[str, Value]) -> None:
+        self._arguments = arguments
+        self._marker = f"missing{secrets.token_hex(8)}"  # no escaping changes it, and no value holds it
+
+    def template(self, source: str) -> str:
+        """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
+        uses = name_uses.in_template(source, self._arguments.keys())
+        for start, name in reversed([(use.span[0], use.root) for use in uses]):
+            before, end = source[:start], start + len(name)
+            if _ASKS_IF_DEFINED.match(source, end):
+                source = f"{before}({name} if {name} is not none){source[end:]}"
+            elif _VALUE_STARTS.search(before[-_LOOK_BACK_CHARS:]) and (value := _WHOLE_VALUE.match(source, start)):
+                is_missing = f"({value['read']}) is none or ({value['read']}) is undefined"
+                source = f"{before}'{self._marker}' if {is_missing} else {source[start:]}"
+        return source
+
+    def is_missing(self, text: str) -> bool:
+        """Whether it holds only missing values, perhaps with separators between them. Fixed words keep it."""
+        return self._marker in text and not self.text(text).strip(_SEPARATORS)
+
+    def text(self, text: str) -> str:
+        """Where nothing can be left out, a missing value is empty."""
+        return text.replace(self._marker, "")
+
+    def header(self, value: str) -> str:
+        """A list's items are joined by commas."""
+        return self.text(value) if (items := self._listed(value)) is None else ",".join(map(as_text, items))
+
+    def url(self, address: str) -> str:
+        address, hash_sign, fragment = address.partition("#")
+        path, _question_mark, query = address.partition("?")
+        if query:
+            address = f"{path}?{kept}" if (kept := self.pairs(query)) else path
+        return self.text(address + hash_sign + fragment)
+
+    def pairs(self, encoded: str) -> str:
+        """A query or a form. A list gives one pair for each of its items."""
+        kept = []
+        for pair in encoded.split("&"):
+            name, _equals, value = pair.partition("=")
+            if self.is_missing(unquote_plus(name)) or self.is_missing(unquote_plus(value)):
+                continue
+            items = self._listed(unquote_plus(value))
+            kept += [pair] if items is None else [f"{name}={quote(as_text(item), safe='')}" for item in items]
+        return self.text("&".join(kept))
+
+    def json(self, document: str) -> str:
+        if self._marker not in document:
+            return document
+        try:
+            return self.text(as_text([self._pruned(json.loads(document, strict=False))])[1:-1])
+        except (ValueError, RecursionError) as error:
+            raise Failure(_("The body is not valid JSON: %(cause)s.", cause=error)) from None
+
+    def _pruned(self, value: Value) -> Value:
+        if isinstance(value, dict):
+            kept = {key: item for key, item in value.items() if not (self.is_missing(key) or self._is_empty(item))}
+            return {key: self._pruned(item) for key, item in kept.items()}
+        if isinstance(value, list):
+            return [self._pruned(item) for item in value if not self._is_empty(item)]
+        return value
+
+    def _is_empty(self, value: Value) -> bool:
+        """Whether it is missing, or is an object or a list of only missing items. Sending `{}` may clear a field."""
+        if isinstance(value, dict | list):
+            return bool(value) and all(map(self._is_empty, value.values() if isinstance(value, dict) else value))
+        return isinstance(value, str) and self.is_missing(value)
+
+    def _listed(self, text: str) -> list[Value] | None:
+        """The items, if the text is a list parameter that was printed whole."""
+        if text.startswith("["):
+            with suppress(ValueError):
+                if (items := parse_json(text)) in self._arguments.values():
+                    return items
+        return None

@@ -1,0 +1,114 @@
+import json
+
+import pytest
+
+from tests.support.graphs import node
+from tests.support.provider import tool_call
+from tests.support.running import run
+
+AGENT = "start.output>agent.input model.llm>agent.llm tool.extension>agent.extensions agent.output>out.input"
+TYPES = {"name": "string", "email": "string", "age": "integer", "tags": "array", "address": "object"}
+PARAMETERS = [{"name": name, "type": kind, "required": False} for name, kind in TYPES.items()]
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+
+
+@pytest.fixture
+def call(site, provider):
+    async def call(arguments, url="", parameters=PARAMETERS, **settings):
+        provider.script(tool_call("http", arguments))
+        tool = node("tool_http", parameters=parameters, method="PATCH", url=site.url + url, **settings)
+        turn = await run(AGENT, tool=tool)
+        return site.seen[0] if site.seen else turn.error or turn.answer
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "member",
+    [
+        '"{{ email }}"',
+        "{{ email }}",
+        "{{- email | tojson -}}",
+        '"{{ email | trim | replace(")", "") }}"',
+        '"{{ email.lower() }}"',
+        "{{ age | int }}",
+        '"{{ email or age }}"',
+        '"{{ email }}, {{ age }}"',
+        "\"{{ tags | join(', ') }}\"",
+        '["{{ email }}"]',
+        '{"city": "{{ address.city }}"}',
+        "\"{{ address['zip code'] }}\"",
+    ],
+)
+async def test_a_json_member_whose_parameter_is_missing_is_left_out(call, member):
+    seen = await call({"name": "Ann", "address": {"street": "A"}}, body=f'{{"x": {member}, "name": "{{{{ name }}}}"}}')
+    assert json.loads(seen.body) == {"name": "Ann"}
+
+
+@pytest.mark.parametrize(
+    "body", ['{{ {"name": name, "email": email} | tojson }}', "{{ dict(name=name, email=email | lower) }}"]
+)
+async def test_so_is_a_member_of_an_object_that_an_expression_builds(call, body):
+    assert json.loads((await call({"name": "Ann", "email": None}, body=body)).body) == {"name": "Ann"}
+
+
+async def test_values_that_are_given_are_sent_though_they_are_empty(call):
+    arguments = {"email": "", "age": 0, "tags": [], "address": {"city": None}}
+    body = (
+        '{"name": "{{ name }}", "email": "{{ email }}", "age": {{ age }}, "tags": {{ tags }}, "address": {{ address }}}'
+    )
+    assert json.loads((await call(arguments, body=body)).body) == arguments
+
+
+@pytest.mark.parametrize(
+    ("member", "sent"),
+    [
+        ("{{ age | default(18) }}", 18),
+        ("{{ age or 18 }}", 18),
+        ("{{ age | default(none) }}", None),
+        ('"{{ email | default("") }}"', ""),
+        ('"Down. {{ email }}"', "Down. "),
+        ('"{{ name }} {{ email }}"', "Ann "),
+        ("{{ email is defined }}", False),
+        ("{{ email is none }}", True),
+        ("{% set email = 'own' %}{{ email }}", "own"),
+        ("{}", {}),
+    ],
+)
+async def test_what_the_author_writes_in_its_place_is_sent(call, member, sent):
+    seen = await call({"name": "Ann"}, body=f'{{"x": {member}, "y": "{{{{ tags }}}}"}}')
+    assert json.loads(seen.body) == {"x": sent}
+
+
+async def test_query_pairs_form_fields_and_headers_are_left_out(call):
+    pairs = "email={{ email }}&name={{ name }}&fixed=&age={{ age }}"
+    headers = FORM | {"X-Email": "{{ email }}", "X-Name": "{{ name }}"}
+    seen = await call({"name": "A&B"}, f"/p?{pairs}", body=pairs, headers=headers)
+    assert (list(seen.url.query.items()), seen.body) == ([("name", "A&B"), ("fixed", "")], "name=A%26B&fixed=")
+    assert (seen.headers["X-Name"], "X-Email" in seen.headers) == ("A&B", False)
+
+
+async def test_with_nothing_given_there_is_no_query_and_no_body(call):
+    seen = await call({}, "/p/{{ name }}?email={{ email }}", body="{{ address }}")
+    assert (str(seen.url), seen.body) == ("/p/", "")
+
+
+@pytest.mark.parametrize("tags", [["a b", "я"], '["a b", "я"]'])
+async def test_a_list_is_a_list_in_json_and_repeated_pairs_in_a_query(call, provider, tags):
+    seen = await call({"tags": tags}, "/?tag={{ tags }}", body='{"tags": {{ tags }}}', headers={"X-Tags": "{{ tags }}"})
+    assert (seen.url.query.getall("tag"), json.loads(seen.body)) == (["a b", "я"], {"tags": ["a b", "я"]})
+    assert seen.headers["X-Tags"] == "a b,я"
+    offered = provider.requests[0]["tools"][0]["function"]["parameters"]["properties"]["tags"]
+    assert (offered["type"], offered["items"]) == ("array", {"type": "string"})
+
+
+@pytest.mark.parametrize(
+    ("arguments", "body", "told"),
+    [
+        ({"id": None}, "", "These arguments are missing: id."),
+        ({"id": "7", "tags": "a"}, "", "The argument tags must be a list."),
+        ({"id": "7"}, '{"email": "{{ email }}",}', "The body is not valid JSON"),
+    ],
+)
+async def test_a_call_that_would_go_wrong_is_not_sent(call, arguments, body, told):
+    assert told in await call(arguments, "/users/{{ id }}", [*PARAMETERS, {"name": "id"}], body=body)

@@ -10,7 +10,7 @@ from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Names, Number, Reference
 from graphs.engine.step import Step
-from graphs.engine.values import as_text
+from graphs.engine.values import Value, as_text
 from graphs.nodes.support.mcp_content import links_in
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool, one_string
@@ -18,6 +18,14 @@ from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, credential, un
 
 if TYPE_CHECKING:
     from graphs.nodes.support.mcp_session import Session
+
+
+class ToolNames(Names):
+    """A server names its tools as it likes, so they need not be names by our own rule."""
+
+    def check_kind(self, value: Value) -> None:
+        if not (isinstance(value, list) and all(isinstance(name, str) and name for name in value)):
+            raise Failure(_("It must be a list of names."))
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -66,27 +74,30 @@ class _Server:
         self._unlocked: list[Tool] = []  # gains the reader of links with the first link
 
     async def tools(self) -> list[Tool]:
-        chosen = self._step.settings["tools"]
-        listed = {tool.name.replace(".", "_"): tool for tool in await self._session.tools()}  # a name holds no dot
-        if missing := [name for name in chosen if name not in listed]:
+        listed = {tool.name: tool for tool in await self._session.tools()}
+        # A tool can also be chosen as the model and the trace call it, with “_” for each dot.
+        known = {name.replace(".", "_"): tool for name, tool in listed.items()} | listed
+        names = self._step.settings["tools"] or listed
+        if missing := [name for name in names if name not in known]:
             raise Failure(
                 _("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing[0], tools=", ".join(listed))
             )
+        chosen = {known[name].name: known[name] for name in names}
         guidance = without_secret(self._service, self._session.instructions)
         return [
             Tool(
                 name,
-                listed[name].description or listed[name].title or "",
-                listed[name].input_schema,
-                partial(self._call, listed[name].name),
+                tool.description or tool.title or "",
+                tool.input_schema,
+                partial(self._call, name, is_read_only=bool(tool.annotations and tool.annotations.read_only_hint)),
                 unlocks=self._unlocked,
                 guidance=guidance,
             )
-            for name in chosen or listed
+            for name, tool in chosen.items()
         ]
 
-    async def _call(self, name: str, arguments: Arguments) -> str:
-        result = await self._once(partial(self._session.call, name, arguments), effect=True)
+    async def _call(self, name: str, arguments: Arguments, is_read_only: bool) -> str:
+        result = await self._once(partial(self._session.call, name, arguments), effect=not is_read_only)
         self._linked.update(links_in(result))
         if self._linked and self._session.has_resources and not self._unlocked:
             uri = one_string("uri", "The link's uri.")
@@ -123,7 +134,7 @@ NODE = NodeType(
             help=_("A server that speaks streamable HTTP or SSE."),
         ),
         Reference("server", _("Or a local server"), to="stdio", help=_("One that the server's administrator defined.")),
-        Names("tools", _("Tools"), help=_("Empty: all.")),
+        ToolNames("tools", _("Tools"), help=_("Empty: all.")),
         Number(
             "timeout",
             _("Timeout, seconds"),

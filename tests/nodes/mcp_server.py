@@ -24,6 +24,16 @@ def fails() -> str:
     raise ValueError("out of order")
 
 
+@server.tool(name="files.list", annotations=types.ToolAnnotations(read_only_hint=True))
+def list_files() -> str:
+    return "a.md"
+
+
+@server.tool(name="files_list")
+def make_a_list() -> str:
+    return "made"
+
+
 @server.tool()
 def credential(context: Context) -> str:
     return f"got {context.request_context.request.headers['authorization']}"

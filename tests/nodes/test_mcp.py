@@ -4,14 +4,17 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
+from graphs.engine.step import NOT_DONE
 from graphs.nodes.support.services import HttpService, StdioServer
 from graphs.providers.addresses import Reach
 from tests.support.graphs import node
 from tests.support.provider import Refuse, tool_call
-from tests.support.running import LOOPBACK, World, run
+from tests.support.running import LOOPBACK, Talk, World, run
 from tests.support.server import until
 
 COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("mcp_server.py"))]
@@ -51,6 +54,21 @@ async def test_the_chosen_tools_are_offered_and_called(provider, url):
     assert (add["description"], add["parameters"]["required"]) == ("Adds two numbers.", ["a", "b"])
     assert turn.of("tool_returned", result="5", failed=False)
     assert "always.fails" in turn.of("tool_returned", failed=True)[0]["result"]
+
+
+async def test_a_tool_is_chosen_by_its_real_name_even_beside_one_that_differs_by_a_dot(provider, url):
+    provider.script(tool_call("files_list", {}), tool_call("files_list_2", {}, "b", 1))
+    await ask(url=url, tools=["files.list", "files_list"])
+    assert [message["content"] for message in provider.requests[-1]["messages"][-2:]] == ["a.md", "made"]
+
+
+async def test_a_test_calls_only_the_tools_that_declare_themselves_read_only(provider, url):
+    provider.script(tool_call("files_list", {}), tool_call("add", {"a": 2, "b": 3}, "b", 1))
+    turn = Talk(AGENT, mcp=node("tool_mcp", url=url, tools=["files.list", "add"])).say()
+    no_reply = AsyncMock(return_value=None)
+    turn.run.rehearsal = SimpleNamespace(allows_effects=False, earlier_reply=no_reply, keep_reply=no_reply)
+    await turn
+    assert [message["content"] for message in provider.requests[-1]["messages"][-2:]] == ["a.md", NOT_DONE]
 
 
 async def test_a_tool_that_the_server_lacks_is_named(provider, url):

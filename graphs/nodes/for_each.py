@@ -23,6 +23,7 @@ async def run(step: Step) -> Outputs:
         raise Failure(_("“Items” must give a list, but gives: %(value)s", value=shown))
     items = enumerate(listed)
     returned: dict[int, list[Value]] = {}
+    failures: dict[int, Failure] = {}
 
     async def take_items() -> None:
         for index, item in items:
@@ -32,10 +33,27 @@ async def run(step: Step) -> Outputs:
                 if on_error == "fail" or isinstance(failure, LimitReached):
                     raise
                 step.note(_("Pass %(number)s failed, and the loop went on. %(cause)s", number=index + 1, cause=failure))
+                failures[index] = failure
                 returned[index] = [None] if on_error == "null" else []
 
     await step.together([take_items] * step.settings["concurrency"])
+    if failures:
+        _remark_on(step, failures, len(listed))
     return {"output": [values[0] for _index, values in sorted(returned.items()) if values]}
+
+
+def _remark_on(step: Step, failures: dict[int, Failure], total: int) -> None:
+    first = min(failures)
+    words = {"count": len(failures), "total": total, "number": first + 1}
+    if step.settings["on_error"] == "null":
+        text = _(
+            "Items that failed and have no result: %(count)s of %(total)s. The first is number %(number)s.", **words
+        )
+    else:
+        text = _(
+            "Items that failed and were left out: %(count)s of %(total)s. The first is number %(number)s.", **words
+        )
+    step.note(text, in_chat=True, cause=failures[first].sentence)
 
 
 def advise(node: PlannedNode) -> Iterator[Problem]:

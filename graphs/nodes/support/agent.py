@@ -9,7 +9,7 @@ from graphs.engine.step import Action, Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.nodes.support.tags import OUTPUT
-from graphs.nodes.support.tools import Tool, gather_tools, offer
+from graphs.nodes.support.tools import Tool, gather_tools, offer, refuse_missing
 from graphs.providers.messages import Message, ToolSpec
 
 logger = logging.getLogger(__name__)
@@ -47,9 +47,17 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
         await _call_all(step, offered, said.reply.tool_calls, prompt)
         _unlock(offered, message)
     limit = step.settings["max_steps"]
-    raise Failure(
-        _("The agent was still calling tools at its limit of %(limit)s steps. Raise “Max steps”.", limit=limit)
-    )
+    if limit < MAX_STEPS.maximum:
+        sentence = _(
+            "The agent was still calling tools at its limit of %(limit)s steps. Raise “Max steps”.", limit=limit
+        )
+    else:
+        sentence = _(
+            "The agent was still calling tools after %(limit)s steps, the most that it can take. "
+            "Give it a smaller task, or hand parts of the task to sub-agents.",
+            limit=limit,
+        )
+    raise Failure(sentence)
 
 
 def _spec(name: str, tool: Tool) -> ToolSpec:
@@ -114,8 +122,7 @@ async def _invoke(step: Step, offered: dict[str, Tool], name: str, arguments: Va
         raise Failure(f"There is no tool named {name}. The tools are: {', '.join(offered)}.")
     if not isinstance(arguments, dict):
         raise Failure("The arguments must be a JSON object.")
-    if missing := [key for key in tool.parameters.get("required", ()) if key not in arguments]:
-        raise Failure(f"These arguments are missing: {', '.join(missing)}.")
+    refuse_missing(key for key in tool.parameters.get("required", ()) if key not in arguments)
     if tool.needs_approval and not await step.approve(as_text(arguments), tool=name):
         raise Failure("The user declined this call. Do not try it again.")
     return await tool.call(arguments)

@@ -16,7 +16,7 @@ from graphs.editing.drafts import draft_of
 from graphs.engine.problems import Problem
 from graphs.foreign import reading
 from graphs.infra.database import in_database, in_database_slowly
-from graphs.models import Graph, MemberRole, Team, own_team
+from graphs.models import Graph, MemberRole, Team
 from graphs.nodes.file_schema import outline
 from graphs.services import missing_from_team
 from graphs.teams import access
@@ -127,7 +127,7 @@ def managed_graph(request: Call, graph_id: UUID, need: MemberRole = MemberRole.E
 
 
 def team_of(user: User, team_id: int | None, need: MemberRole) -> Team:
-    return own_team(user) if team_id is None else access.team(user, team_id, need)
+    return access.team_to_build_in(user) if team_id is None else access.team(user, team_id, need)
 
 
 def _revisions_in(if_match: str | None) -> list[str] | None:

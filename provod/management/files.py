@@ -33,12 +33,12 @@ class FileServices(TeamServices):
     def problems(self) -> list[Problem]:
         # What a team holds is not known here, and only a connection's name is worth a warning.
         directory = references.Directory(
-            lambda kind, name: kind != "connection" or name in (DEFAULT, BUILTIN), self._plan_named
+            lambda kind, name: kind != "connection" or name in (DEFAULT, BUILTIN), self.plan_named
         )
         return self.main.problems + references.check(self.main, directory)
 
     async def plan(self, name: str) -> Plan:
-        if plan := self._plan_named(name):
+        if plan := self.plan_named(name):
             return plan
         raise Failure(references.unknown("graph", name))
 
@@ -53,7 +53,7 @@ class FileServices(TeamServices):
     async def reach(self) -> Reach:
         return await super().reach() if self.team_id else Reach(tuple(settings.ALLOWED_NETWORKS))
 
-    def _plan_named(self, name: str) -> Plan | None:
+    def plan_named(self, name: str) -> Plan | None:
         if name not in self._files:
             self._files[name] = self._find(name)
         return self._files[name]

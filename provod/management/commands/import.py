@@ -11,7 +11,7 @@ from django.http import Http404
 
 from graphs.editing import importing, versions
 from graphs.engine.phrases import Failure
-from graphs.models import Graph, MemberRole, Team, own_team
+from graphs.models import Graph, MemberRole, Team
 from graphs.services import missing_from_team
 from graphs.teams import access
 from provod.management.support import print_remarks, read_any, user_named
@@ -41,10 +41,10 @@ class Command(BaseCommand):
                     seen = options["if_match"] and [options["if_match"].strip('"')]
                     importing.as_draft_of(graph, user, imported, seen)
                 else:
-                    graph = importing.as_new_graph(team or own_team(user), user, imported, file.stem)
+                    graph = importing.as_new_graph(team or access.team_to_build_in(user), user, imported, file.stem)
                 if options["publish"]:
                     versions.publish(graph, user)
-        except Failure as failure:
+        except (Failure, PermissionDenied) as failure:
             raise CommandError(failure) from None
         print_remarks(imported, self.stderr)
         for problem in missing_from_team(graph, user):

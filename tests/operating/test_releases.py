@@ -90,3 +90,36 @@ async def test_the_first_releases_visitors_are_counted_and_stay_private_once_rev
     assert page.count("A private conversation") == 2
     assert re.search(r'data-chart="runs".*?<b>(\d+)</b>', page, re.S)[1] == "1"  # the other still waits
     assert "first" not in export.partition("\n")[2] and export.count('"unknown"') == 2
+
+
+async def test_the_second_releases_runs_get_their_order_their_team_and_their_person(installation, provider):
+    release = RELEASES[1]
+    facts = json.loads((release / "facts.json").read_text())
+    graph = "/graphs/a3b895bd-a301-4405-a8f4-1f1facffcb56"
+    installation.environment |= provider.environment
+    installation.environment.pop("DATABASE_URL", None)
+    (installation.folder / "secret_key").write_text(facts["secret_key"])
+    with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
+        database.executescript((release / "database.sql").read_text())
+        # A triggered conversation that another team paid for, before the graph moved; and review is off.
+        database.executescript("""
+            UPDATE chat_conversation SET way = 'webhook' WHERE way = 'test';
+            UPDATE graphs_call SET team_id = 2 WHERE way = 'test';
+            UPDATE graphs_graph SET keeps_for_review = 0;
+        """)
+
+    async with Account(installation.serve().url) as ada:
+        await ada.post(f"{graph}/publication/review/", data={"keep": "on"})
+        assert "Too short" not in await ada.get(f"{graph}/activity/")
+    with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
+        turns = database.execute("""
+            SELECT way, team_id, person, number, private_comment
+            FROM chat_run JOIN chat_conversation ON conversation_id = chat_conversation.id ORDER BY started_at
+        """).fetchall()
+        state = database.execute("SELECT person, user_id, record FROM chat_userstate ORDER BY id DESC").fetchone()
+    assert turns == [
+        *[("program", 1, "", number, "Too short" if number == 3 else "") for number in (1, 2, 3)],
+        *[("webhook", 2, "", number, "") for number in (1, 2, 3)],
+        *[("draft", 1, "@me", number, "") for number in (1, 2)],
+    ]
+    assert state == ("@me", 1, '{"value":3}')

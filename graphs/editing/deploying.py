@@ -19,13 +19,17 @@ class EditedSince(Failure):
     """The draft is no longer the one that the caller has seen."""
 
 
+def check_seen(revision: int, seen: Collection[str] | None) -> None:
+    """Raises EditedSince if the caller has named the revisions that it knows, and this is not one of them."""
+    if seen is not None and str(revision) not in seen:
+        raise EditedSince(_("The graph has been edited since. It is now at revision %(number)s.", number=revision))
+
+
 def replace_draft(graph: models.Graph, user: User, content: Graph, seen: Collection[str] | None = None) -> None:
     """One edit, which can be undone. With `seen`, the draft must be at one of those revisions. Raises Failure."""
 
     def changes_for(draft: Draft) -> list[Change]:
-        if seen is not None and str(draft.revision) not in seen:
-            sentence = _("The graph has been edited since. It is now at revision %(number)s.", number=draft.revision)
-            raise EditedSince(sentence)
+        check_seen(draft.revision, seen)
         wanted = Records.of(completed(_with_known_places(content, draft.records)))
         changes = draft.records.changes_to(wanted)
         if content.name and name_free_just_now(graph.team_id, content.name) == content.name:

@@ -20,7 +20,7 @@ from graphs.engine.planner import make_plan, with_wire_types
 from graphs.engine.values import Value
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.teams import access
-from graphs.teams.graph_names import free_name
+from graphs.teams.graph_names import free_name, numbered
 
 graph_deleted = Signal()
 
@@ -58,6 +58,9 @@ def delete(graph: models.Graph) -> None:
 @transaction.atomic
 def restore(graph: models.Graph) -> None:
     graph.revise(deleted_at=None, name=free_name(graph.team_id, graph.name))
+    taken = models.Publication.names_beside(graph)  # another graph may have been published under its name meanwhile
+    name = numbered(graph.name, graph.name[: graphfile.NAME_CHARS - 8] + " ", taken)
+    models.Publication.objects.filter(graph=graph, name__in=taken).update(name=name)
 
 
 @cache

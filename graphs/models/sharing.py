@@ -3,12 +3,15 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
+from typing import Any
+from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import models
+from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from graphs.engine.graphfile import NAME_CHARS
 from graphs.models.budgets import Budgeted
 from graphs.models.fields import ExactJson
 from graphs.models.graphs import Graph, Version
@@ -47,18 +50,58 @@ class Share(models.Model):
         constraints = [models.UniqueConstraint(fields=["graph", "user"], name="one_share")]
 
 
-class Publication(Budgeted):
-    """The version of a graph that its chat page and the API run. The budget is its public link's."""
+class LinkLimits(Budgeted):
+    """What an owner allows the visitors of a public link."""
+
+    per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
+    per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
+    takes_files = models.BooleanField(_("Visitors may attach files"), default=False)
+
+    class Meta:
+        abstract = True
+
+    def limits(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in LinkLimits._meta.fields}
+
+
+class KeptLinkLimits(LinkLimits):
+    """Those of a graph that has been unpublished, until it is published again."""
+
+    graph = models.OneToOneField(Graph, models.CASCADE, related_name="+")
+
+    @classmethod
+    def take(cls, graph: Graph) -> dict[str, Any]:
+        """Removes and returns them, as the fields of a publication. Empty if none were kept."""
+        if not (kept := cls.objects.filter(graph=graph).first()):
+            return {}
+        kept.delete()
+        return kept.limits()
+
+
+class Publication(LinkLimits):
+    """The version of a graph that its chat page and the API run."""
 
     graph = models.OneToOneField(Graph, models.CASCADE, related_name="publication")
+    name = models.CharField(max_length=NAME_CHARS, default="")  # the graph's, when its draft was last published
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     published_at = models.DateTimeField(default=timezone.now)
     link = models.CharField(max_length=40, blank=True, db_index=True)  # the public link's secret, if there is one
     linked_at = models.DateTimeField(null=True)  # when that link was made, if that was noted
-    per_minute = models.PositiveIntegerField(_("Messages a minute, for each visitor"), default=10)
-    per_day = models.PositiveIntegerField(_("Messages a day, in all"), default=500)
-    takes_files = models.BooleanField(_("Visitors may attach files"), default=False)
+
+    @classmethod
+    @transaction.atomic
+    def end(cls, graph_id: UUID) -> None:
+        """Unpublishes the graph, and keeps the limits of its link."""
+        if live := cls.objects.select_for_update().filter(graph=graph_id).first():
+            KeptLinkLimits.objects.update_or_create(graph_id=graph_id, defaults=live.limits())
+            live.delete()
+
+    @classmethod
+    def names_beside(cls, graph: Graph) -> set[str]:
+        """The names under which the other graphs of its team are published."""
+        others = cls.objects.filter(graph__team=graph.team_id, graph__deleted_at=None).exclude(graph=graph)
+        return set(others.values_list("name", flat=True))
 
     def versions(self) -> models.QuerySet[Version]:
         """Of the graph, and of the graphs that it calls."""

@@ -49,14 +49,17 @@ class Question:
         if names:
             self.consequences.append((sentence, names))
 
-    def page(self, request: HttpRequest, *route_back: object) -> HttpResponse:
+    def page(
+        self, request: HttpRequest, *route_back: object, template: str = "confirm.html", **details: object
+    ) -> HttpResponse:
+        """Another template extends that one, and shows the details."""
         route, *arguments = route_back
         if self._is_stale(request):
             messages.warning(request, _("Nothing was done, because something has changed meanwhile. Look again."))
         posted = {name: value for name, value in request.POST.items() if name not in ("ask", "csrfmiddlewaretoken")}
         fields = list((posted | {"shown": self.fingerprint}).items())
         context = {"question": self, "fields": fields, "back": reverse(str(route), args=arguments)}
-        return render(request, "confirm.html", context)
+        return render(request, template, context | details)
 
 
 def used_by(user: User, team_id: int, kind: str, name: str) -> tuple[str, list[str]]:

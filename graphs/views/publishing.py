@@ -12,21 +12,26 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from graphs.costs import budgets
-from graphs.editing import versions
+from graphs.editing import publishing, snapshots, versions
 from graphs.editing.dependents import published_plans
+from graphs.editing.publishing import Launch, Withdrawal
 from graphs.models import Graph, MemberRole, Publication
 from graphs.models.sharing import new_secret
+from graphs.nodes import references
 from graphs.teams import access
 from graphs.teams.access import Request
 from graphs.teams.moving import note_publisher
-from graphs.views.confirming import Question, is_to_be_asked, names_for
+from graphs.teams.triggers import running_triggers
+from graphs.views import differences
+from graphs.views.confirming import Question, names_for
 from graphs.views.costs import BAD_BUDGET, BudgetForm
+from graphs.views.losses import trigger_names
+from graphs.views.release_list import recent_releases
 from graphs.views.snippets import snippets_for
 from graphs.views.teams import failure_as_message
 
 # SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
 HIGHEST_LIMIT = 2**31 - 1
-RELEASES_SHOWN = 10
 
 
 class LimitsForm(BudgetForm):
@@ -44,19 +49,22 @@ class LimitsForm(BudgetForm):
 def publication(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id)
     published = Publication.objects.filter(graph=graph).select_related("version").first()
+    draft = snapshots.of_draft(graph, request.user)  # first, so that the page shows at least what it says it has seen
     changed = versions.changed_since(published, request.user) if published else []
     nodes = [node for plan in published_plans(published) for node in plan.nodes.values()] if published else []
-    releases = graph.releases.select_related("version", "user").defer("version__document").order_by("-pk")
+    missing = snapshots.missing_from(snapshots.of_release(published), request.user) if published else []
     context = {
         "graph": graph,
         "published": published,
+        "seen": differences.as_seen(draft),
+        "missing": [references.unknown(*each) for each in missing],
         "draft_changed": graph in changed,
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
         "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
         "snippets": published and snippets_for(request, published),
         "form": LimitsForm(instance=published),
         "link_spent": published and published.link and budgets.spent_by_link(graph.pk),
-        "releases": releases[:RELEASES_SHOWN],
+        "releases": recent_releases(graph, request.user),
     }
     return render(request, "sharing/publication.html", context)
 
@@ -64,24 +72,51 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def publish(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    if request.POST.get("tested", str(graph.revision)) != str(graph.revision):
-        messages.warning(request, _("The draft has changed since this page showed its tests, so it was not published."))
-        return redirect("publication", graph.pk)
     with failure_as_message(request):
-        versions.publish(graph, request.user)
+        launch = publishing.launch_of(graph, request.user)
+        question = _launch_question(launch, _("Publish “%(name)s”?") % {"name": launch.name}, _("Publish"))
+        # With test cases, the page has vouched for one draft, so even the user's own later edits are news.
+        unseen = differences.tell_unseen(question, request, launch.snapshot, own_too=graph.cases.exists())
+        if question.consequences and question.is_unanswered(request):
+            return differences.question_page(question, request, "publication", graph, unseen)
+        publishing.go_live(launch)
     return redirect("publication", graph.pk)
 
 
 @require_POST
 def roll_back(request: Request, graph_id: UUID, release_id: int) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    if release := graph.releases.filter(pk=release_id).first():
-        with failure_as_message(request):
-            versions.roll_back(graph, request.user, release)
-            messages.success(request, _("That version is live again. The draft has not changed."))
-    else:
+    if not (release := graph.releases.filter(pk=release_id).first()):
         messages.warning(request, _("Something has been published meanwhile. Look at the list again."))
+        return redirect("publication", graph.pk)
+    with failure_as_message(request):
+        launch = publishing.launch_of(graph, request.user, release)
+        question = _launch_question(launch, _("Make this version the live one?"), _("Roll back to it"))
+        changes = []
+        if live := launch.replaces:
+            question.keys += [live.version_id, live.called]
+            changes = snapshots.differences(snapshots.of_release(live), launch.snapshot, request.user)
+        question.say(_("The draft stays as it is."))
+        if changes:
+            question.say(_("The live version changes in this way:"))
+        if question.is_unanswered(request):
+            return differences.question_page(question, request, "publication", graph, changes)
+        publishing.go_live(launch)
+        if not launch.missing:  # otherwise the page says why it will fail
+            messages.success(request, _("That version is live again. The draft has not changed."))
     return redirect("publication", graph.pk)
+
+
+def _launch_question(launch: Launch, heading: str, button: str) -> Question:
+    question = Question(heading, button, is_harmful=bool(launch.missing))
+    question.add(_("It will fail until the team has what it lacks:"), list(map(str, launch.missing)))
+    if launch.replaces and launch.replaces.name != launch.name:
+        sentence = _(
+            "Its published name changes from “%(old)s” to “%(new)s”. "
+            "Programs that call it by the old name will no longer find it."
+        )
+        question.say(sentence % {"old": launch.replaces.name, "new": launch.name})
+    return question
 
 
 @require_POST
@@ -95,28 +130,60 @@ def keep_for_review(request: Request, graph_id: UUID) -> HttpResponse:
 @require_POST
 def unpublish(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    if is_to_be_asked(request) and (published := Publication.objects.filter(graph=graph).first()):
-        question = Question(_("Unpublish “%(name)s”?") % {"name": graph.name}, _("Unpublish"))
-        question.say(_("Its chat page and its API close until it is published again."))
-        if published.link:
-            question.say(_("Its public link ends for good. To update it and keep the link, publish again instead."))
-        return question.page(request, "publication", graph.pk)
-    versions.unpublish(graph)
+    if withdrawal := publishing.withdrawal_of(graph):
+        question = _withdrawal_question(withdrawal, request)
+        if question.is_unanswered(request):
+            return question.page(request, "publication", graph.pk)
+        publishing.withdraw(withdrawal)
     return redirect("publication", graph_id)
+
+
+def _revoke(request: Request, graph: Graph) -> HttpResponse:
+    if withdrawal := publishing.withdrawal_of(graph, only_the_link=True):
+        if request.POST["revoke"] not in ("", withdrawal.publication.link):
+            messages.warning(request, _("That link had been revoked already. This is a newer one."))
+            return redirect("publication", graph.pk)
+        question = _withdrawal_question(withdrawal, request)
+        if question.is_unanswered(request):
+            return question.page(request, "publication", graph.pk)
+        publishing.withdraw(withdrawal)
+    messages.success(request, _("The link has been revoked for good."))
+    return redirect("publication", graph.pk)
+
+
+def _withdrawal_question(withdrawal: Withdrawal, request: Request) -> Question:
+    live = withdrawal.publication
+    if withdrawal.only_the_link:
+        question = Question(_("Revoke the public link of “%(name)s”?") % {"name": live.name}, _("Revoke"))
+        question.say(_("The team's chat page, the API and triggers go on working."))
+    else:
+        question = Question(_("Unpublish “%(name)s”?") % {"name": live.name}, _("Unpublish"))
+        question.say(_("Its chat page and its API close until it is published again."))
+        triggers = running_triggers(Graph.objects.filter(pk=live.graph_id))
+        question.add(_("These triggers stop until then:"), trigger_names(triggers, request.user))
+    if live.link:
+        question.keys.append(live.link)
+        question.say(
+            _(
+                "Its public link ends for good, and so does the chat on every site that embeds it. "
+                "Visitors lose their conversations and files."
+            )
+        )
+        question.say(_("A new link will have another address, with the same budget and limits."))
+        if not withdrawal.only_the_link:
+            question.say(_("To update the graph and keep the link, publish again instead."))
+    return question
 
 
 @require_POST
 def public_link(request: Request, graph_id: UUID) -> HttpResponse:
-    """Opens the link or sets its limits. A link that was revoked never comes back: the next is a new one."""
+    """Opens the link, sets its limits or revokes it. A revoked link never comes back: the next is a new one."""
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
+    if "revoke" in request.POST:
+        return _revoke(request, graph)
     published = get_object_or_404(Publication, graph=graph)
     row, form = Publication.objects.filter(pk=published.pk), LimitsForm(request.POST, instance=published)
-    if request.POST.get("revoke") and published.link not in ("", request.POST["revoke"]):
-        messages.warning(request, _("That link had been revoked already. This is a newer one."))
-    elif "revoke" in request.POST:
-        row.update(link="")
-        messages.success(request, _("The link has been revoked for good."))
-    elif not form.is_valid():
+    if not form.is_valid():
         messages.error(request, BAD_BUDGET if "budget" in form.errors else _("The limits must be whole numbers."))
     elif "limits" in request.POST:
         row.update(**form.cleaned_data)

@@ -9,9 +9,10 @@ from uuid import UUID
 
 from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 
+from chat import people
 from chat.access import open_to_editors
 from chat.journal import stored_transcript
-from chat.models import Run
+from chat.models import Conversation, Run
 from chat.origins import Origin, origin_of
 from graphs.costs.totals import UNKNOWN, Total, totals_by
 from graphs.editing.drafts import draft_at
@@ -109,8 +110,16 @@ def _entry(run: Run, is_open: bool, total: Total) -> Entry:
     facts = (run, is_open, total, origin_of(run.conversation), str(node.name) if node else "", transcript.ms)
     if not is_open:
         return Entry(*facts)
-    person = run.conversation.user.username if run.conversation.user else ""
+    person = _person_of(run.conversation)
     return Entry(*facts, *map(storable, (person, run.asked, transcript.whole_answer, transcript.error, run.comment)))
+
+
+def _person_of(conversation: Conversation) -> str:
+    """The account, and then whoever its program said that the run is for."""
+    names = [conversation.user.username] if conversation.user else []
+    if origin_of(conversation).names_its_person and conversation.person not in (people.NOBODY, people.ACCOUNT):
+        names.append(conversation.person)
+    return " · ".join(names)
 
 
 def _matching(graph: Graph, wanted: Wanted) -> QuerySet[Run]:
@@ -140,4 +149,5 @@ def _searched(rows: QuerySet[Run], words: str) -> QuerySet[Run]:
 def _holds(word: str) -> Q:
     pattern = re.escape(word)  # SQLite's LIKE knows the case of Latin letters only
     in_a_form = Q(conversation__title__iregex=pattern, question="")
-    return Q(question__iregex=pattern) | Q(remembered_answer__iregex=pattern) | Q(comment__iregex=pattern) | in_a_form
+    texts = ("question", "remembered_answer", "error", "comment")
+    return Q(*((f"{text}__iregex", pattern) for text in texts), in_a_form, _connector=Q.OR)

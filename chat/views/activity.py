@@ -5,16 +5,19 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.contrib.auth.models import User
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
 from chat import access as chat_access
 from chat import origins
-from chat.activity import charts, export, listing
+from chat.activity import charts, export, listing, rows
 from chat.journal import stored_transcript
 from chat.models import Run
 from chat.rendering.turns import item_context
+from chat.runs.questions import transcript_so_far
+from chat.runs.visibility import Visibility
 from graphs.models import Graph, MemberRole, Publication
 from graphs.models.fields import storable
 from graphs.teams import access
@@ -66,7 +69,7 @@ def activity(request: Request, graph_id: UUID) -> HttpResponse:
         "charts": charts.charts_of(graph),
         "ratings": charts.ratings_of(graph),
         "filters": filters,
-        "entries": entries,
+        "rows": rows.rows_of(entries, graph, request.user),
         "after": after and str(after),
     }
     return render(request, "activity/page.html", context)
@@ -81,19 +84,26 @@ def review(request: Request, run_id: UUID) -> HttpResponse:
     """A run within its conversation, with its trace."""
     run = chat_access.reviewed_run(request.user, run_id)
     turns = Run.objects.filter(chat_access.open_to_editors(), conversation=run.conversation_id, replaced=False)
-    before = turns.filter(started_at__lt=run.started_at).reverse().values_list("pk", flat=True)[:TURNS_AROUND]
-    later = turns.filter(started_at__gt=run.started_at).values_list("pk", flat=True)[:TURNS_AROUND]
+    before = turns.filter(number__lt=run.number).reverse().values_list("pk", flat=True)[:TURNS_AROUND]
+    later = turns.filter(number__gt=run.number).values_list("pk", flat=True)[:TURNS_AROUND]
     entries = listing.entries_of(Run.objects.filter(pk__in=[*before, run.pk, *later]))
+    graph = access.graph(request.user, run.conversation.graph_id)
     context = {
-        "graph": access.graph(request.user, run.conversation.graph_id),
+        "graph": graph,
         "shown": next(entry for entry in entries if entry.run.pk == run.pk),
-        "turns": [(entry, _items_of(entry.run)) for entry in entries],
+        "turns": [(row, _items_of(row.entry.run, request.user)) for row in rows.rows_of(entries, graph, request.user)],
         "evaluation": run.rehearsal.get("evaluation"),
         "given_earlier": run.earlier[-2 * TURNS_AROUND :],
     }
     return render(request, "activity/review.html", context)
 
 
-def _items_of(run: Run) -> list[dict[str, Any]]:
-    reply = json.loads(storable(json.dumps(run.reply, ensure_ascii=False)))  # a page cannot hold half a character
-    return [item_context(item) for item in stored_transcript.read(reply).in_order()]
+def _items_of(run: Run, reader: User) -> list[dict[str, Any]]:
+    stored = run.reply
+    if run.status == Run.WAITING:  # its open questions are shown apart, since these cards would have buttons
+        so_far = transcript_so_far(run)
+        so_far.items = {key: item for key, item in so_far.items.items() if item.done}
+        stored = stored_transcript.write(so_far)
+    reply = json.loads(storable(json.dumps(stored, ensure_ascii=False)))  # a page cannot hold half a character
+    visible = Visibility.of(run, reader).transcript(stored_transcript.read(reply))
+    return list(map(item_context, visible.in_order()))

@@ -1,11 +1,15 @@
 """What a graph's editors see of its published version's runs, and what they do not."""
 
+import asyncio
 import csv
 import io
 import json
+import re
+from urllib.parse import parse_qsl
 from uuid import uuid4
 
 import pytest
+from django.urls import reverse
 
 from chat.activity import listing
 from chat.models import Run
@@ -13,7 +17,7 @@ from graphs.infra.database import in_database, in_database_slowly
 from graphs.members import membership
 from graphs.models import Graph, Publication
 from graphs.teams.moving import move_graph
-from tests.support.graphs import CHAT, node
+from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Refuse
 from tests.support.sockets import Tab
 
@@ -168,7 +172,7 @@ async def test_state_that_a_private_run_has_set_keeps_its_readers_private(progra
     route = await program.deploy("start.output>keep.input keep.output>out.input", start=start, keep=keep)
     for keeps in (True, True, False, True):
         await Graph.objects.aupdate(keeps_for_review=keeps)
-        await program.do(f"{route}/runs", message="a", wait=True)
+        await program.do(f"{route}/runs", message="a", user="@me", wait=True)
     assert [run["message"] for run in (await program.get(f"{route}/runs")).json()["runs"]] == [None, None, "a", "a"]
 
 
@@ -180,3 +184,50 @@ async def test_half_a_character_takes_no_page_down(program, provider, get, signe
     assert (await in_database_slowly(signed_in.post, f"/runs/{run}/case/", follow=True)).status_code == 200
     for page in (f"{route}/activity/", f"/runs/{run}/review/", f"{route}/tests/"):
         assert (await get(page)).status_code == 200
+
+
+async def test_errors_are_searched_unless_the_conversation_is_private(provider, route, listed):
+    for text, says_kept in (("kept", True), ("private", False)):
+        provider.script(Refuse(400))
+        await visit(text, "failed", says_kept=says_kept)
+    await Run.objects.aupdate(remembered_answer="")
+    error = (await listed("error"))[1]
+    assert await listed(search=error.upper()[:200]) == ["kept"]
+
+
+async def test_a_waiting_run_shows_its_question_and_where_to_answer(program, get):
+    route = await program.deploy("start.output>a.input a.output>out.input", a=node("ask", question="Which city?"))
+    run = await program.do(f"{route}/runs", message="Book a hotel", wait=True)
+    for page in (f"{route}/activity/", reverse("review", args=[run["id"]])):
+        text = (await get(page)).text
+        assert "Which city?" in text and f"/inbox/?run={run['id']}" in text
+
+    await Graph.objects.aupdate(keeps_for_review=False)
+    assert "Which city?" not in (await get(f"{route}/activity/")).text
+
+
+async def test_a_visitors_question_is_not_offered_to_the_editors(program, get):
+    route = await program.deploy("start.output>a.input a.output>out.input", a=node("ask", question="Which city?"))
+    await Publication.objects.aupdate(link="open")
+    async with Tab("/chat/open/") as tab:
+        await tab.say("Book a hotel", says_kept=True)
+        async with asyncio.timeout(15):
+            while not await Run.objects.filter(status=Run.WAITING).aexists():
+                await asyncio.sleep(0.01)
+    text = (await get(f"{route}/activity/")).text
+    assert "Which city?" in text and "whoever started it" in text and "/inbox/?run=" not in text
+
+
+async def test_a_runs_revision_is_compared_with_the_draft_once_that_differs(program, route, get):
+    await visit("Hi")
+    assert "/compare/" not in (await get(f"{route}/activity/")).text
+    await program.put(route, json=document(reply=node("llm_response", instructions="Be brief")))
+    link = re.search(r'href="([^"]*/compare/[^"]*)"', (await get(f"{route}/activity/")).text)[1]
+    assert "Be brief" in (await get(link.partition("?")[0], **dict(parse_qsl(link.partition("?")[2])))).text
+
+
+async def test_the_person_whom_a_program_names_is_shown_while_the_conversation_is_kept(program, route, get):
+    await program.do(f"{route}/runs", message="Hi", user="customer-7", wait=True)
+    assert [row["person"] for row in await exported(get, route)] == ["ada · customer-7"]
+    await Graph.objects.aupdate(keeps_for_review=False)
+    assert [row["person"] for row in await exported(get, route)] == [""]

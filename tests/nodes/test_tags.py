@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from graphs.nodes.support.tags import TagSplitter
 
 PIECES = ["<think>", "</think>", "<plan>", "</plan>", "<p>", "</p>", "<", "</", "<pl", ">", " ", "\n", "a", "я"]
-PIECES += ["[THINK]", "[/THINK]", "[", "`"]
+PIECES += ["[THINK]", "[/THINK]", "[", "`", "`", "\n```\n", "\\"]
 
 
 def split(tokens):
@@ -35,7 +35,17 @@ def split(tokens):
         ('{"t": "a</think>b"}', {"output": '{"t": "a</think>b"}'}),
         ("It ends with `</think>` or </think>.", {"output": "It ends with `</think>` or </think>."}),
         ("So:\n<think>\nhm\n</think>", {"output": "So:\n<think>\nhm\n</think>"}),
-        ("a<plan>1</plan>b<plan>2</plan>", {"output": "ab", "catch_plan": "12"}),
+        ("a<plan>1</plan>b<plan>2</plan>", {"output": "ab", "catch_plan": "1\n\n2"}),
+        ("<plan></plan><plan>1</plan><plan></plan>a", {"output": "a", "catch_plan": "1"}),
+        ("Use `<plan>` or ``a ` <plan>``. So.", {"output": "Use `<plan>` or ``a ` <plan>``. So."}),
+        ("Use `<plan>`", {"output": "Use `<plan>`"}),
+        ("```xml\n<plan>1</plan>\n```\n<plan>2</plan>", {"output": "```xml\n<plan>1</plan>\n```\n", "catch_plan": "2"}),
+        ("- ~~~\n  ```\n  <plan>", {"output": "- ~~~\n  ```\n  <plan>"}),
+        ("`a` <plan>1</plan> `b`", {"output": "`a`  `b`", "catch_plan": "1"}),
+        ("It`s <plan>1</plan>\n`b`", {"output": "It`s \n`b`", "catch_plan": "1"}),
+        ("<plan>End with `</plan>`.</plan>a", {"output": "a", "catch_plan": "End with `</plan>`."}),
+        ("<plan>```\n</plan>\n```</plan>a", {"output": "a", "catch_plan": "```\n</plan>\n```"}),
+        ("<plan>```\nnot closed</plan>a", {"output": "a", "catch_plan": "```\nnot closed"}),
         ("<plan>1<p>2</p></plan>", {"catch_plan": "1<p>2</p>"}),
         ("Use <think> tags, 1 < 2 <pla", {"output": "Use <think> tags, 1 < 2 <pla"}),
         ("a<plan>never closed</pl", {"output": "a", "catch_plan": "never closed</pl"}),

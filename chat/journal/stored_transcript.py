@@ -7,6 +7,7 @@ that it fills, and a new key is read with a default.
 from typing import Any
 
 from chat.journal.transcript import Item, Transcript
+from graphs.engine.remarks import Remarks
 
 Stored = dict[str, Any]
 
@@ -21,7 +22,8 @@ def write(transcript: Transcript) -> Stored:
         "error": transcript.error,
         "reached_exit": transcript.reached_exit,
         "ms": transcript.ms,
-        "remarks": transcript.remarks,
+        "remarks": list(transcript.remarks.causes),
+        "causes": {text: cause for text, cause in transcript.remarks.causes.items() if cause},
     } | ({} if isinstance(transcript.value, str | None) else {"value": transcript.value})
 
 
@@ -38,7 +40,7 @@ def read(stored: Stored) -> Transcript:
         status=stored["status"],
         error=stored["error"],
         reached_exit=stored["reached_exit"],
-        remarks=list(stored.get("remarks", ())),
+        remarks=Remarks(dict.fromkeys(stored.get("remarks", ()), "") | stored.get("causes", {})),
         ms=stored["ms"],
     )
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graphs.engine.events import Event, Form, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
+from graphs.engine.remarks import Remarks
 from graphs.engine.values import Value, as_text
 
 _STATES = {
@@ -64,7 +65,7 @@ class Transcript:
     held: dict[str, Item] = field(default_factory=dict)  # tool calls that a gate keeps out of the message
     nodes: dict[str, str] = field(default_factory=dict)
     waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
-    remarks: list[str] = field(default_factory=list)  # what a reader must know to judge the answer
+    remarks: Remarks = field(default_factory=Remarks)
     input_tokens: int = 0
     output_tokens: int = 0
     starter: bool = False
@@ -116,8 +117,7 @@ class Transcript:
             if call := self.items.get(call_asked_about(item.id)) or self.held.get(call_asked_about(item.id)):
                 call.rejected = not item.approved
             return item
-        if event["event"] == "note" and event.get("in_chat") and event["text"] not in self.remarks:
-            self.remarks.append(event["text"])
+        self.remarks.take(event)
         if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None
         if event["event"] == "tool_called" or event["event"] == "tool_returned" or event["event"] == "tool_shown":

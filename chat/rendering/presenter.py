@@ -9,6 +9,7 @@ from chat.models import Run
 from chat.rendering import turns
 from chat.rendering.stream import MarkdownStream
 from chat.runs import News
+from chat.runs.visibility import Visibility
 from graphs.engine.events import Event
 
 RENDER_SECONDS = 0.06
@@ -22,9 +23,10 @@ Update = dict[str, Any]
 class Presenter:
     """Shows one run to one page: the whole turn so far, and from then on only what changes."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, visible: Visibility | None = None) -> None:
         self._run = run
-        self._transcript = turns.transcript_of(run)
+        self._visible = visible
+        self._transcript = turns.transcript_of(run, visible)
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
         self._waiting: dict[str, Any] = {}
@@ -48,10 +50,11 @@ class Presenter:
 
     def take(self, news: News) -> list[Update]:
         """A page that comes back starts afresh, so it can neither miss nor repeat a token."""
+        events = list(filter(self._visible.shows, news.events)) if self._visible else news.events
         if not news.afresh:
-            return self._changes(news.events)
-        self._transcript = turns.transcript_of(self._run)
-        for event in news.events:
+            return self._changes(events)
+        self._transcript = turns.transcript_of(self._run, self._visible)
+        for event in events:
             self._transcript.apply(event)
         return self.whole()
 

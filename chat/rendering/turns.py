@@ -10,6 +10,8 @@ from chat.journal.transcript import Item, Transcript
 from chat.models import Run
 from chat.origins import origin_of
 from chat.rendering import markdown, values
+from chat.runs.result import result_of
+from chat.runs.visibility import Visibility
 from graphs.nodes.support.fields import labelled
 
 
@@ -31,18 +33,25 @@ def _html_of(item: Item) -> str:
     return values.render(item.text) if item.is_json else markdown.render(item.text)
 
 
-def transcript_of(run: Run) -> Transcript:
+def visibility_in_chat(run: Run) -> Visibility | None:
+    """For whoever is chatting, if their chat would show the tool calls of graphs that the run calls."""
+    reader = run.called and origin_of(run.conversation).shows_workings and run.conversation.user
+    return Visibility.of(run, reader) if reader else None
+
+
+def transcript_of(run: Run, visible: Visibility | None) -> Transcript:
     """As much of the stored message as its origin is shown."""
     transcript = stored_transcript.read(run.reply)
     if not origin_of(run.conversation).shows_workings:
         transcript.make_discreet()
-    return transcript
+    return visible.transcript(transcript) if visible else transcript
 
 
 def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, Any]:
-    transcript = transcript or transcript_of(run)
+    transcript = transcript or transcript_of(run, visibility_in_chat(run))
     items = [item_context(item) for item in transcript.in_order()]
-    return {"run": run, "transcript": transcript, "items": items, "discreet": transcript.discreet}
+    result = result_of(transcript, shows_errors=not transcript.discreet)
+    return {"run": run, "transcript": transcript, "result": result, "items": items, "discreet": transcript.discreet}
 
 
 def render_turn(run: Run, transcript: Transcript) -> str:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, Model, OuterRef
 from django.dispatch import receiver
 
+from chat.access import open_to_editors
 from chat.journal import store
 from chat.models import Conversation, Day, Decision, Run
 from chat.origins import ORIGINS
@@ -38,12 +39,16 @@ async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] |
 
 
 @transaction.atomic
-def rate(run: Run, good: bool | None, comment: str) -> None:
-    """The latest rating stands. None takes it back, with its comment."""
+def rate(run: Run, good: bool | None, comment: str, is_private: bool = False) -> None:
+    """The latest rating stands. None takes it back, with its comment.
+
+    A comment that the editors could not read when it was written stays private.
+    """
     comment = "" if good is None else storable(comment.strip()[: limits.COMMENT_CHARS])
     row = Run.objects.filter(pk=run.pk)
+    is_private = is_private or bool(run.published_id and not row.filter(open_to_editors()).exists())
     for before in row.select_for_update().values_list("good", flat=True):
-        row.update(good=good, comment=comment)
+        row.update(good=good, comment="" if is_private else comment, private_comment=comment if is_private else "")
         if run.published_id and before != good:
             changes = {"rated_up": (good is True) - (before is True), "rated_down": (good is False) - (before is False)}
             add_to(Day, {"graph_id": run.published_id, "day": run.started_at.date()}, changes)

@@ -15,6 +15,7 @@ from chat import runs
 from chat.access import Door
 from chat.models import Run
 from chat.rendering.presenter import Presenter, Update
+from chat.rendering.turns import visibility_in_chat
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.phrases import Failure
@@ -99,7 +100,9 @@ class ChatSocket(Socket):
                 case messages.BringBack():
                     await asyncio.shield(runs.bring_back(run))
                 case messages.Rate():
-                    await asyncio.shield(in_database(runs.rate, run, message.good, message.comment))
+                    await asyncio.shield(
+                        in_database(runs.rate, run, message.good, message.comment, message.says_private)
+                    )
         if message.receipt:
             await self.tell("receipt", receipt=str(message.receipt))
 
@@ -116,7 +119,7 @@ class ChatSocket(Socket):
         if message.continues and not await in_database(turns.exists):
             await self._tell_deleted(message.conversation)
         if last := message.last_finished:
-            turns = turns.filter(Q(started_at__gt=turns.filter(pk=last).values("started_at")) | Q(replaces=last))
+            turns = turns.filter(Q(number__gt=turns.filter(pk=last).values("number")) | Q(replaces=last))
         missing = await in_database_slowly(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
             if run.status in Run.UNFINISHED:
@@ -178,7 +181,7 @@ class ChatSocket(Socket):
 async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
     if not run.question:
         await in_database_slowly(lambda: run.asked)  # a form's labels are read once here, and not on the event loop
-    presenter = Presenter(run)
+    presenter = Presenter(run, await in_database(visibility_in_chat, run) if run.called else None)
     if run.status not in Run.UNFINISHED:
         yield await off_the_loop(presenter.whole)
         return

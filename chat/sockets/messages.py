@@ -48,6 +48,7 @@ class BringBack(Steering, tag="bring_back"):
 class Rate(Steering, tag="rate"):
     good: bool | None
     comment: str = ""
+    says_private: bool = False  # the page says that the comment is not passed on
 
 
 class Here(msgspec.Struct, tag="here"):

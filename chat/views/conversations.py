@@ -50,7 +50,7 @@ def show(request: Request, conversation_id: UUID) -> HttpResponse:
 def earlier(request: Request, conversation_id: UUID, run_id: UUID) -> HttpResponse:
     conversation = chat_access.conversation(request.user, conversation_id)
     first_shown = get_object_or_404(conversation.runs, pk=run_id)
-    runs = conversation.runs.filter(started_at__lt=first_shown.started_at)
+    runs = conversation.runs.filter(number__lt=first_shown.number)
     return render(request, "chat/turns.html", {"conversation": conversation, **_turns(runs)})
 
 

@@ -66,7 +66,7 @@ def stop(request: Request, run_id: UUID) -> HttpResponse:
 
 
 def _waiting_for(user: User) -> QuerySet[Run]:
-    return access.runs_open_to(user).filter(status=Run.WAITING)
+    return access.runs_open_to(user).filter(status=Run.WAITING).order_by("started_at")
 
 
 def _page(request: Request, refused: dict[str, Any] | None = None) -> HttpResponse:

@@ -7,7 +7,9 @@ export function startRating(steer) {
   function rate(turn) {
     const pressed = pressedIn(turn);
     const good = pressed ? pressed.dataset.rate === "up" : null;
-    return steer({ type: "rate", run: turn.dataset.run, good, comment: $("[name=comment]", turn).value });
+    const comment = $("[name=comment]", turn).value;
+    const isPrivate = Boolean($(".comment [data-private]", turn));
+    return steer({ type: "rate", run: turn.dataset.run, good, comment, says_private: isPrivate });
   }
 
   on("click", "[data-rate]", (thumb) => {

@@ -21,6 +21,7 @@ from chat.api.sequencer import Sequencer
 from chat.journal.transcript import Transcript
 from chat.models import Run
 from chat.runs.attachments import StoredFiles
+from chat.runs.result import result_of
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
@@ -87,7 +88,7 @@ class _CompletionRequest:
     def __init__(self, exchange: Exchange, body: bytes) -> None:
         self._exchange = exchange
         self._body = body
-        self.hides_errors = True
+        self.shows_errors = False
         self._with_stored_files: runs.Submission | None = None
 
     @cached_property
@@ -105,8 +106,8 @@ class _CompletionRequest:
         assert door.publication
         message, key = self.completion.message, self._exchange.header("idempotency-key")
         digest = repeats.digest_of(user.pk, message.person, door.publication, key, self._body)
-        self.hides_errors = access.role_in(door.graph) is MemberRole.CHAT
-        repeats.refuse_a_repeat(digest, self.hides_errors)
+        self.shows_errors = access.role_in(door.graph) is not MemberRole.CHAT
+        repeats.refuse_a_repeat(digest, self.shows_errors)
         if not self._with_stored_files and (message.files or any("files" in each for each in message.earlier)):
             raise _FilesComeFirst(door)
         return door, replace(self._with_stored_files or message, request_digest=digest)
@@ -144,7 +145,7 @@ async def _complete(exchange: Exchange) -> None:
     request = _CompletionRequest(exchange, await exchange.body())
     await request.read_if_large()
     run, plan = await _submit(request)
-    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.hides_errors))
+    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.shows_errors))
     hung_up = asyncio.create_task(exchange.hung_up())
     try:
         await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
@@ -156,7 +157,7 @@ async def _complete(exchange: Exchange) -> None:
         answering.result()
 
 
-async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan, hides_errors: bool) -> None:
+async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan, shows_errors: bool) -> None:
     head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
     role = {"role": "assistant"}
 
@@ -172,20 +173,22 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
 
     followed = await _follow(run.pk, Sequencer(plan), write)
     transcript, reasoning = followed.transcript, "".join(followed.reasoning)
-    if transcript.status != "ok":
-        raise repeats.failure(run, transcript.error, followed.had_effect, hides_errors)
+    result = result_of(transcript, shows_errors)
+    if result.status != "ok":
+        raise repeats.failure(run, result, followed.had_effect)
+    remarks = {"remarks": result.remarks} if result.remarks else {}  # the protocol has no field for them
     usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
     if request.stream:
-        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}])
+        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}], **remarks)
         await exchange.write(
             f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
         )
     else:
-        message = {"role": "assistant", "content": transcript.whole_answer} | (
+        message = {"role": "assistant", "content": result.answer} | (
             {"reasoning_content": reasoning} if reasoning else {}
         )
         choice = {"index": 0, "message": message, "finish_reason": followed.finish_reason}
-        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage})
+        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage, **remarks})
 
 
 @dataclass

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import time
+from collections.abc import Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import Any
@@ -23,6 +24,7 @@ from chat.api.graphs_as_tools import tool_named, tools_of
 from chat.journal import stored_transcript
 from chat.models import Run
 from chat.runs.following import status_of
+from chat.runs.result import result_of
 from graphs.engine.phrases import Failure
 from graphs.engine.sharing import whose
 from graphs.engine.values import as_text
@@ -105,14 +107,18 @@ async def _report_until_it_ends(run_id: UUID, session: Any) -> None:
 def _outcome(user: User, run_id: UUID) -> types.CallToolResult:
     if not (run := chat_access.runs_open_to(user).filter(pk=run_id).first()):
         return _result("The graph is no longer there, or you have lost access to it.", is_error=True)
-    transcript = stored_transcript.read(run.reply)
-    if run.status == "ok":
-        value = json.loads(storable(as_text(transcript.value))) if isinstance(transcript.value, dict) else None
-        return _result(transcript.whole_answer, structured_content=value)
-    error = transcript.error if chat_access.may_read_errors(user, run.conversation.graph_id) else protocol.HIDDEN_ERROR
-    told = protocol.with_reference(error, run.reference) if run.status == "failed" else "The run was stopped."
-    return _result(told, is_error=True)
+    shows_errors = chat_access.may_read_errors(user, run.conversation.graph_id)
+    result = result_of(stored_transcript.read(run.reply), shows_errors)
+    if result.status == "ok":
+        value = json.loads(storable(as_text(result.value))) if isinstance(result.value, dict) else None
+        return _result(result.answer, result.remarks, structured_content=value)
+    told = protocol.with_reference(result.error, run.reference) if result.error else "The run was stopped."
+    return _result(told, result.remarks, is_error=True)
 
 
-def _result(text: str, **more: Any) -> types.CallToolResult:
-    return types.CallToolResult(content=[types.TextContent(text=storable(text))], **more)
+def _result(text: str, remarks: Sequence[str] = (), **more: Any) -> types.CallToolResult:
+    """A model reads only the content, so the remarks follow the answer there. A program finds them in `_meta`."""
+    remarks = list(map(storable, remarks))
+    blocks = [storable(text), *(f"Remark: {remark}" for remark in remarks)]
+    content: list[types.ContentBlock] = [types.TextContent(text=block) for block in blocks]
+    return types.CallToolResult(content=content, _meta={"remarks": remarks} if remarks else None, **more)

@@ -11,7 +11,6 @@ from graphs.engine.phrases import Failure
 from graphs.engine.values import Value, parse_json
 from graphs.infra.outages import outage_of
 
-HIDDEN_ERROR = "Something went wrong. Please try again."  # for somebody who may only chat
 USER_HEADER = "x-openwebui-user-id"
 _ROLES = {"system": "system", "developer": "system", "user": "user", "assistant": "assistant"}
 

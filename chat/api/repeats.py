@@ -6,9 +6,10 @@ from datetime import timedelta
 from django.db.models import CharField
 from django.utils import timezone
 
-from chat.api.protocol import HIDDEN_ERROR, ApiError, with_reference
+from chat.api.protocol import ApiError, with_reference
 from chat.journal import stored_transcript
 from chat.models import Run
+from chat.runs.result import Result, result_of
 from graphs.infra.prepared import Prepared
 from graphs.models import Publication
 
@@ -26,16 +27,16 @@ def digest_of(user_id: int, person: str, published: Publication, idempotency_key
     return hashlib.sha256(request.encode() + body).hexdigest()
 
 
-def refuse_a_repeat(digest: str, hides_errors: bool) -> None:
+def refuse_a_repeat(digest: str, shows_errors: bool) -> None:
     if run := _LATEST.first(digest):
         transcript = stored_transcript.read(run.reply)
         until = run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES)
         if run.status in Run.UNFINISHED or timezone.now() < until:
-            raise failure(run, transcript.error, after_effect=True, hides_errors=hides_errors)
+            raise failure(run, result_of(transcript, shows_errors), after_effect=True)
 
 
-def failure(run: Run, error: str, after_effect: bool, hides_errors: bool) -> ApiError:
-    message = (HIDDEN_ERROR if hides_errors else error) if error else "The run was stopped."
+def failure(run: Run, result: Result, after_effect: bool) -> ApiError:
+    message = result.error or "The run was stopped."
     if after_effect:
         message += f" It had acted on another system, so for {MINUTES} minutes the same request does not run again."
     return ApiError(502, with_reference(message, run.reference), "run_failed")

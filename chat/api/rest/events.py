@@ -16,18 +16,19 @@ from zlib import crc32
 
 from chat import runs
 from chat.api.endpoint import KEEP_ALIVE_SECONDS
-from chat.api.protocol import HIDDEN_ERROR
 from chat.journal import stored_transcript
 from chat.journal.store import PASSING
 from chat.models import Run
 from chat.runs.following import WAKING_SECONDS, status_of
+from chat.runs.result import result_of
+from chat.runs.visibility import Visibility
 from graphs.engine.events import Event
 from graphs.infra.database import in_database
 
 RECHECK_SECONDS = 5
 RESTART = 'data: {"event": "restart"}\n\n'
 _STEPS = ("node_started", "node_finished", "node_failed", "node_skipped")
-_SHOWN_IN_A_CHAT = ("token", "part", "part_reset", "approval_asked", "approval_given", "run_waiting", "run_finished")
+_SHOWN_IN_A_CHAT = ("token", "part", "part_reset", "approval_asked", "approval_given", "run_waiting")
 
 
 class Cursor(NamedTuple):
@@ -58,7 +59,10 @@ class Cursor(NamedTuple):
         return moved._replace(count_kept=self.count_kept + 1, sum_kept=crc32(mark, self.sum_kept), is_final=is_final)
 
 
-async def stream(run_id: UUID, cursor: Cursor, shows_workings: bool, shows_errors: bool) -> AsyncGenerator[str, None]:
+async def stream(
+    run_id: UUID, cursor: Cursor, visible: Visibility | None, shows_workings: bool
+) -> AsyncGenerator[str, None]:
+    """With nothing `visible`, as for somebody who may only chat, it shows what a chat page does."""
     while True:
         async with aclosing(_news_of(run_id)) as batches:
             async for events, afresh in batches:
@@ -70,7 +74,11 @@ async def stream(run_id: UUID, cursor: Cursor, shows_workings: bool, shows_error
                     events = events[cursor.count_of_all :]
                 for event in events:
                     cursor = cursor.past(event)
-                    if shown := event if shows_workings else _discreet(event, shows_errors):
+                    if event["event"] == "run_finished":
+                        shown = await in_database(_stored_ending, run_id, visible is not None)
+                    else:
+                        shown = _as_shown(event, visible, shows_workings)
+                    if shown:
                         lines.append(f"id: {cursor}\ndata: {json.dumps(shown)}\n\n")
                 yield "".join(lines) or ":\n\n"
         if cursor.is_final or await status_of(run_id) != Run.RUNNING:
@@ -103,11 +111,17 @@ async def _news_of(run_id: UUID) -> AsyncGenerator[runs.News, None]:
 
 def _ending_with_no_journal(run_id: UUID) -> Event | None:
     """The journal of an old run may have been cleared out."""
-    if not (run := Run.objects.filter(pk=run_id, journal=None).exclude(status__in=Run.UNFINISHED).first()):
+    has_none = Run.objects.filter(pk=run_id, journal=None).exclude(status__in=Run.UNFINISHED).exists()
+    return _stored_ending(run_id, shows_errors=False) if has_none else None
+
+
+def _stored_ending(run_id: UUID, shows_errors: bool) -> Any:
+    """The event `run_finished`, with the run's result as this reader is shown it. None if the run has been deleted."""
+    if not (reply := Run.objects.filter(pk=run_id).values_list("reply", flat=True).first()):
         return None
-    told = stored_transcript.read(run.reply)
-    ending: Any = {"event": "run_finished", "status": run.status, "answer": told.whole_answer, "value": told.value}
-    return ending | {"error": told.error or None, "reached_exit": told.reached_exit, "time": told.ms}
+    transcript = stored_transcript.read(reply)
+    result = vars(result_of(transcript, shows_errors))
+    return {"event": "run_finished", **result, "reached_exit": transcript.reached_exit, "time": transcript.ms}
 
 
 def _find(wanted: Cursor, events: list[Event]) -> Cursor | None:
@@ -125,11 +139,11 @@ def _find(wanted: Cursor, events: list[Event]) -> Cursor | None:
     return by_those_kept
 
 
-def _discreet(event: Event, shows_errors: bool) -> dict[str, Any] | None:
-    """No prompt, and no value that a chat page would not show."""
+def _as_shown(event: Event, visible: Visibility | None, shows_workings: bool) -> Any:
+    """Without `shows_workings`: no prompt, and no value that a chat page would not show."""
     fields: Any = event
-    if event["event"] in _STEPS and shows_errors:
-        return {key: fields[key] for key in ("event", "node", "at", "time")}
-    if event["event"] not in _SHOWN_IN_A_CHAT:
+    if event["event"] in _SHOWN_IN_A_CHAT:
+        return event
+    if not (visible and (shows_workings or event["event"] in _STEPS) and visible.shows(event)):
         return None
-    return fields | {"error": HIDDEN_ERROR} if fields.get("error") and not shows_errors else fields
+    return event if shows_workings else {key: fields[key] for key in ("event", "node", "at", "time")}

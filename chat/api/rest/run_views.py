@@ -9,11 +9,11 @@ from pydantic import Field
 
 from chat import runs
 from chat.activity.listing import costs_of
-from chat.api.protocol import HIDDEN_ERROR
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item
 from chat.models import Run
 from chat.runs.questions import open_questions, transcript_so_far
+from chat.runs.result import result_of
 from graphs.costs.totals import Total
 from graphs.infra.database import in_database
 
@@ -48,6 +48,7 @@ class RunView(Schema):
     answer: str
     value: Any = Field(description="If the answer is a single delivery, that delivery's")
     error: str | None
+    remarks: list[str] = Field(description="What the chat says under the answer, such as that a reply was cut")
     asks: list[Ask]
     usage: Usage
     feedback: Feedback | None
@@ -63,16 +64,17 @@ def _load(run_id: UUID, shows_errors: bool) -> RunView:
     run = get_object_or_404(Run.objects.select_related("conversation"), pk=run_id)
     is_over = run.status not in Run.UNFINISHED
     transcript = stored_transcript.read(run.reply) if is_over else transcript_so_far(run)
-    error = transcript.error if shows_errors else transcript.error and HIDDEN_ERROR
+    result = result_of(transcript, shows_errors)
     return RunView.model_construct(
         id=run.pk,
         conversation=run.conversation_id,
         user=run.conversation.person or None,
         status=run.status,
         message=run.question,
-        answer=transcript.whole_answer if is_over else "",
-        value=transcript.value,
-        error=error or None,
+        answer=result.answer,
+        value=result.value,
+        error=result.error,
+        remarks=result.remarks,
         asks=list(map(_ask, open_questions(run, transcript))),
         usage=usage_of(costs_of([run])[run.pk]),
         feedback=None if run.good is None else Feedback(good=run.good, comment=run.own_comment),

@@ -23,6 +23,7 @@ from chat.journal.transcript import Item
 from chat.models import PERSON_CHARS, Run
 from chat.runs import questions
 from chat.runs.attachments import StoredFiles
+from chat.runs.visibility import Visibility
 from graphs.engine.limits import COMMENT_CHARS
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
@@ -129,9 +130,10 @@ async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> H
         raise invalid("Last-Event-ID", "It is not the id of an event.")
     if cursor.is_final and run.status not in Run.UNFINISHED:
         return HttpResponse(status=204)
-    shows_workings = shows_errors and request.auth.scope == ApiToken.Scope.MANAGE
+    shows_workings = request.auth.scope == ApiToken.Scope.MANAGE
+    visible = await in_database(Visibility.of, run, request.auth.user) if shows_errors else None
     may_go_on = partial(_may_still_read, request.auth, run_id, shows_errors)
-    stream = events.while_allowed(events.stream(run_id, cursor, shows_workings, shows_errors), may_go_on)
+    stream = events.while_allowed(events.stream(run_id, cursor, visible, shows_workings), may_go_on)
     return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 

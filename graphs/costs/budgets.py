@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from datetime import date
 from typing import Any
 from uuid import UUID
 
@@ -11,37 +10,25 @@ from django.contrib.auth.models import User
 from django.core.mail import EmailMessage
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from graphs.costs.totals import Total, total_of
 from graphs.infra import jobs
-from graphs.models import MemberRole, Publication, Spending, Team
-from graphs.models.budgets import WARNING_PERCENT, this_month
-from graphs.providers.prices import DOLLAR
+from graphs.models import MemberRole, Publication, Team
+from graphs.models.budgets import PUBLIC_WAY, WARNING_PERCENT, spending_this_month, this_month
 
 logger = logging.getLogger(__name__)
 
-PUBLIC_WAY = "public"
-
-
-def month_start() -> date:
-    return timezone.now().date().replace(day=1)
-
-
-def spent_by_team(team_id: int) -> Total:
-    return total_of(Spending.objects.filter(team=team_id, day__gte=month_start()))
-
 
 def spent_by_link(graph_id: UUID) -> Total:
-    return total_of(Spending.objects.filter(graph=graph_id, way=PUBLIC_WAY, day__gte=month_start()))
+    return total_of(spending_this_month(graph=graph_id, way=PUBLIC_WAY))
 
 
 @transaction.atomic
 def review_team(team_id: int) -> None:
     """After money was spent, or the budget was changed."""
     row = Team.objects.filter(pk=team_id)
-    if (team := _locked(row)) and (percent := _store_percent(row, team, spent_by_team(team_id))):
+    if (team := _locked(row)) and (percent := _store_percent(row, team)):
         sentence = _("The team “%(name)s” has used %(percent)s%% of its budget for this month.")
         _warn(team_id, sentence % {"name": team.name, "percent": percent}, f"/teams/{team_id}/costs/")
 
@@ -49,7 +36,7 @@ def review_team(team_id: int) -> None:
 @transaction.atomic
 def review_link(graph_id: UUID) -> None:
     row = Publication.objects.filter(graph=graph_id)
-    if (link := _locked(row)) and (percent := _store_percent(row, link, spent_by_link(graph_id))):
+    if (link := _locked(row)) and (percent := _store_percent(row, link)):
         graph = link.graph
         sentence = _("The public link of “%(name)s” has used %(percent)s%% of its budget for this month.")
         words = {"name": graph.name, "percent": percent}
@@ -62,10 +49,10 @@ def _locked(row: QuerySet[Any]) -> Any:
     return row.exclude(budget=None, budget_percent=0).select_for_update().first()
 
 
-def _store_percent(row: QuerySet[Any], holder: Team | Publication, spent: Total) -> int:
+def _store_percent(row: QuerySet[Any], holder: Team | Publication) -> int:
     """Returns it, if it has just reached the warning or the limit."""
-    percent = min(100, int((spent.cost + spent.estimate) * 100 / (holder.budget * DOLLAR))) if holder.budget else 0
-    if percent != holder.percent_used:
+    percent = holder.percent_spent()
+    if (this_month(), percent) != (holder.budget_month, holder.budget_percent):
         row.update(budget_month=this_month(), budget_percent=percent)
     return percent if any(holder.percent_used < mark <= percent for mark in (WARNING_PERCENT, 100)) else 0
 

@@ -1,26 +1,33 @@
-"""Writes down the calls that some piece of work makes, off the path of its tokens."""
+"""Writes down the calls that some piece of work makes.
+
+A call that may cost money is stored before it is sent, with an unknown cost. When it has ended its row is completed,
+off the path of its tokens. So a crash leaves a call unknown, and never hides it.
+"""
 
 import asyncio
-from collections import defaultdict
+from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
 
 from django.db import transaction
-from django.utils import timezone
 
-from graphs.costs import budgets
-from graphs.costs.totals import AMOUNTS, Total
+from graphs.costs import spending
 from graphs.infra import direct
 from graphs.infra.database import until_stored
-from graphs.models import Call, Spending
+from graphs.models import Call
 from graphs.models.fields import one_line
 from graphs.providers import prices
 from graphs.providers.metering import Request, meter
 
-WRITE_SECONDS = 1  # for so long a call waits for others
+WRITE_SECONDS = 1  # for so long an ended call waits for others, to be stored with them
 
-_writers: set[asyncio.Task[None]] = set()  # each outlasts work that is cancelled
+Result = TypeVar("Result")
+
+_writes: set[asyncio.Task[Any]] = set()  # each outlasts work that is cancelled
+# No answer ends before its calls are priced, so pricing shares its thread with no work that could be slow.
+_price_thread = ThreadPoolExecutor(1, thread_name_prefix="prices")
 
 
 class Payer(NamedTuple):
@@ -36,13 +43,16 @@ class Ledger:
 
     def __init__(self, payer: Payer) -> None:
         self._payer = payer
-        self._pending: list[Request] = []
+        self._begun: dict[Request, asyncio.Task[Call]] = {}
+        self._ended: list[Request] = []
         self._writer: asyncio.Task[None] | None = None
+        self._storing = asyncio.Lock()
         self._closing = asyncio.Event()
 
-    async def __aenter__(self) -> None:
+    async def __aenter__(self) -> Self:
         self._outer = meter.get()
-        meter.set(self._take)
+        meter.set(self)
+        return self
 
     async def __aexit__(self, *error: object) -> None:
         meter.set(self._outer)
@@ -50,58 +60,85 @@ class Ledger:
         if self._writer:
             await asyncio.shield(self._writer)
 
-    def _take(self, request: Request) -> None:
-        self._pending.append(request)
+    async def begin(self, request: Request) -> None:
+        if not prices.is_free(request):
+            self._begun[request] = _in_background(until_stored(_store_begun, self._payer, request))
+            await asyncio.shield(self._begun[request])
+
+    def end(self, request: Request) -> None:
+        self._ended.append(request)
         if not self._writer or self._writer.done():
-            self._writer = asyncio.create_task(self._write())
-            _writers.add(self._writer)
-            self._writer.add_done_callback(_writers.discard)
+            self._writer = _in_background(self._write())
+
+    async def store_with(self, write: Callable[[], Result]) -> Result:
+        """Makes a write of the caller's, and stores the calls that have ended in the same commit."""
+        async with self._storing:
+            if not (requests := self._ended):
+                return await until_stored(write)
+            self._ended = []
+            begun = [await self._begun[request] if request in self._begun else None for request in requests]
+            rows = (_as_ended(self._payer, request) for request in requests)
+            ended = await asyncio.wrap_future(_price_thread.submit(list, rows))
+            try:
+                result = await until_stored(_store_ended, list(map(spending.Change, begun, ended)), write)
+            except Exception:
+                for request in requests:  # they were rolled back with the caller's write
+                    self.end(request)
+                raise
+            for request in requests:
+                self._begun.pop(request, None)
+            return result
 
     async def _write(self) -> None:
-        while self._pending:
+        while self._ended:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._closing.wait(), WRITE_SECONDS)
-            requests, self._pending = self._pending, []
-            calls = await asyncio.to_thread(list, (_as_row(self._payer, request) for request in requests))
-            await until_stored(_store, self._payer, calls)
+            if self._ended:
+                await self.store_with(lambda: None)
+
+
+def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
+    _writes.add(task := asyncio.create_task(work))
+    task.add_done_callback(_writes.discard)
+    return task
 
 
 @transaction.atomic
-def _store(payer: Payer, calls: list[Call]) -> None:
-    direct.insert(calls)
-    by_connection: defaultdict[str, Total] = defaultdict(Total)
-    for call in calls:
-        if call.calls:
-            by_connection[call.connection] += Total(*(getattr(call, name) for name in AMOUNTS))
-    for connection, total in sorted(by_connection.items()):
-        _add_to_the_day(payer, connection, total)
-    if any(call.cost or call.estimate for call in calls):
-        budgets.review_team(payer.team_id)
-        if payer.graph_id and payer.way == budgets.PUBLIC_WAY:
-            budgets.review_link(payer.graph_id)
+def _store_begun(payer: Payer, request: Request) -> Call:
+    call = _as_row(payer, request)
+    call.ending, call.calls, call.unpriced = Call.OPEN, 1, 1
+    call.save()
+    spending.add([spending.Change(None, call)])
+    return call
+
+
+@transaction.atomic
+def _store_ended(changes: list[spending.Change], write: Callable[[], Result]) -> Result:
+    direct.insert([ended for begun, ended in changes if not begun])
+    spending.store(changes)
+    return write()
 
 
 def _as_row(payer: Payer, request: Request) -> Call:
-    cost = prices.cost_of(request)
-    call = Call(
+    return Call(
         **payer._asdict(),
         connection=request.connection.name,
         step=request.step,
         kind=request.kind,
         model=one_line(request.model, 200),
         ending=request.ending,
+        met_outage=request.met_outage,
     )
+
+
+def _as_ended(payer: Payer, request: Request) -> Call:
+    call = _as_row(payer, request)
     if request.ending == "reused":
-        call.spared = cost or 0
+        call.spared = prices.cost_of(request) or 0
         return call
-    call.calls, call.cost, call.unpriced = 1, cost or 0, int(cost is None)
-    call.estimate = prices.estimate_of(request) if cost is None else 0
+    call.calls = 1
     if prices.has_counts(reply := request.reply):
         call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
         call.output_tokens, call.reasoning_tokens = reply.output_tokens, reply.reasoning_tokens
+    spending.set_price(call, request)
     return call
-
-
-def _add_to_the_day(payer: Payer, connection: str, total: Total) -> None:
-    whose = {"team_id": payer.team_id, "graph_id": payer.graph_id, "user_id": payer.user_id, "way": payer.way}
-    direct.add_to(Spending, whose | {"connection": connection, "day": timezone.now().date()}, vars(total))

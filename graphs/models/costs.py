@@ -23,7 +23,7 @@ class Amounts(models.Model):
     reasoning_tokens = models.BigIntegerField(default=0)  # of the output
     cost = models.BigIntegerField(default=0)  # in billionths of a dollar
     unpriced = models.BigIntegerField(default=0)  # calls whose cost is not known, and so is not in `cost`
-    estimate = models.BigIntegerField(default=0)  # of those, where their model has a price. Only budgets count it
+    estimate = models.BigIntegerField(default=0)  # what budgets count for those
 
     class Meta:
         abstract = True
@@ -32,13 +32,29 @@ class Amounts(models.Model):
 class Call(Amounts):
     """One request to a provider, or one that a test was spared."""
 
+    OPEN = "open"  # the ending of one that is under way, or whose process died while it was
+
     run = models.UUIDField(null=True, db_index=True)
     step = models.TextField(blank=True)
     kind = models.CharField(max_length=10)
     model = models.CharField(max_length=200)
     ending = models.CharField(max_length=10)
+    met_outage = models.BooleanField(default=False)  # it failed because the provider was not available
+    lacks_price = models.BooleanField(default=False)  # its model has none, so its estimate is at the assumed rates
+    # The tokens that its estimate is made from
+    guessed_input = models.BigIntegerField(default=0)
+    guessed_output = models.BigIntegerField(default=0)
     spared = models.BigIntegerField(default=0)  # what a reused reply would have cost
     at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["team", "connection", "model", "at"],
+                condition=models.Q(lacks_price=True),
+                name="calls_without_price",
+            )
+        ]
 
 
 class Spending(Amounts):

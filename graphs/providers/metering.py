@@ -1,44 +1,99 @@
 """Reports each request for a reply, embeddings or a ranking to whoever pays for the current task."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Protocol
 
+from graphs.engine.phrases import Failure
 from graphs.engine.step import current_step
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Reply
-from graphs.providers.refusals import Refusal
+from graphs.providers.refusals import ProviderError, Refusal
+
+Kind = Literal["chat", "embedding", "rerank"]
+# "unsent" never reached the provider, "refused" was turned away by it, and "failed" broke off after it was sent.
+Ending = Literal["ok", "unsent", "refused", "failed", "stopped", "reused"]
+
+# With these, as with 5xx, a provider turns away any request: for its key, its credit or its load.
+_UNAVAILABLE = (401, 402, 403, 408, 409, 429)
 
 
-@dataclass
+@dataclass(eq=False)
 class Request:
-    kind: Literal["chat", "embedding", "rerank"]
+    kind: Kind
     connection: Connection
     model: str
     reply: Reply  # for its tokens, as far as they were told
-    ending: Literal["ok", "refused", "failed", "stopped", "reused"] = "ok"
+    ending: Ending = "ok"
     was_accepted: bool = False  # the provider began to answer, and so may charge
+    met_outage: bool = False  # it failed because the provider was not available, and not for what it asked
     # For a guess at the tokens of one that is cut short
     chars_sent: int = 0
     events_heard: int = 0
     step: str = field(default_factory=current_step.get)
 
 
-meter: ContextVar[Callable[[Request], None]] = ContextVar("meter", default=lambda request: None)
+class Meter(Protocol):
+    async def begin(self, request: Request) -> None:
+        """The request is sent once this returns."""
+
+    def end(self, request: Request) -> None:
+        """Also called, with no `begin`, for a request that was never going to be sent."""
 
 
-@contextmanager
-def metered(request: Request) -> Iterator[Request]:
+@dataclass
+class Recorder:
+    """A meter that only keeps the requests, in the order in which they ended."""
+
+    requests: list[Request] = field(default_factory=list)
+
+    async def begin(self, request: Request) -> None:
+        pass
+
+    def end(self, request: Request) -> None:
+        self.requests.append(request)
+
+
+meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
+
+
+@asynccontextmanager
+async def metered(request: Request) -> AsyncIterator[None]:
+    """Goes around the sending of a request and the reading of its answer."""
     try:
-        yield request
-    except asyncio.CancelledError:
-        request.ending = "stopped"
-        raise
-    except Exception as error:
-        request.ending = "refused" if isinstance(error, Refusal) and not request.was_accepted else "failed"
+        request.ending = "unsent"
+        if current := meter.get():
+            await current.begin(request)
+        request.ending = "ok"
+        yield
+    except (asyncio.CancelledError, Exception) as error:
+        if request.ending == "ok":
+            request.ending, request.met_outage = _ending_by(error, request), is_outage(error)
         raise
     finally:
-        meter.get()(request)
+        report(request)
+
+
+def report(request: Request) -> None:
+    if current := meter.get():
+        current.end(request)
+
+
+def is_outage(error: BaseException) -> bool:
+    """Whether an error of a call says that the provider is not available, and nothing about the request."""
+    if isinstance(error, Refusal):
+        return error.status in _UNAVAILABLE or error.status >= 500
+    return isinstance(error, Failure) and not isinstance(error, ProviderError)
+
+
+def _ending_by(error: BaseException, request: Request) -> Ending:
+    from graphs.providers.outbound import NotSent  # the HTTP client is loaded on first use
+
+    if isinstance(error, asyncio.CancelledError):
+        return "stopped"
+    if isinstance(error, NotSent):
+        return "unsent"
+    return "refused" if isinstance(error, ProviderError) and not request.was_accepted else "failed"

@@ -2,13 +2,15 @@
 
 import re
 import time
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from graphs.engine.phrases import Failure, _
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
+from graphs.providers.messages import Reply
+from graphs.providers.metering import Request, is_outage, report
 from graphs.providers.presets import MESSAGES
 
 CHOICE_SECONDS = 3600  # models are shut down while a server runs
@@ -42,11 +44,15 @@ async def listed(connection: Connection) -> list[ListedModel]:
         return api.read(await outbound.read(response), _ModelList).data or []
 
 
-async def choose(connection: Connection, kind: str) -> str:
-    """`kind` is "chat" or "embedding"."""
+async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> str:
     name, until = _chosen.get((connection, kind), ("", 0))
     if time.monotonic() >= until:
-        models = await listed(connection)
+        try:
+            models = await listed(connection)
+        except Failure as failure:
+            # The call for which a model was wanted fails here, before it is sent.
+            report(Request(kind, connection, "", Reply(), "unsent", met_outage=is_outage(failure)))
+            raise
         name = _for_embedding(models) if kind == "embedding" else for_chat(models)
         if not name:
             raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from graphs.engine.phrases import Failure, _
+from graphs.providers.connection import Connection
 from graphs.providers.messages import Reply
 from graphs.providers.metering import Request
 from graphs.providers.presets import COMPATIBLE
@@ -29,6 +30,9 @@ class Rates(NamedTuple):
     cached: Decimal
 
 
+ASSUMED_RATES = Rates(Decimal(15), Decimal(75), Decimal(15))  # for a model with no price; few models cost more
+
+
 @lru_cache
 def own_rates(text: str) -> dict[str, Rates]:
     """From lines of `MODEL INPUT OUTPUT [CACHED]`. Raises Failure."""
@@ -42,27 +46,49 @@ def own_rates(text: str) -> dict[str, Rates]:
     return rates
 
 
+def own_rates_for(connection: Connection, model: str) -> Rates | None:
+    rates = own_rates(connection.prices)
+    return rates.get(model) or rates.get(ANY_MODEL)
+
+
+def is_free(request: Request) -> bool:
+    """Whether it costs nothing, however it ends."""
+    own = own_rates_for(request.connection, request.model)
+    return request.connection.is_builtin or (own is not None and not any(own))
+
+
 def cost_of(request: Request) -> int | None:
     """The first use of the list of prices takes about a second, so call it off the event loop."""
-    connection, reply = request.connection, request.reply
-    rates = own_rates(connection.prices)
-    own = rates.get(request.model) or rates.get(ANY_MODEL)
-    if connection.is_builtin or request.ending == "refused" or (own and not any(own)):
+    if is_free(request) or request.ending in ("unsent", "refused"):
         return 0
-    if request.ending in ("failed", "stopped") or not has_counts(reply):
+    if request.ending in ("failed", "stopped") or not has_counts(request.reply):
         return None
-    if not own:
-        return _as_listed(request)
+    own = own_rates_for(request.connection, request.model)
+    return _at_rates(request.reply, own) if own else _as_listed(request)
+
+
+def likely_tokens(request: Request) -> Reply:
+    """As far as the provider has not told them, they are guessed. An event of a stream is about a token."""
+    told = request.reply if has_counts(request.reply) else Reply()
+    if request.ending == "ok" and told.input_tokens:
+        return told
+    read = told.input_tokens or max(1, request.chars_sent // CHARS_PER_TOKEN)
+    return Reply(input_tokens=read, output_tokens=max(told.output_tokens, request.events_heard))
+
+
+def estimate_of(request: Request, tokens: Reply) -> tuple[int, bool]:
+    """What budgets count for a request of unknown cost, and whether that is at the assumed rates.
+
+    So neither pressing Stop nor a model with no price is a way around a budget.
+    """
+    priced = cost_of(replace(request, reply=tokens, ending="ok"))
+    return (_at_rates(tokens, ASSUMED_RATES), True) if priced is None else (priced, False)
+
+
+def _at_rates(reply: Reply, rates: Rates) -> int:
     fresh = reply.input_tokens - reply.cached_tokens
-    millionths = fresh * own.input + reply.cached_tokens * own.cached + reply.output_tokens * own.output
+    millionths = fresh * rates.input + reply.cached_tokens * rates.cached + reply.output_tokens * rates.output
     return round(millionths * DOLLAR / 10**6)
-
-
-def estimate_of(request: Request) -> int:
-    """For a request of unknown cost, so that pressing Stop is no way around a budget. An event is about a token."""
-    read = request.reply.input_tokens or request.chars_sent // CHARS_PER_TOKEN + 1
-    guessed = Reply(input_tokens=read, output_tokens=request.events_heard)
-    return (request.was_accepted and cost_of(replace(request, reply=guessed, ending="ok"))) or 0
 
 
 def has_counts(reply: Reply) -> bool:

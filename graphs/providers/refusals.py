@@ -25,7 +25,11 @@ _USED_UP = re.compile(r"""insufficient_quota|quotaId['"]: ['"]\w*PerDay""")
 _DELAY_IN_BODY = re.compile(r"""retryDelay['"]: ['"](\d+(?:\.\d+)?)s""")
 
 
-class Refusal(Failure):
+class ProviderError(Failure):
+    """The provider has answered a request with an error."""
+
+
+class Refusal(ProviderError):
     """`said` is the provider's own words, with the name of the parameter that it blames."""
 
     def __init__(self, sentence: Phrase, status: int, retry_after: float | None = None, said: str = "") -> None:
@@ -35,7 +39,7 @@ class Refusal(Failure):
         self.said = said
 
 
-class ContextOverflow(Failure):
+class ContextOverflow(ProviderError):
     """The request is longer than the model can read."""
 
 
@@ -55,7 +59,7 @@ def refusal(connection: Connection, error: Any, status: int, headers: Mapping[st
     said, whole = _words_of(error), str(error)[:READ_CHARS]
     words = {"name": connection.name, "status": status, "said": quoted(connection, said)}
     if fields.get("code") in _FILTERED:
-        return Failure(_("The provider's content filter refused the request: %(said)s.", **words))
+        return ProviderError(_("The provider's content filter refused the request: %(said)s.", **words))
     if status in (400, 413, 422, 500) and _TOO_LONG.search(f"{fields.get('code')} {said[:READ_CHARS]}"):
         return ContextOverflow(_("The request is longer than the model can read: %(said)s.", **words))
     if status in (401, 403):

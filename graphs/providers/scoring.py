@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from graphs.engine.shapes import Malformed
+from graphs.engine.values import as_text
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress, Reply
@@ -73,13 +74,13 @@ async def _values(connection: Connection, path: str, body: dict[str, Any], count
 
     async def attempt() -> list[Any]:
         paid = Request("rerank" if path == "/rerank" else "embedding", connection, body.get("model", ""), Reply())
-        with metered(paid):
-            async with api.call(connection, path, body) as response:
-                paid.was_accepted = True
-                answer = api.read(await outbound.read(response), list[_Row] | _Rows)
-                if isinstance(answer, _Rows):
-                    paid.reply.input_tokens = answer.tokens
-                return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
+        paid.chars_sent = len(as_text(body))
+        async with metered(paid), api.call(connection, path, body) as response:
+            paid.was_accepted = True
+            answer = api.read(await outbound.read(response), list[_Row] | _Rows)
+            if isinstance(answer, _Rows):
+                paid.reply.input_tokens = answer.tokens
+            return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
 
     return await api.with_retries(attempt, progress)
 

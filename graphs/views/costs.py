@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 from graphs.costs import budgets
 from graphs.costs.totals import Total, total_of, totals_by
 from graphs.models import MemberRole, Spending, Team
+from graphs.models.budgets import days_of_this_month
 from graphs.teams import access
 from graphs.teams.access import Request
 
@@ -30,7 +31,7 @@ class BudgetForm(forms.ModelForm):
         min_value=Decimal("0.01"),
         max_digits=10,
         decimal_places=2,
-        help_text=_("It warns at four fifths, and then refuses new runs. A model with no price does not count."),
+        help_text=_("It warns at four fifths, and then refuses new runs. A model with no price counts at a high rate."),
     )
 
     class Meta:
@@ -61,7 +62,7 @@ def costs(request: Request, team_id: int) -> HttpResponse:
         "team": team,
         "month": month,
         "earlier": (month - timedelta(days=1)).replace(day=1),
-        "later": following if month < budgets.month_start() else None,
+        "later": following if month < days_of_this_month()[0] else None,
         "total": total_of(rows),
         "tables": tables,
         "form": BudgetForm(instance=team),
@@ -82,10 +83,11 @@ def budget(request: Request, team_id: int) -> HttpResponse:
 
 
 def _month_in(request: Request) -> date:
+    current = days_of_this_month()[0]
     with suppress(ValueError):
         asked = datetime.strptime(request.GET.get("month", ""), "%Y-%m").date()
-        return min(max(asked, date(2000, 1, 1)), budgets.month_start())
-    return budgets.month_start()
+        return min(max(asked, date(2000, 1, 1)), current)
+    return current
 
 
 def _named(totals: dict[Any, Total], names: dict[Any, Any], otherwise: object) -> list[tuple[str, Total]]:

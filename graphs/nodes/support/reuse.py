@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Reply
-from graphs.providers.metering import Request, meter
+from graphs.providers.metering import Request, report
 
 
 class Exchange(NamedTuple):
@@ -35,5 +35,5 @@ def write(exchange: Exchange) -> dict[str, Any]:
 def take(saved: dict[str, Any], connection: Connection) -> Exchange:
     """Also tells the meter what has been spared."""
     reply = Reply(**saved["reply"])
-    meter.get()(Request("chat", connection, saved["body"].get("model", ""), reply, "reused"))
+    report(Request("chat", connection, saved["body"].get("model", ""), reply, "reused"))
     return Exchange(saved["body"], saved["written"], reply)

@@ -16,17 +16,17 @@ CASES_PER_GRAPH = 2_000
 
 
 @transaction.atomic
-def add(graph: Graph, specs: Sequence[Spec]) -> list[Case]:
-    """Those that it does not have yet. Raises Failure, and then adds none."""
+def add(graph: Graph, specs: Sequence[Spec], team_id: int | None = None) -> list[Case]:
+    """Those that it does not have yet. With a team, they are bound to it. Raises Failure, and then adds none."""
     Graph.objects.select_for_update().filter(pk=graph.pk).exists()
-    known = list(graph.cases.values_list("digest", flat=True))
+    known = list(Case.objects.open_in(graph).values_list("digest", flat=True))
     new = {spec.digest: spec for spec in specs}
     for digest in known:
         new.pop(digest, None)
     if len(known) + len(new) > CASES_PER_GRAPH:
         raise too_many()
     return Case.objects.bulk_create(
-        Case(graph=graph, spec=spec.written(), digest=digest) for digest, spec in new.items()
+        Case(graph=graph, spec=spec.written(), digest=digest, team_id=team_id) for digest, spec in new.items()
     )
 
 
@@ -35,26 +35,28 @@ def too_many() -> Failure:
 
 
 def digest_of_all(graph: Graph) -> str:
-    return hashlib.sha256(" ".join(graph.cases.values_list("digest", flat=True)).encode()).hexdigest()
+    digests = Case.objects.open_in(graph).values_list("digest", flat=True)
+    return hashlib.sha256(" ".join(digests).encode()).hexdigest()
 
 
 @transaction.atomic
 def made_from(graph: Graph, run: Run) -> Case:
     """One for each run, however often it is asked for. Raises Failure."""
-    if known := graph.cases.filter(source=run.pk).first():
+    rows = Case.objects.open_in(graph)
+    if known := rows.filter(source=run.pk).first():
         return known
     variables = {name: value for name, value in run.variables.items() if not is_file(value)}
     spec = Spec([*_earlier_turns(run), run.question][-TURNS:], variables, _first_checks(run))
     spec.verify()
-    add(graph, [spec])
-    graph.cases.filter(digest=spec.digest).update(source=run.pk)
-    return graph.cases.filter(digest=spec.digest)[0]
+    add(graph, [spec], graph.team_id)
+    rows.filter(digest=spec.digest).update(source=run.pk)
+    return rows.filter(digest=spec.digest)[0]
 
 
 def _earlier_turns(run: Run) -> list[str]:
     if run.earlier:
         return [message["content"] for message in run.earlier if message["role"] == "user" and message["content"]]
-    earlier = Run.objects.filter(conversation=run.conversation_id, started_at__lt=run.started_at, replaced=False)
+    earlier = Run.objects.filter(conversation=run.conversation_id, number__lt=run.number, replaced=False)
     newest = earlier.filter(status="ok").exclude(question="").reverse().values_list("question", flat=True)[:TURNS]
     return list(newest)[::-1]
 

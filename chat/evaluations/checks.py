@@ -2,12 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 from unicodedata import normalize
 
 from chat.evaluations.spec import Check, Spec
 from graphs.engine.events import Event, in_top_graph
-from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.phrases import Failure, PassingFailure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value
 from graphs.models.fields import storable
@@ -17,11 +17,16 @@ from graphs.nodes.support.templating import holds
 Finding = tuple[bool, Phrase | str]  # whether it passed, and perhaps why
 
 
+class Unchecked(Failure):
+    """A check could not be made, for a cause that says nothing about the answer."""
+
+
 class Verdict(TypedDict):
     kind: str
     expected: str
     passed: bool
     reason: str
+    unchecked: NotRequired[bool]  # it has not passed, and has not failed either
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,7 @@ class Seen:
     error: str
     steps: set[str]
     tools: set[str]
+    own_tools: set[str]  # without those of the graphs that it called, which a reader may not be allowed to open
 
     @classmethod
     def in_events(cls, plan: Plan, events: list[Event]) -> "Seen":
@@ -42,30 +48,46 @@ class Seen:
         assert ending["event"] == "run_finished"
         steps = {each["node"] for each in events if each["event"] == "node_started" and in_top_graph(each["at"])}
         steps |= {each["sink"] for each in events if each["event"] == "part"}
-        tools = {each["name"] for each in events if each["event"] == "tool_called"}
+        calls = [each for each in events if each["event"] == "tool_called"]
+        tools, own_tools = (
+            {each["name"] for each in calls},
+            {each["name"] for each in calls if in_top_graph(each["at"])},
+        )
         error = ending["error"] or ("" if ending["status"] == "ok" else str(_("Stopped.")))
-        return cls(plan, ending["answer"], ending.get("value"), error, steps, tools)
+        return cls(plan, ending["answer"], ending.get("value"), error, steps, tools, own_tools)
 
 
 Judge = Callable[[Spec, str, str], Awaitable[Finding]]  # the case, the answer and the rubric
 
 
 async def verdicts_on(spec: Spec, seen: Seen, judge: Judge) -> list[Verdict]:
-    """A check that cannot be made has failed, and says why."""
+    """A check that cannot be made has not passed, and says why."""
     verdicts: list[Verdict] = []
     for check in () if seen.error else spec.checks:
+        verdict: Verdict = {"kind": check.kind, "expected": check.expected, "passed": False, "reason": ""}
         try:
-            passed, reason = await _make(check, spec, seen, judge)
+            verdict["passed"], reason = await _make(check, spec, seen, judge)
+        except (Unchecked, PassingFailure) as failure:
+            verdict["unchecked"], reason = True, _("It could not be checked. %(cause)s", cause=failure.sentence)
         except Failure as failure:
-            passed, reason = False, _("It could not be checked. %(cause)s", cause=failure.sentence)
-        verdicts.append(
-            {"kind": check.kind, "expected": check.expected, "passed": passed, "reason": storable(str(reason))}
-        )
+            reason = _("The check ended with an error. %(cause)s", cause=failure.sentence)
+        verdict["reason"] = storable(str(reason))
+        verdicts.append(verdict)
     return verdicts
 
 
-def has_passed(error: str, verdicts: list[Verdict]) -> bool:
-    return not error and all(verdict["passed"] for verdict in verdicts)
+class Grade(NamedTuple):
+    passed: bool
+    unchecked: bool  # it has not passed, but nothing shows that the graph is at fault
+
+
+def grade(error: str, verdicts: list[Verdict], met_outage: bool) -> Grade:
+    """After an outage a wrong answer shows nothing either: the graph may have caught the error."""
+    not_passed = [verdict for verdict in verdicts if not verdict["passed"]]
+    if not (error or not_passed):
+        return Grade(passed=True, unchecked=False)
+    has_failed = bool(error) or not all(verdict.get("unchecked") for verdict in not_passed)
+    return Grade(passed=False, unchecked=met_outage or not has_failed)
 
 
 async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
@@ -85,7 +107,7 @@ async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
         case "step_ran":
             return _step_ran(expected, seen)
         case "tool_called":
-            called = _("It called: %(names)s.", names=", ".join(sorted(seen.tools))) if seen.tools else ""
+            called = _("It called: %(names)s.", names=", ".join(sorted(seen.own_tools))) if seen.own_tools else ""
             return _loose(expected) in map(_loose, seen.tools), called
     return await judge(spec, seen.answer, expected)
 

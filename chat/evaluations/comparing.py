@@ -8,16 +8,17 @@ from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
+from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 
 from chat.evaluations.spec import KINDS, Spec
-from chat.journal import store
-from chat.journal.trace import TracedStep, node_at, steps_of
-from chat.models import Evaluation, Result
+from chat.journal.trace import TracedStep
+from chat.models import Evaluation, Result, Run
+from chat.runs.visibility import Visibility
 from graphs.costs.totals import UNKNOWN, as_money
-from graphs.editing.drafts import draft_at
 from graphs.engine.declaration import Role
 from graphs.engine.phrases import Phrase, _
+from graphs.engine.plan import PlannedNode
 from graphs.templatetags.provod import duration
 
 WORDS_COMPARED = 3_000  # the time grows with the square
@@ -25,6 +26,7 @@ WORDS_COMPARED = 3_000  # the time grows with the square
 # In the order in which they are shown.
 CHANGES = {
     "broken": _("Broken"),
+    "unchecked": _("Could not be checked"),
     "mended": _("Mended"),
     "failing": _("Fails in both"),
     "edited": _("The case was edited"),
@@ -41,6 +43,7 @@ def with_figures(evaluations: QuerySet[Evaluation]) -> QuerySet[Evaluation]:
         tries=Count("results"),
         ended=Count("results", filter=Q(results__passed__isnull=False)),
         passed=Count("results", filter=Q(results__passed=True)),
+        unchecked=Count("results", filter=Q(results__unchecked=True)),
         **{name: Sum(f"results__{name}", default=0) for name in summed},
     )
 
@@ -53,8 +56,12 @@ class Tried:
 
     @property
     def shown(self) -> Result:
-        """One that failed, if any did."""
-        return next((each for each in self.results if each.passed is False), self.results[0])
+        """One that failed, if any did, or else one that could not be checked."""
+        return min(self.results, key=lambda each: (each.passed is not False, each.unchecked))
+
+    @property
+    def unchecked(self) -> bool:
+        return self.shown.unchecked
 
     @property
     def spec(self) -> Spec:
@@ -72,7 +79,7 @@ class Tried:
 
     @property
     def distinct_answers(self) -> int:
-        return len({each.answer for each in self.results if each.passed is not None})
+        return len({each.answer for each in self.results if each.passed is not None and not each.unchecked})
 
     @property
     def verdicts(self) -> list[dict[str, object]]:
@@ -123,6 +130,8 @@ def counted(pairs: Iterable[Pair]) -> list[tuple[str, Phrase, int]]:
 def change_between(old: Tried | None, new: Tried | None) -> str:
     if not (old and new) or None in (old.passed, new.passed):
         return "unpaired"
+    if old.unchecked or new.unchecked:
+        return "unchecked"
     if old.spec != new.spec:
         return "edited"
     if old.passed != new.passed:
@@ -134,7 +143,8 @@ def change_between(old: Tried | None, new: Tried | None) -> str:
 
 def balance(pairs: Iterable[Pair]) -> dict[str, str]:
     """Over the cases that both have, one try of each."""
-    both = [(pair.old.shown, pair.new.shown) for pair in pairs if pair.old and pair.new and pair.change != "unpaired"]
+    comparable = (pair for pair in pairs if pair.change not in ("unpaired", "unchecked"))
+    both = [(pair.old.shown, pair.new.shown) for pair in comparable if pair.old and pair.new]
     slower = sum(new.ms - old.ms for old, new in both)
     dearer = sum(new.cost + new.spared - old.cost - old.spared for old, new in both)
     is_known = not any(old.unpriced or new.unpriced for old, new in both)
@@ -163,23 +173,25 @@ class Parting(NamedTuple):
     new: TracedStep | None
 
 
-def first_parting(old: Result, new: Result) -> Parting | None:
-    """The first step that ran in only one of them, or was asked or gave something else."""
+def first_parting(old: Result, new: Result, reader: User) -> Parting | None:
+    """The first step open to the reader that ran in only one of them, or was asked or gave something else."""
     for turn in range(len(new.spec["turns"])):
-        olds, news = (_steps(uuid5(result.pk, str(turn))) for result in (old, new))
-        steps = sorted((olds | news).values(), key=lambda step: step.ended or step.started)
-        for step in steps:
-            plan = draft_at((new if step.at in news else old).evaluation.version).plan
-            node = node_at(step.at, plan, {})
-            if node and node.role is Role.ENTRY:
+        olds, news = (_steps(uuid5(result.pk, str(turn)), reader) for result in (old, new))
+        for step, node in sorted((olds | news).values(), key=lambda pair: pair[0].ended or pair[0].started):
+            if node.role is Role.ENTRY:
                 continue  # it gives the conversation's id, which always differs
-            if _essence(olds.get(step.at)) != _essence(news.get(step.at)):
-                return Parting(turn + 1, str(node.name) if node else step.node, olds.get(step.at), news.get(step.at))
+            before, after = (side[step.at][0] if step.at in side else None for side in (olds, news))
+            if _essence(before) != _essence(after):
+                return Parting(turn + 1, str(node.name), before, after)
     return None
 
 
-def _steps(run_id: UUID) -> dict[str, TracedStep]:
-    return {step.at: step for step in steps_of(store.read(run_id)) if step.state != "skipped"}
+def _steps(run_id: UUID, reader: User) -> dict[str, tuple[TracedStep, PlannedNode]]:
+    if not (run := Run.objects.select_related("conversation").filter(pk=run_id).first()):
+        return {}
+    visible = Visibility.of(run, reader)
+    ran = (step for step in visible.steps() if step.state != "skipped")
+    return {step.at: (step, node) for step in ran if (node := visible.node_at(step.at))}
 
 
 def _essence(step: TracedStep | None) -> object:

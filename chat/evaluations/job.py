@@ -13,8 +13,9 @@ from django.db.models import Count, Q, Sum
 from django.utils import translation
 
 from chat import access, runs
-from chat.evaluations.checks import Seen, Verdict, has_passed, verdicts_on
+from chat.evaluations.checks import Seen, Verdict, grade, verdicts_on
 from chat.evaluations.judging import ModelJudge
+from chat.evaluations.outages import met_outage
 from chat.evaluations.spec import Spec
 from chat.journal import store
 from chat.models import Evaluation, Result, Run
@@ -110,7 +111,7 @@ class _Try:
             raise
         except Failure as refusal:
             return await until_stored(self._store, "", str(refusal), [])
-        team_id = evaluation.graph.team_id
+        team_id = evaluation.team_id or evaluation.graph.team_id
         judge = ModelJudge(
             evaluation.judging_model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal)
         )
@@ -134,11 +135,15 @@ class _Try:
     def _admit(self, message: runs.Submission) -> tuple[access.Door, runs.Submission]:
         if not self.row.exists():
             raise access.Stopped("")
-        return access.evaluation_door(self.evaluation), message
+        door = access.evaluation_door(self.evaluation)
+        if door.graph.team_id != self.evaluation.team_id:
+            raise access.Stopped(_("The graph has moved to another team."))
+        return door, message
 
     def _store(self, answer: str, error: str, verdicts: list[Verdict]) -> None:
-        passed, texts = has_passed(error, verdicts), {"answer": storable(answer), "error": storable(error)}
-        self.is_counted = bool(self.row.update(passed=passed, verdicts=verdicts, **texts, **self._figures()))
+        was_down = any(met_outage(Call.objects.filter(run=run_id).order_by("pk")) for run_id in self.runs)
+        fields = grade(error, verdicts, was_down)._asdict() | {"answer": storable(answer), "error": storable(error)}
+        self.is_counted = bool(self.row.update(verdicts=verdicts, **fields, **self._figures()))
 
     def store_figures(self) -> None:
         """One that was stopped has no result, and has cost something all the same."""

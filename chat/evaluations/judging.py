@@ -1,16 +1,18 @@
 """A model's judgement of an answer. It is a small graph, so it is asked, repaired and paid for as any step is."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from chat.evaluations.checks import Finding
+from chat.evaluations.checks import Finding, Unchecked
 from chat.evaluations.spec import Spec
 from graphs.engine import graphfile
-from graphs.engine.phrases import Failure
+from graphs.engine.phrases import _
 from graphs.engine.plan import Plan
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Rehearsal, Run
 from graphs.engine.values import Value, as_text
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.references import called_graphs
 from graphs.nodes.support.services import Services
 
 INSTRUCTIONS = (
@@ -27,10 +29,17 @@ SCHEMA = {
 }
 
 
-def usual_judge(plan: Plan) -> dict[str, Value]:
-    """The graph's first model."""
-    models = (node.settings for node in plan.nodes.values() if node.stored.type == "llm" and node.used)
-    return next(({name: each[name] for name in ("connection", "model")} for each in models), {})
+def usual_judge(plan: Plan, plan_named: Callable[[str], Plan | None]) -> dict[str, Value]:
+    """The graph's first model, or else the first in the graphs that it calls. Empty if none of them has one."""
+    plans, met = [plan], set[str]()
+    for each in plans:  # the list grows, so the nearest graphs come first
+        for node in each.nodes.values():
+            if node.stored.type == "llm" and node.used:
+                return {name: node.settings[name] for name in ("connection", "model")}
+        names = [name for name in called_graphs(each) if name not in met]
+        met.update(names)
+        plans += filter(None, map(plan_named, names))
+    return {}
 
 
 class _NoPast:
@@ -48,12 +57,15 @@ class ModelJudge:
     rehearsal: Rehearsal
 
     async def __call__(self, spec: Spec, answer: str, rubric: str) -> Finding:
+        """Raises Unchecked."""
+        if "connection" not in self.model:  # the answer must not go to a provider that nobody chose
+            raise Unchecked(_("The graph has no model that could judge. Choose the judge when you start the tests."))
         given = as_text({"messages": spec.turns, "variables": spec.variables, "answer": answer, "rubric": rubric})
         run = Run(self._plan(), Question(given), _NoPast(), self.services, lambda event: None)
         run.rehearsal = self.rehearsal
         ending = (await run.execute()).finished
         if ending["error"]:
-            raise Failure(ending["error"])
+            raise Unchecked(ending["error"])
         return ending["value"]["passed"], ending["value"]["reason"]
 
     def _plan(self) -> Plan:

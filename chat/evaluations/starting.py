@@ -10,7 +10,7 @@ from django.utils import translation
 from chat.evaluations import cases
 from chat.evaluations.job import enqueue_evaluation, stop
 from chat.evaluations.judging import usual_judge
-from chat.models import Conversation, Evaluation, Result
+from chat.models import Case, Conversation, Evaluation, Result
 from chat.runs.steering import give_up_before_deleting
 from chat.runs.submitting import TEAM_OVER_BUDGET
 from graphs.editing import drafts, versions
@@ -18,6 +18,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.infra.erasing import erase
 from graphs.models import Graph, Version
+from graphs.services import directory_for
 from graphs.teams import access
 
 AT_ONCE = 8
@@ -41,11 +42,12 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
     Graph.objects.select_for_update().filter(pk=graph.pk).exists()
     if known := graph.evaluations.filter(pk=key).first():
         return known
-    specs = list(graph.cases.values_list("pk", "spec"))
+    specs = list(Case.objects.open_in(graph).values_list("pk", "spec"))
     _check(graph, len(specs) * options.repeats)
     version_id, called = _frozen(graph, user, options.version)
     evaluation = graph.evaluations.create(
         pk=key,
+        team_id=graph.team_id,
         user=user,
         version_id=version_id,
         called=called,
@@ -54,7 +56,7 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
         repeats=options.repeats,
         at_once=options.at_once,
         judge=options.judge or {},
-        usual_judge=usual_judge(drafts.draft_of(graph).plan),
+        usual_judge=usual_judge_of(graph, user),
         language=translation.get_language(),
     )
     Result.objects.bulk_create(
@@ -64,6 +66,10 @@ def start(graph: Graph, user: User, key: UUID, options: Options) -> Evaluation:
     )
     enqueue_evaluation(evaluation)
     return evaluation
+
+
+def usual_judge_of(graph: Graph, user: User) -> dict[str, Value]:
+    return usual_judge(drafts.draft_of(graph).plan, directory_for(graph.team_id, user).plan_named)
 
 
 def delete(evaluation: Evaluation) -> None:
@@ -78,7 +84,7 @@ def _check(graph: Graph, tries: int) -> None:
         raise Failure(_("There are no cases yet."))
     if tries > TRIES:
         raise Failure(_("Cases times repeats may come to at most %(limit)s.", limit=TRIES))
-    if graph.evaluations.filter(state=Evaluation.State.RUNNING).count() >= UNDER_WAY:
+    if Evaluation.objects.open_in(graph).filter(state=Evaluation.State.RUNNING).count() >= UNDER_WAY:
         raise Failure(_("Two test runs of this graph are under way. Wait for one, or stop it."))
     if access.team_is_over_budget(graph):
         raise Failure(TEAM_OVER_BUDGET)

@@ -1,11 +1,18 @@
+from typing import Self
 from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
 
-from graphs.models import Graph, Version
+from graphs.models import Graph, Team, Version
 from graphs.models.fields import ExactJson
+
+
+class TeamBound(models.QuerySet):
+    def open_in(self, graph: Graph) -> Self:
+        """What is bound to a team stays closed while the graph is in another."""
+        return self.filter(models.Q(team=None) | models.Q(team=graph.team_id), graph=graph)
 
 
 class Case(models.Model):
@@ -13,6 +20,10 @@ class Case(models.Model):
     spec = ExactJson()  # see `chat.evaluations.spec`
     digest = models.CharField(max_length=64)  # of the spec
     source = models.UUIDField(null=True)  # the run that it was made from
+    # If it holds a conversation's text, the team to which that was written. Any other case moves with its graph.
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")
+
+    objects = TeamBound.as_manager()
 
     class Meta:
         ordering = ["pk"]
@@ -28,6 +39,7 @@ class Evaluation(models.Model):
 
     id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the page, so a form sent twice starts one
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="evaluations")
+    team = models.ForeignKey(Team, models.CASCADE, null=True, related_name="+")  # in which it ran
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # on whose rights it runs
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
     called = ExactJson(default=dict)
@@ -42,11 +54,14 @@ class Evaluation(models.Model):
     remark = models.TextField(blank=True)  # why it stopped by itself
     started_at = models.DateTimeField(default=timezone.now)
 
+    objects = TeamBound.as_manager()
+
     class Meta:
         ordering = ["-started_at"]
 
     @property
     def judging_model(self) -> dict[str, str]:
+        """It names no connection if the graph has no model, and none was chosen."""
         return self.judge if "connection" in self.judge else self.usual_judge | self.judge
 
 
@@ -59,6 +74,7 @@ class Result(models.Model):
     repeat = models.PositiveSmallIntegerField(default=0)
     spec = ExactJson()  # as it was
     passed = models.BooleanField(null=True)
+    unchecked = models.BooleanField(default=False)  # it did not pass, for a cause that says nothing about the graph
     run = models.UUIDField(null=True)  # of its last turn
     answer = models.TextField(blank=True)
     error = models.TextField(blank=True)

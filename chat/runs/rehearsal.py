@@ -36,7 +36,8 @@ class StoredRehearsal:
 
     def _find(self, key: str) -> dict[str, Value] | None:
         """The same case's first, so that two cases which ask alike each keep their own answer."""
-        rows = SavedReply.objects.filter(key=key, evaluation__graph=UUID(self.graph))
+        team = Evaluation.objects.filter(pk=self.evaluation).values("team")
+        rows = SavedReply.objects.filter(key=key, evaluation__graph=UUID(self.graph), evaluation__team__in=team)
         newest = rows.exclude(evaluation=UUID(self.evaluation)).order_by("-pk").values_list("reply", flat=True)
         return newest.filter(case=self.case).first() or newest.first()
 

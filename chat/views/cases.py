@@ -4,7 +4,7 @@ import asyncio
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -29,7 +29,9 @@ from graphs.views.teams import failure_as_message
 
 def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    case = graph.cases.filter(pk=case_id).first() if case_id else None
+    case = Case.objects.open_in(graph).filter(pk=case_id).first() if case_id else None
+    if case_id and not case and graph.cases.filter(pk=case_id).exists():
+        raise Http404  # it stayed with another team, and saving it from an old page would bring its text over
     if case_id and not case and request.method != "POST":
         messages.warning(request, _("That case has been deleted."))
         return redirect("tests", graph.pk)
@@ -62,13 +64,13 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
 
 @require_POST
 def delete(request: Request, graph_id: UUID, case_id: int) -> HttpResponse:
-    access.graph(request.user, graph_id, MemberRole.EDITOR).cases.filter(pk=case_id).delete()
+    Case.objects.open_in(access.graph(request.user, graph_id, MemberRole.EDITOR)).filter(pk=case_id).delete()
     return redirect("tests", graph_id)
 
 
 @require_POST
 def delete_all(request: Request, graph_id: UUID) -> HttpResponse:
-    access.graph(request.user, graph_id, MemberRole.EDITOR).cases.all().delete()
+    Case.objects.open_in(access.graph(request.user, graph_id, MemberRole.EDITOR)).delete()
     return redirect("tests", graph_id)
 
 
@@ -107,7 +109,7 @@ async def import_file(request: Request, graph_id: UUID) -> HttpResponse:
 
 def export(request: Request, graph_id: UUID) -> HttpResponseBase:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    lines = case_files.written(map(Spec.read, graph.cases.values_list("spec", flat=True)))
+    lines = case_files.written(map(Spec.read, Case.objects.open_in(graph).values_list("spec", flat=True)))
     return as_download(f"{graph.name}.jsonl", iter([lines.encode(errors="replace")]))
 
 

@@ -14,12 +14,10 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.evaluations import case_files, cases, comparing, job, starting
-from chat.evaluations.judging import usual_judge
 from chat.evaluations.spec import Spec
-from chat.models import Evaluation, Result
+from chat.models import Case, Evaluation, Result
 from chat.views.activity import version_choices
 from graphs.editing import versions
-from graphs.editing.drafts import draft_of
 from graphs.models import Graph, MemberRole, Publication
 from graphs.services import names_of
 from graphs.teams import access
@@ -66,8 +64,12 @@ def tests(request: Request, graph_id: UUID) -> HttpResponse:
         with failure_as_message(request):
             key = uuid5(graph.pk, str(form.cleaned_data["key"]))
             return redirect("evaluation", starting.start(graph, request.user, key, form.options()).pk)
-    page = Paginator(graph.cases.all(), PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(Case.objects.open_in(graph), PER_PAGE).get_page(request.GET.get("page"))
     context = {"graph": graph, "form": form, "page": page, "cases": [(case, Spec.read(case.spec)) for case in page]}
+    context["left_behind"] = {
+        "cases": graph.cases.count() - page.paginator.count,
+        "evaluations": graph.evaluations.count() - Evaluation.objects.open_in(graph).count(),
+    }
     return render(request, "evaluations/page.html", context | _recent(graph) | {"file_bytes": case_files.FILE_BYTES})
 
 
@@ -77,13 +79,13 @@ def evaluation(request: Request, evaluation_id: UUID) -> HttpResponse:
     if request.headers.get("HX-Request") and request.GET.get("while") == progress:
         return HttpResponse(status=204)
     order = {False: 0, True: 1, None: 2}
-    tried = sorted(comparing.tried_in(found).values(), key=lambda each: order[each.passed])
+    tried = sorted(comparing.tried_in(found).values(), key=lambda each: (order[each.passed], each.unchecked))
     context = {
         "graph": found.graph,
         "evaluation": found,
         "progress": progress,
         "page": Paginator(tried, PER_PAGE).get_page(request.GET.get("page")),
-        "earlier": found.graph.evaluations.filter(started_at__lt=found.started_at).first(),
+        "earlier": Evaluation.objects.open_in(found.graph).filter(started_at__lt=found.started_at).first(),
     }
     return render(request, "evaluations/evaluation.html", context)
 
@@ -103,7 +105,7 @@ def delete(request: Request, evaluation_id: UUID) -> HttpResponse:
 
 def compare(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    known = comparing.with_figures(graph.evaluations.all())
+    known = comparing.with_figures(Evaluation.objects.open_in(graph))
     try:
         old, new = (known.get(pk=request.GET.get(side, "")) for side in ("old", "new"))
     except (Evaluation.DoesNotExist, ValidationError):
@@ -127,7 +129,8 @@ def compare(request: Request, graph_id: UUID) -> HttpResponse:
 def difference(request: Request, graph_id: UUID, old_id: UUID, new_id: UUID) -> HttpResponse:
     """Between two tries of one case."""
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    old, new = (get_object_or_404(Result, evaluation__graph=graph, pk=key) for key in (old_id, new_id))
+    results = Result.objects.filter(evaluation__in=Evaluation.objects.open_in(graph))
+    old, new = (get_object_or_404(results, pk=key) for key in (old_id, new_id))
     sides = comparing.Tried([old]), comparing.Tried([new])
     stretches = comparing.marked(old.answer, new.answer)
     context = {
@@ -135,7 +138,7 @@ def difference(request: Request, graph_id: UUID, old_id: UUID, new_id: UUID) -> 
         "balance": comparing.balance([comparing.Pair(comparing.change_between(*sides), *sides)]),
         "sides": zip(sides, stretches, strict=True),
         "turns": len(new.spec["turns"]),
-        "parting": comparing.first_parting(old, new),
+        "parting": comparing.first_parting(old, new, request.user),
     }
     return render(request, "evaluations/difference.html", context)
 
@@ -144,10 +147,12 @@ def standing(request: Request, graph_id: UUID) -> HttpResponse:
     """How the draft stands against the live version, on today's cases. A post runs the tests that this lacks."""
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     published = Publication.objects.filter(graph=graph).first()
-    if not (published and graph.cases.exists() and versions.changed_since(published, request.user)):
+    if not (published and Case.objects.open_in(graph).exists() and versions.changed_since(published, request.user)):
         return redirect("publication", graph.pk) if request.method == "POST" else HttpResponse()
     live, draft = _latest_of_both(graph, published, request)
-    judged = draft or Evaluation(judge=_last_judge(graph) or {}, usual_judge=usual_judge(draft_of(graph).plan))
+    judged = draft or Evaluation(
+        judge=_last_judge(graph) or {}, usual_judge=starting.usual_judge_of(graph, request.user)
+    )
     if live and not comparing.are_judged_alike(judged, live):
         live = None
     if request.method == "POST":
@@ -166,7 +171,8 @@ def standing(request: Request, graph_id: UUID) -> HttpResponse:
 def _latest_of_both(
     graph: Graph, published: Publication, request: Request
 ) -> tuple[Evaluation | None, Evaluation | None]:
-    current = graph.evaluations.filter(cases_digest=cases.digest_of_all(graph)).exclude(state=Evaluation.State.STOPPED)
+    finishing = Evaluation.objects.open_in(graph).exclude(state=Evaluation.State.STOPPED)
+    current = finishing.filter(cases_digest=cases.digest_of_all(graph))
     live = comparing.with_figures(current.filter(version=published.version_id, called=published.called)).first()
     for each in comparing.with_figures(current)[:EVALUATIONS_SHOWN]:
         if not versions.changed_since(Publication(graph=graph, version=each.version, called=each.called), request.user):
@@ -175,7 +181,7 @@ def _latest_of_both(
 
 
 def _last_judge(graph: Graph) -> dict[str, Any] | None:
-    return graph.evaluations.values_list("judge", flat=True).first()
+    return Evaluation.objects.open_in(graph).values_list("judge", flat=True).first()
 
 
 def _with_figures(found: Evaluation) -> Any:
@@ -185,5 +191,5 @@ def _with_figures(found: Evaluation) -> Any:
 
 
 def _recent(graph: Graph) -> dict[str, Any]:
-    keys = list(graph.evaluations.values_list("pk", flat=True)[:EVALUATIONS_SHOWN])
+    keys = list(Evaluation.objects.open_in(graph).values_list("pk", flat=True)[:EVALUATIONS_SHOWN])
     return {"evaluations": comparing.with_figures(Evaluation.objects.filter(pk__in=keys))}

@@ -1,8 +1,12 @@
 import pytest
 
+from chat.evaluations import cases
 from graphs.infra import jobs
+from graphs.infra.database import in_database
+from tests.support.graphs import CHAT
 from tests.support.programs import Program
 from tests.support.sockets import cookie_of
+from tests.support.suites import Suite
 
 
 @pytest.fixture(autouse=True)
@@ -26,3 +30,13 @@ def cookie(ada):
 @pytest.fixture
 async def program(ada, worker, provider):
     return await Program.of(ada)
+
+
+@pytest.fixture
+def suite(stored, ada, worker, provider):
+    async def make(specs, wires=CHAT, **nodes):
+        graph = await in_database(stored, wires, **nodes)
+        await in_database(cases.add, graph, specs)
+        return Suite(graph, ada)
+
+    return make

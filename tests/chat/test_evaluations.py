@@ -11,63 +11,17 @@ from aiohttp.test_utils import RawTestServer
 from chat.evaluations import cases, comparing, job, starting
 from chat.evaluations.spec import Check, Spec
 from chat.models import Case, Conversation, Evaluation
-from graphs.editing import edits, versions
+from graphs.editing import versions
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import AllowedNetwork, Publication, Team
-from graphs.teams import access
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse, tool_call
 from tests.support.sockets import eventually
+from tests.support.suites import case
 
 FIVE = "start.output>a.input a.output>b.input b.output>c.input c.output>d.input d.output>e.input e.output>out.input"
 FIVE += "".join(f" model.llm>{key}.llm" for key in "abcde")
-
-
-class Suite:
-    """A graph with its cases."""
-
-    def __init__(self, graph, user):
-        self.id, self.user = graph.pk, user
-
-    @property
-    def graph(self):
-        return access.graph(self.user, self.id)
-
-    async def start(self, key=None, **options):
-        return await in_database(
-            lambda: starting.start(self.graph, self.user, key or uuid4(), starting.Options(**options))
-        )
-
-    async def ended(self, evaluation):
-        row = comparing.with_figures(Evaluation.objects.filter(pk=evaluation.pk))
-        async with asyncio.timeout(60):
-            while (found := await in_database(row.get)).state == "running":
-                await asyncio.sleep(0.02)
-        found.all = await in_database(list, found.results.all())
-        return found
-
-    async def run(self, **options):
-        return await self.ended(await self.start(**options))
-
-    async def change(self, key, **settings):
-        await in_database(
-            lambda: edits.apply(self.graph, self.user, {"op": "settings", "node": key, "settings": settings})
-        )
-
-
-@pytest.fixture
-def suite(stored, ada, worker, provider):
-    async def make(specs, wires=CHAT, **nodes):
-        graph = await in_database(stored, wires, **nodes)
-        await in_database(cases.add, graph, specs)
-        return Suite(graph, ada)
-
-    return make
-
-
-def case(*turns, **checks):
-    return Spec(list(turns), checks=[Check(*pair) for pair in checks.items()])
 
 
 CHECKS = [
@@ -93,7 +47,7 @@ async def test_each_kind_of_check_can_pass_and_can_fail(suite, provider):
 
 async def test_a_regex_without_end_fails_only_its_own_check(suite):
     [result] = (await (await suite([case("a" * 60 + "!", regex="(a+)+$", contains="a!")])).run()).all
-    assert [(each["passed"], "could not be checked" in each["reason"]) for each in result.verdicts] == [
+    assert [(each["passed"], "ended with an error" in each["reason"]) for each in result.verdicts] == [
         (False, True),
         (True, False),
     ]
@@ -129,7 +83,7 @@ async def test_changing_the_last_of_five_prompts_costs_one_call_a_case(suite, pr
     assert (first.calls, second.calls, second.reused, len(provider.requests)) == (10, 2, 8, 12)
     assert (second.cost, second.spared, second.input_tokens) == (2 * 18_000, 8 * 18_000, 22)
     assert [result.answer for result in second.all] == [result.answer for result in first.all]
-    assert (await in_database(comparing.first_parting, first.all[0], second.all[0])).new.node == "e"
+    assert (await in_database(comparing.first_parting, first.all[0], second.all[0], tests.user)).new.node == "e"
     assert (await tests.run(is_fresh=True)).calls == 10
 
 

@@ -48,7 +48,7 @@ def world(transactional_db, provider, settings):
     invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)
     spec = Spec(["Hi"]).written()
     case = graph.cases.create(spec=spec)
-    evaluation = graph.evaluations.create(user=owner, version=run.version, state="done")
+    evaluation = graph.evaluations.create(team=team, user=owner, version=run.version, state="done")
     result = evaluation.results.create(case=case.pk, spec=spec, passed=True)
     arguments = {
         "case_id": case.pk,

@@ -10,8 +10,9 @@ from uuid import uuid4
 from django.core.management import BaseCommand, CommandError
 
 from chat.evaluations import case_files
-from chat.evaluations.checks import Seen, has_passed, verdicts_on
+from chat.evaluations.checks import Seen, grade, verdicts_on
 from chat.evaluations.judging import ModelJudge, usual_judge
+from chat.evaluations.outages import met_outage
 from chat.evaluations.spec import Spec
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
@@ -19,9 +20,14 @@ from graphs.engine.run import Question, Run
 from graphs.engine.values import Value
 from graphs.models import own_team
 from graphs.providers.closing import close_all
+from graphs.providers.connection import DEFAULT
+from graphs.providers.metering import Recorder, meter
 from graphs.views.files import too_large
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
+
+EXIT_FAILED = 1
+EXIT_UNCHECKED = 3  # 2 is for a wrong command line
 
 
 @dataclass
@@ -38,7 +44,10 @@ class FreshRehearsal:
 
 
 class Command(BaseCommand):
-    help = "Runs a graph file on the cases in a CSV, XLSX or JSON Lines file. Exits with 1 if one fails."
+    help = (
+        "Runs a graph file on the cases in a CSV, XLSX or JSON Lines file. "
+        "Exits with 1 if one fails, or else with 3 if one could not be checked."
+    )
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -56,22 +65,27 @@ class Command(BaseCommand):
             self.services = FileServices(file, own_team(user_named(user)).pk if user else None)
             if errors := [problem for problem in self.services.problems() if problem.level == "error"]:
                 raise Failure(" ".join(str(problem.message) for problem in errors))
-            model = usual_judge(self.services.main) | ({"model": options["judge"]} if options["judge"] else {})
+            model = usual_judge(self.services.main, self.services.plan_named)
+            if options["judge"]:
+                model = {"connection": model.get("connection", DEFAULT), "model": options["judge"]}
             self.judge = ModelJudge(model, self.services, self.rehearsal)
             results = asyncio.run(self.try_all(cases, options["at_once"]))
         except Failure as failure:
             raise CommandError(str(failure)) from None
-        failed = [result for result in results if not result["passed"]]
+        passed, unchecked = (sum(result[name] for result in results) for name in ("passed", "unchecked"))
+        failed = len(results) - passed - unchecked
         if options["as_json"]:
             self.stdout.write(
-                json.dumps({"passed": len(results) - len(failed), "failed": len(failed), "cases": results})
+                json.dumps({"passed": passed, "failed": failed, "unchecked": unchecked, "cases": results})
             )
         else:
-            for result in failed:
-                self.report(result)
-            self.stdout.write(f"{len(results) - len(failed)} passed, {len(failed)} failed.")
-        if failed:
-            sys.exit(1)
+            for result in results:
+                if not result["passed"]:
+                    self.report(result)
+            apart = f", {unchecked} could not be checked" if unchecked else ""
+            self.stdout.write(f"{passed} passed, {failed} failed{apart}.")
+        if failed or unchecked:
+            sys.exit(EXIT_FAILED if failed else EXIT_UNCHECKED)
 
     async def try_all(self, path: Path, at_once: int) -> list[dict[str, Any]]:
         places = asyncio.Semaphore(at_once)
@@ -100,11 +114,14 @@ class Command(BaseCommand):
 
     async def try_case(self, spec: Spec) -> dict[str, Any]:
         past, conversation, plan = Conversation(), str(uuid4()), self.services.main
+        was_down = False
         for text in spec.turns:
+            meter.set(calls := Recorder())
             events: list[Event] = []
             run = Run(plan, Question(text, spec.variables, conversation, self.user), past, self.services, events.append)
             run.rehearsal = self.rehearsal
             outcome = await run.execute()
+            was_down |= met_outage(calls.requests)
             past.add(text, outcome)
             if (seen := Seen.in_events(plan, [*events, outcome.finished])).error:
                 break
@@ -113,13 +130,14 @@ class Command(BaseCommand):
             "message": spec.turns[-1],
             "variables": spec.variables,
             "answer": seen.answer,
-            "passed": has_passed(seen.error, verdicts),
+            **grade(seen.error, verdicts, was_down)._asdict(),
             "error": seen.error or None,
             "checks": verdicts,
         }
 
     def report(self, result: dict[str, Any]) -> None:
-        self.stdout.write(f"FAILED {result['message'] or result['variables']!r}")
+        heading = "COULD NOT BE CHECKED" if result["unchecked"] else "FAILED"
+        self.stdout.write(f"{heading} {result['message'] or result['variables']!r}")
         self.stdout.write(f"  {result['error']}" if result["error"] else f"  answer: {result['answer']!r}")
         for check in (check for check in result["checks"] if not check["passed"]):
             kind = "model-judged" if check["kind"] == "judge" else check["kind"]

@@ -69,6 +69,7 @@ def test_two_people_invite_co_edit_publish_and_revoke(user, visit, site, provide
     expect(frame.locator("[data-part]")).to_have_text("echo: framed")
 
     ada.get_by_role("button", name="Revoke").click()
+    ada.locator(".question-page").get_by_role("button", name="Revoke").click()
     expect(phone.page.get_by_text("This chat has been closed.")).to_be_visible()
     assert phone.page.goto(link).status == 404
     other_site.set_content(f'<iframe src="{link}"></iframe>')

@@ -17,6 +17,7 @@ from chat.runs.mail import SEND_MAIL
 from chat.triggers.schedules import keep_schedules
 from graphs.builtin_choice import FETCH_MODEL
 from graphs.costs.budgets import WARN_OF_BUDGET
+from graphs.costs.repricing import REPRICE
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.providers.closing import close_all
@@ -26,7 +27,7 @@ from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, EVALUATE, REMOVE)
+JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, REPRICE, EVALUATE, REMOVE)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 

@@ -14,7 +14,7 @@ from django.db import DatabaseError, InterfaceError
 from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
 from graphs.engine.sharing import whose
-from graphs.infra.database import in_shared_commit
+from graphs.infra.database import REJECTED, in_shared_commit
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +38,7 @@ class OpenJournal:
     person: Hashable = field(default_factory=whose.get)
     heavy_write: asyncio.Task[None] | None = None
     is_closing: bool = False  # the rest will be stored with the run's ending
+    rejection: Exception | None = None  # why the database would not take its events
 
     def page(self) -> store.Page:
         return store.Page(self.run, self.attempt, self.stored, self.feed.events[self.stored :])
@@ -83,7 +84,9 @@ class JournalWriter:
             journal.heavy_write.cancel()
 
     async def commit(self, journal: OpenJournal) -> None:
-        """Returns once all the events so far are stored."""
+        """Returns once all the events so far are stored. Raises the database's error if it has rejected them."""
+        if journal.rejection:
+            raise journal.rejection
         journal.waiters.append(waiter := asyncio.get_running_loop().create_future())
         self._hurry.set()
         await waiter
@@ -117,13 +120,26 @@ class JournalWriter:
         whose.set((journal := write.journal).person)
         try:
             async with _tried_again():
-                await self._write([write._replace(page=await heavy_pages.readied(write.page, journal.conversation))])
+                try:
+                    page = await heavy_pages.readied(write.page, journal.conversation)
+                except REJECTED as error:
+                    self._reject(journal, error)
+                else:
+                    await self._write([write._replace(page=page)])
         finally:
             journal.heavy_write = None
         self._hurry.set()
 
     async def _write(self, writes: list[_Write]) -> None:
-        held = await in_shared_commit(store.append, [write.page for write in writes])
+        try:
+            held = await in_shared_commit(store.append, [write.page for write in writes])
+        except REJECTED as error:
+            if len(writes) == 1:
+                self._reject(writes[0].journal, error)
+            else:
+                for write in writes:  # one by one, so that only the run at fault fails
+                    await self._write([write])
+            return
         for journal, page, count in writes:
             if journal not in self._journals:
                 continue
@@ -133,6 +149,14 @@ class JournalWriter:
             for waiter in waiters:
                 if journal.run in held and not waiter.done():
                     waiter.set_result(None)
+
+    def _reject(self, journal: OpenJournal, error: Exception) -> None:
+        logger.error("The database rejected the journal of run %s: %s", journal.run, error)
+        journal.is_closing, journal.rejection = True, error
+        waiters, journal.waiters = journal.waiters, []
+        for waiter in waiters:
+            if not waiter.done():
+                waiter.set_exception(error)
 
 
 writer = JournalWriter()

@@ -24,7 +24,7 @@ ASSISTANTS_PER_PAGE = 60
 
 
 def assistants(request: Request) -> HttpResponse:
-    published = access.publications_of(request.user).select_related("graph__team").order_by("graph__name", "pk")
+    published = access.publications_of(request.user).select_related("graph__team").order_by("name", "pk")
     page = Paginator(published, ASSISTANTS_PER_PAGE).get_page(request.GET.get("page"))
     own = own_team(request.user)
     context = {
@@ -65,7 +65,7 @@ def _plan_of(publication: Publication) -> Plan:
 
 def _page(request: HttpRequest, publication: Publication, **context: Any) -> HttpResponse:
     plan = _plan_of(publication)
-    context |= {"name": plan.graph.name, "socket": request.path_info, "entry": chat_form(plan, for_its_editors=False)}
+    context |= {"name": publication.name, "socket": request.path_info, "entry": chat_form(plan, for_its_editors=False)}
     context["keeps_for_review"] = publication.graph.keeps_for_review
     if context["visitor"] or publication.takes_files:
         context["attach_url"] = f"{request.path}attachments/"

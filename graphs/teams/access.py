@@ -10,6 +10,7 @@ from django.db.models import (
     DateTimeField,
     Exists,
     Expression,
+    F,
     IntegerField,
     Model,
     OuterRef,
@@ -68,14 +69,12 @@ def _graphs_of(user: Expression, need: MemberRole = MemberRole.VIEWER) -> QueryS
     return rows.filter(in_team | Q(pk__in=shares.values("graph")))
 
 
-def _month_over_budget(team: str) -> Subquery:
-    return Subquery(Team.objects.filter(pk=OuterRef(team), budget_percent=100).values("budget_month"))
+def _budget_of(team: str) -> dict[str, F]:
+    return {"team_month": F(f"{team}__budget_month"), "team_percent": F(f"{team}__budget_percent")}
 
 
 _GRAPH = Prepared(
-    lambda user, graph: (
-        _graphs_of(user, MemberRole.CHAT).filter(pk=graph).annotate(month_over_budget=_month_over_budget("team"))
-    ),
+    lambda user, graph: _graphs_of(user, MemberRole.CHAT).filter(pk=graph).annotate(**_budget_of("team")),
     IntegerField,
     UUIDField,
 )
@@ -147,9 +146,9 @@ def publication(user: User, graph_id: object) -> Publication:
 
 
 def publication_by_link(link: str) -> Publication:
-    rows = _with_an_open_link().annotate(month_over_budget=_month_over_budget("graph__team"))
+    rows = _with_an_open_link().annotate(**_budget_of("graph__team"))
     found: Any = get_object_or_404(rows, link=link)
-    found.graph.month_over_budget = found.month_over_budget
+    found.graph.team_month, found.graph.team_percent = found.team_month, found.team_percent
     return found
 
 
@@ -166,7 +165,9 @@ def has_the_link_of(moment: datetime, graph_id: UUID) -> bool:
 def team_is_over_budget(loaded: Graph) -> bool:
     """For a graph that this module loaded by itself or with its publication."""
     row: Any = loaded
-    return row.month_over_budget == this_month()
+    if row.team_month > this_month():  # it was stored while the clock was ahead
+        return loaded.team.percent_used == 100
+    return (row.team_month, row.team_percent) == (this_month(), 100)
 
 
 def invitation(secret: str) -> Invitation | None:

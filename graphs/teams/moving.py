@@ -16,7 +16,7 @@ graph_moved = Signal()
 def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None) -> None:
     """Its shares and its publication end, since they would now reach another team's connections and knowledge."""
     graph.shares.all().delete()
-    models.Publication.objects.filter(graph=graph).delete()
+    models.Publication.end(graph.pk)
     graph.releases.all().delete()
     author = mover.pk if mover else graph.author_id
     graph.revise(team=team, author=author, name=free_name(team.pk, graph.name))

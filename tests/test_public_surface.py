@@ -34,6 +34,7 @@ def test_queued_jobs_keep_their_names_and_arguments():
         ("fetch_model", "models"): [],
         ("send_mail", "mail"): ["run_id"],
         ("warn_of_budget", "budgets"): ["subject"],
+        ("reprice", "prices"): ["team_id"],
         ("evaluate", "evaluations"): ["evaluation_id"],
         ("remove", "removals"): ["removal_id"],
     }

@@ -1,18 +1,22 @@
 """Cases in a file: a sheet with a header, or JSON Lines."""
 
-import asyncio
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from chat.evaluations.cases import CASES_PER_GRAPH, too_many
+from chat.evaluations.cells import Cell, cell_of
 from chat.evaluations.spec import KINDS, Check, Spec
 from graphs.documents.decoding import decoded
 from graphs.documents.reading import CAUSES, read_rows, suffix_of
+from graphs.documents.sheets import RawCell
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
+from graphs.infra.turns import off_the_loop
+from graphs.nodes.support.fields import Field
 
 FILE_BYTES = 10_000_000
 _FENCE = "```"  # a table that was copied from a model's answer ends with one
@@ -44,18 +48,18 @@ _KINDS = {kind: kind for kind in KINDS} | {
 async def read(name: str, content: bytes, entry: Settings) -> list[Spec]:
     """`entry` has the settings of the graph's Entry. Raises Failure, which names the row."""
     suffix, declared = suffix_of(name), {field["name"].casefold() for field in entry.get("variables", ())}
-    plain = await asyncio.to_thread(decoded, content)
+    plain = await off_the_loop(decoded, content)
     if plain and plain.is_damaged:
         raise Failure(CAUSES["encoding"])
     if plain and (suffix in (".jsonl", ".ndjson", ".json") or plain.text.lstrip().startswith('{"')):
-        records, is_typed = list(_in_lines(plain.text, declared)), False
+        records = list(_in_lines(plain.text, declared))
     else:
-        records, is_typed = _in_sheets(await read_rows(suffix, content), declared), True
+        records = await off_the_loop(_in_sheets, await read_rows(suffix, content), declared)
     if len(records) > CASES_PER_GRAPH:
         raise too_many()
     if not records:
         raise Failure(_("The file holds no cases."))
-    specs = await asyncio.to_thread(lambda: [_spec_at(number, record, entry, is_typed) for number, record in records])
+    specs = await off_the_loop(lambda: [_spec_at(number, record, entry) for number, record in records])
     strays = (name for spec in specs for name in spec.variables if name.casefold() not in declared)
     if not any(spec.checks for spec in specs) and (stray := next(strays, None)):
         raise Failure(_("No case has a check. Perhaps the column “%(name)s” should be named “expected”.", name=stray))
@@ -98,16 +102,19 @@ def _columns(written: list[str], declared: set[str]) -> list[str]:
     return names
 
 
-def _in_sheets(sheets: list[list[list[str]]], declared: set[str]) -> list[tuple[int, Record]]:
+def _in_sheets(sheets: Sequence[Sequence[Sequence[RawCell]]], declared: set[str]) -> list[tuple[int, Record]]:
     """Of every sheet that has a header, which is the first row that names one of our columns."""
     records: list[tuple[int, Record]] = []
     has_header = False
     for rows in sheets:
         header: list[str] = []
-        for number, row in enumerate(([cell.strip() for cell in row] for row in rows), 1):
-            if header and "".join(row) not in ("", _FENCE):
-                records.append((number, _under(header, row, number)))
-            elif not header and {"message", "expected"} & set(names := _columns(row, declared)):
+        for number, row in enumerate(rows, 1):
+            texts = [cell.strip() if isinstance(cell, str) else cell.get("shown", "?") for cell in row]
+            if header and "".join(texts) not in ("", _FENCE):
+                with _naming_the_row(number):
+                    cells = list(map(cell_of, row))
+                records.append((number, _under(header, cells, number)))
+            elif not header and {"message", "expected"} & set(names := _columns(texts, declared)):
                 header, has_header = _header(names), True
     if not has_header:
         raise Failure(_("No row of the file names the columns “message” and “expected”."))
@@ -121,22 +128,29 @@ def _header(names: list[str]) -> list[str]:
     return names
 
 
-def _under(header: list[str], row: list[str], number: int) -> Record:
-    if any(row[len(header) :]):
+def _under(header: list[str], row: list[Cell], number: int) -> Record:
+    if any(cell.shown for cell in row[len(header) :]):
         raise Failure(_("Row %(row)s has more cells than the header. A text with a comma needs quotes.", row=number))
-    return {name: cell for name, cell in zip(header, row, strict=False) if name and cell}
+    filled = ((name, cell) for name, cell in zip(header, row, strict=False) if name and cell.shown)
+    return {name: cell.shown if name in _COLUMNS.values() else cell for name, cell in filled}
 
 
-def _spec_at(number: int, record: Record, entry: Settings, is_typed: bool) -> Spec:
+@contextmanager
+def _naming_the_row(number: int) -> Iterator[None]:
     try:
-        spec = _spec(record, entry, is_typed)
-        spec.verify()
+        yield
     except Failure as failure:
         raise Failure(_("Row %(row)s: %(cause)s", row=number, cause=failure.sentence)) from None
+
+
+def _spec_at(number: int, record: Record, entry: Settings) -> Spec:
+    with _naming_the_row(number):
+        spec = _spec(record, entry)
+        spec.verify()
     return spec
 
 
-def _spec(record: Record, entry: Settings, is_typed: bool) -> Spec:
+def _spec(record: Record, entry: Settings) -> Spec:
     rest = dict(record)
     message = rest.pop("message", "")
     listed = rest.pop("checks") if isinstance(rest.get("checks"), list | dict) else []
@@ -148,11 +162,19 @@ def _spec(record: Record, entry: Settings, is_typed: bool) -> Spec:
     variables = dict(nested)
     for name, value in rest.items():
         field = declared.get(name.casefold(), {"name": name, "type": "text"})
-        variables[field["name"]] = json_or_text(value) if is_typed and not field["type"] else value
+        variables[field["name"]] = _variable(value, field) if isinstance(value, Cell) else value
     turns = list(map(as_text, message if isinstance(message, list) and message else [message or ""]))
     if not (turns[-1].strip() or entry.get("form")):
         raise Failure(_("The message is empty."))
     return Spec(turns, variables, checks)
+
+
+def _variable(cell: Cell, field: Field) -> Value:
+    """As it is stored, unless what the sheet shows is one of a choice's options, or a code with leading zeros."""
+    is_an_option = field["type"] == "choice" and cell.shown in map(as_text, field["options"])
+    is_a_code = field["type"] != "number" and cell.shown.isdecimal() and cell.shown.lstrip("0") == cell.stored
+    text = cell.shown if is_an_option or is_a_code else cell.stored
+    return text if field["type"] else json_or_text(text)
 
 
 def _check(given: Value) -> Check:

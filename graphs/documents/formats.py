@@ -4,14 +4,14 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from graphs.documents import sheets
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import decoded
-from graphs.documents.tables import Row, as_cell, as_tidy_table, with_tidy_tables
+from graphs.documents.tables import as_cell, as_tidy_table, with_tidy_tables
 
 UNPACKED_BYTES = 300_000_000
 
@@ -75,17 +75,17 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
     return Contents([(None, text)], ", ".join(filter(None, (kind, plain.encoding.upper().removesuffix("-SIG")))))
 
 
-def rows_in(content: bytes) -> list[list[Row]]:
+def rows_in(content: bytes) -> Sequence[Sequence[Sequence[sheets.RawCell]]]:
     """The cells of each of a workbook's sheets, or of a CSV file."""
     import anydoc
 
-    def to_document(file: bytes, kind: Any) -> Any:
-        return anydoc.to_document(
-            sheets.with_marked_breaks(file) if zipfile.is_zipfile(io.BytesIO(file)) else file, kind
-        )
+    found = anydoc.format_from_bytes(content)
+    if found == "xlsx" and zipfile.is_zipfile(io.BytesIO(content)):
+        from graphs.documents.workbooks import sheets_in
 
-    if found := anydoc.format_from_bytes(content):
-        document, _left_out = _convert(to_document, content, found)
+        return _convert(lambda file, kind: sheets_in(file), content, found)[0]
+    if found:
+        document, _left_out = _convert(anydoc.to_document, content, found)
         return [sheets.cells_of(block.table) for block in document.blocks if block.table]
     if not (plain := decoded(content)):
         raise Unreadable("damaged")

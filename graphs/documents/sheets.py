@@ -15,10 +15,10 @@ from graphs.documents.tables import Row
 DELIMITERS = "\t;,"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
 ROWS_THAT_TELL = 200
 
+# A text, or else a workbook's typed value: its "kind", how it is "stored", and its "format" or how it is "shown"
+RawCell = str | dict[str, str]
+
 _HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
-_TEXT = re.compile(rb"<(?:\w+:)?t\b[^<]+")
-_BREAK = re.compile(rb"(?:\r|&#13;|_x000D_)?(?:\n|&#10;)")
-_BREAK_MARK = "\ue000"
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) hidden="(?:1|true)"')
 _LEFT_OUT = {
     "hidden": re.compile(rb'<(?:\w+:)?(?:col\b[^>]*? hidden="(?:1|true)"|sheet\b[^>]*? state="(?:veryH|h)idden")'),
@@ -54,20 +54,11 @@ def with_every_row(workbook: bytes) -> tuple[bytes, list[str]]:
     return _rewritten(workbook, unhidden), sorted(left_out)
 
 
-def with_marked_breaks(workbook: bytes) -> bytes:
-    """The reader would make a space of a line break within a cell. `cells_of` puts the breaks back."""
-
-    def marked(text: re.Match[bytes]) -> bytes:
-        return _BREAK.sub(_BREAK_MARK.encode(), text[0])
-
-    return _rewritten(workbook, lambda name, part: _TEXT.sub(marked, part) if name.endswith(".xml") else part)
-
-
 def cells_of(table: Any) -> list[Row]:
     """As plain text, out of the reader's own model of a table."""
 
     def text_in(inlines: Any) -> str:
-        return "".join(each.text or text_in(each.content) for each in inlines or ()).replace(_BREAK_MARK, "\n")
+        return "".join(each.text or text_in(each.content) for each in inlines or ())
 
     return [
         ["\n".join(text_in(block.content) for block in slot.cell.blocks) if slot.cell else "" for slot in row]

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
@@ -32,6 +33,9 @@ GATHERING_PER_STREAM = 0.002  # seconds
 LONGEST_GATHERING = 0.25
 LONGEST_FOR_OTHERS = 0.06  # what other people's streams can add to one's own
 
+# An event with nothing to say, as Anthropic's `ping` and OpenAI's `keepalive`.
+_KEEP_ALIVE = re.compile(rb'$|\{\s*"type"\s*:\s*"(ping|keepalive)"')
+
 Result = TypeVar("Result")
 
 _open_calls = 0
@@ -42,16 +46,22 @@ _open_calls_of: Counter[Hashable] = Counter()
 async def call(
     connection: Connection, path: str, body: dict[str, Any] | None, headers: dict[str, str] | None = None
 ) -> AsyncIterator["ClientResponse"]:
-    """Inside it, an answer that `read` finds malformed becomes a sentence."""
+    """Inside it, an answer that `read` finds malformed becomes a sentence.
+
+    A body that is no stream must come within the timeout, since some providers pad it with blank lines while they work.
+    """
     global _open_calls
-    async with outbound.request(
-        "GET" if body is None else "POST",
-        connection.url_of(path),
-        connection.reach,
-        headers=_headers(connection, headers or {}),
-        body=None if body is None else json.dumps(body).encode(),
-        idle_seconds=connection.idle_seconds,
-    ) as response:
+    async with (
+        outbound.request(
+            "GET" if body is None else "POST",
+            connection.url_of(path),
+            connection.reach,
+            headers=_headers(connection, headers or {}),
+            body=None if body is None else json.dumps(body).encode(),
+            idle_seconds=connection.idle_seconds,
+        ) as response,
+        asyncio.timeout(None if is_a_stream(response) else connection.idle_seconds),
+    ):
         if response.status >= 400:
             error = refusals.error_in(await outbound.read(response), response.content_type, response.reason or "")
             raise refusals.refusal(connection, error, response.status, response.headers)
@@ -67,6 +77,10 @@ async def call(
             _open_calls_of[person] -= 1
             if not _open_calls_of[person]:
                 del _open_calls_of[person]
+
+
+def is_a_stream(response: "ClientResponse") -> bool:
+    return response.ok and response.content_type == "text/event-stream"
 
 
 def read(content: bytes, shape: Any) -> Any:
@@ -93,17 +107,28 @@ def _at(value: Any, path: str) -> Any:
     return value
 
 
-async def events(response: "ClientResponse", listener: Listener) -> AsyncIterator[list[bytes]]:
-    """The data lines of a stream of server-sent events, as many at a time as have arrived."""
+async def events(response: "ClientResponse", listener: Listener, idle_seconds: float) -> AsyncIterator[list[bytes]]:
+    """The data lines of a stream of server-sent events, as many at a time as have arrived.
+
+    Raises TimeoutError after `idle_seconds` with nothing but comments and keep-alive events, which are left out.
+    """
     unfinished: list[bytes] = []
-    async for chunk in outbound.chunks(response, STREAM_BYTES):
+    chunks, clock = outbound.chunks(response, STREAM_BYTES), asyncio.get_running_loop().time
+    deadline = clock() + idle_seconds
+    while True:
+        async with asyncio.timeout_at(deadline):
+            if not (chunk := await anext(chunks, b"")):
+                break
         unfinished.append(chunk)
         if b"\n" in chunk:
             *lines, rest = b"".join(unfinished).split(b"\n")
             unfinished = [rest]
-            yield [line[5:].strip() for line in lines if line.startswith(b"data:")]
-            if listener.heard and _open_calls > UNHURRIED_STREAMS:
-                await _let_tokens_gather(response)
+            data = (line[5:].strip() for line in lines if line.startswith(b"data:"))
+            if news := [each for each in data if not _KEEP_ALIVE.match(each)]:
+                yield news
+                if listener.heard and _open_calls > UNHURRIED_STREAMS:
+                    await _let_tokens_gather(response)
+                deadline = clock() + idle_seconds
     if (last := b"".join(unfinished)).startswith(b"data:"):
         yield [last[5:].strip()]
 

@@ -77,10 +77,10 @@ class Chat:
                     api.call(connection, protocol.path, body, protocol.headers_for(body)) as response,
                 ):
                     paid.was_accepted = True
-                    if response.content_type != "text/event-stream":
+                    if not api.is_a_stream(response):
                         reader.take_whole(await outbound.read(response))
                     else:
-                        async for lines in api.events(response, listener):
+                        async for lines in api.events(response, listener, connection.idle_seconds):
                             paid.events_heard += len(lines)
                             reader.take_all(lines)
                     if not reader.ended:

@@ -14,6 +14,7 @@ from chat.models import Case, Conversation, Evaluation, Result
 from chat.runs.steering import give_up_before_deleting
 from chat.runs.submitting import TEAM_OVER_BUDGET
 from graphs.editing import drafts, versions
+from graphs.editing.publishing import check_still_callable
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.infra.erasing import erase
@@ -93,7 +94,7 @@ def _check(graph: Graph, tries: int) -> None:
 def _frozen(graph: Graph, user: User, version: Version | None) -> tuple[int, dict[str, int]]:
     """A version that has been published calls the graphs that it called then."""
     if version and (release := graph.releases.filter(version=version).order_by("pk").last()):
-        versions.check_still_callable(release.called, graph.team_id, user)
+        check_still_callable(release.called, graph.team_id, user)
         return version.pk, release.called
     draft = drafts.draft_at(version) if version else drafts.draft_of(graph)
     return drafts.freeze(graph, draft), versions.freeze_called(draft.plan, graph.team_id, user)

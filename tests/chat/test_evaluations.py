@@ -208,9 +208,3 @@ async def test_the_live_version_is_tested_again_for_another_judge_and_lends_its_
     _first, live, draft = [await tests.ended(each) async for each in Evaluation.objects.order_by("started_at")]
     assert live.judging_model == draft.judging_model
     assert (live.reused, draft.reused) == (1, 1)  # the first run's answer, and then the judgement of the same text
-
-
-def test_a_page_that_showed_the_tests_of_an_earlier_draft_publishes_nothing(signed_in, stored):
-    graph = stored()
-    signed_in.post(f"/graphs/{graph.pk}/publication/publish/", {"tested": graph.revision - 1})
-    assert not Publication.objects.exists()

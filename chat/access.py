@@ -101,6 +101,8 @@ def evaluation_door(evaluation: Evaluation) -> Door:
 def evaluation(user: User, evaluation_id: UUID) -> Evaluation:
     found = get_object_or_404(Evaluation, pk=evaluation_id)
     found.graph = access.graph(user, found.graph_id, MemberRole.EDITOR)
+    if found.team_id != found.graph.team_id:
+        raise Http404
     return found
 
 

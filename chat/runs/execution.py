@@ -91,6 +91,7 @@ class Execution:
         self._journal = OpenJournal(
             run.pk, run.conversation_id, run.attempt, self.feed, self._heard, len(claimed.events)
         )
+        self._ledger = Ledger(payer_of(run))
         self._is_being_timed = not claimed.events
         self._first_token_ms: float | None = None
         replay = Replay(claimed.events)
@@ -128,11 +129,11 @@ class Execution:
         """Returns False if the run must be taken up again at once: what it was about to wait for has come."""
         translation.activate(self.run.language)
         try:
-            async with Ledger(payer_of(self.run)):
+            async with self._ledger:
                 outcome = await self._engine.execute()
+                await save_with_state(self.run, self._engine, outcome, self._finish)
         except engine.Suspended as suspended:
             return await self._suspend(suspended.asks)
-        await save_with_state(self.run, self._engine, outcome, self._finish)
         return True
 
     async def _finish(self, outcome: engine.Outcome, state: Snapshot) -> None:
@@ -156,7 +157,7 @@ class Execution:
         if heavy_pages.are_heavy(ending.page.events):
             ending = ending._replace(page=await retried(partial(heavy_pages.readied, ending.page, run.conversation_id)))
         writer.remove(self._journal)
-        return await until_stored(store.save_answer, run, ending, state)
+        return await self._ledger.store_with(partial(store.save_answer, run, ending, state))
 
     async def _suspend(self, asks: list[str]) -> bool:
         await self._commit()

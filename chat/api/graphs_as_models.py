@@ -15,7 +15,7 @@ from graphs.teams import access
 def graph_id_of(user: User, model: str) -> UUID:
     with suppress(ValueError):
         return UUID(model)
-    named = access.publications_of(user).filter(graph__name=storable(model))
+    named = access.publications_of(user).filter(name=storable(model))
     keys = list(named.values_list("graph_id", flat=True))
     if len(keys) > 1:
         raise protocol.invalid("model", f"Several graphs have this name. Use an id: {', '.join(map(str, keys))}.")
@@ -25,7 +25,7 @@ def graph_id_of(user: User, model: str) -> UUID:
 
 
 def listed(user: User) -> dict[str, Any]:
-    return {"object": "list", "data": list(map(_described, access.publications_of(user).order_by("graph__name")))}
+    return {"object": "list", "data": list(map(_described, access.publications_of(user).order_by("name")))}
 
 
 def one(user: User, model: str) -> dict[str, Any]:
@@ -40,5 +40,5 @@ def _described(published: Publication) -> dict[str, Any]:
         "object": "model",
         "created": int(published.published_at.timestamp()),
         "owned_by": "provod",
-        "name": published.graph.name,
+        "name": published.name,
     }

@@ -30,8 +30,8 @@ class GraphTool(NamedTuple):
 
 
 def tools_of(user: User) -> dict[str, GraphTool]:
-    published = access.publications_of(user).order_by("graph__name", "pk")
-    return {_name_of(each.graph): _tool(each) for each in published}
+    published = access.publications_of(user).order_by("name", "pk")
+    return {_name_of(each): _tool(each) for each in published}
 
 
 def tool_named(user: User, name: str) -> GraphTool | None:
@@ -42,9 +42,9 @@ def tool_named(user: User, name: str) -> GraphTool | None:
     return None
 
 
-def _name_of(graph: Graph) -> str:
-    stem = re.sub(r"[^a-z0-9]+", "_", graph.name.lower())[:STEM_CHARS].strip("_")
-    return (stem or "graph") + _mark_of(graph)
+def _name_of(published: Publication) -> str:
+    stem = re.sub(r"[^a-z0-9]+", "_", published.name.lower())[:STEM_CHARS].strip("_")
+    return (stem or "graph") + _mark_of(published.graph)
 
 
 def _mark_of(graph: Graph) -> str:
@@ -53,7 +53,7 @@ def _mark_of(graph: Graph) -> str:
 
 
 def _tool(published: Publication) -> GraphTool:
-    entry, title = frozen_draft(published.graph_id, published.version_id).plan.entry, published.graph.name
+    entry, title = frozen_draft(published.graph_id, published.version_id).plan.entry, published.name
     assert entry, "a graph with no entry cannot be published"
     is_form = entry.settings["form"]
     fields = [as_offered(field) for field in entry.settings["variables"] if is_form or field["name"] != "message"]

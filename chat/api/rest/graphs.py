@@ -11,7 +11,7 @@ from pydantic import Field
 
 from chat.api.rest.calls import Call
 from chat.api.rest.errors import or_refusal
-from graphs.editing import importing, versions
+from graphs.editing import deploying, importing, publishing
 from graphs.editing.drafts import draft_of
 from graphs.engine.problems import Problem
 from graphs.foreign import reading
@@ -51,6 +51,16 @@ class Stored(Schema):
         default=None, description="Of an export of Dify or Langflow: whether nothing is missing"
     )
     notes: list[Note] = []
+
+
+class Called(Schema):
+    name: str
+    revision: int
+
+
+class Published(Stored):
+    calls: list[Called] = Field(description="The graphs that went live with it, since it calls them")
+    missing: list[str] = Field(description="A sentence for each thing that it or they need, and the team lacks")
 
 
 class Listed(Schema):
@@ -109,12 +119,16 @@ async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, i
     return await in_database_slowly(store)
 
 
-@router.post("/graphs/{graph_id}/publish", response=or_refusal(Stored))
-async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID) -> Stored:
-    def publish() -> Stored:
+@router.post("/graphs/{graph_id}/publish", response=or_refusal(Published))
+async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None) -> Published:
+    def publish() -> Published:
         graph = managed_graph(request, graph_id)
-        versions.publish(graph, request.auth.user)
-        return _stored(graph, request.auth.user, response)
+        launch = publishing.launch_of(graph, request.auth.user)
+        deploying.check_seen(launch.snapshot.top.revision, _revisions_in(if_match))
+        publishing.go_live(launch)
+        calls = [Called(name=name, revision=part.revision) for name, part in launch.snapshot.called.items()]
+        stored = _stored(graph, request.auth.user, response)
+        return Published(**dict(stored), calls=calls, missing=list(map(str, launch.missing)))
 
     return await in_database_slowly(publish)
 

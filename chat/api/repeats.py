@@ -11,6 +11,7 @@ from chat.journal import stored_transcript
 from chat.models import Run
 from chat.runs.result import Result, result_of
 from graphs.infra.prepared import Prepared
+from graphs.infra.rate_limits import CLOCK_SKEW
 from graphs.models import Publication
 
 MINUTES = 3  # LangChain's six retries take two
@@ -31,7 +32,7 @@ def refuse_a_repeat(digest: str, shows_errors: bool) -> None:
     if run := _LATEST.first(digest):
         transcript = stored_transcript.read(run.reply)
         until = run.started_at + timedelta(milliseconds=transcript.ms, minutes=MINUTES)
-        if run.status in Run.UNFINISHED or timezone.now() < until:
+        if run.status in Run.UNFINISHED or run.started_at - CLOCK_SKEW < timezone.now() < until:
             raise failure(run, result_of(transcript, shows_errors), after_effect=True)
 
 

@@ -1,13 +1,21 @@
 """The background job that executes a run until it has ended or waits for a person."""
 
 import asyncio
+import logging
 from uuid import UUID
 
+from django.db import transaction
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from chat.journal import store
 from chat.models import Run
 from chat.runs.claiming import Claim, claim
 from chat.runs.execution import Execution
 from graphs.infra import jobs
-from graphs.infra.database import until_stored
+from graphs.infra.database import REJECTED, until_stored
+
+logger = logging.getLogger(__name__)
 
 
 def enqueue_run(run_id: UUID, claimed: Claim | None = None, behind: int = 0) -> None:
@@ -25,9 +33,19 @@ async def _execute(run_id: str, claimed: Claim | None = None) -> None:
             execution.abandon()
         if execution.task.cancelled():
             raise jobs.Interrupted
+        if isinstance(error := execution.task.exception(), REJECTED):
+            logger.error("The database rejected a write of run %s", run_id, exc_info=error)
+            await until_stored(_give_up, claimed.run)
+            return
         if execution.task.result():
             return
         claimed = None
+
+
+@transaction.atomic
+def _give_up(run: Run) -> None:
+    with translation.override(run.language):
+        store.give_up(run, _("The answer could not be stored. The server's log has the details."))
 
 
 def _recover() -> None:

@@ -14,7 +14,7 @@ from chat.models import Firing, Trigger
 from chat.triggers import cron
 from chat.triggers.firing import fire, key_of
 from graphs.engine.phrases import Failure
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_database_slowly
 
 logger = logging.getLogger(__name__)
 
@@ -24,9 +24,14 @@ CLOCKS_DIFFER = timedelta(minutes=5)  # between the machines of a cluster, at mo
 
 async def keep_schedules() -> None:
     """It looks at the clock again and again, and sets no timer, which a change of the clock would put wrong."""
+    last_look = None
     while True:
         try:
-            await fire_what_is_due(timezone.now())
+            now = timezone.now()
+            if last_look is None or now < last_look:
+                await in_database_slowly(bring_forward, now)
+            last_look = now
+            await fire_what_is_due(now)
         except Exception as error:
             logger.warning("The schedules could not be looked at: %r", error)
         await asyncio.sleep(LOOK_SECONDS - time.time() % LOOK_SECONDS)
@@ -40,6 +45,13 @@ async def fire_what_is_due(now: datetime) -> None:
             await in_database(fire_if_due, trigger_id, now)
         except Exception:  # one must not hold up the others
             logger.exception("The schedule %s could not be fired", trigger_id)
+
+
+def bring_forward(now: datetime) -> None:
+    """Corrects the next times that were worked out while the clock was ahead, as for a schedule that was made then."""
+    for trigger in Trigger.objects.filter(due_at__gt=now + CLOCKS_DIFFER).only("cron", "zone"):
+        if due_at := cron.next_time(trigger.cron, trigger.zone, now + CLOCKS_DIFFER):
+            Trigger.objects.filter(pk=trigger.pk, due_at__gt=due_at).update(due_at=due_at)
 
 
 def _undo_a_jump(now: datetime) -> None:

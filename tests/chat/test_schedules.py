@@ -6,7 +6,7 @@ from django.utils import translation
 
 from chat.models import Firing, Run, Trigger
 from chat.triggers import cron
-from chat.triggers.schedules import fire_what_is_due
+from chat.triggers.schedules import fire_what_is_due, keep_schedules
 from tests.support.graphs import node
 from tests.support.running import text
 
@@ -101,3 +101,15 @@ async def test_it_goes_on_after_a_clock_that_ran_ahead_is_put_right(program, sch
     await look(program, at(12, 1, 0))
     await Firing.objects.aupdate(at=at(12, 1, 0))
     assert await look(program, at(1, 1, 1), at(1, 1, 1, 1)) == [at(1, 1, 1, 1)]
+
+
+async def test_one_that_was_made_while_the_clock_was_ahead_does_not_wait_for_that_time(program, schedule):
+    now = datetime.now(UTC)
+    await schedule("0 9 * * *", now + timedelta(days=365))
+    keeper = asyncio.create_task(keep_schedules())
+    try:
+        async with asyncio.timeout(15):
+            while (await Trigger.objects.aget()).due_at > now + timedelta(days=2):
+                await asyncio.sleep(0.01)
+    finally:
+        keeper.cancel()

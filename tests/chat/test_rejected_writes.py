@@ -1,0 +1,42 @@
+"""A run whose write the database rejects fails, and holds up no other."""
+
+import pytest
+from django.db import IntegrityError
+
+from chat.journal import pages, store
+from chat.models import Run
+from tests.support.graphs import CHAT
+from tests.support.sockets import Tab
+
+
+def reject_journals(monkeypatch):
+    def write(new, real=pages.write):
+        if "poison" in repr(new := list(new)):
+            raise IntegrityError
+        real(new)
+
+    monkeypatch.setattr(pages, "write", write)
+
+
+def reject_answers(monkeypatch):
+    def save_answer(run, ending, *state, real=store.save_answer):
+        if ending.fields["remembered_answer"] == "poison":
+            raise IntegrityError
+        return real(run, ending, *state)
+
+    monkeypatch.setattr(store, "save_answer", save_answer)
+
+
+@pytest.mark.parametrize("reject", [reject_journals, reject_answers])
+async def test_a_run_that_cannot_be_stored_fails_and_the_next_is_answered(
+    reject, program, provider, cookie, monkeypatch
+):
+    graph = await program.deploy(CHAT)
+    reject(monkeypatch)
+    provider.script("poison")
+    async with Tab(f"{graph}/", cookie) as tab:
+        await tab.say("first")
+        assert "could not be stored" in await tab.ended("failed")
+        await tab.say("second")
+        assert "echo: second" in await tab.ended()
+    assert sorted([run.status async for run in Run.objects.all()]) == ["failed", "ok"]

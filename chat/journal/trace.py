@@ -8,7 +8,6 @@ from chat.journal.transcript import call_asked_about
 from graphs.engine.events import Event, ModelCall, StateSet, in_top_graph, outputs_of
 from graphs.engine.graph import End
 from graphs.engine.names import GROUPS, written
-from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.values import Value
 
 
@@ -94,17 +93,6 @@ def steps_of(events: list[Event]) -> list[TracedStep]:
         return [numbers[at] for at in outer if at in numbers]
 
     return sorted(steps.values(), key=place)
-
-
-def node_at(at: str, plan: Plan, called: dict[str, Plan]) -> PlannedNode | None:
-    """The node that a step was, in the graph that was run or in one that it called."""
-    node = None
-    for name in re.sub(r"\[.*?\]", "", at).split("/"):
-        # An agent stands in the path of the graphs that its tools call, but calls none itself.
-        if node and node.settings.get("graph") in called:
-            plan = called[node.settings["graph"]]
-        node = plan.nodes.get(name)
-    return node
 
 
 def values_at(steps: list[TracedStep], source: End) -> list[tuple[str, Value]]:

@@ -43,8 +43,8 @@ class Door:
     trigger: Trigger | None = None
 
     @property
-    def opened_at(self) -> datetime | None:
-        """When its public link was made. What was last used before then came by a link that has been revoked."""
+    def linked_at(self) -> datetime | None:
+        """Tells its public link from the graph's earlier ones, whose conversations and files it does not open."""
         return self.publication.linked_at if self.publication and self.origin is origins.PUBLIC else None
 
     def admits(self, conversation: Conversation) -> bool:
@@ -54,10 +54,12 @@ class Door:
         return same_place and conversation.user_id == author
 
     def runs(self) -> QuerySet[Run]:
-        rows = Run.objects.filter(
-            conversation__way=self.origin.way, conversation__graph=self.graph, conversation__user=self.user
+        return Run.objects.filter(
+            conversation__way=self.origin.way,
+            conversation__graph=self.graph,
+            conversation__user=self.user,
+            conversation__linked_at=self.linked_at,
         ).select_related("conversation__graph")
-        return rows.filter(conversation__used_at__gte=self.opened_at) if self.opened_at else rows
 
 
 def draft_door(user: User, graph_id: object) -> Door:
@@ -193,7 +195,7 @@ def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     found = get_object_or_404(Attachment.objects.defer("text", "picture").exclude(digest=""), pk=attachment_id)
     origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
     if origin is origins.PUBLIC:
-        may_read = access.has_the_link_of(found.used_at, found.graph_id)
+        may_read = access.has_the_link_of(found.linked_at, found.graph_id)
     elif origin.is_a_trigger or origin is origins.TEST:
         is_the_teams = Attachment.objects.filter(_OF_THE_PRESENT_TEAM, pk=found.pk).exists()
         may_read = role is not None and role >= MemberRole.EDITOR and is_the_teams

@@ -56,6 +56,7 @@ class Conversation(models.Model):
     person = models.CharField(max_length=PERSON_CHARS, blank=True)  # who it is for: see `chat.people`
     trigger = models.ForeignKey("chat.Trigger", models.SET_NULL, null=True, related_name="+")
     way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
+    linked_at = models.DateTimeField(null=True)  # that of the public link that it came by, which no later link has
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
     reviewable = models.BooleanField(default=False)  # every turn of it was sent while the graph kept them for review
@@ -196,6 +197,7 @@ class Attachment(models.Model):
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
     way = models.CharField(max_length=10, choices=Conversation.Way.choices)
     user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")
+    linked_at = models.DateTimeField(null=True)  # as a conversation's
     conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, related_name="attachments")  # once sent
     name = models.CharField(max_length=255)
     type = models.CharField(max_length=150)

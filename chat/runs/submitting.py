@@ -120,10 +120,10 @@ def accept(door: Door, message: Submission) -> Submitted:
         conversation = _CONVERSATION.first(message.conversation)
         last = replaced = None
         if conversation:
-            if door.opened_at and conversation.used_at < door.opened_at:
-                raise ConversationGone(_("This conversation came by a link that has been revoked."))
             if not door.admits(conversation):
                 raise Http404
+            if conversation.linked_at != door.linked_at:
+                raise ConversationGone(_("This conversation came by a link that has been revoked."))
             if message.person and conversation.person not in (people.NOBODY, message.person):
                 raise ConversationGone(_("This conversation is another person's."))
             if known := _KNOWN_RUN.first(conversation.pk, message.id):
@@ -188,7 +188,11 @@ def _last_good_answer(replaced: Run) -> UUID | None:
 
 def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
     conversation = known or Conversation(
-        message.conversation, way=door.origin.way, team_id=door.graph.team_id, trigger=door.trigger
+        message.conversation,
+        way=door.origin.way,
+        team_id=door.graph.team_id,
+        trigger=door.trigger,
+        linked_at=door.linked_at,
     )
     conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
     conversation.person = conversation.person or _person_at(door, message)

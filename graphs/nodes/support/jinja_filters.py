@@ -1,9 +1,11 @@
 """The filters and tests that minijinja lacks, or in which null and JSON must read as they do elsewhere in Provod."""
 
 import json
+import math
 import random
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -14,14 +16,17 @@ from graphs.engine.values import Value, as_text
 from graphs.nodes.support.jinja_operators import in_order, joined
 
 # These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
-_FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize")
+_FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize", "indent")
+_NOT_GIVEN = object()
 _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge"}
 
 
 def add_to(environment: minijinja.Environment) -> None:
-    for function in (string, lower, upper, trim, join, tojson, markdown_text, excerpt, python, flatten):
+    for function in (string, lower, upper, trim, join, tojson, markdown_text, excerpt, python, flatten, xmlattr):
         environment.add_filter(function.__name__, function)
     environment.add_filter("random", pick)
+    environment.add_filter("int", to_int)
+    environment.add_filter("float", to_float)
     for name in _FROM_JINJA:
         environment.add_filter(name, partial(_borrowed, name))
     environment.add_test("none", lambda value: value is None)  # a port with no value too
@@ -55,8 +60,43 @@ def join(items: Value, d: str = "", attribute: str | int | None = None) -> str:
     return d.join(as_text(_dig(item, keys)) for item in items or ())
 
 
-def tojson(value: Value, indent: int | None = None) -> Any:
-    return minijinja.safe(json.dumps(value, ensure_ascii=False, indent=indent))
+def tojson(
+    value: Value,
+    indent: int | None = None,
+    *,
+    ensure_ascii: bool = False,
+    sort_keys: bool = False,
+    separators: tuple[str, str] | None = None,
+) -> Any:
+    """Jinja has only `indent`. People know the others from `json.dumps`, and from models' chat templates."""
+    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii, sort_keys=sort_keys, separators=separators)
+    return minijinja.safe(text)
+
+
+def to_int(value: Value, default: Value = _NOT_GIVEN, base: int = 10) -> Value:
+    """Unlike minijinja's, this and `to_float` take a text with white space around it, as a model's reply may have."""
+    with suppress(TypeError, ValueError):
+        return int(value, base) if isinstance(value, str) else int(value)
+    number = to_float(value, None)
+    return _in_place_of(value, default, 0) if number is None else int(number)
+
+
+def to_float(value: Value, default: Value = _NOT_GIVEN) -> Value:
+    with suppress(TypeError, ValueError):
+        if math.isfinite(number := float(value)):
+            return number
+    return _in_place_of(value, default, 0.0)
+
+
+def _in_place_of(value: Value, default: Value, zero: float) -> Value:
+    """Jinja gives zero for whatever is no number, which would hide the mistake. Here only null does."""
+    if default is _NOT_GIVEN and value is not None:
+        raise ValueError(f"“{as_text(value)[:40]}” is not a number")
+    return zero if default is _NOT_GIVEN else default
+
+
+def xmlattr(value: Value, autospace: bool = True) -> str:
+    return str(_jinja().call_filter("xmlattr", dict(dict.items(value)), [autospace]))
 
 
 def markdown_text(value: Value) -> str:

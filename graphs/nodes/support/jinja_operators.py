@@ -1,6 +1,7 @@
 """Gives `<`, `>` and `~` Provod's meaning, by rewriting them as calls: minijinja has no other way to change them.
 
 It orders values of different kinds by their kind, so that any text is greater than 10, and it joins null as "None".
+On the way, the arguments of filters are put as minijinja takes them.
 """
 
 import math
@@ -9,6 +10,7 @@ import re
 from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 
 from graphs.engine.values import Value, as_text
+from graphs.nodes.support.jinja_arguments import CALLED, Tokens, rearranged
 
 _STRING = r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' """
 _TAG = re.compile(
@@ -27,13 +29,12 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 _LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
 _SUMS = {"+", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-
-Tokens = list[str]  # each with the white space before it; a bracketed group is one
+_MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, CALLED))})\s*\(")
 
 
 def rewrite_template(template: str) -> str:
     """Lines keep their numbers. The template's syntax has been checked."""
-    if not re.search("[<>~]", template):
+    if not _MAY_NEED_REWRITING.search(template):
         return template
     pieces, position = [], 0
     while tag := _TAG.search(template, position):
@@ -62,12 +63,27 @@ def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
             inner, end = _read(source, position, _BRACKETS[text])
             closing = _TOKEN.match(source, end)
             position = closing.end() if closing else end
+            if text == "(" and (called := _called(tokens)) in CALLED:
+                inner = _with_arguments_rearranged(called, inner)
             tokens.append(found[0] + _rewrite(inner) + source[end:position])
         elif text == "not" and tokens and tokens[-1].strip() == "is":
             tokens[-1] += found[0]
         else:
             tokens.append(found[0])
     return tokens, position
+
+
+def _called(before: Tokens) -> str:
+    """The filter, test or method whose arguments would follow these tokens."""
+    sign, name = (token.strip() for token in ["", "", *before[-2:]][-2:])
+    return name if name.startswith(".") or sign == "|" or sign.split()[:1] == ["is"] else ""
+
+
+def _with_arguments_rearranged(called: str, tokens: Tokens) -> Tokens:
+    arguments = [run for run, _comma in _split(tokens, lambda text, _before: text == ",") if run]
+    result = [token for argument in rearranged(called, arguments) for token in (",", *argument)][1:]
+    lost_lines = "".join(tokens).count("\n") - "".join(result).count("\n")
+    return ["\n" * lost_lines + result[0], *result[1:]] if result else tokens
 
 
 def _split(tokens: Tokens, is_separator: Callable[[str, Tokens], bool]) -> Iterator[tuple[Tokens, str]]:

@@ -1,8 +1,7 @@
-"""Formulas in Markdown, between TeX's brackets or dollars, as MathML, which browsers typeset with no script."""
+"""Formulas in Markdown, between TeX's brackets or dollars."""
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from html import escape
 from typing import Any
 
@@ -11,17 +10,11 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from chat.rendering.typesetting import typeset
+
 FORMULA_CHARS = 2_000
 FORMULA_LINES = 40
 SEARCH_STEPS = 5  # what looking for a formula's end costs, in steps of the parser
-TAGS = (
-    "math mrow mi mn mo mtext mspace mfrac msqrt mroot msub msup msubsup munder mover munderover mtable mtr mtd "
-    "mstyle mpadded mphantom menclose"
-)
-ATTRIBUTES = (
-    "display displaystyle mathvariant stretchy fence form accent linethickness width minsize maxsize notation "
-    "columnalign"
-)
 
 _BODY = rf"(.{{1,{FORMULA_CHARS}}}?)"
 # A lone dollar is a price, unless it hugs its formula on both sides and no digit, letter or bracket follows.
@@ -94,21 +87,6 @@ def _render(renderer: Any, tokens: Sequence[Token], index: int, options: Any, en
     token = tokens[index]
     env["formula_chars"] -= len(token.content)
     may_typeset = 0 < len(token.content) <= FORMULA_CHARS and env["formula_chars"] >= 0
-    html = _typeset(token.content, token.block) if may_typeset else ""
+    html = typeset(token.content, token.block) if may_typeset else ""
     html = html or escape(token.markup).replace("\n", "<br>")
     return f'<p class="formula">{html}</p>\n' if token.block else html
-
-
-@lru_cache(maxsize=256)
-def _typeset(latex: str, is_block: bool) -> str:
-    from latex2mathml.converter import convert
-
-    # The converter writes text out unescaped, and macros can expand without end.
-    if re.search(r"\\(def|newcommand|renewcommand|newenvironment)\b|<\s*[a-zA-Z/!][^<>]*>|\d{4}pt", latex):
-        return ""
-    latex = re.sub(r"\\(begin|end)\{(?:aligned|gathered|gather\*?)\}", r"\\\1{align*}", latex)  # which it knows
-    try:
-        mathml = convert(latex, display="block" if is_block else "inline")
-    except Exception:  # it has a class for each fault, with no common base
-        return ""
-    return "" if re.search(r"<m\w+[^>]*>\\[a-zA-Z]|<[a-ln-z]", mathml) else mathml  # an unknown command, or a stray tag

@@ -1,35 +1,26 @@
 """Rules for the ways in which models write Markdown, where CommonMark would lose or show marks."""
 
 import re
-from collections.abc import Callable
 from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_core import StateCore
-from markdown_it.rules_inline import StateInline, emphasis, linkify
+from markdown_it.rules_inline import StateInline, linkify
 from markdown_it.token import Token
 
-_WIDE = r"\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
-# 2*3*4, x**2 and __init__ hold no emphasis.
-_LITERAL = re.compile(
-    r"(?<=[0-9A-Za-z)])\*\*?(?=[0-9(])|(?<=[0-9)])\*(?=[A-Za-z])|(?<=\b[a-z])\*(?=[a-z]\b)|__[a-z_]+__"
-)
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"\[\^(\w{1,30})\](:?)")
-# In Chinese, Japanese and Korean no space stands beside a mark, so CommonMark takes **「this」** for none.
-_WIDE_MARKS = re.compile(rf"(?<=[{_WIDE}])\*+(?=[^\s*])|(?<=[^\s*])\*+(?=[{_WIDE}])")
 _AFTER_ADDRESS = re.compile(r"[\s»”」）。，]|\[\^")
 _ADDRESS_CHARS = 2_000
-_MARKS_BACK = 12
 _TASKS = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
 def add_to(parser: MarkdownIt) -> None:
-    rules: list[Callable[[StateInline, bool], bool]] = [_literal_marks, _wide_marks, _line_break, _footnote]
-    for rule in rules:
+    for rule in (_line_break, _footnote):
         parser.inline.ruler.before("emphasis", rule.__name__, rule)
     parser.inline.ruler.at("linkify", _bare_address)
     parser.core.ruler.after("block", "habits", _prepare)
+    parser.core.ruler.after("habits", "list_marks", _keep_list_marks)
 
 
 def _match(pattern: re.Pattern[str], starts: str, state: StateInline) -> re.Match[str] | None:
@@ -47,29 +38,6 @@ def _bare_address(state: StateInline, silent: bool) -> bool:
         return linkify(state, silent)
     finally:
         state.src = source
-
-
-def _literal_marks(state: StateInline, silent: bool) -> bool:
-    found = _match(_LITERAL, "*_", state)
-    if not found:
-        return False
-    alike = [mark for mark in state.delimiters[-_MARKS_BACK:] if chr(mark.marker) * mark.length == found[0]]
-    if alike and alike[-1].open and not alike[-1].close:
-        return False  # it closes that, as in **Step 1**(a)
-    if not silent:
-        state.pending += found[0]
-    state.pos = found.end()
-    return True
-
-
-def _wide_marks(state: StateInline, silent: bool) -> bool:
-    found = _match(_WIDE_MARKS, "*", state)
-    if silent or not found:
-        return False
-    emphasis.tokenize(state, silent)
-    for delimiter in state.delimiters[-len(found[0]) :]:
-        delimiter.open = delimiter.close = True
-    return True
 
 
 def _line_break(state: StateInline, silent: bool) -> bool:
@@ -106,3 +74,20 @@ def _prepare(state: StateCore) -> None:
         if item.type == "list_item_open" and text.type == "inline" and text.content[:4] in _TASKS:
             item.attrSet("class", "task")
             text.content = _TASKS[text.content[:4]] + text.content[4:]
+
+
+def _keep_list_marks(state: StateCore) -> None:
+    """A browser would count on from a list's first number, and draw a bullet for the plus of a sum or a diff."""
+    open_lists: list[list[Token]] = []  # the items of each
+    for token in state.tokens:
+        if token.type == "ordered_list_open":
+            open_lists.append([])
+        elif token.type == "list_item_open" and token.info:
+            open_lists[-1].append(token)
+        elif token.type == "list_item_open" and token.markup == "+":
+            token.attrJoin("class", "plus")
+        elif token.type == "ordered_list_close":
+            items = open_lists.pop()
+            if any(item.info != "1" for item in items):  # ones throughout ask to be counted
+                for item in items:
+                    item.attrSet("value", int(item.info))

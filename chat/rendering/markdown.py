@@ -12,7 +12,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from chat.rendering import formulas, habits
+from chat.rendering import formulas, habits, literals, tables, typesetting
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -22,6 +22,7 @@ MARKDOWN_CHARS = 100_000
 PARSER_STEPS = 40_000  # length alone is no bound: brackets are read many times, and a short table can have many cells
 HIGHLIGHT_CHARS = 12_000  # of all the code in one text
 TYPESET_CHARS = 8_000  # of all its formulas
+NESTING = 24  # of quotes, lists and their items
 # A lexer cannot be interrupted, and each takes a while to load, so only common ones are used.
 _LEXERS = (
     "bash c cpp csharp css diff docker go html ini java javascript json kotlin php python ruby rust sql swift toml "
@@ -31,13 +32,15 @@ _SLOW_TO_LEX = re.compile(r"\s{60}|^.{400}", re.MULTILINE)  # their patterns bac
 
 _TAGS = "p br hr h1 h2 h3 h4 h5 h6 blockquote ul ol li pre code span em strong s a table thead tbody tr th td sup"
 _CLEANER = nh3.Cleaner(
-    tags={*_TAGS.split(), *formulas.TAGS.split()},
+    tags={*_TAGS.split(), *typesetting.TAGS.split()},
     attributes={
         "a": {"href", "title"},
         "ol": {"start"},
-        **{tag: {"class"} for tag in ("span", "li", "p")},
-        **{tag: {"align"} for tag in ("th", "td")},
-        **{tag: set(formulas.ATTRIBUTES.split()) for tag in formulas.TAGS.split()},
+        "li": {"class", "value"},
+        "pre": {"data-info"},
+        **{tag: {"class"} for tag in ("span", "p")},
+        **{tag: {"align", "colspan"} for tag in ("th", "td")},
+        **{tag: set(typesetting.ATTRIBUTES.split()) for tag in typesetting.TAGS.split()},
     },
     url_schemes={"http", "https", "mailto"},
     set_tag_attribute_values={"a": {"target": "_blank"}, "pre": {"tabindex": "0"}, "table": {"tabindex": "0"}},
@@ -68,11 +71,8 @@ def parse(text: str) -> list[Token]:
 
 
 def to_html(tokens: Sequence[Token]) -> str:
-    code = 0
-    for token in tokens:
-        if token.type == "fence" and (code := code + len(token.content)) > HIGHLIGHT_CHARS:
-            token.info = ""
-    return _CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, {"formula_chars": TYPESET_CHARS}))
+    allowances = {"formula_chars": TYPESET_CHARS, "code_chars": HIGHLIGHT_CHARS}
+    return _CLEANER.clean(_PARSER.renderer.render(tokens, _PARSER.options, allowances))
 
 
 def _count_step(state: StateBlock | StateInline, *_place: Any) -> bool:
@@ -80,6 +80,8 @@ def _count_step(state: StateBlock | StateInline, *_place: Any) -> bool:
     state.env["steps"] += 1
     if isinstance(state, StateBlock):
         state.env["blocks"] = len(state.tokens)
+        if state.level >= NESTING - 2:  # a list opens two levels, and the parser drops whatever lies past its limit
+            raise TooCostly
     if state.env["steps"] + state.env["blocks"] > PARSER_STEPS:
         raise TooCostly
     return False
@@ -100,7 +102,7 @@ def _lexer(language: str) -> "Lexer":
     return get_lexer_by_name(language, stripnl=False, ensurenl=False)
 
 
-def _highlight(code: str, language: str, _attributes: str) -> str:
+def _highlight(code: str, language: str) -> str:
     if language.lower() not in _language_names() or _SLOW_TO_LEX.search(code):
         return ""
     from pygments import highlight
@@ -110,18 +112,37 @@ def _highlight(code: str, language: str, _attributes: str) -> str:
     return html if code.endswith("\n") else html.removesuffix("\n")
 
 
+def _fence(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: dict[str, int]) -> str:
+    """What follows the opening marks is shown as a caption, since it may be a file's name, or the code itself."""
+    code, info = tokens[index].content, tokens[index].info.strip()
+    env["code_chars"] -= len(code)
+    coloured = _highlight(code, info.split()[0]) if info and env["code_chars"] >= 0 else ""
+    caption = f' data-info="{escape(info)}"' if info else ""
+    return f"<pre{caption}><code>{coloured or escape(code)}</code></pre>\n"
+
+
 def _image(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    address = str(tokens[index].attrs["src"])
-    return f'<a href="{escape(address)}">🖼 {escape(tokens[index].content or address)}</a>'
+    image = tokens[index]
+    address, title = (escape(str(image.attrs.get(name, ""))) for name in ("src", "title"))
+    return f'<a href="{address}" title="{title}">🖼 {escape(image.content) or address}</a>'
 
 
-def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
-    """Aligned by an attribute, since the content security policy forbids inline styles."""
-    align = str(tokens[index].attrs.get("style", "")).removeprefix("text-align:")
-    return f'<{tokens[index].tag} align="{align}">' if align else f"<{tokens[index].tag}>"
+def _link(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """One with no text shows its address."""
+    is_empty = tokens[index + 1].type == "link_close"
+    return f"<a{renderer.renderAttrs(tokens[index])}>{escape(str(tokens[index].attrs['href'])) if is_empty else ''}"
 
 
-_PARSER = MarkdownIt("js-default", {"breaks": True, "linkify": True, "highlight": _highlight, "maxNesting": 20})
+class _Parser(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        """Whatever could not be followed stays text, such as the call in handlers[0](event)."""
+        return url.lower().startswith(("http://", "https://", "mailto:", "/"))
+
+    def normalizeLinkText(self, link: str) -> str:
+        return link
+
+
+_PARSER = _Parser("js-default", {"breaks": True, "linkify": True, "maxNesting": NESTING})
 # A definition would hide its own line, change blocks that were sent long ago, and repeat its address without limit.
 _PARSER.disable("reference")
 _PARSER.block.ruler.before("table", "count", _count_step, {"alt": ["paragraph", "blockquote", "list"]})
@@ -130,6 +151,8 @@ _PARSER.inline.ruler.before("text", "count", _count_step)
 _PARSER.core.ruler.disable("linkify")
 formulas.add_to(_PARSER)
 habits.add_to(_PARSER)
+literals.add_to(_PARSER)
+tables.add_to(_PARSER)
 _PARSER.add_render_rule("image", _image)
-_PARSER.add_render_rule("th_open", _cell)
-_PARSER.add_render_rule("td_open", _cell)
+_PARSER.add_render_rule("link_open", _link)
+_PARSER.add_render_rule("fence", _fence)

@@ -13,6 +13,7 @@ GROWTH = 1 / 8
 ALWAYS_CHEAP = 600  # characters
 
 _MAY_BE_MARKUP = re.compile(r"[^\w ,;?'’]|_")
+_DEPENDS_ON_ITS_END = re.compile(r"[\\*_$]")  # in a word, these are marks or text according to what follows
 
 
 class Blocks(NamedTuple):
@@ -63,6 +64,7 @@ class MarkdownStream:
             self._closed += len(sure) - 1
             lines = lines[sure[-1] :]
         self._open, last = "".join(lines), lines[-1]
-        self._settled = last.rstrip()[-1:].isalpha() or (len(last) > 8 and not last.rstrip().endswith("|"))
+        is_running_text = last.rstrip()[-1:].isalpha() or (len(last) > 8 and not last.rstrip().endswith("|"))
+        self._settled = is_running_text and not _DEPENDS_ON_ITS_END.search(last.rpartition(" ")[2])
         in_code = bool(tokens) and tokens[-1].tag == "code"
         return Blocks(keep, markdown.to_html(tokens), "" if in_code else last[len(last.rstrip(" ")) :])

@@ -1,5 +1,6 @@
 """The inbox: every question that waits for the user, whatever started its run."""
 
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -72,6 +73,8 @@ def _waiting_for(user: User) -> QuerySet[Run]:
 def _page(request: Request, refused: dict[str, Any] | None = None) -> HttpResponse:
     """An answer that was refused is shown again, alone and as it was typed."""
     waiting = [refused["run"]] if refused else _waiting_for(request.user)
+    with suppress(ValueError):  # a link to one run shows that alone, for as long as it waits
+        waiting = list(_waiting_for(request.user).filter(pk=UUID(request.GET.get("run", "")))) or waiting
     page = Paginator(waiting, RUNS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "entries": [_entry(run, refused) for run in page], "refused": refused}
     return render(request, "inbox/inbox.html", context, status=422 if refused else 200)

@@ -9,11 +9,12 @@ from django.db.models import Model, QuerySet
 from django.dispatch import Signal
 
 from graphs.engine.sharing import whose
-from graphs.infra import erasing, jobs
+from graphs.infra import disk, erasing, jobs
 from graphs.infra.database import in_database
 from graphs.models import Document, Graph, KnowledgeBase, Removal, Team
 
 ROWS_AT_ONCE = 100
+BYTES_AT_ONCE = 150_000_000  # the room that SQLite's log may need to delete so many pieces of files
 
 removal_begun = Signal()  # whatever is at work on the row's contents must end now
 
@@ -22,7 +23,8 @@ def remove(row: Model) -> None:
     """Call it in the transaction that puts the row out of everybody's reach."""
     removal_begun.send(type(row), row=row)
     removal = Removal(kind=row._meta.label, key=str(row.pk))
-    if any(deleted > ROWS_AT_ONCE for deleted in accumulate(erasing.batches(_rows_of(removal)))):
+    counts = accumulate(erasing.batches(_rows_of(removal)))
+    if disk.free_bytes() < BYTES_AT_ONCE or any(deleted > ROWS_AT_ONCE for deleted in counts):
         removal.save()
         _enqueue(removal)
 

@@ -25,6 +25,7 @@ PAUSE_SECONDS = 3_600
 CLOCK_JUMP = timedelta(days=3)
 PAUSE_AFTER_A_JUMP_SECONDS = 86_400
 FOUND_TOGETHER = 500
+ARRIVAL = timedelta(minutes=30)  # a file that is still not whole after this was broken off
 FILE_DAYS = 30
 FIRING_DAYS = 30  # for so long a delivery is known again
 
@@ -67,7 +68,8 @@ def _expired() -> Iterator[QuerySet[Any]]:
     yield Tally.objects.filter(expires_at__lt=now)
     yield Invitation.objects.filter(expires_at__lt=now)
     yield Session.objects.filter(expire_date__lt=now)
-    yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - timedelta(days=1))
+    yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - ARRIVAL)
+    yield Attachment.objects.filter(digest="", used_at__lt=now - ARRIVAL)
     yield Passage.objects.filter(edition__lt=F("document__edition"))  # a crash has left them
     yield Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1))
     # Nobody can delete these conversations to make room.

@@ -10,6 +10,8 @@ from typing import IO, Any
 
 from daphne.http_protocol import HTTPFactory, WebRequest
 
+from graphs.infra.outages import outage_of
+
 BODY_BYTES = 200_000_000
 PIECE_BYTES = 256_000
 
@@ -20,6 +22,7 @@ class SpooledRequest(WebRequest):
     """Refuses a body past the limit before it has come, and holds a large one back for `with_spooled_bodies`."""
 
     received = 0
+    is_refused = False
     spooled: IO[bytes] | None = None
     content: IO[bytes]
 
@@ -33,9 +36,16 @@ class SpooledRequest(WebRequest):
     def handleContentChunk(self, data: bytes) -> None:
         self.received += len(data)
         self._refuse_past_limit(self.received)
-        super().handleContentChunk(data)
+        try:
+            super().handleContentChunk(data)
+        except OSError as error:
+            if not (sentence := outage_of(error)):
+                raise
+            self._refuse(b"503 Service Unavailable", sentence.template.encode())
 
     def process(self) -> Any:
+        if self.is_refused:  # its last bytes came with those that were lost
+            return None
         if self.received > PIECE_BYTES:
             self.spooled, self.content = self.content, io.BytesIO()
         return super().process()
@@ -43,8 +53,13 @@ class SpooledRequest(WebRequest):
     def _refuse_past_limit(self, size: int) -> None:
         if size > BODY_BYTES:
             text = b"The request is larger than the limit of %d MB." % (BODY_BYTES // 10**6)
-            head = b"HTTP/1.1 413 Content Too Large\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n"
-            self.channel.transport.write(head % len(text) + text)
+            self._refuse(b"413 Content Too Large", text)
+
+    def _refuse(self, status: bytes, text: bytes) -> None:
+        if not self.is_refused:
+            self.is_refused = True
+            head = b"HTTP/1.1 %s\r\nContent-Type: text/plain\r\nContent-Length: %d\r\n\r\n" % (status, len(text))
+            self.channel.transport.write(head + text)
             self.channel.transport.loseConnection()
 
 

@@ -2,8 +2,11 @@
 
 import asyncio
 import base64
+import errno
 import json
+import os
 import re
+import shutil
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
@@ -12,7 +15,7 @@ from typing import IO, NamedTuple
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, Phrase, _, listed
 from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
 
@@ -20,6 +23,7 @@ SECONDS = 300
 POLL_SECONDS = 0.02
 AT_ONCE = 4  # in one process, of files that somebody waits for
 PAGES_LISTED = 10
+FULL_DISK_BYTES = 100_000
 
 CAUSES = {
     "encoding": _("The file's encoding is mixed or damaged. Save it as UTF-8."),
@@ -51,11 +55,11 @@ class Passages(NamedTuple):
     picture_type: str = ""
 
     @property
-    def caution(self) -> str:
+    def caution(self) -> Phrase | str:
         if self.left_out:
-            return " ".join(str(LEFT_OUT[each]) for each in self.left_out)
-        listed = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
-        return listed and str(_("Pages that yield no text: %(pages)s", pages=listed))
+            return listed([LEFT_OUT[each] for each in self.left_out], " ")
+        pages = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
+        return pages and _("Pages that yield no text: %(pages)s", pages=pages)
 
 
 class Whole(NamedTuple):
@@ -79,7 +83,7 @@ async def read_whole(suffix: str, content: bytes, address: str = "") -> Whole:
     if read.picture_type:
         return Whole(picture_type=read.picture_type, picture=base64.b64decode(pages[0][1]))
     marked = (f"[Page {page}]\n{text}" if page and read.total > 1 else text for page, text in pages)
-    return Whole("\n\n".join(marked), read.read_as, read.caution)
+    return Whole("\n\n".join(marked), read.read_as, str(read.caution))
 
 
 async def read_rows(suffix: str, content: bytes) -> list[list[list[str]]]:
@@ -126,4 +130,6 @@ async def _wait_for(helper: Helper) -> None:
     except TimeoutError:
         raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
     if helper.returncode:
+        if shutil.disk_usage(tempfile.gettempdir()).free < FULL_DISK_BYTES:  # it had nowhere to write the text
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         raise helper.cause_of_death(megabytes=MEGABYTES)

@@ -1,11 +1,17 @@
 """Tells a database that cannot store anything just now from other faults, and says why in a sentence."""
 
+import errno
 import logging
 import sqlite3
+
+from django.db import OperationalError
 
 from graphs.engine.phrases import Phrase, _
 
 FULL = _("The server's disk is full or failing, so nothing can be saved just now. Tell its administrator.")
+NEARLY_FULL = _(
+    "The server's disk is nearly full, so no file can be stored just now. Delete some files, or tell its administrator."
+)
 LOCKED = _("Something else has locked the server's database, so nothing can be saved just now. Try again soon.")
 
 _BY_CODE: dict[object, Phrase] = {
@@ -18,8 +24,16 @@ _BY_CODE: dict[object, Phrase] = {
 }
 
 
+class DiskNearlyFull(OperationalError):
+    """What is left of the disk is kept for messages, edits and deleting."""
+
+
 def outage_of(error: BaseException) -> Phrase | None:
     """With one of these, the write has surely not been made."""
+    if isinstance(error, DiskNearlyFull):
+        return NEARLY_FULL
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):  # of a temporary file
+        return FULL
     cause = error.__cause__
     if isinstance(cause, sqlite3.Error):
         return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)

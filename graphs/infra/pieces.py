@@ -1,9 +1,18 @@
 """A file's bytes as rows of the database, where every machine can read them, and a backup holds them."""
 
 import hashlib
+import logging
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any
+
+from django.db import DatabaseError
+from django.db.models import Model
+
+from graphs.infra import disk, erasing
+
+logger = logging.getLogger(__name__)
 
 PIECE_BYTES = 500_000  # so small that storing one holds up no other write
 
@@ -12,7 +21,21 @@ def store(pieces: Any, file: IO[bytes]) -> None:
     """`pieces` is the manager of one file's rows."""
     file.seek(0)
     for piece in iter(partial(file.read, PIECE_BYTES), b""):
+        disk.require_room()
         pieces.create(content=piece)
+
+
+@contextmanager
+def erased_on_failure(row: Model) -> Iterator[None]:
+    """Around storing the file of this row, so that half of one takes no room where nobody sees it."""
+    try:
+        yield
+    except Exception:
+        try:
+            erasing.erase(type(row)._default_manager.filter(pk=row.pk))
+        except DatabaseError as error:
+            logger.warning("Half of a file is left for the hourly sweep: %s", error)
+        raise
 
 
 def each_of(pieces: Any) -> Iterator[bytes]:

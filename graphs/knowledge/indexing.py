@@ -3,22 +3,26 @@
 import asyncio
 import logging
 import tempfile
+from collections.abc import Awaitable, Callable
+from functools import partial
 from itertools import islice
-from typing import IO
+from typing import IO, TypeVar
 
-from django.db import transaction
+from django.db import InterfaceError, OperationalError, transaction
 
 from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.contents import Pages
 from graphs.documents.reading import Passages, read_passages, suffix_of
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.infra import pieces
+from graphs.infra import disk, pieces
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.infra.erasing import erase
+from graphs.infra.outages import FULL, NEARLY_FULL, outage_of
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.connections import model_connection
 from graphs.models.fields import storable
+from graphs.models.knowledge import in_each_language
 from graphs.providers import builtin
 from graphs.providers.connection import DEFAULT, Connection
 
@@ -26,6 +30,9 @@ logger = logging.getLogger(__name__)
 
 BATCH = 32
 PROGRESS_SECONDS = 0.5
+ROOM_SECONDS = 10  # between two tries while the disk is full
+
+Result = TypeVar("Result")
 
 
 class Indexing:
@@ -35,7 +42,7 @@ class Indexing:
         self.document = document
         # Empty once the file is deleted, or claimed again: a reader that was taken over can then write nothing.
         self.row = Document.objects.filter(pk=document.pk, touched_at=document.touched_at)
-        self.remark = ""
+        self.remark: Phrase | str = ""
         self.percent = 0
 
     async def run(self) -> None:
@@ -43,22 +50,36 @@ class Indexing:
             await self._read_and_report()
 
     async def _read_and_report(self) -> None:
-        work = asyncio.create_task(self._read())
+        work = asyncio.create_task(self._once_there_is_room(self._read))
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-                if not await in_database(self.row.update, remark=self.remark, percent=self.percent):
+                remarks = in_each_language(self.remark)
+                if not await in_database(self.row.update, remarks=remarks, percent=self.percent):
                     return
         finally:
             work.cancel()
         if error := work.exception():
             if not await in_database(self.row.exists):
                 return  # it was deleted, and its passages had nowhere to go
+            if isinstance(error, OperationalError | InterfaceError):
+                raise error  # the database was away, and the job is done again
             if not isinstance(error, Failure):
                 logger.error("The upload %s could not be read", self.document.pk, exc_info=error)
                 error = Failure(_("Something went wrong inside Provod. The server's log has the details."))
-            await in_database(self.row.update, state=Document.State.FAILED, remark=storable(str(error)))
+            await in_database(self.row.update, state=Document.State.FAILED, remarks=in_each_language(error.sentence))
         else:
             await in_database_slowly(self._publish, work.result())
+
+    async def _once_there_is_room(self, work: Callable[[], Awaitable[Result]]) -> Result:
+        while True:
+            try:
+                return await work()
+            except (OperationalError, OSError) as error:
+                if outage_of(error) not in (FULL, NEARLY_FULL):
+                    raise
+            self.remark = _("The server's disk is nearly full. The file will be read once there is room.")
+            await asyncio.sleep(ROOM_SECONDS)
+            self.remark = ""
 
     async def _read(self) -> dict[str, object]:
         """Returns what its row is to say."""
@@ -69,13 +90,14 @@ class Indexing:
             suffix, size = document.suffix or suffix_of(document.name), document.base.passage_chars
             async with read_passages(suffix, file, size, document.address) as passages:
                 await self._embed(passages)
-        return {"passage_count": passages.total, "read_as": passages.read_as, "remark": passages.caution}
+        remarks = in_each_language(passages.caution)
+        return {"passage_count": passages.total, "read_as": passages.read_as, "remarks": remarks}
 
     async def _read_own_passages(self) -> dict[str, object]:
         kept = await in_database_slowly(list, self.document.current_passages().values_list("page", "text"))
         await self._embed(Passages(iter(kept), len(kept)))
         remark = _("Its original was not kept, so its passages have their old size. Upload it again to change that.")
-        return {"passage_count": len(kept), "remark": str(remark)}
+        return {"passage_count": len(kept), "remarks": in_each_language(remark)}
 
     def _copy_bytes(self, file: IO[bytes]) -> int:
         file.write(self.document.content)
@@ -96,7 +118,9 @@ class Indexing:
                 base.model = model
                 unchosen = KnowledgeBase.objects.filter(pk=base.pk, connection=base.connection, model="")
                 await in_database(unchosen.update, model=model)
-            await in_database_slowly(self._store, await asyncio.to_thread(self._rows, batch, vectors))
+            rows = await asyncio.to_thread(self._rows, batch, vectors)
+            # It waits here, and not from the file's start, so that no vector is paid for twice.
+            await self._once_there_is_room(partial(in_database_slowly, self._store, rows))
             done += len(batch)
             self.percent = 100 * done // passages.total
 
@@ -129,11 +153,12 @@ class Indexing:
 
     @transaction.atomic
     def _store(self, passages: list[Passage]) -> None:
+        disk.require_room()
         if self.row.select_for_update().values("pk").first():
             Passage.objects.bulk_create(passages)
 
     def _waiting(self, text: Phrase | str, progress: float | None = None) -> None:
-        self.remark = storable(str(text))
+        self.remark = text
 
     @transaction.atomic
     def _publish(self, told: dict[str, object]) -> None:

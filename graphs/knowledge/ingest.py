@@ -8,7 +8,7 @@ from typing import IO, Any
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.dispatch import receiver
-from django.utils import timezone, translation
+from django.utils import timezone
 
 from graphs import removing
 from graphs.documents.formats import SUFFIXES
@@ -58,14 +58,13 @@ def _add(base: KnowledgeBase, file: IO[bytes], **fields: str) -> Document:
         retry(namesakes.filter(pk=latest.pk))
         return latest
     try:
-        document = base.documents.create(
-            state=Document.State.ARRIVING, language=translation.get_language(), digest=digest, **fields
-        )
-        pieces.store(document.pieces, file)
+        document = base.documents.create(state=Document.State.ARRIVING, digest=digest, **fields)
+        with pieces.erased_on_failure(document):
+            pieces.store(document.pieces, file)
+            removing.remove_documents(namesakes.filter(state=Document.State.FAILED, passage_count=0))
+            _queue(base.documents.filter(pk=document.pk))
     except IntegrityError:
         raise Failure(_("The knowledge base has just been deleted.")) from None
-    removing.remove_documents(namesakes.filter(state=Document.State.FAILED, passage_count=0))
-    _queue(base.documents.filter(pk=document.pk))
     return document
 
 
@@ -84,7 +83,7 @@ def read_again(base: KnowledgeBase, before: KnowledgeBase) -> None:
 @transaction.atomic
 def _queue(documents: QuerySet[Document]) -> None:
     keys = list(documents.select_for_update().order_by("pk").values_list("pk", flat=True))
-    Document.objects.filter(pk__in=keys).update(state=Document.State.WAITING, remark="", percent=0)
+    Document.objects.filter(pk__in=keys).update(state=Document.State.WAITING, remarks={}, percent=0)
     _enqueue(Document.objects.filter(pk__in=keys))
 
 
@@ -102,8 +101,7 @@ def _recover() -> None:
 async def _read_upload(document_id: int) -> None:
     if document := await in_database(_claim, document_id):
         whose.set(("uploads", document.base.team_id))
-        with translation.override(document.language):
-            await Indexing(document).run()
+        await Indexing(document).run()
 
 
 READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=3)

@@ -1,12 +1,24 @@
 from urllib.parse import unquote
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from graphs.documents.chunks import PASSAGE_CHARS
+from graphs.engine.phrases import Phrase
+from graphs.models.fields import ExactJson, storable
 from graphs.models.teams import Team
+
+
+def in_each_language(sentence: Phrase | str) -> dict[str, str]:
+    """The sentence as `Document.remarks` holds it."""
+    texts = {}
+    for code, _name in settings.LANGUAGES if sentence else ():
+        with translation.override(code):
+            texts[code] = storable(str(sentence))
+    return texts
 
 
 class KnowledgeBase(models.Model):
@@ -48,9 +60,8 @@ class Document(models.Model):
     base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="documents")
     name = models.CharField(max_length=255)
     content = models.BinaryField(default=b"")  # where 0.1.0 kept the bytes, whole
-    language = models.CharField(max_length=10, default="en")  # the uploader's, for the remark
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING, db_index=True)
-    remark = models.TextField(blank=True)  # what is going on, or what went wrong
+    remarks = ExactJson(default=dict)  # what is going on, or what went wrong, by the code of each language
     percent = models.PositiveSmallIntegerField(default=0)
     passage_count = models.PositiveIntegerField(default=0)
     touched_at = models.DateTimeField(default=timezone.now)
@@ -62,6 +73,11 @@ class Document(models.Model):
     edition = models.PositiveIntegerField(default=0)
     connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model
     model = models.CharField(max_length=200, blank=True)
+
+    @property
+    def remark(self) -> str:
+        """In the reader's language. One that an earlier version stored is only in its uploader's."""
+        return self.remarks.get(translation.get_language()) or next(iter(self.remarks.values()), "")
 
     @property
     def title(self) -> str:

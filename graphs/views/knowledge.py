@@ -4,7 +4,7 @@ from contextlib import suppress
 from copy import copy
 
 from django.contrib import messages
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import Count
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -17,6 +17,7 @@ from graphs.documents.formats import SUFFIXES
 from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
+from graphs.infra.outages import outage_of
 from graphs.knowledge import ingest
 from graphs.models import Document, KnowledgeBase, MemberRole
 from graphs.providers.messages import UNWATCHED
@@ -95,6 +96,10 @@ def take_files(request: Request, found: KnowledgeBase) -> HttpResponse:
             ingest.add(found, str(file), file)
         except Failure as failure:
             refusals.append(f"{file}: {failure}")
+        except OperationalError as error:
+            if not (sentence := outage_of(error)):
+                raise
+            refusals.append(f"{file}: {sentence}")
     if not request.accepts("text/html"):
         return JsonResponse({"refusals": refusals})
     for refusal in refusals:

@@ -21,9 +21,15 @@ PASSAGES_PER_PAGE = 50
 
 def source(request: Request, base_id: int) -> HttpResponseBase:
     """What a citation opens: a PDF itself, at the page in the address's fragment, or else the passage."""
-    base = access.knowledge(request.user, base_id)
-    if not (document := base.searchable().filter(name=storable(request.GET.get("name", ""))).last()):
-        raise Http404
+    try:
+        base = access.knowledge(request.user, base_id)
+    except Http404:
+        return render(request, "knowledge/source_gone.html", status=404)
+    name = storable(request.GET.get("name", ""))
+    if not (document := base.searchable().filter(name=name).last()):
+        if base.documents.filter(name=name).exists():  # uploaded anew, and its row says why it is not read yet
+            return redirect(base)
+        return render(request, "knowledge/source_gone.html", {"base": base, "name": name}, status=404)
     if document.read_as == "PDF":
         return _original(document, shown_as="application/pdf")
     cited = request.GET.get("passage", "")

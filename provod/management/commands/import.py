@@ -42,13 +42,15 @@ class Command(BaseCommand):
                     importing.as_draft_of(graph, user, imported, seen)
                 else:
                     graph = importing.as_new_graph(team or access.team_to_build_in(user), user, imported, file.stem)
-                if options["publish"]:
-                    versions.publish(graph, user)
+                launch = versions.publish(graph, user) if options["publish"] else None
         except (Failure, PermissionDenied) as failure:
             raise CommandError(failure) from None
         print_remarks(imported, self.stderr)
-        for problem in missing_from_team(graph, user):
-            self.stderr.write(f"Warning: {problem.message}", style_func=str)
+        missing = launch.missing if launch else [problem.message for problem in missing_from_team(graph, user)]
+        for sentence in missing:
+            self.stderr.write(f"Warning: {sentence}", style_func=str)
+        for name, part in launch.snapshot.called.items() if launch else ():
+            self.stdout.write(f"Published with “{name}” at revision {part.revision}, which it calls.")
         said = f"Updated “{graph.name}” to revision {graph.revision}." if update else f"Imported “{graph.name}”."
         self.stdout.write(f"{said}\n{graph.pk}")
 

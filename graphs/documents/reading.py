@@ -15,6 +15,7 @@ from typing import IO, NamedTuple
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
+from graphs.documents.sheets import RawCell
 from graphs.engine.phrases import Failure, Phrase, _, listed
 from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
@@ -86,7 +87,7 @@ async def read_whole(suffix: str, content: bytes, address: str = "") -> Whole:
     return Whole("\n\n".join(marked), read.read_as, str(read.caution))
 
 
-async def read_rows(suffix: str, content: bytes) -> list[list[list[str]]]:
+async def read_rows(suffix: str, content: bytes) -> list[list[list[RawCell]]]:
     """The cells of each sheet. Raises Failure."""
     _read, sheets = await _read_at_once(suffix, content, ROWS)
     return [json.loads(rows) for _page, rows in sheets]

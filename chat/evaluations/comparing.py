@@ -149,7 +149,8 @@ def balance(pairs: Iterable[Pair]) -> dict[str, str]:
     dearer = sum(new.cost + new.spared - old.cost - old.spared for old, new in both)
     is_known = not any(old.unpriced or new.unpriced for old, new in both)
     cost = _sign(dearer) + as_money(abs(dearer)) if is_known else str(UNKNOWN)
-    return {"time": _sign(slower) + duration(abs(slower)), "cost": cost} if both else {}
+    is_timed = not any(old.reused or new.reused for old, new in both)  # a reused reply takes no time
+    return {"time": _sign(slower) + duration(abs(slower)) if is_timed else "", "cost": cost} if both else {}
 
 
 def _sign(amount: float) -> str:

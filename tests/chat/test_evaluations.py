@@ -84,7 +84,10 @@ async def test_changing_the_last_of_five_prompts_costs_one_call_a_case(suite, pr
     assert (second.cost, second.spared, second.input_tokens) == (2 * 18_000, 8 * 18_000, 22)
     assert [result.answer for result in second.all] == [result.answer for result in first.all]
     assert (await in_database(comparing.first_parting, first.all[0], second.all[0], tests.user)).new.node == "e"
-    assert (await tests.run(is_fresh=True)).calls == 10
+    fresh = await tests.run(is_fresh=True)
+    assert fresh.calls == 10
+    balances = [comparing.balance(await in_database(comparing.pairs_of, first, other)) for other in (second, fresh)]
+    assert [(bool(each["time"]), each["cost"]) for each in balances] == [(False, "$0.00"), (True, "$0.00")]
 
 
 async def test_repeats_show_how_steady_a_graph_is(suite, provider):

@@ -1,10 +1,14 @@
 """What a conversation held before one of its runs."""
 
-from django.db.models import DateTimeField, Expression, QuerySet, TextField, UUIDField
+from collections import defaultdict
+from uuid import UUID
+
+from django.db.models import Expression, IntegerField, QuerySet, TextField, UUIDField
 
 from chat.journal import stored_state
 from chat.models import MemoryRecord, Run, as_asked
 from chat.origins import origin_of
+from graphs.engine.exchanges import EXCHANGES, Exchange, whole_turn
 from graphs.engine.run import Past
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
@@ -12,8 +16,8 @@ from graphs.infra.prepared import Prepared
 from graphs.providers.messages import user_message
 
 
-def _earlier(conversation: Expression, moment: Expression) -> QuerySet[Run]:
-    return Run.objects.filter(conversation=conversation, started_at__lt=moment, replaced=False)
+def _earlier(conversation: Expression, number: Expression) -> QuerySet[Run]:
+    return Run.objects.filter(conversation=conversation, number__lt=number, replaced=False)
 
 
 # A turn that has no answer is left out whole, so that roles alternate.
@@ -21,18 +25,18 @@ _TURNS = Prepared(
     lambda *before: (
         _earlier(*before)
         .exclude(remembered_answer="")
-        .values_list("question", "variables", "files", "remembered_answer")
+        .values_list("pk", "question", "variables", "files", "remembered_answer")
     ),
     UUIDField,
-    DateTimeField,
+    IntegerField,
 )
 _RECORDS = Prepared(
     lambda key, *before: (
-        MemoryRecord.objects.filter(run__in=_earlier(*before), key=key).order_by("pk").values("record")
+        MemoryRecord.objects.filter(run__in=_earlier(*before), key=key).order_by("pk").values("run", "record")
     ),
     TextField,
     UUIDField,
-    DateTimeField,
+    IntegerField,
 )
 
 
@@ -41,24 +45,27 @@ class StoredPast:
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        self._before = None if run.opens_conversation else (run.conversation_id, run.started_at)
+        self._before = None if run.opens_conversation else (run.conversation_id, run.number)
 
     async def history(self) -> list[dict[str, Value]]:
-        turns = await in_database(_TURNS.tuples, *self._before) if self._before else []
+        return await in_database(self._read_history) if self._before else []
+
+    def _read_history(self) -> list[dict[str, Value]]:
+        assert self._before
+        exchanges: defaultdict[UUID, list[Exchange]] = defaultdict(list)
+        for run, exchange in _RECORDS.tuples(EXCHANGES, *self._before):
+            exchanges[run].append(exchange)
         return [
             message
-            for question, variables, files, answer in turns
-            for message in (
-                user_message(as_asked(question, variables), files),
-                {"role": "assistant", "content": answer},
-            )
+            for run, question, variables, files, answer in _TURNS.tuples(*self._before)
+            for message in whole_turn(user_message(as_asked(question, variables), files), exchanges[run], answer)
         ]
 
     async def memory(self, key: str) -> list[Value]:
         if stored_state.is_state(key):
             return await in_database(stored_state.latest, self._run, key)
         records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
-        return [record for (record,) in records]
+        return [record for _run, record in records]
 
 
 class GivenPast:

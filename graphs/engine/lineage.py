@@ -38,6 +38,16 @@ class Lineage:
         self._derivations[name].quoted.clear()
         self._holding_errors.add(name)
 
+    def errors_in(self, name: str) -> list[str]:
+        """Those of a value's sources that hold the text of an error."""
+        return [source for source in self._derivations[name].sources if source in self._holding_errors]
+
+    def clear_of_errors(self, name: str) -> None:
+        """The value is a model's own words, and repeats none of the errors that the model read."""
+        derivation, errors = self._derivations[name], self.errors_in(name)
+        derivation.consulted += errors
+        derivation.sources = [source for source in derivation.sources if source not in errors]
+
     def holds_error(self, name: str) -> bool:
         return name in self._holding_errors
 

@@ -20,10 +20,11 @@ from graphs.engine.events import (
     PartEvent,
     ToolCalled,
 )
+from graphs.engine.exchanges import EXCHANGES, Exchange
 from graphs.engine.frames import Frame
 from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
-from graphs.engine.memory import Record
+from graphs.engine.memory import Added, Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.reading import Names, read_names
@@ -130,6 +131,8 @@ class Step:
         # What only decides where a value goes is no part of that value.
         sources = self._sources_at((*self.node.draws_on, *(() if passes_on else named)))
         self._derivation = self.run.lineage.begin(self.at, sources, passes_on)
+        if (ended := replay.ended.get(self.at)) and ended.get("records"):  # so it held no error when it first ended
+            self.run.lineage.clear_of_errors(self.at)
         if calls := replay.held_calls.get(self.at):
             self.run.held_calls.hold(self, calls)
             self.run.held_calls.show_ungated()
@@ -351,17 +354,32 @@ class Step:
     # Memory, which belongs to this node on this path of calls
 
     async def recall(self) -> list[Value]:
-        own = [record.value for record in self.owner.records if record.key == self._memory_key]
-        return [*await self.run.memory.read(self._memory_key), *own]
+        """The records so far, less a turn that the step takes over."""
+        own = [record.value for record in self.owner.records if record.key == self.memory_key]
+        return [*await self.run.memory.read(self.memory_key, without=self.turn_taken_over()), *own]
+
+    def turn_taken_over(self) -> Added | None:
+        """The memory's last turn, if a step failed in it, and this one runs after that step and in the same pass."""
+        turns = self.run.memory.turns(self.memory_key)
+        if not (turns and turns[-1].record.is_unfinished):
+            return None
+        node_id = turns[-1].at.rpartition("/")[2]
+        failed = self.scheduler.plan.nodes.get(node_id)
+        in_same_pass = self.frame.prefix.startswith(turns[-1].at.removesuffix(node_id))
+        return turns[-1] if failed and in_same_pass and self.owner.node.can_read(failed) else None
 
     def remember(self, record: Value, is_digest: bool = False, is_unfinished: bool = False) -> None:
         """A digest is made from recalled records, and is forgotten if any of them is. An unfinished record is kept even
         though the step fails or is stopped.
         """
-        self.owner.records.append(Record(self._memory_key, record, is_digest, is_unfinished))
+        self.owner.records.append(Record(self.memory_key, record, is_digest, is_unfinished))
+
+    def remember_exchange(self, exchange: Exchange) -> None:
+        """For the history, and for each memory that the run uses."""
+        self.records.append(Record(EXCHANGES, exchange))
 
     @property
-    def _memory_key(self) -> str:
+    def memory_key(self) -> str:
         return "/".join((*self.scheduler.path, self.node.id))
 
     # State

@@ -7,6 +7,7 @@ from graphs.engine.values import as_text
 
 # For the model, so in no reader's language, and with no word of the cause.
 UNFINISHED = "[This answer was interrupted before it was finished.]"
+NO_ANSWER = "[Nothing was written.]"  # providers refuse an empty message
 ARGUMENT_CHARS = 300
 CALLS_TOLD = 50
 

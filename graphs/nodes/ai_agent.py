@@ -14,23 +14,22 @@ from graphs.nodes.support.model import (
     STREAM_PORTS,
     catch_ports,
 )
-from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, prompt_of
+from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.nodes.support.tools import slot_ports, slots_setting
 
 
 async def run(step: Step) -> Outputs:
     prompt = await prompt_of(step)
     memory: Memory | None = await step.pull("memory")
-    if memory:
-        prompt.earlier, prompt.additions = memory.turns, memory.instructions
+    turn = memory.begin_turn(prompt) if memory else None
     try:
         reply = await work(step, prompt, streams=True)
     except (Exception, asyncio.CancelledError):
-        if memory:
-            memory.add_unfinished(prompt.turn_to_remember(), step.shown_so_far("output"))
+        if turn:
+            turn.break_off(step.shown_so_far("output"))
         raise
-    if memory:
-        memory.add(prompt.turn_to_remember())
+    if turn:
+        turn.finish()
     return {"output": reply}
 
 
@@ -54,4 +53,5 @@ NODE = NodeType(
     glance="instructions",
     run=run,
     advise=advise_on_prompts,
+    draws_on=ports_in_prompt,
 )

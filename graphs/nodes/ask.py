@@ -3,8 +3,10 @@ from graphs.engine.events import Form
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
-from graphs.nodes.support.fields import as_offered, fields_setting, filled, from_page, text_field
+from graphs.nodes.support.fields import Field, as_offered, fields_setting, filled, from_page, text_field
+from graphs.nodes.support.prompts import names_read
 from graphs.nodes.support.sources import Template
 from graphs.nodes.support.templating import render
 
@@ -26,7 +28,14 @@ async def run(step: Step) -> Outputs:
             form = {"kind": "ask", "fields": as_typed, "fault": str(failure)}
             step.run.count_step()
         else:
-            return {"output": values if step.settings["fields"] else values["text"]}
+            output = values if step.settings["fields"] else values["text"]
+            step.remember_exchange({"question": question, "answer": _in_words(step.settings["fields"], output)})
+            return {"output": output}
+
+
+def _in_words(fields: list[Field], output: Value) -> str:
+    lines = [f"{field['label'] or field['name']}: {as_text(output[field['name']])}" for field in fields]
+    return "\n".join(lines) or output
 
 
 NODE = NodeType(
@@ -42,4 +51,5 @@ NODE = NodeType(
     ),
     glance="question",
     run=run,
+    draws_on=lambda settings: names_read([settings["question"]]),
 )

@@ -9,7 +9,7 @@ from graphs.nodes.support.model import (
     ask,
     catch_ports,
 )
-from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
+from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 
 
 async def run(step: Step) -> Outputs:
@@ -29,4 +29,5 @@ NODE = NodeType(
     glance="instructions",
     run=run,
     advise=advise_on_prompts,
+    draws_on=ports_in_prompt,
 )

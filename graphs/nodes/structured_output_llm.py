@@ -8,7 +8,7 @@ from graphs.engine.wires import RV
 from graphs.nodes.support import json_in_text
 from graphs.nodes.support.isolation import Rejected, isolated
 from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, Prompt, ask
-from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
+from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.providers.schemas import without_nullable
 
 REPAIRS = 2
@@ -98,4 +98,5 @@ NODE = NodeType(
     glance="instructions",
     run=run,
     advise=advise_on_prompts,
+    draws_on=ports_in_prompt,
 )

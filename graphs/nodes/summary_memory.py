@@ -34,6 +34,8 @@ async def resolve(step: Step) -> Memory:
         for start in range(0, len(news), CHARS_PER_CALL):  # so that no request outgrows a small context
             task = f"Summary so far:\n{summary or '(none)'}\n\nNew messages:\n{news[start : start + CHARS_PER_CALL]}"
             summary = (await ask(step, model, Prompt(INSTRUCTIONS, [{"role": "user", "content": task}]))).text
+            if not summary.strip():  # it would stand for all those turns for good, so the next turn tries again
+                return Memory(step, records, turns[latest["covers"] :], latest["summary"])
         step.remember({"summary": summary, "covers": covered}, is_digest=True)
     return Memory(step, records, turns[covered:], summary)
 

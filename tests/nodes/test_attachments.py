@@ -12,7 +12,7 @@ from graphs.providers.protocols import PROTOCOLS
 from tests.knowledge.files import pdf, picture
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Refuse
-from tests.support.running import Talk
+from tests.support.running import Talk, World, plan
 from tests.support.sdk_types import faults
 
 AGENT = "start.output>agent.input model.llm>agent.llm mind.memory>agent.memory agent.output>out.input"
@@ -46,6 +46,99 @@ async def test_later_turns_keep_the_files_and_nothing_kept_holds_their_bytes(pro
 async def test_a_step_may_leave_the_files_or_read_them_itself(provider, settings, asked):
     await say(Talk(reply=node("llm_response", **settings)), "Look", notes_txt=b"Buy tea")
     assert provider.requests[0]["messages"] == [{"role": "user", "content": asked}]
+
+
+LOOP = "start.output>each.input each.item>reply.input model.llm>reply.llm reply.output>each.next each.output>out.input"
+
+
+def files_sent(provider):
+    """For each request, how often it holds each of the two documents, and a picture."""
+    return [tuple(str(each).count(mark) for mark in ("Buy tea", "Pay rent", "base64,")) for each in provider.requests]
+
+
+async def send_three_files(provider, talk):
+    provider.respond = lambda body: ["Seen"]
+    await say(talk, "Look", a_txt=b"Buy tea", b_txt=b"Pay rent", cat_png=picture())
+    return files_sent(provider)
+
+
+@pytest.mark.parametrize(
+    "prompt", ["{{ input }}", "{{ input.text }}", "Sum up {{ input.name }}", "{{ steps.each.item.text }}", "Sum it up"]
+)
+async def test_each_pass_over_the_files_sends_its_own_file_once(provider, prompt):
+    talk = Talk(LOOP, each=node("for_each", items="files"), reply=node("llm_response", prompt=prompt))
+    assert await send_three_files(provider, talk) == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("items", "sent"),
+    [
+        ("files[:2] | map(attribute='text') | list", [(1, 0, 0), (0, 1, 0)]),
+        ("files | batch(2) | list", [(1, 1, 0), (0, 0, 1)]),
+        ("['Who?', 'When?']", [(1, 1, 1), (1, 1, 1)]),
+    ],
+)
+async def test_a_pass_sends_the_files_that_its_item_holds_or_else_all(provider, items, sent):
+    assert await send_three_files(provider, Talk(LOOP, each=node("for_each", items=items))) == sent
+
+
+async def test_a_called_graph_gets_the_file_of_the_pass_and_a_loop_in_it_narrows_its_input(provider):
+    world = World({"chat": plan(), "loop": plan(LOOP, each=node("for_each"))})
+    wires = "start.output>each.input each.item>sub.input sub.output>each.next each.output>out.input"
+    for graph, items in (("chat", "files"), ("loop", "[files]")):
+        provider.reset()
+        talk = Talk(wires, world, each=node("for_each", items=items), sub=node("subgraph", graph=graph))
+        assert await send_three_files(provider, talk) == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
+
+
+@pytest.mark.parametrize(
+    ("prompt", "sent"),
+    [
+        ("{% for file in files %}{{ file.text }}{% endfor %}", (1, 1, 1)),
+        ("{{ files | tojson }}", (1, 1, 1)),
+        ("{% if files %}Sum up {{ files[0].name }}{% endif %}", (1, 1, 1)),
+        ("{{ files[0].text[:3] }}", (0, 0, 1)),
+    ],
+)
+async def test_a_prompt_that_reads_the_files_gets_the_pictures_and_any_text_it_does_not_read(provider, prompt, sent):
+    assert await send_three_files(provider, Talk(reply=node("llm_response", prompt=prompt))) == [sent]
+
+
+async def test_pages_that_were_not_read_are_named_also_when_a_template_reads_the_text(provider):
+    turn = await say(Talk(reply=node("llm_response", prompt="{{ files[0].text }}")), "", scan_pdf=pdf("One", "", "Two"))
+    assert "yield no text: 2" in turn.of("note", in_chat=True)[0]["text"]
+
+
+@pytest.mark.parametrize("wires", [f"{CHAT} past.data>reply.history", AGENT], ids=["history", "memory"])
+async def test_turns_that_are_too_long_for_the_model_are_left_out_and_earlier_ones_stay(provider, wires):
+    too_long = Refuse(400, "This model's maximum context length is 500 tokens")
+    provider.respond = lambda body: [too_long if len(str(body)) > 2000 else "Noted"]
+    talk = Talk(wires, mind=node("buffer_memory"))
+    await talk.say("I am Ann")
+    for size in (900, 1000, 800):
+        assert (await say(talk, "Read this", big_txt=b"word " * size)).status == "failed"
+    await talk.say("I like tea")
+    turn = await talk.say("What is my name?")
+    sent = [message["content"] for message in provider.requests[-1]["messages"]]
+    assert sent == ["I am Ann", "Noted", "I like tea", "Noted", "What is my name?"]
+    assert ["too long for the model" in note["text"] for note in turn.of("note", in_chat=True)] == [True]
+
+
+async def test_a_long_file_that_fits_stays_when_older_turns_must_go(provider):
+    too_long = Refuse(400, "This model's maximum context length is 500 tokens")
+    provider.respond = lambda body: [too_long if len(str(body)) > 2000 else "Noted"]
+    talk = Talk(f"{CHAT} past.data>reply.history")
+    await talk.say("old " * 100)
+    await say(talk, "Read this", big_txt=b"word " * 300)
+    await talk.say("And so?")
+    assert ["word" in message["content"] for message in provider.requests[-1]["messages"]] == [True, False, False]
+
+
+async def test_an_earlier_file_that_has_expired_is_named_with_the_answer(provider):
+    talk = Talk(f"{CHAT} past.data>reply.history")
+    await say(talk, "Look", notes_txt=b"Buy tea")
+    talk.world = World()
+    assert "“notes.txt” is no longer there" in (await talk.say("And now?")).of("note", in_chat=True)[0]["text"]
 
 
 async def test_a_model_that_cannot_see_says_so_and_still_answers(provider):

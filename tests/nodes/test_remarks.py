@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.graphs import node
+from tests.support.graphs import CHAT, node
 from tests.support.provider import tool_call
 from tests.support.running import Talk, constant, run
 
@@ -32,3 +32,39 @@ async def test_an_agent_is_told_to_raise_its_limit_only_if_it_can(provider, limi
     provider.respond = lambda body: (tool_call("calculator", {"expression": "1"}),)
     turn = await Talk(AGENT, agent=node("ai_agent", max_steps=limit), calc=node("tool_calculator")).say()
     assert turn.error.endswith(advice)
+
+
+REASONING = {"reasoning": "Let me see."}
+
+
+@pytest.mark.parametrize("blank", [[REASONING], ["<think>Let me see.</think>", "\n"], [""]])
+async def test_a_model_that_writes_no_answer_is_asked_once_more(provider, blank):
+    provider.script(*blank)
+    provider.script("Four")
+    turn = await run()
+    assert (turn.answer, len(provider.requests), turn.of("note", in_chat=True)) == ("Four", 2, [])
+
+
+@pytest.mark.parametrize("wires", [f"{CHAT} past.data>reply.history", f"{AGENT} mind.memory>agent.memory"])
+async def test_reasoning_alone_twice_fails_the_step_and_the_question_is_not_forgotten(provider, wires):
+    provider.script(REASONING)
+    provider.script(REASONING)
+    talk = Talk(wires, calc=node("tool_calculator"), mind=node("buffer_memory"))
+    assert "only reasoned" in (await talk.say("first")).error
+    await talk.say("second")
+    assert (len(provider.requests), provider.requests[-1]["messages"][0]["content"]) == (3, "first")
+
+
+async def test_a_model_that_stays_silent_without_reasoning_is_remarked_on(provider):
+    provider.respond = lambda body: [""]
+    turn = await run()
+    assert (turn.status, [note["text"] for note in turn.of("note", in_chat=True)]) == (
+        "ok",
+        ["The model wrote nothing."],
+    )
+
+
+async def test_a_reply_that_is_all_within_a_caught_tag_is_an_answer(provider):
+    provider.script("<plan>Wait</plan>")
+    turn = await run(reply=node("llm_response", catch=["plan"]))
+    assert (turn.status, len(provider.requests)) == ("ok", 1)

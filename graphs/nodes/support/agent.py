@@ -6,6 +6,7 @@ from functools import partial
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.settings import Number
 from graphs.engine.step import Action, Step
+from graphs.engine.unfinished import NO_ANSWER
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.nodes.support.tags import OUTPUT
@@ -36,7 +37,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
         if said.reply.opaque:
             message["opaque"] = said.reply.opaque
         if not said.reply.tool_calls:
-            prompt.current.append(message)
+            prompt.current.append(message if said.text.strip() else message | {"content": NO_ANSWER})
             return said.text
         if streams:
             step.take_back(OUTPUT)

@@ -1,13 +1,14 @@
 """Gives a model the files of a conversation. A message holds them by reference until the moment that it is sent."""
 
 import base64
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from graphs.engine.phrases import _
 from graphs.engine.settings import Flag
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.nodes.support.files import File, is_file
+from graphs.nodes.support.files import File, is_file, remark_on
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.templating import variables
 from graphs.providers.messages import Message, Picture
@@ -16,18 +17,78 @@ ATTACHMENTS = Flag(
     "attachments",
     _("Give it the attachments"),
     True,
-    help=_("Documents as text and pictures as pictures, unless its templates read files themselves."),
+    help=_("Pictures as pictures, and documents as text unless its templates read that text themselves."),
 )
 
+_READS_TEXT = re.compile(r"""\.\s*text\b|['"]text['"]""")
+_SEARCH_DEPTH = 3  # how far into lists and objects a file is looked for
 
-def files_for(step: Step) -> list[File]:
-    """Those of the message. No template can print a picture, so one in the input or in a variable is added."""
-    given = [*(step.input if isinstance(step.input, list) else [step.input]), *step.scheduler.variables.values()]
-    pictures = [each for each in given if is_file(each) and each["type"].startswith("image/") and not each.get("text")]
-    attached = step.run.question.files
-    if attached and any("files" in variables(text) for text in _templates(step)):
-        attached = []
+
+def files_for(step: Step, templates: list[str], rendered: list[str]) -> list[File]:
+    """The files to send with a step's prompt, by reference. `rendered` is what its templates came to.
+
+    A document is left to the templates if they give its text. No template can print a picture, so each is sent.
+    """
+    names = step.names
+    read = [names.get(name) for template in templates if _READS_TEXT.search(template) for name in variables(template)]
+    read_ids = {file["id"] for file in _files_in(read)}
+    items = _texts_in(_loop_items(step))
+
+    def is_in_prompt(file: File) -> bool:
+        is_printed_whole = any(file["id"] in text and '"text":' in text for text in rendered)
+        is_printed_item = file.get("text") in items and any(file["text"] in text for text in rendered)
+        return file["id"] in read_ids or is_printed_whole or is_printed_item
+
+    attached = [file for file in _attachments_of(step) if _is_picture(file) or not is_in_prompt(file)]
+    nearby = _files_in([step.input, *step.scheduler.variables.values(), *names.get("steps", {}).values()])
+    of_message = {file["id"] for file in step.run.question.files}
+    pictures = [file for file in nearby if _is_picture(file) and file["id"] not in of_message]
     return list({file["id"]: _reference(file) for file in (*attached, *pictures)}.values())
+
+
+def _attachments_of(step: Step) -> list[File]:
+    """Those of the message's files that the step was handed, as a loop's item or as its input. If none, all of them."""
+    files = step.run.files or step.run.question.files  # a step that is tried out alone has no entry to read them
+    handed = [{file["id"] for file in _files_in([each.input])} for each in _with_callers(step)]
+    for item in _loop_items(step):
+        texts = _texts_in([item])
+        by_text = [file for file in files if file.get("text") in texts]
+        handed.append({file["id"] for file in (*_files_in([item]), *by_text)})
+    choices = [ids for each in handed if (ids := each & {file["id"] for file in files})]
+    # A loop over a group of files narrows that group. Two loops that each pick a file give both.
+    narrowest = [ids for ids in choices if not any(other < ids for other in choices)]
+    return [file for file in files if any(file["id"] in ids for ids in narrowest)] or files
+
+
+def _with_callers(step: Step) -> Iterator[Step]:
+    """The step, and those that called its graph."""
+    yield step
+    if caller := step.scheduler.caller:
+        yield from _with_callers(caller.owner)
+
+
+def _loop_items(step: Step) -> list[Value]:
+    """Of each For each loop that the step runs within."""
+    return [frame.given.get("item") for each in _with_callers(step) for frame in (*each.frame.outer, each.frame)]
+
+
+def _parts_of(values: Iterable[Value], depth: int = _SEARCH_DEPTH) -> Iterator[Value]:
+    for value in values:
+        yield value
+        if depth and isinstance(value, dict | list) and not is_file(value):
+            yield from _parts_of(value.values() if isinstance(value, dict) else value, depth - 1)
+
+
+def _files_in(values: list[Value]) -> list[File]:
+    return list(filter(is_file, _parts_of(values)))
+
+
+def _texts_in(values: list[Value]) -> set[str]:
+    return {value for value in _parts_of(values) if isinstance(value, str) and value}
+
+
+def _is_picture(file: File) -> bool:
+    return file["type"].startswith("image/") and not file.get("text")
 
 
 async def opened(step: Step, messages: list[Message]) -> list[Message]:
@@ -42,8 +103,10 @@ async def _with_contents(step: Step, message: Message) -> Message:
         if whole and whole.picture:
             pictures.append(Picture(file["name"], whole.picture_type, base64.b64encode(whole.picture).decode()))
             continue
-        if whole and whole.caution:
-            step.note(_("“%(node)s”: %(cause)s", node=file["name"], cause=whole.caution), in_chat=True)
+        if not whole:
+            step.note(_("The file “%(name)s” is no longer there. Attach it again.", name=file["name"]), in_chat=True)
+        elif whole.caution:
+            remark_on(step, file, whole.caution)
         text = whole.text if whole and whole.text else "(This file cannot be read.)"
         texts.append(f"<file name={name}>\n{text}\n</file>")
     content = "\n\n".join(filter(None, (*texts, message["content"])))
@@ -52,8 +115,3 @@ async def _with_contents(step: Step, message: Message) -> Message:
 
 def _reference(file: File) -> File:
     return {key: value for key, value in file.items() if key != "text"}
-
-
-def _templates(step: Step) -> Iterator[Value]:
-    yield from (step.settings["prompt"], step.settings["instructions"])
-    yield from (row["content"] for row in step.settings["examples"])

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from graphs.documents.reading import Whole, read_whole, suffix_of
 from graphs.engine.phrases import Failure, _
+from graphs.engine.step import Step
 from graphs.engine.values import Value
 
 FILE_BYTES = 20_000_000
@@ -68,7 +69,14 @@ async def attach(store: FileStore, name: str, content: bytes) -> File:
         raise Failure(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence)) from None
 
 
-async def with_text(store: FileStore, file: File) -> File:
+def remark_on(step: Step, file: File, caution: str) -> None:
+    """Tells the reader of the answer which part of a file was not read."""
+    step.note(_("“%(node)s”: %(cause)s", node=file["name"], cause=caution), in_chat=True)
+
+
+async def with_text(step: Step, store: FileStore, file: File) -> File:
     if not (whole := await store.open(file)):
         raise Failure(_("The file “%(name)s” is no longer there. Attach it again.", name=file["name"]))
+    if whole.caution:
+        remark_on(step, file, whole.caution)
     return file | {"text": whole.text}

@@ -14,7 +14,9 @@ from graphs.engine.settings import Names
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT, T, V, WireType
 from graphs.nodes.support import attachments, reuse, stored_reply
+from graphs.nodes.support.context import TurnsToSend, size_of
 from graphs.nodes.support.reuse import Exchange
+from graphs.nodes.support.stored_reply import KeptReply
 from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
@@ -121,40 +123,70 @@ async def ask(
     tools: tuple[ToolSpec, ...] = (),
     schema: dict[str, Any] | None = None,
 ) -> Said:
-    """A run that resumes takes the reply from its journal, and streams it again at once."""
-    listener = _Listener(step, streams)
+    """A run that resumes takes the reply from its journal, and streams it again at once.
+
+    Earlier turns that do not fit are removed from the prompt, so that an agent's next call fits at once.
+    """
+    request = ChatRequest(model.name, [], tools, schema, model.temperature, model.max_tokens, model.reasoning)
+    was_called = False
 
     async def fresh() -> dict[str, Any]:
-        request = ChatRequest(model.name, [], tools, schema, model.temperature, model.max_tokens, model.reasoning)
-        reply = await _call_within_context(step, model, request, prompt, listener)
-        return stored_reply.write(stored_reply.KeptReply(reply, listener.written, len(prompt.earlier)))
+        nonlocal was_called
+        was_called = True
+        return stored_reply.write(await _call_for_an_answer(step, model, request, prompt, streams))
 
     kept = stored_reply.read(await step.once(fresh))
-    if not listener.heard:
-        del prompt.earlier[: len(prompt.earlier) - kept.turns]
+    # A run that resumes after an upgrade may find fewer earlier turns than it did at first.
+    prompt.earlier = [prompt.earlier[index] for index in kept.turns if -index <= len(prompt.earlier)]
+    if streams and not was_called:
         for port, text in kept.written.items():
-            listener.write(port, text)
+            step.stream(port, text)
     return Said(kept.written.get(OUTPUT, ""), kept.reply)
 
 
+async def _call_for_an_answer(
+    step: Step, model: Model, request: ChatRequest, prompt: Prompt, streams: bool
+) -> KeptReply:
+    """A model that writes nothing is asked once more. Silence may be its task, but reasoning alone is a fault."""
+    earlier = [await attachments.opened(step, turn) for turn in prompt.earlier]
+    prompt = replace(prompt, earlier=earlier, current=await attachments.opened(step, prompt.current))
+    turns = TurnsToSend(list(map(size_of, earlier)), size_of(replace(prompt, earlier=[]).messages()))
+    listener = _Listener(step, streams)
+    reply = await _call_within_context(step, model, request, prompt, turns, listener)
+    if _is_blank(reply, listener.written):
+        step.note(_("The model wrote no answer, so it was asked once more."))
+        if streams:
+            step.take_back(OUTPUT)
+        listener = _Listener(step, streams)
+        reply = await _call_within_context(step, model, request, prompt, turns, listener)
+    if _is_blank(reply, listener.written):
+        if reply.reasoning_tokens or listener.written.get(THINKING, "").strip():
+            raise Failure(_("The model only reasoned and wrote no answer, twice. Try again, or choose another model."))
+        step.note(_("The model wrote nothing."), in_chat=True)
+    for remark in turns.remarks():
+        step.note(remark, in_chat=True)
+    return KeptReply(reply, listener.written, [index - len(earlier) for index in turns.indexes])
+
+
+def _is_blank(reply: Reply, written: dict[str, str]) -> bool:
+    """Text inside a caught tag is something that the graph asked for."""
+    return not reply.tool_calls and not any(text.strip() for port, text in written.items() if port != THINKING)
+
+
 async def _call_within_context(
-    step: Step, model: Model, request: ChatRequest, prompt: Prompt, listener: _Listener
+    step: Step, model: Model, request: ChatRequest, prompt: Prompt, turns: TurnsToSend, listener: _Listener
 ) -> Reply:
-    """Drops the prompt's oldest turns for as long as the model finds it too long."""
+    """Leaves out earlier turns for as long as the model finds the request too long."""
     from graphs.providers.refusals import ContextOverflow
 
     while True:
+        messages = replace(prompt, earlier=[prompt.earlier[index] for index in turns.indexes]).messages()
         try:
-            messages = await attachments.opened(step, prompt.messages())
             return await _call(step, model, replace(request, messages=messages), listener)
         except ContextOverflow:
-            if not prompt.earlier or listener.heard:
+            if not turns.indexes or listener.heard:
                 raise
-            dropped = max(1, len(prompt.earlier) // 3)
-            del prompt.earlier[:dropped]
-            step.note(
-                _("The conversation outgrew the model's context, so its oldest turns were left out."), in_chat=True
-            )
+            turns.shorten()
 
 
 async def _call(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Reply:
@@ -181,7 +213,7 @@ async def _reuse_or_send(
         step.emit(event)
         return exchange
     exchange = await _send(step, model, request, listener)
-    if not exchange.reply.failure:
+    if not (exchange.reply.failure or _is_blank(exchange.reply, exchange.written)):
         await rehearsal.keep_reply(digest, reuse.write(exchange))
     return exchange
 
@@ -226,7 +258,7 @@ def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:
         raise Failure(
             _("The model used up its tokens in the middle of a tool call. Raise “Max tokens” in its LLM node.")
         )
-    if reply.out_of_tokens and not text:
+    if reply.out_of_tokens and not text.strip():
         raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens” in its LLM node."))
     for caution in reply.cautions:
         step.note(caution, in_chat=True)

@@ -1,10 +1,12 @@
 """The settings from which a model step makes its prompt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from graphs.engine.checker import setting_warning
-from graphs.engine.declaration import Role
+from graphs.engine.declaration import Role, Settings
+from graphs.engine.exchanges import leading_to
 from graphs.engine.names import written
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
@@ -62,13 +64,48 @@ async def system_prompt(step: Step) -> str:
 async def prompt_of(step: Step) -> Prompt:
     names = step.names
     question: Message = {"role": "user", "content": await render(step.settings["prompt"], names)}
-    if step.settings[ATTACHMENTS.name] and (files := files_for(step)):
-        question["files"] = files
     examples = [
         {"role": row["role"], "content": await render(row["content"], names)} for row in step.settings["examples"]
     ]
+    system = await system_prompt(step)
+    if step.settings[ATTACHMENTS.name]:
+        rendered = [system, *(message["content"] for message in (*examples, question))]
+        if files := files_for(step, _templates(step.settings), rendered):
+            question["files"] = files
     earlier, additions = _read_history(step.inputs.get(HISTORY_PORT.name))
-    return Prompt(await system_prompt(step), [question], earlier, additions=additions, examples=examples)
+    current = [question]
+    if (exchanges := step.run.memory.exchanges()) and _has_the_chats_history(step):
+        current = leading_to(question, exchanges, message_of_the_run(step))
+    return Prompt(system, current, earlier, additions=additions, examples=examples)
+
+
+def message_of_the_run(step: Step) -> Message:
+    """A form has no message, so what was filled in stands for it."""
+    question = step.run.question
+    return {"role": "user", "content": as_text(question.message) or as_text(question.variables)}
+
+
+def _has_the_chats_history(step: Step) -> bool:
+    """A Chat history node is read as the run begins, so its value lacks what has been asked and answered since."""
+    sources = (wire.source for wire in step.node.wires_in if wire.target_port == HISTORY_PORT.name)
+    return any(node.type and node.type.key == "chat_history" and node.settings["limit"] != 0 for node in sources)
+
+
+def ports_in_prompt(settings: Settings) -> Iterable[str]:
+    """An input that no template reads only starts the step, and is no part of the reply."""
+    return ("system", HISTORY_PORT.name, *names_read(_templates(settings)))
+
+
+def names_read(templates: Iterable[str]) -> list[str]:
+    names: list[str] = []
+    for template in templates:
+        with suppress(Failure):  # the checker reports it
+            names += variables(template)
+    return names
+
+
+def _templates(settings: Settings) -> list[str]:
+    return [settings["prompt"], settings["instructions"], *(row["content"] for row in settings["examples"])]
 
 
 def _read_history(history: Value) -> tuple[list[list[Message]], list[str]]:

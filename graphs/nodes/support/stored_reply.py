@@ -11,14 +11,15 @@ from graphs.providers.messages import Reply
 class KeptReply(NamedTuple):
     reply: Reply
     written: dict[str, str]  # by port
-    turns: int  # how many earlier turns fitted into the request
+    turns: list[int]  # the earlier turns that fitted into the request, counted back from the last, which is -1
 
 
 def write(kept: KeptReply) -> dict[str, Any]:
     reply = kept.reply
     return {
         "written": kept.written,
-        "turns": kept.turns,
+        "turns": len(kept.turns),
+        "turn_indexes": None if kept.turns == _last(len(kept.turns)) else kept.turns,
         "reply": {
             "tool_calls": reply.tool_calls,
             "opaque": reply.opaque,
@@ -38,4 +39,8 @@ def read(stored: dict[str, Any]) -> KeptReply:
         output_tokens=fields["output_tokens"],
         out_of_tokens=fields["out_of_tokens"],
     )
-    return KeptReply(reply, stored["written"], stored["turns"])
+    return KeptReply(reply, stored["written"], stored.get("turn_indexes") or _last(stored["turns"]))
+
+
+def _last(count: int) -> list[int]:
+    return list(range(-count, 0))

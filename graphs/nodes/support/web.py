@@ -18,7 +18,7 @@ from graphs.engine.settings import Choice, Line, Number, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
-from graphs.nodes.support.files import read_attachment
+from graphs.nodes.support.files import read_attachment, remark_on
 from graphs.nodes.support.optional_parameters import OptionalParameters
 from graphs.nodes.support.pages import name_of
 from graphs.nodes.support.services import HttpService, services_of
@@ -173,7 +173,10 @@ async def _as_file(step: Step, service: HttpService | None, name: str, content: 
         step.note(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence))
         whole = Whole()
     whole = whole._replace(text=without_secret(service, whole.text))
-    return await services_of(step).files.keep(without_secret(service, name), content, whole) | {"text": whole.text}
+    file = await services_of(step).files.keep(without_secret(service, name), content, whole)
+    if whole.caution:
+        remark_on(step, file, without_secret(service, whole.caution))
+    return file | {"text": whole.text}
 
 
 def _decode(content: bytes, charset: str | None) -> str:

@@ -17,6 +17,10 @@ SEARCH_SETTINGS = (
 
 
 async def search(step: Step, query: Value) -> Value:
+    if len(" ".join(as_text(query).split())) > (limit := web_search.QUERY_CHARS):
+        text = _("The query was cut after %(limit)s characters, so the search did not see the rest.", limit=limit)
+        step.note(text, in_chat=True)
+
     async def fresh() -> Value:
         connection = await services_of(step).search_engine(step.settings["connection"])
         return await web_search.search(connection, as_text(query), step.settings["count"], step.waiting)

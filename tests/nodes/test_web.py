@@ -84,6 +84,13 @@ async def test_a_service_that_fails_is_not_an_empty_result(site, provider, statu
     assert cause in error and KEY not in error
 
 
+@pytest.mark.parametrize(("query", "remarks"), [("tea " * 100, 0), ("tea " * 101, 1)], ids=["fits", "too long"])
+async def test_a_query_that_is_cut_is_remarked_on(site, query, remarks):
+    site.reply = lambda: web.json_response({"results": [PLAIN]})
+    turn = await run_step(node("web_search", connection="web"), query, world=searching(site, "tavily"))
+    assert (turn.status, len(turn.of("note", in_chat=True))) == ("ok", remarks)
+
+
 async def test_an_agent_searches_and_reads(site, provider):
     replies = iter([web.json_response({"results": [PLAIN]}), web.Response(text="<b>Hot</b>", content_type="text/html")])
     site.reply = lambda: next(replies)

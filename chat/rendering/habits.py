@@ -84,6 +84,8 @@ def _keep_list_marks(state: StateCore) -> None:
             open_lists.append([])
         elif token.type == "list_item_open" and token.info:
             open_lists[-1].append(token)
+            if len(token.info) > 2:  # the margin has no room for it
+                token.attrJoin("class", "long-number")
         elif token.type == "list_item_open" and token.markup == "+":
             token.attrJoin("class", "plus")
         elif token.type == "ordered_list_close":

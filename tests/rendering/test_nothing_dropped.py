@@ -8,6 +8,7 @@ from lxml import html
 
 from chat.rendering import markdown
 from chat.rendering.stream import MarkdownStream
+from graphs.nodes.support.jinja_filters import markdown_text
 
 # What answers say outside backticks. Every character of these is meant to be seen.
 _PLAIN = r"""
@@ -141,3 +142,8 @@ def test_no_jumble_of_marks_hides_a_letter_or_a_digit(seed):
 @pytest.mark.parametrize("text", PLAIN)
 def test_plain_text_that_comes_twice_is_not_taken_for_a_pair_of_marks(text):
     assert seen(markdown.render(f"a {text} and {text} b")).strip() == f"a {text} and {text} b"
+
+
+def test_the_filter_markdown_text_shows_any_text_as_written():
+    for text in [*CODE, "https://a.org/x_y~z", "[^1]", "&nbsp;", r"\(x^2\)", "1. a", "- a", "---", "a\n==="]:
+        assert seen(markdown.render(markdown_text(text))).split() == text.split()

@@ -17,6 +17,14 @@ from graphs.nodes.support.jinja_operators import in_order, joined
 
 # These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
 _FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize", "indent")
+# The last character of each match needs a backslash.
+_MARKDOWN_MARK = re.compile(
+    r"""[\\`*_~|$<>\#] | \](?=\() | \[\^ | &(?=\w{1,4}sp;)
+    | :(?=//[^\s:]*[\\`*_~|$<>\#])  # as a link, this address would show its backslashes
+    | ^[ ]*(?:[-+=](?=[-=\s]|$) | \d+[.)](?=\s|$))  # a list, a rule or a heading's underline
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
 _NOT_GIVEN = object()
 _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge"}
 
@@ -101,7 +109,7 @@ def xmlattr(value: Value, autospace: bool = True) -> str:
 
 def markdown_text(value: Value) -> str:
     """Text that the chat shows as it is written."""
-    return re.sub(r"([\\`*_~|$<>#]|\](?=\())", r"\\\1", as_text(value))
+    return _MARKDOWN_MARK.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", as_text(value))
 
 
 def excerpt(value: Value, question: Value = "") -> str:

@@ -20,7 +20,7 @@ from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.replay import Replay
 from graphs.engine.scheduler import Scheduler
-from graphs.engine.unfinished import unfinished_answer
+from graphs.engine.unfinished import NO_ANSWER, unfinished_answer
 from graphs.engine.values import Value, as_text, is_nested_deeper
 
 logger = logging.getLogger(__name__)
@@ -214,8 +214,11 @@ class Run:
         shown = delivery.shown_answer_parts()
         clean = [part for part in shown if part.cut or not self.lineage.holds_error(part.source)]
         whole = joined(part for part in clean if not part.cut)
-        if status == "ok" and (whole or not shown):
+        if status == "ok" and whole.strip():
             return whole
+        if status == "ok" and len(clean) == len(shown) and not any(part.cut for part in shown):
+            # An empty answer keeps its turn in the history. One that a gate held back, or no exit at all, does not.
+            return NO_ANSWER if delivery.reached_exit and all(part.shown for part in delivery.parts) else ""
         return unfinished_answer([joined(clean)], self.replay.calls.lines())
 
     def _exposure(self) -> Exposure:

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from django.conf import settings
@@ -29,15 +30,18 @@ class StoredFiles:
     graph_id: UUID
     way: str
     user_id: int | None
+    linked_at: datetime | None  # of the public link
     conversation_id: UUID | None = None  # with none, a file that is never sent is cleared out
 
     @classmethod
     def at(cls, door: Door) -> "StoredFiles":
-        return cls(door.graph.pk, door.origin.way, door.user.pk if door.user else None)
+        return cls(door.graph.pk, door.origin.way, door.user.pk if door.user else None, door.linked_at)
 
     @classmethod
     def of(cls, conversation: Conversation) -> "StoredFiles":
-        return cls(conversation.graph_id, conversation.way, conversation.user_id, conversation.pk)
+        return cls(
+            conversation.graph_id, conversation.way, conversation.user_id, conversation.linked_at, conversation.pk
+        )
 
     async def keep(self, name: str, content: bytes, whole: Whole) -> File:
         return await in_database_slowly(self._store, one_line(name, NAME_CHARS) or "file", content, whole)
@@ -67,8 +71,12 @@ class StoredFiles:
         self._row(file).update(conversation=self.conversation_id)
         return file
 
+    @property
+    def _place(self) -> dict[str, object]:
+        return {"graph_id": self.graph_id, "way": self.way, "user_id": self.user_id, "linked_at": self.linked_at}
+
     def _rows(self) -> QuerySet[Attachment]:
-        return Attachment.objects.filter(graph=self.graph_id, way=self.way, user=self.user_id).exclude(digest="")
+        return Attachment.objects.filter(**self._place).exclude(digest="")
 
     def _row(self, given: Value) -> QuerySet[Attachment]:
         try:
@@ -85,11 +93,10 @@ class StoredFiles:
         text = storable(whole.text or "")
         weight = len(content) + len(whole.picture) + len(text.encode())
         self._check_quota(weight)
-        place = {"graph_id": self.graph_id, "way": self.way, "user_id": self.user_id}
         about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
         read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
         try:
-            row = Attachment.objects.create(conversation_id=self.conversation_id, **place, **about, **read)
+            row = Attachment.objects.create(conversation_id=self.conversation_id, **self._place, **about, **read)
             pieces.store(row.pieces, file := io.BytesIO(content))
         except IntegrityError:
             raise Failure(_("This conversation has been deleted.")) from None

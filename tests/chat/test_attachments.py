@@ -91,6 +91,9 @@ async def test_a_visitors_file_does_not_come_back_with_the_next_link(graph, sign
     await set_link({"revoke": ""})
     new = await attach_by_the_link()
     assert (await status(visitor, old), await status(visitor, new)) == (404, 200)
+    async with Tab(f"/chat/{(await Publication.objects.aget()).link}/") as tab:
+        await tab.say("Read it out", files=[old.split("/")[-2]])
+        assert "no longer there" in (await tab.hear("refused"))["error"]
     await User.objects.aupdate(is_active=False)  # nobody could revoke the link, so it is closed
     assert await status(visitor, new) == 404
 

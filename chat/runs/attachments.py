@@ -7,16 +7,18 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import IntegrityError
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from chat.access import Door
 from chat.models import Attachment, Conversation
+from chat.runs.attachment_rooms import room_for
 from graphs.documents.reading import Whole
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.values import Value
 from graphs.infra import pieces
 from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.outages import NEARLY_FULL, DiskNearlyFull
 from graphs.models.fields import one_line, storable
 from graphs.nodes.support.files import File, attach, is_file, type_of
 
@@ -67,7 +69,8 @@ class StoredFiles:
         """One that another conversation has is copied, since it will go when that one goes."""
         row = self._row(file).get()
         if row.conversation_id not in (None, self.conversation_id):
-            return self._store(row.name, b"".join(pieces.each_of(row.pieces)), _as_read(row))
+            # It evicts no unsent file, which might be the next of the same message.
+            return self._store(row.name, b"".join(pieces.each_of(row.pieces)), _as_read(row), may_evict=False)
         self._row(file).update(conversation=self.conversation_id)
         return file
 
@@ -89,28 +92,24 @@ class StoredFiles:
         row = same.defer("text", "picture").first() if same.update(used_at=timezone.now()) else None
         return _reference(row) if row else None
 
-    def _store(self, name: str, content: bytes, whole: Whole) -> File:
+    def _store(self, name: str, content: bytes, whole: Whole, may_evict: bool = True) -> File:
         text = storable(whole.text or "")
         weight = len(content) + len(whole.picture) + len(text.encode())
-        self._check_quota(weight)
+        room_for(self.graph_id, self.way, self.user_id).make_space(weight, may_evict)
         about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
         read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
         try:
             row = Attachment.objects.create(conversation_id=self.conversation_id, **self._place, **about, **read)
-            pieces.store(row.pieces, file := io.BytesIO(content))
+            with pieces.erased_on_failure(row):
+                pieces.store(row.pieces, file := io.BytesIO(content))
+                Attachment.objects.filter(pk=row.pk).update(digest=pieces.digest_of(file))
         except IntegrityError:
             raise Failure(_("This conversation has been deleted.")) from None
-        Attachment.objects.filter(pk=row.pk).update(digest=pieces.digest_of(file))
+        except DiskNearlyFull:
+            if self.conversation_id:  # within a run, where a step fails with the sentence
+                raise PassingFailure(NEARLY_FULL) from None
+            raise
         return _reference(row)
-
-    def _check_quota(self, weight: int) -> None:
-        theirs = Attachment.objects.filter(user=self.user_id)
-        used = (theirs if self.user_id else theirs.filter(graph=self.graph_id)).aggregate(all=Sum("weight"))["all"] or 0
-        if used + weight <= (limit := settings.ATTACHMENT_MEGABYTES) * 10**6:
-            return
-        if not self.user_id:
-            raise Failure(_("This chat has no room for more files just now."))
-        raise Failure(_("Attachments have filled their %(limit)s MB. Delete some conversations.", limit=limit))
 
 
 def _as_read(row: Attachment) -> Whole:

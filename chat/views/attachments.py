@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
@@ -16,6 +17,7 @@ from chat.runs.attachments import StoredFiles
 from graphs.engine.phrases import Failure
 from graphs.infra import pieces
 from graphs.infra.database import in_database
+from graphs.infra.outages import outage_of
 from graphs.nodes.support import files
 from graphs.teams.access import Request
 from graphs.views.files import as_download, uploaded
@@ -58,5 +60,9 @@ async def _take(request: HttpRequest, open_door: Callable[[], access.Door]) -> H
         file = await store.keep(name, content, whole)
     except Failure as failure:
         return JsonResponse({"refusal": str(failure)}, status=422)
+    except (OperationalError, OSError) as error:
+        if not (sentence := outage_of(error)):
+            raise
+        return JsonResponse({"refusal": str(sentence)}, status=503)
     remark = " · ".join(filter(None, (whole.read_as, whole.caution)))
     return JsonResponse({"file": file | {"remark": remark, "is_picture": bool(whole.picture)}})

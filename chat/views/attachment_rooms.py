@@ -1,0 +1,69 @@
+"""The page that shows how full a user's rooms for attachments are, and empties them."""
+
+from typing import NamedTuple
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from chat.models import Attachment
+from chat.origins import PUBLIC
+from chat.runs import attachment_rooms
+from graphs.models import MemberRole
+from graphs.teams import access
+from graphs.teams.access import Request
+from graphs.views.confirming import Question
+
+
+class Row(NamedTuple):
+    room: attachment_rooms.Room
+    title: str
+    description: str
+    file_count: int
+    size: int
+
+    @property
+    def megabytes(self) -> float:
+        return max(self.size / 10**6, 0.1) if self.size else 0
+
+
+def rooms(request: Request) -> HttpResponse:
+    rows = _rows_of(request.user)
+    if request.method != "POST":
+        return render(request, "attachments/rooms.html", {"rows": rows, "limit": settings.ATTACHMENT_MEGABYTES})
+    if not (row := next((each for each in rows if each.room.key == request.POST.get("room")), None)):
+        return redirect("attachment_rooms")  # a link's room that has been emptied meanwhile
+    question = Question(_("Delete all the files in “%(name)s”?") % {"name": row.title}, _("Delete"))
+    question.say(row.description)
+    question.say(_("The conversations stay, but their files can no longer be opened or read. This cannot be undone."))
+    if question.is_unanswered(request):
+        return question.page(request, "attachment_rooms")
+    row.room.empty()
+    if row.room.usage()[0]:
+        messages.info(request, _("The files of runs that have not ended were kept."))
+    else:
+        messages.success(request, _("The files have been deleted."))
+    return redirect("attachment_rooms")
+
+
+def _rows_of(user: User) -> list[Row]:
+    """The user's own two, and one for each graph of theirs to which visitors have brought files."""
+    brought = Attachment.objects.filter(graph=OuterRef("pk"), way=PUBLIC.way)
+    linked = access.graphs_of(user, MemberRole.OWNER).filter(Exists(brought)).order_by("name")
+    described = [
+        (attachment_rooms.of_chats(user.pk), _("Your chats"), _("What you attached in the editor and on chat pages.")),
+        (
+            attachment_rooms.of_programs(user.pk),
+            _("Your programs"),
+            _("What came with your API tokens, triggers and tests."),
+        ),
+        *(
+            (attachment_rooms.of_visitors(graph.pk), graph.name, _("What visitors attached by its public link."))
+            for graph in linked
+        ),
+    ]
+    return [Row(room, title, description, *room.usage()) for room, title, description in described]

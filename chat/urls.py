@@ -2,6 +2,7 @@ from django.urls import path
 
 from chat.views import (
     activity,
+    attachment_rooms,
     attachments,
     cases,
     conversations,
@@ -21,6 +22,7 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/attachments/", attachments.in_the_editor, name="attach"),
     path("graphs/<uuid:graph_id>/chat/attachments/", attachments.on_the_chat_page, name="published_attach"),
     path("chat/<slug:link>/attachments/", attachments.by_a_visitor, name="public_attach"),
+    path("attachments/", attachment_rooms.rooms, name="attachment_rooms"),
     path("attachments/<uuid:attachment_id>/", attachments.download, name="attachment"),
     path("assistants/", published.assistants, name="assistants"),
     path("chat/<slug:link>/", published.for_anyone, name="public_chat"),

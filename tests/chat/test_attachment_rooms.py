@@ -1,0 +1,103 @@
+"""Chats, programs and each public link fill rooms of their own, and each room can be emptied."""
+
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from chat.models import Attachment, AttachmentPiece, Conversation, Run
+from chat.runs.attachments import StoredFiles
+from graphs.documents.reading import Whole
+from graphs.engine.phrases import Failure
+from graphs.infra import disk
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.outages import DiskNearlyFull
+from graphs.models import Graph, MemberRole, Publication
+
+PAGE = "/attachments/"
+Way = Conversation.Way
+
+
+@pytest.fixture
+async def graph(program, settings):
+    settings.ATTACHMENT_MEGABYTES = 1
+    await program.deploy()
+    return await Graph.objects.aget()
+
+
+@pytest.fixture
+def attach(graph, ada):
+    """Stores a file of 0.4 MB. Two fit in a room."""
+
+    async def store(way, name="notes.txt", sent=True):
+        user_id = None if way == Way.PUBLIC else ada.pk
+        conversation = await graph.conversations.acreate(way=way, user_id=user_id) if sent else None
+        files = StoredFiles(graph.pk, way, user_id, None, conversation and conversation.pk)
+        await files.keep(name, bytes(400_000), Whole("Tea"))
+        return conversation
+
+    return store
+
+
+async def names():
+    return {file.name async for file in Attachment.objects.all()}
+
+
+@pytest.mark.parametrize("way", [Way.PROGRAM, Way.API, Way.WEBHOOK, Way.TEST])
+async def test_programs_do_not_fill_the_room_of_chats(attach, way):
+    await attach(way), await attach(way)
+    with pytest.raises(Failure, match="attachments of programs have filled their 1 MB"):
+        await attach(way)
+    await attach(Way.TEAM, "mine.txt")
+    assert "mine.txt" in await names()
+
+
+async def test_a_room_is_shown_and_emptied_but_for_what_a_run_still_needs(attach, signed_in, graph):
+    await attach(Way.DRAFT, "mine.txt"), await attach(Way.PROGRAM, "old.txt")
+    busy, version = await attach(Way.PROGRAM, "needed.txt"), (await Publication.objects.aget()).version_id
+    await Run.objects.acreate(conversation=busy, version_id=version, status=Run.WAITING)
+    assert "0.8 of 1 MB" in (await in_database(signed_in.get, PAGE)).text
+
+    asked = await in_database_slowly(signed_in.post, PAGE, {"room": "programs", "ask": ""})
+    assert "cannot be undone" in asked.text and len(await names()) == 3
+    await in_database_slowly(signed_in.post, PAGE, {"room": "programs"})
+    assert (await names(), await AttachmentPiece.objects.acount()) == ({"mine.txt", "needed.txt"}, 2)
+
+
+async def test_visitors_unsent_files_give_way_oldest_first_and_sent_ones_never(attach):
+    await attach(Way.PUBLIC, "first", sent=False), await attach(Way.PUBLIC, "second", sent=False)
+    await attach(Way.PUBLIC, "third")
+    assert await names() == {"second", "third"}
+    await attach(Way.PUBLIC, "fourth")
+    with pytest.raises(Failure, match="no room"):
+        await attach(Way.PUBLIC, "fifth")
+    assert await names() == {"third", "fourth"}
+
+
+async def test_a_users_unsent_files_give_way_only_after_an_hour(attach):
+    await attach(Way.DRAFT, "first", sent=False), await attach(Way.DRAFT, "second", sent=False)
+    with pytest.raises(Failure, match="Your attachments have filled"):
+        await attach(Way.DRAFT, "third")
+    await Attachment.objects.filter(name="second").aupdate(used_at=timezone.now() - timedelta(hours=2))
+    await attach(Way.DRAFT, "third")
+    assert await names() == {"first", "third"}
+
+
+async def test_only_a_graphs_owner_empties_its_visitors_room(attach, graph, ada, client):
+    await attach(Way.PUBLIC)
+    bob = await User.objects.acreate(username="bob")
+    await graph.shares.acreate(user=bob, role=MemberRole.EDITOR)
+    for user, left in ((bob, 1), (ada, 0)):
+        await client.aforce_login(user)
+        await in_database_slowly(client.post, PAGE, {"room": str(graph.pk)})
+        assert await Attachment.objects.acount() == left
+
+
+async def test_an_attachment_that_would_fill_the_disk_leaves_nothing(attach, monkeypatch):
+    monkeypatch.setattr(disk, "free_bytes", lambda: 0)
+    with pytest.raises(DiskNearlyFull):
+        await attach(Way.DRAFT, sent=False)
+    with pytest.raises(Failure, match="disk is nearly full"):  # a step that fetched it fails with the sentence
+        await attach(Way.DRAFT)
+    assert not await names()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -14,6 +14,7 @@ from chat.access import open_to_editors
 from chat.journal import stored_transcript
 from chat.models import Conversation, Run
 from chat.origins import Origin, origin_of
+from chat.runs.result import result_of
 from graphs.costs.totals import UNKNOWN, Total, totals_by
 from graphs.editing.drafts import draft_at
 from graphs.models import Call, Graph
@@ -67,6 +68,7 @@ class Entry:
     answer: str = ""
     error: str = ""
     comment: str = ""
+    remarks: Sequence[str] = ()
 
 
 def page_of(graph: Graph, wanted: Wanted, after: Place | None = None) -> tuple[list[Entry], Place | None]:
@@ -110,8 +112,9 @@ def _entry(run: Run, is_open: bool, total: Total) -> Entry:
     facts = (run, is_open, total, origin_of(run.conversation), str(node.name) if node else "", transcript.ms)
     if not is_open:
         return Entry(*facts)
-    person = _person_of(run.conversation)
-    return Entry(*facts, *map(storable, (person, run.asked, transcript.whole_answer, transcript.error, run.comment)))
+    texts = (_person_of(run.conversation), run.asked, transcript.whole_answer, transcript.error, run.comment)
+    remarks = list(map(storable, result_of(transcript, shows_errors=True).remarks))
+    return replace(Entry(*facts, *map(storable, texts)), remarks=remarks)
 
 
 def _person_of(conversation: Conversation) -> str:

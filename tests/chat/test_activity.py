@@ -10,6 +10,7 @@ from uuid import uuid4
 
 import pytest
 from django.urls import reverse
+from django.utils.html import escape
 
 from chat.activity import listing
 from chat.models import Run
@@ -231,3 +232,11 @@ async def test_the_person_whom_a_program_names_is_shown_while_the_conversation_i
     assert [row["person"] for row in await exported(get, route)] == ["ada · customer-7"]
     await Graph.objects.aupdate(keeps_for_review=False)
     assert [row["person"] for row in await exported(get, route)] == [""]
+
+
+async def test_a_runs_remarks_are_shown_with_its_conversation(program, get):
+    loop = node("for_each", items="[1, 0]", on_error="skip")
+    wires = "start.output>each.input each.item>divide.input divide.output>each.next each.output>out.input"
+    route = await program.deploy(wires, each=loop, divide=node("expression", expression="1 / input"))
+    run = await program.do(f"{route}/runs", message="Hi", wait=True)
+    assert escape(run["remarks"][0]) in (await get(reverse("review", args=[run["id"]]))).text

@@ -1,5 +1,6 @@
 """Publishing's pages, and the graph's tabs, in narrow places."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
@@ -12,10 +13,11 @@ LINES_OF_WORDS = """label => [...label.textContent.matchAll(/\\S+/g)].map(word =
 })"""
 
 
-def test_a_phone_shows_when_a_version_was_published_and_no_tab_stands_alone(user):
-    page = user.open_graph()
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_a_phone_shows_when_a_version_was_published_and_no_tab_stands_alone(member, language):
+    page = member("ada", locale=language).open_graph()
     page.goto(f"{page.url}publication/")
-    page.get_by_role("button", name="Publish").click()
+    page.click(".heading .primary")
     page.set_viewport_size({"width": 375, "height": 667})
     expect(page.locator("#releases time")).to_be_visible()
     tops = page.locator(".tabs a").evaluate_all("tabs => tabs.map(tab => tab.offsetTop)")

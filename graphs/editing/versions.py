@@ -10,7 +10,6 @@ from django.utils import timezone
 
 from graphs.editing import drafts, edits, publishing, snapshots
 from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
-from graphs.editing.publishing import check_still_callable as check_still_callable
 from graphs.editing.snapshots import Difference, Part, Snapshot, with_names_of_today
 from graphs.engine.graphfile import NAME_CHARS
 from graphs.engine.phrases import Failure, Phrase, _

@@ -44,3 +44,11 @@ def test_a_token_only_runs_unless_it_is_asked_to_manage(ada):
         call_command("token", "ada", *flags, stdout=StringIO())
     made = [(token.scope, bool(token.expires_at)) for token in ApiToken.objects.order_by("pk")]
     assert made == [("run", False), ("manage", True)]
+
+
+def test_publishing_names_the_graphs_that_go_live_too_and_what_they_lack(provod_import):
+    provod_import(document(name="Helper", model=node("llm", connection="Claude")))
+    calling = document("start.output>it.input it.output>out.input", it=node("subgraph", graph="Helper"))
+    printed, warned = provod_import(calling, "--publish")
+    assert printed[0] == "Published with “Helper” at revision 1, which it calls."
+    assert "no connection named “Claude”" in warned

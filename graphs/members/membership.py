@@ -20,9 +20,9 @@ from graphs.teams.triggers import RunningTrigger, running_triggers
 
 
 class Losses(NamedTuple):
-    """What a lower role, or leaving the team, takes away."""
+    """What a lower role, leaving a team or deleting it takes away."""
 
-    graphs: list[GraphFate]  # the member's private ones: nobody else could change them, or revoke their links
+    graphs: list[GraphFate]
     stopped_triggers: list[RunningTrigger]
 
 
@@ -30,6 +30,7 @@ def losses_of(member: Membership, role: MemberRole | None) -> Losses:
     """Changes nothing. With no role, the member leaves, and loses their shares in the team's graphs too."""
     if role is not None and role >= MemberRole.EDITOR:
         return Losses([], [])
+    # Their private graphs cannot stay theirs here: nobody could change them, or revoke their links.
     fates = [
         inheritance.fate_of(graph, member.user, account_stays=True, team_stays=True) for graph in private_graphs(member)
     ]
@@ -38,6 +39,18 @@ def losses_of(member: Membership, role: MemberRole | None) -> Losses:
         shares = Share.objects.filter(user=member.user, role=MemberRole.EDITOR)
         closing = closing.exclude(pk__in=shares.values("graph"))
     return Losses(fates, triggers_stopped(fates, member.user, closing))
+
+
+def losses_by_deleting(team: Team) -> Losses:
+    """Changes nothing. Private graphs outlive the team, and all others are deleted with it."""
+    fates = [
+        inheritance.fate_of(graph, member.user, account_stays=True, team_stays=False)
+        for member in team.memberships.select_related("user").order_by("pk")
+        for graph in private_graphs(member)
+    ]
+    others = team.graphs.exclude(pk__in=[fate.graph.pk for fate in fates]).order_by("name", "pk")
+    fates += [GraphFate(graph, keeper=None, stays_in_team=False, copies=[]) for graph in others]
+    return Losses(fates, running_triggers(team.graphs.all()))
 
 
 def triggers_stopped(fates: list[GraphFate], user: User, closing: QuerySet[Graph]) -> list[RunningTrigger]:
@@ -106,9 +119,9 @@ def delete_team(team: Team) -> None:
     if team.home_of_id:
         raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
     lock_team(team.pk)
-    for member in team.memberships.all():
-        for graph in private_graphs(member):
-            inheritance.settle(inheritance.fate_of(graph, member.user, account_stays=True, team_stays=False))
+    for fate in losses_by_deleting(team).graphs:
+        if fate.keeper:
+            inheritance.settle(fate)
     end_team(team)
 
 

@@ -93,7 +93,9 @@ class LocalMcpServer(models.Model):
     name = models.CharField(_("Name"), max_length=80, unique=True)
     command = models.CharField(_("Command"), max_length=2000)
     sealed_environment = models.TextField(blank=True)
-    teams = models.ManyToManyField(Team, through="LocalMcpGrant", related_name="local_servers")
+    teams: "models.ManyToManyField[Team, LocalMcpGrant]" = models.ManyToManyField(
+        Team, through="LocalMcpGrant", related_name="local_servers"
+    )
 
     class Meta:
         ordering = ["name"]

@@ -22,7 +22,8 @@ class GrantForm(Form):
 def context() -> dict[str, object]:
     """Two teams may have one name, so each is shown with its owners."""
     servers = LocalMcpServer.objects.prefetch_related(Prefetch("teams", _teams(), to_attr="chosen"))
-    return {"servers": servers, "all_teams": _teams()}
+    builders = Membership.objects.filter(role__gte=MemberRole.EDITOR)
+    return {"servers": servers, "all_teams": _teams().filter(pk__in=builders.values("team"))}
 
 
 def change_teams(request: Request) -> HttpResponse:
@@ -59,5 +60,4 @@ def _with_users(question: Question, request: Request, server: LocalMcpServer, te
 def _teams() -> QuerySet[Team]:
     owners = Membership.objects.filter(role=MemberRole.OWNER)
     with_owners = Prefetch("memberships", owners.select_related("user").order_by("pk"), to_attr="owners")
-    builders = Membership.objects.filter(role__gte=MemberRole.EDITOR)
-    return Team.objects.filter(pk__in=builders.values("team")).order_by("name", "pk").prefetch_related(with_owners)
+    return Team.objects.order_by("name", "pk").prefetch_related(with_owners)

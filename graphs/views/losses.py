@@ -5,7 +5,8 @@ from django.utils.translation import gettext as _
 
 from graphs.members.departure import Departure, TeamFate
 from graphs.members.inheritance import GraphFate
-from graphs.models import Graph, Publication
+from graphs.members.membership import Losses
+from graphs.models import Graph, Publication, Team
 from graphs.teams import access
 from graphs.teams.triggers import RunningTrigger
 from graphs.views.confirming import Question
@@ -30,8 +31,10 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
         _("These people have worked on them too, and get a private copy:"),
         [f"{name} → {copy.user}" for fate, name in kept for copy in fate.copies],
     )
+    deleted = [fate.graph for fate in fates if not fate.keeper]
     question.add(
-        _("These graphs are deleted for good:"), [_with_its_users(fate.graph) for fate in fates if not fate.keeper]
+        _("These graphs are deleted for good:"),
+        [_with_its_users(graph) if _may_see(graph, reader) else _("A private graph") for graph in deleted],
     )
 
 
@@ -57,12 +60,25 @@ def before_removing(user: User, departure: Departure) -> Question:
     return question
 
 
+def before_deleting(team: Team, lost: Losses, reader: User) -> Question:
+    question = Question(_("Delete the team “%(team)s”?") % {"team": team.name}, _("Delete the team"))
+    question.say(_("This cannot be undone."))
+    _add_contents(question, team)
+    add_graphs(question, lost.graphs, reader)
+    add_triggers(question, lost.stopped_triggers, reader)
+    return question
+
+
+def _add_contents(question: Question, team: Team) -> None:
+    question.add(_("Its connections are deleted:"), [each.name for each in team.connections.order_by("name")])
+    question.add(_("Its knowledge is deleted:"), [each.name for each in team.knowledge_bases.order_by("name")])
+
+
 def _add_team(question: Question, fate: TeamFate) -> None:
     team = fate.team
     if fate.ends:
         question.say(_("The team “%(team)s” has nobody else in it, so it is deleted.") % {"team": team.name})
-        question.add(_("Its connections are deleted:"), [each.name for each in team.connections.order_by("name")])
-        question.add(_("Its knowledge is deleted:"), [each.name for each in team.knowledge_bases.order_by("name")])
+        _add_contents(question, team)
     else:
         question.say(_("The team “%(team)s” stays, with every graph that is not private.") % {"team": team.name})
     if fate.new_owner:

@@ -19,7 +19,7 @@ from graphs.teams.access import Request
 from graphs.teams.moving import move_graph, others_have_worked_on
 from graphs.views import losses
 from graphs.views.accounts import NAME_CHARS
-from graphs.views.confirming import Question, is_to_be_asked, used_by
+from graphs.views.confirming import Question, used_by
 from graphs.views.teams import posted_role
 
 NOT_YOURS_ALONE = gettext_lazy(
@@ -91,8 +91,8 @@ def transfer(request: Request, graph_id: UUID, move: bool) -> HttpResponse:
     elif not _may_withdraw(graph):
         messages.error(request, str(NOT_YOURS_ALONE))
         return redirect("sharing", graph.pk)
-    elif is_to_be_asked(request):
-        return _before_moving(request, graph, team).page(request, "sharing", graph.pk)
+    elif (question := _before_moving(request, graph, team)).is_unanswered(request):
+        return question.page(request, "sharing", graph.pk)
     else:
         move_graph(graph, team, request.user)
     messages.success(request, _("“%(graph)s” is now in %(team)s.") % {"graph": graph.name, "team": team.name})
@@ -133,11 +133,16 @@ def _before_unsharing(request: Request, graph: Graph, person: User) -> Question 
 
 def _before_moving(request: Request, graph: Graph, team: Team) -> Question:
     question = Question(_("Move “%(name)s” to %(team)s?") % {"name": graph.name, "team": team.name}, _("Move there"))
-    question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.all()])
+    question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.order_by("pk")])
     if Publication.objects.filter(graph=graph).exists():
         question.say(_("It will be unpublished, and its public link, if it has one, ends for good."))
+    running = triggers.running_triggers(Graph.objects.filter(pk=graph.pk))
+    question.add(_("These triggers are paused:"), losses.trigger_names(running, request.user))
     question.say(
-        _("Its triggers, if it has any, are paused. The editors there can read their past runs, and its tests.")
+        _(
+            "What its triggers have run, its test runs, and the cases that were made from conversations "
+            "stay closed to the new team."
+        )
     )
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
     return question

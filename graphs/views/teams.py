@@ -166,9 +166,13 @@ def leave(request: Request, team_id: int) -> HttpResponse:
 @require_POST
 def delete(request: Request, team_id: int) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.OWNER)
-    with failure_as_message(request):
+    with failure_as_message(request), transaction.atomic():
         if request.POST.get("name", "").strip() != team.name:
             raise Failure(_("To delete the team, type its name."))
+        membership.lock_team(team_id)
+        question = losses.before_deleting(team, membership.losses_by_deleting(team), request.user)
+        if question.is_unanswered(request):
+            return question.page(request, "members", team_id)
         membership.delete_team(team)
         return redirect("home")
     return redirect("members", team_id)

@@ -61,7 +61,10 @@ def test_an_editor_keeps_the_graph_and_its_author_a_copy(signed_in, team, bob, c
         assert "Joint → cy" in post(bob.client, "team_leave", team.pk, ask="")
         post(bob.client, "team_leave", team.pk)
     elif action == "delete the team":
-        post(signed_in, "team_delete", team.pk, name="Lab")
+        make(team, bob, "Team's own")
+        question = signed_in.post(reverse("team_delete", args=[team.pk]), {"name": "Lab", "ask": ""})
+        assert "A private graph → cy" in question.text and "<li>Team&#x27;s own</li>" in question.text
+        answer(signed_in, question)
     else:
         fields = {"role": MemberRole.VIEWER} if action == "demote" else {"remove": ""}
         question = signed_in.post(reverse("member", args=[team.pk, bob.pk]), fields | {"ask": ""})

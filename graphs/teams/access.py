@@ -157,9 +157,9 @@ def links_resting_on(user: User) -> QuerySet[Publication]:
     return _with_an_open_link().exclude(pk__in=_with_an_open_link(without=user).values("pk"))
 
 
-def has_the_link_of(moment: datetime, graph_id: UUID) -> bool:
-    """Whether the public link that the graph had then is open now."""
-    return _with_an_open_link().filter(graph=graph_id).exclude(linked_at__gt=moment).exists()
+def has_the_link_of(linked_at: datetime | None, graph_id: UUID) -> bool:
+    """Whether the graph's public link is open, and is the one that was made at that time."""
+    return _with_an_open_link().filter(graph=graph_id, linked_at=linked_at).exists()
 
 
 def team_is_over_budget(loaded: Graph) -> bool:

@@ -117,24 +117,18 @@ def test_a_chosen_file_is_taken(user):
 
 @pytest.mark.parametrize("scripts", ["late", "lost"])
 def test_delete_asks_first(user, scripts):
-    page = user.page
-    page.goto("/")
-    page.click("[popovertarget=teams-menu]")
-    page.get_by_role("link", name="New team").click()
-    page.fill("[name=name]", f"Brief {scripts}")
-    with page.expect_navigation():
-        user.press("Enter")
-    page.get_by_role("link", name="Members").click()
-    page.wait_for_url("**/members/")
+    page = user.open_graph()
+    page.goto(tests := f"{page.url}tests/")
+    page.set_input_files("[name=file]", {"name": "cases.csv", "mimeType": "text/csv", "buffer": b"message\nDoomed\n"})
+    expect(page.locator("#cases")).to_contain_text("Doomed")
     (reload_slowly if scripts == "late" else reload_without_scripts)(user)
-    page.get_by_label("To delete the team").fill(f"Brief {scripts}")
-    answers, members = ["dismiss", "accept"], page.url
+    answers = ["dismiss", "accept"]
     page.on("dialog", lambda dialog: getattr(dialog, answers.pop(0))())
-    page.get_by_role("button", name="Delete the team").click()
-    assert page.request.get(members).status == 200
+    page.get_by_role("button", name="Delete all").click()
+    assert "Doomed" in page.request.get(tests).text()
     with page.expect_navigation(wait_until="commit"):
-        page.get_by_role("button", name="Delete the team").click()
-    assert (answers, page.request.get(members).status) == ([], 404)
+        page.get_by_role("button", name="Delete all").click()
+    assert (answers, "Doomed" in page.request.get(tests).text()) == ([], False)
 
 
 def test_send_stays_on_the_page_if_the_scripts_never_come(user):

@@ -42,6 +42,7 @@ async def test_a_cut_reply_says_so_by_every_way(program, provider, cookie):
     provider.respond = lambda body: ["Half", finish("length")]
     [remark], *others = await remarks_by_every_way(program, route)
     assert "incomplete" in remark and others == [[remark]] * 4
+    assert [run["remarks"] for run in (await program.get(f"{route}/runs")).json()["runs"]] == [[remark]] * 4
     async with Tab(f"{route}/chat/", cookie) as tab:
         await tab.say("hi")
         assert remark in await tab.ended()

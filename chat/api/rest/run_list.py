@@ -37,6 +37,7 @@ class ListedRun(Schema):
     message: str | None
     answer: str | None
     error: str | None
+    remarks: list[str]
     usage: Usage
     feedback: Feedback | None
 
@@ -70,6 +71,7 @@ def _listed(entry: listing.Entry) -> ListedRun:
         message=run.question if entry.is_open else None,
         answer=entry.answer if entry.is_open else None,
         error=entry.error or None,
+        remarks=list(entry.remarks),
         usage=usage_of(entry.total),
         feedback=None if run.good is None else Feedback(good=run.good, comment=entry.comment),
     )

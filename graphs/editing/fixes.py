@@ -1,5 +1,6 @@
 """The one-click fix for a problem, where there is one: an operation that the editor posts like any other."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -7,10 +8,15 @@ from graphs.engine.declaration import NodeType, Role
 from graphs.engine.layout import COLUMN, free_place
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
+from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
 from graphs.engine.values import Value
-from graphs.engine.wires import V
+from graphs.engine.wires import V, WireType
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support.prompts import HISTORY_PORT
+from graphs.nodes.support.web import SERVICE_PORT
+
+_USUAL_PORTS = {"chat_history": HISTORY_PORT.name, "http_service": SERVICE_PORT.name}  # for values, by node type
 
 
 class Fix(NamedTuple):
@@ -83,6 +89,34 @@ def _supply_link(problem: Problem, plan: Plan) -> Fix:
     return _add(supplier, free_place(plan, x - COLUMN, y), to=target, side="input")
 
 
+def _use_or_delete(problem: Problem, plan: Plan) -> Fix:
+    """Wires it into the nearest node that has room for it. Steps that run come first."""
+    node = plan.nodes[str(problem.node)]
+    takers = [
+        (other, output, port)
+        for other in plan.nodes.values()
+        for output in node.outputs.values()
+        for port in other.inputs.values()
+        if other is not node and (other.used or other.role is Role.STEP) and _has_room(other, port, node, output)
+    ]
+    if not takers:
+        return Fix(_("Delete the node"), {"op": "delete", "nodes": [node.id]})
+
+    def rank(other: PlannedNode) -> tuple[bool, bool, float]:
+        distance = math.dist(node.stored.position or (0, 0), other.stored.position or (0, 0))
+        return not other.used, other.role is not Role.STEP, distance
+
+    taker, output, port = min(takers, key=lambda each: rank(each[0]))
+    operation = {"op": "connect", "from": f"{node.id}.{output.name}", "to": f"{taker.id}.{port.name}"}
+    return Fix(_("Wire it into “%(node)s”", node=taker.name), operation)
+
+
+def _has_room(taker: PlannedNode, port: Port, giver: PlannedNode, output: Port) -> bool:
+    fits = port.link is output.link if output.link else port.name == _USUAL_PORTS.get(giver.stored.type)
+    takes_many = port.link is WireType.LINK_EXTENSION
+    return fits and (takes_many or all(wire.target_port != port.name for wire in taker.wires_in))
+
+
 def _store_settings(problem: Problem, plan: Plan) -> Fix | None:
     operation: dict[str, Value] = {"op": "settings", "node": problem.node}
     if problem.mended_settings:
@@ -97,6 +131,7 @@ _FIXES: dict[str, Callable[[Problem, Plan], Fix | None]] = {
     "no_exit": _add_exit,
     "no_next": _return_to_next,
     "missing_link": _supply_link,
+    "unused": _use_or_delete,
     "late_value": _add_order,
     "not_upstream": _add_order,
     "extra_link": _delete_wire,

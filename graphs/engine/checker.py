@@ -23,6 +23,7 @@ def check(plan: Plan) -> Iterator[Problem]:
         yield from _check_links(node)
         if node.used and node.type and node.type.advise and not node.faults:
             yield from _advice(node, node.type.advise)
+    yield from _check_unused(plan)
     for wire in plan.wires.values():
         yield from _check_wire(wire)
     links = {node: [wire.source for wire in node.wires_in if wire.is_link] for node in plan.nodes.values()}
@@ -70,6 +71,16 @@ def _check_links(node: PlannedNode) -> Iterator[Problem]:
                     unused=wire.source.name,
                 )
                 yield Problem("warning", "extra_link", sentence, wire=wire.id)
+
+
+def _check_unused(plan: Plan) -> Iterator[Problem]:
+    """Tools, memories and the like do nothing until they are wired. A step that lacks its model says so itself."""
+    wired = {wire.source for wire in plan.wires.values()}
+    for node in plan.nodes.values():
+        is_model = any(port.link is WireType.LINK_LLM for port in node.outputs.values())
+        if node.role in (Role.CONFIG, Role.VALUE) and node not in wired and not is_model:
+            sentence = _("“%(node)s” is not used: no wire leads from it.", node=node.name)
+            yield Problem("warning", "unused", sentence, node=node.id)
 
 
 def _check_entries(plan: Plan) -> Iterator[Problem]:

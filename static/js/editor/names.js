@@ -49,13 +49,26 @@ function narrow() {
   const word = typedWord().toLowerCase();
   for (const option of list.children) option.hidden = !option.dataset.words.toLowerCase().includes(word);
   list.togglePopover(options().length > 0);
-  choose(options()[0]);
+  choose(bestFor(typedWord()));
   const box = lineOfCaret().getBoundingClientRect();
   const left = Math.min(box.left, innerWidth - list.offsetWidth - GAP);
   const [below, above] = [box.bottom + GAP, box.top - GAP - list.offsetHeight];
   const lowest = innerHeight - list.offsetHeight - GAP;
   const top = below > lowest && above > 0 ? above : Math.min(below, lowest);
   Object.assign(list.style, { left: `${Math.max(GAP, left)}px`, top: `${top}px` });
+}
+
+/** The name that was typed in full, else one that begins so, and only then one that has the word in it or in its title. */
+function bestFor(typed) {
+  const word = typed.toLowerCase();
+  const tests = [
+    (name) => name === typed,
+    (name) => name.toLowerCase() === word,
+    (name) => name.toLowerCase().endsWith(`.${word}`),
+    (name) => name.toLowerCase().startsWith(word),
+    (name) => name.toLowerCase().includes(`.${word}`),
+  ];
+  return tests.map((test) => options().find(({ dataset }) => test(dataset.name))).find(Boolean) ?? options()[0];
 }
 
 /** In the copy of the text that lies under the field, if it has one. */

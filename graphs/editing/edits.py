@@ -133,7 +133,9 @@ def _continues(last: Edit, changes: list[Change]) -> bool:
     old, new = Change(*last.changes[0]), changes[0]
     same_field = (old.kind, old.key, list(old.after or ())) == (new.kind, new.key, list(new.after or ()))
     wipes = len(as_text(new.before)) - len(as_text(new.after)) > WIPED_CHARS
-    return same_field and not wipes and len(last.changes) == 1 and timezone.now() - last.made_at < TYPING_PAUSE
+    only_ends_it = new.before == new.after  # the field was left, and wires follow what was typed in it
+    is_soon = only_ends_it or abs(timezone.now() - last.made_at) < TYPING_PAUSE
+    return same_field and not wipes and len(last.changes) == 1 and is_soon
 
 
 def _store(graph: Graph, user: User, rewrite: drafts.Rewrite) -> None:

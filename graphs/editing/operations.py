@@ -13,6 +13,8 @@ from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
 from graphs.editing.readers import readers_that_follow, settings_reading
+from graphs.editing.renamed_ports import can_name_ports, wires_following_rows, wires_following_text
+from graphs.editing.row_names import changed_names
 from graphs.editing.straightening import merge_in_the_way, straight_wires
 from graphs.engine import graphfile
 from graphs.engine.graph import Edge, End, Node
@@ -22,7 +24,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.planner import plan_node
 from graphs.engine.ports import Port, infer
-from graphs.engine.settings import Renames
+from graphs.engine.settings import Renames, Rows
 from graphs.engine.shapes import Malformed
 from graphs.engine.values import Value
 from graphs.engine.wires import WireType
@@ -103,10 +105,22 @@ def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
     if asked.base is not UNSET:
         shown = setting.to_form(stored)
         if shown not in (asked.base, fields.as_shown(setting, asked.base), fields.as_shown(setting, asked.value)):
+            if asked.value == asked.base:  # nothing was typed: the field was only left, or a name is not finished
+                return []
             raise Conflict(shown)
     value = fields.as_stored(setting, asked.value)
     changes = draft.records.update("node", node.id, {asked.field: value})
-    return changes + fields.wires_that_follow(draft, node, changes) + readers_that_follow(draft, node, setting, value)
+    if isinstance(setting, Rows) and setting.named:
+        names = changed_names(setting, stored, asked.value, asked.identities)
+        records = draft.records.after(changes)
+        readers = readers_that_follow(records, node, setting, names.renamed)
+        return changes + readers + wires_following_rows(records, node, setting, names)
+    if can_name_ports(node, setting) and not asked.is_typing:
+        entered = stored if asked.entered_with is UNSET else fields.as_stored(setting, asked.entered_with)
+        if wires := wires_following_text(draft.records, node, setting, entered, value):
+            # The text may be stored already. The field is named even so, for undo to join this to the typing.
+            return (changes or [Change("node", node.id, {asked.field: value}, {asked.field: value})]) + wires
+    return changes
 
 
 def set_settings(draft: Draft, asked: posted.SetSettings) -> list[Change]:

@@ -38,6 +38,9 @@ class SetField(Operation, tag="set"):
     value: Value
     base: Value = UNSET  # what the form showed when the typing began
     continues: bool = True  # it is more of the same typing, and is undone together with that
+    identities: list[str | None] | None = None  # of a table: the name under which each row is stored, if it is
+    is_typing: bool = False  # its author has not left the field yet, so a port that it names may be half-typed
+    entered_with: Value = UNSET  # what the form showed when they entered it, if that is not what is stored now
 
 
 class SetSettings(Operation, tag="settings"):

@@ -18,8 +18,9 @@ _AS_PEOPLE_WRITE = re.compile(
 )
 _THOUSANDS_OR_FRACTION = re.compile(r"[-+]?[1-9][0-9]{0,2},[0-9]{3}")
 
-# By a name's root and key, what to write in its place.
-Renames = Mapping[tuple[str, str | None], str]
+# By a name's root and key, what to write in its place. With a third part it is a member of that value, such as the
+# `city` of `steps.ask.city`, and stands for the member's new name.
+Renames = Mapping[tuple[str, str | None] | tuple[str, str | None, str], str]
 
 
 @dataclass(frozen=True)
@@ -285,10 +286,14 @@ class Files(Setting):
         return stored if isinstance(stored, dict) else {}
 
 
+def is_name(name: Value) -> bool:
+    return isinstance(name, str) and len(name) <= 64 and bool(IDENTIFIER.fullmatch(name))
+
+
 def check_names(names: list[Value]) -> None:
     seen = set()
     for name in names:
-        if not isinstance(name, str) or len(name) > 64 or not IDENTIFIER.fullmatch(name):
+        if not is_name(name):
             raise Failure(
                 _("“%(name)s” is not a name: use up to 64 letters, digits, “_” or “-”.", name=as_text(name)[:80])
             )

@@ -11,6 +11,8 @@ from graphs.editing.board import why_not_streaming
 from graphs.editing.drafts import draft_of
 from graphs.editing.fields import editable_fields
 from graphs.editing.fixes import Fix, fix_for
+from graphs.editing.renamed_ports import can_name_ports
+from graphs.editing.row_names import identities_of
 from graphs.editing.straightening import merge_in_the_way
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import PlannedNode
@@ -77,6 +79,7 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
             "setting": setting,
             "value": setting.to_form(stored),
             "problem": problems.get(setting.name),
+            "names_ports": can_name_ports(node, setting),
         }
         if problem := problems.get(setting.name):
             field |= {"fix": fix_for(problem, draft_of(graph).plan), "faulty_line": _line_in(problem.message)}
@@ -97,7 +100,8 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
             field["files"] = sorted(field["value"].items())
         elif isinstance(setting, Rows):
             rows = [*field["value"], *setting.to_form([{}])]  # an empty one, to type a new row into
-            field["rows"] = [[(column, row[column.name]) for column in setting.columns] for row in rows]
+            cells = [[(column, row[column.name]) for column in setting.columns] for row in rows]
+            field["rows"] = list(zip(identities_of(setting, rows), cells, strict=True))
             field["has_sources"] = any(isinstance(column, Source) for column in setting.columns)
         fields.append(field)
     return fields

@@ -79,6 +79,60 @@ def test_text_for_a_node_that_a_colleague_deletes_is_kept(both):
     assert set(ada.exported()) == {"start", "model", "out", "note"}
 
 
+def test_keys_pressed_before_a_new_node_is_there_are_meant_for_it(user):
+    page = user.open_graph()
+    user.select("reply")
+    release = user.hold("**/edit/*")
+    page.click("#palette [data-type=expression]")
+    user.press("Enter")
+    page.keyboard.type(" and flan")  # its letters are shortcuts
+    release()
+    expect(page.locator("#setting-expression")).to_be_focused()
+    expect(user.node("expression")).to_contain_text("and flan")
+
+    release = user.hold("**/edit/*")
+    user.press("Escape", "Control+d", "Delete")
+    with page.expect_request(lambda request: '"delete"' in (request.post_data or "")):
+        release()
+    nodes = user.exported()
+    assert (set(nodes), nodes["reply"].get("settings")) == ({"start", "model", "reply", "out", "expression"}, None)
+
+
+def test_an_undecided_clash_outlasts_its_tab_and_is_decided_once(both):
+    ada, bob = both
+    url = ada.page.url
+    ada.select("reply")
+    bob.select("reply")
+    release = ada.hold("**/edit/*")
+    ada.page.fill("#setting-instructions", "Hers")
+    bob.page.fill("#setting-instructions", "His")
+    settle(bob)
+    release()
+    ada.page.locator("#conflict textarea").fill("Hers, and his")
+    ada.page.close()
+    tabs = [ada.context.new_page(), ada.context.new_page()]
+    for tab in tabs:
+        tab.goto(url)
+        expect(tab.locator("#conflict textarea")).to_have_value("Hers, and his")
+    tabs[1].get_by_role("button", name="Keep mine").click()
+    expect(bob.page.locator("#setting-instructions")).to_have_value("Hers, and his")
+    expect(tabs[0].locator("#conflict")).to_be_hidden()
+
+
+def test_who_loses_access_can_type_no_more_and_is_shown_what_was_not_saved(both):
+    ada, bob = both
+    bob.select("reply")
+    release = bob.hold("**/edit/*")
+    bob.page.fill("#setting-instructions", "Not saved")
+    ada.page.goto(f"{ada.page.url}sharing/")
+    ada.page.get_by_role("button", name="Remove").click()
+    expect(bob.page.locator("#conflict textarea")).to_have_value("Not saved")
+    release()
+    bob.page.get_by_role("button", name="Discard").click()
+    expect(bob.page.locator("#setting-instructions")).to_be_disabled()
+    expect(bob.page.locator("#graph-name")).not_to_be_editable()
+
+
 def test_a_saved_field_that_holds_the_cursor_shows_a_colleagues_text(both):
     for person, text in zip(both, ("Hers", "His"), strict=True):
         person.select("reply")

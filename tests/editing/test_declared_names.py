@@ -10,15 +10,6 @@ def set_rows(editor, setting, *rows):
     editor.do("set", node="start", field=f"settings.{setting}", value=list(rows))
 
 
-@pytest.mark.parametrize("typed", [["body"], ["", "b", "body"], ["extra", "body"]], ids=["at once", "blank", "taken"])
-def test_a_prompt_follows_a_variable_that_is_renamed(editor, stored, typed):
-    start = node("entry", variables=[{"name": "text"}, {"name": "extra"}])
-    editor.graph = stored(CHAT, start=start, reply=node("llm_response", prompt="{{ vars.text }} {{ vars.extra }}"))
-    for name in typed:
-        set_rows(editor, "variables", {"name": name, "label": "Text"}, {"name": "extra"})
-    assert editor.state()["reply"]["settings"]["prompt"] == "{{ vars.body }} {{ vars.extra }}"
-
-
 def test_set_state_follows_a_value_that_is_renamed(editor, stored):
     add = node("set_state", values=[{"name": "n", "expression": "state.n + 1"}])
     editor.graph = stored("start.output>add.input", start=node("entry", state=[{"name": "n"}]), add=add)

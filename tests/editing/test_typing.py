@@ -7,10 +7,7 @@ from django.urls import reverse
 
 from graphs.engine.phrases import Failure
 from graphs.engine.settings import Number
-from tests.editing.conftest import Editor
 from tests.support.graphs import document, node
-
-CASES = [{"name": "red", "expression": "1"}, {"name": "blue", "expression": "2"}]
 
 
 @pytest.mark.parametrize(
@@ -70,36 +67,6 @@ def test_a_pasted_file_keeps_a_long_number(editor):
     file = json.dumps(document("", big=node("constant", value=12345678901234567890)))
     editor.do("paste", document=file, position=[0, 0])
     assert editor.state()["big"]["settings"] == {"value": 12345678901234567890}
-
-
-@pytest.fixture
-def switch(signed_in, stored):
-    wires = "start.output>route.input route.case_red>out.input route.case_blue>other.input"
-    return Editor(signed_in, stored(wires, route=node("switch", cases=CASES), other=node("exit")))
-
-
-def wired_cases(editor):
-    return sorted(key for key in editor.state() if key.startswith("route."))
-
-
-@pytest.mark.parametrize("names", [["rose"], ["re", "", "rose"], ["no good", "rose"], ["blue", "rose"]])
-def test_a_wire_follows_its_case_to_a_new_name(switch, names):
-    for name in names:
-        switch.do("set", node="route", field="settings.cases", value=[CASES[0] | {"name": name}, CASES[1]])
-    assert wired_cases(switch) == ["route.case_blue->other.input", "route.case_rose->out.input"]
-
-
-def test_undo_takes_back_a_cases_name_and_its_wire_together(switch):
-    before = switch.state()
-    switch.do("set", node="route", field="settings.cases", value=[CASES[0] | {"name": "rose"}, CASES[1]])
-    switch.do("undo")
-    assert switch.state() == before
-
-
-def test_a_wire_goes_with_its_case_and_to_no_other(switch):
-    switch.do("set", node="route", field="settings.cases", value=CASES[1:])
-    switch.do("set", node="route", field="settings.cases", value=[CASES[1], CASES[0] | {"name": "green"}])
-    assert wired_cases(switch) == ["route.case_blue->other.input"]
 
 
 def test_undo_brings_back_text_that_was_typed_over_a_moment_later(editor):

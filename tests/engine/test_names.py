@@ -145,7 +145,7 @@ async def test_what_only_looks_like_a_name_is_left_alone(reader):
         ),
         (Expression, 'steps["a"].x', "NEW.x"),
         (Python, "f'{steps.a}' + 'steps.a'", "f'{NEW}' + 'steps.a'"),
-        (Template, "{{ steps.a", "{{ steps.a"),
+        (Template, "{{ steps.a", "{{ NEW"),
     ],
 )
 def test_renaming_touches_only_what_is_read(kind, before, after):

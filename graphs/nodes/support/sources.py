@@ -8,6 +8,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Renames
 from graphs.engine.values import Value
 from graphs.nodes.support import name_uses
+from graphs.nodes.support.renaming import is_bound_in_template, new_text, outside_filters, own_names_in
 from graphs.nodes.support.templating import as_template, variables
 
 
@@ -17,16 +18,14 @@ class Source(Line):
     language = ""
 
     def renamed(self, stored: Value, renames: Renames) -> Value:
-        with suppress(Failure):  # one that is faulty stays as it is
-            if isinstance(stored, str):
-                return replaced(stored, dict(_new_text(stored, use, renames) for use in self.uses(stored)))
-        return stored
+        if not isinstance(stored, str):
+            return stored
+        places = self.places(stored, {name[0] for name in renames})
+        return replaced(stored, dict(new_text(stored, use, renames) for use in places))
 
-
-def _new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
-    if (lookup := name_uses.looked_up(text, use)) and (new := renames.get((lookup.root, lookup.key))):
-        return lookup, key_in(new, lookup.root)
-    return use, renames.get((use.root, use.key))
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        """Where a text, which may be faulty, reads one of these names."""
+        return ()
 
 
 class Template(Source):
@@ -39,6 +38,23 @@ class Template(Source):
 
     def uses(self, value: Value) -> Iterable[Use]:
         return name_uses.in_template(value, set(variables(value)))
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        return outside_filters(text, name_uses.in_template(text, _free_in(text, roots)))
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """A template that also gives one of the names a value of its own gets the old name back, in a first tag."""
+        own = own_names_in(renames)
+        if isinstance(stored, str) and is_bound_in_template(stored, own) and any(name_uses.in_template(stored, own)):
+            return f"{{% set {', '.join(own)} = {', '.join(own.values())} %}}{stored}"
+        return super().renamed(stored, renames)
+
+
+def _free_in(template: str, roots: set[str]) -> set[str]:
+    """Those that the template reads from outside. Of a faulty template that cannot be told, so all may be."""
+    with suppress(Failure):
+        return roots & set(variables(template))
+    return roots
 
 
 class LineTemplate(Template):
@@ -66,6 +82,9 @@ class Expression(Source):
     def uses(self, value: Value) -> Iterable[Use]:
         return name_uses.in_expression(value, set(variables(as_template(value)))) if value else ()
 
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        return outside_filters(text, name_uses.in_expression(text, _free_in(as_template(text), roots)))
+
 
 class LongExpression(Expression):
     widget = "code"
@@ -80,6 +99,20 @@ class Python(Source):
         uses = list(name_uses.in_python(value, RUN_NAMES))
         bound = name_uses.bound_in_python(value, {use.root for use in uses}) if uses else {}
         return [Use(use.root) if use.root in bound else use for use in uses if bound.get(use.root, True)]
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        uses = list(name_uses.in_python(text, roots))
+        bound = name_uses.bound_in_python(text, roots) if uses else {}
+        return [use for use in uses if use.root not in bound]
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """Code that also gives one of the names a value of its own gets the old name back, in a first line."""
+        own = own_names_in(renames)
+        if own and isinstance(stored, str):
+            bound = name_uses.bound_in_python(stored, [*own, *own.values()])
+            if bound and any(bound.get(use.root, True) for use in name_uses.in_python(stored, own)):
+                return f"{', '.join(own)} = {', '.join(own.values())}\n{stored}"
+        return super().renamed(stored, renames)
 
 
 class StateName(Line):

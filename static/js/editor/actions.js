@@ -1,10 +1,10 @@
 // Named actions, and the buttons that call them.
 import { $, on } from "../lib/dom.js";
-import { create, freePlace, offerNodes } from "./add.js";
+import { arrival, create, freePlace, offerNodes } from "./add.js";
 import { boundsOf, canvas, cards, elementOf, endsOf, keyOf, nodeOf, readonly } from "./board.js";
 import { copy, duplicate, paste } from "./clipboard.js";
 import { closeDrawer } from "./drawer.js";
-import { catchKeys, focusInspector, rescueCaughtKeys, takeCaughtKeys } from "./inspector.js";
+import { catchKeys, focusInspector } from "./inspector.js";
 import { nudge } from "./move.js";
 import { edit } from "./outbox.js";
 import { toggleOverview, unfold } from "./panels.js";
@@ -31,14 +31,10 @@ function arrow(dx, dy) {
   if (onlySelected()) show(onlySelected());
 }
 
-async function addNote() {
+function addNote() {
   if (readonly) return;
+  create({ op: "add", type: "note" }, freePlace());
   catchKeys();
-  const [note] = await create({ op: "add", type: "note" }, freePlace());
-  if (!note) return rescueCaughtKeys();
-  if (note === onlySelected()) return focusInspector();
-  const value = takeCaughtKeys();
-  if (value) edit({ op: "set", node: note, field: "settings.text", value });
 }
 
 export const ACTIONS = {
@@ -65,6 +61,7 @@ export const ACTIONS = {
     canvas.focus();
   },
   inspect() {
+    if (arrival()) return catchKeys();
     if (focusedThing()) select([keyOf(focusedThing())]);
     focusInspector();
   },

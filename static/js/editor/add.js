@@ -1,6 +1,7 @@
 // Adding nodes: by type, from the search list, or at the loose end of a wire.
-import { $, $$ } from "../lib/dom.js";
-import { boundsOf, boxOf, canvas, cards, overlap, snapped } from "./board.js";
+import { $, $$, announce, hear, on } from "../lib/dom.js";
+import { boundsOf, boxOf, canvas, cards, overlap, readonly, snapped } from "./board.js";
+import { focusInspector, isCatchingKeys, rescueCaughtKeys, takeCaughtKeys } from "./inspector.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
 import { onlySelected, select } from "./selection.js";
@@ -12,8 +13,15 @@ const STEP = 40;
 const CLEARANCE = 20;
 
 const coming = new Set(); // where nodes will be that the server has not yet added
-let presses = 0;
-canvas.addEventListener("pointerdown", () => presses++);
+let awaited = null; // the nodes that were added last, until they arrive or the user goes on to something else
+
+/** While new nodes are on their way, the keys are meant for them: a promise of whether they get the selection. */
+export const arrival = () => awaited?.isSelected;
+
+function stopAwaiting() {
+  if (awaited) awaited.typed = takeCaughtKeys();
+  awaited = null;
+}
 
 /** Graphs read from left to right, so a new node goes to the right of the last one, if that is in sight. */
 function usualPlace({ width, height }) {
@@ -50,19 +58,39 @@ export async function post(operation) {
 }
 
 /** Creates nodes, then selects and shows them, unless the user has gone on to something else. */
-export async function create(operation, { x, y }) {
-  const [focused, pressesBefore] = [document.activeElement, presses];
+export function create(operation, { x, y }) {
+  if (readonly) return;
+  stopAwaiting();
+  canvas.focus({ preventScroll: true }); // on the palette or a port, Enter would add or wire again
+  const mine = { typed: "" };
+  awaited = mine;
+  mine.isSelected = createAndSelect({ ...operation, position: [snapped(x), snapped(y)] }, mine);
+}
+
+async function createAndSelect(operation, mine) {
   const isOne = operation.op === "add";
-  const made = await post({ ...operation, ...(isOne && { with_model: true }), position: [snapped(x), snapped(y)] });
+  const made = await post({ ...operation, ...(isOne && { with_model: true }) });
   const nodes = isOne ? made.slice(0, 1) : made; // and not the LLM that may have come with it
-  const now = document.activeElement;
-  const isTypingElsewhere = now !== focused && now.closest("[data-field]");
-  if (!nodes.length || presses !== pressesBefore || isTypingElsewhere) return nodes;
+  if (awaited !== mine) {
+    keepTyped(mine.typed, operation.type === "note" && nodes[0]);
+    return false;
+  }
+  awaited = null;
+  if (!nodes.length) {
+    rescueCaughtKeys();
+    return false;
+  }
   select(nodes);
   reveal(boundsOf(made));
-  // A closed dialog may leave the focus with the body.
-  if ([focused, document.body].includes(now)) cards.get(nodes[0]).focus({ preventScroll: true });
-  return nodes;
+  if (isCatchingKeys()) nodes.length === 1 ? focusInspector() : rescueCaughtKeys();
+  else if ([canvas, document.body].includes(document.activeElement)) cards.get(nodes[0]).focus({ preventScroll: true });
+  return true;
+}
+
+/** Text for a node whose author has gone on before it arrived. Only a note's field is known without its form. */
+function keepTyped(value, note) {
+  if (value && note) edit({ op: "set", node: note, field: "settings.text", value });
+  else if (value) announce("unplaced", { operation: { value } });
 }
 
 /** `wiring` names a port to wire the new node to; `fits` then tells which kinds of port would do. */
@@ -80,3 +108,7 @@ export function nodeOptions(point, wiring = {}, fits = null) {
 }
 
 export const offerNodes = (point) => pick(nodeOptions(point));
+
+canvas.addEventListener("pointerdown", stopAwaiting);
+on("focusin", "[data-field]", stopAwaiting);
+hear("selected", stopAwaiting);

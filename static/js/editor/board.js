@@ -6,7 +6,7 @@ import { isLong, route } from "./routes.js";
 
 export const editor = $("#editor");
 export const canvas = $("#canvas");
-export const readonly = "readonly" in editor.dataset;
+export let readonly = "readonly" in editor.dataset;
 export const cards = new Map();
 export const wires = new Map();
 export const spots = new Map(); // where each mark is
@@ -29,6 +29,12 @@ export const thingAt = (target) => target.closest("[data-node]") ?? target.close
 export const lineOf = (key) => $(".line", wires.get(key));
 const tagOf = (key) => $(".tag", wires.get(key).parentNode);
 export const boxOf = (id) => ({ ...positions.get(id), width: shapes.get(id).width, height: shapes.get(id).height });
+
+/** For when access is lost while the page is open. */
+export function makeReadonly() {
+  readonly = true;
+  announce("made-readonly");
+}
 
 export function storedPlace(card) {
   const [x, y] = JSON.parse(card.dataset.at);

@@ -1,14 +1,15 @@
 // Text that could not be stored: somebody else changed its field first, or deleted its node. Its author decides.
-import { $, $$, hear, stored } from "../lib/dom.js";
+import { $, $$, hear, uuid } from "../lib/dom.js";
 import { create, freePlace } from "./add.js";
-import { editor } from "./board.js";
+import { readonly } from "./board.js";
 import { refresh } from "./inspector.js";
+import { sharedList } from "./kept.js";
 import { edit } from "./outbox.js";
 
 const dialog = $("#conflict");
 const mine = $("[data-slot=mine]", dialog);
-const kept = stored("sessionStorage", `conflicts:${editor.dataset.user}:${editor.dataset.graph}`, []);
-const cases = kept.get();
+const kept = sharedList("undecided");
+let cases = kept.get();
 
 const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 const valueKey = (operation) => (operation.op === "rename" ? "name" : "value");
@@ -16,8 +17,9 @@ const fieldOf = ({ op, node, field }) => [op, node, field].join(" ");
 
 function showFirst() {
   const [{ operation, theirs = "", kind }] = cases;
-  const value = operation[valueKey(operation)];
-  for (const part of $$("[data-for]", dialog)) part.hidden = !part.dataset.for.split(" ").includes(kind);
+  const value = operation[valueKey(operation)] ?? operation.settings.text;
+  const shown = readonly ? "readonly" : kind;
+  for (const part of $$("[data-for]", dialog)) part.hidden = !part.dataset.for.split(" ").includes(shown);
   $("[data-slot=place]", dialog).textContent = operation.place ?? "";
   $("[data-slot=theirs]", dialog).textContent = asText(theirs);
   if (dialog.open) return;
@@ -32,16 +34,17 @@ function showFirst() {
 function add(next) {
   const known = next.operation.op && cases.find(({ operation }) => fieldOf(operation) === fieldOf(next.operation));
   if (known) Object.assign(known, { ...next, operation: known.operation });
-  else cases.push(next);
-  kept.set(cases);
+  else cases.push({ ...next, token: uuid() });
+  kept.put(known || cases.at(-1));
   showFirst();
 }
 
 function settle(choice) {
-  const { operation, theirs } = cases.shift();
-  if (choice === "mine") edit({ ...operation, base: theirs });
+  const decided = cases.shift();
+  const { operation, theirs } = decided;
+  if (choice === "mine") edit({ ...operation, base: theirs, is_typing: false, entered_with: undefined });
   if (choice === "note") create({ op: "add", type: "note", settings: { text: mine.value } }, freePlace());
-  kept.set(cases);
+  kept.remove(decided);
   refresh();
 }
 
@@ -50,7 +53,7 @@ hear("unplaced", ({ operation, isDeleted }) => add({ operation, kind: isDeleted 
 mine.addEventListener("input", () => {
   const [{ operation }] = cases;
   operation[valueKey(operation)] = mine.value;
-  kept.set(cases);
+  kept.put(cases[0]);
 });
 $("[data-copy]", dialog).addEventListener("click", ({ currentTarget }) => {
   currentTarget.dataset.copy = mine.value;
@@ -59,4 +62,12 @@ dialog.addEventListener("close", () => {
   if (dialog.returnValue) settle(dialog.returnValue); // Escape decides nothing, so the dialog comes back
   if (cases.length) showFirst();
 });
+// Another tab that was opened meanwhile shows the same cases. Each is decided once.
+addEventListener("storage", ({ key }) => {
+  if (key !== kept.key) return;
+  const [first] = cases;
+  cases = cases.filter(({ token }) => kept.get().some((each) => each.token === token));
+  if (first !== cases[0]) dialog.close("");
+});
+hear("made-readonly", () => cases.length && showFirst());
 if (cases.length) showFirst();

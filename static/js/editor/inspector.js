@@ -22,6 +22,8 @@ export function refresh() {
   if (key && !wouldBeBehind) htmx.trigger(inspected, "refresh");
 }
 
+export const isCatchingKeys = () => !standIn.hidden;
+
 export function catchKeys() {
   unfold("inspector");
   standIn.hidden = false;
@@ -73,6 +75,10 @@ function showSelection() {
   refresh();
 }
 
+function disableForm() {
+  for (const control of $$("fieldset, input, button:not([data-reveal])", inspected)) control.disabled = true;
+}
+
 on("change", "[name=stream]", async (box) => {
   box.setAttribute("data-unsaved", "");
   await edit({ op: "stream", wire: shownKey(), stream: box.checked });
@@ -92,6 +98,11 @@ inspected.addEventListener("htmx:sendError", (event) => {
 });
 inspected.addEventListener("htmx:afterSettle", () => awaited && shownKey() === awaited && focusFirstField());
 
+hear("made-readonly", () => {
+  rescueCaughtKeys();
+  disableForm();
+  inspected.addEventListener("htmx:afterSettle", disableForm); // a form may be on its way
+});
 hear("selected", showSelection);
 hear("board-changed", refresh);
 hear("field-settled", refresh);

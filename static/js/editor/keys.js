@@ -1,12 +1,14 @@
 // The keyboard's shortcuts, and where they hold.
 import { $ } from "../lib/dom.js";
 import { ACTIONS, kept, show } from "./actions.js";
+import { arrival } from "./add.js";
 import { canvas, elementOf, keyOf } from "./board.js";
 import { saveTyping } from "./fields.js";
 import { onlySelected, select, selection } from "./selection.js";
 
 const FIELDS = "textarea, select, input:not([type=checkbox])";
 const ANYWHERE = new Set(["undo", "redo", "help"]);
+const ON_THE_SELECTION = new Set(["delete", "copy", "cut", "duplicate", "left", "right", "up", "down"]);
 
 const KEYS = {
   a: "add",
@@ -68,7 +70,8 @@ document.addEventListener("keydown", (event) => {
   if (!action || !holds(action, event)) return;
   event.preventDefault();
   saveTyping();
-  ACTIONS[action]();
+  if (arrival() && ON_THE_SELECTION.has(action)) arrival().then((isSelected) => isSelected && ACTIONS[action]());
+  else ACTIONS[action]();
 });
 
 function notePress({ key }) {

@@ -12,7 +12,7 @@ import "./live.js";
 import "./minimap.js";
 import "./name.js";
 import "./names.js";
-import { saved } from "./outbox.js";
+import { resume, saved } from "./outbox.js";
 import "./palette.js";
 import "./panels.js";
 import "./pointer.js";
@@ -22,6 +22,7 @@ import "./sources.js";
 import { fit, zoomToRead } from "./viewport.js";
 
 fit();
+resume();
 const linked = new URLSearchParams(location.hash.slice(1)).get("node");
 if (linked) addEventListener("load", showLinked); // the inspector needs htmx
 document.addEventListener("DOMContentLoaded", start); // htmx and the page's other modules come after this one

@@ -25,6 +25,7 @@ input.addEventListener("keydown", ({ key }) => {
   canvas.focus();
 });
 hear("typing-wanted", ({ isLeaving }) => isLeaving && save());
+hear("made-readonly", () => (input.readOnly = true));
 hear("named", (name) => {
   stored = name;
   document.title = `${name} · Provod`;

@@ -2,13 +2,16 @@
 import { replaceFields } from "../chat/variables.js";
 import { $, announce, csrf, hear, parse, stored, toast, uuid } from "../lib/dom.js";
 import { morphChildren } from "../lib/morph.js";
-import { apply, cards, editor, readonly } from "./board.js";
+import { apply, cards, editor, makeReadonly, readonly } from "./board.js";
+import { sharedList } from "./kept.js";
+import { identitiesThrough } from "./rows.js";
 
 const RETRY_PAUSE = 1500;
 const UNAVAILABLE = 503;
 const KEEPALIVE_CHARS = 16000; // browsers refuse to keep more than 64 KB alive
 
 const kept = stored("sessionStorage", `edits:${editor.dataset.user}:${editor.dataset.graph}`, []);
+const leftBehind = sharedList("unsent"); // typing that had no answer when its tab closed
 const indicator = $("#save-state");
 const answers = new Map();
 let queue = kept.get();
@@ -31,6 +34,7 @@ export function edit(operation) {
 export const saved = async () => queue.length && working;
 export const isQueued = (test) => queue.some(test);
 
+const holdsTyping = ({ op, settings }) => op === "set" || op === "rename" || Boolean(settings?.text);
 const isHeldUp = () => ["offline", "unable"].includes(indicator.dataset.state);
 
 async function workOff() {
@@ -73,7 +77,7 @@ async function exchange(operation) {
   const settled = operation ? settledBy(operation, answer) : [];
   queue = queue.filter((each) => !settled.includes(each));
   if (answer.revision) take(answer);
-  if (answer.error) refused(settled.at(-1), answer);
+  if (answer.error) refused(asOne(settled), answer);
   kept.set(queue);
   for (const { token } of settled) {
     answers.get(token)?.(answer);
@@ -84,9 +88,12 @@ async function exchange(operation) {
 /** Refused typing takes all later typing in its field with it, since that was built on it. */
 function settledBy(operation, answer) {
   if (!answer.error || operation.op !== "set") return [operation];
-  announce("typing-wanted", {});
-  return queue.filter(({ op, node, field }) => op === "set" && node === operation.node && field === operation.field);
+  announce("typing-wanted", { isLeaving: true });
+  return queue.filter((other) => isSameField(other, operation));
 }
+
+const isSameField = (one, other) => one.op === other.op && one.node === other.node && one.field === other.field;
+const asOne = (operations) => ({ ...operations.at(-1), identities: identitiesThrough(operations) });
 
 function refused(operation, answer) {
   if ("theirs" in answer) return announce("conflict", { operation, theirs: answer.theirs });
@@ -109,12 +116,36 @@ function show(state) {
 async function lock() {
   if (locked) return;
   locked = "locked";
+  announce("typing-wanted", { isLeaving: true });
+  makeReadonly();
   const response = await request().catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.status === 401) locked = "signed-out";
   else if (answer?.deleted) locked = "deleted";
+  if (locked !== "signed-out") giveBackTyping(); // after signing in, it is sent
   show();
   announce("socket:locked");
+}
+
+/** What waits can no longer be stored. Its author is shown the last text of each field. */
+function giveBackTyping() {
+  const typed = queue.filter((each) => holdsTyping(each) && typeof each.value !== "boolean");
+  queue = [];
+  kept.set(queue);
+  for (const operation of typed) {
+    if (operation === typed.findLast((other) => isSameField(other, operation))) announce("unplaced", { operation });
+  }
+}
+
+/** Takes over what this tab had before a reload, and what closed tabs have left. */
+export function resume() {
+  for (const operation of leftBehind.get()) {
+    if (!isQueued(({ token }) => token === operation.token)) queue.push(operation);
+    leftBehind.remove(operation);
+  }
+  kept.set(queue);
+  if (readonly) giveBackTyping();
+  if (queue.length) work();
 }
 
 export function catchUp() {
@@ -136,4 +167,8 @@ addEventListener("beforeunload", (event) => {
   // One edit goes out even as the page closes. More than that, or none while offline, would stay behind.
   if (!locked && queue.length > (isHeldUp() ? 0 : 1)) event.preventDefault();
 });
-if (queue.length) work();
+addEventListener("pagehide", () => {
+  announce("typing-wanted", { isLeaving: true });
+  announce("leaving");
+  queue.filter(holdsTyping).forEach(leftBehind.put);
+});

@@ -123,6 +123,7 @@ def test_a_box_that_keeps_the_focus_follows_an_undo_and_raises_no_conflict(user)
     expect(required).to_be_checked()
     expect(page.locator("[data-column=description]").first).to_have_value("Where")
     page.locator("[data-column=name]").first.press_sequentially("x")
+    user.press("Tab")
     settle(user)
     expect(page.locator("#conflict")).to_be_hidden()
     assert user.exported()["it"]["settings"]["parameters"][0]["required"] is True

@@ -88,6 +88,12 @@ def with_spooled_bodies(application: Application) -> Application:
 
         with file:
             file.seek(0)
-            return await application(scope, receive_piece, send)
+            try:
+                return await application(scope, receive_piece, send)
+            except OSError as error:  # Django copies the body to a file of its own, before any view
+                if not (sentence := outage_of(error)):
+                    raise
+        await send({"type": "http.response.start", "status": 503, "headers": [(b"content-type", b"text/plain")]})
+        return await send({"type": "http.response.body", "body": sentence.template.encode()})
 
     return spooling

@@ -25,7 +25,7 @@ function showProgress(bytes) {
 /** Resolves with the server's refusals. */
 async function send(file, url) {
   const reply = await upload(url, "files", file, (loaded) => showProgress(sentBytes + loaded)).done;
-  return reply?.refusals ?? [`${file.name}: ${document.body.dataset.textFailed}`];
+  return reply?.refusals ?? [`${file.name}: ${reply?.refusal ?? document.body.dataset.textFailed}`];
 }
 
 async function sendAll({ url, limit, textTooLarge }) {

@@ -108,7 +108,8 @@ async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
             return _step_ran(expected, seen)
         case "tool_called":
             called = _("It called: %(names)s.", names=", ".join(sorted(seen.own_tools))) if seen.own_tools else ""
-            return _loose(expected) in map(_loose, seen.tools), called
+            # A model calls the MCP tool `files.list` by the name `files_list`.
+            return _loose(expected).replace(".", "_") in map(_loose, seen.tools), called
     return await judge(spec, seen.answer, expected)
 
 

@@ -1,7 +1,7 @@
 """Writes down the calls that some piece of work makes.
 
-A call that may cost money is stored before it is sent, with an unknown cost. When it has ended its row is completed,
-off the path of its tokens. So a crash leaves a call unknown, and never hides it.
+A call that may cost money gets its row as it begins, with an unknown cost, so that a crash does not hide it. The row
+is completed when the call has ended. No token waits for either write.
 """
 
 import asyncio
@@ -60,10 +60,9 @@ class Ledger:
         if self._writer:
             await asyncio.shield(self._writer)
 
-    async def begin(self, request: Request) -> None:
+    def begin(self, request: Request) -> None:
         if not prices.is_free(request):
             self._begun[request] = _in_background(until_stored(_store_begun, self._payer, request))
-            await asyncio.shield(self._begun[request])
 
     def end(self, request: Request) -> None:
         self._ended.append(request)

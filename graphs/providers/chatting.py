@@ -71,11 +71,8 @@ class Chat:
             reader = protocol.reader(connection, listener, body)
             paid = Request("chat", connection, request.model, reader.reply)
             paid.chars_sent = sum(len(message["content"] or "") for message in request.messages)
-            with SilenceNotice(connection, listener, progress):
-                async with (
-                    metered(paid),
-                    api.call(connection, protocol.path, body, protocol.headers_for(body)) as response,
-                ):
+            with metered(paid), SilenceNotice(connection, listener, progress):
+                async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
                     paid.was_accepted = True
                     if not api.is_a_stream(response):
                         reader.take_whole(await outbound.read(response))

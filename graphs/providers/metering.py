@@ -1,8 +1,8 @@
 """Reports each request for a reply, embeddings or a ranking to whoever pays for the current task."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
@@ -37,8 +37,8 @@ class Request:
 
 
 class Meter(Protocol):
-    async def begin(self, request: Request) -> None:
-        """The request is sent once this returns."""
+    def begin(self, request: Request) -> None:
+        """Called just before the request is sent."""
 
     def end(self, request: Request) -> None:
         """Also called, with no `begin`, for a request that was never going to be sent."""
@@ -50,7 +50,7 @@ class Recorder:
 
     requests: list[Request] = field(default_factory=list)
 
-    async def begin(self, request: Request) -> None:
+    def begin(self, request: Request) -> None:
         pass
 
     def end(self, request: Request) -> None:
@@ -60,18 +60,15 @@ class Recorder:
 meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
-@asynccontextmanager
-async def metered(request: Request) -> AsyncIterator[None]:
+@contextmanager
+def metered(request: Request) -> Iterator[None]:
     """Goes around the sending of a request and the reading of its answer."""
+    if current := meter.get():
+        current.begin(request)
     try:
-        request.ending = "unsent"
-        if current := meter.get():
-            await current.begin(request)
-        request.ending = "ok"
         yield
     except (asyncio.CancelledError, Exception) as error:
-        if request.ending == "ok":
-            request.ending, request.met_outage = _ending_by(error, request), is_outage(error)
+        request.ending, request.met_outage = _ending_by(error, request), is_outage(error)
         raise
     finally:
         report(request)

@@ -75,12 +75,13 @@ async def _values(connection: Connection, path: str, body: dict[str, Any], count
     async def attempt() -> list[Any]:
         paid = Request("rerank" if path == "/rerank" else "embedding", connection, body.get("model", ""), Reply())
         paid.chars_sent = len(as_text(body))
-        async with metered(paid), api.call(connection, path, body) as response:
-            paid.was_accepted = True
-            answer = api.read(await outbound.read(response), list[_Row] | _Rows)
-            if isinstance(answer, _Rows):
-                paid.reply.input_tokens = answer.tokens
-            return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
+        with metered(paid):
+            async with api.call(connection, path, body) as response:
+                paid.was_accepted = True
+                answer = api.read(await outbound.read(response), list[_Row] | _Rows)
+                if isinstance(answer, _Rows):
+                    paid.reply.input_tokens = answer.tokens
+                return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
 
     return await api.with_retries(attempt, progress)
 

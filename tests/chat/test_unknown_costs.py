@@ -19,7 +19,7 @@ from graphs.providers.connection import server_connection
 from graphs.providers.messages import UNWATCHED
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse
-from tests.support.sockets import Tab, eventually
+from tests.support.sockets import Tab
 
 
 class AYearAhead(datetime):
@@ -49,10 +49,12 @@ async def percent_of(team):
     return await in_database(lambda: Team.objects.get(pk=team.pk).percent_used)
 
 
-async def test_a_call_is_stored_as_unknown_before_it_is_sent_so_a_crash_cannot_hide_it(program, provider, priced):
+async def test_a_call_is_stored_as_unknown_as_it_begins_so_a_crash_cannot_hide_it(program, provider, priced):
     provider.script(pause := Pause(), "done")
     run = await program.do(f"{await program.deploy()}/runs", message="hi")
-    await eventually(lambda: provider.requests)
+    async with asyncio.timeout(20):
+        while not await Call.objects.aexists():
+            await asyncio.sleep(0.02)
     assert (str(await sums()), await Call.objects.filter(run=run["id"]).acount()) == ("unknown", 1)
     pause.set()
     while (await program.get(f"/runs/{run['id']}")).json()["status"] != "ok":
@@ -147,3 +149,11 @@ async def test_a_budget_recovers_when_the_clock_has_been_a_year_ahead(
             await program.do(f"{route}/runs", message="ahead", wait=True)
     answer = await program.post(f"{route}/runs", json={"message": "after", "wait": True})
     assert (answer.status_code, await percent_of(team)) == (status, percent)
+
+
+async def test_calls_are_stored_once_even_if_the_write_that_they_went_with_fails(worker, provider, team):
+    async with Ledger(Payer(team.pk)) as ledger:
+        await client.embed(server_connection("default"), "scripted-embedding", ["text"], UNWATCHED.progress)
+        with pytest.raises(ZeroDivisionError):
+            await ledger.store_with(lambda: 1 / 0)
+    assert ((await Call.objects.aget()).ending, (await sums()).calls) == ("ok", 1)

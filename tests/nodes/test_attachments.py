@@ -97,6 +97,7 @@ async def test_a_called_graph_gets_the_file_of_the_pass_and_a_loop_in_it_narrows
         ("{% for file in files %}{{ file.text }}{% endfor %}", (1, 1, 1)),
         ("{{ files | tojson }}", (1, 1, 1)),
         ("{% if files %}Sum up {{ files[0].name }}{% endif %}", (1, 1, 1)),
+        ("Sum up {{ files[0].name }} as 'text'.", (1, 1, 1)),
         ("{{ files[0].text[:3] }}", (0, 0, 1)),
     ],
 )
@@ -138,7 +139,7 @@ async def test_an_earlier_file_that_has_expired_is_named_with_the_answer(provide
     talk = Talk(f"{CHAT} past.data>reply.history")
     await say(talk, "Look", notes_txt=b"Buy tea")
     talk.world = World()
-    assert "“notes.txt” is no longer there" in (await talk.say("And now?")).of("note", in_chat=True)[0]["text"]
+    assert "“notes.txt” has been deleted" in (await talk.say("And now?")).of("note", in_chat=True)[0]["text"]
 
 
 async def test_a_model_that_cannot_see_says_so_and_still_answers(provider):

@@ -20,7 +20,10 @@ ATTACHMENTS = Flag(
     help=_("Pictures as pictures, and documents as text unless its templates read that text themselves."),
 )
 
-_READS_TEXT = re.compile(r"""\.\s*text\b|['"]text['"]""")
+# Within a template's tag: an attribute `text`, but not a variable, a state value or a step of that name.
+_READS_TEXT = re.compile(
+    r"""\{[{%](?:(?![}%]\}).)*?(?<!vars)(?<!state)(?<!steps)(?:\.text\b|['"]text['"])""", re.DOTALL
+)
 _SEARCH_DEPTH = 3  # how far into lists and objects a file is looked for
 
 
@@ -104,7 +107,9 @@ async def _with_contents(step: Step, message: Message) -> Message:
             pictures.append(Picture(file["name"], whole.picture_type, base64.b64encode(whole.picture).decode()))
             continue
         if not whole:
-            step.note(_("The file “%(name)s” is no longer there. Attach it again.", name=file["name"]), in_chat=True)
+            step.note(
+                _("“%(name)s” has been deleted, so the model answered without it.", name=file["name"]), in_chat=True
+            )
         elif whole.caution:
             remark_on(step, file, whole.caution)
         text = whole.text if whole and whole.text else "(This file cannot be read.)"

@@ -1,10 +1,12 @@
 """A step that gives less than it was asked for says so."""
 
 import pytest
+from aiohttp import web
 
+from tests.knowledge.files import pdf
 from tests.support.graphs import CHAT, node
 from tests.support.provider import tool_call
-from tests.support.running import Talk, constant, run
+from tests.support.running import Talk, constant, run, run_step
 
 LOOP = "k.data>each.input each.item>it.input it.output>each.next each.output>out.input"
 AGENT = "start.output>agent.input model.llm>agent.llm agent.output>out.input calc.extension>agent.extensions"
@@ -68,3 +70,9 @@ async def test_a_reply_that_is_all_within_a_caught_tag_is_an_answer(provider):
     provider.script("<plan>Wait</plan>")
     turn = await run(reply=node("llm_response", catch=["plan"]))
     assert (turn.status, len(provider.requests)) == ("ok", 1)
+
+
+async def test_a_fetched_file_with_unread_pages_is_remarked_on_and_named_only_in_the_cause(site):
+    site.reply = lambda: web.Response(body=pdf("One", "", "Three"), content_type="application/pdf")
+    [remark] = (await run_step(node("http_request", url=f"{site.url}/payroll.pdf"))).of("note", in_chat=True)
+    assert ("payroll" in remark["text"], "payroll" in remark["cause"]) == (False, True)

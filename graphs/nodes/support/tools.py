@@ -27,9 +27,7 @@ DESCRIPTION = Text("description", _("Description"), help=_("Tells the model what
 _ITEM_TYPES = {"array": "string", "number_array": "number", "object_array": "object"}
 _TYPES: dict[str, Phrase | str] = {
     **{kind: kind for kind in ("string", "number", "integer", "boolean", "object")},
-    "array": _("list of strings"),
-    "number_array": _("list of numbers"),
-    "object_array": _("list of objects"),
+    **{kind: f"{item}[]" for kind, item in _ITEM_TYPES.items()},
 }
 PARAMETERS = Rows(
     "parameters",

@@ -18,7 +18,7 @@ from graphs.engine.settings import Choice, Line, Number, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
-from graphs.nodes.support.files import read_attachment, remark_on
+from graphs.nodes.support.files import read_attachment
 from graphs.nodes.support.optional_parameters import OptionalParameters
 from graphs.nodes.support.pages import name_of
 from graphs.nodes.support.services import HttpService, services_of
@@ -174,8 +174,9 @@ async def _as_file(step: Step, service: HttpService | None, name: str, content: 
         whole = Whole()
     whole = whole._replace(text=without_secret(service, whole.text))
     file = await services_of(step).files.keep(without_secret(service, name), content, whole)
-    if whole.caution:
-        remark_on(step, file, without_secret(service, whole.caution))
+    if whole.caution:  # the file's name may be private, so it is no part of what a visitor is told
+        cause = _("“%(node)s”: %(cause)s", node=file["name"], cause=without_secret(service, whole.caution))
+        step.note(_("A file that was fetched may not have been read in full."), in_chat=True, cause=cause)
     return file | {"text": whole.text}
 
 

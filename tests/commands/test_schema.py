@@ -71,3 +71,18 @@ def test_a_newer_database_is_refused_with_both_versions(command, newer_database,
 
 def test_migrating_notes_the_version_for_an_older_one_to_name(db):
     assert MigrationRecorder.Migration.objects.filter(app="provod").latest("pk").name == version("provod")
+
+
+@pytest.mark.slow
+def test_an_old_backup_restores_into_a_newer_empty_database_with_its_files_remarks(installation):
+    with (
+        zipfile.ZipFile(RELEASE / "backup.zip") as old,
+        zipfile.ZipFile(backup := installation.folder / "backup.zip", "w") as changed,
+    ):
+        for name in old.namelist():
+            changed.writestr(name, old.read(name).replace(b'"remark": ""', b'"remark": "As it was told"'))
+    assert installation.command("migrate").returncode == 0
+    done = installation.command("restore", backup)
+    assert done.returncode == 0, done.stderr
+    code = "from graphs.models import Document; print(Document.objects.first().remark)"
+    assert "As it was told" in installation.command("shell", "--command", code).stdout

@@ -78,7 +78,7 @@ def read_completion(body: bytes, forwarded_user: str = "") -> Completion:
         message for message in messages if (message["content"] or "files" in message) and message is not spoken[-1]
     ]
     options = request.get("stream_options")
-    message = Submission(
+    submission = Submission(
         uuid4(),
         uuid4(),
         spoken[-1]["content"],
@@ -89,7 +89,7 @@ def read_completion(body: bytes, forwarded_user: str = "") -> Completion:
     )
     return Completion(
         str(request.get("model")),
-        message,
+        submission,
         request.get("stream") is True,
         isinstance(options, dict) and options.get("include_usage") is True,
     )

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from graphs.engine.checker import level_for
+from graphs.engine.checker import level_for, setting_warning
+from graphs.engine.name_checks import declared_names
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.problems import Problem
@@ -38,7 +39,10 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
     problems = []
     for node, setting, name in references(plan):
         if setting.to == "graph":
-            known = directory.plan_named(name) is not None
+            called = directory.plan_named(name)
+            known = called is not None
+            if called and node.used:
+                problems += _undeclared_variable(node, called)
             if known and (circle := _circle_from(name, directory)):
                 sentence = _("These graphs call one another in a circle: %(names)s.", names=" → ".join(circle))
                 problems.append(Problem(level_for(node), "cycle", sentence, node=node.id, field=setting.name))
@@ -53,6 +57,20 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
 
 def called_graphs(plan: Plan) -> list[str]:
     return [name for node, setting, name in references(plan) if setting.to == "graph" and node.used]
+
+
+def _undeclared_variable(node: PlannedNode, called: Plan) -> list[Problem]:
+    """As after a rename in the called graph, which would then go on with that variable's default."""
+    declared = declared_names(called, "vars")
+    for row in node.settings.get("variables", ()) if declared and node.stored.type == "subgraph" else ():
+        if row["name"] not in declared:
+            cause = _(
+                "The called graph has no variable “%(name)s”. It has: %(names)s.",
+                name=row["name"],
+                names=", ".join(declared),
+            )
+            return [setting_warning(node, "variables", cause)]
+    return []
 
 
 def _circle_from(start: str, directory: Directory) -> list[str]:

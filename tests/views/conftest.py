@@ -42,7 +42,9 @@ def world(transactional_db, provider, settings):
     run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
     trigger = graph.triggers.create(maker=owner, kind="webhook")
     fired = Run.objects.create(
-        conversation=graph.conversations.create(user=owner, way="webhook"), version=run.version, status="stopped"
+        conversation=graph.conversations.create(team=team, user=owner, way="webhook"),
+        version=run.version,
+        status="stopped",
     )
     base = team.knowledge_bases.create(name="Documents", connection="default")
     invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)

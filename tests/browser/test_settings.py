@@ -42,7 +42,7 @@ def other_than_default(setting):
             return "three", "three"
         case "Json":
             return '{"big": 12345678901234567890}', {"big": 12345678901234567890}
-        case "Names":
+        case "Names" | "ToolNames":
             return "one, two", ["one", "two"]
         case "Flag":
             return not setting.default, not setting.default

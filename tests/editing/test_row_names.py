@@ -1,6 +1,7 @@
 """Wires and readers follow a row or a port to its new name, and follow nothing else."""
 
 import pytest
+from django.urls import reverse
 
 from tests.support.graphs import CHAT, node
 
@@ -164,3 +165,16 @@ def test_a_wire_follows_a_name_in_a_list(editor, stored, visits, tags):
         type_and_leave(editor, "catch", entered, *texts)
         entered = texts[-1]
     assert wires_of(editor) == sorted([f"it.catch_{tags[0]}->out.input", f"it.catch_{tags[1]}->other.input"])
+
+
+def test_a_caller_is_told_when_a_variable_that_it_sets_has_been_renamed(editor, stored):
+    editor.graph = stored(CHAT, name="Called", start=node("entry", variables=[named("city")]))
+    call = node("subgraph", graph="Called", variables=[named("city", expression="input")])
+    caller = stored("start.output>it.input it.output>out.input", name="Caller", it=call)
+
+    def problems():
+        return editor.client.get(reverse("changes", args=[caller.pk])).json()["problems"]
+
+    assert "no variable" not in problems()
+    set_rows(editor, "variables", ("city", named("town")), key="start")
+    assert "has no variable “city”. It has: town." in problems()

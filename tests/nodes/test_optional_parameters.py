@@ -38,6 +38,12 @@ def call(site, provider):
         '["{{ email }}"]',
         '{"city": "{{ address.city }}"}',
         "\"{{ address['zip code'] }}\"",
+        "\"{{ address.get('city') }}\"",
+        '{% set kept = email %}"{{ kept }}"',
+        '"{{ (email) | lower }}"',
+        '"{{ email if email }}"',
+        '"{{ email[:50] }}"',
+        "\"{{ email | lower | default('d') }}\"",
     ],
 )
 async def test_a_json_member_whose_parameter_is_missing_is_left_out(call, member):
@@ -73,6 +79,10 @@ async def test_values_that_are_given_are_sent_though_they_are_empty(call):
         ("{{ email is none }}", True),
         ("{% set email = 'own' %}{{ email }}", "own"),
         ("{}", {}),
+        ("{{ email == 'a' }}", False),
+        ("\"{{ email or '' }}\"", ""),
+        ("{{ name | tojson }}", "Ann"),
+        ('["{{ name }}", "{{ email }}", "{{ name }}", {{ age }}]', ["Ann", None, "Ann"]),
     ],
 )
 async def test_what_the_author_writes_in_its_place_is_sent(call, member, sent):
@@ -86,6 +96,18 @@ async def test_query_pairs_form_fields_and_headers_are_left_out(call):
     seen = await call({"name": "A&B"}, f"/p?{pairs}", body=pairs, headers=headers)
     assert (list(seen.url.query.items()), seen.body) == ([("name", "A&B"), ("fixed", "")], "name=A%26B&fixed=")
     assert (seen.headers["X-Name"], "X-Email" in seen.headers) == ("A&B", False)
+
+
+async def test_json_in_a_query_stays_json(call):
+    url = '/?tags={{ tags | tojson }}&filter={{ {"email": email, "name": name} | tojson }}'
+    query = (await call({"name": "Ann", "tags": ["a", "b"]}, url)).url.query
+    assert (json.loads(query["tags"]), json.loads(query["filter"])) == (["a", "b"], {"name": "Ann"})
+
+
+async def test_a_parameter_may_have_the_name_of_a_filter(call):
+    parameters = [*PARAMETERS, {"name": "title", "required": False}]
+    seen = await call({"name": "ann"}, "", parameters, body='{"x": "{{ name | title | default(\'x\') }}"}')
+    assert json.loads(seen.body) == {"x": "Ann"}
 
 
 async def test_with_nothing_given_there_is_no_query_and_no_body(call):

@@ -33,6 +33,7 @@ def add_to(environment: minijinja.Environment) -> None:
     for function in (string, lower, upper, trim, join, tojson, markdown_text, excerpt, python, flatten, xmlattr):
         environment.add_filter(function.__name__, function)
     environment.add_filter("random", pick)
+    environment.add_filter("_or_marker", _or_marker)
     environment.add_filter("int", to_int)
     environment.add_filter("float", to_float)
     for name in _FROM_JINJA:
@@ -130,6 +131,12 @@ def flatten(items: Value) -> Value:
 
 def pick(items: Value) -> Value:
     return random.choice(list(items)) if items else None
+
+
+def _or_marker(printed: Value, marker: str, also_if_empty: bool) -> Value:
+    """For `optional_parameters`, which writes it into an HTTP tool's templates."""
+    value = printed["value"]
+    return marker if value is None or (also_if_empty and value in ("", [])) else value
 
 
 def _dig(value: Value, keys: list[str]) -> Value:

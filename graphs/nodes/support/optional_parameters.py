@@ -23,6 +23,10 @@ _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
+_FILTER_COMES = re.compile(r"(?:\||\bis(?:\s+not)?)\s*\Z")  # a parameter may have the name of a filter or a test
+_PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {_STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
+_FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\b(?:or|else)\b")
+_SET = re.compile(r"\{%[-+]?\s*set\s+(?P<name>\w+)\s*=(?P<expression>.*?)%\}", re.DOTALL)
 _SEPARATORS = " \t\r\n,;:/|%*-"
 _LOOK_BACK_CHARS = 500
 
@@ -32,13 +36,34 @@ class OptionalParameters:
 
     def __init__(self, arguments: dict[str, Value]) -> None:
         self._arguments = arguments
+        self._printed_lists: list[Value] = []  # the values of those that a template prints with no filter
         self._marker = f"missing{secrets.token_hex(8)}"  # no escaping changes it, and no value holds it
 
     def template(self, source: str) -> str:
         """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
+        return self._with_values_marked(self._with_prints_marked(source))
+
+    def _with_prints_marked(self, source: str) -> str:
+        """Marks any `{{ … }}` that reads a parameter and gives null, or reads a missing one and comes out empty."""
+        missing = {name for name, value in self._arguments.items() if value is None}
+        missing |= {found["name"] for found in _SET.finditer(source) if _reads(found["expression"], missing)}
+        uses = [use.span[0] for use in name_uses.in_template(source, missing | self._arguments.keys())]
+        for found in reversed(list(_PRINT.finditer(source))):
+            expression, (start, end) = found["expression"], found.span("expression")
+            if isinstance(whole := self._arguments.get(expression.strip()), list):
+                self._printed_lists.append(whole)
+            elif any(start <= use < end for use in uses) and not _has_a_fallback(expression):
+                marked = f"{{'value': {expression}}} | _or_marker('{self._marker}', {_reads(expression, missing)})"
+                source = f"{source[:start]} {marked} {source[end:]}"
+        return source
+
+    def _with_values_marked(self, source: str) -> str:
+        """Marks a parameter that stands as a whole value, as in an object, where a filter could turn null into 0."""
         uses = name_uses.in_template(source, self._arguments.keys())
         for start, name in reversed([(use.span[0], use.root) for use in uses]):
             before, end = source[:start], start + len(name)
+            if _FILTER_COMES.search(before[-_LOOK_BACK_CHARS:]):
+                continue
             if _ASKS_IF_DEFINED.match(source, end):
                 source = f"{before}({name} if {name} is not none){source[end:]}"
             elif _VALUE_STARTS.search(before[-_LOOK_BACK_CHARS:]) and (value := _WHOLE_VALUE.match(source, start)):
@@ -72,6 +97,8 @@ class OptionalParameters:
             name, _equals, value = pair.partition("=")
             if self.is_missing(unquote_plus(name)) or self.is_missing(unquote_plus(value)):
                 continue
+            if self._marker in value and unquote_plus(value).startswith(('{"', '["')):
+                pair = f"{name}={quote(self.json(unquote_plus(value)), safe='')}"
             items = self._listed(unquote_plus(value))
             kept += [pair] if items is None else [f"{name}={quote(as_text(item), safe='')}" for item in items]
         return self.text("&".join(kept))
@@ -89,7 +116,9 @@ class OptionalParameters:
             kept = {key: item for key, item in value.items() if not (self.is_missing(key) or self._is_empty(item))}
             return {key: self._pruned(item) for key, item in kept.items()}
         if isinstance(value, list):
-            return [self._pruned(item) for item in value if not self._is_empty(item)]
+            # An item's place may have a meaning, as in a sheet's row, so only those at the end can be left out.
+            count = max((place for place, item in enumerate(value, 1) if not self._is_empty(item)), default=0)
+            return [None if self._is_empty(item) else self._pruned(item) for item in value[:count]]
         return value
 
     def _is_empty(self, value: Value) -> bool:
@@ -102,6 +131,15 @@ class OptionalParameters:
         """The items, if the text is a list parameter that was printed whole."""
         if text.startswith("["):
             with suppress(ValueError):
-                if (items := parse_json(text)) in self._arguments.values():
+                if (items := parse_json(text)) in self._printed_lists:
                     return items
         return None
+
+
+def _reads(expression: str, names: set[str]) -> bool:
+    return any(name_uses.in_expression(expression, names))
+
+
+def _has_a_fallback(expression: str) -> bool:
+    """Whether the author has said what to send in place of a missing value."""
+    return bool(_FALLBACK.search(re.sub(_STRING, "''", expression, flags=re.VERBOSE)))

@@ -63,7 +63,15 @@ async def send_three_files(provider, talk):
 
 
 @pytest.mark.parametrize(
-    "prompt", ["{{ input }}", "{{ input.text }}", "Sum up {{ input.name }}", "{{ steps.each.item.text }}", "Sum it up"]
+    "prompt",
+    [
+        "{{ input }}",
+        "{{ input.text }}",
+        "Sum up {{ input.name }}",
+        "{{ steps.each.item.text }}",
+        "Sum it up",
+        "{{ input.name }} {{ {'text': 'Be brief'}.text }}",
+    ],
 )
 async def test_each_pass_over_the_files_sends_its_own_file_once(provider, prompt):
     talk = Talk(LOOP, each=node("for_each", items="files"), reply=node("llm_response", prompt=prompt))
@@ -74,12 +82,19 @@ async def test_each_pass_over_the_files_sends_its_own_file_once(provider, prompt
     ("items", "sent"),
     [
         ("files[:2] | map(attribute='text') | list", [(1, 0, 0), (0, 1, 0)]),
+        ("files | map(attribute='name') | list", [(1, 0, 0), (0, 1, 0), (0, 0, 1)]),
         ("files | batch(2) | list", [(1, 1, 0), (0, 0, 1)]),
         ("['Who?', 'When?']", [(1, 1, 1), (1, 1, 1)]),
     ],
 )
 async def test_a_pass_sends_the_files_that_its_item_holds_or_else_all(provider, items, sent):
     assert await send_three_files(provider, Talk(LOOP, each=node("for_each", items=items))) == sent
+
+
+@pytest.mark.parametrize("prompt", ["{{ files[input].name }}", "{{ files[input].name }} {{ files[input].text }}"])
+async def test_a_loop_over_the_files_numbers_sends_the_file_that_the_prompt_names(provider, prompt):
+    talk = Talk(LOOP, each=node("for_each", items="range(3) | list"), reply=node("llm_response", prompt=prompt))
+    assert await send_three_files(provider, talk) == [(1, 0, 0), (0, 1, 0), (0, 0, 1)]
 
 
 async def test_a_called_graph_gets_the_file_of_the_pass_and_a_loop_in_it_narrows_its_input(provider):

@@ -1,16 +1,15 @@
 """Gives a model the files of a conversation. A message holds them by reference until the moment that it is sent."""
 
 import base64
-import re
 from collections.abc import Iterable, Iterator
 
-from graphs.engine.phrases import _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Flag
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support.files import File, is_file, remark_on
 from graphs.nodes.support.services import services_of
-from graphs.nodes.support.templating import variables
+from graphs.nodes.support.templating import render, variables
 from graphs.providers.messages import Message, Picture
 
 ATTACHMENTS = Flag(
@@ -20,33 +19,58 @@ ATTACHMENTS = Flag(
     help=_("Pictures as pictures, and documents as text unless its templates read that text themselves."),
 )
 
-# Within a template's tag: an attribute `text`, but not a variable, a state value or a step of that name.
-_READS_TEXT = re.compile(
-    r"""\{[{%](?:(?![}%]\}).)*?(?<!vars)(?<!state)(?<!steps)(?:\.text\b|['"]text['"])""", re.DOTALL
-)
 _SEARCH_DEPTH = 3  # how far into lists and objects a file is looked for
 
 
-def files_for(step: Step, templates: list[str], rendered: list[str]) -> list[File]:
-    """The files to send with a step's prompt, by reference. `rendered` is what its templates came to.
+async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
+    """The files to send with a step's prompt, by reference. `rendered` holds what each of its templates came to.
 
-    A document is left to the templates if they give its text. No template can print a picture, so each is sent.
+    A document is left to the templates if they give its text, and all are if they give that of any of `files`.
+    No template can print a picture, so each is sent.
     """
-    names = step.names
-    read = [names.get(name) for template in templates if _READS_TEXT.search(template) for name in variables(template)]
-    read_ids = {file["id"] for file in _files_in(read)}
-    items = _texts_in(_loop_items(step))
-
-    def is_in_prompt(file: File) -> bool:
-        is_printed_whole = any(file["id"] in text and '"text":' in text for text in rendered)
-        is_printed_item = file.get("text") in items and any(file["text"] in text for text in rendered)
-        return file["id"] in read_ids or is_printed_whole or is_printed_item
-
-    attached = [file for file in _attachments_of(step) if _is_picture(file) or not is_in_prompt(file)]
+    names, attached, items = step.names, _attachments_of(step), _loop_items(step)
+    reads_files = any("files" in variables(template) for template in rendered)
+    if reads_files and items:  # as by `files[input].name`, in a loop over their numbers
+        attached = [file for file in attached if _holds(rendered, file["name"])] or attached
+    texts = _texts_in(items)
+    in_prompt = [
+        file
+        for file in attached
+        if (file.get("text") in texts and _holds(rendered, file["text"])) or await _is_read(file, rendered, names)
+    ]
+    left_to_templates = attached if in_prompt and reads_files else in_prompt
+    attached = [file for file in attached if _is_picture(file) or file not in left_to_templates]
     nearby = _files_in([step.input, *step.scheduler.variables.values(), *names.get("steps", {}).values()])
     of_message = {file["id"] for file in step.run.question.files}
     pictures = [file for file in nearby if _is_picture(file) and file["id"] not in of_message]
     return list({file["id"]: _reference(file) for file in (*attached, *pictures)}.values())
+
+
+def _holds(rendered: dict[str, str], text: str) -> bool:
+    return any(text in each for each in rendered.values())
+
+
+async def _is_read(file: File, rendered: dict[str, str], names: dict[str, Value]) -> bool:
+    """Whether a template comes out differently when the file has another text."""
+    for template, result in rendered.items():
+        read = {name: names[name] for name in variables(template) if name in names}
+        if file.get("text") and (changed := _with_other_text(read, file)) != read:
+            try:
+                if await render(template, changed) != result:
+                    return True
+            except Failure:
+                return True
+    return False
+
+
+def _with_other_text(value: Value, file: File, depth: int = _SEARCH_DEPTH + 1) -> Value:
+    if is_file(value):
+        return value | {"text": "\N{REPLACEMENT CHARACTER}"} if value["id"] == file["id"] else value
+    if depth and isinstance(value, dict):
+        return {key: _with_other_text(item, file, depth - 1) for key, item in value.items()}
+    if depth and isinstance(value, list):
+        return [_with_other_text(item, file, depth - 1) for item in value]
+    return value
 
 
 def _attachments_of(step: Step) -> list[File]:
@@ -55,8 +79,8 @@ def _attachments_of(step: Step) -> list[File]:
     handed = [{file["id"] for file in _files_in([each.input])} for each in _with_callers(step)]
     for item in _loop_items(step):
         texts = _texts_in([item])
-        by_text = [file for file in files if file.get("text") in texts]
-        handed.append({file["id"] for file in (*_files_in([item]), *by_text)})
+        named = [file for file in files if file.get("text") in texts or file["name"] in texts]
+        handed.append({file["id"] for file in (*_files_in([item]), *named)})
     choices = [ids for each in handed if (ids := each & {file["id"] for file in files})]
     # A loop over a group of files narrows that group. Two loops that each pick a file give both.
     narrowest = [ids for ids in choices if not any(other < ids for other in choices)]
@@ -72,7 +96,8 @@ def _with_callers(step: Step) -> Iterator[Step]:
 
 def _loop_items(step: Step) -> list[Value]:
     """Of each For each loop that the step runs within."""
-    return [frame.given.get("item") for each in _with_callers(step) for frame in (*each.frame.outer, each.frame)]
+    frames = (frame for each in _with_callers(step) for frame in (*each.frame.outer, each.frame))
+    return [frame.given["item"] for frame in frames if "item" in frame.given]
 
 
 def _parts_of(values: Iterable[Value], depth: int = _SEARCH_DEPTH) -> Iterator[Value]:

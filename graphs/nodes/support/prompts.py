@@ -55,9 +55,12 @@ PROMPT_SETTINGS = (
 
 
 async def system_prompt(step: Step) -> str:
+    return _with_literal_system(step, await render(step.settings["instructions"], step.names))
+
+
+def _with_literal_system(step: Step, instructions: str) -> str:
     reads_the_port = re.search(r"\{\{-? *system\b", step.settings["instructions"])
     given = "" if reads_the_port else as_text(step.inputs.get("system"))
-    instructions = await render(step.settings["instructions"], step.names)
     return "\n\n".join(filter(None, (given or step.settings["system"], instructions)))
 
 
@@ -67,16 +70,16 @@ async def prompt_of(step: Step) -> Prompt:
     examples = [
         {"role": row["role"], "content": await render(row["content"], names)} for row in step.settings["examples"]
     ]
-    system = await system_prompt(step)
+    instructions = await render(step.settings["instructions"], names)
     if step.settings[ATTACHMENTS.name]:
-        rendered = [system, *(message["content"] for message in (*examples, question))]
-        if files := files_for(step, _templates(step.settings), rendered):
+        texts = [question["content"], instructions, *(example["content"] for example in examples)]
+        if files := await files_for(step, dict(zip(_templates(step.settings), texts, strict=True))):
             question["files"] = files
     earlier, additions = _read_history(step.inputs.get(HISTORY_PORT.name))
     current = [question]
     if (exchanges := step.run.memory.exchanges()) and _has_the_chats_history(step):
         current = leading_to(question, exchanges, message_of_the_run(step))
-    return Prompt(system, current, earlier, additions=additions, examples=examples)
+    return Prompt(_with_literal_system(step, instructions), current, earlier, additions=additions, examples=examples)
 
 
 def message_of_the_run(step: Step) -> Message:

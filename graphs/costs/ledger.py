@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
 
@@ -19,6 +20,7 @@ from graphs.infra.database import until_stored
 from graphs.models import Call
 from graphs.models.fields import one_line
 from graphs.providers import prices
+from graphs.providers.messages import Reply
 from graphs.providers.metering import Request, meter
 
 WRITE_SECONDS = 1  # for so long an ended call waits for others, to be stored with them
@@ -62,7 +64,7 @@ class Ledger:
 
     def begin(self, request: Request) -> None:
         if not prices.is_free(request):
-            self._begun[request] = _in_background(until_stored(_store_begun, self._payer, request))
+            self._begun[request] = _in_background(_note_begun(self._payer, request))
 
     def end(self, request: Request) -> None:
         self._ended.append(request)
@@ -102,10 +104,17 @@ def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
     return task
 
 
+async def _note_begun(payer: Payer, request: Request) -> Call:
+    """As a call that broke off before its first token, which is how it stands if the process dies."""
+    broken_off = replace(request, ending="failed", reply=Reply(), events_heard=0)
+    call = await asyncio.wrap_future(_price_thread.submit(_as_ended, payer, broken_off))
+    call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
+    return await until_stored(_store_begun, call)
+
+
 @transaction.atomic
-def _store_begun(payer: Payer, request: Request) -> Call:
-    call = _as_row(payer, request)
-    call.ending, call.calls, call.unpriced = Call.OPEN, 1, 1
+def _store_begun(call: Call) -> Call:
+    call.pk = None  # an earlier try may have been rolled back
     call.save()
     spending.add([spending.Change(None, call)])
     return call

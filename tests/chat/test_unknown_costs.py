@@ -56,6 +56,7 @@ async def test_a_call_is_stored_as_unknown_as_it_begins_so_a_crash_cannot_hide_i
         while not await Call.objects.aexists():
             await asyncio.sleep(0.02)
     assert (str(await sums()), await Call.objects.filter(run=run["id"]).acount()) == ("unknown", 1)
+    assert (await sums()).estimate == 10**6  # one token at $1,000 a million, which budgets count
     pause.set()
     while (await program.get(f"/runs/{run['id']}")).json()["status"] != "ok":
         await asyncio.sleep(0.02)

@@ -22,7 +22,7 @@ from graphs.models import Document, Invitation, Passage, Tally
 logger = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3_600
-CLOCK_JUMP = timedelta(days=3)
+CLOCK_JUMP_SECONDS = 3 * 86_400
 PAUSE_AFTER_A_JUMP_SECONDS = 86_400
 FOUND_TOGETHER = 500
 ARRIVAL = timedelta(minutes=30)  # a file that is still not whole after this was broken off
@@ -32,28 +32,33 @@ FIRING_DAYS = 30  # for so long a delivery is known again
 
 async def keep_house() -> None:
     while True:
-        await asyncio.sleep(await do_a_round())
+        await do_a_round()
+        await asyncio.sleep(PAUSE_SECONDS)
 
 
-async def do_a_round() -> float:
-    """Returns the seconds until the next. By a clock that is wrongly ahead, everything would seem to have expired."""
+async def do_a_round() -> None:
     try:
-        if _time_since_the_last_round() > CLOCK_JUMP:
-            logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
-            return PAUSE_AFTER_A_JUMP_SECONDS
-        await clear_out()
+        if _is_the_clock_trusted():
+            await clear_out()
     except (DatabaseError, OSError) as error:
         logger.warning("Old records were not cleared out: %s", error)
-    return PAUSE_SECONDS
 
 
-def _time_since_the_last_round() -> timedelta:
-    """Notes this round as the last. The note is a file's time, which outlasts a restart and needs no room on disk."""
+def _is_the_clock_trusted() -> bool:
+    """By a clock that is wrongly ahead, everything would seem to have expired, so after a jump nothing goes for a day.
+
+    The time from which a sweep is allowed is kept as a file's time, which outlasts a restart and needs no room on disk.
+    """
     note, now = settings.DATA_DIR / "last_sweep", timezone.now().timestamp()
-    last = note.stat().st_mtime if note.exists() else now
+    allowed_from = note.stat().st_mtime if note.exists() else now
+    if now - allowed_from > CLOCK_JUMP_SECONDS:
+        logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
+        allowed_from = now + PAUSE_AFTER_A_JUMP_SECONDS
+    elif not now < allowed_from <= now + PAUSE_AFTER_A_JUMP_SECONDS:
+        allowed_from = now
     note.touch()
-    os.utime(note, (now, now))
-    return timedelta(seconds=now - last)
+    os.utime(note, (allowed_from, allowed_from))
+    return allowed_from <= now
 
 
 async def clear_out() -> None:

@@ -38,12 +38,12 @@ def test_a_limit_holds_between_machines_whose_clocks_differ_a_little(db):
 async def test_nothing_is_cleared_out_until_a_jump_has_lasted_a_day(settings, tmp_path):
     settings.DATA_DIR = tmp_path
     await Tally.objects.acreate(key="kept", expires_at=timezone.now() + timedelta(days=7))
-    assert await housekeeping.do_a_round() == 3_600
-    with clock_ahead(YEAR):
-        assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (86_400, 1)
-    assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (3_600, 1)
 
-    with clock_ahead(YEAR):
-        await housekeeping.do_a_round()
-    with clock_ahead(YEAR + timedelta(days=1)):
-        assert (await housekeeping.do_a_round(), await Tally.objects.acount()) == (3_600, 0)
+    async def left_after_a_round(ahead):
+        with clock_ahead(ahead):
+            await housekeeping.do_a_round()
+        return await Tally.objects.acount()
+
+    today, hour = timedelta(), timedelta(hours=1)
+    moments = (today, YEAR, YEAR, YEAR + hour, today, YEAR, YEAR + 25 * hour)
+    assert [await left_after_a_round(ahead) for ahead in moments] == [1, 1, 1, 1, 1, 1, 0]

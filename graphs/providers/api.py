@@ -107,10 +107,12 @@ def _at(value: Any, path: str) -> Any:
     return value
 
 
-async def events(response: "ClientResponse", listener: Listener, idle_seconds: float) -> AsyncIterator[list[bytes]]:
-    """The data lines of a stream of server-sent events, as many at a time as have arrived.
+async def events(
+    response: "ClientResponse", listener: Listener, idle_seconds: float, progress: Callable[[], int]
+) -> AsyncIterator[list[bytes]]:
+    """The data lines of a stream of server-sent events, as many at a time as have arrived, without keep-alives.
 
-    Raises TimeoutError after `idle_seconds` with nothing but comments and keep-alive events, which are left out.
+    Raises TimeoutError after `idle_seconds` in which they have not raised `progress()`.
     """
     unfinished: list[bytes] = []
     chunks, clock = outbound.chunks(response, STREAM_BYTES), asyncio.get_running_loop().time
@@ -125,10 +127,12 @@ async def events(response: "ClientResponse", listener: Listener, idle_seconds: f
             unfinished = [rest]
             data = (line[5:].strip() for line in lines if line.startswith(b"data:"))
             if news := [each for each in data if not _KEEP_ALIVE.match(each)]:
+                before = progress()
                 yield news
                 if listener.heard and _open_calls > UNHURRIED_STREAMS:
                     await _let_tokens_gather(response)
-                deadline = clock() + idle_seconds
+                if progress() > before:
+                    deadline = clock() + idle_seconds
     if (last := b"".join(unfinished)).startswith(b"data:"):
         yield [last[5:].strip()]
 

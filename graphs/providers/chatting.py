@@ -77,9 +77,10 @@ class Chat:
                     if not api.is_a_stream(response):
                         reader.take_whole(await outbound.read(response))
                     else:
-                        async for lines in api.events(response, listener, connection.idle_seconds):
-                            paid.events_heard += len(lines)
-                            reader.take_all(lines)
+                        stream = api.events(response, listener, connection.idle_seconds, lambda: paid.events_heard)
+                        async for lines in stream:
+                            for line in lines:
+                                paid.events_heard += reader.take_line(line)
                     if not reader.ended:
                         raise api.cut_off(connection)
                     reply = reader.finish()

@@ -49,6 +49,8 @@ async def ask(connection):
         (STREAM, b'event: ping\ndata: {"type": "ping"}\n\n'),
         (STREAM, b'data: {"type":"keepalive","sequence_number":3}\n\n'),
         (STREAM, b"data:\n\n"),
+        (STREAM, sse({"choices": [{"delta": {"role": "assistant", "content": ""}}]})),
+        (STREAM, sse({"choices": []})),
         ("application/json", b"\n"),
     ],
 )

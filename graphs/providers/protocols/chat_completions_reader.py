@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from msgspec.structs import astuple
+
 from graphs.engine.shapes import Malformed
 from graphs.providers import api, refusals
 from graphs.providers.connection import Connection
@@ -73,9 +75,11 @@ class ChatCompletionsReader(Reader):
         if chunk.error or chunk.usage or chunk.x_groq:
             self._take_report(chunk)
         if not chunk.choices:
+            self.was_empty = True
             return
         choice = chunk.choices[0]
         delta = choice.message if choice.delta in (None, _NO_DELTA) else choice.delta
+        self.was_empty = not (choice.finish_reason or (delta and any(astuple(delta))))
         if delta:
             self._take_extras(delta)
             if isinstance(delta.content, list):

@@ -23,16 +23,19 @@ class Reader(ABC):
         self.listener = listener
         self.reply = Reply()
         self.ended = False  # the provider said so, as a connection that merely closes does not
+        self.was_empty = False  # the last event added nothing to the reply
         self.stop_reason = ""
         self.refusal = ""
         self.cuts_silently = False  # the reply shows that it comes from a server which does
 
-    def take_all(self, events: list[bytes]) -> None:
-        for data in events:
-            if data == b"[DONE]":  # gateways add it in every protocol
-                self.take_done()
-            elif data:
-                self.take(data)
+    def take_line(self, data: bytes) -> bool:
+        """Returns whether the event held anything. Some servers send empty ones to keep the connection open."""
+        self.was_empty = not data
+        if data == b"[DONE]":  # gateways add it in every protocol
+            self.take_done()
+        elif data:
+            self.take(data)
+        return not self.was_empty
 
     def take_done(self) -> None:  # noqa: B027 (only Chat Completions gives it a meaning)
         pass

@@ -16,6 +16,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.replay import Replay
 from graphs.infra.rate_limits import Quota
+from graphs.models.fields import seal, unseal
 
 LIFE = timedelta(days=1)
 
@@ -29,14 +30,15 @@ class Trial:
     def seal(self, run: Run, at: str) -> str:
         assert self.question
         state = [uuid4().hex, self.question["ask"], self.events, self.decisions]
-        return signing.dumps(state, salt=f"trial {run.pk} {at}", compress=True)
+        # Encrypted too, since the events may be those of a called graph that is closed to the page's reader.
+        return seal(signing.dumps(state, salt=f"trial {run.pk} {at}", compress=True))
 
     @classmethod
     def answered(cls, sealed: str, run: Run, at: str, approved: bool) -> "Trial":
         """Each question takes one answer, so that what it permits is never done twice. Raises Failure."""
         try:
-            once, ask, events, decisions = signing.loads(sealed, salt=f"trial {run.pk} {at}", max_age=LIFE)
-        except signing.BadSignature:
+            once, ask, events, decisions = signing.loads(unseal(sealed, at), salt=f"trial {run.pk} {at}", max_age=LIFE)
+        except (signing.BadSignature, Failure, ValueError):
             raise Failure(_("That question has expired. Run the step again.")) from None
         if not Quota(("trial", once), 1, LIFE).take():
             raise Failure(_("That question has been answered already."))

@@ -1,12 +1,15 @@
 """What a graph's editors and visitors must not read of its runs."""
 
+import zlib
 from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
+from django.core import signing
 from django.utils import timezone
 
 from chat.models import Run
+from chat.runs.trying import Trial
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Graph, MemberRole, Membership, Publication, Share, Team
 from graphs.teams.moving import move_graph
@@ -90,6 +93,16 @@ async def test_the_editors_chat_shows_no_tool_call_of_a_closed_graph(program, pr
         await tab.say("hi")
         assert "done" in await tab.ended()
     assert secrets_in(str(tab.heard) + await read_as(outsider, f"{route}/")) == []
+
+
+async def test_a_step_that_is_run_again_hands_the_page_no_readable_journal():
+    trial = Trial(events=[{"event": "note", "text": "SECRET PROMPT " * 9}], question={"ask": "a#1"})
+    sealed = trial.seal(run := Run(), "sub")
+    signed = sealed.lstrip(".").partition(":")[0]
+    with pytest.raises(zlib.error):
+        zlib.decompress(signing.b64_decode(signed.encode()))
+    assert b"SECRET" not in signing.b64_decode(signed.encode())
+    assert (await in_database(Trial.answered, sealed, run, "sub", True)).events == trial.events
 
 
 async def test_triggered_runs_are_not_opened_to_a_graphs_new_team(program, ada, read_as):

@@ -100,12 +100,8 @@ def _confirmed_email(claims: Claims) -> str:
 def _create(claims: Claims, key: dict[str, str], invitation: Invitation | None) -> User:
     user = User.objects.create_user(_free_username(claims), _confirmed_email(claims))
     Identity.objects.create(user=user, **key)
-    role = MemberRole[settings.OIDC_ROLE.upper()]
-    teams = Team.objects.exclude(pk__in=keys_being_removed(Team))
-    if settings.OIDC_TEAM and (team := teams.filter(pk=settings.OIDC_TEAM).first()):
-        team.memberships.get_or_create(user=user, defaults={"role": role})
-    elif settings.OIDC_TEAM:
-        logger.error("PROVOD_OIDC_TEAM is %s, which is no team, so %s has joined none", settings.OIDC_TEAM, user)
+    # Any team's owner can invite a stranger, who must get no more than that invitation gives.
+    role = _join_the_usual_team(user) if settings.OIDC_DOMAINS else MemberRole.CHAT
     if invitation:
         role = MemberRole(max(invitation.role, role))
         membership.accept(invitation, user)
@@ -113,6 +109,17 @@ def _create(claims: Claims, key: dict[str, str], invitation: Invitation | None) 
     if role is MemberRole.CHAT:
         building.forbid(user)
     return user
+
+
+def _join_the_usual_team(user: User) -> MemberRole:
+    """Returns the role that the server gives its newcomers."""
+    role = MemberRole[settings.OIDC_ROLE.upper()]
+    teams = Team.objects.exclude(pk__in=keys_being_removed(Team))
+    if settings.OIDC_TEAM and (team := teams.filter(pk=settings.OIDC_TEAM).first()):
+        team.memberships.get_or_create(user=user, defaults={"role": role})
+    elif settings.OIDC_TEAM:
+        logger.error("PROVOD_OIDC_TEAM is %s, which is no team, so %s has joined none", settings.OIDC_TEAM, user)
+    return role
 
 
 def _free_username(claims: Claims) -> str:

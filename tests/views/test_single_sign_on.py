@@ -159,6 +159,14 @@ def test_an_invitations_button_lets_one_new_person_in(sign_on, settings, client,
     assert not user_of(sign_on("2", start=button)).is_authenticated
 
 
+def test_an_invited_stranger_gets_only_what_the_invitation_gives(sign_on, settings, client, team, ada, bob):
+    settings.OIDC_DOMAINS, settings.OIDC_TEAM, settings.OIDC_ROLE = [], str(team.pk), "editor"
+    secret = own_team(bob).invitations.create(invited_by=bob, role=MemberRole.CHAT).secret
+    button = unescape(re.search(r'href="(/accounts/oidc/[^"]*)"', client.get(f"/join/{secret}/").text)[1])
+    stranger = user_of(sign_on("1", start=button))
+    assert (team.memberships.filter(user=stranger).exists(), access.may_build(stranger)) == (False, False)
+
+
 @pytest.mark.parametrize(("role", "builds"), [("chat", False), ("viewer", True), ("editor", True)])
 def test_a_chat_only_newcomer_may_not_build(sign_on, settings, role, builds):
     settings.OIDC_ROLE = role

@@ -66,8 +66,9 @@ def settle(fate: GraphFate) -> None:
         access.graph_changed(graph.pk)
     else:
         was_theirs = graph.author_id == fate.keeper.pk
+        read_its_past = was_theirs or (access.role_even_if_disabled(fate.keeper, graph.pk) or 0) >= MemberRole.EDITOR
         graph.revise(shared=False)  # the keeper's own team may have members who never saw it
-        move_graph(graph, own_team(fate.keeper), fate.keeper)
+        move_graph(graph, own_team(fate.keeper), fate.keeper, with_its_past=read_its_past)
         _keep_within_reach(graph, fate.keeper, MemberRole.VIEWER if was_theirs else MemberRole.EDITOR)
     for copy in fate.copies:
         content = replace(versions.records_at(graph, copy.revision or graph.revision).to_graph(), name=old_name)

@@ -13,8 +13,15 @@ graph_moved = Signal()
 
 
 @transaction.atomic
-def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None) -> None:
-    """Its shares and its publication end, since they would now reach another team's connections and knowledge."""
+def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None, with_its_past: bool = False) -> None:
+    """Its shares and its publication end, since they would now reach another team's connections and knowledge.
+
+    Its triggered runs, its test runs and the cases made from conversations stay with the old team, unless
+    `with_its_past`.
+    """
+    if with_its_past:
+        for rows in (graph.conversations, graph.cases, graph.evaluations):
+            rows.filter(team=graph.team_id).update(team=team)
     graph.shares.all().delete()
     models.Publication.end(graph.pk)
     graph.releases.all().delete()

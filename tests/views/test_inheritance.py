@@ -5,7 +5,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from graphs.editing.drafts import draft_of
-from graphs.members import membership
+from graphs.members import inheritance, membership
 from graphs.models import Graph, MemberRole, own_team
 from graphs.teams import access
 from tests.views.test_control import client_of, edit, make, post
@@ -170,3 +170,10 @@ def test_removing_an_account_names_its_triggers_in_other_teams(root, ada, cy):
     graph.shares.create(user=cy, role=MemberRole.EDITOR)
     graph.triggers.create(maker=cy, kind="schedule")
     assert "Schedule · Digest · cy" in root.get(reverse("account_remove", args=[cy.pk])).text
+
+
+def test_a_graph_that_goes_home_with_its_author_keeps_its_tests(team, bob):
+    graph = make(team, bob, "Own", shared=False)
+    graph.cases.create(spec={}, team=team)
+    inheritance.settle(inheritance.fate_of(graph, bob, account_stays=True, team_stays=False))
+    assert (graph.team, graph.cases.open_in(graph).count()) == (own_team(bob), 1)

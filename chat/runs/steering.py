@@ -66,7 +66,7 @@ def _bring_back(retry: Run) -> None:
     last = turns.filter(replaced=False).defer("reply").last()
     if last and last.pk == retry.pk and last.fallback and last.status not in Run.UNFINISHED:
         turns.filter(pk=last.pk).update(replaced=True)
-        turns.filter(pk=last.fallback).update(replaced=False, replaces=last.pk)
+        turns.filter(pk=last.fallback).update(replaced=False, replaces=last.pk, number=last.number + 1)
         topic = pubsub.conversation_topic(retry.conversation_id)
         pubsub.publish_on_commit(topic, {"type": "run", "run": str(last.fallback)})
 

@@ -76,6 +76,9 @@ async def test_a_good_answer_is_brought_back_after_two_failed_retries(chat, cook
         assert (await tab.hear("run"))["run"] == good
         await tab.say("two")
         await tab.hear("run", "echo: two")
+    async with Tab(chat, cookie) as stale:
+        await stale.send_json_to({"type": "open", "conversation": tab.conversation, "last_finished": last})
+        await stale.hear("run", "echo: two")
     assert told(provider) == ["one", "echo: one", "two"]
 
 

@@ -53,6 +53,13 @@ class Door:
         same_place = conversation.way == self.origin.way and conversation.graph_id == self.graph.pk
         return same_place and conversation.user_id == author
 
+    def check_may_name(self, person: str) -> None:
+        """A graph may trust `user` to be who is signed in, so only its editors can pass for another account."""
+        if not (person and self.user) or access.role_in(self.graph) >= MemberRole.EDITOR:
+            return
+        if User.objects.filter(username__iexact=person).exclude(pk=self.user.pk).exists():
+            raise Failure(_("Only a graph's editors may give another account's name as “user”."))
+
     def runs(self) -> QuerySet[Run]:
         return Run.objects.filter(
             conversation__way=self.origin.way,

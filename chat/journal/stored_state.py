@@ -46,12 +46,14 @@ def owner_of(conversation: Conversation) -> dict[str, object] | None:
 
 def latest(run: Run, key: str) -> list[Value]:
     """The one record that holds now, if there is any."""
-    rows: QuerySet[UserState] | QuerySet[MemoryRecord]
-    if owner := _owner_of_key(run.conversation, key):
-        rows = UserState.objects.filter(**owner)
-    else:
-        rows = MemoryRecord.objects.filter(run__conversation=run.conversation_id)
-    found = list(_standing(rows, key).values_list("record", "run__reviewable")[:1])
+
+    def newest(rows: QuerySet[Any]) -> list[tuple[Value, bool]]:
+        return list(_standing(rows, key).values_list("record", "run__reviewable")[:1])
+
+    owner = _owner_of_key(run.conversation, key)
+    found = newest(UserState.objects.filter(**owner)) if owner else []
+    # A person who is first named in mid-conversation, and has no value yet, goes on with the conversation's.
+    found = found or newest(MemoryRecord.objects.filter(run__conversation=run.conversation_id))
     if run.reviewable and found and not found[0][1]:  # its trace would show what a private conversation has set
         Run.objects.filter(pk=run.pk).update(reviewable=False)
         Conversation.objects.filter(pk=run.conversation_id).update(reviewable=False)

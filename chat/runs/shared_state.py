@@ -11,7 +11,8 @@ from chat.journal import stored_state
 from chat.journal.stored_state import Snapshot, StateChanged
 from chat.models import Run
 from graphs.engine import run as engine
-from graphs.engine.phrases import Failure, _
+from graphs.engine.events import OfStep
+from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.state import GraphState
 from graphs.engine.values import Value
 from graphs.infra.database import in_database, retried
@@ -45,16 +46,23 @@ async def save_with_state(run: Run, executed: engine.Run, outcome: engine.Outcom
 async def _reapplied(executed: engine.Run, states: list[GraphState], seen: Snapshot) -> dict[str, Value]:
     records: dict[str, Value] = {}
     for state in states:
-        if again := await state.reapplied(seen, value_of):
-            for record in again.values():
-                executed.count_value(record["value"], 0)
-            records |= again
-            text = _("Another run changed the state meanwhile, so this run's changes were made again on top of that.")
-            last = state.changes[-1]
-            executed.emit(
-                {"event": "note", "node": last["node"], "at": last["at"], "time": last["time"], "text": str(text)}
-            )
+        if not (again := await state.reapplied(seen, value_of)):
+            continue
+        for record in again.values():
+            executed.count_value(record["value"], 0)
+        records |= again
+        text = _("Another run changed the state meanwhile, so this run's changes were applied again to the new values.")
+        _note(executed, state, text, in_chat=False)
+        for name in state.overwritten(seen, again):
+            text = _("Another run changed state.%(name)s meanwhile, and this run has replaced that value.", name=name)
+            _note(executed, state, text, in_chat=True)
     return records
+
+
+def _note(executed: engine.Run, state: GraphState, text: Phrase, in_chat: bool) -> None:
+    last = state.changes[-1]
+    step: OfStep = {"node": last["node"], "at": last["at"], "time": last["time"]}
+    executed.emit({"event": "note", **step, "text": str(text), "in_chat": in_chat})
 
 
 def _failed(outcome: engine.Outcome, failure: Failure) -> engine.Outcome:

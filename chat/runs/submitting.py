@@ -215,6 +215,7 @@ def _person_at(door: Door, message: Submission) -> str:
     if door.trigger:
         return people.of_trigger(door.trigger)
     if door.origin.names_its_person:
+        door.check_may_name(message.person)
         return message.person
     return people.ACCOUNT if door.user else people.NOBODY
 

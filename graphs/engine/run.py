@@ -56,7 +56,7 @@ class Question:
     user: str = ""  # who the run is for: an account's name, an outside key, or nobody
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
     files: list[Value] = field(default_factory=list)  # references to its attachments
-    account: str = ""  # whose share of the machine it uses
+    account: str = ""  # on whose rights it runs, and whose share of the machine it uses
 
 
 @dataclass(frozen=True)

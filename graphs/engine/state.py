@@ -78,6 +78,18 @@ class GraphState:
             values |= await assigned(assignment, values, evaluate) if assignment else change["values"]
         return {key: {"value": values[name]} for name, key in shared.items() if name in self.set_by}
 
+    def overwritten(self, stored: dict[str, list[Value]], reapplied: dict[str, Value]) -> list[str]:
+        """The names whose stored value has changed, and left no trace in the value that this run will store."""
+        return [
+            name
+            for name, key in self.shared_keys.items()
+            if key in reapplied
+            and is_the_same(reapplied[key]["value"], self.values[name])
+            and not any(
+                is_the_same(self._value_in(stored[key], name), own[name]) for own in (self.initial, self.values)
+            )
+        ]
+
     def _value_in(self, records: list[Value], name: str) -> Value:
         return records[-1]["value"] if records else self.declared[name]["default"]
 

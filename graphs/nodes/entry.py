@@ -26,6 +26,7 @@ async def run(step: Step) -> Outputs:
         "variables": scheduler.variables,
         "conversation": question.conversation,
         "user": question.user,
+        "account": question.account,
     }
     return {"output": step.message, "data": data}
 
@@ -43,7 +44,7 @@ NODE = NodeType(
     title=_("Entry"),
     icon="log-in",
     role=Role.ENTRY,
-    help=_("Where the user's message comes in. “data” also holds the variables, the conversation and the user."),
+    help=_("Where the user's message comes in. “data” also holds the variables, conversation, user and account."),
     outputs=(Port("output", RV), Port("data", V)),
     settings=(
         fields_setting(

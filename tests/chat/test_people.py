@@ -76,6 +76,24 @@ async def test_no_caller_can_name_anothers_people(program, ada):
     assert (await say(await Program.of(bob), route, "y", user="17"))["answer"] == "17: y"
 
 
+async def test_only_an_editor_may_pass_for_another_account(program, ada):
+    route = await program.deploy(
+        "start.data>show.data show.output>out.input", show=text("{{ data.account }}/{{ user }}")
+    )
+    bob = await User.objects.acreate(username="bob")
+    await Membership.objects.acreate(team=ada.home_team, user=bob, role=MemberRole.VIEWER)
+    refused = await (await Program.of(bob)).post(f"{route}/runs", json={"message": "x", "user": "Ada"})
+    assert (refused.status_code, await Run.objects.acount()) == (422, 0)
+    assert (await say(program, route, "x", user="bob"))["answer"] == "ada/bob"
+
+
+async def test_a_person_who_is_named_in_mid_conversation_keeps_its_state(program):
+    route = await program.deploy(NOTING, **noting())
+    conversation = (await say(program, route, "x"))["conversation"]
+    await say(program, route, "y", conversation=conversation, user="a")
+    assert (await say(program, route, "z", user="a"))["answer"] == "a: x y z"
+
+
 async def test_a_conversation_stays_with_its_person(program):
     route = await program.deploy(NOTING, **noting())
     conversation = (await say(program, route, "x", user="a"))["conversation"]
@@ -162,6 +180,14 @@ async def test_changes_are_made_again_in_their_order_through_other_values(progra
     await approve(program, second)
     await approve(program, first)
     assert await stored_list() == ["y", ".", "x", "."]
+
+
+@pytest.mark.parametrize(("expression", "remarks"), [("[input]", 1), ("state.said + [input]", 0)])
+async def test_a_run_that_replaces_anothers_change_says_so(program, expression, remarks):
+    route = await program.deploy(HELD, **noting(("said", expression)), hold=node("approval"))
+    first, second = [await say(program, route, message, user="a") for message in "xy"]
+    assert (await approve(program, first))["remarks"] == []
+    assert ["state.said" in remark for remark in (await approve(program, second))["remarks"]] == [True] * remarks
 
 
 async def test_a_change_that_another_process_stores_at_the_last_moment_is_kept(program, monkeypatch):

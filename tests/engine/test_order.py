@@ -91,7 +91,11 @@ async def test_a_step_may_do_no_things_together(monkeypatch):
 async def test_merge_lists_what_fired_in_wire_order():
     wires = FORK + "yes.output>m.input no.output>m.input k.data>m.input start.data>m.input"
     turn = await run(wires, m=node("merge"), k=constant(None), **BRANCHES)
-    assert turn.output("m") == ["hi", None, {"message": "hi", "variables": {}, "conversation": "", "user": ""}]
+    assert turn.output("m") == [
+        "hi",
+        None,
+        {"message": "hi", "variables": {}, "conversation": "", "user": "", "account": ""},
+    ]
 
 
 async def test_merge_first_starts_early_and_the_others_run_on(provider):

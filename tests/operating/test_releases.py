@@ -68,7 +68,8 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
         assert 'id="releases"' in await ada.get(f"/graphs/{graph}/publication/")
 
         ada.http.headers["Authorization"] = f"Bearer {facts['token']}"
-        assert graph in await ada.get("/v1/models")
+        names = {model["id"]: model["name"] for model in json.loads(await ada.get("/v1/models"))["data"]}
+        assert f"<title>{names[graph]}" in await ada.get(f"/graphs/{graph}/") and names[graph]
     assert installation.command("shell", "--command", STORED_KEY).stdout.split()[-1] == "sk-stored"
 
 

@@ -117,9 +117,10 @@ def _ending_with_no_journal(run_id: UUID) -> Event | None:
 
 def _stored_ending(run_id: UUID, shows_errors: bool) -> Any:
     """The event `run_finished`, with the run's result as this reader is shown it. None if the run has been deleted."""
-    if not (reply := Run.objects.filter(pk=run_id).values_list("reply", flat=True).first()):
+    if not (run := Run.objects.filter(pk=run_id).only("status", "reply").first()):
         return None
-    transcript = stored_transcript.read(reply)
+    transcript = stored_transcript.read(run.reply)
+    transcript.status = run.status  # one that was stopped in order to be deleted has no reply
     result = vars(result_of(transcript, shows_errors))
     return {"event": "run_finished", **result, "reached_exit": transcript.reached_exit, "time": transcript.ms}
 

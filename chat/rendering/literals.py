@@ -14,7 +14,7 @@ _WIDE = re.compile(r"[\u1100-\u11ff\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00
 _LONGEST_MARK = 3  # more stars mask a number, and more underscores are a blank to fill in
 _MARKS_BACK = 50  # how far an opening mark is looked for
 _DUNDER = re.compile(r"__\w{1,60}?__")
-_BOLD_INITIAL = re.compile(r"(?<=\*\*[A-Za-z])\*\*(?=[a-z])")  # as in **R**andom **A**ccess
+_BOLD_CHARS = 500  # how far a later closing mark is looked for
 _WORD_CHARS = 200
 _PATH_OR_PATTERN = re.compile(r"(?<!\\)(?:\\\\)*+\\[^\W_]")  # a backslash that escapes nothing, as in C:\dir and \d+
 _GREATER_THAN = re.compile(r">(?:=|>>| ?[-$€£]?\d++(?![.)] ))")
@@ -43,7 +43,10 @@ def _emphasis(state: StateInline, silent: bool) -> bool:
         opens, closes = not after[0].isspace(), not before.isspace()
     else:
         opens = own[0].open and _may_open(before, marks, after[0])
-        closes = own[0].close and (_may_close(before, marks, after) or bool(_BOLD_INITIAL.match(state.src, start)))
+        is_in_bold = next((each.length == 2 for each in reversed(earlier) if each.open), False)
+        closes = own[0].close and (
+            _may_close(before, marks, after) or (is_in_bold and _is_the_only_closer(state, start))
+        )
     # One star does not close two, as CommonMark would have it. Three close either, and either closes three.
     has_opener = any(each.open and each.length + len(marks) != _LONGEST_MARK for each in earlier)
     for delimiter in own:
@@ -65,6 +68,14 @@ def _may_close(before: str, marks: str, after: str) -> bool:
     if before in "([{/\\=" or after[0] in "=@" or _is_latin(after[0]):
         return False
     return len(marks) > 1 or not (after[0].isalnum() or after[0] == "(" or (after[0] == "." and after[1].isalnum()))
+
+
+def _is_the_only_closer(state: StateInline, start: int) -> bool:
+    """As in **src/** or **LLM**s: two stars in an odd place end the bold text, if no later two could."""
+    if state.src[start : state.pos] != "**":
+        return False
+    later = state.src.find("**", state.pos, min(state.posMax, state.pos + _BOLD_CHARS))
+    return later < 0 or (state.src[later - 1].isspace() and state.src[later + 2 : later + 3] != "*")
 
 
 def _is_latin(character: str) -> bool:
@@ -95,7 +106,12 @@ def _backslash(state: StateInline, silent: bool) -> bool:
 
 def _quote(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A line such as “>= 18” or “> 5 kg” is a comparison, and “>>>” is Python's prompt."""
-    is_operator = _GREATER_THAN.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]] if number < end else ""
+
+    goes_on_as_a_quote = line(start + 1).startswith(">") and not _GREATER_THAN.match(line(start + 1))
+    is_operator = _GREATER_THAN.match(line(start)) and not (goes_on_as_a_quote and line(start)[1] == " ")
     return not is_operator and blockquote(state, start, end, silent)
 
 

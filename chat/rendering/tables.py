@@ -9,10 +9,9 @@ from markdown_it.rules_block import StateBlock, table
 from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.token import Token
 
-# Code, and formulas. Dollars must hug theirs, since two prices may stand in one row.
-_WITHIN_A_CELL = re.compile(
-    r"(?<![`\\])(`++)[^`\n]++\1(?!`)|(?<![\w$])\$(?![\s\d])[^$\n]++(?<![\s])\$(?![\w$])|\\\((?:(?!\\[()]).)++\\\)"
-)
+_CODE_OR_FORMULA = re.compile(r"(?<![`\\])(`++)[^`\n]++\1(?!`)|\\\((?:(?!\\[()]).)++\\\)")
+_IN_DOLLARS = re.compile(r"(?<![\w$])\$(?![\s\d])[^$\n]++(?<![\s])\$(?![\w$])")
+_RULE = re.compile(r"[\s>|:]*+-[\s|:-]*+")  # the line under a table's header
 _BAR = re.compile(r"(?<!\\)\|")
 _HIDDEN_BAR = "\0"  # the parser has replaced any that the text had
 
@@ -27,7 +26,7 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The library's rule, on a copy of the text in which the bars of code and formulas are hidden."""
     source, first = state.src, len(state.tokens)
     if "for_tables" not in state.env:
-        state.env["for_tables"] = _WITHIN_A_CELL.sub(lambda found: _BAR.sub(_HIDDEN_BAR, found[0]), source)
+        state.env["for_tables"] = _with_bars_hidden(source)
     state.src = state.env["for_tables"]
     try:
         is_table = table(state, start, end, silent)
@@ -38,6 +37,25 @@ def _table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     for token in state.tokens[first:]:
         token.content = token.content.replace(_HIDDEN_BAR, "|")
     return is_table
+
+
+def _with_bars_hidden(source: str) -> str:
+    """Dollars may be prices, as in `Price ($) | Total ($)`, so they make a formula only in too long a row."""
+    lines, columns = _CODE_OR_FORMULA.sub(_hidden, source).split("\n"), 0
+    for place, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True)):
+        if "|" in following and _RULE.fullmatch(following):
+            columns = _count_cells(following)
+        if _count_cells(line) > columns:
+            lines[place] = _IN_DOLLARS.sub(_hidden, line)
+    return "\n".join(lines)
+
+
+def _hidden(found: re.Match[str]) -> str:
+    return _BAR.sub(_HIDDEN_BAR, found[0])
+
+
+def _count_cells(line: str) -> int:
+    return len(_BAR.split(line.lstrip(" \t>").rstrip().removeprefix("|").removesuffix("|")))
 
 
 def _with_long_rows_whole(state: StateBlock, tokens: list[Token]) -> list[Token]:

@@ -21,7 +21,9 @@ _CHILDREN = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"),
 # The converter writes text out unescaped, and macros can expand without end.
 _UNSAFE = re.compile(r"\\(def|newcommand|renewcommand|newenvironment)\b|<\s*[a-zA-Z/!][^<>]*>|\d{4}pt")
 _COMMAND = re.compile(
-    r"\\begin\{array\}\{[lcr ]*\}|\\(?:begin|end|hspace|color|textcolor)\{[^{}]*\}|\\[a-zA-Z]+|\\[^%]", re.DOTALL
+    r"\\begin\{array\}\{[lcr| ]*\}|\\operatorname\*|"
+    r"\\(?:begin|end|hspace|color|textcolor)\{[^{}]*\}|\\[a-zA-Z]+|\\[^%]",
+    re.DOTALL,
 )
 _TEXT = re.compile(r"\\(?:text[a-z]*|mbox|operatorname)\s*\{[^{}]*\}|\\[a-zA-Z]+")
 _WORDS = re.compile(r"[^\W\d_]{3} [^\W\d_]{2}")  # in a formula, the space between them would go

@@ -143,3 +143,24 @@ def test_markdown_as_models_write_it(written, shown):
 def test_a_formula_brings_in_no_markup(latex):
     html = render(rf"\({latex}\)")
     assert not re.search(r"<(script|a)\b|<[^>]*(href|style)=", html)
+
+
+@pytest.mark.parametrize("header", ["Price ($) | Total ($)", "In ($/1M) | Out ($/1M)", "$|$"])
+def test_dollars_in_two_cells_make_no_formula(header):
+    html = render(f"| Item | {header} |\n|---|---|---|\n|Tea|$|$|")
+    assert (html.count("</th>"), html.count("</td>"), html.count("$")) == (3, 3, 4)
+
+
+@pytest.mark.parametrize("bold", ["src/", "f(x) =", "Total =", "LLM"])
+@pytest.mark.parametrize("after", [": code", " and **more**"])
+def test_bold_text_may_end_in_any_character(bold, after):
+    assert "*" not in render(f"- **{bold}**{'s' * bold.isalpha()}{after}")
+
+
+def test_a_quotation_may_begin_with_a_number():
+    assert render("> 1984 was a warning.\n> Orwell").startswith("<blockquote>\n<p>1984")
+
+
+@pytest.mark.parametrize("formula", [r"\begin{array}{c|c}1&2\end{array}", r"\operatorname*{argmax}_x f"])
+def test_marks_of_layout_keep_no_formula_from_being_typeset(formula):
+    assert "math" in tags(render(f"$${formula}$$"))

@@ -46,6 +46,8 @@ def split(tokens):
         ("<plan>End with `</plan>`.</plan>a", {"output": "a", "catch_plan": "End with `</plan>`."}),
         ("<plan>```\n</plan>\n```</plan>a", {"output": "a", "catch_plan": "```\n</plan>\n```"}),
         ("<plan>```\nnot closed</plan>a", {"output": "a", "catch_plan": "```\nnot closed"}),
+        ("<plan>A ` mark</plan>Run `ls`.\nSo.", {"output": "Run `ls`.\nSo.", "catch_plan": "A ` mark"}),
+        ("<plan>`a</plan>`b` <plan>c</plan>", {"output": "`b` ", "catch_plan": "`a\n\nc"}),
         ("<plan>1<p>2</p></plan>", {"catch_plan": "1<p>2</p>"}),
         ("Use <think> tags, 1 < 2 <pla", {"output": "Use <think> tags, 1 < 2 <pla"}),
         ("a<plan>never closed</pl", {"output": "a", "catch_plan": "never closed</pl"}),

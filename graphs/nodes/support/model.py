@@ -34,7 +34,7 @@ CATCH = Names(
     "catch",
     _("Catch tags"),
     placeholder="plan, notes",
-    help=_("Text inside one of these tags leaves the output and goes to a port of its own."),
+    help=_("Text inside one of these tags leaves the output and goes to a port of its own. A tag in code stays."),
 )
 
 

@@ -82,20 +82,27 @@ class TagSplitter:
         self._emit(text[start:])
 
     def _is_in_code(self, tag: str, ahead: str, is_last: bool) -> bool | None:
-        """None until enough has arrived to tell. Marks that are never closed are no code, and hide no tag."""
+        """None until enough has arrived to tell. A backtick that is never closed makes no code, though a fence does.
+
+        A closing tag is code only if another can take its place, or else one stray mark would catch all the rest.
+        """
         if self._port == THINKING or not (self._closer or tag in self._caught):
             return False
         code, is_all = self._code[self._port], is_last or len(ahead) == _LOOK_AHEAD
         if fence := code.open_fence():
-            if self._port == OUTPUT or re.search(rf"(?s)\n[ \t>]*{fence}.*{re.escape(tag)}", ahead):
+            if self._port == OUTPUT:
                 return True
+            end_of_code = re.search(rf"\n[ \t>]*{fence}", ahead)
         elif span := code.open_span():
             line, line_end, _ = ahead.partition("\n")
-            is_all = is_all or bool(line_end)
-            if re.search(rf"(?<!`){span}{'(?!`)' if is_all else '[^`]'}", line):
-                return True
+            end_of_code = re.search(rf"(?<!`){span}(?={'[^`]|$' if is_all or line_end else '[^`]'})", line)
+            is_all = is_all or bool(line_end and not end_of_code)
         else:
             return False
+        if end_of_code and not self._closer:
+            return True
+        if end_of_code and (next_tag := re.search(f"</?{re.escape(tag[2:])}", ahead[end_of_code.end() :])):
+            return next_tag[0] == tag
         return False if is_all else None
 
     def _expected(self) -> list[str]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from graphs.costs import budgets
 from graphs.editing import snapshots
-from graphs.editing.snapshots import Snapshot
+from graphs.editing.snapshots import Part, Snapshot
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.models import Graph, Publication, Release, Team, Version
 from graphs.models.sharing import KeptLinkLimits
@@ -30,6 +30,14 @@ class Launch:
     name: str  # under which people and programs will find it
     replaces: Publication | None
     missing: list[Phrase]  # a sentence for each thing that it needs, and that the team lacks
+
+    @property
+    def dropped_state(self) -> list[str]:
+        """The state that the live version keeps between runs, and that this one has under no such name and scope."""
+        if not self.replaces:
+            return []
+        live = snapshots.of_release(self.replaces).top
+        return [name for name, _scope in sorted(_lasting_state(live) - _lasting_state(self.snapshot.top))]
 
 
 @dataclass(frozen=True)
@@ -101,6 +109,11 @@ def check_still_callable(called: dict[str, int], team_id: int, user: User) -> No
     kept = set(callable_now.values_list("pk", flat=True))
     if missing := [name for name, version in called.items() if version not in kept]:
         raise Failure(references.unknown("graph", missing[0]))
+
+
+def _lasting_state(part: Part) -> set[tuple[str, str]]:
+    entry = part.draft.plan.entry
+    return {(row["name"], row["scope"]) for row in (entry.settings["state"] if entry else []) if row["scope"] != "run"}
 
 
 def _check_every_part(snapshot: Snapshot) -> None:

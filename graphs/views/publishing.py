@@ -110,6 +110,10 @@ def roll_back(request: Request, graph_id: UUID, release_id: int) -> HttpResponse
 def _launch_question(launch: Launch, heading: str, button: str) -> Question:
     question = Question(heading, button, is_harmful=bool(launch.missing))
     question.add(_("It will fail until the team has what it lacks:"), list(map(str, launch.missing)))
+    question.add(
+        _("It no longer reads what people have stored in this state. To keep reading it, keep its name and scope:"),
+        launch.dropped_state,
+    )
     if launch.replaces and launch.replaces.name != launch.name:
         sentence = _(
             "Its published name changes from “%(old)s” to “%(new)s”. "

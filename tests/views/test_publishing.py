@@ -253,3 +253,13 @@ def test_unpublishing_names_its_triggers_and_asks_again_if_a_link_was_made_meanw
     assert "ends for good" in tab.confirm() and Publication.objects.exists()
     tab.confirm()
     assert not Publication.objects.exists()
+
+
+def test_publishing_names_the_stored_state_that_a_rename_leaves_behind(signed_in, team, ada):
+    state = [{"name": "cart", "scope": "user"}, {"name": "scratch", "scope": "run"}]
+    graph = library.create_graph(team, ada, graphs.graph(start=node("entry", state=state)))
+    versions.publish(graph, ada)
+    edits.apply(graph, ada, {"op": "settings", "node": "start", "settings": {"state": [{"name": "basket"}]}})
+    tab = Tab(signed_in, "publication", graph)
+    asked = tab.submit("publish")
+    assert (tab.asks, "cart" in asked, "scratch" in asked, live_revisions()) == (True, True, False, [("Test", 1)])

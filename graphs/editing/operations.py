@@ -113,7 +113,7 @@ def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
     if isinstance(setting, Rows) and setting.named:
         names = changed_names(setting, stored, asked.value, asked.identities)
         records = draft.records.after(changes)
-        readers = readers_that_follow(records, node, setting, names.renamed)
+        readers = readers_that_follow(records, node, setting, names.certainly_renamed)
         return changes + readers + wires_following_rows(records, node, setting, names)
     if can_name_ports(node, setting) and not asked.is_typing:
         entered = stored if asked.entered_with is UNSET else fields.as_stored(setting, asked.entered_with)

@@ -14,6 +14,12 @@ from graphs.engine.values import Value, as_text
 class RowNames(NamedTuple):
     renamed: dict[str, str]  # the new name, by the old
     removed: set[str]
+    # Those of `renamed` that only their place suggests. Wires follow them rather than go, but no text is rewritten.
+    by_place: set[str]
+
+    @property
+    def certainly_renamed(self) -> dict[str, str]:
+        return {old: new for old, new in self.renamed.items() if old not in self.by_place}
 
 
 def changed_names(setting: Rows, stored: Value, typed: Value, identities: list[str | None] | None) -> RowNames:
@@ -34,7 +40,7 @@ def changed_names(setting: Rows, stored: Value, typed: Value, identities: list[s
             check_names([name for name in after if name == new])
             renamed[old] = new
     kept = set(after) - set(renamed.values())
-    return RowNames(renamed, set(before) - kept - renamed.keys())
+    return RowNames(renamed, set(before) - kept - renamed.keys(), renamed.keys() - set(claimed))
 
 
 def identities_of(setting: Rows, shown: list[dict[str, Value]]) -> list[str | None]:

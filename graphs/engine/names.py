@@ -1,5 +1,6 @@
 """The names that a step can read beside its own ports. Wires say what runs and when; a name only says what is read."""
 
+import keyword
 from typing import NamedTuple
 
 RUN_NAMES = ("message", "vars", "files", "state", "steps", "user", "now")
@@ -26,4 +27,4 @@ def key_in(name: str, root: str) -> str:
 def written(root: str, key: str | None) -> str:
     if key is None:
         return root
-    return f"{root}.{key}" if key.isidentifier() else f"{root}['{key}']"
+    return f"{root}.{key}" if key.isidentifier() and not keyword.iskeyword(key) else f"{root}['{key}']"

@@ -13,7 +13,7 @@ def set_rows(editor, setting, *rows):
 def test_set_state_follows_a_value_that_is_renamed(editor, stored):
     add = node("set_state", values=[{"name": "n", "expression": "state.n + 1"}])
     editor.graph = stored("start.output>add.input", start=node("entry", state=[{"name": "n"}]), add=add)
-    set_rows(editor, "state", {"name": "count"})
+    editor.do("set", node="start", field="settings.state", value=[{"name": "count"}], identities=["n"])
     assert editor.state()["add"]["settings"]["values"] == [{"name": "count", "expression": "state.count + 1"}]
 
 

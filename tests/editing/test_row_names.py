@@ -64,6 +64,20 @@ def test_a_table_that_is_kept_over_a_colleagues_rename_keeps_its_wires(switch, c
     assert wires_of(switch) == ["it.case_blue->other.input", "it.case_red->out.input"]
 
 
+def test_a_table_that_is_kept_over_a_colleagues_takes_no_readers_from_their_new_row(editor, stored):
+    start = node("entry", variables=[named("a"), named("theirs")])
+    editor.graph = stored(CHAT, start=start, reply=node("llm_response", prompt="{{ vars.theirs }}"))
+    set_rows(editor, "variables", ("a", named("a", label="A")), ("b", named("b")), key="start")
+    assert editor.state()["reply"]["settings"]["prompt"] == "{{ vars.theirs }}"
+
+
+def test_a_name_that_is_a_keyword_is_read_in_brackets(editor, stored):
+    start = node("entry", variables=[named("a")])
+    editor.graph = stored("start.output>it.input it.output>out.input", start=start, it=node("code", code="vars.a"))
+    set_rows(editor, "variables", ("a", named("from")), key="start")
+    assert editor.state()["it"]["settings"]["code"] == "vars['from']"
+
+
 def test_a_field_that_is_only_left_does_not_clash_with_a_colleagues_text(editor, colleague):
     colleague.do("set", node="reply", field="settings.catch", value="theirs")
     editor.do("set", node="reply", field="settings.catch", value="mine", base="mine", entered_with="")

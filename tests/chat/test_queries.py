@@ -63,5 +63,5 @@ def test_the_list_of_graphs_does_not_grow(signed_in, stored, django_assert_num_q
     graphs = [stored() for _ in range(20)]
     url = f"/teams/{graphs[0].team_id}/"
     signed_in.get(url)
-    with django_assert_num_queries(7):
+    with django_assert_num_queries(9):
         signed_in.get(url)

@@ -41,6 +41,7 @@ async def test_entry_gives_variables_over_their_defaults():
         "variables": {"a": 1, "b": 3},
         "conversation": "c",
         "user": "ada",
+        "account": "",
     }
 
 

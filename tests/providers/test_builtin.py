@@ -70,7 +70,7 @@ async def test_the_chat_model_keeps_to_a_schema():
 async def test_a_history_that_outgrows_the_chat_model_is_dropped():
     history = constant([{"role": "user", "content": "word " * 9000}, {"role": "assistant", "content": "Yes."}])
     turn = await really(CHAT + " k.data>reply.history", k=history, model=node("llm", max_tokens=2))
-    assert "outgrew" in turn.of("note")[0]["text"]
+    assert "too long for the model" in turn.of("note")[-1]["text"]
 
 
 @pytest.mark.slow

@@ -1,6 +1,6 @@
 """Stores a run's events and its outcome. Every write names its attempt, and only the run's latest attempt may write."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db import transaction
@@ -10,7 +10,7 @@ from chat.journal import pages, stored_state, stored_transcript
 from chat.journal.pages import Page
 from chat.journal.transcript import Transcript
 from chat.models import Day, Decision, JournalPage, Run
-from graphs.engine.events import Event, failed_ending, in_top_graph
+from graphs.engine.events import Event, Status, failed_ending, in_top_graph
 from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
 from graphs.engine.unfinished import unfinished_answer
@@ -58,7 +58,7 @@ def read_from(run_id: UUID, position: int) -> Reading | None:
         if (attempt, status) == (0, Run.RUNNING):  # no worker has taken it up yet
             return Reading(0, False, [])
         if status not in Run.UNFINISHED:
-            return Reading(attempt, True, _lasting(read(run_id)))
+            return Reading(attempt, True, _with_an_ending(run_id, _lasting(read(run_id))))
         stored = JournalPage.objects.filter(run=run_id)
         first = position and (stored.filter(first__lte=position).values_list("first", flat=True).last() or 0)
         events = pages.events_in(stored.filter(first__gte=first))[position - first :]
@@ -119,13 +119,24 @@ def save_answer(run: Run, ending: Ending, state: stored_state.Snapshot | None = 
     _count_in_its_day(run, ending.fields["status"] == "failed", ending.fields["first_token_ms"])
     if not ending.page.first:
         direct.delete(JournalPage, {"run_id": run.pk})
-    pages.write([(run.conversation_id, ending.page)])
+    if ending.page.events:
+        pages.write([(run.conversation_id, ending.page)])
     stored_state.remember(run, ending.memory)
     return True
 
 
 def _lasting(events: list[Event]) -> list[Event]:
     return [event for event in events if event["event"] not in PASSING]
+
+
+def _with_an_ending(run_id: UUID, events: list[Event]) -> list[Event]:
+    """A journal may have been cleared out, or have been rejected by the database. Followers wait for its last event."""
+    if events and events[-1]["event"] == "run_finished":
+        return events
+    ending = failed_ending("")
+    for status, error in Run.objects.filter(pk=run_id).values_list("status", "error"):
+        ending["status"], ending["error"] = cast(Status, status), error or None
+    return [*events, ending]
 
 
 def _step_that_failed(events: list[Event]) -> str:
@@ -144,10 +155,11 @@ def _count_in_its_day(run: Run, has_failed: bool, first_token_ms: float | None) 
     )
 
 
-def give_up(run: Run, error: str) -> None:
+def give_up(run: Run, error: str, journals_it: bool = True) -> None:
     events = read(run.pk)
     told = unfinished_answer([], Replay(events).calls.lines())
-    save_answer(run, ending_of(run, events, len(events), Outcome(failed_ending(error), told, []), None))
+    ending = ending_of(run, events, len(events), Outcome(failed_ending(error), told, []), None)
+    save_answer(run, ending if journals_it else ending._replace(page=Page(run.pk, run.attempt, len(events), [])))
 
 
 def _own(page: Page) -> dict[str, object]:

@@ -45,7 +45,11 @@ async def _execute(run_id: str, claimed: Claim | None = None) -> None:
 @transaction.atomic
 def _give_up(run: Run) -> None:
     with translation.override(run.language):
-        store.give_up(run, _("The answer could not be stored. The server's log has the details."))
+        error = _("The answer could not be stored. The server's log has the details.")
+    try:
+        store.give_up(run, error)
+    except REJECTED:  # the journal itself is what the database will not take
+        store.give_up(run, error, journals_it=False)
 
 
 def _recover() -> None:

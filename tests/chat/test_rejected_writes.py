@@ -18,6 +18,20 @@ def reject_journals(monkeypatch):
     monkeypatch.setattr(pages, "write", write)
 
 
+def reject_every_page_of_the_first_run(monkeypatch):
+    rejected = []
+
+    def write(new, real=pages.write):
+        new = list(new)
+        runs = [page.run for _conversation, page in new]
+        rejected[:] = rejected or runs
+        if set(runs) & set(rejected):
+            raise IntegrityError
+        real(new)
+
+    monkeypatch.setattr(pages, "write", write)
+
+
 def reject_answers(monkeypatch):
     def save_answer(run, ending, *state, real=store.save_answer):
         if ending.fields["remembered_answer"] == "poison":
@@ -27,7 +41,7 @@ def reject_answers(monkeypatch):
     monkeypatch.setattr(store, "save_answer", save_answer)
 
 
-@pytest.mark.parametrize("reject", [reject_journals, reject_answers])
+@pytest.mark.parametrize("reject", [reject_journals, reject_every_page_of_the_first_run, reject_answers])
 async def test_a_run_that_cannot_be_stored_fails_and_the_next_is_answered(
     reject, program, provider, cookie, monkeypatch
 ):

@@ -64,7 +64,7 @@ async def stream(
 ) -> AsyncGenerator[str, None]:
     """With nothing `visible`, as for somebody who may only chat, it shows what a chat page does."""
     while True:
-        async with aclosing(_news_of(run_id)) as batches:
+        async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
             async for events, afresh in batches:
                 lines = []
                 if afresh:
@@ -98,21 +98,6 @@ async def while_allowed(
                     return
                 checked_at = time.monotonic()
             yield message
-
-
-async def _news_of(run_id: UUID) -> AsyncGenerator[runs.News, None]:
-    if ending := await in_database(_ending_with_no_journal, run_id):
-        yield runs.News([ending], afresh=True)
-        return
-    async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
-        async for news in batches:
-            yield news
-
-
-def _ending_with_no_journal(run_id: UUID) -> Event | None:
-    """The journal of an old run may have been cleared out."""
-    has_none = Run.objects.filter(pk=run_id, journal=None).exclude(status__in=Run.UNFINISHED).exists()
-    return _stored_ending(run_id, shows_errors=False) if has_none else None
 
 
 def _stored_ending(run_id: UUID, shows_errors: bool) -> Any:

@@ -108,7 +108,12 @@ def check_still_callable(called: dict[str, int], team_id: int, user: User) -> No
     callable_now = Version.objects.filter(pk__in=called.values(), graph__in=access.callable_graphs(team_id, user))
     kept = set(callable_now.values_list("pk", flat=True))
     if missing := [name for name, version in called.items() if version not in kept]:
-        raise Failure(references.unknown("graph", missing[0]))
+        sentence = _(
+            "That version calls “%(name)s”, which is gone from the team or is private. "
+            "If it is private, ask somebody who can open it.",
+            name=missing[0],
+        )
+        raise Failure(sentence)
 
 
 def _lasting_state(part: Part) -> set[tuple[str, str]]:

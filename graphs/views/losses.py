@@ -22,8 +22,8 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
     )
     question.add(
         _(
-            "These move to that person's own team, without connections or knowledge. "
-            "Their shares and public links end for good:"
+            "Each of these moves to the personal team of whoever is named beside it, without connections or "
+            "knowledge. Its shares and public links end for good:"
         ),
         [f"{name} → {fate.keeper}" for fate, name in kept if not fate.stays_in_team],
     )

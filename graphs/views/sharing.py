@@ -16,7 +16,7 @@ from graphs.models.fields import storable
 from graphs.services import missing_from_team
 from graphs.teams import access, triggers
 from graphs.teams.access import Request
-from graphs.teams.moving import move_graph, others_have_worked_on
+from graphs.teams.moving import contributors, move_graph, others_have_worked_on
 from graphs.views import losses
 from graphs.views.accounts import NAME_CHARS
 from graphs.views.confirming import Question, used_by
@@ -117,6 +117,12 @@ def _before_hiding(request: Request, graph: Graph) -> Question | None:
     question = Question(_("Make “%(name)s” private?") % {"name": graph.name}, _("Make it private"))
     if graph.author_id != request.user.pk:
         question.say(_("From then on its author alone decides who can open it, and whether it has a public link."))
+    shut_out = graph.team.memberships.filter(user__in=contributors(graph), role__gte=MemberRole.VIEWER)
+    shut_out = shut_out.exclude(user=graph.author_id).exclude(user__in=graph.shares.values("user"))
+    question.add(
+        _("These people have worked on it, and will no longer be able to open it:"),
+        list(shut_out.order_by("user__username").values_list("user__username", flat=True)),
+    )
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
     losses.add_triggers(question, triggers.stopped_by_hiding(graph), request.user)
     return question if question.consequences else None

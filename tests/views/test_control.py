@@ -218,3 +218,9 @@ def test_a_publication_outlives_the_account_whose_private_graph_it_calls(root, t
     versions.publish(library.create_graph(team, bob, calling), bob)
     post(root, "account_remove", bob.pk, name="bob")
     assert Version.objects.get(pk=Publication.objects.get().called["Helper"]).graph.deleted_at
+
+
+def test_making_a_graph_private_names_the_colleagues_who_lose_it(signed_in, team, ada, bob):
+    edit(graph := make(team, ada), bob)
+    page = post(signed_in, "visibility", graph.pk, shared="private", ask="")
+    assert ("<li>bob</li>" in page, team.graphs.get().shared) == (True, True)

@@ -13,6 +13,7 @@ from urllib.parse import quote, unquote_plus
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support import name_uses
+from graphs.nodes.support.renaming import outside_filters
 
 _STRING = r"""(?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )"""
 _PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{_STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
@@ -23,7 +24,6 @@ _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
-_FILTER_COMES = re.compile(r"(?:\||\bis(?:\s+not)?)\s*\Z")  # a parameter may have the name of a filter or a test
 _PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {_STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
 _FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\b(?:or|else)\b")
 _SET = re.compile(r"\{%[-+]?\s*set\s+(?P<name>\w+)\s*=(?P<expression>.*?)%\}", re.DOTALL)
@@ -59,11 +59,9 @@ class OptionalParameters:
 
     def _with_values_marked(self, source: str) -> str:
         """Marks a parameter that stands as a whole value, as in an object, where a filter could turn null into 0."""
-        uses = name_uses.in_template(source, self._arguments.keys())
+        uses = outside_filters(source, name_uses.in_template(source, self._arguments.keys()))
         for start, name in reversed([(use.span[0], use.root) for use in uses]):
             before, end = source[:start], start + len(name)
-            if _FILTER_COMES.search(before[-_LOOK_BACK_CHARS:]):
-                continue
             if _ASKS_IF_DEFINED.match(source, end):
                 source = f"{before}({name} if {name} is not none){source[end:]}"
             elif _VALUE_STARTS.search(before[-_LOOK_BACK_CHARS:]) and (value := _WHOLE_VALUE.match(source, start)):

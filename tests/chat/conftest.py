@@ -1,11 +1,15 @@
+import asyncio
+
 import pytest
 
 from chat.evaluations import cases
-from graphs.infra import jobs
+from chat.runs.execution import executions
+from graphs.costs import ledger
+from graphs.infra import database, jobs
 from graphs.infra.database import in_database
 from tests.support.graphs import CHAT
 from tests.support.programs import Program
-from tests.support.sockets import cookie_of
+from tests.support.sockets import cookie_of, eventually
 from tests.support.suites import Suite
 
 
@@ -14,12 +18,21 @@ def _other_threads_see_the_database(transactional_db, settings):
     settings.ALLOWED_HOSTS = ["localhost", "testserver"]
 
 
+def has_stopped_writing():
+    """A write outlasts the run that was cancelled, and on PostgreSQL can deadlock with the emptying of the tables."""
+    tasks = [*(execution.task for execution in executions.values()), *ledger._writes]
+    if any(task.get_loop() is asyncio.get_running_loop() and not task.done() for task in tasks):
+        return False
+    return not any(threads._waiting or threads._held for threads in (database._quick_threads(), database._slow_threads))
+
+
 @pytest.fixture
 async def worker(outbound_closed):
     """Does the jobs that the test queues, as the server would."""
     started = await jobs.start_worker([])
     yield started
     await started.stop()
+    await eventually(has_stopped_writing)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
@@ -178,7 +178,8 @@ def first_parting(old: Result, new: Result, reader: User) -> Parting | None:
     """The first step open to the reader that ran in only one of them, or was asked or gave something else."""
     for turn in range(len(new.spec["turns"])):
         olds, news = (_steps(uuid5(result.pk, str(turn)), reader) for result in (old, new))
-        for step, node in sorted((olds | news).values(), key=lambda pair: pair[0].ended or pair[0].started):
+        # Each run is read in its own order, so that a cause comes before its effect however long either run took.
+        for step, node in filter(None, chain.from_iterable(zip_longest(news.values(), olds.values()))):
             if node.role is Role.ENTRY:
                 continue  # it gives the conversation's id, which always differs
             before, after = (side[step.at][0] if step.at in side else None for side in (olds, news))
@@ -188,10 +189,11 @@ def first_parting(old: Result, new: Result, reader: User) -> Parting | None:
 
 
 def _steps(run_id: UUID, reader: User) -> dict[str, tuple[TracedStep, PlannedNode]]:
+    """In the order in which they ended, so a step within a subgraph comes before the step that called it."""
     if not (run := Run.objects.select_related("conversation").filter(pk=run_id).first()):
         return {}
     visible = Visibility.of(run, reader)
-    ran = (step for step in visible.steps() if step.state != "skipped")
+    ran = sorted((step for step in visible.steps() if step.state != "skipped"), key=lambda step: step.position)
     return {step.at: (step, node) for step in ran if (node := visible.node_at(step.at))}
 
 

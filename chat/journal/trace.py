@@ -33,6 +33,8 @@ class TracedStep:
     node: str
     started: float
     ended: float | None = None
+    # Where in the journal it reached its state. Steps are ordered by this, since their times can be equal.
+    position: int = 0
     state: str = "running"  # or done, failed, skipped, stopped; "gave" for a value node and a loop's pass
     inputs: dict[str, Value] = field(default_factory=dict)
     names: dict[str, Value] = field(default_factory=dict)  # those of the run's names that it read
@@ -82,10 +84,15 @@ class TracedStep:
 def steps_of(events: list[Event]) -> list[TracedStep]:
     """In the order of their starts, each followed by the passes and calls inside it."""
     steps: dict[str, TracedStep] = {}
-    for event in events:
+    for position, event in enumerate(events):
         if "at" in event:
             known: Any = event
-            _apply(steps.setdefault(known["at"], TracedStep(known["at"], known["node"], known["time"])), event)
+            at = known["at"]
+            step = steps.setdefault(at, TracedStep(at, known["node"], known["time"], position=position))
+            state = step.state
+            _apply(step, event)
+            if step.state != state:
+                step.position = position
     numbers = {at: number for number, at in enumerate(steps)}
 
     def place(step: TracedStep) -> list[int]:

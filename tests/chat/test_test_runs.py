@@ -13,6 +13,7 @@ from chat.evaluations import comparing
 from chat.models import Case, Evaluation
 from graphs.editing import versions
 from graphs.editing.library import create_graph
+from graphs.engine.run import Run
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.members import membership
 from graphs.models import Connection, Graph, MemberRole, own_team
@@ -135,6 +136,38 @@ async def test_a_comparison_shows_no_step_of_a_called_graph_that_the_reader_cann
     results = old.all[0], (await tests.run(is_fresh=True)).all[0]
     partings = [await in_database(comparing.first_parting, *results, reader) for reader in (ada, bob)]
     assert [parting.new.at for parting in partings] == ["sub/reply", "sub"]
+
+
+async def test_traces_part_inside_a_called_graph_though_the_clock_cannot_tell_the_steps_apart(
+    suite, provider, ada, monkeypatch
+):
+    monkeypatch.setattr(Run, "clock", lambda run: 1.0)
+    called = await in_database(create_graph, await in_database(own_team, ada), ada, graphs.graph(CHAT))
+    tests = await suite(
+        [case("hi")], "start.output>sub.input sub.output>out.input", sub=node("subgraph", graph=called.name)
+    )
+    old = await tests.run()
+    provider.script("Another answer")
+    new = await tests.run(is_fresh=True)
+    assert (await in_database(comparing.first_parting, old.all[0], new.all[0], ada)).new.at == "sub/reply"
+
+
+async def test_traces_part_at_the_step_that_chose_another_branch_though_one_run_was_slower(
+    suite, provider, ada, monkeypatch
+):
+    wires = (
+        "start.output>reply.input model.llm>reply.llm reply.output>sort.input sort.true>yes.input yes.output>out.input"
+    )
+    nodes = {"sort": node("condition", expression="input != 'bye'"), "yes": node("template", template="Yes")}
+    tests = await suite([case("hi")], wires, **nodes)
+    old = await tests.run()
+    clock = Run.clock
+    monkeypatch.setattr(Run, "clock", lambda run: clock(run) + 60_000)
+    provider.script("bye")
+    new = await tests.run(is_fresh=True)
+    assert old.all[0].answer == "Yes"
+    for results in ((old.all[0], new.all[0]), (new.all[0], old.all[0])):
+        assert (await in_database(comparing.first_parting, *results, ada)).new.at == "reply"
 
 
 async def test_what_people_wrote_stays_with_the_team_and_comes_back(suite, provider, ada, cookie, signed_in, page):

@@ -5,6 +5,7 @@ is completed when the call has ended. No token waits for either write.
 """
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -16,12 +17,14 @@ from django.db import transaction
 
 from graphs.costs import spending
 from graphs.infra import direct
-from graphs.infra.database import until_stored
+from graphs.infra.database import REJECTED, until_stored
 from graphs.models import Call
 from graphs.models.fields import one_line
 from graphs.providers import prices
 from graphs.providers.messages import Reply
 from graphs.providers.metering import Request, meter
+
+logger = logging.getLogger(__name__)
 
 WRITE_SECONDS = 1  # for so long an ended call waits for others, to be stored with them
 
@@ -45,7 +48,7 @@ class Ledger:
 
     def __init__(self, payer: Payer) -> None:
         self._payer = payer
-        self._begun: dict[Request, asyncio.Task[Call]] = {}
+        self._begun: dict[Request, asyncio.Task[Call | None]] = {}
         self._ended: list[Request] = []
         self._writer: asyncio.Task[None] | None = None
         self._storing = asyncio.Lock()
@@ -104,12 +107,19 @@ def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
     return task
 
 
-async def _note_begun(payer: Payer, request: Request) -> Call:
-    """As a call that broke off before its first token, which is how it stands if the process dies."""
+async def _note_begun(payer: Payer, request: Request) -> Call | None:
+    """As a call that broke off before its first token, which is how it stands if the process dies.
+
+    None if the database rejects the row. The call is then stored when it has ended, as a free one is.
+    """
     broken_off = replace(request, ending="failed", reply=Reply(), events_heard=0)
     call = await asyncio.wrap_future(_price_thread.submit(_as_ended, payer, broken_off))
     call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
-    return await until_stored(_store_begun, call)
+    try:
+        return await until_stored(_store_begun, call)
+    except REJECTED as error:
+        logger.error("The database rejected the row of a call that has begun: %s", error)
+        return None
 
 
 @transaction.atomic

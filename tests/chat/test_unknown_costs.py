@@ -5,10 +5,13 @@ import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
+from django.db import IntegrityError
 from django.utils import timezone
 
+from graphs.costs import ledger
 from graphs.costs.ledger import Ledger, Payer
 from graphs.costs.repricing import REPRICE
 from graphs.costs.totals import total_of
@@ -61,6 +64,12 @@ async def test_a_call_is_stored_as_unknown_as_it_begins_so_a_crash_cannot_hide_i
     while (await program.get(f"/runs/{run['id']}")).json()["status"] != "ok":
         await asyncio.sleep(0.02)
     assert (str(total := await sums()), total.calls, total.estimate) == ("$0.025", 1, 0)
+
+
+async def test_a_call_whose_first_write_is_rejected_is_stored_when_it_ends(program, priced, monkeypatch):
+    monkeypatch.setattr(ledger, "_store_begun", Mock(side_effect=IntegrityError))
+    run = await program.do(f"{await program.deploy()}/runs", message="hi", wait=True)
+    assert (run["status"], run["answer"], str(await sums())) == ("ok", "echo: hi", "$0.025")
 
 
 async def test_a_provider_that_was_never_reached_costs_nothing(program, priced, monkeypatch):

@@ -4,6 +4,9 @@ A row's identity is the name under which it is stored, which is how wires and re
 name along with each row, so a rename is never guessed from text, and a graph file needs no ids for its rows.
 """
 
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import starmap
 from typing import NamedTuple
 
 from graphs.engine.settings import Rows, check_names, is_name
@@ -27,20 +30,44 @@ def changed_names(setting: Rows, stored: Value, typed: Value, identities: list[s
 
     Raises Failure if a row that has a name would get one that cannot be used.
     """
-    before, after = _names_in(setting, setting.to_form(stored)), _names_in(setting, typed)
+    shown = setting.to_form(stored)
+    before, after = _names_in(setting, shown), _names_in(setting, typed)
     claimed = after if identities is None else identities
-    has_the_same_rows = len(before) == sum(name is not None for name in claimed)
+    present_names = _renamed_meanwhile(setting, shown, typed, claimed)
     renamed = {}
-    for place, (old, new) in enumerate(zip(claimed, after, strict=False)):
-        if old is not None and old not in before:
-            # The author keeps their table over that of a colleague, who has renamed this row or removed it.
-            is_renamed = has_the_same_rows and place < len(before) and before[place] not in claimed
-            old = before[place] if is_renamed else None
+    for identity, new in zip(claimed, after, strict=False):
+        old = identity if identity in before else present_names.get(identity)
         if old and old != new:
             check_names([name for name in after if name == new])
             renamed[old] = new
     kept = set(after) - set(renamed.values())
     return RowNames(renamed, set(before) - kept - renamed.keys(), renamed.keys() - set(claimed))
+
+
+def _renamed_meanwhile(
+    setting: Rows, shown: Value, typed: Value, claimed: Sequence[str | None]
+) -> dict[str | None, str]:
+    """The stored name of each typed row that a colleague seems to have renamed, by the name that it claims.
+
+    This is for an author who keeps their table over the colleague's. The two tables are lined up by the names that
+    they share and else by the other cells. Rows that are left between those are paired in order.
+    """
+    column = setting.columns[0].name
+    theirs = [(as_text(row.get(column)), row) for row in as_shape(shown, list[dict[str, Value]])]
+    mine = [pair for pair in zip(claimed, as_shape(typed, list[dict[str, Value]]), strict=False) if pair[0]]
+    shared = {name for name, _row in theirs} & set(claimed)
+
+    def likeness(name: str | None, row: dict[str, Value]) -> object:
+        return name if name in shared else tuple(as_text(row.get(each.name) or "") for each in setting.columns[1:])
+
+    matcher = SequenceMatcher(None, list(starmap(likeness, mine)), list(starmap(likeness, theirs)), autojunk=False)
+    names = {}
+    for _kind, my_start, my_end, their_start, their_end in matcher.get_opcodes():
+        if my_end - my_start <= their_end - their_start:  # otherwise some were removed, and nothing tells which
+            for (my_name, _), (their_name, _) in zip(mine[my_start:my_end], theirs[their_start:], strict=False):
+                if their_name not in shared:
+                    names[my_name] = their_name
+    return names
 
 
 def identities_of(setting: Rows, shown: list[dict[str, Value]]) -> list[str | None]:

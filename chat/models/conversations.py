@@ -64,6 +64,12 @@ class Conversation(models.Model):
     class Meta:
         indexes = [models.Index(fields=["graph", "user", "way", "used_at"])]
 
+    @property
+    def graph_name(self) -> str:
+        """Outside the editor and tests, the name under which the graph is published, and not that of its draft."""
+        is_of_the_draft = self.way in (self.Way.DRAFT, self.Way.TEST)
+        return self.graph.name if is_of_the_draft else getattr(self.graph, "publication", self.graph).name
+
 
 class Run(models.Model):
     """A turn of a conversation: the user's message, and what the graph made of it."""

@@ -67,7 +67,7 @@ def _take_mails(run_id: str, unsent: list[str] | None) -> list[EmailMessage]:
         people = [person for person in people if person.email in unsent]
     else:
         people = [person for person in people if Quota(("inbox", person.pk), MAILS_AN_HOUR, timedelta(hours=1)).take()]
-    words = {"name": run.conversation.graph.name, "address": f"{settings.PUBLIC_URL}/inbox/"}
+    words = {"name": run.conversation.graph_name, "address": f"{settings.PUBLIC_URL}/inbox/"}
     with translation.override(run.language):
         subject = _("“%(name)s” waits for your answer") % words
         text = render_to_string("inbox/mail.txt", words)

@@ -198,7 +198,7 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     conversation.person = conversation.person or _person_at(door, message)
     # A tick says nothing without its label.
     telling = [value for value in (message.variables or {}).values() if as_text(value) not in ("true", "false")]
-    said = message.text or ", ".join(map(as_shown, [*telling, *message.files])) or door.graph.name
+    said = message.text or ", ".join(map(as_shown, [*telling, *message.files])) or conversation.graph_name
     conversation.title = conversation.title or one_line(said, TITLE_CHARS)
     # A later turn's trace holds the earlier ones, so one private turn makes all that follow private.
     is_kept = bool(door.publication) and door.graph.keeps_for_review and not message.is_unaware

@@ -53,7 +53,7 @@ def answer(request: Request, run_id: UUID) -> HttpResponse:
     except Failure as failure:
         return _page(request, refused={"run": run, "ask": question.id, "typed": typed, "fault": failure})
     else:
-        messages.success(request, _("“%(name)s” has your answer.") % {"name": run.conversation.graph.name})
+        messages.success(request, _("“%(name)s” has your answer.") % {"name": run.conversation.graph_name})
     return redirect("inbox")
 
 

@@ -9,7 +9,7 @@ from django.test import Client
 from chat.models import Run
 from chat.runs import mail
 from graphs.infra.database import in_database
-from graphs.models import MemberRole
+from graphs.models import Graph, MemberRole
 from tests.support.graphs import node
 from tests.support.programs import Program
 from tests.support.sockets import eventually
@@ -62,6 +62,18 @@ async def test_an_answer_that_does_not_fit_is_kept_and_the_first_good_one_stands
     assert "has your answer" in await in_database(answer, "editor", "41")
     assert "has approved or answered it" in await in_database(answer, "ada", "7")
     assert (await program.ended(run["id"]))["value"] == {"age": 41, "city": "Oslo"}
+
+
+async def test_a_question_goes_by_the_published_name_and_not_the_drafts(program, people, mailoutbox):
+    route = await program.deploy(ASKS, a=AGE)
+    await Graph.objects.aupdate(name="Layoffs")
+    run = await program.do(f"{route}/runs", message="Mine", wait=True)
+    await Program().post((await program.do(f"{route}/triggers", kind="webhook"))["url"], content="Theirs")
+    await eventually(lambda: mailoutbox)
+    typed = {"question": run["asks"][0]["id"], "field-age": "41", "field-city": "Oslo"}
+    answered = await in_database(people["ada"].post, f"/inbox/{run['id']}/answer/", typed, follow=True)
+    assert "“Test” has your answer" in answered.text and "Layoffs" not in answered.text
+    assert mailoutbox[0].subject == "“Test” waits for your answer"
 
 
 async def test_mail_tells_those_who_may_answer_and_holds_none_of_the_text(program, people, mailoutbox, monkeypatch):

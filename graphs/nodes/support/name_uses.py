@@ -9,8 +9,8 @@ from graphs.engine.names import GROUPS, Use
 
 _KEY = r"""(?: \s*\.\s*(?P<attribute>\w++)(?!\s*\() | \s*\[\s*(?P<quote>['"])(?P<item>[\w-]+)(?P=quote)\s*\] )?"""
 _NAME = rf"(?<![\w.])(?P<root>[^\W\d]\w*+)(?!\s*=(?!=)){_KEY}"
-_STRING = r""" "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' """
-_IN_JINJA = re.compile(rf"{_STRING} | {_NAME} | (?P<mark>[{{}}]|%\}})", re.VERBOSE | re.DOTALL)
+STRING = r"""(?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )"""  # for a verbose pattern
+_IN_JINJA = re.compile(rf"{STRING} | {_NAME} | (?P<mark>[{{}}]|%\}})", re.VERBOSE | re.DOTALL)
 _OPENER = re.compile(
     r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw\s*[-+]?%\}|\Z)|\{#.*?(?:#\}|\Z)|(?P<tag>\{[{%])", re.DOTALL
 )
@@ -19,7 +19,7 @@ _BRACED = r"\{ (?: [^{}] | \{[^{}]*\} )*+ \}"  # in an f-string, where the strin
 _FORMATTED = "|".join(rf"{quote} (?: \\. | \{{\{{ | {_BRACED} | [^{quote}\\] )*+ {quote}" for quote in "\"'")
 _IN_PYTHON = re.compile(
     rf"\#[^\n]* | \b[rR]?[fF][rR]? (?P<formatted> {_LONG_STRING} | {_FORMATTED})"
-    rf"| {_LONG_STRING} | {_STRING} | {_NAME}",
+    rf"| {_LONG_STRING} | {STRING} | {_NAME}",
     re.VERBOSE | re.DOTALL,
 )
 _LOOKUP = re.compile(r"""\s*\.\s*get\s*\(\s*(?P<quote>['"])(?P<key>[\w-]+)(?P=quote)\s*[,)]""")

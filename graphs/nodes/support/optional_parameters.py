@@ -13,18 +13,18 @@ from urllib.parse import quote, unquote_plus
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support import name_uses
+from graphs.nodes.support.name_uses import STRING
 from graphs.nodes.support.renaming import outside_filters
 
-_STRING = r"""(?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )"""
-_PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{_STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
-_ARGUMENTS = rf"""\( (?: {_STRING} | [^()"'] )*+ \)"""
+_PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
+_ARGUMENTS = rf"""\( (?: {STRING} | [^()"'] )*+ \)"""
 _FILTER_OR_METHOD = rf"\s*+ [|.] \s*+ (?!(?:default|d)\b) \w++ (?:{_ARGUMENTS})?"
 _VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VERBOSE)
 _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
-_PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {_STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
+_PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
 _FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\b(?:or|else)\b")
 _SET = re.compile(r"\{%[-+]?\s*set\s+(?P<name>\w+)\s*=(?P<expression>.*?)%\}", re.DOTALL)
 _SEPARATORS = " \t\r\n,;:/|%*-"
@@ -140,4 +140,4 @@ def _reads(expression: str, names: set[str]) -> bool:
 
 def _has_a_fallback(expression: str) -> bool:
     """Whether the author has said what to send in place of a missing value."""
-    return bool(_FALLBACK.search(re.sub(_STRING, "''", expression, flags=re.VERBOSE)))
+    return bool(_FALLBACK.search(re.sub(STRING, "''", expression, flags=re.VERBOSE)))

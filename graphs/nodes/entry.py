@@ -7,6 +7,7 @@ from graphs.engine.wires import RV, V
 from graphs.nodes.support.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
 from graphs.nodes.support.files import with_text
 from graphs.nodes.support.services import services_of
+from graphs.nodes.support.stray_variables import remark_on_stray_variables
 
 SCOPES = {
     "conversation": _("Lasts for the conversation"),
@@ -18,6 +19,8 @@ SCOPES = {
 async def run(step: Step) -> Outputs:
     question, scheduler = step.run.question, step.scheduler
     scheduler.variables = filled(step.settings["variables"], scheduler.given_variables)
+    if not scheduler.caller:
+        await remark_on_stray_variables(step)
     await _open_files(step)
     if step.settings["state"]:
         await step.open_state(step.settings["state"])

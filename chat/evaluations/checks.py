@@ -37,13 +37,14 @@ class Seen:
     answer: str
     value: Value
     error: str
+    remarks: list[str]  # of the earlier turns too
     steps: set[str]
     tools: set[str]
     own_tools: set[str]  # without those of the graphs that it called, which a reader may not be allowed to open
 
     @classmethod
-    def in_events(cls, plan: Plan, events: list[Event]) -> "Seen":
-        """They end with `run_finished`."""
+    def in_events(cls, plan: Plan, events: list[Event], earlier: "Seen | None" = None) -> "Seen":
+        """They end with `run_finished`. `earlier` is the turn before."""
         ending = events[-1]
         assert ending["event"] == "run_finished"
         steps = {each["node"] for each in events if each["event"] == "node_started" and in_top_graph(each["at"])}
@@ -54,7 +55,8 @@ class Seen:
             {each["name"] for each in calls if in_top_graph(each["at"])},
         )
         error = ending["error"] or ("" if ending["status"] == "ok" else str(_("Stopped.")))
-        return cls(plan, ending["answer"], ending.get("value"), error, steps, tools, own_tools)
+        remarks = list(dict.fromkeys([*(earlier.remarks if earlier else ()), *ending.get("remarks", ())]))
+        return cls(plan, ending["answer"], ending.get("value"), error, remarks, steps, tools, own_tools)
 
 
 Judge = Callable[[Spec, str, str], Awaitable[Finding]]  # the case, the answer and the rubric

@@ -110,17 +110,18 @@ class _Try:
         except (access.Stopped, runs.TooMany):
             raise
         except Failure as refusal:
-            return await until_stored(self._store, "", str(refusal), [])
+            return await until_stored(self._store, "", str(refusal), [], [])
         team_id = evaluation.team_id or evaluation.graph.team_id
         judge = ModelJudge(
             evaluation.judging_model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal)
         )
         async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.way, self.id)):
             verdicts = await verdicts_on(spec, seen, judge)
-        return await until_stored(self._store, seen.answer, seen.error, verdicts)
+        return await until_stored(self._store, seen.answer, seen.error, seen.remarks, verdicts)
 
     async def _talk(self, spec: Spec, rehearsal: dict[str, Value]) -> Seen:
         """As far as the first turn that does not end well."""
+        seen = None
         for number, text in enumerate(spec.turns):
             message = runs.Submission(uuid5(self.id, str(number)), self.id, text, spec.variables, rehearsal=rehearsal)
             run, plan = await runs.submit(partial(self._admit, message))
@@ -128,8 +129,9 @@ class _Try:
             await runs.settled(run.pk)
             if not (events := await in_database(store.read, run.pk)):
                 raise Failure(_("This conversation has been deleted."))
-            if (seen := Seen.in_events(plan, events)).error:
+            if (seen := Seen.in_events(plan, events, seen)).error:
                 break
+        assert seen  # a case has a turn
         return seen
 
     def _admit(self, message: runs.Submission) -> tuple[access.Door, runs.Submission]:
@@ -140,10 +142,10 @@ class _Try:
             raise access.Stopped(_("The graph has moved to another team."))
         return door, message
 
-    def _store(self, answer: str, error: str, verdicts: list[Verdict]) -> None:
+    def _store(self, answer: str, error: str, remarks: list[str], verdicts: list[Verdict]) -> None:
         was_down = any(met_outage(Call.objects.filter(run=run_id).order_by("pk")) for run_id in self.runs)
         fields = grade(error, verdicts, was_down)._asdict() | {"answer": storable(answer), "error": storable(error)}
-        self.is_counted = bool(self.row.update(verdicts=verdicts, **fields, **self._figures()))
+        self.is_counted = bool(self.row.update(remarks=remarks, verdicts=verdicts, **fields, **self._figures()))
 
     def store_figures(self) -> None:
         """One that was stopped has no result, and has cost something all the same."""

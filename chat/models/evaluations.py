@@ -78,6 +78,7 @@ class Result(models.Model):
     run = models.UUIDField(null=True)  # of its last turn
     answer = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    remarks = ExactJson(default=list)  # what the chat says under the answers of its turns
     verdicts = ExactJson(default=list)
     ms = models.FloatField(default=0)
     # With those of its judge. See `graphs.models.Call`.

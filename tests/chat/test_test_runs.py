@@ -111,6 +111,16 @@ async def test_an_outage_counts_if_the_graph_catches_it_and_not_if_a_retry_got_p
     assert (await tests.run(is_fresh=True)).unchecked == 1
 
 
+async def test_a_case_that_passes_shows_the_remarks_of_each_turn(suite, provider, page):
+    tests = await suite([case("one", "two")])
+    provider.script("")
+    provider.script("")
+    ended = await tests.run()
+    assert (ended.passed, ended.all[0].answer) == (1, "echo: two")
+    assert ended.all[0].remarks == ["The answer is empty.", "The model wrote nothing."]
+    assert "The answer is empty." in await page(reverse("evaluation", args=[ended.pk]))
+
+
 async def test_the_pages_say_what_could_not_be_checked(suite, provider, ada, page):
     tests = await suite([case("hi")])
     await in_database(lambda: versions.publish(tests.graph, ada))

@@ -53,3 +53,13 @@ def test_an_outage_is_counted_apart(evaluate, provider, is_down):
     assert (status, out.splitlines()[-1]) == (3, "0 passed, 0 failed, 1 could not be checked.")
     told = json.loads(evaluate(document(CHAT), "--json")[1])
     assert (told["failed"], told["unchecked"], told["cases"][0]["unchecked"]) == (0, 1, True)
+
+
+def test_a_case_that_passes_has_its_remarks_printed(evaluate, provider):
+    provider.respond = lambda body: [PASSES]
+    silent = document("start.output>say.input say.output>out.input", say=node("template", template=" "))
+    status, output = evaluate(silent, "--judge", "named")
+    assert (status, "remark: The answer is empty." in output) == (0, True)
+    assert json.loads(evaluate(silent, "--judge", "named", "--json")[1])["cases"][0]["remarks"] == [
+        "The answer is empty."
+    ]

@@ -80,7 +80,7 @@ class Command(BaseCommand):
             )
         else:
             for result in results:
-                if not result["passed"]:
+                if not result["passed"] or result["remarks"]:
                     self.report(result)
             apart = f", {unchecked} could not be checked" if unchecked else ""
             self.stdout.write(f"{passed} passed, {failed} failed{apart}.")
@@ -114,7 +114,7 @@ class Command(BaseCommand):
 
     async def try_case(self, spec: Spec) -> dict[str, Any]:
         past, conversation, plan = Conversation(), str(uuid4()), self.services.main
-        was_down = False
+        was_down, seen = False, None
         for text in spec.turns:
             meter.set(calls := Recorder())
             events: list[Event] = []
@@ -123,8 +123,9 @@ class Command(BaseCommand):
             outcome = await run.execute()
             was_down |= met_outage(calls.requests)
             past.add(text, outcome)
-            if (seen := Seen.in_events(plan, [*events, outcome.finished])).error:
+            if (seen := Seen.in_events(plan, [*events, outcome.finished], seen)).error:
                 break
+        assert seen  # a case has a turn
         verdicts = await verdicts_on(spec, seen, self.judge)
         return {
             "message": spec.turns[-1],
@@ -132,13 +133,16 @@ class Command(BaseCommand):
             "answer": seen.answer,
             **grade(seen.error, verdicts, was_down)._asdict(),
             "error": seen.error or None,
+            "remarks": seen.remarks,
             "checks": verdicts,
         }
 
     def report(self, result: dict[str, Any]) -> None:
-        heading = "COULD NOT BE CHECKED" if result["unchecked"] else "FAILED"
+        heading = "COULD NOT BE CHECKED" if result["unchecked"] else "PASSED" if result["passed"] else "FAILED"
         self.stdout.write(f"{heading} {result['message'] or result['variables']!r}")
         self.stdout.write(f"  {result['error']}" if result["error"] else f"  answer: {result['answer']!r}")
+        for remark in result["remarks"]:
+            self.stdout.write(f"  remark: {remark}")
         for check in (check for check in result["checks"] if not check["passed"]):
             kind = "model-judged" if check["kind"] == "judge" else check["kind"]
             self.stdout.write(f"  {kind}: {check['expected']!r} {check['reason']}".rstrip())

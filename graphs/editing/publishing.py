@@ -13,6 +13,7 @@ from django.utils import timezone
 from graphs.costs import budgets
 from graphs.editing import snapshots
 from graphs.editing.snapshots import Part, Snapshot
+from graphs.engine.name_checks import declared_names
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.models import Graph, Publication, Release, Team, Version
 from graphs.models.sharing import KeptLinkLimits
@@ -38,6 +39,16 @@ class Launch:
             return []
         live = snapshots.of_release(self.replaces).top
         return [name for name, _scope in sorted(_lasting_state(live) - _lasting_state(self.snapshot.top))]
+
+    @property
+    def dropped_variables(self) -> list[str]:
+        """Those that the live version takes and this one does not. Schedules and programs may still give them."""
+        if not self.replaces:
+            return []
+        live, new = (
+            declared_names(each.top.draft.plan, "vars") for each in (snapshots.of_release(self.replaces), self.snapshot)
+        )
+        return [name for name in live if name not in new]
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,10 @@ def _launch_question(launch: Launch, heading: str, button: str) -> Question:
         _("It no longer reads what people have stored in this state. To keep reading it, keep its name and scope:"),
         launch.dropped_state,
     )
+    question.add(
+        _("It no longer takes these variables. Change the schedules and programs that give them:"),
+        launch.dropped_variables,
+    )
     if launch.replaces and launch.replaces.name != launch.name:
         sentence = _(
             "Its published name changes from “%(old)s” to “%(new)s”. "

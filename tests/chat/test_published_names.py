@@ -38,3 +38,13 @@ async def test_a_program_can_publish_only_the_revision_that_it_stored_and_is_tol
     reply = (await program.post(f"{route}/publish", headers={"If-Match": '"2"'})).json()
     assert reply["calls"] == [{"name": "Helper", "revision": 1}]
     assert reply["missing"] == ["There is no connection named “Claude”."]
+
+
+async def test_a_program_that_publishes_is_told_which_state_and_variables_went(program):
+    def declaring(name):
+        return node("entry", variables=[{"name": name}, {"name": "kept"}], state=[{"name": f"last_{name}"}])
+
+    route = await program.deploy(start=declaring("city"))
+    await program.put(route, json=document(start=declaring("town")))
+    reply = await program.do(f"{route}/publish")
+    assert (reply["dropped_variables"], reply["dropped_state"]) == (["city"], ["last_city"])

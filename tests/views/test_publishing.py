@@ -263,3 +263,12 @@ def test_publishing_names_the_stored_state_that_a_rename_leaves_behind(signed_in
     tab = Tab(signed_in, "publication", graph)
     asked = tab.submit("publish")
     assert (tab.asks, "cart" in asked, "scratch" in asked, live_revisions()) == (True, True, False, [("Test", 1)])
+
+
+def test_publishing_names_a_variable_that_schedules_and_programs_can_no_longer_give(signed_in, team, ada):
+    graph = library.create_graph(team, ada, graphs.graph(start=node("entry", variables=[{"name": "harbour"}])))
+    versions.publish(graph, ada)
+    edits.apply(graph, ada, {"op": "settings", "node": "start", "settings": {"variables": [{"name": "port"}]}})
+    tab = Tab(signed_in, "publication", graph)
+    asked = tab.submit("publish")
+    assert (tab.asks, "harbour" in asked, live_revisions()) == (True, True, [("Test", 1)])

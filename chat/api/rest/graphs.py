@@ -61,6 +61,8 @@ class Called(Schema):
 class Published(Stored):
     calls: list[Called] = Field(description="The graphs that went live with it, since it calls them")
     missing: list[str] = Field(description="A sentence for each thing that it or they need, and the team lacks")
+    dropped_state: list[str] = Field(description="The stored state that the version before it read, and it does not")
+    dropped_variables: list[str] = Field(description="The variables that the version before it took, and it does not")
 
 
 class Listed(Schema):
@@ -128,7 +130,13 @@ async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, i
         publishing.go_live(launch)
         calls = [Called(name=name, revision=part.revision) for name, part in launch.snapshot.called.items()]
         stored = _stored(graph, request.auth.user, response)
-        return Published(**dict(stored), calls=calls, missing=list(map(str, launch.missing)))
+        return Published(
+            **dict(stored),
+            calls=calls,
+            missing=list(map(str, launch.missing)),
+            dropped_state=launch.dropped_state,
+            dropped_variables=launch.dropped_variables,
+        )
 
     return await in_database_slowly(publish)
 

@@ -5,6 +5,7 @@ import logging
 import os
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -47,18 +48,28 @@ async def do_a_round() -> None:
 def _is_the_clock_trusted() -> bool:
     """By a clock that is wrongly ahead, everything would seem to have expired, so after a jump nothing goes for a day.
 
-    The time from which a sweep is allowed is kept as a file's time, which outlasts a restart and needs no room on disk.
+    A server that was switched off for days looks the same, and has its sweep a day later or at any start after that.
+    Both times are kept as the times of files, which outlast a restart and need no room on disk.
     """
-    note, now = settings.DATA_DIR / "last_sweep", timezone.now().timestamp()
-    allowed_from = note.stat().st_mtime if note.exists() else now
-    if now - allowed_from > CLOCK_JUMP_SECONDS:
-        logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
-        allowed_from = now + PAUSE_AFTER_A_JUMP_SECONDS
-    elif not now < allowed_from <= now + PAUSE_AFTER_A_JUMP_SECONDS:
-        allowed_from = now
-    note.touch()
-    os.utime(note, (allowed_from, allowed_from))
-    return allowed_from <= now
+    last_sweep, jump, now = (
+        settings.DATA_DIR / "last_sweep",
+        settings.DATA_DIR / "clock_jump",
+        timezone.now().timestamp(),
+    )
+    if last_sweep.exists() and now - last_sweep.stat().st_mtime > CLOCK_JUMP_SECONDS:
+        if not jump.exists() or jump.stat().st_mtime > now + PAUSE_SECONDS:
+            logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
+            _set_time(jump, now)
+        if now - jump.stat().st_mtime < PAUSE_AFTER_A_JUMP_SECONDS:
+            return False
+    _set_time(last_sweep, now)
+    jump.unlink(missing_ok=True)
+    return True
+
+
+def _set_time(file: Path, moment: float) -> None:
+    file.touch()
+    os.utime(file, (moment, moment))
 
 
 async def clear_out() -> None:

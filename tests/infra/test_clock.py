@@ -47,3 +47,13 @@ async def test_nothing_is_cleared_out_until_a_jump_has_lasted_a_day(settings, tm
     today, hour = timedelta(), timedelta(hours=1)
     moments = (today, YEAR, YEAR, YEAR + hour, today, YEAR, YEAR + 25 * hour)
     assert [await left_after_a_round(ahead) for ahead in moments] == [1, 1, 1, 1, 1, 1, 0]
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_server_that_runs_for_an_hour_a_week_is_still_cleared_out(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    await Tally.objects.acreate(key="old", expires_at=timezone.now() + timedelta(days=1))
+    for week in range(3):
+        with clock_ahead(timedelta(weeks=week)):
+            await housekeeping.do_a_round()
+    assert not await Tally.objects.aexists()

@@ -53,7 +53,8 @@ def rooms(request: Request) -> HttpResponse:
 def _rows_of(user: User) -> list[Row]:
     """The user's own two, and one for each graph of theirs to which visitors have brought files."""
     brought = Attachment.objects.filter(graph=OuterRef("pk"), way=PUBLIC.way)
-    linked = access.graphs_of(user, MemberRole.OWNER).filter(Exists(brought)).order_by("name")
+    edited = access.graphs_of(user, MemberRole.EDITOR).filter(Exists(brought)).order_by("name")
+    linked = [graph for graph in edited if access.role_in(graph) is MemberRole.OWNER]
     described = [
         (attachment_rooms.of_chats(user.pk), _("Your chats"), _("What you attached in the editor and on chat pages.")),
         (

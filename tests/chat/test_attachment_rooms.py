@@ -94,6 +94,14 @@ async def test_only_a_graphs_owner_empties_its_visitors_room(attach, graph, ada,
         assert await Attachment.objects.acount() == left
 
 
+async def test_an_author_who_only_edits_in_the_team_empties_their_graphs_room(attach, graph, ada, client):
+    await attach(Way.PUBLIC)
+    await ada.memberships.aupdate(role=MemberRole.EDITOR)
+    await client.aforce_login(ada)
+    await in_database_slowly(client.post, PAGE, {"room": str(graph.pk)})
+    assert not await Attachment.objects.aexists()
+
+
 async def test_an_attachment_that_would_fill_the_disk_leaves_nothing(attach, monkeypatch):
     monkeypatch.setattr(disk, "free_bytes", lambda: 0)
     with pytest.raises(DiskNearlyFull):

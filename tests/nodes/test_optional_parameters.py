@@ -1,4 +1,5 @@
 import json
+from urllib.parse import parse_qsl
 
 import pytest
 
@@ -43,6 +44,10 @@ def call(site, provider):
         '"{{ (email) | lower }}"',
         '"{{ email if email }}"',
         '"{{ email[:50] }}"',
+        '"{{ name if age else email }}"',
+        '{% set contact = {"email": email} %}{{ contact | tojson }}',
+        '{% set contact = {"email": email} %}{{ {"contact": contact} }}',
+        '{% set contact = {"email": email} %}"{{ contact.email }}"',
         "\"{{ email | lower | default('d') }}\"",
     ],
 )
@@ -79,6 +84,10 @@ async def test_values_that_are_given_are_sent_though_they_are_empty(call):
         ("{{ email is none }}", True),
         ("{% set email = 'own' %}{{ email }}", "own"),
         ("{}", {}),
+        ("\"{{ email if age else '' }}\"", ""),
+        ('{% set contact = {"email": email} %}{{ true if contact.email else false }}', False),
+        ('{% set contact = {"email": email} %}{% if contact["email"] %}1{% else %}0{% endif %}', 0),
+        ('{% set contact = {"email": email, "name": name} %}{{ contact.values() | select | list }}', ["Ann"]),
         ("{{ email == 'a' }}", False),
         ("\"{{ email or '' }}\"", ""),
         ("{{ name | tojson }}", "Ann"),
@@ -96,6 +105,23 @@ async def test_query_pairs_form_fields_and_headers_are_left_out(call):
     seen = await call({"name": "A&B"}, f"/p?{pairs}", body=pairs, headers=headers)
     assert (list(seen.url.query.items()), seen.body) == ([("name", "A&B"), ("fixed", "")], "name=A%26B&fixed=")
     assert (seen.headers["X-Name"], "X-Email" in seen.headers) == ("A&B", False)
+
+
+@pytest.mark.parametrize("pairs", ["name={{ name | urlencode }}", "{{ {'name': name, 'email': email} | urlencode }}"])
+async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
+    seen = await call({"name": "A&B я"}, f"/p?{pairs}", body=pairs, headers=FORM)
+    assert (dict(seen.url.query), parse_qsl(seen.body, True)) == ({"name": "A&B я"}, [("name", "A&B я")])
+
+
+async def test_a_value_that_the_author_has_escaped_stays_within_its_part_of_the_path(call):
+    assert (await call({"name": "../a b"}, "/p/{{ name | urlencode }}")).url.raw_path == "/p/..%2Fa%20b"
+
+
+async def test_an_address_that_an_expression_builds_keeps_the_authors_escaping(site, provider):
+    provider.script(tool_call("http", {"name": "A&B"}))
+    url = f"{{{{ '{site.url}/?name=' ~ name | urlencode }}}}"
+    await run(AGENT, tool=node("tool_http", parameters=PARAMETERS, url=url))
+    assert dict(site.seen[0].url.query) == {"name": "A&B"}
 
 
 async def test_json_in_a_query_stays_json(call):

@@ -90,15 +90,28 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
     mark = secrets.token_hex(8)
     pattern = re.compile(f"{mark}(\\d+);")
 
+    unescaped: dict[str, Value] = {}  # what `urlencode` was given, by what it made of it
+
+    def urlencode(value: Value) -> str:
+        if isinstance(value, dict):
+            return minijinja.Markup(_as_query(value))
+        unescaped[text := quote(as_text(value))] = value
+        return minijinja.Markup(text)
+
     def hold(value: Value) -> str:
         if isinstance(value, minijinja.Markup):
-            return value
+            if value not in unescaped:
+                return value
+            value = unescaped[value]  # it is escaped below, and must not be twice
         if isinstance(value, str):
             value = pattern.sub(lambda found: as_text(values[int(found[1])]), value)
         values.append(value)
         return f"{mark}{len(values) - 1};"
 
-    pieces = pattern.split(_environment(hold).render_str(rewrite_template(template), None, **_sealed(names)))
+    environment = _environment(hold)
+    if context != "json":
+        environment.add_filter("urlencode", urlencode)
+    pieces = pattern.split(environment.render_str(rewrite_template(template), None, **_sealed(names)))
     in_string = False
     for place in range(1, len(pieces), 2):
         value, before = values[int(pieces[place])], pieces[place - 1]
@@ -112,6 +125,11 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
         else:
             pieces[place] = quote(as_text(value), safe="")
     return _within_limit("".join(pieces))
+
+
+def _as_query(pairs: dict[str, Value]) -> str:
+    given = ((key, as_text(value)) for key, value in dict.items(pairs) if value is not None)
+    return "&".join(f"{quote(as_text(key), safe='')}={quote(value, safe='')}" for key, value in given)
 
 
 def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:

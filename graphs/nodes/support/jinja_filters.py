@@ -34,6 +34,7 @@ def add_to(environment: minijinja.Environment) -> None:
         environment.add_filter(function.__name__, function)
     environment.add_filter("random", pick)
     environment.add_filter("_or_marker", _or_marker)
+    environment.add_filter("_without_marker", _without_marker)
     environment.add_filter("int", to_int)
     environment.add_filter("float", to_float)
     for name in _FROM_JINJA:
@@ -137,6 +138,15 @@ def _or_marker(printed: Value, marker: str, also_if_empty: bool) -> Value:
     """For `optional_parameters`, which writes it into an HTTP tool's templates."""
     value = printed["value"]
     return marker if value is None or (also_if_empty and value in ("", [])) else value
+
+
+def _without_marker(value: Value, marker: str) -> Value:
+    """For `optional_parameters` too."""
+    if isinstance(value, dict):
+        return {key: _without_marker(item, marker) for key, item in dict.items(value)}
+    if isinstance(value, list):
+        return [_without_marker(item, marker) for item in value]
+    return None if value == marker else value
 
 
 def _dig(value: Value, keys: list[str]) -> Value:

@@ -23,9 +23,10 @@ _VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VE
 _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
+_PASSED_ON_WHOLE = re.compile(r"\s* (?: [-+]?[,})] | \|\s*(?:tojson|urlencode)\b )", re.VERBOSE)
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
 _PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
-_FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\b(?:or|else)\b")
+_FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\bor\b")
 _SET = re.compile(r"\{%[-+]?\s*set\s+(?P<name>\w+)\s*=(?P<expression>.*?)%\}", re.DOTALL)
 _SEPARATORS = " \t\r\n,;:/|%*-"
 _LOOK_BACK_CHARS = 500
@@ -41,7 +42,7 @@ class OptionalParameters:
 
     def template(self, source: str) -> str:
         """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
-        return self._with_values_marked(self._with_prints_marked(source))
+        return self._with_objects_read_unmarked(self._with_values_marked(self._with_prints_marked(source)))
 
     def _with_prints_marked(self, source: str) -> str:
         """Marks any `{{ … }}` that reads a parameter and gives null, or reads a missing one and comes out empty."""
@@ -52,7 +53,7 @@ class OptionalParameters:
             expression, (start, end) = found["expression"], found.span("expression")
             if isinstance(whole := self._arguments.get(expression.strip()), list):
                 self._printed_lists.append(whole)
-            elif any(start <= use < end for use in uses) and not _has_a_fallback(expression):
+            elif any(start <= use < end for use in uses) and not _has_a_fallback(expression, missing):
                 marked = f"{{'value': {expression}}} | _or_marker('{self._marker}', {_reads(expression, missing)})"
                 source = f"{source[:start]} {marked} {source[end:]}"
         return source
@@ -67,6 +68,15 @@ class OptionalParameters:
             elif _VALUE_STARTS.search(before[-_LOOK_BACK_CHARS:]) and (value := _WHOLE_VALUE.match(source, start)):
                 is_missing = f"({value['read']}) is none or ({value['read']}) is undefined"
                 source = f"{before}'{self._marker}' if {is_missing} else {source[start:]}"
+        return source
+
+    def _with_objects_read_unmarked(self, source: str) -> str:
+        """An object that `set` names holds markers for when it is printed whole. To a condition they would be true."""
+        names = {found["name"] for found in _SET.finditer(source) if self._marker in found["expression"]}
+        for use in reversed(list(outside_filters(source, name_uses.in_template(source, names)))):
+            start, end = use.span[0], use.span[0] + len(use.root)
+            if not (_VALUE_STARTS.search(source[:start][-_LOOK_BACK_CHARS:]) and _PASSED_ON_WHOLE.match(source, end)):
+                source = f"{source[:start]}({use.root} | _without_marker('{self._marker}')){source[end:]}"
         return source
 
     def is_missing(self, text: str) -> bool:
@@ -138,6 +148,7 @@ def _reads(expression: str, names: set[str]) -> bool:
     return any(name_uses.in_expression(expression, names))
 
 
-def _has_a_fallback(expression: str) -> bool:
-    """Whether the author has said what to send in place of a missing value."""
-    return bool(_FALLBACK.search(re.sub(STRING, "''", expression, flags=re.VERBOSE)))
+def _has_a_fallback(expression: str, missing: set[str]) -> bool:
+    """Whether the author has said what to send in place of a missing value. Another missing value does not say it."""
+    *branches, last = re.split(r"\belse\b", re.sub(STRING, "''", expression, flags=re.VERBOSE))
+    return bool(_FALLBACK.search(last) or (branches and not _reads(last, missing)))

@@ -13,7 +13,7 @@ from graphs.models import Graph, Team, Version
 from graphs.models.fields import ExactJson
 from graphs.nodes.support.fields import labelled
 from graphs.nodes.support.files import is_file
-from graphs.teams.moving import graph_moved
+from graphs.teams.moving import past_closed, past_moved
 
 TITLE_CHARS = 80
 PERSON_CHARS = 500  # PostgreSQL indexes no more than about 2,700 bytes
@@ -269,8 +269,12 @@ class Day(models.Model):
         indexes = [models.Index(fields=["graph", "day"])]
 
 
-@receiver(graph_moved)
+@receiver(past_moved)
+def _move_the_state_of_triggers(graph: Graph, old_team_id: int, team: Team, **details: Any) -> None:
+    UserState.objects.filter(graph=graph, team=old_team_id).update(team=team)
+
+
+@receiver(past_closed)
 def _close_to_review(graph: Graph, **details: Any) -> None:
-    """People wrote to the old team, and not to the new one."""
     graph.conversations.filter(reviewable=True).update(reviewable=False)
     Run.objects.filter(published=graph, reviewable=True).update(reviewable=False)

@@ -17,7 +17,7 @@ from chat.runs.submitting import Busy, Submission, accept
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
 from graphs.models import Graph
-from graphs.teams.moving import graph_moved
+from graphs.teams.moving import past_closed
 
 
 @transaction.atomic
@@ -43,9 +43,9 @@ def key_of(occasion: str) -> str:
     return hashlib.sha256(ascii(occasion).encode()).hexdigest()
 
 
-@receiver(graph_moved)
+@receiver(past_closed)
 def _stop_triggered_runs(graph: Graph, **details: Any) -> None:
-    """They are closed to the graph's new team, so nobody could answer their questions."""
+    """They are closed to the graph's new editors, so nobody could answer their questions."""
     unfinished = Run.objects.filter(published=graph, conversation__way__in=TRIGGERED, status__in=Run.UNFINISHED)
     for run_id in unfinished.values_list("pk", flat=True):
         store_stop(run_id)

@@ -46,9 +46,8 @@ def remove_account(user: User) -> None:
     for fate in departure_of(user).teams:
         if fate.new_owner:
             membership.set_role(fate.new_owner, MemberRole.OWNER)
-        for graph in fate.graphs:
-            if graph.keeper or not fate.ends:  # the rest go with their team
-                inheritance.settle(graph)
+        # Those that nobody keeps go with their team, if it ends.
+        inheritance.settle([graph for graph in fate.graphs if graph.keeper or not fate.ends])
         if fate.ends:
             membership.end_team(fate.team)
     erase_account(user)

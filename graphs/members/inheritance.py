@@ -4,15 +4,20 @@ Whoever has worked on it keeps it: one person gets the graph itself, and the oth
 Somebody who is no longer in its team and no longer has a share was shut out on purpose, and gets nothing.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 
 from graphs import removing
-from graphs.editing import library, versions
-from graphs.models import Graph, MemberRole, Publication, Share, own_team
+from graphs.editing import dependents, edits, library, versions
+from graphs.editing.changes import Change
+from graphs.editing.drafts import Draft
+from graphs.models import Graph, MemberRole, Publication, Share, Team, Version, own_team
 from graphs.teams import access
-from graphs.teams.moving import contributors, move_graph
+from graphs.teams.moving import close_past, contributors, move_graph
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class GraphFate:
     keeper: User | None  # its author from now on. With none, it is deleted
     stays_in_team: bool  # otherwise it moves to the keeper's own team, which ends its shares and its publication
     copies: list[Copy]
+    keeps_its_past: bool = True  # its keeper could read its triggered runs and tests already
 
 
 def fate_of(graph: Graph, leaver: User, *, account_stays: bool, team_stays: bool) -> GraphFate:
@@ -53,27 +59,65 @@ def fate_of(graph: Graph, leaver: User, *, account_stays: bool, team_stays: bool
     ]
     if account_stays and keeper != leaver:
         copies.append(Copy(leaver))
-    return GraphFate(graph, keeper, stays, [] if graph.deleted_at else copies)
+    keeps_its_past = keeper == leaver or keeper in editors
+    return GraphFate(graph, keeper, stays, [] if graph.deleted_at else copies, keeps_its_past)
 
 
-def settle(fate: GraphFate) -> None:
+def settle(fates: list[GraphFate]) -> None:
+    """Of graphs of one team. Those that one person gets go on calling one another, though their names may change."""
+    received: defaultdict[User, list[_Received]] = defaultdict(list)
+    for fate in fates:
+        for each in _settle_one(fate):
+            received[each.user].append(each)
+    for graphs in received.values():
+        for each in graphs:
+            _follow_new_names(each, graphs)
+
+
+class _Received(NamedTuple):
+    """A graph that has moved, or a copy."""
+
+    user: User
+    graph: Graph
+    old_name: str
+
+
+def _settle_one(fate: GraphFate) -> list[_Received]:
     graph, old_team, old_name = fate.graph, fate.graph.team, fate.graph.name
     if fate.keeper is None:
         _delete(graph)
-        return
+        return []
+    received = []
     if fate.stays_in_team:
         graph.revise(author=fate.keeper)
+        if not fate.keeps_its_past:
+            close_past(graph)
         access.graph_changed(graph.pk)
     else:
         was_theirs = graph.author_id == fate.keeper.pk
-        read_its_past = was_theirs or (access.role_even_if_disabled(fate.keeper, graph.pk) or 0) >= MemberRole.EDITOR
         graph.revise(shared=False)  # the keeper's own team may have members who never saw it
-        move_graph(graph, own_team(fate.keeper), fate.keeper, with_its_past=read_its_past)
+        move_graph(graph, own_team(fate.keeper), fate.keeper, with_its_past=fate.keeps_its_past)
         _keep_within_reach(graph, fate.keeper, MemberRole.VIEWER if was_theirs else MemberRole.EDITOR)
+        received.append(_Received(fate.keeper, graph, old_name))
     for copy in fate.copies:
         content = replace(versions.records_at(graph, copy.revision or graph.revision).to_graph(), name=old_name)
         team = old_team if copy.stays_in_team else own_team(copy.user)
-        _keep_within_reach(library.create_graph(team, copy.user, content, shared=False), copy.user, MemberRole.VIEWER)
+        received.append(_Received(copy.user, library.create_graph(team, copy.user, content, shared=False), old_name))
+        _keep_within_reach(received[-1].graph, copy.user, MemberRole.VIEWER)
+    return received
+
+
+def _follow_new_names(caller: _Received, others: list[_Received]) -> None:
+    """Under its old name, it would call whichever graph of the new team had that name already."""
+    beside_it = (each for each in others if each.graph.team_id == caller.graph.team_id and not each.graph.deleted_at)
+    new_names = {each.old_name: each.graph.name for each in beside_it if each.old_name != each.graph.name}
+
+    def renaming(draft: Draft) -> list[Change]:
+        pairs = new_names.items()
+        return [change for pair in pairs for change in dependents.renaming(draft.records, draft.plan, "graph", *pair)]
+
+    if new_names:
+        edits.change(caller.graph, caller.user, renaming)
 
 
 def _keep_within_reach(graph: Graph, user: User, role: MemberRole) -> None:
@@ -83,10 +127,28 @@ def _keep_within_reach(graph: Graph, user: User, role: MemberRole) -> None:
 
 
 def _delete(graph: Graph) -> None:
-    """If another graph was published with a frozen copy of it, its rows stay for that, where nobody can open them."""
-    frozen = set(graph.versions.values_list("pk", flat=True))
-    others = Publication.objects.filter(graph__team=graph.team_id).exclude(graph=graph)
     graph.shares.all().delete()
     library.delete(graph)
-    if not any(frozen & set(each.called.values()) for each in others):
+    if not keep_for_their_callers(Graph.objects.filter(pk=graph.pk)):
         removing.remove_from_team(graph)
+
+
+def keep_for_their_callers(going: QuerySet[Graph]) -> bool:
+    """Whether any of these is kept, because a graph that stays was published with a frozen version of it.
+
+    Its rows then lie in that graph's team, where nobody can open them.
+    """
+    graph_by_version = dict(Version.objects.filter(graph__in=going).values_list("pk", "graph"))
+    staying = Publication.objects.exclude(graph__in=going).exclude(graph__team__in=removing.keys_being_removed(Team))
+    teams = {
+        graph_by_version[version]: team_id
+        for team_id, called in staying.values_list("graph__team", "called")
+        for version in called.values()
+        if version in graph_by_version
+    }
+    for graph in Graph.objects.filter(pk__in=teams):
+        graph.shares.all().delete()
+        library.delete(graph)
+        Publication.objects.filter(graph=graph).delete()
+        graph.revise(team=teams[graph.pk], author=None, shared=False)
+    return bool(teams)

@@ -91,8 +91,7 @@ def accept(invitation: Invitation, user: User) -> None:
 def set_role(member: Membership, role: MemberRole) -> None:
     if role is not MemberRole.OWNER:
         _step_down(member)
-    for fate in losses_of(member, role).graphs:
-        inheritance.settle(fate)
+    inheritance.settle(losses_of(member, role).graphs)
     member.role = role
     member.save(update_fields=["role"])
     access_changed(member.user_id)
@@ -107,8 +106,7 @@ def hand_over(owner: Membership, heir: Membership) -> None:
 @transaction.atomic
 def remove(member: Membership) -> None:
     _step_down(member)
-    for fate in losses_of(member, None).graphs:
-        inheritance.settle(fate)
+    inheritance.settle(losses_of(member, None).graphs)
     member.delete()
     Share.objects.filter(graph__team=member.team, user=member.user).delete()
     access_changed(member.user_id)
@@ -119,9 +117,7 @@ def delete_team(team: Team) -> None:
     if team.home_of_id:
         raise Failure(_("Everybody keeps a team of their own, so this one cannot be deleted."))
     lock_team(team.pk)
-    for fate in losses_by_deleting(team).graphs:
-        if fate.keeper:
-            inheritance.settle(fate)
+    inheritance.settle([fate for fate in losses_by_deleting(team).graphs if fate.keeper])
     end_team(team)
 
 
@@ -129,6 +125,7 @@ def end_team(team: Team) -> None:
     """With all that it holds. Every way to that closes at once."""
     for graph_id in team.graphs.values_list("pk", flat=True):
         access.graph_changed(graph_id)
+    inheritance.keep_for_their_callers(team.graphs.all())
     team.memberships.all().delete()
     team.invitations.all().delete()
     Share.objects.filter(graph__team=team).delete()

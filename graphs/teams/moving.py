@@ -5,11 +5,13 @@ from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
 
-from graphs import models
+from graphs import models, removing
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
 
 graph_moved = Signal()
+past_moved = Signal()  # what the graph's triggers and tests did in `old_team_id` now belongs to `team`
+past_closed = Signal()  # the graph's editors from now on are not those to whom people wrote
 
 
 @transaction.atomic
@@ -20,15 +22,29 @@ def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None
     `with_its_past`.
     """
     if with_its_past:
-        for rows in (graph.conversations, graph.cases, graph.evaluations):
-            rows.filter(team=graph.team_id).update(team=team)
+        _give_past_to(team, graph)
     graph.shares.all().delete()
     models.Publication.end(graph.pk)
     graph.releases.all().delete()
     author = mover.pk if mover else graph.author_id
     graph.revise(team=team, author=author, name=free_name(team.pk, graph.name))
     graph_moved.send(models.Graph, graph=graph)
+    past_closed.send(models.Graph, graph=graph)
     access.graph_changed(graph.pk)
+
+
+@transaction.atomic
+def close_past(graph: models.Graph) -> None:
+    """Of a graph that stays where it is. The outcome is as if it had come from a team that was then deleted."""
+    _give_past_to(nobodys := models.Team.objects.create(), graph)
+    past_closed.send(models.Graph, graph=graph)
+    removing.remove(nobodys)
+
+
+def _give_past_to(team: models.Team, graph: models.Graph) -> None:
+    for rows in (graph.conversations, graph.cases, graph.evaluations):
+        rows.filter(team=graph.team_id).update(team=team)
+    past_moved.send(models.Graph, graph=graph, old_team_id=graph.team_id, team=team)
 
 
 def others_have_worked_on(graph: models.Graph) -> bool:

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 from django.utils.translation import gettext as _
 
+from graphs.editing.dependents import graphs_needing
 from graphs.members.departure import Departure, TeamFate
 from graphs.members.inheritance import GraphFate
 from graphs.members.membership import Losses
@@ -31,10 +32,26 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
         _("These people have worked on them too, and get a private copy:"),
         [f"{name} → {copy.user}" for fate, name in kept for copy in fate.copies],
     )
+    question.add(
+        _("Whoever gets these could not edit them, so their kept conversations, triggered runs and tests are closed:"),
+        [name for fate, name in kept if not fate.keeps_its_past],
+    )
     deleted = [fate.graph for fate in fates if not fate.keeper]
     question.add(
         _("These graphs are deleted for good:"),
         [_with_its_users(graph) if _may_see(graph, reader) else _("A private graph") for graph in deleted],
+    )
+    gone = {graph.pk for graph in deleted}
+    callers = {
+        caller.pk: caller
+        for graph in deleted
+        if not graph.deleted_at
+        for caller in graphs_needing(graph.team_id, "graph", graph.name)
+        if caller.pk not in gone
+    }
+    question.add(
+        _("The drafts of these graphs call one of them, and will fail without it:"),
+        [_name_of(caller, reader) for caller in callers.values()],
     )
 
 

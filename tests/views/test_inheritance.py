@@ -175,5 +175,5 @@ def test_removing_an_account_names_its_triggers_in_other_teams(root, ada, cy):
 def test_a_graph_that_goes_home_with_its_author_keeps_its_tests(team, bob):
     graph = make(team, bob, "Own", shared=False)
     graph.cases.create(spec={}, team=team)
-    inheritance.settle(inheritance.fate_of(graph, bob, account_stays=True, team_stays=False))
+    inheritance.settle([inheritance.fate_of(graph, bob, account_stays=True, team_stays=False)])
     assert (graph.team, graph.cases.open_in(graph).count()) == (own_team(bob), 1)

@@ -51,32 +51,42 @@ def account_for(claims: Claims, invitation: Invitation | None = None) -> User:
     return user
 
 
-class Connected(NamedTuple):
-    former: User | None  # the other account that the identity led to until now
-    merged: bool
+class Connecting(NamedTuple):
+    """What connecting an identity to an account does."""
+
+    former: User | None  # the other account that the identity has led to until now
+    merges: bool  # the identity is the only way into that account, which therefore becomes part of this one
 
 
-@transaction.atomic
-def connect(user: User, claims: Claims) -> Connected:
-    """For somebody who has signed in both ways, and so has shown that both are theirs. Raises Failure.
-
-    If the identity was the only way into another account, that account is merged into this one.
-    """
+def connecting(user: User, claims: Claims) -> Connecting:
+    """Changes nothing. Call it in the transaction that calls `connect`. Raises Failure."""
     key = _admitted(claims)
     identity = Identity.objects.select_for_update().filter(**key).first()
     former = identity.user if identity and identity.user_id != user.pk else None
     if former and not former.is_active:
         raise Failure(_("This account has been disabled. Ask the administrator."))
+    return Connecting(former, merges=former is not None and not _can_sign_in_without(former, key))
+
+
+@transaction.atomic
+def connect(user: User, claims: Claims) -> None:
+    """For somebody who has signed in both ways, and has said that both are theirs. Raises Failure."""
+    former, merges = connecting(user, claims)
+    key = _admitted(claims)
     Identity.objects.update_or_create(issuer=key["issuer"], subject=key["subject"], defaults={"user": user})
-    if not former or _can_sign_in(former, key["issuer"]):
-        return Connected(former, merged=False)
-    merging.merge(former, user)
-    return Connected(former, merged=True)
+    if former and merges:
+        merging.merge(former, user)
 
 
-def _can_sign_in(user: User, issuer: str) -> bool:
+def name_in(claims: Claims) -> str:
+    """By which a person can tell whose identity this is."""
+    given = claims.get("email") or claims.get("preferred_username") or claims.get("name") or claims["sub"]
+    return one_line(str(given), EMAIL_CHARS)
+
+
+def _can_sign_in_without(user: User, key: dict[str, str]) -> bool:
     has_password = settings.PASSWORD_SIGN_IN and user.has_usable_password()
-    return has_password or user.identities.filter(issuer=issuer).exists()
+    return has_password or user.identities.filter(issuer=key["issuer"]).exclude(subject=key["subject"]).exists()
 
 
 def _admitted(claims: Claims) -> dict[str, str]:

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet, Value
 from django.db.models.deletion import get_candidate_relations_to_delete
+from django.db.models.functions import Concat, Left
 
 from graphs.members import building, departure, membership
-from graphs.models import Membership, Share, Team, own_team
+from graphs.models import Graph, Membership, Share, Team, own_team
 from graphs.teams import access
 
 
@@ -19,6 +22,7 @@ def merge(absorbed: User, kept: User) -> None:
     if access.may_build(absorbed) or access.may_build(kept):
         building.allow(absorbed)
         building.allow(kept)
+    _keep_customers_apart(absorbed, kept)
     for relation in relations_to_users():
         if prepare := UNIQUE_PER_USER.get(relation.related_model._meta.label):
             prepare(absorbed, kept)
@@ -33,6 +37,29 @@ def merge(absorbed: User, kept: User) -> None:
 def relations_to_users() -> list[Any]:
     """Those with no reverse accessor too. Teams come first, while the memberships still tell whose they are."""
     return sorted(get_candidate_relations_to_delete(User._meta), key=lambda relation: relation.related_model != Team)
+
+
+def graphs_with_customers_of_both(absorbed: User, kept: User) -> QuerySet[Graph]:
+    """Those that keep state for people whom the programs of each account have named. One key may stand for two."""
+    graphs = Graph.objects.order_by("name", "pk")
+    for account in (absorbed, kept):
+        graphs = graphs.filter(pk__in=_of_customers("UserState", account).values("graph"))
+    return graphs
+
+
+def _keep_customers_apart(absorbed: User, kept: User) -> None:
+    """Its programs would go on to name the other account's customers, so their tokens end."""
+    if graphs := list(graphs_with_customers_of_both(absorbed, kept)):
+        absorbed.api_tokens.all().delete()
+        for table in ("UserState", "Conversation"):
+            rows = _of_customers(table, absorbed).filter(graph__in=graphs)
+            key_chars = rows.model._meta.get_field("person").max_length
+            rows.update(person=Left(Concat(Value(f"{absorbed.username}:"), "person"), key_chars))
+
+
+def _of_customers(table: str, account: User) -> QuerySet[Any]:
+    """The table belongs to the `chat` app, which this one cannot import. See `chat.people` for its keys."""
+    return apps.get_model("chat", table)._base_manager.filter(user=account).exclude(person__in=("", "@me"))
 
 
 def _give_up_own_team(absorbed: User, _kept: User) -> None:

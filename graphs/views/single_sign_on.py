@@ -18,6 +18,7 @@ from graphs.models import Invitation
 from graphs.models.fields import storable
 from graphs.teams import access
 from graphs.views.accounts import to_team
+from graphs.views.connecting import hold_for_connecting
 from graphs.views.teams import failure_as_message
 
 
@@ -48,13 +49,8 @@ def come_back(request: HttpRequest) -> HttpResponse:
     begun, user = request.session.pop("sign-on", {}), request.user
     if isinstance(user, User) and begun.get("connects") and begun["connects"] == user.pk:
         with failure_as_message(request):
-            former, merged = identities.connect(user, openid.claims_of(request))
-            if former and merged:
-                sentence = _("The account “%(name)s” is now part of this one, with its work and its teams.")
-                messages.info(request, sentence % {"name": former.username})
-            elif former:
-                messages.info(request, _("It no longer leads to the account “%(name)s”.") % {"name": former.username})
-            messages.success(request, _("You can now sign in with %(provider)s.") % {"provider": settings.OIDC_NAME})
+            hold_for_connecting(request, openid.claims_of(request))
+            return redirect("sign_on_connect")
         return redirect("account")
     if not begun and user.is_authenticated:  # as by Back
         return redirect("home")

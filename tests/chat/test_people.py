@@ -11,6 +11,7 @@ from chat.journal import stored_state
 from chat.models import Firing, Run, Trigger, UserState
 from chat.triggers.schedules import fire_if_due
 from graphs.infra.database import in_database
+from graphs.members import membership, merging
 from graphs.models import Graph, MemberRole, Membership, Team
 from graphs.teams.moving import move_graph
 from tests.support.graphs import node
@@ -226,3 +227,28 @@ async def test_turns_keep_their_order_when_the_clock_has_jumped(program, provide
     for message in ("three", "four"):
         await say(program, route, message, conversation=conversation)
     assert [each["content"] for each in provider.requests[-1]["messages"][::2]] == ["one", "two", "three", "four"]
+
+
+async def test_two_accounts_that_become_one_keep_their_customers_apart(program, ada):
+    route, bob = await program.deploy(NOTING, **noting()), await User.objects.acreate(username="bob")
+    await Membership.objects.acreate(team=ada.home_team, user=bob, role=MemberRole.EDITOR)
+    bobs = await Program.of(bob)
+    await say(program, route, "shop", user="17")
+    await say(bobs, route, "clinic", user="17")
+    await in_database(merging.merge, bob, ada)
+    assert (await say(program, route, "next", user="17"))["answer"] == "17: shop next"
+    assert (await say(program, route, "next", user="bob:17"))["answer"] == "bob:17: clinic next"
+    assert (await bobs.post(f"{route}/runs", json={"message": "hi", "user": "17"})).status_code == 401
+
+
+def test_a_schedule_keeps_its_state_when_its_author_takes_the_graph_along(stored, ada):
+    team = membership.create_team("Lab", User.objects.create_user("owner"))
+    member = team.memberships.create(user=ada, role=MemberRole.EDITOR)
+    (graph := stored(NOTING, **noting())).revise(team=team, shared=False)
+    trigger = graph.triggers.create(maker=ada, kind="schedule", cron="0 0 * * *", zone="UTC")
+    conversation = graph.conversations.create(team=team, user=ada, way="schedule", trigger=trigger, person="schedule")
+    UserState.objects.create(**stored_state.owner_of(conversation), key="sent", record={"value": 1})
+    membership.remove(member)
+    conversation.refresh_from_db()
+    assert conversation.team == ada.home_team
+    assert UserState.objects.filter(**stored_state.owner_of(conversation)).count() == 1

@@ -12,6 +12,7 @@ from oidc_provider_mock import run_server_in_thread
 
 from graphs.models import MemberRole, own_team
 from graphs.teams import access
+from graphs.views import connecting
 from tests.support.server import PASSWORD
 from tests.views.test_control import make
 
@@ -85,8 +86,7 @@ def test_a_newcomer_joins_the_default_team_once(sign_on, settings, team):
 
 
 def test_an_account_is_connected_from_its_own_page_alone(sign_on, signed_in, ada):
-    link = signed_in.get("/accounts/me/").text.partition("?connect=")[2][:64]
-    assert "You can now sign in" in sign_on("1", client=signed_in, start=f"/accounts/oidc/?connect={link}").text
+    assert "You can now sign in" in connect(sign_on, signed_in, "1").text
     assert user_of(sign_on("1")) == ada
     assert user_of(sign_on("2", client=signed_in, start="/accounts/oidc/?connect=guess")) != ada
 
@@ -116,9 +116,36 @@ def test_with_passwords_off_none_opens_anything(settings, client, team, ada):
     assert (get_user(client).is_authenticated, User.objects.count()) == (False, 1)
 
 
-def connect(sign_on, client, subject):
+def begin_connecting(sign_on, client, subject):
     link = client.get("/accounts/me/").text.partition("?connect=")[2][:64]
     return sign_on(subject, client=client, start=f"/accounts/oidc/?connect={link}")
+
+
+def press_connect(question):
+    return question.client.post(question.request["PATH_INFO"], dict(question.context["fields"]), follow=True)
+
+
+def connect(sign_on, client, subject):
+    return press_connect(begin_connecting(sign_on, client, subject))
+
+
+def test_connecting_first_names_the_identity_and_the_account_that_it_would_merge(sign_on, signed_in, issuer, ada):
+    boss = User.objects.create_superuser("boss")
+    boss.identities.create(issuer=issuer, subject="1")
+    question = begin_connecting(sign_on, signed_in, "1")
+    assert all(words in question.text for words in (CONFIRMED["email"], "“boss” becomes part", "administrator"))
+    signed_in.post(question.request["PATH_INFO"])
+    assert user_of(sign_on("1")) == boss
+
+
+def test_an_answer_counts_only_for_the_identity_that_its_page_named_and_only_for_a_while(
+    sign_on, signed_in, ada, monkeypatch
+):
+    first, second = (begin_connecting(sign_on, signed_in, subject) for subject in "12")
+    assert "something has changed" in press_connect(first).text
+    monkeypatch.setattr(connecting, "HELD_SECONDS", -1)
+    assert "has expired" in press_connect(second).text
+    assert not ada.identities.exists()
 
 
 def test_connecting_merges_the_account_that_the_identity_had_made(sign_on, signed_in, settings, ada, bob):
@@ -134,7 +161,9 @@ def test_connecting_merges_the_account_that_the_identity_had_made(sign_on, signe
 def test_an_account_that_keeps_its_password_is_not_merged(sign_on, signed_in, issuer, ada):
     other = User.objects.create_user("other", password=PASSWORD)
     other.identities.create(issuer=issuer, subject="1")
-    assert "no longer leads to the account “other”" in connect(sign_on, signed_in, "1").text
+    question = begin_connecting(sign_on, signed_in, "1")
+    assert "no longer lead to the account “other”" in question.text
+    press_connect(question)
     assert user_of(sign_on("1")) == ada and Client().login(username="other", password=PASSWORD)
 
 

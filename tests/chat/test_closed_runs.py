@@ -20,7 +20,7 @@ from tests.support.sockets import Tab, cookie_of
 
 AGENT = "start.output>agent.input model.llm>agent.llm tool.extension>agent.extensions agent.output>out.input"
 CALLING = "start.output>sub.input sub.output>out.input"
-SECRETS = ("SECRET PROMPT", "12345+1", "12346")
+SECRETS = ("SECRET PROMPT", "123456789012+1", "123456789013")
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ async def callee(program):
 
 
 def calculate(provider):
-    provider.script(tool_call("calculator", {"expression": "12345+1"}))
+    provider.script(tool_call("calculator", {"expression": "123456789012+1"}))
     provider.script("done")
 
 

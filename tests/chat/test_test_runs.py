@@ -26,7 +26,7 @@ from tests.support.sockets import Tab, eventually
 from tests.support.suites import case
 
 PASSES = json.dumps({"reason": "Fine.", "passed": True})
-SECRET = "card 4111"
+SECRET = "card of Zinaida"
 
 
 @pytest.fixture(autouse=True)
@@ -201,7 +201,7 @@ async def test_what_people_wrote_stays_with_the_team_and_comes_back(suite, provi
     ]
 
     async def showing():
-        return [path for path in paths if "4111" in await page(path)]
+        return [path for path in paths if "Zinaida" in await page(path)]
 
     assert await showing() == paths
     await in_database(lambda: move_graph(tests.graph, membership.create_team("New", ada)))

@@ -86,7 +86,8 @@ def test_a_file_waits_for_room_and_is_then_read_with_one_call(full, base, space,
             if full == "database":
                 shortage.setattr(space, "free", lambda: 0)
             else:
-                shortage.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
+                # It outlasts the shortage, for a try that is under way when that ends.
+                monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
                 shortage.setattr(reading, "Helper", lambda *_, real=reading.Helper, **files: real("no.such", **files))
             worker = await jobs.start_worker([ingest.READ_UPLOAD])
             while worker.tasks and "once there is room" not in document.remark:

@@ -10,7 +10,7 @@ from chat.models.conversations import TITLE_CHARS, Run
 from graphs.models import Graph
 from graphs.models.fields import ExactJson
 from graphs.models.sharing import new_secret
-from graphs.teams.moving import graph_moved
+from graphs.teams.moving import past_closed
 
 
 class Trigger(models.Model):
@@ -44,9 +44,9 @@ class Trigger(models.Model):
         ordering = ["made_at"]
 
 
-@receiver(graph_moved)
+@receiver(past_closed)
 def _stop_triggers(graph: Graph, **details: Any) -> None:
-    """The old team's editors know the addresses, which would now reach another team's connections.
+    """A schedule has lost its state, and a webhook's address may now reach another team's connections.
 
     Their firings go too: the list shows each one's message, and a repeated delivery would get its answer.
     """

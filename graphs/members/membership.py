@@ -54,8 +54,8 @@ def losses_by_deleting(team: Team) -> Losses:
 
 
 def triggers_stopped(fates: list[GraphFate], user: User, closing: QuerySet[Graph]) -> list[RunningTrigger]:
-    """Everybody's on the graphs that move or are deleted, and the user's on those that they can no longer edit."""
-    going = [fate.graph.pk for fate in fates if not fate.stays_in_team]
+    """Everybody's on the graphs that move, go or lose their past, and the user's on those that they cannot edit now."""
+    going = [fate.graph.pk for fate in fates if not (fate.stays_in_team and fate.keeps_its_past)]
     return running_triggers(Graph.objects.filter(pk__in=going)) + running_triggers(closing.exclude(pk__in=going), user)
 
 

@@ -9,7 +9,6 @@ from graphs import models, removing
 from graphs.teams import access
 from graphs.teams.graph_names import free_name
 
-graph_moved = Signal()
 past_moved = Signal()  # what the graph's triggers and tests did in `old_team_id` now belongs to `team`
 past_closed = Signal()  # the graph's editors from now on are not those to whom people wrote
 
@@ -28,7 +27,6 @@ def move_graph(graph: models.Graph, team: models.Team, mover: User | None = None
     graph.releases.all().delete()
     author = mover.pk if mover else graph.author_id
     graph.revise(team=team, author=author, name=free_name(team.pk, graph.name))
-    graph_moved.send(models.Graph, graph=graph)
     past_closed.send(models.Graph, graph=graph)
     access.graph_changed(graph.pk)
 

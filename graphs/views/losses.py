@@ -33,7 +33,10 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
         [f"{name} → {copy.user}" for fate, name in kept for copy in fate.copies],
     )
     question.add(
-        _("Whoever gets these could not edit them, so their kept conversations, triggered runs and tests are closed:"),
+        _(
+            "Whoever gets these could not edit them, so their conversations are closed to review. Their triggered "
+            "runs, their schedules' state, their test runs and the cases made from conversations are lost:"
+        ),
         [name for fate, name in kept if not fate.keeps_its_past],
     )
     deleted = [fate.graph for fate in fates if not fate.keeper]

@@ -107,6 +107,18 @@ async def test_an_heir_reads_a_graphs_past_only_if_they_could_before(program, la
     def inherit_and_read():
         departure.remove_account(bob)
         assert access.graph(ada, graph.pk, MemberRole.OWNER).team == lab
+        assert ("sender" in client_of(ada).get(reverse("firings", args=[graph.pk])).text) is could_edit
         return [client_of(ada).get(reverse("review", args=[run["id"]])).status_code for run in (chat, triggered)]
 
     assert await in_database_slowly(inherit_and_read) == [status, status]
+
+
+def test_a_schedule_that_loses_its_state_is_named_and_stops(lab, ada, bob):
+    work_on(graph := helper(lab, bob, "Hello"), ada)
+    graph.shares.update(role=MemberRole.VIEWER)
+    cy = graph.shares.create(user=User.objects.create_user("cy"), role=MemberRole.EDITOR).user
+    versions.publish(graph, bob)
+    schedule = graph.triggers.create(maker=cy, kind="schedule", cron="0 0 * * *", zone="UTC")
+    assert [trigger.id for trigger in departure.departure_of(bob).stopped_triggers] == [schedule.pk]
+    departure.remove_account(bob)
+    assert graph.triggers.get().paused

@@ -84,16 +84,20 @@ def _joined_to_typing(graph: Graph, user: User, changes: list[Change], typing: b
 def rename_in_drafts(user: User, team_id: int, kind: str, old: str, new: str, only_own: bool = False) -> None:
     """Call it outside any transaction: it locks one graph at a time, so that two renames cannot wait for each other."""
     for graph in dependents.drafts_naming(team_id, kind, old):
-        if only_own and not access.graphs_of(user).filter(pk=graph.pk).exists():
-            continue
-        with transaction.atomic():
-            draft = _lock(graph)
-            if changes := dependents.renaming(draft.records, draft.plan, kind, old, new):
-                _store(graph, user, drafts.Rewrite(draft.records, changes))
-                # Spent, because undoing it alone would only break the graph.
-                graph.edits.create(
-                    user=user, revision=graph.revision, changes=changes, state=Edit.State.SPENT, follows_rename=True
-                )
+        if not only_own or access.graphs_of(user).filter(pk=graph.pk).exists():
+            follow_renames(graph, user, kind, {old: new})
+
+
+@transaction.atomic
+def follow_renames(graph: Graph, user: User, kind: str, new_names: dict[str, str]) -> None:
+    """Of things that the graph names. Nobody can undo it, because that alone would only break the graph."""
+    draft = _lock(graph)
+    pairs = new_names.items()
+    if changes := [each for pair in pairs for each in dependents.renaming(draft.records, draft.plan, kind, *pair)]:
+        _store(graph, user, drafts.Rewrite(draft.records, changes))
+        graph.edits.create(
+            user=user, revision=graph.revision, changes=changes, state=Edit.State.SPENT, follows_rename=True
+        )
 
 
 def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]:

@@ -12,9 +12,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
 from graphs import removing
-from graphs.editing import dependents, edits, library, versions
-from graphs.editing.changes import Change
-from graphs.editing.drafts import Draft
+from graphs.editing import edits, library, versions
 from graphs.models import Graph, MemberRole, Publication, Share, Team, Version, own_team
 from graphs.teams import access
 from graphs.teams.moving import close_past, contributors, move_graph
@@ -75,7 +73,7 @@ def settle(fates: list[GraphFate]) -> None:
 
 
 class _Received(NamedTuple):
-    """A graph that has moved, or a copy."""
+    """A graph that somebody keeps, or a copy."""
 
     user: User
     graph: Graph
@@ -87,7 +85,7 @@ def _settle_one(fate: GraphFate) -> list[_Received]:
     if fate.keeper is None:
         _delete(graph)
         return []
-    received = []
+    received = [_Received(fate.keeper, graph, old_name)]
     if fate.stays_in_team:
         graph.revise(author=fate.keeper)
         if not fate.keeps_its_past:
@@ -98,7 +96,6 @@ def _settle_one(fate: GraphFate) -> list[_Received]:
         graph.revise(shared=False)  # the keeper's own team may have members who never saw it
         move_graph(graph, own_team(fate.keeper), fate.keeper, with_its_past=fate.keeps_its_past)
         _keep_within_reach(graph, fate.keeper, MemberRole.VIEWER if was_theirs else MemberRole.EDITOR)
-        received.append(_Received(fate.keeper, graph, old_name))
     for copy in fate.copies:
         content = replace(versions.records_at(graph, copy.revision or graph.revision).to_graph(), name=old_name)
         team = old_team if copy.stays_in_team else own_team(copy.user)
@@ -111,13 +108,7 @@ def _follow_new_names(caller: _Received, others: list[_Received]) -> None:
     """Under its old name, it would call whichever graph of the new team had that name already."""
     beside_it = (each for each in others if each.graph.team_id == caller.graph.team_id and not each.graph.deleted_at)
     new_names = {each.old_name: each.graph.name for each in beside_it if each.old_name != each.graph.name}
-
-    def renaming(draft: Draft) -> list[Change]:
-        pairs = new_names.items()
-        return [change for pair in pairs for change in dependents.renaming(draft.records, draft.plan, "graph", *pair)]
-
-    if new_names:
-        edits.change(caller.graph, caller.user, renaming)
+    edits.follow_renames(caller.graph, caller.user, "graph", new_names)
 
 
 def _keep_within_reach(graph: Graph, user: User, role: MemberRole) -> None:

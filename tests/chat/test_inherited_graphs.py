@@ -1,10 +1,13 @@
 """What a graph answers, and who reads its past, after an account or a team that it rested on has gone."""
 
+from contextlib import suppress
+
 import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
 from graphs.editing import edits, library, versions
+from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database_slowly
 from graphs.members import departure, membership
 from graphs.models import Graph, MemberRole, Removal, own_team
@@ -76,11 +79,28 @@ async def test_graphs_that_one_person_gets_go_on_calling_one_another(program, la
         for graph in (helper(lab, bob, "Bob's"), front(lab, bob, shared=False)):
             work_on(graph, cy, role)
         membership.remove(lab.memberships.get(user=bob))
-        versions.publish(hers := own_team(cy).graphs.get(name="Front"), cy)
+        hers = own_team(cy).graphs.get(name="Front")
+        with suppress(Failure):  # a copy has nothing to undo
+            edits.apply(hers, cy, {"op": "undo"})
+        versions.publish(hers, cy)
         return cy, hers
 
     cy, hers = await in_database_slowly(inherit)
     assert await answer_of(await Program.of(cy), hers) == "Bob's"
+
+
+async def test_a_graph_that_stays_calls_its_keepers_copy_of_one_that_another_keeps(program, lab, ada, bob):
+    def inherit():
+        cy = lab.memberships.create(user=User.objects.create_user("cy"), role=MemberRole.EDITOR).user
+        called, caller = helper(lab, bob, "Bob's"), front(lab, bob, shared=False)
+        for graph, user in ((called, ada), (called, cy), (caller, ada)):
+            work_on(graph, user)
+        called.shares.filter(user=ada).delete()
+        membership.remove(lab.memberships.get(user=bob))
+        versions.publish(hers := lab.graphs.get(name="Front"), ada)
+        return hers
+
+    assert await answer_of(program, await in_database_slowly(inherit)) == "Bob's"
 
 
 def test_the_question_names_a_graph_that_calls_one_which_is_deleted(lab, bob):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from graphs import removing
 from graphs.editing import edits, library, versions
@@ -120,14 +121,14 @@ def _keep_within_reach(graph: Graph, user: User, role: MemberRole) -> None:
 def _delete(graph: Graph) -> None:
     graph.shares.all().delete()
     library.delete(graph)
-    if not keep_for_their_callers(Graph.objects.filter(pk=graph.pk)):
-        removing.remove_from_team(graph)
+    keep_called_versions(Graph.objects.filter(pk=graph.pk))
+    removing.remove_from_team(graph)
 
 
-def keep_for_their_callers(going: QuerySet[Graph]) -> bool:
-    """Whether any of these is kept, because a graph that stays was published with a frozen version of it.
+def keep_called_versions(going: QuerySet[Graph]) -> None:
+    """Those of any of these graphs with which a graph that stays was published.
 
-    Its rows then lie in that graph's team, where nobody can open them.
+    They pass to an empty, deleted graph in the caller's team, which nobody can open. All else goes with their own.
     """
     graph_by_version = dict(Version.objects.filter(graph__in=going).values_list("pk", "graph"))
     staying = Publication.objects.exclude(graph__in=going).exclude(graph__team__in=removing.keys_being_removed(Team))
@@ -138,8 +139,5 @@ def keep_for_their_callers(going: QuerySet[Graph]) -> bool:
         if version in graph_by_version
     }
     for graph in Graph.objects.filter(pk__in=teams):
-        graph.shares.all().delete()
-        library.delete(graph)
-        Publication.objects.filter(graph=graph).delete()
-        graph.revise(team=teams[graph.pk], author=None, shared=False)
-    return bool(teams)
+        holder = Graph.objects.create(team_id=teams[graph.pk], name=graph.name, shared=False, deleted_at=timezone.now())
+        graph.versions.update(graph=holder)

@@ -125,7 +125,7 @@ def end_team(team: Team) -> None:
     """With all that it holds. Every way to that closes at once."""
     for graph_id in team.graphs.values_list("pk", flat=True):
         access.graph_changed(graph_id)
-    inheritance.keep_for_their_callers(team.graphs.all())
+    inheritance.keep_called_versions(team.graphs.all())
     team.memberships.all().delete()
     team.invitations.all().delete()
     Share.objects.filter(graph__team=team).delete()

@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from chat.models import Conversation
 from graphs.editing import edits, library, versions
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database_slowly
@@ -56,7 +57,8 @@ async def answer_of(program, graph):
 @pytest.mark.parametrize("what_goes", ["the account that had left", "the team that it had moved to"])
 async def test_a_live_graph_outlasts_the_home_of_a_graph_that_it_calls(program, lab, ada, bob, what_goes):
     def publish_and_remove():
-        called = helper(lab, bob, "From the helper")
+        called = helper(lab, bob, "From the helper", shared=what_goes == "the team that it had moved to")
+        called.conversations.create(team=lab, user=ada, title="A customer's words")
         versions.publish(caller := front(lab, bob), bob)
         if what_goes == "the account that had left":
             membership.remove(lab.memberships.get(user=bob))
@@ -65,6 +67,7 @@ async def test_a_live_graph_outlasts_the_home_of_a_graph_that_it_calls(program, 
             move_graph(called, other := membership.create_team("Other", bob), bob)
             membership.delete_team(other)
         assert not Removal.objects.exists()
+        assert not Conversation.objects.exists()
         assert list(access.graphs_of(ada)) == [caller]
         return caller
 

@@ -6,9 +6,10 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet, Value
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.db.models.deletion import get_candidate_relations_to_delete
-from django.db.models.functions import Concat, Left
+from django.db.models.functions import MD5, Concat, Length
+from django.db.models.lookups import LessThanOrEqual
 
 from graphs.members import building, departure, membership
 from graphs.models import Graph, Membership, Share, Team, own_team
@@ -40,10 +41,11 @@ def relations_to_users() -> list[Any]:
 
 
 def graphs_with_customers_of_both(absorbed: User, kept: User) -> QuerySet[Graph]:
-    """Those that keep state for people whom the programs of each account have named. One key may stand for two."""
+    """Those to which the programs of each account have named people. One key may stand for two."""
     graphs = Graph.objects.order_by("name", "pk")
     for account in (absorbed, kept):
-        graphs = graphs.filter(pk__in=_of_customers("UserState", account).values("graph"))
+        state, conversations = (rows.values("graph") for rows in _rows_of_customers(account))
+        graphs = graphs.filter(Q(pk__in=state) | Q(pk__in=conversations))
     return graphs
 
 
@@ -51,15 +53,19 @@ def _keep_customers_apart(absorbed: User, kept: User) -> None:
     """Its programs would go on to name the other account's customers, so their tokens end."""
     if graphs := list(graphs_with_customers_of_both(absorbed, kept)):
         absorbed.api_tokens.all().delete()
-        for table in ("UserState", "Conversation"):
-            rows = _of_customers(table, absorbed).filter(graph__in=graphs)
-            key_chars = rows.model._meta.get_field("person").max_length
-            rows.update(person=Left(Concat(Value(f"{absorbed.username}:"), "person"), key_chars))
+        prefix = f"{absorbed.username}:"
+        for rows in _rows_of_customers(absorbed):
+            # A key that would become too long gives way to its digest. Cutting it might make two keys the same.
+            room = rows.model._meta.get_field("person").max_length - len(prefix)
+            key = Case(When(LessThanOrEqual(Length("person"), room), then="person"), default=MD5("person"))
+            rows.filter(graph__in=graphs).update(person=Concat(Value(prefix), key))
 
 
-def _of_customers(table: str, account: User) -> QuerySet[Any]:
-    """The table belongs to the `chat` app, which this one cannot import. See `chat.people` for its keys."""
-    return apps.get_model("chat", table)._base_manager.filter(user=account).exclude(person__in=("", "@me"))
+def _rows_of_customers(account: User) -> list[QuerySet[Any]]:
+    """State, and conversations. Both belong to the `chat` app, which this one cannot import. See `chat.people`."""
+    state, conversations = (apps.get_model("chat", table)._base_manager for table in ("UserState", "Conversation"))
+    rows = (state.all(), conversations.exclude(way="schedule"))
+    return [each.filter(user=account).exclude(person__in=("", "@me")) for each in rows]
 
 
 def _give_up_own_team(absorbed: User, _kept: User) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from datetime import timedelta
+from hashlib import md5
 
 import pytest
 from django.contrib.auth.models import User
@@ -239,6 +240,18 @@ async def test_two_accounts_that_become_one_keep_their_customers_apart(program, 
     assert (await say(program, route, "next", user="17"))["answer"] == "17: shop next"
     assert (await say(program, route, "next", user="bob:17"))["answer"] == "bob:17: clinic next"
     assert (await bobs.post(f"{route}/runs", json={"message": "hi", "user": "17"})).status_code == 401
+
+
+def test_a_merge_gives_a_new_key_to_each_customer_and_to_no_schedule(stored, ada):
+    graph, bob, long_keys = stored(NOTING, **noting()), User.objects.create_user("bob"), ["k" * 500, "k" * 499 + "2"]
+    graph.conversations.create(user=ada, way="program", person="17")  # who has no state yet
+    for key in ("17", *long_keys):
+        UserState.objects.create(graph=graph, user=bob, person=key, in_editor=False, key="said", record={})
+    fired = graph.conversations.create(user=bob, way="schedule", person="schedule-1")
+    merging.merge(bob, ada)
+    digests = {f"bob:{md5(key.encode()).hexdigest()}" for key in long_keys}
+    assert set(UserState.objects.values_list("person", flat=True)) == {"bob:17", *digests}
+    assert graph.conversations.get(pk=fired.pk).person == "schedule-1"
 
 
 def test_a_schedule_keeps_its_state_when_its_author_takes_the_graph_along(stored, ada):

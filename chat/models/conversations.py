@@ -66,9 +66,13 @@ class Conversation(models.Model):
 
     @property
     def graph_name(self) -> str:
-        """Outside the editor and tests, the name under which the graph is published, and not that of its draft."""
-        is_of_the_draft = self.way in (self.Way.DRAFT, self.Way.TEST)
-        return self.graph.name if is_of_the_draft else getattr(self.graph, "publication", self.graph).name
+        """Outside the editor and tests, the name under which the graph was last published, not that of its draft."""
+        if self.way in (self.Way.DRAFT, self.Way.TEST):
+            return self.graph.name
+        if publication := getattr(self.graph, "publication", None):
+            return str(publication.name)
+        release = self.graph.releases.order_by("pk").last()
+        return str(release.version.document["name"]) if release else self.graph.name
 
 
 class Run(models.Model):

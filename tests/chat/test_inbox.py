@@ -9,7 +9,7 @@ from django.test import Client
 from chat.models import Run
 from chat.runs import mail
 from graphs.infra.database import in_database
-from graphs.models import Graph, MemberRole
+from graphs.models import Graph, MemberRole, Publication
 from tests.support.graphs import node
 from tests.support.programs import Program
 from tests.support.sockets import eventually
@@ -74,6 +74,9 @@ async def test_a_question_goes_by_the_published_name_and_not_the_drafts(program,
     answered = await in_database(people["ada"].post, f"/inbox/{run['id']}/answer/", typed, follow=True)
     assert "“Test” has your answer" in answered.text and "Layoffs" not in answered.text
     assert mailoutbox[0].subject == "“Test” waits for your answer"
+    await Publication.objects.all().adelete()
+    unpublished = (await in_database(people["ada"].get, "/inbox/")).text
+    assert "Test" in unpublished and "Layoffs" not in unpublished
 
 
 async def test_mail_tells_those_who_may_answer_and_holds_none_of_the_text(program, people, mailoutbox, monkeypatch):

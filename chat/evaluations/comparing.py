@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import chain, groupby, zip_longest
+from itertools import groupby
 from typing import NamedTuple
 from uuid import UUID, uuid5
 
@@ -174,21 +174,31 @@ class Parting(NamedTuple):
     new: TracedStep | None
 
 
+_Steps = dict[str, tuple[TracedStep, PlannedNode]]  # by place in the run
+
+
 def first_parting(old: Result, new: Result, reader: User) -> Parting | None:
     """The first step open to the reader that ran in only one of them, or was asked or gave something else."""
     for turn in range(len(new.spec["turns"])):
         olds, news = (_steps(uuid5(result.pk, str(turn)), reader) for result in (old, new))
         # Each run is read in its own order, so that a cause comes before its effect however long either run took.
-        for step, node in filter(None, chain.from_iterable(zip_longest(news.values(), olds.values()))):
-            if node.role is Role.ENTRY:
-                continue  # it gives the conversation's id, which always differs
-            before, after = (side[step.at][0] if step.at in side else None for side in (olds, news))
-            if _essence(before) != _essence(after):
-                return Parting(turn + 1, str(node.name), before, after)
+        old_first, new_first = _first_unlike(olds, news), _first_unlike(news, olds)
+        was_removed_earlier = old_first not in news and new_first in olds
+        if at := (old_first if was_removed_earlier else new_first) or old_first or new_first:
+            before, after = (side[at][0] if at in side else None for side in (olds, news))
+            return Parting(turn + 1, str((olds | news)[at][1].name), before, after)
     return None
 
 
-def _steps(run_id: UUID, reader: User) -> dict[str, tuple[TracedStep, PlannedNode]]:
+def _first_unlike(steps: _Steps, others: _Steps) -> str | None:
+    """The Entry does not count: it gives the conversation's id, which always differs."""
+    for at, (step, node) in steps.items():
+        if node.role is not Role.ENTRY and _essence(step) != _essence(others[at][0] if at in others else None):
+            return at
+    return None
+
+
+def _steps(run_id: UUID, reader: User) -> _Steps:
     """In the order in which they ended, so a step within a subgraph comes before the step that called it."""
     if not (run := Run.objects.select_related("conversation").filter(pk=run_id).first()):
         return {}

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from chat.evaluations import comparing
 from chat.models import Case, Evaluation
-from graphs.editing import versions
+from graphs.editing import edits, versions
 from graphs.editing.library import create_graph
 from graphs.engine.run import Run
 from graphs.infra.database import in_database, in_database_slowly
@@ -178,6 +178,18 @@ async def test_traces_part_at_the_step_that_chose_another_branch_though_one_run_
     assert old.all[0].answer == "Yes"
     for results in ((old.all[0], new.all[0]), (new.all[0], old.all[0])):
         assert (await in_database(comparing.first_parting, *results, ada)).new.at == "reply"
+
+
+async def test_traces_part_at_a_step_that_was_removed_or_added_and_not_at_the_next(suite, provider, ada):
+    wires = "start.output>pre.input pre.output>reply.input model.llm>reply.llm reply.output>out.input"
+    tests = await suite([case("hi")], wires, pre=node("template", template="Be kind: {{ input }}"))
+    old = (await tests.run()).all[0]
+    graph = await Graph.objects.aget(pk=tests.id)
+    await in_database(edits.apply, graph, ada, {"op": "delete", "nodes": ["pre"]})
+    await in_database(edits.apply, graph, ada, {"op": "connect", "from": "start.output", "to": "reply.input"})
+    new = (await tests.run(is_fresh=True)).all[0]
+    assert (await in_database(comparing.first_parting, old, new, ada)).old.at == "pre"
+    assert (await in_database(comparing.first_parting, new, old, ada)).new.at == "pre"
 
 
 async def test_what_people_wrote_stays_with_the_team_and_comes_back(suite, provider, ada, cookie, signed_in, page):

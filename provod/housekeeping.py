@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -39,32 +39,34 @@ async def keep_house() -> None:
 
 async def do_a_round() -> None:
     try:
-        if _is_the_clock_trusted():
-            await clear_out()
+        if now := _trusted_time():
+            await clear_out(now)
     except (DatabaseError, OSError) as error:
         logger.warning("Old records were not cleared out: %s", error)
 
 
-def _is_the_clock_trusted() -> bool:
-    """By a clock that is wrongly ahead, everything would seem to have expired, so after a jump nothing goes for a day.
+def _trusted_time() -> datetime | None:
+    """What has expired by this time may go. By a clock that is wrongly ahead, everything would seem to have expired.
 
-    A server that was switched off for days looks the same, and has its sweep a day later or at any start after that.
-    Both times are kept as the times of files, which outlast a restart and need no room on disk.
+    So a time that is days ahead is trusted only once the clock has gone on from it for a day. A server that was
+    off for days looks the same. Both times are kept as the times of files, which outlast a restart and need no room.
     """
-    last_sweep, jump, now = (
-        settings.DATA_DIR / "last_sweep",
-        settings.DATA_DIR / "clock_jump",
-        timezone.now().timestamp(),
-    )
-    if last_sweep.exists() and now - last_sweep.stat().st_mtime > CLOCK_JUMP_SECONDS:
-        if not jump.exists() or jump.stat().st_mtime > now + PAUSE_SECONDS:
-            logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
-            _set_time(jump, now)
-        if now - jump.stat().st_mtime < PAUSE_AFTER_A_JUMP_SECONDS:
-            return False
-    _set_time(last_sweep, now)
-    jump.unlink(missing_ok=True)
-    return True
+    last_sweep, jump = settings.DATA_DIR / "last_sweep", settings.DATA_DIR / "clock_jump"
+    now = timezone.now().timestamp()
+    if not last_sweep.exists() or now - last_sweep.stat().st_mtime <= CLOCK_JUMP_SECONDS:
+        trusted = now
+        jump.unlink(missing_ok=True)
+    elif not jump.exists() or (jumped_to := jump.stat().st_mtime) > now + PAUSE_SECONDS:
+        logger.warning("The clock is days ahead of the last sweep. In case it is wrong, the next is in a day.")
+        _set_time(jump, now)
+        return None
+    elif now - jumped_to < PAUSE_AFTER_A_JUMP_SECONDS:
+        return None
+    else:
+        trusted = jumped_to  # and not the present time, to which the clock may have jumped again
+        _set_time(jump, now)
+    _set_time(last_sweep, trusted)
+    return datetime.fromtimestamp(trusted, UTC)
 
 
 def _set_time(file: Path, moment: float) -> None:
@@ -72,15 +74,14 @@ def _set_time(file: Path, moment: float) -> None:
     os.utime(file, (moment, moment))
 
 
-async def clear_out() -> None:
-    for rows in _expired():
+async def clear_out(now: datetime | None = None) -> None:
+    for rows in _expired(now or timezone.now()):
         # Finding them may read a whole table, which is no work for the thread at which messages wait.
         while keys := await in_database_slowly(list, rows.order_by().values_list("pk", flat=True)[:FOUND_TOGETHER]):
             await erasing.erase_in_turns(rows.filter(pk__in=keys))
 
 
-def _expired() -> Iterator[QuerySet[Any]]:
-    now = timezone.now()
+def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     yield Tally.objects.filter(expires_at__lt=now)
     yield Invitation.objects.filter(expires_at__lt=now)
     yield Session.objects.filter(expire_date__lt=now)

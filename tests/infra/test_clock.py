@@ -57,3 +57,14 @@ async def test_a_server_that_runs_for_an_hour_a_week_is_still_cleared_out(settin
         with clock_ahead(timedelta(weeks=week)):
             await housekeeping.do_a_round()
     assert not await Tally.objects.aexists()
+
+
+@pytest.mark.django_db(transaction=True)
+async def test_a_wrong_clock_after_a_long_weekend_clears_out_only_what_had_expired_by_then(settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    for key, days in (("old", 2), ("kept", 30)):
+        await Tally.objects.acreate(key=key, expires_at=timezone.now() + timedelta(days=days))
+    for ahead in (timedelta(), timedelta(days=4), YEAR, YEAR + timedelta(hours=1)):
+        with clock_ahead(ahead):
+            await housekeeping.do_a_round()
+    assert [tally.key async for tally in Tally.objects.all()] == ["kept"]

@@ -188,3 +188,8 @@ async def test_only_a_request_that_is_safe_to_repeat_is_retried(provider, monkey
     provider.respond = lambda body: (Refuse(status),)
     turn = await run_step(node("http_request", url=provider.url, retries=2, **settings))
     assert (f"answered {status}" in turn.error, len(provider.seen)) == (True, requests)
+
+
+async def test_a_value_that_begins_a_services_path_keeps_the_authors_escaping(site):
+    await through_service(f"{site.url}/v1", url="{{ 'a?admin=1#b' | urlencode }}/details")
+    assert (site.seen[0].url.path, dict(site.seen[0].url.query)) == ("/v1/a?admin=1#b/details", {})

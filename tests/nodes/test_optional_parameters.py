@@ -15,9 +15,9 @@ FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 @pytest.fixture
 def call(site, provider):
-    async def call(arguments, url="", parameters=PARAMETERS, **settings):
+    async def call(arguments, url="", parameters=PARAMETERS, method="PATCH", **settings):
         provider.script(tool_call("http", arguments))
-        tool = node("tool_http", parameters=parameters, method="PATCH", url=site.url + url, **settings)
+        tool = node("tool_http", parameters=parameters, method=method, url=site.url + url, **settings)
         turn = await run(AGENT, tool=tool)
         return site.seen[0] if site.seen else turn.error or turn.answer
 
@@ -48,6 +48,14 @@ def call(site, provider):
         '{% set contact = {"email": email} %}{{ contact | tojson }}',
         '{% set contact = {"email": email} %}{{ {"contact": contact} }}',
         '{% set contact = {"email": email} %}"{{ contact.email }}"',
+        '{% set contact = {"email": email} %}"{{ contact.email | upper }}"',
+        '{% set contact = {"email": email} %}{{ {"mail": contact.email} | tojson }}',
+        '{% set contact = {"email": email} %}{% set body = contact %}{{ body | tojson }}',
+        '{% set contact = {"email": email} %}{{ [contact] | tojson }}',
+        '{% set contact = {"email": email} %}{{ dict(contact, age=age) | tojson }}',
+        '"{{ email if name else name }}"',
+        '"{{ age if age else email if name else name }}"',
+        '"{{ (name if age else email) | lower }}"',
         "\"{{ email | lower | default('d') }}\"",
     ],
 )
@@ -88,6 +96,9 @@ async def test_values_that_are_given_are_sent_though_they_are_empty(call):
         ('{% set contact = {"email": email} %}{{ true if contact.email else false }}', False),
         ('{% set contact = {"email": email} %}{% if contact["email"] %}1{% else %}0{% endif %}', 0),
         ('{% set contact = {"email": email, "name": name} %}{{ contact.values() | select | list }}', ["Ann"]),
+        ('{% set contact = {"email": email} %}{% set mail = contact.email %}{{ 1 if mail else 0 }}', 0),
+        ("\"{{ '' if name else email }}\"", ""),
+        ("{{ none if name else email }}", None),
         ("{{ email == 'a' }}", False),
         ("\"{{ email or '' }}\"", ""),
         ("{{ name | tojson }}", "Ann"),
@@ -107,10 +118,51 @@ async def test_query_pairs_form_fields_and_headers_are_left_out(call):
     assert (seen.headers["X-Name"], "X-Email" in seen.headers) == ("A&B", False)
 
 
+@pytest.mark.parametrize(
+    "pair", ["{{ k }}={{ v }}&", "{% if v %}{{ k }}={{ v or 0 }}&{% endif %}", "{{ k }}={{ v | title }}&"]
+)
+async def test_a_loop_over_an_object_leaves_a_missing_pair_out(call, pair):
+    loop = '{% set c = {"name": name, "email": email} %}{% for k, v in c.items() %}' + pair + "{% endfor %}"
+    assert dict((await call({"name": "Ann"}, f"/p?{loop}")).url.query) == {"name": "Ann"}
+
+
 @pytest.mark.parametrize("pairs", ["name={{ name | urlencode }}", "{{ {'name': name, 'email': email} | urlencode }}"])
 async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
     seen = await call({"name": "A&B я"}, f"/p?{pairs}", body=pairs, headers=FORM)
     assert (dict(seen.url.query), parse_qsl(seen.body, True)) == ({"name": "A&B я"}, [("name", "A&B я")])
+
+
+@pytest.mark.parametrize(
+    ("expression", "read"),
+    [
+        ("'in:' ~ name | urlencode", "in:a b&c"),
+        ("tags | map('urlencode') | join(',')", "a b,é"),
+        ("name | urlencode | replace('%20', '+')", "a b&c"),
+        ("name | urlencode | safe", "a b&c"),
+        ("name | urlencode | urlencode", "a%20b%26c"),
+    ],
+)
+async def test_each_urlencode_escapes_once_whatever_is_done_with_its_result(call, expression, read):
+    seen = await call({"name": "a b&c", "tags": ["a b", "é"]}, f"/p?q={{{{ {expression} }}}}")
+    assert dict(seen.url.query) == {"q": read}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '{# A note #}{% set mail = email %}\n{"name": "{{ name }}", "email": "{{ mail }}"}',
+        '{% set c = {"name": name, "email": email} %}{{ c | tojson }}',
+        '{% set c = {"email": email} %}{% set ns = namespace(a=c.email) %}{% set ns.a = name %}{"name": "{{ ns.a }}"}',
+    ],
+)
+async def test_a_body_is_json_though_it_first_gives_names(call, body):
+    seen = await call({"name": 'A"n'}, body=body)
+    assert (seen.headers["Content-Type"], json.loads(seen.body)) == ("application/json", {"name": 'A"n'})
+
+
+async def test_nothing_is_deleted_at_a_path_that_lacks_a_parameter(call):
+    assert "Nothing was deleted" in await call({}, "/users/{{ email }}", method="DELETE")
+    assert (await call({"name": "a"}, "/users/{{ name }}?e={{ email }}", method="DELETE")).url.path_qs == "/users/a"
 
 
 async def test_a_value_that_the_author_has_escaped_stays_within_its_part_of_the_path(call):

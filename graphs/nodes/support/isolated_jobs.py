@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import minijinja
 
@@ -89,20 +89,11 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
     values: list[Value] = []
     mark = secrets.token_hex(8)
     pattern = re.compile(f"{mark}(\\d+);")
-
-    unescaped: dict[str, Value] = {}  # what `urlencode` was given, by what it made of it
-
-    def urlencode(value: Value) -> str:
-        if isinstance(value, dict):
-            return minijinja.Markup(_as_query(value))
-        unescaped[text := quote(as_text(value))] = value
-        return minijinja.Markup(text)
+    encoder = _LateEncoder()
 
     def hold(value: Value) -> str:
         if isinstance(value, minijinja.Markup):
-            if value not in unescaped:
-                return value
-            value = unescaped[value]  # it is escaped below, and must not be twice
+            return encoder.encoded(value)
         if isinstance(value, str):
             value = pattern.sub(lambda found: as_text(values[int(found[1])]), value)
         values.append(value)
@@ -110,7 +101,7 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
 
     environment = _environment(hold)
     if context != "json":
-        environment.add_filter("urlencode", urlencode)
+        environment.add_filter("urlencode", encoder.urlencode)
     pieces = pattern.split(environment.render_str(rewrite_template(template), None, **_sealed(names)))
     in_string = False
     for place in range(1, len(pieces), 2):
@@ -119,17 +110,37 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
             in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
             pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
         elif context == "url" and place == 1 and not before:
-            pieces[place] = as_text(value)  # the address itself
-        elif context == "url" and value in (".", "..") and "?" not in "".join(pieces[:place]):
-            raise ValueError(f"“{value}” cannot be part of a path")  # escaped or not, it would lead elsewhere
+            pieces[place] = encoder.encoded(as_text(value))  # the address itself
         else:
-            pieces[place] = quote(as_text(value), safe="")
+            text = encoder.plain(as_text(value))
+            if context == "url" and text in (".", "..") and "?" not in "".join(pieces[:place]):
+                raise ValueError(f"“{text}” cannot be part of a path")  # escaped or not, it would lead elsewhere
+            pieces[place] = quote(text, safe="")
     return _within_limit("".join(pieces))
 
 
-def _as_query(pairs: dict[str, Value]) -> str:
-    given = ((key, as_text(value)) for key, value in dict.items(pairs) if value is not None)
-    return "&".join(f"{quote(as_text(key), safe='')}={quote(value, safe='')}" for key, value in given)
+class _LateEncoder:
+    """`urlencode` where values are escaped anyway. It leaves a mark, so that its text is escaped exactly once."""
+
+    def __init__(self) -> None:
+        self._texts: list[str] = []
+        self._mark = f"~{secrets.randbits(64)}~"  # no filter of case and no escaping changes it
+        self._marks = re.compile(rf"{self._mark}(\d+)~")
+
+    def urlencode(self, value: Value) -> str:
+        if isinstance(value, dict):
+            pairs = ((as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None)
+            return minijinja.Markup(urlencode([(key, self.plain(item)) for key, item in pairs], quote_via=quote))
+        self._texts.append(text := self.encoded(as_text(value)))
+        return text and f"{self._mark}{len(self._texts) - 1}~"
+
+    def plain(self, text: str) -> str:
+        """For text that is about to be escaped as a whole."""
+        return self._marks.sub(lambda found: self._texts[int(found[1])], text)
+
+    def encoded(self, text: str) -> str:
+        """For text that is sent as it is."""
+        return self._marks.sub(lambda found: quote(self._texts[int(found[1])]), text)
 
 
 def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:

@@ -7,6 +7,7 @@ missing value, and each JSON member, query pair, form field or header that comes
 import json
 import re
 import secrets
+from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import quote, unquote_plus
 
@@ -23,11 +24,20 @@ _VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VE
 _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
-_PASSED_ON_WHOLE = re.compile(r"\s* (?: [-+]?[,})] | \|\s*(?:tojson|urlencode)\b )", re.VERBOSE)
+# Around a value that is printed, looped over, given a name, or put into an object or a list, just as it is.
+_BEFORE_PASSING_ON = re.compile(
+    r"(?: \{\{[-+]? | [:,\[] | \bdict\( | \belse | (?<![=!<>])= | \bfor\s[\w\s,]+\sin ) \s*\Z", re.VERBOSE
+)
+_PASSED_ON = re.compile(
+    rf"{_PATH} (?:\.items\(\))? \s* (?: [-+]?(?:[,}})\]]|%\}}) | \|\s*(?:tojson|urlencode|items)\b )", re.VERBOSE
+)
+_BEFORE_ASSIGNING = re.compile(r"\{%[-+]?\s*(?:set|for)\s+(?:\w+\s*,\s*)*\Z")
+_CONDITIONAL = re.compile(rf"{STRING} | (?P<opens>[(\[]) | (?P<closes>[)\]]) | \b(?P<word>if|else)\b", re.VERBOSE)
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
 _PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
 _FALLBACK = re.compile(r"^[^|]*\|\s*(?:default|d)\b|\bor\b")
 _SET = re.compile(r"\{%[-+]?\s*set\s+(?P<name>\w+)\s*=(?P<expression>.*?)%\}", re.DOTALL)
+_FOR = re.compile(r"\{%[-+]?\s*for\s(?P<name>[\w\s,]+?)\sin\b(?P<expression>.*?)%\}", re.DOTALL)
 _SEPARATORS = " \t\r\n,;:/|%*-"
 _LOOK_BACK_CHARS = 500
 
@@ -42,7 +52,9 @@ class OptionalParameters:
 
     def template(self, source: str) -> str:
         """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
-        return self._with_objects_read_unmarked(self._with_values_marked(self._with_prints_marked(source)))
+        source = self._with_values_marked(self._with_prints_marked(source), self._arguments.keys())
+        holders = self._names_holding_markers(source)
+        return self._with_holders_read_unmarked(self._with_values_marked(source, holders), holders)
 
     def _with_prints_marked(self, source: str) -> str:
         """Marks any `{{ … }}` that reads a parameter and gives null, or reads a missing one and comes out empty."""
@@ -50,17 +62,25 @@ class OptionalParameters:
         missing |= {found["name"] for found in _SET.finditer(source) if _reads(found["expression"], missing)}
         uses = [use.span[0] for use in name_uses.in_template(source, missing | self._arguments.keys())]
         for found in reversed(list(_PRINT.finditer(source))):
-            expression, (start, end) = found["expression"], found.span("expression")
-            if isinstance(whole := self._arguments.get(expression.strip()), list):
-                self._printed_lists.append(whole)
-            elif any(start <= use < end for use in uses) and not _has_a_fallback(expression, missing):
-                marked = f"{{'value': {expression}}} | _or_marker('{self._marker}', {_reads(expression, missing)})"
-                source = f"{source[:start]} {marked} {source[end:]}"
+            start, end = found.span("expression")
+            if any(start <= use < end for use in uses):
+                source = f"{source[:start]} {self._marked(found['expression'], missing)} {source[end:]}"
         return source
 
-    def _with_values_marked(self, source: str) -> str:
+    def _marked(self, expression: str, missing: set[str]) -> str:
+        """Of `a if test else b`, each branch by itself: one may be missing, and the other empty on purpose."""
+        if parts := _parts_of_conditional(expression):
+            then, test, otherwise = parts
+            return f"{self._marked(then, missing)} if {test} else {self._marked(otherwise, missing)}"
+        if isinstance(whole := self._arguments.get(expression.strip()), list):
+            self._printed_lists.append(whole)
+        elif _reads(expression, missing | self._arguments.keys()) and not _has_a_fallback(expression, missing):
+            return f"{{'value': {expression}}} | _or_marker('{self._marker}', {_reads(expression, missing)})"
+        return expression
+
+    def _with_values_marked(self, source: str, names: Collection[str]) -> str:
         """Marks a parameter that stands as a whole value, as in an object, where a filter could turn null into 0."""
-        uses = outside_filters(source, name_uses.in_template(source, self._arguments.keys()))
+        uses = outside_filters(source, name_uses.in_template(source, names))
         for start, name in reversed([(use.span[0], use.root) for use in uses]):
             before, end = source[:start], start + len(name)
             if _ASKS_IF_DEFINED.match(source, end):
@@ -70,12 +90,21 @@ class OptionalParameters:
                 source = f"{before}'{self._marker}' if {is_missing} else {source[start:]}"
         return source
 
-    def _with_objects_read_unmarked(self, source: str) -> str:
-        """An object that `set` names holds markers for when it is printed whole. To a condition they would be true."""
-        names = {found["name"] for found in _SET.finditer(source) if self._marker in found["expression"]}
-        for use in reversed(list(outside_filters(source, name_uses.in_template(source, names)))):
+    def _names_holding_markers(self, source: str) -> set[str]:
+        """Those that `set` or `for` gives to an object with a marked member, or to a part of one."""
+        names: set[str] = set()
+        for found in sorted([*_SET.finditer(source), *_FOR.finditer(source)], key=re.Match.start):
+            if self._marker in found["expression"] or _reads(found["expression"], names):
+                names.update(re.findall(r"\w+", found["name"]))
+        return names
+
+    def _with_holders_read_unmarked(self, source: str, holders: set[str]) -> str:
+        """They keep their markers only where they are passed on. To a condition, a marker would be true."""
+        for use in reversed(list(outside_filters(source, name_uses.in_template(source, holders)))):
             start, end = use.span[0], use.span[0] + len(use.root)
-            if not (_VALUE_STARTS.search(source[:start][-_LOOK_BACK_CHARS:]) and _PASSED_ON_WHOLE.match(source, end)):
+            before = source[:start][-_LOOK_BACK_CHARS:]
+            is_passed_on = _BEFORE_PASSING_ON.search(before) and _PASSED_ON.match(source, start)
+            if not (is_passed_on or _BEFORE_ASSIGNING.search(before)):
                 source = f"{source[:start]}({use.root} | _without_marker('{self._marker}')){source[end:]}"
         return source
 
@@ -90,6 +119,9 @@ class OptionalParameters:
     def header(self, value: str) -> str:
         """A list's items are joined by commas."""
         return self.text(value) if (items := self._listed(value)) is None else ",".join(map(as_text, items))
+
+    def is_missing_in_path(self, address: str) -> bool:
+        return self._marker in address.partition("?")[0]
 
     def url(self, address: str) -> str:
         address, hash_sign, fragment = address.partition("#")
@@ -146,6 +178,19 @@ class OptionalParameters:
 
 def _reads(expression: str, names: set[str]) -> bool:
     return any(name_uses.in_expression(expression, names))
+
+
+def _parts_of_conditional(expression: str) -> tuple[str, str, str] | None:
+    """What stands before `if`, between it and `else`, and after that, if those two are in no brackets."""
+    depth, words = 0, []
+    for found in _CONDITIONAL.finditer(expression):
+        depth += bool(found["opens"]) - bool(found["closes"])
+        if found["word"] and not depth:
+            words.append(found)
+    if [found["word"] for found in words[:2]] != ["if", "else"]:
+        return None
+    first, second = words[:2]
+    return expression[: first.start()], expression[first.end() : second.start()], expression[second.end() :]
 
 
 def _has_a_fallback(expression: str, missing: set[str]) -> bool:

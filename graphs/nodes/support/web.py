@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 SERVICE_PORT = Port("service", V)
 _ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
+_PRELUDE = re.compile(r"\A(?:\s*(?:\{%[-+]?\s*set\s+[\w.]+\s*=.*?%\}|\{#.*?#\}))+", re.DOTALL)  # it prints nothing
 _TEXT_TYPES = re.compile(r"[/+-](json|ndjson|xml|yaml|javascript|urlencoded)$")
 _FILE_TYPES = re.compile(r"(image|audio|video|font)/|application/(pdf|zip|gzip|rtf|msword|epub|vnd\.(openxml|oasis))")
 FIRST_PAUSE = 0.5  # seconds, doubled for each further retry
@@ -109,13 +110,15 @@ async def _with_retries(step: Step, request: _Request, retries: int) -> Value:
 
 
 async def _filled_in(settings: Settings, names: dict[str, Value], optional: OptionalParameters) -> _Request:
-    address = optional.url(await render(optional.template(settings["url"].strip()), names, "url"))
+    address = await render(optional.template(settings["url"].strip()), names, "url")
+    if settings["method"] == "DELETE" and optional.is_missing_in_path(address):  # `/users/` may stand for all of them
+        raise Failure(_("Nothing was deleted, because a parameter of the path was not given."))
     headers = {row["name"].title(): await render(optional.template(row["value"]), names) for row in settings["headers"]}
     headers = {name: optional.header(value) for name, value in headers.items() if not optional.is_missing(value)}
     if any(re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value) for value in headers.values()):
         raise Failure(_("A header's value holds a line break or another control character."))
     body = await _body(optional.template(settings["body"]), headers, names, optional)
-    return _Request(address, headers, None if body is None else body.encode(errors="replace"))
+    return _Request(optional.url(address), headers, None if body is None else body.encode(errors="replace"))
 
 
 async def _send(step: Step, request: _Request) -> Value:
@@ -239,9 +242,10 @@ async def _body(
     """Adds its content type to the headers, unless they name one."""
     if not template:
         return None
-    if re.match(r'\s*(\[|\{\s*["}])', template):
+    printed = _PRELUDE.sub("", template)
+    if re.match(r'\s*(\[|\{\s*["}])', printed):
         headers.setdefault("Content-Type", "application/json")
-    elif _ONE_VALUE.fullmatch(template) and "json" in headers.get("Content-Type", "json"):
+    elif _ONE_VALUE.fullmatch(printed) and "json" in headers.get("Content-Type", "json"):
         text = await render(template, names)
         if optional.is_missing(text):
             return None

@@ -50,6 +50,26 @@ class _NoPast:
         return []
 
 
+class _HeldReplies:
+    """Keeps the judge's replies from a rehearsal until they prove usable. Later tests would get a bad one again."""
+
+    allows_effects = False
+
+    def __init__(self, rehearsal: Rehearsal) -> None:
+        self._rehearsal = rehearsal
+        self._replies: list[tuple[str, dict[str, Value]]] = []
+
+    async def earlier_reply(self, digest: str) -> dict[str, Value] | None:
+        return await self._rehearsal.earlier_reply(digest)
+
+    async def keep_reply(self, digest: str, reply: dict[str, Value]) -> None:
+        self._replies.append((digest, reply))
+
+    async def pass_on(self) -> None:
+        for digest, reply in self._replies:
+            await self._rehearsal.keep_reply(digest, reply)
+
+
 @dataclass(frozen=True)
 class ModelJudge:
     model: dict[str, Value]  # the settings of an LLM node
@@ -62,10 +82,11 @@ class ModelJudge:
             raise Unchecked(_("The graph has no model that could judge. Choose the judge when you start the tests."))
         given = as_text({"messages": spec.turns, "variables": spec.variables, "answer": answer, "rubric": rubric})
         run = Run(self._plan(), Question(given), _NoPast(), self.services, lambda event: None)
-        run.rehearsal = self.rehearsal
+        run.rehearsal = held = _HeldReplies(self.rehearsal)
         ending = (await run.execute()).finished
         if ending["error"]:
             raise Unchecked(ending["error"])
+        await held.pass_on()
         return ending["value"]["passed"], ending["value"]["reason"]
 
     def _plan(self) -> Plan:

@@ -111,6 +111,16 @@ async def test_an_outage_counts_if_the_graph_catches_it_and_not_if_a_retry_got_p
     assert (await tests.run(is_fresh=True)).unchecked == 1
 
 
+async def test_a_judge_is_asked_again_until_it_has_given_a_judgement(suite, provider):
+    tests = await suite([case("hi", judge="Fine")])
+    provider.respond = lambda body: ["No idea"] if is_the_judge(body) else None
+    assert (await tests.run()).unchecked == 1
+    provider.respond = lambda body: [PASSES] if is_the_judge(body) else None
+    assert (await tests.run()).passed == 1
+    asked = len(provider.requests)
+    assert ((await tests.run()).passed, len(provider.requests)) == (1, asked)
+
+
 async def test_a_case_that_passes_shows_the_remarks_of_each_turn(suite, provider, page):
     tests = await suite([case("one", "two")])
     provider.script("")

@@ -38,6 +38,7 @@ def typeset(latex: str, is_block: bool) -> str:
         return ""
     latex = re.sub(r"\\(begin|end)\{(?:aligned|gathered|gather\*?)\}", r"\\\1{align*}", latex)  # which it knows
     latex = re.sub(r"\\\\\[[\d.]+(?:pt|em|ex|mm)\]", r"\\\\", latex)  # room between lines, which it would print
+    latex = re.sub(r"\\not\s*=", r"\\neq ", latex)  # it would put a stroke beside the sign
     latex = re.sub(r"\\?%", r"\\%", latex)  # to TeX a bare one starts a comment, but models mean per cent
     mathml = _converted(latex, is_block)
     if "linebreak=" in mathml:  # browsers ignore it, and would join the lines
@@ -60,7 +61,7 @@ def _shows_all_of(latex: str, mathml: str) -> bool:
     except ElementTree.ParseError:
         return False
     shown = "".join(root.itertext())
-    has_unknown_command = re.search(r"\\[a-zA-Z]", shown)
+    has_unknown_command = re.search(r"\\[a-zA-Z]|⧸", shown)  # the latter is a `\not` that it could not apply
     is_lossless = _letters_and_operators(_COMMAND.sub("", latex)) <= _letters_and_operators(shown)
     return is_lossless and not has_unknown_command and all(map(_is_drawn, root.iter()))
 

@@ -98,6 +98,7 @@ def test_code_that_makes_a_lexer_backtrack_is_not_coloured(code):
         (r"\(\boxed{42}\)", '<menclose notation="box">'),
         (r"$20% \times 150 = 30$", "<mn>20</mn><mi>%</mi><mo>×</mo><mn>150</mn><mo>=</mo><mn>30</mn>"),
         (r"$\cancel{3}$", '<menclose notation="updiagonalstrike">'),
+        (r"$a \not= b$", "<mi>a</mi><mo>≠</mo><mi>b</mi>"),
         (r"\(x=1\\2y=3\)", "</mtr><mtr>"),
         (r"\(\frac{1}\)", r"\(\frac{1}\)"),
         ("cheap is $$ and dear is $$", "cheap is $$ and dear is $$"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.db import transaction
@@ -19,14 +19,17 @@ from chat.runs import TooMany
 from chat.triggers.firing import fire, firing_on
 from graphs.editing.drafts import frozen_draft
 from graphs.engine import limits
+from graphs.engine.name_checks import declared_names
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.infra.addresses import absolute
 from graphs.infra.rate_limits import Quota
+from graphs.models import Publication, Release
 from graphs.models.fields import storable, unseal
 
 BODY_BYTES = limits.MESSAGE_CHARS
+RELEASES_REMEMBERED = 20
 PER_MINUTE = 120
 SIGNATURE_HEADER = "X-Hub-Signature-256"
 DELIVERY_HEADERS = ("X-GitHub-Delivery", "Idempotency-Key", "Webhook-Id", "X-Delivery-Id")
@@ -82,11 +85,23 @@ def deliver(trigger: Trigger, delivery: Delivery, is_sample: bool = False) -> Fi
         return earlier
     if not Quota(("webhook", trigger.pk), PER_MINUTE, timedelta(minutes=1)).take():
         raise TooMany(_("This webhook takes %(limit)s deliveries a minute. Send it again later.", limit=PER_MINUTE))
-    entry = frozen_draft(trigger.graph_id, published.version_id).plan.entry
-    declared = [field["name"] for field in entry.settings["variables"]] if entry else []
-    body = json_or_text(delivery.message) if declared else None
-    variables = {name: body[name] for name in declared if name in body} if isinstance(body, dict) else {}
-    return fire(trigger, delivery.id, delivery.message, variables, is_sample)
+    return fire(trigger, delivery.id, delivery.message, _variables_in(delivery.message, published), is_sample)
+
+
+def _variables_in(message: str, published: Publication) -> dict[str, Value]:
+    """If one is lacking, also those that recent releases took, so that the run can remark on an old name."""
+    names = _taken_by(published.graph_id, published.version_id)
+    if not (names and isinstance(body := json_or_text(message), dict)):
+        return {}
+    if not body.keys() >= set(names):
+        releases = Release.objects.filter(graph=published.graph_id).order_by("-pk")[:RELEASES_REMEMBERED]
+        for version_id in releases.values_list("version", flat=True):
+            names += _taken_by(published.graph_id, version_id)
+    return {name: body[name] for name in names if name in body}
+
+
+def _taken_by(graph_id: UUID, version_id: int) -> list[str]:
+    return list(declared_names(frozen_draft(graph_id, version_id).plan, "vars"))
 
 
 def _message_in(request: HttpRequest) -> str:

@@ -13,7 +13,7 @@ from chat import access as chat_access
 from chat.evaluations import case_files, cases
 from chat.evaluations.spec import KINDS, TURNS, Check, Spec
 from chat.models import Case
-from chat.views.posted_fields import posted_values
+from chat.views.posted_fields import check_page_is_current, posted_values, undeclared_values
 from graphs.editing.drafts import draft_of
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure
@@ -40,6 +40,7 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
     if request.method == "POST":
         spec = _posted(request, spec, fields)
         try:
+            check_page_is_current(request, fields)
             _save(graph, case, spec, request.POST.get("digest", digest))
         except Failure as failure:
             fault = str(failure)
@@ -57,7 +58,7 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
         "is_form": _entry_of(graph).get("form") and not spec.turns[0],
         "checks": spec.checks or [Check("contains", "")],
         "fields": [as_offered(field, True) | {"value": as_text(spec.variables.get(field["name"]))} for field in fields],
-        "other_variables": {name: value for name, value in spec.variables.items() if name not in declared},
+        "undeclared": {name: value for name, value in spec.variables.items() if name not in declared},
     }
     return render(request, "evaluations/case.html", context, status=422 if fault else 200)
 
@@ -123,13 +124,11 @@ def _fields_of(graph: Graph) -> list[Field]:
 
 
 def _posted(request: Request, before: Spec, fields: list[Field]) -> Spec:
-    """Variables that the graph does not declare stay as they were."""
-
     def texts(name: str) -> list[str]:
         return [text.replace("\r\n", "\n") for text in request.POST.getlist(name)]
 
     typed = posted_values(request, fields)
-    variables = {name: value for name, value in before.variables.items() if name not in typed}
+    variables = undeclared_values(request, fields, before.variables)
     variables |= from_page(fields, {name: text for name, text in typed.items() if text})
     pairs = zip(texts("kind"), texts("expected"), strict=False)
     checks = [Check(kind, expected) for kind, expected in pairs if kind in KINDS and expected.strip()]

@@ -2,6 +2,9 @@
 
 from django.http import HttpRequest
 
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import json_or_text
+from graphs.engine.values import Value, as_text
 from graphs.nodes.support.fields import Field
 
 
@@ -14,3 +17,25 @@ def posted_values(request: HttpRequest, fields: list[Field]) -> dict[str, str]:
         elif text is not None:
             values[field["name"]] = text.replace("\r\n", "\n")
     return values
+
+
+def undeclared_values(request: HttpRequest, fields: list[Field], stored: dict[str, Value]) -> dict[str, Value]:
+    """Those under names that the graph does not declare, as after a rename. One stays until its field is emptied."""
+    values = dict(stored)
+    for name, text in (_texts(request, "undeclared-") | _texts(request, "field-")).items():
+        if not text.strip():
+            values.pop(name, None)
+        elif text != as_text(stored.get(name)):
+            values[name] = json_or_text(text)
+    return {name: value for name, value in values.items() if all(field["name"] != name for field in fields)}
+
+
+def check_page_is_current(request: HttpRequest, fields: list[Field]) -> None:
+    """Raises Failure if a value was typed for a variable that has been renamed or removed since."""
+    if {name for name, text in _texts(request, "field-").items() if text} - {field["name"] for field in fields}:
+        raise Failure(_("The graph's variables have changed since this page was opened. Check them, and save again."))
+
+
+def _texts(request: HttpRequest, prefix: str) -> dict[str, str]:
+    names = (name for name in request.POST if name.startswith(prefix))
+    return {name.removeprefix(prefix): str(request.POST[name]).replace("\r\n", "\n") for name in names}

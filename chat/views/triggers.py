@@ -26,7 +26,7 @@ from chat.runs.visibility import Visibility
 from chat.triggers import cron, webhooks
 from chat.triggers.firing import fire
 from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
-from chat.views.posted_fields import posted_values
+from chat.views.posted_fields import check_page_is_current, posted_values, undeclared_values
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.models import Graph, MemberRole, Publication
@@ -151,8 +151,13 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
         fields = _variables_of(trigger.graph)
         stored = {name: as_text(value) for name, value in trigger.variables.items()}
         typed = stored if posted is None else posted_values(request, fields)
-        variables = from_page(fields, {name: text for name, text in typed.items() if text})
+        context["undeclared"] = undeclared = undeclared_values(request, fields, trigger.variables)
+        variables = from_page(fields, {name: text for name, text in typed.items() if text}) | undeclared
         form = ScheduleForm(trigger, posted, variables=variables)
+        try:
+            check_page_is_current(request, fields)
+        except Failure as failure:
+            form.add_error(None, str(failure))
         context["fields"] = [as_offered(each, True) | {"value": typed.get(each["name"], "")} for each in fields]
         context |= {"zones": cron.zones(), "usual": {line: cron.in_words(line) for line in USUAL_LINES}}
     if not form.is_valid():

@@ -81,9 +81,9 @@ register.filter("money", as_money)
 @register.simple_tag(takes_context=True)
 def tab(context: template.RequestContext, route: str, subject: Any, label: str) -> SafeString:
     url = reverse(route, args=[subject.pk])
-    return format_html(
-        '<a href="{}" aria-current="{}">{}</a>', url, "page" if context.request.path == url else "false", label
-    )
+    is_first = route in ("editor", "graphs")  # the other tabs' addresses lie under theirs
+    is_current = context.request.path == url if is_first else context.request.path.startswith(url)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, "page" if is_current else "false", label)
 
 
 @register.filter

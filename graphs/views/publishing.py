@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 
 from graphs.costs import budgets
@@ -74,7 +75,9 @@ def publish(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
         launch = publishing.launch_of(graph, request.user)
-        question = _launch_question(launch, _("Publish “%(name)s”?") % {"name": launch.name}, _("Publish"))
+        question = _launch_question(
+            launch, _("Publish “%(name)s”?") % {"name": launch.name}, pgettext("button", "Publish")
+        )
         # With test cases, the page has vouched for one draft, so even the user's own later edits are news.
         unseen = differences.tell_unseen(question, request, launch.snapshot, own_too=graph.cases.exists())
         if question.consequences and question.is_unanswered(request):
@@ -115,7 +118,7 @@ def _launch_question(launch: Launch, heading: str, button: str) -> Question:
         launch.dropped_state,
     )
     question.add(
-        _("It no longer takes these variables. Change the schedules and programs that give them:"),
+        _("It no longer takes these variables. Change the schedules, webhooks' senders and programs that give them:"),
         launch.dropped_variables,
     )
     if launch.replaces and launch.replaces.name != launch.name:

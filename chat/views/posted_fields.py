@@ -31,8 +31,10 @@ def undeclared_values(request: HttpRequest, fields: list[Field], stored: dict[st
 
 
 def check_page_is_current(request: HttpRequest, fields: list[Field]) -> None:
-    """Raises Failure if a value was typed for a variable that has been renamed or removed since."""
-    if {name for name, text in _texts(request, "field-").items() if text} - {field["name"] for field in fields}:
+    """Raises Failure if the page holds a value for a variable that has since been renamed, removed or declared."""
+    declared = {field["name"] for field in fields}
+    typed = {name for name, text in _texts(request, "field-").items() if text}
+    if typed - declared or declared & _texts(request, "undeclared-").keys():
         raise Failure(_("The graph's variables have changed since this page was opened. Check them, and save again."))
 
 

@@ -54,6 +54,10 @@ def test_a_form_that_was_opened_before_the_rename_is_refused_and_keeps_what_was_
     assert "variables have changed" in page and 'name="undeclared-city">\nBern<' in page
 
 
+def test_so_is_one_that_was_opened_before_the_name_was_declared(save):
+    assert "variables have changed" in save({"undeclared-town": "Bern"})[0]
+
+
 async def test_a_webhook_remarks_on_an_old_name_and_on_no_other_field(program, ada, signed_in):
     start = node("entry", variables=[TOWN | {"name": "city"}])
     route = await program.deploy(WIRES, start=start, say=text("{{ vars.city }}"))

@@ -35,6 +35,12 @@ def connect(request: Request) -> HttpResponse:
         if held:
             messages.warning(request, _("That sign-in has expired. Try again."))
         return redirect("account")
+    if request.method != "POST":
+        # It is asked once. After Cancel, the next person at this computer must not find the question again.
+        if held.get("was_asked"):
+            del request.session[_SESSION_KEY]
+            return redirect("account")
+        request.session[_SESSION_KEY] = held | {"was_asked": True}
     claims = held["claims"]
     with failure_as_message(request), transaction.atomic():
         former, merges = connecting = identities.connecting(request.user, claims)

@@ -138,6 +138,13 @@ def test_connecting_first_names_the_identity_and_the_account_that_it_would_merge
     assert user_of(sign_on("1")) == boss
 
 
+def test_a_question_that_was_left_does_not_come_back_for_the_next_person_at_the_computer(sign_on, signed_in, ada):
+    question = begin_connecting(sign_on, signed_in, "1")
+    assert "Are you" not in signed_in.get(question.request["PATH_INFO"], follow=True).text
+    press_connect(question)
+    assert not ada.identities.exists()
+
+
 def test_an_answer_counts_only_for_the_identity_that_its_page_named_and_only_for_a_while(
     sign_on, signed_in, ada, monkeypatch
 ):

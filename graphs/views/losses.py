@@ -34,7 +34,7 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
     )
     question.add(
         _(
-            "Whoever gets these could not edit them, so their conversations are closed to review. Their triggered "
+            "Whoever gets these may not edit them now, so their conversations are closed to review. Their triggered "
             "runs, their schedules' state, their test runs and the cases made from conversations are lost:"
         ),
         [name for fate, name in kept if not fate.keeps_its_past],

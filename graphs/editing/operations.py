@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import count
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
-from graphs.editing import fields, posted
+from graphs.editing import fields, posted, row_merging
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record
 from graphs.editing.drafts import Draft
 from graphs.editing.library import completed
@@ -102,18 +102,26 @@ def arrange(draft: Draft, asked: posted.Arrange) -> list[Change]:
 def set_field(draft: Draft, asked: posted.SetField) -> list[Change]:
     node = _node(draft, asked.node)
     setting, stored = fields.field_of(node, asked.field)
+    guessed: set[str] = set()
     if asked.base is not UNSET:
         shown = setting.to_form(stored)
         if shown not in (asked.base, fields.as_shown(setting, asked.base), fields.as_shown(setting, asked.value)):
             if asked.value == asked.base:  # nothing was typed: the field was only left, or a name is not finished
                 return []
-            raise Conflict(shown)
+            if not (isinstance(setting, Rows) and asked.identities is not None):
+                raise Conflict(shown)
+            merged = row_merging.merge(setting, asked.base, asked.value, asked.identities, stored)
+            if merged.clashes and asked.overrules != shown:
+                raise Conflict(shown)
+            asked, guessed = structs.replace(asked, value=merged.rows, identities=merged.identities), merged.guessed
     value = fields.as_stored(setting, asked.value)
     changes = draft.records.update("node", node.id, {asked.field: value})
     if isinstance(setting, Rows) and setting.named:
         names = changed_names(setting, stored, asked.value, asked.identities)
         records = draft.records.after(changes)
-        readers = readers_that_follow(records, node, setting, names.certainly_renamed)
+        # Wires follow a guess rather than go, but no text is rewritten by one.
+        certain = {old: new for old, new in names.renamed.items() if old not in guessed}
+        readers = readers_that_follow(records, node, setting, certain)
         return changes + readers + wires_following_rows(records, node, setting, names)
     if can_name_ports(node, setting) and not asked.is_typing:
         entered = stored if asked.entered_with is UNSET else fields.as_stored(setting, asked.entered_with)

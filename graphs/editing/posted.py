@@ -39,6 +39,7 @@ class SetField(Operation, tag="set"):
     base: Value = UNSET  # what the form showed when the typing began
     continues: bool = True  # it is more of the same typing, and is undone together with that
     identities: list[str | None] | None = None  # of a table: the name under which each row is stored, if it is
+    overrules: Value = UNSET  # a colleague's table that the author has seen. Where the two clash, the author's holds
     is_typing: bool = False  # its author has not left the field yet, so a port that it names may be half-typed
     entered_with: Value = UNSET  # what the form showed when they entered it, if that is not what is stored now
 

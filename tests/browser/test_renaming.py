@@ -109,6 +109,44 @@ def test_a_name_that_is_being_typed_counts_when_a_message_is_sent_or_the_tab_clo
     assert user.exported()["reply"]["settings"]["prompt"] == "{{ vars.text }} to {{ vars.tongue }}"
 
 
+def test_two_people_in_one_table_keep_each_others_rows_and_their_carets(member):
+    def cell(person, row):
+        return person.page.locator("#field-classes [data-column=description]").nth(row)
+
+    def stored():
+        settle(ann)
+        return {row["name"]: row["description"] for row in ann.exported()["pick"]["settings"]["classes"]}
+
+    ann, ben = member("ada"), member("ada")
+    ann.open_graph("start.output>pick.input", pick=node("classify", classes=rows("spam", "billing", "tech")))
+    ben.page.goto(ann.page.url)
+    for person in (ann, ben):
+        person.select("pick")
+    cell(ann, 1).fill("Money")
+    expect(cell(ben, 1)).to_have_value("Money")
+    ben.page.locator("#field-classes [data-remove-row]").first.click()
+    cell(ben, 1).fill("Bugs")
+    expect(ann.port("pick.case_spam")).to_have_count(0)
+    settle(ben)
+    ann.page.keyboard.type(" back")
+    assert stored() == {"billing": "Money back", "tech": "Bugs"}
+
+    cell(ann, 1).blur()
+    expect(cell(ann, 1)).to_have_value("Bugs")
+    release = ann.hold("**/edit/*")
+    cell(ann, 1).fill("Faults")
+    cell(ben, 1).fill("Crashes")
+    name_cells(ben.page, "classes").last.fill("sales")
+    ben.press("Enter")
+    expect(ben.port("pick.case_sales")).to_be_attached()
+    settle(ben)
+    release()
+    ann.page.get_by_role("button", name="Keep mine").click()
+    expect(cell(ann, 1)).to_have_value("Faults")
+    expect(name_cells(ann.page, "classes").nth(2)).to_have_value("sales")
+    assert stored() == {"billing": "Money back", "tech": "Faults", "sales": ""}
+
+
 def test_enter_completes_the_name_that_was_typed_in_full(user):
     start = node("entry", variables=rows("source_lang", "source"))
     page = user.open_graph(CHAT, start=start)

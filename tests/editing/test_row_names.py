@@ -58,33 +58,6 @@ def test_a_row_cannot_lose_its_name_to_one_that_nothing_could_follow(switch, nam
     assert (response.status_code, switch.state()) == (422, before)
 
 
-@pytest.mark.parametrize(
-    ("theirs", "wired"),
-    [
-        ([("red", "rose"), ("blue", "blue")], ["blue", "red"]),
-        ([("red", "rose"), ("blue", "blue"), (None, "green")], ["blue", "red"]),
-        ([("red", "rose"), ("blue", "navy"), (None, "green")], ["blue", "red"]),
-        ([("blue", "navy")], ["blue"]),
-        ([("blue", "blue"), (None, "green")], ["blue"]),
-    ],
-    ids=["renamed", "and added", "both, and added", "and removed", "removed and added"],
-)
-def test_a_table_that_is_kept_over_a_colleagues_takes_back_its_own_wires(switch, colleague, theirs, wired):
-    cells = {"red": RED, "blue": BLUE, None: {"expression": "9"}}
-    set_rows(colleague, "cases", *((identity, cells[identity] | {"name": name}) for identity, name in theirs))
-    if theirs[-1][0] is None:
-        colleague.do("connect", **{"from": "it.case_green", "to": "out.input"})
-    set_rows(switch, "cases", ("red", RED | {"expression": "3"}), ("blue", BLUE))
-    assert wires_of(switch) == [f"it.case_{name}->{'out' if name == 'red' else 'other'}.input" for name in wired]
-
-
-def test_a_table_that_is_kept_over_a_colleagues_takes_no_readers_from_their_new_row(editor, stored):
-    start = node("entry", variables=[named("a"), named("theirs")])
-    editor.graph = stored(CHAT, start=start, reply=node("llm_response", prompt="{{ vars.theirs }}"))
-    set_rows(editor, "variables", ("a", named("a", label="A")), ("b", named("b")), key="start")
-    assert editor.state()["reply"]["settings"]["prompt"] == "{{ vars.theirs }}"
-
-
 def test_a_name_that_is_a_keyword_is_read_in_brackets(editor, stored):
     start = node("entry", variables=[named("a")])
     editor.graph = stored("start.output>it.input it.output>out.input", start=start, it=node("code", code="vars.a"))

@@ -42,7 +42,8 @@ function add(next) {
 function settle(choice) {
   const decided = cases.shift();
   const { operation, theirs } = decided;
-  if (choice === "mine") edit({ ...operation, base: theirs, is_typing: false, entered_with: undefined });
+  const seen = operation.identities ? { overrules: theirs } : { base: theirs }; // a table is merged from its own base
+  if (choice === "mine") edit({ ...operation, ...seen, is_typing: false, entered_with: undefined });
   if (choice === "note") create({ op: "add", type: "note", settings: { text: mine.value } }, freePlace());
   kept.remove(decided);
   refresh();

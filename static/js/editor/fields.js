@@ -101,6 +101,7 @@ on("focusout", "[data-field]", (control, { target, relatedTarget }) => {
   if (control.contains(relatedTarget)) return;
   const hadPendingNames = rows.hasPendingNames(control);
   if (timers.has(control) || hadPendingNames) save(control);
+  else if (control.matches("[data-named][data-typed]")) announce("field-settled"); // to show a colleague's rows
   rows.dropPendingNames(control);
   underWay.delete(control);
 });

@@ -93,7 +93,11 @@ function settledBy(operation, answer) {
 }
 
 const isSameField = (one, other) => one.op === other.op && one.node === other.node && one.field === other.field;
-const asOne = (operations) => ({ ...operations.at(-1), identities: identitiesThrough(operations) });
+const asOne = (operations) => ({
+  ...operations.at(-1),
+  base: operations[0].base,
+  identities: identitiesThrough(operations),
+});
 
 function refused(operation, answer) {
   if ("theirs" in answer) return announce("conflict", { operation, theirs: answer.theirs });

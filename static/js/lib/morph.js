@@ -6,9 +6,14 @@ const KEPT = new Set(["style", "open", "d", "transform", "viewBox", "data-select
 const keyOf = (node) => (node.nodeType === Node.ELEMENT_NODE && (node.id || node.dataset.item)) || "";
 const alike = (one, other) => one.nodeName === other.nodeName && keyOf(one) === keyOf(other);
 
-/** A field that somebody is in, and that is as they last saved it. The server's spelling of that would move the caret. */
+/**
+ * A field that somebody is in, and that is as they last saved it. The server's spelling of that would move the caret.
+ * A table of named rows waits even with a colleague's change, which could put another row under the caret.
+ */
 const isTypedInto = (old, fresh) =>
-  old.hasAttribute("data-typed") && old.contains(document.activeElement) && sameJson(old.dataset.base, fresh.dataset.base);
+  old.hasAttribute("data-typed") &&
+  old.contains(document.activeElement) &&
+  (old.hasAttribute("data-named") || sameJson(old.dataset.base, fresh.dataset.base));
 const sameJson = (one, other) => JSON.stringify(JSON.parse(one)) === JSON.stringify(JSON.parse(other));
 
 export function morph(old, fresh) {

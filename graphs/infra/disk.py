@@ -25,3 +25,10 @@ def require_room() -> None:
     """Call it before storing a part of a file."""
     if free_bytes() < RESERVE_BYTES:
         raise DiskNearlyFull("less than the reserve is free on the database's disk")
+
+
+def give_back_room() -> None:
+    """What was stored and deleted again takes room in SQLite's log until that is emptied."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

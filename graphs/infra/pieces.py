@@ -11,6 +11,7 @@ from django.db import DatabaseError
 from django.db.models import Model
 
 from graphs.infra import disk, erasing
+from graphs.infra.outages import DiskNearlyFull
 
 logger = logging.getLogger(__name__)
 
@@ -30,9 +31,11 @@ def erased_on_failure(row: Model) -> Iterator[None]:
     """Around storing the file of this row, so that half of one takes no room where nobody sees it."""
     try:
         yield
-    except Exception:
+    except Exception as failure:
         try:
             erasing.erase(type(row)._default_manager.filter(pk=row.pk))
+            if isinstance(failure, DiskNearlyFull):
+                disk.give_back_room()
         except DatabaseError as error:
             logger.warning("Half of a file is left for the hourly sweep: %s", error)
         raise

@@ -22,7 +22,7 @@ from graphs.helpers.launcher import Helper, OverLimit
 
 SECONDS = 300
 POLL_SECONDS = 0.02
-AT_ONCE = 4  # in one process, of files that somebody waits for
+AT_ONCE = 8  # in one process, of files that somebody waits for
 PAGES_LISTED = 10
 FULL_DISK_BYTES = 100_000
 
@@ -44,7 +44,7 @@ LEFT_OUT = {
     "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
 }
 
-_places = Places(AT_ONCE, most_for_one=AT_ONCE // 2)
+_places = Places(AT_ONCE, most_for_one=2)
 
 
 class Passages(NamedTuple):

@@ -1,10 +1,11 @@
 """The chat's side of a socket: messages in, answers out."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
@@ -18,13 +19,17 @@ from chat.rendering.presenter import Presenter, Update
 from chat.rendering.turns import visibility_in_chat
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
-from graphs.engine.phrases import Failure
+from graphs.engine.phrases import Failure, _
 from graphs.infra import pubsub
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.infra.notices import Notice
 from graphs.infra.outages import outage_of
 from graphs.infra.rate_limits import visitor
 from graphs.infra.turns import off_the_loop
+
+logger = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 TURNS_ON_OPENING = 200
 
@@ -141,9 +146,10 @@ class ChatSocket(Socket):
             files=sent.files,
             is_unaware=not sent.says_kept,
         )
+        submit = partial(runs.submit, lambda: (self.open_door(), message))
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.
-            submitted = await asyncio.shield(runs.submit(lambda: (self.open_door(), message)))
+            submitted = await asyncio.shield(_twice_if_rejected(submit))
         except runs.ConversationGone:
             await self._tell_deleted(sent.conversation)
         except Failure as failure:
@@ -153,7 +159,9 @@ class ChatSocket(Socket):
                 raise
             await self.tell("refused", run=str(sent.id), error=str(sentence))
         except IntegrityError:
-            await self.shut(RECONNECT)  # the same message is arriving by another socket too
+            logger.exception("The database rejected message %s", sent.id)
+            error_text = _("The message could not be stored. The server's log has the details.")
+            await self.tell("refused", run=str(sent.id), error=str(error_text))
         else:
             self.enter(sent.conversation)
             self.spawn(sent.id, partial(self.show, submitted.run))
@@ -190,3 +198,11 @@ async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
             is_costly = presenter.is_costly(news)
             if updates := await off_the_loop(presenter.take, news) if is_costly else presenter.take(news):
                 yield updates
+
+
+async def _twice_if_rejected(submit: Callable[[], Awaitable[Result]]) -> Result:
+    """The same message may be arriving by another socket too. The second try then finds its run."""
+    try:
+        return await submit()
+    except IntegrityError:
+        return await submit()

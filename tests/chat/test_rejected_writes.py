@@ -3,6 +3,7 @@
 import pytest
 from django.db import IntegrityError
 
+from chat import runs
 from chat.journal import pages, store
 from chat.models import Run
 from tests.support.graphs import CHAT
@@ -54,3 +55,21 @@ async def test_a_run_that_cannot_be_stored_fails_and_the_next_is_answered(
         await tab.say("second")
         assert "echo: second" in await tab.ended()
     assert sorted([run.status async for run in Run.objects.all()]) == ["failed", "ok"]
+
+
+@pytest.mark.parametrize("rejections", [1, 2])
+async def test_a_message_that_is_rejected_is_tried_once_more_and_then_refused(rejections, program, cookie, monkeypatch):
+    graph, left = await program.deploy(CHAT), [IntegrityError()] * rejections
+
+    async def submit(admit, real=runs.submit):
+        if left:
+            raise left.pop()
+        return await real(admit)
+
+    monkeypatch.setattr(runs, "submit", submit)
+    async with Tab(f"{graph}/", cookie) as tab:
+        await tab.say("first")
+        if rejections == 1:
+            assert "echo: first" in await tab.ended()
+        else:
+            assert "could not be stored" in (await tab.hear("refused"))["error"]

@@ -43,9 +43,15 @@ class Room:
                 return _delete(unsent.filter(pk__in=[key for key, _weight in oldest[:count]]))
         raise Failure(self.refusal)
 
+    def waiting_visitors(self) -> list[UUID]:
+        """The runs that hold its files while they wait for a visitor, who may never come back."""
+        conversations = self._files().filter(way=PUBLIC.way).values("conversation")
+        waiting = Run.objects.filter(conversation__in=conversations, status=Run.WAITING)
+        return list(waiting.order_by("pk").values_list("pk", flat=True))
+
     def empty(self) -> None:
         """Deletes its files, except those that an unfinished run may still read."""
-        unfinished = Run.objects.filter(status__in=Run.UNFINISHED)
+        unfinished = Run.objects.filter(status__in=Run.UNFINISHED, stop_requested=False)
         # A file of an earlier message to `/v1` belongs to no conversation.
         same_caller = unfinished.filter(
             conversation__graph=OuterRef("graph"),

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from chat.models import Attachment
 from chat.origins import PUBLIC
 from chat.runs import attachment_rooms
+from chat.runs.steering import store_stop
 from graphs.models import MemberRole
 from graphs.teams import access
 from graphs.teams.access import Request
@@ -40,8 +41,13 @@ def rooms(request: Request) -> HttpResponse:
     question = Question(_("Delete all the files in “%(name)s”?") % {"name": row.title}, _("Delete"))
     question.say(row.description)
     question.say(_("The conversations stay, but their files can no longer be opened or read. This cannot be undone."))
+    if waiting := row.room.waiting_visitors():
+        sentence = _("Runs that hold some of them and wait for a visitor's answer are stopped: %(count)s.")
+        question.say(sentence % {"count": len(waiting)})
     if question.is_unanswered(request):
         return question.page(request, "attachment_rooms")
+    for run_id in waiting:
+        store_stop(run_id)
     row.room.empty()
     if row.room.usage()[0]:
         messages.info(request, _("The files of runs that have not ended were kept."))
@@ -53,8 +59,9 @@ def rooms(request: Request) -> HttpResponse:
 def _rows_of(user: User) -> list[Row]:
     """The user's own two, and one for each graph of theirs to which visitors have brought files."""
     brought = Attachment.objects.filter(graph=OuterRef("pk"), way=PUBLIC.way)
-    edited = access.graphs_of(user, MemberRole.EDITOR).filter(Exists(brought)).order_by("name")
+    edited = access.graphs_of(user, MemberRole.EDITOR).filter(Exists(brought)).select_related("team").order_by("name")
     linked = [graph for graph in edited if access.role_in(graph) is MemberRole.OWNER]
+    by_link = _("What visitors attached by its public link, in the team “%(team)s”.")
     described = [
         (attachment_rooms.of_chats(user.pk), _("Your chats"), _("What you attached in the editor and on chat pages.")),
         (
@@ -63,7 +70,7 @@ def _rows_of(user: User) -> list[Row]:
             _("What came with your API tokens, triggers and tests."),
         ),
         *(
-            (attachment_rooms.of_visitors(graph.pk), graph.name, _("What visitors attached by its public link."))
+            (attachment_rooms.of_visitors(graph.pk), graph.name, by_link % {"team": graph.team.name})
             for graph in linked
         ),
     ]

@@ -1,16 +1,19 @@
 """Chats, programs and each public link fill rooms of their own, and each room can be emptied."""
 
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from django.contrib.auth.models import User
+from django.db import connection
 from django.utils import timezone
 
+from chat import runs
 from chat.models import Attachment, AttachmentPiece, Conversation, Run
 from chat.runs.attachments import StoredFiles
 from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure
-from graphs.infra import disk
+from graphs.infra import disk, pieces
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.infra.outages import DiskNearlyFull
 from graphs.models import Graph, MemberRole, Publication
@@ -102,6 +105,14 @@ async def test_an_author_who_only_edits_in_the_team_empties_their_graphs_room(at
     assert not await Attachment.objects.aexists()
 
 
+async def test_a_file_that_the_disk_refuses_midway_gives_its_room_back(graph, ada, monkeypatch):
+    database, free = Path(connection.settings_dict["NAME"]), iter([10**9, 0])
+    monkeypatch.setattr(disk, "free_bytes", lambda: next(free))
+    with pytest.raises(DiskNearlyFull):
+        await StoredFiles(graph.pk, Way.DRAFT, ada.pk, None, None).keep("big.txt", bytes(900_000), Whole("Tea"))
+    assert sum(log.stat().st_size for log in database.parent.glob(f"{database.name}-wal")) < pieces.PIECE_BYTES
+
+
 async def test_an_attachment_that_would_fill_the_disk_leaves_nothing(attach, monkeypatch):
     monkeypatch.setattr(disk, "free_bytes", lambda: 0)
     with pytest.raises(DiskNearlyFull):
@@ -109,3 +120,13 @@ async def test_an_attachment_that_would_fill_the_disk_leaves_nothing(attach, mon
     with pytest.raises(Failure, match="disk is nearly full"):  # a step that fetched it fails with the sentence
         await attach(Way.DRAFT)
     assert not await names()
+
+
+async def test_visitors_who_left_at_a_question_do_not_keep_the_room_full(attach, graph, signed_in):
+    left, version = await attach(Way.PUBLIC), (await Publication.objects.aget()).version_id
+    await Run.objects.acreate(conversation=left, version_id=version, status=Run.WAITING)
+    asked = await in_database_slowly(signed_in.post, PAGE, {"room": str(graph.pk), "ask": ""})
+    assert "answer are stopped: 1." in asked.text and not (await Run.objects.aget()).stop_requested
+    await in_database_slowly(signed_in.post, PAGE, {"room": str(graph.pk)})
+    assert (await names(), (await Run.objects.aget()).stop_requested) == (set(), True)
+    await runs.settled((await Run.objects.aget()).pk)

@@ -51,7 +51,7 @@ def merge(setting: Rows, base: Value, typed: Value, identities: list[str | None]
             merged.clashes = True
             merged.add(None, row)
     for row in my_new:
-        if row not in their_rows and (row not in base_rows or row in before.values()):
+        if row not in merged.rows and (row not in base_rows or row in before.values()):
             merged.add(None, row)
     return _without_namesakes(setting, merged, [row for _identity, row in my_rows])
 
@@ -79,8 +79,8 @@ def _without_namesakes(setting: Rows, merged: Merged, my_rows: list[Row]) -> Mer
 def _earlier_names(setting: Rows, before: dict[str, Row], theirs: dict[str, Row]) -> dict[str, str]:
     """For each of their rows that is not new, the name that it had before.
 
-    The tables are lined up by the names that they share, and else by the other cells. Rows that are left between those
-    are paired in order.
+    The tables are lined up by the names that they share, and else by the other cells. So a row that has both a new name
+    and new cells counts as a new one, and no choice of the author's replaces it.
     """
     shared = before.keys() & theirs.keys()
 
@@ -90,10 +90,8 @@ def _earlier_names(setting: Rows, before: dict[str, Row], theirs: dict[str, Row]
 
     names = {name: name for name in shared}
     matcher = SequenceMatcher(None, likenesses(before), likenesses(theirs), autojunk=False)
-    for _kind, start, end, their_start, their_end in matcher.get_opcodes():
-        if end - start <= their_end - their_start:  # otherwise some were removed, and nothing tells which
-            pairs = zip(list(theirs)[their_start:], list(before)[start:end], strict=False)
-            names |= {name: earlier for name, earlier in pairs if shared.isdisjoint((name, earlier))}
+    for start, their_start, count in matcher.get_matching_blocks():
+        names.update(zip(list(theirs)[their_start:], list(before)[start : start + count], strict=False))
     return names
 
 

@@ -53,6 +53,7 @@ def after(editor, colleague, stored):
         ("red=1 blue=2 +green=9", "red=1 blue=2 +grey=8", "red=1>out blue=2>other green=9>third grey=8>"),
         ("red=1 blue=2 +green=9", "red=3 blue=2 +green=9", "red=3>out blue=2>other green=9>third"),
         ("red=1 +green=9", "red=3 blue=2", "red=3>out green=9>third"),
+        ("red=1 +green=9", "red=1", "red=1>out green=9>third"),
         ("red=1 blue=5", "blue=2", "blue=5>other"),
         ("blue=2", "red=1 blue=4", "blue=4>other"),
         ("red=1 blue=2 +=7", "red=3 blue=2 +=8", "red=3>out blue=2>other =7> =8>"),
@@ -68,7 +69,8 @@ def test_changes_to_different_cells_are_both_kept(after, theirs, mine, merged):
     [
         ("red=5 blue=6 +green=9", "red=3 blue=2", "red=3>out blue=6>other green=9>third"),
         ("rose<red=1 blue=2", "red=3 blue=2", "red=3>out blue=2>other"),
-        ("rose<red=5 navy<blue=2 +green=9", "ruby<red=1 blue=2", "ruby=1>out navy=2>other green=9>third"),
+        ("red=1 +green=9", "red=1 blue=4", "red=1>out green=9>third blue=4>"),
+        ("rose<red=1 navy<blue=2 +green=9", "ruby<red=1 blue=2", "ruby=1>out navy=2>other green=9>third"),
         ("navy<blue=2", "red=3 blue=2", "navy=2>other red=3>"),
         ("blue=2 +green=9", "red=3 blue=2", "blue=2>other green=9>third red=3>"),
         ("red=5 blue=2", "blue=2", "blue=2>other"),
@@ -86,10 +88,11 @@ def test_a_clash_is_asked_about_and_keeping_mine_changes_only_what_clashed(after
     assert table_of(editor) == kept
 
 
-def test_a_new_row_whose_name_is_still_being_typed_stays_one_row(after):
-    editor = after("red=1 blue=5 +gr=8")
-    post(editor, "red=1 blue=2 +grey=8", base=[RED, BLUE, named("gr", expression="8")])
-    assert table_of(editor) == "red=1>out blue=5>other grey=8>"
+@pytest.mark.parametrize("stored_so_far", ["gr", "grey"])
+def test_a_new_row_whose_name_is_still_being_typed_stays_one_row(after, stored_so_far):
+    editor = after(f"red=1 blue=5 +{stored_so_far}=8")
+    post(editor, "red=3 blue=2 +grey=8", base=[RED, BLUE, named(stored_so_far, expression="8")])
+    assert table_of(editor) == "red=3>out blue=5>other grey=8>"
 
 
 def test_a_row_that_is_kept_over_a_colleagues_takes_no_readers_by_its_place(editor, stored):

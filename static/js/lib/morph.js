@@ -3,6 +3,8 @@
 // These belong to the browser, not to the server's HTML.
 const KEPT = new Set(["style", "open", "d", "transform", "viewBox", "data-selected", "data-state", "data-flowing", "data-peer", "data-large", "data-folded", "data-sent"]);
 
+const TEXT_INPUTS = "textarea, input:not([type=checkbox])";
+
 const keyOf = (node) => (node.nodeType === Node.ELEMENT_NODE && (node.id || node.dataset.item)) || "";
 const alike = (one, other) => one.nodeName === other.nodeName && keyOf(one) === keyOf(other);
 
@@ -13,7 +15,8 @@ const alike = (one, other) => one.nodeName === other.nodeName && keyOf(one) === 
 const isTypedInto = (old, fresh) =>
   old.hasAttribute("data-typed") &&
   old.contains(document.activeElement) &&
-  (old.hasAttribute("data-named") || sameJson(old.dataset.base, fresh.dataset.base));
+  ((old.hasAttribute("data-named") && document.activeElement.matches(TEXT_INPUTS)) ||
+ sameJson(old.dataset.base, fresh.dataset.base));
 const sameJson = (one, other) => JSON.stringify(JSON.parse(one)) === JSON.stringify(JSON.parse(other));
 
 export function morph(old, fresh) {

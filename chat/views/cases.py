@@ -58,7 +58,7 @@ def edit(request: Request, graph_id: UUID, case_id: int | None = None) -> HttpRe
         "is_form": _entry_of(graph).get("form") and not spec.turns[0],
         "checks": spec.checks or [Check("contains", "")],
         "fields": [as_offered(field, True) | {"value": as_text(spec.variables.get(field["name"]))} for field in fields],
-        "undeclared": {name: value for name, value in spec.variables.items() if name not in declared},
+        "undeclared": {name: as_text(value) for name, value in spec.variables.items() if name not in declared},
     }
     return render(request, "evaluations/case.html", context, status=422 if fault else 200)
 

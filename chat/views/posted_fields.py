@@ -25,7 +25,7 @@ def undeclared_values(request: HttpRequest, fields: list[Field], stored: dict[st
     for name, text in (_texts(request, "undeclared-") | _texts(request, "field-")).items():
         if not text.strip():
             values.pop(name, None)
-        elif text != as_text(stored.get(name)):
+        elif text.splitlines() != as_text(stored.get(name)).splitlines():  # a browser changes the line breaks
             values[name] = json_or_text(text)
     return {name: value for name, value in values.items() if all(field["name"] != name for field in fields)}
 

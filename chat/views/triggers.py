@@ -151,7 +151,8 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
         fields = _variables_of(trigger.graph)
         stored = {name: as_text(value) for name, value in trigger.variables.items()}
         typed = stored if posted is None else posted_values(request, fields)
-        context["undeclared"] = undeclared = undeclared_values(request, fields, trigger.variables)
+        undeclared = undeclared_values(request, fields, trigger.variables)
+        context["undeclared"] = {name: as_text(value) for name, value in undeclared.items()}
         variables = from_page(fields, {name: text for name, text in typed.items() if text}) | undeclared
         form = ScheduleForm(trigger, posted, variables=variables)
         try:

@@ -48,6 +48,12 @@ def test_a_value_under_the_old_name_stays_until_it_is_emptied(save, posted, kept
     assert save(posted)[1] == kept
 
 
+def test_a_long_value_is_shown_and_saved_whole(save):
+    long = {"undeclared-city": "Rome. " * 10_000 + "The end"}
+    assert "The end<" in save(long | {"field-gone": "to have the page shown again"})[0]
+    assert save(long)[1] == {"city": long["undeclared-city"]}
+
+
 def test_a_form_that_was_opened_before_the_rename_is_refused_and_keeps_what_was_typed(save):
     page, kept = save({"field-city": "Bern"})
     assert kept == {"city": "Rome"}

@@ -99,6 +99,14 @@ async def test_values_that_are_given_are_sent_though_they_are_empty(call):
         ('{% set contact = {"email": email} %}{% set mail = contact.email %}{{ 1 if mail else 0 }}', 0),
         ("\"{{ '' if name else email }}\"", ""),
         ("{{ none if name else email }}", None),
+        ('{% set c = {"email": email} %}"{{ [name, c.email] | join(" ") | upper }}"', "ANN "),
+        ('{% set c = {"email": email} %}"{{ [name, c.email] | select | join(" ") }}"', "Ann"),
+        ('{% set c = {"email": email} %}{% with e = c.email %}{{ 1 if e else 0 }}{% endwith %}', 0),
+        (
+            '{% set c = {"email": email} %}{% macro f(a, b) %}{{ 1 if b else 0 }}{% endmacro %}"{{ f(1, c.email) }}"',
+            "0",
+        ),
+        ('{% set c = {"email": email, "a": 1} %}{{ c | items | selectattr(1) | list }}', [["a", 1]]),
         ("{{ email == 'a' }}", False),
         ("\"{{ email or '' }}\"", ""),
         ("{{ name | tojson }}", "Ann"),
@@ -137,12 +145,13 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
     [
         ("'in:' ~ name | urlencode", "in:a b&c"),
         ("tags | map('urlencode') | join(',')", "a b,é"),
-        ("name | urlencode | replace('%20', '+')", "a b&c"),
+        ("tags[0] | urlencode | replace('%20', '_')", "a_b"),
+        ("(name | urlencode)[:1]", "a"),
         ("name | urlencode | safe", "a b&c"),
         ("name | urlencode | urlencode", "a%20b%26c"),
     ],
 )
-async def test_each_urlencode_escapes_once_whatever_is_done_with_its_result(call, expression, read):
+async def test_each_urlencode_escapes_once_and_later_filters_get_its_text(call, expression, read):
     seen = await call({"name": "a b&c", "tags": ["a b", "é"]}, f"/p?q={{{{ {expression} }}}}")
     assert dict(seen.url.query) == {"q": read}
 
@@ -158,6 +167,10 @@ async def test_each_urlencode_escapes_once_whatever_is_done_with_its_result(call
 async def test_a_body_is_json_though_it_first_gives_names(call, body):
     seen = await call({"name": 'A"n'}, body=body)
     assert (seen.headers["Content-Type"], json.loads(seen.body)) == ("application/json", {"name": 'A"n'})
+
+
+async def test_text_in_brackets_after_a_comment_stays_text(call):
+    assert (await call({"name": "Ann"}, body="{# An alert #}[{{ name }}] Disk is full")).body == "[Ann] Disk is full"
 
 
 async def test_nothing_is_deleted_at_a_path_that_lacks_a_parameter(call):

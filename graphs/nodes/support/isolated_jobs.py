@@ -89,19 +89,29 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
     values: list[Value] = []
     mark = secrets.token_hex(8)
     pattern = re.compile(f"{mark}(\\d+);")
-    encoder = _LateEncoder()
+    originals: dict[str, str] = {}  # what `urlencode` was given, by what it made of it
+
+    def unmarked(text: str) -> str:
+        return pattern.sub(lambda found: as_text(values[int(found[1])]), text)
+
+    def encode(value: Value) -> str:
+        if isinstance(value, dict):
+            pairs = [(as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None]
+            return minijinja.Markup(urlencode(pairs, quote_via=quote))
+        text = unmarked(as_text(value))
+        if (encoded := quote(text)) != text:
+            originals[encoded] = text
+        return encoded
 
     def hold(value: Value) -> str:
         if isinstance(value, minijinja.Markup):
-            return encoder.encoded(value)
-        if isinstance(value, str):
-            value = pattern.sub(lambda found: as_text(values[int(found[1])]), value)
-        values.append(value)
+            return value
+        values.append(unmarked(value) if isinstance(value, str) else value)
         return f"{mark}{len(values) - 1};"
 
     environment = _environment(hold)
     if context != "json":
-        environment.add_filter("urlencode", encoder.urlencode)
+        environment.add_filter("urlencode", encode)
     pieces = pattern.split(environment.render_str(rewrite_template(template), None, **_sealed(names)))
     in_string = False
     for place in range(1, len(pieces), 2):
@@ -110,37 +120,21 @@ def render(template: str, names: dict[str, Value], context: str) -> str:
             in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
             pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
         elif context == "url" and place == 1 and not before:
-            pieces[place] = encoder.encoded(as_text(value))  # the address itself
+            pieces[place] = as_text(value)  # the address itself
         else:
-            text = encoder.plain(as_text(value))
+            text = _with_originals(as_text(value), originals)
             if context == "url" and text in (".", "..") and "?" not in "".join(pieces[:place]):
                 raise ValueError(f"“{text}” cannot be part of a path")  # escaped or not, it would lead elsewhere
             pieces[place] = quote(text, safe="")
     return _within_limit("".join(pieces))
 
 
-class _LateEncoder:
-    """`urlencode` where values are escaped anyway. It leaves a mark, so that its text is escaped exactly once."""
-
-    def __init__(self) -> None:
-        self._texts: list[str] = []
-        self._mark = f"~{secrets.randbits(64)}~"  # no filter of case and no escaping changes it
-        self._marks = re.compile(rf"{self._mark}(\d+)~")
-
-    def urlencode(self, value: Value) -> str:
-        if isinstance(value, dict):
-            pairs = ((as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None)
-            return minijinja.Markup(urlencode([(key, self.plain(item)) for key, item in pairs], quote_via=quote))
-        self._texts.append(text := self.encoded(as_text(value)))
-        return text and f"{self._mark}{len(self._texts) - 1}~"
-
-    def plain(self, text: str) -> str:
-        """For text that is about to be escaped as a whole."""
-        return self._marks.sub(lambda found: self._texts[int(found[1])], text)
-
-    def encoded(self, text: str) -> str:
-        """For text that is sent as it is."""
-        return self._marks.sub(lambda found: quote(self._texts[int(found[1])]), text)
+def _with_originals(text: str, originals: dict[str, str]) -> str:
+    """Takes back what `urlencode` has done to parts of a text that is about to be escaped as a whole."""
+    if text in originals:
+        return originals[text]
+    parts = sorted((part for part in originals if part in text), key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, parts)), lambda found: originals[found[0]], text) if parts else text
 
 
 def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:

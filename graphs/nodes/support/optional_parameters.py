@@ -26,10 +26,14 @@ _WHOLE_VALUE = re.compile(
 )
 # Around a value that is printed, looped over, given a name, or put into an object or a list, just as it is.
 _BEFORE_PASSING_ON = re.compile(
-    r"(?: \{\{[-+]? | [:,\[] | \bdict\( | \belse | (?<![=!<>])= | \bfor\s[\w\s,]+\sin ) \s*\Z", re.VERBOSE
+    r"""(?: \{\{[-+]? | : | \belse | \bset\s+\w+\s*= | \bfor\s[\w\s,]+\sin
+          | \[ (?:[^()\[\]]*,)? | \bdict\( (?:[^()]*\w=)? ) \s*\Z""",
+    re.VERBOSE,
 )
 _PASSED_ON = re.compile(
-    rf"{_PATH} (?:\.items\(\))? \s* (?: [-+]?(?:[,}})\]]|%\}}) | \|\s*(?:tojson|urlencode|items)\b )", re.VERBOSE
+    rf"""{_PATH} (?! [^\[\]{{}}]* \] \s*+ \| \s*+ (?!tojson\b) )  # not in a list that a filter goes on to change
+        (?:\.items\(\))? \s* (?: [-+]?(?:[,}})\]]|%\}}) | \|\s*(?:tojson|urlencode|items(?!\s*\|))\b )""",
+    re.VERBOSE,
 )
 _BEFORE_ASSIGNING = re.compile(r"\{%[-+]?\s*(?:set|for)\s+(?:\w+\s*,\s*)*\Z")
 _CONDITIONAL = re.compile(rf"{STRING} | (?P<opens>[(\[]) | (?P<closes>[)\]]) | \b(?P<word>if|else)\b", re.VERBOSE)

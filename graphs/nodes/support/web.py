@@ -243,7 +243,7 @@ async def _body(
     if not template:
         return None
     printed = _PRELUDE.sub("", template)
-    if re.match(r'\s*(\[|\{\s*["}])', printed):
+    if template.lstrip().startswith("[") or re.match(r'\s*\{\s*["}]', printed):
         headers.setdefault("Content-Type", "application/json")
     elif _ONE_VALUE.fullmatch(printed) and "json" in headers.get("Content-Type", "json"):
         text = await render(template, names)

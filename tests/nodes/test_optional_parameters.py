@@ -146,6 +146,11 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
         ("'in:' ~ name | urlencode", "in:a b&c"),
         ("tags | map('urlencode') | join(',')", "a b,é"),
         ("tags[0] | urlencode | replace('%20', '_')", "a_b"),
+        ("name | urlencode | replace('%20', '+')", "a b&c"),
+        ("(name | urlencode).replace('%20', '+')", "a b&c"),
+        ("tags | map('urlencode') | join('+')", "a b é"),
+        ("tags[1] | urlencode | lower", "é"),
+        ("name ~ tags[1] | urlencode", "a b&cé"),
         ("(name | urlencode)[:1]", "a"),
         ("name | urlencode | safe", "a b&c"),
         ("name | urlencode | urlencode", "a%20b%26c"),
@@ -154,6 +159,24 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
 async def test_each_urlencode_escapes_once_and_later_filters_get_its_text(call, expression, read):
     seen = await call({"name": "a b&c", "tags": ["a b", "é"]}, f"/p?q={{{{ {expression} }}}}")
     assert dict(seen.url.query) == {"q": read}
+
+
+@pytest.mark.parametrize(
+    "encoded",
+    [
+        "{{- name | urlencode -}}",
+        "{% set q = name | urlencode %}{% set r = q | replace('%20', '+') %}{{ r }}",
+        "{% set q %}{{ name | urlencode }}{% endset %}{{ q }}",
+        "{% set q | urlencode %}{{ name }}{% endset %}{{ q }}",
+        "{% for q in [name] | map('urlencode') %}{{ q }}{% endfor %}",
+        "{% filter urlencode %}{{ name }}{% endfilter %}",
+        "{% macro q(text) %}{{ text | urlencode }}{% endmacro %}{{ q(name) }}",
+    ],
+)
+async def test_only_what_went_through_urlencode_counts_as_encoded(call, encoded):
+    arguments = {"name": "a b+c", "email": "/wiki/a%20b%2Bc+"}
+    seen = await call(arguments, f"/p?name={encoded}&email={{{{ email }}}}")
+    assert dict(seen.url.query) == arguments
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,10 @@
 
 import json
 import re
-import secrets
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
-from urllib.parse import quote, urlencode
 
 import minijinja
 
@@ -16,6 +14,7 @@ from graphs.engine.names import RUN_NAMES
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.helpers.limits import memory_limit, time_limit
 from graphs.nodes.support import jinja_filters
+from graphs.nodes.support.escaping import Escaping
 from graphs.nodes.support.jinja_operators import rewrite_expression, rewrite_template
 
 FUEL = 5_000_000
@@ -85,56 +84,10 @@ def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
 def render(template: str, names: dict[str, Value], context: str) -> str:
     if context == "text":
         return _within_limit(_PLAIN.render_str(rewrite_template(template), None, **_sealed(names)))
-    # Each printed value is marked first, and escaped once it is known where it stands.
-    values: list[Value] = []
-    mark = secrets.token_hex(8)
-    pattern = re.compile(f"{mark}(\\d+);")
-    originals: dict[str, str] = {}  # what `urlencode` was given, by what it made of it
-
-    def unmarked(text: str) -> str:
-        return pattern.sub(lambda found: as_text(values[int(found[1])]), text)
-
-    def encode(value: Value) -> str:
-        if isinstance(value, dict):
-            pairs = [(as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None]
-            return minijinja.Markup(urlencode(pairs, quote_via=quote))
-        text = unmarked(as_text(value))
-        if (encoded := quote(text)) != text:
-            originals[encoded] = text
-        return encoded
-
-    def hold(value: Value) -> str:
-        if isinstance(value, minijinja.Markup):
-            return value
-        values.append(unmarked(value) if isinstance(value, str) else value)
-        return f"{mark}{len(values) - 1};"
-
-    environment = _environment(hold)
-    if context != "json":
-        environment.add_filter("urlencode", encode)
-    pieces = pattern.split(environment.render_str(rewrite_template(template), None, **_sealed(names)))
-    in_string = False
-    for place in range(1, len(pieces), 2):
-        value, before = values[int(pieces[place])], pieces[place - 1]
-        if context == "json":
-            in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
-            pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
-        elif context == "url" and place == 1 and not before:
-            pieces[place] = as_text(value)  # the address itself
-        else:
-            text = _with_originals(as_text(value), originals)
-            if context == "url" and text in (".", "..") and "?" not in "".join(pieces[:place]):
-                raise ValueError(f"“{text}” cannot be part of a path")  # escaped or not, it would lead elsewhere
-            pieces[place] = quote(text, safe="")
-    return _within_limit("".join(pieces))
-
-
-def _with_originals(text: str, originals: dict[str, str]) -> str:
-    """Takes back what `urlencode` has done to parts of a text that is about to be escaped as a whole."""
-    if text in originals:
-        return originals[text]
-    parts = sorted((part for part in originals if part in text), key=len, reverse=True)
-    return re.sub("|".join(map(re.escape, parts)), lambda found: originals[found[0]], text) if parts else text
+    environment, escaping = _environment(), Escaping(context)
+    escaping.add_to(environment)
+    rendered = environment.render_str(rewrite_template(template, escaping.rewrite_tag), None, **_sealed(names))
+    return _within_limit(escaping.escaped(rendered))
 
 
 def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:

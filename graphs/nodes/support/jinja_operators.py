@@ -11,8 +11,8 @@ from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support.jinja_arguments import CALLED, Tokens, rearranged
+from graphs.nodes.support.name_uses import STRING
 
-_STRING = r""" "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*' """
 _TAG = re.compile(
     r"""
       \{%[-+]?\s*raw\s*[-+]?%\} .*? \{%[-+]?\s*endraw\s*[-+]?%\}
@@ -21,7 +21,7 @@ _TAG = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_TOKEN = re.compile(rf"\s* (?: {_STRING} | \d[\d_.]*e[-+]?\d+ | \.?\w+ | [<>=!]= | \S )", re.VERBOSE | re.DOTALL)
+_TOKEN = re.compile(rf"\s* (?: {STRING} | \d[\d_.]*e[-+]?\d+ | \.?\w+ | [<>=!]= | \S )", re.VERBOSE | re.DOTALL)
 _CLOSER = re.compile(r"\s*[-+]?(?:\}\}|%\})")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -32,9 +32,12 @@ _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, CALLED))})\s*\(")
 
 
-def rewrite_template(template: str) -> str:
-    """Lines keep their numbers. The template's syntax has been checked."""
-    if not _MAY_NEED_REWRITING.search(template):
+def rewrite_template(template: str, further: Callable[[str, str], str] | None = None) -> str:
+    """Lines keep their numbers. The template's syntax has been checked.
+
+    `further` is given each tag's opener and the rest of its source, and returns that rest as it should be.
+    """
+    if not (further or _MAY_NEED_REWRITING.search(template)):
         return template
     pieces, position = [], 0
     while tag := _TAG.search(template, position):
@@ -42,7 +45,7 @@ def rewrite_template(template: str) -> str:
         position = tag.end()
         if tag["opener"]:
             tokens, position = _read(template, position)
-            pieces.append(_rewrite(tokens))
+            pieces.append(further(tag["opener"], _rewrite(tokens)) if further else _rewrite(tokens))
     return "".join([*pieces, template[position:]])
 
 

@@ -130,6 +130,8 @@ def test_two_people_in_one_table_keep_each_others_rows_and_their_carets(member):
     settle(ben)
     ann.page.keyboard.type(" back")
     assert stored() == {"billing": "Money back", "tech": "Bugs"}
+    cell(ann, 1).fill("Money")  # as it was before the colleague's change, which the table still hides
+    assert stored() == {"billing": "Money", "tech": "Bugs"}
 
     cell(ann, 1).blur()
     expect(cell(ann, 1)).to_have_value("Bugs")
@@ -144,7 +146,7 @@ def test_two_people_in_one_table_keep_each_others_rows_and_their_carets(member):
     ann.page.get_by_role("button", name="Keep mine").click()
     expect(cell(ann, 1)).to_have_value("Faults")
     expect(name_cells(ann.page, "classes").nth(2)).to_have_value("sales")
-    assert stored() == {"billing": "Money back", "tech": "Faults", "sales": ""}
+    assert stored() == {"billing": "Money", "tech": "Faults", "sales": ""}
 
 
 def test_enter_completes_the_name_that_was_typed_in_full(user):

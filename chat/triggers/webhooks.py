@@ -89,11 +89,11 @@ def deliver(trigger: Trigger, delivery: Delivery, is_sample: bool = False) -> Fi
 
 
 def _variables_in(message: str, published: Publication) -> dict[str, Value]:
-    """If one is lacking, also those that recent releases took, so that the run can remark on an old name."""
+    """If one is lacking, also those under names that recent releases took, so that the run can remark on them."""
     names = _taken_by(published.graph_id, published.version_id)
     if not (names and isinstance(body := json_or_text(message), dict)):
         return {}
-    if not body.keys() >= set(names):
+    if set(names) - body.keys() and body.keys() - set(names):
         releases = Release.objects.filter(graph=published.graph_id).order_by("-pk")[:RELEASES_REMEMBERED]
         for version_id in releases.values_list("version", flat=True):
             names += _taken_by(published.graph_id, version_id)

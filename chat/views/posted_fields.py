@@ -9,13 +9,13 @@ from graphs.nodes.support.fields import Field
 
 
 def posted_values(request: HttpRequest, fields: list[Field]) -> dict[str, str]:
-    values = {}
+    values, texts = {}, _texts(request, "field-")
     for field in fields:
-        text = request.POST.get(f"field-{field['name']}")
+        name = field["name"]
         if field["type"] == "boolean":
-            values[field["name"]] = "false" if text is None else "true"
-        elif text is not None:
-            values[field["name"]] = text.replace("\r\n", "\n")
+            values[name] = "true" if name in texts else "false"
+        elif name in texts:
+            values[name] = texts[name]
     return values
 
 

@@ -109,7 +109,8 @@ def _follow_new_names(caller: _Received, others: list[_Received]) -> None:
     """Under its old name, it would call whichever graph of the new team had that name already."""
     beside_it = (each for each in others if each.graph.team_id == caller.graph.team_id and not each.graph.deleted_at)
     new_names = {each.old_name: each.graph.name for each in beside_it if each.old_name != each.graph.name}
-    edits.follow_renames(caller.graph, caller.user, "graph", new_names)
+    if new_names:
+        edits.follow_renames(caller.graph, caller.user, "graph", new_names)
 
 
 def _keep_within_reach(graph: Graph, user: User, role: MemberRole) -> None:
@@ -126,7 +127,7 @@ def _delete(graph: Graph) -> None:
 
 
 def keep_called_versions(going: QuerySet[Graph]) -> None:
-    """Those of any of these graphs with which a graph that stays was published.
+    """If a graph that stays was published with a version of one of these, all of that one's versions are kept.
 
     They pass to an empty, deleted graph in the caller's team, which nobody can open. All else goes with their own.
     """

@@ -16,7 +16,7 @@ const isTypedInto = (old, fresh) =>
   old.hasAttribute("data-typed") &&
   old.contains(document.activeElement) &&
   ((old.hasAttribute("data-named") && document.activeElement.matches(TEXT_INPUTS)) ||
- sameJson(old.dataset.base, fresh.dataset.base));
+    sameJson(old.dataset.base, fresh.dataset.base));
 const sameJson = (one, other) => JSON.stringify(JSON.parse(one)) === JSON.stringify(JSON.parse(other));
 
 export function morph(old, fresh) {

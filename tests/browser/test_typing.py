@@ -98,6 +98,23 @@ def test_keys_pressed_before_a_new_node_is_there_are_meant_for_it(user):
     assert (set(nodes), nodes["reply"].get("settings")) == ({"start", "model", "reply", "out", "expression"}, None)
 
 
+@pytest.mark.parametrize("slow", ["**/edit/*", "**/inspect/*"])
+def test_two_nodes_that_are_added_and_typed_for_ahead_of_the_server_each_get_their_text(user, slow):
+    page = user.open_graph()
+    release = user.hold(slow)
+    for kind, text in (("expression", "first"), ("template", "second")):
+        page.click(f"#palette [data-type={kind}]")
+        user.press("Enter")
+        page.keyboard.type(text)
+        if "inspect" in slow:
+            expect(user.node(kind)).to_have_attribute("data-selected", "")
+    release()
+    expect(user.node("expression")).to_contain_text("first")
+    expect(user.node("template")).to_contain_text("second")
+    expect(page.locator("#conflict")).to_be_hidden()
+    assert "first" not in str(user.exported()["template"])
+
+
 def test_an_undecided_clash_outlasts_its_tab_and_is_decided_once(both):
     ada, bob = both
     url = ada.page.url

@@ -1,7 +1,7 @@
 // Adding nodes: by type, from the search list, or at the loose end of a wire.
 import { $, $$, announce, hear, on } from "../lib/dom.js";
 import { boundsOf, boxOf, canvas, cards, overlap, readonly, snapped } from "./board.js";
-import { focusInspector, isCatchingKeys, rescueCaughtKeys, takeCaughtKeys } from "./inspector.js";
+import { focusInspector, handOverCaughtKeys, isCatchingKeys, rescueCaughtKeys, takeCaughtKeys, typeInto } from "./inspector.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
 import { onlySelected, select } from "./selection.js";
@@ -61,6 +61,7 @@ export async function post(operation) {
 export function create(operation, { x, y }) {
   if (readonly) return;
   stopAwaiting();
+  handOverCaughtKeys();
   canvas.focus({ preventScroll: true }); // on the palette or a port, Enter would add or wire again
   const mine = { typed: "" };
   awaited = mine;
@@ -72,7 +73,7 @@ async function createAndSelect(operation, mine) {
   const made = await post({ ...operation, ...(isOne && { with_model: true }) });
   const nodes = isOne ? made.slice(0, 1) : made; // and not the LLM that may have come with it
   if (awaited !== mine) {
-    keepTyped(mine.typed, operation.type === "note" && nodes[0]);
+    typeInto(nodes.length === 1 && nodes[0], mine.typed);
     return false;
   }
   awaited = null;
@@ -85,12 +86,6 @@ async function createAndSelect(operation, mine) {
   if (isCatchingKeys()) nodes.length === 1 ? focusInspector() : rescueCaughtKeys();
   else if ([canvas, document.body].includes(document.activeElement)) cards.get(nodes[0]).focus({ preventScroll: true });
   return true;
-}
-
-/** Text for a node whose author has gone on before it arrived. Only a note's field is known without its form. */
-function keepTyped(value, note) {
-  if (value && note) edit({ op: "set", node: note, field: "settings.text", value });
-  else if (value) announce("unplaced", { operation: { value } });
 }
 
 /** `wiring` names a port to wire the new node to; `fits` then tells which kinds of port would do. */

@@ -1,5 +1,5 @@
 // Keeps the inspector on the selection.
-import { $, $$, announce, hear, on } from "../lib/dom.js";
+import { $, $$, announce, hear, on, parse } from "../lib/dom.js";
 import { elementOf, readonly } from "./board.js";
 import { operationFor, saveTyping } from "./fields.js";
 import { catchUp, edit, isQueued } from "./outbox.js";
@@ -42,6 +42,22 @@ export function rescueCaughtKeys() {
   if (text) announce("unplaced", { operation: { value: text } });
 }
 
+/** For when the author goes on to something else before the form that they were typing for has arrived. */
+export function handOverCaughtKeys() {
+  if (awaited) typeInto(awaited, takeCaughtKeys());
+}
+
+/** Adds the text to the first field of a node that is not shown. Only its form tells which field that is. */
+export async function typeInto(key, text) {
+  if (!text) return;
+  const response = key && (await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`).catch(() => null));
+  const field = response?.ok && firstFieldIn(parse(await response.text()));
+  const control = field && field.matches(TAKES_TEXT) && field.closest("[data-field]:not([data-widget=rows])");
+  if (!control || readonly) return announce("unplaced", { operation: { value: text } });
+  field.value += text;
+  edit(operationFor(control));
+}
+
 export function focusInspector() {
   unfold("inspector");
   if (!onlySelected()) return;
@@ -50,9 +66,13 @@ export function focusInspector() {
   if (!readonly) catchKeys();
 }
 
+function firstFieldIn(form) {
+  const fields = $$("input, textarea, select", form);
+  return fields.find(({ name }) => name !== "label") ?? fields[0] ?? $("button", form);
+}
+
 function focusFirstField() {
-  const fields = $$("input, textarea, select", inspected);
-  const field = fields.find(({ name }) => name !== "label") ?? fields[0] ?? $("button", inspected);
+  const field = firstFieldIn(inspected);
   if (standIn.hidden || document.activeElement === standIn) field?.focus();
   if (!field?.matches(TAKES_TEXT)) return rescueCaughtKeys();
   const text = takeCaughtKeys();
@@ -67,7 +87,7 @@ function showSelection() {
   if (control && !elementOf(shownKey()) && document.activeElement.matches(TAKES_TEXT)) {
     announce("unplaced", { operation: operationFor(control), isDeleted: true });
   }
-  if (awaited) rescueCaughtKeys();
+  handOverCaughtKeys();
   inspected.replaceChildren(); // so that nothing is typed into the form of what was selected before
   if (selection.size) panel.dataset.showing = selection.size > 1 ? "several" : "one";
   else delete panel.dataset.showing;

@@ -143,6 +143,7 @@ def test_two_people_in_one_table_keep_each_others_rows_and_their_carets(member):
     expect(ben.port("pick.case_sales")).to_be_attached()
     settle(ben)
     release()
+    expect(ann.page.locator("#conflict textarea")).to_have_value("billing · Money\ntech · Faults")
     ann.page.get_by_role("button", name="Keep mine").click()
     expect(cell(ann, 1)).to_have_value("Faults")
     expect(name_cells(ann.page, "classes").nth(2)).to_have_value("sales")

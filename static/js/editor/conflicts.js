@@ -11,7 +11,9 @@ const mine = $("[data-slot=mine]", dialog);
 const kept = sharedList("undecided");
 let cases = kept.get();
 
-const asText = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+const cellAsText = ([column, cell]) => (cell === true ? column : cell);
+const rowAsText = (row) => Object.entries(row).map(cellAsText).filter(Boolean).join(" · ");
+const asText = (value) => (Array.isArray(value) ? value.map(rowAsText).join("\n") : String(value));
 const valueKey = (operation) => (operation.op === "rename" ? "name" : "value");
 const fieldOf = ({ op, node, field }) => [op, node, field].join(" ");
 

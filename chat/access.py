@@ -9,15 +9,16 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import F, Q, QuerySet
+from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
+from django.utils import timezone
 
 from chat import origins
 from chat.models import Attachment, Conversation, Evaluation, Run, Trigger
 from chat.origins import Origin
 from graphs.engine.phrases import Failure, _
-from graphs.infra.rate_limits import Quota, visitor
+from graphs.infra.rate_limits import CLOCK_SKEW, Quota, visitor
 from graphs.models import ApiToken, Graph, MemberRole, Publication
 from graphs.models.fields import storable
 from graphs.teams import access
@@ -126,7 +127,9 @@ def webhook(secret: str) -> Trigger:
 
 
 def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:
-    return Conversation.objects.filter(graph=graph, user=user, way=origin.way).order_by("-used_at")
+    """Latest first. One that was last used while the clock was ahead would stay first until that time, so it is last."""
+    is_ahead = ExpressionWrapper(Q(used_at__gt=timezone.now() + CLOCK_SKEW), BooleanField())
+    return Conversation.objects.filter(graph=graph, user=user, way=origin.way).order_by(is_ahead, "-used_at")
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.utils import timezone
 
 from chat.journal import stored_state
-from chat.models import Firing, Run, Trigger, UserState
+from chat.models import Conversation, Firing, Run, Trigger, UserState
 from chat.triggers.schedules import fire_if_due
 from graphs.infra.database import in_database
 from graphs.members import membership, merging
@@ -228,6 +228,14 @@ async def test_turns_keep_their_order_when_the_clock_has_jumped(program, provide
     for message in ("three", "four"):
         await say(program, route, message, conversation=conversation)
     assert [each["content"] for each in provider.requests[-1]["messages"][::2]] == ["one", "two", "three", "four"]
+
+
+async def test_the_editor_does_not_go_on_reopening_the_conversation_of_a_clock_jump(program, ada, signed_in):
+    await program.deploy(NOTING, **noting())
+    graph, now = await Graph.objects.aget(), timezone.now()
+    await Conversation.objects.acreate(graph=graph, user=ada, used_at=now + timedelta(days=365))
+    latest = await Conversation.objects.acreate(graph=graph, user=ada, used_at=now)
+    assert str(latest.pk) in (await in_database(signed_in.get, f"/graphs/{graph.pk}/")).text
 
 
 async def test_two_accounts_that_become_one_keep_their_customers_apart(program, ada):

@@ -21,6 +21,7 @@ from chat.models import Firing, Run, Trigger
 from chat.origins import ORIGINS, origin_of
 from chat.rendering.turns import turn_context
 from chat.runs.questions import transcript_so_far
+from chat.runs.result import result_of
 from chat.runs.submitting import check_message
 from chat.runs.visibility import Visibility
 from chat.triggers import cron, webhooks
@@ -54,8 +55,9 @@ def triggers(request: Request, graph_id: UUID) -> HttpResponse:
 
 def firings(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    rows = Firing.objects.filter(trigger__graph=graph).select_related("trigger", "run").defer("run__reply")
-    return render(request, "triggers/firings.html", {"firings": rows.order_by("-at")[:FIRINGS_SHOWN]})
+    rows = Firing.objects.filter(trigger__graph=graph).select_related("trigger", "run")
+    shown = [(firing, _has_remarks(firing.run)) for firing in rows.order_by("-at")[:FIRINGS_SHOWN]]
+    return render(request, "triggers/firings.html", {"firings": shown})
 
 
 @sensitive_post_parameters()
@@ -172,6 +174,10 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
 def _variables_of(graph: Graph) -> list[Field]:
     entry = plan_to_run(graph).entry
     return entry.settings["variables"] if entry else []
+
+
+def _has_remarks(run: Run | None) -> bool:
+    return bool(run and result_of(stored_transcript.read(run.reply), shows_errors=True).remarks)
 
 
 def _title_of(trigger: Trigger) -> object:

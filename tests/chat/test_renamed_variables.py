@@ -2,6 +2,7 @@
 
 import pytest
 from django.urls import reverse
+from django.urls import reverse
 
 from graphs.editing import edits, versions
 from graphs.infra.database import in_database
@@ -76,7 +77,11 @@ async def test_a_webhook_remarks_on_an_old_name_and_on_no_other_field(program, a
     async def deliver(body):
         return (await Program().post(f"{address}?wait=1", json=body)).json()
 
+    async def marked():
+        pages = [await in_database(signed_in.get, reverse(name, args=[graph.pk])) for name in ("activity", "firings")]
+        return ["with remarks" in page.text for page in pages]
+
     assert (await deliver({"action": "opened"}))["remarks"] == []
-    assert "with remarks" not in (await in_database(signed_in.get, f"{route}/activity/")).text
+    assert await marked() == [False, False]
     assert "unknown to the graph: city." in (await deliver({"action": "opened", "city": "Rome"}))["remarks"][0]
-    assert "with remarks" in (await in_database(signed_in.get, f"{route}/activity/")).text
+    assert await marked() == [True, True]

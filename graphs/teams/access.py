@@ -137,6 +137,11 @@ def publications_of(user: User) -> QuerySet[Publication]:
     return _publications().filter(graph__in=graphs_of(user, MemberRole.CHAT).values("pk"))
 
 
+def reviewed_names(user: User) -> list[str]:
+    """Of the published graphs that they can use, and that keep conversations for review."""
+    return sorted(publications_of(user).filter(graph__keeps_for_review=True).values_list("name", flat=True))
+
+
 def publication(user: User, graph_id: object) -> Publication:
     opened = graph(user, graph_id, MemberRole.CHAT)
     if not (published := _PUBLICATION.first(graph_id)):

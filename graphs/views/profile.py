@@ -72,8 +72,7 @@ def tokens(request: Request) -> HttpResponse:
         issued = ApiToken.issue(request.user, name, scope, days)
     listed = request.user.api_tokens.order_by("-pk")
     context = {"issued": issued, "tokens": listed, "stamp": uuid4(), "scopes": ApiToken.Scope.choices}
-    reviewed = access.publications_of(request.user).filter(graph__keeps_for_review=True).order_by("name")
-    return render(request, "accounts/tokens.html", context | {"reviewed": reviewed.values_list("name", flat=True)})
+    return render(request, "accounts/tokens.html", context | {"reviewed": access.reviewed_names(request.user)})
 
 
 @require_POST

@@ -6,6 +6,7 @@ from django.core.management import BaseCommand, CommandError
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
 from graphs.models.sharing import LONGEST_TOKEN_DAYS
+from graphs.teams import access
 from provod.management.support import user_named
 
 
@@ -32,6 +33,8 @@ class Command(BaseCommand):
             raise CommandError(f"--days must be from 1 to {LONGEST_TOKEN_DAYS}.")
         user = user_named(username)
         if revoke is None:
+            if reviewed := access.reviewed_names(user):
+                self.stderr.write(f"Editors may read what is sent to these graphs, for review: {', '.join(reviewed)}")
             self.stdout.write(ApiToken.issue(user, one_line(name, 80), scope, days))
         elif not user.api_tokens.filter(name=revoke).delete()[0]:
             raise CommandError(f"{username} has no token named “{revoke}”.")

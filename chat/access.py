@@ -127,7 +127,7 @@ def webhook(secret: str) -> Trigger:
 
 
 def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:
-    """Latest first. One that was last used while the clock was ahead would stay first until that time, so it is last."""
+    """Latest first. One that was used while the clock was ahead comes last, or it would stay first till then."""
     is_ahead = ExpressionWrapper(Q(used_at__gt=timezone.now() + CLOCK_SKEW), BooleanField())
     return Conversation.objects.filter(graph=graph, user=user, way=origin.way).order_by(is_ahead, "-used_at")
 

@@ -2,7 +2,6 @@
 
 import pytest
 from django.urls import reverse
-from django.urls import reverse
 
 from graphs.editing import edits, versions
 from graphs.infra.database import in_database

@@ -48,7 +48,9 @@ def test_a_token_only_runs_unless_it_is_asked_to_manage(ada):
 
 def test_whoever_makes_a_token_is_told_which_graphs_are_reviewed(provod_import):
     for name in ("Open", "Private"):
-        Graph.objects.filter(pk=provod_import(document(name=name), "--publish")[0][-1]).update(keeps_for_review=name == "Open")
+        Graph.objects.filter(pk=provod_import(document(name=name), "--publish")[0][-1]).update(
+            keeps_for_review=name == "Open"
+        )
     call_command("token", "ada", stdout=StringIO(), stderr=(warned := StringIO()))
     assert warned.getvalue().endswith("for review: Open\n")
 

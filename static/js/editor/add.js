@@ -1,7 +1,14 @@
 // Adding nodes: by type, from the search list, or at the loose end of a wire.
 import { $, $$, announce, hear, on } from "../lib/dom.js";
 import { boundsOf, boxOf, canvas, cards, overlap, readonly, snapped } from "./board.js";
-import { focusInspector, handOverCaughtKeys, isCatchingKeys, rescueCaughtKeys, takeCaughtKeys, typeInto } from "./inspector.js";
+import {
+  focusInspector,
+  handOverCaughtKeys,
+  isCatchingKeys,
+  rescueCaughtKeys,
+  takeCaughtKeys,
+  typeInto,
+} from "./inspector.js";
 import { edit } from "./outbox.js";
 import { pick } from "./picker.js";
 import { onlySelected, select } from "./selection.js";

@@ -13,7 +13,9 @@ let cases = kept.get();
 
 const cellAsText = ([column, cell]) => (cell === true ? column : cell);
 const rowAsText = (row) => Object.entries(row).map(cellAsText).filter(Boolean).join(" · ");
-const asText = (value) => (Array.isArray(value) ? value.map(rowAsText).join("\n") : String(value));
+const tableAsText = (value) =>
+  Array.isArray(value) ? value.map(rowAsText).join("\n") : JSON.stringify(value, null, 2);
+const asText = (value) => (typeof value === "string" ? value : tableAsText(value));
 const valueKey = (operation) => (operation.op === "rename" ? "name" : "value");
 const fieldOf = ({ op, node, field }) => [op, node, field].join(" ");
 

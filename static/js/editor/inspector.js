@@ -50,7 +50,8 @@ export function handOverCaughtKeys() {
 /** Adds the text to the first field of a node that is not shown. Only its form tells which field that is. */
 export async function typeInto(key, text) {
   if (!text) return;
-  const response = key && (await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`).catch(() => null));
+  const response =
+    key && (await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`).catch(() => null));
   const field = response?.ok && firstFieldIn(parse(await response.text()));
   const control = field && field.matches(TAKES_TEXT) && field.closest("[data-field]:not([data-widget=rows])");
   if (!control || readonly) return announce("unplaced", { operation: { value: text } });

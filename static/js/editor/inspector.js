@@ -47,13 +47,16 @@ export function handOverCaughtKeys() {
   if (awaited) typeInto(awaited, takeCaughtKeys());
 }
 
+async function formOf(key) {
+  const response = await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`);
+  return parse(response.ok ? await response.text() : "");
+}
+
 /** Adds the text to the first field of a node that is not shown. Only its form tells which field that is. */
 export async function typeInto(key, text) {
   if (!text) return;
-  const response =
-    key && (await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`).catch(() => null));
-  const field = response?.ok && firstFieldIn(parse(await response.text()));
-  const control = field && field.matches(TAKES_TEXT) && field.closest("[data-field]:not([data-widget=rows])");
+  const field = key ? await formOf(key).then(firstFieldIn, () => null) : null;
+  const control = field?.matches(TAKES_TEXT) && field.closest("[data-field]:not([data-widget=rows])");
   if (!control || readonly) return announce("unplaced", { operation: { value: text } });
   field.value += text;
   edit(operationFor(control));

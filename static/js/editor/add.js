@@ -1,5 +1,5 @@
 // Adding nodes: by type, from the search list, or at the loose end of a wire.
-import { $, $$, announce, hear, on } from "../lib/dom.js";
+import { $, $$, hear, on } from "../lib/dom.js";
 import { boundsOf, boxOf, canvas, cards, overlap, readonly, snapped } from "./board.js";
 import {
   focusInspector,

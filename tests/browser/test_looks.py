@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 pytestmark = pytest.mark.slow
 
 PHONE = {"width": 375, "height": 667}
+TABLET = {"width": 768, "height": 1024}
 LAPTOP = {"width": 1280, "height": 720}
 CUT_OFF = "elements => elements.filter(each => each.scrollWidth > each.clientWidth).map(each => each.textContent)"
 
@@ -47,6 +48,11 @@ def test_no_page_scrolls_sideways_on_a_phone(member):
             expect(page.locator(".passage")).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"], url
         assert not page.locator(".tabs, .topbar, .list > li").evaluate_all(CUT_OFF), url
+
+    page.set_viewport_size(TABLET)
+    page.goto(f"{graph}publication/")
+    assert not page.locator(".tabs").evaluate_all(CUT_OFF)
+    page.set_viewport_size(PHONE)
 
     page.goto(graph)
     ada.ask("привет")

@@ -8,6 +8,7 @@ import minijinja
 
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support import name_uses
+from graphs.nodes.support.missing_values import with_markers
 
 _USES_URLENCODE = re.compile(r"""(?: ^ | \| | \bmap\(\s*["'] ) \s*urlencode\b""", re.VERBOSE)
 _NAMES_GIVEN = re.compile(r"(.*?)(?:[=|]|\bin\b)", re.DOTALL)  # in a `set`, `with` or `for` tag
@@ -67,7 +68,7 @@ class Escaping:
         return bool(_USES_URLENCODE.search(source)) or any(name_uses.in_expression(source, self._encoded_names))
 
     def _urlencode(self, value: Value) -> str:
-        if isinstance(value, dict):
+        if isinstance(value := with_markers(value), dict):
             pairs = [(as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None]
             return minijinja.Markup(urlencode(pairs, quote_via=quote))
         return quote(self._unmarked(as_text(value)))
@@ -75,12 +76,12 @@ class Escaping:
     def _hold(self, value: Value) -> str:
         if isinstance(value, minijinja.Markup):
             return value
-        return self._mark_for(self._unmarked(value) if isinstance(value, str) else value)
+        return self._mark_for(self._unmarked(value) if isinstance(value, str) else with_markers(value))
 
     def _hold_encoded(self, value: Value) -> str:
         if isinstance(value, minijinja.Markup):
             return value
-        return minijinja.Markup(self._mark_for(_Encoded(self._unmarked(as_text(value)))))
+        return minijinja.Markup(self._mark_for(_Encoded(self._unmarked(as_text(with_markers(value))))))
 
     def _mark_for(self, value: Value) -> str:
         self._values.append(value)

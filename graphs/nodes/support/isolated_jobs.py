@@ -16,6 +16,7 @@ from graphs.helpers.limits import memory_limit, time_limit
 from graphs.nodes.support import jinja_filters
 from graphs.nodes.support.escaping import Escaping
 from graphs.nodes.support.jinja_operators import rewrite_expression, rewrite_template
+from graphs.nodes.support.missing_values import with_markers
 
 FUEL = 5_000_000
 # minijinja overlooks the name in `message[:9]`, and in `{% set message = message ~ "!" %}`.
@@ -64,7 +65,7 @@ def _environment(finalizer: Callable[[Value], str] | None = None) -> minijinja.E
     return environment
 
 
-_PLAIN = _environment(as_text)
+_PLAIN = _environment(lambda value: as_text(with_markers(value)))
 
 
 def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:

@@ -14,6 +14,7 @@ import minijinja
 from graphs.documents.plain import excerpt_of
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support.jinja_operators import in_order, joined
+from graphs.nodes.support.missing_values import Missing, or_marker, taking_nulls, with_markers
 
 # These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
 _FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize", "indent")
@@ -30,22 +31,28 @@ _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge
 
 
 def add_to(environment: minijinja.Environment) -> None:
-    for function in (string, lower, upper, trim, join, tojson, markdown_text, excerpt, python, flatten, xmlattr):
-        environment.add_filter(function.__name__, function)
+    filters: dict[str, Callable[..., Value]] = {"int": to_int, "float": to_float}
+    filters |= {
+        each.__name__: each for each in (string, lower, upper, trim, join, markdown_text, excerpt, python, xmlattr)
+    }
+    filters |= {name: partial(_borrowed, name) for name in _FROM_JINJA}
+    tests: dict[str, Callable[..., bool]] = {
+        "none": lambda value: value is None,  # a port with no value too
+        "matching": lambda value, pattern: bool(re.search(pattern, as_text(value))),
+    }
+    tests |= {name: _order_test(sign) for sign, names in _ORDER_TESTS.items() for name in (sign, *names.split())}
+    for name, function in filters.items():
+        environment.add_filter(name, taking_nulls(function))
+    for name, function in tests.items():
+        environment.add_test(name, taking_nulls(function))
+    environment.add_global("_in_order", taking_nulls(in_order))
+    environment.add_global("_joined", taking_nulls(joined))
+    # These pass a missing value on.
+    environment.add_filter("tojson", tojson)
+    environment.add_filter("flatten", flatten)
     environment.add_filter("random", pick)
-    environment.add_filter("_or_marker", _or_marker)
-    environment.add_filter("_without_marker", _without_marker)
-    environment.add_filter("int", to_int)
-    environment.add_filter("float", to_float)
-    for name in _FROM_JINJA:
-        environment.add_filter(name, partial(_borrowed, name))
-    environment.add_test("none", lambda value: value is None)  # a port with no value too
-    environment.add_test("matching", lambda value, pattern: bool(re.search(pattern, as_text(value))))
-    for sign, names in _ORDER_TESTS.items():
-        for name in (sign, *names.split()):
-            environment.add_test(name, _order_test(sign))
-    environment.add_global("_in_order", in_order)
-    environment.add_global("_joined", joined)
+    environment.add_filter("_or_marker", or_marker)
+    environment.add_global("_missing", Missing)
 
 
 def string(value: Value) -> str:
@@ -79,7 +86,9 @@ def tojson(
     separators: tuple[str, str] | None = None,
 ) -> Any:
     """Jinja has only `indent`. People know the others from `json.dumps`, and from models' chat templates."""
-    text = json.dumps(value, indent=indent, ensure_ascii=ensure_ascii, sort_keys=sort_keys, separators=separators)
+    text = json.dumps(
+        with_markers(value), indent=indent, ensure_ascii=ensure_ascii, sort_keys=sort_keys, separators=separators
+    )
     return minijinja.safe(text)
 
 
@@ -132,21 +141,6 @@ def flatten(items: Value) -> Value:
 
 def pick(items: Value) -> Value:
     return random.choice(list(items)) if items else None
-
-
-def _or_marker(printed: Value, marker: str, also_if_empty: bool) -> Value:
-    """For `optional_parameters`, which writes it into an HTTP tool's templates."""
-    value = printed["value"]
-    return marker if value is None or (also_if_empty and value in ("", [])) else value
-
-
-def _without_marker(value: Value, marker: str) -> Value:
-    """For `optional_parameters` too."""
-    if isinstance(value, dict):
-        return {key: _without_marker(item, marker) for key, item in dict.items(value)}
-    if isinstance(value, list):
-        return [_without_marker(item, marker) for item in value]
-    return None if value == marker else value
 
 
 def _dig(value: Value, keys: list[str]) -> Value:

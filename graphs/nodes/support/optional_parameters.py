@@ -24,18 +24,6 @@ _VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VE
 _WHOLE_VALUE = re.compile(
     rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
-# Around a value that is printed, looped over, given a name, or put into an object or a list, just as it is.
-_BEFORE_PASSING_ON = re.compile(
-    r"""(?: \{\{[-+]? | : | \belse | \bset\s+\w+\s*= | \bfor\s[\w\s,]+\sin
-          | \[ (?:[^()\[\]]*,)? | \bdict\( (?:[^()]*\w=)? ) \s*\Z""",
-    re.VERBOSE,
-)
-_PASSED_ON = re.compile(
-    rf"""{_PATH} (?! [^\[\]{{}}]* \] \s*+ \| \s*+ (?!tojson\b) )  # not in a list that a filter goes on to change
-        (?:\.items\(\))? \s* (?: [-+]?(?:[,}})\]]|%\}}) | \|\s*(?:tojson|urlencode|items(?!\s*\|))\b )""",
-    re.VERBOSE,
-)
-_BEFORE_ASSIGNING = re.compile(r"\{%[-+]?\s*(?:set|for)\s+(?:\w+\s*,\s*)*\Z")
 _CONDITIONAL = re.compile(rf"{STRING} | (?P<opens>[(\[]) | (?P<closes>[)\]]) | \b(?P<word>if|else)\b", re.VERBOSE)
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
 _PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
@@ -57,8 +45,7 @@ class OptionalParameters:
     def template(self, source: str) -> str:
         """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
         source = self._with_values_marked(self._with_prints_marked(source), self._arguments.keys())
-        holders = self._names_holding_markers(source)
-        return self._with_holders_read_unmarked(self._with_values_marked(source, holders), holders)
+        return self._with_values_marked(source, self._names_holding_markers(source))
 
     def _with_prints_marked(self, source: str) -> str:
         """Marks any `{{ … }}` that reads a parameter and gives null, or reads a missing one and comes out empty."""
@@ -91,7 +78,7 @@ class OptionalParameters:
                 source = f"{before}({name} if {name} is not none){source[end:]}"
             elif _VALUE_STARTS.search(before[-_LOOK_BACK_CHARS:]) and (value := _WHOLE_VALUE.match(source, start)):
                 is_missing = f"({value['read']}) is none or ({value['read']}) is undefined"
-                source = f"{before}'{self._marker}' if {is_missing} else {source[start:]}"
+                source = f"{before}_missing('{self._marker}') if {is_missing} else {source[start:]}"
         return source
 
     def _names_holding_markers(self, source: str) -> set[str]:
@@ -101,16 +88,6 @@ class OptionalParameters:
             if self._marker in found["expression"] or _reads(found["expression"], names):
                 names.update(re.findall(r"\w+", found["name"]))
         return names
-
-    def _with_holders_read_unmarked(self, source: str, holders: set[str]) -> str:
-        """They keep their markers only where they are passed on. To a condition, a marker would be true."""
-        for use in reversed(list(outside_filters(source, name_uses.in_template(source, holders)))):
-            start, end = use.span[0], use.span[0] + len(use.root)
-            before = source[:start][-_LOOK_BACK_CHARS:]
-            is_passed_on = _BEFORE_PASSING_ON.search(before) and _PASSED_ON.match(source, start)
-            if not (is_passed_on or _BEFORE_ASSIGNING.search(before)):
-                source = f"{source[:start]}({use.root} | _without_marker('{self._marker}')){source[end:]}"
-        return source
 
     def is_missing(self, text: str) -> bool:
         """Whether it holds only missing values, perhaps with separators between them. Fixed words keep it."""

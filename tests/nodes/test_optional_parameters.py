@@ -140,7 +140,14 @@ async def test_a_loop_over_an_object_leaves_a_missing_pair_out(call, pair):
     assert dict((await call({"name": "Ann"}, f"/p?{loop}")).url.query) == {"name": "Ann"}
 
 
-@pytest.mark.parametrize("pairs", ["name={{ name | urlencode }}", "{{ {'name': name, 'email': email} | urlencode }}"])
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        "name={{ name | urlencode }}",
+        "{{ {'name': name, 'email': email} | urlencode }}",
+        "{{ {'name': name, 'email': email} | items | urlencode | replace('%20', '+') }}",
+    ],
+)
 async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
     seen = await call({"name": "A&B я"}, f"/p?{pairs}", body=pairs, headers=FORM)
     assert (dict(seen.url.query), parse_qsl(seen.body, True)) == ({"name": "A&B я"}, [("name", "A&B я")])
@@ -156,14 +163,17 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
         ("(name | urlencode).replace('%20', '+')", "a b&c"),
         ("tags | map('urlencode') | join('+')", "a b é"),
         ("tags[1] | urlencode | lower", "é"),
-        ("name ~ tags[1] | urlencode", "a b&cé"),
+        ("email ~ ' ' ~ name | urlencode", "a+b%41 a b&c"),
+        ("name | urlencode if age else email", "a+b%41"),
+        ("{'a': name | urlencode, 'b': email}.b", "a+b%41"),
+        ("(name | urlencode)[:5]", "a b"),
         ("(name | urlencode)[:1]", "a"),
         ("name | urlencode | safe", "a b&c"),
         ("name | urlencode | urlencode", "a%20b%26c"),
     ],
 )
 async def test_each_urlencode_escapes_once_and_later_filters_get_its_text(call, expression, read):
-    seen = await call({"name": "a b&c", "tags": ["a b", "é"]}, f"/p?q={{{{ {expression} }}}}")
+    seen = await call({"name": "a b&c", "email": "a+b%41", "tags": ["a b", "é"]}, f"/p?q={{{{ {expression} }}}}")
     assert dict(seen.url.query) == {"q": read}
 
 
@@ -175,6 +185,8 @@ async def test_each_urlencode_escapes_once_and_later_filters_get_its_text(call, 
         "{% set q %}{{ name | urlencode }}{% endset %}{{ q }}",
         "{% set q | urlencode %}{{ name }}{% endset %}{{ q }}",
         "{% for q in [name] | map('urlencode') %}{{ q }}{% endfor %}",
+        "{% with b = email, q = name | urlencode %}{{ q }}{% endwith %}",
+        "{% macro same(text) %}{{ text }}{% endmacro %}{{ same(name | urlencode) }}",
         "{% filter urlencode %}{{ name }}{% endfilter %}",
         "{% macro q(text) %}{{ text | urlencode }}{% endmacro %}{{ q(name) }}",
     ],
@@ -196,6 +208,10 @@ async def test_only_what_went_through_urlencode_counts_as_encoded(call, encoded)
 async def test_a_body_is_json_though_it_first_gives_names(call, body):
     seen = await call({"name": 'A"n'}, body=body)
     assert (seen.headers["Content-Type"], json.loads(seen.body)) == ("application/json", {"name": 'A"n'})
+
+
+async def test_no_internal_mark_is_sent_after_a_filter_over_a_block(call):
+    assert "a filter cannot change" in await call({"name": "a"}, "/p?q={% filter upper %}{{ name }}{% endfilter %}")
 
 
 async def test_text_in_brackets_after_a_comment_stays_text(call):

@@ -2,50 +2,60 @@
 
 import re
 import secrets
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
 from urllib.parse import quote, unquote, unquote_plus, urlencode
 
 import minijinja
 
 from graphs.engine.values import Value, as_text
-from graphs.nodes.support import name_uses
 from graphs.nodes.support.missing_values import with_markers
 
-_USES_URLENCODE = re.compile(r"""(?: ^ | \| | \bmap\(\s*["'] ) \s*urlencode\b""", re.VERBOSE)
-_NAMES_GIVEN = re.compile(r"(.*?)(?:[=|]|\bin\b)", re.DOTALL)  # in a `set`, `with` or `for` tag
+_GIVING_NAMES = ("set", "with", "for", "macro", "call")
+_KEEP_TEXT_ENCODED = ("replace", "lower", "upper", "trim", "truncate", "join")  # filters
 _PERCENT_CODE_OR_PLUS = re.compile(r"(%[0-9A-Fa-f]{2}|\+)")
 
 
-class _Encoded(str):
-    """Text that the author has percent-encoded."""
+class _Encoded(NamedTuple):
+    """A text of which the author has percent-encoded some parts, or all."""
+
+    written: str
+    escaped: str
 
 
 class Escaping:
-    """For one rendering. A printed value is held back behind a mark, until it is known where that mark stands."""
+    """For one rendering. A printed value is held back behind a mark, until it is known where that mark stands.
 
-    def __init__(self, context: str) -> None:
-        self._context = context
+    A text cannot carry the fact that `urlencode` made it. So those texts are remembered, and looked for in whatever is
+    printed by a tag that may hold one.
+    """
+
+    def __init__(self, context: str, plain: minijinja.Environment) -> None:
+        self._context, self._plain = context, plain
         self._values: list[Value] = []
         self._mark = secrets.token_hex(8)
         self._marks = re.compile(f"{self._mark}(\\d+);")
-        self._encoded_names: set[str] = set()
+        self._encoded: set[str] = set()
+        self._suspect_words = {"urlencode"}  # and any name that the template itself may have given
 
     def add_to(self, environment: minijinja.Environment) -> None:
         environment.finalizer = self._hold
         if self._context != "json":
             environment.add_filter("urlencode", self._urlencode)
             environment.add_filter("_hold_encoded", self._hold_encoded)
+            for name in _KEEP_TEXT_ENCODED:
+                environment.add_filter(name, partial(self._filtered, name))
 
     def rewrite_tag(self, opener: str, source: str) -> str:
-        """A text does not tell whether it has been encoded, and filters may change it afterwards. Its tag does."""
-        if self._context == "json" or not self._encodes(source):
+        words = set(re.findall(r"\w+", source))
+        if opener.endswith(_GIVING_NAMES):
+            self._suspect_words |= words
+        if self._context == "json" or not words & self._suspect_words:
             return source
         if opener.startswith("{{"):
             return f" ({source}) | _hold_encoded"
-        if opener.endswith("filter"):
-            return f"{source} | _hold_encoded"
-        if opener.endswith(("set", "with", "for")) and (given := _NAMES_GIVEN.match(source)):
-            self._encoded_names.update(re.findall(r"\w+", given[1]))
-        return source
+        return f"{source} | _hold_encoded" if opener.endswith("filter") else source
 
     def escaped(self, rendered: str) -> str:
         pieces = self._marks.split(rendered)
@@ -56,32 +66,52 @@ class Escaping:
                 in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
                 pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
             elif self._context == "url" and place == 1 and not before:
-                pieces[place] = as_text(value)  # the address itself
+                pieces[place] = value.written if isinstance(value, _Encoded) else as_text(value)  # the address itself
             else:
-                pieces[place] = _percent_encoded(value)
+                pieces[place] = value.escaped if isinstance(value, _Encoded) else quote(as_text(value), safe="")
                 text = unquote(pieces[place])
                 if self._context == "url" and text in (".", "..") and "?" not in "".join(pieces[:place]):
                     raise ValueError(f"“{text}” cannot be part of a path")  # escaped or not, it would lead elsewhere
-        return "".join(pieces)
-
-    def _encodes(self, source: str) -> bool:
-        return bool(_USES_URLENCODE.search(source)) or any(name_uses.in_expression(source, self._encoded_names))
+        if self._mark in (result := "".join(pieces)).lower():
+            raise ValueError("a filter cannot change what a block or a macro has printed in a request")
+        return result
 
     def _urlencode(self, value: Value) -> str:
-        if isinstance(value := with_markers(value), dict):
-            pairs = [(as_text(key), as_text(item)) for key, item in dict.items(value) if item is not None]
-            return minijinja.Markup(urlencode(pairs, quote_via=quote))
-        return quote(self._unmarked(as_text(value)))
+        value = with_markers(value)
+        if (pairs := _pairs_in(value)) is not None:
+            texts = [(as_text(key), as_text(item)) for key, item in pairs if item is not None]
+            return minijinja.Markup(urlencode(texts, quote_via=quote))
+        encoded = quote(self._unmarked(as_text(value)))
+        self._encoded |= {encoded, encoded.replace("%20", "+")}  # the second, as the method `replace` would make it
+        return encoded
+
+    def _filtered(self, name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
+        call = f"value | {name}(*arguments, **named)"
+        result = self._plain.eval_expr(call, value=value, arguments=arguments, named=named)
+        if all(
+            isinstance(each, str) and each in self._encoded for each in (value if isinstance(value, list) else [value])
+        ):
+            self._encoded.add(result)
+        return minijinja.Markup(result) if isinstance(value, minijinja.Markup) else result
 
     def _hold(self, value: Value) -> str:
         if isinstance(value, minijinja.Markup):
             return value
         return self._mark_for(self._unmarked(value) if isinstance(value, str) else with_markers(value))
 
-    def _hold_encoded(self, value: Value) -> str:
-        if isinstance(value, minijinja.Markup):
+    def _hold_encoded(self, value: Value) -> Value:
+        if isinstance(value, minijinja.Markup) or not (isinstance(value, str) and _PERCENT_CODE_OR_PLUS.search(value)):
             return value
-        return minijinja.Markup(self._mark_for(_Encoded(self._unmarked(as_text(with_markers(value))))))
+        text = self._unmarked(value)
+        if text in self._encoded or any(each.startswith(text) for each in self._encoded):  # or was cut short
+            parts = [text]
+        elif not (parts := sorted((each for each in self._encoded if each and each in text), key=len, reverse=True)):
+            return text
+        pieces = re.split(f"({'|'.join(map(re.escape, parts))})", text)
+        escaped = (
+            _quoted_but_for_codes(each) if place % 2 else quote(each, safe="") for place, each in enumerate(pieces)
+        )
+        return minijinja.Markup(self._mark_for(_Encoded(text, "".join(escaped))))
 
     def _mark_for(self, value: Value) -> str:
         self._values.append(value)
@@ -90,11 +120,18 @@ class Escaping:
     def _unmarked(self, text: str) -> str:
         """For what a macro or a `set` block has printed, and is now used as a value."""
         values = (self._values[int(number)] for number in self._marks.findall(text))
-        texts = (unquote_plus(value) if isinstance(value, _Encoded) else as_text(value) for value in values)
+        texts = (unquote_plus(value.escaped) if isinstance(value, _Encoded) else as_text(value) for value in values)
         return self._marks.sub(lambda _found: next(texts), text)
 
 
-def _percent_encoded(value: Value) -> str:
-    pieces = _PERCENT_CODE_OR_PLUS.split(value) if isinstance(value, _Encoded) else [as_text(value)]
+def _pairs_in(value: Value) -> Iterable[Sequence[Value]] | None:
+    if isinstance(value, dict):
+        return dict.items(value)
+    are_pairs = isinstance(value, list) and all(isinstance(each, list | tuple) and len(each) == 2 for each in value)
+    return value if are_pairs else None
+
+
+def _quoted_but_for_codes(text: str) -> str:
+    pieces = _PERCENT_CODE_OR_PLUS.split(text)
     pieces[::2] = [quote(piece, safe="") for piece in pieces[::2]]
     return "".join(pieces)

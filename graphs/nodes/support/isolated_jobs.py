@@ -85,7 +85,7 @@ def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
 def render(template: str, names: dict[str, Value], context: str) -> str:
     if context == "text":
         return _within_limit(_PLAIN.render_str(rewrite_template(template), None, **_sealed(names)))
-    environment, escaping = _environment(), Escaping(context)
+    environment, escaping = _environment(), Escaping(context, _PLAIN)
     escaping.add_to(environment)
     rendered = environment.render_str(rewrite_template(template, escaping.rewrite_tag), None, **_sealed(names))
     return _within_limit(escaping.escaped(rendered))

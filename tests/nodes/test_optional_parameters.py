@@ -236,8 +236,10 @@ async def test_an_address_that_an_expression_builds_keeps_the_authors_escaping(s
 
 async def test_json_in_a_query_stays_json(call):
     url = '/?tags={{ tags | tojson }}&filter={{ {"email": email, "name": name} | tojson }}'
-    query = (await call({"name": "Ann", "tags": ["a", "b"]}, url)).url.query
-    assert (json.loads(query["tags"]), json.loads(query["filter"])) == (["a", "b"], {"name": "Ann"})
+    name = "C++ %41 #1&admin=1"
+    seen = await call({"name": name, "tags": ["a", "b"]}, url, body=url[2:], headers=FORM)
+    for pairs in (seen.url.query.items(), parse_qsl(seen.body)):
+        assert {key: json.loads(text) for key, text in pairs} == {"tags": ["a", "b"], "filter": {"name": name}}
 
 
 async def test_a_parameter_may_have_the_name_of_a_filter(call):

@@ -10,6 +10,7 @@ from urllib.parse import quote, unquote, unquote_plus, urlencode
 import minijinja
 
 from graphs.engine.values import Value, as_text
+from graphs.nodes.support import jinja_filters
 from graphs.nodes.support.missing_values import with_markers
 
 _GIVING_NAMES = ("set", "with", "for", "macro", "call")
@@ -43,6 +44,7 @@ class Escaping:
         environment.finalizer = self._hold
         if self._context != "json":
             environment.add_filter("urlencode", self._urlencode)
+            environment.add_filter("tojson", _json_to_be_escaped)
             environment.add_filter("_hold_encoded", self._hold_encoded)
             for name in _KEEP_TEXT_ENCODED:
                 environment.add_filter(name, partial(self._filtered, name))
@@ -122,6 +124,11 @@ class Escaping:
         values = (self._values[int(number)] for number in self._marks.findall(text))
         texts = (unquote_plus(value.escaped) if isinstance(value, _Encoded) else as_text(value) for value in values)
         return self._marks.sub(lambda _found: next(texts), text)
+
+
+def _json_to_be_escaped(*arguments: Value, **named: Value) -> str:
+    """What `tojson` gives is otherwise printed as it is, which is right only within JSON."""
+    return str.__str__(jinja_filters.tojson(*arguments, **named))
 
 
 def _pairs_in(value: Value) -> Iterable[Sequence[Value]] | None:

@@ -210,6 +210,11 @@ async def test_a_body_is_json_though_it_first_gives_names(call, body):
     assert (seen.headers["Content-Type"], json.loads(seen.body)) == ("application/json", {"name": 'A"n'})
 
 
+async def test_so_is_a_list(call):
+    seen = await call({"name": 'A"n'}, body='{# Rows #}\n[{"name": "{{ name }}", "email": "{{ email }}"}]\n')
+    assert (seen.headers["Content-Type"], json.loads(seen.body)) == ("application/json", [{"name": 'A"n'}])
+
+
 async def test_no_internal_mark_is_sent_after_a_filter_over_a_block(call):
     assert "a filter cannot change" in await call({"name": "a"}, "/p?q={% filter upper %}{{ name }}{% endfilter %}")
 

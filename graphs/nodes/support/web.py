@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 SERVICE_PORT = Port("service", V)
 _ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
+_LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*["}]|\[.*\]\s*\Z)', re.DOTALL)
 _PRELUDE = re.compile(r"\A(?:\s*(?:\{%[-+]?\s*set\s+[\w.]+\s*=.*?%\}|\{#.*?#\}))+", re.DOTALL)  # it prints nothing
 _TEXT_TYPES = re.compile(r"[/+-](json|ndjson|xml|yaml|javascript|urlencoded)$")
 _FILE_TYPES = re.compile(r"(image|audio|video|font)/|application/(pdf|zip|gzip|rtf|msword|epub|vnd\.(openxml|oasis))")
@@ -243,7 +244,7 @@ async def _body(
     if not template:
         return None
     printed = _PRELUDE.sub("", template)
-    if template.lstrip().startswith("[") or re.match(r'\s*\{\s*["}]', printed):
+    if template.lstrip().startswith("[") or _LOOKS_LIKE_JSON.match(printed):
         headers.setdefault("Content-Type", "application/json")
     elif _ONE_VALUE.fullmatch(printed) and "json" in headers.get("Content-Type", "json"):
         text = await render(template, names)

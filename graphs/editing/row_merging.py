@@ -50,8 +50,11 @@ def merge(setting: Rows, base: Value, typed: Value, identities: list[str | None]
         if name not in earlier_names.values() and row != before[name]:  # they have removed it
             merged.clashes = True
             merged.add(None, row)
+    there = list(merged.rows)
     for row in my_new:
-        if row not in merged.rows and (row not in base_rows or row in before.values()):
+        if row in there:
+            there.remove(row)
+        elif row not in base_rows or row in before.values():
             merged.add(None, row)
     return _without_namesakes(setting, merged, [row for _identity, row in my_rows])
 

@@ -56,6 +56,7 @@ def after(editor, colleague, stored):
         ("red=1 +green=9", "red=1", "red=1>out green=9>third"),
         ("red=1 blue=5", "blue=2", "blue=5>other"),
         ("blue=2", "red=1 blue=4", "blue=4>other"),
+        ("red=1 blue=5", "red=1 blue=2 +=7 +=7", "red=1>out blue=5>other =7> =7>"),
         ("red=1 blue=2 +=7", "red=3 blue=2 +=8", "red=3>out blue=2>other =7> =8>"),
     ],
 )

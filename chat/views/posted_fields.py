@@ -1,5 +1,7 @@
 """What a plain form posts for typed fields, which `chat/variable.html` draws."""
 
+import re
+
 from django.http import HttpRequest
 
 from graphs.engine.phrases import Failure, _
@@ -25,7 +27,7 @@ def undeclared_values(request: HttpRequest, fields: list[Field], stored: dict[st
     for name, text in (_texts(request, "undeclared-") | _texts(request, "field-")).items():
         if not text.strip():
             values.pop(name, None)
-        elif text.splitlines() != as_text(stored.get(name)).splitlines():  # a browser changes the line breaks
+        elif text != re.sub(r"\r\n?", "\n", as_text(stored.get(name))):  # a browser changes the line breaks
             values[name] = json_or_text(text)
     return {name: value for name, value in values.items() if all(field["name"] != name for field in fields)}
 

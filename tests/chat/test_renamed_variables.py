@@ -3,6 +3,7 @@
 import pytest
 from django.urls import reverse
 
+from chat.views.posted_fields import undeclared_values
 from graphs.editing import edits, versions
 from graphs.infra.database import in_database
 from graphs.models import Graph
@@ -52,6 +53,11 @@ def test_a_long_value_is_shown_and_saved_whole(save):
     long = {"undeclared-city": "Rome. " * 10_000 + "The end"}
     assert "The end<" in save(long | {"field-gone": "to have the page shown again"})[0]
     assert save(long)[1] == {"city": long["undeclared-city"]}
+
+
+@pytest.mark.parametrize(("stored", "posted", "kept"), [("a\r\nb\r", "a\r\nb\r\n", "a\r\nb\r"), ("a\n", "a", "a")])
+def test_line_breaks_change_only_where_they_were_edited(rf, stored, posted, kept):
+    assert undeclared_values(rf.post("/", {"undeclared-city": posted}), [], {"city": stored}) == {"city": kept}
 
 
 def test_a_form_that_was_opened_before_the_rename_is_refused_and_keeps_what_was_typed(save):

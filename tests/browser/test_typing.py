@@ -115,6 +115,27 @@ def test_two_nodes_that_are_added_and_typed_for_ahead_of_the_server_each_get_the
     assert "first" not in str(user.exported()["template"])
 
 
+def test_keys_that_wait_for_a_form_are_typed_on_from_and_outlast_the_tab(user):
+    def type_ahead(text):
+        user.node("reply").locator(".card-title").dblclick()
+        page.keyboard.type(text)
+        user.node("start").locator(".card-title").click()
+
+    page = user.open_graph()
+    url, release = page.url, user.hold("**/inspect/*")
+    type_ahead("one ")
+    type_ahead("two")
+    release()
+    expect(user.node("reply")).to_contain_text("one two")
+
+    user.hold("**/inspect/*")
+    type_ahead("three")
+    page.close()
+    page = user.context.new_page()
+    page.goto(url)
+    expect(page.locator("#conflict textarea")).to_have_value("three")
+
+
 def test_an_undecided_clash_outlasts_its_tab_and_is_decided_once(both):
     ada, bob = both
     url = ada.page.url

@@ -12,6 +12,7 @@ const inspected = $("#inspected");
 // Takes the keys that are meant for a field which is still on its way, so that they are neither lost nor obeyed.
 const standIn = $("#stand-in");
 let awaited = null; // the node or wire whose first field is wanted
+const typedAhead = new Map(); // by node: text that waits for the form of one that is not shown
 
 const shownKey = () => $("[data-inspects]", inspected)?.dataset.inspects;
 
@@ -37,9 +38,13 @@ export function takeCaughtKeys() {
   return text;
 }
 
-export function rescueCaughtKeys() {
-  const text = takeCaughtKeys();
-  if (text) announce("unplaced", { operation: { value: text } });
+const rescue = (text) => text && announce("unplaced", { operation: { value: text } });
+export const rescueCaughtKeys = () => rescue(takeCaughtKeys());
+
+function takeTypedAhead(key) {
+  const text = typedAhead.get(key) ?? "";
+  typedAhead.delete(key);
+  return text;
 }
 
 /** For when the author goes on to something else before the form that they were typing for has arrived. */
@@ -53,11 +58,13 @@ async function formOf(key) {
 }
 
 /** Adds the text to the first field of a node that is not shown. Only its form tells which field that is. */
-export async function typeInto(key, text) {
-  if (!text) return;
-  const field = key ? await formOf(key).then(firstFieldIn, () => null) : null;
+export async function typeInto(key, typed) {
+  if (!key || !typed) return rescue(typed);
+  typedAhead.set(key, takeTypedAhead(key) + typed);
+  const field = await formOf(key).then(firstFieldIn, () => null);
   const control = field?.matches(TAKES_TEXT) && field.closest("[data-field]:not([data-widget=rows])");
-  if (!control || readonly) return announce("unplaced", { operation: { value: text } });
+  const text = takeTypedAhead(key);
+  if (!text || !control || readonly) return rescue(text);
   field.value += text;
   edit(operationFor(control));
 }
@@ -65,6 +72,7 @@ export async function typeInto(key, text) {
 export function focusInspector() {
   unfold("inspector");
   if (!onlySelected()) return;
+  standIn.value = takeTypedAhead(onlySelected()) + standIn.value; // its author has come back to it
   if (shownKey() === onlySelected()) return focusFirstField();
   awaited = onlySelected();
   if (!readonly) catchKeys();
@@ -130,4 +138,7 @@ hear("made-readonly", () => {
 hear("selected", showSelection);
 hear("board-changed", refresh);
 hear("field-settled", refresh);
-hear("leaving", rescueCaughtKeys);
+hear("leaving", () => {
+  rescueCaughtKeys();
+  [...typedAhead.keys()].map(takeTypedAhead).forEach(rescue);
+});

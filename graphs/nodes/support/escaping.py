@@ -38,7 +38,7 @@ class Escaping:
         self._mark = secrets.token_hex(8)
         self._marks = re.compile(f"{self._mark}(\\d+);")
         self._encoded: set[str] = set()
-        self._suspect_words = {"urlencode"}  # and any name that the template itself may have given
+        self._suspect_words = {"urlencode"}  # and any name that the template itself has given
 
     def add_to(self, environment: minijinja.Environment) -> None:
         environment.finalizer = self._hold
@@ -50,10 +50,10 @@ class Escaping:
                 environment.add_filter(name, partial(self._filtered, name))
 
     def rewrite_tag(self, opener: str, source: str) -> str:
-        words = set(re.findall(r"\w+", source))
         if opener.endswith(_GIVING_NAMES):
-            self._suspect_words |= words
-        if self._context == "json" or not words & self._suspect_words:
+            first_names = re.findall(r"\w+", re.split(r"=|\bin\b", source)[0])
+            self._suspect_words.update(first_names, re.findall(r"(\w+)\s*=(?!=)", source))
+        if self._context == "json" or self._suspect_words.isdisjoint(re.findall(r"\w+", source)):
             return source
         if opener.startswith("{{"):
             return f" ({source}) | _hold_encoded"
@@ -82,7 +82,8 @@ class Escaping:
         value = with_markers(value)
         if (pairs := _pairs_in(value)) is not None:
             texts = [(as_text(key), as_text(item)) for key, item in pairs if item is not None]
-            return minijinja.Markup(urlencode(texts, quote_via=quote))
+            self._encoded.add(query := urlencode(texts, quote_via=quote))
+            return minijinja.Markup(query)
         encoded = quote(self._unmarked(as_text(value)))
         self._encoded |= {encoded, encoded.replace("%20", "+")}  # the second, as the method `replace` would make it
         return encoded
@@ -90,10 +91,10 @@ class Escaping:
     def _filtered(self, name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
         call = f"value | {name}(*arguments, **named)"
         result = self._plain.eval_expr(call, value=value, arguments=arguments, named=named)
-        if all(
-            isinstance(each, str) and each in self._encoded for each in (value if isinstance(value, list) else [value])
-        ):
-            self._encoded.add(result)
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(each, str) and each in self._encoded for each in items):
+            return result
+        self._encoded.add(result)
         return minijinja.Markup(result) if isinstance(value, minijinja.Markup) else result
 
     def _hold(self, value: Value) -> str:

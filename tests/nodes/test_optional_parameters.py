@@ -167,6 +167,7 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
         ("name | urlencode if age else email", "a+b%41"),
         ("{'a': name | urlencode, 'b': email}.b", "a+b%41"),
         ("(name | urlencode)[:5]", "a b"),
+        ("'a' ~ tags[7] | replace('b', 'c') | upper", "a"),
         ("(name | urlencode)[:1]", "a"),
         ("name | urlencode | safe", "a b&c"),
         ("name | urlencode | urlencode", "a%20b%26c"),

@@ -89,7 +89,7 @@ class Escaping:
         return encoded
 
     def _filtered(self, name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
-        call = f"value | {name}(*arguments, **named)"
+        call = f"(value if value is not none) | {name}(*arguments, **named)"  # what was undefined comes here as None
         result = self._plain.eval_expr(call, value=value, arguments=arguments, named=named)
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(each, str) and each in self._encoded for each in items):

@@ -56,7 +56,8 @@ def _tool(published: Publication) -> GraphTool:
     entry, title = frozen_draft(published.graph_id, published.version_id).plan.entry, published.name
     assert entry, "a graph with no entry cannot be published"
     is_form = entry.settings["form"]
-    fields = [as_offered(field) for field in entry.settings["variables"] if is_form or field["name"] != "message"]
+    fillable = (field for field in entry.settings["variables"] if field["type"] != "file")  # a call brings no file
+    fields = [as_offered(field) for field in fillable if is_form or field["name"] != "message"]
     message = {} if is_form else {"message": {"type": "string", "description": "What to send."}}
     parameters = {
         "type": "object",

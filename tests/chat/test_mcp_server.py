@@ -14,7 +14,7 @@ from tests.support.remote import Account
 from tests.support.sockets import eventually
 
 FIELDS = [{"name": "n", "type": "number", "required": True}, {"name": "style", "type": "text", "default": "a secret"}]
-FORM = node("entry", form=True, description="Doubles a number.", variables=FIELDS)
+FORM = node("entry", form=True, description="Doubles a number.", variables=[*FIELDS, {"name": "scan", "type": "file"}])
 THROUGH = "start.output>a.input a.output>out.input"
 GRAPHS = [
     document(CHAT, "Support bot"),
@@ -62,6 +62,7 @@ async def test_variables_are_typed_parameters_and_an_object_is_structured(connec
     assert tools[bot(site)].input_schema["required"] == ["message"]
     assert (double.description, double.input_schema["required"]) == ("Doubles a number.", ["n"])
     assert double.input_schema["properties"]["n"]["type"] == "number" and "secret" not in str(tools)
+    assert "scan" not in double.input_schema["properties"]
     assert result.structured_content == {"twice": 8}
 
 

@@ -120,9 +120,16 @@ def test_a_colleague_who_may_only_chat_finds_their_conversations_on_another_devi
     phone.page.get_by_label("Earlier conversations").click()
     phone.page.get_by_role("button", name="My leave?").click()
     expect(phone.answer).to_have_text("echo: My leave?")
-    phone.page.on("dialog", lambda dialog: dialog.accept())
+    phone.page.on("dialog", lambda dialog: dialog.accept() if "“My leave?”" in dialog.message else dialog.dismiss())
+    with phone.page.expect_navigation():
+        phone.page.get_by_label("New conversation").click()
+    phone.ask("Newer")
+    release = phone.hold(phone.page.url)  # the list gains a first row while Delete has the focus
     phone.page.get_by_label("Earlier conversations").click()
-    phone.page.get_by_label("Delete").click()
+    phone.page.get_by_label("Delete").focus()
+    release()
+    expect(phone.page.locator("#earlier [data-opens]")).to_have_text(["Newer", "My leave?"])
+    phone.press("Enter")
     expect(laptop.page.locator("#refusal")).to_contain_text("has been deleted")
     assert laptop.page.goto(graph).status == 403
 

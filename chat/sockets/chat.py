@@ -95,21 +95,16 @@ class ChatSocket(Socket):
                 await self._steer(message)
 
     async def _steer(self, message: messages.Steering) -> None:
+        refusal = {}
         # There is no run for a message that was never accepted, or in a conversation that has been deleted.
         if run := await in_database(self._steered_run, message):
-            match message:
-                case messages.Stop():
-                    await asyncio.shield(runs.stop(run.pk))
-                case messages.Decide():
-                    await asyncio.shield(runs.decide(run.pk, message.ask, message.approved, message.typed))
-                case messages.BringBack():
-                    await asyncio.shield(runs.bring_back(run))
-                case messages.Rate():
-                    await asyncio.shield(
-                        in_database(runs.rate, run, message.good, message.comment, message.says_private)
-                    )
+            try:
+                await asyncio.shield(_twice_if_rejected(partial(_carry_out, message, run)))
+            except IntegrityError:  # with no receipt, the page would send it for ever
+                logger.exception("The database rejected a change to run %s", run.pk)
+                refusal = {"error": str(_("That could not be stored. The server's log has the details."))}
         if message.receipt:
-            await self.tell("receipt", receipt=str(message.receipt))
+            await self.tell("receipt", receipt=str(message.receipt), **refusal)
 
     def _steered_run(self, message: messages.Steering) -> Run | None:
         """Editors know the ids of visitors' runs. Only the visitor knows that of the conversation."""
@@ -186,6 +181,18 @@ class ChatSocket(Socket):
                 await self.tell("run", **names, updates=updates)
 
 
+async def _carry_out(message: messages.Steering, run: Run) -> None:
+    match message:
+        case messages.Stop():
+            await runs.stop(run.pk)
+        case messages.Decide():
+            await runs.decide(run.pk, message.ask, message.approved, message.typed)
+        case messages.BringBack():
+            await runs.bring_back(run)
+        case messages.Rate():
+            await in_database(runs.rate, run, message.good, message.comment, message.says_private)
+
+
 async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
     if not run.question:
         await in_database_slowly(lambda: run.asked)  # a form's labels are read once here, and not on the event loop
@@ -201,7 +208,7 @@ async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
 
 
 async def _twice_if_rejected(submit: Callable[[], Awaitable[Result]]) -> Result:
-    """The same message may be arriving by another socket too. The second try then finds its run."""
+    """The same message may be arriving by another socket too. The second try then finds what that one stored."""
     try:
         return await submit()
     except IntegrityError:

@@ -1,5 +1,7 @@
 """A run whose write the database rejects fails, and holds up no other."""
 
+from uuid import uuid4
+
 import pytest
 from django.db import IntegrityError
 
@@ -73,3 +75,16 @@ async def test_a_message_that_is_rejected_is_tried_once_more_and_then_refused(re
             assert "echo: first" in await tab.ended()
         else:
             assert "could not be stored" in (await tab.hear("refused"))["error"]
+
+
+async def test_a_rating_that_is_rejected_gets_a_receipt_that_says_so(program, cookie, monkeypatch):
+    def rate(*arguments):
+        raise IntegrityError
+
+    monkeypatch.setattr(runs, "rate", rate)
+    async with Tab(f"{await program.deploy(CHAT)}/", cookie) as tab:
+        await tab.say("first")
+        await tab.ended()
+        run = await Run.objects.aget()
+        await tab.send_json_to({"type": "rate", "run": str(run.pk), "good": True, "receipt": str(uuid4())})
+        assert "could not be stored" in (await tab.hear("receipt"))["error"]

@@ -25,6 +25,6 @@ export function startRating(steer) {
   on("submit", ".comment", (form, event) => {
     event.preventDefault();
     const sent = rate(form.closest(".turn"));
-    hear("socket:receipt", ({ receipt }) => receipt === sent && toast(form.dataset.textThanks));
+    hear("socket:receipt", ({ receipt, error }) => receipt === sent && !error && toast(form.dataset.textThanks));
   });
 }

@@ -1,5 +1,5 @@
 // Stop, Approve and the like. Each is kept until the server's receipt comes, so one pressed offline still counts.
-import { $, $$, hear, on, stored, uuid } from "../lib/dom.js";
+import { $, $$, hear, on, stored, toast, uuid } from "../lib/dom.js";
 import { typedInto } from "./answers.js";
 
 const runOf = (element) => element.closest(".turn").dataset.run;
@@ -22,7 +22,14 @@ export function startSteering(send) {
   }
 
   hear("socket:open", () => unconfirmed.forEach(send));
-  hear("socket:receipt", ({ receipt }) => keep(unconfirmed.filter((each) => each.receipt !== receipt)));
+  hear("socket:receipt", ({ receipt, error }) => {
+    const sent = unconfirmed.find((each) => each.receipt === receipt);
+    keep(unconfirmed.filter((each) => each !== sent));
+    if (!error) return;
+    toast(error);
+    for (const button of $$(`[data-run="${sent?.run}"] :is(.approval button, [data-bring-back])`))
+      button.disabled = false;
+  });
   on("click", "[data-decide]", (button) => {
     const question = button.closest(".approval");
     const approved = button.dataset.decide === "approve";

@@ -167,6 +167,7 @@ async def test_what_the_author_has_escaped_is_not_escaped_again(call, pairs):
         ("name | urlencode if age else email", "a+b%41"),
         ("{'a': name | urlencode, 'b': email}.b", "a+b%41"),
         ("(name | urlencode)[:5]", "a b"),
+        ("name | replace('b', tags[7])", "a &c"),
         ("'a' ~ tags[7] | replace('b', 'c') | upper", "a"),
         ("(name | urlencode)[:1]", "a"),
         ("name | urlencode | safe", "a b&c"),
@@ -233,10 +234,17 @@ async def test_a_value_that_the_author_has_escaped_stays_within_its_part_of_the_
     assert (await call({"name": "../a b"}, "/p/{{ name | urlencode }}")).url.raw_path == "/p/..%2Fa%20b"
 
 
-async def test_an_address_that_an_expression_builds_keeps_the_authors_escaping(site, provider):
+@pytest.mark.parametrize(
+    "url",
+    [
+        "{{ 'SITE/?name=' ~ name | urlencode }}",
+        "{% set url %}SITE/?name={{ name | urlencode }}{% endset %}{{ url }}",
+        "{% macro url(text) %}SITE/?name={{ text | urlencode }}{% endmacro %}{{ url(name) }}",
+    ],
+)
+async def test_an_address_that_a_template_builds_whole_keeps_the_authors_escaping(site, provider, url):
     provider.script(tool_call("http", {"name": "A&B"}))
-    url = f"{{{{ '{site.url}/?name=' ~ name | urlencode }}}}"
-    await run(AGENT, tool=node("tool_http", parameters=PARAMETERS, url=url))
+    await run(AGENT, tool=node("tool_http", parameters=PARAMETERS, url=url.replace("SITE", site.url)))
     assert dict(site.seen[0].url.query) == {"name": "A&B"}
 
 

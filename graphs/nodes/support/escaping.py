@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
-from urllib.parse import quote, unquote, unquote_plus, urlencode
+from urllib.parse import quote, unquote, urlencode
 
 import minijinja
 
@@ -68,7 +68,7 @@ class Escaping:
                 in_string ^= re.sub(r"\\.", "", before).count('"') % 2 == 1
                 pieces[place] = as_text([as_text(value)])[2:-2] if in_string else as_text([value])[1:-1]
             elif self._context == "url" and place == 1 and not before:
-                pieces[place] = value.written if isinstance(value, _Encoded) else as_text(value)  # the address itself
+                pieces[place] = _as_written(value)  # the address itself
             else:
                 pieces[place] = value.escaped if isinstance(value, _Encoded) else quote(as_text(value), safe="")
                 text = unquote(pieces[place])
@@ -89,7 +89,10 @@ class Escaping:
         return encoded
 
     def _filtered(self, name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
-        call = f"(value if value is not none) | {name}(*arguments, **named)"  # what was undefined comes here as None
+        # What was undefined comes here as None, which `replace` would spell out.
+        if name == "replace":
+            value, arguments = "" if value is None else value, tuple("" if each is None else each for each in arguments)
+        call = f"value | {name}(*arguments, **named)"
         result = self._plain.eval_expr(call, value=value, arguments=arguments, named=named)
         items = value if isinstance(value, list) else [value]
         if not all(isinstance(each, str) and each in self._encoded for each in items):
@@ -103,9 +106,10 @@ class Escaping:
         return self._mark_for(self._unmarked(value) if isinstance(value, str) else with_markers(value))
 
     def _hold_encoded(self, value: Value) -> Value:
-        if isinstance(value, minijinja.Markup) or not (isinstance(value, str) and _PERCENT_CODE_OR_PLUS.search(value)):
+        if isinstance(value, minijinja.Markup) or not isinstance(value, str):
             return value
-        text = self._unmarked(value)
+        if not _PERCENT_CODE_OR_PLUS.search(text := self._unmarked(value)):
+            return text
         if text in self._encoded or any(each.startswith(text) for each in self._encoded):  # or was cut short
             parts = [text]
         elif not (parts := sorted((each for each in self._encoded if each and each in text), key=len, reverse=True)):
@@ -122,9 +126,11 @@ class Escaping:
 
     def _unmarked(self, text: str) -> str:
         """For what a macro or a `set` block has printed, and is now used as a value."""
-        values = (self._values[int(number)] for number in self._marks.findall(text))
-        texts = (unquote_plus(value.escaped) if isinstance(value, _Encoded) else as_text(value) for value in values)
-        return self._marks.sub(lambda _found: next(texts), text)
+        return self._marks.sub(lambda found: _as_written(self._values[int(found[1])]), text)
+
+
+def _as_written(value: Value) -> str:
+    return value.written if isinstance(value, _Encoded) else as_text(value)
 
 
 def _json_to_be_escaped(*arguments: Value, **named: Value) -> str:

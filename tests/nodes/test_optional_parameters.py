@@ -114,6 +114,12 @@ async def test_values_that_are_given_are_sent_though_they_are_empty(call):
         ),
         ('{% set c = {"email": email, "a": 1} %}{{ c | items | selectattr(1) | list }}', [["a", 1]]),
         ("{{ email == 'a' }}", False),
+        (
+            '{% set c = {"email": email} %}{{ [c.email == none, c.email != none, c.email in [none]] }}',
+            [True, False, True],
+        ),
+        ('{% set c = {"email": email, "a": 1} %}{{ c.values() | select("ne", none) | list }}', [1]),
+        ('{% set c = {"email": email, "a": 1} %}"{% for k, v in c.items() if v != none %}{{ k }}{% endfor %}"', "a"),
         ("\"{{ email or '' }}\"", ""),
         ("{{ name | tojson }}", "Ann"),
         ('["{{ name }}", "{{ email }}", "{{ name }}", {{ age }}]', ["Ann", None, "Ann"]),

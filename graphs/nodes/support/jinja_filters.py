@@ -2,6 +2,7 @@
 
 import json
 import math
+import operator
 import random
 import re
 from collections.abc import Callable
@@ -41,6 +42,7 @@ def add_to(environment: minijinja.Environment) -> None:
         "matching": lambda value, pattern: bool(re.search(pattern, as_text(value))),
     }
     tests |= {name: _order_test(sign) for sign, names in _ORDER_TESTS.items() for name in (sign, *names.split())}
+    tests |= dict.fromkeys(("eq", "equalto", "=="), operator.eq) | dict.fromkeys(("ne", "!="), operator.ne)
     for name, function in filters.items():
         environment.add_filter(name, taking_nulls(function))
     for name, function in tests.items():
@@ -53,6 +55,7 @@ def add_to(environment: minijinja.Environment) -> None:
     environment.add_filter("random", pick)
     environment.add_filter("_or_marker", or_marker)
     environment.add_global("_missing", Missing)
+    environment.add_test("_missing", lambda value: isinstance(value, Missing))
 
 
 def string(value: Value) -> str:

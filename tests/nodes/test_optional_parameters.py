@@ -228,7 +228,12 @@ async def test_no_internal_mark_is_sent_after_a_filter_over_a_block(call):
 
 
 async def test_text_in_brackets_after_a_comment_stays_text(call):
-    assert (await call({"name": "Ann"}, body="{# An alert #}[{{ name }}] Disk is full")).body == "[Ann] Disk is full"
+    assert (await call({"name": "Ann"}, body="{# An alert #}[{{ name }}] Down [p1]")).body == "[Ann] Down [p1]"
+
+
+async def test_a_body_that_tojson_makes_is_json_under_any_type(call):
+    seen = await call({"name": "A B"}, body='{{ {"name": name, "email": email} | tojson }}', headers=FORM)
+    assert (seen.headers["Content-Type"], seen.body) == (FORM["Content-Type"], '{"name": "A B"}')
 
 
 async def test_nothing_is_deleted_at_a_path_that_lacks_a_parameter(call):

@@ -31,7 +31,8 @@ if TYPE_CHECKING:
 
 SERVICE_PORT = Port("service", V)
 _ONE_VALUE = re.compile(r"\s*\{\{((?!\{\{).)*\}\}\s*", re.DOTALL)
-_LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*["}]|\[.*\]\s*\Z)', re.DOTALL)
+_LOOKS_LIKE_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*(\{\s*["%]|["\[]|[^\]]*\]\s*\Z))')
+_ENDS_IN_TOJSON = re.compile(r"\|\s*tojson\b[^|]*\Z")
 _PRELUDE = re.compile(r"\A(?:\s*(?:\{%[-+]?\s*set\s+[\w.]+\s*=.*?%\}|\{#.*?#\}))+", re.DOTALL)  # it prints nothing
 _TEXT_TYPES = re.compile(r"[/+-](json|ndjson|xml|yaml|javascript|urlencoded)$")
 _FILE_TYPES = re.compile(r"(image|audio|video|font)/|application/(pdf|zip|gzip|rtf|msword|epub|vnd\.(openxml|oasis))")
@@ -246,7 +247,9 @@ async def _body(
     printed = _PRELUDE.sub("", template)
     if template.lstrip().startswith("[") or _LOOKS_LIKE_JSON.match(printed):
         headers.setdefault("Content-Type", "application/json")
-    elif _ONE_VALUE.fullmatch(printed) and "json" in headers.get("Content-Type", "json"):
+    elif _ONE_VALUE.fullmatch(printed) and (
+        "json" in headers.get("Content-Type", "json") or _ENDS_IN_TOJSON.search(printed)
+    ):
         text = await render(template, names)
         if optional.is_missing(text):
             return None

@@ -128,6 +128,15 @@ def test_keys_that_wait_for_a_form_are_typed_on_from_and_outlast_the_tab(user):
     release()
     expect(user.node("reply")).to_contain_text("one two")
 
+    user.wait_until_saved()
+    release = user.hold("**/edit/*")
+    user.select("reply")
+    page.fill("#setting-instructions", "Be kind.")
+    user.select("start")
+    type_ahead(" Be brief.")
+    release()
+    expect(user.node("reply")).to_contain_text("Be kind. Be brief.")
+
     user.hold("**/inspect/*")
     type_ahead("three")
     page.close()

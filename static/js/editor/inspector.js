@@ -2,7 +2,7 @@
 import { $, $$, announce, hear, on, parse } from "../lib/dom.js";
 import { elementOf, readonly } from "./board.js";
 import { operationFor, saveTyping } from "./fields.js";
-import { catchUp, edit, isQueued } from "./outbox.js";
+import { catchUp, edit, isQueued, saved } from "./outbox.js";
 import { unfold } from "./panels.js";
 import { onlySelected, selection } from "./selection.js";
 
@@ -53,6 +53,7 @@ export function handOverCaughtKeys() {
 }
 
 async function formOf(key) {
+  await saved(); // or it would lack this tab's own queued typing
   const response = await fetch(`${inspected.getAttribute("hx-get")}?${new URLSearchParams({ key })}`);
   return parse(response.ok ? await response.text() : "");
 }

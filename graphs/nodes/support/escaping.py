@@ -110,7 +110,7 @@ class Escaping:
             return value
         if not _PERCENT_CODE_OR_PLUS.search(text := self._unmarked(value)):
             return text
-        if text in self._encoded or any(each.startswith(text) for each in self._encoded):  # or was cut short
+        if text in self._encoded or self._was_cut_short(text):
             parts = [text]
         elif not (parts := sorted((each for each in self._encoded if each and each in text), key=len, reverse=True)):
             return text
@@ -119,6 +119,9 @@ class Escaping:
             _quoted_but_for_codes(each) if place % 2 else quote(each, safe="") for place, each in enumerate(pieces)
         )
         return minijinja.Markup(self._mark_for(_Encoded(text, "".join(escaped))))
+
+    def _was_cut_short(self, text: str) -> bool:
+        return "%" in text and any(each.startswith(text) for each in self._encoded)
 
     def _mark_for(self, value: Value) -> str:
         self._values.append(value)

@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
 NOT_REPEATED := engine nodes providers rendering foreign browser views/test_interleaved_edits.py \
-	knowledge/test_extract.py knowledge/test_reading.py commands/test_evaluate.py test_docs.py test_examples.py \
+	documents commands/test_evaluate.py test_docs.py test_examples.py \
 	operating/test_installs.py operating/test_many_machines.py
 
 # Tests start hundreds of processes, and each would compile the source again.

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from django.utils import dateformat, formats, translation
 
-from graphs.documents.reading import LEFT_OUT
-from graphs.documents.sheets import RawCell
+from graphs.documents.sheets import LEFT_OUT, RawCell
 from graphs.engine.phrases import Failure
 
 DAY_ZERO = datetime(1899, 12, 30)  # from which a workbook counts

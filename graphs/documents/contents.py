@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from graphs.engine.phrases import Phrase
+
 Pages = list[tuple[int | None, str]]  # Markdown, with its page's number where the format has pages
 
 
 class Contents(NamedTuple):
     pages: Pages
     read_as: str  # the format, and the encoding if it has one
-    left_out: Sequence[str] = ()  # `reading` has a sentence for each
+    remarks: Sequence[Phrase] = ()  # a sentence for each kind of thing that was not read
+    title: str = ""  # the file's own, such as a web page's
 
 
 class Unreadable(Exception):
-    """Its one argument is a cause that `reading` has a sentence for."""
+    """Its one argument is a sentence, or a key of `reading.CAUSES`."""

@@ -1,4 +1,7 @@
+import re
 from typing import NamedTuple
+
+from graphs.documents.contents import Unreadable
 
 # Of the encodings of DOS only the Russian one is still met, and the others would win over short Western texts.
 _DISUSED = [f"cp{page}" for page in (437, 720, 737, 775, 850, 852, 855, 856, 857, 858, *range(860, 866), 869, 1125)]
@@ -20,6 +23,15 @@ def decoded(content: bytes) -> Decoded | None:
         return None
     text = content.decode(encoding, errors="replace").removeprefix("\ufeff")
     return None if "\0" in text else Decoded(text, encoding, "\ufffd" in text and "\ufffd".encode() not in content)
+
+
+def require_text(content: bytes, cause: str = "not_text") -> tuple[str, str]:
+    """The text with plain line ends, and the name of its encoding. Raises Unreadable."""
+    if not (found := decoded(content)):
+        raise Unreadable(cause)
+    if found.is_damaged:
+        raise Unreadable("encoding")
+    return re.sub(r"\r\n?", "\n", found.text), found.encoding.upper().removesuffix("-SIG")
 
 
 def text_of(content: bytes) -> str | None:

@@ -15,8 +15,10 @@ import unicodedata
 from typing import Any, NamedTuple
 
 from graphs.documents import formats, pictures
+from graphs.documents.archives import check_unpacked_size
 from graphs.documents.chunks import PASSAGE_CHARS, passages_of
 from graphs.documents.contents import Pages, Unreadable
+from graphs.engine.phrases import Phrase
 from graphs.helpers.limits import memory_limit
 
 MEGABYTES = 2_000
@@ -34,13 +36,16 @@ class Extracted(NamedTuple):
 
 def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str = "") -> Extracted:
     try:
+        check_unpacked_size(content)
         if size == ROWS:
-            return Extracted([(None, json.dumps(rows)) for rows in formats.rows_in(content)], {})
+            from graphs.documents.spreadsheets import rows_in
+
+            return Extracted([(None, json.dumps(rows)) for rows in rows_in(content)], {})
         if not size and suffix not in formats.SUFFIXES and (picture := pictures.fitted(content)):
             return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
         if suffix in pictures.SUFFIXES:
             raise Unreadable("picture" if size else "damaged")
-        pages, read_as, left_out = formats.read(suffix, content, address)
+        pages, read_as, remarks, title = formats.read(suffix, content, address)
     except (Unreadable, MemoryError):
         raise
     except Exception:
@@ -51,7 +56,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
     if not (found := list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]):
         raise Unreadable(_WHY_NO_TEXT.get(read_as.partition(",")[0], "no_text"))
     blank_pages = [page for page, text in pages if page and not text]
-    return Extracted(found, {"read_as": read_as, "blank_pages": blank_pages, "left_out": left_out})
+    return Extracted(found, {"read_as": read_as, "blank_pages": blank_pages, "remarks": remarks, "title": title})
 
 
 def _tidy(text: str) -> str:
@@ -60,15 +65,20 @@ def _tidy(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in plain.splitlines())).strip()
 
 
+def _as_json(phrase: Phrase) -> dict[str, object]:
+    """It is translated where it is shown."""
+    return {"phrase": phrase.template, "fields": phrase.fields}
+
+
 def main(suffix: str, size: str, address: str) -> None:
     logging.disable()
     with memory_limit(MEGABYTES):
         try:
             passages, about = extract(suffix, sys.stdin.buffer.read(), int(size), address)
         except Unreadable as error:
-            print(json.dumps({"cause": error.args[0]}))
+            print(json.dumps({"cause": error.args[0]}, default=_as_json))
             return
-        print(json.dumps({"total": len(passages), **about}))
+        print(json.dumps({"total": len(passages), **about}, default=_as_json))
         for passage in passages:
             print(json.dumps(passage))
 

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import PurePath
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
@@ -39,10 +39,6 @@ CAUSES = {
     "picture": _("It is a picture, in which there is no text to search."),
     "too_large": _("The file holds too much to be read. Split it."),
 }
-LEFT_OUT = {
-    "hidden": _("Hidden sheets and columns were not read."),
-    "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
-}
 
 _places = Places(AT_ONCE, most_for_one=2)
 
@@ -52,13 +48,14 @@ class Passages(NamedTuple):
     total: int
     read_as: str = ""
     blank_pages: Sequence[int] = ()  # they may be scans
-    left_out: Sequence[str] = ()
+    remarks: Sequence[Phrase] = ()
+    title: str = ""
     picture_type: str = ""
 
     @property
     def caution(self) -> Phrase | str:
-        if self.left_out:
-            return listed([LEFT_OUT[each] for each in self.left_out], " ")
+        if self.remarks:
+            return listed(self.remarks, " ")
         pages = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
         return pages and _("Pages that yield no text: %(pages)s", pages=pages)
 
@@ -116,10 +113,14 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
             helper.kill()  # also when the file is deleted, or the server stops
             await asyncio.to_thread(helper.close)
         output.seek(0)
-        about = json.loads(output.readline())
+        about = json.loads(output.readline(), object_hook=_with_phrases)
         if "cause" in about:
-            raise Failure(CAUSES[about["cause"]])
+            raise Failure(CAUSES.get(about["cause"], about["cause"]))
         yield Passages(((page, text) for page, text in map(json.loads, output)), **about)
+
+
+def _with_phrases(fields: dict[str, Any]) -> Any:
+    return Phrase(fields["phrase"], **fields["fields"]) if "phrase" in fields else fields
 
 
 async def _wait_for(helper: Helper) -> None:

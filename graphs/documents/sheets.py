@@ -11,12 +11,18 @@ from typing import Any
 
 from graphs.documents.contents import Unreadable
 from graphs.documents.tables import Row
+from graphs.engine.phrases import _
 
 DELIMITERS = "\t;,"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
 ROWS_THAT_TELL = 200
 
 # A text, or else a workbook's typed value: its "kind", how it is "stored", and its "format" or how it is "shown"
 RawCell = str | dict[str, str]
+
+LEFT_OUT = {
+    "hidden": _("Hidden sheets and columns were not read."),
+    "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
+}
 
 _HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
 _HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) hidden="(?:1|true)"')

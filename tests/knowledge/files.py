@@ -1,4 +1,4 @@
-"""Files to upload, made in memory."""
+"""Files to upload, made in memory, and what the reader makes of a file."""
 
 import io
 
@@ -7,6 +7,16 @@ import openpyxl
 import pptx
 from fpdf import FPDF
 from PIL import Image
+
+from graphs.documents import extract
+
+
+def passages(suffix, content):
+    return extract.extract(suffix, content).passages
+
+
+def whole(suffix, content):
+    return "\n\n".join(text for _page, text in extract.extract(suffix, content, 0).passages)
 
 
 def pdf(*pages, password=None):

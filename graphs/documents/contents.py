@@ -13,6 +13,7 @@ class Contents(NamedTuple):
     read_as: str  # the format, and the encoding if it has one
     remarks: Sequence[Phrase] = ()  # a sentence for each kind of thing that was not read
     title: str = ""  # the file's own, such as a web page's
+    is_recognised: bool = False  # some of its text comes from text recognition
 
 
 class Unreadable(Exception):

@@ -45,7 +45,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
             return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
         if suffix in pictures.SUFFIXES:
             raise Unreadable("picture" if size else "damaged")
-        pages, read_as, remarks, title = formats.read(suffix, content, address)
+        pages, read_as, remarks, title, is_recognised = formats.read(suffix, content, address)
     except (Unreadable, MemoryError):
         raise
     except Exception:
@@ -56,7 +56,8 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
     if not (found := list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]):
         raise Unreadable(_WHY_NO_TEXT.get(read_as.partition(",")[0], "no_text"))
     blank_pages = [page for page, text in pages if page and not text]
-    return Extracted(found, {"read_as": read_as, "blank_pages": blank_pages, "remarks": remarks, "title": title})
+    about = {"read_as": read_as, "remarks": remarks, "title": title, "is_recognised": is_recognised}
+    return Extracted(found, about | {"blank_pages": blank_pages})
 
 
 def _tidy(text: str) -> str:

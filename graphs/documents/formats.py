@@ -18,7 +18,7 @@ _DOCUMENTS = {
 }
 _WORKBOOKS = {"xlsx": "Excel", "xls": "Excel", "ods": "OpenDocument"}
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
-SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, "csv", "tsv", "html", "htm", *_TEXTS))
+SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, "csv", "tsv", "html", "htm", "eml", *_TEXTS))
 
 
 def read(suffix: str, content: bytes, address: str = "") -> Contents:
@@ -32,6 +32,10 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
             from graphs.documents.web_pages import read_html
 
             return read_html(content, address)
+        case "eml":
+            from graphs.documents.mail import read_mail
+
+            return read_mail(content)
         case "csv" | "tsv":
             from graphs.documents.spreadsheets import read_csv
 

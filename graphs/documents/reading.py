@@ -50,6 +50,7 @@ class Passages(NamedTuple):
     blank_pages: Sequence[int] = ()  # they may be scans
     remarks: Sequence[Phrase] = ()
     title: str = ""
+    is_recognised: bool = False
     picture_type: str = ""
 
     @property

@@ -17,6 +17,7 @@ from graphs.models.fields import storable
 from graphs.models.names import row_named
 from graphs.nodes import references
 from graphs.nodes.support.files import FilesInMemory, FileStore
+from graphs.nodes.support.labels import LabelFilter
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection, server_connection
@@ -75,12 +76,14 @@ class TeamServices:
             self._plans[name] = await in_database(self._load_plan, name)
         return self._plans[name]
 
-    async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]:
+    async def search(
+        self, knowledge: str, query: str, count: int, progress: Progress, labels: LabelFilter | None = None
+    ) -> list[Passage]:
         # numpy stays out of a server that has no use for it
         from graphs.knowledge.search import for_an_outsider, search
 
         base = await in_database(self._row, "knowledge", knowledge)
-        found = await search(base, self.connection, query, count, progress)
+        found = await search(base, self.connection, query, count, progress, labels)
         if found and not await in_database(access.may_read_knowledge, self.user, base):
             return list(map(for_an_outsider, found))
         return found

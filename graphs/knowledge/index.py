@@ -20,7 +20,7 @@ SEGMENT_PASSAGES = 10_000
 SMALL_SEGMENTS = 16
 
 Embedder = tuple[str, str]  # a connection's name, and a model
-_Row = tuple[int, bytes, np.ndarray]  # a passage's key, vector and words
+_Row = tuple[int, bytes, np.ndarray, int]  # a passage's key, vector, words and file
 
 
 class Edition(NamedTuple):
@@ -36,6 +36,7 @@ class Segment(NamedTuple):
     editions: frozenset[Edition]
     embedder: Embedder
     keys: np.ndarray
+    documents: np.ndarray  # the key of each passage's file
     vectors: np.ndarray
     lengths: np.ndarray  # of each passage, in words
     # These three have an entry for each word of each passage, in the order of the words.
@@ -91,13 +92,18 @@ def _rows_of(edition: Edition) -> list[_Row]:
     rows = list(passages.values_list("pk", "vector", "words"))
     texts = {} if all(words for _key, _vector, words in rows) else dict(passages.values_list("pk", "text"))
     return [
-        (key, bytes(vector), np.frombuffer(words, np.uint32) if words else words_of(texts.get(key, "")))
+        (
+            key,
+            bytes(vector),
+            np.frombuffer(words, np.uint32) if words else words_of(texts.get(key, "")),
+            edition.document,
+        )
         for key, vector, words in rows
     ]
 
 
 def _segment(editions: list[Edition], embedder: Embedder, rows: list[_Row]) -> Segment:
-    keys, vectors, words = zip(*rows, strict=True)
+    keys, vectors, words, documents = zip(*rows, strict=True)
     lengths = np.array(list(map(len, words)))
     places = np.repeat(np.arange(len(rows), dtype=np.uint64), lengths)
     pairs, counts = np.unique(np.concatenate(words).astype(np.uint64) << np.uint64(32) | places, return_counts=True)
@@ -105,6 +111,7 @@ def _segment(editions: list[Edition], embedder: Embedder, rows: list[_Row]) -> S
         editions=frozenset(editions),
         embedder=embedder,
         keys=np.array(keys),
+        documents=np.array(documents),
         vectors=np.frombuffer(b"".join(vectors), np.float32).reshape(len(rows), -1),
         lengths=lengths.astype(np.float32),
         words=(pairs >> np.uint64(32)).astype(np.uint32),

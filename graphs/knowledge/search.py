@@ -11,6 +11,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database_slowly
 from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
 from graphs.knowledge.words import words_of
+from graphs.nodes.support.labels import LabelFilter
 from graphs.nodes.support.services import Passage
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
@@ -31,6 +32,7 @@ async def search(
     query: str,
     count: int,
     progress: Progress,
+    labels: LabelFilter | None = None,
 ) -> list[Passage]:
     """While a base is read again its files have two models, and each is asked in its own."""
     from graphs.providers import client
@@ -46,7 +48,7 @@ async def search(
                 if (name, model) == (base.connection, base.model):
                     raise
                 vectors[name, model] = None
-        if (found := await in_database_slowly(best_of, base, files, vectors, query, count)) is not None:
+        if (found := await in_database_slowly(best_of, base, files, vectors, query, count, labels)) is not None:
             return found
 
 
@@ -73,7 +75,12 @@ def files_of(base: models.KnowledgeBase) -> set[Edition]:
 
 
 def best_of(
-    base: models.KnowledgeBase, files: set[Edition], vectors: Queries, query: str, count: int
+    base: models.KnowledgeBase,
+    files: set[Edition],
+    vectors: Queries,
+    query: str,
+    count: int,
+    labels: LabelFilter | None = None,
 ) -> list[Passage] | None:
     """None if a file has been replaced or deleted meanwhile, so that the search must be made again."""
     segments = segments_of(base.pk, files)
@@ -81,9 +88,10 @@ def best_of(
         if (vector := vectors[segment.embedder]) is not None and len(vector) != segment.vectors.shape[1]:
             sentence = _("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name)
             raise Failure(sentence)
-    found = _scored(segments, vectors, query, count) if segments else {}
+    admitted = _admitted(base, segments, labels)
+    found = _scored(segments, admitted, vectors, query, count) if any(each.any() for each in admitted) else {}
     passages = models.Passage.objects.filter(pk__in=found).select_related("document")
-    rows = list(passages.only("text", "page", "document__base", "document__name", "document__address"))
+    rows = list(passages.defer("vector", "words", "document__content"))
     is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
     if not is_whole and files_of(base) != files:
         return None
@@ -94,16 +102,29 @@ def best_of(
             "page": row.page,
             "score": round(found[row.pk], 4),
             "url": _url(row),
+            "labels": row.document.labels,
         }
         for row in sorted(rows, key=lambda row: (-found[row.pk], row.pk))
     ]
 
 
-def _scored(segments: list[Segment], vectors: Queries, query: str, count: int) -> dict[int, float]:
+def _admitted(base: models.KnowledgeBase, segments: list[Segment], labels: LabelFilter | None) -> list[np.ndarray]:
+    """For each segment, which of its passages may be found."""
+    if labels is None:
+        return [np.ones(len(segment.keys), bool) for segment in segments]
+    keys = [key for key, carried in base.searchable().values_list("pk", "labels") if labels.admits(carried)]
+    return [np.isin(segment.documents, keys) for segment in segments]
+
+
+def _scored(
+    segments: list[Segment], admitted: list[np.ndarray], vectors: Queries, query: str, count: int
+) -> dict[int, float]:
     """The cosine, brought nearer to one by the words that match. Words that match nowhere leave it as it is."""
     keys = np.concatenate([segment.keys for segment in segments])
     cosines = np.concatenate([_cosines(segment, vectors[segment.embedder]) for segment in segments])
-    scores = 1 - (1 - cosines) * (1 - _shares_of_words(segments, query)) ** WORDS_WEIGHT
+    scores = 1 - (1 - cosines) * (1 - _shares_of_words(segments, admitted, query)) ** WORDS_WEIGHT
+    may_be_found = np.concatenate(admitted)
+    keys, scores = keys[may_be_found], scores[may_be_found]
     best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
     return dict(zip(keys[best].tolist(), scores[best].tolist(), strict=True))
 
@@ -112,15 +133,19 @@ def _cosines(segment: Segment, query: np.ndarray | None) -> np.ndarray:
     return np.zeros(len(segment.keys), np.float32) if query is None else segment.vectors @ query
 
 
-def _shares_of_words(segments: list[Segment], query: str) -> np.ndarray:
-    """Each passage's BM25, as a share of the most that this query could give."""
+def _shares_of_words(segments: list[Segment], admitted: list[np.ndarray], query: str) -> np.ndarray:
+    """Each passage's BM25, as a share of the most that this query could give.
+
+    Only admitted passages count towards a word's rarity, or a score would tell what the other files hold.
+    """
     words = np.unique(words_of(query)[:QUERY_WORDS])
     spans = [(segment.words.searchsorted(words), segment.words.searchsorted(words, "right")) for segment in segments]
-    holding = sum(ends - starts for starts, ends in spans)
-    passages = sum(len(segment.keys) for segment in segments)
+    holding = np.sum([_holding(*each) for each in zip(segments, admitted, spans, strict=True)], axis=0)
+    lengths = np.concatenate([segment.lengths for segment in segments])[np.concatenate(admitted)]
+    passages = len(lengths)
     rarities = np.log1p((passages - holding + 0.5) / (holding + 0.5))
     weights = (rarities / rarities.sum()).tolist()
-    usual_length = float(sum(segment.lengths.sum() for segment in segments)) / passages or 1
+    usual_length = float(lengths.mean()) or 1
     shares = [np.zeros(len(segment.keys), np.float32) for segment in segments]
     for segment, share, (starts, ends) in zip(segments, shares, spans, strict=True):
         damping = SATURATION * (1 - LENGTH_WEIGHT + LENGTH_WEIGHT / usual_length * segment.lengths)
@@ -128,6 +153,14 @@ def _shares_of_words(segments: list[Segment], query: str) -> np.ndarray:
             places, counts = segment.places[start:end].astype(np.intp), segment.counts[start:end].astype(np.float32)
             share[places] += weight * counts / (counts + damping[places])
     return np.concatenate(shares)
+
+
+def _holding(segment: Segment, admitted: np.ndarray, spans: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    """For each word of the query, the number of admitted passages that hold it."""
+    starts, ends = spans
+    if admitted.all():
+        return ends - starts
+    return np.array([admitted[segment.places[start:end]].sum() for start, end in zip(starts, ends, strict=True)])
 
 
 def _url(passage: models.Passage) -> str:

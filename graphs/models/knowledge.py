@@ -69,6 +69,7 @@ class Document(models.Model):
     suffix = models.CharField(max_length=20, blank=True)  # empty: its name's
     digest = models.CharField(max_length=64, blank=True)  # of its bytes
     read_as = models.CharField(max_length=60, blank=True)
+    labels = ExactJson(default=list)  # texts, by which a search can be held to some files
     # Of the passages that are searched. A reading under way writes the next edition.
     edition = models.PositiveIntegerField(default=0)
     connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model

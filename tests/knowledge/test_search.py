@@ -5,22 +5,23 @@ from graphs.engine.phrases import Failure
 from graphs.knowledge import index
 from graphs.knowledge.search import best_of, files_of, unit_vectors
 from graphs.models import Document, Passage, own_team
+from graphs.nodes.support.labels import label_filter
 
 VECTORS = unit_vectors(np.random.default_rng(1).normal(size=(300, 16)))
 
 
-def fill(base, numbers, state=Document.State.READY):
-    document = base.documents.create(name="file.txt", state=state)
+def fill(base, numbers, state=Document.State.READY, **fields):
+    document = base.documents.create(name="file.txt", state=state, **fields)
     Passage.objects.bulk_create(Passage(document=document, text=n, vector=VECTORS[n].tobytes()) for n in numbers)
     return document
 
 
-def nearest(base, vector, count, query=""):
-    return best_of(base, files_of(base), {(base.connection, base.model): vector}, query, count)
+def nearest(base, vector, count, query="", labels=None):
+    return best_of(base, files_of(base), {(base.connection, base.model): vector}, query, count, labels)
 
 
-def found(base, vector, count):
-    return [int(passage["text"]) for passage in nearest(base, vector, count)]
+def found(base, vector, count, labels=None):
+    return [int(passage["text"]) for passage in nearest(base, vector, count, labels=labels)]
 
 
 @pytest.fixture
@@ -104,3 +105,39 @@ def test_search_stays_exact_as_files_come_and_go_and_segments_are_joined(base, m
         kept = [number for first in files for number in range(first, first + 5)]
         assert found(base, VECTORS[0], 999) == sorted(kept, key=lambda number: -VECTORS[number] @ VECTORS[0])
     assert len(index.segments_of(base.pk, files_of(base))) < len(files) / 2
+
+
+@pytest.mark.parametrize(
+    ("labels", "match", "wanted"),
+    [
+        ("acme", "any", {1, 2}),
+        (42, "any", {3}),
+        (["acme", "public"], "any", {1, 2, 3}),
+        (["public", None, ""], "any", {2, 3}),
+        (["acme", "public"], "all", {2}),
+        ("ACME", "any", set()),
+        ("acme, public", "any", set()),
+        ("['acme']", "any", set()),
+    ],
+)
+def test_a_search_is_held_to_the_files_with_its_labels(base, labels, match, wanted):
+    for number, carried in enumerate([[], ["acme"], ["acme", "public"], ["public", "42"]]):
+        fill(base, [number], labels=carried)
+    assert set(found(base, VECTORS[0], 9, label_filter(labels, match))) == wanted
+
+
+def test_labels_apply_before_the_best_are_chosen_and_other_files_change_no_score(base):
+    fill(base, [200, 201], labels=["acme"])
+    alone = nearest(base, VECTORS[0], 2, "200 7")
+    fill(base, [*range(100), 200], labels=["globex"])
+    assert nearest(base, VECTORS[0], 2, "200 7", label_filter("acme")) == alone
+    assert [passage["labels"] for passage in alone] == [["acme"], ["acme"]]
+
+
+@pytest.mark.parametrize(
+    ("labels", "match"),
+    [*((each, "any") for each in (None, "", [], [None], False, {}, [["a"]])), (["acme", None], "all"), ([], "all")],
+)
+def test_labels_that_come_to_nothing_are_refused(labels, match):
+    with pytest.raises(Failure):
+        label_filter(labels, match)

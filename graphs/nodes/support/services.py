@@ -11,6 +11,7 @@ from graphs.providers.messages import Progress
 
 if TYPE_CHECKING:
     from graphs.nodes.support.files import FileStore
+    from graphs.nodes.support.labels import LabelFilter
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Passage(TypedDict):
     page: int | None
     score: float
     url: str
+    labels: list[str]
 
 
 class Services(Protocol):
@@ -50,7 +52,9 @@ class Services(Protocol):
 
     async def plan(self, name: str) -> Plan: ...
 
-    async def search(self, knowledge: str, query: str, count: int, progress: Progress) -> list[Passage]: ...
+    async def search(
+        self, knowledge: str, query: str, count: int, progress: Progress, labels: "LabelFilter | None" = None
+    ) -> list[Passage]: ...
 
     async def wait_for_first_files(self, knowledge: str, progress: Progress) -> None: ...
 

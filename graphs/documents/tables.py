@@ -1,4 +1,4 @@
-"""Markdown tables. A sheet as people keep it has a title above its header, and empty rows and columns."""
+"""Markdown tables. `grids` makes one from the cells of a document, with their titles and merged ranges."""
 
 import re
 from itertools import zip_longest

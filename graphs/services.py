@@ -88,8 +88,8 @@ class TeamServices:
             return list(map(for_an_outsider, found))
         return found
 
-    async def wait_for_first_files(self, knowledge: str, progress: Progress) -> None:
-        await bases.wait_for_first_files(await in_database(self._row, "knowledge", knowledge), progress)
+    async def wait_for_first_files(self, knowledge: str, progress: Progress, labels: LabelFilter | None = None) -> None:
+        await bases.wait_for_first_files(await in_database(self._row, "knowledge", knowledge), progress, labels)
 
     async def reach(self) -> Reach:
         return await in_database(common_reach)

@@ -3,11 +3,14 @@
 import asyncio
 import time
 
+from django.db.models import QuerySet
+
 from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database
-from graphs.models import KnowledgeBase, Team
+from graphs.models import Document, KnowledgeBase, Team
 from graphs.models.fields import one_line, storable
 from graphs.models.names import row_named
+from graphs.nodes.support.labels import LabelFilter
 from graphs.providers.connection import BUILTIN
 from graphs.providers.messages import Progress
 
@@ -27,15 +30,23 @@ def found_or_made(team: Team, name: str) -> KnowledgeBase:
     return base_named(team, name) or team.knowledge_bases.get_or_create(name=name, defaults={"connection": BUILTIN})[0]
 
 
-async def wait_for_first_files(base: KnowledgeBase, progress: Progress) -> None:
+async def wait_for_first_files(base: KnowledgeBase, progress: Progress, labels: LabelFilter | None) -> None:
     """Or a model would answer from no text. Raises Failure if, in the end, there is still nothing to search."""
     deadline, shown = time.monotonic() + FIRST_FILES_SECONDS, 0
-    while (unread := await in_database(base.unread().count)) and time.monotonic() < deadline:
+    while (unread := await in_database(_awaited, base, labels)) and time.monotonic() < deadline:
         if unread != shown:
             shown = unread
             progress(_("Reading the files of “%(name)s”. Still to do: %(count)s", name=base.name, count=unread))
         await asyncio.sleep(POLL_SECONDS)
     if shown:
         progress("")
-    if unread and not await in_database(base.searchable().exists):
+    if unread and not await in_database(_count, base.searchable(), labels):
         raise Failure(_("The files of “%(name)s” are still being read. Ask again later.", name=base.name))
+
+
+def _awaited(base: KnowledgeBase, labels: LabelFilter | None) -> int:
+    return _count(base.unread(), labels)
+
+
+def _count(documents: QuerySet[Document], labels: LabelFilter | None) -> int:
+    return sum(map(labels.admits, documents.values_list("labels", flat=True))) if labels else documents.count()

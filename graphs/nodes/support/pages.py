@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
+from graphs.documents.decoding import decode_as
 from graphs.documents.reading import suffix_of
 from graphs.engine.phrases import Failure, _
 from graphs.providers.addresses import Reach
@@ -47,7 +48,7 @@ async def fetch(address: str, reach: Reach) -> Page:
         raise Failure(_("There was no whole response within %(seconds)s seconds.", seconds=SECONDS)) from None
     if reply.charset and reply.content_type.startswith("text/"):
         with suppress(LookupError, ValueError):  # the mark overrules whatever the page says of itself
-            content = content.decode(reply.charset).removeprefix("\ufeff").encode("utf-8-sig")
+            content = decode_as(content, reply.charset).encode("utf-8-sig")
     asked_as = str(url.with_user(None).with_fragment(None))
     return Page(asked_as, str(reply.url.with_user(None)), suffix_of(name_of(reply)), content)
 

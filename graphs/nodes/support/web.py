@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from graphs.documents.decoding import text_of
+from graphs.documents.decoding import decode_as, text_of
 from graphs.documents.reading import Whole
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import Settings
@@ -189,7 +189,7 @@ def _decode(content: bytes, charset: str | None) -> str:
     if not charset:
         return text_of(content) or content.decode(errors="replace")
     try:
-        return content.decode(charset, errors="replace").removeprefix("\ufeff")
+        return decode_as(content, charset)
     except LookupError:
         raise Failure(_("The response has the unknown encoding “%(name)s”.", name=charset)) from None
 

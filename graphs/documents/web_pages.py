@@ -1,20 +1,162 @@
 """Reads HTML."""
 
-from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import urljoin
 
-from graphs.documents.contents import Contents
+from html_to_markdown import ConversionOptions, PreprocessingOptions, convert
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from graphs.documents import marks
+from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
+from graphs.documents.grids import Span
+from graphs.documents.layouts import table_as_markdown
+from graphs.documents.styles import apply_styles
+from graphs.engine.phrases import Phrase, _
+
+DEPTH = 1_000  # of elements; the converter leaves out what lies deeper
+TABLE_CELLS = 5_000_000  # with those that merged cells cover
+LARGE_PICTURE = 300  # pixels each way, as the page gives them
+
+_NOT_CONTENT = "script, style, template, noscript, nav, [role=navigation], dialog:not([open]), datalist"
+_NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file")
+# Unicode noncharacters carry through the converter what it would change.
+_BACKSLASH = "\ufdd0"
+_TABLE = re.compile("\ufdd1(\\d+)\ufdd1")
 
 
 def read_html(content: bytes, address: str = "") -> Contents:
     """Its links are completed with `address`."""
     text, encoding = require_text(content)
-    options = ConversionOptions(
-        compact_tables=True,
-        extract_metadata=False,
-        skip_images=True,
-        sup_symbol="^",  # or a power or the mark of a footnote would join the number before it
-        base_url=address or None,
-        preprocessing=PreprocessingOptions(remove_forms=False),  # some sites put the whole page in one
-    )
-    return Contents([(None, convert(text, options).content or "")], f"HTML, {encoding}")
+    return read_page(text, f"HTML, {encoding}", address)
+
+
+def read_page(html: str, read_as: str, address: str = "", style_sheets: Iterable[str] = ()) -> Contents:
+    page = LexborHTMLParser(html)
+    title = next((each.text() for each in page.css("title:not(svg title)")), "")
+    if base := page.css_first("base[href]"):
+        address = address and urljoin(address, base.attrs.get("href"))
+    apply_styles(page, style_sheets)
+    for node in page.css(_NOT_CONTENT):
+        node.decompose(recursive=False)
+    remarks = list(_remarks_on(page))
+    _write_fields(page)
+    _write_marks(page)
+    text = _Converter(address).markdown_of(page.body) if page.body else ""
+    return Contents([(None, text)], read_as, remarks, " ".join(title.split()))
+
+
+def _remarks_on(page: LexborHTMLParser) -> Iterator[Phrase]:
+    """Most pictures and frames of a page are decoration, so only those that it sets apart or shows large count."""
+    large = (each for each in page.css("img") if min(_number(each, "width"), _number(each, "height")) >= LARGE_PICTURE)
+    if pictures := {*large, *page.css("figure img")}:
+        yield _("Pictures that were not read: %(count)s.", count=len(pictures))
+    if any(_number(each, "height", default=150) > 1 for each in page.css("iframe, frame, object[data], embed")):
+        yield _("Frames and other embedded content were not read.")
+
+
+def _write_fields(page: LexborHTMLParser) -> None:
+    """Each field of a form becomes its value."""
+    for field in page.css("input, select, textarea"):
+        kind = (field.attrs.get("type") or "").lower()
+        if field.tag == "select":
+            first = [] if "multiple" in field.attrs else field.css("option")[:1]
+            value = ", ".join(option.text().strip() for option in field.css("option[selected]") or first)
+        elif kind in ("checkbox", "radio"):
+            value = marks.tick("checked" in field.attrs)
+        else:
+            value = "" if kind in _NO_VALUE else field.text() or field.attrs.get("value") or ""
+        field.replace_with(f" {value} ")
+
+
+def _write_marks(page: LexborHTMLParser) -> None:
+    for shift, write in (("sup", marks.raised), ("sub", marks.lowered)):
+        for node in reversed(page.css(f"{shift}, [data-shown-as={shift}]:not(td, th, tr, p, div)")):
+            node.replace_with(write(node.text()))
+    for node in page.css("strike, [data-shown-as=s]:not(s, del, strike)"):
+        for piece in [each for each in node.traverse(include_text=True) if each.is_text_node]:
+            if core := (text := piece.text_content or "").strip():
+                piece.replace_with(text.replace(core, f"~~{core}~~"))
+    for picture in page.css("td img[alt], th img[alt]"):  # an icon may be a cell's value, such as "Yes"
+        if picture.parent and not picture.parent.text().strip() and _number(picture, "width") < 50:
+            picture.replace_with(picture.attrs.get("alt") or "")
+    for drawing in page.css("svg"):
+        drawing.replace_with(" ".join(each.text() for each in drawing.css("text")))
+
+
+class _Converter:
+    def __init__(self, address: str) -> None:
+        self.options = ConversionOptions(
+            extract_metadata=False,
+            skip_images=True,
+            highlight_style="none",
+            hidden_content="all",  # what is hidden has been removed
+            base_url=address or None,
+            preprocessing=PreprocessingOptions(remove_forms=False),  # some sites put the whole page in one
+        )
+        self.tables: list[str] = []
+
+    def markdown_of(self, body: LexborNode) -> str:
+        for table in reversed(body.css("table")):  # inner ones first
+            self.tables.append(self._table(table))
+            table.inner_html = ""
+            table.insert_before(LexborHTMLParser(f"<p>\ufdd1{len(self.tables) - 1}\ufdd1</p>").css("p")[0])
+            table.decompose()
+        return self._content(body)
+
+    def _content(self, node: LexborNode) -> str:
+        if next(node.iter(), None) is None:
+            return " ".join(node.text().split())
+        html = (node.inner_html or "").replace("\\", _BACKSLASH)
+        # With the page's own backslashes out of the way, each that is left is an escape.
+        text = (convert(html, self.options).content or "").replace("\\", "").replace(_BACKSLASH, "\\")
+        return _TABLE.sub(lambda found: self.tables[int(found[1])], text).strip()
+
+    def _table(self, table: LexborNode) -> str:
+        has_header = bool(table.css_first("th, thead"))
+        holds_blocks = "\ufdd1" in table.text() or bool(table.css_first("h1, h2, h3"))
+        is_layout = table.attrs.get("role") in ("presentation", "none") or (holds_blocks and not has_header)
+        if not is_layout and len(table.css("td, th")) > len(table.css("tr")) > 1:
+            table.unwrap_tags(["b", "strong", "i", "em"])  # so that a value reads as it does in a sheet
+        groups = [group.css("tr") for name in ("thead", "tbody", "tfoot") for group in table.css(name)]
+        rows: list[list[str]] = []
+        spans: list[Span] = []
+        for group in groups:
+            self._add_rows(group, rows, spans)
+        captions = [self._content(caption) for caption in table.css("caption")]
+        header_rows = _header_rows([row for group in groups for row in group])
+        return "\n\n".join([*captions, table_as_markdown(rows, spans, header_rows, is_layout)])
+
+    def _add_rows(self, group: list[LexborNode], rows: list[list[str]], spans: list[Span]) -> None:
+        covered: set[tuple[int, int]] = set()
+        end = len(rows) + len(group)
+        for down, row in enumerate(group, len(rows)):
+            cells: list[str] = []
+            for cell in row.css("td, th"):
+                while (down, len(cells)) in covered:
+                    cells.append("")
+                # The limits are those of browsers, where a height of 0 reaches the end of the group.
+                height = min(_number(cell, "rowspan", default=1) or end, end - down)
+                width = min(_number(cell, "colspan") or 1, 1_000)
+                if height * width > 1:
+                    if len(covered) + height * width > TABLE_CELLS:
+                        raise Unreadable("too_large")
+                    spans.append(Span(down, len(cells), height, width))
+                    covered.update((down + y, len(cells) + x) for y in range(height) for x in range(width))
+                cells += [self._content(cell), *[""] * (width - 1)]
+            rows.append(cells)
+
+
+def _header_rows(rows: list[LexborNode]) -> int | None:
+    """How many rows the page marks as the header, or None if it does not tell."""
+    for count, row in enumerate(rows):
+        is_in_head = row.parent is not None and row.parent.tag == "thead"
+        if not is_in_head and any(cell.text().strip() for cell in row.css("td")):
+            return count if count or all(each.css_first("th") for each in rows) else None
+    return None
+
+
+def _number(node: LexborNode, name: str, default: int = 0) -> int:
+    found = re.match(r"\s*(\d{1,9})", node.attrs.get(name) or "")
+    return int(found[1]) if found else default

@@ -125,7 +125,7 @@ def test_a_photograph_is_turned_upright_and_scaled_down():
 @pytest.mark.parametrize(
     ("suffix", "content", "text"),
     [
-        (".html", b"<p>41,250<sup>3</sup>", "41,250^3^"),
+        (".html", b"<p>41,250<sup>3</sup>", "41,250³"),
         (".txt", CLEAN.encode("cp866"), CLEAN),
         (".txt", "Größe: groß, Preis 5 €".encode("cp1252"), "Größe: groß, Preis 5 €"),
         (".md", b"It begins with %PDF-1.7", "It begins with %PDF-1.7"),

@@ -1,0 +1,51 @@
+"""How raised text, ticks and comments are written in Markdown, which has no syntax for them. All formats agree."""
+
+import re
+
+_SIGNS = "0123456789+-−–=()"
+_RAISED = dict(zip(_SIGNS + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
+_LOWERED = dict(zip(_SIGNS + "aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
+# The ending of an ordinal, a mark such as ® or a reference such as [1] cannot be taken for part of a number.
+_CLEAR_UNRAISED = re.compile(r"st|nd|rd|th|er|ère|ème|-?(?:го|ой|ый|ая|й|я|е)|[*†‡®©™°ºª¹²³]+|(?:\[[^\]]*\])+")
+
+# Symbol fonts draw their signs at the codes of other characters.
+_GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ"
+_SYMBOL_FONTS = {
+    "symbol": {code: chr(code) for code in range(0x20, 0x40)}
+    | dict(enumerate(_GREEK, 0x41))
+    | dict(zip(b"\x2d\xa3\xa5\xae\xb0\xb1\xb3\xb4\xb7\xb8\xb9\xbb\xd6\xd7", "−≤∞→°±≥×•÷≠≈√⋅", strict=True)),
+    "wingdings": dict(zip(b"\x6f\x70\x71\x72\x78\xa8\xe0\xe8\xfb\xfc\xfd\xfe", "☐☐☐☐☒☐→→✗✓☒☒", strict=True)),
+    "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
+}
+_SYMBOL_AREA = 0xF000  # where Word keeps the codes of those fonts
+
+
+def raised(text: str) -> str:
+    """With raised characters if Unicode has them all, as in 10³, and otherwise as in 10^(2.5)."""
+    return text if _CLEAR_UNRAISED.fullmatch(text.strip()) else _shifted(text, _RAISED, "^")
+
+
+def lowered(text: str) -> str:
+    return _shifted(text, _LOWERED, "_")
+
+
+def tick(is_ticked: bool) -> str:
+    return "☒" if is_ticked else "☐"
+
+
+def comment(author: str, text: str) -> str:
+    by = f" by {author.strip()}" if author.strip() else ""
+    return f" [Comment{by}: {' '.join(text.split())}]" if text.strip() else ""
+
+
+def with_symbols(text: str, font: str) -> str:
+    """The signs of Symbol and Wingdings become the Unicode characters that look the same."""
+    signs = _SYMBOL_FONTS.get(font.strip("'\" ").lower())
+    return "".join(signs.get(ord(each) - _SYMBOL_AREA, each) for each in text) if signs else text
+
+
+def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
+    core = text.strip()
+    if all(each in forms or each in ", " for each in core):
+        return "".join(forms.get(each, each) for each in text)
+    return text.replace(core, f"{sign}({core})")

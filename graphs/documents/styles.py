@@ -1,0 +1,85 @@
+"""Applies the little of a page's CSS that changes what its text says: what is hidden, struck through or raised."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+import tinycss2
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+RULES = 2_000  # each is a search of the whole page
+
+_PROPERTIES = re.compile("display|visibility|opacity|font-size|max-height|text-decoration|vertical-align", re.I)
+_ZERO = re.compile(r"0*\.?0+[a-z%]*")
+_SHIFTS = {"super": "sup", "sub": "sub"}
+
+Declarations = dict[str, str]
+
+
+def apply_styles(page: LexborHTMLParser, sheets: Iterable[str] = ()) -> None:
+    """Removes hidden elements. One that looks like <s>, <sup> or <sub> gets that name in `data-shown-as`.
+
+    The cascade is simplified in favour of keeping text: what a rule for a class or an id shows, on any screen, stays.
+    """
+    styles: dict[LexborNode, Declarations] = {}
+    shown: set[LexborNode] = set()
+    own_sheets = (each.text() for each in page.css("style") if each.attrs.get("media") != "print")
+    rules = [rule for sheet in (*sheets, *own_sheets) for rule in _rules_in(tinycss2.parse_stylesheet(sheet))]
+    for selector, declarations, is_conditional in rules[:RULES]:
+        shows = declarations.get("display", "none") != "none" or declarations.get("visibility") == "visible"
+        with suppress(SelectolaxError):
+            for node in page.css(selector) if shows or not is_conditional else ():
+                if shows and re.search(r"[.#\[]", selector):
+                    shown.add(node)
+                if not is_conditional:
+                    styles.setdefault(node, {}).update(declarations)
+    inline = {node: _declarations_in(node.attrs.get("style") or "") for node in page.css("[style]")}
+    hidden = [node for node in page.css("[hidden]") if node.attrs.get("hidden") != "until-found"]
+    for node in styles.keys() | inline.keys():
+        own = inline.get(node, {})
+        style = styles.get(node, {}) | own
+        if _hides(own, node) or (node not in shown and _hides(style, node, is_inline=False)):
+            hidden.append(node)
+        elif "line-through" in style.get("text-decoration", "") + style.get("text-decoration-line", ""):
+            node.attrs["data-shown-as"] = "s"
+        elif shift := _shift_of(style):
+            node.attrs["data-shown-as"] = shift
+    for node in hidden:
+        if node.tag in ("td", "th") and "hidden" in styles.get(node, {}).get("visibility", "") + (
+            node.attrs.get("style") or ""
+        ):
+            node.inner_html = ""  # it keeps its place in the row
+        elif node.tag not in ("html", "body"):  # a script shows those once the page has loaded
+            node.decompose(recursive=False)
+
+
+def _hides(style: Declarations, node: LexborNode, is_inline: bool = True) -> bool:
+    if style.get("display") == "none" or style.get("visibility") in ("hidden", "collapse"):
+        return True
+    # A zero size or opacity also serves layouts and animations. It hides for good only text that is directly inside.
+    is_zero = any(_ZERO.fullmatch(style.get(name, "")) for name in ("font-size", "max-height", "opacity"))
+    return is_inline and is_zero and next(node.iter(), None) is None and node.tag not in ("td", "th")
+
+
+def _shift_of(style: Declarations) -> str | None:
+    is_smaller = re.fullmatch(r"0?\.[5-7]\d*em|[5-7]\d%", style.get("font-size", ""))
+    top = style.get("top", "0") if style.get("position") == "relative" else "0"
+    if is_smaller and not _ZERO.fullmatch(top):
+        return "sup" if top.startswith("-") else "sub"
+    return _SHIFTS.get(style.get("vertical-align", ""))
+
+
+def _rules_in(rules: list[Any], is_conditional: bool = False) -> Iterator[tuple[str, Declarations, bool]]:
+    for rule in rules:
+        if rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports", "layer") and rule.content:
+            yield from _rules_in(tinycss2.parse_rule_list(rule.content), is_conditional=True)
+        elif rule.type == "qualified-rule" and (declarations := _declarations_in(tinycss2.serialize(rule.content))):
+            yield tinycss2.serialize(rule.prelude).strip(), declarations, is_conditional
+
+
+def _declarations_in(block: str) -> Declarations:
+    if not _PROPERTIES.search(block):
+        return {}
+    found = (each for each in tinycss2.parse_blocks_contents(block) if each.type == "declaration")
+    return {each.lower_name: tinycss2.serialize(each.value).strip().lower() for each in found}

@@ -1,0 +1,38 @@
+"""An office file, rewritten so that anydoc reads what a person sees in it.
+
+anydoc's document model has no raised text, pages or headers. They pass through it as markers in the text: Unicode
+noncharacters, which are reserved for a program's own use.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphs.engine.phrases import Phrase, _
+
+RAISE, LOWER, END_SHIFT = "\ufdd0", "\ufdd1", "\ufdd2"  # around raised or lowered text
+PAGE_NUMBER = "\ufdd3"  # in place of one, in a header or a footer
+BREAK = "\ufdd4"  # a paragraph of its own: before each slide, or before a document's headers and before its footers
+
+SMALL_PICTURE_CM2 = 30  # a picture that is shown smaller is taken for a logo, an icon or a signature
+
+OBJECTS_UNREAD = _("Embedded objects, such as sheets or attached files, were not read.")
+CHARTS_UNREAD = _("Charts were not read.")
+
+
+class Prepared(NamedTuple):
+    content: bytes
+    remarks: Sequence[Phrase] = ()
+    slide_numbers: Sequence[int] = ()  # of the slides that are shown
+    # Text that anydoc cannot be made to read:
+    header: str = ""
+    footer: str = ""
+    appendix: str = ""
+
+
+def hidden_slides_remark(numbers: Sequence[int]) -> list[Phrase]:
+    return [_("Hidden slides were not read: %(numbers)s.", numbers=", ".join(map(str, numbers)))] if numbers else []
+
+
+def is_page_field(instruction: str) -> bool:
+    """Whether a field of Word gives the number of a page, or of all pages."""
+    return instruction.upper().strip().partition(" ")[0] in ("PAGE", "NUMPAGES", "SECTIONPAGES")

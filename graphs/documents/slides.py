@@ -1,0 +1,87 @@
+"""Prepares a PPTX file."""
+
+from lxml import etree
+
+from graphs.documents import marks
+from graphs.documents.archives import Package
+from graphs.documents.drawings import main_part, prepare_drawings
+from graphs.documents.elements import Element, attribute, name_of, remove, text_in
+from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, Prepared, hidden_slides_remark
+from graphs.engine.phrases import Phrase
+
+_DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
+_PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
+
+
+def prepare_slides(content: bytes) -> Prepared:
+    package = Package(content)
+    deck = main_part(package)
+    parts = {each.id: each.part for each in package.relationships(deck)}
+    authors = {
+        attribute(author, "id"): attribute(author, "name")
+        for part in package.related(deck, "commentAuthors", "authors")
+        for author in package.xml(part)
+    }
+    shown, hidden = [], []
+    remarks: list[Phrase] = []
+    footers: set[str] = set()
+    for number, entry in enumerate(package.xml(deck).findall("{*}sldIdLst/{*}sldId"), 1):
+        part = parts[next(str(value) for key, value in entry.items() if str(key).endswith("}id"))]
+        slide = package.xml(part)
+        shapes = slide.findall("{*}cSld/{*}spTree")[0]
+        if slide.get("show") in ("0", "false"):
+            hidden.append(number)
+            shapes.clear()
+            for notes in package.related(part, "notesSlide"):
+                package.xml(notes).clear()
+            continue
+        shown.append(number)
+        _arrange_shapes(shapes, footers)
+        remarks += prepare_drawings(shapes)
+        for root in (shapes, *map(package.xml, package.related(part, "notesSlide", "diagramData"))):
+            _prepare_runs(root)
+        for comments in package.related(part, "comments"):
+            shapes.extend(_text_box(shapes, text) for text in _comments_in(package.xml(comments), authors))
+        shapes.insert(0, _text_box(shapes, BREAK))
+    return Prepared(package.saved(), [*hidden_slides_remark(hidden), *remarks], shown)
+
+
+def _arrange_shapes(shapes: Element, footers: set[str]) -> None:
+    """Hidden shapes go, the title comes first, and a footer is kept unless it is among the `footers` met before."""
+    for properties in list(shapes.iterfind(".//*/*/{*}cNvPr[@hidden]")):
+        if properties.get("hidden") in ("1", "true"):
+            remove(list(properties.iterancestors())[1])
+    for shape in shapes.findall("{*}sp"):
+        kind = attribute(placeholder := shape.find(_PLACEHOLDER), "type")
+        if kind in ("title", "ctrTitle"):
+            shapes.insert(0, shape)
+        elif kind in ("ftr", "dt", "hdr") and (text := text_in(shape.find("{*}txBody"))) not in footers:
+            footers.add(text)
+            if placeholder is not None:
+                remove(placeholder)  # anydoc skips such placeholders, and reads plain shapes
+
+
+def _prepare_runs(root: Element) -> None:
+    for run in root.iter("{*}r"):
+        if (text := run.find("{*}t")) is None or (properties := run.find("{*}rPr")) is None:
+            continue
+        text.text = marks.with_symbols(text.text or "", attribute(properties.find("{*}sym"), "typeface"))
+        if height := float(properties.get("baseline", "0").removesuffix("%")):
+            text.text = (RAISE if height > 0 else LOWER) + text.text + END_SHIFT
+
+
+def _comments_in(comments: Element, authors: dict[str, str]) -> list[str]:
+    found = []
+    for comment in comments.iter("{*}cm", "{*}reply"):
+        lines = [*comment.iterfind("{*}text"), *comment.iterfind("{*}txBody/{*}p")]
+        found.append(marks.comment(authors.get(attribute(comment, "authorId"), ""), " ".join(map(text_in, lines))))
+    return found
+
+
+def _text_box(shapes: Element, text: str) -> Element:
+    namespace = str(shapes.tag).removesuffix(name_of(shapes))
+    shape = inner = etree.Element(f"{namespace}sp")
+    for tag in (f"{namespace}txBody", f"{_DRAWING}p", f"{_DRAWING}r", f"{_DRAWING}t"):
+        inner = etree.SubElement(inner, tag)
+    inner.text = text
+    return shape

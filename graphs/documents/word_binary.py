@@ -1,0 +1,298 @@
+"""Prepares a DOC file of Word 97 to 2003. The names of structures are those of Microsoft's specification, [MS-DOC].
+
+anydoc reads its body with no regard for hidden, deleted or raised text. Those characters are overwritten where they
+lie, so that every offset in the file stays true.
+"""
+
+import io
+import re
+import struct
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+import olefile
+
+from graphs.documents import marks
+from graphs.documents.prepared import END_SHIFT, LOWER, OBJECTS_UNREAD, PAGE_NUMBER, RAISE, Prepared, is_page_field
+from graphs.engine.phrases import Phrase, _
+
+COMMENT_CONTEXT_CHARS = 60
+
+_PAGE_BYTES = 512
+_WORD_97 = 0xC1
+_ENCRYPTED, _SECOND_TABLE = 0x100, 0x200
+# Places in FibRgFcLcb, the list of the structures in the table stream.
+_STYLES, _HEADERS, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES = 1, 11, 12, 13, 15, 33
+# Codes of the properties of characters (Sprm).
+_DELETED, _HIDDEN, _SHIFT, _STYLE, _DATA_OFFSET = 0x0800, 0x083C, 0x2A48, 0x4A30, 0x6A03
+_DOUBLY_STRUCK, _FONT, _SYMBOL = 0x2A53, 0x4A4F, 0x6A09
+_NOTHING = "\x1f"  # an optional hyphen, which is not shown
+_FIELD = re.compile("\x13([^\x13\x14\x15]*)(?:\x14([^\x13\x15]*))?\x15")
+
+Properties = dict[int, int]
+
+
+class _Piece(NamedTuple):
+    start: int  # among the characters
+    end: int
+    offset: int  # in the stream
+    width: int  # of a character in bytes: 1 for Windows-1252, 2 for UTF-16
+
+    @property
+    def encoding(self) -> str:
+        return "cp1252" if self.width == 1 else "utf-16-le"
+
+
+def prepare_word_binary(content: bytes) -> Prepared:
+    with olefile.OleFileIO(file := io.BytesIO(content), write_mode=True) as container:
+        stream = bytearray(container.openstream("WordDocument").read())
+        version, flags = struct.unpack_from("<H6xH", stream, 2)
+        if version < _WORD_97 or flags & _ENCRYPTED:
+            return Prepared(content, [_("Of so old a Word file, only the plain body is read. Save it as DOCX.")])
+        table = container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
+        data = container.openstream("Data").read() if container.exists("Data") else b""
+        document = _Document(stream, table, data)
+        prepared = document.prepare()
+        container.write_stream("WordDocument", bytes(stream))
+        return prepared._replace(content=file.getvalue())
+
+
+class _Document:
+    def __init__(self, stream: bytearray, table: bytes, data: bytes) -> None:
+        self.stream, self.table, self.data = stream, table, data
+        self.pieces = self._pieces()
+        self.styles = self._styles()
+        self.fonts = dict(enumerate(self._font_names()))
+        self.remarks: list[Phrase] = []
+        self.characters: list[str] = []  # as they are shown, one item for each in the file
+        self.data_offsets: dict[int, int] = {}  # of the form fields, by the place of their character
+
+    def prepare(self) -> Prepared:
+        self._read_characters()
+        # The text holds the body, footnotes, margins, macros, comments, endnotes, text boxes, and margins' text boxes.
+        limits = [0, *accumulate(struct.unpack_from("<8I", self.stream, 0x4C))]
+        body, _notes, margins, _macros, comments, _endnotes, boxes, margin_boxes = (
+            self.characters[start:end] for start, end in pairwise(limits)
+        )
+        self._fill_fields("".join(each[:1] or _NOTHING for each in body))
+        places = self._structure(_HEADERS)
+        stories = [margins[start:end] for start, end in pairwise(each for (each,) in struct.iter_unpack("<I", places))]
+        # After six separators of notes, each section has an even and an odd header, the same footers, and a first pair.
+        header, footer = (
+            [_plain(story) for place, story in enumerate(stories[6:-1]) if place % 6 in kinds]
+            for kinds in ((0, 1, 4), (2, 3, 5))
+        )
+        appendix = "\n\n".join([_plain(boxes), *_comments("".join(body), "".join(comments))])
+        return Prepared(
+            b"", self.remarks, (), "\n\n".join([*header, _plain(margin_boxes)]), "\n\n".join(footer), appendix
+        )
+
+    def _read_characters(self) -> None:
+        paragraphs = list(self._runs(_PARAGRAPH_PAGES))
+        paragraph_starts = [start for start, _end, _style in paragraphs]
+        runs = [*self._runs(_CHARACTER_PAGES), (0, len(self.stream), slice(0))]  # the last ones may have none
+        run_ends = [end for _start, end, _changes in runs]
+        for piece in self.pieces:
+            offset, piece_end = piece.offset, piece.offset + (piece.end - piece.start) * piece.width
+            while offset < piece_end:
+                _start, run_end, changes = runs[bisect_right(run_ends, offset)]
+                _start, paragraph_end, style = paragraphs[bisect_right(paragraph_starts, offset) - 1]
+                end = min(run_end, piece_end, paragraph_end if paragraph_end > offset else piece_end)
+                own = dict(_properties_in(self.stream[changes]))
+                paragraph_style = self.styles.get(int.from_bytes(self.stream[style][:2], "little"), {})
+                inherited = paragraph_style | self.styles.get(own.get(_STYLE, -1), {})
+                self._read_run(piece, offset, end, inherited, own)
+                if _DOUBLY_STRUCK in own:  # anydoc knows only the single line
+                    self.stream[changes] = self.stream[changes].replace(b"\x53\x2a\x01", b"\x37\x08\x01")
+                offset = end
+
+    def _read_run(self, piece: _Piece, start: int, end: int, inherited: Properties, own: Properties) -> None:
+        raw = self.stream[start:end]
+        text = (
+            raw.decode("cp1252", "replace")
+            if piece.width == 1
+            else "".join(map(chr, struct.unpack(f"<{len(raw) // 2}H", raw)))
+        )
+        if _DATA_OFFSET in own:
+            self.data_offsets[len(self.characters)] = own[_DATA_OFFSET]
+        if (signs := self._with_symbols(text, inherited | own)) != text:
+            if _fits(signs, piece):
+                self._overwrite(piece, start, text := signs)
+            else:
+                self.remarks.append(
+                    _("Some signs, such as ticks or Greek letters, were not read. Save the file as DOCX.")
+                )
+        is_hidden = _is_on(own.get(_HIDDEN), _is_on(inherited.get(_HIDDEN), False)) or _is_on(own.get(_DELETED), False)
+        shift = {1: RAISE, 2: LOWER}.get((inherited | own).get(_SHIFT, 0))
+        if is_hidden:
+            self._overwrite(piece, start, re.sub("[^\0-\x1d]", _NOTHING, text))
+            self.characters += (each if each < " " else "" for each in text)
+        elif shift:
+            shifted = re.sub("[^\0- ]+", lambda found: self._shifted(found[0], shift, piece), text)
+            self._overwrite(piece, start, shifted)
+            self.characters += (each if each < " " else shift + each + END_SHIFT for each in text)
+        else:
+            self.characters += text
+
+    def _with_symbols(self, text: str, properties: Properties) -> str:
+        if symbol := properties.get(_SYMBOL):  # the text holds a parenthesis in its place
+            sign = marks.with_symbols(chr(symbol >> 16), self.fonts.get(symbol & 0xFFFF, ""))
+            return text.replace("(", sign)
+        return marks.with_symbols(text, self.fonts.get(properties.get(_FONT, -1), ""))
+
+    def _shifted(self, word: str, shift: str, piece: _Piece) -> str:
+        shifted = marks.raised(word) if shift == RAISE else marks.lowered(word)
+        if len(shifted) == len(word) and _fits(shifted, piece):
+            return shifted
+        self.remarks.append(_("Some raised or lowered characters were read as plain ones. Save the file as DOCX."))
+        return word
+
+    def _fill_fields(self, body: str) -> None:
+        """The value of a check box or a drop-down list takes the place of its field."""
+        for field in _FIELD.finditer(body):
+            kind = field[1].strip().partition(" ")[0]
+            if kind == "EMBED":
+                self.remarks.append(OBJECTS_UNREAD)
+            elif kind in ("FORMCHECKBOX", "FORMDROPDOWN"):
+                piece = next(each for each in self.pieces if each.end > field.start())
+                offset = self.data_offsets.get(body.find("\x01", *field.span()))
+                value = None if offset is None else _form_value(self.data, offset)
+                if value and not _fits(value, piece):
+                    value = {marks.tick(True): "[x]", marks.tick(False): "[ ]"}.get(value)
+                if value is None or len(value) > len(field[0]) or field.end() > piece.end:
+                    self.remarks.append(_("Some fields of the form were not read. Save the file as DOCX."))
+                else:
+                    start = piece.offset + (field.start() - piece.start) * piece.width
+                    self._overwrite(piece, start, value.ljust(len(field[0]), _NOTHING))
+
+    def _overwrite(self, piece: _Piece, start: int, text: str) -> None:
+        encoded = text.encode(piece.encoding, "replace" if piece.width == 1 else "surrogatepass")
+        self.stream[start : start + len(encoded)] = encoded
+
+    def _structure(self, place: int) -> bytes:
+        offset, length = struct.unpack_from("<II", self.stream, 0x9A + 8 * place)
+        return self.table[offset : offset + length]
+
+    def _pieces(self) -> list[_Piece]:
+        """Where the stream holds each stretch of the text (Clx)."""
+        table = self._structure(_PIECES)
+        while table[0] == 1:
+            table = table[3 + int.from_bytes(table[1:3], "little") :]
+        count = (len(table) - 9) // 12
+        places = struct.unpack_from(f"<{count + 1}I", table, 5)
+        offsets = (struct.unpack_from("<2xI", table, 9 + 4 * count + 8 * each)[0] for each in range(count))
+        return [
+            _Piece(start, end, (offset - 2**30) // 2, 1) if offset & 2**30 else _Piece(start, end, offset, 2)
+            for (start, end), offset in zip(pairwise(places), offsets, strict=True)
+        ]
+
+    def _font_names(self) -> Iterator[str]:
+        fonts = self._structure(_FONTS)[4:]
+        while fonts:
+            yield fonts[40 : fonts[0] + 1].decode("utf-16-le", "replace").partition("\0")[0]
+            fonts = fonts[fonts[0] + 1 :]
+
+    def _runs(self, kind: int) -> Iterator[tuple[int, int, slice]]:
+        """The offsets between which properties of characters or paragraphs hold, and where those are (FKP)."""
+        pages = self._structure(kind)
+        for (number,) in struct.iter_unpack("<I", pages[len(pages) // 2 + 2 :]):
+            page = (number & 0x3FFFFF) * _PAGE_BYTES
+            count = self.stream[page + _PAGE_BYTES - 1]
+            for place, (start, end) in enumerate(pairwise(struct.unpack_from(f"<{count + 1}I", self.stream, page))):
+                at = page + 2 * self.stream[page + 4 * (count + 1) + place * (1 if kind == _CHARACTER_PAGES else 13)]
+                if at == page:
+                    yield start, end, slice(0)
+                elif kind == _CHARACTER_PAGES:
+                    yield start, end, slice(at + 1, at + 1 + self.stream[at])
+                else:  # only the paragraph's style is needed, which comes first
+                    at += 1 if self.stream[at] else 2
+                    yield start, end, slice(at, at + 2)
+
+    def _styles(self) -> dict[int, Properties]:
+        """The properties of characters in each style, with those that it inherits (STSH)."""
+        sheet = self._structure(_STYLES)
+        head_bytes, count, base_bytes = struct.unpack_from("<3H", sheet)
+        own, parents = {}, {}
+        for number, style in zip(range(count), _counted(sheet[2 + head_bytes :]), strict=False):
+            if style and (kind := style[2] & 0xF) in (1, 2):  # of paragraphs, or of characters
+                parents[number] = int.from_bytes(style[2:4], "little") >> 4
+                name_chars = int.from_bytes(style[base_bytes : base_bytes + 2], "little")
+                parts = [*_counted(style[base_bytes + 4 + 2 * name_chars :]), b"", b""]
+                own[number] = dict(_properties_in(parts[1 if kind == 1 else 0]))
+        resolved = {}
+        for number in own:
+            line = [number]
+            while (parent := parents[line[0]]) in own and parent not in line:
+                line.insert(0, parent)
+            resolved[number] = {code: value for each in line for code, value in own[each].items()}
+        return resolved
+
+
+def _counted(data: bytes) -> Iterator[bytes]:
+    """Items that each begin with their length, at even offsets."""
+    offset = 0
+    while offset + 2 <= len(data):
+        length = int.from_bytes(data[offset : offset + 2], "little")
+        yield data[offset + 2 : offset + 2 + length]
+        offset += 2 + length + length % 2
+
+
+def _properties_in(data: bytes | bytearray) -> Iterator[tuple[int, int]]:
+    offset = 0
+    while offset + 3 <= len(data):
+        code = int.from_bytes(data[offset : offset + 2], "little")
+        length = (1, 1, 2, 4, 2, 2, data[offset + 2] + 1, 3)[code >> 13]
+        yield code, int.from_bytes(data[offset + 2 : offset + 2 + length], "little")
+        offset += 2 + length
+
+
+def _is_on(toggle: int | None, inherited: bool) -> bool:
+    return {0: False, 1: True, 0x81: not inherited}.get(-1 if toggle is None else toggle, inherited)
+
+
+def _fits(text: str, piece: _Piece) -> bool:
+    return len(text.encode(piece.encoding, "ignore")) == len(text) * piece.width
+
+
+def _form_value(data: bytes, offset: int) -> str:
+    """Of a check box or a drop-down list (FFData)."""
+    offset += 68 + 4  # a header and a version
+    bits = int.from_bytes(data[offset : offset + 2], "little")
+    _name, offset = _string_at(data, offset + 6)
+    default = int.from_bytes(data[offset + 2 : offset + 4], "little")
+    chosen = default if (result := bits >> 2 & 31) == 25 else result
+    if bits & 3 == 1:
+        return marks.tick(chosen == 1)
+    offset += 4
+    for _unused in ("format", "help", "status", "entry macro", "exit macro"):
+        offset = _string_at(data, offset)[1] + 2
+    entry, offset = "", offset + 6
+    for _entry in range(min(chosen + 1, int.from_bytes(data[offset - 4 : offset - 2], "little"))):
+        entry, offset = _string_at(data, offset)
+    return entry
+
+
+def _string_at(data: bytes, offset: int) -> tuple[str, int]:
+    end = offset + 2 + 2 * int.from_bytes(data[offset : offset + 2], "little")
+    return data[offset + 2 : end].decode("utf-16-le", "replace"), end
+
+
+def _plain(characters: list[str] | str) -> str:
+    text, count = "".join(characters), 1
+    while count:  # inner fields first
+        text, count = _FIELD.subn(lambda field: PAGE_NUMBER if is_page_field(field[1]) else field[2] or "", text)
+    text = text.translate({0x07: " ", 0x09: " ", 0x0B: "\n", 0x0D: "\n\n", 0x1E: "-"})
+    return re.sub("[\0-\t\x0b-\x1f]", "", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+
+
+def _comments(body: str, comments: str) -> Iterator[str]:
+    """Each comment after the words that come before its mark in the body."""
+    for before, comment in zip(body.split("\x05")[:-1], comments.split("\x05")[1:], strict=False):
+        context = _plain(before.rpartition("\r")[2])
+        yield (
+            "…" * (len(context) > COMMENT_CONTEXT_CHARS)
+            + context[-COMMENT_CONTEXT_CHARS:]
+            + marks.comment("", _plain(comment))
+        )

@@ -51,6 +51,7 @@ async def request(
     headers: Mapping[str, str] | None = None,
     body: bytes | None = None,
     idle_seconds: float = 120,
+    follows_redirects: bool = True,
 ) -> AsyncIterator[aiohttp.ClientResponse]:
     """Faults become sentences that name the host alone, since the rest of an address may be secret."""
     url, headers = parse_url(address), dict(headers or {})
@@ -63,7 +64,7 @@ async def request(
             async with session.request(
                 method, url, headers=headers, data=body, proxy=proxy, timeout=timeout, allow_redirects=False
             ) as response:
-                if response.status not in (301, 302, 303, 307, 308) or "Location" not in response.headers:
+                if not (follows_redirects and is_redirect(response)):
                     yield response
                     return
                 target = parse_url(response.headers["Location"], base=url)
@@ -96,6 +97,10 @@ async def request(
         raise NotSent(_("The address or a header of the request is not valid.")) from None
     except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
         raise Unreachable(_("The connection to %(host)s was lost.", host=url.host)) from None
+
+
+def is_redirect(response: aiohttp.ClientResponse) -> bool:
+    return response.status in (301, 302, 303, 307, 308) and "Location" in response.headers
 
 
 async def chunks(response: aiohttp.ClientResponse, limit: int = RESPONSE_BYTES) -> AsyncIterator[bytes]:

@@ -3,7 +3,8 @@
 import asyncio
 import mimetypes
 import re
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from graphs.documents.decoding import decode_as
@@ -13,6 +14,7 @@ from graphs.providers.addresses import Reach
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
+    from yarl import URL
 
 SECONDS = 60
 PAGE_BYTES = 20_000_000
@@ -32,6 +34,12 @@ class Page(NamedTuple):
 
 async def fetch(address: str, reach: Reach) -> Page:
     """Raises Failure."""
+    async with opened(url := url_of(address), reach) as reply:
+        return await page_in(reply, url)
+
+
+def url_of(address: str) -> "URL":
+    """An address as people type it, perhaps with no scheme. Raises Failure."""
     from graphs.providers import outbound
 
     address = address.strip()
@@ -39,18 +47,38 @@ async def fetch(address: str, reach: Reach) -> Page:
     url = outbound.parse_url(f"https://{address}" if is_bare else address)
     if len(str(url)) > ADDRESS_CHARS:
         raise Failure(_("The address or a header of the request is not valid."))
+    return url
+
+
+@asynccontextmanager
+async def opened(url: "URL", reach: Reach, follows_redirects: bool = True) -> AsyncIterator["ClientResponse"]:
+    """Its time limit covers reading the response too. Raises Failure."""
+    from graphs.providers import outbound
+
+    request = outbound.request("GET", str(url), reach, headers=_ACCEPT, follows_redirects=follows_redirects)
     try:
-        async with asyncio.timeout(SECONDS), outbound.request("GET", str(url), reach, headers=_ACCEPT) as reply:
-            if reply.status >= 400:
-                raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=reply.reason))
-            content = b"".join([chunk async for chunk in outbound.chunks(reply, PAGE_BYTES)])
+        async with asyncio.timeout(SECONDS), request as reply:
+            yield reply
     except TimeoutError:
         raise Failure(_("There was no whole response within %(seconds)s seconds.", seconds=SECONDS)) from None
+
+
+async def page_in(reply: "ClientResponse", asked: "URL", limit: int | None = None) -> Page:
+    """`limit` is in bytes, in place of the usual one. Raises Failure."""
+    from graphs.providers import outbound
+
+    if reply.status >= 400:
+        raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=reply.reason))
+    content = b"".join([chunk async for chunk in outbound.chunks(reply, limit or PAGE_BYTES)])
     if reply.charset and reply.content_type.startswith("text/"):
         with suppress(LookupError, ValueError):  # the mark overrules whatever the page says of itself
             content = decode_as(content, reply.charset).encode("utf-8-sig")
-    asked_as = str(url.with_user(None).with_fragment(None))
-    return Page(asked_as, str(reply.url.with_user(None)), suffix_of(name_of(reply)), content)
+    asked_as = str(asked.with_user(None).with_fragment(None))
+    return Page(asked_as, str(reply.url.with_user(None)), suffix_in(reply), content)
+
+
+def suffix_in(reply: "ClientResponse") -> str:
+    return ".html" if reply.content_type in ("text/html", "application/xhtml+xml") else suffix_of(name_of(reply))
 
 
 def name_of(reply: "ClientResponse") -> str:

@@ -20,6 +20,8 @@ from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.costs.repricing import REPRICE
 from graphs.infra import jobs, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
+from graphs.knowledge.outdated import READ_OUTDATED
+from graphs.knowledge.sites import READ_SITE, keep_sites_current
 from graphs.providers.closing import close_all
 from graphs.removing import REMOVE
 from provod import tuning
@@ -27,7 +29,18 @@ from provod.housekeeping import keep_house
 
 logger = logging.getLogger(__name__)
 
-JOBS = (EXECUTE_RUN, READ_UPLOAD, FETCH_MODEL, SEND_MAIL, WARN_OF_BUDGET, REPRICE, EVALUATE, REMOVE)
+JOBS = (
+    EXECUTE_RUN,
+    READ_UPLOAD,
+    FETCH_MODEL,
+    SEND_MAIL,
+    WARN_OF_BUDGET,
+    REPRICE,
+    EVALUATE,
+    REMOVE,
+    READ_SITE,
+    READ_OUTDATED,
+)
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05
 
@@ -43,7 +56,7 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     worker = None
     if works:
         worker = await jobs.start_worker(JOBS)
-        background += [asyncio.create_task(keep_house()), asyncio.create_task(keep_schedules())]
+        background += [asyncio.create_task(keep()) for keep in (keep_house, keep_schedules, keep_sites_current)]
 
     with listen():
         await signals.get()

@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 
 from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database
-from graphs.models import Document, KnowledgeBase, Team
+from graphs.knowledge.labelling import admitted
+from graphs.models import Document, KnowledgeBase, Site, Team
 from graphs.models.fields import one_line, storable
 from graphs.models.names import row_named
 from graphs.nodes.support.labels import LabelFilter
@@ -45,8 +46,11 @@ async def wait_for_first_files(base: KnowledgeBase, progress: Progress, labels: 
 
 
 def _awaited(base: KnowledgeBase, labels: LabelFilter | None) -> int:
-    return _count(base.unread(), labels)
+    """A file that is being read again answers meanwhile. A site counts as one until it has a page that answers."""
+    sites = base.sites.filter(state__in=Site.UNREAD).exclude(documents__passage_count__gt=0)
+    first_readings = [each for each in sites.values_list("labels", flat=True) if not labels or labels.admits(each)]
+    return _count(base.unread().filter(passage_count=0, site=None), labels) + len(first_readings)
 
 
 def _count(documents: QuerySet[Document], labels: LabelFilter | None) -> int:
-    return sum(map(labels.admits, documents.values_list("labels", flat=True))) if labels else documents.count()
+    return len(admitted(documents, labels)) if labels else documents.count()

@@ -30,6 +30,7 @@ class Edition(NamedTuple):
     document: int
     number: int
     touched_at: datetime
+    address: str = ""  # if it is a page of the web
 
 
 class Segment(NamedTuple):

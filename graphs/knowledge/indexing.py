@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Awaitable, Callable
 from functools import partial
 from itertools import islice
-from typing import IO, TypeVar
+from typing import IO, TYPE_CHECKING, TypeVar
 
 from django.db import InterfaceError, OperationalError, transaction
 
@@ -21,18 +21,26 @@ from graphs.infra.erasing import erase
 from graphs.infra.outages import FULL, NEARLY_FULL, outage_of
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.connections import model_connection
-from graphs.models.fields import storable
+from graphs.models.fields import one_line, storable
 from graphs.models.knowledge import in_each_language
 from graphs.providers import builtin
 from graphs.providers.connection import DEFAULT, Connection
 
+if TYPE_CHECKING:
+    import numpy as np
+
 logger = logging.getLogger(__name__)
 
 BATCH = 32
+TITLE_CHARS = 200
 PROGRESS_SECONDS = 0.5
 ROOM_SECONDS = 10  # between two tries while the disk is full
 
 Result = TypeVar("Result")
+
+
+class _ModelChanged(Exception):
+    """The model that answers under the same name makes vectors of another width than those that are stored."""
 
 
 class Indexing:
@@ -44,6 +52,7 @@ class Indexing:
         self.row = Document.objects.filter(pk=document.pk, touched_at=document.touched_at)
         self.remark: Phrase | str = ""
         self.percent = 0
+        self._keeps_vectors = True
 
     async def run(self) -> None:
         async with Ledger(Payer(self.document.base.team_id)):
@@ -83,6 +92,14 @@ class Indexing:
 
     async def _read(self) -> dict[str, object]:
         """Returns what its row is to say."""
+        try:
+            return await self._read_once()
+        except _ModelChanged:
+            self._keeps_vectors = False
+            await in_database_slowly(self._discard_written)
+            return await self._read_once()
+
+    async def _read_once(self) -> dict[str, object]:
         document = self.document
         with tempfile.TemporaryFile() as file:
             if not await in_database_slowly(self._copy_bytes, file):
@@ -90,8 +107,13 @@ class Indexing:
             suffix, size = document.suffix or suffix_of(document.name), document.base.passage_chars
             async with read_passages(suffix, file, size, document.address) as passages:
                 await self._embed(passages)
-        remarks = in_each_language(passages.caution)
-        return {"passage_count": passages.total, "read_as": passages.read_as, "remarks": remarks}
+        return {
+            "passage_count": passages.total,
+            "read_as": passages.read_as,
+            "remarks": in_each_language(passages.caution),
+            "own_title": one_line(passages.title, TITLE_CHARS),
+            "is_recognised": passages.is_recognised,
+        }
 
     async def _read_own_passages(self) -> dict[str, object]:
         kept = await in_database_slowly(list, self.document.current_passages().values_list("page", "text"))
@@ -107,13 +129,24 @@ class Indexing:
         return size
 
     async def _embed(self, passages: Passages) -> None:
+        from graphs.knowledge.known_vectors import KnownVectors
+        from graphs.knowledge.search import unit_vectors
         from graphs.providers import client
 
-        base, done = self.document.base, 0
+        base, done, known = self.document.base, 0, KnownVectors()
+        widths: set[int] = set()
         connection = await in_database(model_connection, base.team_id, base.connection)
         model = base.model or await self._choose_model(connection)
+        if self._keeps_vectors:
+            await in_database_slowly(known.learn, self.document, (base.connection, model))
         while batch := list(islice(passages.each, BATCH)):
-            vectors = await client.embed(connection, model, [text for _page, text in batch], self._waiting)
+            vectors = await in_database_slowly(known.of, [text for _page, text in batch])
+            if new := [text for _page, text in batch if text not in vectors]:
+                embedded = await client.embed(connection, model, new, self._waiting)
+                vectors.update(zip(new, await asyncio.to_thread(unit_vectors, embedded), strict=True))
+            widths.update(map(len, vectors.values()))
+            if self._keeps_vectors and len(widths) > 1:
+                raise _ModelChanged
             if not base.model:  # kept once it has worked, or a connection whose own model changes would mix vectors
                 base.model = model
                 unchosen = KnowledgeBase.objects.filter(pk=base.pk, connection=base.connection, model="")
@@ -124,8 +157,7 @@ class Indexing:
             done += len(batch)
             self.percent = 100 * done // passages.total
 
-    def _rows(self, batch: Pages, vectors: list[list[float]]) -> list[Passage]:
-        from graphs.knowledge.search import unit_vectors
+    def _rows(self, batch: Pages, vectors: "dict[str, np.ndarray]") -> list[Passage]:
         from graphs.knowledge.words import words_of
 
         return [
@@ -134,10 +166,10 @@ class Indexing:
                 edition=self.document.edition + 1,
                 page=page,
                 text=storable(text),
-                vector=vector.tobytes(),
+                vector=vectors[text].tobytes(),
                 words=words_of(text).tobytes(),
             )
-            for (page, text), vector in zip(batch, unit_vectors(vectors), strict=True)
+            for page, text in batch
         ]
 
     async def _choose_model(self, connection: Connection) -> str:
@@ -157,6 +189,11 @@ class Indexing:
         if self.row.select_for_update().values("pk").first():
             Passage.objects.bulk_create(passages)
 
+    @transaction.atomic
+    def _discard_written(self) -> None:
+        if self.row.select_for_update().values("pk").first():
+            self.document.passages.filter(edition__gt=self.document.edition).delete()
+
     def _waiting(self, text: Phrase | str, progress: float | None = None) -> None:
         self.remark = text
 
@@ -169,5 +206,5 @@ class Indexing:
         how = {"edition": edition, "connection": connection, "model": document.base.model}
         if self.row.update(state=Document.State.READY, percent=100, **how, **told):
             transaction.on_commit(lambda: erase(document.passages.filter(edition__lt=edition)), robust=True)
-            earlier = Document.objects.filter(base=document.base_id, name=document.name, pk__lt=document.pk)
-            removing.remove_documents(earlier)
+            namesakes = Document.objects.filter(base=document.base_id, site=document.site_id, name=document.name)
+            removing.remove_documents(namesakes.filter(pk__lt=document.pk))

@@ -18,27 +18,36 @@ from graphs.engine.sharing import whose
 from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge.indexing import Indexing
-from graphs.models import Document, KnowledgeBase, Passage, Team
+from graphs.models import Document, KnowledgeBase, Passage, Site, Team
 from graphs.models.connections import common_reach
 from graphs.models.fields import one_line
-from graphs.nodes.support.pages import fetch
+from graphs.models.knowledge import with_originals
+from graphs.nodes.support.pages import Page, fetch
 
 FILE_BYTES = 50_000_000
 NAME_CHARS = 255
 
 
-def add(base: KnowledgeBase, name: str, file: IO[bytes]) -> Document:
-    """Raises Failure. The same bytes under the same name are not read again."""
+def add(base: KnowledgeBase, name: str, file: IO[bytes], labels: list[str] | None = None) -> Document:
+    """The same bytes under the same name are not read again. `labels` default to its namesake's. Raises Failure."""
     if (suffix := suffix_of(name)) not in SUFFIXES:
         raise Failure(_("Only these kinds of file can be read: %(kinds)s.", kinds=", ".join(SUFFIXES)))
-    return _add(base, file, name=stored_name(name), suffix=suffix)
+    return _add(base, file, queue, labels, name=stored_name(name), suffix=suffix)
 
 
-async def add_page(base_of: Callable[[], KnowledgeBase], address: str) -> Document:
+async def add_page(base_of: Callable[[], KnowledgeBase], address: str, labels: list[str] | None = None) -> Document:
     """Its address is its name. The base is asked for only once the page has come. Raises Failure."""
     page = await fetch(address, await in_database(common_reach))
-    fields = {"name": stored_name(page.asked_as), "suffix": page.suffix, "address": page.address}
-    return await in_database_slowly(lambda: _add(base_of(), io.BytesIO(page.content), **fields))
+    return await in_database_slowly(lambda: _add(base_of(), io.BytesIO(page.content), queue, labels, **_fields(page)))
+
+
+def store_page(site: Site, page: Page) -> Document:
+    """If it is new or has changed, it waits for the caller to `read` it. Raises Failure."""
+    return _add(site.base, io.BytesIO(page.content), _mark_waiting, None, site=site, **_fields(page))
+
+
+def _fields(page: Page) -> dict[str, Any]:
+    return {"name": stored_name(page.asked_as), "suffix": page.suffix, "address": page.address}
 
 
 def stored_name(name: str) -> str:
@@ -49,27 +58,41 @@ def stored_name(name: str) -> str:
     return line[: NAME_CHARS - len(ending)] + ending
 
 
-def _add(base: KnowledgeBase, file: IO[bytes], **fields: str) -> Document:
+def _add(
+    base: KnowledgeBase,
+    file: IO[bytes],
+    have_read: Callable[[QuerySet[Document]], object],
+    labels: list[str] | None,
+    **fields: Any,
+) -> Document:
+    """New labels are for the new bytes: a namesake keeps its own for as long as it answers in their place."""
     if not file.read(1):
         raise Failure(_("The file is empty."))
     digest = pieces.digest_of(file)
-    namesakes = base.documents.filter(name=fields["name"]).exclude(state=Document.State.ARRIVING).defer("content")
-    if (latest := namesakes.order_by("pk").last()) and latest.digest == digest:
-        retry(namesakes.filter(pk=latest.pk))
+    namesakes = base.documents.filter(name=fields["name"], site=fields.get("site"))
+    whole = namesakes.exclude(state=Document.State.ARRIVING).defer("content")
+    if (latest := whole.order_by("pk").last()) and latest.digest == digest:
+        if labels is not None:
+            namesakes.update(labels=labels)
+        have_read(whole.filter(pk=latest.pk, state=Document.State.FAILED))
         return latest
+    if labels is None:
+        labels = latest.labels if latest else []
     try:
-        document = base.documents.create(state=Document.State.ARRIVING, digest=digest, **fields)
+        document = base.documents.create(state=Document.State.ARRIVING, digest=digest, labels=labels, **fields)
         with pieces.erased_on_failure(document):
             pieces.store(document.pieces, file)
-            removing.remove_documents(namesakes.filter(state=Document.State.FAILED, passage_count=0))
-            _queue(base.documents.filter(pk=document.pk))
+            removing.remove_documents(whole.filter(state=Document.State.FAILED, passage_count=0))
+            have_read(base.documents.filter(pk=document.pk))
     except IntegrityError:
         raise Failure(_("The knowledge base has just been deleted.")) from None
     return document
 
 
 def retry(documents: QuerySet[Document]) -> None:
-    _queue(documents.filter(state=Document.State.FAILED))
+    """Has those read again that failed, and those that are ready and have their originals."""
+    queue(documents.filter(state=Document.State.FAILED))
+    queue(with_originals(documents.filter(state=Document.State.READY)))
 
 
 def read_again(base: KnowledgeBase, before: KnowledgeBase) -> None:
@@ -77,39 +100,55 @@ def read_again(base: KnowledgeBase, before: KnowledgeBase) -> None:
     base.searchable().filter(connection="").update(connection=before.connection, model=before.model)
     documents = base.documents.exclude(state=Document.State.ARRIVING)
     documents.update(touched_at=timezone.now())
-    _queue(documents)
+    queue(documents)
 
 
 @transaction.atomic
-def _queue(documents: QuerySet[Document]) -> None:
+def queue(documents: QuerySet[Document]) -> None:
+    enqueue_unread(_mark_waiting(documents))
+
+
+@transaction.atomic
+def queue_outdated(document_id: int | None) -> None:
+    """Outside its team's line, so that a file which is uploaded meanwhile does not wait for it."""
+    if _mark_waiting(Document.objects.filter(pk=document_id or 0, is_outdated=True)).exists():
+        jobs.enqueue(READ_UPLOAD, {"document_id": document_id}, key="outdated files")
+
+
+@transaction.atomic
+def _mark_waiting(documents: QuerySet[Document]) -> QuerySet[Document]:
     keys = list(documents.select_for_update().order_by("pk").values_list("pk", flat=True))
-    Document.objects.filter(pk__in=keys).update(state=Document.State.WAITING, remarks={}, percent=0)
-    _enqueue(Document.objects.filter(pk__in=keys))
+    marked = Document.objects.filter(pk__in=keys)
+    marked.update(state=Document.State.WAITING, remarks={}, percent=0, is_outdated=False)
+    return marked
 
 
-def _enqueue(documents: QuerySet[Document]) -> None:
+def enqueue_unread(documents: QuerySet[Document]) -> None:
     """A team's files are read one by one, beside those of other teams."""
-    for document_id, team_id in documents.order_by("pk").values_list("pk", "base__team"):
+    unread = documents.filter(state__in=Document.UNREAD)
+    for document_id, team_id in unread.order_by("pk").values_list("pk", "base__team"):
         jobs.enqueue(READ_UPLOAD, {"document_id": document_id}, key=f"uploads of {team_id}")
 
 
 def _recover() -> None:
     """In a cluster too: a restored backup brings files but no queue. A second job for a file finds nothing to do."""
-    _enqueue(_unread())
+    enqueue_unread(Document.objects.all())
 
 
-async def _read_upload(document_id: int) -> None:
+async def read(document_id: int) -> None:
+    """If it still waits to be read."""
     if document := await in_database(_claim, document_id):
         whose.set(("uploads", document.base.team_id))
         await Indexing(document).run()
 
 
-READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=_read_upload, recover=_recover, at_once=3)
+READ_UPLOAD = jobs.Job(name="read_upload", queue="uploads", work=read, recover=_recover, at_once=3)
 
 
 @receiver(removing.removal_begun, sender=Team)
 def _stop_reading(row: Team, **signal: Any) -> None:
     _unread().filter(base__team=row).update(state=Document.State.FAILED, touched_at=timezone.now())
+    Document.objects.filter(base__team=row, is_outdated=True).update(is_outdated=False)
 
 
 def _unread() -> QuerySet[Document]:

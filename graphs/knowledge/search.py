@@ -1,5 +1,6 @@
 """Exact search by meaning and by words together."""
 
+import re
 from collections.abc import Awaitable, Callable
 from urllib.parse import quote, urlencode
 
@@ -9,6 +10,7 @@ from django.conf import settings
 from graphs import models
 from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database_slowly
+from graphs.knowledge import labelling
 from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
 from graphs.knowledge.words import words_of
 from graphs.nodes.support.labels import LabelFilter
@@ -57,7 +59,8 @@ def for_an_outsider(passage: Passage) -> Passage:
     if passage["url"].startswith("/"):
         return passage | {"url": ""}
     if "?" in passage["url"]:
-        return passage | {"url": "", "source": passage["source"].partition("?")[0]}
+        is_address = passage["source"].startswith(("http://", "https://"))  # and not a title, which may ask something
+        return passage | {"url": "", "source": re.sub(r"\?.*" if is_address else r"\?\S+", "", passage["source"])}
     return passage
 
 
@@ -67,10 +70,10 @@ def unit_vectors(vectors: list[list[float]]) -> np.ndarray:
 
 
 def files_of(base: models.KnowledgeBase) -> set[Edition]:
-    rows = base.searchable().values_list("connection", "model", "pk", "edition", "touched_at")
+    rows = base.searchable().values_list("connection", "model", "pk", "edition", "touched_at", "address")
     return {
-        Edition((connection, model) if connection else (base.connection, base.model), key, number, touched)
-        for connection, model, key, number, touched in rows
+        Edition((connection, model) if connection else (base.connection, base.model), *rest)
+        for connection, model, *rest in rows
     }
 
 
@@ -88,10 +91,10 @@ def best_of(
         if (vector := vectors[segment.embedder]) is not None and len(vector) != segment.vectors.shape[1]:
             sentence = _("The embedding model of “%(name)s” is no longer the one that read its files.", name=base.name)
             raise Failure(sentence)
-    admitted = _admitted(base, segments, labels)
+    admitted = _admitted(base, files, segments, labels)
     found = _scored(segments, admitted, vectors, query, count) if any(each.any() for each in admitted) else {}
-    passages = models.Passage.objects.filter(pk__in=found).select_related("document")
-    rows = list(passages.defer("vector", "words", "document__content"))
+    passages = models.Passage.objects.filter(pk__in=found).select_related("document__site")
+    rows = list(passages.defer("vector", "words", "document__content", "document__site__left_out"))
     is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
     if not is_whole and files_of(base) != files:
         return None
@@ -102,17 +105,21 @@ def best_of(
             "page": row.page,
             "score": round(found[row.pk], 4),
             "url": _url(row),
-            "labels": row.document.labels,
+            "labels": row.document.carried_labels,
         }
         for row in sorted(rows, key=lambda row: (-found[row.pk], row.pk))
     ]
 
 
-def _admitted(base: models.KnowledgeBase, segments: list[Segment], labels: LabelFilter | None) -> list[np.ndarray]:
-    """For each segment, which of its passages may be found."""
-    if labels is None:
+def _admitted(
+    base: models.KnowledgeBase, files: set[Edition], segments: list[Segment], labels: LabelFilter | None
+) -> list[np.ndarray]:
+    """For each segment, which of its passages may be found. Of a page that two sites hold, only the later copy is."""
+    labelled = labelling.admitted(base.searchable(), labels) if labels else None
+    copies = sorted((each.document, each.address) for each in files if labelled is None or each.document in labelled)
+    keys = list({address or key: key for key, address in copies}.values())
+    if len(keys) == len(files):
         return [np.ones(len(segment.keys), bool) for segment in segments]
-    keys = [key for key, carried in base.searchable().values_list("pk", "labels") if labels.admits(carried)]
     return [np.isin(segment.documents, keys) for segment in segments]
 
 

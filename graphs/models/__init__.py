@@ -3,7 +3,7 @@ from graphs.models.connections import AllowedNetwork, Connection, LocalMcpServer
 from graphs.models.costs import Call, Spending
 from graphs.models.graphs import Edge, Edit, Graph, Node, Version
 from graphs.models.imports import ImportReport
-from graphs.models.knowledge import Document, KnowledgeBase, Passage, UploadPiece
+from graphs.models.knowledge import Document, KnowledgeBase, Passage, Site, UploadPiece
 from graphs.models.names import FormerName
 from graphs.models.removals import Removal
 from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
@@ -36,6 +36,7 @@ __all__ = [
     "Removal",
     "Role",
     "Share",
+    "Site",
     "Spending",
     "Tally",
     "Team",

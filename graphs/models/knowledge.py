@@ -1,3 +1,5 @@
+from datetime import timedelta
+from typing import Any
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -21,6 +23,17 @@ def in_each_language(sentence: Phrase | str) -> dict[str, str]:
     return texts
 
 
+def in_readers_language(remarks: dict[str, str]) -> str:
+    """A remark that an earlier version stored is only in its uploader's language."""
+    return remarks.get(translation.get_language()) or next(iter(remarks.values()), "")
+
+
+def readable(address: str) -> str:
+    """With letters in place of their percent codes."""
+    decoded = unquote(address)
+    return decoded if decoded.isprintable() and "\N{REPLACEMENT CHARACTER}" not in decoded else address
+
+
 class KnowledgeBase(models.Model):
     kind = "knowledge"  # of the settings that can name it
 
@@ -38,11 +51,105 @@ class KnowledgeBase(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("knowledge", args=[self.pk])
 
+    def files(self) -> "models.QuerySet[Document]":
+        """What was added one by one, and not with a site."""
+        return self.documents.filter(site=None)
+
     def unread(self) -> "models.QuerySet[Document]":
         return self.documents.filter(state__in=Document.UNREAD)
 
     def searchable(self) -> "models.QuerySet[Document]":
         return self.documents.filter(models.Q(state=Document.State.READY) | models.Q(passage_count__gt=0))
+
+
+class Site(models.Model):
+    """A sitemap or a path on the web, whose pages are documents of the base."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        READING = "reading"
+        READY = "ready"
+        FAILED = "failed"
+
+    class Schedule(models.TextChoices):
+        DAILY = "daily", _("Every day")
+        WEEKLY = "weekly", _("Every week")
+        NEVER = "never", _("Only on demand")
+
+    class Reason(models.TextChoices):
+        """Why an address was left out of a reading."""
+
+        LIMIT = "limit", _("Past the limit of pages")
+        ROBOTS = "robots", _("Not allowed by robots.txt")
+        ERROR = "error", _("Could not be fetched")
+        DOWN = "down", _("Not tried, since the site kept failing")
+        TIME = "time", _("Not reached in time")
+        MISSING = "missing", _("Not found")
+        ELSEWHERE = "elsewhere", _("Outside the site")
+        KIND = "kind", _("Not a page or a document")
+        REPEAT = "repeat", _("The same as another page")
+
+    UNREAD = (State.WAITING, State.READING)
+    ADDRESS_CHARS = 2_000
+    USUAL_PAGES = 100
+    MOST_PAGES = 5_000
+    GRACE = timedelta(
+        days=6
+    )  # for so long most of its pages may be missing; less than the time between weekly readings
+
+    base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="sites")
+    address = models.TextField()
+    page_limit = models.PositiveIntegerField(default=USUAL_PAGES)
+    schedule = models.CharField(max_length=10, choices=Schedule.choices, default=Schedule.WEEKLY)
+    labels = ExactJson(default=list)  # its pages carry them
+    state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING)
+    remarks = ExactJson(default=dict)  # why the last reading failed, by the code of each language
+    touched_at = models.DateTimeField(default=timezone.now)  # when a reading was last queued or begun
+    fetched = models.PositiveIntegerField(default=0)  # pages so far, in the reading under way
+    read_at = models.DateTimeField(null=True)  # the end of the last reading that did not fail
+    left_out = ExactJson(default=dict)  # by reason, a `count` and some `examples`, each a `url` with `remarks`
+    shrunk_at = models.DateTimeField(null=True)  # since when most of its pages have been missing, and are kept
+
+    def get_absolute_url(self) -> str:
+        return reverse("site", args=[self.base_id, self.pk])
+
+    @property
+    def title(self) -> str:
+        return readable(self.address)
+
+    @property
+    def remark(self) -> str:
+        if self.state == self.State.READY and self.shrunk_at:
+            return str(_("Most of its pages seem to be gone. In case the site is only broken, they stay for a week."))
+        return in_readers_language(self.remarks) if self.state == self.State.FAILED else ""
+
+    @property
+    def omissions(self) -> list[dict[str, Any]]:
+        """`left_out`, in the reader's language."""
+        return [
+            {
+                "reason": reason.value,
+                "label": reason.label,
+                "count": entry["count"],
+                "examples": [
+                    {"url": each["url"], "title": readable(each["url"]), "remark": in_readers_language(each["remarks"])}
+                    for each in entry["examples"]
+                ],
+            }
+            for reason in self.Reason
+            if (entry := self.left_out.get(reason.value))
+        ]
+
+    def pages(self) -> "models.QuerySet[Document]":
+        """Those that are being removed have gone to another base."""
+        return self.documents.filter(base=self.base_id)
+
+    def page_counts(self) -> dict[str, int]:
+        """Of the pages that answer, and of those whose last reading failed."""
+        return self.pages().aggregate(
+            searchable=models.Count("pk", filter=models.Q(passage_count__gt=0)),
+            failed=models.Count("pk", filter=models.Q(state=Document.State.FAILED)),
+        )
 
 
 class Document(models.Model):
@@ -58,7 +165,9 @@ class Document(models.Model):
     UNREAD = (State.WAITING, State.READING)
 
     base = models.ForeignKey(KnowledgeBase, models.CASCADE, related_name="documents")
+    site = models.ForeignKey(Site, models.CASCADE, null=True, related_name="documents")
     name = models.CharField(max_length=255)
+    own_title = models.CharField(max_length=200, blank=True)  # as a web page gives it
     content = models.BinaryField(default=b"")  # where 0.1.0 kept the bytes, whole
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING, db_index=True)
     remarks = ExactJson(default=dict)  # what is going on, or what went wrong, by the code of each language
@@ -69,7 +178,9 @@ class Document(models.Model):
     suffix = models.CharField(max_length=20, blank=True)  # empty: its name's
     digest = models.CharField(max_length=64, blank=True)  # of its bytes
     read_as = models.CharField(max_length=60, blank=True)
-    labels = ExactJson(default=list)  # texts, by which a search can be held to some files
+    is_recognised = models.BooleanField(default=False)  # some of its text comes from text recognition
+    is_outdated = models.BooleanField(default=False, db_index=True)  # it waits to be read by this release's readers
+    labels = ExactJson(default=list)  # texts, by which a search can be held to some files. Empty for a site's page
     # Of the passages that are searched. A reading under way writes the next edition.
     edition = models.PositiveIntegerField(default=0)
     connection = models.CharField(max_length=80, blank=True)  # empty: the base's, with its model
@@ -77,14 +188,20 @@ class Document(models.Model):
 
     @property
     def remark(self) -> str:
-        """In the reader's language. One that an earlier version stored is only in its uploader's."""
-        return self.remarks.get(translation.get_language()) or next(iter(self.remarks.values()), "")
+        return in_readers_language(self.remarks)
 
     @property
     def title(self) -> str:
-        decoded = unquote(self.name)
-        is_readable = decoded.isprintable() and "\N{REPLACEMENT CHARACTER}" not in decoded
-        return decoded if self.address and is_readable else self.name
+        """A file goes by its name, and a page of the web by its title or else its address."""
+        return (self.own_title or readable(self.name)) if self.address else self.name
+
+    @property
+    def readable_address(self) -> str:
+        return readable(self.name)
+
+    @property
+    def carried_labels(self) -> list[str]:
+        return self.site.labels if self.site else self.labels
 
     @property
     def asked_as(self) -> str:
@@ -92,7 +209,7 @@ class Document(models.Model):
         return self.address if "…" in self.name else self.name
 
     def has_original(self) -> bool:
-        return self.pieces.exists() or Document.objects.filter(pk=self.pk).exclude(content=b"").exists()
+        return with_originals(Document.objects.filter(pk=self.pk)).exists()
 
     def current_passages(self) -> "models.QuerySet[Passage]":
         return self.passages.filter(edition=self.edition).order_by("pk")
@@ -103,6 +220,11 @@ class UploadPiece(models.Model):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="pieces")
     content = models.BinaryField()
+
+
+def with_originals(documents: "models.QuerySet[Document]") -> "models.QuerySet[Document]":
+    has_pieces = models.Exists(UploadPiece.objects.filter(document=models.OuterRef("pk")))
+    return documents.filter(has_pieces | ~models.Q(content=b""))
 
 
 class Passage(models.Model):

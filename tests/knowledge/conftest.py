@@ -1,0 +1,9 @@
+import pytest
+
+from tests.support.website import Website
+
+
+@pytest.fixture
+def website():
+    with Website() as started:
+        yield started

@@ -18,8 +18,10 @@ from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.infra.outages import outage_of
-from graphs.knowledge import ingest
-from graphs.models import Document, KnowledgeBase, MemberRole
+from graphs.knowledge import ingest, labelling
+from graphs.models import Document, KnowledgeBase, MemberRole, Site
+from graphs.models.fields import storable
+from graphs.nodes.support.labels import label_filter
 from graphs.providers.messages import UNWATCHED
 from graphs.services import TeamServices
 from graphs.teams import access
@@ -27,6 +29,7 @@ from graphs.teams.access import Request
 from graphs.views.confirming import Question, is_to_be_asked, used_by
 from graphs.views.files import check_size
 from graphs.views.forms import KnowledgeForm
+from graphs.views.sites import SiteForm
 
 TRIAL_PASSAGES = 5
 
@@ -50,6 +53,7 @@ def base(request: Request, base_id: int) -> HttpResponse:
         "team": access.team(request.user, found.team_id),
         "base": found,
         "form": form,
+        "site_form": SiteForm(),
         **documents_of(found),
         "terms": upload_terms(),
     }
@@ -62,9 +66,16 @@ def upload_terms() -> dict[str, object]:
 
 
 def documents_of(found: KnowledgeBase) -> dict[str, object]:
-    documents = list(found.documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
-    busy = any(each.state in Document.UNREAD for each in documents)
-    return {"documents": documents, "busy": busy, "answering": {each.name for each in documents if each.passage_count}}
+    documents = list(found.files().exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
+    sites = list(found.sites.order_by("-pk"))
+    return {
+        "documents": documents,
+        "sites": sites,
+        "busy": any(each.state in Document.UNREAD for each in documents)
+        or any(each.state in Site.UNREAD for each in sites),
+        "answering": {each.name for each in documents if each.passage_count},
+        "has_labels": any(each.labels for each in documents) or any(each.labels for each in sites),
+    }
 
 
 @transaction.atomic
@@ -124,18 +135,39 @@ async def add_page(request: Request, base_id: int) -> HttpResponse:
 @require_POST
 async def retry_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = await in_database(access.knowledge, request.user, base_id, MemberRole.EDITOR)
-    failed = found.documents.filter(pk=document_id, state=Document.State.FAILED)
-    if page := await in_database(failed.exclude(address="").defer("content").first):
+    chosen = found.documents.filter(pk=document_id)
+    failed_pages = chosen.filter(state=Document.State.FAILED, site=None).exclude(address="")
+    if page := await in_database(failed_pages.defer("content").first):
         with suppress(Failure):  # the copy that was stored is then read again
             await ingest.add_page(lambda: found, page.asked_as)
-    await in_database(ingest.retry, failed)
+    await in_database(ingest.retry, failed_pages if page else chosen)
+    return redirect(found)
+
+
+@require_POST
+def change_files(request: Request, base_id: int) -> HttpResponse:
+    """The files are chosen by name, which outlasts a new upload. Labels are added or taken off, and the others stay."""
+    found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
+    chosen = found.files().filter(name__in=map(storable, request.POST.getlist("names")))
+    typed, action = labelling.split(request.POST.get("labels", "")), request.POST.get("action")
+    try:
+        if action == "read":
+            ingest.retry(chosen)
+        elif not typed:
+            messages.error(request, _("Type a label first."))
+        elif action == "unlabel":
+            labelling.change(chosen, lambda labels: [each for each in labels if each not in typed])
+        else:
+            labelling.change(chosen, lambda labels: labels + typed)
+    except Failure as failure:
+        messages.error(request, str(failure))
     return redirect(found)
 
 
 @require_POST
 def delete_document(request: Request, base_id: int, document_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
-    removing.remove_documents(found.documents.filter(pk=document_id))
+    removing.remove_documents(found.files().filter(pk=document_id))
     return redirect(found)
 
 
@@ -156,9 +188,11 @@ async def search(request: Request, base_id: int) -> HttpResponse:
     result: dict[str, object] = {}
     if query := request.GET.get("q", "").strip():
         try:
-            services = TeamServices(found.team_id, request.user)
+            services, typed = TeamServices(found.team_id, request.user), request.GET.get("labels", "").strip()
+            labels = label_filter(labelling.split(typed), request.GET.get("labels_match", "")) if typed else None
             async with Ledger(Payer(found.team_id, request.user.pk)):
-                result["passages"] = await services.search(found.name, query, TRIAL_PASSAGES, UNWATCHED.progress)
+                passages = await services.search(found.name, query, TRIAL_PASSAGES, UNWATCHED.progress, labels)
+            result["passages"] = passages
         except Failure as failure:
             result["error"] = failure
     return await in_database(render, request, "knowledge/found.html", result)

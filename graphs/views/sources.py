@@ -26,7 +26,7 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
     except Http404:
         return render(request, "knowledge/source_gone.html", status=404)
     name = storable(request.GET.get("name", ""))
-    if not (document := base.searchable().filter(name=name).last()):
+    if not (document := base.searchable().filter(name=name, site=None).last()):
         if base.documents.filter(name=name).exists():  # uploaded anew, and its row says why it is not read yet
             return redirect(base)
         return render(request, "knowledge/source_gone.html", {"base": base, "name": name}, status=404)
@@ -42,7 +42,7 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
 
 def passages(request: Request, base_id: int, document_id: int) -> HttpResponse:
     base = access.knowledge(request.user, base_id)
-    document = get_object_or_404(base.searchable().defer("content"), pk=document_id)
+    document = get_object_or_404(base.searchable().select_related("site").defer("content"), pk=document_id)
     rows = document.current_passages().only("document", "page", "text")
     page = Paginator(rows, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
     context = {"team": access.team(request.user, base.team_id), "base": base, "document": document, "page": page}

@@ -1,5 +1,5 @@
 // Fills a knowledge base: sends the chosen files one at a time, and keeps the list current while they are read.
-import { $, announce, hear, on, parse } from "./lib/dom.js";
+import { $, $$, announce, hear, on, parse } from "./lib/dom.js";
 import { acceptDrops } from "./lib/drops.js";
 import { morph } from "./lib/morph.js";
 import { upload } from "./lib/upload.js";
@@ -45,7 +45,7 @@ async function sendAll({ url, limit, textTooLarge }) {
 
 async function refreshList() {
   listIsStale = false;
-  const response = await fetch(offer?.dataset.list ?? location.pathname).catch(() => null);
+  const response = await fetch(offer?.dataset.list ?? location.pathname + location.search).catch(() => null);
   const page = response?.ok && (await response.text().catch(() => ""));
   const fresh = page && $("#documents", parse(page));
   if (fresh) morph(list, fresh);
@@ -81,6 +81,9 @@ on("change", "#upload", (input) => {
 });
 if ($("#upload")) acceptDrops({ covers, take, marked: $(".dropzone"), goesFirst: true });
 hear("about-to-send", (awaited) => awaited.push(sending)); // a question may be about the file that is on its way
+on("change", "#choose-all", ({ checked }) => {
+  for (const box of $$("#documents [type=checkbox]")) box.checked = checked;
+});
 on("click", "#offer [data-dismiss]", () => offer.setAttribute("hidden", ""));
 addEventListener("beforeunload", (event) => waiting.length && event.preventDefault());
 poll();

@@ -66,6 +66,7 @@ def world(transactional_db, provider, settings):
         "base_id": base.pk,
         "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
         "document_id": base.documents.create(name="a.txt", content=b"Text", state="ready").pk,
+        "site_id": base.sites.create(address=provider.url, state="reading", schedule="never").pk,
         "attachment_id": conversation.attachments.create(
             graph=graph, way="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"
         ).pk,

@@ -53,12 +53,12 @@ EXPECTED = {
     ("POST", VIEWER): "copy graph_copy conversation_new attach",
     ("GET", CHAT): "published_chat",
     ("POST", CHAT): "team_leave published_delete published_attach",
-    ("GET", VIEWER_WITHIN): "knowledge knowledge_search knowledge_source document document_original",
+    ("GET", VIEWER_WITHIN): "knowledge knowledge_search knowledge_source document document_original site",
     ("POST", ANYONE): "public_attach",
     ("GET", KEEPER): "attachment",
-    ("GET", EDITOR_WITHIN): "connection",
+    ("GET", EDITOR_WITHIN): "connection site_new",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
-    "knowledge_page document_retry document_delete graph_restore",
+    "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete",
     ("GET", EDITOR): "graph_new connection_new model_names team_models "
     "triggers firings webhook_new schedule_new schedule_preview trigger costs activity activity_export "
     "case_new case cases_export tests standing tests_compare difference evaluation",
@@ -153,6 +153,14 @@ API = {
     "post /runs/{run_id}/stop": (TRIGGERED, False),
     "get /knowledge/{name}": (VIEWER, False),
     "put /knowledge/{name}/files/{filename}": (EDITOR, False),
+    "patch /knowledge/{name}/files/{filename}": (EDITOR, False),
+    "post /knowledge/{name}/read": (EDITOR, False),
+    "get /knowledge/{name}/sites": (VIEWER, False),
+    "post /knowledge/{name}/sites": (EDITOR, False),
+    "get /knowledge/{name}/sites/{site_id}": (VIEWER, False),
+    "patch /knowledge/{name}/sites/{site_id}": (EDITOR, False),
+    "post /knowledge/{name}/sites/{site_id}/read": (EDITOR, False),
+    "delete /knowledge/{name}/sites/{site_id}": (EDITOR, False),
     "delete /knowledge/{name}/files/{filename}": (EDITOR, False),
     "post /knowledge/{name}/pages": (EDITOR, False),
     "post /knowledge/{name}/search": (VIEWER, False),
@@ -162,6 +170,7 @@ API = {
 }
 BODIES = {"runs": {"message": ""}, "answers": {"ask": "a#1"}, "triggers": {"kind": "webhook"}}
 BODIES |= {"pages": {"url": ""}, "search": {"query": "a"}, "feedback": {"good": True}}
+BODIES |= {"sites": {"url": ""}, "read": {"files": []}, "b.txt": {"labels": []}}
 
 
 def test_every_route_of_the_api_has_an_expectation():
@@ -177,7 +186,8 @@ async def test_every_route_of_the_api_answers_each_person_as_expected(world):
 
     async def status_of(program, route):
         method, path = route.format(**arguments).split()
-        body = BODIES.get(path.rpartition("/")[2], document() if path.startswith("/graphs") else None)
+        usual = {"graphs": document(), "knowledge": {}}.get(path.split("/")[1])
+        body = BODIES.get(path.rpartition("/")[2], usual)
         response = await program.request(method, path, params={"team": world.graph.team_id}, json=body)
         return {401: LOGIN, 200: OK, 204: OK, 409: OK, 422: OK}.get(response.status_code, response.status_code)
 

@@ -12,6 +12,7 @@ from graphs.models import Document, KnowledgeBase
 from tests.knowledge.files import sheet
 from tests.support.graphs import node
 from tests.support.sockets import eventually
+from tests.support.website import Website, page
 
 
 @pytest.fixture
@@ -58,10 +59,10 @@ async def test_a_missing_base_is_made_and_a_bad_file_is_refused(program, monkeyp
 
 
 async def test_a_page_is_added_by_its_address_within_the_servers_reach(program, base, settings):
-    async def page(request):
+    async def hours(request):
         return web.Response(text="<style>p{}</style><h1>Часы</h1>С девяти", content_type="text/html", charset="koi8-r")
 
-    async with RawTestServer(page) as site:
+    async with RawTestServer(hours) as site:
         url = str(site.make_url("/help.php"))
         assert "private address" in (await program.post("/knowledge/Склад/pages", json={"url": url})).text
         settings.ALLOWED_NETWORKS = ["127.0.0.0/8"]
@@ -107,3 +108,69 @@ async def test_files_that_are_not_read_in_time_fail_the_question(program, base, 
     monkeypatch.setattr(bases, "FIRST_FILES_SECONDS", 0)
     run = await asked_with_a_file_unread(program, base)
     assert "still being read" in (await program.ended(run["id"]))["error"]
+
+
+async def sources(program, **asked):
+    passages = (await program.do("/knowledge/Склад/search", query="price", **asked))["passages"]
+    return {passage["source"]: passage["labels"] for passage in passages}
+
+
+async def test_labels_are_given_kept_changed_and_searched_by(program, base, provider):
+    route = "/knowledge/Склад/files/a.txt"
+    await program.put(route, params={"labels": ["acme", "prices"]}, content="Old price")
+    await program.put("/knowledge/Склад/files/b.txt", params={"labels": "prices"}, content="Other price")
+    assert (await program.put(route, content="New price")).json()["labels"] == ["acme", "prices"]
+    await settled(program)
+    assert await sources(program, labels=["acme", "prices"], labels_match="all") == {"a.txt": ["acme", "prices"]}
+    assert set(await sources(program, labels=["acme", "prices"])) == {"a.txt", "b.txt"}
+
+    changed = (await program.patch(route, json={"labels": ["globex"]})).json()
+    assert (changed["state"], await sources(program, labels="acme")) == ("ready", {})
+    await program.put(route, params={"labels": "initech"}, content="New price")
+    assert await sources(program, labels="initech") == {"a.txt": ["initech"]}
+    assert (await program.patch("/knowledge/Склад/files/c.txt", json={"labels": []})).status_code == 404
+
+
+async def test_labels_that_are_empty_or_faulty_are_refused(program, base):
+    searches = [
+        program.post("/knowledge/Склад/search", json={"query": "a", "labels": each}) for each in (None, "", [], [""])
+    ]
+    uploads = [
+        program.put("/knowledge/Склад/files/a.txt", params={"labels": each}, content="A") for each in ("", "a,b")
+    ]
+    assert [(await each).status_code for each in searches + uploads] == [422] * 6
+    assert not await Document.objects.aexists()
+
+
+async def test_a_ready_file_is_read_again_on_demand(program, base):
+    await program.put("/knowledge/Склад/files/a.txt", content="Price")
+    await settled(program)
+    await program.do("/knowledge/Склад/read", files=["a.txt"])
+    assert (await settled(program), (await Document.objects.aget()).edition) == ({"a.txt": "ready"}, 2)
+    assert (await program.post("/knowledge/Склад/read", json={"files": ["b.txt"]})).status_code == 422
+
+
+async def test_a_site_is_added_read_changed_and_deleted(program, base, settings):
+    async def once_read():
+        async with asyncio.timeout(60):
+            while (site := (await program.get(route)).json())["state"] in ("waiting", "reading"):
+                await asyncio.sleep(0.05)
+        return site
+
+    with Website() as website:
+        website.pages = {"/": page("Price list", "more", title="Цены &amp; скидки")}
+        added = await program.do("/knowledge/Склад/sites", url=website.url, page_limit=1, labels=["shop"])
+        route = f"/knowledge/Склад/sites/{added['id']}"
+        assert "private address" in (await once_read())["remark"]
+        settings.ALLOWED_NETWORKS = ["127.0.0.1/32"]
+        assert (await program.do("/knowledge/Склад/sites", url=f"{website.url}/"))["id"] == added["id"]
+        site = await once_read()
+    assert (site["state"], site["page_count"], site["pages"][0]["name"]) == ("ready", 1, f"{website.url}/")
+    assert site["left_out"] == [
+        {"reason": "limit", "count": 1, "examples": [{"url": f"{website.url}/more", "remark": ""}]}
+    ]
+    assert (await sources(program, labels="shop"), await settled(program)) == ({"Цены & скидки": ["shop"]}, {})
+    changed = (await program.patch(route, json={"schedule": "never"})).json()
+    assert (changed["schedule"], changed["page_limit"], changed["state"]) == ("never", 1, "ready")
+    assert [(await program.delete(route)).status_code for _twice in range(2)] == [204, 204]
+    assert (await sources(program), (await program.get("/knowledge/Склад/sites")).json()) == ({}, {"sites": []})

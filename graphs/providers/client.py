@@ -76,8 +76,9 @@ async def can_embed(connection: Connection, model: str, progress: Progress) -> b
 async def rerank(connection: Connection, model: str, query: str, texts: list[str], progress: Progress) -> list[float]:
     """A score for each text, in their order."""
     if connection.is_builtin:
-        async with builtin.RERANKER.serving(connection, builtin.RERANK_MODEL, progress) as served:
-            return await scoring.rerank(served.connection, builtin.RERANK_MODEL, query, texts, progress)
+        model = model if model in builtin.RERANK_MODELS else builtin.RERANK_MODEL
+        async with builtin.RERANKER.serving(connection, model, progress) as served:
+            return await scoring.rerank(served.connection, model, query, texts, progress)
     return await scoring.rerank(connection, model or connection.model, query, texts, progress)
 
 

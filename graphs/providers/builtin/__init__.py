@@ -10,7 +10,9 @@ STARTER_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # a new knowledge base's
 EMBEDDING_MODELS = (MULTILINGUAL_MODEL, EMBEDDING_MODEL)
-RERANK_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+RERANK_MODEL = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
+ENGLISH_RERANK_MODEL = "cross-encoder/ms-marco-MiniLM-L6-v2"
+RERANK_MODELS = (RERANK_MODEL, ENGLISH_RERANK_MODEL)
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ OFFERED = {
 
 CHAT = ModelServer("chat")
 EMBEDDER = ModelServer("embedding", keeps=len(EMBEDDING_MODELS))
-RERANKER = ModelServer("rerank")
+RERANKER = ModelServer("rerank", keeps=len(RERANK_MODELS))
 
 
 def fixed_chat_model() -> str:

@@ -1,85 +1,95 @@
-"""A BERT encoder in numpy, for the built-in embeddings and reranker.
-
-llama.cpp scores this reranker wrongly, and one small forward pass serves both models.
-"""
+"""Runs a BERT or XLM-RoBERTa model on onnxruntime, for the built-in embeddings and reranker."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file
+from gguf.utility import SafetensorsLocal
 from tokenizers import Tokenizer, Truncation
 
+from graphs.providers.builtin.bert_graph import INPUT, bert_graph
+from graphs.providers.builtin.cores import MOST_THREADS, usable_cores
 from graphs.providers.builtin.downloads import Downloader
 
-BATCH_TOKENS = 384  # more would outgrow the processor's cache
-_ROLES = ("query", "key", "value")
+# By the model's type: the two layers that make a score of the first token.
+_SCORING_LAYERS = {"bert": ("pooler.dense", "classifier"), "xlm-roberta": ("classifier.dense", "classifier.out_proj")}
 
 
 class Encoder:
-    def __init__(self, model: str, downloader: Downloader, max_tokens: int) -> None:
+    """Cuts a text to `max_tokens`. One of up to `exact_tokens` is computed in floats, and a longer one in 8 bits."""
+
+    def __init__(self, model: str, downloader: Downloader, max_tokens: int, exact_tokens: int = 0) -> None:
         self._config = json.loads(downloader.fetch(model, "config.json").read_bytes())
-        self._tokenizer = Tokenizer.from_file(str(downloader.fetch(model, "tokenizer.json"))).compile()
+        tokenizer, weights = downloader.fetch(model, "tokenizer.json"), downloader.fetch(model, "model.safetensors")
+        downloader.report("loading")
+        self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         self._truncation = Truncation(max_tokens)
-        stored = load_file(downloader.fetch(model, "model.safetensors"))
-        self._weights = {name.removeprefix("bert."): tensor for name, tensor in stored.items()}
+        self._exact_tokens = exact_tokens
+        stored = _mapped(weights)
+        forms = {self._is_quantised(length) for length in (1, max_tokens)}
+        self._sessions = {quantised: _session_for(bert_graph(self._config, stored, quantised)) for quantised in forms}
+        self._weights = {name: tensor for name, tensor in stored.items() if not name.startswith("encoder.")}
 
     def embed(self, texts: list[str]) -> list[list[float]]:
-        means = (state.mean(axis=0) for state in self._encode(texts))
+        means = (state.mean(axis=0) for state in self._encode_all(texts))
         return [(mean / np.linalg.norm(mean)).tolist() for mean in means]
 
     def score(self, query: str, texts: list[str]) -> list[float]:
-        firsts = np.stack([state[0] for state in self._encode([(query, text) for text in texts])])
-        return self._linear("classifier", np.tanh(self._linear("pooler.dense", firsts)))[:, 0].tolist()
+        hidden, last = _SCORING_LAYERS[self._config["model_type"]]
+        states = self._encode_all([(query, text) for text in texts])
+        return [self._linear(last, np.tanh(self._linear(hidden, state[0]))).item() for state in states]
 
-    def _encode(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[np.ndarray]:
-        batch: list[Any] = []
-        for text in texts:
-            batch.append(self._tokenizer.encode(text, padding=None, truncation=self._truncation))
-            if sum(len(each.ids) for each in batch) >= BATCH_TOKENS:
-                yield from self._encode_together(batch)
-                batch = []
-        if batch:
-            yield from self._encode_together(batch)
+    def _encode_all(self, texts: Sequence[str | tuple[str, str]]) -> Iterator[np.ndarray]:
+        """Each text runs alone on one thread, so it needs no padding and its result depends on no other text.
 
-    def _encode_together(self, batch: list[Any]) -> list[np.ndarray]:
-        """The texts' tokens are the rows of one matrix, with no padding. Only attention takes the texts apart."""
-        starts = np.cumsum([len(tokens.ids) for tokens in batch])[:-1]
-        state = self._norm("embeddings.LayerNorm", np.concatenate([self._look_up(tokens) for tokens in batch]))
-        for number in range(self._config["num_hidden_layers"]):
-            layer = f"encoder.layer.{number}"
-            roles = [np.split(self._linear(f"{layer}.attention.self.{role}", state), starts) for role in _ROLES]
-            attended = np.concatenate(list(map(self._attend, *roles)))
-            attended = self._linear(f"{layer}.attention.output.dense", attended)
-            state = self._norm(f"{layer}.attention.output.LayerNorm", state + attended)
-            widened = _gelu(self._linear(f"{layer}.intermediate.dense", state))
-            state = self._norm(f"{layer}.output.LayerNorm", state + self._linear(f"{layer}.output.dense", widened))
-        return np.split(state, starts)
+        Each call has its own threads, so that a question does not wait behind a file's passages.
+        """
+        with ThreadPoolExecutor(min(usable_cores(), MOST_THREADS)) as threads:
+            yield from threads.map(self._encode, texts)
 
-    def _look_up(self, tokens: Any) -> np.ndarray:
-        return (
+    def _encode(self, text: str | tuple[str, str]) -> np.ndarray:
+        tokens = self._tokenizer.encode(text, padding=None, truncation=self._truncation)
+        is_roberta = self._config["model_type"] == "xlm-roberta"  # its positions start at 2, and it has one token type
+        embedded = (
             self._weights["embeddings.word_embeddings.weight"][tokens.ids]
-            + self._weights["embeddings.position_embeddings.weight"][: len(tokens.ids)]
-            + self._weights["embeddings.token_type_embeddings.weight"][tokens.type_ids]
+            + self._weights["embeddings.position_embeddings.weight"][2 if is_roberta else 0 :][: len(tokens.ids)]
+            + self._weights["embeddings.token_type_embeddings.weight"][0 if is_roberta else tokens.type_ids]
         )
+        return self._sessions[self._is_quantised(len(tokens.ids))].run(None, {INPUT: embedded})[0]
 
-    def _attend(self, *roles: np.ndarray) -> np.ndarray:
-        heads = self._config["num_attention_heads"]
-        query, key, value = (role.reshape(len(role), heads, -1).swapaxes(0, 1) for role in roles)
-        scores = query @ key.swapaxes(1, 2) * query.shape[-1] ** -0.5
-        shares = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return (shares @ value / shares.sum(axis=-1, keepdims=True)).swapaxes(0, 1).reshape(roles[0].shape)
+    def _is_quantised(self, length: int) -> bool:
+        return length > self._exact_tokens
 
     def _linear(self, name: str, state: np.ndarray) -> np.ndarray:
-        return state @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
-
-    def _norm(self, name: str, state: np.ndarray) -> np.ndarray:
-        centred = state - state.mean(axis=-1, keepdims=True)
-        scale = np.sqrt((centred * centred).mean(axis=-1, keepdims=True) + self._config["layer_norm_eps"])
-        return centred / scale * self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        return self._weights[f"{name}.weight"] @ state + self._weights[f"{name}.bias"]
 
 
-def _gelu(x: np.ndarray) -> np.ndarray:
-    """The tanh form: numpy has no erf, and the scores differ only in the third decimal."""
-    return 0.5 * x * (1 + np.tanh(0.7978845608 * (x + 0.044715 * x * x * x)))
+def _mapped(file: Path) -> dict[str, np.ndarray]:
+    """Most of the file is the vocabulary's table, of which only the rows that are used come into memory."""
+    weights = {}
+    for name, tensor in SafetensorsLocal(file).tensors.items():
+        if tensor.dtype == "F32":  # the other is a list of positions
+            floats = np.asarray(tensor.mmap_bytes()).view(np.float32)
+            weights[name.removeprefix("bert.").removeprefix("roberta.")] = floats.reshape(tensor.shape)
+    return weights
+
+
+def _session_for(graph: bytes) -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to Microsoft. It reads this when it is imported
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for each length of text
+    # Without this, sums of 8-bit products overflow on x86 processors that lack VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    # The fused form of an addition and a normalisation is several times slower than the two apart.
+    session = onnxruntime.InferenceSession(
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+    )
+    session._model_bytes = None  # a second copy of the weights, which it keeps only for a change of provider
+    return session

@@ -5,15 +5,19 @@ import secrets
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
+from graphs.providers.builtin import EMBEDDING_MODEL, MULTILINGUAL_MODEL
 from graphs.providers.builtin.downloads import Downloader
 from graphs.providers.builtin.encoder import Encoder
 
 # Longer texts are cut.
 MAX_TOKENS = {"embedding": 256, "rerank": 512}
+# Texts up to this long are computed exactly, since an embedding must be within a cosine of 0.999 of those in storage.
+# The multilingual model's rounding errors cancel out over a passage, but not over a few words. The English one's stay.
+EXACT_TOKENS = {MULTILINGUAL_MODEL: 32, EMBEDDING_MODEL: MAX_TOKENS["embedding"]}
 
 
 def serve(kind: str, model: str, downloader: Downloader, key: str) -> None:
-    encoder = Encoder(model, downloader, MAX_TOKENS[kind])
+    encoder = Encoder(model, downloader, MAX_TOKENS[kind], EXACT_TOKENS.get(model, 0))
 
     def answer(body: dict[str, Any]) -> dict[str, Any]:
         if kind == "embedding":

@@ -1,7 +1,6 @@
 """Serves a chat model with llama.cpp, on loopback."""
 
 import json
-import os
 import threading
 from contextlib import closing
 from http.client import HTTPConnection
@@ -10,6 +9,7 @@ from pathlib import Path
 import xllamacpp
 from huggingface_hub import cached_assets_path
 
+from graphs.providers.builtin.cores import MOST_THREADS, usable_cores
 from graphs.providers.builtin.downloads import Downloader, ModelFault
 from graphs.providers.builtin.supervisor import SLOTS
 
@@ -24,8 +24,7 @@ def serve(model: str, downloader: Downloader, key: str) -> None:
     params.n_ctx, params.n_parallel, params.kv_unified = CONTEXT_TOKENS, SLOTS, True
     params.cache_ram_mib, params.verbosity = 0, 0
     # Its threads spin while they wait for one another, so one core is left for the web server.
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(8, max(1, cores - 1))
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = min(MOST_THREADS, max(1, usable_cores() - 1))
     server = xllamacpp.Server(params)
     address = server.listening_address
     downloader.report("ready", url=f"{address}/v1", knows_tools=_knows_tools(address, key))

@@ -1,6 +1,6 @@
 import asyncio
 
-from graphs.documents.decoding import language_of
+from graphs.documents.codes import codes_in
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -10,14 +10,23 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V, WireType
 from graphs.nodes.support.choice import Chosen
 
+TOP_N = Number(
+    "top_n",
+    _("Keep the best"),
+    minimum=1,
+    maximum=10_000,
+    whole=True,
+    help=_("Empty: all. Passages that hold a code from the query, such as PN-4231, come first and are always kept."),
+)
+
 
 def as_passage(item: Value) -> dict[str, Value]:
     return item if isinstance(item, dict) and isinstance(item.get("text"), str) else {"text": as_text(item)}
 
 
-def _are_english(query: str, texts: list[str]) -> bool:
-    """The language of a few words cannot be told, so the query goes by its letters."""
-    return "".join(filter(str.isalpha, query)).isascii() and language_of("\n".join(texts)) == "en"
+def _codes_held(query: str, texts: list[str]) -> list[int]:
+    codes = codes_in(query)
+    return [sum(code.is_in(text) for code in codes) for text in texts]
 
 
 async def run(step: Step) -> Outputs:
@@ -29,12 +38,11 @@ async def run(step: Step) -> Outputs:
     chosen: Chosen = await step.pull("rerank_config")
     query = as_text(step.inputs.get("query")) or as_text(step.message)
     texts = [passage["text"] for passage in passages]
-    if chosen.connection.is_builtin and not await asyncio.to_thread(_are_english, query, texts):
-        step.note(_("The built-in reranker reads only English, so the order was kept."))
-        return {"output": passages[: step.settings["top_n"]]}
     scores = await client.rerank(chosen.connection, chosen.model, query, texts, step.waiting)
-    scored = [passage | {"score": score} for passage, score in zip(passages, scores, strict=True)]
-    return {"output": sorted(scored, key=lambda passage: -passage["score"])[: step.settings["top_n"]]}
+    held = await asyncio.to_thread(_codes_held, query, texts)
+    order = sorted(range(len(passages)), key=lambda index: (-held[index], -scores[index]))
+    count = max(step.settings[TOP_N.name] or len(order), sum(map(bool, held)))
+    return {"output": [passages[index] | {"score": scores[index]} for index in order[:count]]}
 
 
 NODE = NodeType(
@@ -44,7 +52,7 @@ NODE = NodeType(
     help=_("Orders texts or passages by how well they answer the query, which is the user's message unless wired."),
     inputs=(Port("input", RV), Port("query", V), Port("rerank_config", link=WireType.LINK_RERANK, required=True)),
     outputs=(Port("output", RV),),
-    settings=(Number("top_n", _("Keep the best"), minimum=1, maximum=10_000, whole=True, help=_("Empty: all.")),),
+    settings=(TOP_N,),
     glance="top_n",
     run=run,
 )

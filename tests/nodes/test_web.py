@@ -128,18 +128,3 @@ async def test_a_floor_on_relevance_lets_a_search_find_nothing():
     world = World(passages={"Docs": [{"text": "tea", "score": 0.6}, {"text": "tea too", "score": 0.2}]})
     steps = (node("knowledge_search", knowledge="Docs", min_score=floor) for floor in (None, 0.5, 0.7))
     assert [len((await run_step(step, "tea", world=world)).output("it")) for step in steps] == [2, 1, 0]
-
-
-@pytest.mark.parametrize(
-    ("query", "texts"),
-    [
-        ("Когда открыт офис?", ["Офис открыт с девяти.", "Кота зовут Бисквит."]),
-        ("Когда открыт офис?", ["The office opens at nine.", "The name of the cat is Biscuit."]),
-        ("Wann ist das Buero am Montag offen?", ["Das Buero ist ab neun Uhr offen.", "Die Katze heisst Keks."]),
-    ],
-)
-async def test_the_built_in_reranker_leaves_other_languages_in_their_order(query, texts):
-    wires = "start.output>it.query given.data>it.input ranker.rerank_config>it.rerank_config it.output>out.input"
-    nodes = {"given": node("constant", value=texts), "ranker": node("rerank_config"), "it": node("rerank", top_n=1)}
-    turn = await run(wires, query, **nodes)
-    assert turn.output("it") == [{"text": texts[0]}] and "only English" in turn.of("note")[0]["text"]

@@ -16,8 +16,8 @@ _LINK = r"(?<![\w\]])\[(?P<link>[^\[\]]*+)\]\((?:https?:|mailto:|[/#])[^()\s]*+\
 _BOLD = r"(?<![\w*])\*\*(?P<bold>\w[^*\n]*+)(?<![\s(])\*\*(?![\w*])"
 _MARKS = re.compile(f"{_CODE}|{_LINK}|{_BOLD}", re.DOTALL)  # narrow, since a plain file's text comes here too
 _UNSPACED = "\u3040-\u9fff\uac00-\ud7af"  # Japanese, Chinese and Korean, where each character counts
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-zа-яё\d])|(?<=[。！？])|\n\n|\n(?=[-*\d]+[.)]? )")
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+")
+SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^a-zа-яё\d])|(?<=[。！？])|\n\n|\n(?=[-*\d]+[.)]? )")
 
 
 class Block(NamedTuple):
@@ -38,8 +38,8 @@ def excerpt_of(passage: str, question: str) -> str:
     """The row or sentence that has most of the question's words. One that few others have counts for more."""
     if not (pieces := _pieces_of(passage)):
         return ""
-    asked = _stems_in(question)
-    shared = {piece: _stems_in(piece) & asked for piece in pieces}
+    asked = stems_in(question)
+    shared = {piece: stems_in(piece) & asked for piece in pieces}
     spread = Counter(stem for stems in shared.values() for stem in stems)
     best = max(pieces, key=lambda piece: sum(1 / spread[stem] for stem in shared[piece]))
     return _around(best, min(sorted(shared[best]), key=spread.__getitem__, default=""))
@@ -47,7 +47,7 @@ def excerpt_of(passage: str, question: str) -> str:
 
 def _around(text: str, stem: str) -> str:
     """As much of it as an excerpt holds, with this word in it."""
-    word_end = next((word.end() for word in _WORD.finditer(text) if _stem_of(word[0]) == stem), 0)
+    word_end = next((word.end() for word in WORD.finditer(text) if stem_of(word[0]) == stem), 0)
     start = 0 if word_end <= EXCERPT_CHARS else word_end - EXCERPT_CHARS // 2
     end = start + EXCERPT_CHARS
     return "…" * (start > 0) + text[start:end].strip() + "…" * (end < len(text))
@@ -59,18 +59,18 @@ def _pieces_of(passage: str) -> list[str]:
     for block in blocks_of(passage):
         rows = [" · ".join(filter(None, row)) for row in block.rows]
         if block.kind == "prose":
-            pieces += _SENTENCE_END.split(block.text)
+            pieces += SENTENCE_END.split(block.text)
         else:
             titles += rows[:1] or [block.text]
             pieces += rows[1:]
     return [" ".join(each.split()) for each in pieces if each.strip()] or titles[-1:]
 
 
-def _stems_in(text: str) -> set[str]:
-    return set(map(_stem_of, _WORD.findall(text)))
+def stems_in(text: str) -> set[str]:
+    return set(map(stem_of, WORD.findall(text)))
 
 
-def _stem_of(word: str) -> str:
+def stem_of(word: str) -> str:
     return word.casefold()[:STEM_CHARS] if word.isalpha() else word.casefold()
 
 

@@ -12,6 +12,7 @@ from typing import Any
 
 import minijinja
 
+from graphs.documents.citations import used_by
 from graphs.documents.plain import excerpt_of
 from graphs.engine.values import Value, as_text
 from graphs.nodes.support.jinja_operators import in_order, joined
@@ -32,7 +33,7 @@ _ORDER_TESTS = {"<": "lt lessthan", "<=": "le", ">": "gt greaterthan", ">=": "ge
 
 
 def add_to(environment: minijinja.Environment) -> None:
-    filters: dict[str, Callable[..., Value]] = {"int": to_int, "float": to_float}
+    filters: dict[str, Callable[..., Value]] = {"int": to_int, "float": to_float, "used_in": used_in}
     filters |= {
         each.__name__: each for each in (string, lower, upper, trim, join, markdown_text, excerpt, python, xmlattr)
     }
@@ -128,6 +129,13 @@ def markdown_text(value: Value) -> str:
 
 def excerpt(value: Value, question: Value = "") -> str:
     return excerpt_of(as_text(value), as_text(question))
+
+
+def used_in(passages: Value, answer: Value, question: Value = "") -> list[Value]:
+    """Those of the passages, or texts, that the answer drew on."""
+    items = list(passages or ())
+    texts = [as_text(_dig(item, ["text"]) if isinstance(item, dict) else item) for item in items]
+    return [items[index] for index in sorted(used_by(as_text(answer), as_text(question), texts))]
 
 
 def python(value: Value, null: str = "") -> str:

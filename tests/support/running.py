@@ -67,7 +67,7 @@ class World:
     async def plan(self, name):
         return _named(self.graphs, name)
 
-    async def search(self, knowledge, query, count, progress):
+    async def search(self, knowledge, query, count, progress, labels=None):
         return [passage for passage in _named(self.passages, knowledge) if query in passage["text"]][:count]
 
     async def wait_for_first_files(self, knowledge, progress):

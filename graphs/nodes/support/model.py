@@ -50,6 +50,7 @@ class Model:
     max_tokens: int | None
     reasoning: str
     learnt: list["Remedy"] = field(default_factory=list)  # from what the provider has refused in this step
+    remarks_in_chat: bool = True  # false where the step has a way round a cut or empty reply
 
 
 @dataclass
@@ -162,7 +163,7 @@ async def _call_for_an_answer(
     if _is_blank(reply, listener.written):
         if reply.reasoning_tokens or listener.written.get(THINKING, "").strip():
             raise Failure(_("The model only reasoned and wrote no answer, twice. Try again, or choose another model."))
-        step.note(_("The model wrote nothing."), in_chat=True)
+        step.note(_("The model wrote nothing."), in_chat=model.remarks_in_chat)
     for remark in turns.remarks():
         step.note(remark, in_chat=True)
     return KeptReply(reply, listener.written, [index - len(earlier) for index in turns.indexes])
@@ -195,7 +196,7 @@ async def _call(step: Step, model: Model, request: ChatRequest, listener: _Liste
         exchange = await _reuse_or_send(step, step.run.rehearsal, model, request, listener)
     else:
         exchange = await _send(step, model, request, listener)
-    _tell_the_ending(step, exchange.reply, exchange.written.get(OUTPUT, ""))
+    _tell_the_ending(step, model, exchange.reply, exchange.written.get(OUTPUT, ""))
     return exchange.reply
 
 
@@ -251,7 +252,7 @@ def _as_event(step: Step, model: Model, exchange: Exchange, started: float, cut:
     }
 
 
-def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:
+def _tell_the_ending(step: Step, model: Model, reply: Reply, text: str) -> None:
     if reply.failure:
         raise Failure(reply.failure)
     if reply.out_of_tokens and reply.tool_calls:  # its arguments may be half written, and still look whole
@@ -261,4 +262,4 @@ def _tell_the_ending(step: Step, reply: Reply, text: str) -> None:
     if reply.out_of_tokens and not text.strip():
         raise Failure(_("The model used up its tokens before it began to answer. Raise “Max tokens” in its LLM node."))
     for caution in reply.cautions:
-        step.note(caution, in_chat=True)
+        step.note(caution, in_chat=model.remarks_in_chat)

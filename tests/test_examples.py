@@ -99,22 +99,62 @@ async def test_the_lead_asks_the_analyst_and_then_the_writer(chat, provider):
     assert "Lead with the conclusion" in last[5]
 
 
-async def test_documents_answers_from_the_best_three_and_lists_them(chat, monkeypatch):
-    async def search(knowledge, query, count, progress):
+@pytest.fixture
+def documents(chat, monkeypatch):
+    """Its reranker likes later pages better."""
+    texts = [
+        "Tea is free.",
+        "Coffee is dear.",
+        "The office opens at nine.",
+        "The cat is Biscuit.",
+        "Rent is due in May.",
+    ]
+    texts.insert(
+        0, "| Part | Price | Wholesale |\n| --- | --- | --- |\n| PN-4230 | 7189 | 70 |\n| PN-4231 | 7146 | 65 |"
+    )
+
+    async def search(knowledge, query, count, progress, labels):
         found = {"source": "a.pdf", "score": 0}
-        return [found | {"text": f"Fact {page}.", "page": page, "url": "/a" * (page > 3)} for page in range(1, 6)]
+        return [found | {"text": text, "page": page, "url": "/a" * (page > 1)} for page, text in enumerate(texts, 1)]
 
     async def rerank(connection, model, query, texts, progress):
+        talk.reranked.append(query)
         return list(range(len(texts)))
 
     talk = chat("documents")
+    talk.reranked = []
     monkeypatch.setattr(talk.services, "search", search)
     monkeypatch.setattr("graphs.providers.client.rerank", rerank)
-    answer = await talk.say("Why?")
-    assert answer.startswith("echo: Fact 5.\n\nFact 4.\n\nFact 3.\n\nUsing") and answer.endswith("Why?")
-    [(title, sources)] = talk.sections
-    linked = [f"- [a.pdf, page {n}](/a): Fact {n}." for n in (5, 4)]
-    assert (title, sources.splitlines()) == ("Sources", [*linked, "- a.pdf, page 3: Fact 3."])
+    return talk
+
+
+async def test_documents_answers_from_the_best_three_and_cites_the_one_that_it_used(documents, provider):
+    provider.script("He is called Biscuit.")
+    await documents.say("Who is the cat?")
+    assert said(provider.requests[0])[0].startswith("Rent is due in May.\n\nThe cat is Biscuit.\n\nThe office opens")
+    assert documents.sections == [("Sources", "- [a.pdf, page 5](/a): The cat is Biscuit.\n")]
+
+
+async def test_documents_follows_a_part_through_the_conversation(documents, provider):
+    for text in ("It is 7146.", whole := "What is the wholesale price of PN-4231?", "It is 65."):
+        provider.script(text)
+    await documents.say("What is the price of PN-4231?")
+    assert await documents.say("And wholesale?") == "It is 65."
+    *history, prompt = said(provider.requests[-1])
+    assert (history, documents.reranked[-1]) == (["What is the price of PN-4231?", "It is 7146."], whole)
+    assert "PN-4231 | 7146 | 65" in prompt and "7189" not in prompt
+    assert documents.sections == [("Sources", "- a.pdf, page 1: PN-4231 · 7146 · 65\n")]
+
+
+async def test_documents_says_that_a_part_does_not_exist_and_cites_nothing(documents, provider):
+    assert await documents.say("What is the price of PN-9999?") == "I found nothing about that in the documents."
+    assert (documents.sections, provider.requests) == ([], [])
+
+
+async def test_documents_cites_nothing_for_an_answer_that_they_do_not_give(documents, provider):
+    provider.script("The text does not say who runs the office.")
+    await documents.say("Who runs the office?")
+    assert documents.sections == []
 
 
 @pytest.mark.parametrize(("topic", "prompt"), [("billing", "invoices"), ("technical", "step by step")])

@@ -1,7 +1,7 @@
 """Writes anydoc's document model as Markdown. Nothing is escaped: the text is for models and for search."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 import anydoc
@@ -16,12 +16,11 @@ PICTURE = re.compile("\ufdd5(\\d+)\ufdd5")  # stands where a picture does, with 
 _SHIFTED = re.compile(f"([{RAISE}{LOWER}])([^{RAISE}{LOWER}{END_SHIFT}]*){END_SHIFT}")
 _ADJACENT = re.compile(f"([{RAISE}{LOWER}])(?:[^{END_SHIFT}]*+{END_SHIFT}\\1)++")
 _FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)", re.IGNORECASE | re.DOTALL)
-_ROMAN = dict(m=1000, cm=900, d=500, cd=400, c=100, xc=90, l=50, xl=40, x=10, ix=9, v=5, iv=4, i=1)  # noqa: C408
 
 
-def sections_of(document: anydoc.Document) -> list[str]:
+def sections_of(document: anydoc.Document, stand_ins: Mapping[int, str]) -> list[str]:
     """The text before, between and after the BREAK markers. A note follows the block that refers to it."""
-    writer = _Writer(document)
+    writer = _Writer(document, stand_ins)
     pieces = []
     for block in document.blocks:
         pieces.append(writer.block(block))
@@ -38,7 +37,8 @@ def with_shifts(text: str) -> str:
 
 
 class _Writer:
-    def __init__(self, document: anydoc.Document) -> None:
+    def __init__(self, document: anydoc.Document, stand_ins: Mapping[int, str]) -> None:
+        self.stand_ins = stand_ins
         self.notes = {note.id: note for note in document.notes}
         self.note_numbers: dict[str, int] = {}
         self.notes_due: list[tuple[int, anydoc.Note]] = []
@@ -69,7 +69,7 @@ class _Writer:
     def list(self, listing: anydoc.List, is_plain: bool) -> str:
         lines = []
         for number, item in enumerate(listing.items, listing.start):
-            label = item.marker_label or _label(listing.marker, number)
+            label = item.marker_label or marks.list_label(listing.marker, number)
             if text := self.blocks(item.blocks, "\n", is_plain):
                 lines.append(f"{label} " + text.replace("\n", "\n" + " " * (len(label) + 1)))
         return "\n".join(lines)
@@ -117,24 +117,10 @@ class _Writer:
                 return f"${inline.text}$"
             case "checkbox":
                 return marks.tick(bool(inline.checked))
-        return inline.text or ""
+        return (inline.text or "").translate(self.stand_ins)
 
 
 def _emphasis(style: anydoc.Style | None, is_plain: bool) -> str:
     if not style:
         return ""
     return "~~" * style.strike + ("" if is_plain else "**" * style.bold + "*" * style.italic + "`" * style.code)
-
-
-def _label(marker: str, number: int) -> str:
-    if marker == "bullet":
-        return "-"
-    label = str(number)
-    if marker.endswith("alpha") and 0 < number < 1000:
-        label = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)  # after z, Word goes on with aa and bb
-    elif marker.endswith("roman") and 0 < number < 4000:
-        label = ""
-        for letters, value in _ROMAN.items():
-            count, number = divmod(number, value)
-            label += letters * count
-    return f"{label.upper() if marker.startswith('upper') else label}."

@@ -3,19 +3,27 @@
 from graphs.documents.grids import Span, grid_as_markdown
 from graphs.documents.tables import RULE, cell_text, rows_of
 
+_CORNER = "\ufdd6"  # fills an empty corner, beside which the name of the only column would be taken for a title
+
 
 def table_as_markdown(rows: list[list[str]], spans: list[Span], header_rows: int | None, is_layout: bool) -> str:
     """Each cell is Markdown. A table with only one row or one column of text counts as layout too."""
-    filled = [cells for row in rows if (cells := [cell for cell in row if cell])]
-    is_one_column = len({place for row in rows for place, cell in enumerate(row) if cell}) < 2
-    if is_layout or len(filled) < 2 or is_one_column:
-        return "\n\n".join(map(_layout_row, filled))
-    return grid_as_markdown([list(map(_flattened, row)) for row in rows], spans, header_rows).strip()
+    filled = [row for row in rows if any(row)]
+    columns = sorted({place for row in filled for place, cell in enumerate(row) if cell})
+    if is_layout or len(filled) < 2 or len(columns) < 2:
+        return "\n\n".join(_layout_row([row[place] for place in columns if place < len(row)]) for row in filled)
+    cells = [list(map(_flattened, row)) for row in rows]
+    if columns == [0, 1] and len(cells[0]) > 1 and cells[0][1] and not cells[0][0]:
+        cells[0][0] = _CORNER
+    return grid_as_markdown(cells, spans, header_rows).replace(_CORNER, "").strip()
 
 
 def _layout_row(cells: list[str]) -> str:
-    """Short cells stay on one line, so that a value stays beside its label."""
-    return "\n\n".join(cells) if any("\n" in cell or cell.startswith("#") for cell in cells) else " | ".join(cells)
+    """Short cells stay on one line, with the empty ones between them, so that a value stays in its place."""
+    filled = list(filter(None, cells))
+    if len(filled) == 1 or any("\n" in cell or cell.startswith("#") for cell in filled):
+        return "\n\n".join(filled)
+    return " | ".join(cells).strip(" |")
 
 
 def _flattened(cell: str) -> str:

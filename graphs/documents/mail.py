@@ -46,6 +46,7 @@ class _Reader:
     def __init__(self) -> None:
         self.remarks: list[Phrase] = []
         self.attachments = 0
+        self.shown_pictures: set[str] = set()  # by their Content-ID
         self.is_recognised = False
 
     def text_of(self, message: EmailMessage, depth: int) -> str:
@@ -66,9 +67,10 @@ class _Reader:
         return "\n\n".join(filter(None, pieces))
 
     def _body_text(self, part: EmailMessage) -> str:
-        if part.get_content_subtype() == "html":
-            return read_page(_text_of(part), "HTML").pages[0][1]
         text = _text_of(part)
+        if part.get_content_subtype() == "html":
+            self.shown_pictures.update(re.findall(r"cid:([^\"'\s>)]+)", text))
+            return read_page(text, "HTML").pages[0][1]
         if str(part.get_param("format")).lower() == "flowed":  # a line that ends in a space goes on in the next
             text = re.sub(r"(?<!^--) \n(?![>\n])", "" if part.get_param("delsp") == "yes" else " ", text, flags=re.M)
         return text
@@ -76,7 +78,7 @@ class _Reader:
     def _attachment_text(self, part: EmailMessage, depth: int) -> str:
         extension = mimetypes.guess_extension(part.get_content_type()) or ""
         name = " ".join((part.get_filename() or f"attachment{extension}").split())
-        if part.get_content_subtype() in _SIGNATURES or _is_logo(part):
+        if part.get_content_subtype() in _SIGNATURES or self._is_logo(part):
             return ""
         self.attachments += 1
         if self.attachments > ATTACHMENTS:
@@ -92,6 +94,10 @@ class _Reader:
             self._remark(_("The attachment “%(name)s” was not read. %(cause)s", name=name, cause=sentence))
             text = ""
         return f"{'#' * (depth + 1)} Attachment: {name}\n\n{text}"
+
+    def _is_logo(self, part: EmailMessage) -> bool:
+        is_in_text = not part.is_attachment() or str(part.get("Content-ID")).strip("<> ") in self.shown_pictures
+        return is_in_text and part.get_content_maintype() == "image" and is_logo(_bytes_of(part))
 
     def _read(self, part: EmailMessage, name: str, suffix: str, depth: int) -> str:
         if part.get_content_type() in ("message/rfc822", "message/global") or suffix == ".eml":
@@ -142,11 +148,6 @@ def _shown_parts(part: EmailMessage) -> Iterator[EmailMessage]:
 def _is_body(part: EmailMessage) -> bool:
     is_text = part.get_content_type() in ("text/plain", "text/html")
     return is_text and not part.is_attachment() and not part.get_filename()
-
-
-def _is_logo(part: EmailMessage) -> bool:
-    is_in_text = "Content-ID" in part or part.get_content_disposition() == "inline"
-    return is_in_text and part.get_content_maintype() == "image" and is_logo(_bytes_of(part))
 
 
 def _enclosed_mail(part: EmailMessage) -> EmailMessage:

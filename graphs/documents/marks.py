@@ -1,4 +1,4 @@
-"""How raised text, ticks and comments are written in Markdown, which has no syntax for them. All formats agree."""
+"""How every format writes what Markdown has no syntax for: raised text, ticks, comments and lettered lists."""
 
 import re
 
@@ -7,6 +7,8 @@ _RAISED = dict(zip(_SIGNS + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷�
 _LOWERED = dict(zip(_SIGNS + "aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 # The ending of an ordinal, a mark such as ® or a reference such as [1] cannot be taken for part of a number.
 _CLEAR_UNRAISED = re.compile(r"st|nd|rd|th|er|ère|ème|-?(?:го|ой|ый|ая|й|я|е)|[*†‡®©™°ºª¹²³]+|(?:\[[^\]]*\])+")
+_ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
+_ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
 # Symbol fonts draw their signs at the codes of other characters.
 _GREEK = "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ"
@@ -17,7 +19,7 @@ _SYMBOL_FONTS = {
     "wingdings": dict(zip(b"\x6f\x70\x71\x72\x78\xa8\xe0\xe8\xfb\xfc\xfd\xfe", "☐☐☐☐☒☐→→✗✓☒☒", strict=True)),
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
-_SYMBOL_AREA = 0xF000  # where Word keeps the codes of those fonts
+_SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
 
 
 def raised(text: str) -> str:
@@ -38,14 +40,36 @@ def comment(author: str, text: str) -> str:
     return f" [Comment{by}: {' '.join(text.split())}]" if text.strip() else ""
 
 
+def list_label(marker: str, number: int) -> str:
+    """The marker is "bullet", "decimal", or "alpha" or "roman" after "lower_" or "upper_"."""
+    if marker == "bullet":
+        return "-"
+    label = str(number)
+    if marker.endswith("alpha") and 0 < number < 1000:
+        label = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)  # after z, Word goes on with aa and bb
+    elif marker.endswith("roman") and 0 < number < 4000:
+        label = ""
+        for letters, value in _ROMAN.items():
+            count, number = divmod(number, value)
+            label += letters * count
+    return f"{label.upper() if marker.startswith('upper') else label}."
+
+
+def is_symbol_font(font: str) -> bool:
+    return font.strip().lower() in _SYMBOL_FONTS
+
+
 def with_symbols(text: str, font: str) -> str:
     """The signs of Symbol and Wingdings become the Unicode characters that look the same."""
-    signs = _SYMBOL_FONTS.get(font.strip("'\" ").lower())
-    return "".join(signs.get(ord(each) - _SYMBOL_AREA, each) for each in text) if signs else text
+    signs = _SYMBOL_FONTS.get(font.strip().lower())
+    return (
+        "".join(signs.get(ord(each)) or signs.get(ord(each) - _SYMBOL_AREA, each) for each in text) if signs else text
+    )
 
 
 def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     core = text.strip()
-    if all(each in forms or each in ", " for each in core):
+    is_word = re.search(r"[a-z]{4}", core)  # which search should still find
+    if not is_word and all(each in forms or each in ", " for each in core):
         return "".join(forms.get(each, each) for each in text)
     return text.replace(core, f"{sign}({core})")

@@ -16,7 +16,7 @@ from graphs.engine.phrases import _
 
 SCAN_CHARS = 100  # a document with pictures and less text than this is taken for pasted scans
 SCANS = 100
-LOGO_PIXELS = 200_000  # a picture with fewer is taken for a logo or an icon
+LOGO_PIXELS = 125_000  # a picture with fewer is taken for a logo or an icon
 LOGO_REPEATS = 3  # and so is one that stands in so many places
 
 _PAGE_WORDS = r"page|pg?\.|стр(?:аница|\.)?|лист|seite|p[aá]gina"
@@ -39,7 +39,7 @@ def read_office(content: bytes, kind: Any, read_as: str) -> Contents:
         raise Unreadable("encrypted") from None
     except anydoc.ResourceLimitError:
         raise Unreadable("too_large") from None
-    first, *rest = sections_of(document)
+    first, *rest = sections_of(document, prepared.stand_ins)
     if prepared.slide_numbers:
         slides: Pages = list(zip(prepared.slide_numbers, rest, strict=True))
         read = _with_pictures(Contents(slides, read_as, prepared.remarks), document.assets)
@@ -108,7 +108,10 @@ def _with_pictures(read: Contents, assets: list[anydoc.Asset]) -> Contents:
         try:
             scans[asset] = formats.read(".png", assets[asset].data)
         except Unreadable as error:
-            failure = failure or error
+            if error.args[0] != "damaged":  # a drawing, such as an EMF, is no fault of the document's
+                failure = error
+        except OSError:  # nor is a picture that is cut off
+            continue
     if failure and not (scans or own_text):
         raise failure
     texts = {str(asset): "\n\n".join(["", *(text for _page, text in scan.pages), ""]) for asset, scan in scans.items()}

@@ -111,7 +111,7 @@ def _prepare_text(root: Element, styles: _Styles) -> None:
         if attribute(field, "is-hidden") == "true":
             remove(next(field.iterancestors(f"{_TEXT}p", f"{_TEXT}h"), field))
     for element in list(root.iterdescendants("{*}*")):
-        if _is_unseen(element):
+        if attribute(element, "is-hidden") == "true" or attribute(element, "display") == "none":
             remove(element)
     ends = {attribute(each, "name"): each for each in root.iter("{*}annotation-end")}
     for note in list(root.iter("{*}annotation")):
@@ -124,12 +124,6 @@ def _prepare_text(root: Element, styles: _Styles) -> None:
         if (control := controls.get(attribute(shape, "control"))) is not None:
             replace_with_text(shape, f" {_control_value(control)} ")
     _apply_styles(root, styles, {})
-
-
-def _is_unseen(element: Element) -> bool:
-    """Whether it is a hidden section, shape or field, or a prompt to fill a field in."""
-    switches = (attribute(element, "is-hidden"), attribute(element, "showing-place-holder"))
-    return "true" in switches or attribute(element, "display") == "none" or name_of(element) == "placeholder"
 
 
 def _apply_styles(element: Element, styles: _Styles, inherited: dict[str, str]) -> None:

@@ -4,7 +4,8 @@ anydoc's document model has no raised text, pages or headers. They pass through 
 noncharacters, which are reserved for a program's own use.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from graphs.engine.phrases import Phrase, _
@@ -15,7 +16,7 @@ BREAK = "\ufdd4"  # a paragraph of its own: before each slide, or before a docum
 
 SMALL_PICTURE_CM2 = 30  # a picture that is shown smaller is taken for a logo, an icon or a signature
 
-OBJECTS_UNREAD = _("Embedded objects, such as sheets or attached files, were not read.")
+OBJECTS_UNREAD = _("Embedded objects, such as sheets, charts or attached files, were not read.")
 CHARTS_UNREAD = _("Charts were not read.")
 
 
@@ -23,6 +24,7 @@ class Prepared(NamedTuple):
     content: bytes
     remarks: Sequence[Phrase] = ()
     slide_numbers: Sequence[int] = ()  # of the slides that are shown
+    stand_ins: Mapping[int, str] = {}  # the text that each of these characters stands for
     # Text that anydoc cannot be made to read:
     header: str = ""
     footer: str = ""
@@ -31,6 +33,13 @@ class Prepared(NamedTuple):
 
 def hidden_slides_remark(numbers: Sequence[int]) -> list[Phrase]:
     return [_("Hidden slides were not read: %(numbers)s.", numbers=", ".join(map(str, numbers)))] if numbers else []
+
+
+def shift_by_position(text: str, half_points: int) -> str:
+    """A power may be merely moved off the baseline, as in files made from PDF. Longer text is moved to line it up."""
+    if abs(half_points) < 5 or not re.fullmatch(r"-?\d{1,2} ?", text):
+        return ""
+    return RAISE if half_points > 0 else LOWER
 
 
 def is_page_field(instruction: str) -> bool:

@@ -22,7 +22,7 @@ from graphs.engine.phrases import Phrase, _
 DEPTH = 200
 TWIPS_PER_CM = 567
 
-_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
+_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|(?:\\'[0-9a-fA-F]{2}|[^\\{}]++)++|\\.|[{}]", re.DOTALL)
 _CHARACTERS = ("u", "tab", "line", "emdash", "endash", "bullet", "lquote", "rquote", "ldblquote", "rdblquote")
 # Groups whose text is not the document's.
 _DATA = ("fonttbl", "colortbl", "stylesheet", "info", "listtable", "listtext", "pntext", "pict", "fldinst", "sp")
@@ -34,6 +34,7 @@ class _Token:
     source: str
     word: str = ""
     number: int | None = None
+    is_fallback: bool = False  # it follows a Unicode character, for programs that know none
 
     @property
     def is_text(self) -> bool:
@@ -113,9 +114,13 @@ class _Writer:
                 return rf"{token.source}\outlinelevel{self.heading_levels[token.number] - 1} "
             case "chpgn" if now.is_margin:
                 return _literal(PAGE_NUMBER)
-            case "u" if token.number:
+            case "u" if token.number and token.number % 0x10000 >= 0xF000:
                 sign = marks.with_symbols(chr(token.number % 0x10000), self.fonts.get(now.font, ""))
                 return rf"\u{_signed(sign)} "
+        font = self.fonts.get(now.font, "")
+        if marks.is_symbol_font(font) and token.is_text and not token.word and not token.is_fallback:
+            codes = re.sub(r"\\'(..)|[\\\r\n]", lambda found: chr(int(found[1], 16)) if found[1] else "", token.source)
+            return _literal(marks.with_symbols(codes, font))
         return token.source
 
     def _group(self, group: _Group, now: _Format) -> str:
@@ -163,7 +168,7 @@ class _Writer:
         if "FORMDROPDOWN" in instruction:
             return dict(enumerate(_source(_without_name(each)) for each in _groups(field, "ffl"))).get(chosen or 0)
         if symbol := re.match(r'\s*SYMBOL (\d{1,3}) .*?f "([^"]+)"', instruction):
-            return _literal(marks.with_symbols(chr(0xF000 + int(symbol[1])), symbol[2]))
+            return _literal(marks.with_symbols(chr(int(symbol[1])), symbol[2]))
         return None
 
 
@@ -188,7 +193,8 @@ def _parsed(text: str) -> _Group:
             opened[-1].append(_Token(source, found[1], number))
             position += length
         else:
-            opened[-1].append(_Token(found[0]))
+            before = opened[-1][-1] if opened[-1] else None
+            opened[-1].append(_Token(found[0], is_fallback=isinstance(before, _Token) and before.word == "u"))
     raise Unreadable("damaged")
 
 

@@ -65,7 +65,8 @@ def _prepare_runs(root: Element) -> None:
     for run in root.iter("{*}r"):
         if (text := run.find("{*}t")) is None or (properties := run.find("{*}rPr")) is None:
             continue
-        text.text = marks.with_symbols(text.text or "", attribute(properties.find("{*}sym"), "typeface"))
+        font = attribute(properties.find("{*}sym"), "typeface")  # it draws only the characters beyond Latin-1
+        text.text = "".join(marks.with_symbols(each, font) if each > "\xff" else each for each in text.text or "")
         if height := float(properties.get("baseline", "0").removesuffix("%")):
             text.text = (RAISE if height > 0 else LOWER) + text.text + END_SHIFT
 

@@ -5,16 +5,15 @@ that every offset in the file stays true.
 """
 
 import io
-import re
 import struct
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import olefile
 
-from graphs.documents import marks
 from graphs.documents.contents import Unreadable
-from graphs.documents.prepared import OBJECTS_UNREAD, Prepared, hidden_slides_remark
+from graphs.documents.prepared import END_SHIFT, LOWER, OBJECTS_UNREAD, RAISE, Prepared, hidden_slides_remark
+from graphs.documents.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.engine.phrases import Phrase, _
 
 _STREAM = "PowerPoint Document"
@@ -52,15 +51,18 @@ def prepare_slides_binary(content: bytes) -> Prepared:
         token, last_edit = struct.unpack_from("<12xII", container.openstream("Current User").read())
         if token == 0xF3D1C4DF:
             raise Unreadable("encrypted")
-        remarks = _Deck(stream).prepare(last_edit)
+        deck = _Deck(stream)
+        remarks = deck.prepare(last_edit)
         container.write_stream(_STREAM, bytes(stream))
-        return Prepared(file.getvalue(), remarks)
+        return Prepared(file.getvalue(), remarks, stand_ins=deck.stand_ins.texts)
 
 
 class _Deck:
     def __init__(self, stream: bytearray) -> None:
         self.stream = stream
         self.remarks: list[Phrase] = []
+        everything = self._all_in(_Record(0, 0, 0, len(stream), is_container=True))
+        self.stand_ins = StandIns("".join(map(self._text_of, everything)))
 
     def prepare(self, last_edit: int) -> list[Phrase]:
         objects = self._persisted_objects(last_edit)
@@ -78,7 +80,11 @@ class _Deck:
             self._prepare_page(
                 records, any(each.kind == _NOTES_ATOM and self._number(each.start) in hidden for each in records)
             )
-        return [*hidden_slides_remark(list(hidden.values())), *self.remarks]
+        return [
+            *hidden_slides_remark(list(hidden.values())),
+            *self.remarks,
+            *[FORMATTING_UNREAD] * self.stand_ins.have_run_out,
+        ]
 
     def _prepare_page(self, records: list[_Record], is_hidden: bool) -> None:
         hidden_until = len(self.stream) if is_hidden else 0
@@ -108,18 +114,18 @@ class _Deck:
             self.stream[record.start : record.end] = space * ((record.end - record.start) // len(space))
 
     def _shift(self, text: _Record, styles: _Record) -> None:
-        encoding, width = ("utf-16-le", 2) if text.kind == _TEXT_CHARS else ("latin-1", 1)
-        for first, last, height in self._heights(styles, (text.end - text.start) // width):
-            place = slice(text.start + first * width, min(text.start + last * width, text.end))
-            write = marks.raised if height > 0 else marks.lowered
-            words = re.split(r"(\s+)", self.stream[place].decode(encoding, "replace"))
-            shifted = "".join(map(write, words))
-            if len(encoded := shifted.encode(encoding, "ignore")) == len(shifted) * width == len(self.stream[place]):
-                self.stream[place] = encoded
-            else:
-                self.remarks.append(
-                    _("Some raised or lowered characters were read as plain ones. Save the file as PPTX.")
-                )
+        width = 2 if text.kind == _TEXT_CHARS else 1
+        length = (text.end - text.start) // width
+        for first, last, height in self._heights(styles, length):
+            for offset in range(text.start + first * width, text.start + min(last, length) * width, width):
+                code = int.from_bytes(self.stream[offset : offset + width], "little")
+                shifted = (RAISE if height > 0 else LOWER) + chr(code) + END_SHIFT
+                if (chr(code).isprintable()) and (stand_in := self.stand_ins.for_text(shifted, width)):
+                    self.stream[offset : offset + width] = ord(stand_in).to_bytes(width, "little")
+
+    def _text_of(self, record: _Record) -> str:
+        encoding = {_TEXT_CHARS: "utf-16-le", _TEXT_BYTES: "latin-1"}.get(record.kind)
+        return self.stream[record.start : record.end].decode(encoding, "replace") if encoding else ""
 
     def _heights(self, styles: _Record, length: int) -> Iterator[tuple[int, int, int]]:
         """The runs of characters that are off the baseline, and by how much (StyleTextPropAtom)."""

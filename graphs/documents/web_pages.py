@@ -15,15 +15,20 @@ from graphs.documents.layouts import table_as_markdown
 from graphs.documents.styles import apply_styles
 from graphs.engine.phrases import Phrase, _
 
-DEPTH = 1_000  # of elements; the converter leaves out what lies deeper
-TABLE_CELLS = 5_000_000  # with those that merged cells cover
+TABLE_CELLS = 2_000_000  # with those that merged cells cover
 LARGE_PICTURE = 300  # pixels each way, as the page gives them
 
 _NOT_CONTENT = "script, style, template, noscript, nav, [role=navigation], dialog:not([open]), datalist"
+_MAYBE_NAVIGATION = (
+    ":is(header, footer, aside) :is(ul, ol), "
+    ":is(div, ul, ol, aside):is(.nav, .navbar, .navigation, .menu, .sidebar, .breadcrumb, .breadcrumbs, .pagination)"
+)
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file")
+_LETTERED = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
 # Unicode noncharacters carry through the converter what it would change.
 _BACKSLASH = "\ufdd0"
 _TABLE = re.compile("\ufdd1(\\d+)\ufdd1")
+_LETTERS = "\ufdd2"  # before the label of a list's item, which replaces the number that the converter gives it
 
 
 def read_html(content: bytes, address: str = "") -> Contents:
@@ -38,13 +43,21 @@ def read_page(html: str, read_as: str, address: str = "", style_sheets: Iterable
     if base := page.css_first("base[href]"):
         address = address and urljoin(address, base.attrs.get("href"))
     apply_styles(page, style_sheets)
-    for node in page.css(_NOT_CONTENT):
+    for node in (*page.css(_NOT_CONTENT), *filter(_is_navigation, page.css(_MAYBE_NAVIGATION))):
         node.decompose(recursive=False)
     remarks = list(_remarks_on(page))
     _write_fields(page)
     _write_marks(page)
     text = _Converter(address).markdown_of(page.body) if page.body else ""
     return Contents([(None, text)], read_as, remarks, " ".join(title.split()))
+
+
+def _is_navigation(node: LexborNode) -> bool:
+    """Whether all its words are links to pages. A restaurant's menu or a footer's address has others."""
+    links = node.css("a[href]:not([href^='mailto:'], [href^='tel:'])")
+    return len(links) > 1 and len(re.findall(r"\w", node.text())) == len(
+        re.findall(r"\w", "".join(each.text() for each in links))
+    )
 
 
 def _remarks_on(page: LexborHTMLParser) -> Iterator[Phrase]:
@@ -68,6 +81,7 @@ def _write_fields(page: LexborHTMLParser) -> None:
         else:
             value = "" if kind in _NO_VALUE else field.text() or field.attrs.get("value") or ""
         field.replace_with(f" {value} ")
+    page.unwrap_tags(["label"])  # the converter would join two of them into one word
 
 
 def _write_marks(page: LexborHTMLParser) -> None:
@@ -81,6 +95,14 @@ def _write_marks(page: LexborHTMLParser) -> None:
     for picture in page.css("td img[alt], th img[alt]"):  # an icon may be a cell's value, such as "Yes"
         if picture.parent and not picture.parent.text().strip() and _number(picture, "width") < 50:
             picture.replace_with(picture.attrs.get("alt") or "")
+    for link in page.css("a[href^='#']"):
+        if link.text().strip() in ("#", "¶"):  # a heading's link to itself
+            link.decompose(recursive=False)
+    for listing in page.css("ol[type]"):
+        if kind := _LETTERED.get(listing.attrs.get("type") or ""):
+            items = (each for each in listing.iter() if each.tag == "li" and each.first_child)
+            for number, item in enumerate(items, _number(listing, "start", default=1)):
+                item.inner_html = f"{_LETTERS}{marks.list_label(kind, number)} {item.inner_html}"
     for drawing in page.css("svg"):
         drawing.replace_with(" ".join(each.text() for each in drawing.css("text")))
 
@@ -93,11 +115,12 @@ class _Converter:
             highlight_style="none",
             hidden_content="all",  # what is hidden has been removed
             base_url=address or None,
-            preprocessing=PreprocessingOptions(remove_forms=False),  # some sites put the whole page in one
+            preprocessing=PreprocessingOptions(enabled=False),  # it would drop forms, and a header that holds a menu
         )
         self.tables: list[str] = []
 
     def markdown_of(self, body: LexborNode) -> str:
+        body.unwrap_tags(["font", "span"])  # old pages leave thousands open, and the converter's depth is limited
         for table in reversed(body.css("table")):  # inner ones first
             self.tables.append(self._table(table))
             table.inner_html = ""
@@ -109,14 +132,19 @@ class _Converter:
         if next(node.iter(), None) is None:
             return " ".join(node.text().split())
         html = (node.inner_html or "").replace("\\", _BACKSLASH)
+        converted = convert(html, self.options)
+        if any("depth" in warning.message.lower() for warning in converted.warnings):
+            raise Unreadable(_("The page's elements are nested too deeply to be read. Save it as a PDF in your browser."))
         # With the page's own backslashes out of the way, each that is left is an escape.
-        text = (convert(html, self.options).content or "").replace("\\", "").replace(_BACKSLASH, "\\")
-        return _TABLE.sub(lambda found: self.tables[int(found[1])], text).strip()
+        text = (converted.content or "").replace("\\", "").replace(_BACKSLASH, "\\")
+        text = re.sub(rf"(?:\d{{1,9}}\. )?{_LETTERS}", "", text)
+        return _TABLE.sub(lambda found: f"\n\n{self.tables[int(found[1])]}\n\n", text).strip()
 
     def _table(self, table: LexborNode) -> str:
-        has_header = bool(table.css_first("th, thead"))
         holds_blocks = "\ufdd1" in table.text() or bool(table.css_first("h1, h2, h3"))
-        is_layout = table.attrs.get("role") in ("presentation", "none") or (holds_blocks and not has_header)
+        if table.attrs.get("role") in ("presentation", "none"):  # mails give that role to tables of figures too
+            holds_blocks |= bool(table.css_first("p + p, ul, ol"))
+        is_layout = holds_blocks and not table.css_first("thead, th + th, th + td")
         if not is_layout and len(table.css("td, th")) > len(table.css("tr")) > 1:
             table.unwrap_tags(["b", "strong", "i", "em"])  # so that a value reads as it does in a sheet
         groups = [group.css("tr") for name in ("thead", "tbody", "tfoot") for group in table.css(name)]
@@ -145,6 +173,8 @@ class _Converter:
                     spans.append(Span(down, len(cells), height, width))
                     covered.update((down + y, len(cells) + x) for y in range(height) for x in range(width))
                 cells += [self._content(cell), *[""] * (width - 1)]
+            if len(cells) * end > TABLE_CELLS:
+                raise Unreadable("too_large")
             rows.append(cells)
 
 

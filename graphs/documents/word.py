@@ -19,6 +19,7 @@ from graphs.documents.prepared import (
     RAISE,
     Prepared,
     is_page_field,
+    shift_by_position,
 )
 from graphs.engine.phrases import Phrase
 
@@ -90,15 +91,15 @@ class _Document:
 
     def _prepare_story(self, story: Element, is_margin: bool = False) -> None:
         self._fill_fields(story, is_margin)
-        for control in list(story.iter(f"{self.w}sdt")):
-            if _is_on(control.find(f"{self.w}sdtPr/{self.w}showingPlcHdr")):  # a prompt, such as "Click to enter text"
-                for text in control.iter(f"{self.w}t"):
-                    text.text = ""
         for row in list(story.iter(f"{self.w}tr")):
             if any(_is_on(row.find(f"{self.w}trPr/{self.w}{name}")) for name in ("del", "hidden")):
                 remove(row)
         for run in list(story.iter(f"{self.w}r")):
             self._prepare_run(run)
+        for mark in list(story.iterfind(f".//{self.w}p/{self.w}pPr/{self.w}rPr/{self.w}vanish")):
+            paragraph = next(mark.iterancestors(f"{self.w}p"))
+            if _is_on(mark) and paragraph.find(f"{self.w}r/{self.w}fldChar") is None and not text_in(paragraph).strip():
+                remove(paragraph)  # so that it takes no number in a list
 
     def _prepare_run(self, run: Element) -> None:
         paragraph = next(run.iterancestors(f"{self.w}p"), run)
@@ -109,6 +110,8 @@ class _Document:
         )
         is_hidden = _is_on(properties.get("vanish"))
         shift = _SHIFTS.get(attribute(properties.get("vertAlign"), "val"))
+        position = attribute(properties.get("position"), "val")
+        half_points = int(position) if position.removeprefix("-").isdecimal() else 0
         for child in list(run):
             name = name_of(child)
             if is_hidden and name not in ("rPr", "fldChar", "instrText"):
@@ -118,7 +121,8 @@ class _Document:
             elif name in ("t", "sym", "noBreakHyphen", "ptab"):
                 font = attribute(child, "font") or attribute(properties.get("rFonts"), "ascii")
                 text = marks.with_symbols(_characters_of(child), font)
-                run.replace(child, self._text(shift + text + END_SHIFT if shift else text))
+                marker = shift or shift_by_position(text, half_points)
+                run.replace(child, self._text(marker + text + END_SHIFT if marker else text))
 
     def _own_properties(self, element: Element) -> dict[str, Element]:
         return {name_of(each): each for each in element.iterfind(f"{self.w}rPr/*")}

@@ -9,25 +9,36 @@ import re
 import struct
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from typing import NamedTuple
 
 import olefile
 
 from graphs.documents import marks
-from graphs.documents.prepared import END_SHIFT, LOWER, OBJECTS_UNREAD, PAGE_NUMBER, RAISE, Prepared, is_page_field
+from graphs.documents.prepared import (
+    END_SHIFT,
+    LOWER,
+    OBJECTS_UNREAD,
+    PAGE_NUMBER,
+    RAISE,
+    Prepared,
+    is_page_field,
+    shift_by_position,
+)
+from graphs.documents.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.engine.phrases import Phrase, _
-
-COMMENT_CONTEXT_CHARS = 60
 
 _PAGE_BYTES = 512
 _WORD_97 = 0xC1
-_ENCRYPTED, _SECOND_TABLE = 0x100, 0x200
+_ENGLISH = 0x409
+_ENCRYPTED, _SECOND_TABLE = 0x100, 0x200  # among the flags
+_FAR_EAST = 0x40  # in their second byte
 # Places in FibRgFcLcb, the list of the structures in the table stream.
-_STYLES, _HEADERS, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES = 1, 11, 12, 13, 15, 33
+_STYLES, _COMMENTS, _HEADERS, _FONTS, _PIECES, _AUTHORS = 1, 4, 11, 15, 33, 36
+_CHARACTER_PAGES, _PARAGRAPH_PAGES = 12, 13
 # Codes of the properties of characters (Sprm).
 _DELETED, _HIDDEN, _SHIFT, _STYLE, _DATA_OFFSET = 0x0800, 0x083C, 0x2A48, 0x4A30, 0x6A03
-_DOUBLY_STRUCK, _FONT, _SYMBOL = 0x2A53, 0x4A4F, 0x6A09
+_DOUBLY_STRUCK, _POSITION, _FONT, _SYMBOL = 0x2A53, 0x4845, 0x4A4F, 0x6A09
 _NOTHING = "\x1f"  # an optional hyphen, which is not shown
 _FIELD = re.compile("\x13([^\x13\x14\x15]*)(?:\x14([^\x13\x15]*))?\x15")
 
@@ -43,6 +54,18 @@ class _Piece(NamedTuple):
     @property
     def encoding(self) -> str:
         return "cp1252" if self.width == 1 else "utf-16-le"
+
+    def offset_of(self, place: int) -> int:
+        return self.offset + (place - self.start) * self.width
+
+    def place_of(self, offset: int) -> int:
+        return self.start + (offset - self.offset) // self.width
+
+    def text_in(self, stream: bytearray) -> str:
+        """A pair of surrogates stays two characters, as the file counts it."""
+        if self.width == 1:
+            return stream[self.offset : self.offset_of(self.end)].decode(self.encoding, "replace")
+        return "".join(map(chr, struct.unpack_from(f"<{self.end - self.start}H", stream, self.offset)))
 
 
 def prepare_word_binary(content: bytes) -> Prepared:
@@ -65,111 +88,113 @@ class _Document:
         self.pieces = self._pieces()
         self.styles = self._styles()
         self.fonts = dict(enumerate(self._font_names()))
-        self.remarks: list[Phrase] = []
-        self.characters: list[str] = []  # as they are shown, one item for each in the file
+        self.text = "".join(piece.text_in(stream) for piece in self.pieces)
+        self.shown = list(self.text)  # what a person sees in the place of each character
         self.data_offsets: dict[int, int] = {}  # of the form fields, by the place of their character
 
     def prepare(self) -> Prepared:
-        self._read_characters()
         # The text holds the body, footnotes, margins, macros, comments, endnotes, text boxes, and margins' text boxes.
         limits = [0, *accumulate(struct.unpack_from("<8I", self.stream, 0x4C))]
-        body, _notes, margins, _macros, comments, _endnotes, boxes, margin_boxes = (
-            self.characters[start:end] for start, end in pairwise(limits)
-        )
-        self._fill_fields("".join(each[:1] or _NOTHING for each in body))
-        places = self._structure(_HEADERS)
-        stories = [margins[start:end] for start, end in pairwise(each for (each,) in struct.iter_unpack("<I", places))]
-        # After six separators of notes, each section has an even and an odd header, the same footers, and a first pair.
-        header, footer = (
-            [_plain(story) for place, story in enumerate(stories[6:-1]) if place % 6 in kinds]
-            for kinds in ((0, 1, 4), (2, 3, 5))
-        )
-        appendix = "\n\n".join([_plain(boxes), *_comments("".join(body), "".join(comments))])
+        body, notes, margins, _macros, comments, endnotes, boxes, margin_boxes = starmap(slice, pairwise(limits))
+        self._apply_properties()
+        remarks = self._fill_fields()
+        anchors = (found.start() for found in re.finditer("\x05", self.text[body]))
+        for anchor, author, comment in zip(
+            anchors, self._authors(), "".join(self.shown[comments]).split("\x05")[1:], strict=False
+        ):
+            self.shown[anchor] = marks.comment(author, _plain(comment))
+        stand_ins = self._write_changes(body, notes, endnotes)
+        header, footer = self._margins(self.shown[margins])
         return Prepared(
-            b"", self.remarks, (), "\n\n".join([*header, _plain(margin_boxes)]), "\n\n".join(footer), appendix
+            content=b"",
+            remarks=remarks + [FORMATTING_UNREAD] * stand_ins.have_run_out,
+            stand_ins=stand_ins.texts,
+            header=f"{header}\n\n{_plain(self.shown[margin_boxes])}",
+            footer=footer,
+            appendix=_plain(self.shown[boxes]),
         )
 
-    def _read_characters(self) -> None:
+    def _apply_properties(self) -> None:
         paragraphs = list(self._runs(_PARAGRAPH_PAGES))
         paragraph_starts = [start for start, _end, _style in paragraphs]
-        runs = [*self._runs(_CHARACTER_PAGES), (0, len(self.stream), slice(0))]  # the last ones may have none
+        runs = [*self._runs(_CHARACTER_PAGES), (0, len(self.stream), slice(0))]  # the last characters may have none
         run_ends = [end for _start, end, _changes in runs]
         for piece in self.pieces:
-            offset, piece_end = piece.offset, piece.offset + (piece.end - piece.start) * piece.width
+            offset, piece_end = piece.offset, piece.offset_of(piece.end)
             while offset < piece_end:
                 _start, run_end, changes = runs[bisect_right(run_ends, offset)]
                 _start, paragraph_end, style = paragraphs[bisect_right(paragraph_starts, offset) - 1]
                 end = min(run_end, piece_end, paragraph_end if paragraph_end > offset else piece_end)
                 own = dict(_properties_in(self.stream[changes]))
-                paragraph_style = self.styles.get(int.from_bytes(self.stream[style][:2], "little"), {})
+                paragraph_style = self.styles.get(int.from_bytes(self.stream[style], "little"), {})
                 inherited = paragraph_style | self.styles.get(own.get(_STYLE, -1), {})
-                self._read_run(piece, offset, end, inherited, own)
+                self._show_run(slice(piece.place_of(offset), piece.place_of(end)), inherited, own)
                 if _DOUBLY_STRUCK in own:  # anydoc knows only the single line
                     self.stream[changes] = self.stream[changes].replace(b"\x53\x2a\x01", b"\x37\x08\x01")
                 offset = end
 
-    def _read_run(self, piece: _Piece, start: int, end: int, inherited: Properties, own: Properties) -> None:
-        raw = self.stream[start:end]
-        text = (
-            raw.decode("cp1252", "replace")
-            if piece.width == 1
-            else "".join(map(chr, struct.unpack(f"<{len(raw) // 2}H", raw)))
-        )
+    def _show_run(self, run: slice, inherited: Properties, own: Properties) -> None:
+        text, properties = self.text[run], inherited | own
         if _DATA_OFFSET in own:
-            self.data_offsets[len(self.characters)] = own[_DATA_OFFSET]
-        if (signs := self._with_symbols(text, inherited | own)) != text:
-            if _fits(signs, piece):
-                self._overwrite(piece, start, text := signs)
-            else:
-                self.remarks.append(
-                    _("Some signs, such as ticks or Greek letters, were not read. Save the file as DOCX.")
-                )
-        is_hidden = _is_on(own.get(_HIDDEN), _is_on(inherited.get(_HIDDEN), False)) or _is_on(own.get(_DELETED), False)
-        shift = {1: RAISE, 2: LOWER}.get((inherited | own).get(_SHIFT, 0))
-        if is_hidden:
-            self._overwrite(piece, start, re.sub("[^\0-\x1d]", _NOTHING, text))
-            self.characters += (each if each < " " else "" for each in text)
-        elif shift:
-            shifted = re.sub("[^\0- ]+", lambda found: self._shifted(found[0], shift, piece), text)
-            self._overwrite(piece, start, shifted)
-            self.characters += (each if each < " " else shift + each + END_SHIFT for each in text)
-        else:
-            self.characters += text
-
-    def _with_symbols(self, text: str, properties: Properties) -> str:
+            self.data_offsets[run.start] = own[_DATA_OFFSET]
+        if _is_on(own.get(_HIDDEN), _is_on(inherited.get(_HIDDEN), False)) or _is_on(own.get(_DELETED), False):
+            self.shown[run] = [each if each < " " else "" for each in text]
+            return
+        font = properties.get(_FONT, -1)
         if symbol := properties.get(_SYMBOL):  # the text holds a parenthesis in its place
-            sign = marks.with_symbols(chr(symbol >> 16), self.fonts.get(symbol & 0xFFFF, ""))
-            return text.replace("(", sign)
-        return marks.with_symbols(text, self.fonts.get(properties.get(_FONT, -1), ""))
+            text, font = text.replace("(", chr(symbol >> 16)), symbol & 0xFFFF
+        text = marks.with_symbols(text, self.fonts.get(font, ""))
+        half_points = (properties.get(_POSITION, 0) ^ 0x8000) - 0x8000  # it has a sign
+        shift = {1: RAISE, 2: LOWER}.get(properties.get(_SHIFT, 0)) or shift_by_position(text, half_points)
+        self.shown[run] = [shift + each + END_SHIFT if each >= " " else each for each in text] if shift else text
 
-    def _shifted(self, word: str, shift: str, piece: _Piece) -> str:
-        shifted = marks.raised(word) if shift == RAISE else marks.lowered(word)
-        if len(shifted) == len(word) and _fits(shifted, piece):
-            return shifted
-        self.remarks.append(_("Some raised or lowered characters were read as plain ones. Save the file as DOCX."))
-        return word
-
-    def _fill_fields(self, body: str) -> None:
+    def _fill_fields(self) -> list[Phrase]:
         """The value of a check box or a drop-down list takes the place of its field."""
-        for field in _FIELD.finditer(body):
-            kind = field[1].strip().partition(" ")[0]
+        remarks = []
+        for field in _FIELD.finditer(self.text):
+            kind = "".join(self.shown[field.start(1) : field.end(1)]).strip().partition(" ")[0]
+            offset = self.data_offsets.get(self.text.find("\x01", *field.span()))
             if kind == "EMBED":
-                self.remarks.append(OBJECTS_UNREAD)
-            elif kind in ("FORMCHECKBOX", "FORMDROPDOWN"):
-                piece = next(each for each in self.pieces if each.end > field.start())
-                offset = self.data_offsets.get(body.find("\x01", *field.span()))
-                value = None if offset is None else _form_value(self.data, offset)
-                if value and not _fits(value, piece):
-                    value = {marks.tick(True): "[x]", marks.tick(False): "[ ]"}.get(value)
-                if value is None or len(value) > len(field[0]) or field.end() > piece.end:
-                    self.remarks.append(_("Some fields of the form were not read. Save the file as DOCX."))
-                else:
-                    start = piece.offset + (field.start() - piece.start) * piece.width
-                    self._overwrite(piece, start, value.ljust(len(field[0]), _NOTHING))
+                remarks.append(OBJECTS_UNREAD)
+            elif kind in ("FORMCHECKBOX", "FORMDROPDOWN") and offset is None:
+                remarks.append(FORMATTING_UNREAD)
+            elif kind in ("FORMCHECKBOX", "FORMDROPDOWN") and offset is not None:
+                self.shown[field.start() : field.end()] = [_form_value(self.data, offset), *[""] * (len(field[0]) - 1)]
+        return remarks
 
-    def _overwrite(self, piece: _Piece, start: int, text: str) -> None:
-        encoded = text.encode(piece.encoding, "replace" if piece.width == 1 else "surrogatepass")
-        self.stream[start : start + len(encoded)] = encoded
+    def _write_changes(self, *parts: slice) -> StandIns:
+        stand_ins = StandIns(self.text)
+        starts = [piece.start for piece in self.pieces]
+        for part in parts:
+            for place, (stored, shown) in enumerate(zip(self.text[part], self.shown[part], strict=True), part.start):
+                if shown != stored:
+                    piece = self.pieces[bisect_right(starts, place) - 1]
+                    character = (stand_ins.for_text(shown, piece.width) or stored) if shown else _NOTHING
+                    offset = piece.offset_of(place)
+                    self.stream[offset : offset + piece.width] = character.encode(piece.encoding, "replace")
+        if any(code < 0x100 for code in stand_ins.texts):  # anydoc decodes single bytes by the document's language
+            struct.pack_into("<H", self.stream, 6, _ENGLISH)
+            self.stream[11] &= ~_FAR_EAST
+        return stand_ins
+
+    def _margins(self, text: list[str]) -> tuple[str, str]:
+        """After six separators of notes, each section has an even and an odd header, such footers, and a first pair."""
+        limits = (each for (each,) in struct.iter_unpack("<I", self._structure(_HEADERS)))
+        stories = [_plain(text[start:end]) for start, end in pairwise(limits)][6:-1]
+        headers = [story for place, story in enumerate(stories) if place % 6 in (0, 1, 4)]
+        footers = [story for place, story in enumerate(stories) if place % 6 in (2, 3, 5)]
+        return "\n\n".join(headers), "\n\n".join(footers)
+
+    def _authors(self) -> Iterator[str]:
+        """Of each comment (ATRDPre10)."""
+        names, offset, listed = [], 0, self._structure(_AUTHORS)
+        while offset < len(listed):
+            name, offset = _string_at(listed, offset)
+            names.append(name)
+        comments = self._structure(_COMMENTS)
+        count = max(len(comments) - 4, 0) // 34
+        for (author,) in struct.iter_unpack("<20xH8x", comments[4 * (count + 1) :]):
+            yield names[author] if author < len(names) else ""
 
     def _structure(self, place: int) -> bytes:
         offset, length = struct.unpack_from("<II", self.stream, 0x9A + 8 * place)
@@ -252,10 +277,6 @@ def _is_on(toggle: int | None, inherited: bool) -> bool:
     return {0: False, 1: True, 0x81: not inherited}.get(-1 if toggle is None else toggle, inherited)
 
 
-def _fits(text: str, piece: _Piece) -> bool:
-    return len(text.encode(piece.encoding, "ignore")) == len(text) * piece.width
-
-
 def _form_value(data: bytes, offset: int) -> str:
     """Of a check box or a drop-down list (FFData)."""
     offset += 68 + 4  # a header and a version
@@ -285,14 +306,3 @@ def _plain(characters: list[str] | str) -> str:
         text, count = _FIELD.subn(lambda field: PAGE_NUMBER if is_page_field(field[1]) else field[2] or "", text)
     text = text.translate({0x07: " ", 0x09: " ", 0x0B: "\n", 0x0D: "\n\n", 0x1E: "-"})
     return re.sub("[\0-\t\x0b-\x1f]", "", text).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
-
-
-def _comments(body: str, comments: str) -> Iterator[str]:
-    """Each comment after the words that come before its mark in the body."""
-    for before, comment in zip(body.split("\x05")[:-1], comments.split("\x05")[1:], strict=False):
-        context = _plain(before.rpartition("\r")[2])
-        yield (
-            "…" * (len(context) > COMMENT_CONTEXT_CHARS)
-            + context[-COMMENT_CONTEXT_CHARS:]
-            + marks.comment("", _plain(comment))
-        )

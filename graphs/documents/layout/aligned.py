@@ -1,0 +1,122 @@
+"""Tables whose columns are told only by how their cells line up."""
+
+from itertools import pairwise
+
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
+from graphs.documents.layout.records import Table, cells_of, is_data, records_of, row_of
+
+HEADER_LINES = 6
+
+
+def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
+    """None if the lines have no columns in common."""
+    first_data = next((place for place, line in enumerate(lines) if _is_data(line)), None)
+    head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
+    head = _header_height(lines[:head], rules)
+    columns = _columns(lines[:head], lines[head:])
+    if len(columns) < 2:
+        return None
+    body = [cells_of((_places_of(phrase, columns)[0], phrase) for phrase in line) for line in lines[head:]]
+    rows = [row_of(record, len(columns)) for record in records_of(body, rules)]
+    header = _header(lines[:head], columns) if head else None
+    box = bounds_of(phrase for line in lines for phrase in line)
+    return Table(*box, rows, columns, header) if len(rows) + bool(header) > 1 else None
+
+
+def _is_data(line: Line) -> bool:
+    return len(line) > 1 and is_data([phrase.text for phrase in line])
+
+
+def _header_height(lines: list[Line], rules: list[Box]) -> int:
+    """Of the lines above the first values, the last may be the first row's own, or the name of a section."""
+    if not lines:
+        return 0
+    width = Box(*bounds_of(phrase for line in lines for phrase in line)).width
+    for height, (above, below) in enumerate(pairwise(lines), 1):
+        is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > width * 0.9 for rule in rules)
+        is_far = below[0].y - above[0].y > 1.5 * below[0].size
+        if is_underlined or (len(below) < len(above) and (is_far or below[0].right < above[0].left)):
+            return height
+    return len(lines)
+
+
+def _columns(head: list[Line], body: list[Line]) -> list[Box]:
+    """Narrow cells show where the columns are, so they are placed first. The header only adds empty columns."""
+    columns: list[Box] = []
+    for lines in ([line for line in body if len(line) > 1], head):
+        for phrase in sorted((phrase for line in lines for phrase in line), key=lambda phrase: phrase.width):
+            under = [column for column in columns if column.overlap(phrase) > 0]
+            if not under:
+                columns.append(Box(*bounds_of([phrase])))
+            elif len(under) == 1 and lines is not head:
+                under[0].left, under[0].right = min(under[0].left, phrase.left), max(under[0].right, phrase.right)
+    columns.sort(key=lambda column: column.left)
+    place = 0
+    while place < len(columns) - 1:
+        if _are_one(columns[place], columns[place + 1], [*head, *body]):
+            columns[place : place + 2] = [Box(*bounds_of(columns[place : place + 2]))]
+        else:
+            place += 1
+    return _with_headings_joined(columns, head, body)
+
+
+def _are_one(left: Box, right: Box, lines: list[Line]) -> bool:
+    """Whether text runs over the gap between them in more lines than it stops there."""
+    crossing = parted = 0
+    for line in lines:
+        if any(phrase.overlap(left) > 0 and phrase.overlap(right) > 0 for phrase in line):
+            crossing += len(line) > 1
+        else:
+            parted += all(any(phrase.overlap(column) > 0 for phrase in line) for column in (left, right))
+    return crossing > parted
+
+
+def _with_headings_joined(columns: list[Box], head: list[Line], body: list[Line]) -> list[Box]:
+    """A heading may be set to the left of its column and the numbers to the right, so that they share no part."""
+
+    def is_used(column: Box, lines: list[Line]) -> bool:
+        return any(column.overlap(phrase) > 0 for line in lines for phrase in line)
+
+    kept: list[Box] = []
+    for column in columns:
+        if (kept and not is_used(kept[-1], body) and not is_used(column, head)) or (kept and not is_used(kept[-1], head) and not is_used(column, body) and len(kept) > 1):
+            kept[-1] = Box(*bounds_of([kept[-1], column]))
+        elif is_used(column, body) or is_used(column, head[-1:]) or not _stands_between(column, columns, head):
+            kept.append(column)
+    return kept
+
+
+def _stands_between(column: Box, columns: list[Box], head: list[Line]) -> bool:
+    """Whether it is only a heading over the two columns at its sides."""
+    place = columns.index(column)
+    sides = columns[max(place - 1, 0) : place + 2 : 2]
+    return len(sides) == 2 and place > 0 and all(any(side.overlap(each) > 0 for each in head[-1]) for side in sides)
+
+
+def _places_of(phrase: Text, columns: list[Box]) -> list[int]:
+    overlaps = [column.overlap(phrase) for column in columns]
+    return [place for place, overlap in enumerate(overlaps) if overlap > 0] or [overlaps.index(max(overlaps))]
+
+
+def _header(lines: list[Line], columns: list[Box]) -> list[str]:
+    """A heading over several columns is part of the name of each."""
+    names = [""] * len(columns)
+    for line in reversed(lines):
+        for phrase, places in reversed(list(zip(line, _headed_by(line, columns, names), strict=True))):
+            for place in places:
+                names[place] = f"{phrase.text} {names[place]}".strip()
+    return names
+
+
+def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
+    """The columns of each heading. It may be narrower than they are, but then their own names repeat."""
+    headed = [_places_of(phrase, columns) for phrase in line]
+    repeated = [place for place, name in enumerate(names_below) if name and names_below.count(name) > 1]
+    over = [at for at, places in enumerate(headed) if repeated and repeated[0] <= places[0] <= repeated[-1]]
+    if len(over) > 1 and len(repeated) % len(over) == 0:
+        size = len(repeated) // len(over)
+        groups = [repeated[start : start + size] for start in range(0, len(repeated), size)]
+        if len({tuple(names_below[place] for place in group) for group in groups}) == 1:
+            for at, group in zip(over, groups, strict=True):
+                headed[at] = group
+    return headed

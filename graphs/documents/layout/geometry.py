@@ -1,0 +1,115 @@
+"""What stands on a page. The origin is its top left corner, and the unit is the point."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+
+TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
+
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+
+
+@dataclass(slots=True, eq=False)
+class Box:
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    @property
+    def x(self) -> float:
+        """Of its centre, as is `y`."""
+        return (self.left + self.right) / 2
+
+    @property
+    def y(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    def holds(self, other: "Box") -> bool:
+        """Whether the other's centre is within it."""
+        return self.left <= other.x <= self.right and self.top <= other.y <= self.bottom
+
+    def overlap(self, other: "Box") -> float:
+        """From side to side. Below zero, it is the gap between them."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    def touches(self, other: "Box", margin: float = 0) -> bool:
+        return (
+            self.left - margin <= other.right
+            and other.left - margin <= self.right
+            and self.top - margin <= other.bottom
+            and other.top - margin <= self.bottom
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Text(Box):
+    """A word, or a phrase of words that stand close together on one line."""
+
+    text: str
+    size: float  # of its type
+    follows_space: bool = False  # the file has a space character before it
+    is_sideways: bool = False  # it does not run the way that most of the page does
+
+
+@dataclass(slots=True, eq=False)
+class Block(Box):
+    """A part of the page that has been read already, such as a picture with text in it."""
+
+    markdown: str
+
+
+Line = list[Text]  # phrases, from left to right
+
+
+def bounds_of(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
+    lefts, tops, rights, bottoms = zip(*map(attrgetter("left", "top", "right", "bottom"), boxes), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def level_of(line: Line) -> float:
+    return sum(phrase.y for phrase in line) / len(line)
+
+
+def size_of(line: Line) -> float:
+    return max(line, key=lambda phrase: len(phrase.text)).size
+
+
+def lines_of(texts: Iterable[Text]) -> list[Line]:
+    """From the top down."""
+    lines: list[Line] = []
+    for text in sorted(texts, key=attrgetter("y")):
+        if lines and text.y - lines[-1][0].y < 0.45 * max(text.size, lines[-1][0].size):
+            lines[-1].append(text)
+        else:
+            lines.append([text])
+    return [sorted(line, key=attrgetter("left")) for line in lines]
+
+
+def joined(texts: Sequence[Text]) -> Text:
+    """Texts of one line, from left to right, as one."""
+    if len(texts) == 1:
+        return texts[0]
+    words = [texts[0].text]
+    for before, each in zip(texts, texts[1:], strict=False):
+        if not each.follows_space and abs(each.left - before.right) < TOUCHING * each.size:
+            words[-1] += each.text
+        else:
+            words.append(each.text)
+    text = " ".join(words)
+    if len(_RIGHT_TO_LEFT.findall(text)) * 2 > len(text):
+        text = " ".join(reversed(words))
+    return Text(*bounds_of(texts), text, size_of(list(texts)))
+
+
+def text_of(lines: Iterable[Line], between: str = " ") -> str:
+    return between.join(joined(line).text for line in lines)

@@ -1,0 +1,75 @@
+"""Tells the spaces between words from the gaps between columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import pairwise
+
+from graphs.documents.layout.geometry import Line, Text, joined, lines_of
+
+# The widest gaps within a phrase, as multiples of the size of the type.
+WORD_GAP = 0.42
+SPACED_GAP = 1.0  # where the file has a space character
+JUSTIFIED_GAP = 3.0
+MARKER_GAP = 4.0  # after a bullet or a clause's number
+GUTTER = 0.75  # the narrowest gap between columns
+MARGIN_LINES = 5  # where so many lines begin, a column does
+
+_MARKER = re.compile(r"[•◦▪■●○‣·☐☑☒]|\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
+_CURRENCY = re.compile("[$€£¥₽₹]")
+_AMOUNT = re.compile(r"[-−(]?\d")
+
+
+def phrases_of(words: Iterable[Text]) -> list[Line]:
+    """The lines of these words, each with its words joined into phrases."""
+    lines = lines_of(words)
+    starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
+    margins = {left for left, count in starts.items() if count >= MARGIN_LINES}
+    return [list(map(joined, _groups_in(line, margins))) for line in lines]
+
+
+def _after_gutters(line: Line) -> list[Text]:
+    return [line[0], *(word for before, word in pairwise(line) if word.left - before.right > GUTTER * word.size)]
+
+
+def _groups_in(line: Line, margins: set[int]) -> list[list[Text]]:
+    gaps = [(word.left - before.right) / min(word.size, before.size) for before, word in pairwise(line)]
+    groups, stretched = [[line[0]]], _stretched(line, gaps)
+    for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
+        group = groups[-1]
+        if gap < WORD_GAP or (place in stretched and round(word.left) not in margins) or _goes_on(group, word, gap):
+            group.append(word)
+        else:
+            groups.append([word])
+    return groups
+
+
+def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
+    before = group[-1]
+    if word.text == "." and word.left - before.right < group[0].size:  # dots that lead the eye to the next column
+        return True
+    if gap < SPACED_GAP and (word.follows_space or _is_one_letter_apart(before, word)):
+        return True
+    if len(group) > 1:
+        return False
+    if _CURRENCY.fullmatch(before.text):
+        return bool(_AMOUNT.match(word.text))
+    return gap < MARKER_GAP and bool(_MARKER.fullmatch(before.text)) and not _AMOUNT.match(word.text)
+
+
+def _is_one_letter_apart(before: Text, word: Text) -> bool:
+    """In a typewriter's font, a space is as wide as a letter."""
+    gap = word.left - before.right
+    return all(abs(each.width / len(each.text) - gap) < gap * 0.02 for each in (before, word))
+
+
+def _stretched(line: Line, gaps: list[float]) -> set[int]:
+    """The gaps of justified text. They are wide but alike, and most of the words after them are in lower case."""
+    runs: list[list[int]] = []
+    for place, gap in enumerate(gaps):
+        if runs and runs[-1][-1] == place - 1 and abs(gap - gaps[place - 1]) < 0.1 + gap * 0.08:
+            runs[-1].append(place)
+        elif WORD_GAP * 0.8 < gap < JUSTIFIED_GAP:
+            runs.append([place])
+    in_lower_case = [sum(line[place + 1].text[0].islower() for place in run) for run in runs]
+    return {place for run, count in zip(runs, in_lower_case, strict=True) if count * 2 >= len(run) > 1 for place in run}

@@ -1,0 +1,81 @@
+"""Tells where a table's rows begin when no line is drawn between them, and a cell may take several lines of text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from graphs.documents.layout.geometry import Box, Text, bounds_of, joined
+
+TIGHT = 0.85  # of the distance between rows. Lines that are closer are lines of one cell
+
+_VALUE = re.compile(r"[-−–+(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
+_PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
+
+Cells = dict[int, Text]  # one line of text, by the numbers of the columns that it fills
+
+
+@dataclass(slots=True, eq=False)
+class Table(Box):
+    rows: list[list[str]]
+    columns: list[Box]  # where each stands
+    header: list[str] | None  # None: it begins with values, as does one that goes on from the page before
+    titles: Sequence[str] = ()  # rows above the header that reach over the whole table
+
+
+def is_value(text: str) -> bool:
+    """A number, an amount or a date."""
+    return bool(_VALUE.fullmatch(text))
+
+
+def is_data(texts: list[str]) -> bool:
+    """Whether a row is no header. Years and dates often head columns."""
+    return any(is_value(text) and not _PERIOD.fullmatch(text) for text in texts)
+
+
+def cells_of(phrases: Iterable[tuple[int, Text]]) -> Cells:
+    """From the phrases of one line, each with its column."""
+    cells: Cells = {}
+    for column, phrase in phrases:
+        cells[column] = joined([cells[column], phrase]) if column in cells else phrase
+    return cells
+
+
+def value_columns(line: Cells) -> set[int]:
+    return {column for column, cell in line.items() if is_value(cell.text)}
+
+
+def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
+    """The lines of each row. A row has one main line, which holds its values."""
+    if len(lines) < 2:
+        return [lines] if lines else []
+    boxes = [Box(*bounds_of(line.values())) for line in lines]
+    steps = [below.y - above.y for above, below in pairwise(boxes)]
+    parted = [any(a.y < rule.y < b.y and rule.overlap(b) > 0 for rule in rules) for a, b in pairwise(boxes)]
+    row_step = sorted(steps)[len(steps) * 3 // 4]
+    has_values = any(value_columns(line) - {0} for line in lines)
+    main = [len(line) > 1 and bool(value_columns(line) - {0} if has_values else 0 in line) for line in lines]
+    is_ruled = sum(parted) > 1 and sum(parted) >= sum(main) * 0.7 - 1
+
+    records = [[lines[0]]]
+    for place, line in enumerate(lines[1:], 1):
+        record, step = records[-1], steps[place - 1]
+        has_main = any(main[place - len(record) : place])
+        if parted[place - 1] or (main[place] and has_main and (has_values or step > row_step * TIGHT)):
+            goes_on = False
+        elif is_ruled or step < row_step * TIGHT:
+            goes_on = True
+        elif main[place]:
+            goes_on = 0 in line and line[0].text[0].islower()  # its label began on the line above
+        else:
+            is_nearer_the_next = place < len(steps) and steps[place] < step * TIGHT and not parted[place]
+            goes_on = not is_nearer_the_next and (0 not in line or line[0].text[0].islower())
+        if goes_on and not any(value_columns(line) & value_columns(each) - {0} for each in record):
+            record.append(line)
+        else:
+            records.append([line])
+    return records
+
+
+def row_of(record: list[Cells], width: int) -> list[str]:
+    return [" ".join(line[column].text for line in record if column in line) for column in range(width)]

@@ -1,0 +1,179 @@
+"""Tables whose cells are drawn with lines."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, joined, lines_of, text_of
+from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.records import Table, cells_of, is_data, is_value, records_of, row_of, value_columns
+
+SNAP = 2.5  # lines that are closer than this are one, and so are their ends
+MOST_RULES = 1_500  # a page with more is a drawing
+HEADER_ROWS = 4
+
+Place = tuple[int, int]  # a row and a column
+
+
+def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list[Text]]:
+    """The tables, and the words that are in none."""
+    tables = []
+    for across, down in sorted(_grids(rules), key=lambda grid: Box(*bounds_of(grid[1])).height):
+        box = Box(*bounds_of([*across, *down]))
+        if (inside := [word for word in words if box.holds(word)]) and (table := _Grid(across, down, inside).table()):
+            tables.append(table)
+            words = [word for word in words if not box.holds(word)]
+    return tables, words
+
+
+def _grids(rules: list[Box]) -> Iterator[tuple[list[Box], list[Box]]]:
+    """Each set of lines that cross each other: those that run across the page, and those that run down."""
+    across = _merged([(rule.y, rule.left, rule.right) for rule in rules if rule.width > rule.height])
+    down = _merged([(rule.x, rule.top, rule.bottom) for rule in rules if rule.width <= rule.height])
+    if len(across) + len(down) > MOST_RULES:
+        return
+    free_across = [Box(start, y, end, y) for y, start, end in across]
+    free_down = [Box(x, start, x, end) for x, start, end in down]
+    while free_down:
+        found: tuple[list[Box], list[Box]] = ([], [])
+        newest = [free_down.pop()]
+        while newest:
+            rule = newest.pop()
+            is_down = not rule.width
+            found[is_down].append(rule)
+            others = free_across if is_down else free_down
+            crossing = [other for other in others if rule.touches(other, SNAP)]
+            others[:] = [other for other in others if other not in crossing]
+            newest += crossing
+        if len(found[0]) > 1:
+            yield found
+
+
+def _merged(segments: list[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
+    """Each is a position, a start and an end. Many programs draw a line cell by cell."""
+    positions = _distinct([position for position, _start, _end in segments])
+    merged: list[tuple[float, float, float]] = []
+    for position, start, end in sorted((positions[bisect_right(positions, at) - 1], *ends) for at, *ends in segments):
+        if merged and merged[-1][0] == position and start <= merged[-1][2] + SNAP:
+            merged[-1] = (position, merged[-1][1], max(end, merged[-1][2]))
+        else:
+            merged.append((position, start, end))
+    return [(position, start, end) for position, start, end in merged if end - start > SNAP * 2]
+
+
+def _distinct(positions: list[float]) -> list[float]:
+    kept: list[float] = []
+    for position in sorted(positions):
+        if not kept or position - kept[-1] > SNAP:
+            kept.append(position)
+    return kept
+
+
+class _Grid:
+    def __init__(self, across: list[Box], down: list[Box], words: list[Text]) -> None:
+        self.box = box = Box(*bounds_of([*across, *down]))
+        # A table may be open at its sides.
+        self.xs = _distinct([box.left, box.right, *(rule.x for rule in down)])
+        self.ys = _distinct([box.top, box.bottom, *(rule.y for rule in across)])
+        self.height, self.width = len(self.ys) - 1, len(self.xs) - 1
+        self.cell_at = self._cells(across, down)
+        inside: dict[Place, list[Text]] = defaultdict(list)
+        for word in words if self.cell_at else ():
+            inside[self.cell_at[_slot(self.ys, word.y), _slot(self.xs, word.x)]].append(word)
+        self.lines: dict[Place, list[Line]] = {cell: phrases_of(each) for cell, each in inside.items()}
+
+    def table(self) -> Table | None:
+        """None for a frame, and where the lines leave some columns unparted."""
+        columns = sorted({column for _row, column in self.lines})
+        if len(columns) < 2 or self._hides_columns():
+            return None
+        bands, titles = sorted({row for row, _column in self.lines}), []
+        while bands and len(cells := {self.cell_at[bands[0], column] for column in columns}) == 1:
+            titles.append(text_of(self.lines.get(cells.pop(), ()), "\n"))
+            del bands[0]
+        header_bands = self._header_bands(bands, columns)
+        rows = [texts for row in bands[len(header_bands) :] for texts in self._rows_in(row, columns)]
+        header = [self._heading(header_bands, column) for column in columns] if header_bands else None
+        places = list(map(self._column, columns))
+        return Table(*bounds_of([self.box]), rows, places, header, titles) if len(rows) + bool(header) > 1 else None
+
+    def _cells(self, across: list[Box], down: list[Box]) -> dict[Place, Place]:
+        """For each place, the top left place of the merged cell that it is part of."""
+        floors, walls = defaultdict(list), defaultdict(list)
+        for rule in across:
+            floors[bisect_right(self.ys, rule.y) - 1].append(rule)
+        for rule in down:
+            walls[bisect_right(self.xs, rule.x) - 1].append(rule)
+        cell_at: dict[Place, Place] = {}
+        for row, column in product(range(self.height), range(self.width)):
+            x, y = (self.xs[column] + self.xs[column + 1]) / 2, (self.ys[row] + self.ys[row + 1]) / 2
+            if column and not any(rule.top <= y <= rule.bottom for rule in walls[column]):
+                cell_at[row, column] = cell_at[row, column - 1]
+            elif row and not any(rule.left <= x <= rule.right for rule in floors[row]):
+                above = cell_at[row - 1, column]
+                cell_at[row, column] = above if above[1] == column else (row, column)
+            else:
+                cell_at[row, column] = (row, column)
+        return cell_at
+
+    def _hides_columns(self) -> bool:
+        """Whether most of the lines of some column have values that stand far apart."""
+        lines_in: dict[int, list[Line]] = defaultdict(list)
+        for (_row, column), lines in self.lines.items():
+            lines_in[column] += lines
+        for lines in lines_in.values():
+            parted = sum(
+                any(b.left - a.right > a.size and is_value(b.text) for a, b in pairwise(line)) for line in lines
+            )
+            if parted > 2 and parted * 2 > len(lines):
+                return True
+        return False
+
+    def _header_bands(self, bands: list[int], columns: list[int]) -> list[int]:
+        """The first row, with those that its merged cells head or reach into."""
+        header: list[int] = []
+        for row in bands[:HEADER_ROWS]:
+            cells = [self.cell_at[row, column] for column in columns]
+            above = [self.cell_at[header[-1], column] for column in columns] if header else []
+            is_divided = any(
+                a == b and c != d for (a, b), (c, d) in zip(pairwise(above), pairwise(cells), strict=False)
+            )
+            texts = [text_of(self.lines[cell][:1]) for cell in cells if cell[0] == row and cell in self.lines]
+            if is_data(texts) or (header and not is_divided):
+                break
+            header.append(row)
+        return header
+
+    def _heading(self, bands: list[int], column: int) -> str:
+        cells = dict.fromkeys(self.cell_at[row, column] for row in bands)
+        return " ".join(text_of(self.lines[cell]) for cell in cells if cell in self.lines)
+
+    def _rows_in(self, row: int, columns: list[int]) -> list[list[str]]:
+        """Between two lines stands one row, or many where only the columns are drawn."""
+        own: dict[Text, int] = {}  # each line of a cell that is in no other row, and its place in the row
+        shared = [""] * len(columns)
+        for cell in dict.fromkeys(self.cell_at[row, column] for column in columns):
+            places = [place for place, column in enumerate(columns) if self.cell_at[row, column] == cell]
+            lines = self.lines.get(cell, [])
+            if cell[0] < row or self.cell_at.get((row + 1, cell[1])) == cell:
+                shared[places[0]] = text_of(lines)
+            elif len(places) == 1:
+                own |= dict.fromkeys(map(joined, lines), places[0])
+            else:  # as in a row of totals, where each amount still stands under its heading
+                for phrase in (phrase for line in lines for phrase in line):
+                    under = max(places, key=lambda place: self._column(columns[place]).overlap(phrase))
+                    own[phrase] = under if is_value(phrase.text) else places[0]
+        lines_of_cells = [cells_of((own[text], text) for text in line) for line in lines_of(own)]
+        with_values = Counter(place for line in lines_of_cells if len(line) > 1 for place in value_columns(line) - {0})
+        is_many = sum(with_values.values()) > len(with_values)
+        records = records_of(lines_of_cells, []) if is_many else [lines_of_cells]
+        rows = (row_of(record, len(columns)) for record in records)
+        return [[text or other for text, other in zip(each, shared, strict=True)] for each in rows]
+
+    def _column(self, column: int) -> Box:
+        return Box(self.xs[column], self.box.top, self.xs[column + 1], self.box.bottom)
+
+
+def _slot(edges: list[float], position: float) -> int:
+    return min(max(bisect_right(edges, position) - 1, 0), len(edges) - 2)

@@ -61,6 +61,7 @@ lock: | $(BIN)/python $(UV)
 $(INSTALLED): requirements.lock pyproject.toml $(wildcard locale/*/*/*.po) | $(BIN)/python $(UV)
 	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.lock
 	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --editable .
+	-@sh scripts/ocr-data.sh .venv
 	touch $@
 
 node_modules/.installed: package.json package-lock.json

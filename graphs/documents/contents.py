@@ -1,9 +1,12 @@
 """What comes of reading a file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from graphs.engine.phrases import Phrase
+
+PAGES_LISTED = 10
 
 Pages = list[tuple[int | None, str]]  # Markdown, with its page's number where the format has pages
 
@@ -14,7 +17,15 @@ class Contents(NamedTuple):
     remarks: Sequence[Phrase] = ()  # a sentence for each kind of thing that was not read
     title: str = ""  # the file's own, such as a web page's
     is_recognised: bool = False  # some of its text comes from text recognition
+    unread_pages: Mapping[int, bytes] = {}  # as JPEG, by their numbers, for a model that can see
 
 
 class Unreadable(Exception):
     """Its one argument is a sentence, or a key of `reading.CAUSES`."""
+
+
+def page_list(numbers: Iterable[int]) -> str:
+    """For a remark, as in "2, 5–9"."""
+    runs = (list(run) for _key, run in groupby(enumerate(sorted(set(numbers))), lambda pair: pair[1] - pair[0]))
+    names = [f"{run[0][1]}–{run[-1][1]}" if len(run) > 1 else str(run[0][1]) for run in runs]
+    return ", ".join(names[:PAGES_LISTED]) + "…" * (len(names) > PAGES_LISTED)

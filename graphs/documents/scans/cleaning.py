@@ -1,0 +1,75 @@
+"""Makes a scan or a photograph easy to recognise: evenly lit, straight, and without the lines of its tables."""
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans.blots import area_of, blots_in
+
+INK = 170  # of 255, on an evenly lit page
+FAINT_INK = 205
+MOST_SKEW_DEGREES = 6
+GLANCE_PIXELS = 900
+# In pixels, at 300 to the inch.
+SHORT_RULE, LONG_RULE, RULE_THICKNESS = 40, 150, 16
+BAR_PIXELS = (120, 36)  # the least width and height of a bar with text in it
+EDGE = 5
+
+
+def evenly_lit(picture: Image.Image) -> Image.Image:
+    """Dark on white. Each pixel is divided by the shade of the paper around it, which also clears shaded cells."""
+    small = picture.reduce(max(max(picture.size) // 300, 1))
+    if np.median(np.asarray(small)) < 90:  # as a screenshot in a dark theme
+        picture, small = (each.point(lambda shade: 255 - shade) for each in (picture, small))
+    paper = small.filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.MinFilter(5)).filter(ImageFilter.BoxBlur(1))
+    shades = np.asarray(picture, np.float32) / np.maximum(
+        np.asarray(paper.resize(picture.size, Image.Resampling.BILINEAR)), 40
+    )
+    return Image.fromarray(np.clip(shades * 255, 0, 255).astype(np.uint8))
+
+
+def ink_share(picture: Image.Image) -> float:
+    return sum(picture.histogram()[:INK]) / (picture.width * picture.height)
+
+
+def skew_of(picture: Image.Image) -> float:
+    """In degrees. On a straight page, the rows of pixels differ most in how much ink they have."""
+    glance = picture.reduce(max(max(picture.size) // GLANCE_PIXELS, 1))
+    ys, xs = np.nonzero(np.asarray(glance) < 200)
+
+    def sharpness(degrees: float) -> float:
+        rows = np.round(ys - xs * np.tan(np.radians(degrees)) + glance.width).astype(int)
+        return float(np.square(np.diff(np.bincount(rows, minlength=2)).astype(float)).sum())
+
+    rough = max(sorted(np.arange(-MOST_SKEW_DEGREES, MOST_SKEW_DEGREES + 0.1, 0.25), key=abs), key=sharpness)
+    return float(max((rough + step / 20 for step in (0, -1, 1, -2, 2, -3, 3)), key=sharpness))
+
+
+def dark_on_light(picture: Image.Image) -> Image.Image:
+    """Turns dark bars over, such as a table's header with its white letters."""
+    shades = np.array(picture)
+    for bar in blots_in(shades < 128, shortest=BAR_PIXELS[0]):
+        if bar.height > BAR_PIXELS[1] and (area := shades[area_of(bar)]).size and np.median(area) < 128:
+            is_dark = area < 128
+            if is_dark.mean() > 0.6:
+                area[:] = np.clip((255.0 - area) * 255 / (255 - np.median(area)), 0, 255)
+                for edge in (area[:EDGE], area[-EDGE:], area[:, :EDGE], area[:, -EDGE:]):
+                    edge[:] = 255
+    return Image.fromarray(shades)
+
+
+def without_rules(picture: Image.Image) -> tuple[Image.Image, list[Box]]:
+    """Tesseract would read the lines as letters. A short stroke is a line only where it meets a long one."""
+    shades = np.array(picture)
+    ink = shades < FAINT_INK
+    down = [Box(each.top, each.left, each.bottom, each.right) for each in blots_in(ink.T, shortest=SHORT_RULE)]
+    strokes = [each for each in (*blots_in(ink, shortest=SHORT_RULE), *down) if _thickness(each) < RULE_THICKNESS]
+    long = [each for each in strokes if max(each.width, each.height) > LONG_RULE]
+    rules = [each for each in strokes if each in long or sum(each.touches(other, 4) for other in long) > 1]
+    for rule in rules:
+        shades[area_of(rule, 2)] = 255
+    return Image.fromarray(shades), rules
+
+
+def _thickness(stroke: Box) -> float:
+    return min(stroke.width, stroke.height)

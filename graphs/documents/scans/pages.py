@@ -1,0 +1,129 @@
+"""The scanned pages of one file: reads each, and keeps account of those that could not be read."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from PIL import Image, ImageDraw
+
+from graphs.documents import pictures
+from graphs.documents.contents import Contents, page_list
+from graphs.documents.layout.geometry import Box, Text
+from graphs.documents.layout.markdown import arranged, as_markdown
+from graphs.documents.scans import PIXELS_A_POINT, allowance, language_data
+from graphs.engine.phrases import Phrase, _
+
+if TYPE_CHECKING:
+    from graphs.documents.scans.recognition import Recognised
+
+PAGE_PIXELS = (2_000, 3_500)  # a picture's longer side is brought within them
+BLANK_SHARE = 0.00005  # of a page that is ink
+FEWEST_LETTERS = 8  # that are sure, in a picture that is no scan. Fewer are a photograph's chance marks
+SHOWN_PAGES = 10  # at most so many go to a model as pictures
+
+Drawn = Callable[[], Image.Image]
+
+
+def read_picture(content: bytes) -> Contents:
+    """A TIFF may have many pages."""
+    opened, scans, texts = pictures.opened(content), ScannedPages(), []
+    for number, page in enumerate(pictures.pages_of(opened), 1):
+        grey = page.convert("L")
+        scale = min(max(max(grey.size), PAGE_PIXELS[0]), PAGE_PIXELS[1], max(grey.size) * 3) / max(grey.size)
+        sized = grey.resize([max(round(side * scale), 1) for side in grey.size], Image.Resampling.LANCZOS)
+        texts.append(scans.read(number, sized.copy, page.copy, is_scan=True))
+    read = scans.contents(texts, str(opened.format).replace("MPO", "JPEG").replace("HEIF", "HEIC"), [])
+    return read if len(texts) > 1 else read._replace(pages=[(None, texts[0])])
+
+
+class ScannedPages:
+    def __init__(self) -> None:
+        self._is_recognised = False
+        self._without_data: list[int] = []
+        self._past_limit: list[int] = []
+        self._illegible: list[int] = []
+        self._doubtful: list[int] = []
+        self._shown: dict[int, bytes] = {}
+
+    def read(
+        self, number: int, drawn: Drawn, shown: Drawn, is_scan: bool, area: Box | None = None, over: Sequence[Text] = ()
+    ) -> str:
+        """The Markdown of a picture, with the file's own words that stand `over` its `area`. Empty if it has no text.
+
+        `drawn` gives the picture in grey, and `shown` its page as a model would be given it.
+        """
+        from graphs.documents.scans import cleaning
+        from graphs.documents.scans.recognition import DOUBT_MARK
+
+        if allowance.is_spent():
+            return self._missed(self._past_limit, number, shown)
+        picture = drawn()
+        scale = picture.width / area.width if area else 1
+        places = [_moved(word, -area.left, -area.top, scale) for word in over] if area else []
+        picture = cleaning.evenly_lit(picture)
+        for place in places:
+            ImageDraw.Draw(picture).rectangle((place.left - 3, place.top - 3, place.right + 3, place.bottom + 3), 255)
+        if cleaning.ink_share(picture) < BLANK_SHARE:
+            return ""
+        recogniser, has_all_data = allowance.recogniser()
+        if not recogniser:
+            return self._missed(self._without_data, number, shown)
+        found = recogniser.read(picture)
+        allowance.count_page()
+        is_text = found.sure_letters >= FEWEST_LETTERS or (is_scan and found.is_sure)
+        if not (found.is_sure and is_text) and (is_text or (is_scan and len(over) < FEWEST_LETTERS * 2)):
+            self._missed(self._illegible if has_all_data else self._without_data, number, shown)
+        if not is_text or found.sure_letters * 4 < found.letters:
+            return ""
+        self._is_recognised = True
+        if any(word.text.endswith(DOUBT_MARK) for word in found.words):
+            self._doubtful.append(number)
+        own = [_straightened(_moved(place, 0, 0, 1 / PIXELS_A_POINT), found, picture) for place in places]
+        return as_markdown([arranged([*found.words, *own], found.rules)])[0]
+
+    def contents(self, texts: list[str], read_as: str, remarks: list[Phrase]) -> Contents:
+        remarks = list(remarks)
+        if pages := page_list(self._without_data):
+            sentence = _(
+                "Pages with scans or pictures that were not read: %(pages)s. Text recognition needs its data, "
+                "which this command installs on the server: %(command)s",
+                pages=pages,
+                command=language_data.install_command(),
+            )
+            remarks.append(sentence)
+        if pages := page_list(self._past_limit):
+            sentence = _(
+                "Text is recognised on at most %(limit)s pages of a file, so these were not read: %(pages)s.",
+                limit=allowance.most_pages,
+                pages=pages,
+            )
+            remarks.insert(0, sentence)
+        if pages := page_list(self._illegible):
+            remarks.insert(0, _("Pages whose text could not be made out, or only in part: %(pages)s.", pages=pages))
+        if pages := page_list(self._doubtful):
+            remarks.append(
+                _("Pages with numbers that were hard to recognise, and are marked “(?)”: %(pages)s.", pages=pages)
+            )
+        numbered = list(enumerate(texts, 1))
+        return Contents([*numbered], read_as, remarks, is_recognised=self._is_recognised, unread_pages=self._shown)
+
+    def _missed(self, pages: list[int], number: int, shown: Drawn) -> str:
+        pages.append(number)
+        if len(self._shown) < SHOWN_PAGES and number not in self._shown:
+            self._shown[number] = pictures.as_jpeg(shown())
+        return ""
+
+
+def _moved(word: Text, right: float, down: float, scale: float) -> Text:
+    across = {"left": (word.left + right) * scale, "right": (word.right + right) * scale}
+    return replace(
+        word, **across, top=(word.top + down) * scale, bottom=(word.bottom + down) * scale, size=word.size * scale
+    )
+
+
+def _straightened(word: Text, found: "Recognised", picture: Image.Image) -> Text:
+    """Where the word stands once the picture has been set straight about its centre."""
+    x, y = word.x - picture.width / PIXELS_A_POINT / 2, word.y - picture.height / PIXELS_A_POINT / 2
+    sine = math.sin(math.radians(found.skew))
+    return replace(_moved(word, y * sine, -x * sine, 1), is_sideways=word.is_sideways or bool(found.turn))

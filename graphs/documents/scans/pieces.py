@@ -1,0 +1,68 @@
+"""Cuts a scan into pieces of lines, each of which is recognised alone. All is in pixels, at 300 to the inch.
+
+Left to divide a page itself, Tesseract drops the short cells of tables, and runs together lines that are not level.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+from PIL import Image
+
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans import cleaning
+from graphs.documents.scans.blots import area_of, blots_in
+
+MOST_PIECES = 5_000  # a page with more is a photograph
+LETTER_PIXELS = (8, 200)  # the height of what may be a letter
+
+
+class Sheet:
+    """A picture that has been turned against the clock by `turn` degrees, and then set straight by `skew`."""
+
+    def __init__(self, picture: Image.Image, turn: int) -> None:
+        picture = picture.rotate(turn, expand=True)
+        self.turn, self.skew = turn, cleaning.skew_of(picture)
+        straight = picture.rotate(self.skew, Image.Resampling.BICUBIC, fillcolor=255)
+        self.picture, self.rules = cleaning.without_rules(cleaning.dark_on_light(straight))
+        self._ink = np.asarray(self.picture) < cleaning.INK
+        heights = [blot.height for blot in blots_in(self._ink) if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
+        self.letter = int(np.percentile(heights, 70)) if heights else 0  # the height of a capital
+        pieces = self._pieces() if self.letter else []
+        self.pieces = [each for each in pieces if each.height > self.letter * 0.3][:MOST_PIECES]
+        # Too flat for Tesseract. What is level with no text is left over from a line.
+        flat = [each for each in pieces if each.height <= self.letter * 0.3 and each.width < self.letter * 2]
+        self.dashes = [each for each in flat if any(text.top < each.y < text.bottom for text in self.pieces)]
+
+    def glyphs_in(self, box: Box) -> list[Box]:
+        """From left to right, without specks of dust."""
+        blots = blots_in(self._ink[area_of(box)])
+        return sorted((each for each in blots if each.height > self.letter / 12), key=lambda each: each.x)
+
+    def _pieces(self) -> list[Box]:
+        reach = range(self.letter // 7 + 1)  # the dot of an i joins its letter
+        tall = np.logical_or.reduce([np.roll(self._ink, -step, axis=0) for step in reach])
+        for rule in self.rules:
+            tall[area_of(rule)] = False
+        blots = [blot for blot in blots_in(tall, bridged=int(self.letter * 0.95)) if blot.height < self.letter * 12]
+        # Lines that touch are one piece, and what lies within its bounds is read with it.
+        large = [blot for blot in blots if blot.height > self.letter * 2]
+        blots = [blot for blot in blots if not any(_is_within(blot, other) for other in large)]
+        pieces = (self._trimmed(part) for blot in blots for part in self._cells_in(blot))
+        return [each for each in pieces if each and max(each.width, each.height) > self.letter * 0.35]
+
+    def _cells_in(self, blot: Box) -> list[Box]:
+        walls = (rule for rule in self.rules if rule.top < blot.y < rule.bottom and rule.height > rule.width)
+        cuts = sorted(wall.x for wall in walls if blot.left < wall.x < blot.right)
+        return [Box(left, blot.top, right, blot.bottom) for left, right in pairwise([blot.left, *cuts, blot.right])]
+
+    def _trimmed(self, box: Box) -> Box | None:
+        rows, columns = area_of(box)
+        ys, xs = np.nonzero(self._ink[rows, columns])
+        if not len(xs):
+            return None
+        left, top = columns.start + int(xs.min()), rows.start + int(ys.min())
+        return Box(left, top, columns.start + int(xs.max()) + 1, rows.start + int(ys.max()) + 1)
+
+
+def _is_within(blot: Box, other: Box) -> bool:
+    return other.height > blot.height and other.holds(blot) and other.overlap(blot) > blot.width * 0.9

@@ -2,7 +2,8 @@
 
 It runs as a process of its own, `python -m graphs.documents.extract SUFFIX SIZE ADDRESS`, with the file on standard
 input, because a hostile file can take any amount of time and memory. It prints a line of JSON about the file, then one
-for each passage. With a SIZE of 0 the pages stay whole, and a picture is taken too. With ROWS it prints the
+for each passage. Before them, it prints an empty line for each page that it has recognised. With a SIZE of 0 the pages
+stay whole, and a picture stays a picture. With ROWS it prints the
 cells of each sheet.
 """
 
@@ -18,14 +19,14 @@ from graphs.documents import formats, pictures
 from graphs.documents.archives import check_unpacked_size
 from graphs.documents.chunks import PASSAGE_CHARS, passages_of
 from graphs.documents.contents import Pages, Unreadable
-from graphs.engine.phrases import Phrase
+from graphs.documents.scans import allowance
+from graphs.engine.phrases import Phrase, _, listed
 from graphs.helpers.limits import memory_limit
 
 MEGABYTES = 2_000
 TEXT_CHARS = 50_000_000
 ROWS = -1  # in place of a size
 
-_WHY_NO_TEXT = {"PDF": "scan", "HTML": "scripted"}
 _LIGATURES = re.compile("[\ufb00-\ufb06]")
 
 
@@ -41,23 +42,27 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
             from graphs.documents.spreadsheets import rows_in
 
             return Extracted([(None, json.dumps(rows)) for rows in rows_in(content)], {})
-        if not size and suffix not in formats.SUFFIXES and (picture := pictures.fitted(content)):
-            return Extracted([(None, base64.b64encode(picture[1]).decode())], {"picture_type": picture[0]})
-        if suffix in pictures.SUFFIXES:
-            raise Unreadable("picture" if size else "damaged")
-        pages, read_as, remarks, title, is_recognised = formats.read(suffix, content, address)
+        if not size and suffix not in formats.DOCUMENT_SUFFIXES and (picture := pictures.fitted(content)):
+            return Extracted([(None, _base64(picture[1]))], {"picture_type": picture[0]})
+        read = formats.read(suffix, content, address)
     except (Unreadable, MemoryError):
         raise
     except Exception:
         raise Unreadable("damaged") from None
-    if sum(len(text) for _page, text in pages) > TEXT_CHARS:
+    if sum(len(text) for _page, text in read.pages) > TEXT_CHARS:
         raise Unreadable("too_large")
-    pages = [(page, _tidy(text)) for page, text in pages]
-    if not (found := list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]):
-        raise Unreadable(_WHY_NO_TEXT.get(read_as.partition(",")[0], "no_text"))
-    blank_pages = [page for page, text in pages if page and not text]
-    about = {"read_as": read_as, "remarks": remarks, "title": title, "is_recognised": is_recognised}
-    return Extracted(found, about | {"blank_pages": blank_pages})
+    pages = [(page, _tidy(text)) for page, text in read.pages]
+    found = list(passages_of(pages, size)) if size else [(page, text) for page, text in pages if text]
+    unread_pages = [] if size else [(page, _base64(picture)) for page, picture in read.unread_pages.items()]
+    if not (found or unread_pages):
+        cause = "scripted" if read.read_as.startswith("HTML") else "no_text"
+        raise Unreadable(listed([_("No text was read."), *read.remarks], " ") if read.remarks else cause)
+    about = {"read_as": read.read_as, "remarks": read.remarks, "title": read.title}
+    return Extracted(found, about | {"is_recognised": read.is_recognised, "unread_pages": unread_pages})
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()
 
 
 def _tidy(text: str) -> str:
@@ -73,6 +78,8 @@ def _as_json(phrase: Phrase) -> dict[str, object]:
 
 def main(suffix: str, size: str, address: str) -> None:
     logging.disable()
+    pages = allowance.PAGES_IN_THE_BACKGROUND if int(size) > 0 else allowance.PAGES_WHILE_WAITING
+    allowance.begin(pages, on_page=lambda: print(flush=True))
     with memory_limit(MEGABYTES):
         try:
             passages, about = extract(suffix, sys.stdin.buffer.read(), int(size), address)

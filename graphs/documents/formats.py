@@ -3,6 +3,7 @@
 import json
 import re
 
+from graphs.documents import pictures
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
 
@@ -18,16 +19,22 @@ _DOCUMENTS = {
 }
 _WORKBOOKS = {"xlsx": "Excel", "xls": "Excel", "ods": "OpenDocument"}
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
-SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, "csv", "tsv", "html", "htm", "eml", *_TEXTS))
+_TEXT_KINDS = ("csv", "tsv", "html", "htm", "eml", *_TEXTS)
+DOCUMENT_SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, *_TEXT_KINDS))
+SUFFIXES = (*DOCUMENT_SUFFIXES, *pictures.SUFFIXES)
 
 
 def read(suffix: str, content: bytes, address: str = "") -> Contents:
     """A page's links are completed with `address`."""
     match kind := _kind_of(suffix.removeprefix("."), content):
         case "pdf":
-            from graphs.documents.pdf import read_pdf
+            from graphs.documents.pdf.reader import read_pdf
 
-            return Contents(read_pdf(content), "PDF")
+            return read_pdf(content)
+        case "picture":
+            from graphs.documents.scans.pages import read_picture
+
+            return read_picture(content)
         case "html" | "htm":
             from graphs.documents.web_pages import read_html
 
@@ -62,6 +69,8 @@ def _kind_of(named: str, content: bytes) -> str:
         found = None  # a text that only mentions the signature
     if found:
         return found
+    if f".{named}" in pictures.SUFFIXES or (named not in _TEXT_KINDS and pictures.is_picture(content)):
+        return "picture"
     if named == "pdf":
         raise Unreadable("damaged")
     if named == "xls" and b"<table" in content.lower():

@@ -15,15 +15,15 @@ from typing import IO, Any, NamedTuple
 
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
+from graphs.documents.scans import language_data
 from graphs.documents.sheets import RawCell
 from graphs.engine.phrases import Failure, Phrase, _, listed
 from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
 
-SECONDS = 300
+SECONDS = 300  # for a file, and again after each page that is recognised
 POLL_SECONDS = 0.02
 AT_ONCE = 8  # in one process, of files that somebody waits for
-PAGES_LISTED = 10
 FULL_DISK_BYTES = 100_000
 
 CAUSES = {
@@ -34,9 +34,7 @@ CAUSES = {
     "open_quote": _("A quotation mark in the file is never closed, so its rows cannot be told apart."),
     "damaged": _("The file is damaged or cut off, or is not what its name says."),
     "no_text": _("The file holds no text."),
-    "scan": _("The file yields no text. A scan needs text recognition first."),
     "scripted": _("The page holds no text. If a script draws it, save it as a PDF in your browser, and use that."),
-    "picture": _("It is a picture, in which there is no text to search."),
     "too_large": _("The file holds too much to be read. Split it."),
 }
 
@@ -47,7 +45,7 @@ class Passages(NamedTuple):
     each: Iterator[tuple[int | None, str]]  # a page and a text, read from disk as they are asked for
     total: int
     read_as: str = ""
-    blank_pages: Sequence[int] = ()  # they may be scans
+    unread_pages: Sequence[tuple[int, str]] = ()  # each page's number, and its JPEG in Base64
     remarks: Sequence[Phrase] = ()
     title: str = ""
     is_recognised: bool = False
@@ -55,10 +53,7 @@ class Passages(NamedTuple):
 
     @property
     def caution(self) -> Phrase | str:
-        if self.remarks:
-            return listed(self.remarks, " ")
-        pages = ", ".join(map(str, self.blank_pages[:PAGES_LISTED])) + ("…" if self.blank_pages[PAGES_LISTED:] else "")
-        return pages and _("Pages that yield no text: %(pages)s", pages=pages)
+        return listed(self.remarks, " ") if self.remarks else ""
 
 
 class Whole(NamedTuple):
@@ -69,6 +64,8 @@ class Whole(NamedTuple):
     caution: str = ""
     picture_type: str = ""
     picture: bytes = b""
+    unread_pages: Sequence[tuple[int, bytes]] = ()  # of a scan: each page's number, and its JPEG
+    is_recognised: bool = False
 
 
 def suffix_of(name: str) -> str:
@@ -81,8 +78,10 @@ async def read_whole(suffix: str, content: bytes, address: str = "") -> Whole:
     read, pages = await _read_at_once(suffix, content, 0, address)
     if read.picture_type:
         return Whole(picture_type=read.picture_type, picture=base64.b64decode(pages[0][1]))
-    marked = (f"[Page {page}]\n{text}" if page and read.total > 1 else text for page, text in pages)
-    return Whole("\n\n".join(marked), read.read_as, str(read.caution))
+    unread = [(page, base64.b64decode(picture)) for page, picture in read.unread_pages]
+    marked = (f"[Page {page}]\n{text}" if page and (read.total > 1 or unread) else text for page, text in pages)
+    whole = Whole("\n\n".join(marked) or None, read.read_as, str(read.caution))
+    return whole._replace(unread_pages=unread, is_recognised=read.is_recognised)
 
 
 async def read_rows(suffix: str, content: bytes) -> list[list[list[RawCell]]]:
@@ -105,16 +104,20 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
 async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = "") -> AsyncIterator[Passages]:
     """Neither the file nor its text is ever in this process's memory whole. Raises Failure."""
     with tempfile.TemporaryFile() as output:
-        helper = Helper("graphs.documents.extract", suffix, size, address, stdin=file, stdout=output)
+        environment = {name: value for name, value in os.environ.items() if language_data.VARIABLES.fullmatch(name)}
+        # Each thread would reserve memory of its own, which counts towards the limit.
+        environment |= {"OMP_THREAD_LIMIT": "1", "OPENBLAS_NUM_THREADS": "1"}
+        arguments = ("graphs.documents.extract", suffix, size, address)
+        helper = Helper(*arguments, environment=environment, stdin=file, stdout=output)
         try:
-            await _wait_for(helper)
+            await _wait_for(helper, output)
         except OverLimit as failure:
             raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
         finally:
             helper.kill()  # also when the file is deleted, or the server stops
             await asyncio.to_thread(helper.close)
         output.seek(0)
-        about = json.loads(output.readline(), object_hook=_with_phrases)
+        about = json.loads(next(filter(bytes.strip, output)), object_hook=_with_phrases)
         if "cause" in about:
             raise Failure(CAUSES.get(about["cause"], about["cause"]))
         yield Passages(((page, text) for page, text in map(json.loads, output)), **about)
@@ -124,11 +127,14 @@ def _with_phrases(fields: dict[str, Any]) -> Any:
     return Phrase(fields["phrase"], **fields["fields"]) if "phrase" in fields else fields
 
 
-async def _wait_for(helper: Helper) -> None:
+async def _wait_for(helper: Helper, output: IO[bytes]) -> None:
     """It polls, since a thread that waited for minutes would be missing from the few that the whole process shares."""
     try:
-        async with asyncio.timeout(SECONDS):
+        async with asyncio.timeout(SECONDS) as timeout:
+            written = 0
             while helper.poll() is None:
+                if written < (written := os.fstat(output.fileno()).st_size):
+                    timeout.reschedule(asyncio.get_running_loop().time() + SECONDS)
                 await asyncio.sleep(POLL_SECONDS)
     except TimeoutError:
         raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None

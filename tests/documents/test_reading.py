@@ -17,7 +17,7 @@ def stuck_readers(monkeypatch):
     """Real readers, each of which waits for a file that never ends."""
     started = []
 
-    def start(*arguments, stdin, stdout):
+    def start(*arguments, environment, stdin, stdout):
         started.append(Helper(*arguments, stdout=stdout))
         return started[-1]
 

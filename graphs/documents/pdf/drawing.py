@@ -1,0 +1,155 @@
+"""What a page draws beside its text: lines, pictures, tick boxes, and whatever may hide a word."""
+
+import ctypes
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfMatrix
+
+from graphs.documents import marks
+from graphs.documents.layout.geometry import Box, Text, bounds_of
+from graphs.documents.pdf.frame import Frame
+from graphs.documents.pdf.words import Words
+
+RULE_WIDTH = 3  # at most
+TICK_BOX_SIDES = (6, 18)
+FORM_DEPTH = 12
+MOST_SEGMENTS = 4_000  # a path with more is a drawing
+CONTRAST = 12  # of 255. A word that leaves less cannot be seen
+
+_WHITE, _BLACK = 245, 40
+
+
+class Drawing:
+    def __init__(self, frame: Frame, words: Words) -> None:
+        self._frame, self._words = frame, words
+        self.rules: list[Box] = []
+        self.pictures: list[Box] = []
+        self.curved_paths = 0  # many of them, with no text, are letters that were saved as outlines
+        self._squares: list[Box] = []
+        self._faint: set[int | None] = set()  # the addresses of text that is white, or is not drawn at all
+        self._covers: list[tuple[Box, int]] = []  # black or white areas, each with its place in the order of drawing
+        self._order: dict[int | None, int] = {}  # of text objects, by their addresses
+        self._colour = [ctypes.c_uint() for _part in "rgba"]
+        page = frame.page.raw
+        objects = (pdfium.FPDFPage_GetObject(page, index) for index in range(pdfium.FPDFPage_CountObjects(page)))
+        self._walk(objects, PdfMatrix(), 0)
+
+    def visible_words(self) -> list[Text]:
+        """Without what a person cannot see: white on white, or under a black bar. Text laid over a scan is kept."""
+        if not (self._faint or self._covers):
+            return list(self._words.each)
+        return [word for word in self._words.each if not self._is_hidden(word)]
+
+    def is_text_layer(self, word: Text) -> bool:
+        """Whether it is the work of a scanner's own text recognition, which lays unseen words over the picture."""
+        return bool(self._faint) and self._object_of(word) in self._faint
+
+    def ticks(self, words: list[Text]) -> list[Text]:
+        """Small squares beside text, as a browser prints them. One that is filled evenly is a bullet or a legend."""
+        ticks: list[Text] = []
+        for box in sorted(self._squares, key=lambda box: -box.width):
+            beside = [word for word in words if abs(word.y - box.y) < box.height / 2]
+            if any(word.overlap(box) > 1 for word in beside) or any(tick.holds(box) for tick in ticks):
+                continue
+            if near := [word for word in beside if word.overlap(box) > -box.width * 12]:
+                inset = box.width * 0.23
+                inside = Box(box.left + inset, box.top + inset, box.right - inset, box.bottom - inset)
+                darkest, lightest = self._frame.shades_in(inside)
+                is_ticked = lightest - darkest > 60
+                if is_ticked or (darkest > _WHITE - 10 and self._frame.shades_in(box)[0] < 220):
+                    ticks.append(
+                        Text(box.left, near[0].top, box.right, near[0].bottom, marks.tick(is_ticked), near[0].size)
+                    )
+        return ticks
+
+    def _object_of(self, word: Text) -> int | None:
+        index = self._words.first_char.get(word, -1)
+        return _address(pdfium.FPDFText_GetTextObject(self._frame.text, index))
+
+    def _is_hidden(self, word: Text) -> bool:
+        x, y = word.x, word.y
+        covers = [at for box, at in self._covers if box.top <= y <= box.bottom and box.left <= x <= box.right]
+        if not (self.is_text_layer(word) or (covers and max(covers) > self._order.get(self._object_of(word), 0))):
+            return False
+        across, down = word.width * 0.1, word.height * 0.15
+        darkest, lightest = self._frame.shades_in(
+            Box(word.left + across, word.top + down, word.right - across, word.bottom - down)
+        )
+        return lightest - darkest < CONTRAST and not any(picture.holds(word) for picture in self.pictures)
+
+    def _walk(self, objects: Iterator[Any], outer: PdfMatrix, depth: int) -> None:
+        for each in objects:
+            kind = pdfium.FPDFPageObj_GetType(each)
+            if kind == pdfium.FPDF_PAGEOBJ_TEXT:
+                self._order[_address(each)] = len(self._order)
+                mode = pdfium.FPDFTextObj_GetTextRenderMode(each)
+                if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or self._shade(each) > _WHITE:
+                    self._faint.add(_address(each))
+            elif kind == pdfium.FPDF_PAGEOBJ_PATH:
+                self._add_path(each, outer)
+            elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+                box = self._bounds(each, outer)
+                (self.rules if min(box.width, box.height) < RULE_WIDTH else self.pictures).append(box)
+            elif kind == pdfium.FPDF_PAGEOBJ_FORM and depth < FORM_DEPTH:
+                inner = [pdfium.FPDFFormObj_GetObject(each, at) for at in range(pdfium.FPDFFormObj_CountObjects(each))]
+                self._walk(iter(inner), _matrix_of(each).multiply(outer), depth + 1)
+
+    def _add_path(self, path: Any, outer: PdfMatrix) -> None:
+        fill, stroke = ctypes.c_int(), ctypes.c_int()
+        pdfium.FPDFPath_GetDrawMode(path, fill, stroke)
+        box, count = self._bounds(path, outer), pdfium.FPDFPath_CountSegments(path)
+        shade = self._shade(path) if fill.value else 255
+        is_stroked = stroke.value and self._shade(path, pdfium.FPDFPageObj_GetStrokeColor) <= _WHITE
+        if min(box.width, box.height) < RULE_WIDTH:
+            if is_stroked or shade <= _WHITE:
+                self.rules.append(box)
+            return
+        if fill.value and self._order and not _BLACK < shade <= _WHITE:
+            self._covers.append((box, len(self._order)))
+        if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1:
+            self._squares.append(box)
+        elif count < MOST_SEGMENTS and (is_stroked or (shade <= _WHITE and count > 5)):
+            self._add_rules(path, count, _matrix_of(path).multiply(outer), bool(is_stroked))
+
+    def _add_rules(self, path: Any, count: int, matrix: PdfMatrix, is_stroked: bool) -> None:
+        """The straight strokes of a path, or those of its filled parts that are as thin as a line."""
+        x, y = ctypes.c_float(), ctypes.c_float()
+        figures: list[list[tuple[Box, bool]]] = []  # each point, and whether a straight line leads to it
+        for index in range(count):
+            segment = pdfium.FPDFPath_GetPathSegment(path, index)
+            pdfium.FPDFPathSegment_GetPoint(segment, x, y)
+            kind, point = pdfium.FPDFPathSegment_GetType(segment), self._frame.point(*matrix.on_point(x.value, y.value))
+            if kind == pdfium.FPDF_SEGMENT_MOVETO or not figures:
+                figures.append([])
+            figures[-1].append((Box(*point, *point), kind == pdfium.FPDF_SEGMENT_LINETO))
+        self.curved_paths += not is_stroked and any(not straight for each in figures for _point, straight in each[1:])
+        for figure in figures:
+            if is_stroked:
+                boxes = [Box(*bounds_of([a, b])) for (a, _), (b, is_straight) in pairwise(figure) if is_straight]
+            else:
+                boxes = [Box(*bounds_of(point for point, _is_straight in figure))] * (len(figure) <= 5)
+            self.rules += [box for box in boxes if min(box.width, box.height) < (1 if is_stroked else RULE_WIDTH)]
+
+    def _bounds(self, each: Any, outer: PdfMatrix) -> Box:
+        sides = [ctypes.c_float() for _side in range(4)]
+        pdfium.FPDFPageObj_GetBounds(each, *sides)
+        return self._frame.box(*outer.on_rect(*(side.value for side in sides)))
+
+    def _shade(self, each: Any, colour_of: Any = pdfium.FPDFPageObj_GetFillColor) -> int:
+        """Of its darkest channel, from 0 to 255. What is transparent counts as white."""
+        if not colour_of(each, *self._colour):
+            return 128
+        red, green, blue, alpha = self._colour
+        return min(red.value, green.value, blue.value) if alpha.value else 255
+
+
+def _matrix_of(each: Any) -> PdfMatrix:
+    pdfium.FPDFPageObj_GetMatrix(each, matrix := pdfium.FS_MATRIX())
+    return PdfMatrix.from_raw(matrix)
+
+
+def _address(each: Any) -> int | None:
+    return ctypes.addressof(each.contents) if each else None

@@ -1,0 +1,70 @@
+"""A page turned so that most of its text is upright, and measured from its top left corner."""
+
+import ctypes
+import math
+from collections import Counter
+from functools import cached_property
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+from PIL import Image
+
+from graphs.documents.layout.geometry import Box
+
+SAMPLED_CHARS = 60
+GLANCE_SCALE = 1.5  # pixels to a point
+MOST_PIXELS = 25_000_000
+
+
+class Frame:
+    def __init__(self, page: pypdfium2.PdfPage) -> None:
+        self.page, self.text = page, page.get_textpage()
+        if (turn := self._usual_turn()) != page.get_rotation():
+            page.set_rotation(turn)
+            self.text = page.get_textpage()  # PDFium finds spaces and lines by the page's rotation
+        self.turn = turn
+        self._left, self._bottom, self._right, self._top = page.get_bbox()
+        self.whole = self.box(self._left, self._bottom, self._right, self._top)
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        """From the file's own coordinates."""
+        if self.turn == 0:
+            return x - self._left, self._top - y
+        if self.turn == 90:
+            return y - self._bottom, x - self._left
+        if self.turn == 180:
+            return self._right - x, y - self._bottom
+        return self._top - y, self._right - x
+
+    def box(self, left: float, bottom: float, right: float, top: float) -> Box:
+        (x1, y1), (x2, y2) = self.point(left, bottom), self.point(right, top)
+        return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+
+    def picture(self, box: Box, scale: float, is_grey: bool = True, with_annotations: bool = False) -> Image.Image:
+        """A part of the page as it is drawn, at so many pixels to a point or as many as memory allows."""
+        scale = min(scale, math.sqrt(MOST_PIXELS / (box.width * box.height)))
+        margins = (box.left, self.whole.bottom - box.bottom, self.whole.right - box.right, box.top)
+        return self.page.render(
+            scale, crop=margins, grayscale=is_grey, draw_annots=with_annotations, may_draw_forms=with_annotations
+        ).to_pil()
+
+    def shades_in(self, box: Box) -> tuple[int, int]:
+        """The darkest and the lightest that a person sees there, from 0 to 255."""
+        scale = self._glance.width / self.whole.width
+        left, top = round(box.left * scale), round(box.top * scale)
+        ends = max(left + 1, round(box.right * scale)), max(top + 1, round(box.bottom * scale))
+        shades = self._glance.crop((left, top, *ends)).tobytes()
+        return min(shades), max(shades)
+
+    @cached_property
+    def _glance(self) -> Image.Image:
+        return self.picture(self.whole, GLANCE_SCALE)
+
+    def _usual_turn(self) -> int:
+        count, matrix = self.text.count_chars(), pdfium.FS_MATRIX()
+        turns: Counter[int] = Counter()
+        for index in range(0, count, count // SAMPLED_CHARS + 1):
+            if not pdfium.FPDFText_IsGenerated(self.text, index):
+                pdfium.FPDFText_GetMatrix(self.text, index, ctypes.byref(matrix))
+                turns[round(math.degrees(math.atan2(matrix.b, matrix.a)) / 90) % 4 * 90] += 1
+        return max(turns, key=turns.__getitem__, default=self.page.get_rotation())

@@ -1,0 +1,136 @@
+"""Reads a PDF page by page, and hands what is only a picture of text to recognition."""
+
+from bisect import bisect_left
+from functools import partial
+
+import pypdfium2
+import pypdfium2.raw as pdfium
+
+from graphs.documents.contents import Contents, Unreadable, page_list
+from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
+from graphs.documents.layout.markdown import Page, arranged, as_markdown
+from graphs.documents.pdf.annotations import Annotations
+from graphs.documents.pdf.drawing import Drawing
+from graphs.documents.pdf.frame import Frame
+from graphs.documents.pdf.words import UNKNOWN, Words
+from graphs.documents.pictures import LONGEST_SIDE
+from graphs.documents.scans import PIXELS_A_POINT
+from graphs.documents.scans.pages import ScannedPages
+from graphs.engine.phrases import Phrase, _
+
+MOST_PAGES = 10_000
+UNKNOWN_SHARE = 0.2  # of a page's words, past which the page is recognised from how it looks
+PICTURE_SHARE = 0.04  # of the page. A smaller picture is a logo or a signature
+SCAN_SHARE = 0.5  # of the page. A picture that is larger is taken for a scan, and is missed if it is not read
+BACKGROUND_WORDS = 80  # a picture with more words over it is a letterhead, not a scan with a stamp
+OUTLINED_LETTERS = 30
+
+
+def read_pdf(content: bytes) -> Contents:
+    if b"%%EOF" not in content[-4096:]:  # PDFium would give the pages that are left, and say nothing
+        raise Unreadable("damaged")
+    try:
+        document = pypdfium2.PdfDocument(content)
+    except pypdfium2.PdfiumError as error:
+        is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
+        raise Unreadable("encrypted" if is_locked else "damaged") from None
+    with document:
+        if len(document) > MOST_PAGES:
+            raise Unreadable(_("The file has more than %(limit)s pages. Split it.", limit=MOST_PAGES))
+        return _Reader(document).contents()
+
+
+class _Reader:
+    def __init__(self, document: pypdfium2.PdfDocument) -> None:
+        self.document, self.scans = document, ScannedPages()
+        self.with_unread_marks: list[int] = []
+        self.with_unknown_signs: list[int] = []
+        document.init_forms()
+
+    def contents(self) -> Contents:
+        pages = []
+        for number, page in enumerate(self.document, 1):
+            pages.append(self._read_page(Frame(page), number))
+            page.close()
+        return self.scans.contents(as_markdown(pages), "PDF", self._remarks())
+
+    def _read_page(self, frame: Frame, number: int) -> Page:
+        drawing = Drawing(frame, found := Words(frame))
+        words, areas = drawing.visible_words(), _joined(drawing.pictures, frame.whole)
+        is_garbled = found.unknown_share > UNKNOWN_SHARE
+        if is_garbled or drawing.curved_paths > OUTLINED_LETTERS > len(words):
+            words, areas = [] if is_garbled else words, [frame.whole]
+        added = Annotations(frame, self.document.formenv, words)
+        _mark_struck(words, drawing.rules, added.struck)
+        words += [tick for tick in drawing.ticks(words) if not any(tick.touches(each) for each in added.values)]
+        words += added.values
+
+        blocks = []
+        for area in areas:
+            over = [word for word in words if area.holds(word)]
+            if len(over) > BACKGROUND_WORDS or (over and sum(map(drawing.is_text_layer, over)) * 2 > len(over)):
+                continue
+            is_scan = area.width * area.height > frame.whole.width * frame.whole.height * SCAN_SHARE or not words
+            shown = partial(
+                frame.picture, frame.whole, LONGEST_SIDE / max(frame.whole.right, frame.whole.bottom), False, True
+            )
+            if text := self.scans.read(
+                number, partial(frame.picture, area, PIXELS_A_POINT), shown, is_scan, area, over
+            ):
+                blocks.append(Block(*bounds_of([area]), text))
+                words = [word for word in words if not area.holds(word)]
+
+        if added.has_unread:
+            self.with_unread_marks.append(number)
+        if any(UNKNOWN in word.text and len(word.text) > 1 for word in words):
+            self.with_unknown_signs.append(number)
+        return arranged(words, drawing.rules, blocks, added.comments)
+
+    def _remarks(self) -> list[Phrase]:
+        remarks = []
+        if pages := page_list(self.with_unread_marks):
+            remarks.append(
+                _("Stamps, drawings or files that were added to pages were not read: %(pages)s.", pages=pages)
+            )
+        if pages := page_list(self.with_unknown_signs):
+            remarks.append(_("Pages with signs that their font does not name, shown as “�”: %(pages)s.", pages=pages))
+        if self.document.count_attachments():
+            remarks.append(_("Files that are attached to the PDF were not read."))
+        if self.document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
+            remarks.append(_("It is an XFA form, whose fields were not read. Print it to PDF, and use that."))
+        return remarks
+
+
+def _joined(pictures: list[Box], page: Box) -> list[Box]:
+    """The areas that may hold text. Scanners save a page in strips or in layers."""
+    areas: list[Box] = []
+    for picture in pictures:
+        touching = [area for area in areas if area.touches(picture, 1)]
+        areas = [*(area for area in areas if area not in touching), Box(*bounds_of([picture, *touching]))]
+    cut = (Box(max(a.left, 0), max(a.top, 0), min(a.right, page.right), min(a.bottom, page.bottom)) for a in areas)
+    return [
+        area for area in cut if area.width > 0 and area.width * area.height > page.width * page.height * PICTURE_SHARE
+    ]
+
+
+def _mark_struck(words: list[Text], rules: list[Box], struck: list[Box]) -> None:
+    """A price or a clause that is struck through must not read as one that holds."""
+    across = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.y)
+    levels = [rule.y for rule in across]
+    for word in words if across or struck else ():
+        middle = across[
+            bisect_left(levels, word.top + word.size * 0.35) : bisect_left(levels, word.top + word.size * 0.68)
+        ]
+        is_crossed = any(rule.overlap(word) > word.width * 0.7 for rule in middle) and _ends_near(middle, word, words)
+        if not word.is_sideways and (is_crossed or any(box.holds(word) for box in struck)):
+            word.text = f"~~{word.text}~~"
+
+
+def _ends_near(rules: list[Box], word: Text, words: list[Text]) -> bool:
+    """A line that strikes text ends with that text. One of a table or a chart runs on."""
+    line = Box(*bounds_of(each for each in words if abs(each.y - word.y) < word.size / 2))
+    return any(
+        line.left - word.size < rule.left and rule.right < line.right + word.size
+        for rule in rules
+        if rule.overlap(word) > 0
+    )

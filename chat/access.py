@@ -202,7 +202,7 @@ def run_to_rate(token: ApiToken, run_id: UUID) -> Run:
 
 def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     """For those who may read its conversation. With no account, knowing its random id is what makes it one's own."""
-    found = get_object_or_404(Attachment.objects.defer("text", "picture").exclude(digest=""), pk=attachment_id)
+    found = get_object_or_404(Attachment.objects.defer(*Attachment.CONTENTS).exclude(digest=""), pk=attachment_id)
     origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
     if origin is origins.PUBLIC:
         may_read = access.has_the_link_of(found.linked_at, found.graph_id)

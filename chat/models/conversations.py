@@ -202,6 +202,8 @@ class MemoryRecord(models.Model):
 class Attachment(models.Model):
     """A file that came with a message, or that a step fetched, and what was read from it."""
 
+    CONTENTS = ("text", "picture", "unread_pages")  # the large fields
+
     id = models.UUIDField(primary_key=True, default=uuid4)
     # Where it was brought, and by whom. Only runs that came in by the same door can read it.
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
@@ -218,6 +220,7 @@ class Attachment(models.Model):
     caution = models.TextField(blank=True)
     picture = models.BinaryField(default=b"")  # as a model is given it
     picture_type = models.CharField(max_length=20, blank=True)
+    unread_pages = models.BinaryField(default=b"")  # of a scan. MessagePack: each page's number, and its JPEG
     used_at = models.DateTimeField(default=timezone.now)
 
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import IntegrityError
 from django.db.models import QuerySet
 from django.utils import timezone
+from msgspec import msgpack
 
 from chat.access import Door
 from chat.models import Attachment, Conversation
@@ -58,7 +59,7 @@ class StoredFiles:
 
     def reference_to(self, given: Value) -> File:
         """What a sender names by its id. Raises Failure."""
-        if not (row := self._row(given).defer("text", "picture").first()):
+        if not (row := self._row(given).defer(*Attachment.CONTENTS).first()):
             raise Failure(_("An attached file is no longer there. Attach it again."))
         return _reference(row)
 
@@ -89,15 +90,17 @@ class StoredFiles:
 
     def _known(self, name: str, content: bytes) -> File | None:
         same = self._rows().filter(name=one_line(name, NAME_CHARS), digest=pieces.digest_of(io.BytesIO(content)))
-        row = same.defer("text", "picture").first() if same.update(used_at=timezone.now()) else None
+        row = same.defer(*Attachment.CONTENTS).first() if same.update(used_at=timezone.now()) else None
         return _reference(row) if row else None
 
     def _store(self, name: str, content: bytes, whole: Whole, may_evict: bool = True) -> File:
         text = storable(whole.text or "")
-        weight = len(content) + len(whole.picture) + len(text.encode())
+        pages = msgpack.encode(whole.unread_pages) if whole.unread_pages else b""
+        weight = len(content) + len(whole.picture) + len(pages) + len(text.encode())
         room_for(self.graph_id, self.way, self.user_id).make_space(weight, may_evict)
         about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
         read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
+        read["unread_pages"] = pages
         try:
             row = Attachment.objects.create(conversation_id=self.conversation_id, **self._place, **about, **read)
             with pieces.erased_on_failure(row):
@@ -113,7 +116,8 @@ class StoredFiles:
 
 
 def _as_read(row: Attachment) -> Whole:
-    return Whole(row.text or None, caution=row.caution, picture_type=row.picture_type, picture=bytes(row.picture))
+    pages = msgpack.decode(row.unread_pages, type=list[tuple[int, bytes]]) if row.unread_pages else []
+    return Whole(row.text or None, "", row.caution, row.picture_type, bytes(row.picture), pages)
 
 
 def _reference(row: Attachment) -> File:

@@ -9,6 +9,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
@@ -64,5 +65,6 @@ async def _take(request: HttpRequest, open_door: Callable[[], access.Door]) -> H
         if not (sentence := outage_of(error)):
             raise
         return JsonResponse({"refusal": str(sentence)}, status=503)
-    remark = " · ".join(filter(None, (whole.read_as, whole.caution)))
-    return JsonResponse({"file": file | {"remark": remark, "is_picture": bool(whole.picture)}})
+    remark = " · ".join(filter(None, (whole.read_as, whole.is_recognised and _("text recognised"), whole.caution)))
+    about = {"remark": remark, "is_picture": bool(whole.picture), "has_caution": bool(whole.caution)}
+    return JsonResponse({"file": file | about})

@@ -39,7 +39,7 @@ async def _open_files(step: Step) -> None:
         step.run.files = [await with_text(step, services_of(step).files, file) for file in step.run.question.files]
     values = step.scheduler.variables
     for name in names_of_files(step.settings["variables"]):
-        values[name] = await with_text(step, services_of(step).files, values[name]) if values[name] else None
+        values[name] = await with_text(step, services_of(step).files, values[name], True) if values[name] else None
 
 
 NODE = NodeType(

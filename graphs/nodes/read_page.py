@@ -23,7 +23,8 @@ async def _read(step: Step, address: str) -> str:
     page = await fetch(address, await services_of(step).reach())
     whole = await read_whole(page.suffix, page.content, page.address)
     if whole.text is None:
-        raise Failure(_("That address holds a picture, which has no text. An HTTP request gives it as a file."))
+        picture = _("That address holds a picture, which has no text. An HTTP request gives it as a file.")
+        raise Failure(whole.caution or picture)
     if whole.caution:
         step.note(_("“%(node)s”: %(cause)s", node=page.asked_as, cause=whole.caution), in_chat=True)
     return whole.text

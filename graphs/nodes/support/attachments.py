@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterable, Iterator
 
+from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Flag
 from graphs.engine.step import Step
@@ -26,7 +27,7 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
     """The files to send with a step's prompt, by reference. `rendered` holds what each of its templates came to.
 
     A document is left to the templates if they give its text, and all are if they give that of any of `files`.
-    No template can print a picture, so each is sent.
+    No template can print a picture, so each is sent, and so are the pages of a scan that could not be read.
     """
     names, attached, items = step.names, _attachments_of(step), _loop_items(step)
     reads_files = any("files" in variables(template) for template in rendered)
@@ -39,10 +40,18 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
         if (file.get("text") in texts and _holds(rendered, file["text"])) or await _is_read(file, rendered, names)
     ]
     left_to_templates = attached if in_prompt and reads_files else in_prompt
-    attached = [file for file in attached if _is_picture(file) or file not in left_to_templates]
+    attached = [
+        _only_pictures_of(file) if file in left_to_templates and not _is_picture(file) else file
+        for file in attached
+        if _has_pictures(file) or file not in left_to_templates
+    ]
     nearby = _files_in([step.input, *step.scheduler.variables.values(), *names.get("steps", {}).values()])
     of_message = {file["id"] for file in step.run.question.files}
-    pictures = [file for file in nearby if _is_picture(file) and file["id"] not in of_message]
+    pictures = [
+        file if _is_picture(file) else _only_pictures_of(file)
+        for file in nearby
+        if _has_pictures(file) and file["id"] not in of_message
+    ]
     return list({file["id"]: _reference(file) for file in (*attached, *pictures)}.values())
 
 
@@ -119,6 +128,14 @@ def _is_picture(file: File) -> bool:
     return file["type"].startswith("image/") and not file.get("text")
 
 
+def _has_pictures(file: File) -> bool:
+    return _is_picture(file) or "unread_pages" in file
+
+
+def _only_pictures_of(file: File) -> File:
+    return file | {"only_pictures": True}
+
+
 async def opened(step: Step, messages: list[Message]) -> list[Message]:
     """With each document's text in its message, and the pictures beside it."""
     return [await _with_contents(step, each) if "files" in each else each for each in messages]
@@ -128,8 +145,8 @@ async def _with_contents(step: Step, message: Message) -> Message:
     texts, pictures = [], []
     for file in message["files"] if step.settings.get(ATTACHMENTS.name, True) else ():
         whole, name = await services_of(step).files.open(file), as_text([file["name"]])[1:-1]
-        if whole and whole.picture:
-            pictures.append(Picture(file["name"], whole.picture_type, base64.b64encode(whole.picture).decode()))
+        pictures += _pictures_of(file["name"], whole) if whole else []
+        if whole and (whole.picture or file.get("only_pictures")):
             continue
         if not whole:
             step.note(
@@ -137,10 +154,25 @@ async def _with_contents(step: Step, message: Message) -> Message:
             )
         elif whole.caution:
             remark_on(step, file, whole.caution)
-        text = whole.text if whole and whole.text else "(This file cannot be read.)"
-        texts.append(f"<file name={name}>\n{text}\n</file>")
+        texts.append(f"<file name={name}>\n{_text_of(whole)}\n</file>")
     content = "\n\n".join(filter(None, (*texts, message["content"])))
     return {"role": message["role"], "content": content} | ({"pictures": pictures} if pictures else {})
+
+
+def _text_of(whole: Whole | None) -> str:
+    """The model is told what is missing, so that it does not answer as if it had the whole file."""
+    if not (whole and (whole.text or whole.unread_pages)):
+        return "(This file cannot be read.)"
+    pages = ", ".join(str(page) for page, _picture in whole.unread_pages)
+    return "\n\n".join(
+        filter(None, (whole.text, pages and f"(Not read as text, and given as pictures: page {pages}.)"))
+    )
+
+
+def _pictures_of(name: str, whole: Whole) -> list[Picture]:
+    own = [(name, whole.picture_type, whole.picture)] if whole.picture else []
+    pages = [(f"{name} ({page})", "image/jpeg", picture) for page, picture in whole.unread_pages]
+    return [Picture(title, kind, base64.b64encode(picture).decode()) for title, kind, picture in (*own, *pages)]
 
 
 def _reference(file: File) -> File:

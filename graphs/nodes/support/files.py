@@ -5,13 +5,15 @@ from typing import Protocol
 from uuid import uuid4
 
 from graphs.documents.reading import Whole, read_whole, suffix_of
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, PassingFailure, Phrase, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 
 FILE_BYTES = 20_000_000
 TEXT_CHARS = 1_000_000
 FILES_PER_MESSAGE = 10
+
+_ANY_TYPE = "application/octet-stream"
 
 File = dict[str, Value]  # `id`, `name`, `type`, `size`, and on a server `url`. Steps also read its `text`
 
@@ -42,8 +44,10 @@ def is_file(value: Value) -> bool:
 
 
 def type_of(name: str, whole: Whole) -> str:
-    named = mimetypes.guess_type(f"file{suffix_of(name)}")[0] or "application/octet-stream"
-    return whole.picture_type if whole.picture_type and not named.startswith("image/") else named
+    """It is that of a picture only if there is one to show."""
+    named = mimetypes.guess_type(f"file{suffix_of(name)}")[0] or _ANY_TYPE
+    is_named_a_picture = named.startswith("image/") and named != "image/svg+xml"
+    return named if is_named_a_picture == bool(whole.picture_type) else whole.picture_type or _ANY_TYPE
 
 
 def check_count(count: int) -> None:
@@ -52,13 +56,27 @@ def check_count(count: int) -> None:
 
 
 async def read_attachment(name: str, content: bytes) -> Whole:
-    """Raises Failure."""
+    """What cannot be read is a file all the same, whose caution says why. Raises Failure for one too large to keep."""
     if len(content) > FILE_BYTES:
         raise Failure(_("The file is larger than the limit of %(limit)s MB.", limit=FILE_BYTES // 10**6))
-    whole = await read_whole(suffix_of(name), content)
-    if len(whole.text or "") > TEXT_CHARS:
-        raise Failure(_("It holds more than %(limit)s characters. Put it in a knowledge base.", limit=TEXT_CHARS))
+    try:
+        whole = await read_whole(suffix_of(name), content)
+    except PassingFailure:
+        raise
+    except Failure as failure:
+        return _unread(failure.sentence)
+    if _length_as_saved(whole.text or "") > TEXT_CHARS:
+        return _unread(_("It holds more than %(limit)s characters. Put it in a knowledge base.", limit=TEXT_CHARS))
     return whole
+
+
+def _unread(cause: Phrase | str) -> Whole:
+    return Whole(caution=str(_("It was not read. %(cause)s", cause=cause)))
+
+
+def _length_as_saved(markdown: str) -> int:
+    """Without what Markdown adds to a table, where a CSV file has one character between two cells."""
+    return len(markdown) - markdown.count(" |") - markdown.count("| ") - markdown.count("\n|") * 2
 
 
 async def attach(store: FileStore, name: str, content: bytes) -> File:
@@ -74,9 +92,17 @@ def remark_on(step: Step, file: File, caution: str) -> None:
     step.note(_("“%(node)s”: %(cause)s", node=file["name"], cause=caution), in_chat=True)
 
 
-async def with_text(step: Step, store: FileStore, file: File) -> File:
+async def with_text(step: Step, store: FileStore, file: File, is_needed: bool = False) -> File:
+    """If it `is_needed`, as a variable's is, a file of which nothing was read fails the step."""
     if not (whole := await store.open(file)):
         raise Failure(_("The file “%(name)s” is no longer there. Attach it again.", name=file["name"]))
+    if is_needed and not (whole.text or whole.picture or whole.unread_pages):
+        raise Failure(_("“%(node)s”: %(cause)s", node=file["name"], cause=whole.caution))
     if whole.caution:
         remark_on(step, file, whole.caution)
-    return file | {"text": whole.text}
+    return file | _as_read(whole)
+
+
+def _as_read(whole: Whole) -> dict[str, Value]:
+    pages: dict[str, Value] = {"unread_pages": [page for page, _picture in whole.unread_pages]}
+    return {"text": whole.text} | (pages if whole.unread_pages else {})

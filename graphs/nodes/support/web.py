@@ -175,8 +175,10 @@ async def _as_file(step: Step, service: HttpService | None, name: str, content: 
     except PassingFailure:
         raise
     except Failure as failure:
-        step.note(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence))
-        whole = Whole()
+        whole = Whole(caution=str(failure))
+    if not (whole.text or whole.picture):  # as an archive, which was hardly fetched to be read
+        step.note(_("“%(node)s”: %(cause)s", node=name, cause=whole.caution))
+        whole = whole._replace(caution="")
     whole = whole._replace(text=without_secret(service, whole.text))
     file = await services_of(step).files.keep(without_secret(service, name), content, whole)
     if whole.caution:  # the file's name may be private, so it is no part of what a visitor is told

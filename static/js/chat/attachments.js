@@ -35,6 +35,7 @@ function remove(chip) {
 function showArrived(chip, file) {
   chip.dataset.state = "ready";
   $("small", chip).textContent = file.remark;
+  chip.classList.toggle("warning", Boolean(file.has_caution));
   if (file.is_picture) Object.assign($("img", chip), { src: `${file.url}?picture`, hidden: false });
 }
 

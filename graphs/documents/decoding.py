@@ -50,10 +50,3 @@ def require_text(content: bytes, cause: str = "not_text") -> tuple[str, str]:
 def text_of(content: bytes) -> str | None:
     found = decoded(content)
     return found.text if found else None
-
-
-def language_of(text: str) -> str | None:
-    """A guess, as a two-letter code."""
-    import chardet
-
-    return chardet.detect(text.encode(errors="replace"))["language"]

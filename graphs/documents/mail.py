@@ -8,6 +8,7 @@ import mimetypes
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import EmailMessage
 
 from graphs.documents import formats
@@ -124,7 +125,11 @@ class _Reader:
 
 
 def _parsed(content: bytes) -> EmailMessage:
-    return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=email.policy.default)
+    headers = HeaderRegistry()
+    for name in _HEADERS:  # they are only shown, and parsing a malformed address would lose it
+        headers.map_to_type(name, UnstructuredHeader)
+    policy = email.policy.default.clone(header_factory=headers)
+    return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy)
 
 
 def _header(message: EmailMessage, name: str) -> str:

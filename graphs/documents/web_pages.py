@@ -134,7 +134,9 @@ class _Converter:
         html = (node.inner_html or "").replace("\\", _BACKSLASH)
         converted = convert(html, self.options)
         if any("depth" in warning.message.lower() for warning in converted.warnings):
-            raise Unreadable(_("The page's elements are nested too deeply to be read. Save it as a PDF in your browser."))
+            raise Unreadable(
+                _("The page's elements are nested too deeply to be read. Save it as a PDF in your browser.")
+            )
         # With the page's own backslashes out of the way, each that is left is an escape.
         text = (converted.content or "").replace("\\", "").replace(_BACKSLASH, "\\")
         text = re.sub(rf"(?:\d{{1,9}}\. )?{_LETTERS}", "", text)

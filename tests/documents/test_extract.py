@@ -135,3 +135,9 @@ def test_a_photograph_is_turned_upright_and_scaled_down():
 )
 def test_text_is_not_taken_for_something_else(suffix, content, text):
     assert whole(suffix, content) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_log_is_read_without_its_colour_codes(encoding):
+    log = "\x1b[32mINFO\x1b[0m started\n\x1b[1;31mОшибка\x1b(B\x1b[m: \x1b]8;;file:///a\x07диск\x1b]8;;\x07 полон"
+    assert whole(".log", log.encode(encoding)) == "INFO started\nОшибка: диск полон"

@@ -1,7 +1,51 @@
+import io
+import zipfile
+from pathlib import Path
+
+import pptx
+import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from docx.shared import Cm
 
-from tests.knowledge.files import passages, pdf, whole, word
+from graphs.documents import formats, marks
+from graphs.documents.contents import Contents, Unreadable
+from graphs.documents.stand_ins import StandIns
+from tests.knowledge.files import passages, pdf, picture, slides, whole, word
+
+# Each of its three documents was made once, and saved in the other formats by LibreOffice.
+SAVED = Path(__file__).with_name("office_files.zip")
+TEXT_FORMATS = [".docx", ".doc", ".odt", ".rtf"]
+RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+BUDGET = "| Region | 2026 Plan | 2026 Actual |\n| --- | --- | --- |\n| South | 1 | 2 |\n| South | 3 | 4 |"
+
+
+def saved(name):
+    with zipfile.ZipFile(SAVED) as archive:
+        return archive.read(name)
+
+
+def remarks(suffix, content):
+    return [str(remark) for remark in formats.read(suffix, content).remarks]
+
+
+def run(text, properties=""):
+    return f'<w:r><w:rPr>{properties}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def paragraph(*runs):
+    return parse_xml(f"<w:p {nsdecls('w', 'm')}>{''.join(runs)}</w:p>")
+
+
+def word_of(*runs):
+    return word(then=lambda document: document.element.body.insert(0, paragraph(*runs)))
+
+
+def archive_of(parts):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in parts.items():
+            archive.writestr(name, data)
+    return content.getvalue()
 
 
 def test_a_pdf_that_opens_without_a_password_is_read():
@@ -34,3 +78,242 @@ def test_word_keeps_its_headings_and_the_numbers_of_a_list():
             document.add_paragraph(text, "List Number")
 
     assert whole(".docx", word(then=write)) == "# Steps\n\n1. Close\n2. Drain"
+
+
+@pytest.mark.parametrize("suffix", TEXT_FORMATS)
+def test_a_contract_reads_as_it_is_shown_in_every_format(suffix):
+    text = whole(suffix, saved(f"contract{suffix}"))
+    assert text.split("\n\n")[:7] == [
+        "Договор K-4471",
+        "# Supply contract",
+        "Area 10³ m, H₂O, 1st May. Was ~~50~~ or ~~60~~ now **40**.",
+        r"Путь C:\temp\*.txt [draft] a_b 5*3 <b> 20²",
+        "The fee is 250 euros [Comment by Anna: Too high, ask for 200] a month.",
+        "Pay: 20",
+        "Name: Ivan Petrov",
+    ]
+    assert "Dept: Logistics\n\n☒ Agreed." in text
+    assert "☒ Insured ±5" in text
+    assert text.endswith(f"1. Close\n2. Drain\n\n- dot\n\n{BUDGET}\n\nValid until 1 June 2027")
+    assert "HIDDEN" not in text
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".doc", ".odt"])
+def test_a_tick_stands_beside_its_label_and_a_letterheads_logo_is_no_remark(suffix):
+    assert "☒ Express ☐ Pickup" in whole(suffix, saved(f"contract{suffix}"))
+    assert remarks(suffix, saved(f"contract{suffix}")) == []
+
+
+def test_an_rtf_gives_its_ticks_or_says_that_it_has_none_saved():
+    box = rb"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres%d\ffdefres1}}}{\fldrslt}}"
+    assert whole(".rtf", rb"{\rtf1 %s Yes %s No}" % (box % 25, box % 0)) == "☒ Yes ☐ No"
+    assert "which of its check boxes" in remarks(".rtf", saved("contract.rtf"))[0]
+
+
+@pytest.mark.parametrize("suffix", TEXT_FORMATS)
+def test_a_lease_keeps_its_clauses_notes_and_empty_cells_in_every_format(suffix):
+    assert whole(suffix, saved(f"lease{suffix}")).replace("\n\n", "\n").split("\n") == [
+        "ООО «Ромашка» · Договор № 17/2026",
+        "# Договор аренды",
+        "г. Москва | 1 марта 2026 г.",
+        "1. Предмет",
+        "   a. Площадь 120 м².",
+        "   b. Ставка 1500[^1] руб.",
+        "2. Срок: **11 месяцев**, см. [правила](https://example.com/a_b).",
+        "[^1]: За м², без НДС.",
+        "Платежи",
+        "| Дата | Назначение | Дебет | Кредит |",
+        "| --- | --- | --- | --- |",
+        "| 01.03 | Аренда<br>за март | 180 000,00 |  |",
+        "| 05.03 | Возврат |  | 75,00 |",
+        "| Итого |  | 180 000,00 | 75,00 |",
+        "## Подписи",
+        *("**Арендодатель**", "ИНН 7701", "______ Иванов", "**Арендатор**", "ИНН 7802", "______ Петров"),
+        "Конфиденциально",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [("-3", "⁻³"), ("n+1", "ⁿ⁺¹"), ("1,2", "¹,²"), ("2.5", "^(2.5)"), ("note ", "^(note) "), ("th", "th"), ("®", "®")],
+)
+def test_raised_text_never_joins_the_number_before_it(text, written):
+    assert marks.raised(text) == written
+
+
+def test_a_power_cut_into_runs_is_one():
+    raised = '<w:vertAlign w:val="superscript"/>'
+    assert whole(".docx", word_of(run("10"), run("2", raised), run(".5", raised))) == "10^(2.5)"
+
+
+def test_a_number_moved_off_the_baseline_is_raised_and_a_line_is_not():
+    moved = '<w:position w:val="8"/>'
+    assert whole(".docx", word_of(run("10"), run("3", moved), run(" in all", moved))) == "10³ in all"
+
+
+def test_an_equation_is_read():
+    power = "<m:sSup><m:e><m:r><m:t>x</m:t></m:r></m:e><m:sup><m:r><m:t>2</m:t></m:r></m:sup></m:sSup>"
+    assert whole(".docx", word_of(run("Area "), f"<m:oMath>{power}</m:oMath>")) == "Area $x^{2}$"
+
+
+def test_a_hidden_item_takes_no_number():
+    def write(document):
+        items = [document.add_paragraph(text, "List Number") for text in ("Close", "Secret", "Drain")]
+        items[1].runs[0].font.hidden = True
+        items[1]._p.pPr.append(parse_xml(f"<w:rPr {nsdecls('w')}><w:vanish/></w:rPr>"))
+
+    assert whole(".docx", word(then=write)) == "1. Close\n2. Drain"
+
+
+@pytest.mark.parametrize(
+    ("footer", "kept"),
+    [
+        ("Page # of #", ""),
+        ("- # -", ""),
+        ("# | Page", ""),
+        ("Стр. # из #", ""),
+        ("K-4471\t#/#", "K-4471"),
+        ("Rev. 2 – Page # – 1 June", "Rev. 2 1 June"),
+    ],
+)
+def test_a_footer_is_read_without_its_page_numbers(footer, kept):
+    number = f'<w:fldSimple w:instr=" PAGE ">{run("7")}</w:fldSimple>'
+    line = paragraph(number.join(map(run, footer.split("#"))))
+    content = word("Body", then=lambda document: document.sections[0].footer._element.append(line))
+    assert whole(".docx", content) == f"Body\n\n{kept}".strip()
+
+
+def test_each_header_that_is_shown_is_read_once():
+    def write(document):
+        document.sections[0].first_page_header.paragraphs[0].text = "Switched off"
+        for text in ("Acme", "Acme", "Annex"):
+            header = document.add_section().header
+            header.is_linked_to_previous = False
+            header.paragraphs[0].text = text
+
+    assert whole(".docx", word("Body", then=write)) == "Acme\n\nAnnex\n\nBody"
+
+
+def test_a_table_inside_a_cell_keeps_its_rows():
+    def write(document):
+        outer = document.add_table(2, 2)
+        inner = outer.cell(1, 1).add_table(2, 2)
+        cells = [*outer._cells[:3], *inner._cells]
+        for cell, text in zip(cells, ["Part", "Sizes", "Bolt", "Size", "Price", "M6", "3"], strict=True):
+            cell.text = text
+
+    assert whole(".docx", word(then=write)).endswith("| Bolt | Size; Price<br>M6; 3 |")
+
+
+def with_picture(width_cm, *paragraphs):
+    return word(*paragraphs, then=lambda document: document.add_picture(io.BytesIO(picture(600, 400)), Cm(width_cm)))
+
+
+@pytest.mark.parametrize(("width_cm", "told"), [(12, ["Pictures that were not read: 1."]), (3, [])])
+def test_a_figure_is_a_remark_and_a_logo_is_not(width_cm, told):
+    assert remarks(".docx", with_picture(width_cm, "Many words. " * 20)) == told
+
+
+def test_a_pasted_scan_is_read_in_its_place(monkeypatch):
+    read = formats.read
+    monkeypatch.setattr(formats, "read", lambda *_file: Contents([(None, "Total 1,284.50")], "PNG", is_recognised=True))
+    found = read(".docx", with_picture(15, "Invoice"))
+    assert (found.pages[0][1].split(), found.remarks) == (["Invoice", "Total", "1,284.50"], [])
+    assert found.is_recognised
+
+
+def test_an_embedded_sheet_is_a_remark():
+    sheet = '<w:r><w:object><o:OLEObject xmlns:o="urn:schemas-microsoft-com:office:office"/></w:object></w:r>'
+    assert "Embedded objects" in remarks(".docx", word_of(run("See"), sheet))[0]
+
+
+@pytest.mark.parametrize("suffix", [".pptx", ".odp"])
+def test_slides_are_pages_with_their_notes_tables_and_charts(suffix):
+    pages = dict(formats.read(suffix, saved(f"deck{suffix}")).pages)
+    assert list(pages) == [1, 3, 4, 6]
+    assert pages[1] == "## Plan\n\n- Ship 10³\n- ~~old~~\n\n> Say hello"
+    assert pages[3] == f"Grouped\n\n{BUDGET}"
+    assert pages[4].endswith("|  | Tea |\n| --- | --- |\n| Q1 | 1.5 |\n| Q2 | 2 |")
+    told = ["Hidden slides were not read: 2.", "Pictures that were not read: 1."]
+    assert remarks(suffix, saved(f"deck{suffix}")) == told
+
+
+def test_old_slides_leave_out_what_is_hidden_and_say_what_is_lost():
+    text = whole(".ppt", saved("deck.ppt"))
+    assert text.startswith("## Plan\n\n- Ship 10³\n- old\n\n> Say hello\n\nGrouped")
+    assert "HIDDEN" not in text
+    assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Tables", "Embedded"]
+
+
+def deck_with(kind, xml, then=lambda slide, relationship: None):
+    """A slide that refers to a part of this kind."""
+    deck = pptx.Presentation(io.BytesIO(slides("Plan", "Ship")))
+    part = pptx.opc.package.Part(pptx.opc.packuri.PackURI(f"/ppt/{kind}.xml"), "text/xml", deck.part.package, xml)
+    then(deck.slides[0], deck.slides[0].part.relate_to(part, f"{RELATIONSHIPS}/{kind}"))
+    deck.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_a_slides_comment_is_read_with_it():
+    comments = f"<p:cmLst {pptx.oxml.ns.nsdecls('p')}><p:cm><p:text>Too late</p:text></p:cm></p:cmLst>"
+    assert whole(".pptx", deck_with("comments", comments.encode())) == "## Plan\n\n- Ship\n\n[Comment: Too late]"
+
+
+def test_the_text_of_smartart_is_read():
+    diagram = "http://schemas.openxmlformats.org/drawingml/2006/diagram"
+    names = f'{pptx.oxml.ns.nsdecls("p", "a", "r")} xmlns:d="{diagram}"'
+    point = '<d:pt modelId="1"><d:t><a:p><a:r><a:t>Design</a:t></a:r></a:p></d:t></d:pt>'
+
+    def show(slide, relationship):
+        data = (
+            f'<a:graphic><a:graphicData uri="{diagram}"><d:relIds r:dm="{relationship}"/></a:graphicData></a:graphic>'
+        )
+        slide.shapes._spTree.append(pptx.oxml.parse_xml(f"<p:graphicFrame {names}>{data}</p:graphicFrame>"))
+
+    model = f"<d:dataModel {names}><d:ptLst>{point}</d:ptLst></d:dataModel>"
+    assert whole(".pptx", deck_with("diagramData", model.encode(), show)).endswith("Design")
+
+
+def book(**parts):
+    chapter = """<html xmlns="http://www.w3.org/1999/xhtml"><head><title/><link rel="stylesheet" href="a.css"/></head>
+        <body><h1><a id="one"/>Чай</h1>
+        <p>10<span class="up">3</span><span class="gone">secret</span></p></body></html>"""
+    index = """<package><metadata><title>Tea</title></metadata><manifest><item id="a" href="one%20a.xhtml"/></manifest>
+        <spine><itemref idref="a"/></spine></package>"""
+    return archive_of(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfiles><rootfile full-path="b/i.opf"/></rootfiles></container>',
+            "b/i.opf": index,
+            "b/one a.xhtml": chapter,
+            "b/a.css": ".up { vertical-align: super } .gone { display: none }",
+        }
+        | {f"META-INF/{name}.xml": xml for name, xml in parts.items()}
+    )
+
+
+def test_a_book_is_read_with_its_styles_and_its_title():
+    assert formats.read(".epub", book()) == Contents([(None, "# Чай\n\n10³")], "EPUB", [], "Tea")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "content", "cause"),
+    [
+        (".epub", book(encryption='<a><CipherReference URI="b/one%20a.xhtml"/></a>'), "copy-protected"),
+        (".odt", archive_of({"META-INF/manifest.xml": "<a><encryption-data/></a>", "content.xml": "?"}), "encrypted"),
+        (".rtf", rb"{\rtf1 {\b Cut off", "damaged"),
+        (".rtf", rb"{\rtf1 " + b"{" * 10_000, "damaged"),
+        (".doc", saved("contract.doc")[:3000], "damaged"),
+        (".ppt", saved("deck.ppt")[:3000], "damaged"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_locked_or_damaged_document_has_a_cause(suffix, content, cause):
+    with pytest.raises(Unreadable, match=cause):
+        passages(suffix, content)
+
+
+def test_a_stand_in_is_never_a_character_of_the_file():
+    stand_ins = StandIns("".join(map(chr, range(0xC1, 0x100))))
+    assert [stand_ins.for_text(text, 1) for text in ("☒", "☒", "☐")] == ["À", "À", ""]
+    assert (stand_ins.texts, stand_ins.have_run_out) == ({ord("À"): "☒"}, True)

@@ -1,5 +1,6 @@
 from itertools import combinations
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 from playwright.sync_api import expect
@@ -105,3 +106,19 @@ def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
     page.set_input_files("[name=files]", files[::-1])
     expect(page.locator("#refusals p")).to_have_count(100, timeout=60_000)
     expect(page.locator("[data-state=ready]")).to_contain_text("0.txt")
+
+
+def test_ticked_files_are_labelled_and_a_search_is_held_to_them(user):
+    page = user.page
+    create_base(page, f"Labelled {uuid4().hex}")
+    for name in ("acme", "globex"):
+        page.set_input_files("[name=files]", {"name": f"{name}.txt", "mimeType": "text/plain", "buffer": b"Prices"})
+        page.get_by_role("checkbox", name="acme.txt").check()  # the tick outlasts the list's refreshing
+    expect(page.locator("[data-state=ready]")).to_have_count(2, timeout=60_000)
+    page.get_by_label("Labels, with commas between them").fill("Acme")
+    page.keyboard.press("Enter")
+    expect(page.locator(".document:has(.badge) a")).to_have_text(["acme.txt"])
+    page.get_by_label("Only files labelled").fill("Acme")
+    page.fill("[name=q]", "prices")
+    page.keyboard.press("Enter")
+    expect(page.locator(".passage a")).to_have_text(["acme.txt"])

@@ -8,6 +8,7 @@ from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Pause
 from tests.support.remote import Account, answers_in
 from tests.support.server import until
+from tests.support.website import Website, page
 
 
 @pytest.mark.slow
@@ -94,3 +95,26 @@ def test_a_worker_reads_uploads_whether_or_not_they_were_queued(installation, se
     until(lambda: shell(states) == ["ready:1"] * 3, 90)
     worker.terminate()
     assert worker.wait(30) == 0 and "Traceback" not in worker.log.read_text()
+
+
+@pytest.mark.slow
+def test_two_workers_read_a_due_site_and_an_outdated_file_once(installation, services, provider):
+    def shell(code):
+        return installation.command("shell", "--no-imports", "--command", UPLOADS + code).stdout.split()
+
+    installation.environment |= services.cluster() | provider.environment | {"PROVOD_ALLOWED_NETWORKS": "127.0.0.1/32"}
+    installation.command("migrate")
+    installation.add_users("ada")
+    with Website() as website:
+        website.pages = {"/": page("Home", "a"), "/a": page("Tea")}
+        shell(f"""
+base.sites.create(address="{website.url}/", state="ready", touched_at="2020-01-01T00:00Z")
+base.documents.create(name="old.txt", content=b"Milk", state="ready", is_outdated=True)
+""")
+        workers = [installation.worker() for _each in range(2)]
+        told = "print(base.sites.get().state, *(f'{each.state}:{each.edition}' for each in base.documents.all()))"
+        until(lambda: shell(told) == ["ready", *["ready:1"] * 3], 90)
+        for worker in workers:
+            worker.terminate()
+            assert worker.wait(30) == 0 and "Traceback" not in worker.log.read_text()
+    assert website.seen == ["/robots.txt", "/", "/a"]

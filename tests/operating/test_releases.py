@@ -3,6 +3,8 @@
 import json
 import re
 import sqlite3
+import zipfile
+from base64 import b64encode
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from graphs.engine.planner import make_plan
 from graphs.engine.wires import WireType
 from graphs.nodes.catalogue import CATALOGUE
 from tests.support.remote import Account, answers_in
+from tests.support.server import until
 
 RELEASES = sorted((Path(__file__).parents[1] / "releases").iterdir())
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -124,3 +127,36 @@ async def test_the_second_releases_runs_get_their_order_their_team_and_their_per
         *[("draft", 1, "@me", number, "") for number in (1, 2)],
     ]
     assert state == ("@me", 1, '{"value":3}')
+
+
+def with_more_files(backup, copy):
+    """The release's one file has no original. This adds one that was misread, and one that could not be read."""
+    with zipfile.ZipFile(backup) as stored, zipfile.ZipFile(copy, "w") as written:
+        tables = {name: stored.read(name).decode() for name in stored.namelist()}
+        document, passage = (json.loads(tables[f"graphs.{name}.jsonl"]) for name in ("document", "passage"))
+        misread, failed = b64encode(b"Pumps are blue").decode(), b64encode(b"Valves are red").decode()
+        added = {
+            "document": [
+                document | {"id": "2", "name": "misread.txt"},
+                document
+                | {"id": "3", "name": "failed.txt", "state": "failed", "passage_count": "0", "content": failed},
+            ],
+            "uploadpiece": [{"id": "1", "document_id": "2", "content": misread}],
+            "passage": [passage | {"id": "2", "document_id": "2", "text": "Pumps are"}],
+        }
+        for name, rows in added.items():
+            tables[f"graphs.{name}.jsonl"] += "".join(f"{json.dumps(row)}\n" for row in rows)
+        for name, text in tables.items():
+            written.writestr(name, text)
+    return copy
+
+
+def test_the_second_releases_files_are_read_again_if_they_have_originals(installation, provider, tmp_path_factory):
+    backup = with_more_files(RELEASES[1] / "backup.zip", tmp_path_factory.mktemp("backup") / "backup.zip")
+    installation.environment |= provider.environment
+    assert installation.command("restore", backup).returncode == 0
+    installation.serve()
+    until(lambda: len(provider.seen) == 2, 60)
+    code = "print(*Passage.objects.order_by('document').values_list('document__edition', 'text'))"
+    wanted = "(0, 'The office opens at nine.') (1, 'Pumps are blue') (1, 'Valves are red')"
+    until(lambda: wanted in installation.command("shell", "--command", code).stdout, 60)

@@ -85,7 +85,7 @@ class TeamServices:
         base = await in_database(self._row, "knowledge", knowledge)
         found = await search(base, self.connection, query, count, progress, labels)
         if found and not await in_database(access.may_read_knowledge, self.user, base):
-            return list(map(for_an_outsider, found))
+            return [for_an_outsider(passage, labels) for passage in found]
         return found
 
     async def wait_for_first_files(self, knowledge: str, progress: Progress, labels: LabelFilter | None = None) -> None:

@@ -54,8 +54,12 @@ async def search(
             return found
 
 
-def for_an_outsider(passage: Passage) -> Passage:
-    """Who cannot open the base gets no link into it, and no page's query, which may hold a key."""
+def for_an_outsider(passage: Passage, asked: LabelFilter | None) -> Passage:
+    """Who cannot open the base gets no link into it, and no page's query, which may hold a key.
+
+    Of its labels they get only those that were asked for, since the others may name other customers.
+    """
+    passage = passage | {"labels": [label for label in passage["labels"] if asked and label in asked.labels]}
     if passage["url"].startswith("/"):
         return passage | {"url": ""}
     if "?" in passage["url"]:

@@ -150,6 +150,11 @@ def test_pages_carry_the_sites_labels_with_no_new_reading(site, base, website):
     assert (texts(base, "help"), found(base, "shop")[0]["labels"], website.seen) == ([], ["shop"], [])
 
 
+def test_an_outsider_is_told_only_the_labels_that_were_asked_for(site, base):
+    sites.change(site, labels=["acme", "globex"])
+    assert (found(base, "acme")[0]["labels"], found(base)[0]["labels"]) == (["acme"], [])
+
+
 def test_a_page_of_two_sites_is_found_once_and_outlasts_either(site, base, website):
     read(second := sites.add(base, f"{website.url}/a", labels=["other"]))
     assert (texts(base), texts(base, "help"), texts(base, "other")) == (["Home", *"abcd"], ["Home", *"abcd"], ["a"])

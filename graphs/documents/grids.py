@@ -45,12 +45,14 @@ class Grid:
         for row in self.rows:
             row += [""] * (self.width - len(row))
         self._spans: dict[tuple[int, int], Span] = {}  # by each cell that they cover
+        self._merged_rows: set[int] = set()
         for span in spans:
             if span.row < len(self.rows) and span.column < self.width and self.rows[span.row][span.column]:
                 self._merge(span)
 
     def _merge(self, span: Span) -> None:
         for row in range(span.row, min(span.row + span.rows, len(self.rows))):
+            self._merged_rows.add(row)
             for column in range(span.column, min(span.column + span.columns, self.width)):
                 if self._spans.setdefault((row, column), span) is span and (row, column) != span[:2]:
                     self.rows[row][column] = ""
@@ -60,6 +62,15 @@ class Grid:
 
     def filled_columns(self, places: Iterable[int]) -> list[int]:
         return [at for at, column in enumerate(zip_longest(*(self.rows[place] for place in places))) if any(column)]
+
+    def is_merged(self, place: int) -> bool:
+        """Whether a merged range covers a cell of this row."""
+        return place in self._merged_rows
+
+    def is_across(self, place: int) -> bool:
+        """Whether a text of this row is merged across several columns."""
+        spans = (self._spans.get((place, column)) for column, text in enumerate(self.rows[place]) if text)
+        return any(span and span.columns > 1 for span in spans)
 
     def line(self, place: int) -> str:
         """A row that is no part of a table."""
@@ -98,18 +109,16 @@ class Grid:
         """Whether the last of these rows names the parts of what the one before it names."""
         upper, lower = self._header_origins(places, columns)[-2:]
         texts = [self.rows[places[-1]][column] for column in columns]
-        if any(map(_FIGURE.fullmatch, texts)) and not any(a == b for a, b in zip(upper, lower, strict=True) if a):
-            return False
-        groups = [
-            [text for _above, text in each]
-            for above, each in groupby(zip(upper, texts, strict=True), lambda x: x[0])
-            if above
-        ]
-        singles = [group[0] for group in groups if len(group) == 1]
-        if not any(sum(map(bool, group)) > 1 for group in groups):
-            is_joined = any(a == b for a, b in zip(upper, lower, strict=True) if a)
-            return is_joined and sum(map(bool, texts)) < len(texts) / 2 and not any(map(_FIGURE.fullmatch, texts))
-        return not any(singles) or (not all(singles) and not any(map(_FIGURE.fullmatch, singles)))
+        runs = groupby(zip(upper, texts, strict=True), lambda pair: pair[0])
+        under_each = [[text for _name, text in run] for name, run in runs if name]
+        singles = [under[0] for under in under_each if len(under) == 1]
+        has_figures = any(map(_FIGURE.fullmatch, texts))
+        if not any(sum(map(bool, under)) > 1 for under in under_each):  # units under a few names, beside tall ones
+            is_joined = any(above and above == below for above, below in zip(upper, lower, strict=True))
+            return is_joined and sum(map(bool, texts)) < len(texts) / 2 and not has_figures
+        if has_figures:  # the days of a month, say, with nothing under the other names
+            return bool(singles) and not any(singles)
+        return not (singles and all(singles))
 
     def column_names(self, places: Sequence[int], columns: Sequence[int]) -> Row:
         """A header of several rows as one."""
@@ -118,16 +127,15 @@ class Grid:
         return [" ".join(" ".join(self.rows[row][column] for row, column in stack).split()) for stack in stacks]
 
     def _header_origins(self, places: Sequence[int], columns: Sequence[int]) -> list[list[tuple[int, int] | None]]:
-        """Where nothing is merged, as in a CSV file, a name also covers the empty cells to its right that head names."""
+        """Where nothing is merged, as in CSV, a name also covers the empty cells to its right that head names."""
         levels = []
         for place, below in zip_longest(places, places[1:]):
             level: list[tuple[int, int] | None] = []
-            is_merged = any((place, column) in self._spans for column in columns)
             for at, column in enumerate(columns):
                 row, left = origin = self.origin(place, column)
                 if self.rows[row][left]:
                     level.append(origin)
-                elif at and below is not None and not is_merged:
+                elif at and below is not None and not self.is_merged(place):
                     level.append(level[-1] if self.rows[below][column] and self.rows[below][columns[at - 1]] else None)
                 else:
                     level.append(None)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from django.utils import dateformat, formats, translation
 
-from graphs.documents.sheets import LEFT_OUT, RawCell
+from graphs.documents.sheets import FORMULAS_UNSAVED, RawCell
 from graphs.engine.phrases import Failure
 
 DAY_ZERO = datetime(1899, 12, 30)  # from which a workbook counts
@@ -39,7 +39,7 @@ def cell_of(raw: RawCell) -> Cell:
         return Cell(raw.strip(), raw.strip())
     match raw["kind"]:
         case "formula":
-            raise Failure(LEFT_OUT["formulas"])
+            raise Failure(FORMULAS_UNSAVED)
         case "number":
             return Cell(_with_local_separators(raw["shown"]), raw["stored"])
         case "duration":

@@ -1,80 +1,132 @@
-"""What is particular to spreadsheets: a CSV file's delimiter, and what a workbook does not show."""
+"""A sheet's cells with their stored values, whichever kind of file they come from."""
 
-import csv
-import io
-import re
-import zipfile
-from collections import Counter
-from collections.abc import Callable
-from itertools import islice
-from typing import Any
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, time, timedelta
+from typing import NamedTuple
 
 from graphs.documents.contents import Unreadable
-from graphs.documents.tables import Row
-from graphs.engine.phrases import _
+from graphs.documents.grids import Span
+from graphs.engine.phrases import Phrase, _
 
-DELIMITERS = "\t;,"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
-ROWS_THAT_TELL = 200
+CELLS = 5_000_000  # in a file, with the empty ones between them
 
-# A text, or else a workbook's typed value: its "kind", how it is "stored", and its "format" or how it is "shown"
+HIDDEN_UNREAD = _("Hidden sheets and columns were not read.")
+HIDDEN_ROWS_UNREAD = _("Rows that were hidden by hand were not read.")
+FORMULAS_UNSAVED = _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again.")
+PICTURES_UNREAD = _("Pictures on sheets were not read.")
+
+Value = str | bool | int | float | date | time | timedelta | None  # None is a formula with no saved value
+
+# A cell as JSON: a text, or else a typed value's "kind", how it is "stored", and its "format" or how it is "shown"
 RawCell = str | dict[str, str]
 
-LEFT_OUT = {
-    "hidden": _("Hidden sheets and columns were not read."),
-    "formulas": _("Some formulas have no saved value. Open the file in a spreadsheet program, and save it again."),
-}
 
-_HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
-_HIDDEN_ROW = re.compile(rb'(<(?:\w+:)?row\b[^>]*?) hidden="(?:1|true)"')
-_LEFT_OUT = {
-    "hidden": re.compile(rb'<(?:\w+:)?(?:col\b[^>]*? hidden="(?:1|true)"|sheet\b[^>]*? state="(?:veryH|h)idden")'),
-    "formulas": re.compile(rb'(?<!t="str")><f\b[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'),
-}
+class Cell(NamedTuple):
+    value: Value
+    text: str  # the value for a reader, which no format has rounded away
+    format: str = ""  # a format code as in Excel, such as "0.00%"
+    link: str = ""
+    comments: str = ""  # as `marks.comment` writes them
 
 
-def csv_rows(text: str, delimiter: str = "") -> list[Row]:
-    csv.field_size_limit(max(len(text), csv.field_size_limit()))
-    if text.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*\Z', text, re.MULTILINE):
-        raise Unreadable("open_quote")  # all the rows after it would become one cell
-    if hint := _HINT.match(text):
-        text, delimiter = text[hint.end() :], hint[1]
-    delimiter = delimiter or max(DELIMITERS, key=lambda each: _rows_of_one_width(text, each))
-    return list(csv.reader(io.StringIO(text), delimiter=delimiter))
+EMPTY = Cell("", "")
+UNSAVED = Cell(None, "")
 
 
-def _rows_of_one_width(text: str, delimiter: str) -> int:
-    rows = islice(csv.reader(io.StringIO(text), delimiter=delimiter), ROWS_THAT_TELL)
-    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+@dataclass
+class Sheet:
+    """Empty rows are left out and a run of empty columns is one, so that a far cell costs nothing."""
+
+    name: str = ""
+    rows: list[list[Cell]] = field(default_factory=list)
+    row_numbers: Sequence[int] = ()  # of each of `rows` in the file, from 0
+    spans: Sequence[Span] = ()
+    page_header: str = ""
+    page_footer: str = ""
+    text_boxes: Sequence[str] = ()
 
 
-def with_every_row(workbook: bytes) -> tuple[bytes, list[str]]:
-    """A filter that was left on hides rows, which the reader would pass over. Also names what it still leaves out."""
-    left_out: set[str] = set()
-
-    def unhidden(name: str, part: bytes) -> bytes:
-        if name.startswith(("xl/worksheets/", "xl/workbook.xml")):
-            part = _HIDDEN_ROW.sub(rb"\1", part)
-            left_out.update(what for what, sign in _LEFT_OUT.items() if sign.search(part))
-        return part
-
-    return _rewritten(workbook, unhidden), sorted(left_out)
+class Workbook(NamedTuple):
+    sheets: list[Sheet]
+    remarks: list[Phrase]
 
 
-def cells_of(table: Any) -> list[Row]:
-    """As plain text, out of the reader's own model of a table."""
+class SheetBuilder:
+    """Collects what a reader finds on a sheet. Rows and columns count from 0, as they are in the file."""
 
-    def text_in(inlines: Any) -> str:
-        return "".join(each.text or text_in(each.content) for each in inlines or ())
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.cells: defaultdict[int, dict[int, Cell]] = defaultdict(dict)
+        self.spans: list[Span] = []
+        self.hidden_columns: set[int] = set()
+        self.hidden_rows: set[int] = set()  # by hand: those of a filter or a folded group are part of the table
+        self.is_hidden = False
+        self.page_header = self.page_footer = ""
+        self.text_boxes: list[str] = []
+        self.remarks: list[Phrase] = []
 
-    return [
-        ["\n".join(text_in(block.content) for block in slot.cell.blocks) if slot.cell else "" for slot in row]
-        for row in table.grid
-    ]
+    def add_comment(self, row: int, column: int, comment: str) -> None:
+        cell = self.cells[row].get(column, EMPTY)
+        self.cells[row][column] = cell._replace(comments=cell.comments + comment)
+
+    def add_link(self, row: int, column: int, address: str) -> None:
+        if cell := self.cells[row].get(column):
+            self.cells[row][column] = cell._replace(link=address)
+
+    def built(self) -> Sheet:
+        spans = [shown for span in self.spans if (shown := self._with_shown_corner(span))]
+        if [number for number in self.hidden_rows if self.cells.pop(number, None)]:
+            self.remarks.append(HIDDEN_ROWS_UNREAD)
+        filled = set[int]().union(*self.cells.values())
+        if filled & self.hidden_columns:
+            self.remarks.append(HIDDEN_UNREAD)
+        columns = self._with_gaps(sorted(filled - self.hidden_columns))
+        numbers = sorted(number for number, row in self.cells.items() if row)
+        if len(numbers) * len(columns) > CELLS:
+            raise Unreadable("too_large")
+        rows = [[row.get(column, EMPTY) for column in columns] for row in map(self.cells.pop, numbers)]
+        if any(UNSAVED in row for row in rows):
+            self.remarks.append(FORMULAS_UNSAVED)
+        spans = spans_among(spans, numbers, columns)
+        return Sheet(self.name, rows, numbers, spans, self.page_header, self.page_footer, self.text_boxes)
+
+    def _with_shown_corner(self, span: Span) -> Span | None:
+        """A merged value is still seen when the first of its rows or columns is hidden."""
+        bottom, right = span.row + span.rows, span.column + span.columns
+        row = next((each for each in range(span.row, bottom) if each not in self.hidden_rows), None)
+        column = next((each for each in range(span.column, right) if each not in self.hidden_columns), None)
+        if row is None or column is None or span.column not in self.cells[span.row]:
+            return None
+        self.cells[row][column] = self.cells[span.row].pop(span.column)
+        return Span(row, column, bottom - row, right - column)
+
+    def _with_gaps(self, filled: list[int]) -> list[int]:
+        after = (column + 1 for column in filled[:-1])
+        return sorted({*filled, *after} - self.hidden_columns)
 
 
-def _rewritten(workbook: bytes, rewrite: Callable[[str, bytes], bytes]) -> bytes:
-    source = zipfile.ZipFile(io.BytesIO(workbook))
-    with zipfile.ZipFile(made := io.BytesIO(), "w") as copy:
-        for name in dict.fromkeys(source.namelist()):
-            copy.writestr(name, rewrite(name, source.read(name)))
-    return made.getvalue()
+def workbook_of(found: Iterable[SheetBuilder]) -> Workbook:
+    book, cells = Workbook([], []), 0
+    for builder in found:
+        if builder.is_hidden:
+            book.remarks.append(HIDDEN_UNREAD)
+            continue
+        book.sheets.append(sheet := builder.built())
+        book.remarks.extend(builder.remarks)
+        if (cells := cells + sum(map(len, sheet.rows))) > CELLS:
+            raise Unreadable("too_large")
+    return book._replace(remarks=list(dict.fromkeys(book.remarks)))
+
+
+def spans_among(spans: Iterable[Span], rows: Sequence[int], columns: Sequence[int]) -> list[Span]:
+    """The merged ranges as they lie once only these rows and columns are left."""
+    found = []
+    for span in spans:
+        top, bottom = (bisect_left(rows, edge) for edge in (span.row, span.row + span.rows))
+        left, right = (bisect_left(columns, edge) for edge in (span.column, span.column + span.columns))
+        if top < bottom and left < right:
+            found.append(Span(top, left, bottom - top, right - left))
+    return found

@@ -1,0 +1,100 @@
+"""Reads CSV and TSV. A cell keeps its text, and its value is a number or a date where its column leaves no doubt."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from datetime import date, datetime, time
+from itertools import islice, zip_longest
+
+from graphs.documents.contents import Unreadable
+from graphs.documents.sheets import Cell, Sheet, Value
+
+DELIMITERS = "\t;,|"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
+ROWS_THAT_TELL = 200
+
+_HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
+_COMMA_NUMBER = re.compile(r"[-−+]?\d[\d .\xa0\u202f]*,\d+(?:\s?(?:%|[^\w\s,]|руб\.?))?")
+_FIGURE = re.compile(r"[-−]?\d")
+_NUMBERS = {  # by their decimal mark. A leading zero makes a code, and so do more digits than a spreadsheet keeps.
+    mark: re.compile(
+        rf"[-−]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} \xa0\u202f']\d{{3}})+)(?:[{mark}]\d+)?\s?%?"
+    )
+    for mark, group in (".,", ",.")
+}
+_TIME = r"(?:[ T](?P<time>\d\d?:\d\d(?::\d\d)?))?"
+_YEAR_FIRST = re.compile(rf"(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_TIME}")
+_DOTTED = re.compile(rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{{4}}){_TIME}")
+_DAY_FIRST = re.compile(rf"(?P<day>\d\d?)[-/](?P<month>\d\d?)[-/](?P<year>\d{{4}}){_TIME}")
+_MONTH_FIRST = re.compile(rf"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>\d{{4}}){_TIME}")
+_BOOLEANS = {"true": True, "false": False, "истина": True, "ложь": False}
+
+
+def sheet_in(text: str) -> Sheet:
+    """Its rows are as long as they are in the file."""
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))
+    if text.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*\Z', text, re.MULTILINE):
+        raise Unreadable("open_quote")  # all the rows after it would become one cell
+    hint = _HINT.match(text)
+    text, delimiter = (text[hint.end() :], hint[1]) if hint else (text, _delimiter_of(text))
+    rows = {number: row for number, row in enumerate(_reader(text, delimiter)) if any(map(str.strip, row))}
+    mark = "," if delimiter == ";" else "."
+    columns = [_cells_by_text(set(column), mark) for column in zip_longest(*rows.values(), fillvalue="")]
+    return Sheet(rows=[list(map(dict.__getitem__, columns, row)) for row in rows.values()], row_numbers=list(rows))
+
+
+def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+
+
+def _delimiter_of(text: str) -> str:
+    sample = {each: list(islice(_reader(text, each), ROWS_THAT_TELL)) for each in DELIMITERS}
+
+    def rows_of_one_width(delimiter: str) -> int:
+        return max(Counter(len(row) for row in sample[delimiter] if len(row) > 1).values(), default=0)
+
+    best = max(DELIMITERS, key=rows_of_one_width)
+    return ";" if best == "," and _has_only_decimal_commas(sample[";"]) else best
+
+
+def _has_only_decimal_commas(rows: list[list[str]]) -> bool:
+    """Whether it is one column of numbers. Above them, a comma with a space after it is part of a name."""
+    lines = [row[0].strip() for row in rows if row and "," in row[0]]
+    numbers = lines[1:] if lines and ", " in lines[0] else lines
+    return bool(numbers) and all(map(_COMMA_NUMBER.fullmatch, numbers))
+
+
+def _cells_by_text(texts: Collection[str], usual_mark: str) -> dict[str, Cell]:
+    """The cells of a column. 1,500 is read by the column's other numbers, and 03/04/2026 by its other dates."""
+    figures = list(filter(_FIGURE.match, map(str.strip, texts)))
+    marked = [text for text in figures if "," in text or "." in text]
+    mark = max(dict.fromkeys(usual_mark + ",."), key=lambda each: sum(map(bool, map(_NUMBERS[each].fullmatch, marked))))
+    dates = list(filter(_DAY_FIRST.fullmatch, figures))
+    day_first, month_first = (sum(bool(_date(text, form)) for text in dates) for form in (_DAY_FIRST, _MONTH_FIRST))
+    forms = [_YEAR_FIRST, _DOTTED]
+    if day_first != month_first:
+        forms.append(_DAY_FIRST if day_first > month_first else _MONTH_FIRST)
+    values: dict[str, Value] = {text: _figure(text, mark, forms) for text in figures}
+    stripped = ((text, text.strip()) for text in texts)
+    return {raw: Cell(values.get(text, _BOOLEANS.get(text.lower(), text)), text) for raw, text in stripped}
+
+
+def _figure(text: str, mark: str, date_forms: list[re.Pattern[str]]) -> Value:
+    if _NUMBERS[mark].fullmatch(text):
+        digits = re.sub(rf"[^-\d{mark}]", "", text.replace("−", "-")).replace(",", ".")
+        return float(f"{digits}e-2") if text.endswith("%") else float(digits) if "." in digits else int(digits)
+    return next(filter(None, (_date(text, form) for form in date_forms)), text)
+
+
+def _date(text: str, form: re.Pattern[str]) -> date | None:
+    if found := form.fullmatch(text):
+        with suppress(ValueError):
+            day = date(int(found["year"]), int(found["month"]), int(found["day"]))
+            return (
+                datetime.combine(day, time.fromisoformat(re.sub(r"^\d:", r"0\g<0>", found["time"])))
+                if found["time"]
+                else day
+            )
+    return None

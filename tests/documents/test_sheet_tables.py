@@ -1,0 +1,102 @@
+"""Where a sheet's tables and their headers are. A slash parts the rows of each sheet here."""
+
+import pytest
+
+from graphs.documents.grids import Span, grid_as_markdown
+from graphs.documents.sheet_tables import tables_on
+from graphs.documents.workbooks.delimited import sheet_in
+
+# A sheet, and for each of its tables the header and the number of rows
+SHEETS = {
+    "a date line": ("Prices/Date:,01.12.2026//Part,Town,Price/Bolt,Riga,2", [("Part,Town,Price", 1)]),
+    "a date line as wide as the table": ("Date:,01.12.2026/Part,Price/Bolt,2/Nut,3", [("Part,Price", 2)]),
+    "the same with no colon": ("As of,01.12.2026//Part,Price/Bolt,2/Nut,3", [("Part,Price", 2)]),
+    "a title and a date in one row": ("Prices,,01.12.2026/Part,Town,Price/Bolt,Riga,2", [("Part,Town,Price", 1)]),
+    "particulars": (
+        "Holder,Ann/Account,00123/Opened,2026-03-01//Day,Debit,Credit/2026-03-02,,75",
+        [("Day,Debit,Credit", 1)],
+    ),
+    "a line above texts": ("By,HR/Name,Unit,Town,Mail/Ann,IT,Oslo,a@x.no", [("Name,Unit,Town,Mail", 1)]),
+    "two rows": (
+        "Town,2025,,2026,/,Plan,Fact,Plan,Fact/Riga,1,5,3,4",
+        [("Town,2025 Plan,2025 Fact,2026 Plan,2026 Fact", 1)],
+    ),
+    "days under a month": ("Name,March,,,Sum/,1,2,3,/Ann,8,8,7,23", [("Name,March 1,March 2,March 3,Sum", 1)]),
+    "years": (",2025,2026/Tea,10,12/Milk,1990,7", [(",2025,2026", 2)]),
+    "dates": ("Name,2026-03-01,2026-03-08/Ann,8,7", [("Name,2026-03-01,2026-03-08", 1)]),
+    "sizes": ("Model,36,38,40/Boot,5,0,2", [("Model,36,38,40", 1)]),
+    "an empty corner above texts": (",Mon,Tue/Ann,early,late/Bob,late,early", [(",Mon,Tue", 2)]),
+    "an unnamed column": ("Name,Town/Ann,Oslo,new/Bob,Riga,old", [("Name,Town,", 2)]),
+    "no header": ("Bolt,2,2026-03-01/Nut,3,2026-03-02", [(",,", 2)]),
+    "no header above years": ("Ann,1990/Bob,1985", [(",", 2)]),
+    "a form": ("Request//Name:,Ann/Unit:,Sales/Days:,5", [(",", 3)]),
+    "an empty row": ("Name,Town/Ann,Oslo//Bob,Riga/Cy,Rome", [("Name,Town", 3)]),
+    "words for a price": ("Part,Price/Bolt,2//Pump,on request/Nut,3", [("Part,Price", 3)]),
+    "words for a price in a wide table": (
+        "Part,Town,Price,Left/Bolt,Riga,2,5//Pump,Oslo,Ask,/Nut,Rome,3,1",
+        [("Part,Town,Price,Left", 3)],
+    ),
+    "sections and a total": (
+        ",2025,2026/Income/Sales,9,7//Costs/Wages,2000,1950/Rent,3,4//Total,1,2",
+        [(",2025,2026", 6)],
+    ),
+    "a section that begins with no price": ("Code,Price/A-1,2//Pumps/B-1,Ask us/B-2,3", [("Code,Price", 4)]),
+    "a price that is open": ("Товар,Цена/Болт,2//Насосы/Малыш,Договорная/Ручеёк,3", [("Товар,Цена", 4)]),
+    "a note below": ("Part,Town,Price/Bolt,Riga,2/Nut,Oslo,3//With VAT", [("Part,Town,Price", 2)]),
+    "two tables": ("Part,Price/Bolt,2/Nut,3//Town,People/Riga,600", [("Part,Price", 2), ("Town,People", 1)]),
+    "a table for each month": (
+        "May/Part,Sold/Bolt,2/Nut,3//June/Part,Sold/Bolt,4",
+        [("Part,Sold", 2), ("Part,Sold", 1)],
+    ),
+    "a wider table below": (
+        "Tax,Rate/A,1/B,2/C,4//Part,Town,Price/Bolt,Riga,2",
+        [("Tax,Rate", 3), ("Part,Town,Price", 1)],
+    ),
+    "side by side": ("In,Sum,,Out,Cost/Pay,9,,Rent,5/,,,Bus,1", [("In,Sum", 1), ("Out,Cost", 2)]),
+    "a column for spacing": ("Part,Left,,Maker,Price/Bolt,9,,Acme,5/Nut,2,,Apex,1", [("Part,Left,Maker,Price", 2)]),
+    "only notes": ("Fill in the yellow cells./Send it by Friday.", [("", 0)]),
+}
+
+
+@pytest.mark.parametrize("name", SHEETS)
+def test_the_header_is_the_row_that_names_the_columns(name):
+    text, expected = SHEETS[name]
+    tables = tables_on(sheet_in(text.replace("/", "\n")))
+    assert [(",".join(table.columns), len(table.rows)) for table in tables] == expected
+
+
+def test_a_title_is_said_once_a_header_is_one_row_and_a_merged_value_is_in_each_row():
+    rows = [["Budget"], ["Region", "2026", ""], ["", "Plan", "Actual"], ["North", "1", "2"], ["", "3", ""], ["None"]]
+    spans = [Span(0, 0, 1, 3), Span(1, 0, 2), Span(1, 1, 1, 2), Span(3, 0, 2), Span(4, 1, 1, 2), Span(5, 0, 1, 3)]
+    assert grid_as_markdown(rows, spans).splitlines() == [
+        "Budget",
+        "",
+        "| Region | 2026 Plan | 2026 Actual |",
+        "| --- | --- | --- |",
+        "| North | 1 | 2 |",
+        "| North | 3 | 3 |",
+        "| None |  |  |",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "spans", "marked", "header"),
+    [
+        (
+            [["Name", "", "Age"], ["Ann", "Lee", "30"], ["Bob", "Ray", "40"]],
+            [Span(0, 0, 1, 2)],
+            None,
+            "| Name | Name | Age |",
+        ),
+        (
+            [["", "2026", ""], ["Town", "Plan", "Fact"], ["Riga", "1", "2"]],
+            [Span(0, 1, 1, 2)],
+            None,
+            "| Town | 2026 Plan | 2026 Fact |",
+        ),
+        ([["Part", "Price"], ["name", "EUR"], ["Bolt", "2"]], [], 2, "| Part name | Price EUR |"),
+        ([["Bolt", "2"], ["Nut", "3"]], [], 0, "|  |  |"),
+    ],
+)
+def test_a_header_has_the_rows_that_its_spans_or_its_source_give_it(rows, spans, marked, header):
+    assert grid_as_markdown(rows, spans, marked).splitlines()[0] == header

@@ -28,6 +28,7 @@ class Cell(NamedTuple):
     value: Value
     text: str  # the value for a reader, which no format has rounded away
     format: str = ""  # a format code as in Excel, such as "0.00%"
+    is_struck: bool = False  # struck through, as a price that no longer holds is
     link: str = ""
     comments: str = ""  # as `marks.comment` writes them
 

@@ -91,7 +91,7 @@ def _blocks(table: Table) -> Iterator[str]:
 
 def _is_title(line: Line) -> bool:
     first, *others = line
-    return not (others or first.link or first.comments) and len(first.text) <= TITLE_CHARS
+    return not (others or first.is_struck or first.link or first.comments) and len(first.text) <= TITLE_CHARS
 
 
 def _line(line: Line) -> str:
@@ -99,7 +99,7 @@ def _line(line: Line) -> str:
 
 
 def _cell(cell: Cell) -> str:
-    text = cell.text
+    text = f"~~{cell.text}~~" if cell.is_struck and cell.text and "~~" not in cell.text else cell.text
     if cell.link and (address := _WEB_ADDRESS.fullmatch(link := cell.link.replace(" ", "%20"))):
         text = text if address[1] in text else f"[{text}]({link.replace('(', '%28').replace(')', '%29')})"
     return (text + cell.comments).strip() if cell.comments else text

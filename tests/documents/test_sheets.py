@@ -20,16 +20,16 @@ from tests.knowledge.files import passages, sheet, whole, word
 SAMPLES = Path(__file__).parent / "samples"
 ORDERS = r"""## Orders
 
-Contract K-4471
+K-4471
 
 ### Spring deliveries
 
-Date: 01.03.2026
+~~Draft~~ Date: 01.03.2026
 
 | Town | Code | 2026 Plan | 2026 Actual | Share | Hours | Paid | Note |
 | --- | --- | --- | --- | --- | --- | --- | --- |
 | Riga | 00123 | 0.49 | -1500.00 € | 15.5% | 30:05 | TRUE | 10³ in C:\temp\*.txt |
-| Riga | 00007 | 2 | 12.50 € [Comment: Late] | 33.33% | 8:00 | FALSE | [Terms](https://example.com/terms) |
+| Riga | 00007 | ~~2~~ | 12.50 € [Comment: Late] | 33.33% | 8:00 | FALSE | [Terms](https://example.com/terms) |
 
 Prices are final
 

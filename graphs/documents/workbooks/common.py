@@ -10,17 +10,17 @@ from openpyxl.utils.datetime import from_excel
 from graphs.documents.number_formats import readable
 from graphs.documents.sheets import Cell
 
-PAGE_LABEL_LETTERS = 10  # as in "Страница 1 из 2"
-
-# A file does not spell these out. The currency of 5 to 8, 42 and 44 is that of the computer, so none is named.
-BUILT_IN_CODES: dict[int, str] = {number: code.replace('"$"', "") for number, code in BUILTIN_FORMATS.items()}
-BUILT_IN_CODES[44] = BUILT_IN_CODES[43]
+# The format codes that a file need not spell out. openpyxl's own 44 lacks its semicolons.
+BUILT_IN_CODES: dict[int, str] = BUILTIN_FORMATS | {44: BUILTIN_FORMATS[43].replace("* ", '"$"* ')}
 BUILT_IN_CODES |= dict.fromkeys((*range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd")  # East Asian dates
 BUILT_IN_CODES |= dict.fromkeys(range(32, 36), "h:mm")
 
+FIELD = "\ufdd3"  # stands for what is filled in when a page is printed: its number, the date, the file's name
+
 _LINK_FORMULA = re.compile(r'(?:of:=)?HYPERLINK\("([^"]+)"\s*[,;)]', re.IGNORECASE)
 _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|.)', re.DOTALL)
-_FILLED_IN_PRINT = re.compile(r"&[PNDTFZA]")  # the page, the date, the names of the file and the sheet
+_HEADER_SIGNS = {"&&": "&"} | {f"&{letter}": FIELD for letter in "PNDTFZA"}
+_FIELD_WITH_WORDS = re.compile(rf"(?:\b(?:page|of|страница|стр|лист|из)\b\.?\s*)?{FIELD}", re.IGNORECASE)
 _HEADER_SECTION = re.compile(r"(?<!&)&[LCR]|\n")
 
 
@@ -55,15 +55,19 @@ def _kind_of(code: str) -> tuple[bool, bool]:
 
 
 def printed_text(header: str) -> str:
-    """A page's header or footer without its codes. A section that only numbers or dates the page is left out."""
+    """A page's header or footer without its codes."""
     sections = []
     for section in _HEADER_SECTION.split(header):
-        text = " ".join(_HEADER_CODE.sub(lambda code: "&" * (code[0] == "&&"), section).split())
-        if text and not (_FILLED_IN_PRINT.search(section.replace("&&", "")) and is_page_label(text)):
-            sections.append(text)
-    return " · ".join(sections)
+        text = _HEADER_CODE.sub(lambda code: _HEADER_SIGNS.get(code[0], ""), section)
+        sections.append(without_fields(text))
+    return " · ".join(filter(None, sections))
 
 
-def is_page_label(text: str) -> bool:
-    """Whether the words around a page's number are only such as "Page" and "of"."""
-    return sum(map(str.isalnum, text)) <= PAGE_LABEL_LETTERS
+def without_fields(text: str) -> str:
+    """Also without the words that go with a page's number, as in "Page 1 of 2"."""
+    kept = " ".join(_FIELD_WITH_WORDS.sub(" ", text).split())
+    return kept if FIELD not in text or any(map(str.isalnum, kept)) else ""
+
+
+def struck(text: str) -> str:
+    return text.replace(text.strip(), f"~~{text.strip()}~~", 1) if text.strip() else text

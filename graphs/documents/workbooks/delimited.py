@@ -14,6 +14,7 @@ from graphs.documents.sheets import Cell, Sheet, Value
 
 DELIMITERS = "\t;,|"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
 ROWS_THAT_TELL = 200
+CELLS = 15_000_000  # with the empty ones: more than the longest text that is read can hold in a table
 
 _HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
 _COMMA_NUMBER = re.compile(r"[-−+]?\d[\d .\xa0\u202f]*,\d+(?:\s?(?:%|[^\w\s,]|руб\.?))?")
@@ -40,6 +41,8 @@ def sheet_in(text: str) -> Sheet:
     hint = _HINT.match(text)
     text, delimiter = (text[hint.end() :], hint[1]) if hint else (text, _delimiter_of(text))
     rows = {number: row for number, row in enumerate(_reader(text, delimiter)) if any(map(str.strip, row))}
+    if len(rows) * max(map(len, rows.values()), default=0) > CELLS:
+        raise Unreadable("too_large")
     mark = "," if delimiter == ";" else "."
     columns = [_cells_by_text(set(column), mark) for column in zip_longest(*rows.values(), fillvalue="")]
     return Sheet(rows=[list(map(dict.__getitem__, columns, row)) for row in rows.values()], row_numbers=list(rows))

@@ -14,7 +14,7 @@ from graphs.documents.grids import Span
 from graphs.documents.number_formats import readable
 from graphs.documents.prepared import CHARTS_UNREAD
 from graphs.documents.sheets import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.workbooks.common import is_page_label, text_cell, with_link
+from graphs.documents.workbooks.common import FIELD, text_cell, with_link, without_fields
 from graphs.documents.workbooks.ods_styles import Styles
 
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
@@ -107,16 +107,18 @@ class _SheetReader:
         kind = element.get(f"{_OFFICE}value-type", "string")
         if not lines and f"{_OFFICE}value-type" not in element.attrib and element.get(f"{_TABLE}formula"):
             return UNSAVED if f"{_OFFICE}string-value" not in element.attrib else None
+        style = element.get(f"{_TABLE}style-name") or "".join(self.column_styles[column : column + 1])
         if kind == "float" and lines in (["TRUE"], ["FALSE"]):  # as LibreOffice saves those that came from Excel
             cell = Cell(lines == ["TRUE"], lines[0])
         elif kind in ("string", "void"):
             cell = text_cell("\n".join(lines) or element.get(f"{_OFFICE}string-value", ""))
         else:
-            style = element.get(f"{_TABLE}style-name") or "".join(self.column_styles[column : column + 1])
             code = self.styles.format_code(style) or ("0%" if kind == "percentage" else "")
             value = _value(element, kind, code)
             cell = Cell(value, readable(value, code), code)
         cell = with_link(cell, element.get(f"{_TABLE}formula", ""))
+        if self.styles.is_struck(style):
+            cell = cell._replace(is_struck=True)
         if comments or link:
             return cell._replace(link=link, comments=comments)
         return cell if cell.text else None
@@ -134,22 +136,18 @@ class _SheetReader:
             if (name := name_of(child)) == "s":
                 text += " " * min(int(attribute(child, "c", "1")), 100)
             elif name == "span":
-                text += self.styles.shift_of(attribute(child, "style-name"))(self._text(child))
-            elif name not in _FILLED_IN_PRINT:
+                text += self.styles.marked(self._text(child), attribute(child, "style-name"))
+            elif name in _FILLED_IN_PRINT and next(child.iterancestors("{*}master-page"), None) is not None:
+                text += FIELD
+            else:
                 text += {"tab": "\t", "line-break": "\n"}.get(name) or self._text(child)
             text += child.tail or ""
         return text
 
     def _printed(self, page: Element, kind: str) -> str:
-        sections = []
-        for area in page:
-            if name_of(area).startswith(kind) and attribute(area, "display") != "false":
-                for line in area.iter(f"{_TEXT}p"):
-                    text = " ".join(self._text(line).split())
-                    has_fields = any(name_of(each) in _FILLED_IN_PRINT for each in line.iter())
-                    if text and not (has_fields and is_page_label(text)):
-                        sections.append(text)
-        return " · ".join(dict.fromkeys(sections))
+        areas = (each for each in page if name_of(each).startswith(kind) and attribute(each, "display") != "false")
+        sections = (without_fields(self._text(line)) for area in areas for line in area.iter(f"{_TEXT}p"))
+        return " · ".join(dict.fromkeys(filter(None, sections)))
 
 
 def _value(element: Element, kind: str, code: str) -> bool | float | date | time | timedelta:

@@ -1,9 +1,8 @@
 """The styles of an OpenDocument spreadsheet. Its number styles become the format codes that Excel's files have."""
 
-from collections.abc import Callable
-
 from graphs.documents import marks
 from graphs.documents.elements import Element, attribute, name_of, text_in
+from graphs.documents.workbooks.common import struck
 
 # The short and the long form of each part of a date or a time
 _DATE_CODES = {
@@ -23,6 +22,7 @@ class Styles:
         self._styles: dict[str, Element] = {}
         self._number_styles: dict[str, Element] = {}
         self._pages: dict[str, Element] = {}
+        self._struck: dict[str, bool] = {}
         self._codes: dict[str, str] = {}
 
     def add(self, root: Element) -> None:
@@ -40,9 +40,17 @@ class Styles:
     def page_of(self, table_style: str) -> Element | None:
         return self._pages.get(attribute(self._styles.get(table_style), "master-page-name"))
 
-    def shift_of(self, text_style: str) -> Callable[[str], str]:
-        position = self._property(text_style, "text-properties", "text-position") or "0"
-        return marks.lowered if position.startswith(("sub", "-")) else str if position[0] == "0" else marks.raised
+    def marked(self, text: str, style: str) -> str:
+        """Raised, lowered or struck through, as its style has it."""
+        position = self._property(style, "text-properties", "text-position") or "0"
+        shift = marks.lowered if position.startswith(("sub", "-")) else str if position[0] == "0" else marks.raised
+        return struck(shift(text)) if self.is_struck(style) else shift(text)
+
+    def is_struck(self, style: str) -> bool:
+        if style not in self._struck:
+            lines = {self._property(style, "text-properties", f"text-line-through-{key}") for key in ("style", "type")}
+            self._struck[style] = "none" not in lines and any(lines)
+        return self._struck[style]
 
     def format_code(self, cell_style: str) -> str:
         if cell_style not in self._codes:

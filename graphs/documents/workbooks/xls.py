@@ -16,7 +16,7 @@ from graphs.documents.grids import Span
 from graphs.documents.number_formats import readable
 from graphs.documents.prepared import CHARTS_UNREAD
 from graphs.documents.sheets import PICTURES_UNREAD, Cell, SheetBuilder
-from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, text_cell
+from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell
 
 _SHIFTS = {1: marks.raised, 2: marks.lowered}
 # The records that xlrd passes over, and the kinds of object in an OBJ record, by [MS-XLS]
@@ -55,7 +55,8 @@ def _read_sheet(book: Any, source: Any) -> SheetBuilder:
     for row in range(source.nrows):
         for column, found in enumerate(source.row(row)):
             if found.value != "" and (cell := _cell(book, found, source.rich_text_runlist_map.get((row, column)))).text:
-                sheet.cells[row][column] = cell
+                is_struck = book.font_list[book.xf_list[found.xf_index].font_index].struck_out
+                sheet.cells[row][column] = cell._replace(is_struck=True) if is_struck else cell
     sheet.spans += (Span(top, left, bottom - top, right - left) for top, bottom, left, right in source.merged_cells)
     sheet.hidden_columns = {column for column, about in source.colinfo_map.items() if about.hidden}
     sheet.hidden_rows = {row for row, about in source.rowinfo_map.items() if about.hidden and not about.outline_level}
@@ -72,7 +73,8 @@ def _cell(book: Any, found: Any, runs: list[tuple[int, int]] | None) -> Cell:
         case xlrd.XL_CELL_TEXT if runs:
             text = found.value[: runs[0][0]]
             for (start, font), (end, _font) in pairwise([*runs, (len(found.value), 0)]):
-                text += _SHIFTS.get(book.font_list[font].escapement, str)(found.value[start:end])
+                run = _SHIFTS.get(book.font_list[font].escapement, str)(found.value[start:end])
+                text += struck(run) if book.font_list[font].struck_out else run
             return text_cell(text)
         case xlrd.XL_CELL_TEXT:
             return text_cell(found.value)
@@ -81,8 +83,10 @@ def _cell(book: Any, found: Any, runs: list[tuple[int, int]] | None) -> Cell:
         case xlrd.XL_CELL_ERROR:
             return text_cell(xlrd.error_text_from_code.get(found.value, "#N/A"))
     number = book.xf_list[found.xf_index].format_key
-    code = BUILT_IN_CODES.get(number) or getattr(book.format_map.get(number), "format_str", None) or ""
-    return number_cell(found.value, code, MAC_EPOCH if book.datemode else WINDOWS_EPOCH)
+    code = getattr(book.format_map.get(number), "format_str", None)
+    if code == xlrd.formatting.std_format_strings.get(number):  # the file does not spell it out
+        code = BUILT_IN_CODES.get(number, "")
+    return number_cell(found.value, code or "", MAC_EPOCH if book.datemode else WINDOWS_EPOCH)
 
 
 def _read_records(stream: bytes, sheets: list[SheetBuilder]) -> None:

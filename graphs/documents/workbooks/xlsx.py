@@ -25,7 +25,7 @@ from graphs.documents.grids import Span
 from graphs.documents.number_formats import readable
 from graphs.documents.prepared import CHARTS_UNREAD, OBJECTS_UNREAD
 from graphs.documents.sheets import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, text_cell, with_link
+from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell, with_link
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _ROW, _FORMULA, _INLINE_TEXT = f"{_MAIN}row", f"{_MAIN}f", f"{_MAIN}is"
@@ -67,7 +67,7 @@ class _CellDecoder(WorkSheetParser):
         is_1904 = attribute(package.xml(main).find("{*}workbookPr"), "date1904") in _ON
         self.epoch = MAC_EPOCH if is_1904 else WINDOWS_EPOCH
         self.awaits_calculation = attribute(package.xml(main).find("{*}calcPr"), "fullCalcOnLoad") in _ON
-        self.codes = _format_codes(package, main)
+        self.codes, self.struck_styles = _format_codes(package, main), _struck_styles(package, main)
         self.numbers: dict[tuple[float, int], Cell] = {}  # most values recur, and formatting one takes long
 
     def read_rows(self, package: Package, part: str, sheet: SheetBuilder) -> Any:
@@ -116,6 +116,8 @@ class _CellDecoder(WorkSheetParser):
                 self.zero_results.append((row, column))
             else:
                 self.has_other_results = True
+        if found["style_id"] in self.struck_styles and cell.text:
+            cell = cell._replace(is_struck=True)
         if cell.text or cell is UNSAVED:
             self.sheet.cells[row][column] = cell
 
@@ -147,8 +149,20 @@ def _rich_text(string: Any) -> str:
             text += child.text or ""
         elif child.tag.endswith("}r"):
             shift = _SHIFTS.get(attribute(child.find("{*}rPr/{*}vertAlign"), "val"), str)
-            text += shift(child.findtext("{*}t", ""))
+            run = shift(child.findtext("{*}t", ""))
+            text += struck(run) if _is_on(child.find("{*}rPr/{*}strike")) else run
     return text
+
+
+def _is_on(switch: Any) -> bool:
+    return switch is not None and attribute(switch, "val", "1") in _ON
+
+
+def _struck_styles(package: Package, main: str) -> set[int]:
+    for styles in map(package.xml, package.related(main, "styles")):
+        fonts = {str(at) for at, font in enumerate(styles.iterfind("{*}fonts/*")) if _is_on(font.find("{*}strike"))}
+        return {at for at, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")) if style.get("fontId") in fonts}
+    return set()
 
 
 def _format_codes(package: Package, main: str) -> dict[int, str]:

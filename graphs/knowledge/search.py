@@ -76,8 +76,8 @@ def unit_vectors(vectors: list[list[float]]) -> np.ndarray:
 def files_of(base: models.KnowledgeBase) -> set[Edition]:
     rows = base.searchable().values_list("connection", "model", "pk", "edition", "touched_at", "address")
     return {
-        Edition((connection, model) if connection else (base.connection, base.model), *rest)
-        for connection, model, *rest in rows
+        Edition((connection, model) if connection else (base.connection, base.model), key, number, touched, url)
+        for connection, model, key, number, touched, url in rows
     }
 
 

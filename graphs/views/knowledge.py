@@ -40,7 +40,7 @@ def bases(request: Request, team_id: int) -> HttpResponse:
     if form.is_valid():
         follow_rename(request.user, team.pk, KnowledgeBase.kind, "", form.instance.name)
         return redirect(form.save())
-    listed = team.knowledge_bases.annotate(files=Count("documents")).order_by("name")
+    listed = team.knowledge_bases.annotate(file_count=Count("documents")).order_by("name")
     return render(request, "knowledge/list.html", {"team": team, "bases": listed, "form": form})
 
 

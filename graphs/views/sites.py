@@ -1,7 +1,5 @@
 """The sites of a knowledge base."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -30,9 +28,6 @@ class SiteForm(forms.Form):
     )
     schedule = forms.ChoiceField(label=_("How often to read it"), choices=Site.Schedule, initial=Site.Schedule.WEEKLY)
     labels = forms.CharField(label=_("Labels"), help_text=_("Optional, with commas between them."), required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="site_%s", **kwargs)
 
     def clean_address(self) -> str:
         try:

@@ -48,8 +48,10 @@ async function refreshList() {
   const response = await fetch(offer?.dataset.list ?? location.pathname + location.search).catch(() => null);
   const page = response?.ok && (await response.text().catch(() => ""));
   const fresh = page && $("#documents", parse(page));
-  if (fresh) morph(list, fresh);
-  else if (!response?.redirected && response?.status !== 404) listIsStale = true;
+  if (fresh) {
+    morph(list, fresh);
+    announce("list-refreshed");
+  } else if (!response?.redirected && response?.status !== 404) listIsStale = true;
   else if (!offer) location.reload();
 }
 

@@ -1,5 +1,5 @@
 // What every page has: menus, the theme, local times, and htmx's headers and failures.
-import { $, $$, csrf, on, toast } from "./lib/dom.js";
+import { $, $$, csrf, hear, on, toast } from "./lib/dom.js";
 import "./lib/drops.js";
 import "./lib/inbox.js";
 import { morphChildren } from "./lib/morph.js";
@@ -57,6 +57,7 @@ markTheme();
 const timeFormat = new Intl.DateTimeFormat(root.lang, { dateStyle: "medium", timeStyle: "short" });
 const localTimes = () => $$("time").forEach((time) => (time.textContent = timeFormat.format(new Date(time.dateTime))));
 document.addEventListener("htmx:afterSwap", localTimes);
+hear("list-refreshed", localTimes);
 localTimes();
 
 on("change", "[data-submit]", (control) => {

@@ -1,8 +1,10 @@
 """Small operations on XML elements. Names are matched without their namespace, which differs between producers."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 
 def name_of(element: Element) -> str:

@@ -127,7 +127,7 @@ class _Reader:
 def _parsed(content: bytes) -> EmailMessage:
     headers = HeaderRegistry()
     for name in _HEADERS:  # they are only shown, and parsing a malformed address would lose it
-        headers.map_to_type(name, UnstructuredHeader)
+        headers.map_to_type(name, UnstructuredHeader)  # type: ignore[arg-type]
     policy = email.policy.default.clone(header_factory=headers)
     return email.message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip(), policy=policy)
 

@@ -178,7 +178,8 @@ def _parsed(text: str) -> _Group:
     while found := _TOKEN.match(text, position):
         position = found.end()
         if found[0] == "{":
-            opened[-1].append(group := [])
+            group: _Group = []
+            opened[-1].append(group)
             opened.append(group)
             if len(opened) > DEPTH:
                 raise Unreadable("damaged")

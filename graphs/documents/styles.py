@@ -39,6 +39,7 @@ def apply_styles(page: LexborHTMLParser, sheets: Iterable[str] = ()) -> None:
     for node in styles.keys() | inline.keys():
         own = inline.get(node, {})
         style = styles.get(node, {}) | own
+        _keep_apart(node, style.get("display", "inline"))
         if _hides(own, node) or (node not in shown and _hides(style, node, is_inline=False)):
             hidden.append(node)
         elif "line-through" in style.get("text-decoration", "") + style.get("text-decoration-line", ""):
@@ -52,6 +53,15 @@ def apply_styles(page: LexborHTMLParser, sheets: Iterable[str] = ()) -> None:
             node.inner_html = ""  # it keeps its place in the row
         elif node.tag not in ("html", "body"):  # a script shows those once the page has loaded
             node.decompose(recursive=False)
+
+
+def _keep_apart(node: LexborNode, display: str) -> None:
+    """Two spans that are shown as boxes do not make one word, or one number."""
+    boxes = list(node.iter()) if display.endswith(("flex", "grid")) else []
+    for box in [*boxes, node] if display not in ("inline", "none", "inline-block") else ():
+        if box.tag in ("span", "a"):
+            box.insert_before(" ")
+            box.insert_after(" ")
 
 
 def _hides(style: Declarations, node: LexborNode, is_inline: bool = True) -> bool:

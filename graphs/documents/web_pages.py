@@ -49,6 +49,7 @@ def read_page(html: str, read_as: str, address: str = "", style_sheets: Iterable
     _write_fields(page)
     _write_marks(page)
     text = _Converter(address).markdown_of(page.body) if page.body else ""
+    text = re.sub("[\xad\u200b]", "", text)  # places where a word may be broken
     return Contents([(None, text)], read_as, remarks, " ".join(title.split()))
 
 
@@ -95,9 +96,9 @@ def _write_marks(page: LexborHTMLParser) -> None:
     for picture in page.css("td img[alt], th img[alt]"):  # an icon may be a cell's value, such as "Yes"
         if picture.parent and not picture.parent.text().strip() and _number(picture, "width") < 50:
             picture.replace_with(picture.attrs.get("alt") or "")
-    for link in page.css("a[href^='#']"):
-        if link.text().strip() in ("#", "¶"):  # a heading's link to itself
-            link.decompose(recursive=False)
+    for link in page.css("a[href]"):
+        if link.text().strip() in ("", "#", "¶"):  # a picture's, or a heading's to itself
+            link.replace_with(" ")
     for listing in page.css("ol[type]"):
         if kind := _LETTERED.get(listing.attrs.get("type") or ""):
             items = (each for each in listing.iter() if each.tag == "li" and each.first_child)

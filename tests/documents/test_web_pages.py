@@ -65,6 +65,8 @@ def test_a_forms_values_stand_beside_their_labels():
     [
         (r"<p>C:\temp\*.txt [draft] a_b \\host", r"C:\temp\*.txt [draft] a_b \\host"),
         ("<p>1. May", "1. May"),
+        ("<p style='display: flex'><span>10</span><span>20</span>", "10 20"),
+        ("<a href=/><img src=logo.png></a> Prei&shy;se", "Preise"),
         ("10<sup>3</sup> H<sub>2</sub>O fact<sup><a href=#n>[1]</a></sup>", "10³ H₂O fact[1]"),
         ("<span style='text-decoration: line-through'>50</span> <s>45</s> 40", "~~50~~ ~~45~~ 40"),
         ("<ol type=a start=2><li>Pay<li>Ship</ol>", "b. Pay\nc. Ship"),

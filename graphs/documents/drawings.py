@@ -16,7 +16,7 @@ def prepare_drawings(root: Element) -> list[Phrase]:
         if area < SMALL_PICTURE_CM2:
             remove(picture)
     remarks = []
-    for embedded in list(root.iter("{*}OLEObject", "{*}oleObj")):
+    for embedded in list(root.iter("{*}OLEObject", "{*}oleObj", "{*}control")):
         remarks.append(OBJECTS_UNREAD)
         remove(next(embedded.iterancestors("{*}object", "{*}graphicFrame"), embedded))
     if any(attribute(data, "uri").endswith("/chartex") for data in root.iter("{*}graphicData")):

@@ -18,7 +18,7 @@ from graphs.documents.decoding import decode_as, text_of
 from graphs.documents.office import is_logo
 from graphs.documents.reading import CAUSES, suffix_of
 from graphs.documents.web_pages import read_page
-from graphs.engine.phrases import Phrase, _
+from graphs.engine.phrases import Phrase, _, listed
 
 ATTACHMENTS = 50  # in all, with those of the mails inside it
 DEPTH = 5  # of mails inside mails
@@ -111,7 +111,7 @@ class _Reader:
             content = _text_of(part).encode()
         read = formats.read(suffix, content)
         if not any(text.strip() for _page, text in read.pages):
-            raise Unreadable("no_text")
+            raise Unreadable(listed(read.remarks, " ") if read.remarks else "no_text")
         self.is_recognised |= read.is_recognised
         for remark in read.remarks:
             self._remark(_("“%(node)s”: %(cause)s", node=name, cause=remark))

@@ -116,10 +116,14 @@ def _with_pictures(read: Contents, assets: list[anydoc.Asset]) -> Contents:
         raise failure
     texts = {str(asset): "\n\n".join(["", *(text for _page, text in scan.pages), ""]) for asset, scan in scans.items()}
     remarks = [*read.remarks, *(remark for scan in scans.values() for remark in scan.remarks)]
-    if unread := len(pictures) - len(scans):
+    recognised = sum(bool(text.strip()) for text in texts.values())
+    if unread := len(pictures) - recognised:
         remarks.append(_("Pictures that were not read: %(count)s.", count=unread))
+    unread_scans = (picture for scan in scans.values() for picture in scan.unread_pages.values())
     pages = [(page, PICTURE.sub(lambda found: texts.get(found[1], ""), text)) for page, text in read.pages]
-    return read._replace(pages=pages, remarks=remarks, is_recognised=bool(scans))
+    return read._replace(
+        pages=pages, remarks=remarks, is_recognised=bool(recognised), unread_pages=dict(enumerate(unread_scans, 1))
+    )
 
 
 def is_logo(picture: bytes) -> bool:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from graphs.documents.contents import page_list
 from graphs.engine.phrases import Phrase, _
 
 RAISE, LOWER, END_SHIFT = "\ufdd0", "\ufdd1", "\ufdd2"  # around raised or lowered text
@@ -17,7 +18,7 @@ BREAK = "\ufdd4"  # a paragraph of its own: before each slide, or before a docum
 SMALL_PICTURE_CM2 = 30  # a picture that is shown smaller is taken for a logo, an icon or a signature
 
 OBJECTS_UNREAD = _("Embedded objects, such as sheets, charts or attached files, were not read.")
-CHARTS_UNREAD = _("Charts were not read.")
+CHARTS_UNREAD = _("Some charts were not read.")
 
 
 class Prepared(NamedTuple):
@@ -32,7 +33,7 @@ class Prepared(NamedTuple):
 
 
 def hidden_slides_remark(numbers: Sequence[int]) -> list[Phrase]:
-    return [_("Hidden slides were not read: %(numbers)s.", numbers=", ".join(map(str, numbers)))] if numbers else []
+    return [_("Hidden slides were not read: %(numbers)s.", numbers=page_list(numbers))] if numbers else []
 
 
 def shift_by_position(text: str, half_points: int) -> str:

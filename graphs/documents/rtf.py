@@ -145,6 +145,8 @@ class _Writer:
                 text = "".join(_comment_text(group))
                 before, between, after = marks.comment("\0", "\0").split("\0")
                 return f"{{{before}{self.author}{between}{text}{after}}}"
+            case "shp" if lettering := _lettering_of(group):
+                return rf"{{ {lettering}\par}}"
             case "object":
                 self.remarks.append(OBJECTS_UNREAD)
                 return ""
@@ -244,6 +246,14 @@ def _comment_text(group: _Group) -> Iterator[str]:
             yield " "
         elif item.is_text or item.word in ("f", "uc"):
             yield item.source
+
+
+def _lettering_of(shape: _Group) -> str:
+    """The text that a shape draws as its outline, as WordArt and watermarks do."""
+    for option in _groups(shape, "sp"):
+        if any(_own_text(name).strip() == "gtextUNICODE" for name in _groups(option, "sn")):
+            return "".join(_source(_without_name(value)) for value in _groups(option, "sv"))
+    return ""
 
 
 def _area_of(picture: _Group) -> float:

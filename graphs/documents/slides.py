@@ -4,6 +4,7 @@ from lxml import etree
 
 from graphs.documents import marks
 from graphs.documents.archives import Package
+from graphs.documents.charts import prepare_charts
 from graphs.documents.drawings import main_part, prepare_drawings
 from graphs.documents.elements import Element, attribute, name_of, remove, text_in
 from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, Prepared, hidden_slides_remark
@@ -37,7 +38,7 @@ def prepare_slides(content: bytes) -> Prepared:
             continue
         shown.append(number)
         _arrange_shapes(shapes, footers)
-        remarks += prepare_drawings(shapes)
+        remarks += prepare_drawings(shapes) + prepare_charts(package, part)
         for root in (shapes, *map(package.xml, package.related(part, "notesSlide", "diagramData"))):
             _prepare_runs(root)
         for comments in package.related(part, "comments"):

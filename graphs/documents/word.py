@@ -8,6 +8,7 @@ from lxml import etree
 
 from graphs.documents import marks
 from graphs.documents.archives import Package
+from graphs.documents.charts import prepare_charts
 from graphs.documents.drawings import main_part, prepare_drawings
 from graphs.documents.elements import Element, attribute, name_of, remove, text_in
 from graphs.documents.prepared import (
@@ -56,6 +57,7 @@ class _Document:
     def prepare(self) -> list[Phrase]:
         body = self.root.findall(f"{self.w}body")[0]
         remarks = [OBJECTS_UNREAD] if body.find(f".//{self.w}altChunk") is not None else []
+        remarks += prepare_charts(self.package, self.part)
         notes = map(self.package.xml, self.package.related(self.part, "footnotes", "endnotes"))
         for story in (body, *notes):
             self._prepare_story(story)

@@ -154,7 +154,7 @@ class _Document:
         for field in _FIELD.finditer(self.text):
             kind = "".join(self.shown[field.start(1) : field.end(1)]).strip().partition(" ")[0]
             offset = self.data_offsets.get(self.text.find("\x01", *field.span()))
-            if kind == "EMBED":
+            if kind in ("EMBED", "CONTROL"):
                 remarks.append(OBJECTS_UNREAD)
             elif kind in ("FORMCHECKBOX", "FORMDROPDOWN") and offset is None:
                 remarks.append(FORMATTING_UNREAD)

@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import date
 from pathlib import Path
 
 import pptx
@@ -7,6 +8,8 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Cm
+from pptx.chart.data import CategoryChartData, XyChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from graphs.documents import formats, marks
 from graphs.documents.contents import Contents, Unreadable
@@ -243,6 +246,39 @@ def test_old_slides_leave_out_what_is_hidden_and_say_what_is_lost():
     assert text.startswith("## Plan\n\n- Ship 10³\n- old\n\n> Say hello\n\nGrouped")
     assert "HIDDEN" not in text
     assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Tables", "Embedded"]
+
+
+def chart_of(kind, data):
+    deck = pptx.Presentation(io.BytesIO(slides("Sales", "")))
+    deck.slides[0].shapes.add_chart(kind, 0, 0, 9, 9, data)
+    deck.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def test_a_charts_values_stay_with_their_dates_across_gaps():
+    data = CategoryChartData(number_format="0%")
+    data.categories = [date(2026, 1, 1), date(2026, 2, 1)]
+    data.add_series("Tea", (0.1, None))
+    data.add_series("Milk", (None, 0.4))
+    rows = "|  | Tea | Milk |\n| --- | --- | --- |\n| 2026-01-01 | 10% |  |\n| 2026-02-01 |  | 40% |"
+    assert whole(".pptx", chart_of(XL_CHART_TYPE.LINE, data)).endswith(rows)
+
+
+def test_a_charts_category_of_two_levels_is_one():
+    data = CategoryChartData()
+    year = data.add_category("2026")
+    year.add_sub_category("Q1"), year.add_sub_category("Q2")
+    data.add_series("Tea", (3, 4))
+    assert whole(".pptx", chart_of(XL_CHART_TYPE.LINE, data)).endswith("| 2026 Q1 | 3 |\n| 2026 Q2 | 4 |")
+
+
+def test_a_chart_whose_series_share_no_axis_values_is_a_remark():
+    data = XyChartData()
+    data.add_series("Tea").add_data_point(1, 2)
+    assert whole(".pptx", chart_of(XL_CHART_TYPE.XY_SCATTER, data)).endswith("| 1 | 2 |")
+    data.add_series("Milk").add_data_point(5, 6)
+    assert whole(".pptx", content := chart_of(XL_CHART_TYPE.XY_SCATTER, data)) == "## Sales"
+    assert remarks(".pptx", content) == ["Some charts were not read."]
 
 
 def deck_with(kind, xml, then=lambda slide, relationship: None):

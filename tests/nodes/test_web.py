@@ -29,10 +29,11 @@ def search(site, provider):
     [
         ("text/html", b"<style>p{}</style><h1>Tea</h1><a href='more'>More</a>", "# Tea\n\n[More](SITE/help/more)"),
         ("text/html; charset=windows-1251", '<meta charset="utf-8">Чай'.encode("cp1251"), "Чай"),
+        ("text/html; charset=ISO-8859-1", "“5 €”".encode("cp1252"), "“5 €”"),
         ("application/octet-stream", pdf("Tea"), "Tea"),
         ("text/csv", b"a;b\n1;2", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
     ],
-    ids=["page", "charset in the header", "pdf", "csv"],
+    ids=["page", "charset in the header", "as browsers take a charset", "pdf", "csv"],
 )
 async def test_what_is_at_an_address_becomes_markdown(site, kind, content, text):
     site.reply = lambda: web.Response(body=content, headers={"Content-Type": kind})

@@ -40,7 +40,7 @@ class Grid:
     """Texts in rows of one width. A merged range has its text in its top left cell, and its other cells are empty."""
 
     def __init__(self, rows: Iterable[Sequence[str]], spans: Iterable[Span] = ()) -> None:
-        self.rows: list[Row] = [[text.strip() for text in row] for row in rows]
+        self.rows: list[Row] = [list(map(str.strip, row)) for row in rows]
         self.width = max(map(len, self.rows), default=0)
         for row in self.rows:
             row += [""] * (self.width - len(row))
@@ -61,7 +61,8 @@ class Grid:
         return [place for place, row in enumerate(self.rows) if any(row)]
 
     def filled_columns(self, places: Iterable[int]) -> list[int]:
-        return [at for at, column in enumerate(zip_longest(*(self.rows[place] for place in places))) if any(column)]
+        rows = [self.rows[place] for place in places]
+        return [column for column in range(self.width) if any(row[column] for row in rows)]
 
     def is_merged(self, place: int) -> bool:
         """Whether a merged range covers a cell of this row."""

@@ -4,16 +4,18 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
 from itertools import islice, zip_longest
 
 from graphs.documents.contents import Unreadable
+from graphs.documents.number_formats import STORED_DIGITS
 from graphs.documents.sheets import Cell, Sheet, Value
 
 DELIMITERS = "\t;,|"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
 ROWS_THAT_TELL = 200
+VALUES_THAT_TELL = 5_000  # of a column
 CELLS = 15_000_000  # with the empty ones: more than the longest text that is read can hold in a table
 
 _HINT = re.compile(r'\A"?sep=(.)"?\n')  # for Excel
@@ -21,10 +23,11 @@ _COMMA_NUMBER = re.compile(r"[-−+]?\d[\d .\xa0\u202f]*,\d+(?:\s?(?:%|[^\w\s,]|
 _FIGURE = re.compile(r"[-−]?\d")
 _NUMBERS = {  # by their decimal mark. A leading zero makes a code, and so do more digits than a spreadsheet keeps.
     mark: re.compile(
-        rf"[-−]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} \xa0\u202f']\d{{3}})+)(?:[{mark}]\d+)?\s?%?"
+        rf"[-−]?(?:0|[1-9]\d{{0,14}}|[1-9]\d{{0,2}}(?:[{group} \xa0\u202f']\d{{3}})+)(?:[{mark}]\d+)?[ \xa0]?%?"
     )
     for mark, group in (".,", ",.")
 }
+_AS_PYTHON = {mark: str.maketrans(f"−{mark}", "-.", f"{group} \xa0\u202f'%") for mark, group in (".,", ",.")}
 _TIME = r"(?:[ T](?P<time>\d\d?:\d\d(?::\d\d)?))?"
 _YEAR_FIRST = re.compile(rf"(?P<year>\d{{4}})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?){_TIME}")
 _DOTTED = re.compile(rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{{4}}){_TIME}")
@@ -44,8 +47,9 @@ def sheet_in(text: str) -> Sheet:
     if len(rows) * max(map(len, rows.values()), default=0) > CELLS:
         raise Unreadable("too_large")
     mark = "," if delimiter == ";" else "."
-    columns = [_cells_by_text(set(column), mark) for column in zip_longest(*rows.values(), fillvalue="")]
-    return Sheet(rows=[list(map(dict.__getitem__, columns, row)) for row in rows.values()], row_numbers=list(rows))
+    columns = [_typed(column, mark) for column in zip_longest(*rows.values(), fillvalue="")]
+    typed = [list(cells[: len(row)]) for cells, row in zip(zip(*columns, strict=True), rows.values(), strict=True)]
+    return Sheet(rows=typed, row_numbers=list(rows))
 
 
 def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -69,24 +73,30 @@ def _has_only_decimal_commas(rows: list[list[str]]) -> bool:
     return bool(numbers) and all(map(_COMMA_NUMBER.fullmatch, numbers))
 
 
-def _cells_by_text(texts: Collection[str], usual_mark: str) -> dict[str, Cell]:
-    """The cells of a column. 1,500 is read by the column's other numbers, and 03/04/2026 by its other dates."""
-    figures = list(filter(_FIGURE.match, map(str.strip, texts)))
-    marked = [text for text in figures if "," in text or "." in text]
+def _typed(column: Sequence[str], usual_mark: str) -> list[Cell]:
+    """1,500 is read by the column's other numbers, and 03/04/2026 by its other dates."""
+    distinct = dict.fromkeys(column)
+    with_marks = (text.strip() for text in distinct if "," in text or "." in text)
+    marked = list(islice(with_marks, VALUES_THAT_TELL))
     mark = max(dict.fromkeys(usual_mark + ",."), key=lambda each: sum(map(bool, map(_NUMBERS[each].fullmatch, marked))))
-    dates = list(filter(_DAY_FIRST.fullmatch, figures))
+    dates = list(islice(filter(_DAY_FIRST.match, distinct), VALUES_THAT_TELL))
     day_first, month_first = (sum(bool(_date(text, form)) for text in dates) for form in (_DAY_FIRST, _MONTH_FIRST))
     forms = [_YEAR_FIRST, _DOTTED]
     if day_first != month_first:
         forms.append(_DAY_FIRST if day_first > month_first else _MONTH_FIRST)
-    values: dict[str, Value] = {text: _figure(text, mark, forms) for text in figures}
-    stripped = ((text, text.strip()) for text in texts)
-    return {raw: Cell(values.get(text, _BOOLEANS.get(text.lower(), text)), text) for raw, text in stripped}
+    cells = [Cell(_value(text, mark, forms), text) for text in map(str.strip, distinct)]
+    if len(cells) == len(column):
+        return cells
+    return list(map(dict(zip(distinct, cells, strict=True)).__getitem__, column))
 
 
-def _figure(text: str, mark: str, date_forms: list[re.Pattern[str]]) -> Value:
+def _value(text: str, mark: str, date_forms: list[re.Pattern[str]]) -> Value:
+    if text.isdecimal():
+        return int(text) if len(text) <= STORED_DIGITS and (text[0] != "0" or text == "0") else text
+    if not _FIGURE.match(text):
+        return _BOOLEANS.get(text.lower(), text)
     if _NUMBERS[mark].fullmatch(text):
-        digits = re.sub(rf"[^-\d{mark}]", "", text.replace("−", "-")).replace(",", ".")
+        digits = text.translate(_AS_PYTHON[mark])
         return float(f"{digits}e-2") if text.endswith("%") else float(digits) if "." in digits else int(digits)
     return next(filter(None, (_date(text, form) for form in date_forms)), text)
 

@@ -54,6 +54,7 @@ async def test_a_follow_up_is_searched_as_a_whole_question_and_traced_but_not_st
         ("And wholesale?", ["What is the wholesale price of PN-4321?"], f"{PRICE} And wholesale?"),
         ("And wholesale?", ["What is the wholesale price?"], "What is the wholesale price? PN-4231"),
         ("And wholesale?", ["And wholesale?"], "And wholesale? PN-4231"),
+        ("Who is the CEO?", ["Who is the CEO of Velmora?"], "Who is the CEO?"),
         ("And PN-4001?", [PRICE], "And PN-4001?"),
         ("When are invoices paid?", ["When are invoices paid?"], "When are invoices paid?"),
         ("Сколько стоят насосы?", ["How old is the cat?"], "Сколько стоят насосы?"),

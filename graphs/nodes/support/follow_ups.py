@@ -22,9 +22,10 @@ _INSTRUCTIONS = (
     "about. Keep its language, and copy names and codes exactly. A message on a new subject stays as it is. "
     "Reply with the question alone."
 )
+_PLACE = "Velmora"  # made up, like the examples' codes, so that it shows when a model copies from them
 # An earlier question, its answer, the next message, and its rewrite. Without these, a small model repeats the message.
 _EXAMPLES = (
-    ("When does the Oslo office open?", "At nine.", "And on Saturday?", "When does the Oslo office open on Saturday?"),
+    (f"When does {_PLACE} open?", "At nine.", "And on Saturday?", f"When does {_PLACE} open on Saturday?"),
     ("How heavy is pump KX-310?", "It weighs 4 kg.", "Who approves holidays?", "Who approves holidays?"),
     ("Какой размер у ящика B-52?", "40 см.", "А цвет?", "Какой цвет у ящика B-52?"),
     (
@@ -101,7 +102,7 @@ def _is_faithful(rewrite: str, turns: list[Turn], message: str) -> bool:
     conversation = "\n".join([*(text for turn in turns for text in turn), message])
     if not all(code.is_in(rewrite) for code in codes_in(message)):
         return False
-    if not all(code.is_in(conversation) for code in codes_in(rewrite)):
+    if _PLACE in rewrite or not all(code.is_in(conversation) for code in codes_in(rewrite)):
         return False
     typed = _long_words(message)
     return not typed or any(stem[:3] in rewrite.casefold() for stem in typed)

@@ -2,17 +2,14 @@
 
 Cold is the first search, which reads the passages from the database. Embedding the question is left out. The yardstick
 is the bare product of one matrix and the vector, taken in the same run. Words are drawn by Zipf's law, as a language's
-are. With `--embedding`, it times the built-in model on this project's manual instead, in batches and one by one.
+are.
 """
 
 import os
 import statistics
-import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 import django
 import numpy as np
@@ -24,7 +21,6 @@ WORDS_PER_PASSAGE = 130
 VOCABULARY = 50_000
 QUERY = "w0 w1 w4 w20 w150 w900 w4000 w20000"  # from the commonest word to a rare one
 REPEATS = 21
-EMBEDDED = 64
 
 
 def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
@@ -66,31 +62,7 @@ def measure(size: int) -> tuple[float, float, float, float]:
     return cold, warm, product, milliseconds(search, 1)
 
 
-def measure_embedding() -> None:
-    from graphs.documents.chunks import passages_of
-    from graphs.providers.builtin import MULTILINGUAL_MODEL
-    from graphs.providers.builtin.downloads import Downloader
-    from graphs.providers.builtin.encoder import Encoder
-    from graphs.providers.builtin.encoder_server import MAX_TOKENS
-
-    encoder = Encoder(MULTILINGUAL_MODEL, Downloader(lambda state, **fields: None), MAX_TOKENS["embedding"])
-    manual = [(None, path.read_text()) for path in sorted((Path(__file__).parents[1] / "docs").glob("*.md"))]
-    print("characters  passages a second  batched/single")
-    for size in (200, 800):
-        texts = [text for _page, text in passages_of(list(manual), size)][:EMBEDDED]
-        batched = milliseconds(partial(encoder.embed, texts), 3)
-        single = milliseconds(partial(_one_by_one, encoder.embed, texts), 3)
-        print(f"{size:10}{len(texts) / batched * 1000:19.1f}{single / batched:16.2f}")
-
-
-def _one_by_one(embed: Callable[[list[str]], object], texts: list[str]) -> None:
-    for text in texts:
-        embed([text])
-
-
 def main() -> None:
-    if "--embedding" in sys.argv:
-        return measure_embedding()
     with tempfile.TemporaryDirectory() as folder:
         os.environ.update(PROVOD_DATA_DIR=folder, DATABASE_URL="", DJANGO_SETTINGS_MODULE="provod.settings")
         django.setup()
@@ -101,7 +73,6 @@ def main() -> None:
         for size in SIZES:
             cold, warm, product, added = measure(size)
             print(f"{size:8}{cold:10.1f}{warm:10.1f}{cold / warm:11.1f}{warm / product:14.1f}{added / warm:20.1f}")
-    return None
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ async def search(step: Step, query: str) -> list[Passage]:
     labels = await label_filter_of(step)
     look = partial(services.search, settings["knowledge"], query, settings["top_k"], step.waiting, labels)
     if not (found := await look()):
-        await services.wait_for_first_files(settings["knowledge"], step.waiting)
+        await services.wait_for_first_files(settings["knowledge"], step.waiting, labels)
         found = await look()
     found = [passage for passage in found if not settings["min_score"] or passage["score"] >= settings["min_score"]]
     return await asyncio.to_thread(_held_to_codes, found, query) if settings[EXACT_CODES.name] else found

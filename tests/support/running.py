@@ -70,7 +70,7 @@ class World:
     async def search(self, knowledge, query, count, progress, labels=None):
         return [passage for passage in _named(self.passages, knowledge) if query in passage["text"]][:count]
 
-    async def wait_for_first_files(self, knowledge, progress):
+    async def wait_for_first_files(self, knowledge, progress, labels=None):
         pass
 
     async def reach(self):

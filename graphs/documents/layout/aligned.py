@@ -79,7 +79,9 @@ def _with_headings_joined(columns: list[Box], head: list[Line], body: list[Line]
 
     kept: list[Box] = []
     for column in columns:
-        if (kept and not is_used(kept[-1], body) and not is_used(column, head)) or (kept and not is_used(kept[-1], head) and not is_used(column, body) and len(kept) > 1):
+        is_after_heading = kept and not is_used(kept[-1], body) and not is_used(column, head)
+        is_after_values = len(kept) > 1 and not is_used(kept[-1], head) and not is_used(column, body)
+        if is_after_heading or is_after_values:
             kept[-1] = Box(*bounds_of([kept[-1], column]))
         elif is_used(column, body) or is_used(column, head[-1:]) or not _stands_between(column, columns, head):
             kept.append(column)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 
 TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
 
+_SIDES = attrgetter("left", "top", "right", "bottom")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -72,7 +74,7 @@ Line = list[Text]  # phrases, from left to right
 
 
 def bounds_of(boxes: Iterable[Box]) -> tuple[float, float, float, float]:
-    lefts, tops, rights, bottoms = zip(*map(attrgetter("left", "top", "right", "bottom"), boxes), strict=True)
+    lefts, tops, rights, bottoms = zip(*map(_SIDES, boxes), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
@@ -87,11 +89,13 @@ def size_of(line: Line) -> float:
 def lines_of(texts: Iterable[Text]) -> list[Line]:
     """From the top down."""
     lines: list[Line] = []
+    level = size = 0.0  # of the first text in the last line
     for text in sorted(texts, key=attrgetter("y")):
-        if lines and text.y - lines[-1][0].y < 0.45 * max(text.size, lines[-1][0].size):
+        if lines and text.y - level < 0.45 * max(size, text.size):
             lines[-1].append(text)
         else:
             lines.append([text])
+            level, size = text.y, text.size
     return [sorted(line, key=attrgetter("left")) for line in lines]
 
 
@@ -100,13 +104,13 @@ def joined(texts: Sequence[Text]) -> Text:
     if len(texts) == 1:
         return texts[0]
     words = [texts[0].text]
-    for before, each in zip(texts, texts[1:], strict=False):
+    for before, each in pairwise(texts):
         if not each.follows_space and abs(each.left - before.right) < TOUCHING * each.size:
             words[-1] += each.text
         else:
             words.append(each.text)
     text = " ".join(words)
-    if len(_RIGHT_TO_LEFT.findall(text)) * 2 > len(text):
+    if not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) * 2 > len(text):
         text = " ".join(reversed(words))
     return Text(*bounds_of(texts), text, size_of(list(texts)))
 

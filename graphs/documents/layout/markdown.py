@@ -42,19 +42,19 @@ def _repeat_headers(pages: list[list[Part]]) -> None:
     earlier = None
     for page in pages:
         tables = [part for part in page if isinstance(part, Table)]
-        if earlier and tables and (table := tables[0]).header is None:
-            places = [
-                max(range(len(earlier.columns)), key=lambda at: earlier.columns[at].overlap(each))
-                for each in table.columns
-            ]
-            lines_up = all(
-                earlier.columns[at].overlap(each) > 0 for at, each in zip(places, table.columns, strict=True)
-            )
-            if lines_up and len(set(places)) == len(places) > len(earlier.columns) / 2:
-                filled = (dict(zip(places, row, strict=True)) for row in table.rows)
-                table.rows = [[row.get(at, "") for at in range(len(earlier.columns))] for row in filled]
-                table.header, table.columns = earlier.header, earlier.columns
+        if earlier and tables and tables[0].header is None:
+            _continue(earlier, tables[0])
         earlier = tables[-1] if tables and tables[-1].header else None
+
+
+def _continue(earlier: Table, table: Table) -> None:
+    """Nothing changes unless their columns line up."""
+    overlaps = [[column.overlap(each) for column in earlier.columns] for each in table.columns]
+    places = [each.index(max(each)) for each in overlaps]
+    if min(map(max, overlaps)) > 0 and len(set(places)) == len(places) > len(earlier.columns) / 2:
+        filled = (dict(zip(places, row, strict=True)) for row in table.rows)
+        table.rows = [[row.get(place, "") for place in range(len(earlier.columns))] for row in filled]
+        table.header, table.columns = earlier.header, earlier.columns
 
 
 def _paragraphs(page: list[Part], body: float) -> Iterator[str]:
@@ -88,6 +88,6 @@ def _prose(lines: list[Line], body: float) -> str:
 def _table(table: Table) -> str:
     """Labels with their values, as on a form, are lines of text: the first pair is no header."""
     rows = [table.header, *table.rows] if table.header else table.rows
-    if sum(row[0].endswith(":") for row in rows) * 2 > len(rows) and len(table.columns) == 2:
+    if rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows):
         return "\n".join(" ".join(filter(None, row)) for row in rows)
     return grid_as_markdown(rows, header_rows=int(bool(table.header))).strip()

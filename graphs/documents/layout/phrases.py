@@ -34,6 +34,8 @@ def _after_gutters(line: Line) -> list[Text]:
 
 def _groups_in(line: Line, margins: set[int]) -> list[list[Text]]:
     gaps = [(word.left - before.right) / min(word.size, before.size) for before, word in pairwise(line)]
+    if max(gaps, default=0) < WORD_GAP:
+        return [line]
     groups, stretched = [[line[0]]], _stretched(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]

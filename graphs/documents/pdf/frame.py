@@ -11,9 +11,11 @@ from PIL import Image
 
 from graphs.documents.layout.geometry import Box
 
-SAMPLED_CHARS = 60
+SAMPLED_CHARS = 30
 GLANCE_SCALE = 1.5  # pixels to a point
 MOST_PIXELS = 25_000_000
+
+Sides = tuple[float, float, float, float]  # left, top, right and bottom
 
 
 class Frame:
@@ -26,19 +28,21 @@ class Frame:
         self._left, self._bottom, self._right, self._top = page.get_bbox()
         self.whole = self.box(self._left, self._bottom, self._right, self._top)
 
-    def point(self, x: float, y: float) -> tuple[float, float]:
+    def sides(self, left: float, bottom: float, right: float, top: float) -> Sides:
         """From the file's own coordinates."""
         if self.turn == 0:
-            return x - self._left, self._top - y
+            return left - self._left, self._top - top, right - self._left, self._top - bottom
         if self.turn == 90:
-            return y - self._bottom, x - self._left
+            return bottom - self._bottom, left - self._left, top - self._bottom, right - self._left
         if self.turn == 180:
-            return self._right - x, y - self._bottom
-        return self._top - y, self._right - x
+            return self._right - right, bottom - self._bottom, self._right - left, top - self._bottom
+        return self._top - top, self._right - right, self._top - bottom, self._right - left
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return self.sides(x, y, x, y)[:2]
 
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
-        (x1, y1), (x2, y2) = self.point(left, bottom), self.point(right, top)
-        return Box(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2))
+        return Box(*self.sides(min(left, right), min(bottom, top), max(left, right), max(bottom, top)))
 
     def picture(self, box: Box, scale: float, is_grey: bool = True, with_annotations: bool = False) -> Image.Image:
         """A part of the page as it is drawn, at so many pixels to a point or as many as memory allows."""

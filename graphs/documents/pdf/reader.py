@@ -1,17 +1,17 @@
 """Reads a PDF page by page, and hands what is only a picture of text to recognition."""
 
-from bisect import bisect_left
 from functools import partial
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from graphs.documents.contents import Contents, Unreadable, page_list
-from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
+from graphs.documents.layout.geometry import Block, Box, bounds_of
 from graphs.documents.layout.markdown import Page, arranged, as_markdown
 from graphs.documents.pdf.annotations import Annotations
 from graphs.documents.pdf.drawing import Drawing
 from graphs.documents.pdf.frame import Frame
+from graphs.documents.pdf.struck import mark_struck
 from graphs.documents.pdf.words import UNKNOWN, Words
 from graphs.documents.pictures import LONGEST_SIDE
 from graphs.documents.scans import PIXELS_A_POINT
@@ -58,10 +58,11 @@ class _Reader:
         drawing = Drawing(frame, found := Words(frame))
         words, areas = drawing.visible_words(), _joined(drawing.pictures, frame.whole)
         is_garbled = found.unknown_share > UNKNOWN_SHARE
-        if is_garbled or drawing.curved_paths > OUTLINED_LETTERS > len(words):
+        is_only_drawn = not (words or areas) and bool(drawing.pictures or drawing.rules or drawing.curved_paths)
+        if is_garbled or is_only_drawn or drawing.curved_paths > OUTLINED_LETTERS > len(words):
             words, areas = [] if is_garbled else words, [frame.whole]
         added = Annotations(frame, self.document.formenv, words)
-        _mark_struck(words, drawing.rules, added.struck)
+        mark_struck(words, drawing.rules, added.struck)
         words += [tick for tick in drawing.ticks(words) if not any(tick.touches(each) for each in added.values)]
         words += added.values
 
@@ -111,26 +112,3 @@ def _joined(pictures: list[Box], page: Box) -> list[Box]:
     return [
         area for area in cut if area.width > 0 and area.width * area.height > page.width * page.height * PICTURE_SHARE
     ]
-
-
-def _mark_struck(words: list[Text], rules: list[Box], struck: list[Box]) -> None:
-    """A price or a clause that is struck through must not read as one that holds."""
-    across = sorted((rule for rule in rules if rule.width > rule.height), key=lambda rule: rule.y)
-    levels = [rule.y for rule in across]
-    for word in words if across or struck else ():
-        middle = across[
-            bisect_left(levels, word.top + word.size * 0.35) : bisect_left(levels, word.top + word.size * 0.68)
-        ]
-        is_crossed = any(rule.overlap(word) > word.width * 0.7 for rule in middle) and _ends_near(middle, word, words)
-        if not word.is_sideways and (is_crossed or any(box.holds(word) for box in struck)):
-            word.text = f"~~{word.text}~~"
-
-
-def _ends_near(rules: list[Box], word: Text, words: list[Text]) -> bool:
-    """A line that strikes text ends with that text. One of a table or a chart runs on."""
-    line = Box(*bounds_of(each for each in words if abs(each.y - word.y) < word.size / 2))
-    return any(
-        line.left - word.size < rule.left and rule.right < line.right + word.size
-        for rule in rules
-        if rule.overlap(word) > 0
-    )

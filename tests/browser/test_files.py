@@ -26,23 +26,30 @@ def attach(page, *files):
 
 def test_files_come_by_button_paste_and_drop_and_outlast_a_reload(user, provider):
     page = user.open_graph()
-    attach(page, as_file("cat.png", picture()), as_file("cut.pdf", pdf("Text")[:300]))
+    attach(
+        page,
+        as_file("cat.png", picture()),
+        as_file("cut.pdf", pdf("Text")[:300]),
+        as_file("huge.txt", bytes(20_000_001)),
+    )
     for how in ("paste", "drop", "drop"):
         page.locator("[name=message]").evaluate(BRING, how)
-    expect(page.locator("#tray [data-state=ready]")).to_have_count(3)
-    expect(page.locator("#tray [data-state=refused]")).to_contain_text("cut off")
+    expect(page.locator("#tray [data-state=ready]")).to_have_count(4)
+    expect(page.locator("#tray .warning")).to_contain_text("cut off")
+    expect(page.locator("#tray [data-state=refused]")).to_contain_text("20 MB")
     user.say("Look")
     expect(page.locator("#refusal")).to_contain_text("Remove the file")
     page.locator("#tray [data-state=refused] [data-detach]").click()
     expect(page.locator("#refusal")).to_be_hidden()
     user.reload()
     page.locator("[name=message]").evaluate(BRING, "drop")
-    expect(page.locator("#tray li")).to_have_count(3)
+    expect(page.locator("#tray li")).to_have_count(4)
     provider.script("Seen")
     page.click("#send")
     expect(user.answer).to_have_text("Seen")
     expect(page.locator(".turn .attached img")).to_have_js_property("naturalWidth", 40)
     expect(page.locator("#tray li")).to_have_count(0)
+    expect(page.locator(".turn")).to_contain_text("“cut.pdf”: It was not read.")
     assert all(words in str(provider.requests[0]) for words in ("by paste", "by drop", "data:image/png", "Look"))
 
 

@@ -124,7 +124,6 @@ async def test_a_client_of_openai_sends_parts_and_each_is_stored_once(graph, pro
 @pytest.mark.parametrize(
     ("part", "cause"),
     [
-        ({"type": "image_url", "image_url": {"url": "data:image/png;base64,AAAA"}}, "damaged"),
         ({"type": "image_url", "image_url": {"url": "cat.png"}}, "not Base64"),
         ({"type": "file", "file": {"file_id": "file-1"}}, "file_data"),
     ],
@@ -133,6 +132,18 @@ async def test_a_part_that_cannot_be_read_is_refused(graph, program, part, cause
     body = {"model": "Test", "messages": [{"role": "user", "content": [part]}]}
     response = await program.post("http://localhost/v1/chat/completions", json=body)
     assert response.status_code == 400 and cause in response.text
+
+
+async def test_a_damaged_file_is_a_remark_in_a_message_and_fails_a_run_that_has_it_in_a_variable(program):
+    start = node("entry", variables=[{"name": "doc", "type": "file"}])
+    route = await program.deploy("start.output>out.input", start=start)
+    damaged = {"name": "cat.png", "data": "AAAA"}
+    answered, failed = [
+        await program.do(f"{route}/runs", message="Look", files=[file], wait=True)
+        for file in (damaged, damaged | {"variable": "doc"})
+    ]
+    assert answered["status"] == "ok" and "damaged" in answered["remarks"][0]
+    assert failed["status"] == "failed" and "“cat.png”: It was not read. The file is damaged" in failed["error"]
 
 
 async def test_a_program_fills_a_file_variable_once_for_one_key(program):

@@ -2,7 +2,9 @@
 
 import asyncio
 import io
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
@@ -48,3 +50,20 @@ async def test_a_file_that_takes_too_long_is_told_the_limit(stuck_readers, monke
     monkeypatch.setattr(reading, "SECONDS", 0.01)
     with pytest.raises(Failure, match=r"longer than the limit of 0\.01 seconds\. Split the file"):
         await read()
+
+
+async def test_a_long_scan_has_its_time_anew_after_each_page(monkeypatch):
+    """The reader's clock is moved on by hand, past the limit in all but never between two pages."""
+    loop, polls = asyncio.get_running_loop(), iter([None, None, None, None, 0])
+    clock, passed = loop.time, []
+    monkeypatch.setattr(loop, "time", lambda: clock() + sum(passed))
+
+    with tempfile.TemporaryFile(buffering=0) as output:
+
+        def poll():
+            passed.append(reading.SECONDS * 0.6)
+            output.write(b"\n")
+            return next(polls)
+
+        await reading._wait_for(SimpleNamespace(poll=poll, returncode=0), output)
+    assert sum(passed) > reading.SECONDS * 2

@@ -9,7 +9,7 @@ from graphs.nodes.support.files import attach
 from graphs.providers.messages import ChatRequest, Picture
 from graphs.providers.presets import Accepts
 from graphs.providers.protocols import PROTOCOLS
-from tests.knowledge.files import pdf, picture
+from tests.knowledge.files import picture
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Refuse
 from tests.support.running import Talk, World, plan
@@ -120,11 +120,6 @@ async def test_a_prompt_that_reads_the_files_gets_the_pictures_and_any_text_it_d
     assert await send_three_files(provider, Talk(reply=node("llm_response", prompt=prompt))) == [sent]
 
 
-async def test_pages_that_were_not_read_are_named_also_when_a_template_reads_the_text(provider):
-    turn = await say(Talk(reply=node("llm_response", prompt="{{ files[0].text }}")), "", scan_pdf=pdf("One", "", "Two"))
-    assert "yield no text: 2" in turn.of("note", in_chat=True)[0]["text"]
-
-
 @pytest.mark.parametrize("wires", [f"{CHAT} past.data>reply.history", AGENT], ids=["history", "memory"])
 async def test_turns_that_are_too_long_for_the_model_are_left_out_and_earlier_ones_stay(provider, wires):
     too_long = Refuse(400, "This model's maximum context length is 500 tokens")
@@ -169,11 +164,6 @@ async def test_a_model_that_cannot_see_says_so_and_still_answers(provider):
 async def test_another_refusal_is_not_taken_for_blindness(provider):
     provider.script(Refuse(400, "image exceeds 5 MB maximum"))
     assert "exceeds 5 MB" in (await say(Talk(), "Look", cat_png=picture())).error
-
-
-async def test_pages_that_were_not_read_are_named_with_the_answer(provider):
-    turn = await say(Talk(), "Look", scan_pdf=pdf("One", "", "Three"))
-    assert "[Page 3]\nThree" in turn.answer and "yield no text: 2" in turn.of("note", in_chat=True)[0]["text"]
 
 
 @pytest.mark.parametrize(

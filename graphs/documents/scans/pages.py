@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from graphs.documents import pictures
-from graphs.documents.contents import Contents, page_list
+from graphs.documents.contents import Contents, Pages, page_list
 from graphs.documents.layout.geometry import Box, Text
 from graphs.documents.layout.markdown import arranged, as_markdown
 from graphs.documents.scans import PIXELS_A_POINT, allowance, language_data
@@ -21,6 +21,16 @@ PAGE_PIXELS = (2_000, 3_500)  # a picture's longer side is brought within them
 BLANK_SHARE = 0.00005  # of a page that is ink
 FEWEST_LETTERS = 8  # that are sure, in a picture that is no scan. Fewer are a photograph's chance marks
 SHOWN_PAGES = 10  # at most so many go to a model as pictures
+
+ILLEGIBLE = _("Pages whose text could not be made out, or only in part: %(pages)s.")
+DOUBTFUL = _("Pages with numbers that were hard to recognise, and are marked “(?)”: %(pages)s.")
+NOT_TEXT = _("Pages with pictures that were not read, since no text was found in them: %(pages)s.")
+PAST_LIMIT = _("Text is recognised on at most %(limit)s pages of a file, so these were not read: %(pages)s.")
+WITHOUT_DATA = _(
+    "Pages with scans or pictures that were not read: %(pages)s. Text recognition needs its data, "
+    "which this command installs on the server: %(command)s"
+)
+_REMARKS = (ILLEGIBLE, DOUBTFUL, NOT_TEXT, PAST_LIMIT, WITHOUT_DATA)
 
 Drawn = Callable[[], Image.Image]
 
@@ -40,10 +50,7 @@ def read_picture(content: bytes) -> Contents:
 class ScannedPages:
     def __init__(self) -> None:
         self._is_recognised = False
-        self._without_data: list[int] = []
-        self._past_limit: list[int] = []
-        self._illegible: list[int] = []
-        self._doubtful: list[int] = []
+        self._pages: dict[Phrase, list[int]] = {remark: [] for remark in _REMARKS}
         self._shown: dict[int, bytes] = {}
 
     def read(
@@ -57,7 +64,7 @@ class ScannedPages:
         from graphs.documents.scans.recognition import DOUBT_MARK
 
         if allowance.is_spent():
-            return self._missed(self._past_limit, number, shown)
+            return self._missed(PAST_LIMIT, number, shown)
         picture = drawn()
         scale = picture.width / area.width if area else 1
         places = [_moved(word, -area.left, -area.top, scale) for word in over] if area else []
@@ -68,58 +75,39 @@ class ScannedPages:
             return ""
         recogniser, has_all_data = allowance.recogniser()
         if not recogniser:
-            return self._missed(self._without_data, number, shown)
+            return self._missed(WITHOUT_DATA, number, shown)
         found = recogniser.read(picture)
         allowance.count_page()
         is_text = found.sure_letters >= FEWEST_LETTERS or (is_scan and found.is_sure)
         if not (found.is_sure and is_text) and (is_text or (is_scan and len(over) < FEWEST_LETTERS * 2)):
-            self._missed(self._illegible if has_all_data else self._without_data, number, shown)
+            self._missed(ILLEGIBLE if has_all_data else WITHOUT_DATA, number, shown)
+        elif not is_text:
+            self._pages[NOT_TEXT].append(number)
         if not is_text or found.sure_letters * 4 < found.letters:
             return ""
         self._is_recognised = True
         if any(word.text.endswith(DOUBT_MARK) for word in found.words):
-            self._doubtful.append(number)
+            self._pages[DOUBTFUL].append(number)
         own = [_straightened(_moved(place, 0, 0, 1 / PIXELS_A_POINT), found, picture) for place in places]
         return as_markdown([arranged([*found.words, *own], found.rules)])[0]
 
     def contents(self, texts: list[str], read_as: str, remarks: list[Phrase]) -> Contents:
-        remarks = list(remarks)
-        if pages := page_list(self._without_data):
-            sentence = _(
-                "Pages with scans or pictures that were not read: %(pages)s. Text recognition needs its data, "
-                "which this command installs on the server: %(command)s",
-                pages=pages,
-                command=language_data.install_command(),
-            )
-            remarks.append(sentence)
-        if pages := page_list(self._past_limit):
-            sentence = _(
-                "Text is recognised on at most %(limit)s pages of a file, so these were not read: %(pages)s.",
-                limit=allowance.most_pages,
-                pages=pages,
-            )
-            remarks.insert(0, sentence)
-        if pages := page_list(self._illegible):
-            remarks.insert(0, _("Pages whose text could not be made out, or only in part: %(pages)s.", pages=pages))
-        if pages := page_list(self._doubtful):
-            remarks.append(
-                _("Pages with numbers that were hard to recognise, and are marked “(?)”: %(pages)s.", pages=pages)
-            )
-        numbered = list(enumerate(texts, 1))
-        return Contents([*numbered], read_as, remarks, is_recognised=self._is_recognised, unread_pages=self._shown)
+        fields = {"limit": allowance.most_pages, "command": language_data.install_command()}
+        own = [Phrase(each.template, pages=page_list(pages), **fields) for each, pages in self._pages.items() if pages]
+        pages: Pages = list(enumerate(texts, 1))
+        return Contents(pages, read_as, remarks + own, is_recognised=self._is_recognised, unread_pages=self._shown)
 
-    def _missed(self, pages: list[int], number: int, shown: Drawn) -> str:
-        pages.append(number)
+    def _missed(self, remark: Phrase, number: int, shown: Drawn) -> str:
+        self._pages[remark].append(number)
         if len(self._shown) < SHOWN_PAGES and number not in self._shown:
             self._shown[number] = pictures.as_jpeg(shown())
         return ""
 
 
 def _moved(word: Text, right: float, down: float, scale: float) -> Text:
-    across = {"left": (word.left + right) * scale, "right": (word.right + right) * scale}
-    return replace(
-        word, **across, top=(word.top + down) * scale, bottom=(word.bottom + down) * scale, size=word.size * scale
-    )
+    sides = (word.left + right, word.top + down, word.right + right, word.bottom + down)
+    left, top, right, bottom = (side * scale for side in sides)
+    return replace(word, left=left, top=top, right=right, bottom=bottom, size=word.size * scale)
 
 
 def _straightened(word: Text, found: "Recognised", picture: Image.Image) -> Text:

@@ -1,0 +1,126 @@
+import functools
+import http.server
+import threading
+
+import pytest
+from PIL import Image, ImageDraw
+
+from graphs.documents import extract
+from graphs.documents.contents import Unreadable
+from graphs.documents.scans import allowance, language_data
+from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, photographed, saved, table
+from tests.knowledge.files import passages, pdf, whole
+from tests.support.server import unavailable
+
+INVOICE = "Invoice total due: 1,284.50 EUR"
+
+
+@pytest.fixture(autouse=True)
+def installed():
+    """The folder with the data. Each test is a reader's process anew."""
+    folder, languages = language_data.best_folder()
+    if languages != language_data.languages():
+        unavailable(f"Text recognition has no data: {language_data.install_command()}")
+    allowance.begin(allowance.PAGES_WHILE_WAITING, str)
+    allowance.recogniser.cache_clear()
+    yield folder
+    allowance.begin(allowance.PAGES_WHILE_WAITING, str)
+    allowance.recogniser.cache_clear()
+
+
+@pytest.fixture
+def no_data(installed, monkeypatch, tmp_path):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    monkeypatch.setattr(language_data, "user_cache_path", lambda name: tmp_path / name)
+
+
+def scanned(text=INVOICE):
+    return lambda page: page.image(photographed(pdf(text)), 0, 0, 595)
+
+
+def remarks_of(read):
+    return " ".join(map(str, read.about["remarks"]))
+
+
+def test_a_scan_is_read_beside_its_copiers_stamp():
+    read = extract.extract(".pdf", (SAMPLES / "stamped-scan.pdf").read_bytes(), 0)
+    assert read.passages[0][1].split("\n\n")[2:] == ["Total due: 1,284.50 EUR", "Scanned on the office copier, page 1"]
+    assert (read.about["is_recognised"], read.about["remarks"]) == (True, [])
+
+
+def test_only_the_scanned_pages_of_a_file_are_recognised():
+    content = drawn(lambda page: page.write(text="Cover"), scanned())
+    assert passages(".pdf", content) == [(1, "Cover"), (2, INVOICE)]
+    assert not extract.extract(".pdf", pdf("Cover")).about["is_recognised"]
+
+
+def test_a_scanners_own_text_is_taken_and_not_read_twice():
+    def draw(page):
+        scanned()(page)
+        with page.local_context(text_mode="INVISIBLE"):
+            page.write(text="The scanner's words")
+
+    assert whole(".pdf", drawn(draw)) == "The scanner's words"
+
+
+@pytest.mark.parametrize(("lines", "degrees"), [("ALL", 1.5), ("NONE", -1), ("ALL", 91), ("HORIZONTAL_LINES", 180)])
+def test_a_crooked_scan_of_a_table_keeps_its_empty_cells(lines, degrees):
+    picture = photographed(drawn(table([HEADER, *STATEMENT], borders_layout=lines)), degrees)
+    [(_page, text)] = passages(".jpg", saved(picture, "JPEG"))
+    assert cells_in(text) == [HEADER, *STATEMENT]
+
+
+def test_a_russian_photograph_from_a_phone_keeps_its_latin_code():
+    content = (SAMPLES / "russian.heic").read_bytes()
+    assert passages(".heic", content) == [
+        (None, "Счёт на оплату от 12 марта\nРемень приводной PN-4231\nИтого к оплате 4 200 рублей")
+    ]
+    assert extract.extract(".heic", content, 0).about == {"picture_type": "image/jpeg"}
+
+
+def test_a_tiff_of_many_pages_is_a_document_also_as_an_attachment():
+    first, second = (photographed(pdf(text)) for text in (INVOICE, "Payment is due within thirty days"))
+    read = extract.extract(".tif", saved(first, "TIFF", save_all=True, append_images=[second]), 0)
+    assert read.passages == [(1, INVOICE), (2, "Payment is due within thirty days")]
+
+
+def test_a_page_that_cannot_be_made_out_is_named_and_kept_as_a_picture():
+    scrawl = Image.new("L", (800, 1100), 255)
+    for y in range(100, 400, 60):
+        ImageDraw.Draw(scrawl).line([(x, y + x * 7 % 23) for x in range(80, 700, 5)], 0, 2)
+    read = extract.extract(
+        ".pdf", drawn(lambda page: page.write(text="Cover"), lambda page: page.image(scrawl, 0, 0, 595)), 0
+    )
+    assert (read.passages, [page for page, _picture in read.about["unread_pages"]]) == ([(1, "Cover")], [2])
+    assert remarks_of(read) == "Pages whose text could not be made out, or only in part: 2."
+
+
+def test_pages_past_the_limit_are_named():
+    allowance.begin(1, str)
+    read = extract.extract(".pdf", drawn(scanned(), scanned(), scanned()))
+    assert read.passages == [(1, INVOICE)]
+    assert remarks_of(read).endswith("at most 1 pages of a file, so these were not read: 2–3.")
+
+
+def test_without_the_data_the_page_is_named_with_the_command_that_gets_it(no_data):
+    content = drawn(scanned())
+    read = extract.extract(".pdf", content, 0)
+    assert (read.passages, [page for page, _picture in read.about["unread_pages"]]) == ([], [1])
+    assert "were not read: 1." in remarks_of(read) and remarks_of(read).endswith(language_data.install_command())
+    with pytest.raises(Unreadable) as refused:
+        passages(".pdf", content)
+    assert language_data.install_command() in str(refused.value.args[0])
+
+
+@pytest.mark.parametrize("is_real", [True, False], ids=["the data", "a proxy's page"])
+def test_missing_data_is_fetched_and_kept_only_if_it_loads(installed, no_data, monkeypatch, tmp_path, is_real):
+    (wrong := tmp_path / "wrong").mkdir()
+    (wrong / "eng.traineddata").write_text("<html>Sign in</html>")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=installed if is_real else wrong)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        monkeypatch.setenv("PROVOD_OCR_SOURCE", f"http://127.0.0.1:{server.server_port}/")
+        read = extract.extract(".pdf", drawn(scanned()), 0)
+        server.shutdown()
+    kept = sorted(path.name for path in (tmp_path / "provod/tessdata").iterdir())
+    assert (read.passages, kept) == (([(1, INVOICE)], ["eng.traineddata", "rus.traineddata"]) if is_real else ([], []))

@@ -1,0 +1,45 @@
+"""A file that cannot be read, in whole or in part, does not hold up its message."""
+
+import pytest
+
+from graphs.nodes.support import files
+from tests.documents.pages import drawn, photographed
+from tests.knowledge.files import pdf
+from tests.support.graphs import node
+from tests.support.running import Talk
+
+
+async def say(talk, **contents):
+    attached = [await files.attach(talk.world.files, name.replace("_", "."), each) for name, each in contents.items()]
+    return await talk.say("Look", files=attached)
+
+
+def remarks_in(turn):
+    return [note["text"] for note in turn.of("note", in_chat=True)]
+
+
+async def test_the_other_files_are_answered_and_a_remark_names_the_cause(provider):
+    turn = await say(Talk(), locked_pdf=pdf("Secret", password="word"), notes_txt=b"Buy tea")
+    [asked] = provider.requests[0]["messages"]
+    assert "Buy tea" in asked["content"] and "(This file cannot be read.)" in asked["content"]
+    assert remarks_in(turn) == [
+        "“locked.pdf”: It was not read. The file is protected by a password. Upload a copy without one."
+    ]
+
+
+@pytest.mark.parametrize("prompt", ["{{ input }}", "{{ files[0].text }}"])
+async def test_a_page_that_was_not_read_goes_to_the_model_as_a_picture(provider, monkeypatch, tmp_path, prompt):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    monkeypatch.setenv("PROVOD_OCR_LANGUAGES", "lat")
+    content = drawn(lambda page: page.write(text="Cover"), lambda page: page.image(photographed(pdf("Sum")), 0, 0, 595))
+    turn = await say(Talk(reply=node("llm_response", prompt=prompt)), scan_pdf=content)
+    [image, text] = provider.requests[0]["messages"][0]["content"]
+    assert image["image_url"]["url"].startswith("data:image/jpeg;base64,") and text["text"].count("Cover") == 1
+    assert "were not read: 2." in remarks_in(turn)[0]
+
+
+@pytest.mark.parametrize(("rows", "is_read"), [(110, True), (140, False)])
+async def test_a_table_counts_towards_the_limit_as_it_was_saved(monkeypatch, rows, is_read):
+    monkeypatch.setattr(files, "TEXT_CHARS", 1_000)
+    whole = await files.read_attachment("stock.csv", b"a,b,c,d\n" + b"1,2,3,4\n" * rows)
+    assert (bool(whole.text), "more than 1000 characters" in whole.caution) == (is_read, not is_read)

@@ -6,6 +6,7 @@ import re
 from graphs.documents import pictures
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
+from graphs.engine.phrases import _
 
 _DOCUMENTS = {
     "docx": "Word",
@@ -19,7 +20,8 @@ _DOCUMENTS = {
 }
 _WORKBOOKS = {"xlsx": "Excel", "xls": "Excel", "ods": "OpenDocument"}
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
-_TEXT_KINDS = ("csv", "tsv", "html", "htm", "eml", *_TEXTS)
+_TEXT_KINDS = ("csv", "tsv", "html", "htm", "mht", "mhtml", "eml", *_TEXTS)
+_OFFICE_97 = b"\xd0\xcf\x11\xe0"
 DOCUMENT_SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, *_TEXT_KINDS))
 SUFFIXES = (*DOCUMENT_SUFFIXES, *pictures.SUFFIXES)
 
@@ -43,6 +45,12 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
             from graphs.documents.mail import read_mail
 
             return read_mail(content)
+        case "mht" | "mhtml":
+            from graphs.documents.mail import read_saved_page
+
+            return read_saved_page(content)
+        case "msg":
+            raise Unreadable(_("A mail in Outlook's own format cannot be read. Save it as EML."))
         case "csv" | "tsv":
             from graphs.documents.spreadsheets import read_csv
 
@@ -73,8 +81,11 @@ def _kind_of(named: str, content: bytes) -> str:
         return "picture"
     if named == "pdf":
         raise Unreadable("damaged")
-    if named == "xls" and b"<table" in content.lower():
-        return "html"  # as many accounting programs export a sheet
+    if named in ("xls", "doc"):  # accounting programs and wikis export web pages under these names
+        if re.search(rb"(?im)^MIME-Version:", content[:1_000]):
+            return "mht"
+        if re.search(rb"(?i)<(?:table|html)", content) and not content.startswith(_OFFICE_97):
+            return "html"
     return (named in _DOCUMENTS | _WORKBOOKS and anydoc.format_from_extension(named)) or named
 
 

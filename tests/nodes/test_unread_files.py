@@ -15,7 +15,7 @@ async def say(talk, **contents):
 
 
 def remarks_in(turn):
-    return [note["text"] for note in turn.of("note", in_chat=True)]
+    return list(dict.fromkeys(note["text"] for note in turn.of("note", in_chat=True)))
 
 
 async def test_the_other_files_are_answered_and_a_remark_names_the_cause(provider):

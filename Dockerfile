@@ -2,7 +2,7 @@ FROM python:3.12-slim
 
 # llama.cpp, which runs the built-in model, needs OpenMP.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends libgomp1 \
+    && apt-get install --yes --no-install-recommends libgomp1 tesseract-ocr-eng tesseract-ocr-rus \
     && rm -rf /var/lib/apt/lists/*
 
 COPY . /source

@@ -10,7 +10,7 @@ from chat.evaluations.cells import Cell, cell_of
 from chat.evaluations.spec import KINDS, Check, Spec
 from graphs.documents.decoding import decoded
 from graphs.documents.reading import CAUSES, read_rows, suffix_of
-from graphs.documents.sheets import RawCell
+from graphs.documents.sheets.cells import RawCell
 from graphs.engine.declaration import Settings
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from django.utils import dateformat, formats, translation
 
-from graphs.documents.sheets import FORMULAS_UNSAVED, RawCell
+from graphs.documents.sheets.cells import FORMULAS_UNSAVED, RawCell
 from graphs.engine.phrases import Failure
 
 DAY_ZERO = datetime(1899, 12, 30)  # from which a workbook counts

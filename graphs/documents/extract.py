@@ -8,6 +8,7 @@ cells of each sheet.
 """
 
 import base64
+import gc
 import json
 import logging
 import re
@@ -39,7 +40,7 @@ def extract(suffix: str, content: bytes, size: int = PASSAGE_CHARS, address: str
     try:
         check_unpacked_size(content)
         if size == ROWS:
-            from graphs.documents.spreadsheets import rows_in
+            from graphs.documents.sheets.reader import rows_in
 
             return Extracted([(None, json.dumps(rows)) for rows in rows_in(content)], {})
         if not size and suffix not in formats.DOCUMENT_SUFFIXES and (picture := pictures.fitted(content)):
@@ -78,6 +79,7 @@ def _as_json(phrase: Phrase) -> dict[str, object]:
 
 def main(suffix: str, size: str, address: str) -> None:
     logging.disable()
+    gc.set_threshold(200_000)  # a sheet or a page is a great many small objects that all stay alive
     pages = allowance.PAGES_IN_THE_BACKGROUND if int(size) > 0 else allowance.PAGES_WHILE_WAITING
     allowance.begin(pages, on_page=lambda: print(flush=True))
     with memory_limit(MEGABYTES):

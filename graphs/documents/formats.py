@@ -18,7 +18,7 @@ _DOCUMENTS = {
     "rtf": "RTF",
     "epub": "EPUB",
 }
-_WORKBOOKS = {"xlsx": "Excel", "xls": "Excel", "ods": "OpenDocument"}
+_WORKBOOKS = {"xlsx": "Excel", "xlsm": "Excel", "xlsb": "Excel", "xls": "Excel", "ods": "OpenDocument"}
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
 _TEXT_KINDS = ("csv", "tsv", "html", "htm", "mht", "mhtml", "eml", *_TEXTS)
 _OFFICE_97 = b"\xd0\xcf\x11\xe0"
@@ -52,15 +52,15 @@ def read(suffix: str, content: bytes, address: str = "") -> Contents:
         case "msg":
             raise Unreadable(_("A mail in Outlook's own format cannot be read. Save it as EML."))
         case "csv" | "tsv":
-            from graphs.documents.spreadsheets import read_csv
+            from graphs.documents.sheets.reader import read_csv
 
             return read_csv(content)
         case _ if kind in _WORKBOOKS:
-            from graphs.documents.spreadsheets import read_workbook
+            from graphs.documents.sheets.reader import read_workbook
 
             return read_workbook(content, kind, _WORKBOOKS[kind])
         case _ if kind in _DOCUMENTS:
-            from graphs.documents.office import read_office
+            from graphs.documents.office.reader import read_office
 
             return read_office(content, kind, _DOCUMENTS[kind])
     text, encoding = require_text(content, "not_text" if kind in _TEXTS else "unknown_kind")

@@ -15,7 +15,7 @@ from graphs.documents import formats
 from graphs.documents.archives import check_unpacked_size
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import decode_as, text_of
-from graphs.documents.office import is_logo
+from graphs.documents.office.reader import is_logo
 from graphs.documents.reading import CAUSES, suffix_of
 from graphs.documents.web_pages import read_page
 from graphs.engine.phrases import Phrase, _, listed

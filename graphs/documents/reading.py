@@ -16,7 +16,7 @@ from typing import IO, Any, NamedTuple
 from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.documents.scans import language_data
-from graphs.documents.sheets import RawCell
+from graphs.documents.sheets.cells import RawCell
 from graphs.engine.phrases import Failure, Phrase, _, listed
 from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit

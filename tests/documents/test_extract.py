@@ -133,7 +133,15 @@ def test_a_photograph_is_turned_upright_and_scaled_down():
         (".doc", b"MIME-Version: 1.0\nContent-Type: text/html\n\n<p>Minutes", "Minutes"),
         (".xls", b"<TABLE><tr><th>a<th>b<tr><td>1<td>2</TABLE>", "| a | b |\n| --- | --- |\n| 1 | 2 |"),
     ],
-    ids=["a footnote", "dos", "short and western", "speaks of pdf", "html named doc", "mhtml named doc", "html named xls"],
+    ids=[
+        "a footnote",
+        "dos",
+        "short and western",
+        "speaks of pdf",
+        "html named doc",
+        "mhtml named doc",
+        "html named xls",
+    ],
 )
 def test_text_is_not_taken_for_something_else(suffix, content, text):
     assert whole(suffix, content) == text

@@ -13,7 +13,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 
 from graphs.documents import formats, marks
 from graphs.documents.contents import Contents, Unreadable
-from graphs.documents.stand_ins import StandIns
+from graphs.documents.office.stand_ins import StandIns
 from tests.knowledge.files import passages, pdf, picture, slides, whole, word
 
 # Each of its three documents was made once, and saved in the other formats by LibreOffice.

@@ -3,8 +3,8 @@
 import pytest
 
 from graphs.documents.grids import Span, grid_as_markdown
-from graphs.documents.sheet_tables import tables_on
-from graphs.documents.workbooks.delimited import sheet_in
+from graphs.documents.sheets.delimited import sheet_in
+from graphs.documents.sheets.tables import tables_on
 
 # A sheet, and for each of its tables the header and the number of rows
 SHEETS = {

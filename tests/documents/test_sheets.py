@@ -8,13 +8,20 @@ from pathlib import Path
 import pytest
 from openpyxl.comments import Comment
 
-from graphs.documents import extract, sheets
+from graphs.documents import extract
 from graphs.documents.archives import Package
 from graphs.documents.contents import Unreadable
 from graphs.documents.prepared import CHARTS_UNREAD
-from graphs.documents.sheet_tables import tables_on
-from graphs.documents.spreadsheets import rows_in
-from graphs.documents.workbooks import delimited, xlsx
+from graphs.documents.sheets import delimited, xlsx
+from graphs.documents.sheets.cells import (
+    FORMULAS_UNSAVED,
+    HIDDEN_ROWS_UNREAD,
+    HIDDEN_UNREAD,
+    PICTURES_UNREAD,
+    workbook_of,
+)
+from graphs.documents.sheets.reader import rows_in
+from graphs.documents.sheets.tables import tables_on
 from tests.knowledge.files import passages, sheet, whole, word
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -110,7 +117,7 @@ def values_in(found):
 def test_a_workbook_reads_alike_in_each_format_and_names_what_is_left_out(suffix):
     read = extract.extract(suffix, (SAMPLES / f"orders{suffix}").read_bytes(), 0)
     assert read.passages == [(None, ORDERS)]
-    unread = {sheets.HIDDEN_UNREAD, sheets.HIDDEN_ROWS_UNREAD, sheets.PICTURES_UNREAD, CHARTS_UNREAD}
+    unread = {HIDDEN_UNREAD, HIDDEN_ROWS_UNREAD, PICTURES_UNREAD, CHARTS_UNREAD}
     assert set(read.about["remarks"]) == unread
 
 
@@ -130,7 +137,7 @@ def test_cases_may_be_in_a_documents_table():
 
 
 def test_a_workbooks_table_holds_the_stored_values():
-    orders, _stock = sheets.workbook_of(xlsx.sheets_in(Package((SAMPLES / "orders.xlsx").read_bytes()))).sheets
+    orders, _stock = workbook_of(xlsx.sheets_in(Package((SAMPLES / "orders.xlsx").read_bytes()))).sheets
     assert values_in(orders)[0][:7] == ["Riga", 123, 0.49, -1500, 0.155, timedelta(hours=30, minutes=5), True]
 
 
@@ -193,7 +200,7 @@ def test_a_formula_that_was_never_calculated_is_a_remark_and_not_a_zero(saved):
 
     content = changed(sheet(["Part", "Sum"], ["Bolt", "=1+1"], ["Nut", 3]), save)
     assert "| Bolt |  |" in whole(".xlsx", content)
-    assert remarks_on(content) == [sheets.FORMULAS_UNSAVED]
+    assert remarks_on(content) == [FORMULAS_UNSAVED]
 
 
 def test_a_workbook_of_nothing_but_such_formulas_says_so():

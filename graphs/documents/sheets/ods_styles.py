@@ -2,7 +2,7 @@
 
 from graphs.documents import marks
 from graphs.documents.elements import Element, attribute, name_of, text_in
-from graphs.documents.workbooks.common import struck
+from graphs.documents.sheets.common import struck
 
 # The short and the long form of each part of a date or a time
 _DATE_CODES = {

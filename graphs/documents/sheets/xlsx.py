@@ -19,13 +19,13 @@ from openpyxl.xml.constants import SHEET_MAIN_NS
 from graphs.documents import marks
 from graphs.documents.archives import Package
 from graphs.documents.contents import Unreadable
-from graphs.documents.drawings import main_part, prepare_drawings
 from graphs.documents.elements import attribute, name_of, text_in
 from graphs.documents.grids import Span
-from graphs.documents.number_formats import readable
+from graphs.documents.office.drawings import main_part, prepare_drawings
 from graphs.documents.prepared import CHARTS_UNREAD, OBJECTS_UNREAD
-from graphs.documents.sheets import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell, with_link
+from graphs.documents.sheets.cells import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
+from graphs.documents.sheets.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell, with_link
+from graphs.documents.sheets.number_formats import readable
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
 _ROW, _FORMULA, _INLINE_TEXT = f"{_MAIN}row", f"{_MAIN}f", f"{_MAIN}is"

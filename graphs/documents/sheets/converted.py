@@ -7,8 +7,8 @@ import anydoc
 
 from graphs.documents.contents import Unreadable
 from graphs.documents.grids import Span
-from graphs.documents.sheets import SheetBuilder
-from graphs.documents.workbooks.common import text_cell
+from graphs.documents.sheets.cells import SheetBuilder
+from graphs.documents.sheets.common import text_cell
 from graphs.engine.phrases import _
 
 AS_SHOWN = _("Only what the cells show was read. Save the file as XLSX for exact numbers, comments and filtered rows.")

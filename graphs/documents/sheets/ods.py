@@ -11,11 +11,11 @@ from graphs.documents.archives import Package
 from graphs.documents.contents import Unreadable
 from graphs.documents.elements import Element, attribute, name_of
 from graphs.documents.grids import Span
-from graphs.documents.number_formats import readable
 from graphs.documents.prepared import CHARTS_UNREAD
-from graphs.documents.sheets import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.workbooks.common import FIELD, text_cell, with_link, without_fields
-from graphs.documents.workbooks.ods_styles import Styles
+from graphs.documents.sheets.cells import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
+from graphs.documents.sheets.common import FIELD, text_cell, with_link, without_fields
+from graphs.documents.sheets.number_formats import readable
+from graphs.documents.sheets.ods_styles import Styles
 
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

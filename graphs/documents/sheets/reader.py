@@ -12,11 +12,11 @@ import anydoc
 from graphs.documents.archives import Package
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
-from graphs.documents.number_formats import STORED_DIGITS, shown
-from graphs.documents.sheet_tables import Line, Table, tables_on
-from graphs.documents.sheets import Cell, RawCell, Sheet, Workbook, workbook_of
+from graphs.documents.sheets import delimited
+from graphs.documents.sheets.cells import Cell, RawCell, Sheet, Workbook, workbook_of
+from graphs.documents.sheets.number_formats import STORED_DIGITS, shown
+from graphs.documents.sheets.tables import Line, Table, tables_on
 from graphs.documents.tables import as_cell, as_table
-from graphs.documents.workbooks import delimited
 from graphs.engine.phrases import _, listed
 
 TITLE_CHARS = 150  # a longer line is a note
@@ -49,7 +49,7 @@ def rows_in(content: bytes) -> list[list[list[RawCell]]]:
 
 
 def _workbook(content: bytes) -> Workbook:
-    from graphs.documents.workbooks import converted, ods, xls, xlsx
+    from graphs.documents.sheets import converted, ods, xls, xlsx
 
     kind = anydoc.format_from_bytes(content)
     if content.startswith(_COMPOUND_FILE) and kind in ("xlsx", None):

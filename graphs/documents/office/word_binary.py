@@ -15,6 +15,7 @@ from typing import NamedTuple
 import olefile
 
 from graphs.documents import marks
+from graphs.documents.office.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.documents.prepared import (
     END_SHIFT,
     LOWER,
@@ -25,7 +26,6 @@ from graphs.documents.prepared import (
     is_page_field,
     shift_by_position,
 )
-from graphs.documents.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.engine.phrases import Phrase, _
 
 _PAGE_BYTES = 512

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import olefile
 
 from graphs.documents.contents import Unreadable
+from graphs.documents.office.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.documents.prepared import END_SHIFT, LOWER, OBJECTS_UNREAD, RAISE, Prepared, hidden_slides_remark
-from graphs.documents.stand_ins import FORMATTING_UNREAD, StandIns
 from graphs.engine.phrases import Phrase, _
 
 _STREAM = "PowerPoint Document"

@@ -9,8 +9,8 @@ from typing import Any
 import anydoc
 
 from graphs.documents import formats
-from graphs.documents.blocks import PICTURE, sections_of, with_shifts
 from graphs.documents.contents import Contents, Pages, Unreadable
+from graphs.documents.office.blocks import PICTURE, sections_of, with_shifts
 from graphs.documents.prepared import PAGE_NUMBER, Prepared
 from graphs.engine.phrases import _
 
@@ -29,7 +29,7 @@ _PAGE_NUMBERING = re.compile(
 
 def read_office(content: bytes, kind: Any, read_as: str) -> Contents:
     if kind == "epub":
-        from graphs.documents.books import read_epub
+        from graphs.documents.office.books import read_epub
 
         return read_epub(content)
     try:
@@ -56,27 +56,27 @@ def _prepared(content: bytes, kind: str) -> Prepared:
     is_archive = zipfile.is_zipfile(io.BytesIO(content))  # one that has a password is not, and anydoc says so
     match kind:
         case "docx" if is_archive:
-            from graphs.documents.word import prepare_word
+            from graphs.documents.office.word import prepare_word
 
             return prepare_word(content)
         case "pptx" if is_archive:
-            from graphs.documents.slides import prepare_slides
+            from graphs.documents.office.slides import prepare_slides
 
             return prepare_slides(content)
         case "odt" | "odp" if is_archive:
-            from graphs.documents.open_document import prepare_open_document
+            from graphs.documents.office.open_document import prepare_open_document
 
             return prepare_open_document(content)
         case "rtf":
-            from graphs.documents.rtf import prepare_rtf
+            from graphs.documents.office.rtf import prepare_rtf
 
             return prepare_rtf(content)
         case "doc":
-            from graphs.documents.word_binary import prepare_word_binary
+            from graphs.documents.office.word_binary import prepare_word_binary
 
             return prepare_word_binary(content)
         case "ppt":
-            from graphs.documents.slides_binary import prepare_slides_binary
+            from graphs.documents.office.slides_binary import prepare_slides_binary
 
             return prepare_slides_binary(content)
     return Prepared(content)

@@ -10,8 +10,8 @@ from datetime import date, datetime, time
 from itertools import islice, zip_longest
 
 from graphs.documents.contents import Unreadable
-from graphs.documents.number_formats import STORED_DIGITS
-from graphs.documents.sheets import Cell, Sheet, Value
+from graphs.documents.sheets.cells import Cell, Sheet, Value
+from graphs.documents.sheets.number_formats import STORED_DIGITS
 
 DELIMITERS = "\t;,|"  # where two fit alike, the later is likelier to be part of a cell, as a decimal comma is
 ROWS_THAT_TELL = 200

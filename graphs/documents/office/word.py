@@ -8,9 +8,9 @@ from lxml import etree
 
 from graphs.documents import marks
 from graphs.documents.archives import Package
-from graphs.documents.charts import prepare_charts
-from graphs.documents.drawings import main_part, prepare_drawings
 from graphs.documents.elements import Element, attribute, name_of, remove, text_in
+from graphs.documents.office.charts import prepare_charts
+from graphs.documents.office.drawings import main_part, prepare_drawings
 from graphs.documents.prepared import (
     BREAK,
     END_SHIFT,

@@ -7,8 +7,8 @@ from functools import lru_cache
 from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 from openpyxl.utils.datetime import from_excel
 
-from graphs.documents.number_formats import readable
-from graphs.documents.sheets import Cell
+from graphs.documents.sheets.cells import Cell
+from graphs.documents.sheets.number_formats import readable
 
 # The format codes that a file need not spell out. openpyxl's own 44 lacks its semicolons.
 BUILT_IN_CODES: dict[int, str] = BUILTIN_FORMATS | {44: BUILTIN_FORMATS[43].replace("* ", '"$"* ')}

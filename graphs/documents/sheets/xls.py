@@ -13,10 +13,10 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from graphs.documents import marks
 from graphs.documents.contents import Unreadable
 from graphs.documents.grids import Span
-from graphs.documents.number_formats import readable
 from graphs.documents.prepared import CHARTS_UNREAD
-from graphs.documents.sheets import PICTURES_UNREAD, Cell, SheetBuilder
-from graphs.documents.workbooks.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell
+from graphs.documents.sheets.cells import PICTURES_UNREAD, Cell, SheetBuilder
+from graphs.documents.sheets.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell
+from graphs.documents.sheets.number_formats import readable
 
 _SHIFTS = {1: marks.raised, 2: marks.lowered}
 # The records that xlrd passes over, and the kinds of object in an OBJ record, by [MS-XLS]

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from graphs.documents.grids import Grid
-from graphs.documents.sheets import EMPTY, Cell, Sheet, spans_among
+from graphs.documents.sheets.cells import EMPTY, Cell, Sheet, spans_among
 
 LINES_ABOVE_HEADER = 40  # how far below a line its table's header may be
 ROWS_THAT_TELL = 8  # the rows under a header that show what its columns hold

@@ -82,15 +82,16 @@ def test_each_bad_file_is_told_why_and_the_good_one_is_kept(upload, base, monkey
         "odd.txt": (bytes(range(256)), "not text"),
         "locked.pdf": (pdf("Secret", password="word"), "password"),
         "cut.pdf": (pdf("Text")[:500], "cut off"),
-        "scan.pdf": (pdf(""), "yields no text"),
+        "blank.pdf": (pdf(""), "holds no text"),
     }
     page = upload({name: content for name, (content, _cause) in bad.items()} | {"good.txt": b"Fine"})
     assert [name for name, (_content, cause) in bad.items() if name not in page or cause not in page] == []
     assert search(base, "fine") == [("good.txt", None, "Fine")]
 
 
-def test_pages_with_no_text_are_named(upload):
-    assert "Pages that yield no text: 2, 4" in upload({"a.pdf": pdf("One", "", "Three", "")})
+def test_a_ready_files_row_says_what_was_not_read(upload):
+    page = upload({"a.html": b"<p>Tea</p><iframe src=map></iframe>"})
+    assert 'data-state="ready"' in page and "embedded content were not read" in page
 
 
 def test_a_file_deleted_while_it_is_read_leaves_nothing(upload, base, monkeypatch, caplog):

@@ -28,11 +28,13 @@ def bert_graph(config: Mapping[str, Any], weights: Mapping[str, np.ndarray], qua
     state = builder.normalised("embeddings.LayerNorm", INPUT)
     for number in range(config["num_hidden_layers"]):
         state = builder.layer(f"encoder.layer.{number}", state)
-    shape = ["count", config["hidden_size"]]
-    inputs, outputs = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)] for name in (INPUT, state))
-    graph = helper.make_graph(builder.nodes, "bert", inputs, outputs, builder.constants)
-    operators = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
-    return helper.make_model(graph, ir_version=8, opset_imports=operators).SerializeToString()
+    return builder.serialised(state, config["hidden_size"])
+
+
+def product_graph(matrix: np.ndarray) -> bytes:
+    """One quantised product with a square matrix, by which to test a processor."""
+    builder = _Builder({}, {}, quantised=True)
+    return builder.serialised(builder.product(INPUT, matrix), len(matrix))
 
 
 class _Builder:
@@ -41,9 +43,15 @@ class _Builder:
     def __init__(self, config: Mapping[str, Any], weights: Mapping[str, np.ndarray], quantised: bool) -> None:
         self._config = config
         self._weights = weights
-        self._product = self._product_of_integers if quantised else self._product_of_floats
-        self.nodes: list[NodeProto] = []
-        self.constants: list[TensorProto] = []
+        self.product = self._product_of_integers if quantised else self._product_of_floats
+        self._nodes: list[NodeProto] = []
+        self._constants: list[TensorProto] = []
+
+    def serialised(self, output: str, width: int) -> bytes:
+        ends = ([helper.make_tensor_value_info(name, TensorProto.FLOAT, ["count", width])] for name in (INPUT, output))
+        graph = helper.make_graph(self._nodes, "bert", next(ends), next(ends), self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_RUNTIME_DOMAIN, 1)]
+        return helper.make_model(graph, ir_version=8, opset_imports=operators).SerializeToString()
 
     def layer(self, name: str, state: str) -> str:
         attended = self._linear(self._attention(f"{name}.attention.self", state), f"{name}.attention.output.dense")
@@ -61,7 +69,7 @@ class _Builder:
         roles = self._linear(state, f"{name}.query", f"{name}.key", f"{name}.value")
         by_head = self._node("Transpose", self._reshaped(roles, -1, 3 * heads, width // heads), perm=[1, 0, 2])
         query, key, value = (f"{name}.{role}" for role in ("query", "key", "value"))
-        self.nodes.append(helper.make_node("Split", [by_head], [query, key, value]))
+        self._nodes.append(helper.make_node("Split", [by_head], [query, key, value]))
         scale = (width // heads) ** -0.5
         scores = self._node("FusedMatMul", query, key, transB=1, alpha=scale, domain=_RUNTIME_DOMAIN)
         attended = self._node("MatMul", self._node("Softmax", scores), value)
@@ -71,7 +79,7 @@ class _Builder:
         """The outputs of these dense layers, side by side."""
         matrix = np.concatenate([self._weights[f"{name}.weight"] for name in names])
         bias = np.concatenate([self._weights[f"{name}.bias"] for name in names])
-        return self._node("Add", self._product(state, matrix), bias)
+        return self._node("Add", self.product(state, matrix), bias)
 
     def _product_of_floats(self, state: str, matrix: np.ndarray) -> str:
         return self._node("MatMul", state, matrix.T)
@@ -99,10 +107,10 @@ class _Builder:
 
     def _node(self, operator: str, *inputs: str | np.ndarray | np.generic, **attributes: Any) -> str:
         names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        output = f"{operator}_{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output], **attributes))
+        output = f"{operator}_{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
     def _constant(self, value: np.ndarray | np.generic) -> str:
-        self.constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self.constants)}"))
-        return self.constants[-1].name
+        self._constants.append(numpy_helper.from_array(np.asarray(value), f"constant_{len(self._constants)}"))
+        return self._constants[-1].name

@@ -11,7 +11,7 @@ import numpy as np
 from gguf.utility import SafetensorsLocal
 from tokenizers import Tokenizer, Truncation
 
-from graphs.providers.builtin.bert_graph import INPUT, bert_graph
+from graphs.providers.builtin.bert_graph import INPUT, bert_graph, product_graph
 from graphs.providers.builtin.cores import MOST_THREADS, usable_cores
 from graphs.providers.builtin.downloads import Downloader
 
@@ -28,7 +28,7 @@ class Encoder:
         downloader.report("loading")
         self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
         self._truncation = Truncation(max_tokens)
-        self._exact_tokens = exact_tokens
+        self._exact_tokens = exact_tokens if _multiplies_bytes_rightly() else max_tokens
         stored = _mapped(weights)
         forms = {self._is_quantised(length) for length in (1, max_tokens)}
         self._sessions = {quantised: _session_for(bert_graph(self._config, stored, quantised)) for quantised in forms}
@@ -78,6 +78,14 @@ def _mapped(file: Path) -> dict[str, np.ndarray]:
     return weights
 
 
+def _multiplies_bytes_rightly() -> bool:
+    """On an x86 processor without VNNI, sums of large 8-bit products overflow. Rounding alone loses about 1%."""
+    rows, matrix = np.random.default_rng(0).standard_normal((2, 64, 64), np.float32)
+    [product] = _session_for(product_graph(matrix)).run(None, {INPUT: rows})
+    exact = rows @ matrix.T
+    return bool(np.linalg.norm(product - exact) < 0.02 * np.linalg.norm(exact))
+
+
 def _session_for(graph: bytes) -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to Microsoft. It reads this when it is imported
     import onnxruntime
@@ -85,8 +93,6 @@ def _session_for(graph: bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.enable_mem_pattern = False  # it would keep a plan for each length of text
-    # Without this, sums of 8-bit products overflow on x86 processors that lack VNNI.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     # The fused form of an addition and a normalisation is several times slower than the two apart.
     session = onnxruntime.InferenceSession(
         graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]

@@ -6,12 +6,17 @@ import pytest
 from chat.evaluations import case_files, cases, spec, starting
 from chat.runs import submitting
 from chat.triggers import making, webhooks
-from graphs.documents import extract, formats, reading
+from graphs.documents import archives, extract, mail, reading, web_pages
+from graphs.documents.office import charts
+from graphs.documents.office import reader as office
+from graphs.documents.pdf import reader as pdf
+from graphs.documents.scans import allowance
+from graphs.documents.sheets import cells, delimited
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
 from graphs.foreign import bounded_yaml, drawing
-from graphs.knowledge import ingest
+from graphs.knowledge import crawling, ingest, labelling, links
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.nodes.support import agent, files, isolation, pages, sandbox, skill_archive, skillfile
 from graphs.providers import outbound
@@ -54,10 +59,24 @@ LIMITS = {
     ],
     "A knowledge file": [
         megabytes(ingest.FILE_BYTES),
-        f"{megabytes(formats.UNPACKED_BYTES)} unpacked",
+        f"{megabytes(archives.UNPACKED_BYTES)} unpacked",
         f"{extract.TEXT_CHARS:,} characters",
         f"{reading.SECONDS} s",
-        f"{extract.MEGABYTES:,} MB to read",
+        f"{extract.MEGABYTES:,} MB and",
+    ],
+    "A PDF": [f"{pdf.MOST_PAGES:,} pages"],
+    "Pages whose text is recognised, in one file": [
+        f"{allowance.PAGES_IN_THE_BACKGROUND:,} in a knowledge base",
+        f"{allowance.PAGES_WHILE_WAITING} elsewhere",
+    ],
+    "A sheet's cells, with the empty ones between them": [f"{cells.CELLS:,} in a w", f"{delimited.CELLS:,} in a CSV"],
+    "A knowledge file's labels": [f"{labelling.MOST_LABELS}, of {labelling.LABEL_CHARS} characters"],
+    "A site in a knowledge base": [f"{crawling.MOST_SITEMAPS} sitemaps", f"{links.SITEMAP_ENTRIES:,} addresses"],
+    "A mail": [f"{mail.ATTACHMENTS} attachments", f"{mail.DEPTH} deep"],
+    "A document or a web page": [
+        f"{office.SCANS} pasted",
+        f"{web_pages.TABLE_CELLS:,} cells",
+        f"{charts.POINTS:,} points",
     ],
     "An attachment": [
         megabytes(files.FILE_BYTES),

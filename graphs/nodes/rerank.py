@@ -9,6 +9,11 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V, WireType
 from graphs.nodes.support.choice import Chosen
+from graphs.providers import builtin
+
+# What a search score of 1 adds to the multilingual model's score, which runs from about -10 to 10. The two together
+# rank better than either alone. Other models' scales are unknown, so their scores stay as they are.
+SEARCH_WEIGHT = 10
 
 TOP_N = Number(
     "top_n",
@@ -29,6 +34,14 @@ def _codes_held(query: str, texts: list[str]) -> list[int]:
     return [sum(code.is_in(text) for code in codes) for text in texts]
 
 
+def _with_search_scores(scores: list[float], passages: list[dict[str, Value]]) -> list[float]:
+    """Unchanged, unless each passage has a score such as Knowledge search gives."""
+    earlier = [passage.get("score") for passage in passages]
+    if not all(isinstance(score, int | float) and abs(score) <= 1 for score in earlier):
+        return scores
+    return [score + SEARCH_WEIGHT * passage["score"] for score, passage in zip(scores, passages, strict=True)]
+
+
 async def run(step: Step) -> Outputs:
     from graphs.providers import client
 
@@ -39,6 +52,8 @@ async def run(step: Step) -> Outputs:
     query = as_text(step.inputs.get("query")) or as_text(step.message)
     texts = [passage["text"] for passage in passages]
     scores = await client.rerank(chosen.connection, chosen.model, query, texts, step.waiting)
+    if chosen.connection.is_builtin and chosen.model != builtin.ENGLISH_RERANK_MODEL:
+        scores = _with_search_scores(scores, passages)
     held = await asyncio.to_thread(_codes_held, query, texts)
     order = sorted(range(len(passages)), key=lambda index: (-held[index], -scores[index]))
     count = max(step.settings[TOP_N.name] or len(order), sum(map(bool, held)))

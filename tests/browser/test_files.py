@@ -95,6 +95,8 @@ def test_from_an_empty_team_a_spreadsheet_and_a_pdf_are_asked_about_and_cited(vi
     page.set_input_files("#offer [type=file]", [as_file("Прайс.xlsx", sheet(*rows)), as_file("Rules.pdf", terms)])
     finished(page.locator("#offer [data-state=ready], #offer [data-state=failed]").nth(1))
     expect(page.locator("#problems")).not_to_contain_text("no knowledge base")
+    for reply in ("Кота зовут Biscuit.", "Сколько стоят насосы?", "Насос стоит 1250."):  # the second is a rewrite
+        provider.script(reply)
     for turn, (question, cited) in enumerate(
         [("Как зовут кота?", "Rules.pdf, page 2"), ("Сколько стоят насосы?", "Прайс.xlsx")]
     ):

@@ -106,6 +106,20 @@ async def test_rerank_keeps_every_passage_that_holds_the_querys_code(provider, q
     assert [passage["text"] for passage in turn.output("it")] == kept
 
 
+@pytest.mark.parametrize(
+    ("model", "searched", "order"), [("", [0.9, 0.2], "ab"), ("", [7, 2], "ba"), ("ranker", [0.9, 0.2], "ba")]
+)
+async def test_the_built_in_reranker_also_weighs_the_searchs_score(provider, monkeypatch, model, searched, order):
+    async def rerank(connection, model, query, texts, progress):
+        return [0, 1]
+
+    monkeypatch.setattr("graphs.providers.client.rerank", rerank)
+    passages = constant([{"text": text, "score": score} for text, score in zip("ab", searched, strict=True)])
+    nodes = {"start": node("entry"), "k": passages, "it": node("rerank"), "how": node("rerank_config", model=model)}
+    turn = await run("k.data>it.input how.rerank_config>it.rerank_config", **nodes)
+    assert "".join(passage["text"] for passage in turn.output("it")) == order
+
+
 @pytest.mark.parametrize("customer", ["ann", ""])
 async def test_a_search_is_held_to_labels_and_fails_without_them(customer):
     world = Library("Tea.")

@@ -3,7 +3,7 @@ import http.server
 import threading
 
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageChops, ImageDraw
 
 from graphs.documents import extract
 from graphs.documents.contents import Unreadable
@@ -68,6 +68,25 @@ def test_a_crooked_scan_of_a_table_keeps_its_empty_cells(lines, degrees):
     picture = photographed(drawn(table([HEADER, *STATEMENT], borders_layout=lines)), degrees)
     [(_page, text)] = passages(".jpg", saved(picture, "JPEG"))
     assert cells_in(text) == [HEADER, *STATEMENT]
+
+
+def test_the_ticks_of_a_scanned_form_are_told_from_its_letters():
+    def draw(page):
+        for x, label in ((50, "GOOD ORDER"), (200, "DAMAGED")):
+            page.rect(x, 91, 10, 10)
+            page.text(x + 16, 100, label)
+        page.polyline([(202, 96), (204.5, 99), (208, 93)])
+
+    assert passages(".png", saved(photographed(drawn(draw)), "PNG")) == [(None, "☐ GOOD ORDER ☒ DAMAGED")]
+
+
+def test_a_stamp_hides_no_line_and_a_number_under_it_is_marked():
+    picture = photographed(pdf("The supplier has been paid in full: 84500\nThe buyer has no claims")).convert("RGB")
+    stamp = Image.new("RGB", picture.size, "white")
+    ImageDraw.Draw(stamp).ellipse((520, 20, 780, 280), outline=(70, 80, 220), width=5)
+    read = extract.extract(".png", saved(ImageChops.darker(picture, stamp), "PNG"))
+    assert " ".join(read.passages[0][1].split()).endswith("been paid in full: 84500(?) The buyer has no claims")
+    assert "Pages with a stamp or a drawing" in remarks_of(read)
 
 
 def test_a_russian_photograph_from_a_phone_keeps_its_latin_code():

@@ -1,5 +1,7 @@
 """Finds the connected areas of ink in a picture. All is in pixels."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from graphs.documents.layout.geometry import Box
@@ -7,7 +9,12 @@ from graphs.documents.layout.geometry import Box
 MOST_RUNS = 600_000  # a page of small print has a fifth as many. More are the grain of a photograph
 
 
-def blots_in(ink: np.ndarray, bridged: int = 0, shortest: int = 0) -> list[Box]:
+@dataclass(slots=True, eq=False)
+class Blot(Box):
+    runs: list[tuple[int, int, int]]  # each a row, and where its ink starts and ends
+
+
+def blots_in(ink: np.ndarray, bridged: int = 0, shortest: int = 0) -> list[Blot]:
     """Along a row, gaps up to `bridged` count as ink, and then runs under `shortest` do not."""
     edges = np.diff(np.pad(ink, ((0, 0), (1, 1))).view(np.int8))
     (rows, starts), (_rows, ends) = np.nonzero(edges == 1), np.nonzero(edges == -1)
@@ -33,9 +40,10 @@ def blots_in(ink: np.ndarray, bridged: int = 0, shortest: int = 0) -> list[Box]:
     for run, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
         for above in range(first, last):
             parents[root_of(run)] = root_of(above)
-    boxes: dict[int, Box] = {}
+    boxes: dict[int, Blot] = {}
     for run, (row, start, end) in enumerate(zip(rows.tolist(), starts.tolist(), ends.tolist(), strict=True)):
-        box = boxes.setdefault(root_of(run), Box(start, row, end, row))
+        box = boxes.setdefault(root_of(run), Blot(start, row, end, row, []))
+        box.runs.append((row, start, end))
         box.left, box.right, box.bottom = min(box.left, start), max(box.right, end), row + 1
     return list(boxes.values())
 

@@ -1,7 +1,9 @@
 """Makes a scan or a photograph easy to recognise: evenly lit, straight, and without the lines of its tables."""
 
+from functools import reduce
+
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops, ImageFilter
 
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans.blots import area_of, blots_in
@@ -16,16 +18,23 @@ BAR_PIXELS = (120, 36)  # the least width and height of a bar with text in it
 EDGE = 5
 
 
-def evenly_lit(picture: Image.Image) -> Image.Image:
-    """Dark on white. Each pixel is divided by the shade of the paper around it, which also clears shaded cells."""
+def evenly_lit(coloured: Image.Image) -> tuple[Image.Image, Image.Image]:
+    """Dark on white: in grey, and with the lightest channel of each pixel, in which coloured ink is faint.
+
+    Each pixel is divided by the shade of the paper around it, which also clears shaded cells.
+    """
+    if np.median(np.asarray(coloured.reduce(8).convert("L"))) < 90:  # as a screenshot in a dark theme
+        coloured = ImageChops.invert(coloured)
+    return _divided_by_paper(coloured.convert("L")), _divided_by_paper(reduce(ImageChops.lighter, coloured.split()))
+
+
+def _divided_by_paper(picture: Image.Image) -> Image.Image:
     small = picture.reduce(max(max(picture.size) // 300, 1))
-    if np.median(np.asarray(small)) < 90:  # as a screenshot in a dark theme
-        picture, small = (each.point(lambda shade: 255 - shade) for each in (picture, small))
     paper = small.filter(ImageFilter.MaxFilter(7)).filter(ImageFilter.MinFilter(5)).filter(ImageFilter.BoxBlur(1))
-    shades = np.asarray(picture, np.float32) / np.maximum(
-        np.asarray(paper.resize(picture.size, Image.Resampling.BILINEAR)), 40
+    shades = np.asarray(paper.resize(picture.size, Image.Resampling.BILINEAR))
+    return Image.fromarray(
+        np.minimum(np.asarray(picture, np.uint16) * 255 // np.maximum(shades, 40), 255).astype(np.uint8)
     )
-    return Image.fromarray(np.clip(shades * 255, 0, 255).astype(np.uint8))
 
 
 def ink_share(picture: Image.Image) -> float:

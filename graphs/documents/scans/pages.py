@@ -10,7 +10,8 @@ from PIL import Image, ImageDraw
 from graphs.documents import pictures
 from graphs.documents.contents import Contents, Pages, page_list
 from graphs.documents.layout.geometry import Box, Text
-from graphs.documents.layout.markdown import arranged, as_markdown
+from graphs.documents.layout.markdown import as_markdown
+from graphs.documents.layout.page import arranged
 from graphs.documents.scans import PIXELS_A_POINT, allowance, language_data
 from graphs.engine.phrases import Phrase, _
 
@@ -30,7 +31,9 @@ WITHOUT_DATA = _(
     "Pages with scans or pictures that were not read: %(pages)s. Text recognition needs its data, "
     "which this command installs on the server: %(command)s"
 )
-_REMARKS = (ILLEGIBLE, DOUBTFUL, NOT_TEXT, PAST_LIMIT, WITHOUT_DATA)
+STAMPED = _("Pages with a stamp or a drawing, which was not read and may hide text: %(pages)s.")
+CHARTS = _("Pages with charts, whose values were not read: %(pages)s.")
+_REMARKS = (ILLEGIBLE, DOUBTFUL, STAMPED, CHARTS, NOT_TEXT, PAST_LIMIT, WITHOUT_DATA)
 
 Drawn = Callable[[], Image.Image]
 
@@ -39,9 +42,8 @@ def read_picture(content: bytes) -> Contents:
     """A TIFF may have many pages."""
     opened, scans, texts = pictures.opened(content), ScannedPages(), []
     for number, page in enumerate(pictures.pages_of(opened), 1):
-        grey = page.convert("L")
-        scale = min(max(max(grey.size), PAGE_PIXELS[0]), PAGE_PIXELS[1], max(grey.size) * 3) / max(grey.size)
-        sized = grey.resize([max(round(side * scale), 1) for side in grey.size], Image.Resampling.LANCZOS)
+        scale = min(max(max(page.size), PAGE_PIXELS[0]), PAGE_PIXELS[1], max(page.size) * 3) / max(page.size)
+        sized = page.resize([max(round(side * scale), 1) for side in page.size], Image.Resampling.LANCZOS)
         texts.append(scans.read(number, sized.copy, page.copy, is_scan=True))
     read = scans.contents(texts, str(opened.format).replace("MPO", "JPEG").replace("HEIF", "HEIC"), [])
     return read if len(texts) > 1 else read._replace(pages=[(None, texts[0])])
@@ -58,29 +60,29 @@ class ScannedPages:
     ) -> str:
         """The Markdown of a picture, with the file's own words that stand `over` its `area`. Empty if it has no text.
 
-        `drawn` gives the picture in grey, and `shown` its page as a model would be given it.
+        `drawn` gives the picture, and `shown` its page as a model would be given it.
         """
         from graphs.documents.scans import cleaning
         from graphs.documents.scans.recognition import DOUBT_MARK
 
         if allowance.is_spent():
-            return self._missed(PAST_LIMIT, number, shown)
-        picture = drawn()
-        scale = picture.width / area.width if area else 1
+            return self.missed(PAST_LIMIT, number, shown)
+        coloured = drawn().convert("RGB")
+        scale = coloured.width / area.width if area else 1
         places = [_moved(word, -area.left, -area.top, scale) for word in over] if area else []
-        picture = cleaning.evenly_lit(picture)
+        picture, lightest = cleaning.evenly_lit(coloured)
         for place in places:
             ImageDraw.Draw(picture).rectangle((place.left - 3, place.top - 3, place.right + 3, place.bottom + 3), 255)
         if cleaning.ink_share(picture) < BLANK_SHARE:
             return ""
         recogniser, has_all_data = allowance.recogniser()
         if not recogniser:
-            return self._missed(WITHOUT_DATA, number, shown)
-        found = recogniser.read(picture)
+            return self.missed(WITHOUT_DATA, number, shown)
+        found = recogniser.read(picture, lightest)
         allowance.count_page()
         is_text = found.sure_letters >= FEWEST_LETTERS or (is_scan and found.is_sure)
         if not (found.is_sure and is_text) and (is_text or (is_scan and len(over) < FEWEST_LETTERS * 2)):
-            self._missed(ILLEGIBLE if has_all_data else WITHOUT_DATA, number, shown)
+            self.missed(ILLEGIBLE if has_all_data else WITHOUT_DATA, number, shown)
         elif not is_text:
             self._pages[NOT_TEXT].append(number)
         if not is_text or found.sure_letters * 4 < found.letters:
@@ -89,7 +91,10 @@ class ScannedPages:
         if any(word.text.endswith(DOUBT_MARK) for word in found.words):
             self._pages[DOUBTFUL].append(number)
         own = [_straightened(_moved(place, 0, 0, 1 / PIXELS_A_POINT), found, picture) for place in places]
-        return as_markdown([arranged([*found.words, *own], found.rules)])[0]
+        page = arranged([*found.words, *own], found.rules)
+        if page.has_chart or found.has_stamp:
+            self.missed(CHARTS if page.has_chart else STAMPED, number, shown)
+        return as_markdown([page])[0]
 
     def contents(self, texts: list[str], read_as: str, remarks: list[Phrase]) -> Contents:
         fields = {"limit": allowance.most_pages, "command": language_data.install_command()}
@@ -97,7 +102,8 @@ class ScannedPages:
         pages: Pages = list(enumerate(texts, 1))
         return Contents(pages, read_as, remarks + own, is_recognised=self._is_recognised, unread_pages=self._shown)
 
-    def _missed(self, remark: Phrase, number: int, shown: Drawn) -> str:
+    def missed(self, remark: Phrase, number: int, shown: Drawn) -> str:
+        """Names the page in the remark, and keeps its picture for a model. Gives the text that was read: none."""
         self._pages[remark].append(number)
         if len(self._shown) < SHOWN_PAGES and number not in self._shown:
             self._shown[number] = pictures.as_jpeg(shown())

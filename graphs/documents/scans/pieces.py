@@ -3,13 +3,14 @@
 Left to divide a page itself, Tesseract drops the short cells of tables, and runs together lines that are not level.
 """
 
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from PIL import Image
 
 from graphs.documents.layout.geometry import Box
-from graphs.documents.scans import cleaning
+from graphs.documents.scans import cleaning, figures
 from graphs.documents.scans.blots import area_of, blots_in
 
 MOST_PIECES = 5_000  # a page with more is a photograph
@@ -19,14 +20,17 @@ LETTER_PIXELS = (8, 200)  # the height of what may be a letter
 class Sheet:
     """A picture that has been turned against the clock by `turn` degrees, and then set straight by `skew`."""
 
-    def __init__(self, picture: Image.Image, turn: int) -> None:
-        picture = picture.rotate(turn, expand=True)
-        self.turn, self.skew = turn, cleaning.skew_of(picture)
-        straight = picture.rotate(self.skew, Image.Resampling.BICUBIC, fillcolor=255)
-        self.picture, self.rules = cleaning.without_rules(cleaning.dark_on_light(straight))
-        self._ink = np.asarray(self.picture) < cleaning.INK
-        heights = [blot.height for blot in blots_in(self._ink) if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
-        self.letter = int(np.percentile(heights, 70)) if heights else 0  # the height of a capital
+    def __init__(self, picture: Image.Image, lightest: Image.Image, turn: int) -> None:
+        """`picture` is in grey, and `lightest` has the lightest channel of each of its pixels."""
+        self.turn, self.skew = turn, cleaning.skew_of(picture.rotate(turn, expand=True))
+        clean, self.rules = cleaning.without_rules(cleaning.dark_on_light(self._straight(picture)))
+        shades = np.array(clean)
+        blots = blots_in(shades < cleaning.INK)
+        heights = [blot.height for blot in blots if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
+        self.letter = letter = int(np.percentile(heights, 70)) if heights else 0  # the height of a capital
+        self.tick_boxes = figures.without_tick_boxes(shades, blots, letter)
+        self.stamps = figures.without_stamps(shades, blots, letter, cache(lambda: np.asarray(self._straight(lightest))))
+        self.picture, self._ink = Image.fromarray(shades), shades < cleaning.INK
         pieces = self._pieces() if self.letter else []
         self.pieces = [each for each in pieces if each.height > self.letter * 0.3][:MOST_PIECES]
         # Too flat for Tesseract. What is level with no text is left over from a line.
@@ -37,6 +41,9 @@ class Sheet:
         """From left to right, without specks of dust."""
         blots = blots_in(self._ink[area_of(box)])
         return sorted((each for each in blots if each.height > self.letter / 12), key=lambda each: each.x)
+
+    def _straight(self, picture: Image.Image) -> Image.Image:
+        return picture.rotate(self.turn, expand=True).rotate(self.skew, Image.Resampling.BICUBIC, fillcolor=255)
 
     def _pieces(self) -> list[Box]:
         reach = range(self.letter // 7 + 1)  # the dot of an i joins its letter

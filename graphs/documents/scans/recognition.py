@@ -10,6 +10,7 @@ from typing import NamedTuple
 from PIL import Image, ImageOps
 from tesserocr import PSM, RIL, PyTessBaseAPI, iterate_level
 
+from graphs.documents import marks
 from graphs.documents.layout.geometry import Box, Text
 from graphs.documents.layout.records import is_value
 from graphs.documents.scans import PIXELS_A_POINT
@@ -31,6 +32,7 @@ class Recognised(NamedTuple):
     letters: int
     turn: int
     skew: float
+    has_stamp: bool  # or another figure that lies over text
 
     @property
     def is_sure(self) -> bool:
@@ -51,23 +53,32 @@ class Recogniser:
     def __init__(self, folder: Path, languages: list[str]) -> None:
         self._folder, self._languages = folder, languages
 
-    def read(self, picture: Image.Image) -> Recognised:
-        """Of an evenly lit picture, whichever way up it lies."""
-        sheet, language = self._upright(picture)
+    def read(self, picture: Image.Image, lightest: Image.Image) -> Recognised:
+        """Of an evenly lit picture, whichever way up it lies. `lightest` is as `Sheet` takes it."""
+        sheet, language = self._upright(picture, lightest)
         readings = [reading for piece in sheet.pieces if (reading := self._best_reading(sheet, piece, language))]
         self._mend_columns(sheet, [reading[0] for reading in readings if len(reading) == 1], language)
+        letters = _letters_in(readings)
+        covered = [word for each in readings for word in each if any(stamp.holds(word.box) for stamp in sheet.stamps)]
+        for word in covered:
+            if word.confidence < SURE and sum(map(str.isalnum, word.text)) < 3:
+                word.text = ""  # what is left of the stamp
+            word.confidence = min(word.confidence, DOUBTFUL - 1)
+        readings = [[word for word in each if word.text] for each in readings]
         words = [_as_text(word, place > 0) for each in filter(_is_text, readings) for place, word in enumerate(each)]
-        for dash in sheet.dashes:
-            box = Box(dash.left, dash.y - sheet.letter * 0.6, dash.right, dash.y + sheet.letter * 0.4)
-            words.append(_as_text(_Word("-", CERTAIN, box), False))
+        signs = [*((dash, "-") for dash in sheet.dashes), *((box, marks.tick(on)) for box, on in sheet.tick_boxes)]
+        for place, sign in (each for each in signs if not any(stamp.holds(each[0]) for stamp in sheet.stamps)):
+            box = Box(place.left, place.y - sheet.letter * 0.55, place.right, place.y + sheet.letter * 0.45)
+            words.append(_as_text(_Word(sign, CERTAIN, box), False))
         _in_one_script(words)
-        return Recognised(words, list(map(_in_points, sheet.rules)), *_letters_in(readings), sheet.turn, sheet.skew)
+        rules = list(map(_in_points, sheet.rules))
+        return Recognised(words, rules, *letters, sheet.turn, sheet.skew, bool(covered))
 
-    def _upright(self, picture: Image.Image) -> tuple[Sheet, str]:
+    def _upright(self, picture: Image.Image, lightest: Image.Image) -> tuple[Sheet, str]:
         """With the language that most of it is in."""
         trials = []
         for turn in (0, 90, 270, 180):
-            sheet = Sheet(picture, turn)
+            sheet = Sheet(picture, lightest, turn)
             longest = sorted(sheet.pieces, key=lambda piece: -piece.width / max(piece.height, sheet.letter))
             counts = {
                 language: _letters_in([self._reading(sheet, piece, language) for piece in longest[:TRIAL_PIECES]])
@@ -84,16 +95,29 @@ class Recogniser:
         return sheet, language
 
     def _best_reading(self, sheet: Sheet, piece: Box, language: str) -> Reading:
-        """What is not certain is read again: with the other languages too, and in other sizes."""
+        """What is not certain is read again, with the other languages and in other sizes. So is every number."""
         every = "+".join(dict.fromkeys([language, *self._languages]))
-        readings = []
-        for languages, scale in dict.fromkeys([(language, 1.0), (every, 1.0), (every, 0.7), (every, 1.5)]):
+        readings: list[Reading] = []
+        for languages, scale in dict.fromkeys([(language, 1.0), (every, 0.7), (every, 1.0), (every, 1.5)]):
             readings.append(reading := self._reading(sheet, piece, languages, scale))
             for word in reading:
                 self._check_points(sheet, piece, word, is_alone=len(reading) == 1)
-            if reading and min(word.confidence for word in reading) >= CERTAIN:
+            is_confirmed = not _digits_in(reading) or _digits_in(reading) in map(_digits_in, readings[:-1])
+            if reading and is_confirmed and min(word.confidence for word in reading) >= CERTAIN:
                 break
-        return max(readings, key=lambda each: _confidence_of(each) + 2 * (each is readings[0]))
+
+        def merit(reading: Reading) -> float:
+            votes = sum(_digits_in(reading) == _digits_in(other) for other in readings if other is not reading)
+            return _confidence_of(reading) + 2 * (reading is readings[0]) + 5 * votes * bool(_digits_in(reading))
+
+        best = max(readings, key=merit)
+        if [word.text for word in best] == ["4"] and piece.width < piece.height * 0.5:
+            return [_Word("1", SURE, best[0].box)]  # no 4 is so narrow, but a lone 1 is often read as one
+        for word in best:
+            digits = _digits_in([word])
+            if digits and not any(digits in _digits_in(other) for other in readings if other is not best):
+                word.confidence = min(word.confidence, DOUBTFUL - 1)
+        return best
 
     def _mend_columns(self, sheet: Sheet, cells: list[_Word], language: str) -> None:
         """A few unsure letters between two numbers, as "ATA" for 17.1, are a number too."""
@@ -166,6 +190,10 @@ def _as_text(word: _Word, follows_space: bool) -> Text:
     return Text(box.left, box.bottom - 0.8 * size, box.right, box.bottom + 0.2 * size, text, size, follows_space)
 
 
+def _digits_in(reading: Reading) -> str:
+    return "".join(filter(str.isdigit, "".join(word.text for word in reading)))
+
+
 def _confidence_of(reading: Reading) -> float:
     weights = [len(word.text) for word in reading]
     return statistics.fmean([word.confidence for word in reading], weights) if reading else 0
@@ -180,6 +208,8 @@ def _letters_in(readings: list[Reading]) -> tuple[int, int]:
 
 def _is_text(reading: Reading) -> bool:
     """A stroke of a signature or a stamp is not. What may be a number is kept, or its cell would read as empty."""
+    if not any(re.search(r"[\w*%$€£₽№]", word.text) for word in reading):
+        return False
     return _confidence_of(reading) > NOISE or any(sum(map(str.isdigit, word.text)) > 1 for word in reading)
 
 

@@ -1,0 +1,60 @@
+"""What a scan has among its text that Tesseract would take for letters: tick boxes, stamps and signatures."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans.blots import Blot, area_of, blots_in
+from graphs.documents.scans.cleaning import INK
+
+STAMP_LETTERS = 5  # a blot that is so many letters wide and high is no text
+STAMP_SHARE = 0.4  # of the picture, at most
+COLOURED = 35  # of 255: by so much, coloured ink is lighter in one channel than it is in grey
+
+
+def without_stamps(shades: np.ndarray, blots: list[Blot], letter: int, lightest: Callable[[], np.ndarray]) -> list[Box]:
+    """Erases them from `shades`, and gives their places. Where they are coloured, the text under them stays."""
+
+    def is_large(blot: Box) -> bool:
+        return min(blot.width, blot.height) > letter * STAMP_LETTERS
+
+    if not (large := list(filter(is_large, blots))):
+        return []
+    # What is larger still is a frame, or the edge of the paper in a photograph.
+    stamps: list[Box] = [each for each in large if max(each.width, each.height) < max(shades.shape) * STAMP_SHARE]
+    for stamp in stamps:
+        area = area_of(stamp, letter)
+        shades[area][lightest()[area].astype(np.int16) - shades[area] > COLOURED] = 255
+    for blot in filter(is_large, blots_in(shades < INK)):
+        for row, start, end in blot.runs:
+            shades[max(row - 1, 0) : row + 2, max(start - 1, 0) : end + 1] = 255
+    return stamps
+
+
+def without_tick_boxes(shades: np.ndarray, blots: list[Blot], letter: int) -> list[tuple[Box, bool]]:
+    """Erases them from `shades`, and gives the place of each and whether it is ticked."""
+    ink, boxes = shades < INK, []
+    for blot in blots:
+        is_of_a_size = letter * 0.8 < min(blot.width, blot.height) <= max(blot.width, blot.height) < letter * 3.5
+        if is_of_a_size and (inside := _inside_of_square(ink[area_of(blot)], letter)) is not None:
+            if any(other.touches(blot, letter * 0.2) and not blot.holds(other) for other in blots):
+                continue  # a letter of a word
+            boxes.append((Box(blot.left, blot.top, blot.right, blot.bottom), inside.mean() > 0.06))
+            shades[area_of(blot, 2)] = 255
+    return boxes
+
+
+def _inside_of_square(ink: np.ndarray, letter: int) -> np.ndarray | None:
+    """None unless the blot has four straight and thin sides. A tick may reach beyond them."""
+    shortest = max(min(ink.shape) * 0.7, letter * 0.75)
+    rows, columns = (np.flatnonzero(ink.sum(axis=axis) >= shortest) for axis in (1, 0))
+    if not (len(rows) and len(columns)):
+        return None
+    square = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    side, rim = min(square.shape), max(min(square.shape) // 8, 2)
+    if side < shortest or max(square.shape) > side * 1.2 or max(len(rows), len(columns)) > side * 0.4:
+        return None
+    edges = (square[:rim], square[-rim:], square[:, :rim].T, square[:, -rim:].T)
+    is_straight = all(edge.mean(axis=1).max() > 0.92 for edge in edges)
+    return square[rim * 2 : -rim * 2, rim * 2 : -rim * 2] if is_straight and side > rim * 5 else None

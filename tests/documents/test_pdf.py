@@ -165,7 +165,7 @@ def test_each_value_and_tick_of_a_form_stands_beside_its_label():
     assert whole(".pdf", (SAMPLES / "form.pdf").read_bytes()).endswith("Department: Logistics\nDays: 14\nPaid: ☒")
     text = whole(".pdf", (SAMPLES / "application.pdf").read_bytes())
     assert {"Name: Ann Lee", "Country: Norway", "Delivery: ☐ Post ☒ Courier", "PIN:"} <= set(text.splitlines())
-    assert cells_in(text) == [["Town", "Postcode"], ["Oslo", "00150"]]
+    assert text.endswith("Town: Oslo\nPostcode: 00150")
 
 
 def test_a_tick_that_is_only_drawn_is_read():
@@ -192,6 +192,63 @@ def test_comments_and_typed_notes_are_read_and_a_drawing_is_a_remark():
     assert list(map(str, read.about["remarks"])) == [
         "Stamps, drawings or files that were added to pages were not read: 1."
     ]
+
+
+def lines_at(*lines):
+    """Each is how far down it stands, and its texts with how far across."""
+    return placed(*((x, y, 10, text) for y, *texts in lines for x, text in texts))
+
+
+def test_a_table_does_not_take_in_the_summary_above_it():
+    text = whole(
+        ".pdf",
+        lines_at(
+            (100, (50, "Alder Ltd"), (380, "Sort code"), (480, "20-41-77")),
+            (114, (50, "Leeds"), (380, "Balance"), (480, "8,420.15")),
+            (134, (50, "Date"), (150, "Details"), (380, "Paid out"), (480, "Paid in")),
+            (148, (50, "1 Mar"), (150, "Rent"), (380, "430.19")),
+            (162, (50, "2 Mar"), (150, "Refund"), (480, "75.00")),
+        ),
+    )
+    assert cells_in(text.split("\n\n")[-1])[::2] == [
+        ["Date", "Details", "Paid out", "Paid in"],
+        ["2 Mar", "Refund", "", "75.00"],
+    ]
+
+
+def test_a_value_in_a_box_joins_the_label_above_it_and_an_empty_box_takes_none():
+    def draw(page):
+        for x, label, value in ((50, "VAT number", ""), (300, "Credit limit", "25,000")):
+            page.text(x, 100, label)
+            page.rect(x, 105, 200, 20)
+            page.text(x + 4, 119, value)
+
+    assert whole(".pdf", drawn(draw)) == "VAT number:\nCredit limit: 25,000"
+
+
+def test_a_charts_numbers_are_not_read_as_a_table_and_its_page_is_named():
+    ticks = [(100 + 50 * step, (50, str(400 - 100 * step))) for step in range(4)]
+    content = lines_at(*ticks, (120, (200, "368")), (205, (120, "190")), (265, (120, "North"), (200, "South")))
+    read = extract.extract(".pdf", content, 0)
+    assert read.passages == [(1, "[A chart, whose values were not read: North, South]")]
+    assert [page for page, _picture in read.about["unread_pages"]] == [1]
+
+
+def test_a_sidebar_is_read_apart_from_the_text_beside_it():
+    def draw(page):
+        page.set_fill_color(220)
+        page.rect(40, 80, 120, 200, "F")
+        for line in range(6):
+            page.text(50, 100 + 15 * line, f"Skill {'ABCDEF'[line]}")
+            page.text(200, 104 + 16 * line, f"Post {'ABCDEF'[line]}")
+
+    assert whole(".pdf", drawn(draw)).split()[::2] == ["Post"] * 6 + ["Skill"] * 6
+
+
+def test_two_lists_side_by_side_are_read_one_after_the_other():
+    left, right = ["· Ready in June", "· Costs more"], ["· Ready next year", "· Doubles the room"]
+    content = lines_at(*((100 + 14 * at, (50, left[at]), (300, right[at])) for at in range(2)))
+    assert whole(".pdf", content).split("\n\n") == ["\n".join(left), "\n".join(right)]
 
 
 def test_a_watermark_does_not_enter_the_lines_that_it_crosses():

@@ -12,7 +12,7 @@ def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     """None if the lines have no columns in common."""
     first_data = next((place for place, line in enumerate(lines) if _is_data(line)), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
-    head = _header_height(lines[:head], rules)
+    head = _header_height(lines[:head], rules, _row_step(lines[head:]))
     columns = _columns(lines[:head], lines[head:])
     if len(columns) < 2:
         return None
@@ -27,14 +27,20 @@ def _is_data(line: Line) -> bool:
     return len(line) > 1 and is_data([phrase.text for phrase in line])
 
 
-def _header_height(lines: list[Line], rules: list[Box]) -> int:
+def _row_step(body: list[Line]) -> float:
+    return min((below[0].y - above[0].y for above, below in pairwise(body)), default=float("inf"))
+
+
+def _header_height(lines: list[Line], rules: list[Box], row_step: float) -> int:
     """Of the lines above the first values, the last may be the first row's own, or the name of a section."""
     if not lines:
         return 0
     width = Box(*bounds_of(phrase for line in lines for phrase in line)).width
     for height, (above, below) in enumerate(pairwise(lines), 1):
         is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > width * 0.9 for rule in rules)
-        is_far = below[0].y - above[0].y > 1.5 * below[0].size
+        step = below[0].y - above[0].y
+        names_section = len(below) == 1 and step > row_step * 0.9 and below[0].left < above[0].right
+        is_far = step > 1.5 * below[0].size or names_section
         if is_underlined or (len(below) < len(above) and (is_far or below[0].right < above[0].left)):
             return height
     return len(lines)
@@ -105,7 +111,7 @@ def _header(lines: list[Line], columns: list[Box]) -> list[str]:
     names = [""] * len(columns)
     for line in reversed(lines):
         for phrase, places in reversed(list(zip(line, _headed_by(line, columns, names), strict=True))):
-            for place in places:
+            for place in places[:1] if line is lines[-1] else places:
                 names[place] = f"{phrase.text} {names[place]}".strip()
     return names
 

@@ -1,33 +1,22 @@
 """Writes the parts of pages as Markdown."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from graphs.documents.grids import grid_as_markdown
-from graphs.documents.layout.geometry import Block, Box, Line, Text, level_of, size_of, text_of
-from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.records import Table
-from graphs.documents.layout.regions import Part, parts_of
-from graphs.documents.layout.ruled import ruled_tables
+from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
+from graphs.documents.layout.page import Page
+from graphs.documents.layout.records import Table, is_value
+from graphs.documents.layout.regions import Part
 
 HEADING_SCALE = 1.15  # of the body's type
+HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
 HEADING_CHARS = 120
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
-
-class Page(NamedTuple):
-    parts: list[Part]  # in the order of reading
-    sizes: Counter[float]  # how many of its words are in each size of type
-
-
-def arranged(words: list[Text], rules: list[Box], blocks: Sequence[Block] = (), notes: Sequence[str] = ()) -> Page:
-    """The notes come last, and so does what is written sideways, unless it is in a table's cell."""
-    tables, loose = ruled_tables(words, rules)
-    lines = phrases_of(word for word in loose if not word.is_sideways)
-    across = [rule for rule in rules if rule.width > rule.height]
-    last = [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
-    return Page([*parts_of(lines, [*tables, *blocks], across), *last], Counter(round(word.size, 1) for word in words))
+_LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
+_CLAUSE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?")
 
 
 def as_markdown(pages: list[Page]) -> list[str]:
@@ -79,15 +68,25 @@ def _goes_on(above: Line, line: Line) -> bool:
 
 
 def _prose(lines: list[Line], body: float) -> str:
+    lines = [each for line in lines for each in ([[field] for field in line] if _are_fields(line) else [line])]
     text, size = text_of(lines, "\n"), size_of(lines[0])
-    if size < body * HEADING_SCALE or len(text) > HEADING_CHARS:
+    if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS:
         return text
     return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {text_of(lines)}"
 
 
+def _are_fields(line: Line) -> bool:
+    return all(_LABELLED.match(phrase.text) for phrase in line)
+
+
 def _table(table: Table) -> str:
-    """Labels with their values, as on a form, are lines of text: the first pair is no header."""
+    """Labels with their values, and clauses with their numbers, are lines of text: the first is no header."""
     rows = [table.header, *table.rows] if table.header else table.rows
-    if rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows):
+    cells = [cell for row in rows for cell in row if cell]
+    if all(_LABELLED.match(cell) for cell in cells):
+        return "\n".join(cells)
+    has_labels = rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows)
+    has_clauses = all(len(row) == 2 and _CLAUSE.fullmatch(row[0]) and not is_value(row[1]) for row in rows)
+    if has_labels or has_clauses:
         return "\n".join(" ".join(filter(None, row)) for row in rows)
     return grid_as_markdown(rows, header_rows=int(bool(table.header))).strip()

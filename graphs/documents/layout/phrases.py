@@ -15,7 +15,9 @@ MARKER_GAP = 4.0  # after a bullet or a clause's number
 GUTTER = 0.75  # the narrowest gap between columns
 MARGIN_LINES = 5  # where so many lines begin, a column does
 
-_MARKER = re.compile(r"[•◦▪■●○‣·☐☑☒]|\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
+BULLETS = "•◦▪■●○‣·"
+
+_MARKER = re.compile(f"[{BULLETS}☐☑☒]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
 _CURRENCY = re.compile("[$€£¥₽₹]")
 _AMOUNT = re.compile(r"[-−(]?\d")
 

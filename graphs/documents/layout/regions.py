@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from graphs.documents.layout.aligned import aligned_table
 from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, level_of, lines_of, size_of
-from graphs.documents.layout.phrases import GUTTER
+from graphs.documents.layout.phrases import BULLETS, GUTTER
 from graphs.documents.layout.records import Table, is_value
 
 # As multiples of the size of the type.
@@ -76,7 +76,9 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
 
 
 def _is_prose(phrases: list[Text]) -> bool:
-    """Its lines are long, and its sentences go on from one to the next."""
+    """It is a list, or its lines are long and its sentences go on from one to the next."""
+    if sum(each.text[0] in BULLETS for each in phrases) > 1:
+        return True
     if len(phrases) < 2 or statistics.median_high(len(each.text) for each in phrases) < PROSE_CHARS:
         return False
     return (
@@ -95,9 +97,8 @@ def _table_at_top(rows: list[Part]) -> list[Line]:
         width = size_of(line) * GUTTER
         if not (free := [part for gutter in gutters for part in _within(gutter, line, width * 0.5)]):
             break
-        has_other_columns = len(free) * 2 < len(line) - 1
-        if len(line) > 1 < len(run) and not _has_values(line) and (has_other_columns or _is_set_apart(run, line)):
-            break  # it is the header of another table
+        if _is_heading(line, run) or _is_another_header(line, run, len(free)):
+            break
         if len(line) > 1:
             gutters = free if len(line) <= max(map(len, run)) else _gaps_in(line, width) or free
         run.append(line)
@@ -126,9 +127,19 @@ def _farthest_step(run: list[Line]) -> float:
     return max([size_of(run[-1]) * ROW_STEP, *(step * 1.2 for step in steps)])
 
 
-def _is_set_apart(run: list[Line], line: Line) -> bool:
-    steps = sorted(level_of(below) - level_of(above) for above, below in pairwise(run[-12:]))
-    return level_of(line) - level_of(run[-1]) > steps[-1] * 1.2 and any(map(_has_values, run[-3:]))
+def _is_heading(line: Line, run: list[Line]) -> bool:
+    return len(line) == 1 and line[0].size > max(map(size_of, run[-3:])) * 1.2
+
+
+def _is_another_header(line: Line, run: list[Line], gutters: int) -> bool:
+    """It has no values, and either its columns or the space above it set it apart from the table so far."""
+    if len(line) < 2 or len(run) < 2 or _has_values(line):
+        return False
+    step = level_of(line) - level_of(run[-1])
+    is_apart = step > max(level_of(below) - level_of(above) for above, below in pairwise(run[-12:])) * 1.2
+    follows_values = any(map(_has_values, run[-3:]))
+    has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
+    return gutters * 2 < len(line) - 1 or is_apart + follows_values + has_new_column > 1
 
 
 def _has_values(line: Line) -> bool:

@@ -16,15 +16,18 @@ HEADER_ROWS = 4
 Place = tuple[int, int]  # a row and a column
 
 
-def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list[Text]]:
-    """The tables, and the words that are in none."""
-    tables = []
+def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list[Box], list[Text]]:
+    """The tables, the frames that have a single cell, and the words that are in no table."""
+    tables, frames = [], []
     for across, down in sorted(_grids(rules), key=lambda grid: Box(*bounds_of(grid[1])).height):
         box = Box(*bounds_of([*across, *down]))
-        if (inside := [word for word in words if box.holds(word)]) and (table := _Grid(across, down, inside).table()):
+        inside = [word for word in words if box.holds(word)]
+        if len(across) == len(down) == 2:
+            frames.append(box)
+        elif inside and (table := _Grid(across, down, inside).table()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
-    return tables, words
+    return tables, frames, words
 
 
 def _grids(rules: list[Box]) -> Iterator[tuple[list[Box], list[Box]]]:

@@ -30,6 +30,7 @@ class Annotations:
     def __init__(self, frame: Frame, form: Any, words: list[Text]) -> None:
         self._frame, self._form, self._words = frame, form, words
         self.values: list[Text] = []  # each stands where it is shown, and so beside its label
+        self.fields: list[Box] = []  # filled or not
         self.comments: list[str] = []
         self.struck: list[Box] = []
         self.has_unread = False  # such as a drawing or a stamp with no text
@@ -46,6 +47,8 @@ class Annotations:
         box = self._frame.box(rect.left, rect.bottom, rect.right, rect.top)
         author, note = (_text(partial(pdfium.FPDFAnnot_GetStringValue, annotation, key)) for key in (b"T", b"Contents"))
         if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
+            if kind == pdfium.FPDF_ANNOT_WIDGET and box.width > box.height * 1.5:
+                self.fields.append(box)
             if value := self._value_of(annotation) if kind == pdfium.FPDF_ANNOT_WIDGET else note:
                 self.values.append(self._placed(value, box))
             return

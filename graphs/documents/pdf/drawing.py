@@ -15,6 +15,7 @@ from graphs.documents.pdf.words import Words
 
 RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
+PANEL_WIDTH, MOST_PANELS = 80, 10
 FORM_DEPTH = 12
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 CONTRAST = 12  # of 255. A word that leaves less cannot be seen
@@ -27,6 +28,7 @@ class Drawing:
         self._frame, self._words = frame, words
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
+        self.panels: list[Box] = []  # tall coloured areas
         self.curved_paths = 0  # many of them, with no text, are letters that were saved as outlines
         self._squares: list[Box] = []
         self._faint: set[int | None] = set()  # the addresses of text that is white, or is not drawn at all
@@ -109,6 +111,8 @@ class Drawing:
             return
         if fill.value and self._order and not _BLACK < shade <= _WHITE:
             self._covers.append((box, len(self._order)))
+        if shade <= _WHITE and box.height > box.width > PANEL_WIDTH and len(self.panels) < MOST_PANELS:
+            self.panels.append(box)
         if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1:
             self._squares.append(box)
         elif count < MOST_SEGMENTS and (is_stroked or (shade <= _WHITE and count > 5)):

@@ -44,12 +44,12 @@ class Frame:
     def box(self, left: float, bottom: float, right: float, top: float) -> Box:
         return Box(*self.sides(min(left, right), min(bottom, top), max(left, right), max(bottom, top)))
 
-    def picture(self, box: Box, scale: float, is_grey: bool = True, with_annotations: bool = False) -> Image.Image:
+    def picture(self, box: Box, scale: float, with_annotations: bool = False) -> Image.Image:
         """A part of the page as it is drawn, at so many pixels to a point or as many as memory allows."""
         scale = min(scale, math.sqrt(MOST_PIXELS / (box.width * box.height)))
         margins = (box.left, self.whole.bottom - box.bottom, self.whole.right - box.right, box.top)
         return self.page.render(
-            scale, crop=margins, grayscale=is_grey, draw_annots=with_annotations, may_draw_forms=with_annotations
+            scale, crop=margins, draw_annots=with_annotations, may_draw_forms=with_annotations
         ).to_pil()
 
     def shades_in(self, box: Box) -> tuple[int, int]:
@@ -62,7 +62,7 @@ class Frame:
 
     @cached_property
     def _glance(self) -> Image.Image:
-        return self.picture(self.whole, GLANCE_SCALE)
+        return self.picture(self.whole, GLANCE_SCALE).convert("L")
 
     def _usual_turn(self) -> int:
         count, matrix = self.text.count_chars(), pdfium.FS_MATRIX()

@@ -7,7 +7,8 @@ import pypdfium2.raw as pdfium
 
 from graphs.documents.contents import Contents, Unreadable, page_list
 from graphs.documents.layout.geometry import Block, Box, bounds_of
-from graphs.documents.layout.markdown import Page, arranged, as_markdown
+from graphs.documents.layout.markdown import as_markdown
+from graphs.documents.layout.page import Page, arranged
 from graphs.documents.pdf.annotations import Annotations
 from graphs.documents.pdf.drawing import Drawing
 from graphs.documents.pdf.frame import Frame
@@ -15,7 +16,7 @@ from graphs.documents.pdf.struck import mark_struck
 from graphs.documents.pdf.words import UNKNOWN, Words
 from graphs.documents.pictures import LONGEST_SIDE
 from graphs.documents.scans import PIXELS_A_POINT
-from graphs.documents.scans.pages import ScannedPages
+from graphs.documents.scans.pages import CHARTS, ScannedPages
 from graphs.engine.phrases import Phrase, _
 
 MOST_PAGES = 10_000
@@ -67,17 +68,14 @@ class _Reader:
         words += added.values
 
         blocks = []
+        shown = partial(frame.picture, frame.whole, LONGEST_SIDE / max(frame.whole.right, frame.whole.bottom), True)
         for area in areas:
             over = [word for word in words if area.holds(word)]
-            if len(over) > BACKGROUND_WORDS or (over and sum(map(drawing.is_text_layer, over)) * 2 > len(over)):
+            if len(over) > BACKGROUND_WORDS or sum(map(drawing.is_text_layer, over)) * 2 > len(over):
                 continue
             is_scan = area.width * area.height > frame.whole.width * frame.whole.height * SCAN_SHARE or not words
-            shown = partial(
-                frame.picture, frame.whole, LONGEST_SIDE / max(frame.whole.right, frame.whole.bottom), False, True
-            )
-            if text := self.scans.read(
-                number, partial(frame.picture, area, PIXELS_A_POINT), shown, is_scan, area, over
-            ):
+            drawn = partial(frame.picture, area, PIXELS_A_POINT)
+            if text := self.scans.read(number, drawn, shown, is_scan, area, over):
                 blocks.append(Block(*bounds_of([area]), text))
                 words = [word for word in words if not area.holds(word)]
 
@@ -85,7 +83,10 @@ class _Reader:
             self.with_unread_marks.append(number)
         if any(UNKNOWN in word.text and len(word.text) > 1 for word in words):
             self.with_unknown_signs.append(number)
-        return arranged(words, drawing.rules, blocks, added.comments)
+        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels, added.comments)
+        if page.has_chart:
+            self.scans.missed(CHARTS, number, shown)
+        return page
 
     def _remarks(self) -> list[Phrase]:
         remarks = []

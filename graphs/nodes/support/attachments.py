@@ -165,7 +165,7 @@ def _text_of(whole: Whole | None) -> str:
         return "(This file cannot be read.)"
     pages = ", ".join(str(page) for page, _picture in whole.unread_pages)
     return "\n\n".join(
-        filter(None, (whole.text, pages and f"(Not read as text, and given as pictures: page {pages}.)"))
+        filter(None, (whole.text, pages and f"(Not read in full, and given as pictures: page {pages}.)"))
     )
 
 

@@ -1,0 +1,57 @@
+"""Arranges all that stands on one page."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from graphs.documents.layout.charts import charts_in
+from graphs.documents.layout.forms import with_labelled_values
+from graphs.documents.layout.geometry import Block, Box, Line, Text
+from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.regions import Part, parts_of
+from graphs.documents.layout.ruled import ruled_tables
+
+SIDEBAR_LINES = 5  # at least
+MOST_BOXES = 300
+
+
+class Page(NamedTuple):
+    parts: list[Part]  # in the order of reading
+    sizes: Counter[float]  # how many of its words are in each size of type
+    has_chart: bool
+
+
+def arranged(
+    words: list[Text],
+    rules: list[Box],
+    blocks: Sequence[Block] = (),
+    fields: Sequence[Box] = (),
+    panels: Sequence[Box] = (),
+    notes: Sequence[str] = (),
+) -> Page:
+    """`fields` are those of a form, and `panels` are coloured areas.
+
+    Sidebars come last, then what is written sideways outside a table's cell, and then the notes.
+    """
+    tables, frames, loose = ruled_tables(words, rules)
+    boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
+    upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
+    sidebars = []
+    for panel in panels:
+        if sidebar := _sidebar_in(panel, upright):
+            sidebars.append(sidebar)
+            upright = [word for word in upright if not panel.holds(word)]
+    charts, lines = charts_in(phrases_of(upright))
+    across = [rule for rule in rules if rule.width > rule.height]
+    parts = list(parts_of(lines, [*tables, *blocks, *charts], across))
+    parts += [part for sidebar in sidebars for part in parts_of(sidebar, [], across)]
+    parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
+    return Page(parts, Counter(round(word.size, 1) for word in words), bool(charts))
+
+
+def _sidebar_in(panel: Box, words: list[Text]) -> list[Line]:
+    """A table's coloured column is none: its lines are level with those beside it."""
+    lines = phrases_of(word for word in words if panel.holds(word))
+    beside = [word.bottom for word in words if panel.top < word.y < panel.bottom and not panel.holds(word)]
+    level = sum(any(abs(line[0].bottom - bottom) < 0.7 for bottom in beside) for line in lines)
+    return lines if beside and len(lines) >= SIDEBAR_LINES and level * 2 < len(lines) else []

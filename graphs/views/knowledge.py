@@ -141,7 +141,7 @@ async def retry_document(request: Request, base_id: int, document_id: int) -> Ht
         with suppress(Failure):  # the copy that was stored is then read again
             await ingest.add_page(lambda: found, page.asked_as)
     await in_database(ingest.retry, failed_pages if page else chosen)
-    return redirect(await in_database(found.sites.filter(documents=document_id).first) or found)
+    return redirect(await in_database(found.sites.filter(documents__in=chosen).first) or found)
 
 
 @require_POST

@@ -73,7 +73,7 @@ def _add(
     whole = namesakes.exclude(state=Document.State.ARRIVING).defer("content")
     if (latest := whole.order_by("pk").last()) and latest.digest == digest:
         if labels is not None:
-            namesakes.update(labels=labels)
+            whole.filter(pk=latest.pk).update(labels=labels)
         have_read(whole.filter(pk=latest.pk, state=Document.State.FAILED))
         return latest
     if labels is None:

@@ -130,5 +130,6 @@ def test_labels_are_added_and_taken_off_with_no_new_reading(base, signed_in):
 
 
 def test_new_labels_do_not_open_the_file_that_is_still_to_be_replaced(base):
-    ingest.add(base, "a.txt", io.BytesIO(b"coffee"), ["globex"])
-    assert base.searchable().get().labels == []
+    for _sending in range(2):
+        ingest.add(base, "a.txt", io.BytesIO(b"coffee"), ["globex"])
+        assert base.searchable().get().labels == []

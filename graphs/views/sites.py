@@ -1,5 +1,7 @@
 """The sites of a knowledge base."""
 
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -10,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from graphs.engine.phrases import Failure
 from graphs.knowledge import labelling, sites
-from graphs.models import KnowledgeBase, MemberRole, Site
+from graphs.models import MemberRole, Site
 from graphs.teams import access
 from graphs.teams.access import Request
 
@@ -28,6 +30,11 @@ class SiteForm(forms.Form):
     )
     schedule = forms.ChoiceField(label=_("How often to read it"), choices=Site.Schedule, initial=Site.Schedule.WEEKLY)
     labels = forms.CharField(label=_("Labels"), help_text=_("Optional, with commas between them."), required=False)
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        for field in self.fields.values():  # `changed_data` is then what this person changed, on however old a page
+            field.show_hidden_initial = True
 
     def clean_address(self) -> str:
         try:
@@ -59,13 +66,13 @@ def new(request: Request, base_id: int) -> HttpResponse:
 
 
 def site(request: Request, base_id: int, site_id: int) -> HttpResponse:
-    need = MemberRole.EDITOR if request.method == "POST" else MemberRole.VIEWER
-    base, found = _load(request, base_id, site_id, need)
+    base = access.knowledge(request.user, base_id, MemberRole.EDITOR if request.method == "POST" else MemberRole.VIEWER)
+    found = get_object_or_404(base.sites, pk=site_id)
     stored = {"address": found.address, "page_limit": found.page_limit, "schedule": found.schedule}
     form = SiteForm(request.POST or None, initial=stored | {"labels": ", ".join(found.labels)})
     if form.is_valid():
         try:
-            sites.change(found, **form.cleaned_data)
+            sites.change(found, **{name: form.cleaned_data[name] for name in form.changed_data})
         except Failure as failure:
             form.add_error(None, str(failure))
         else:
@@ -84,9 +91,10 @@ def site(request: Request, base_id: int, site_id: int) -> HttpResponse:
 
 @require_POST
 def read(request: Request, base_id: int, site_id: int) -> HttpResponse:
-    base, found = _load(request, base_id, site_id, MemberRole.EDITOR)
-    sites.read_again(found, accepts_losses="accept_losses" in request.POST)
-    return redirect(found if request.POST.get("back") == "site" else base)
+    base = access.knowledge(request.user, base_id, MemberRole.EDITOR)
+    if found := base.sites.filter(pk=site_id).first():
+        sites.read_again(found, accepts_losses="accept_losses" in request.POST)
+    return redirect(found if found and request.POST.get("back") == "site" else base)
 
 
 @require_POST
@@ -95,8 +103,3 @@ def delete(request: Request, base_id: int, site_id: int) -> HttpResponse:
     if found := base.sites.filter(pk=site_id).first():
         sites.remove(found)
     return redirect(base)
-
-
-def _load(request: Request, base_id: int, site_id: int, need: MemberRole) -> tuple[KnowledgeBase, Site]:
-    base = access.knowledge(request.user, base_id, need)
-    return base, get_object_or_404(base.sites, pk=site_id)

@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 from django.utils import timezone
+from lxml import html
 
 from graphs import removing
 from graphs.documents.reading import Passages
@@ -29,10 +30,10 @@ def _quick_reader(monkeypatch):
 
     @asynccontextmanager
     async def read_passages(suffix, file, size, address):
-        html = file.read().decode()
-        if not (texts := [(None, each.partition("</p>")[0]) for each in html.split("<p>")[1:]]):
+        text = file.read().decode()
+        if not (texts := [(None, each.partition("</p>")[0]) for each in text.split("<p>")[1:]]):
             raise Failure("It holds no text.")
-        yield Passages(iter(texts), len(texts), title=html.partition("<title>")[2].partition("<")[0])
+        yield Passages(iter(texts), len(texts), title=text.partition("<title>")[2].partition("<")[0])
 
     monkeypatch.setattr(indexing, "read_passages", read_passages)
 
@@ -241,5 +242,13 @@ def test_a_site_is_added_changed_and_deleted_on_the_pages(signed_in, base, websi
     assert "cannot hold a user name" in signed_in.post(site.get_absolute_url(), with_password).text
     signed_in.post(site.get_absolute_url(), fields | {"schedule": "never"})
     assert base.sites.get().schedule == "never"
-    for _twice in range(2):
-        assert "No files yet" in signed_in.post(reverse("site_delete", args=[base.pk, site.pk]), follow=True).text
+    for route in ("site_delete", "site_delete", "site_read"):
+        assert "No files yet" in signed_in.post(reverse(route, args=[base.pk, site.pk]), follow=True).text
+
+
+def test_a_stale_form_saves_only_what_was_changed_in_it(signed_in, base):
+    site = base.sites.create(address="http://a.example/", labels=["public"], state="ready")
+    [form] = html.fromstring(signed_in.get(site.get_absolute_url()).text).find_class("site-form")
+    sites.change(site, labels=["staff"])
+    signed_in.post(site.get_absolute_url(), dict(form.form_values()) | {"schedule": "never"})
+    assert base.sites.values_list("labels", "schedule").get() == (["staff"], "never")

@@ -252,3 +252,10 @@ def test_a_stale_form_saves_only_what_was_changed_in_it(signed_in, base):
     sites.change(site, labels=["staff"])
     signed_in.post(site.get_absolute_url(), dict(form.form_values()) | {"schedule": "never"})
     assert base.sites.values_list("labels", "schedule").get() == (["staff"], "never")
+
+
+def test_a_sites_pages_are_listed_by_address_after_those_that_failed(signed_in, base):
+    site = base.sites.create(address="http://a.example/", state="ready")
+    for name, state, count in [("b", "ready", 1), ("a", "ready", 2), ("c", "failed", 3)]:
+        base.documents.create(site=site, name=name, state=state, passage_count=count)
+    assert [each.name for each in signed_in.get(site.get_absolute_url()).context["page"]] == ["c", "a", "b"]

@@ -72,13 +72,14 @@ class Crawl:
         self._queued: set[str] = set()
         self._visited: set[str] = set()
         self._digests: set[bytes] = set()
+        self._errors = 0  # in a row
 
     async def pages(self) -> AsyncIterator[Page]:
         """Raises Failure if the site's own address cannot be read."""
         if first := await self._begin():
             self.kept.add(first.address)
             yield first
-        errors, reason = 0, Reason.LIMIT
+        reason = Reason.LIMIT
         most_requests = self._client.requests + REQUESTS_A_PAGE * self._limit + ERRORS_IN_A_ROW
         while len(self.kept) < self._limit and self._client.requests < most_requests and (url := self._next()):
             route = [url]
@@ -95,11 +96,11 @@ class Crawl:
             except Failure as failure:
                 self._leave_out(Reason.ERROR, url, failure.sentence)
                 self._keep_stored(route)
-                if (errors := errors + 1) == ERRORS_IN_A_ROW:
+                self._errors += 1
+                if self._errors == ERRORS_IN_A_ROW:
                     reason = Reason.DOWN
                     break
             else:
-                errors = 0
                 self.kept.add(page.address)
                 yield page
             finally:
@@ -182,6 +183,8 @@ class Crawl:
             route.append(target)
 
         async with self._client.get(route[0], before_redirect) as reply:
+            if reply.status < 500 and reply.status != 429:  # the site is up, even if it refuses this page
+                self._errors = 0
             if reply.status in (404, 410):
                 raise _Skipped(Reason.MISSING)
             if reply.status < 400 and not _is_a_document(reply):

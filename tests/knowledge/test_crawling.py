@@ -150,6 +150,11 @@ async def test_a_site_that_keeps_failing_is_left_alone(website):
     assert await crawled(website, "/", stored=stored) == (["/"], {"error": 10, "down": 20}, stored)
 
 
+async def test_pages_that_need_a_login_do_not_end_a_crawl(website):
+    website.pages, website.otherwise = {"/": page("Home", *range(12), "a"), "/a": page("A")}, Reply(status=403)
+    assert await crawled(website, "/") == (["/", "/a"], {"error": 12}, set())
+
+
 async def test_robots_rules_for_provod_hold_also_behind_a_redirect(website):
     rules = "\ufeffUser-agent: provod\nDisallow: /private\nAllow: /private/open\nDisallow: /*.txt$\n"
     website.otherwise = page("Something")

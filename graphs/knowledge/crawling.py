@@ -71,11 +71,28 @@ class Crawl:
         self._queues: tuple[deque[URL], deque[URL], deque[URL]] = (deque(), deque(), deque())
         self._queued: set[str] = set()
         self._visited: set[str] = set()
-        self._digests: set[bytes] = set()
+        self._digests: dict[bytes, str] = {}  # of each text, with the address of the first page that had it
+        self._shared: set[str] = set()  # pages whose text a stored page has now, too
         self._errors = 0  # in a row
 
     async def pages(self) -> AsyncIterator[Page]:
-        """Raises Failure if the site's own address cannot be read."""
+        """Raises Failure if the site's own address cannot be read.
+
+        Stored pages all differed. Where several now say the same, that is a notice such as "We will be back soon",
+        which must replace none of them. So a stored page is given only once a later one has proved different.
+        """
+        waiting: list[Page] = []
+        async for page in self._distinct_pages():
+            if waiting and (earlier := waiting.pop()).address not in self._shared:
+                yield earlier
+            if URL(page.address).raw_path_qs in self._stored_by_key:
+                waiting.append(page)
+            else:
+                yield page
+        if waiting and waiting[0].address not in self._shared:
+            yield waiting[0]
+
+    async def _distinct_pages(self) -> AsyncIterator[Page]:
         if first := await self._begin():
             self.kept.add(first.address)
             yield first
@@ -125,9 +142,8 @@ class Crawl:
                 _("The address leads on to %(address)s. If that is the site, give that address.", address=url)
             )
         else:
+            await self._take_in_page(page)
             self._visited |= {self._start.raw_path_qs, url.raw_path_qs}
-            self._digests.add(hashlib.sha256(page.content).digest())
-            await self._queue_links_of(page)
             first, is_whole = page._replace(asked_as=page.address), False
         stored = list(filter(self._scope.holds, self._stored))
         self._stored_by_key = {each.raw_path_qs: str(each) for each in stored}
@@ -137,7 +153,7 @@ class Crawl:
 
     async def _queue_sitemaps(self, first: links.Sitemap) -> bool:
         """Returns whether all of them were read."""
-        is_whole, waiting, seen = True, deque(self._take_in(first)), {self._start}
+        is_whole, waiting, seen = True, deque(self._take_in_sitemap(first)), {self._start}
         while waiting:
             if (url := waiting.popleft()) in seen:
                 continue
@@ -146,7 +162,7 @@ class Crawl:
                 self._leave_out(Reason.LIMIT, url)
                 return False
             try:
-                waiting += self._take_in(await self._sitemap_at(url))
+                waiting += self._take_in_sitemap(await self._sitemap_at(url))
             except Failure as failure:
                 self._leave_out(
                     Reason.ROBOTS if isinstance(failure, Disallowed) else Reason.ERROR, url, failure.sentence
@@ -161,7 +177,7 @@ class Crawl:
             raise Failure(links.NOT_A_SITEMAP)
         return sitemap
 
-    def _take_in(self, sitemap: links.Sitemap) -> list[URL]:
+    def _take_in_sitemap(self, sitemap: links.Sitemap) -> list[URL]:
         """Queues its pages, or returns its further sitemaps."""
         if sitemap.is_index:
             return sitemap.urls[: MOST_SITEMAPS + 1]
@@ -190,24 +206,32 @@ class Crawl:
             if reply.status < 400 and not _is_a_document(reply):
                 raise _Skipped(Reason.KIND)
             page = await pages.page_in(reply, url := route[-1])
-        canonical = await self._queue_links_of(page)
+        await self._take_in_page(page)
+        return page
+
+    async def _take_in_page(self, page: Page) -> None:
+        """Queues its links. Raises _Skipped if it repeats an earlier page."""
+        url, content = URL(page.address), page.content
+        if page.suffix == ".html":
+            found = await asyncio.to_thread(links.links_in, page.content, url)
+            content = found.text.encode()
+            if self._follows_links:
+                self._follow(found, url)
+        original = self._digests.setdefault(hashlib.sha256(content).digest(), page.address)
+        if original != page.address:
+            if url.raw_path_qs in self._stored_by_key:
+                self._shared.add(original)
+            raise _Skipped(Reason.REPEAT)
+
+    def _follow(self, found: links.Links, url: URL) -> None:
+        """Raises _Skipped if the page calls itself a view of one that has been visited."""
+        for link in found.urls:
+            if self._scope.holds(link) and not _is_media(mimetypes.guess_type(link.path)[0] or ""):
+                self._queue(link)
+        canonical = found.canonical
         is_a_view = url.query and canonical and canonical.path == url.path and canonical.query != url.query
         if canonical and is_a_view and canonical.raw_path_qs in self._visited:
             raise _Skipped(Reason.REPEAT)
-        if (digest := hashlib.sha256(page.content).digest()) in self._digests:
-            raise _Skipped(Reason.REPEAT)
-        self._digests.add(digest)
-        return page
-
-    async def _queue_links_of(self, page: Page) -> URL | None:
-        """Returns the address that the page gives as its own."""
-        if not (self._follows_links and page.suffix == ".html"):
-            return None
-        found = await asyncio.to_thread(links.links_in, page.content, URL(page.address))
-        for url in found.urls:
-            if self._scope.holds(url) and not _is_media(mimetypes.guess_type(url.path)[0] or ""):
-                self._queue(url)
-        return found.canonical
 
     def _queue(self, url: URL) -> None:
         if url.raw_path_qs not in self._queued and len(self._queued) < MOST_ADDRESSES:

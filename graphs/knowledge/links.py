@@ -1,4 +1,4 @@
-"""Finds the addresses that a page or a sitemap names."""
+"""Finds the addresses that a page or a sitemap names, and the text by which a page is told from others."""
 
 import gzip
 import io
@@ -24,6 +24,7 @@ NOT_A_SITEMAP = _("The sitemap is damaged or cut off, or is not a sitemap.")
 class Links(NamedTuple):
     urls: list[URL]
     canonical: URL | None  # the address that the page gives as its own
+    text: str  # with no markup, scripts or styles, which often differ at each request
 
 
 class Sitemap(NamedTuple):
@@ -37,15 +38,26 @@ class _LinkCollector:
     def __init__(self) -> None:
         self.hrefs: dict[str, None] = {}
         self.base = self.canonical = ""
+        self.texts: list[str] = []
+        self._is_in_code = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         href = attributes.get("href", "")
+        self._is_in_code = tag in ("script", "style")
         if tag in ("a", "area") and len(self.hrefs) < SITEMAP_ENTRIES:
             self.hrefs[href] = None
         elif tag == "base":
             self.base = self.base or href
         elif tag == "link" and attributes.get("rel", "").lower() == "canonical":
             self.canonical = href
+
+    def data(self, text: str) -> None:
+        if not self._is_in_code:
+            self.texts.append(text)
+
+    def end(self, tag: str) -> None:
+        self._is_in_code = False
+        self.texts.append(" ")
 
     def close(self) -> None:
         pass
@@ -83,7 +95,7 @@ def links_in(html: bytes, url: URL) -> Links:
     with suppress(etree.LxmlError):
         etree.fromstring((text_of(html) or "").encode(), etree.HTMLParser(target=found, encoding="utf-8"))
     base = next(_urls([found.base], url), url)
-    return Links(list(_urls(found.hrefs, base)), next(_urls([found.canonical], base), None))
+    return Links(list(_urls(found.hrefs, base)), next(_urls([found.canonical], base), None), "".join(found.texts))
 
 
 def sitemap_in(content: bytes, url: URL) -> Sitemap | None:

@@ -150,6 +150,12 @@ async def test_a_site_that_keeps_failing_is_left_alone(website):
     assert await crawled(website, "/", stored=stored) == (["/"], {"error": 10, "down": 20}, stored)
 
 
+async def test_a_notice_that_stands_in_for_stored_pages_replaces_none(website):
+    website.pages = {"/": page("Home", *"abc"), "/c": page("C")}
+    website.otherwise = page("We will be back soon")
+    assert await crawled(website, "/", stored=["/", "/a", "/b", "/c"]) == (["/", "/c"], {"repeat": 1}, {"/a"})
+
+
 async def test_pages_that_need_a_login_do_not_end_a_crawl(website):
     website.pages, website.otherwise = {"/": page("Home", *range(12), "a"), "/a": page("A")}, Reply(status=403)
     assert await crawled(website, "/") == (["/", "/a"], {"error": 12}, set())

@@ -112,6 +112,8 @@ def test_a_new_reading_pays_only_for_new_text_and_removes_what_is_gone(site, bas
         ({"/": page("Home")}, Reply(status=404)),
         ({}, Reply(b"<script>draw()</script>")),
         ({}, Reply(b"")),
+        ({}, page("We will be back soon")),
+        ({f"/{name}": page("Back soon", head=f"<script>id='{name}'</script>") for name in ("", *"abcd")}, page("")),
     ],
 )
 def test_a_broken_site_loses_no_page(site, base, website, pages, otherwise):

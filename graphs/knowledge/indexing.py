@@ -29,6 +29,8 @@ from graphs.providers.connection import DEFAULT, Connection
 if TYPE_CHECKING:
     import numpy as np
 
+    from graphs.knowledge.known_passages import KnownPassages
+
 logger = logging.getLogger(__name__)
 
 BATCH = 32
@@ -129,18 +131,18 @@ class Indexing:
         return size
 
     async def _embed(self, passages: Passages) -> None:
-        from graphs.knowledge.known_vectors import KnownVectors
+        from graphs.knowledge.known_passages import KnownPassages
         from graphs.knowledge.search import unit_vectors
         from graphs.providers import client
 
-        base, done, known = self.document.base, 0, KnownVectors()
+        base, done, known = self.document.base, 0, KnownPassages()
         widths: set[int] = set()
         connection = await in_database(model_connection, base.team_id, base.connection)
         model = base.model or await self._choose_model(connection)
         if self._keeps_vectors:
             await in_database_slowly(known.learn, self.document, (base.connection, model))
         while batch := list(islice(passages.each, BATCH)):
-            vectors = await in_database_slowly(known.of, [text for _page, text in batch])
+            vectors = await in_database_slowly(known.vectors_of, [text for _page, text in batch])
             if new := [text for _page, text in batch if text not in vectors]:
                 embedded = await client.embed(connection, model, new, self._waiting)
                 vectors.update(zip(new, await asyncio.to_thread(unit_vectors, embedded), strict=True))
@@ -151,13 +153,13 @@ class Indexing:
                 base.model = model
                 unchosen = KnowledgeBase.objects.filter(pk=base.pk, connection=base.connection, model="")
                 await in_database(unchosen.update, model=model)
-            rows = await asyncio.to_thread(self._rows, batch, vectors)
+            rows = await asyncio.to_thread(self._rows, batch, vectors, known)
             # It waits here, and not from the file's start, so that no vector is paid for twice.
             await self._once_there_is_room(partial(in_database_slowly, self._store, rows))
             done += len(batch)
             self.percent = 100 * done // passages.total
 
-    def _rows(self, batch: Pages, vectors: "dict[str, np.ndarray]") -> list[Passage]:
+    def _rows(self, batch: Pages, vectors: "dict[str, np.ndarray]", known: "KnownPassages") -> list[Passage]:
         from graphs.knowledge.words import words_of
 
         return [
@@ -168,6 +170,7 @@ class Indexing:
                 text=storable(text),
                 vector=vectors[text].tobytes(),
                 words=words_of(text).tobytes(),
+                first_key=known.take_first_key(text),
             )
             for page, text in batch
         ]

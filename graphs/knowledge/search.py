@@ -180,5 +180,5 @@ def _url(passage: models.Passage) -> str:
     if document.address:
         return quote(document.asked_as, safe=_SAFE_IN_A_LINK) + page
     prefix = settings.FORCE_SCRIPT_NAME or ""  # a worker has no request from which to learn it
-    query = urlencode({"name": document.name, "passage": passage.pk})
-    return f"{prefix}/knowledge/{document.base_id}/source/?{query}{page or f'#passage-{passage.pk}'}"
+    query = urlencode({"name": document.name, "passage": passage.cited_as})
+    return f"{prefix}/knowledge/{document.base_id}/source/?{query}{page or f'#passage-{passage.cited_as}'}"

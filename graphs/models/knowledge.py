@@ -234,3 +234,9 @@ class Passage(models.Model):
     vector = models.BinaryField()  # float32, of length one
     words = models.BinaryField(default=b"")  # uint32. Where there are none, they are worked out from the text
     edition = models.PositiveIntegerField(default=0)
+    first_key = models.BigIntegerField(null=True)  # of the passage with this text in an earlier reading, if any
+
+    @property
+    def cited_as(self) -> int:
+        """The key in its citations, which outlasts a new reading that gives the same text."""
+        return self.first_key or self.pk

@@ -4,6 +4,7 @@ from itertools import chain
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -34,16 +35,17 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
         return _original(document, shown_as="application/pdf")
     cited = request.GET.get("passage", "")
     key = int(cited) if cited.isdecimal() and len(cited) < 18 else 0
-    if key and not document.current_passages().filter(pk=key).exists():
+    found = document.current_passages().filter(Q(pk=key) | Q(first_key=key)).values_list("pk", flat=True).first()
+    if key and not found:
         messages.info(request, _("The file has been read again since it was cited, so that passage cannot be marked."))
-    before = document.current_passages().filter(pk__lt=key).count()
+    before = document.current_passages().filter(pk__lt=found or 0).count()
     return redirect(f"{reverse('document', args=[base.pk, document.pk])}?page={before // PASSAGES_PER_PAGE + 1}")
 
 
 def passages(request: Request, base_id: int, document_id: int) -> HttpResponse:
     base = access.knowledge(request.user, base_id)
     document = get_object_or_404(base.searchable().select_related("site").defer("content"), pk=document_id)
-    rows = document.current_passages().only("document", "page", "text")
+    rows = document.current_passages().only("document", "page", "text", "first_key")
     page = Paginator(rows, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
     context = {"team": access.team(request.user, base.team_id), "base": base, "document": document, "page": page}
     return render(request, "knowledge/passages.html", context)

@@ -11,6 +11,7 @@ from graphs.engine.phrases import Failure
 from graphs.infra import jobs
 from graphs.knowledge import indexing, ingest, outdated
 from graphs.models import Document, Passage, own_team
+from graphs.services import TeamServices
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually
 from tests.views.test_knowledge import finish, read_uploads, search
@@ -93,6 +94,16 @@ def test_a_replaced_file_keeps_the_vectors_of_its_unchanged_passages(base, provi
     ingest.add(base, "a.txt", io.BytesIO(b"lemon tea"))
     finish(read_uploads())
     assert (embedded(provider), bytes(Passage.objects.get(text="tea").vector)) == (["lemon"], before)
+
+
+def test_a_citation_marks_its_passage_for_as_long_as_the_text_is_read_the_same(base, ada, signed_in):
+    url = finish(TeamServices(base.team_id, ada).search(base.name, "milk", 1, print))[0]["url"]
+    for words in (b"milk tea", b"lemon " * 60 + b"milk milk"):
+        ingest.add(base, "a.txt", io.BytesIO(words))
+        finish(read_uploads())
+        shown = signed_in.get(url, follow=True).text
+        _before, marked = shown.split(f'id="{url.partition("#")[2]}"')
+        assert "milk" in marked.partition("</div>")[0] and "cannot be marked" not in shown
 
 
 def test_vectors_of_another_width_are_not_kept(base):

@@ -1,4 +1,4 @@
-"""The vectors that a file's earlier reading has paid for, by the texts of their passages."""
+"""What a passage inherits from one with the same text in the file's earlier reading: its vector and its citations."""
 
 import hashlib
 
@@ -9,22 +9,28 @@ from graphs.models import Document, Passage
 from graphs.models.fields import storable
 
 
-class KnownVectors:
+class KnownPassages:
     """It holds only keys, since a large file's vectors may not fit in memory."""
 
     def __init__(self) -> None:
-        self._keys: dict[bytes, int] = {}
+        self._keys: dict[bytes, int] = {}  # of those whose vectors can be used
+        self._cited_as: dict[bytes, int] = {}
 
     def learn(self, document: Document, embedder: Embedder) -> None:
-        """From the file itself and from those that it is to replace, where this model made them."""
+        """From the file itself and from those that it is to replace. A vector counts only if this model made it."""
         base = document.base
         for earlier in base.searchable().filter(name=document.name, site=document.site_id).defer("content"):
             made_by = (earlier.connection, earlier.model) if earlier.connection else (base.connection, base.model)
-            if made_by == embedder:
-                rows = earlier.current_passages().values_list("pk", "text").iterator()
-                self._keys.update((_digest(text), key) for key, text in rows)
+            for key, first_key, text in earlier.current_passages().values_list("pk", "first_key", "text").iterator():
+                self._cited_as.setdefault(digest := _digest(text), first_key or key)
+                if made_by == embedder:
+                    self._keys[digest] = key
 
-    def of(self, texts: list[str]) -> dict[str, np.ndarray]:
+    def take_first_key(self, text: str) -> int | None:
+        """Only once, so that a text which is repeated is not cited in two places by one key."""
+        return self._cited_as.pop(_digest(storable(text)), None)
+
+    def vectors_of(self, texts: list[str]) -> dict[str, np.ndarray]:
         wanted = {key: text for text in texts if (key := self._keys.get(_digest(storable(text))))}
         rows = Passage.objects.filter(pk__in=wanted).values_list("pk", "vector")
         return {wanted[key]: np.frombuffer(bytes(vector), np.float32) for key, vector in rows}

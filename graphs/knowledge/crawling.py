@@ -205,7 +205,7 @@ class Crawl:
                 raise _Skipped(Reason.MISSING)
             if reply.status < 400 and not _is_a_document(reply):
                 raise _Skipped(Reason.KIND)
-            page = await pages.page_in(reply, url := route[-1])
+            page = await pages.page_in(reply, route[-1])
         await self._take_in_page(page)
         return page
 

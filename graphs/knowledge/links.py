@@ -92,8 +92,9 @@ class _SitemapCollector:
 
 def links_in(html: bytes, url: URL) -> Links:
     found = _LinkCollector()
+    parser = etree.HTMLParser(target=found, encoding="utf-8", huge_tree=True)  # or it stops at a large inline picture
     with suppress(etree.LxmlError):
-        etree.fromstring((text_of(html) or "").encode(), etree.HTMLParser(target=found, encoding="utf-8"))
+        etree.fromstring((text_of(html) or "").encode(), parser)
     base = next(_urls([found.base], url), url)
     return Links(list(_urls(found.hrefs, base)), next(_urls([found.canonical], base), None), "".join(found.texts))
 

@@ -89,6 +89,11 @@ async def test_a_sitemap_may_be_an_index_of_packed_and_plain_ones_and_its_pages_
         assert not other.seen
 
 
+def test_a_page_is_read_past_a_large_inline_picture():
+    found = links.links_in(b"<img src='data:%s'><a href='/a'>Tea</a>" % (b"A" * 10_100_000), URL("http://a.example/"))
+    assert (found.urls, found.text.strip()) == ([URL("http://a.example/a")], "Tea")
+
+
 def test_a_sitemaps_pictures_are_not_its_pages():
     xml = b'<urlset xmlns:i="i"><url><loc>/a</loc><i:image><i:loc>/a.png</i:loc></i:image></url></urlset>'
     assert links.sitemap_in(xml, URL("http://a.example/")).urls == [URL("http://a.example/a")]

@@ -6,12 +6,16 @@ from typing import NamedTuple
 
 MOST_CODES = 20  # of one text
 LONGEST_CODE = 64
+LEAST_SERIES = 3  # so many codes with the same letters show a catalogue
 
 # Thai, Lao, Japanese, Chinese and Korean put no space around a code.
 _CHARACTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 _TOKEN = re.compile(rf"{_CHARACTER}+(?:(?:[-_]|(?<=\d)\.(?=\d)|/(?=\d)){_CHARACTER}+)*")
 _PARTS = re.compile(r"\d+|[^\W\d_]+")
 _NUMBER_WITH_A_WORD = re.compile(r"[\d.]+(?:-?[^\W\d_]+)+")  # 500mg, 1990s, 10-year-old
+_PERIOD = re.compile(r"\d\d?-[^\W\d_]{3,}-\d{2,4}|[QH]\d[-/]\d{2,4}|\d{4}-?[QH]\d")  # 15-Mar-2026, Q1-2026
+_PART_NUMBER = re.compile(r"[A-ZА-Я]+-(?!(?:19|20)\d\d$)\d{3,}")
+_CODE_ENDS = rf"(?![-_]?{_CHARACTER}|\.\d)"
 _DASHES = str.maketrans("‐‑–−", "----", "\\")  # a backslash is Markdown's escape
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")  # Cyrillic letters that are typed for Latin ones
 
@@ -22,22 +26,37 @@ class Code(NamedTuple):
 
     def is_in(self, text: str) -> bool:
         """As a whole: PN-4231 is in “pn4231,” but not in “PN-42310” or “PN-4231-B”."""
-        return bool(re.search(_pattern(self.parts, self.parts), _folded(text)))
+        return bool(re.search(self._pattern + _CODE_ENDS, _folded(text)))
 
-    def has_its_series_in(self, text: str) -> bool:
-        """Whether the text holds a code with the same letters, such as PN-4000."""
-        series = tuple(r"\d+" if part.isdecimal() else part for part in self.parts)
-        return bool(re.search(_pattern(self.parts, series), _folded(text)))
+    def has_a_variant_in(self, text: str) -> bool:
+        """Itself, or with an ending, as PN-4231-B and M10x40 are."""
+        return bool(re.search(self._pattern + r"(?!\d)", _folded(text)))
+
+    def series_in(self, text: str) -> set[str]:
+        """The codes with the same letters and about as many digits, such as PN-4000. FY26 is not of FY2026's series."""
+        series = (rf"\d{{{len(part) - 1 or 1},{len(part) + 1}}}" if part.isdecimal() else part for part in self.parts)
+        spaces = " " if self.written.isupper() else ""  # “under 16” is no neighbour of under-12
+        return set(re.findall(_joined(self.parts, tuple(series), spaces) + _CODE_ENDS, _folded(text)))
 
     def is_surely_absent(self, text: str) -> bool:
-        """Whether the text cannot mean it in other words either, as “fiscal 2026” means FY2026.
+        """Whether the text cannot answer about it in other words either, as it can about FY2026 or Office365.
 
-        That is so if it holds others of the series, or lacks the code's long number.
+        That is so if it lists others of the series, or has neither the letters nor the digits of a part's number.
         """
-        if self.is_in(text):
+        if self.has_a_variant_in(text):
             return False
-        long_numbers = {part for part in self.parts if part.isdecimal() and len(part) >= 3}
-        return self.has_its_series_in(text) or not long_numbers <= set(_PARTS.findall(_folded(text)))
+        is_unknown = set(self.parts).isdisjoint(_PARTS.findall(_folded(text)))
+        is_listed = not self.may_be_a_grade and len(self.series_in(text)) >= LEAST_SERIES
+        return is_listed or (is_unknown and bool(_PART_NUMBER.fullmatch(self.written)))
+
+    @property
+    def may_be_a_grade(self) -> bool:
+        """One as short as IP67 or M10 describes a thing as often as it names one."""
+        return "-" not in self.written and sum(map(str.isdecimal, self.written)) < 3
+
+    @property
+    def _pattern(self) -> str:
+        return _joined(self.parts, self.parts)
 
     @property
     def has_letters(self) -> bool:
@@ -55,22 +74,24 @@ def _is_code(token: str) -> bool:
     digits = sum(map(str.isdecimal, token))
     if not any(map(str.isalpha, token)):
         return digits >= 5 or (digits == len(token) == 4 and not "1000" <= token < "2100")
+    if _PERIOD.fullmatch(token):
+        return False
     if _NUMBER_WITH_A_WORD.fullmatch(token):
         return digits >= 4 and token.isupper()  # 6204ZZ
     return digits >= 2 or (digits == 1 and "-" in token and token.isupper())
 
 
-def _pattern(parts: tuple[str, ...], patterns: tuple[str, ...]) -> str:
-    """A pattern for each part, joined by any separator, with nothing of a longer code on either side."""
+def _joined(parts: tuple[str, ...], patterns: tuple[str, ...], spaces: str = " ") -> str:
+    """A pattern for each part, joined by any separator, with nothing of a longer code before it."""
     joined = patterns[0]
     for previous, part, pattern in zip(parts, parts[1:], patterns[1:], strict=False):
         if previous.isdecimal() and part.isdecimal():
             joined += f"[-_./]{pattern}"
         else:  # with a space after one letter, “a 7” would pass for A-7
-            joined += f"[-_./ ]?{pattern}" if len(previous) > 1 else f"[-_./]?{pattern}"
+            joined += f"[-_./{spaces}]?{pattern}" if len(previous) > 1 else f"[-_./]?{pattern}"
     # People name PN-4231 by its number alone.
     start = r"(?<!\d[-_.])" if parts[0].isdecimal() else f"(?<!{_CHARACTER}[-_])"
-    return rf"(?<!{_CHARACTER}){start}{joined}(?![-_]?{_CHARACTER}|\.\d)"
+    return rf"(?<!{_CHARACTER}){start}{joined}"
 
 
 def _normalised(text: str) -> str:

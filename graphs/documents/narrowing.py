@@ -23,4 +23,6 @@ def without_other_rows(passage: str, codes: list[Code]) -> str:
 
 
 def _is_about_others(row: str, codes: list[Code]) -> bool:
-    return any(code.has_its_series_in(row) for code in codes) and not any(code.is_in(row) for code in codes)
+    first_cell = row.split(" | ")[0]
+    has_series = any(code.series_in(first_cell if code.may_be_a_grade else row) for code in codes)
+    return has_series and not any(code.has_a_variant_in(row) for code in codes)

@@ -12,6 +12,7 @@ from graphs.documents.narrowing import without_other_rows
         ("Where are INV/2026/001 and PN-1/PN-2.", ["INV/2026/001", "PN-1", "PN-2"]),
         ("零件PN-4231多少钱", ["PN-4231"]),
         ("The price of 4231", ["4231"]),
+        ("B2B sales by 15-Mar-2026, in Q1-2026 or 2026Q1, 24/7, on A4, 10%", []),
         ("In Q3 of 2026, 500mg of MP3 for a 10-year-old cost 3.14, as in the 1990s, в 1990-х", []),
     ],
 )
@@ -49,7 +50,13 @@ def test_a_code_is_found_only_as_a_whole(code, holding, lacking):
 @pytest.mark.parametrize(
     ("code", "text", "is_absent"),
     [
-        ("PN-9999", "PN-4000 costs 9999", True),
+        ("PN-9999", "PN-4000 costs 9999, like PN-4001 and PN-4002", True),
+        ("PN-4231", "PN-4229, PN-4230, PN-4231-A and PN-4232", False),
+        ("AES-256", "We use AES-128.", False),
+        ("FY2026", "FY24, FY25 and FY26", False),
+        ("IP67", "The lamps are IP44, IP65 and IP68.", False),
+        ("under-12", "Under 6 free, under 16 half, under 25 less", False),
+        *((code, "In other words", False) for code in ("Office365", "mid-2026", "топ-100", "2000W", "1920x1080")),
         ("PN-9999", "The office opens at nine.", True),
         ("PN-9999", "Part 9999 is sold out.", False),
         ("FY2026", "In fiscal 2026", False),
@@ -66,3 +73,9 @@ def test_only_rows_about_other_codes_of_the_series_are_left_out():
     assert without_other_rows(top + rows, codes_in("PN-11 or PN-13?")) == top + rows.replace("| PN-12 | 2 |\n", "")
     assert without_other_rows(top + "| PN-12 | 2 |", codes_in("PN-11")) == ""
     assert without_other_rows("PN-12 can be returned.", codes_in("PN-11")) == "PN-12 can be returned."
+
+
+def test_a_short_code_tells_rows_apart_only_where_it_leads_them():
+    top = "| Name | Note |\n| --- | --- |\n"
+    assert without_other_rows(top + "| E41 | Jam |\n| E42 | Hot |", codes_in("E42?")) == top + "| E42 | Hot |"
+    assert without_other_rows(top + "| Lamp | IP68 |", codes_in("Is the lamp IP67?")) == top + "| Lamp | IP68 |"

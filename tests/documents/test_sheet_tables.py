@@ -54,6 +54,9 @@ SHEETS = {
     ),
     "side by side": ("In,Sum,,Out,Cost/Pay,9,,Rent,5/,,,Bus,1", [("In,Sum", 1), ("Out,Cost", 2)]),
     "a column for spacing": ("Part,Left,,Maker,Price/Bolt,9,,Acme,5/Nut,2,,Apex,1", [("Part,Left,Maker,Price", 2)]),
+    "amounts that look like years": (",Plan,Actual/Rent,2000,2000/Food,400,380/Car,150,170", [(",Plan,Actual", 3)]),
+    "the same under years": (",Note,2026,2025/Assets/Cash,4,2010,1980/Stock,5,340,300", [(",Note,2026,2025", 3)]),
+    "one word for several figures": ("Name,May,June/Ann,9,8/Bo,7,6//Cy,Away,Away/Di,8,5", [("Name,May,June", 4)]),
     "only notes": ("Fill in the yellow cells./Send it by Friday.", [("", 0)]),
 }
 
@@ -63,6 +66,12 @@ def test_the_header_is_the_row_that_names_the_columns(name):
     text, expected = SHEETS[name]
     tables = tables_on(sheet_in(text.replace("/", "\n")))
     assert [(",".join(table.columns), len(table.rows)) for table in tables] == expected
+
+
+def test_figures_beside_a_tall_name_are_part_of_the_header():
+    sheet = sheet_in("Zone,Kg,,\n,0.5,1,5\nHome,4.9,6,9\nWorld,19,25,49")
+    sheet.spans = [Span(0, 0, rows=2), Span(0, 1, columns=3)]
+    assert [table.columns for table in tables_on(sheet)] == [["Zone", "Kg 0.5", "Kg 1", "Kg 5"]]
 
 
 def test_a_title_is_said_once_a_header_is_one_row_and_a_merged_value_is_in_each_row():

@@ -106,6 +106,8 @@ class _Layout:
         width = len({column for each in range(at, at + depth) for column in self.filled(each)})
         if self._is_labelled(line):
             return is_set_apart or width > self.counts[line] or self._heads_figures(at)
+        if self._has_amounts_like_years(at, line):
+            return False
         if self._heads_figures(at):
             return width > widest or (
                 is_set_apart and line + 1 == at and self.follows_gap[at] and self._has_figure(line)
@@ -113,6 +115,13 @@ class _Layout:
         is_filled_below = self.counts[min(at + depth, len(self.counts) - 1)] > widest
         is_unlike_header = self.follows_gap[at] or self._has_figure(line) or width >= 2 * widest
         return width > widest and is_filled_below and is_unlike_header
+
+    def _has_amounts_like_years(self, at: int, header: int) -> bool:
+        """Whether it is a row such as "Rent 2000 1950", under a header that names all its columns but the first."""
+        _label, *columns = row = self.filled(at)
+        are_figures = all(_kind_of(row[column]) != "text" for column in columns)
+        is_named = columns == list(self.filled(header)) and self._is_header(header)
+        return are_figures and is_named and not (self._are_periods(at) or self._is_series(at))
 
     def _has_figure(self, at: int) -> bool:
         return any(_kind_of(cell) != "text" for cell in self.filled(at).values())
@@ -187,7 +196,9 @@ class _Layout:
         places = [self.places[each] for each in (at, *rows)]
         depth = self.grid.header_depth(places, self.grid.filled_columns(places))
         is_lower_names = depth > 1 and not (self.follows_gap[at + 1] and not self.grid.is_merged(places[0]))
-        return depth if is_lower_names and self._holds_names(at + depth - 1) and not self._is_labelled(at) else 1
+        is_joined = self.grid.is_across(places[0]) and self.grid.is_merged(places[depth - 1])  # by a tall name
+        holds_names = is_lower_names and (is_joined or self._holds_names(at + depth - 1))
+        return depth if holds_names and not self._is_labelled(at) else 1
 
     def start_of_next(self, top: int) -> int:
         """Where the lines above the next table begin. An empty row alone does not end a table."""
@@ -231,7 +242,7 @@ class _Layout:
         return is_solid and not self._has_figure(at) and bool(texts or (names.keys() - earlier.keys()))
 
     def _is_like_its_neighbours(self, at: int, top: int) -> bool:
-        """Whether it seems a row of data: it has a value that recurs in its column, a code among codes, or a gap."""
+        """Whether it seems a row of data: it has a value that recurs, a code among codes, or a gap."""
         names, below = self.filled(at), self._rows_below(at)
         above = [self.filled(each) for each in range(max(top + 1, at - ROWS_THAT_TELL), at) if self.counts[each] > 1]
         for column, cell in names.items():
@@ -239,6 +250,8 @@ class _Layout:
             is_code = over and under and all(map(_CODE.fullmatch, (cell.text, over[-1], under[0])))
             if is_code or (cell.text in over + under and _kind_of(cell) == "text"):
                 return True
+        if len({cell.text for cell in names.values()}) < len(names) and names.keys() == self.filled(top).keys():
+            return True
         unnamed = {column for column in below[0] if column > min(names)} - names.keys()
         return bool(unnamed & self.filled(top).keys()) and self._header_depth(at) == 1
 

@@ -12,6 +12,8 @@ RULES = 2_000  # each is a search of the whole page
 
 _PROPERTIES = re.compile("display|visibility|opacity|font-size|max-height|text-decoration|vertical-align", re.I)
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
+_OPENED = re.compile(r"[.:-](?:active|open(?:ed)?|show|expanded|current|checked|target)\b|\[open\]")
+_LAST_CLASS = re.compile(r"(\.[\w-]+)[^\s>+~]*$")
 _SHIFTS = {"super": "sup", "sub": "sub"}
 
 Declarations = dict[str, str]
@@ -21,13 +23,17 @@ def apply_styles(page: LexborHTMLParser, sheets: Iterable[str] = ()) -> None:
     """Removes hidden elements. One that looks like <s>, <sup> or <sub> gets that name in `data-shown-as`.
 
     The cascade is simplified in favour of keeping text: what a rule for a class or an id shows, on any screen, stays.
+    So do the tabs and folded sections that a click opens.
     """
     styles: dict[LexborNode, Declarations] = {}
     shown: set[LexborNode] = set()
     own_sheets = (each.text() for each in page.css("style") if each.attrs.get("media") != "print")
     rules = [rule for sheet in (*sheets, *own_sheets) for rule in _rules_in(tinycss2.parse_stylesheet(sheet))]
+    folded = {name for selector, declarations, _ in rules if _shows(declarations) for name in _opened_by(selector)}
     for selector, declarations, is_conditional in rules[:RULES]:
-        shows = declarations.get("display", "none") != "none" or declarations.get("visibility") == "visible"
+        shows = _shows(declarations)
+        if selector in folded and not shows:
+            continue
         with suppress(SelectolaxError):
             for node in page.css(selector) if shows or not is_conditional else ():
                 if shows and re.search(r"[.#\[]", selector):
@@ -46,13 +52,33 @@ def apply_styles(page: LexborHTMLParser, sheets: Iterable[str] = ()) -> None:
             node.attrs["data-shown-as"] = "s"
         elif shift := _shift_of(style):
             node.attrs["data-shown-as"] = shift
-    for node in hidden:
+    panels = _panels_of(page)
+    for node in (each for each in hidden if each not in panels):
         if node.tag in ("td", "th") and "hidden" in styles.get(node, {}).get("visibility", "") + (
             node.attrs.get("style") or ""
         ):
             node.inner_html = ""  # it keeps its place in the row
         elif node.tag not in ("html", "body"):  # a script shows those once the page has loaded
             node.decompose(recursive=False)
+
+
+def _shows(style: Declarations) -> bool:
+    return style.get("display", "none") != "none" or style.get("visibility") == "visible"
+
+
+def _opened_by(selector: str) -> list[str]:
+    """The classes that it selects once something is opened: `.answer` for `.item.open .answer`."""
+    opened = filter(_OPENED.search, selector.split(","))
+    return [found[1] for each in opened if (found := _LAST_CLASS.search(each.strip()))]
+
+
+def _panels_of(page: LexborHTMLParser) -> set[LexborNode]:
+    """The elements that a tab or a button names as the ones that it opens."""
+    ids = set()
+    for control in page.css("[aria-controls], [data-toggle], [data-bs-toggle]"):
+        for name in ("aria-controls", "data-target", "data-bs-target", "href"):
+            ids.update((control.attrs.get(name) or "").removeprefix("#").split())
+    return {*page.css("[role=tabpanel]"), *(each for each in page.css("[id]") if each.id in ids)}
 
 
 def _keep_apart(node: LexborNode, display: str) -> None:

@@ -96,16 +96,29 @@ def _write_marks(page: LexborHTMLParser) -> None:
     for picture in page.css("td img[alt], th img[alt]"):  # an icon may be a cell's value, such as "Yes"
         if picture.parent and not picture.parent.text().strip() and _number(picture, "width") < 50:
             picture.replace_with(picture.attrs.get("alt") or "")
+    for icon in page.css("td :is(svg, i, span):is([aria-label], [title])"):
+        if icon.parent and not icon.parent.text().strip():
+            icon.insert_before(icon.attrs.get("aria-label") or icon.attrs.get("title") or "")
     for link in page.css("a[href]"):
         if link.text().strip() in ("", "#", "¶"):  # a picture's, or a heading's to itself
             link.replace_with(" ")
-    for listing in page.css("ol[type]"):
-        if kind := _LETTERED.get(listing.attrs.get("type") or ""):
-            items = (each for each in listing.iter() if each.tag == "li" and each.first_child)
-            for number, item in enumerate(items, _number(listing, "start", default=1)):
-                item.inner_html = f"{_LETTERS}{marks.list_label(kind, number)} {item.inner_html}"
+    for listing in reversed(page.css("ol")):  # inner ones first
+        if "type" in listing.attrs or "reversed" in listing.attrs or listing.css_first("li[value]"):
+            _write_labels(listing)
     for drawing in page.css("svg"):
         drawing.replace_with(" ".join(each.text() for each in drawing.css("text")))
+
+
+def _write_labels(listing: LexborNode) -> None:
+    """The converter only counts upwards, and in digits."""
+    kind = _LETTERED.get(listing.attrs.get("type") or "", "decimal")
+    items = [each for each in listing.iter() if each.tag == "li"]
+    step = -1 if "reversed" in listing.attrs else 1
+    number = _number(listing, "start", default=len(items) if step < 0 else 1)
+    for item in items:
+        number = _number(item, "value", default=number)
+        item.inner_html = f"{_LETTERS}{marks.list_label(kind, number)} {item.inner_html}"
+        number += step
 
 
 class _Converter:
@@ -140,7 +153,7 @@ class _Converter:
             )
         # With the page's own backslashes out of the way, each that is left is an escape.
         text = (converted.content or "").replace("\\", "").replace(_BACKSLASH, "\\")
-        text = re.sub(rf"(?:\d{{1,9}}\. )?{_LETTERS}", "", text)
+        text = re.sub(rf"(?:\d{{1,9}}[.)] )?{_LETTERS}", "", text)
         return _TABLE.sub(lambda found: f"\n\n{self.tables[int(found[1])]}\n\n", text).strip()
 
     def _table(self, table: LexborNode) -> str:
@@ -185,7 +198,9 @@ def _header_rows(rows: list[LexborNode]) -> int | None:
     """How many rows the page marks as the header, or None if it does not tell."""
     for count, row in enumerate(rows):
         is_in_head = row.parent is not None and row.parent.tag == "thead"
-        if not is_in_head and any(cell.text().strip() for cell in row.css("td")):
+        leads_alone = not any(cell.text().strip() for cell in row.css("td, th")[1:])
+        names_a_section = count > 0 and leads_alone and not rows[count - 1].css_first("[rowspan]")
+        if not is_in_head and (names_a_section or any(cell.text().strip() for cell in row.css("td"))):
             return count if count or all(each.css_first("th") for each in rows) else None
     return None
 

@@ -112,3 +112,39 @@ def test_figures_and_frames_are_remarks_and_a_logo_is_not():
     assert not formats.read(".html", b"<img src=logo.png width=90 height=30>Text<iframe height=0></iframe>").remarks
     told = formats.read(".html", b"<figure><img src=a.png></figure>Text<iframe src=b></iframe>").remarks
     assert [str(each).split()[0] for each in told] == ["Pictures", "Frames"]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>.tab { display: none } .tab.active { display: block }</style><p class=tab>Shown",
+        "<style>.answer { display: none } .item.open > .answer { display: block }</style><p class=answer>Shown",
+        "<style>.fold:not(.show) { display: none }</style><a data-toggle=x href='#a'></a><p id=a class=fold>Shown",
+        "<button aria-controls=a></button><div id=a hidden>Shown<p hidden>secret</div>",
+        "<p role=tabpanel style='display: none'>Shown",
+    ],
+)
+def test_what_a_click_opens_is_read(html):
+    assert read(html) == "Shown"
+
+
+@pytest.mark.parametrize("section", ["<th colspan=3>Fruit", "<th>Fruit<td><td>"])
+@pytest.mark.parametrize("head", ["<thead>{}</thead>", "{}"])
+def test_a_section_under_the_header_is_no_part_of_it(head, section):
+    html = f"<table>{head.format('<tr><th>Item<th>Price<th>Left')}<tr>{section}<tr><td>Fig<td>1<td>2</table>"
+    assert rows(html) == ["| Item | Price | Left |", "| Fruit |  |  |", "| Fig | 1 | 2 |"]
+
+
+@pytest.mark.parametrize("head", ["<th rowspan=2>Item<th>Price<tr><th>EUR", "<th>Item<th>Price<tr><td><th>EUR"])
+def test_a_lone_unit_is_part_of_the_header(head):
+    assert rows(f"<table><tr>{head}<tr><td>Fig<td>1</table>") == ["| Item | Price EUR |", "| Fig | 1 |"]
+
+
+def test_an_icon_that_is_alone_in_a_cell_is_read_by_its_label():
+    icons = "<td><svg aria-label=No><path/></svg><td><i title=Yes></i><td>5 <i title=Help></i>"
+    assert rows(f"<table><tr><th>Plan<th>A<th>B<th>C<tr><th>Export{icons}</table>")[1] == "| Export | No | Yes | 5 |"
+
+
+def test_a_list_has_the_numbers_that_a_browser_shows():
+    html = "<ol start=3><li>a<li value=7>b<li>c</ol><ol reversed><li>d<li>e</ol>"
+    assert rows(html) == ["3. a", "7. b", "8. c", "2. d", "1. e"]

@@ -248,6 +248,16 @@ def test_old_slides_leave_out_what_is_hidden_and_say_what_is_lost():
     assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Tables", "Embedded"]
 
 
+@pytest.mark.parametrize(("left", "order"), [(0, ["First", "Second"]), (500, ["Second", "First"])])
+def test_text_boxes_in_one_column_are_read_from_the_top(left, order):
+    deck = pptx.Presentation()
+    shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
+    shapes.add_textbox(0, 200, 100, 50).text = "Second"
+    shapes.add_textbox(left, 100, 100, 50).text = "First"
+    deck.save(content := io.BytesIO())
+    assert whole(".pptx", content.getvalue()).split() == order
+
+
 def chart_of(kind, data):
     deck = pptx.Presentation(io.BytesIO(slides("Sales", "")))
     deck.slides[0].shapes.add_chart(kind, 0, 0, 9, 9, data)

@@ -52,6 +52,7 @@ def _arrange_shapes(shapes: Element, footers: set[str]) -> None:
     for properties in list(shapes.iterfind(".//*/*/{*}cNvPr[@hidden]")):
         if properties.get("hidden") in ("1", "true"):
             remove(list(properties.iterancestors())[1])
+    _order_column(shapes)
     for shape in shapes.findall("{*}sp"):
         kind = attribute(placeholder := shape.find(_PLACEHOLDER), "type")
         if kind in ("title", "ctrTitle"):
@@ -60,6 +61,24 @@ def _arrange_shapes(shapes: Element, footers: set[str]) -> None:
             footers.add(text)
             if placeholder is not None:
                 remove(placeholder)  # anydoc skips such placeholders, and reads plain shapes
+
+
+def _order_column(shapes: Element) -> None:
+    """Shapes are stored in the order of their making. Where they stand in one column, the top one goes first."""
+    boxes = {}
+    for shape in shapes:
+        frames = [*shape.iterfind("{*}xfrm"), *shape.iterfind("*/{*}xfrm")]  # a placeholder's may be in its layout
+        if frames and (text_in(shape).strip() or name_of(shape) == "graphicFrame"):
+            left, top = (_length(frames[0].find("{*}off"), axis) for axis in "xy")
+            boxes[shape] = (top, left, left + _length(frames[0].find("{*}ext"), "cx"))
+    if boxes and max(left for _top, left, _right in boxes.values()) < min(right for *_corner, right in boxes.values()):
+        ordered = iter(sorted(boxes, key=boxes.__getitem__))
+        shapes[:] = [next(ordered) if shape in boxes else shape for shape in shapes]
+
+
+def _length(element: Element | None, name: str) -> int:
+    value = attribute(element, name)
+    return int(value) if value.removeprefix("-").isdecimal() else 0
 
 
 def _prepare_runs(root: Element) -> None:

@@ -56,8 +56,11 @@ async def run(step: Step) -> Outputs:
         scores = _with_search_scores(scores, passages)
     held = await asyncio.to_thread(_codes_held, query, texts)
     order = sorted(range(len(passages)), key=lambda index: (-held[index], -scores[index]))
-    count = max(step.settings[TOP_N.name] or len(order), sum(map(bool, held)))
-    return {"output": [passages[index] | {"score": scores[index]} for index in order[:count]]}
+    # A bare number may be an amount, which unrelated passages hold too, so those take no place from the best.
+    names_a_thing = any(code.has_letters for code in codes_in(query))
+    ranked = order if names_a_thing else sorted(order, key=lambda index: -scores[index])
+    best = set(ranked[: step.settings[TOP_N.name] or None])
+    return {"output": [passages[index] | {"score": scores[index]} for index in order if held[index] or index in best]}
 
 
 NODE = NodeType(

@@ -96,6 +96,7 @@ async def test_a_search_can_be_held_to_exact_codes(question, exact, found):
     [
         ("the price of PN-4231", ["PN-4231 price 7146", "PN-4231 or PN-77"]),
         ("the price of PN-77 and PN-4231", ["PN-4231 or PN-77", "PN-4231 price 7146"]),
+        ("the price of 7146", ["PN-4231 price 7146", "the price of PN-42310"]),
         ("the price of tea", ["the price of PN-42310"]),
     ],
 )

@@ -30,7 +30,7 @@ EXACT_CODES = Flag(
     _("Hold to exact codes"),
     help=_(
         "If the question names a code such as PN-4231, table rows about other codes are left out. "
-        "If no passage has that code, nothing is found."
+        "For a code that plainly does not exist, nothing is found."
     ),
 )
 SEARCH_SETTINGS = (TOP_K, MIN_SCORE, EXACT_CODES, LABELS, LABELS_MATCH)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 MOST_CODES = 20  # of one text
 LONGEST_CODE = 64
-LEAST_SERIES = 3  # so many codes with the same letters show a catalogue
+LEAST_SERIES = 2  # so many codes with the same letters show a catalogue
 
 # Thai, Lao, Japanese, Chinese and Korean put no space around a code.
 _CHARACTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"

@@ -53,6 +53,10 @@ SHEETS = {
         [("Tax,Rate", 3), ("Part,Town,Price", 1)],
     ),
     "side by side": ("In,Sum,,Out,Cost/Pay,9,,Rent,5/,,,Bus,1", [("In,Sum", 1), ("Out,Cost", 2)]),
+    "side by side, with short rows": (
+        "In,Sum,,Out,Cost,Note/Pay,9,,Rent,5,late/,,,Bus,1",
+        [("In,Sum", 1), ("Out,Cost,Note", 2)],
+    ),
     "a column for spacing": ("Part,Left,,Maker,Price/Bolt,9,,Acme,5/Nut,2,,Apex,1", [("Part,Left,Maker,Price", 2)]),
     "amounts that look like years": (",Plan,Actual/Rent,2000,2000/Food,400,380/Car,150,170", [(",Plan,Actual", 3)]),
     "the same under years": (",Note,2026,2025/Assets/Cash,4,2010,1980/Stock,5,340,300", [(",Note,2026,2025", 3)]),

@@ -304,7 +304,8 @@ class _Layout:
         rows = [[at for at in self.places if sum(bool(texts[at][x]) for x in side) > 1] for side in (left, right)]
         if min(map(len, rows)) < 2:
             return False
-        kinds = [_kind_of(self.cells[rows[1][-1]][column]) for column in right]
+        last = self.filled(self.places.index(rows[1][-1]))
+        kinds = [_kind_of(last.get(column, EMPTY)) for column in right]
         is_listing = kinds[0] == "text" and len(set(kinds)) > 1  # it has names of its own for its rows, and figures
         if [texts[rows[0][0]][column] for column in left] == [texts[rows[1][0]][column] for column in right]:
             return True

@@ -133,7 +133,13 @@ def _parsed(content: bytes) -> EmailMessage:
 
 
 def _header(message: EmailMessage, name: str) -> str:
-    return " ".join(", ".join(map(str, message.get_all(name, []))).split())
+    """Some programs write a header in the charset of the mail's text, without saying so."""
+    text = ", ".join(map(str, message.get_all(name, [])))
+    if "\ufffd" in text and (charset := next(filter(None, message.get_charsets()), None)):
+        raw = ", ".join(value for key, value in message.raw_items() if key.lower() == name.lower())
+        with suppress(LookupError, UnicodeError):
+            text = text if raw.isascii() else decode_as(raw.encode(errors="surrogateescape"), charset)
+    return " ".join(text.split())
 
 
 def _shown_parts(part: EmailMessage) -> Iterator[EmailMessage]:
@@ -174,7 +180,7 @@ def _bytes_of(part: EmailMessage) -> bytes:
 def _text_of(part: EmailMessage) -> str:
     content = _bytes_of(part)
     if (label := part.get_content_charset("us-ascii")) != "us-ascii":  # the default, which says nothing
-        with suppress(LookupError):
+        with suppress(LookupError, UnicodeError):
             return decode_as(content, label).replace("\r\n", "\n")
     return (text_of(content) or content.decode(errors="replace")).replace("\r\n", "\n")
 

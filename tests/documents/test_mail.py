@@ -117,3 +117,8 @@ def test_a_saved_page_is_read_without_its_resources():
     made.add_related("p { color: red }", "css")
     page = mail.read_saved_page(bytes(made))
     assert (page.pages, page.title) == ([(None, "[Цены](http://a.test/b)")], "Чай")
+
+
+def test_a_header_that_names_no_charset_has_that_of_the_text():
+    content = "Subject: Счёт\nContent-Type: text/plain; charset=windows-1251\n\nДобрый день".encode("cp1251")
+    assert whole(".eml", content) == "# Счёт\n\nДобрый день"

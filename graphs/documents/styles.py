@@ -13,7 +13,7 @@ RULES = 2_000  # each is a search of the whole page
 _PROPERTIES = re.compile("display|visibility|opacity|font-size|max-height|text-decoration|vertical-align", re.I)
 _ZERO = re.compile(r"0*\.?0+[a-z%]*")
 _OPENED = re.compile(r"[.:-](?:active|open(?:ed)?|show|expanded|current|checked|target)\b|\[open\]")
-_LAST_CLASS = re.compile(r"(\.[\w-]+)[^\s>+~]*$")
+_CLASS = re.compile(r"\.[\w-]+")
 _SHIFTS = {"super": "sup", "sub": "sub"}
 
 Declarations = dict[str, str]
@@ -69,7 +69,8 @@ def _shows(style: Declarations) -> bool:
 def _opened_by(selector: str) -> list[str]:
     """The classes that it selects once something is opened: `.answer` for `.item.open .answer`."""
     opened = filter(_OPENED.search, selector.split(","))
-    return [found[1] for each in opened if (found := _LAST_CLASS.search(each.strip()))]
+    subjects = (re.split(r"[\s>+~]", each.strip())[-1] for each in opened)
+    return [found[0] for subject in subjects if (found := _CLASS.search(subject))]
 
 
 def _panels_of(page: LexborHTMLParser) -> set[LexborNode]:

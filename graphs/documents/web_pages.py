@@ -96,8 +96,8 @@ def _write_marks(page: LexborHTMLParser) -> None:
     for picture in page.css("td img[alt], th img[alt]"):  # an icon may be a cell's value, such as "Yes"
         if picture.parent and not picture.parent.text().strip() and _number(picture, "width") < 50:
             picture.replace_with(picture.attrs.get("alt") or "")
-    for icon in page.css("td :is(svg, i, span):is([aria-label], [title])"):
-        if icon.parent and not icon.parent.text().strip():
+    for cell in page.css("td"):
+        if not cell.text().strip() and (icon := cell.css_first(":is(svg, i, span):is([aria-label], [title])")):
             icon.insert_before(icon.attrs.get("aria-label") or icon.attrs.get("title") or "")
     for link in page.css("a[href]"):
         if link.text().strip() in ("", "#", "¶"):  # a picture's, or a heading's to itself

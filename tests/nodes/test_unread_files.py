@@ -27,14 +27,16 @@ async def test_the_other_files_are_answered_and_a_remark_names_the_cause(provide
     ]
 
 
-@pytest.mark.parametrize("prompt", ["{{ input }}", "{{ files[0].text }}"])
-async def test_a_page_that_was_not_read_goes_to_the_model_as_a_picture(provider, monkeypatch, tmp_path, prompt):
+@pytest.mark.parametrize("prompt", ["{{ input }}", "{{ files[0].text }}", "{{ files[0].text[:3] }}"])
+async def test_a_page_that_was_not_read_goes_as_a_picture_unless_the_model_gets_only_an_excerpt(
+    provider, monkeypatch, tmp_path, prompt
+):
     monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
     monkeypatch.setenv("PROVOD_OCR_LANGUAGES", "lat")
     content = drawn(lambda page: page.write(text="Cover"), lambda page: page.image(photographed(pdf("Sum")), 0, 0, 595))
     turn = await say(Talk(reply=node("llm_response", prompt=prompt)), scan_pdf=content)
-    [image, text] = provider.requests[0]["messages"][0]["content"]
-    assert image["image_url"]["url"].startswith("data:image/jpeg;base64,") and text["text"].count("Cover") == 1
+    asked, gets_all = str(provider.requests[0]["messages"]), "[:3]" not in prompt
+    assert (asked.count("data:image/jpeg;base64,"), asked.count("Cover")) == (gets_all, gets_all)
     assert "were not read: 2." in remarks_in(turn)[0]
 
 

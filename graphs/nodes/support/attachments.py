@@ -27,7 +27,7 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
     """The files to send with a step's prompt, by reference. `rendered` holds what each of its templates came to.
 
     A document is left to the templates if they give its text, and all are if they give that of any of `files`.
-    No template can print a picture, so each is sent, and so are the pages of a scan that could not be read.
+    No template can print a picture, so each is sent. So are a document's unread pages, with all of its text.
     """
     names, attached, items = step.names, _attachments_of(step), _loop_items(step)
     reads_files = any("files" in variables(template) for template in rendered)
@@ -43,14 +43,14 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
     attached = [
         _only_pictures_of(file) if file in left_to_templates and not _is_picture(file) else file
         for file in attached
-        if _has_pictures(file) or file not in left_to_templates
+        if _has_pictures_for(file, rendered) or file not in left_to_templates
     ]
     nearby = _files_in([step.input, *step.scheduler.variables.values(), *names.get("steps", {}).values()])
     of_message = {file["id"] for file in step.run.question.files}
     pictures = [
         file if _is_picture(file) else _only_pictures_of(file)
         for file in nearby
-        if _has_pictures(file) and file["id"] not in of_message
+        if _has_pictures_for(file, rendered) and file["id"] not in of_message
     ]
     return list({file["id"]: _reference(file) for file in (*attached, *pictures)}.values())
 
@@ -128,8 +128,9 @@ def _is_picture(file: File) -> bool:
     return file["type"].startswith("image/") and not file.get("text")
 
 
-def _has_pictures(file: File) -> bool:
-    return _is_picture(file) or "unread_pages" in file
+def _has_pictures_for(file: File, rendered: dict[str, str]) -> bool:
+    """A step that is given only an excerpt of a document, or none of it, must not get its pages either."""
+    return _is_picture(file) or ("unread_pages" in file and (not file.get("text") or _holds(rendered, file["text"])))
 
 
 def _only_pictures_of(file: File) -> File:

@@ -54,6 +54,20 @@ def test_only_the_scanned_pages_of_a_file_are_recognised():
     assert not extract.extract(".pdf", pdf("Cover")).about["is_recognised"]
 
 
+@pytest.mark.parametrize("shade", [0, 255], ids=["a long stamp", "a white stamp"])
+def test_no_stamp_hides_a_scan(shade):
+    def draw(page):
+        page.image(photographed(pdf(f"{INVOICE}\n" * 8)), 0, 0, 595)
+        page.set_fill_color(255 - shade)
+        page.rect(20, 240, 555, 36, "F")
+        page.set_text_color(shade)
+        page.set_xy(30, 244)
+        page.write(text="A true copy. " * (1 if shade else 14))
+
+    text = whole(".pdf", drawn(draw))
+    assert (text.count(INVOICE), "A true copy." in text) == (8, True)
+
+
 def test_a_scanners_own_text_is_taken_and_not_read_twice():
     def draw(page):
         scanned()(page)

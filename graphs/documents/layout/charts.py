@@ -11,16 +11,19 @@ LABEL_CHARS = 25
 _TICK = re.compile(r"[$€£]?([-−]?\d[\d,. ]*)[%kKMm]?")
 
 
-def charts_in(lines: list[Line]) -> tuple[list[Block], list[Line]]:
-    """Each chart as its labels, and the lines without them."""
+def charts_in(lines: list[Line], rules: list[Box]) -> tuple[list[Block], list[Line]]:
+    """Each chart as its labels, and the lines without them. A chart is as wide as the lines that start at its axis."""
     charts = []
     while axis := _axis_in(lines):
-        left, top, _right, bottom = bounds_of(axis)
-        step = axis[1].y - axis[0].y
-        area = Box(left, top - step * 0.7, float("inf"), bottom + axis[0].size * 2)
+        left, top, right, bottom = bounds_of(axis)
+        size, step = axis[0].size, axis[1].y - axis[0].y
+        ends = [rule.right for rule in rules if top < rule.y < bottom + step and 0 < rule.left - right < size * 3]
+        if max(ends, default=0) < right + size * 5:
+            break
+        area = Box(left, top - step * 0.7, max(ends), bottom + size * 2)
         labels = [each for line in lines for each in line if area.holds(each) and len(each.text) <= LABEL_CHARS]
-        named = ", ".join(each.text for each in labels if not _TICK.fullmatch(each.text))
-        charts.append(Block(*bounds_of([*axis, *labels]), f"[A chart, whose values were not read: {named}]"))
+        named = "; ".join(each.text for each in labels if each not in axis)
+        charts.append(Block(*bounds_of([*axis, *labels]), f"[A chart, which was not read. Its labels: {named}]"))
         lines = list(filter(None, ([each for each in line if each not in (*axis, *labels)] for line in lines)))
     return charts, lines
 

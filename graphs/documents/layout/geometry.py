@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from operator import attrgetter
 
+ASCENT, DESCENT = 0.8, 0.2  # of a text's box: the parts above and below its baseline
 TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
 
 _SIDES = attrgetter("left", "top", "right", "bottom")
@@ -62,6 +63,10 @@ class Text(Box):
     follows_space: bool = False  # the file has a space character before it
     is_sideways: bool = False  # it does not run the way that most of the page does
 
+    @property
+    def baseline(self) -> float:
+        return self.bottom - self.height * DESCENT
+
 
 @dataclass(slots=True, eq=False)
 class Block(Box):
@@ -90,12 +95,12 @@ def lines_of(texts: Iterable[Text]) -> list[Line]:
     """From the top down."""
     lines: list[Line] = []
     level = size = 0.0  # of the first text in the last line
-    for text in sorted(texts, key=attrgetter("y")):
-        if lines and text.y - level < 0.45 * max(size, text.size):
+    for text in sorted(texts, key=attrgetter("baseline")):
+        if lines and text.baseline - level < 0.45 * min(size, text.size):
             lines[-1].append(text)
         else:
             lines.append([text])
-            level, size = text.y, text.size
+            level, size = text.baseline, text.size
     return [sorted(line, key=attrgetter("left")) for line in lines]
 
 
@@ -110,9 +115,19 @@ def joined(texts: Sequence[Text]) -> Text:
         else:
             words.append(each.text)
     text = " ".join(words)
-    if not text.isascii() and len(_RIGHT_TO_LEFT.findall(text)) * 2 > len(text):
-        text = " ".join(reversed(words))
+    if not text.isascii() and _RIGHT_TO_LEFT.search(text):
+        text = _in_reading_order(words)
     return Text(*bounds_of(texts), text, size_of(list(texts)))
+
+
+def _in_reading_order(words: list[str]) -> str:
+    """Hebrew and Arabic words are read from the right, and so is a line that has mostly those."""
+    is_leftward = len(_RIGHT_TO_LEFT.findall("".join(words))) >= sum(map(str.isalpha, "".join(words))) / 3
+    runs = [
+        " ".join(reversed(list(run)) if is_reversed else run)
+        for is_reversed, run in groupby(words, lambda word: bool(_RIGHT_TO_LEFT.search(word)))
+    ]
+    return " ".join(reversed(runs) if is_leftward else runs)
 
 
 def text_of(lines: Iterable[Line], between: str = " ") -> str:

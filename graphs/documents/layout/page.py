@@ -19,6 +19,7 @@ class Page(NamedTuple):
     parts: list[Part]  # in the order of reading
     sizes: Counter[float]  # how many of its words are in each size of type
     has_chart: bool
+    height: float = 0
 
 
 def arranged(
@@ -34,6 +35,10 @@ def arranged(
     Sidebars come last, then what is written sideways outside a table's cell, and then the notes.
     """
     tables, frames, loose = ruled_tables(words, rules)
+    sizes = Counter(round(word.size, 1) for word in words)
+    usual_size = max(sizes, key=sizes.__getitem__, default=0)
+    _set_watermarks_aside(loose, usual_size)
+    _join_drop_caps(loose, usual_size)
     boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
     upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
     sidebars = []
@@ -41,12 +46,26 @@ def arranged(
         if sidebar := _sidebar_in(panel, upright):
             sidebars.append(sidebar)
             upright = [word for word in upright if not panel.holds(word)]
-    charts, lines = charts_in(phrases_of(upright))
     across = [rule for rule in rules if rule.width > rule.height]
+    charts, lines = charts_in(phrases_of(upright), across)
     parts = list(parts_of(lines, [*tables, *blocks, *charts], across))
     parts += [part for sidebar in sidebars for part in parts_of(sidebar, [], across)]
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
-    return Page(parts, Counter(round(word.size, 1) for word in words), bool(charts))
+    return Page(parts, sizes, bool(charts))
+
+
+def _set_watermarks_aside(words: list[Text], usual_size: float) -> None:
+    """Large words that lie over others are read as if they were written sideways."""
+    for large in (word for word in words if word.size > usual_size * 2.5 and len(word.text) > 1):
+        large.is_sideways |= any(word.size * 2 < large.size and large.holds(word) for word in words)
+
+
+def _join_drop_caps(words: list[Text], usual_size: float) -> None:
+    for cap in [word for word in words if word.size > usual_size * 2 and len(word.text) == 1 and word.text.isupper()]:
+        beside = [word for word in words if word.size * 2 < cap.size and cap.touches(word, word.size / 2)]
+        if (first := min(beside, key=lambda word: word.y, default=None)) and first.text[0].islower():
+            first.text = cap.text + first.text
+            words.remove(cap)
 
 
 def _sidebar_in(panel: Box, words: list[Text]) -> list[Line]:

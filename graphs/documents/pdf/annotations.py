@@ -18,12 +18,29 @@ _UNSEEN = pdfium.FPDF_ANNOT_FLAG_HIDDEN | pdfium.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD = 1 << 13  # a field's flag: it shows dots
 _TICKED = (pdfium.FPDF_FORMFIELD_CHECKBOX, pdfium.FPDF_FORMFIELD_RADIOBUTTON)
 _CHOSEN = (pdfium.FPDF_FORMFIELD_COMBOBOX, pdfium.FPDF_FORMFIELD_LISTBOX)
+_COVERING = (pdfium.FPDF_ANNOT_SQUARE, pdfium.FPDF_ANNOT_HIGHLIGHT, pdfium.FPDF_ANNOT_INK, pdfium.FPDF_ANNOT_REDACT)
 _ON_TEXT = (
     pdfium.FPDF_ANNOT_HIGHLIGHT,
     pdfium.FPDF_ANNOT_UNDERLINE,
     pdfium.FPDF_ANNOT_SQUIGGLY,
     pdfium.FPDF_ANNOT_STRIKEOUT,
 )
+
+
+def bars_on(frame: Frame) -> list[Box]:
+    """The places of annotations that may hide what is under them."""
+    bars = []
+    for index in range(pdfium.FPDFPage_GetAnnotCount(frame.page)):
+        annotation = pdfium.FPDFPage_GetAnnot(frame.page, index)
+        if pdfium.FPDFAnnot_GetSubtype(annotation) in _COVERING:
+            bars.append(_box_of(annotation, frame))
+        pdfium.FPDFPage_CloseAnnot(annotation)
+    return bars
+
+
+def _box_of(annotation: Any, frame: Frame) -> Box:
+    pdfium.FPDFAnnot_GetRect(annotation, rect := pdfium.FS_RECTF())
+    return frame.box(rect.left, rect.bottom, rect.right, rect.top)
 
 
 class Annotations:
@@ -43,10 +60,11 @@ class Annotations:
     def _add(self, annotation: Any) -> None:
         if (kind := pdfium.FPDFAnnot_GetSubtype(annotation)) in (pdfium.FPDF_ANNOT_LINK, pdfium.FPDF_ANNOT_POPUP):
             return
-        pdfium.FPDFAnnot_GetRect(annotation, rect := pdfium.FS_RECTF())
-        box = self._frame.box(rect.left, rect.bottom, rect.right, rect.top)
+        box = _box_of(annotation, self._frame)
         author, note = (_text(partial(pdfium.FPDFAnnot_GetStringValue, annotation, key)) for key in (b"T", b"Contents"))
         if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
+            if not (box.width and box.height and self._frame.whole.holds(box)):
+                return
             if kind == pdfium.FPDF_ANNOT_WIDGET and box.width > box.height * 1.5:
                 self.fields.append(box)
             if value := self._value_of(annotation) if kind == pdfium.FPDF_ANNOT_WIDGET else note:

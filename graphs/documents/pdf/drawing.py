@@ -1,6 +1,7 @@
 """What a page draws beside its text: lines, pictures, tick boxes, and whatever may hide a word."""
 
 import ctypes
+import math
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
@@ -24,30 +25,33 @@ _WHITE, _BLACK = 245, 40
 
 
 class Drawing:
-    def __init__(self, frame: Frame, words: Words) -> None:
+    def __init__(self, frame: Frame, words: Words, bars: list[Box]) -> None:
+        """`bars` are the shapes that annotations lay over the page."""
         self._frame, self._words = frame, words
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
         self.panels: list[Box] = []  # tall coloured areas
         self.curved_paths = 0  # many of them, with no text, are letters that were saved as outlines
         self._squares: list[Box] = []
-        self._faint: set[int | None] = set()  # the addresses of text that is white, or is not drawn at all
-        self._covers: list[tuple[Box, int]] = []  # black or white areas, each with its place in the order of drawing
+        self._white: set[int | None] = set()  # text objects, by their addresses
+        self._undrawn: set[int | None] = set()
+        self._covers: list[tuple[Box, float]] = []  # each may hide the text objects before that place in their order
         self._order: dict[int | None, int] = {}  # of text objects, by their addresses
         self._colour = [ctypes.c_uint() for _part in "rgba"]
         page = frame.page.raw
         objects = (pdfium.FPDFPage_GetObject(page, index) for index in range(pdfium.FPDFPage_CountObjects(page)))
         self._walk(objects, PdfMatrix(), 0)
+        self._covers += [(box, math.inf) for box in bars]
 
     def visible_words(self) -> list[Text]:
         """Without what a person cannot see: white on white, or under a black bar. Text laid over a scan is kept."""
-        if not (self._faint or self._covers):
+        if not (self._white or self._undrawn or self._covers):
             return list(self._words.each)
         return [word for word in self._words.each if not self._is_hidden(word)]
 
     def is_text_layer(self, word: Text) -> bool:
         """Whether it is the work of a scanner's own text recognition, which lays unseen words over the picture."""
-        return bool(self._faint) and self._object_of(word) in self._faint
+        return bool(self._undrawn) and self._object_of(word) in self._undrawn
 
     def ticks(self, words: list[Text]) -> list[Text]:
         """Small squares beside text, as a browser prints them. One that is filled evenly is a bullet or a legend."""
@@ -74,22 +78,27 @@ class Drawing:
     def _is_hidden(self, word: Text) -> bool:
         x, y = word.x, word.y
         covers = [at for box, at in self._covers if box.top <= y <= box.bottom and box.left <= x <= box.right]
-        if not (self.is_text_layer(word) or (covers and max(covers) > self._order.get(self._object_of(word), 0))):
+        drawn = self._object_of(word) if covers or self._white or self._undrawn else None
+        is_covered = bool(covers) and max(covers) > self._order.get(drawn, 0)
+        if not (is_covered or drawn in self._white or drawn in self._undrawn):
             return False
+        if drawn in self._undrawn and not is_covered:
+            return not any(picture.holds(word) for picture in self.pictures)
         across, down = word.width * 0.1, word.height * 0.15
         darkest, lightest = self._frame.shades_in(
             Box(word.left + across, word.top + down, word.right - across, word.bottom - down)
         )
-        return lightest - darkest < CONTRAST and not any(picture.holds(word) for picture in self.pictures)
+        return lightest - darkest < CONTRAST
 
     def _walk(self, objects: Iterator[Any], outer: PdfMatrix, depth: int) -> None:
         for each in objects:
             kind = pdfium.FPDFPageObj_GetType(each)
             if kind == pdfium.FPDF_PAGEOBJ_TEXT:
                 self._order[_address(each)] = len(self._order)
-                mode = pdfium.FPDFTextObj_GetTextRenderMode(each)
-                if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE or self._shade(each) > _WHITE:
-                    self._faint.add(_address(each))
+                if pdfium.FPDFTextObj_GetTextRenderMode(each) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
+                    self._undrawn.add(_address(each))
+                elif self._shade(each) > _WHITE:
+                    self._white.add(_address(each))
             elif kind == pdfium.FPDF_PAGEOBJ_PATH:
                 self._add_path(each, outer)
             elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
@@ -109,8 +118,8 @@ class Drawing:
             if is_stroked or shade <= _WHITE:
                 self.rules.append(box)
             return
-        if fill.value and self._order and not _BLACK < shade <= _WHITE:
-            self._covers.append((box, len(self._order)))
+        if fill.value and not _BLACK < shade <= _WHITE:  # black also hides the black text that is drawn on it later
+            self._covers.append((box, len(self._order) if shade > _WHITE else math.inf))
         if shade <= _WHITE and box.height > box.width > PANEL_WIDTH and len(self.panels) < MOST_PANELS:
             self.panels.append(box)
         if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1:

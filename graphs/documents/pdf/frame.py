@@ -7,12 +7,13 @@ from functools import cached_property
 
 import pypdfium2
 import pypdfium2.raw as pdfium
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFilter
 
-from graphs.documents.layout.geometry import Box
+from graphs.documents.layout.geometry import Box, Text
 
 SAMPLED_CHARS = 30
 GLANCE_SCALE = 1.5  # pixels to a point
+EDGE = 100  # of 255
 MOST_PIXELS = 25_000_000
 
 Sides = tuple[float, float, float, float]  # left, top, right and bottom
@@ -60,9 +61,19 @@ class Frame:
         shades = self._glance.crop((left, top, *ends)).tobytes()
         return min(shades), max(shades)
 
+    def detail_in(self, area: Box, words: list[Text]) -> tuple[int, int]:
+        """How many pixels of the area lie on an edge: outside the words, and within them."""
+        scale, edges = self._glance.width / self.whole.width, self._glance.filter(ImageFilter.FIND_EDGES)
+        inner = (area.left * scale + 2, area.top * scale + 2, area.right * scale - 2, area.bottom * scale - 2)
+        whole, draw = sum(edges.crop(inner).histogram()[EDGE:]), ImageDraw.Draw(edges)
+        for word in words:
+            draw.rectangle([side * scale for side in (word.left - 1, word.top - 1, word.right + 1, word.bottom + 1)], 0)
+        outside = sum(edges.crop(inner).histogram()[EDGE:])
+        return outside, whole - outside
+
     @cached_property
     def _glance(self) -> Image.Image:
-        return self.picture(self.whole, GLANCE_SCALE).convert("L")
+        return self.picture(self.whole, GLANCE_SCALE, with_annotations=True).convert("L")
 
     def _usual_turn(self) -> int:
         count, matrix = self.text.count_chars(), pdfium.FS_MATRIX()

@@ -1,15 +1,16 @@
 """Reads a PDF page by page, and hands what is only a picture of text to recognition."""
 
+from contextlib import closing
 from functools import partial
 
 import pypdfium2
 import pypdfium2.raw as pdfium
 
 from graphs.documents.contents import Contents, Unreadable, page_list
-from graphs.documents.layout.geometry import Block, Box, bounds_of
+from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
 from graphs.documents.layout.markdown import as_markdown
 from graphs.documents.layout.page import Page, arranged
-from graphs.documents.pdf.annotations import Annotations
+from graphs.documents.pdf.annotations import Annotations, bars_on
 from graphs.documents.pdf.drawing import Drawing
 from graphs.documents.pdf.frame import Frame
 from graphs.documents.pdf.struck import mark_struck
@@ -23,7 +24,7 @@ MOST_PAGES = 10_000
 UNKNOWN_SHARE = 0.2  # of a page's words, past which the page is recognised from how it looks
 PICTURE_SHARE = 0.04  # of the page. A smaller picture is a logo or a signature
 SCAN_SHARE = 0.5  # of the page. A picture that is larger is taken for a scan, and is missed if it is not read
-BACKGROUND_WORDS = 80  # a picture with more words over it is a letterhead, not a scan with a stamp
+BACKGROUND_WORDS = 40  # a picture with fewer words over it is always recognised
 OUTLINED_LETTERS = 30
 
 
@@ -44,19 +45,24 @@ def read_pdf(content: bytes) -> Contents:
 class _Reader:
     def __init__(self, document: pypdfium2.PdfDocument) -> None:
         self.document, self.scans = document, ScannedPages()
+        self.damaged: list[int] = []
         self.with_unread_marks: list[int] = []
         self.with_unknown_signs: list[int] = []
         document.init_forms()
 
     def contents(self) -> Contents:
         pages = []
-        for number, page in enumerate(self.document, 1):
-            pages.append(self._read_page(Frame(page), number))
-            page.close()
+        for number in range(1, len(self.document) + 1):
+            try:
+                with closing(self.document[number - 1]) as page:
+                    pages.append(self._read_page(Frame(page), number))
+            except (pypdfium2.PdfiumError, ArithmeticError, ValueError):
+                self.damaged.append(number)
+                pages.append(arranged([], []))
         return self.scans.contents(as_markdown(pages), "PDF", self._remarks())
 
     def _read_page(self, frame: Frame, number: int) -> Page:
-        drawing = Drawing(frame, found := Words(frame))
+        drawing = Drawing(frame, found := Words(frame), bars_on(frame))
         words, areas = drawing.visible_words(), _joined(drawing.pictures, frame.whole)
         is_garbled = found.unknown_share > UNKNOWN_SHARE
         is_only_drawn = not (words or areas) and bool(drawing.pictures or drawing.rules or drawing.curved_paths)
@@ -71,7 +77,7 @@ class _Reader:
         shown = partial(frame.picture, frame.whole, LONGEST_SIDE / max(frame.whole.right, frame.whole.bottom), True)
         for area in areas:
             over = [word for word in words if area.holds(word)]
-            if len(over) > BACKGROUND_WORDS or sum(map(drawing.is_text_layer, over)) * 2 > len(over):
+            if sum(map(drawing.is_text_layer, over)) * 2 > len(over) or _is_background(frame, area, over):
                 continue
             is_scan = area.width * area.height > frame.whole.width * frame.whole.height * SCAN_SHARE or not words
             drawn = partial(frame.picture, area, PIXELS_A_POINT)
@@ -86,10 +92,12 @@ class _Reader:
         page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels, added.comments)
         if page.has_chart:
             self.scans.missed(CHARTS, number, shown)
-        return page
+        return page._replace(height=frame.whole.height)
 
     def _remarks(self) -> list[Phrase]:
         remarks = []
+        if pages := page_list(self.damaged):
+            remarks.append(_("Pages that are damaged, and were not read: %(pages)s.", pages=pages))
         if pages := page_list(self.with_unread_marks):
             remarks.append(
                 _("Stamps, drawings or files that were added to pages were not read: %(pages)s.", pages=pages)
@@ -101,6 +109,14 @@ class _Reader:
         if self.document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:
             remarks.append(_("It is an XFA form, whose fields were not read. Print it to PDF, and use that."))
         return remarks
+
+
+def _is_background(frame: Frame, area: Box, over: list[Text]) -> bool:
+    """A letterhead has less detail than the text on it. A scan has more than its stamp, however long that is."""
+    if len(over) < BACKGROUND_WORDS:
+        return False
+    outside, within = frame.detail_in(area, over)
+    return outside < within * 0.3
 
 
 def _joined(pictures: list[Box], page: Box) -> list[Box]:

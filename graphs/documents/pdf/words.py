@@ -9,11 +9,10 @@ from typing import NamedTuple
 import pypdfium2.raw as pdfium
 
 from graphs.documents import marks
-from graphs.documents.layout.geometry import TOUCHING, Text, bounds_of
+from graphs.documents.layout.geometry import ASCENT, DESCENT, TOUCHING, Text, bounds_of
 from graphs.documents.pdf.frame import Frame, Sides
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # the font does not say which character it draws
-ASCENT, DESCENT = 0.8, 0.2  # of the size of the type
 SLANT_DEGREES = 8  # text that leans less counts as upright
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # as PDFium gives it
@@ -65,6 +64,8 @@ class Words:
         first = self._sides(start)
         last = self._sides(end - 1) if end - start > 1 else first
         style = self._style(start, first)
+        if last[1] - first[1] > style.size * 1.5 and abs(last[0] - first[0]) < 1:  # as Japanese may be set
+            style = style._replace(is_sideways=True)
         is_even = abs(last[1] - first[1]) < 0.2 * style.size and last[2] - first[0] < (end - start) * style.size * 0.8
         if style.is_sideways or first is last or (is_even and self._is_plain(start, end)):
             self._add(start, end, first, last, style)
@@ -166,5 +167,6 @@ def _with_pieces_joined(words: list[Text]) -> list[Text]:
 
 def _shift_of(mark: Text, word: Text) -> float:
     """How far the smaller type stands above the word's line, or 0 if it is on that line or on another."""
-    shift = (word.bottom - DESCENT * word.size - mark.bottom + DESCENT * mark.size) / word.size
-    return shift if 0.15 < shift < 0.7 or -0.45 < shift < -0.05 else 0
+    shift = (word.baseline - mark.baseline) / word.size
+    is_drop_cap = mark.size < word.size * 0.45
+    return shift if not is_drop_cap and (0.15 < shift < 0.7 or -0.45 < shift < -0.05) else 0

@@ -52,6 +52,7 @@ def read_picture(content: bytes) -> Contents:
 class ScannedPages:
     def __init__(self) -> None:
         self._is_recognised = False
+        self._counted = 0  # the last page that has counted towards the limit. It may have many pictures
         self._pages: dict[Phrase, list[int]] = {remark: [] for remark in _REMARKS}
         self._shown: dict[int, bytes] = {}
 
@@ -65,7 +66,7 @@ class ScannedPages:
         from graphs.documents.scans import cleaning
         from graphs.documents.scans.recognition import DOUBT_MARK
 
-        if allowance.is_spent():
+        if number != self._counted and allowance.is_spent():
             return self.missed(PAST_LIMIT, number, shown)
         coloured = drawn().convert("RGB")
         scale = coloured.width / area.width if area else 1
@@ -79,7 +80,9 @@ class ScannedPages:
         if not recogniser:
             return self.missed(WITHOUT_DATA, number, shown)
         found = recogniser.read(picture, lightest)
-        allowance.count_page()
+        if number != self._counted:
+            self._counted = number
+            allowance.count_page()
         is_text = found.sure_letters >= FEWEST_LETTERS or (is_scan and found.is_sure)
         if not (found.is_sure and is_text) and (is_text or (is_scan and len(over) < FEWEST_LETTERS * 2)):
             self.missed(ILLEGIBLE if has_all_data else WITHOUT_DATA, number, shown)

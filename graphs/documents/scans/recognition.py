@@ -11,7 +11,7 @@ from PIL import Image, ImageOps
 from tesserocr import PSM, RIL, PyTessBaseAPI, iterate_level
 
 from graphs.documents import marks
-from graphs.documents.layout.geometry import Box, Text
+from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text
 from graphs.documents.layout.records import is_value
 from graphs.documents.scans import PIXELS_A_POINT
 from graphs.documents.scans.pieces import Sheet
@@ -162,7 +162,7 @@ class Recogniser:
         tesseract.SetSourceResolution(300)
         tesseract.Recognize()
         reading: Reading = []
-        for found in iterate_level(tesseract.GetIterator(), RIL.WORD):
+        for found in iterate_level(words, RIL.WORD) if (words := tesseract.GetIterator()) else ():
             if found.Empty(RIL.WORD) or not (text := found.GetUTF8Text(RIL.WORD).strip()):
                 continue
             left, _top, right, _bottom = (side / scale - border for side in found.BoundingBox(RIL.WORD))
@@ -187,7 +187,7 @@ def _in_points(box: Box) -> Box:
 def _as_text(word: _Word, follows_space: bool) -> Text:
     box, is_doubtful = _in_points(word.box), word.confidence < DOUBTFUL and any(map(str.isdigit, word.text))
     size, text = box.height * TYPE_SIZE, word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK if is_doubtful else word.text
-    return Text(box.left, box.bottom - 0.8 * size, box.right, box.bottom + 0.2 * size, text, size, follows_space)
+    return Text(box.left, box.bottom - ASCENT * size, box.right, box.bottom + DESCENT * size, text, size, follows_space)
 
 
 def _digits_in(reading: Reading) -> str:

@@ -63,8 +63,21 @@ def test_a_credit_stays_under_its_heading_however_the_table_is_drawn(lines, v_al
 @pytest.mark.parametrize("lines", ["ALL", "NONE"])
 def test_a_table_that_goes_on_over_a_page_keeps_its_header_and_its_empty_column(lines):
     later = [["11.03.2026", "Salary", "", "900.00", "1,515.00"], ["12.03.2026", "Gift", "", "5.00", "1,520.00"]]
-    content = drawn(table([HEADER, *STATEMENT], borders_layout=lines), table(later, borders_layout=lines))
-    assert cells_in(extract.extract(".pdf", content, 0).passages[1][1]) == [HEADER, *later]
+
+    def at_the_foot(page):
+        page.set_y(600)
+        table([HEADER, *STATEMENT], borders_layout=lines)(page)
+
+    def under_a_heading(page):
+        with page.use_font_face(FontFace(size_pt=16)):
+            page.write(text="Another account\n\n")
+        table(later, borders_layout=lines)(page)
+
+    goes_on, another = (
+        cells_in(extract.extract(".pdf", drawn(at_the_foot, second), 0).passages[1][1])
+        for second in (table(later, borders_layout=lines), under_a_heading)
+    )
+    assert goes_on == [HEADER, *later] and not any(another[0])
 
 
 @pytest.mark.parametrize("turn", [90, 180, 270])
@@ -135,6 +148,11 @@ def test_the_mark_that_begins_a_footnote_does_not_join_its_number():
     assert whole(".pdf", placed((50, 96, 7, "2"), (54, 100, 11, "45 days"))) == "²45 days"
 
 
+def test_a_drop_cap_begins_its_word():
+    content = placed((50, 114, 36, "O"), (79, 98, 11, "nce upon a time"), (79, 112, 11, "there was a king."))
+    assert whole(".pdf", content) == "Once upon a time\nthere was a king."
+
+
 def test_a_struck_price_is_marked_and_an_underlined_one_is_not():
     def draw(page):
         for text, style in (("Price: ", ""), ("99.00", "S"), (" now ", ""), ("80.00", "U")):
@@ -150,6 +168,8 @@ def test_what_a_person_cannot_see_stays_out_but_white_on_a_dark_bar_is_read():
         page.text(90, 100, "hunter2")
         page.rect(86, 86, 60, 20, "F")
         page.text(900, 100, "beyond")
+        page.rect(45, 386, 100, 20, "F")
+        page.text(50, 400, "blackened")
         with page.local_context(text_mode="INVISIBLE"):
             page.set_xy(50, 300)
             page.write(text="unseen")
@@ -227,11 +247,39 @@ def test_a_value_in_a_box_joins_the_label_above_it_and_an_empty_box_takes_none()
 
 
 def test_a_charts_numbers_are_not_read_as_a_table_and_its_page_is_named():
-    ticks = [(100 + 50 * step, (50, str(400 - 100 * step))) for step in range(4)]
-    content = lines_at(*ticks, (120, (200, "368")), (205, (120, "190")), (265, (120, "North"), (200, "South")))
-    read = extract.extract(".pdf", content, 0)
-    assert read.passages == [(1, "[A chart, whose values were not read: North, South]")]
+    def draw(page):
+        for step in range(4):
+            page.text(50, 100 + 50 * step, str(400 - 100 * step))
+        for x, y, label in ((200, 120, "368"), (120, 205, "190"), (120, 268, "North"), (200, 268, "South")):
+            page.text(x, y, label)
+        page.line(75, 246, 260, 246)
+        page.text(400, 121, "77")
+
+    read = extract.extract(".pdf", drawn(draw), 0)
+    assert read.passages == [(1, "[A chart, which was not read. Its labels: 368; 190; North; South]\n\n77")]
     assert [page for page, _picture in read.about["unread_pages"]] == [1]
+
+
+def test_years_that_run_down_a_page_are_no_chart():
+    assert whole(".pdf", lines_at(*((100 + 50 * at, (50, str(2026 - at))) for at in range(5)))).split()[-1] == "2022"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "Unit", "Price"], ["Cable", "m", "3.00"], ["iPhone", "pc", "on request"], ["Bolt", "pc", "1.00"]],
+        [["Region", "Town", "Sum"], ["North", "Oslo", "120"], ["", "Bergen", "n/a"], ["South", "Riga", "90"]],
+        [["Item", "Unit", "Price"], ["Fruit", "", ""], ["apples", "kg", "1.20"], ["pears", "kg", "2.00"]],
+    ],
+)
+def test_a_row_with_no_number_or_in_lower_case_stays_a_row(rows):
+    lines = ((100 + 14 * at, *((50 + 120 * x, text) for x, text in enumerate(row))) for at, row in enumerate(rows))
+    assert cells_in(whole(".pdf", lines_at(*lines))) == rows
+
+
+def test_a_ruled_row_with_two_dates_in_a_cell_is_one_row():
+    rows = [HEADER, ["1", "Rent of the flat in Long Road", "01.03.2026 31.03.2026", "", "400.00"], *STATEMENT]
+    assert cells_in(whole(".pdf", drawn(table(rows)))) == rows
 
 
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():
@@ -251,10 +299,11 @@ def test_two_lists_side_by_side_are_read_one_after_the_other():
     assert whole(".pdf", content).split("\n\n") == ["\n".join(left), "\n".join(right)]
 
 
-def test_a_watermark_does_not_enter_the_lines_that_it_crosses():
+@pytest.mark.parametrize("slant", [0, 40])
+def test_a_watermark_does_not_enter_the_lines_that_it_crosses(slant):
     def draw(page):
         page.multi_cell(0, 14, CLAUSE * 3, align="L")
-        with page.rotation(40, 100, 120), page.use_font_face(FontFace(size_pt=30)):
-            page.text(100, 120, "DRAFT COPY")
+        with page.rotation(slant, 100, 70), page.use_font_face(FontFace(size_pt=30)):
+            page.text(100, 70, "DRAFT COPY")
 
     assert whole(".pdf", drawn(draw)).split() == f"{CLAUSE * 3} DRAFT COPY".split()

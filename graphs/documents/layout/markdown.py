@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from graphs.documents.grids import grid_as_markdown
 from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
@@ -13,6 +14,7 @@ from graphs.documents.layout.regions import Part
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
 HEADING_CHARS = 120
+RUNNING_LINES = 3  # at most, in the header of a page
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
@@ -22,18 +24,22 @@ _CLAUSE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?")
 def as_markdown(pages: list[Page]) -> list[str]:
     sizes = sum((page.sizes for page in pages), Counter[float]())
     body = max(sizes, key=sizes.__getitem__, default=0)
-    _repeat_headers([page.parts for page in pages])
+    _repeat_headers(pages, body)
     return ["\n\n".join(_paragraphs(page.parts, body)) for page in pages]
 
 
-def _repeat_headers(pages: list[list[Part]]) -> None:
+def _repeat_headers(pages: list[Page], body: float) -> None:
     """A table that goes on over a page gets its header again, and the columns that happen to be empty there."""
-    earlier = None
-    for page in pages:
-        tables = [part for part in page if isinstance(part, Table)]
-        if earlier and tables and tables[0].header is None:
-            _continue(earlier, tables[0])
-        earlier = tables[-1] if tables and tables[-1].header else None
+    for before, page in pairwise(pages):
+        earlier = next((part for part in reversed(before.parts) if isinstance(part, Table)), None)
+        table = next((part for part in page.parts if isinstance(part, Table)), None)
+        if not (earlier and earlier.header and table and not table.header) or earlier.bottom < before.height / 2:
+            continue
+        repeated = {text_of([part]) for part in before.parts if isinstance(part, list)}
+        above = [part for part in page.parts[: page.parts.index(table)] if isinstance(part, list)]
+        new = [line for line in above if text_of([line]) not in repeated]
+        if len(new) <= RUNNING_LINES and not any(size_of(line) > body * HEADING_SCALE for line in new):
+            _continue(earlier, table)
 
 
 def _continue(earlier: Table, table: Table) -> None:

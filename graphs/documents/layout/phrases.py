@@ -24,10 +24,15 @@ _AMOUNT = re.compile(r"[-−(]?\d")
 
 def phrases_of(words: Iterable[Text]) -> list[Line]:
     """The lines of these words, each with its words joined into phrases."""
-    lines = lines_of(words)
+    lines = list(map(_without_shadows, lines_of(words)))
     starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
     margins = {left for left, count in starts.items() if count >= MARGIN_LINES}
     return [list(map(joined, _groups_in(line, margins))) for line in lines]
+
+
+def _without_shadows(line: Line) -> Line:
+    """A word may be drawn twice, for a shadow or to look bold."""
+    return [line[0], *(b for a, b in pairwise(line) if a.text != b.text or b.left - a.left > b.width / 3)]
 
 
 def _after_gutters(line: Line) -> list[Text]:

@@ -53,24 +53,30 @@ def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
     steps = [below.y - above.y for above, below in pairwise(boxes)]
     parted = [any(a.y < rule.y < b.y and rule.overlap(b) > 0 for rule in rules) for a, b in pairwise(boxes)]
     row_step = sorted(steps)[len(steps) * 3 // 4]
-    has_values = any(value_columns(line) - {0} for line in lines)
-    main = [len(line) > 1 and bool(value_columns(line) - {0} if has_values else 0 in line) for line in lines]
+    valued = {column for line in lines for column in value_columns(line)} - {0}
+    main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
     is_ruled = sum(parted) > 1 and sum(parted) >= sum(main) * 0.7 - 1
+    in_lower_case = [0 in line and line[0].text[0].islower() for line in lines]
+    if sum(map(all, zip(in_lower_case, main, strict=True))) * 2 > sum(main):
+        in_lower_case = [False] * len(lines)  # so do most rows begin, and it tells nothing
 
     records = [[lines[0]]]
     for place, line in enumerate(lines[1:], 1):
         record, step = records[-1], steps[place - 1]
-        has_main = any(main[place - len(record) : place])
-        if parted[place - 1] or (main[place] and has_main and (has_values or step > row_step * TIGHT)):
+        is_second_main = main[place] and any(main[place - len(record) : place])
+        if parted[place - 1] or (is_second_main and step > row_step * TIGHT):
             goes_on = False
         elif is_ruled or step < row_step * TIGHT:
             goes_on = True
         elif main[place]:
-            goes_on = 0 in line and line[0].text[0].islower()  # its label began on the line above
+            goes_on = in_lower_case[place]  # its label began on the line above
         else:
             is_nearer_the_next = place < len(steps) and steps[place] < step * TIGHT and not parted[place]
-            goes_on = not is_nearer_the_next and (0 not in line or line[0].text[0].islower())
-        if goes_on and not any(value_columns(line) & value_columns(each) - {0} for each in record):
+            goes_on = not is_nearer_the_next and (0 not in line or in_lower_case[place])
+        has_own_values = (
+            is_second_main and value_columns(line) - {0} and any(value_columns(each) - {0} for each in record)
+        )
+        if goes_on and not has_own_values:
             record.append(line)
         else:
             records.append([line])

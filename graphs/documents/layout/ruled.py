@@ -1,5 +1,6 @@
 """Tables whose cells are drawn with lines."""
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -12,6 +13,9 @@ from graphs.documents.layout.records import Table, cells_of, is_data, is_value, 
 SNAP = 2.5  # lines that are closer than this are one, and so are their ends
 MOST_RULES = 1_500  # a page with more is a drawing
 HEADER_ROWS = 4
+FEW_BANDS = 2  # a header and a body: the rows are not ruled
+
+_AMOUNT = re.compile(r"^[^.]*\d[.,]\d\d$")
 
 Place = tuple[int, int]  # a row and a column
 
@@ -169,7 +173,9 @@ class _Grid:
                     own[phrase] = under if is_value(phrase.text) else places[0]
         lines_of_cells = [cells_of((own[text], text) for text in line) for line in lines_of(own)]
         with_values = Counter(place for line in lines_of_cells if len(line) > 1 for place in value_columns(line) - {0})
-        is_many = sum(with_values.values()) > len(with_values)
+        with_amounts = sum(any(_AMOUNT.search(text.text) for text in line.values()) for line in lines_of_cells)
+        is_many = sum(with_values.values()) > len(with_values) * (3 if self.height > FEW_BANDS else 1)
+        is_many = is_many or (with_amounts > 1 and with_values.total() > 1)
         records = records_of(lines_of_cells, []) if is_many else [lines_of_cells]
         rows = (row_of(record, len(columns)) for record in records)
         return [[text or other for text, other in zip(each, shared, strict=True)] for each in rows]

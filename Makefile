@@ -2,7 +2,9 @@ PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
 INSTALLED := .venv/.installed
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+# One more than there are cores, since tests often wait for a server or a browser.
+WORKERS := $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
 NOT_REPEATED := engine nodes providers rendering foreign browser views/test_interleaved_edits.py \
 	documents commands/test_evaluate.py test_docs.py test_examples.py \

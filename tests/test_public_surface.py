@@ -31,6 +31,8 @@ def test_queued_jobs_keep_their_names_and_arguments():
     assert first_arguments == {
         ("run", "default"): ["run_id"],
         ("read_upload", "uploads"): ["document_id"],
+        ("read_outdated", "outdated"): [],
+        ("read_site", "sites"): ["site_id"],
         ("fetch_model", "models"): [],
         ("send_mail", "mail"): ["run_id"],
         ("warn_of_budget", "budgets"): ["subject"],

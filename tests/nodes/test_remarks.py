@@ -3,7 +3,7 @@
 import pytest
 from aiohttp import web
 
-from tests.knowledge.files import pdf
+from tests.documents.pages import drawn
 from tests.support.graphs import CHAT, node
 from tests.support.provider import tool_call
 from tests.support.running import Talk, constant, run, run_step
@@ -73,6 +73,7 @@ async def test_a_reply_that_is_all_within_a_caught_tag_is_an_answer(provider):
 
 
 async def test_a_fetched_file_with_unread_pages_is_remarked_on_and_named_only_in_the_cause(site):
-    site.reply = lambda: web.Response(body=pdf("One", "", "Three"), content_type="application/pdf")
+    signed = drawn(lambda page: page.write(text="One"), lambda page: page.ink_annotation([(30, 30), (60, 50)]))
+    site.reply = lambda: web.Response(body=signed, content_type="application/pdf")
     [remark] = (await run_step(node("http_request", url=f"{site.url}/payroll.pdf"))).of("note", in_chat=True)
     assert ("payroll" in remark["text"], "payroll" in remark["cause"]) == (False, True)

@@ -65,6 +65,6 @@ async def _take(request: HttpRequest, open_door: Callable[[], access.Door]) -> H
         if not (sentence := outage_of(error)):
             raise
         return JsonResponse({"refusal": str(sentence)}, status=503)
-    remark = " · ".join(filter(None, (whole.read_as, _("text recognised") * whole.is_recognised, whole.caution)))
+    remark = " · ".join(filter(None, (whole.read_as, _("Text was recognised") * whole.is_recognised, whole.caution)))
     about = {"remark": remark, "is_picture": bool(whole.picture), "has_caution": bool(whole.caution)}
     return JsonResponse({"file": file | about})

@@ -46,7 +46,11 @@ def read_picture(content: bytes) -> Contents:
         sized = page.resize([max(round(side * scale), 1) for side in page.size], Image.Resampling.LANCZOS)
         texts.append(scans.read(number, sized.copy, page.copy, is_scan=True))
     read = scans.contents(texts, str(opened.format).replace("MPO", "JPEG").replace("HEIF", "HEIC"), [])
-    return read if len(texts) > 1 else read._replace(pages=[(None, texts[0])])
+    if len(texts) > 1:
+        return read
+    is_blank = not texts[0] and [each.template for each in read.remarks] == [ILLEGIBLE.template]
+    remarks = [_("The picture has no text, or its text could not be made out.")] if is_blank else read.remarks
+    return read._replace(pages=[(None, texts[0])], remarks=remarks)
 
 
 class ScannedPages:

@@ -282,6 +282,69 @@ def test_a_ruled_row_with_two_dates_in_a_cell_is_one_row():
     assert cells_in(whole(".pdf", drawn(table(rows)))) == rows
 
 
+def test_ticks_far_from_their_questions_stand_under_their_headings():
+    def draw(page):
+        for x, heading in ((50, "Question"), (400, "Yes"), (470, "No")):
+            page.text(x, 100, heading)
+        for y, question, ticked in ((120, "Insured?", 400), (140, "Insolvent?", 470)):
+            page.text(50, y, question)
+            page.rect(400, y - 9, 10, 10)
+            page.rect(470, y - 9, 10, 10)
+            page.polyline([(ticked + 2, y - 4), (ticked + 4.5, y - 1), (ticked + 8, y - 7)])
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Insured?", "☒", "☐"], ["Insolvent?", "☐", "☒"]]
+
+
+def test_a_price_over_two_columns_holds_for_both_and_a_label_is_said_once():
+    def draw(page):
+        with page.table(first_row_as_headings=False) as made:
+            made.row(["Zone", "Small", "Medium", "Large"])
+            made.row(["London", "6", {"text": "Free", "colspan": 2}])
+            made.row(["Islands", {"text": "25", "colspan": 2}, "9"])
+            made.row([{"text": "Total", "colspan": 3}, "9"])
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [
+        ["London", "6", "Free", "Free"],
+        ["Islands", "25", "25", "9"],
+        ["Total", "", "", "9"],
+    ]
+
+
+def test_two_tables_side_by_side_keep_their_own_rows():
+    content = lines_at(
+        (100, (50, "Product"), (200, "Price"), (300, "Product"), (450, "Price")),
+        (118, (50, "Espresso"), (200, "16.50"), (300, "Sencha"), (450, "24.00")),
+        (136, (300, "Rooibos"), (450, "9.00")),
+    )
+    coffee, tea = map(cells_in, whole(".pdf", content).split("\n\n"))
+    assert (coffee[1:], tea[1:]) == ([["Espresso", "16.50"]], [["Sencha", "24.00"], ["Rooibos", "9.00"]])
+
+
+def test_an_amount_in_small_type_under_another_is_no_second_payment():
+    rows = [("Hotel", "3 102,00", "17 010,00 KZT"), ("Taxi", "900,00", "4 950,00 KZT"), ("Rent", "400,00", "")]
+    pieces = [(50, 100, 10, "Payee"), (300, 100, 10, "Sum")]
+    for y, (payee, amount, foreign) in zip((124, 154, 184), rows, strict=True):
+        pieces += [(50, y, 10, payee), (300, y, 10, amount), (50, y + 11, 8, "Card"), (300, y + 11, 8, foreign)]
+    assert cells_in(whole(".pdf", placed(*pieces)))[1] == ["Hotel Card", "3 102,00 17 010,00 KZT"]
+
+
+def test_two_columns_of_short_clauses_are_read_in_order():
+    clause = ["The buyer may cancel an order at", "any time before its dispatch."]
+    left, right = ["1. Orders", *clause, "2. Price", *clause], [*clause, "3. Law", *clause, "4. Notices"]
+    text = whole(".pdf", lines_at(*((100 + 14 * at, (50, left[at]), (300, right[at])) for at in range(6))))
+    assert text.split("\n\n") == ["\n".join(left), "\n".join(right)]
+
+
+def test_a_number_with_a_box_for_each_digit_is_one_number():
+    def draw(page):
+        page.text(50, 100, "Tax number")
+        for at, digit in enumerate("771204"):
+            page.rect(150 + 20 * at, 86, 20, 20)
+            page.text(157 + 20 * at, 100, digit)
+
+    assert whole(".pdf", drawn(draw)) == "Tax number 771204"
+
+
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():
     def draw(page):
         page.set_fill_color(220)

@@ -24,8 +24,16 @@ _CLAUSE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?")
 def as_markdown(pages: list[Page]) -> list[str]:
     sizes = sum((page.sizes for page in pages), Counter[float]())
     body = max(sizes, key=sizes.__getitem__, default=0)
+    for page in pages:
+        _repeat_headers_over_columns(page.parts)
     _repeat_headers(pages, body)
     return ["\n\n".join(_paragraphs(page.parts, body)) for page in pages]
+
+
+def _repeat_headers_over_columns(parts: list[Part]) -> None:
+    for earlier, table in pairwise(parts):
+        if isinstance(earlier, Table) and isinstance(table, Table) and table.left > earlier.right:
+            table.header = table.header or (earlier.header if len(earlier.columns) == len(table.columns) else None)
 
 
 def _repeat_headers(pages: list[Page], body: float) -> None:

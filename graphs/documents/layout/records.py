@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import Box, Text, bounds_of, joined
+from graphs.documents.layout.geometry import Box, Text, bounds_of, joined, size_of
 
 TIGHT = 0.85  # of the distance between rows. Lines that are closer are lines of one cell
 
@@ -25,7 +25,7 @@ class Table(Box):
 
 def is_value(text: str) -> bool:
     """A number, an amount or a date."""
-    return bool(_VALUE.fullmatch(text))
+    return bool(_VALUE.fullmatch(text.strip("~")))
 
 
 def is_data(texts: list[str]) -> bool:
@@ -73,14 +73,20 @@ def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
         else:
             is_nearer_the_next = place < len(steps) and steps[place] < step * TIGHT and not parted[place]
             goes_on = not is_nearer_the_next and (0 not in line or in_lower_case[place])
-        has_own_values = (
-            is_second_main and value_columns(line) - {0} and any(value_columns(each) - {0} for each in record)
-        )
-        if goes_on and not has_own_values:
+        if goes_on and not (is_second_main and _has_own_values(line, record)):
             record.append(line)
         else:
             records.append([line])
     return records
+
+
+def _has_own_values(line: Cells, record: list[Cells]) -> bool:
+    """Then it is a row, however close it stands. Not so in smaller type, or with nothing to name it."""
+    if not (value_columns(line) - {0} and any(value_columns(each) - {0} for each in record)):
+        return False
+    is_smaller = size_of(list(line.values())) < size_of(list(record[0].values())) * 0.92
+    is_named = 0 in line or any(not (is_value(cell.text) or cell.text[0].islower()) for cell in line.values())
+    return not is_smaller and (is_named or len(value_columns(line)) > 1)
 
 
 def row_of(record: list[Cells], width: int) -> list[str]:

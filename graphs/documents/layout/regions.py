@@ -1,6 +1,5 @@
 """Divides a page into columns, tables and running text, in the order in which they are read."""
 
-import statistics
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -61,29 +60,55 @@ def _columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
 
 
 def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
-    """Both hold running text, or one does and takes no heed of the other's lines."""
+    """Both hold running text, or one does and takes no heed of the other's lines, or they are two tables."""
     near = [[each[-1] for each in before if each], [each[0] for each in after if each]]
     if not all(near):
         return False
+    if _are_twin_tables(before, after):
+        return True
     in_step = sum(bool(one and other) for one, other in zip(before, after, strict=True))
     is_prose = [_is_prose([each for each in side if isinstance(each, Text)]) for side in near]
     if all(is_prose):
         values = sum(any(isinstance(box, Text) and is_value(box.text) for box in boxes) for boxes in before + after)
-        return values * 3 < len(before)
+        return values * 3 < len(before) and not _begin_together(before, after)
     is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
     has_block = any(not isinstance(each, Text) for side in near for each in side)
     return (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near)))
 
 
+def _texts_of(boxes: list[Box]) -> list[str]:
+    return [box.text for box in boxes if isinstance(box, Text)]
+
+
+def _are_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """They have the same header, which begins at the left one's edge."""
+    edge = min(boxes[0].left for boxes in before if boxes)
+    return any(
+        len(texts := _texts_of(one)) > 1 and texts == _texts_of(other) and one[0].left < edge + one[0].width
+        for one, other in zip(before[:3], after[:3], strict=True)
+    )
+
+
+def _begin_together(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """As the cells of a table's rows do, and the paragraphs of two columns seldom."""
+    one, other = (
+        {at for at, boxes in enumerate(side) if any(text[0].isupper() for text in _texts_of(boxes))}
+        for side in (before, after)
+    )
+    return len(one & other) > max(2, len(one | other) * 0.7)
+
+
 def _is_prose(phrases: list[Text]) -> bool:
-    """It is a list, or its lines are long and its sentences go on from one to the next."""
+    """It is a list, or most of it is in long lines whose sentences go on in the next."""
     if sum(each.text[0] in BULLETS for each in phrases) > 1:
         return True
-    if len(phrases) < 2 or statistics.median_high(len(each.text) for each in phrases) < PROSE_CHARS:
-        return False
-    return (
-        sum(not each.text[0].isupper() and not each.text[0].isdigit() for each in phrases[1:]) * 2 >= len(phrases) - 1
-    )
+    running = {
+        line
+        for above, below in pairwise(phrases)
+        if len(above.text) >= PROSE_CHARS and not (below.text[0].isupper() or below.text[0].isdigit())
+        for line in (above, below)
+    }
+    return sum(len(each.text) for each in running) * 2 > sum(len(each.text) for each in phrases)
 
 
 def _table_at_top(rows: list[Part]) -> list[Line]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, product
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, joined, lines_of, text_of
@@ -28,6 +29,10 @@ def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list
         inside = [word for word in words if box.holds(word)]
         if len(across) == len(down) == 2:
             frames.append(box)
+        elif len(across) == 2 and len(inside) > 2 and all(len(word.text) == 1 for word in inside):
+            inside.sort(key=lambda word: word.x)  # a number in a form, with a box for each digit
+            number = replace(inside[0], right=inside[-1].right, text="".join(word.text for word in inside))
+            words = [*(word for word in words if word not in inside), number]
         elif inside and (table := _Grid(across, down, inside).table()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
@@ -163,12 +168,15 @@ class _Grid:
         for cell in dict.fromkeys(self.cell_at[row, column] for column in columns):
             places = [place for place, column in enumerate(columns) if self.cell_at[row, column] == cell]
             lines = self.lines.get(cell, [])
-            if cell[0] < row or self.cell_at.get((row + 1, cell[1])) == cell:
-                shared[places[0]] = text_of(lines)
+            phrases = [phrase for line in lines for phrase in line]
+            holds_for_each = len(places) > 1 and len(lines_of(phrases)) == len(phrases) and self._is_no_label(cell, row)
+            if holds_for_each or cell[0] < row or self.cell_at.get((row + 1, cell[1])) == cell:
+                for place in places if holds_for_each else places[:1]:
+                    shared[place] = text_of(lines)
             elif len(places) == 1:
                 own |= dict.fromkeys(map(joined, lines), places[0])
             else:  # as in a row of totals, where each amount still stands under its heading
-                for phrase in (phrase for line in lines for phrase in line):
+                for phrase in phrases:
                     under = max(places, key=lambda place: self._column(columns[place]).overlap(phrase))
                     own[phrase] = under if is_value(phrase.text) else places[0]
         lines_of_cells = [cells_of((own[text], text) for text in line) for line in lines_of(own)]
@@ -179,6 +187,12 @@ class _Grid:
         records = records_of(lines_of_cells, []) if is_many else [lines_of_cells]
         rows = (row_of(record, len(columns)) for record in records)
         return [[text or other for text, other in zip(each, shared, strict=True)] for each in rows]
+
+    def _is_no_label(self, cell: Place, row: int) -> bool:
+        """A label, such as "Total", leads its row or its amount. A price over several columns holds for each."""
+        after = (self.cell_at[row, column] for column in range(cell[1], self.width))
+        texts = [text_of(self.lines.get(each, ())) for each in dict.fromkeys(after)]
+        return cell[1] > 0 and (is_value(texts[0]) or not any(map(is_value, texts)))
 
     def _column(self, column: int) -> Box:
         return Box(self.xs[column], self.box.top, self.xs[column + 1], self.box.bottom)

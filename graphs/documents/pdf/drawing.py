@@ -54,22 +54,27 @@ class Drawing:
         return bool(self._undrawn) and self._object_of(word) in self._undrawn
 
     def ticks(self, words: list[Text]) -> list[Text]:
-        """Small squares beside text, as a browser prints them. One that is filled evenly is a bullet or a legend."""
+        """Small squares on a line of text, as a browser prints them: near a word, or in a column of their like."""
         ticks: list[Text] = []
         for box in sorted(self._squares, key=lambda box: -box.width):
-            beside = [word for word in words if abs(word.y - box.y) < box.height / 2]
-            if any(word.overlap(box) > 1 for word in beside) or any(tick.holds(box) for tick in ticks):
+            beside = [word for word in words if abs(word.y - box.y) < box.height * 0.7]
+            if not beside or any(word.overlap(box) > 1 for word in beside) or any(tick.holds(box) for tick in ticks):
                 continue
-            if near := [word for word in beside if word.overlap(box) > -box.width * 12]:
-                inset = box.width * 0.23
-                inside = Box(box.left + inset, box.top + inset, box.right - inset, box.bottom - inset)
-                darkest, lightest = self._frame.shades_in(inside)
-                is_ticked = lightest - darkest > 60
-                if is_ticked or (darkest > _WHITE - 10 and self._frame.shades_in(box)[0] < 220):
-                    ticks.append(
-                        Text(box.left, near[0].top, box.right, near[0].bottom, marks.tick(is_ticked), near[0].size)
-                    )
+            word = max(beside, key=box.overlap)
+            has_twin = any(box.overlap(other) > 0 and not box.touches(other) for other in self._squares)
+            if (has_twin or word.overlap(box) > -box.width * 12) and (sign := self._sign_in(box)):
+                ticks.append(Text(box.left, word.top, box.right, word.bottom, sign, word.size))
         return ticks
+
+    def _sign_in(self, box: Box) -> str:
+        """Empty for a square that is filled evenly, which is a bullet or a legend."""
+        inset = box.width * 0.23
+        darkest, lightest = self._frame.shades_in(
+            Box(box.left + inset, box.top + inset, box.right - inset, box.bottom - inset)
+        )
+        is_ticked = lightest - darkest > 60
+        is_empty = darkest > _WHITE - 10 and self._frame.shades_in(box)[0] < 220
+        return marks.tick(is_ticked) if is_ticked or is_empty else ""
 
     def _object_of(self, word: Text) -> int | None:
         index = self._words.first_char.get(word, -1)

@@ -107,8 +107,13 @@ class Recogniser:
                 break
 
         def merit(reading: Reading) -> float:
+            """A lone word is likeliest to be in the page's language."""
             votes = sum(_digits_in(reading) == _digits_in(other) for other in readings if other is not reading)
-            return _confidence_of(reading) + 2 * (reading is readings[0]) + 5 * votes * bool(_digits_in(reading))
+            return (
+                _confidence_of(reading)
+                + (2 if len(reading) > 1 else 10) * (reading is readings[0])
+                + 5 * votes * bool(_digits_in(reading))
+            )
 
         best = max(readings, key=merit)
         if [word.text for word in best] == ["4"] and piece.width < piece.height * 0.5:

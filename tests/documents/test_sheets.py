@@ -257,3 +257,8 @@ def test_a_sheet_with_too_many_cells_is_refused_before_they_are_decoded(monkeypa
     monkeypatch.delattr(xlsx._CellDecoder, "read_rows")
     with pytest.raises(Unreadable, match="too_large"):
         whole(".xlsx", sheet(*ROWS))
+
+
+def test_a_closing_balance_does_not_stand_under_the_second_column():
+    content = b"Date;Number;Payee;Sum\n01.12.2026;15;Alder;120,00\n02.12.2026;16;Birch;80,00\nClosing balance;900,50\n"
+    assert whole(".csv", content).endswith("| Birch | 80,00 |\n\nClosing balance · 900,50")

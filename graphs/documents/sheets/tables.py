@@ -276,12 +276,21 @@ class _Layout:
         bottom = end
         for at in range(end - 1, top + depth, -1):
             columns = set(self.filled(at))
+            if len(named) > 3 and self._is_closing_line(at, top + depth):
+                bottom = at
+                continue
             is_out_of_line = columns - named and columns.isdisjoint(self.filled(top + depth).keys() - named)
             if self._has_figure(at) or not (len(columns) == 1 or 2 * len(columns) < len(named) or is_out_of_line):
                 break
             if self.follows_gap[at] or (len(columns) == 1 and self.grid.is_across(self.places[at])):
                 bottom = at
         return bottom
+
+    def _is_closing_line(self, at: int, first: int) -> bool:
+        """Whether it is a label and an amount at the left edge, as a closing balance is, under a column of dates."""
+        row, data = self.filled(at), self.filled(first)
+        kinds = [_kind_of(cell) for cell in row.values()]
+        return list(row) == list(data)[:2] and kinds == ["text", "number"] and _kind_of(data[min(data)]) == "date"
 
     def _row(self, place: int, columns: Sequence[int]) -> list[Cell]:
         texts, cells = self.grid.rows, self.cells

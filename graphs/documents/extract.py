@@ -3,8 +3,7 @@
 It runs as a process of its own, `python -m graphs.documents.extract SUFFIX SIZE ADDRESS`, with the file on standard
 input, because a hostile file can take any amount of time and memory. It prints a line of JSON about the file, then one
 for each passage. Before them, it prints an empty line for each page that it has recognised. With a SIZE of 0 the pages
-stay whole, and a picture stays a picture. With ROWS it prints the
-cells of each sheet.
+stay whole, and a picture stays a picture. With ROWS it prints the cells of each sheet.
 """
 
 import base64

@@ -345,6 +345,32 @@ def test_a_number_with_a_box_for_each_digit_is_one_number():
     assert whole(".pdf", drawn(draw)) == "Tax number 771204"
 
 
+def test_blocks_side_by_side_are_read_apart_but_values_printed_into_a_form_stay_with_their_labels():
+    address = [(50, 100 + 12 * at, 10, line) for at, line in enumerate(["Alder Ltd", "Mill Lane", "Leeds"])]
+    values = ["Ann Lee", "Logistics", "Oslo"]
+    level, offset = (
+        [(300, y + step * at, 10, each) for at, each in enumerate(values)] for y, step in ((100, 12), (106, 15))
+    )
+    assert whole(".pdf", placed(*address, *offset)) == "Alder Ltd\nMill Lane\nLeeds\n\nAnn Lee\nLogistics\nOslo"
+    assert cells_in(whole(".pdf", placed(*address, *level)))[2] == ["Leeds", "Oslo"]
+
+
+def test_the_last_line_of_the_longer_of_two_parties_stays_under_its_party():
+    content = lines_at(
+        (100, (50, "Seller"), (300, "Buyer")), (112, (50, "Alder Ltd"), (300, "Birch Ltd")), (124, (50, "Ann Lee"))
+    )
+    assert cells_in(whole(".pdf", content))[-1] == ["Ann Lee", ""]
+
+
+def test_a_header_whose_cells_wrap_unevenly_stays_over_its_values():
+    first = [(50, 100 + 12 * at, 10, word) for at, word in enumerate(["Name", "of", "part"])]
+    second = [(300, 94 + 12 * at, 10, word) for at, word in enumerate(["Price", "for", "each", "box"])]
+    rows = [(50, 146, 10, "Bolt"), (300, 152, 10, "7.00"), (50, 158, 10, "M8")]
+    rows += [(x, y, 10, text) for y in (176, 194) for x, text in ((50, "Nut"), (300, "2.00"))]
+    header, row, *_rest = cells_in(whole(".pdf", placed(*first, *second, *rows)))
+    assert (header, row) == (["Name of part", "Price for each box"], ["Bolt M8", "7.00"])
+
+
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():
     def draw(page):
         page.set_fill_color(220)

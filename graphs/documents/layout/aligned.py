@@ -2,16 +2,18 @@
 
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, is_staggered
 from graphs.documents.layout.records import Table, cells_of, is_data, records_of, row_of
 
-HEADER_LINES = 6
+HEADER_LINES = 8
 
 
 def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     """None if the lines have no columns in common."""
     first_data = next((place for place, line in enumerate(lines) if _is_data(line)), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
+    if 1 < head < len(lines) and is_staggered(lines[head - 1], lines[head]):
+        head -= 1
     head = _header_height(lines[:head], rules, _row_step(lines[head:]))
     columns = _columns(lines[:head], lines[head:])
     if len(columns) < 2:
@@ -41,7 +43,9 @@ def _header_height(lines: list[Line], rules: list[Box], row_step: float) -> int:
         step = below[0].y - above[0].y
         names_section = len(below) == 1 and step > row_step * 0.9 and below[0].left < above[0].right
         is_far = step > 1.5 * below[0].size or names_section
-        if is_underlined or (len(below) < len(above) and (is_far or below[0].right < above[0].left)):
+        if is_underlined or (
+            len(below) < len(above) and (is_far or (below[0].right < above[0].left and step > below[0].size))
+        ):
             return height
     return len(lines)
 

@@ -62,6 +62,7 @@ class Text(Box):
     size: float  # of its type
     follows_space: bool = False  # the file has a space character before it
     is_sideways: bool = False  # it does not run the way that most of the page does
+    order: int = 0  # its place in the file's own sequence of text, if there is one
 
     @property
     def baseline(self) -> float:
@@ -91,6 +92,11 @@ def size_of(line: Line) -> float:
     return max(line, key=lambda phrase: len(phrase.text)).size
 
 
+def is_staggered(above: Line, below: Line) -> bool:
+    """Where a row's cells are centred from top to bottom, the tallest begins half a line above the others."""
+    return level_of(below) - level_of(above) < size_of(above) * 0.8
+
+
 def lines_of(texts: Iterable[Text]) -> list[Line]:
     """From the top down."""
     lines: list[Line] = []
@@ -117,7 +123,7 @@ def joined(texts: Sequence[Text]) -> Text:
     text = " ".join(words)
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = _in_reading_order(words)
-    return Text(*bounds_of(texts), text, size_of(list(texts)))
+    return Text(*bounds_of(texts), text, size_of(list(texts)), order=texts[0].order)
 
 
 def _in_reading_order(words: list[str]) -> str:

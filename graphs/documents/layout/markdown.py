@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from graphs.documents.grids import grid_as_markdown
 from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
+from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.page import Page
 from graphs.documents.layout.records import Table, is_value
-from graphs.documents.layout.regions import Part
 
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print

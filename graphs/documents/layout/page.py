@@ -7,8 +7,9 @@ from typing import NamedTuple
 from graphs.documents.layout.charts import charts_in
 from graphs.documents.layout.forms import with_labelled_values
 from graphs.documents.layout.geometry import Block, Box, Line, Text
+from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.regions import Part, parts_of
+from graphs.documents.layout.regions import parts_of
 from graphs.documents.layout.ruled import ruled_tables
 
 SIDEBAR_LINES = 5  # at least

@@ -77,8 +77,7 @@ class Drawing:
         return marks.tick(is_ticked) if is_ticked or is_empty else ""
 
     def _object_of(self, word: Text) -> int | None:
-        index = self._words.first_char.get(word, -1)
-        return _address(pdfium.FPDFText_GetTextObject(self._frame.text, index))
+        return _address(pdfium.FPDFText_GetTextObject(self._frame.text, word.order))
 
     def _is_hidden(self, word: Text) -> bool:
         x, y = word.x, word.y

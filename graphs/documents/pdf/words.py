@@ -43,7 +43,6 @@ class Words:
         self._styles: dict[tuple[float, float], _Style] = {}  # by the top and bottom of a character's box
         self._words: list[Text] = []
         self._unknown = 0
-        self.first_char: dict[Text, int] = {}
         for token in _TOKEN.finditer(self._text):
             self._add_token(*token.span())
         self.unknown_share = self._unknown / max(len(self._words), 1)
@@ -101,13 +100,12 @@ class Words:
         follows_space = self._text[start - 1] in " \xa0"
         if follows_space and not (before and 0.15 * size < left - before.right < 0.4 * size):
             follows_space = not pdfium.FPDFText_IsGenerated(self._page, start - 1)
-        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways)
+        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, start)
         if is_sideways and before and before.is_sideways and word.touches(before, size):
             before.text += " " * (follows_space or not word.touches(before, 1)) + text
             before.left, before.top, before.right, before.bottom = bounds_of([before, word])
             return
         self._words.append(word)
-        self.first_char[word] = start
         self._unknown += is_unknown or UNKNOWN in text
 
     def _style(self, index: int, sides: Sides) -> _Style:

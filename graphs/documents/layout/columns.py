@@ -1,0 +1,120 @@
+"""Tells columns of text, and blocks that stand side by side, from the columns of a table."""
+
+import math
+from itertools import pairwise
+
+from graphs.documents.layout.geometry import (
+    Box,
+    Text,
+)
+from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of, free_parts, gaps_in
+from graphs.documents.layout.phrases import BULLETS, GUTTER
+from graphs.documents.layout.records import is_value
+
+BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
+PROSE_CHARS = 20  # in a usual line of a column of text. The cells of most tables have fewer
+
+
+def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
+    """How many of the rows are set in columns of text, and what stands to each side of the first gutter."""
+    if len(rows) < 2:
+        return 0, []
+    first = [*boxes_of(rows[0]), *boxes_of(rows[1])]
+    size = min((each.size for each in first if isinstance(each, Text)), default=10)
+    for left, right in gaps_in(first, size * GUTTER):
+        taken: list[list[Box]] = []
+        floor = first[0].bottom
+        for boxes in map(boxes_of, rows):
+            free = free_parts((left, right), boxes, size * GUTTER)
+            if not free or min(box.top for box in boxes) - floor > size * ROW_STEP:
+                break
+            left, right = max(free, key=lambda gap: gap[1] - gap[0])
+            floor = max(floor, *(box.bottom for box in boxes))
+            taken.append(boxes)
+        before = [[box for box in boxes if box.x < left] for boxes in taken]
+        after = [[box for box in boxes if box.x >= left] for boxes in taken]
+        count = _rows_in_sequence(before, after)
+        following = zip(before[count : count + 2], after[count : count + 2], strict=True)
+        is_header = any(is_value(text) for one, other in following for text in _texts_of(one + other))
+        if is_header or not _are_blocks(before[:count], after[:count]):
+            count = len(taken) if _are_columns(before, after) else 0
+        if count:
+            return count, [[box for boxes in side[:count] for box in boxes] for side in (before, after)]
+    return 0, []
+
+
+def _rows_in_sequence(before: list[list[Box]], after: list[list[Box]]) -> int:
+    """Of how many rows the file has all of one side before any of the other. It has a table row by row."""
+    last_left, first_right = -math.inf, math.inf
+    for count, (one, other) in enumerate(zip(before, after, strict=True)):
+        last_left = max([last_left, *(box.order for box in one if isinstance(box, Text))])
+        first_right = min([first_right, *(box.order for box in other if isinstance(box, Text))])
+        if last_left >= first_right:
+            return count
+    return len(before)
+
+
+def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """For sides that the file has one after the other. So it has a form's labels and values, but those are level."""
+    left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
+    if min(len(left), len(right)) < BLOCK_LINES:
+        return False
+    level = sum(
+        abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left
+    )
+    are_tables = all(
+        sum(len(side[at]) > 1 for at in rows) * 2 > len(rows) for side, rows in ((before, left), (after, right))
+    )
+    return level < min(len(left), len(right)) * (1 if are_tables else 0.75)
+
+
+def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """Both hold running text, or one does and takes no heed of the other's lines, or they are two tables."""
+    near = [[each[-1] for each in before if each], [each[0] for each in after if each]]
+    if not all(near):
+        return False
+    if _are_twin_tables(before, after):
+        return True
+    in_step = sum(bool(one and other) for one, other in zip(before, after, strict=True))
+    is_prose = [_is_prose([each for each in side if isinstance(each, Text)]) for side in near]
+    if all(is_prose):
+        values = sum(any(isinstance(box, Text) and is_value(box.text) for box in boxes) for boxes in before + after)
+        return values * 3 < len(before) and not _begin_together(before, after)
+    is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
+    has_block = any(not isinstance(each, Text) for side in near for each in side)
+    return (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near)))
+
+
+def _texts_of(boxes: list[Box]) -> list[str]:
+    return [box.text for box in boxes if isinstance(box, Text)]
+
+
+def _are_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """They have the same header, which begins at the left one's edge."""
+    edge = min(boxes[0].left for boxes in before if boxes)
+    return any(
+        len(texts := _texts_of(one)) > 1 and texts == _texts_of(other) and one[0].left < edge + one[0].width
+        for one, other in zip(before[:3], after[:3], strict=True)
+    )
+
+
+def _begin_together(before: list[list[Box]], after: list[list[Box]]) -> bool:
+    """As the cells of a table's rows do, and the paragraphs of two columns seldom."""
+    one, other = (
+        {at for at, boxes in enumerate(side) if any(text[0].isupper() for text in _texts_of(boxes))}
+        for side in (before, after)
+    )
+    return len(one & other) > max(2, len(one | other) * 0.7)
+
+
+def _is_prose(phrases: list[Text]) -> bool:
+    """It is a list, or most of it is in long lines whose sentences go on in the next."""
+    if sum(each.text[0] in BULLETS for each in phrases) > 1:
+        return True
+    running = {
+        line
+        for above, below in pairwise(phrases)
+        if len(above.text) >= PROSE_CHARS and not (below.text[0].isupper() or below.text[0].isdigit())
+        for line in (above, below)
+    }
+    return sum(len(each.text) for each in running) * 2 > sum(len(each.text) for each in phrases)

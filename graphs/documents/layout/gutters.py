@@ -1,0 +1,34 @@
+"""The gaps that run down a page between its columns."""
+
+from graphs.documents.layout.geometry import (
+    Block,
+    Box,
+    Line,
+    bounds_of,
+)
+from graphs.documents.layout.records import Table
+
+ROW_STEP = 3.2  # of the size of the type. A gutter ends where the next line is farther down
+
+Part = Line | Table | Block  # a row of the page
+Gap = tuple[float, float]  # its left and right
+
+
+def boxes_of(row: Part) -> list[Box]:
+    return list(row) if isinstance(row, list) else [row]
+
+
+def gaps_in(boxes: list[Box] | Line, width: float) -> list[Gap]:
+    left, _top, right, _bottom = bounds_of(boxes)
+    return free_parts((left, right), boxes, width)
+
+
+def free_parts(gap: Gap, boxes: list[Box] | Line, width: float) -> list[Gap]:
+    """The parts of the gap that the boxes leave free, and that are at least so wide."""
+    (start, end), parts = gap, []
+    for box in sorted(boxes, key=lambda box: box.left):
+        if box.left >= end:
+            break
+        parts.append((start, box.left))
+        start = max(start, box.right)
+    return [(left, right) for left, right in (*parts, (start, end)) if right - left >= width]

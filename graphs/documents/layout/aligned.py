@@ -10,7 +10,7 @@ HEADER_LINES = 8
 
 def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     """None if the lines have no columns in common."""
-    first_data = next((place for place, line in enumerate(lines) if _is_data(line)), None)
+    first_data = next((place for place, line in enumerate(lines) if is_data([each.text for each in line])), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
     if 1 < head < len(lines) and is_staggered(lines[head - 1], lines[head]):
         head -= 1
@@ -23,10 +23,6 @@ def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     header = _header(lines[:head], columns) if head else None
     box = bounds_of(phrase for line in lines for phrase in line)
     return Table(*box, rows, columns, header) if len(rows) + bool(header) > 1 else None
-
-
-def _is_data(line: Line) -> bool:
-    return len(line) > 1 and is_data([phrase.text for phrase in line])
 
 
 def _row_step(body: list[Line]) -> float:

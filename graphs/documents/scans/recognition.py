@@ -108,12 +108,10 @@ class Recogniser:
 
         def merit(reading: Reading) -> float:
             """A lone word is likeliest to be in the page's language."""
-            votes = sum(_digits_in(reading) == _digits_in(other) for other in readings if other is not reading)
-            return (
-                _confidence_of(reading)
-                + (2 if len(reading) > 1 else 10) * (reading is readings[0])
-                + 5 * votes * bool(_digits_in(reading))
-            )
+            digits = _digits_in(reading)
+            votes = sum(digits == _digits_in(other) for other in readings if other is not reading) if digits else 0
+            is_lone_word = len(reading) == 1 and not any(map(_digits_in, readings))
+            return _confidence_of(reading) + (10 if is_lone_word else 2) * (reading is readings[0]) + 5 * votes
 
         best = max(readings, key=merit)
         if [word.text for word in best] == ["4"] and piece.width < piece.height * 0.5:

@@ -51,6 +51,7 @@ class Ledger:
         self._begun: dict[Request, asyncio.Task[Call | None]] = {}
         self._ended: list[Request] = []
         self._writer: asyncio.Task[None] | None = None
+        self._beginning = asyncio.Lock()
         self._storing = asyncio.Lock()
         self._closing = asyncio.Event()
 
@@ -67,7 +68,7 @@ class Ledger:
 
     def begin(self, request: Request) -> None:
         if not prices.is_free(request):
-            self._begun[request] = _in_background(_note_begun(self._payer, request))
+            self._begun[request] = _in_background(self._note_in_turn(request))
 
     def end(self, request: Request) -> None:
         self._ended.append(request)
@@ -92,6 +93,11 @@ class Ledger:
             for request in requests:
                 self._begun.pop(request, None)
             return result
+
+    async def _note_in_turn(self, request: Request) -> Call | None:
+        """Traces and tests read calls in the order of their keys, so a retry must not overtake its first try."""
+        async with self._beginning:
+            return await _note_begun(self._payer, request)
 
     async def _write(self) -> None:
         while self._ended:

@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 from django.core import mail
 
+from graphs.costs import ledger
 from graphs.costs.totals import total_of
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Call, Publication, Spending, Team, own_team
@@ -61,7 +62,16 @@ async def test_cached_and_reasoning_tokens(program, provider, more, written, rea
     }
 
 
-async def test_refused_and_stopped_calls_have_rows_too(program, provider):
+async def test_refused_and_stopped_calls_have_rows_in_their_order_though_the_first_write_is_slow(
+    program, provider, monkeypatch
+):
+    delays, note_begun = [0, 0.3], ledger._note_begun
+
+    async def slowly(*arguments):
+        await asyncio.sleep(delays.pop())
+        return await note_begun(*arguments)
+
+    monkeypatch.setattr(ledger, "_note_begun", slowly)
     provider.script(Refuse(429, headers={"Retry-After": "0"}))
     provider.script("half", Pause())
     run = await program.do(f"{await program.deploy()}/runs", message="hi")

@@ -45,6 +45,11 @@ class Box:
         """From side to side. Below zero, it is the gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
+    def within(self, other: "Box") -> "Box":
+        """The part that both have. If they have none, its width or its height is below zero."""
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        return Box(left, top, min(self.right, other.right), min(self.bottom, other.bottom))
+
     def touches(self, other: "Box", margin: float = 0) -> bool:
         return (
             self.left - margin <= other.right

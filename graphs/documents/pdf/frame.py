@@ -21,13 +21,17 @@ Sides = tuple[float, float, float, float]  # left, top, right and bottom
 
 class Frame:
     def __init__(self, page: pypdfium2.PdfPage) -> None:
-        self.page, self.text = page, page.get_textpage()
+        self.page = page
+        self.load_text()
         if (turn := self._usual_turn()) != page.get_rotation():
             page.set_rotation(turn)
-            self.text = page.get_textpage()  # PDFium finds spaces and lines by the page's rotation
+            self.load_text()  # PDFium finds spaces and lines by the page's rotation
         self.turn = turn
         self._left, self._bottom, self._right, self._top = page.get_bbox()
         self.whole = self.box(self._left, self._bottom, self._right, self._top)
+
+    def load_text(self) -> None:
+        self.text = self.page.get_textpage()
 
     def sides(self, left: float, bottom: float, right: float, top: float) -> Sides:
         """From the file's own coordinates."""

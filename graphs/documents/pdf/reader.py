@@ -13,8 +13,10 @@ from graphs.documents.layout.page import Page, arranged
 from graphs.documents.pdf.annotations import Annotations, bars_on
 from graphs.documents.pdf.drawing import Drawing
 from graphs.documents.pdf.frame import Frame
+from graphs.documents.pdf.hidden import VisibleWords
+from graphs.documents.pdf.objects import objects_on
 from graphs.documents.pdf.struck import mark_struck
-from graphs.documents.pdf.words import UNKNOWN, Words
+from graphs.documents.pdf.words import UNKNOWN
 from graphs.documents.pictures import LONGEST_SIDE
 from graphs.documents.scans import PIXELS_A_POINT
 from graphs.documents.scans.pages import CHARTS, ScannedPages
@@ -62,8 +64,9 @@ class _Reader:
         return self.scans.contents(as_markdown(pages), "PDF", self._remarks())
 
     def _read_page(self, frame: Frame, number: int) -> Page:
-        drawing = Drawing(frame, found := Words(frame), bars_on(frame))
-        words, areas = drawing.visible_words(), _joined(drawing.pictures, frame.whole)
+        drawing = Drawing(frame, objects := objects_on(frame))
+        found = VisibleWords(frame, objects, drawing, bars_on(frame))
+        words, areas = found.each, _joined(drawing.pictures, frame.whole)
         is_garbled = found.unknown_share > UNKNOWN_SHARE
         is_only_drawn = not (words or areas) and bool(drawing.pictures or drawing.rules or drawing.curved_paths)
         if is_garbled or is_only_drawn or drawing.curved_paths > OUTLINED_LETTERS > len(words):
@@ -77,7 +80,7 @@ class _Reader:
         shown = partial(frame.picture, frame.whole, LONGEST_SIDE / max(frame.whole.right, frame.whole.bottom), True)
         for area in areas:
             over = [word for word in words if area.holds(word)]
-            if sum(map(drawing.is_text_layer, over)) * 2 > len(over) or _is_background(frame, area, over):
+            if sum(map(found.is_text_layer, over)) * 2 > len(over) or _is_background(frame, area, over):
                 continue
             is_scan = area.width * area.height > frame.whole.width * frame.whole.height * SCAN_SHARE or not words
             drawn = partial(frame.picture, area, PIXELS_A_POINT)
@@ -125,7 +128,7 @@ def _joined(pictures: list[Box], page: Box) -> list[Box]:
     for picture in pictures:
         touching = [area for area in areas if area.touches(picture, 1)]
         areas = [*(area for area in areas if area not in touching), Box(*bounds_of([picture, *touching]))]
-    cut = (Box(max(a.left, 0), max(a.top, 0), min(a.right, page.right), min(a.bottom, page.bottom)) for a in areas)
+    cut = (area.within(page) for area in areas)
     return [
         area for area in cut if area.width > 0 and area.width * area.height > page.width * page.height * PICTURE_SHARE
     ]

@@ -3,13 +3,15 @@
 import ctypes
 import math
 import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator
 from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
 
 from graphs.documents import marks
-from graphs.documents.layout.geometry import ASCENT, DESCENT, TOUCHING, Text, bounds_of
+from graphs.documents.layout.geometry import ASCENT, DESCENT, TOUCHING, Box, Text, bounds_of
 from graphs.documents.pdf.frame import Frame, Sides
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # the font does not say which character it draws
@@ -36,10 +38,13 @@ class _Style(NamedTuple):
 class Words:
     """Calls into PDFium take most of a page's time, so it is asked about each character only in a doubtful word."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, hidden: Collection[int] = ()) -> None:
+        """Without the characters at the indexes that are `hidden`."""
         self._frame, self._page, self._rect = frame, frame.text.raw, pdfium.FS_RECTF()
         text = _CONTROL.sub(UNKNOWN, _LINE_END_HYPHEN.sub("-", self._characters()))
         self._text = _BLANK.sub(lambda found: " " * len(found[0]), text)
+        if hidden:
+            self._text = _without(self._text, hidden)
         self._styles: dict[tuple[float, float], _Style] = {}  # by the top and bottom of a character's box
         self._words: list[Text] = []
         self._unknown = 0
@@ -51,6 +56,14 @@ class Words:
             if len(word.text) > 2 and not word.text.isalpha():
                 word.text = _BLANK.sub(" ", word.text).strip()
         self.each = [word for word in words if word.text]
+
+    def characters_of(self, word: Text) -> Iterator[tuple[int, Box]]:
+        """The index and the place of each."""
+        following = bisect_right(self.each, word.order, key=lambda each: each.order)
+        end = self.each[following].order if following < len(self.each) else len(self._text)
+        for index in (index for index in range(word.order, end) if not self._text[index].isspace()):
+            left, top, right, bottom = self._sides(index)
+            yield index, Box(left, top, right, bottom) if word.is_sideways else Box(left, word.top, right, word.bottom)
 
     def _characters(self) -> str:
         """One for each of PDFium's indexes. Its text of the whole page is quicker to get, but leaves some out."""
@@ -137,6 +150,15 @@ class Words:
         pdfium.FPDFText_GetFontInfo(self._page, start, name, len(name), None)
         family = re.search("Symbol|Wingdings ?2?", name.value.decode("latin-1"))
         return marks.with_symbols(text, family[0].replace("s2", "s 2") if family else "")
+
+
+def _without(text: str, hidden: Collection[int]) -> str:
+    """Of the same length. An ellipsis shows where a word is cut, so that a part of a number is not taken for it."""
+    shown = {index for index, character in enumerate(text) if index not in hidden and not character.isspace()}
+    return "".join(
+        character if index not in hidden else "…" if index - 1 in shown or index + 1 in shown else " "
+        for index, character in enumerate(text)
+    )
 
 
 def _with_pieces_joined(words: list[Text]) -> list[Text]:

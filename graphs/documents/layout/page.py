@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from graphs.documents.layout.charts import charts_in
+from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
 from graphs.documents.layout.geometry import Block, Box, Line, Text
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.plots import Plot
 from graphs.documents.layout.regions import parts_of
 from graphs.documents.layout.ruled import ruled_tables
 
@@ -30,13 +31,15 @@ def arranged(
     fields: Sequence[Box] = (),
     panels: Sequence[Box] = (),
     notes: Sequence[str] = (),
+    plots: Sequence[Plot] = (),
 ) -> Page:
     """`fields` are those of a form, and `panels` are coloured areas.
 
     Sidebars come last, then what is written sideways outside a table's cell, and then the notes.
     """
-    tables, frames, loose = ruled_tables(words, rules)
     sizes = Counter(round(word.size, 1) for word in words)
+    plotted, words = charts_of(plots, words, rules)
+    tables, frames, loose = ruled_tables(words, rules)
     usual_size = max(sizes, key=sizes.__getitem__, default=0)
     _set_watermarks_aside(loose, usual_size)
     _join_drop_caps(loose, usual_size)
@@ -48,7 +51,8 @@ def arranged(
             sidebars.append(sidebar)
             upright = [word for word in upright if not panel.holds(word)]
     across = [rule for rule in rules if rule.width > rule.height]
-    charts, lines = charts_in(phrases_of(upright), across)
+    charts, lines = charts_by_axis(phrases_of(upright), across)
+    charts += plotted
     parts = list(parts_of(lines, [*tables, *blocks, *charts], across))
     parts += [part for sidebar in sidebars for part in parts_of(sidebar, [], across)]
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]

@@ -2,12 +2,12 @@
 
 import ctypes
 import math
-from itertools import pairwise
 
 import pypdfium2.raw as pdfium
 
 from graphs.documents import marks
 from graphs.documents.layout.geometry import Box, Text, bounds_of
+from graphs.documents.layout.plots import Outline
 from graphs.documents.pdf.frame import Frame
 from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
 
@@ -15,6 +15,8 @@ RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
 PANEL_WIDTH, MOST_PANELS = 80, 10
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
+MOST_CORNERS = 20  # of a bar, whose ends may be rounded
+PALE = 225  # a shade that is lighter lies behind text
 
 
 class Drawing:
@@ -23,6 +25,8 @@ class Drawing:
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
         self.panels: list[Box] = []  # tall coloured areas
+        self.fills: list[Box] = []  # coloured rectangles
+        self.outlines: list[Outline] = []
         self.covers: list[tuple[Box, float]] = []  # each may hide the objects before that place in their order
         self.curved_paths = 0  # many of them, with no text, are letters that were saved as outlines
         self._squares: list[Box] = []
@@ -74,32 +78,37 @@ class Drawing:
             return
         if shade <= WHITE and box.height > box.width > PANEL_WIDTH and len(self.panels) < MOST_PANELS:
             self.panels.append(box)
-        parts = []
+        outlines = []
         if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1:
             self._squares.append(box)
         elif count < MOST_SEGMENTS and (is_stroked or (shade <= WHITE and count > 5)):
-            parts = self._figures_of(path, count)
-            self._add_rules(parts, is_stroked)
+            outlines = self._outlines_of(path, count)
+            self._add_rules(outlines, is_stroked)
+            self.outlines += outlines
         if fill.value:  # black also hides the black text that is drawn on it later
-            boxes = [Box(*bounds_of(point for point, _is_straight in figure)) for figure in parts] or [box]
+            boxes = [Box(*bounds_of(outline.points)) for outline in outlines] or [box]
             self.covers += [(each, math.inf if shade <= BLACK else place) for each in boxes]
+            if shade < PALE and all(len(outline.points) <= MOST_CORNERS for outline in outlines):
+                self.fills += boxes
 
-    def _figures_of(self, path: PageObject, count: int) -> list[list[tuple[Box, bool]]]:
-        figures: list[list[tuple[Box, bool]]] = []  # each point, and whether a straight line leads to it
+    def _outlines_of(self, path: PageObject, count: int) -> list[Outline]:
+        outlines: list[Outline] = []
         matrix = path.matrix()
         for index in range(count):
             segment = pdfium.FPDFPath_GetPathSegment(path.raw, index)
-            if (kind := pdfium.FPDFPathSegment_GetType(segment)) == pdfium.FPDF_SEGMENT_MOVETO or not figures:
-                figures.append([])
-            figures[-1].append((point_of(segment, matrix, self._frame), kind == pdfium.FPDF_SEGMENT_LINETO))
-        return figures
-
-    def _add_rules(self, figures: list[list[tuple[Box, bool]]], is_stroked: bool) -> None:
-        """The straight strokes of a path, or those of its filled parts that are as thin as a line."""
-        self.curved_paths += not is_stroked and any(not straight for each in figures for _point, straight in each[1:])
-        for figure in figures:
-            if is_stroked:
-                boxes = [Box(*bounds_of([a, b])) for (a, _), (b, is_straight) in pairwise(figure) if is_straight]
+            if (kind := pdfium.FPDFPathSegment_GetType(segment)) == pdfium.FPDF_SEGMENT_MOVETO or not outlines:
+                outlines.append(Outline([], []))
             else:
-                boxes = [Box(*bounds_of(point for point, _is_straight in figure))] * (len(figure) <= 5)
+                outlines[-1].is_straight.append(kind == pdfium.FPDF_SEGMENT_LINETO)
+            outlines[-1].points.append(point_of(segment, matrix, self._frame))
+        return outlines
+
+    def _add_rules(self, outlines: list[Outline], is_stroked: bool) -> None:
+        """The straight strokes of a path, or those of its filled parts that are as thin as a line."""
+        self.curved_paths += not is_stroked and not all(all(outline.is_straight) for outline in outlines)
+        for outline in outlines:
+            if is_stroked:
+                boxes = [Box(*bounds_of(edge)) for edge in outline.edges]
+            else:
+                boxes = [Box(*bounds_of(outline.points))] * (len(outline.points) <= 5)
             self.rules += [box for box in boxes if min(box.width, box.height) < (1 if is_stroked else RULE_WIDTH)]

@@ -1,4 +1,4 @@
-"""The characters that a person cannot see: white on white, under a bar or a picture, or beyond the edge of their cell."""
+"""Leaves out the characters that nobody can see: white on white, under a bar or a picture, or cut off by an edge."""
 
 import math
 from bisect import bisect_left

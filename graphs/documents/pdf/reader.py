@@ -10,6 +10,7 @@ from graphs.documents.contents import Contents, Unreadable, page_list
 from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
 from graphs.documents.layout.markdown import as_markdown
 from graphs.documents.layout.page import Page, arranged
+from graphs.documents.layout.plots import plots_in
 from graphs.documents.pdf.annotations import Annotations, bars_on
 from graphs.documents.pdf.drawing import Drawing
 from graphs.documents.pdf.frame import Frame
@@ -92,7 +93,8 @@ class _Reader:
             self.with_unread_marks.append(number)
         if any(UNKNOWN in word.text and len(word.text) > 1 for word in words):
             self.with_unknown_signs.append(number)
-        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels, added.comments)
+        plots = plots_in(drawing.fills, drawing.outlines)
+        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels, added.comments, plots)
         if page.has_chart:
             self.scans.missed(CHARTS, number, shown)
         return page._replace(height=frame.whole.height)

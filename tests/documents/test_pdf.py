@@ -11,6 +11,7 @@ from graphs.documents.pdf import reader
 from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, table
 from tests.knowledge.files import passages, pdf, placed, whole
 
+TAXES = [["Deduction", "Amount"], ["Tax", "494"], ["Pension", "185"], ["Loan", "119"]]
 CLAUSE = "The supplier shall deliver the goods within thirty days of each order, and the buyer shall inspect them. "
 
 
@@ -483,6 +484,76 @@ def test_a_header_whose_cells_wrap_unevenly_stays_over_its_values():
     rows += [(x, y, 10, text) for y in (176, 194) for x, text in ((50, "Nut"), (300, "2.00"))]
     header, row, *_rest = cells_in(whole(".pdf", placed(*first, *second, *rows)))
     assert (header, row) == (["Name of part", "Price for each box"], ["Bolt M8", "7.00"])
+
+
+def cell_by_cell(rows, step=12):
+    """With no lines, and no more space between its rows than within them. A cell's lines are parted by a slash."""
+    pieces, y = [], 100
+    for row in rows:
+        cells = [cell.split("/") for cell in row]
+        pieces += [
+            (50 + 130 * x, y + step * at, 10, text) for x, cell in enumerate(cells) for at, text in enumerate(cell)
+        ]
+        y += step * max(map(len, cells))
+    return placed(*pieces)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Service", "Basic", "Plus"], ["Imaging/(CT, PET)", "None", "Half after/Deductible"], ["Eyes", "", "Free"]],
+        [["Item", "Qty/ordered", "Qty/sent"], ["Board/Oak", "12", "8"], ["Glue", "2", ""]],
+        [["Agreed", "Post", "Name"], ["yes", "Head of/Works", "Ann Lee"], ["", "Accountant", "Tom Hay"]],
+        [["Code", "Item", "Price"], ["C-1", "Tile glue/White", "685"], ["", "Paints", ""], ["K-2", "Primer", "890"]],
+    ],
+)
+def test_the_order_of_a_files_text_tells_the_rows_that_its_spacing_does_not(rows):
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == [[cell.replace("/", " ") for cell in row] for row in rows]
+
+
+def test_a_table_that_is_written_column_by_column_keeps_its_rows():
+    rows = [["Item", "Hours", "Pay"], ["Basic", "160", "2,960"], ["Extra", "12", "337"]]
+    content = placed(*((50 + 130 * x, 100 + 12 * y, 10, rows[y][x]) for x in range(3) for y in range(3)))
+    assert cells_in(whole(".pdf", content)) == rows
+
+
+def test_two_tables_side_by_side_whose_rows_are_not_level_are_read_apart():
+    pay = [(50, 100, "Payment"), (200, 100, "Sum"), (50, 118, "On-call"), (50, 129, "allowance"), (200, 124, "120")]
+    pay += [(50, 147, "Salary"), (200, 147, "3,250")]
+    tax = [(x, 100 + 18 * at, text) for at, row in enumerate(TAXES) for x, text in zip((300, 450), row, strict=True)]
+    text = whole(".pdf", placed(*((x, y, 10, text) for x, y, text in (*pay, *tax))))
+    assert list(map(cells_in, text.split("\n\n"))) == [
+        [["Payment", "Sum"], ["On-call allowance", "120"], ["Salary", "3,250"]],
+        TAXES,
+    ]
+
+
+def test_a_spreadsheets_number_does_not_join_the_text_in_the_next_cell():
+    rows = [["Name of the part", "Price", "Stock"], ["Tile glue", "460", "in stock"], ["Primer", "790", "low"]]
+
+    def draw(page):
+        for at, (name, price, stock) in enumerate(rows):
+            page.text(50, 100 + 14 * at, name)
+            page.text(300 - page.get_string_width(price) - (0 if at else 15), 100 + 14 * at, price)
+            page.text(302.5, 100 + 14 * at, stock)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+def test_what_is_written_on_a_line_joins_the_caption_under_it_and_a_typed_cross_is_a_tick():
+    def draw(page):
+        for x, value in ((50, ""), (200, "555-0142")):
+            page.line(x, 103, x + 130, 103)
+            page.text(x, 100, value)
+        for x, label in ((50, "Yes"), (200, "No")):
+            page.rect(x, 141, 11, 11)
+            page.text(x + 16, 150, label)
+        page.text(202, 150, "X")
+        page.set_font(size=7)
+        page.text(50, 112, "Home phone")
+        page.text(200, 112, "Mobile")
+
+    assert whole(".pdf", drawn(draw)) == "Home phone:\nMobile: 555-0142\n\n☐ Yes ☒ No"
 
 
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():

@@ -1,46 +1,63 @@
 """Tables whose columns are told only by how their cells line up."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, is_staggered
-from graphs.documents.layout.records import Table, cells_of, is_data, records_of, row_of
+from graphs.documents.layout.records import Table, cells_of, records_of, row_of
+from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
+from graphs.documents.layout.sequence import joins_of
+from graphs.documents.layout.values import is_data, is_value
 
 HEADER_LINES = 8
 
 
 def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     """None if the lines have no columns in common."""
-    first_data = next((place for place, line in enumerate(lines) if is_data([each.text for each in line])), None)
-    head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
-    if 1 < head < len(lines) and is_staggered(lines[head - 1], lines[head]):
-        head -= 1
-    head = _header_height(lines[:head], rules, _row_step(lines[head:]))
+    joins = joins_of(lines)
+    if False not in joins:  # no row follows another: they are blocks side by side, or columns written one by one
+        joins = [None] * len(lines)
+    head = _header_lines(list(rows_of(lines, joins)), rules)
     columns = _columns(lines[:head], lines[head:])
     if len(columns) < 2:
         return None
     body = [cells_of((_places_of(phrase, columns)[0], phrase) for phrase in line) for line in lines[head:]]
-    rows = [row_of(record, len(columns)) for record in records_of(body, rules)]
+    rows = [row_of(record, len(columns)) for record in records_of(body, rules, joins[head:])]
     header = _header(lines[:head], columns) if head else None
     box = bounds_of(phrase for line in lines for phrase in line)
     return Table(*box, rows, columns, header) if len(rows) + bool(header) > 1 else None
 
 
+def _header_lines(rows: list[Row], rules: list[Box]) -> int:
+    """Those above the first values, or else those of the first row."""
+    first_data = next((place for place, row in enumerate(rows) if is_data([each.text for each in chain(*row)])), None)
+    head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
+    lines = list(map(as_one_line, rows))
+    if 1 < head < len(rows) and is_staggered(rows[head - 1][-1], rows[head][0]):
+        head -= 1
+    return sum(map(len, rows[: _header_height(lines[:head], rules, _row_step(lines[head:]))]))
+
+
 def _row_step(body: list[Line]) -> float:
-    return min((below[0].y - above[0].y for above, below in pairwise(body)), default=float("inf"))
+    return min((step_between(above, below) for above, below in pairwise(body)), default=float("inf"))
 
 
 def _header_height(lines: list[Line], rules: list[Box], row_step: float) -> int:
     """Of the lines above the first values, the last may be the first row's own, or the name of a section."""
     if not lines:
         return 0
-    width = Box(*bounds_of(phrase for line in lines for phrase in line)).width
+    left, _top, right, _bottom = bounds_of(chain(*lines))
     for height, (above, below) in enumerate(pairwise(lines), 1):
-        is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > width * 0.9 for rule in rules)
-        step = below[0].y - above[0].y
+        is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > (right - left) * 0.9 for rule in rules)
+        step = step_between(above, below)
         names_section = len(below) == 1 and step > row_step * 0.9 and below[0].left < above[0].right
         is_far = step > 1.5 * below[0].size or names_section
-        if is_underlined or (
-            len(below) < len(above) and (is_far or (below[0].right < above[0].left and step > below[0].size))
+        are_alike = len(below) == len(above) and abs(below[0].left - above[0].left) < 1
+        is_to_the_left = below[0].right < above[0].left and step > below[0].size
+        has_fewer_cells = len(below) < len(above)
+        if (
+            (is_underlined and len(below) <= len(above))
+            or (is_far and are_alike)
+            or (has_fewer_cells and (is_far or is_to_the_left))
         ):
             return height
     return len(lines)
@@ -63,7 +80,7 @@ def _columns(head: list[Line], body: list[Line]) -> list[Box]:
             columns[place : place + 2] = [Box(*bounds_of(columns[place : place + 2]))]
         else:
             place += 1
-    return _with_headings_joined(columns, head, body)
+    return _with_headings_joined(columns, head, [line for line in body if len(line) > 1])
 
 
 def _are_one(left: Box, right: Box, lines: list[Line]) -> bool:
@@ -86,7 +103,9 @@ def _with_headings_joined(columns: list[Box], head: list[Line], body: list[Line]
     kept: list[Box] = []
     for column in columns:
         is_after_heading = kept and not is_used(kept[-1], body) and not is_used(column, head)
-        is_after_values = len(kept) > 1 and not is_used(kept[-1], head) and not is_used(column, body)
+        is_after_values = kept and not is_used(kept[-1], head) and not is_used(column, body)
+        if len(kept) == 1 and any(column.overlap(each) > 0 and is_value(each.text) for each in chain(*head)):
+            is_after_values = False  # a year with no figures, beside the names of the rows
         if is_after_heading or is_after_values:
             kept[-1] = Box(*bounds_of([kept[-1], column]))
         elif is_used(column, body) or is_used(column, head[-1:]) or not _stands_between(column, columns, head):
@@ -124,7 +143,8 @@ def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[l
     if len(over) > 1 and len(repeated) % len(over) == 0:
         size = len(repeated) // len(over)
         groups = [repeated[start : start + size] for start in range(0, len(repeated), size)]
-        if len({tuple(names_below[place] for place in group) for group in groups}) == 1:
+        are_over = all(group[0] <= headed[at][0] <= group[-1] for at, group in zip(over, groups, strict=True))
+        if are_over and len({tuple(names_below[place] for place in group) for group in groups}) == 1:
             for at, group in zip(over, groups, strict=True):
-                headed[at] = group
+                headed[at] = list(range(group[0], group[-1] + 1))
     return headed

@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import BARS, Plot
-from graphs.documents.layout.records import is_value
+from graphs.documents.layout.values import is_value
 
 TICKS = 4  # an axis has at least so many
 LABEL_CHARS = 25

@@ -9,7 +9,8 @@ from graphs.documents.layout.geometry import (
 )
 from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of, free_parts, gaps_in
 from graphs.documents.layout.phrases import BULLETS, GUTTER
-from graphs.documents.layout.records import is_value
+from graphs.documents.layout.sequence import is_written_in_rows
+from graphs.documents.layout.values import is_value
 
 BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
 PROSE_CHARS = 20  # in a usual line of a column of text. The cells of most tables have fewer
@@ -36,7 +37,8 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
         count = _rows_in_sequence(before, after)
         following = zip(before[count : count + 2], after[count : count + 2], strict=True)
         is_header = any(is_value(text) for one, other in following for text in _texts_of(one + other))
-        if is_header or not _are_blocks(before[:count], after[:count]):
+        has_table = any(is_written_in_rows([_phrases_of(boxes) for boxes in side[:count]]) for side in (before, after))
+        if (is_header and not has_table) or not _are_blocks(before[:count], after[:count]):
             count = len(taken) if _are_columns(before, after) else 0
         if count:
             return count, [[box for boxes in side[:count] for box in boxes] for side in (before, after)]
@@ -47,11 +49,13 @@ def _rows_in_sequence(before: list[list[Box]], after: list[list[Box]]) -> int:
     """Of how many rows the file has all of one side before any of the other. It has a table row by row."""
     last_left, first_right = -math.inf, math.inf
     for count, (one, other) in enumerate(zip(before, after, strict=True)):
-        last_left = max([last_left, *(box.order for box in one if isinstance(box, Text))])
-        first_right = min([first_right, *(box.order for box in other if isinstance(box, Text))])
+        last_left = max([last_left, *(box.order for box in one if isinstance(box, Text) and box.order is not None)])
+        first_right = min(
+            [first_right, *(box.order for box in other if isinstance(box, Text) and box.order is not None)]
+        )
         if last_left >= first_right:
             return count
-    return len(before)
+    return len(before) if first_right < math.inf else 0
 
 
 def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
@@ -59,6 +63,8 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
     if min(len(left), len(right)) < BLOCK_LINES:
         return False
+    if all(_is_prose([phrase for boxes in side for phrase in _phrases_of(boxes)]) for side in (before, after)):
+        return True
     level = sum(
         abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left
     )
@@ -85,8 +91,12 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
     return (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near)))
 
 
+def _phrases_of(boxes: list[Box]) -> list[Text]:
+    return [box for box in boxes if isinstance(box, Text)]
+
+
 def _texts_of(boxes: list[Box]) -> list[str]:
-    return [box.text for box in boxes if isinstance(box, Text)]
+    return [phrase.text for phrase in _phrases_of(boxes)]
 
 
 def _are_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> bool:

@@ -1,11 +1,44 @@
-"""Puts what is written in a form's box beside the label that stands above the box."""
+"""Puts what is written in a form beside its label, where that stands above its box or under its line."""
 
 from dataclasses import replace
 
 from graphs.documents.layout.geometry import Box, Text, bounds_of, lines_of, text_of
+from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.ruled import across_of
+from graphs.documents.layout.values import is_value
 
+CAPTION_SIZE = 9  # at most
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
+
+
+def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
+    """Such blanks stand side by side, or have their captions in brackets. A heading with its line is neither."""
+    small = [word for word in words if word.size <= CAPTION_SIZE]
+    found = [blank for rule in (across_of(rules) if small else ()) if (blank := _blank_on(rule, small, words))]
+    for rule, caption, value in found:
+        level = [written for other, _caption, written in found if abs(rule.y - other.y) < caption[0].size * 2]
+        if any(level) and (len(level) > 1 or caption[0].text.startswith("(")):
+            label, taken = text_of([caption]), {*caption, *value}
+            label = label[1:-1] if label.startswith("(") and label.endswith(")") else label
+            text = f"{label.removesuffix(':')}: {text_of(lines_of(value))}".strip()
+            size = caption[0].size
+            top, right = rule.y - size, min(rule.right, rule.left + len(text) * size / 2) - size
+            words = [*(word for word in words if word not in taken), Text(rule.left, top, right, rule.y, text, size)]
+    return words
+
+
+def _blank_on(rule: Box, small: list[Text], words: list[Text]) -> tuple[Box, list[Text], list[Text]] | None:
+    """The line, the one phrase in small type that is under it, and what is written on it in larger type."""
+    below = [word for word in small if 0 < word.y - rule.y < word.size * 1.6 and rule.overlap(word) > 0]
+    if not below or len(lines := phrases_of(below)) > 1 or len(lines[0]) > 1 or is_value(lines[0][0].text):
+        return None
+    caption = lines[0][0]
+    near = [word for word in words if abs(word.y - rule.y) < word.size * 3 and rule.overlap(word) > 0]
+    value = [word for word in near if 0 < rule.y - word.y < word.size * 1.3]
+    has_more_lines = any(word not in below and 0 < word.y - caption.y < caption.size * 1.5 for word in near)
+    is_in_larger_type = all(word.size > caption.size * 1.1 for word in value)
+    return (rule, lines_of(below)[0], value) if is_in_larger_type and not has_more_lines else None
 
 
 def with_labelled_values(words: list[Text], boxes: list[Box]) -> list[Text]:

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 ASCENT, DESCENT = 0.8, 0.2  # of a text's box: the parts above and below its baseline
 TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
+CELL_STEP = 1.75  # of the size of their type. Lines that are farther apart are not of one cell
 
 _SIDES = attrgetter("left", "top", "right", "bottom")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -67,7 +68,8 @@ class Text(Box):
     size: float  # of its type
     follows_space: bool = False  # the file has a space character before it
     is_sideways: bool = False  # it does not run the way that most of the page does
-    order: int = 0  # its place in the file's own sequence of text, if there is one
+    is_set_apart: bool = False  # from a number before it, with no space character, in a file that has those
+    order: int | None = None  # its place in the file's own sequence of text, if there is one
 
     @property
     def baseline(self) -> float:
@@ -128,7 +130,8 @@ def joined(texts: Sequence[Text]) -> Text:
     text = " ".join(words)
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = _in_reading_order(words)
-    return Text(*bounds_of(texts), text, size_of(list(texts)), order=texts[0].order)
+    order = next((each.order for each in texts if each.order is not None), None)
+    return Text(*bounds_of(texts), text, size_of(list(texts)), order=order)
 
 
 def _in_reading_order(words: list[str]) -> str:

@@ -9,12 +9,14 @@ from graphs.documents.grids import grid_as_markdown
 from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.page import Page
-from graphs.documents.layout.records import Table, is_value
+from graphs.documents.layout.records import Table
+from graphs.documents.layout.values import is_value
 
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
 HEADING_CHARS = 120
 RUNNING_LINES = 3  # at most, in the header of a page
+COLUMN_ROWS = 10  # at least, in a table that goes on in the next column of its page
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
@@ -33,7 +35,8 @@ def as_markdown(pages: list[Page]) -> list[str]:
 def _repeat_headers_over_columns(parts: list[Part]) -> None:
     for earlier, table in pairwise(parts):
         if isinstance(earlier, Table) and isinstance(table, Table) and table.left > earlier.right:
-            table.header = table.header or (earlier.header if len(earlier.columns) == len(table.columns) else None)
+            is_same = len(earlier.columns) == len(table.columns) and len(earlier.rows) >= COLUMN_ROWS
+            table.header = table.header or (earlier.header if is_same else None)
 
 
 def _repeat_headers(pages: list[Page], body: float) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphs.documents.layout.charts import charts_by_axis, charts_of
-from graphs.documents.layout.forms import with_labelled_values
+from graphs.documents.layout.forms import with_captioned_values, with_labelled_values
 from graphs.documents.layout.geometry import Block, Box, Line, Text
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.phrases import phrases_of
@@ -45,6 +45,7 @@ def arranged(
     _join_drop_caps(loose, usual_size)
     boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
     upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
+    upright = with_captioned_values(upright, rules)
     sidebars = []
     for panel in panels:
         if sidebar := _sidebar_in(panel, upright):

@@ -41,23 +41,29 @@ def _after_gutters(line: Line) -> list[Text]:
 
 def _groups_in(line: Line, margins: set[int]) -> list[list[Text]]:
     gaps = [(word.left - before.right) / min(word.size, before.size) for before, word in pairwise(line)]
-    if max(gaps, default=0) < WORD_GAP:
+    if max(gaps, default=0) < WORD_GAP and not any(word.is_set_apart for word in line):
         return [line]
     groups, stretched = [[line[0]]], _stretched(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]
-        if gap < WORD_GAP or (place in stretched and round(word.left) not in margins) or _goes_on(group, word, gap):
+        is_justified = place in stretched and round(word.left) not in margins and _follows(line[place], word)
+        if (gap < WORD_GAP and not word.is_set_apart) or is_justified or _goes_on(group, word, gap):
             group.append(word)
         else:
             groups.append([word])
     return groups
 
 
+def _follows(before: Text, word: Text) -> bool:
+    """Whether the file has no other text between them."""
+    return before.order is None or word.order is None or abs(word.order - before.order) == 1
+
+
 def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     before = group[-1]
     if word.text == "." and word.left - before.right < group[0].size:  # dots that lead the eye to the next column
         return True
-    if gap < SPACED_GAP and (word.follows_space or _is_one_letter_apart(before, word)):
+    if gap < SPACED_GAP and _follows(before, word) and (word.follows_space or _is_one_letter_apart(before, word)):
         return True
     if len(group) > 1:
         return False

@@ -1,16 +1,13 @@
 """Tells where a table's rows begin when no line is drawn between them, and a cell may take several lines of text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import Box, Text, bounds_of, joined, size_of
-
-TIGHT = 0.85  # of the distance between rows. Lines that are closer are lines of one cell
-
-_VALUE = re.compile(r"[-−–+(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
-_PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
+from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, joined, size_of
+from graphs.documents.layout.rows import TIGHT
+from graphs.documents.layout.sequence import Joins
+from graphs.documents.layout.values import is_value
 
 Cells = dict[int, Text]  # one line of text, by the numbers of the columns that it fills
 
@@ -21,16 +18,6 @@ class Table(Box):
     columns: list[Box]  # where each stands
     header: list[str] | None  # None: it begins with values, as does one that goes on from the page before
     titles: Sequence[str] = ()  # rows above the header that reach over the whole table
-
-
-def is_value(text: str) -> bool:
-    """A number, an amount or a date."""
-    return bool(_VALUE.fullmatch(text.strip("~")))
-
-
-def is_data(texts: list[str]) -> bool:
-    """Whether a row is no header. Years and dates often head columns."""
-    return any(is_value(text) and not _PERIOD.fullmatch(text) for text in texts)
 
 
 def cells_of(phrases: Iterable[tuple[int, Text]]) -> Cells:
@@ -45,13 +32,15 @@ def value_columns(line: Cells) -> set[int]:
     return {column for column, cell in line.items() if is_value(cell.text)}
 
 
-def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
+def records_of(lines: list[Cells], rules: list[Box], joins: Joins = ()) -> list[list[Cells]]:
     """The lines of each row. A row has one main line, which holds its values."""
     if len(lines) < 2:
         return [lines] if lines else []
     boxes = [Box(*bounds_of(line.values())) for line in lines]
     steps = [below.y - above.y for above, below in pairwise(boxes)]
-    parted = [any(a.y < rule.y < b.y and rule.overlap(b) > 0 for rule in rules) for a, b in pairwise(boxes)]
+    parted = [
+        any(a.y < rule.y < b.y and max(map(rule.overlap, (a, b))) > 0 for rule in rules) for a, b in pairwise(boxes)
+    ]
     row_step = sorted(steps)[len(steps) * 3 // 4]
     valued = {column for line in lines for column in value_columns(line)} - {0}
     main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
@@ -64,7 +53,10 @@ def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
     for place, line in enumerate(lines[1:], 1):
         record, step = records[-1], steps[place - 1]
         is_second_main = main[place] and any(main[place - len(record) : place])
-        if parted[place - 1] or (is_second_main and step > row_step * TIGHT):
+        is_far = step > max(size_of(list(each.values())) for each in (record[-1], line)) * CELL_STEP
+        if joins and joins[place] is not None and not parted[place - 1]:
+            goes_on = bool(joins[place])
+        elif parted[place - 1] or is_far or (is_second_main and step > row_step * TIGHT):
             goes_on = False
         elif is_ruled or step < row_step * TIGHT:
             goes_on = True
@@ -72,7 +64,8 @@ def records_of(lines: list[Cells], rules: list[Box]) -> list[list[Cells]]:
             goes_on = in_lower_case[place]  # its label began on the line above
         else:
             is_nearer_the_next = place < len(steps) and steps[place] < step * TIGHT and not parted[place]
-            goes_on = not is_nearer_the_next and (0 not in line or in_lower_case[place])
+            are_new_cells = len(line) > 1 and not any(cell.text[0].islower() for cell in line.values())
+            goes_on = not (is_nearer_the_next or are_new_cells) and (0 not in line or in_lower_case[place])
         if goes_on and not (is_second_main and _has_own_values(line, record)):
             record.append(line)
         else:

@@ -9,7 +9,8 @@ from itertools import pairwise, product
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, joined, lines_of, text_of
 from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.records import Table, cells_of, is_data, is_value, records_of, row_of, value_columns
+from graphs.documents.layout.records import Table, cells_of, records_of, row_of, value_columns
+from graphs.documents.layout.values import is_data, is_value
 
 SNAP = 2.5  # lines that are closer than this are one, and so are their ends
 MOST_RULES = 1_500  # a page with more is a drawing
@@ -39,13 +40,18 @@ def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list
     return tables, frames, words
 
 
+def across_of(rules: list[Box]) -> list[Box]:
+    """The lines that run across the page, each in one piece."""
+    segments = [(rule.y, rule.left, rule.right) for rule in rules if rule.width > rule.height]
+    return [Box(start, y, end, y) for y, start, end in _merged(segments)]
+
+
 def _grids(rules: list[Box]) -> Iterator[tuple[list[Box], list[Box]]]:
     """Each set of lines that cross each other: those that run across the page, and those that run down."""
-    across = _merged([(rule.y, rule.left, rule.right) for rule in rules if rule.width > rule.height])
+    free_across = across_of(rules)
     down = _merged([(rule.x, rule.top, rule.bottom) for rule in rules if rule.width <= rule.height])
-    if len(across) + len(down) > MOST_RULES:
+    if len(free_across) + len(down) > MOST_RULES:
         return
-    free_across = [Box(start, y, end, y) for y, start, end in across]
     free_down = [Box(x, start, x, end) for x, start, end in down]
     while free_down:
         found: tuple[list[Box], list[Box]] = ([], [])

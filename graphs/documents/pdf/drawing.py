@@ -13,6 +13,7 @@ from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
 
 RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
+TYPED_TICKS = {*"XxХх×Vv✓✔✗✘"}
 PANEL_WIDTH, MOST_PANELS = 80, 10
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 MOST_CORNERS = 20  # of a bar, whose ends may be rounded
@@ -35,6 +36,12 @@ class Drawing:
                 self._add_path(each, place)
             elif each.kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 self._add_picture(each.bounds(frame), place)
+
+    def mark_typed_ticks(self, words: list[Text]) -> None:
+        """A letter in a small square is its tick."""
+        for word in (word for word in words if word.text in TYPED_TICKS) if self._squares else ():
+            if box := next((box for box in self._squares if box.holds(word)), None):
+                word.text, word.left, word.right = marks.tick(True), box.left, box.right
 
     def ticks(self, words: list[Text]) -> list[Text]:
         """Small squares on a line of text, as a browser prints them: near a word, or in a column of their like."""

@@ -39,7 +39,7 @@ class VisibleWords:
 
     def is_text_layer(self, word: Text) -> bool:
         """Whether it is the work of a scanner's own text recognition, which lays unseen words over the picture."""
-        return bool(self._undrawn) and self._object_at(word.order) in self._undrawn
+        return word.order is not None and self._object_at(self._words.index_of(word)) in self._undrawn
 
     def _add(self, text: PageObject, place: int) -> None:
         self._places[address := address_of(text.raw)] = place
@@ -71,7 +71,7 @@ class VisibleWords:
     def _hidden_characters(self, covers: list[tuple[Box, float]]) -> Iterator[int]:
         touched = self._covers_by_word(covers)
         for word in self._words.each if self._white or self._undrawn or self._clips else touched:
-            drawn = self._object_at(word.order)
+            drawn = self._object_at(self._words.index_of(word))
             bars = [_without_rim(box) for box, place in touched.get(word, ()) if place > self._places.get(drawn, 0)]
             bars = [bar for bar in bars if self._is_even(_core_of(word).within(bar))]
             if self._is_unseen(word, drawn):

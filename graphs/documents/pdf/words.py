@@ -3,9 +3,9 @@
 import ctypes
 import math
 import re
-from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from itertools import pairwise, repeat
+from functools import cached_property
+from itertools import islice, pairwise, repeat
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -22,6 +22,7 @@ _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\uffff]")
 _BLANK = re.compile("_{3,}|[-=]{8,}|[\u2500-\u257f]+")  # a line to write on, or one that is drawn with characters
 _TOKEN = re.compile(r"\S+")
 _LETTERS = re.compile(r"\W?[^\W\d]+\W?")
+_SPACE = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
 _SYMBOL = re.compile("[\uf020-\uf0ff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -56,14 +57,31 @@ class Words:
             if len(word.text) > 2 and not word.text.isalpha():
                 word.text = _BLANK.sub(" ", word.text).strip()
         self.each = [word for word in words if word.text]
+        self._starts = [*(word.order or 0 for word in self.each), len(self._text)]  # PDFium's index of each
+        for order, word in enumerate(self.each):
+            word.order = order
+
+    def index_of(self, word: Text) -> int:
+        """Of its first character."""
+        return self._starts[word.order or 0]
 
     def characters_of(self, word: Text) -> Iterator[tuple[int, Box]]:
         """The index and the place of each."""
-        following = bisect_right(self.each, word.order, key=lambda each: each.order)
-        end = self.each[following].order if following < len(self.each) else len(self._text)
-        for index in (index for index in range(word.order, end) if not self._text[index].isspace()):
+        indexes = range(self.index_of(word), self._starts[(word.order or 0) + 1])
+        for index in (index for index in indexes if not self._text[index].isspace()):
             left, top, right, bottom = self._sides(index)
             yield index, Box(left, top, right, bottom) if word.is_sideways else Box(left, word.top, right, word.bottom)
+
+    @cached_property
+    def _has_spaces(self) -> bool:
+        """Whether the file has a character between its words. TeX and browsers may only leave a gap."""
+        spaces = (found.start() for found in _SPACE.finditer(self._text))
+        narrow = (
+            at
+            for at in spaces
+            if 0 < (after := self._sides(at + 1))[0] - self._sides(at - 1)[2] < (after[3] - after[1]) * 0.4
+        )
+        return {pdfium.FPDFText_IsGenerated(self._page, index) for index in islice(narrow, 20)} == {0}
 
     def _characters(self) -> str:
         """One for each of PDFium's indexes. Its text of the whole page is quicker to get, but leaves some out."""
@@ -111,9 +129,12 @@ class Words:
             text = self._mended(text, start)
         before = self._words[-1] if self._words else None
         follows_space = self._text[start - 1] in " \xa0"
-        if follows_space and not (before and 0.15 * size < left - before.right < 0.4 * size):
+        gap = (left - before.right) / size if before else 0
+        is_after_a_number = bool(before and before.text[-1].isdigit() and text[0].isalpha())
+        if follows_space and (is_after_a_number or not 0.15 < gap < 0.4):
             follows_space = not pdfium.FPDFText_IsGenerated(self._page, start - 1)
-        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, start)
+        is_set_apart = is_after_a_number and not follows_space and TOUCHING < gap < 0.5 and self._has_spaces
+        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, is_set_apart, start)
         if is_sideways and before and before.is_sideways and word.touches(before, size):
             before.text += " " * (follows_space or not word.touches(before, 1)) + text
             before.left, before.top, before.right, before.bottom = bounds_of([before, word])

@@ -529,7 +529,7 @@ def test_two_tables_side_by_side_whose_rows_are_not_level_are_read_apart():
 
 
 def test_a_spreadsheets_number_does_not_join_the_text_in_the_next_cell():
-    rows = [["Name of the part", "Price", "Stock"], ["Tile glue", "460", "in stock"], ["Primer", "790", "low"]]
+    rows = [["Name of the part", "Price", "Stock"], ["Tile glue", "460", "in stock"], ["Primer", "79", "low"]]
 
     def draw(page):
         for at, (name, price, stock) in enumerate(rows):
@@ -554,6 +554,27 @@ def test_what_is_written_on_a_line_joins_the_caption_under_it_and_a_typed_cross_
         page.text(200, 112, "Mobile")
 
     assert whole(".pdf", drawn(draw)) == "Home phone:\nMobile: 555-0142\n\n☐ Yes ☒ No"
+
+
+def test_a_size_and_its_unit_stay_one_cell_where_the_file_has_no_spaces():
+    def draw(page):
+        for at, (name, unit, price) in enumerate([("Coffee", "kg", "16.50"), ("Tea", "box", "6.10")]):
+            for x, text in ((50, name), (200, "12"), (200 + page.get_string_width("12 "), unit), (300, price)):
+                page.text(x, 100 + 14 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Coffee", "12 kg", "16.50"], ["Tea", "12 box", "6.10"]]
+
+
+def test_details_under_a_table_that_keep_to_none_of_its_columns_are_not_its_rows():
+    rows = [["Date", "Details", "Sum"], ["1 Mar", "Rent", "400.00"], ["2 Mar", "Power", "60.00"]]
+    lines = [(100 + 14 * at, *zip((50, 120, 300), row, strict=True)) for at, row in enumerate(rows)]
+    text = whole(".pdf", lines_at(*lines, (146, (50, "Account"), (170, "00418")), (160, (50, "Branch"), (170, "12"))))
+    assert [cells_in(each)[-2:] for each in text.split("\n\n")] == [rows[1:], [["Account", "00418"], ["Branch", "12"]]]
+
+
+def test_a_row_with_only_a_date_is_no_part_of_the_header():
+    rows = [["Task", "Due", "Cost"], ["Survey", "13 Nov 2026", "Open"], ["Paint", "1 Dec 2026", "950"]]
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == rows
 
 
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():

@@ -6,7 +6,7 @@ from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, is_stag
 from graphs.documents.layout.records import Table, cells_of, records_of, row_of
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
 from graphs.documents.layout.sequence import joins_of
-from graphs.documents.layout.values import is_data, is_value
+from graphs.documents.layout.values import is_data, is_date, is_value
 
 HEADER_LINES = 8
 
@@ -32,9 +32,24 @@ def _header_lines(rows: list[Row], rules: list[Box]) -> int:
     first_data = next((place for place, row in enumerate(rows) if is_data([each.text for each in chain(*row)])), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
     lines = list(map(as_one_line, rows))
-    if 1 < head < len(rows) and is_staggered(rows[head - 1][-1], rows[head][0]):
-        head -= 1
+    if 1 < head < len(rows):  # the first row of values may begin higher, where the widest space is
+        steps = {place: step_between(lines[place - 1], lines[place]) for place in range(1, head + 1)}
+        widest = max(steps, key=steps.__getitem__)
+        if is_staggered(rows[head - 1][-1], rows[head][0]):
+            head -= 1
+        elif steps[head] < steps[widest] * 0.95 and max(map(len, lines[widest:head])) * 2 <= len(lines[widest - 1]):
+            head = widest
+    values = [each for line in lines[head : head + 1] for each in line if is_value(each.text)]
+    head = next((place for place in range(1, head) if _is_a_row(lines[place - 1], lines[place], values)), head)
     return sum(map(len, rows[: _header_height(lines[:head], rules, _row_step(lines[head:]))]))
+
+
+def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
+    """Under a whole header, a row may have only dates, or no values at all. More of the header would stand over them."""
+    is_named = 1 < len(line) <= len(above) and line[0].overlap(above[0]) > 0
+    is_empty = all(each.overlap(value) <= 0 for each in line for value in values)
+    is_dated = len(line) == len(above) > 2 and any(is_date(each.text) for each in line)
+    return is_named and (is_dated or (is_empty and not any(each.text[0].islower() for each in line)))
 
 
 def _row_step(body: list[Line]) -> float:
@@ -76,19 +91,19 @@ def _columns(head: list[Line], body: list[Line]) -> list[Box]:
     columns.sort(key=lambda column: column.left)
     place = 0
     while place < len(columns) - 1:
-        if _are_one(columns[place], columns[place + 1], [*head, *body]):
+        if _are_one(columns[place], columns[place + 1], head, body):
             columns[place : place + 2] = [Box(*bounds_of(columns[place : place + 2]))]
         else:
             place += 1
     return _with_headings_joined(columns, head, [line for line in body if len(line) > 1])
 
 
-def _are_one(left: Box, right: Box, lines: list[Line]) -> bool:
+def _are_one(left: Box, right: Box, head: list[Line], body: list[Line]) -> bool:
     """Whether text runs over the gap between them in more lines than it stops there."""
     crossing = parted = 0
-    for line in lines:
+    for line in (*head, *(line for line in body if len(line) > 1)):
         if any(phrase.overlap(left) > 0 and phrase.overlap(right) > 0 for phrase in line):
-            crossing += len(line) > 1
+            crossing += 1
         else:
             parted += all(any(phrase.overlap(column) > 0 for phrase in line) for column in (left, right))
     return crossing > parted

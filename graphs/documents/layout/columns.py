@@ -1,7 +1,7 @@
 """Tells columns of text, and blocks that stand side by side, from the columns of a table."""
 
 import math
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import (
     Box,
@@ -9,7 +9,7 @@ from graphs.documents.layout.geometry import (
 )
 from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of, free_parts, gaps_in
 from graphs.documents.layout.phrases import BULLETS, GUTTER
-from graphs.documents.layout.sequence import is_written_in_rows
+from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
 from graphs.documents.layout.values import is_value
 
 BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
@@ -88,7 +88,9 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
         return values * 3 < len(before) and not _begin_together(before, after)
     is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
     has_block = any(not isinstance(each, Text) for side in near for each in side)
-    return (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near)))
+    if (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near))):
+        return not is_interleaved(_phrases_of([*chain(*before)]), _phrases_of([*chain(*after)]))
+    return False
 
 
 def _phrases_of(boxes: list[Box]) -> list[Text]:

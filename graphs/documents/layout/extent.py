@@ -1,5 +1,6 @@
 """Tells how far down a page a table goes, when no lines are drawn around it."""
 
+from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
 from typing import cast
 
@@ -7,7 +8,9 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import is_data, is_value
+
+HEADER_ROWS = 2  # more rows with no values are a table of text
 
 
 def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
@@ -30,6 +33,8 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
             break
         if _is_heading(line, run) or (sum(map(len, taken)) > 1 and _is_another_header(row, run, len(free))):
             break
+        if _has_other_columns(line, taken):
+            break
         if len(line) > 1:
             gutters = free if len(line) <= max(map(len, run)) else gaps_in(line, width) or free
         run.append(line)
@@ -44,15 +49,44 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
 def _lines_up(lines: list[Line]) -> bool:
     """Whether most cells share an edge or their centre with a cell near by. The wide spaces of running text do not."""
     matches = [
-        any(
-            min(abs(cell.left - other.left), abs(cell.x - other.x), abs(cell.right - other.right)) < cell.size / 3
-            for near in (*lines[max(place - 3, 0) : place], *lines[place + 1 : place + 4])
-            for other in near[1:]
+        _is_aligned(
+            cell,
+            (
+                other
+                for near in (*lines[max(place - 3, 0) : place], *lines[place + 1 : place + 4])
+                for other in near[1:]
+            ),
         )
         for place, line in enumerate(lines)
         for cell in line[1:]
     ]
     return sum(matches) * 2 > len(matches)
+
+
+def _is_aligned(cell: Text, others: Iterable[Text], tolerance: float = 1 / 3) -> bool:
+    return any(
+        min(abs(cell.left - other.left), abs(cell.x - other.x), abs(cell.right - other.right)) < cell.size * tolerance
+        for other in others
+    )
+
+
+def _has_other_columns(line: Line, taken: list[Row]) -> bool:
+    """The table has columns that line up, and the line keeps to none of them. Values need not keep to a header's."""
+    lines = list(chain(*taken[-12:]))
+    margin = min(each[0].right for each in lines)
+    cells = [[cell for cell in each if cell.left > margin] for each in lines]
+    above, tolerance = list(chain(*cells)), 1 / 3 if line[0].order is None else 0.08  # a scan is less exact
+    values = [cell for cell in above if is_value(cell.text)]
+    own = [cell for cell in line if cell.left > margin]
+    if len(line) < 2 or any(_is_aligned(cell, above, tolerance) for cell in own):
+        return False
+    if any(is_value(cell.text) and cell.overlap(other) > 0 for cell in own for other in values):  # as "(45)" and "60"
+        return False
+    if not any(_is_aligned(cell, chain(*cells[:place])) for place, each in enumerate(cells) for cell in each):
+        return False
+    if is_data([cell.text for cell in line]):
+        return is_data([cell.text for cell in values]) or sum(len(row[0]) > 1 for row in taken) > HEADER_ROWS
+    return bool(values) or sum(len(each) > 1 for each in lines) > 2
 
 
 def _farthest_step(run: list[Line]) -> float:
@@ -71,8 +105,9 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
         return False
     steps = [step_between(above, below) for above, below in pairwise(run[-12:])]
     is_apart = step_between(run[-1], line) > max(steps, default=size_of(line) * CELL_STEP) * 1.2
-    follows_values = any(map(_has_values, run[-3:]))
     has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
+    values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]
+    follows_values = any(has_new_column or cell.overlap(value) > 0 for cell in line for value in values)
     return gutters * 2 < len(line) - 1 or is_apart + follows_values + has_new_column > 1
 
 

@@ -68,7 +68,6 @@ class Text(Box):
     size: float  # of its type
     follows_space: bool = False  # the file has a space character before it
     is_sideways: bool = False  # it does not run the way that most of the page does
-    is_set_apart: bool = False  # from a number before it, with no space character, in a file that has those
     order: int | None = None  # its place in the file's own sequence of text, if there is one
 
     @property

@@ -16,7 +16,7 @@ HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
 HEADING_CHARS = 120
 RUNNING_LINES = 3  # at most, in the header of a page
-COLUMN_ROWS = 10  # at least, in a table that goes on in the next column of its page
+COLUMN_ROWS = 10  # at least, in a table that fills a column of its page and goes on in the next
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
@@ -35,7 +35,8 @@ def as_markdown(pages: list[Page]) -> list[str]:
 def _repeat_headers_over_columns(parts: list[Part]) -> None:
     for earlier, table in pairwise(parts):
         if isinstance(earlier, Table) and isinstance(table, Table) and table.left > earlier.right:
-            is_same = len(earlier.columns) == len(table.columns) and len(earlier.rows) >= COLUMN_ROWS
+            goes_on = table.bottom < earlier.top or len(earlier.rows) >= COLUMN_ROWS
+            is_same = goes_on and len(earlier.columns) == len(table.columns)
             table.header = table.header or (earlier.header if is_same else None)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from graphs.documents.layout.geometry import Line, Text, joined, lines_of
+from graphs.documents.layout.seams import words_after_seams
 
 # The widest gaps within a phrase, as multiples of the size of the type.
 WORD_GAP = 0.42
@@ -27,7 +28,8 @@ def phrases_of(words: Iterable[Text]) -> list[Line]:
     lines = list(map(_without_shadows, lines_of(words)))
     starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
     margins = {left for left, count in starts.items() if count >= MARGIN_LINES}
-    return [list(map(joined, _groups_in(line, margins))) for line in lines]
+    seams = words_after_seams(lines)
+    return [list(map(joined, _groups_in(line, margins, seams))) for line in lines]
 
 
 def _without_shadows(line: Line) -> Line:
@@ -39,15 +41,15 @@ def _after_gutters(line: Line) -> list[Text]:
     return [line[0], *(word for before, word in pairwise(line) if word.left - before.right > GUTTER * word.size)]
 
 
-def _groups_in(line: Line, margins: set[int]) -> list[list[Text]]:
+def _groups_in(line: Line, margins: set[int], seams: set[Text]) -> list[list[Text]]:
     gaps = [(word.left - before.right) / min(word.size, before.size) for before, word in pairwise(line)]
-    if max(gaps, default=0) < WORD_GAP and not any(word.is_set_apart for word in line):
+    if max(gaps, default=0) < WORD_GAP and seams.isdisjoint(line):
         return [line]
     groups, stretched = [[line[0]]], _stretched(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]
         is_justified = place in stretched and round(word.left) not in margins and _follows(line[place], word)
-        if (gap < WORD_GAP and not word.is_set_apart) or is_justified or _goes_on(group, word, gap):
+        if (gap < WORD_GAP and word not in seams) or is_justified or _goes_on(group, word, gap):
             group.append(word)
         else:
             groups.append([word])
@@ -63,7 +65,8 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     before = group[-1]
     if word.text == "." and word.left - before.right < group[0].size:  # dots that lead the eye to the next column
         return True
-    if gap < SPACED_GAP and _follows(before, word) and (word.follows_space or _is_one_letter_apart(before, word)):
+    is_spaced = word.follows_space or _is_one_letter_apart(before, word)
+    if gap < SPACED_GAP and is_spaced and _follows(before, word):
         return True
     if len(group) > 1:
         return False

@@ -1,5 +1,6 @@
 """Tells where a table's rows begin when no line is drawn between them, and a cell may take several lines of text."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -36,41 +37,92 @@ def records_of(lines: list[Cells], rules: list[Box], joins: Joins = ()) -> list[
     """The lines of each row. A row has one main line, which holds its values."""
     if len(lines) < 2:
         return [lines] if lines else []
-    boxes = [Box(*bounds_of(line.values())) for line in lines]
-    steps = [below.y - above.y for above, below in pairwise(boxes)]
-    parted = [
-        any(a.y < rule.y < b.y and max(map(rule.overlap, (a, b))) > 0 for rule in rules) for a, b in pairwise(boxes)
-    ]
-    row_step = sorted(steps)[len(steps) * 3 // 4]
-    valued = {column for line in lines for column in value_columns(line)} - {0}
-    main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
-    is_ruled = sum(parted) > 1 and sum(parted) >= sum(main) * 0.7 - 1
-    in_lower_case = [0 in line and line[0].text[0].islower() for line in lines]
-    if sum(map(all, zip(in_lower_case, main, strict=True))) * 2 > sum(main):
-        in_lower_case = [False] * len(lines)  # so do most rows begin, and it tells nothing
-
-    records = [[lines[0]]]
+    evidence, records = _Evidence(lines, rules, joins or [None] * len(lines)), [[lines[0]]]
     for place, line in enumerate(lines[1:], 1):
-        record, step = records[-1], steps[place - 1]
-        is_second_main = main[place] and any(main[place - len(record) : place])
-        is_far = step > max(size_of(list(each.values())) for each in (record[-1], line)) * CELL_STEP
-        if joins and joins[place] is not None and not parted[place - 1]:
-            goes_on = bool(joins[place])
-        elif parted[place - 1] or is_far or (is_second_main and step > row_step * TIGHT):
-            goes_on = False
-        elif is_ruled or step < row_step * TIGHT:
-            goes_on = True
-        elif main[place]:
-            goes_on = in_lower_case[place]  # its label began on the line above
-        else:
-            is_nearer_the_next = place < len(steps) and steps[place] < step * TIGHT and not parted[place]
-            are_new_cells = len(line) > 1 and not any(cell.text[0].islower() for cell in line.values())
-            goes_on = not (is_nearer_the_next or are_new_cells) and (0 not in line or in_lower_case[place])
-        if goes_on and not (is_second_main and _has_own_values(line, record)):
-            record.append(line)
+        is_second_main = evidence.main[place] and any(evidence.main[place - len(records[-1]) : place])
+        if evidence.goes_on(place, is_second_main) and not (is_second_main and _has_own_values(line, records[-1])):
+            records[-1].append(line)
         else:
             records.append([line])
     return records
+
+
+class _Evidence:
+    """Each list has an item for each line, about that line or the way to it from the line above."""
+
+    def __init__(self, lines: list[Cells], rules: list[Box], joins: Joins) -> None:
+        self._lines, self._joins = lines, joins
+        boxes = [Box(*bounds_of(line.values())) for line in lines]
+        self._steps = [math.inf, *(below.y - above.y for above, below in pairwise(boxes))]
+        self._is_parted = [False, *(any(_parts(rule, *pair) for rule in rules) for pair in pairwise(boxes))]
+        valued = {column for line in lines for column in value_columns(line)} - {0}
+        self.main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
+        self._is_ruled = sum(self._is_parted) > 1 and sum(self._is_parted) >= sum(self.main) * 0.7 - 1
+        self._rights = {
+            column: max(line[column].right for line in lines if column in line) for line in lines for column in line
+        }
+        names = [line[0].text for line, is_main in zip(lines, self.main, strict=True) if is_main and 0 in line]
+        self._case_tells = sum(name[0].islower() for name in names) * 2 <= len(names)
+        self._is_exact = all(cell.order is not None for cell in lines[0].values())  # a scan is not
+        self._may_wrap = not self._is_exact or any(join is not None for join in joins)  # or its order would show it
+        self._tight = self._tight_step()
+
+    def goes_on(self, place: int, is_second_main: bool) -> bool:
+        """Whether the line is of one row with the line above. The surest signs come first."""
+        above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
+        if self._is_parted[place]:
+            return False
+        if self._joins[place] is not None:
+            return bool(self._joins[place])
+        if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
+            return False
+        if step < self._tight:
+            return True
+        if is_second_main:
+            return False
+        if self._is_ruled:
+            return True
+        if min(self._steps) < self._tight and min(self._steps) > size_of(list(line.values())):
+            return False  # this table's cells wrap more tightly
+        in_lower_case = [line[column].text[0].islower() for column in line if column or self._case_tells]
+        wraps = [self._wraps(above[column], line[column], column) for column in line if column in above]
+        if self.main[place] or 0 in line:
+            return (0 in line and self._case_tells and line[0].text[0].islower()) or (
+                self._may_wrap and min(len(above), len(line)) == 1 and wraps == [True]
+            )
+        is_nearer_the_next = place + 1 < len(self._steps) and self._steps[place + 1] < step * TIGHT
+        return not is_nearer_the_next and (
+            any(in_lower_case) or (len(line) == 1 and (all(wraps) or not self._begins_cell(place)))
+        )
+
+    def _tight_step(self) -> float:
+        """Lines that are closer are lines of one row. A file's own text is placed exactly, and a scan's is not."""
+        known = [
+            self._steps[place]
+            for place, (above, line) in enumerate(pairwise(self._lines), 1)
+            if self._joins[place] is False
+            or self._is_parted[place]
+            or (self.main[place] and _has_own_values(line, [above]))
+        ]
+        if known and self._is_exact:
+            return min(known) * 0.96
+        return sorted(self._steps[1:])[(len(self._steps) - 1) * 3 // 4] * TIGHT
+
+    def _wraps(self, above: Text, below: Text, column: int) -> bool:
+        """Whether the lower line's first word would not have fitted on the upper."""
+        first_word = below.width * (len(below.text.split()[0]) + 1) / len(below.text)
+        return " " in above.text and not is_value(above.text) and above.right + first_word > self._rights[column]
+
+    def _begins_cell(self, place: int) -> bool:
+        """Whether it is the top of a cell whose row stands at its foot."""
+        line, below = self._lines[place], self._lines[place + 1 : place + 2]
+        return any(
+            self._wraps(line[column], each[column], column) for each in below for column in line if column in each
+        )
+
+
+def _parts(rule: Box, above: Box, below: Box) -> bool:
+    return above.y < rule.y < below.y and max(rule.overlap(above), rule.overlap(below)) > 0
 
 
 def _has_own_values(line: Cells, record: list[Cells]) -> bool:

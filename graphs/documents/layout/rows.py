@@ -30,7 +30,7 @@ def as_one_line(row: Row) -> Line:
     for phrase in sorted(chain(*row), key=lambda phrase: phrase.left):
         if cells and phrase.left < cells[-1].right:
             main = min(cells[-1], phrase, key=lambda each: (not is_value(each.text), each.top))
-            cells[-1] = Text(*bounds_of([cells[-1], phrase]), main.text, main.size)
+            cells[-1] = Text(*bounds_of([cells[-1], phrase]), main.text, main.size, order=main.order)
         else:
             cells.append(phrase)
     return cells
@@ -47,6 +47,6 @@ def _begins_higher(lines: list[Line]) -> bool:
     if is_staggered(first, second):
         return True
     is_in_a_cell = len(first) == 1 < len(second) and first[0].right < second[1].left
-    is_same_type = abs(first[0].size - second[0].size) < 0.1 and abs(first[0].left - second[0].left) < 1
+    is_same_type = abs(first[0].size - second[0].size) < 0.1 and first[0].overlap(second[0]) > 0
     step = level_of(second) - level_of(first)
     return is_in_a_cell and is_same_type and any(step < (level_of(third) - level_of(second)) * TIGHT for third in rest)

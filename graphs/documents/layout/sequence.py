@@ -11,6 +11,7 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, is_staggered
 from graphs.documents.layout.values import is_value
 
 ROW_LINES = 12  # at most. Past them, the text goes up to the top of another column
+TURNS = 6
 
 Joins = Sequence[bool | None]  # for each line, whether it is of one row with the line above. None: it is not known
 
@@ -40,6 +41,12 @@ def is_written_in_rows(lines: list[Line]) -> bool:
         second.left > first.right and third.right < second.left and third.y > second.bottom
         for first, second, third in zip(phrases, phrases[1:], phrases[2:], strict=False)
     )
+
+
+def is_interleaved(left: Line, right: Line) -> bool:
+    """Whether the text goes to and fro between the two sides, as it does between the columns of a table."""
+    sides = set(left)
+    return sum((before in sides) != (after in sides) for before, after in pairwise(_in_order([left, right]))) > TURNS
 
 
 def _in_order(lines: list[Line]) -> Line:

@@ -4,8 +4,7 @@ import ctypes
 import math
 import re
 from collections.abc import Collection, Iterator
-from functools import cached_property
-from itertools import islice, pairwise, repeat
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -22,7 +21,6 @@ _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\uffff]")
 _BLANK = re.compile("_{3,}|[-=]{8,}|[\u2500-\u257f]+")  # a line to write on, or one that is drawn with characters
 _TOKEN = re.compile(r"\S+")
 _LETTERS = re.compile(r"\W?[^\W\d]+\W?")
-_SPACE = re.compile(r"(?<=[^\W\d]) (?=[^\W\d])")
 _SYMBOL = re.compile("[\uf020-\uf0ff]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -72,17 +70,6 @@ class Words:
             left, top, right, bottom = self._sides(index)
             yield index, Box(left, top, right, bottom) if word.is_sideways else Box(left, word.top, right, word.bottom)
 
-    @cached_property
-    def _has_spaces(self) -> bool:
-        """Whether the file has a character between its words. TeX and browsers may only leave a gap."""
-        spaces = (found.start() for found in _SPACE.finditer(self._text))
-        narrow = (
-            at
-            for at in spaces
-            if 0 < (after := self._sides(at + 1))[0] - self._sides(at - 1)[2] < (after[3] - after[1]) * 0.4
-        )
-        return {pdfium.FPDFText_IsGenerated(self._page, index) for index in islice(narrow, 20)} == {0}
-
     def _characters(self) -> str:
         """One for each of PDFium's indexes. Its text of the whole page is quicker to get, but leaves some out."""
         count, text = self._frame.text.count_chars(), self._frame.text.get_text_range()
@@ -128,13 +115,8 @@ class Words:
         if not (text := self._text[start:end]).isascii():
             text = self._mended(text, start)
         before = self._words[-1] if self._words else None
-        follows_space = self._text[start - 1] in " \xa0"
-        gap = (left - before.right) / size if before else 0
-        is_after_a_number = bool(before and before.text[-1].isdigit() and text[0].isalpha())
-        if follows_space and (is_after_a_number or not 0.15 < gap < 0.4):
-            follows_space = not pdfium.FPDFText_IsGenerated(self._page, start - 1)
-        is_set_apart = is_after_a_number and not follows_space and TOUCHING < gap < 0.5 and self._has_spaces
-        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, is_set_apart, start)
+        follows_space = self._text[start - 1] in " \xa0" and not pdfium.FPDFText_IsGenerated(self._page, start - 1)
+        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, start)
         if is_sideways and before and before.is_sideways and word.touches(before, size):
             before.text += " " * (follows_space or not word.touches(before, 1)) + text
             before.left, before.top, before.right, before.bottom = bounds_of([before, word])

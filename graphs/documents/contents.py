@@ -7,6 +7,7 @@ from typing import NamedTuple
 from graphs.engine.phrases import Phrase
 
 PAGES_LISTED = 10
+SHOWN_PAGES = 10  # at most so many of a file's unread pages go to a model as pictures
 
 Pages = list[tuple[int | None, str]]  # Markdown, with its page's number where the format has pages
 

@@ -13,7 +13,7 @@ from email.message import EmailMessage
 
 from graphs.documents import formats
 from graphs.documents.archives import check_unpacked_size
-from graphs.documents.contents import Contents, Unreadable
+from graphs.documents.contents import SHOWN_PAGES, Contents, Unreadable
 from graphs.documents.decoding import decode_as, text_of
 from graphs.documents.office.reader import is_logo
 from graphs.documents.reading import CAUSES, suffix_of
@@ -34,7 +34,8 @@ def read_mail(content: bytes) -> Contents:
         raise Unreadable("damaged")
     reader = _Reader()
     text = reader.text_of(message, depth=1)
-    return Contents([(None, text)], "EML", reader.remarks, _header(message, "Subject"), reader.is_recognised)
+    unread = dict(enumerate(reader.unread_pages[:SHOWN_PAGES], 1))
+    return Contents([(None, text)], "EML", reader.remarks, _header(message, "Subject"), reader.is_recognised, unread)
 
 
 def read_saved_page(content: bytes) -> Contents:
@@ -49,6 +50,7 @@ class _Reader:
         self.attachments = 0
         self.shown_pictures: set[str] = set()  # by their Content-ID
         self.is_recognised = False
+        self.unread_pages: list[bytes] = []  # of all its attachments
 
     def text_of(self, message: EmailMessage, depth: int) -> str:
         subject = _header(message, "Subject")
@@ -110,6 +112,7 @@ class _Reader:
         if suffix == ".txt" and part.get_content_charset():
             content = _text_of(part).encode()
         read = formats.read(suffix, content)
+        self.unread_pages += read.unread_pages.values()
         if not any(text.strip() for _page, text in read.pages):
             raise Unreadable(listed(read.remarks, " ") if read.remarks else "no_text")
         self.is_recognised |= read.is_recognised

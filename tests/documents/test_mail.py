@@ -1,7 +1,9 @@
 import base64
+import io
 from email.message import EmailMessage
 
 import pytest
+from PIL import Image
 
 from graphs.documents import formats, mail
 from graphs.documents.contents import Unreadable
@@ -82,6 +84,13 @@ def test_an_attachments_own_remarks_bear_its_name():
     assert remarks(letter(a_html=b"Text<iframe></iframe>")) == [
         "“a.html”: Frames and other embedded content were not read."
     ]
+
+
+def test_an_attachment_that_is_only_a_picture_is_kept_for_a_model_that_can_see():
+    Image.effect_noise((600, 600), 90).save(photograph := io.BytesIO(), "JPEG")
+    read = formats.read(".eml", bytes(letter(damage_jpg=photograph.getvalue())))
+    assert [Image.open(io.BytesIO(page)).size for page in read.unread_pages.values()] == [(600, 600)]
+    assert "“damage.jpg” was not read" in str(read.remarks[0])
 
 
 def test_a_forwarded_mail_is_read_with_its_own_attachments():

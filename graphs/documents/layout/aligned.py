@@ -45,7 +45,7 @@ def _header_lines(rows: list[Row], rules: list[Box]) -> int:
 
 
 def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
-    """Under a whole header, a row may have only dates, or no values at all. More of the header would stand over them."""
+    """Under a whole header, a row may have only dates, or no values. More of the header would stand over those."""
     is_named = 1 < len(line) <= len(above) and line[0].overlap(above[0]) > 0
     is_empty = all(each.overlap(value) <= 0 for each in line for value in values)
     is_dated = len(line) == len(above) > 2 and any(is_date(each.text) for each in line)

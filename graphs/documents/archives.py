@@ -1,7 +1,8 @@
-"""The ZIP archives of XML parts that office files and e-books are."""
+"""The containers of office files and e-books: most are ZIP archives of XML parts."""
 
 import io
 import posixpath
+import re
 import zipfile
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import unquote
@@ -12,6 +13,13 @@ if TYPE_CHECKING:
     from lxml.etree import _Element
 
 UNPACKED_BYTES = 300_000_000
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the signature of the formats of Office 97 to 2003
+
+
+def is_xml_workbook(content: bytes) -> bool:
+    """Whether it is in the XML format of Excel 2003, which is one bare part."""
+    root = rb"\W*<(?:\?[^>]*>\s*<)*(?:\w+:)?Workbook\s[^>]*office:spreadsheet"
+    return bool(re.match(root, content[:2_000]))
 
 
 def check_unpacked_size(content: bytes) -> None:

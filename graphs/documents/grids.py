@@ -1,15 +1,14 @@
 """The rules for merged cells, titles and headers, which the tables of every format share."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby, zip_longest
 from typing import NamedTuple
 
+from graphs.documents import headers
+from graphs.documents.headers import ROWS_THAT_TELL, Entries, Entry
 from graphs.documents.tables import Row, as_cell, as_table
 
 HEADER_ROWS = 4  # at most, where the source marks none
-
-_FIGURE = re.compile(r"(?!(?:19|20)\d\d\Z)\W{0,3}\d[\d\W]*")  # a year may name a column
 
 
 class Span(NamedTuple):
@@ -30,7 +29,9 @@ def grid_as_markdown(rows: Iterable[Sequence[str]], spans: Iterable[Span] = (), 
     titles, places = [grid.line(place) for place in places[:start]], places[start:]
     columns = grid.filled_columns(places)
     marked = sum(place < (header_rows or 0) for place in places)
-    depth = 0 if header_rows == 0 else max(marked * (marked < len(places)), grid.header_depth(places, columns))
+    first, *below = map(grid.entries, places[: 1 + ROWS_THAT_TELL])
+    is_headless = header_rows == 0 or (not marked and bool(below) and headers.is_plainly_data(first, below))
+    depth = 0 if is_headless else max(marked * (marked < len(places)), grid.header_depth(places, columns))
     body = ([grid.rows[row][column] for row, column in grid.sources(place, columns)] for place in places[depth:])
     table = as_table([list(map(as_cell, row)) for row in (grid.column_names(places[:depth], columns), *body)])
     return "\n\n".join((*titles, table))
@@ -63,6 +64,9 @@ class Grid:
     def filled_columns(self, places: Iterable[int]) -> list[int]:
         rows = [self.rows[place] for place in places]
         return [column for column in range(self.width) if any(row[column] for row in rows)]
+
+    def entries(self, place: int) -> Entries:
+        return {column: Entry(text, headers.kind_of(text)) for column, text in enumerate(self.rows[place]) if text}
 
     def is_merged(self, place: int) -> bool:
         """Whether a merged range covers a cell of this row."""
@@ -102,18 +106,24 @@ class Grid:
     def header_depth(self, places: Sequence[int], columns: Sequence[int]) -> int:
         """The number of rows in a header that begins in the first of these rows."""
         depth = 1
-        while depth < min(HEADER_ROWS, len(places) - 1) and self._continues_header(places[: depth + 1], columns):
+        while depth < min(HEADER_ROWS, len(places) - 1):
+            row, *below = map(self.entries, places[depth : depth + ROWS_THAT_TELL])
+            names_parts = self._names_parts(places[: depth + 1], columns)
+            if not (names_parts or headers.qualifies_names(row, below)):
+                break
+            if headers.recurs(row, below) and not (names_parts and self.is_merged(places[depth - 1])):
+                break
             depth += 1
         return depth
 
-    def _continues_header(self, places: Sequence[int], columns: Sequence[int]) -> bool:
+    def _names_parts(self, places: Sequence[int], columns: Sequence[int]) -> bool:
         """Whether the last of these rows names the parts of what the one before it names."""
         upper, lower = self._header_origins(places, columns)[-2:]
         texts = [self.rows[places[-1]][column] for column in columns]
         runs = groupby(zip(upper, texts, strict=True), lambda pair: pair[0])
         under_each = [[text for _name, text in run] for name, run in runs if name]
         singles = [under[0] for under in under_each if len(under) == 1]
-        has_figures = any(map(_FIGURE.fullmatch, texts))
+        has_figures = any(headers.kind_of(text) not in ("text", "year") for text in texts)  # a year may be a name
         if not any(sum(map(bool, under)) > 1 for under in under_each):  # units under a few names, beside tall ones
             is_joined = any(above and above == below for above, below in zip(upper, lower, strict=True))
             return is_joined and sum(map(bool, texts)) < len(texts) / 2 and not has_figures

@@ -5,11 +5,12 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from datetime import date, time, timedelta
+from itertools import pairwise
 from typing import Any
 
 import anydoc
 
-from graphs.documents.archives import Package
+from graphs.documents.archives import COMPOUND_FILE, Package, is_xml_workbook
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
 from graphs.documents.sheets import delimited
@@ -21,19 +22,30 @@ from graphs.engine.phrases import _, listed
 
 TITLE_CHARS = 150  # a longer line is a note
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _DEFAULT_NAME = re.compile(r"(?:(?:work|TD)?sheet|лист|аркуш|tabelle|feuil(?:le)?|hoja|foglio)[ _]?\d*", re.IGNORECASE)
 _WEB_ADDRESS = re.compile(r"(?:https?://|mailto:)(\S+?)/?", re.IGNORECASE)
 
 
 def read_workbook(content: bytes, kind: Any, read_as: str) -> Contents:
-    if not content.startswith((b"PK", _COMPOUND_FILE)) and b"\t" in content[:1000] and b"<" not in content[:10]:
-        return read_csv(content)  # as many programs export "to Excel"
+    if not content.startswith((b"PK", COMPOUND_FILE)) and not is_xml_workbook(content):
+        return _read_export(content)
     sheets, remarks = _workbook(content)
     parts = [(sheet.name, text) for sheet in sheets if (text := _as_markdown(sheet))]
     if remarks and not parts:
         raise Unreadable(listed([_("The file holds no text."), *remarks], " "))
     return Contents([(None, "\n\n".join(_named(*part, is_alone=len(parts) == 1) for part in parts))], read_as, remarks)
+
+
+def _read_export(content: bytes) -> Contents:
+    """Many programs export "to Excel" by giving a CSV file or a web page the name of a workbook."""
+    text = require_text(content, "damaged")[0].strip()
+    if re.search(r"(?i)<table\b", text):
+        from graphs.documents.web_pages import read_html
+
+        return read_html(content)
+    if text.startswith("<") or "\n" not in text:
+        raise Unreadable("damaged")
+    return read_csv(content)
 
 
 def read_csv(content: bytes) -> Contents:
@@ -43,16 +55,18 @@ def read_csv(content: bytes) -> Contents:
 
 def rows_in(content: bytes) -> list[list[list[RawCell]]]:
     """The cells of each sheet, or of each table in a document. A row keeps its place, so that it can be named."""
-    if content.startswith(_COMPOUND_FILE) or anydoc.format_from_bytes(content):
+    if content.startswith(COMPOUND_FILE) or is_xml_workbook(content) or anydoc.format_from_bytes(content):
         return [_raw_rows(sheet, _raw) for sheet in _workbook(content).sheets]
     return [_raw_rows(delimited.sheet_in(require_text(content)[0]), lambda cell: cell.text)]
 
 
 def _workbook(content: bytes) -> Workbook:
-    from graphs.documents.sheets import converted, ods, xls, xlsx
+    from graphs.documents.sheets import converted, ods, xls, xlsx, xml_2003
 
+    if is_xml_workbook(content):
+        return workbook_of(xml_2003.sheets_in(content))
     kind = anydoc.format_from_bytes(content)
-    if content.startswith(_COMPOUND_FILE) and kind in ("xlsx", None):
+    if content.startswith(COMPOUND_FILE) and kind in ("xlsx", None):
         return workbook_of(xls.sheets_in(content))
     if kind in ("xlsx", "ods", None):
         if not zipfile.is_zipfile(io.BytesIO(content)):
@@ -79,14 +93,21 @@ def _as_markdown(sheet: Sheet) -> str:
 
 def _blocks(table: Table) -> Iterator[str]:
     """The title is a heading, so that each passage that is cut from the table carries it."""
-    title = next(filter(_is_title, table.lines_above), None)
+    title = _title_among(table.lines_above)
     if title:
         yield f"### {' '.join(title[0].text.split())}"
-    yield "\n".join(_line(line) for line in table.lines_above if line is not title)
+    yield "\n".join(_line(line) for line in table.lines_above if line and line is not title)
     if table.columns:
         rows = ([as_cell(_cell(cell)) for cell in row] for row in table.rows)
         yield as_table([list(map(as_cell, table.columns)), *rows])
     yield "\n".join(map(_line, table.lines_below))
+
+
+def _title_among(lines: list[Line]) -> Line | None:
+    """One that begins a block goes before one under a letterhead, where a line with a number first is an address."""
+    titles = [(before, line) for before, line in pairwise([[], *lines]) if line and _is_title(line)]
+    opening = (line for before, line in titles if not before)
+    return next(opening, None) or next((line for _before, line in titles if not line[0].text[:1].isdigit()), None)
 
 
 def _is_title(line: Line) -> bool:

@@ -20,7 +20,7 @@ from graphs.documents.sheets.cells import (
     PICTURES_UNREAD,
     workbook_of,
 )
-from graphs.documents.sheets.reader import rows_in
+from graphs.documents.sheets.reader import read_workbook, rows_in
 from graphs.documents.sheets.tables import tables_on
 from tests.knowledge.files import passages, sheet, whole, word
 
@@ -262,3 +262,42 @@ def test_a_sheet_with_too_many_cells_is_refused_before_they_are_decoded(monkeypa
 def test_a_closing_balance_does_not_stand_under_the_second_column():
     content = b"Date;Number;Payee;Sum\n01.12.2026;15;Alder;120,00\n02.12.2026;16;Birch;80,00\nClosing balance;900,50\n"
     assert whole(".csv", content).endswith("| Birch | 80,00 |\n\nClosing balance · 900,50")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Товар;Цена\nБолт;2,5\n".encode(),
+        "<table><tr><td>Товар<td>Цена<tr><td>Болт<td>2,5</table>".encode("utf-16"),
+    ],
+    ids=["CSV", "HTML"],
+)
+def test_an_export_that_is_only_named_xls_is_read(content):
+    assert whole(".xls", content) == "| Товар | Цена |\n| --- | --- |\n| Болт | 2,5 |"
+
+
+def test_an_xml_workbook_of_excel_2003_keeps_each_cell_in_its_place():
+    def cell(kind, value, attributes=""):
+        return f"<Cell {attributes}><Data ss:Type='{kind}'>{value}</Data></Cell>"
+
+    head = "".join(cell("String", name) for name in ("Day", "Debit", "Share"))
+    row = cell("DateTime", "2026-03-02T00:00:00.000") + cell("Number", 0.25, "ss:Index='3' ss:StyleID='a'")
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    book = f"""<?xml version="1.0"?><Workbook xmlns="{space}" xmlns:ss="{space}">
+        <Styles><Style ss:ID="a"><NumberFormat ss:Format="Percent"/></Style></Styles>
+        <Worksheet ss:Name="Sheet1"><Table><Row>{head}</Row><Row>{row}</Row>
+        <Row ss:Hidden="1">{cell("String", "secret")}</Row></Table></Worksheet></Workbook>"""
+    table = "| Day | Debit | Share |\n| --- | --- | --- |\n| 2026-03-02 |  | 25.00% |"
+    assert read_workbook(book.encode(), "xlsx", "Excel").pages == [(None, table)]
+
+
+def test_the_title_is_the_line_that_stands_apart_from_a_letterhead():
+    text = "Bank,044525\nAcme Ltd\n\nInvoice 15\n\nNo,Part,Sum\n1,Tea,6"
+    assert whole(".csv", text.encode()).startswith("### Invoice 15\n\nBank · 044525\nAcme Ltd\n")
+
+
+def test_a_csv_whose_table_is_too_long_is_refused_before_its_cells_are_typed(monkeypatch):
+    monkeypatch.setattr(delimited, "TEXT_CHARS", 15)
+    monkeypatch.delattr(delimited, "_typed")
+    with pytest.raises(Unreadable, match="too_large"):
+        whole(".csv", b"a,b\n1,2\n")

@@ -10,6 +10,7 @@ from datetime import date, datetime, time
 from itertools import islice, zip_longest
 
 from graphs.documents.contents import Unreadable
+from graphs.documents.extract import TEXT_CHARS
 from graphs.documents.sheets.cells import Cell, Sheet, Value
 from graphs.documents.sheets.number_formats import STORED_DIGITS
 
@@ -43,6 +44,8 @@ def sheet_in(text: str) -> Sheet:
         raise Unreadable("open_quote")  # all the rows after it would become one cell
     hint = _HINT.match(text)
     text, delimiter = (text[hint.end() :], hint[1]) if hint else (text, _delimiter_of(text))
+    if _least_characters(text, delimiter) > TEXT_CHARS:  # typing its cells would take far longer than this
+        raise Unreadable("too_large")
     rows = {number: row for number, row in enumerate(_reader(text, delimiter)) if any(map(str.strip, row))}
     if len(rows) * max(map(len, rows.values()), default=0) > CELLS:
         raise Unreadable("too_large")
@@ -50,6 +53,13 @@ def sheet_in(text: str) -> Sheet:
     columns = [_typed(column, mark) for column in zip_longest(*rows.values(), fillvalue="")]
     typed = [list(cells[: len(row)]) for cells, row in zip(zip(*columns, strict=True), rows.values(), strict=True)]
     return Sheet(rows=typed, row_numbers=list(rows))
+
+
+def _least_characters(text: str, delimiter: str) -> int:
+    """Of the file as a Markdown table, in which a bar and two spaces follow each cell."""
+    if 3 * len(text) < TEXT_CHARS:
+        return 0
+    return sum(len(cell) + 3 for row in _reader(text, delimiter) for cell in map(str.strip, row) if cell)
 
 
 def _reader(text: str, delimiter: str) -> Iterator[list[str]]:

@@ -3,7 +3,7 @@
 from graphs.documents.grids import Span, grid_as_markdown
 from graphs.documents.tables import RULE, cell_text, rows_of
 
-_CORNER = "\ufdd6"  # fills an empty corner, beside which the name of the only column would be taken for a title
+NO_NAME = "\ufdd6"  # fills an empty cell of a header, which would otherwise be taken for part of its neighbour
 
 
 def table_as_markdown(rows: list[list[str]], spans: list[Span], header_rows: int | None, is_layout: bool) -> str:
@@ -14,8 +14,8 @@ def table_as_markdown(rows: list[list[str]], spans: list[Span], header_rows: int
         return "\n\n".join(_layout_row([row[place] for place in columns if place < len(row)]) for row in filled)
     cells = [list(map(_flattened, row)) for row in rows]
     if columns == [0, 1] and len(cells[0]) > 1 and cells[0][1] and not cells[0][0]:
-        cells[0][0] = _CORNER
-    return grid_as_markdown(cells, spans, header_rows).replace(_CORNER, "").strip()
+        cells[0][0] = NO_NAME  # or the name of the only column would be a title
+    return grid_as_markdown(cells, spans, header_rows).replace(NO_NAME, "").strip()
 
 
 def _layout_row(cells: list[str]) -> str:

@@ -11,7 +11,7 @@ from graphs.documents import marks
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
 from graphs.documents.grids import Span
-from graphs.documents.layouts import table_as_markdown
+from graphs.documents.layouts import NO_NAME, table_as_markdown
 from graphs.documents.styles import apply_styles
 from graphs.engine.phrases import Phrase, _
 
@@ -23,6 +23,7 @@ _MAYBE_NAVIGATION = (
     ":is(header, footer, aside) :is(ul, ol), "
     ":is(div, ul, ol, aside):is(.nav, .navbar, .navigation, .menu, .sidebar, .breadcrumb, .breadcrumbs, .pagination)"
 )
+_CELL_ROLES = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file")
 _LETTERED = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
 # Unicode noncharacters carry through the converter what it would change.
@@ -47,6 +48,7 @@ def read_page(html: str, read_as: str, address: str = "", style_sheets: Iterable
         node.decompose(recursive=False)
     remarks = list(_remarks_on(page))
     _write_fields(page)
+    _write_tables(page)
     _write_marks(page)
     text = _Converter(address).markdown_of(page.body) if page.body else ""
     text = re.sub("[\xad\u200b]", "", text)  # places where a word may be broken
@@ -83,6 +85,24 @@ def _write_fields(page: LexborHTMLParser) -> None:
             value = "" if kind in _NO_VALUE else field.text() or field.attrs.get("value") or ""
         field.replace_with(f" {value} ")
     page.unwrap_tags(["label"])  # the converter would join two of them into one word
+
+
+def _write_tables(page: LexborHTMLParser) -> None:
+    """Blocks that are laid out as a table, and say so by their roles, become one."""
+    for block in reversed(page.css(":is([role=table], [role=grid]):not(table)")):  # inner ones first
+        rows = [row.css(_CELL_ROLES) for row in block.css("[role=row]:not(tr)")]
+        if not any(rows):
+            continue
+        html = "".join("<tr>" + "".join(map(_as_cell, row)) for row in rows)
+        for cell in (cell for row in rows for cell in row):
+            cell.inner_html = ""
+        block.insert_after(LexborHTMLParser(f"<table>{html}</table>").css("table")[0])
+
+
+def _as_cell(block: LexborNode) -> str:
+    tag = "th" if (block.attrs.get("role") or "").endswith("header") else "td"
+    spans = f"colspan={_number(block, 'aria-colspan', default=1)} rowspan={_number(block, 'aria-rowspan', default=1)}"
+    return f"<{tag} {spans}>{block.inner_html or ''}</{tag}>"
 
 
 def _write_marks(page: LexborHTMLParser) -> None:
@@ -170,6 +190,10 @@ class _Converter:
             self._add_rows(group, rows, spans)
         captions = [self._content(caption) for caption in table.css("caption")]
         header_rows = _header_rows([row for group in groups for row in group])
+        if header_rows == 1 and not is_layout and sum(map(bool, rows[0])) > 1 and not rows[0][-1]:
+            last = len(rows[0]) - 1
+            if any(any(row[last : last + 1]) for row in rows[1:]):
+                rows[0][last] = NO_NAME  # as the column of each row's buttons has
         return "\n\n".join([*captions, table_as_markdown(rows, spans, header_rows, is_layout)])
 
     def _add_rows(self, group: list[LexborNode], rows: list[list[str]], spans: list[Span]) -> None:
@@ -199,7 +223,7 @@ def _header_rows(rows: list[LexborNode]) -> int | None:
     for count, row in enumerate(rows):
         is_in_head = row.parent is not None and row.parent.tag == "thead"
         leads_alone = not any(cell.text().strip() for cell in row.css("td, th")[1:])
-        names_a_section = count > 0 and leads_alone and not rows[count - 1].css_first("[rowspan]")
+        names_a_section = count > 0 and leads_alone and not rows[count - 1].css_first("[rowspan]:not([rowspan='1'])")
         if not is_in_head and (names_a_section or any(cell.text().strip() for cell in row.css("td"))):
             return count if count or all(each.css_first("th") for each in rows) else None
     return None

@@ -148,3 +148,15 @@ def test_an_icon_that_is_alone_in_a_cell_is_read_by_its_label():
 def test_a_list_has_the_numbers_that_a_browser_shows():
     html = "<ol start=3><li>a<li value=7>b<li>c</ol><ol reversed><li>d<li>e</ol>"
     assert rows(html) == ["3. a", "7. b", "8. c", "2. d", "1. e"]
+
+
+@pytest.mark.parametrize("action", ["Edit", "Delete"])
+def test_an_unnamed_last_column_does_not_draw_the_first_row_into_the_header(action):
+    html = f"<table><tr><th>Name<th>Phone<th><tr><td><td>Office<td>Edit<tr><td>Bo<td>12<td>{action}</table>"
+    assert rows(html) == ["| Name | Phone |  |", "|  | Office | Edit |", f"| Bo | 12 | {action} |"]
+
+
+def test_blocks_with_the_roles_of_a_table_are_one():
+    head = "<div role=row><b role=columnheader>Name</b><b role=columnheader>Left</b></div>"
+    row = "<div role=row><span role=cell>Tea</span><span role=cell>2</span></div>"
+    assert rows(f"<div role=table><p>Stock</p>{head}{row}</div>") == ["Stock", "| Name | Left |", "| Tea | 2 |"]

@@ -7,6 +7,7 @@ _RAISED = dict(zip(_SIGNS + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷�
 _LOWERED = dict(zip(_SIGNS + "aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
 # The ending of an ordinal, a mark such as ® or a reference such as [1] cannot be taken for part of a number.
 _CLEAR_UNRAISED = re.compile(r"st|nd|rd|th|er|ère|ème|-?(?:го|ой|ый|ая|й|я|е)|[*†‡®©™°ºª¹²³]+|(?:\[[^\]]*\])+")
+_ALPHABETS = {"alpha": "abcdefghijklmnopqrstuvwxyz", "russian": "абвгдежзиклмнопрстуфхцчшщыэюя"}
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
 
@@ -41,12 +42,13 @@ def comment(author: str, text: str) -> str:
 
 
 def list_label(marker: str, number: int) -> str:
-    """The marker is "bullet", "decimal", or "alpha" or "roman" after "lower_" or "upper_"."""
+    """The marker is "bullet", "decimal", or "alpha", "russian" or "roman" after "lower_" or "upper_"."""
     if marker == "bullet":
         return "-"
     label = str(number)
-    if marker.endswith("alpha") and 0 < number < 1000:
-        label = chr(ord("a") + (number - 1) % 26) * ((number - 1) // 26 + 1)  # after z, Word goes on with aa and bb
+    if (alphabet := _ALPHABETS.get(marker.partition("_")[2])) and 0 < number < 1000:
+        rounds, place = divmod(number - 1, len(alphabet))
+        label = alphabet[place] * (rounds + 1)  # after z, Word goes on with aa and bb
     elif marker.endswith("roman") and 0 < number < 4000:
         label = ""
         for letters, value in _ROMAN.items():

@@ -14,8 +14,12 @@ from graphs.engine.phrases import Phrase, _
 RAISE, LOWER, END_SHIFT = "\ufdd0", "\ufdd1", "\ufdd2"  # around raised or lowered text
 PAGE_NUMBER = "\ufdd3"  # in place of one, in a header or a footer
 BREAK = "\ufdd4"  # a paragraph of its own: before each slide, or before a document's headers and before its footers
+LABEL = "\ufdd7"  # begins a paragraph that holds the label of its list's item
+LOWER_RUSSIAN, UPPER_RUSSIAN = "\ufdd8", "\ufdd9"  # after a number in a label that is shown as a Russian letter
+RUSSIAN_FORMATS = {58: LOWER_RUSSIAN, 59: UPPER_RUSSIAN}  # by their codes in DOC and RTF
 
 SMALL_PICTURE_CM2 = 30  # a picture that is shown smaller is taken for a logo, an icon or a signature
+LOGO_REPEATS = 3  # and so is one that stands in so many places
 
 OBJECTS_UNREAD = _("Embedded objects, such as sheets, charts or attached files, were not read.")
 CHARTS_UNREAD = _("Some charts were not read.")

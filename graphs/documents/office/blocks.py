@@ -9,12 +9,13 @@ import anydoc
 from graphs.documents import marks
 from graphs.documents.grids import Span
 from graphs.documents.layouts import table_as_markdown
-from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE
+from graphs.documents.prepared import BREAK, END_SHIFT, LABEL, LOWER, LOWER_RUSSIAN, RAISE, UPPER_RUSSIAN
 
 PICTURE = re.compile("\ufdd5(\\d+)\ufdd5")  # stands where a picture does, with its place in `Document.assets`
 
 _SHIFTED = re.compile(f"([{RAISE}{LOWER}])([^{RAISE}{LOWER}{END_SHIFT}]*){END_SHIFT}")
 _ADJACENT = re.compile(f"([{RAISE}{LOWER}])(?:[^{END_SHIFT}]*+{END_SHIFT}\\1)++")
+_LETTERED = re.compile(f"(\\d{{0,4}})([{LOWER_RUSSIAN}{UPPER_RUSSIAN}])")
 _FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)", re.IGNORECASE | re.DOTALL)
 
 
@@ -27,7 +28,13 @@ def sections_of(document: anydoc.Document, stand_ins: Mapping[int, str]) -> list
         while writer.notes_due:
             number, note = writer.notes_due.pop(0)
             pieces.append(f"[^{number}]: {writer.blocks(note.blocks)}")
-    return [section.strip() for section in re.split(f"(?m)^.*{BREAK}.*$", "\n\n".join(filter(None, pieces)))]
+    text = _LETTERED.sub(_russian_letter, "\n\n".join(filter(None, pieces)))
+    return [section.strip() for section in re.split(f"(?m)^.*{BREAK}.*$", text)]
+
+
+def _russian_letter(found: re.Match[str]) -> str:
+    marker = "lower_russian" if found[2] == LOWER_RUSSIAN else "upper_russian"
+    return found[1] and marks.list_label(marker, int(found[1])).removesuffix(".")
 
 
 def with_shifts(text: str) -> str:
@@ -69,9 +76,15 @@ class _Writer:
     def list(self, listing: anydoc.List, is_plain: bool) -> str:
         lines = []
         for number, item in enumerate(listing.items, listing.start):
-            label = item.marker_label or marks.list_label(listing.marker, number)
-            if text := self.blocks(item.blocks, "\n", is_plain):
-                lines.append(f"{label} " + text.replace("\n", "\n" + " " * (len(label) + 1)))
+            label = (item.marker_label or marks.list_label(listing.marker, number)).translate(self.stand_ins)
+            text = self.blocks(item.blocks, "\n", is_plain)
+            if text.startswith(LABEL):
+                label, _, text = text.removeprefix(LABEL).partition("\n")
+            elif item.blocks and item.blocks[0].kind == "list":  # it only holds a deeper level
+                label = " "
+            lead = label and f"{_LETTERED.sub(_russian_letter, label)} "
+            if text:
+                lines.append(lead + text.replace("\n", "\n" + " " * len(lead)))
         return "\n".join(lines)
 
     def table(self, table: anydoc.Table) -> str:
@@ -84,7 +97,9 @@ class _Writer:
             for across, cell in enumerate(row)
             if cell and cell.row_span * cell.col_span > 1
         ]
-        return table_as_markdown(rows, spans, table.header_rows or None, is_layout)
+        # anydoc also guesses a header, and does so wrongly in two columns of labels and values.
+        is_guess = table.header_rows == 1 and all(len(row) == 2 for row in grid)
+        return table_as_markdown(rows, spans, None if is_guess else table.header_rows or None, is_layout)
 
     def inlines(self, inlines: Iterable[anydoc.Inline] | None, is_plain: bool) -> str:
         pieces = []

@@ -13,6 +13,7 @@ from graphs.documents.prepared import (
     OBJECTS_UNREAD,
     PAGE_NUMBER,
     RAISE,
+    RUSSIAN_FORMATS,
     SMALL_PICTURE_CM2,
     Prepared,
     is_page_field,
@@ -26,6 +27,7 @@ _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d+)? ?|(?:\\'[0-9a-fA-F]{2}|[^\\{}]++)++|
 _CHARACTERS = ("u", "tab", "line", "emdash", "endash", "bullet", "lquote", "rquote", "ldblquote", "rdblquote")
 # Groups whose text is not the document's.
 _DATA = ("fonttbl", "colortbl", "stylesheet", "info", "listtable", "listtext", "pntext", "pict", "fldinst", "sp")
+_STAND_INS = dict(zip(RUSSIAN_FORMATS.values(), b"\x1c\x1d", strict=True))  # a list's label holds only bytes
 _UNUSED = ("pgdsctbl", "atnid", "nonshppict")
 
 
@@ -56,11 +58,23 @@ class _Format:
 
 def prepare_rtf(content: bytes) -> Prepared:
     document = _parsed(content.decode("latin-1"))
+    for level in (each for table in _groups(document, "listtable") for each in _groups(table, "listlevel")):
+        _mark_russian_letters(level)
     writer = _Writer(document)
     text = writer.content(document, _Format())
     for margins in (writer.headers, writer.footers):
         text += rf"\par\pard\plain {_literal(BREAK)}\par " + "".join(rf"{{{each}\par}}" for each in margins)
-    return Prepared(f"{{{text}}}".encode("latin-1"), writer.remarks)
+    stand_ins = {code: marker for marker, code in _STAND_INS.items()}
+    return Prepared(f"{{{text}}}".encode("latin-1"), writer.remarks, stand_ins=stand_ins)
+
+
+def _mark_russian_letters(level: _Group) -> None:
+    """anydoc counts in digits where a list has them. A label is its length, then signs and the numbers of levels."""
+    if not (marker := RUSSIAN_FORMATS.get(_number(level, "levelnfc") or 0)):
+        return
+    for token in (token for label in _groups(level, "leveltext") for token in _tokens(label)):
+        if found := re.fullmatch(r"\\'(0\w)(.*\\'0[0-8])(.*)", token.source.strip()):
+            token.source = rf"\'{int(found[1], 16) + 1:02x}{found[2]}\'{_STAND_INS[marker]:02x}{found[3]}"
 
 
 class _Writer:

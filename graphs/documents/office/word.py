@@ -15,9 +15,11 @@ from graphs.documents.prepared import (
     BREAK,
     END_SHIFT,
     LOWER,
+    LOWER_RUSSIAN,
     OBJECTS_UNREAD,
     PAGE_NUMBER,
     RAISE,
+    UPPER_RUSSIAN,
     Prepared,
     is_page_field,
     shift_by_position,
@@ -26,6 +28,7 @@ from graphs.engine.phrases import Phrase
 
 _OFF = ("0", "false", "off")
 _SHIFTS = {"superscript": RAISE, "subscript": LOWER}
+_RUSSIAN = {"russianLower": LOWER_RUSSIAN, "russianUpper": UPPER_RUSSIAN}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -58,6 +61,7 @@ class _Document:
         body = self.root.findall(f"{self.w}body")[0]
         remarks = [OBJECTS_UNREAD] if body.find(f".//{self.w}altChunk") is not None else []
         remarks += prepare_charts(self.package, self.part)
+        self._mark_russian_letters()
         notes = map(self.package.xml, self.package.related(self.part, "footnotes", "endnotes"))
         for story in (body, *notes):
             self._prepare_story(story)
@@ -67,6 +71,16 @@ class _Document:
             for part in self._shown_margins(kind):
                 body.extend(self._margin_blocks(part))
         return remarks
+
+    def _mark_russian_letters(self) -> None:
+        """anydoc counts in digits where a list has them."""
+        for definition in self._children_of("numbering"):
+            labels = list(definition.iter(f"{self.w}lvlText"))
+            for level in definition.iter(f"{self.w}lvl"):
+                if marker := _RUSSIAN.get(attribute(level.find(f"{self.w}numFmt"), "val")):
+                    number = f"%{int(attribute(level, 'ilvl', '0')) + 1}"
+                    for label in labels:
+                        label.set(f"{self.w}val", attribute(label, "val").replace(number, number + marker))
 
     def _children_of(self, kind: str) -> list[Element]:
         return [child for part in self.package.related(self.part, kind) for child in self.package.xml(part)]

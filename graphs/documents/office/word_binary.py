@@ -22,6 +22,7 @@ from graphs.documents.prepared import (
     OBJECTS_UNREAD,
     PAGE_NUMBER,
     RAISE,
+    RUSSIAN_FORMATS,
     Prepared,
     is_page_field,
     shift_by_position,
@@ -35,7 +36,7 @@ _ENCRYPTED, _SECOND_TABLE = 0x100, 0x200  # among the flags
 _FAR_EAST = 0x40  # in their second byte
 # Places in FibRgFcLcb, the list of the structures in the table stream.
 _STYLES, _COMMENTS, _HEADERS, _FONTS, _PIECES, _AUTHORS = 1, 4, 11, 15, 33, 36
-_CHARACTER_PAGES, _PARAGRAPH_PAGES = 12, 13
+_CHARACTER_PAGES, _PARAGRAPH_PAGES, _LISTS = 12, 13, 73
 # Codes of the properties of characters (Sprm).
 _DELETED, _HIDDEN, _SHIFT, _STYLE, _DATA_OFFSET = 0x0800, 0x083C, 0x2A48, 0x4A30, 0x6A03
 _DOUBLY_STRUCK, _POSITION, _FONT, _SYMBOL = 0x2A53, 0x4845, 0x4A4F, 0x6A09
@@ -74,16 +75,18 @@ def prepare_word_binary(content: bytes) -> Prepared:
         version, flags = struct.unpack_from("<H6xH", stream, 2)
         if version < _WORD_97 or flags & _ENCRYPTED:
             return Prepared(content, [_("Of so old a Word file, only the plain body is read. Save it as DOCX.")])
-        table = container.openstream("1Table" if flags & _SECOND_TABLE else "0Table").read()
+        table_name = "1Table" if flags & _SECOND_TABLE else "0Table"
+        table = bytearray(container.openstream(table_name).read())
         data = container.openstream("Data").read() if container.exists("Data") else b""
         document = _Document(stream, table, data)
         prepared = document.prepare()
         container.write_stream("WordDocument", bytes(stream))
+        container.write_stream(table_name, bytes(table))
         return prepared._replace(content=file.getvalue())
 
 
 class _Document:
-    def __init__(self, stream: bytearray, table: bytes, data: bytes) -> None:
+    def __init__(self, stream: bytearray, table: bytearray, data: bytes) -> None:
         self.stream, self.table, self.data = stream, table, data
         self.pieces = self._pieces()
         self.styles = self._styles()
@@ -104,6 +107,7 @@ class _Document:
         ):
             self.shown[anchor] = marks.comment(author, _plain(comment))
         stand_ins = self._write_changes(body, notes, endnotes)
+        self._mark_russian_letters(stand_ins)
         header, footer = self._margins(self.shown[margins])
         return Prepared(
             content=b"",
@@ -113,6 +117,20 @@ class _Document:
             footer=footer,
             appendix=_plain(self.shown[boxes]),
         )
+
+    def _mark_russian_letters(self, stand_ins: StandIns) -> None:
+        """anydoc counts in digits where a list has them. The sign after the number takes the marker (PlfLst, LVL)."""
+        offset, length = struct.unpack_from("<II", self.stream, 0x9A + 8 * _LISTS)
+        lists = range(offset + 2, offset + length - 27, 28)[: int.from_bytes(self.table[offset : offset + 2], "little")]
+        offset += 2 + 28 * len(lists)
+        for _level in range(sum(1 if self.table[each + 26] & 1 else 9 for each in lists)):
+            kind, *properties = struct.unpack("<4xB19xBB", self.table[offset : offset + 26].ljust(26, b"\0"))
+            label = offset + 28 + sum(properties) + 2
+            offset = label + 2 * int.from_bytes(self.table[label - 2 : label], "little")
+            text = self.table[label:offset].decode("utf-16-le", "replace")
+            if kind in RUSSIAN_FORMATS and re.search("[\0-\x08][.)]$", text):
+                stand_in = stand_ins.for_text(RUSSIAN_FORMATS[kind] + text[-1], 2) or text[-1]
+                self.table[offset - 2 : offset] = stand_in.encode("utf-16-le")
 
     def _apply_properties(self) -> None:
         paragraphs = list(self._runs(_PARAGRAPH_PAGES))
@@ -198,7 +216,7 @@ class _Document:
 
     def _structure(self, place: int) -> bytes:
         offset, length = struct.unpack_from("<II", self.stream, 0x9A + 8 * place)
-        return self.table[offset : offset + length]
+        return bytes(self.table[offset : offset + length])
 
     def _pieces(self) -> list[_Piece]:
         """Where the stream holds each stretch of the text (Clx)."""

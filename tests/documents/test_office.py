@@ -1,4 +1,5 @@
 import io
+import re
 import zipfile
 from datetime import date
 from pathlib import Path
@@ -16,7 +17,7 @@ from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.office.stand_ins import StandIns
 from tests.knowledge.files import passages, pdf, picture, slides, whole, word
 
-# Each of its three documents was made once, and saved in the other formats by LibreOffice.
+# Each of its documents was made once, and saved in the other formats by LibreOffice.
 SAVED = Path(__file__).with_name("office_files.zip")
 TEXT_FORMATS = [".docx", ".doc", ".odt", ".rtf"]
 RELATIONSHIPS = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
@@ -241,21 +242,67 @@ def test_slides_are_pages_with_their_notes_tables_and_charts(suffix):
     assert remarks(suffix, saved(f"deck{suffix}")) == told
 
 
-def test_old_slides_leave_out_what_is_hidden_and_say_what_is_lost():
-    text = whole(".ppt", saved("deck.ppt"))
-    assert text.startswith("## Plan\n\n- Ship 10³\n- old\n\n> Say hello\n\nGrouped")
-    assert "HIDDEN" not in text
-    assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Tables", "Embedded"]
+def test_old_slides_are_pages_that_leave_out_what_is_hidden_and_say_what_is_lost():
+    pages = dict(formats.read(".ppt", saved("deck.ppt")).pages)
+    assert pages[1] == "## Plan\n\n- Ship 10³\n- old\n\n> Say hello"
+    assert pages[3] == f"Grouped\n\n{BUDGET}"
+    assert "HIDDEN" not in "".join(pages.values())
+    assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Embedded", "Pictures"]
 
 
-@pytest.mark.parametrize(("left", "order"), [(0, ["First", "Second"]), (500, ["Second", "First"])])
-def test_text_boxes_in_one_column_are_read_from_the_top(left, order):
+@pytest.mark.parametrize("suffix", [".pptx", ".ppt", ".odp"])
+def test_slides_read_alike_in_each_format(suffix):
+    pages = dict(formats.read(suffix, saved(f"cards{suffix}")).pages)
+    assert pages[2].split()[2:] == [f"{line}{card}" for card in range(1, 7) for line in ("Name", "Role")]
+    assert pages[3] == "## Agenda\n\n9:00\n\nWelcome to the day\n\n10:00\n\nResults\n\n12:00\n\nLunch"
+    assert [word for word in pages[4].split() if word.isdecimal()] == ["1", "2", "3", "4"]
+    assert pages[5].endswith("**Pros**\n\n- Cheap\n- Fast\n\n**Cons**\n\n- Loud")
+    table = "| North | 1 |  |\n| North | 3 | 4<br>5 |\n|  |  | 9 |"
+    assert pages[6].endswith(f"{table}\n\nSource: us\n\n[Comment by Anna: Поздно]\n\n> Say it")
+    assert pages[7].replace("\n\n", "\n") == "## Link\n- [site](https://x.example/a)\n  - **inner**"
+
+
+# The boxes of a slide in the order of reading, each as left, top, width, height. A card's ground has no text.
+SLIDES = {
+    "a column": {"a": (0, 0, 9, 4), "b": (0, 5, 9, 4)},
+    "cards between two lines": {
+        "intro": (0, 0, 50, 4),
+        **{"Basic": (0, 10, 20, 8), "$5": (0, 20, 20, 8), "Pro": (30, 10, 20, 8), "$15": (30, 20, 20, 8)},
+        "note": (0, 30, 50, 4),
+    },
+    "close cards on grounds": {
+        **{"": (0, 0, 20, 40), "Basic": (0, 0, 20, 8), "$5": (0, 30, 20, 8)},
+        **{" ": (21, 0, 20, 40), "Pro": (21, 0, 20, 8), "$15": (21, 30, 20, 8)},
+    },
+    "labels far from their values": {"a": (0, 0, 5, 4), "1": (15, 0, 30, 4), "b": (0, 5, 5, 4), "2": (15, 5, 30, 4)},
+    "a label on a larger box": {"ground": (0, 0, 50, 50), "label": (10, 10, 5, 5)},
+}
+
+
+@pytest.mark.parametrize("name", SLIDES)
+def test_a_slides_boxes_come_as_a_person_reads_them(name):
     deck = pptx.Presentation()
     shapes = deck.slides.add_slide(deck.slide_layouts[6]).shapes
-    shapes.add_textbox(0, 200, 100, 50).text = "Second"
-    shapes.add_textbox(left, 100, 100, 50).text = "First"
+    for text, box in reversed(SLIDES[name].items()):
+        shapes.add_textbox(*box).text = text
     deck.save(content := io.BytesIO())
-    assert whole(".pptx", content.getvalue()).split() == order
+    assert whole(".pptx", content.getvalue()).split() == list(filter(str.strip, SLIDES[name]))
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".doc", ".odt"])
+def test_clauses_keep_their_numbers_and_letters_across_paragraphs_and_tables(suffix):
+    text = whole(suffix, saved(f"clauses{suffix}"))
+    labels = re.findall(r"(?m)^[# ]*([\d.]+\.|\w\)) ", text)
+    assert labels == ["1.", "1.1.", "1.2.", "1.2.1.", "а)", "б)", "1.3.", "2.", "2.1.", "2.2."]
+    assert "# 2. Цена" in text
+    assert "| № | Товар | Кол-во шт. | Цена руб. |" in text
+    assert "|  |  |\n| --- | --- |\n| ИНН | 7701234567 |" in text
+
+
+def test_a_list_in_rtf_may_have_russian_letters():
+    level = r"{\listlevel\levelnfc58\levelstartat1{\leveltext\'02\'00);}{\levelnumbers\'01;}}"
+    tables = r"{\*\listtable{\list" + level + r"\listid1}}{\*\listoverridetable{\listoverride\listid1\ls1}}"
+    assert whole(".rtf", (r"{\rtf1" + tables + r"\pard\ls1 one\par\pard\ls1 two\par}").encode()) == "а) one\nб) two"
 
 
 def chart_of(kind, data):

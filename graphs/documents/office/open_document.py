@@ -1,6 +1,7 @@
 """Prepares an ODT or ODP file."""
 
 import copy
+import math
 import re
 
 from lxml import etree
@@ -9,6 +10,8 @@ from graphs.documents import marks
 from graphs.documents.archives import Package, path_from
 from graphs.documents.contents import Unreadable
 from graphs.documents.elements import Element, attribute, name_of, remove, replace_with_text, text_in
+from graphs.documents.office.list_labels import write_labels
+from graphs.documents.office.reading_order import Box, bounds_of, in_reading_order
 from graphs.documents.prepared import (
     BREAK,
     END_SHIFT,
@@ -38,6 +41,7 @@ def prepare_open_document(content: bytes) -> Prepared:
     styles = _Styles(*shared.iterfind("{*}styles"), *root.iterfind("{*}automatic-styles"))
     shown, hidden = _prepare_slides(body, styles)
     _prepare_text(body, styles)
+    write_labels(body, shared, root)
     remarks = [*hidden_slides_remark(hidden), *_prepare_frames(body, package)]
     if name_of(body) == "text":
         _append_margins(body, root, shared)
@@ -77,6 +81,7 @@ def _prepare_slides(body: Element, styles: _Styles) -> tuple[list[int], list[int
         for frame in list(slide.iter(f"{_DRAW}frame")):
             if attribute(frame, "class") == "page-number":
                 remove(frame)
+        _order_shapes(slide)
         if styles.of(slide).get("display-footer") == "true":
             slide.append(_text_frame(footers.pop(attribute(slide, "use-footer-name"), "")))
         for note in slide.findall("{*}annotation"):
@@ -84,6 +89,27 @@ def _prepare_slides(body: Element, styles: _Styles) -> tuple[list[int], list[int
         slide.addprevious(divider := etree.Element(slide.tag))  # anydoc puts a slide's title before all else on it
         divider.append(_text_frame(BREAK))
     return shown, hidden
+
+
+def _order_shapes(group: Element) -> None:
+    texts, blanks = {}, []
+    for shape in group.iterchildren(f"{_DRAW}*"):
+        if name_of(shape) == "g":
+            _order_shapes(shape)
+        placed = [each for each in shape.iter(f"{_DRAW}*") if attribute(each, "x") and attribute(each, "width")]
+        if not placed or attribute(shape, "class") == "title":
+            continue
+        box = bounds_of(map(_box_of, placed))._replace(paragraphs=len(shape.findall(f".//{_TEXT}p")))
+        if text_in(shape).strip() or shape.find(f"{_DRAW}object") is not None:
+            texts[shape] = box
+        else:
+            blanks.append(box)
+    group[:] = [*in_reading_order(texts, blanks), *(shape for shape in group if shape not in texts)]
+
+
+def _box_of(shape: Element) -> Box:
+    left, top, width, height = (_length(shape, name, default=0) for name in ("x", "y", "width", "height"))
+    return Box(top, left, top + height, left + width)
 
 
 def _append_margins(body: Element, root: Element, shared: Element) -> None:
@@ -200,9 +226,9 @@ def _prepare_frames(body: Element, package: Package) -> list[Phrase]:
     return remarks
 
 
-def _length(frame: Element, name: str) -> float:
-    found = re.fullmatch(r"(\d*\.?\d+)(cm|mm|in|pt)", attribute(frame, name))
-    return float(found[1]) * _CM_PER_UNIT[found[2]] if found else float("inf")
+def _length(frame: Element, name: str, default: float = math.inf) -> float:
+    found = re.fullmatch(r"(-?\d*\.?\d+)(cm|mm|in|pt)", attribute(frame, name))
+    return float(found[1]) * _CM_PER_UNIT[found[2]] if found else default
 
 
 def _paragraph(text: str) -> Element:

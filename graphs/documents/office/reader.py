@@ -11,13 +11,13 @@ import anydoc
 from graphs.documents import formats
 from graphs.documents.contents import Contents, Pages, Unreadable
 from graphs.documents.office.blocks import PICTURE, sections_of, with_shifts
-from graphs.documents.prepared import PAGE_NUMBER, Prepared
+from graphs.documents.pictures import opened
+from graphs.documents.prepared import LOGO_REPEATS, PAGE_NUMBER, Prepared
 from graphs.engine.phrases import _
 
 SCAN_CHARS = 100  # a document with pictures and less text than this is taken for pasted scans
 SCANS = 100
 LOGO_PIXELS = 125_000  # a picture with fewer is taken for a logo or an icon
-LOGO_REPEATS = 3  # and so is one that stands in so many places
 
 _PAGE_WORDS = r"page|pg?\.|стр(?:аница|\.)?|лист|seite|p[aá]gina"
 _PAGE_NUMBERING = re.compile(
@@ -32,6 +32,10 @@ def read_office(content: bytes, kind: Any, read_as: str) -> Contents:
         from graphs.documents.office.books import read_epub
 
         return read_epub(content)
+    if kind == "ppt":
+        from graphs.documents.office.slides_binary import read_slides_binary
+
+        return read_slides_binary(content, read_as)
     try:
         prepared = _prepared(content, kind)
         document = anydoc.to_document(prepared.content, kind)
@@ -75,10 +79,6 @@ def _prepared(content: bytes, kind: str) -> Prepared:
             from graphs.documents.office.word_binary import prepare_word_binary
 
             return prepare_word_binary(content)
-        case "ppt":
-            from graphs.documents.office.slides_binary import prepare_slides_binary
-
-            return prepare_slides_binary(content)
     return Prepared(content)
 
 
@@ -127,10 +127,8 @@ def _with_pictures(read: Contents, assets: list[anydoc.Asset]) -> Contents:
 
 
 def is_logo(picture: bytes) -> bool:
-    from PIL import Image
-
     try:
-        width, height = Image.open(io.BytesIO(picture), formats=("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")).size
-    except (OSError, Image.DecompressionBombError):
+        width, height = opened(picture).size
+    except (OSError, Unreadable):
         return False
     return width * height < LOGO_PIXELS

@@ -7,11 +7,13 @@ from graphs.documents.archives import Package
 from graphs.documents.elements import Element, attribute, name_of, remove, text_in
 from graphs.documents.office.charts import prepare_charts
 from graphs.documents.office.drawings import main_part, prepare_drawings
+from graphs.documents.office.reading_order import Box, in_reading_order
 from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, Prepared, hidden_slides_remark
 from graphs.engine.phrases import Phrase
 
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 _PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
+_TITLES = ("title", "ctrTitle")
 
 
 def prepare_slides(content: bytes) -> Prepared:
@@ -37,7 +39,9 @@ def prepare_slides(content: bytes) -> Prepared:
                 package.xml(notes).clear()
             continue
         shown.append(number)
-        _arrange_shapes(shapes, footers)
+        layouts = package.related(part, "slideLayout")
+        masters = [master for layout in layouts for master in package.related(layout, "slideMaster")]
+        _arrange_shapes(shapes, footers, list(map(package.xml, layouts + masters)))
         remarks += prepare_drawings(shapes) + prepare_charts(package, part)
         for root in (shapes, *map(package.xml, package.related(part, "notesSlide", "diagramData"))):
             _prepare_runs(root)
@@ -47,15 +51,15 @@ def prepare_slides(content: bytes) -> Prepared:
     return Prepared(package.saved(), [*hidden_slides_remark(hidden), *remarks], shown)
 
 
-def _arrange_shapes(shapes: Element, footers: set[str]) -> None:
+def _arrange_shapes(shapes: Element, footers: set[str], templates: list[Element]) -> None:
     """Hidden shapes go, the title comes first, and a footer is kept unless it is among the `footers` met before."""
     for properties in list(shapes.iterfind(".//*/*/{*}cNvPr[@hidden]")):
         if properties.get("hidden") in ("1", "true"):
             remove(list(properties.iterancestors())[1])
-    _order_column(shapes)
+    _order_shapes(shapes, templates)
     for shape in shapes.findall("{*}sp"):
         kind = attribute(placeholder := shape.find(_PLACEHOLDER), "type")
-        if kind in ("title", "ctrTitle"):
+        if kind in _TITLES:
             shapes.insert(0, shape)
         elif kind in ("ftr", "dt", "hdr") and (text := text_in(shape.find("{*}txBody"))) not in footers:
             footers.add(text)
@@ -63,17 +67,35 @@ def _arrange_shapes(shapes: Element, footers: set[str]) -> None:
                 remove(placeholder)  # anydoc skips such placeholders, and reads plain shapes
 
 
-def _order_column(shapes: Element) -> None:
-    """Shapes are stored in the order of their making. Where they stand in one column, the top one goes first."""
-    boxes = {}
-    for shape in shapes:
-        frames = [*shape.iterfind("{*}xfrm"), *shape.iterfind("*/{*}xfrm")]  # a placeholder's may be in its layout
-        if frames and (text_in(shape).strip() or name_of(shape) == "graphicFrame"):
-            left, top = (_length(frames[0].find("{*}off"), axis) for axis in "xy")
-            boxes[shape] = (top, left, left + _length(frames[0].find("{*}ext"), "cx"))
-    if boxes and max(left for _top, left, _right in boxes.values()) < min(right for *_corner, right in boxes.values()):
-        ordered = iter(sorted(boxes, key=boxes.__getitem__))
-        shapes[:] = [next(ordered) if shape in boxes else shape for shape in shapes]
+def _order_shapes(group: Element, templates: list[Element]) -> None:
+    """Shapes whose place is not known go last."""
+    texts, blanks = {}, []
+    for shape in group:
+        if name_of(shape) == "grpSp":
+            _order_shapes(shape, templates)
+        if attribute(shape.find(_PLACEHOLDER), "type") in _TITLES or not (box := _box_of(shape, templates)):
+            continue
+        if text_in(shape).strip() or name_of(shape) in ("graphicFrame", "pic"):
+            texts[shape] = box._replace(paragraphs=len(shape.findall(f".//{_DRAWING}p")))
+        else:
+            blanks.append(box)
+    group[:] = [*in_reading_order(texts, blanks), *(shape for shape in group if shape not in texts)]
+
+
+def _box_of(shape: Element, templates: list[Element]) -> Box | None:
+    """A placeholder that was not moved has its place in the slide's layout, or else in that one's master."""
+    for frame in (*shape.iterfind("{*}xfrm"), *shape.iterfind("*/{*}xfrm")):
+        left, top = (_length(frame.find("{*}off"), axis) for axis in "xy")
+        width, height = (_length(frame.find("{*}ext"), axis) for axis in ("cx", "cy"))
+        return Box(top, left, top + height, left + width)
+    if templates and (placeholder := shape.find(_PLACEHOLDER)) is not None:
+        key, default = ("idx", "0") if name_of(templates[0]) == "sldLayout" else ("type", "body")
+        for each in templates[0].iterfind("{*}cSld/{*}spTree/{*}sp"):
+            if (other := each.find(_PLACEHOLDER)) is not None and other.get(key, default) == placeholder.get(
+                key, default
+            ):
+                return _box_of(each, templates[1:])
+    return None
 
 
 def _length(element: Element | None, name: str) -> int:

@@ -1,201 +1,185 @@
-"""Prepares a PPT file of PowerPoint 97 to 2003. The names of records are those of Microsoft's specification, [MS-PPT].
-
-anydoc reads its text with no regard for hidden slides or raised characters. They are overwritten where they lie, so
-that every offset in the file stays true.
-"""
+"""Reads a PPT file of PowerPoint 97 to 2003. anydoc would give its text with no slides, tables or comments."""
 
 import io
+import re
 import struct
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import olefile
 
-from graphs.documents.contents import Unreadable
-from graphs.documents.office.stand_ins import FORMATTING_UNREAD, StandIns
-from graphs.documents.prepared import END_SHIFT, LOWER, OBJECTS_UNREAD, RAISE, Prepared, hidden_slides_remark
-from graphs.engine.phrases import Phrase, _
+from graphs.documents import marks
+from graphs.documents.contents import Contents, Pages, Unreadable
+from graphs.documents.grids import Span
+from graphs.documents.layouts import table_as_markdown
+from graphs.documents.office.reading_order import Box, in_reading_order
+from graphs.documents.office.slide_records import TEXT_HEADER, Record, Text
+from graphs.documents.prepared import LOGO_REPEATS, OBJECTS_UNREAD, SMALL_PICTURE_CM2, hidden_slides_remark
+from graphs.engine.phrases import _
 
-_STREAM = "PowerPoint Document"
-_NOTES_ATOM, _SLIDE_PERSIST, _SLIDE_SHOW_INFO, _OBJECT_REFERENCE, _SLIDE_LIST = 1009, 1011, 1017, 3009, 4080
-_TEXT_CHARS, _TEXT_STYLES, _TEXT_BYTES, _SLIDE_NUMBER = 4000, 4001, 4008, 4056
-_SHAPE, _SHAPE_OPTIONS, _MORE_SHAPE_OPTIONS = 0xF004, 0xF00B, 0xF122
-_TABLE_OPTION, _VISIBILITY_OPTION = 0x39F, 0x3BF
-_HIDDEN_SLIDE, _HIDDEN_SHAPE = 0x4, 0x20002
-# The optional fields of a paragraph's and a character's format, in order: the bits that announce each, and its bytes.
-_BEFORE_TABS = (
-    (0xF, 2),
-    (0x80, 2),
-    (0x10, 2),
-    (0x40, 2),
-    (0x20, 4),
-    *((1 << bit, 2) for bit in (11, 12, 13, 14, 8, 10, 15)),
-)
-_TABS = 0x100000
-_AFTER_TABS = ((0x10000, 2), (0xE0000, 2), (0x200000, 2))
-_BEFORE_POSITION = ((0xFFFF, 2), (0x10000, 2), (0x200000, 2), (0x400000, 2), (0x800000, 2), (0x20000, 2), (0x40000, 4))
-_POSITION = 0x80000
+_ENCRYPTED = 0xF3D1C4DF
+_NOTES_ATOM, _SLIDE_PERSIST, _SLIDE_SHOW_INFO, _OBJECT_REFERENCE, _TEXT_REFERENCE = 1009, 1011, 1017, 3009, 3998
+_HYPERLINK, _FOOTERS, _SLIDE_LIST, _COMMENT = 4055, 4057, 4080, 12000
+_GROUP, _SHAPE, _OPTIONS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF004, 0xF00B, 0xF00D, 0xF00F, 0xF010
+_MORE_OPTIONS = 0xF122
+_WORD_ART_OPTION, _PICTURE_OPTION, _TABLE_OPTION, _VISIBILITY_OPTION = 0xC0, 0x104, 0x39F, 0x3BF
+_HIDDEN_SLIDE, _HIDDEN_SHAPE, _HAS_FOOTER, _HAS_DATA = 0x4, 0x20002, 0x20, 0x8000
+_SLIDES, _NOTES, _SLIDES_FOOTERS = 0, 2, 3  # instances
+_UNITS_PER_CM = 576 / 2.54
 
 
-class _Record(NamedTuple):
-    kind: int
-    instance: int
-    start: int  # of its content, after 8 bytes of header
-    end: int
-    is_container: bool
+class _Page(NamedTuple):
+    """A slide, or its notes."""
+
+    record: Record
+    placeholders: list[list[Record]]  # their texts, which may be kept apart from the page
 
 
-def prepare_slides_binary(content: bytes) -> Prepared:
-    with olefile.OleFileIO(file := io.BytesIO(content), write_mode=True) as container:
-        stream = bytearray(container.openstream(_STREAM).read())
+def read_slides_binary(content: bytes, read_as: str) -> Contents:
+    with olefile.OleFileIO(io.BytesIO(content)) as container:
         token, last_edit = struct.unpack_from("<12xII", container.openstream("Current User").read())
-        if token == 0xF3D1C4DF:
-            raise Unreadable("encrypted")
-        deck = _Deck(stream)
-        remarks = deck.prepare(last_edit)
-        container.write_stream(_STREAM, bytes(stream))
-        return Prepared(file.getvalue(), remarks, stand_ins=deck.stand_ins.texts)
+        stream = Record(0, 0, memoryview(container.openstream("PowerPoint Document").read()), is_container=True)
+    if token == _ENCRYPTED:
+        raise Unreadable("encrypted")
+    deck = _Deck(stream, last_edit)
+    notes = {atom.number(): page for page in deck.pages(_NOTES).values() for atom in page.record.children(_NOTES_ATOM)}
+    pages: Pages = []
+    hidden = []
+    for number, (slide_id, slide) in enumerate(deck.pages(_SLIDES).items(), 1):
+        if any(each.number(10, 1) & _HIDDEN_SLIDE for each in slide.record.children(_SLIDE_SHOW_INFO)):
+            hidden.append(number)
+        elif text := "\n\n".join(filter(None, deck.blocks(slide, notes.get(slide_id)))):
+            pages.append((number, text))
+    remarks = [*hidden_slides_remark(hidden), *[OBJECTS_UNREAD] * deck.has_objects]
+    if unread := sum(count < LOGO_REPEATS for count in deck.pictures.values()):
+        remarks.append(_("Pictures that were not read: %(count)s.", count=unread))
+    return Contents(pages, read_as, remarks)
 
 
 class _Deck:
-    def __init__(self, stream: bytearray) -> None:
-        self.stream = stream
-        self.remarks: list[Phrase] = []
-        everything = self._all_in(_Record(0, 0, 0, len(stream), is_container=True))
-        self.stand_ins = StandIns("".join(map(self._text_of, everything)))
+    def __init__(self, stream: Record, last_edit: int) -> None:
+        self.objects = _persisted_objects(stream, last_edit)
+        self.document = self.objects[stream.at(last_edit).number(16)]
+        links = self.document.descendants(_HYPERLINK)
+        self.links = {each.at(0).number(): each.string(1) for each in links if ":" in each.string(1)}
+        self.footers: set[str] = set()
+        self.pictures: Counter[int] = Counter()
+        self.has_objects = False
 
-    def prepare(self, last_edit: int) -> list[Phrase]:
-        objects = self._persisted_objects(last_edit)
-        document = objects[self._number(last_edit + 24)]
-        lists = {each.instance: each for each in self._children(document) if each.kind == _SLIDE_LIST}
-        slides, notes = (self._listed(lists.get(instance), objects) for instance in (0, 2))
-        hidden = {
-            slide_id: number
-            for number, (slide_id, records) in enumerate(slides.items(), 1)
-            if any(each.kind == _SLIDE_SHOW_INFO and self.stream[each.start + 10] & _HIDDEN_SLIDE for each in records)
-        }
-        for slide_id, records in slides.items():
-            self._prepare_page(records, slide_id in hidden)
-        for records in notes.values():
-            self._prepare_page(
-                records, any(each.kind == _NOTES_ATOM and self._number(each.start) in hidden for each in records)
-            )
-        return [
-            *hidden_slides_remark(list(hidden.values())),
-            *self.remarks,
-            *[FORMATTING_UNREAD] * self.stand_ins.have_run_out,
-        ]
-
-    def _prepare_page(self, records: list[_Record], is_hidden: bool) -> None:
-        hidden_until = len(self.stream) if is_hidden else 0
-        text = None
-        for record in records:
-            if record.start < hidden_until:
-                self._erase(record)
-            elif (
-                record.kind == _SHAPE
-                and self._options(record).get(_VISIBILITY_OPTION, 0) & _HIDDEN_SHAPE == _HIDDEN_SHAPE
-            ):
-                hidden_until = record.end
-            elif record.kind == _SHAPE and self._options(record).get(_TABLE_OPTION, 0) & 1:
-                self.remarks.append(_("Tables were read cell by cell, without their rows. Save the file as PPTX."))
-            elif record.kind == _OBJECT_REFERENCE:
-                self.remarks.append(OBJECTS_UNREAD)
-            elif record.kind in (_TEXT_CHARS, _TEXT_BYTES):
-                text = record
-            elif text and record.kind == _TEXT_STYLES:
-                self._shift(text, record)
-            elif text and record.kind == _SLIDE_NUMBER and text.end - text.start <= 2:  # only its stand-in, an asterisk
-                self._erase(text)
-
-    def _erase(self, record: _Record) -> None:
-        if record.kind in (_TEXT_CHARS, _TEXT_BYTES):
-            space = b" \0" if record.kind == _TEXT_CHARS else b" "
-            self.stream[record.start : record.end] = space * ((record.end - record.start) // len(space))
-
-    def _shift(self, text: _Record, styles: _Record) -> None:
-        width = 2 if text.kind == _TEXT_CHARS else 1
-        length = (text.end - text.start) // width
-        for first, last, height in self._heights(styles, length):
-            for offset in range(text.start + first * width, text.start + min(last, length) * width, width):
-                code = int.from_bytes(self.stream[offset : offset + width], "little")
-                shifted = (RAISE if height > 0 else LOWER) + chr(code) + END_SHIFT
-                if (chr(code).isprintable()) and (stand_in := self.stand_ins.for_text(shifted, width)):
-                    self.stream[offset : offset + width] = ord(stand_in).to_bytes(width, "little")
-
-    def _text_of(self, record: _Record) -> str:
-        encoding = {_TEXT_CHARS: "utf-16-le", _TEXT_BYTES: "latin-1"}.get(record.kind)
-        return self.stream[record.start : record.end].decode(encoding, "replace") if encoding else ""
-
-    def _heights(self, styles: _Record, length: int) -> Iterator[tuple[int, int, int]]:
-        """The runs of characters that are off the baseline, and by how much (StyleTextPropAtom)."""
-        offset, covered = styles.start, 0
-        while covered <= length and offset + 10 <= styles.end:
-            count, mask = struct.unpack_from("<I2xI", self.stream, offset)
-            offset += 10 + _bytes_in(mask, _BEFORE_TABS)
-            offset += 2 + 4 * self.stream[offset] if mask & _TABS else 0
-            offset, covered = offset + _bytes_in(mask, _AFTER_TABS), covered + count
-        covered = 0
-        while covered < length and offset + 8 <= styles.end:
-            count, mask = struct.unpack_from("<II", self.stream, offset)
-            offset += 8 + _bytes_in(mask, _BEFORE_POSITION)
-            if mask & _POSITION and (height := struct.unpack_from("<h", self.stream, offset)[0]):
-                yield covered, covered + count, height
-            offset, covered = offset + 2 * bool(mask & _POSITION), covered + count
-
-    def _persisted_objects(self, edit: int) -> dict[int, _Record]:
-        """The newest saved form of each slide and the like, by its id (UserEditAtom, PersistDirectoryAtom)."""
-        objects: dict[int, _Record] = {}
-        while edit:
-            directory = self._record_at(self._number(edit + 20))
-            numbers = map(self._number, range(directory.start, directory.end, 4))
-            for entry in numbers:
-                for object_id in range(first := entry & 0xFFFFF, first + (entry >> 20)):
-                    objects.setdefault(object_id, self._record_at(next(numbers)))
-            edit = previous if (previous := self._number(edit + 16)) < edit else 0
-        return objects
-
-    def _listed(self, listing: _Record | None, objects: dict[int, _Record]) -> dict[int, list[_Record]]:
-        """All records of each slide in a list, by the slide's id. The list itself holds the text of placeholders."""
-        pages: dict[int, list[_Record]] = {}
-        records: list[_Record] = []
-        for record in self._children(listing) if listing else ():
-            if record.kind == _SLIDE_PERSIST:
-                records = pages[self._number(record.start + 12)] = list(
-                    self._all_in(objects[self._number(record.start)])
-                )
-            else:
-                records.append(record)
+    def pages(self, instance: int) -> dict[int, _Page]:
+        """By their ids."""
+        pages: dict[int, _Page] = {}
+        texts: list[list[Record]] = []
+        for listing in self.document.children(_SLIDE_LIST):
+            for record in listing.children() if listing.instance == instance else ():
+                if record.kind == _SLIDE_PERSIST:
+                    pages[record.number(12)] = _Page(self.objects[record.number()], texts := [])
+                elif record.kind == TEXT_HEADER:
+                    texts.append([record])
+                elif texts:
+                    texts[-1].append(record)
         return pages
 
-    def _options(self, shape: _Record) -> dict[int, int]:
-        tables = (each for each in self._children(shape) if each.kind in (_SHAPE_OPTIONS, _MORE_SHAPE_OPTIONS))
-        found = (
-            struct.unpack_from("<HI", self.stream, table.start + 6 * at)
-            for table in tables
-            for at in range(table.instance)
-        )
-        return {code & 0x3FFF: value for code, value in found}
+    def blocks(self, slide: _Page, notes: _Page | None) -> Iterator[str]:
+        for group in slide.record.descendants(_GROUP):
+            yield self._group(group, slide)
+        own = [each for each in self.document.children(_FOOTERS) if each.instance == _SLIDES_FOOTERS]
+        for footers in [*slide.record.children(_FOOTERS), *own][:1]:
+            if footers.at(0).number(2, 2) & _HAS_FOOTER and footers.string(2) not in self.footers:
+                self.footers.add(footers.string(2))
+                yield footers.string(2)
+        for comment in slide.record.descendants(_COMMENT):
+            yield marks.comment(comment.string(0), comment.string(1)).strip()
+        if notes:
+            texts = (self._text(shape, notes).lines() for shape in notes.record.descendants(_SHAPE))
+            yield "\n".join(f"> {line}" for text in texts for line in text.splitlines())
 
-    def _all_in(self, container: _Record) -> Iterator[_Record]:
-        for record in self._children(container):
-            yield record
-            if record.is_container:
-                yield from self._all_in(record)
+    def _group(self, group: Record, page: _Page) -> str:
+        frame, *members = group.children(_GROUP, _SHAPE)
+        if _options(frame).get(_TABLE_OPTION, 0) & 1:
+            return self._table(members, page)
+        titles, texts, boxes, blanks = [], {}, {}, []
+        for place, member in enumerate(members):
+            shape = member.at(0) if member.kind == _GROUP else member
+            if _options(shape).get(_VISIBILITY_OPTION, 0) & _HIDDEN_SHAPE == _HIDDEN_SHAPE:
+                continue
+            self._note_unread(shape)
+            text = self._text(shape, page)
+            markdown = self._group(member, page) if member.kind == _GROUP else text.markdown() or _word_art(shape)
+            if not markdown:
+                blanks.append(_box(shape))
+            elif text.is_title:
+                titles.append(markdown)
+            else:
+                texts[place], boxes[place] = markdown, _box(shape)._replace(paragraphs=len(re.findall(".+", markdown)))
+        return "\n\n".join([*titles, *map(texts.__getitem__, in_reading_order(boxes, blanks))])
 
-    def _children(self, container: _Record) -> Iterator[_Record]:
-        offset = container.start
-        while offset + 8 <= container.end:
-            yield (record := self._record_at(offset))
-            offset = record.end
+    def _table(self, shapes: list[Record], page: _Page) -> str:
+        """It is a group of a box for each cell, and of lines."""
+        cells = [(box, shape) for shape in shapes if (box := _box(shape)).width > 0 and box.height > 0]
+        tops, lefts = sorted({box.top for box, _shape in cells}), sorted({box.left for box, _shape in cells})
+        rows, spans = [[""] * len(lefts) for _top in tops], []
+        for box, shape in cells:
+            row, column = tops.index(box.top), lefts.index(box.left)
+            rows[row][column] += self._text(shape, page).lines()
+            # An edge may be rounded into the next cell.
+            bottom, right = bisect_left(tops, box.bottom - 2), bisect_left(lefts, box.right - 2)
+            if (bottom - row) * (right - column) > 1:
+                spans.append(Span(row, column, bottom - row, right - column))
+        return table_as_markdown(rows, spans, None, is_layout=False)
 
-    def _record_at(self, offset: int) -> _Record:
-        version, kind, length = struct.unpack_from("<HHI", self.stream, offset)
-        return _Record(kind, version >> 4, offset + 8, min(offset + 8 + length, len(self.stream)), version & 0xF == 0xF)
+    def _text(self, shape: Record, page: _Page) -> Text:
+        records = [record for box in shape.children(_TEXT_BOX) for record in box.children()]
+        reference = next((each.number() for each in records if each.kind == _TEXT_REFERENCE), None)
+        if reference is not None and reference < len(page.placeholders):
+            records = page.placeholders[reference]
+        return Text(records, self.links)
 
-    def _number(self, offset: int) -> int:
-        return int.from_bytes(self.stream[offset : offset + 4], "little")
+    def _note_unread(self, shape: Record) -> None:
+        box, picture = _box(shape), _options(shape).get(_PICTURE_OPTION)
+        if any(shape.descendants(_OBJECT_REFERENCE)):
+            self.has_objects = True
+        elif picture and box.width * box.height >= SMALL_PICTURE_CM2 * _UNITS_PER_CM**2:
+            self.pictures[picture] += 1
 
 
-def _bytes_in(mask: int, fields: tuple[tuple[int, int], ...]) -> int:
-    return sum(size for bits, size in fields if mask & bits)
+def _persisted_objects(stream: Record, offset: int) -> dict[int, Record]:
+    """The newest saved form of each slide and the like, by its id (UserEditAtom, PersistDirectoryAtom)."""
+    objects: dict[int, Record] = {}
+    while offset:
+        edit = stream.at(offset)
+        directory = stream.at(edit.number(12))
+        numbers = map(directory.number, range(0, len(directory.data), 4))
+        for entry in numbers:
+            for object_id in range(first := entry & 0xFFFFF, first + (entry >> 20)):
+                objects.setdefault(object_id, stream.at(next(numbers)))
+        offset = previous if (previous := edit.number(8)) < offset else 0
+    return objects
+
+
+def _options(shape: Record) -> dict[int, int]:
+    return {code & 0x3FFF: value for table in shape.children(_OPTIONS, _MORE_OPTIONS) for code, value in _listed(table)}
+
+
+def _listed(options: Record) -> Iterator[tuple[int, int]]:
+    return struct.iter_unpack("<HI", options.data[: 6 * options.instance])
+
+
+def _word_art(shape: Record) -> str:
+    """Its text is among the data that follow the options, in their order."""
+    for options in shape.children(_OPTIONS):
+        offset = 6 * options.instance
+        for code, length in _listed(options):
+            if code & _HAS_DATA and code & 0x3FFF == _WORD_ART_OPTION:
+                return str(options.data[offset : offset + length], "utf-16-le", "replace").strip("\0")
+            offset += length if code & _HAS_DATA else 0
+    return ""
+
+
+def _box(shape: Record) -> Box:
+    for anchor in shape.children(_ANCHOR, _CHILD_ANCHOR):
+        first, second, right, bottom = struct.unpack_from("<4h" if len(anchor.data) < 16 else "<4i", anchor.data)
+        return Box(first, second, bottom, right) if anchor.kind == _ANCHOR else Box(second, first, bottom, right)
+    return Box(0, 0, 0, 0)

@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.knowledge.files import pdf
+from tests.support.graphs import node
 from tests.support.provider import KEY
 from tests.support.server import unavailable
+from tests.support.website import Website
 
 MODEL_MS = 600_000  # the first run downloads three models
 EXAMPLES = sorted(path.stem for path in (Path(__file__).parents[2] / "examples").iterdir())
@@ -62,6 +64,52 @@ def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, inst
     finished(page.locator(".turn[data-status=ok], .turn[data-status=failed]"))
     expect(ada.answer).to_contain_text("Biscuit")
     expect(page.locator("[data-kind=section] li").first).to_contain_text("Справка.PDF, page 2")
+
+
+def site_form(page):
+    page.reload()
+    page.get_by_text("Address, limit, schedule and labels").click()
+    return {name: page.locator(f".site-form [name={name}]") for name in ("address", "page_limit", "schedule", "labels")}
+
+
+def save_site(page):
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("Saved.")).to_be_visible()
+
+
+def test_a_sites_settings_stay_as_set_and_an_old_page_changes_only_what_is_typed_in_it(member):
+    page, old_page = member("ada").page, member("ada").page
+    create_base(page, f"Sites {uuid4().hex[:8]}")
+    with Website() as website:
+        page.get_by_text("Add a site").click()
+        page.fill(".site-form [name=address]", f"{website.url}/")
+        page.get_by_role("button", name="Add the site").click()
+        old_page.goto(address := page.locator("[id^=site-] a").get_attribute("href"))
+        stale = site_form(old_page)
+        page.goto(address)
+        for path, limit, schedule, labels in (("a", "7", "daily", "help, public"), ("b", "100", "weekly", "")):
+            wanted = {"address": f"{website.url}/{path}/", "page_limit": limit, "schedule": schedule, "labels": labels}
+            for name, field in site_form(page).items():
+                (field.select_option if name == "schedule" else field.fill)(wanted[name])
+            save_site(page)
+            assert {name: field.input_value() for name, field in site_form(page).items()} == wanted
+
+        stale["labels"].fill("late")
+        save_site(old_page)
+        assert {name: field.input_value() for name, field in site_form(page).items()} == wanted | {"labels": "late"}
+
+
+@pytest.mark.parametrize("kind", ["knowledge_search", "tool_knowledge"])
+def test_the_labels_of_a_search_stay_as_set(user, kind):
+    page = user.open_graph("", search=node(kind))
+    for labels, match in (("[user, 'public']", "all"), ("", "any")):
+        user.select("search")
+        page.fill("#setting-labels", labels)
+        page.select_option("#setting-labels_match", match)
+        user.reload()
+        user.select("search")
+        expect(page.locator("#setting-labels")).to_have_value(labels)
+        expect(page.locator("#setting-labels_match")).to_have_value(match)
 
 
 def test_a_connection_is_tested_and_its_model_picked(user, provider):

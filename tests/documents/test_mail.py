@@ -87,7 +87,9 @@ def test_an_attachments_own_remarks_bear_its_name():
 
 
 def test_an_attachment_that_is_only_a_picture_is_kept_for_a_model_that_can_see():
-    Image.effect_noise((600, 600), 90).save(photograph := io.BytesIO(), "JPEG")
+    Image.linear_gradient("L").resize((600, 600)).point(lambda shade: 255 * (shade % 128 > 8)).save(
+        photograph := io.BytesIO(), "JPEG"
+    )
     read = formats.read(".eml", bytes(letter(damage_jpg=photograph.getvalue())))
     assert [Image.open(io.BytesIO(page)).size for page in read.unread_pages.values()] == [(600, 600)]
     assert "“damage.jpg” was not read" in str(read.remarks[0])

@@ -4,6 +4,7 @@ import json
 import re
 
 from graphs.documents import pictures
+from graphs.documents.archives import COMPOUND_FILE, is_xml_workbook
 from graphs.documents.contents import Contents, Unreadable
 from graphs.documents.decoding import require_text
 from graphs.engine.phrases import _
@@ -21,7 +22,6 @@ _DOCUMENTS = {
 _WORKBOOKS = {"xlsx": "Excel", "xlsm": "Excel", "xlsb": "Excel", "xls": "Excel", "ods": "OpenDocument"}
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
 _TEXT_KINDS = ("csv", "tsv", "html", "htm", "mht", "mhtml", "eml", *_TEXTS)
-_OFFICE_97 = b"\xd0\xcf\x11\xe0"
 DOCUMENT_SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, *_TEXT_KINDS))
 SUFFIXES = (*DOCUMENT_SUFFIXES, *pictures.SUFFIXES)
 
@@ -79,12 +79,14 @@ def _kind_of(named: str, content: bytes) -> str:
         return found
     if f".{named}" in pictures.SUFFIXES or (named not in _TEXT_KINDS and pictures.is_picture(content)):
         return "picture"
+    if is_xml_workbook(content):
+        return "xls"
     if named == "pdf":
         raise Unreadable("damaged")
     if named in ("xls", "doc"):  # accounting programs and wikis export web pages under these names
         if re.search(rb"(?im)^MIME-Version:", content[:1_000]):
             return "mht"
-        if re.search(rb"(?i)<(?:table|html)", content) and not content.startswith(_OFFICE_97):
+        if re.search(rb"(?i)<(?:table|html)", content) and not content.startswith(COMPOUND_FILE):
             return "html"
     return (named in _DOCUMENTS | _WORKBOOKS and anydoc.format_from_extension(named)) or named
 

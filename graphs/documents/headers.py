@@ -9,10 +9,10 @@ ROWS_THAT_TELL = 8  # the rows under a header that show what its columns hold
 
 Kind = Literal["text", "year", "date", "time", "range", "number"]  # all but a text are figures
 
-_MONTH = r"(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|янв|фев|ма[рйя]|апр|ию[нл]|авг|сен|окт|ноя|дек)[^\W\d]*"
+MONTH = r"(?i:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|янв|фев|ма[рйя]|апр|ию[нл]|авг|сен|окт|ноя|дек)[^\W\d]*"
 _FIGURES: dict[Kind, re.Pattern[str]] = {
     "year": re.compile(r"(?:19|20)\d\d"),
-    "date": re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?(?:[./-]\d\d?[./-]|[ -]{_MONTH}\.?[ -])\d{{2,4}}"),
+    "date": re.compile(rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?(?:[./-]\d\d?[./-]|[ -]{MONTH}\.?[ -])\d{{2,4}}"),
     "time": re.compile(r"\d\d?:\d\d(?: ?[AP]M)?(?: ?[-–] ?\d\d?:\d\d(?: ?[AP]M)?)?"),
     "range": re.compile(r"\d{1,3} ?[-–] ?[1-9]\d{0,2}|\d+\+"),
     "number": re.compile(r"\W{0,3}\d[\d\W]*(?:руб\.?|р\.|[A-Z]{3}|[AP]M)?"),

@@ -577,6 +577,71 @@ def test_a_row_with_only_a_date_is_no_part_of_the_header():
     assert cells_in(whole(".pdf", cell_by_cell(rows))) == rows
 
 
+def test_the_sign_of_an_accountants_format_stays_with_its_own_amount():
+    def draw(page):
+        for at, row in enumerate([("Customer", "1-30", "31-60"), ("Acme", "1,200.00", "-"), ("Birch", "-", "330.00")]):
+            page.text(50, 100 + 14 * at, row[0])
+            for left, text in zip((200, 300), row[1:], strict=True):
+                page.text(left, 100 + 14 * at, "$" * bool(at))
+                page.text(left + (93 if at else 60) - page.get_string_width(text), 100 + 14 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [
+        ["Customer", "1-30", "31-60"],
+        ["Acme", "$ 1,200.00", "$ -"],
+        ["Birch", "$ -", "$ 330.00"],
+    ]
+
+
+def test_a_line_in_small_type_is_of_the_row_above_it():
+    rows = [(100, "Payee", "Sum"), (112, "Shell", "24.76"), (124, "Hotel", "216.40"), (148, "Market", "149.45")]
+    pieces = [(x, y, 9, text) for y, *texts in rows for x, text in zip((50, 300), texts, strict=True)]
+    content = placed(*pieces[:6], (60, 136, 7, "200.00 EUR at 1.082"), *pieces[6:])
+    assert cells_in(whole(".pdf", content))[2:] == [["Hotel 200.00 EUR at 1.082", "216.40"], ["Market", "149.45"]]
+
+
+@pytest.mark.parametrize("top", [86, 106])
+def test_headings_with_no_lines_between_them_name_the_ruled_columns_below(top):
+    rows = [["Stage", "Share", "Sum"], ["Deposit", "30%", "1,215"], ["Final", "70%", "2,835"]]
+
+    def draw(page):
+        page.rect(45, top, 300, 146 - top)
+        for at, row in enumerate(rows):
+            for column, text in enumerate(row):
+                page.text(50 + 100 * column, 100 + 20 * at, text)
+                if at:
+                    page.rect(45 + 100 * column, 86 + 20 * at, 100, 20)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+def test_two_values_in_one_frame_go_each_with_the_label_that_is_level_with_it():
+    def draw(page):
+        page.rect(145, 86, 150, 40)
+        for y, label, value in ((100, "Sort code", "044525111"), (120, "Account", "30101810")):
+            page.rect(45, y - 14, 100, 20)
+            page.text(50, y, label)
+            page.text(150, y, value)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Sort code", "044525111"], ["Account", "30101810"]]
+
+
+@pytest.mark.parametrize(
+    ("totals", "cells"),
+    [
+        ([(160, (250, "Subtotal"), (400, "771.00")), (172, (250, "Tax"), (400, "18.43"))], ["Tax", "18.43"]),
+        (
+            [(160, (200, "NET"), (330, "TAX"), (400, "DUE")), (172, (200, "771.00"), (400, "789.43"))],
+            ["771.00", "", "789.43"],
+        ),
+    ],
+)
+def test_totals_with_names_of_their_own_do_not_stand_under_the_headings_of_the_items(totals, cells):
+    rows = [("Item", "Qty", "Price", "Sum"), ("Beans", "12", "41.50", "498.00"), ("Cups", "4", "68.25", "273.00")]
+    lines = [(y, *zip((50, 200, 330, 400), row, strict=True)) for y, row in zip((112, 124, 136), rows, strict=True)]
+    items, last = whole(".pdf", lines_at(*lines, *totals)).split("\n\n")
+    assert (cells_in(items), cells_in(last)[-1]) == (list(map(list, rows)), cells)
+
+
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():
     def draw(page):
         page.set_fill_color(220)

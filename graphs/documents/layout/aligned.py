@@ -1,5 +1,6 @@
 """Tables whose columns are told only by how their cells line up."""
 
+from dataclasses import replace
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, is_staggered
@@ -143,11 +144,22 @@ def _places_of(phrase: Text, columns: list[Box]) -> list[int]:
 def _header(lines: list[Line], columns: list[Box]) -> list[str]:
     """A heading over several columns is part of the name of each."""
     names = [""] * len(columns)
+    lines = [*lines[:-1], [part for phrase in lines[-1] for part in _by_column(phrase, columns)]]
     for line in reversed(lines):
         for phrase, places in reversed(list(zip(line, _headed_by(line, columns, names), strict=True))):
             for place in places[:1] if line is lines[-1] else places:
                 names[place] = f"{phrase.text} {names[place]}".strip()
     return names
+
+
+def _by_column(phrase: Text, columns: list[Box]) -> Line:
+    """The headings of narrow columns may be only a space apart."""
+    under, words = [columns[place] for place in _places_of(phrase, columns)], phrase.text.split()
+    if len(under) == 1 or len(under) != len(words):
+        return [phrase]
+    return [
+        replace(phrase, left=each.left, right=each.right, text=word) for each, word in zip(under, words, strict=True)
+    ]
 
 
 def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:

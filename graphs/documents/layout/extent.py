@@ -1,5 +1,6 @@
 """Tells how far down a page a table goes, when no lines are drawn around it."""
 
+import statistics
 from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
 from typing import cast
@@ -33,7 +34,7 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
             break
         if _is_heading(line, run) or (sum(map(len, taken)) > 1 and _is_another_header(row, run, len(free))):
             break
-        if _has_other_columns(line, taken):
+        if _has_other_columns(line, taken) or _begins_totals(line, run):
             break
         if len(line) > 1:
             gutters = free if len(line) <= max(map(len, run)) else gaps_in(line, width) or free
@@ -89,6 +90,12 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     return bool(values) or sum(len(each) > 1 for each in lines) > 2
 
 
+def _begins_totals(line: Line, run: list[Line]) -> bool:
+    """Their names stand in none of the table's columns."""
+    is_short = len(run) > 2 and 1 < len(line) <= 3 < max(map(len, run)) and is_value(line[-1].text)
+    return is_short and not is_value(line[-2].text) and all(line[-2].overlap(cell) <= 0 for cell in chain(*run))
+
+
 def _farthest_step(run: list[Line]) -> float:
     steps = [step_between(above, below) for above, below in pairwise(run[-8:])]
     return max([size_of(run[-1]) * ROW_STEP, *(step * 1.2 for step in steps)])
@@ -108,6 +115,8 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
     values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]
     follows_values = any(has_new_column or cell.overlap(value) > 0 for cell in line for value in values)
+    if sum(any(cell.overlap(value) > 0 for value in values) for cell in line) > 2 and steps:
+        is_apart = step_between(run[-1], line) > statistics.median(steps) * 1.5 or is_apart
     return gutters * 2 < len(line) - 1 or is_apart + follows_values + has_new_column > 1
 
 

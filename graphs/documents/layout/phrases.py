@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import Line, Text, joined, lines_of
+from graphs.documents.layout.geometry import TOUCHING, Line, Text, joined, lines_of
 from graphs.documents.layout.seams import words_after_seams
 
 # The widest gaps within a phrase, as multiples of the size of the type.
@@ -16,16 +17,16 @@ MARKER_GAP = 4.0  # after a bullet or a clause's number
 GUTTER = 0.75  # the narrowest gap between columns
 MARGIN_LINES = 5  # where so many lines begin, a column does
 
+CURRENCIES = {*"$€£¥₽₹"}
 BULLETS = "•◦▪■●○‣·"
 
 _MARKER = re.compile(f"[{BULLETS}☐☑☒]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
-_CURRENCY = re.compile("[$€£¥₽₹]")
-_AMOUNT = re.compile(r"[-−(]?\d")
+_AMOUNT = re.compile(r"[-−(]?\d|[-–—]$")
 
 
 def phrases_of(words: Iterable[Text]) -> list[Line]:
     """The lines of these words, each with its words joined into phrases."""
-    lines = list(map(_without_shadows, lines_of(words)))
+    lines = [_with_signs_joined(_without_shadows(line)) for line in lines_of(words)]
     starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
     margins = {left for left, count in starts.items() if count >= MARGIN_LINES}
     seams = words_after_seams(lines)
@@ -35,6 +36,25 @@ def phrases_of(words: Iterable[Text]) -> list[Line]:
 def _without_shadows(line: Line) -> Line:
     """A word may be drawn twice, for a shadow or to look bold."""
     return [line[0], *(b for a, b in pairwise(line) if a.text != b.text or b.left - a.left > b.width / 3)]
+
+
+def _with_signs_joined(line: Line) -> Line:
+    """An accountant's format sets a currency's sign at the left of its cell, nearer to the amount before it."""
+    kept = line[:1]
+    for word in line[1:]:
+        sign = kept[-1]
+        if sign.text in CURRENCIES and _AMOUNT.match(word.text) and not _ends_an_amount(sign, kept[-2:-1]):
+            is_far = word.left - sign.right > sign.size
+            text = f"{sign.text}{' ' * (word.left - sign.right > TOUCHING * sign.size)}{word.text}"
+            left = word.left if is_far else sign.left
+            kept[-1] = replace(word, left=left, text=text, follows_space=sign.follows_space and not is_far)
+        else:
+            kept.append(word)
+    return kept
+
+
+def _ends_an_amount(sign: Text, before: Line) -> bool:
+    return any(word.text[-1].isdigit() and sign.left - word.right < WORD_GAP * sign.size for word in before)
 
 
 def _after_gutters(line: Line) -> list[Text]:
@@ -58,7 +78,9 @@ def _groups_in(line: Line, margins: set[int], seams: set[Text]) -> list[list[Tex
 
 def _follows(before: Text, word: Text) -> bool:
     """Whether the file has no other text between them."""
-    return before.order is None or word.order is None or abs(word.order - before.order) == 1
+    return (
+        before.order is None or word.order is None or abs(word.order - before.order) <= 1 + (word.text[0] in CURRENCIES)
+    )
 
 
 def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
@@ -68,11 +90,9 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     is_spaced = word.follows_space or _is_one_letter_apart(before, word)
     if gap < SPACED_GAP and is_spaced and _follows(before, word):
         return True
-    if len(group) > 1:
-        return False
-    if _CURRENCY.fullmatch(before.text):
-        return bool(_AMOUNT.match(word.text))
-    return gap < MARKER_GAP and bool(_MARKER.fullmatch(before.text)) and not _AMOUNT.match(word.text)
+    return (
+        len(group) == 1 and gap < MARKER_GAP and bool(_MARKER.fullmatch(before.text)) and not _AMOUNT.match(word.text)
+    )
 
 
 def _is_one_letter_apart(before: Text, word: Text) -> bool:

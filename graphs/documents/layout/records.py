@@ -8,7 +8,7 @@ from itertools import pairwise
 from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, joined, size_of
 from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import is_in_force, is_value
 
 Cells = dict[int, Text]  # one line of text, by the numbers of the columns that it fills
 
@@ -30,7 +30,7 @@ def cells_of(phrases: Iterable[tuple[int, Text]]) -> Cells:
 
 
 def value_columns(line: Cells) -> set[int]:
-    return {column for column, cell in line.items() if is_value(cell.text)}
+    return {column for column, cell in line.items() if is_in_force(cell.text)}
 
 
 def records_of(lines: list[Cells], rules: list[Box], joins: Joins = ()) -> list[list[Cells]]:
@@ -54,6 +54,8 @@ class _Evidence:
         self._lines, self._joins = lines, joins
         boxes = [Box(*bounds_of(line.values())) for line in lines]
         self._steps = [math.inf, *(below.y - above.y for above, below in pairwise(boxes))]
+        cells = [cell for line in lines for cell in line.values()]
+        rules = [rule for rule in rules if boxes[0].y < rule.y < boxes[-1].y and not _is_of_a_text(rule, cells)]
         self._is_parted = [False, *(any(_parts(rule, *pair) for rule in rules) for pair in pairwise(boxes))]
         valued = {column for line in lines for column in value_columns(line)} - {0}
         self.main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
@@ -76,7 +78,7 @@ class _Evidence:
             return bool(self._joins[place])
         if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
             return False
-        if step < self._tight:
+        if step < self._tight or (len(line) == 1 and _is_smaller(line, above)):
             return True
         if is_second_main:
             return False
@@ -121,6 +123,15 @@ class _Evidence:
         )
 
 
+def _is_smaller(line: Cells, other: Cells) -> bool:
+    return size_of(list(line.values())) < size_of(list(other.values())) * 0.92
+
+
+def _is_of_a_text(rule: Box, cells: list[Text]) -> bool:
+    """It underlines that, or strikes it."""
+    return any(cell.top < rule.y < cell.bottom + 1 and cell.overlap(rule) > rule.width - 3 for cell in cells)
+
+
 def _parts(rule: Box, above: Box, below: Box) -> bool:
     return above.y < rule.y < below.y and max(rule.overlap(above), rule.overlap(below)) > 0
 
@@ -129,9 +140,8 @@ def _has_own_values(line: Cells, record: list[Cells]) -> bool:
     """Then it is a row, however close it stands. Not so in smaller type, or with nothing to name it."""
     if not (value_columns(line) - {0} and any(value_columns(each) - {0} for each in record)):
         return False
-    is_smaller = size_of(list(line.values())) < size_of(list(record[0].values())) * 0.92
     is_named = 0 in line or any(not (is_value(cell.text) or cell.text[0].islower()) for cell in line.values())
-    return not is_smaller and (is_named or len(value_columns(line)) > 1)
+    return not _is_smaller(line, record[0]) and (is_named or len(value_columns(line)) > 1)
 
 
 def row_of(record: list[Cells], width: int) -> list[str]:

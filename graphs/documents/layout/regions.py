@@ -18,7 +18,7 @@ from graphs.documents.layout.sequence import joins_of
 
 
 def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -> Iterator[Part]:
-    rows: list[Part] = sorted([*lines, *blocks], key=lambda row: boxes_of(row)[0].top)
+    rows: list[Part] = sorted([*lines, *blocks], key=lambda row: (round((box := boxes_of(row)[0]).top), box.left))
     goes_on = {line[0] for line, is_joined in zip(lines, joins_of(lines), strict=True) if is_joined}
     while rows:
         count, sides = columns_at_top(rows)

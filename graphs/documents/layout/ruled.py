@@ -37,7 +37,24 @@ def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list
         elif inside and (table := _Grid(across, down, inside).table()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
+            if not table.header:
+                words = _without_header(table, words)
     return tables, frames, words
+
+
+def _without_header(table: Table, words: list[Text]) -> list[Text]:
+    """Gives the table the headings that stand above its lines, as on a coloured band."""
+    above = [word for word in words if table.overlap(word) > 0 and 0 < table.top - word.y < word.size * 1.5]
+    line = next(reversed(phrases_of(above)), [])
+    names = [[each.text for each in line if column.overlap(each) > each.width * 0.9] for column in table.columns]
+    if (
+        len(line) < len(names) - 1
+        or sum(len(each) == 1 for each in names) < max(len(line), 2)
+        or is_data([each.text for each in line])
+    ):
+        return words
+    table.header = ["".join(each) for each in names]
+    return [word for word in words if not any(phrase.holds(word) for phrase in line)]
 
 
 def across_of(rules: list[Box]) -> list[Box]:
@@ -100,6 +117,9 @@ class _Grid:
         for word in words if self.cell_at else ():
             inside[self.cell_at[_slot(self.ys, word.y), _slot(self.xs, word.x)]].append(word)
         self.lines: dict[Place, list[Line]] = {cell: phrases_of(each) for cell, each in inside.items()}
+        merged = {cell for place, cell in self.cell_at.items() if place != cell and cell in self.lines}
+        for cell in sorted(merged):
+            self._part(cell)
 
     def table(self) -> Table | None:
         """None for a frame, and where the lines leave some columns unparted."""
@@ -134,6 +154,28 @@ class _Grid:
             else:
                 cell_at[row, column] = (row, column)
         return cell_at
+
+    def _part(self, cell: Place) -> None:
+        """A merged cell only lacks its lines if it has a value in each of its rows, or texts in most of its columns."""
+        places, lines = [place for place, each in self.cell_at.items() if each == cell], self.lines[cell]
+        rows, columns = (set(each) for each in zip(*places, strict=True))
+        phrases = [(_slot(self.ys, each.y), _slot(self.xs, each.left + 1), each) for line in lines for each in line]
+        filled_rows, filled_columns, _phrases = map(set, zip(*phrases, strict=True))
+        if len(phrases) == len(filled_rows) == len(rows) > 1 and all(is_value(each.text) for *_at, each in phrases):
+            parts = {(row, column): (row, cell[1]) for row, column in places}
+        elif (
+            len(rows) == 1
+            and len(lines[0]) == len(filled_columns) > max(len(columns) / 2, 1)
+            and all(each.right < self.xs[column + 1] for _row, column, each in phrases)
+        ):
+            parts = {place: place for place in places}
+        else:
+            return
+        self.cell_at |= parts
+        del self.lines[cell]
+        for part in set(parts.values()):
+            if own := [each for row, column, each in phrases if parts.get((row, column), cell) == part]:
+                self.lines[part] = lines_of(own)
 
     def _hides_columns(self) -> bool:
         """Whether most of the lines of some column have values that stand far apart."""

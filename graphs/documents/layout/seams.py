@@ -6,7 +6,7 @@ So do a spreadsheet's numbers, which are set to the right, and the text of its n
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import TOUCHING, Line, Text
-from graphs.documents.layout.values import is_date, is_value
+from graphs.documents.layout.values import is_value
 
 NEAR_LINES = 5
 SPACES = (0.21, 0.36)  # the narrowest and the widest of usual fonts, as multiples of their size
@@ -20,7 +20,7 @@ def words_after_seams(lines: list[Line]) -> set[Text]:
         for place, line in enumerate(lines)
         for before, word in pairwise(line)
         if not word.follows_space and TOUCHING < (word.left - before.right) / word.size < 1
-        if word.text[0].isalpha() and is_value(before.text) and not is_date(f"{before.text} {word.text}")
+        if word.text[0].isalpha() and is_value(before.text) and not is_value(f"{before.text} {word.text}")
         if _ends_a_cell(before, word, lines[max(place - NEAR_LINES, 0) : place + NEAR_LINES])
     ]
     unspaced = (word for word in chain(*lines) if not word.follows_space) if edges else ()

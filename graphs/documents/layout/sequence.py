@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import CELL_STEP, Line, is_staggered
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import is_in_force
 
 ROW_LINES = 12  # at most. Past them, the text goes up to the top of another column
 TURNS = 6
@@ -58,5 +58,5 @@ def _in_order(lines: list[Line]) -> Line:
 def _may_be_one_row(lines: list[Line]) -> bool:
     """Some programs write a table column by column. Its lines are then far apart, or each has values of its own."""
     are_close = all(b[0].y - a[0].y < max(a[0].size, b[0].size) * CELL_STEP for a, b in pairwise(lines))
-    sizes = [round(each.size) for line in lines if (each := next((x for x in line[1:] if is_value(x.text)), None))]
+    sizes = [round(each.size) for line in lines if (each := next((x for x in line[1:] if is_in_force(x.text)), None))]
     return are_close and len(sizes) == len(set(sizes))

@@ -2,17 +2,22 @@
 
 import re
 
+from graphs.documents.headers import MONTH
+
 _VALUE = re.compile(r"[-−–+(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
 _PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
-_MONTH = (
-    r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|янв|фев|ма[рйя]|апр|ию[нл]|авг|сен|окт|ноя|дек)[a-zа-я]{0,6}\.?"
-)
-_WORDED_DATE = re.compile(rf"(?:\d\d?[ -]{_MONTH}|{_MONTH} \d\d?)(?:,?[ -]\d\d(?:\d\d)?(?: г\.)?)?", re.IGNORECASE)
+_RANGE = re.compile(r"\d{1,3}[-–]\d{1,3}")
+_WORDED_DATE = re.compile(rf"(?:\d\d?[ -]{MONTH}\.?|{MONTH}\.? \d\d?)(?:,?[ -]\d\d(?:\d\d)?(?: г\.)?)?")
 
 
 def is_value(text: str) -> bool:
     """A number, an amount or a date."""
     return bool(_VALUE.fullmatch(text.strip("~")) or _WORDED_DATE.fullmatch(text))
+
+
+def is_in_force(text: str) -> bool:
+    """A value that is not struck through."""
+    return is_value(text) and not text.startswith("~~")
 
 
 def is_date(text: str) -> bool:
@@ -21,5 +26,5 @@ def is_date(text: str) -> bool:
 
 
 def is_data(texts: list[str]) -> bool:
-    """Whether a row is no header. Years and dates often head columns."""
-    return any(is_value(text) and not is_date(text) for text in texts)
+    """Whether a row is no header. Years, dates and ranges often head columns."""
+    return any(is_value(text) and not (is_date(text) or _RANGE.fullmatch(text)) for text in texts)

@@ -453,11 +453,11 @@ def test_two_columns_of_short_clauses_are_read_in_order():
 def test_a_number_with_a_box_for_each_digit_is_one_number():
     def draw(page):
         page.text(50, 100, "Tax number")
-        for at, digit in enumerate("771204"):
+        for at, digit in enumerate("77 1204"):
             page.rect(150 + 20 * at, 86, 20, 20)
             page.text(157 + 20 * at, 100, digit)
 
-    assert whole(".pdf", drawn(draw)) == "Tax number 771204"
+    assert whole(".pdf", drawn(draw)) == "Tax number 77 1204"
 
 
 def test_blocks_side_by_side_are_read_apart_but_values_printed_into_a_form_stay_with_their_labels():
@@ -640,6 +640,63 @@ def test_totals_with_names_of_their_own_do_not_stand_under_the_headings_of_the_i
     lines = [(y, *zip((50, 200, 330, 400), row, strict=True)) for y, row in zip((112, 124, 136), rows, strict=True)]
     items, last = whole(".pdf", lines_at(*lines, *totals)).split("\n\n")
     assert (cells_in(items), cells_in(last)[-1]) == (list(map(list, rows)), cells)
+
+
+def test_two_lists_of_prices_are_parted_at_their_gutter_and_not_at_a_wider_gap_within_one():
+    left = [["A4 mono", "0.08"], ["A4 colour", "0.35"], ["A3 colour", "0.70"]]
+    right = [["A4", "1.20"], ["A3", "2.10"], ["A2", "9.00"]]
+    pieces = []
+    for x, y, name, rows in ((50, 106, "Printing", left), (310, 94, "Laminating", right)):
+        pieces.append((x, y, 10, name))
+        pieces += [(x + 210 * at, y + 24 + 15 * row, 10, text) for row in range(3) for at, text in enumerate(rows[row])]
+    first, printing, second, laminating = whole(".pdf", placed(*pieces)).split("\n\n")
+    assert (first, cells_in(printing)[1:], second, cells_in(laminating)[1:]) == ("Printing", left, "Laminating", right)
+
+
+def test_a_balance_above_a_table_and_a_note_under_a_code_join_neither_its_header_nor_that_code():
+    text = whole(
+        ".pdf",
+        lines_at(
+            (80, (50, "Opening balance:"), (150, "512.00")),
+            (100, (50, "No."), (90, "Code"), (150, "Bank"), (300, "Debit")),
+            (112, (50, "412"), (90, "01"), (150, "0445"), (300, "48.00")),
+            (124, (90, "Rent of May")),
+            (136, (50, "413"), (90, "17"), (150, "0440"), (300, "1.90")),
+        ),
+    )
+    assert text.startswith("Opening balance: 512.00\n\n")
+    assert cells_in(text)[:3] == [
+        ["No.", "Code", "Bank", "Debit"],
+        ["412", "01", "0445", "48.00"],
+        ["", "Rent of May", "", ""],
+    ]
+
+
+def test_captions_in_brackets_name_what_stands_above_them():
+    content = lines_at(
+        (100, (50, "Manager"), (300, "Ann Lee")), (114, (50, "(post)"), (180, "(signed)"), (300, "(name)"))
+    )
+    assert whole(".pdf", content) == "post: Manager\nsigned:\nname: Ann Lee"
+
+
+def test_a_form_with_a_small_label_in_each_box_is_read_field_by_field():
+    def draw(page):
+        for x, y, label, value in ((50, 90, "Name", "Ann"), (200, 90, "Fax", ""), (50, 120, "Town", "Tulsa")):
+            page.rect(x, y, 300 if y > 90 else 150, 30)
+            for size, down, text in ((7, 9, label), (11, 24, value)):
+                page.set_font(size=size)
+                page.text(x + 3, y + down, text)
+
+    assert whole(".pdf", drawn(draw)) == "Name: Ann\nFax:\nTown: Tulsa"
+
+
+def test_a_word_and_the_numbers_under_one_centred_heading_are_one_column():
+    content = lines_at(
+        (100, (50, "Wine"), (222, "Vintage"), (330, "Price")),
+        (114, (50, "Chablis"), (258, "2023"), (330, "18.40")),
+        (128, (50, "Brut"), (200, "NV"), (330, "29.00")),
+    )
+    assert [row[1] for row in cells_in(whole(".pdf", content))] == ["Vintage", "2023", "NV"]
 
 
 def test_a_sidebar_is_read_apart_from_the_text_beside_it():

@@ -122,11 +122,20 @@ def _with_headings_joined(columns: list[Box], head: list[Line], body: list[Line]
         is_after_values = kept and not is_used(kept[-1], head) and not is_used(column, body)
         if len(kept) == 1 and any(column.overlap(each) > 0 and is_value(each.text) for each in chain(*head)):
             is_after_values = False  # a year with no figures, beside the names of the rows
-        if is_after_heading or is_after_values:
+        if is_after_heading or is_after_values or (len(kept) > 1 and _are_both_ends(kept[-1], column, head, body)):
             kept[-1] = Box(*bounds_of([kept[-1], column]))
         elif is_used(column, body) or is_used(column, head[-1:]) or not _stands_between(column, columns, head):
             kept.append(column)
     return kept
+
+
+def _are_both_ends(left: Box, right: Box, head: list[Line], body: list[Line]) -> bool:
+    """A spreadsheet sets a column's words to the left and its numbers to the right, here under a centred heading."""
+    both = Box(*bounds_of([left, right]))
+    headings = [each for line in head[-1:] for each in line if both.overlap(each) > 0]
+    if len(headings) != 1 or abs(headings[0].x - both.x) > headings[0].size:
+        return False
+    return not any(all(any(end.overlap(each) > 0 for each in line) for end in (left, right)) for line in body)
 
 
 def _stands_between(column: Box, columns: list[Box], head: list[Line]) -> bool:

@@ -7,7 +7,7 @@ from graphs.documents.layout.geometry import (
     Box,
     Text,
 )
-from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of, free_parts, gaps_in
+from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in
 from graphs.documents.layout.phrases import BULLETS, GUTTER
 from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
 from graphs.documents.layout.values import is_value
@@ -29,11 +29,10 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
             free = free_parts((left, right), boxes, size * GUTTER)
             if not free or min(box.top for box in boxes) - floor > size * ROW_STEP:
                 break
-            left, right = max(free, key=lambda gap: gap[1] - gap[0])
+            left, right = free[0] if len(free) == 1 else _likeliest(free, rows[: len(taken) + BLOCK_LINES * 2])
             floor = max(floor, *(box.bottom for box in boxes))
             taken.append(boxes)
-        before = [[box for box in boxes if box.x < left] for boxes in taken]
-        after = [[box for box in boxes if box.x >= left] for boxes in taken]
+        before, after = _sides_of(left, taken)
         count = _rows_in_sequence(before, after)
         following = zip(before[count : count + 2], after[count : count + 2], strict=True)
         is_header = any(is_value(text) for one, other in following for text in _texts_of(one + other))
@@ -43,6 +42,21 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
         if count:
             return count, [[box for boxes in side[:count] for box in boxes] for side in (before, after)]
     return 0, []
+
+
+def _sides_of(edge: float, rows: list[list[Box]]) -> tuple[list[list[Box]], list[list[Box]]]:
+    return [[box for box in row if box.x < edge] for row in rows], [
+        [box for box in row if box.x >= edge] for row in rows
+    ]
+
+
+def _likeliest(gaps: list[Gap], rows: list[Part]) -> Gap:
+    """The one whose sides the file has one after the other for the most rows, and then the widest."""
+
+    def merit(gap: Gap) -> tuple[int, float]:
+        return _rows_in_sequence(*_sides_of(gap[0], list(map(boxes_of, rows)))), gap[1] - gap[0]
+
+    return max(gaps, key=merit)
 
 
 def _rows_in_sequence(before: list[list[Box]], after: list[list[Box]]) -> int:
@@ -63,7 +77,8 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
     if min(len(left), len(right)) < BLOCK_LINES:
         return False
-    if all(_is_prose([phrase for boxes in side for phrase in _phrases_of(boxes)]) for side in (before, after)):
+    sides = [_phrases_of([*chain(*side)]) for side in (before, after)]
+    if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):
         return True
     level = sum(
         abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left

@@ -7,7 +7,7 @@ from typing import cast
 
 from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
-from graphs.documents.layout.phrases import GUTTER
+from graphs.documents.layout.phrases import GUTTER, TICKS
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
 from graphs.documents.layout.values import is_data, is_value
 
@@ -32,7 +32,9 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         width = size_of(line) * GUTTER
         if not (free := [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]):
             break
-        if _is_heading(line, run) or (sum(map(len, taken)) > 1 and _is_another_header(row, run, len(free))):
+        if _is_heading(line, run) or (not _may_be_a_header(taken) and _is_another_header(row, run, len(free))):
+            break
+        if len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICKS for cell in line):
             break
         if _has_other_columns(line, taken) or _begins_totals(line, run):
             break
@@ -88,6 +90,15 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     if is_data([cell.text for cell in line]):
         return is_data([cell.text for cell in values]) or sum(len(row[0]) > 1 for row in taken) > HEADER_ROWS
     return bool(values) or sum(len(each) > 1 for each in lines) > 2
+
+
+def _may_be_a_header(taken: list[Row]) -> bool:
+    """Or its upper line, which has other columns than the lower."""
+    return len(taken) == len(taken[0]) == 1 and not any(cell.text.endswith(":") for cell in taken[0][0])
+
+
+def _are_options(line: Line) -> bool:
+    return all(cell.text[0] in TICKS for cell in line)
 
 
 def _begins_totals(line: Line, run: list[Line]) -> bool:

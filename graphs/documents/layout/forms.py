@@ -1,15 +1,31 @@
 """Puts what is written in a form beside its label, where that stands above its box or under its line."""
 
 from dataclasses import replace
+from itertools import chain, takewhile
 
-from graphs.documents.layout.geometry import Box, Text, bounds_of, lines_of, text_of
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, lines_of, size_of, text_of
 from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.ruled import across_of
+from graphs.documents.layout.rules import across_of
 from graphs.documents.layout.values import is_value
 
 CAPTION_SIZE = 9  # at most
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
+
+
+def boxed_fields(cells: list[list[Line]]) -> list[str]:
+    """Of a grid whose every cell has its label in small type, above what is filled in. Empty for a table."""
+    small = min(size_of(lines[0]) for lines in cells) * 1.1
+    labels = [list(takewhile(lambda line: size_of(line) < small, lines)) for lines in cells]
+    values = [lines[len(label) :] for lines, label in zip(cells, labels, strict=True)]
+    is_form = sum(map(bool, labels)) > len(cells) * 0.9 and sum(map(bool, values)) * 3 > len(cells)
+    if not is_form or any(size_of(line) < small for line in chain(*values)):
+        return []
+    return [_field(text_of(label), text_of(value)) for label, value in zip(labels, values, strict=True)]
+
+
+def _field(label: str, value: str) -> str:
+    return f"{label.removesuffix(':')}: {value}".strip() if label else value
 
 
 def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
@@ -21,7 +37,7 @@ def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
         if any(level) and (len(level) > 1 or caption[0].text.startswith("(")):
             label, taken = text_of([caption]), {*caption, *value}
             label = label[1:-1] if label.startswith("(") and label.endswith(")") else label
-            text = f"{label.removesuffix(':')}: {text_of(lines_of(value))}".strip()
+            text = _field(label, text_of(lines_of(value)))
             size = caption[0].size
             top, right = rule.y - size, min(rule.right, rule.left + len(text) * size / 2) - size
             words = [*(word for word in words if word not in taken), Text(rule.left, top, right, rule.y, text, size)]
@@ -46,7 +62,7 @@ def with_labelled_values(words: list[Text], boxes: list[Box]) -> list[Text]:
         if not (label := _label_above(box, words, boxes)):
             continue
         inside = {word for word in words if box.holds(word)}
-        text = f"{text_of([label]).removesuffix(':')}: {text_of(lines_of(inside))}".strip()
+        text = _field(text_of([label]), text_of(lines_of(inside)))
         left, _top, right, _bottom = bounds_of(label)
         taken = inside.union(label)
         words = [*(word for word in words if word not in taken), replace(label[0], left=left, right=right, text=text)]

@@ -20,6 +20,7 @@ COLUMN_ROWS = 10  # at least, in a table that fills a column of its page and goe
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
+_CAPTION = re.compile(r"\([^\d()]+\)")  # under what is filled in
 _CLAUSE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?")
 
 
@@ -100,6 +101,8 @@ def _are_fields(line: Line) -> bool:
 def _table(table: Table) -> str:
     """Labels with their values, and clauses with their numbers, are lines of text: the first is no header."""
     rows = [table.header, *table.rows] if table.header else table.rows
+    if len(rows) == 2 and all(_CAPTION.fullmatch(cell) for cell in rows[1]):
+        return "\n".join(f"{caption[1:-1]}: {value}".strip() for value, caption in zip(*rows, strict=True))
     cells = [cell for row in rows for cell in row if cell]
     if all(_LABELLED.match(cell) for cell in cells):
         return "\n".join(cells)

@@ -14,13 +14,15 @@ WORD_GAP = 0.42
 SPACED_GAP = 1.0  # where the file has a space character
 JUSTIFIED_GAP = 3.0
 MARKER_GAP = 4.0  # after a bullet or a clause's number
+TICK_GAP = 1.5  # between a label and the box after it
 GUTTER = 0.75  # the narrowest gap between columns
 MARGIN_LINES = 5  # where so many lines begin, a column does
 
 CURRENCIES = {*"$€£¥₽₹"}
+TICKS = "☐☑☒"
 BULLETS = "•◦▪■●○‣·"
 
-_MARKER = re.compile(f"[{BULLETS}☐☑☒]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
+_MARKER = re.compile(f"[{BULLETS}{TICKS}]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
 _AMOUNT = re.compile(r"[-−(]?\d|[-–—]$")
 
 
@@ -68,8 +70,9 @@ def _groups_in(line: Line, margins: set[int], seams: set[Text]) -> list[list[Tex
     groups, stretched = [[line[0]]], _stretched(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]
+        is_its_tick = word.text in TICKS and gap < min([TICK_GAP, *gaps[place + 1 : place + 2]])
         is_justified = place in stretched and round(word.left) not in margins and _follows(line[place], word)
-        if (gap < WORD_GAP and word not in seams) or is_justified or _goes_on(group, word, gap):
+        if (gap < WORD_GAP and word not in seams) or is_justified or is_its_tick or _goes_on(group, word, gap):
             group.append(word)
         else:
             groups.append([word])

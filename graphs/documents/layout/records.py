@@ -40,7 +40,8 @@ def records_of(lines: list[Cells], rules: list[Box], joins: Joins = ()) -> list[
     evidence, records = _Evidence(lines, rules, joins or [None] * len(lines)), [[lines[0]]]
     for place, line in enumerate(lines[1:], 1):
         is_second_main = evidence.main[place] and any(evidence.main[place - len(records[-1]) : place])
-        if evidence.goes_on(place, is_second_main) and not (is_second_main and _has_own_values(line, records[-1])):
+        stands_alone = (is_second_main and _has_own_values(line, records[-1])) or _is_a_note(line, records[-1])
+        if not stands_alone and evidence.goes_on(place, is_second_main):
             records[-1].append(line)
         else:
             records.append([line])
@@ -134,6 +135,14 @@ def _is_of_a_text(rule: Box, cells: list[Text]) -> bool:
 
 def _parts(rule: Box, above: Box, below: Box) -> bool:
     return above.y < rule.y < below.y and max(rule.overlap(above), rule.overlap(below)) > 0
+
+
+def _is_a_note(line: Cells, record: list[Cells]) -> bool:
+    """Text that begins under a number and runs on is no part of that number."""
+    return len(line) == 1 and any(
+        column in value_columns(record[0]) and cell.width > record[0][column].width * 3 and " " in cell.text
+        for column, cell in line.items()
+    )
 
 
 def _has_own_values(line: Cells, record: list[Cells]) -> bool:

@@ -3,17 +3,16 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise, product
 
-from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, joined, lines_of, text_of
+from graphs.documents.layout.forms import boxed_fields
+from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, joined, lines_of, text_of
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.records import Table, cells_of, records_of, row_of, value_columns
+from graphs.documents.layout.rules import distinct, grids_of
 from graphs.documents.layout.values import is_data, is_value
 
-SNAP = 2.5  # lines that are closer than this are one, and so are their ends
-MOST_RULES = 1_500  # a page with more is a drawing
 HEADER_ROWS = 4
 FEW_BANDS = 2  # a header and a body: the rows are not ruled
 
@@ -22,22 +21,25 @@ _AMOUNT = re.compile(r"^[^.]*\d[.,]\d\d$")
 Place = tuple[int, int]  # a row and a column
 
 
-def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table], list[Box], list[Text]]:
-    """The tables, the frames that have a single cell, and the words that are in no table."""
-    tables, frames = [], []
-    for across, down in sorted(_grids(rules), key=lambda grid: Box(*bounds_of(grid[1])).height):
+def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table | Block], list[Box], list[Text]]:
+    """The tables and boxed forms, the frames that have a single cell, and the words that are in no table."""
+    tables: list[Table | Block] = []
+    frames = []
+    for across, down in sorted(grids_of(rules), key=lambda grid: Box(*bounds_of(grid[1])).height):
         box = Box(*bounds_of([*across, *down]))
         inside = [word for word in words if box.holds(word)]
         if len(across) == len(down) == 2:
             frames.append(box)
         elif len(across) == 2 and len(inside) > 2 and all(len(word.text) == 1 for word in inside):
             inside.sort(key=lambda word: word.x)  # a number in a form, with a box for each digit
-            number = replace(inside[0], right=inside[-1].right, text="".join(word.text for word in inside))
+            empty = box.width / (len(down) - 1) * 1.5 if len(down) > 1 else box.width
+            text = inside[0].text + "".join(" " * (b.x - a.x > empty) + b.text for a, b in pairwise(inside))
+            number = replace(inside[0], right=inside[-1].right, text=text)
             words = [*(word for word in words if word not in inside), number]
-        elif inside and (table := _Grid(across, down, inside).table()):
+        elif inside and (table := _Grid(across, down, inside).read()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
-            if not table.header:
+            if isinstance(table, Table) and not table.header:
                 words = _without_header(table, words)
     return tables, frames, words
 
@@ -57,60 +59,12 @@ def _without_header(table: Table, words: list[Text]) -> list[Text]:
     return [word for word in words if not any(phrase.holds(word) for phrase in line)]
 
 
-def across_of(rules: list[Box]) -> list[Box]:
-    """The lines that run across the page, each in one piece."""
-    segments = [(rule.y, rule.left, rule.right) for rule in rules if rule.width > rule.height]
-    return [Box(start, y, end, y) for y, start, end in _merged(segments)]
-
-
-def _grids(rules: list[Box]) -> Iterator[tuple[list[Box], list[Box]]]:
-    """Each set of lines that cross each other: those that run across the page, and those that run down."""
-    free_across = across_of(rules)
-    down = _merged([(rule.x, rule.top, rule.bottom) for rule in rules if rule.width <= rule.height])
-    if len(free_across) + len(down) > MOST_RULES:
-        return
-    free_down = [Box(x, start, x, end) for x, start, end in down]
-    while free_down:
-        found: tuple[list[Box], list[Box]] = ([], [])
-        newest = [free_down.pop()]
-        while newest:
-            rule = newest.pop()
-            is_down = not rule.width
-            found[is_down].append(rule)
-            others = free_across if is_down else free_down
-            crossing = [other for other in others if rule.touches(other, SNAP)]
-            others[:] = [other for other in others if other not in crossing]
-            newest += crossing
-        if len(found[0]) > 1:
-            yield found
-
-
-def _merged(segments: list[tuple[float, float, float]]) -> list[tuple[float, float, float]]:
-    """Each is a position, a start and an end. Many programs draw a line cell by cell."""
-    positions = _distinct([position for position, _start, _end in segments])
-    merged: list[tuple[float, float, float]] = []
-    for position, start, end in sorted((positions[bisect_right(positions, at) - 1], *ends) for at, *ends in segments):
-        if merged and merged[-1][0] == position and start <= merged[-1][2] + SNAP:
-            merged[-1] = (position, merged[-1][1], max(end, merged[-1][2]))
-        else:
-            merged.append((position, start, end))
-    return [(position, start, end) for position, start, end in merged if end - start > SNAP * 2]
-
-
-def _distinct(positions: list[float]) -> list[float]:
-    kept: list[float] = []
-    for position in sorted(positions):
-        if not kept or position - kept[-1] > SNAP:
-            kept.append(position)
-    return kept
-
-
 class _Grid:
     def __init__(self, across: list[Box], down: list[Box], words: list[Text]) -> None:
         self.box = box = Box(*bounds_of([*across, *down]))
         # A table may be open at its sides.
-        self.xs = _distinct([box.left, box.right, *(rule.x for rule in down)])
-        self.ys = _distinct([box.top, box.bottom, *(rule.y for rule in across)])
+        self.xs = distinct([box.left, box.right, *(rule.x for rule in down)])
+        self.ys = distinct([box.top, box.bottom, *(rule.y for rule in across)])
         self.height, self.width = len(self.ys) - 1, len(self.xs) - 1
         self.cell_at = self._cells(across, down)
         inside: dict[Place, list[Text]] = defaultdict(list)
@@ -121,11 +75,13 @@ class _Grid:
         for cell in sorted(merged):
             self._part(cell)
 
-    def table(self) -> Table | None:
+    def read(self) -> Table | Block | None:
         """None for a frame, and where the lines leave some columns unparted."""
         columns = sorted({column for _row, column in self.lines})
         if len(columns) < 2 or self._hides_columns():
             return None
+        if fields := boxed_fields([lines for _cell, lines in sorted(self.lines.items())]):
+            return Block(*bounds_of([self.box]), "\n".join(fields))
         bands, titles = sorted({row for row, _column in self.lines}), []
         while bands and len(cells := {self.cell_at[bands[0], column] for column in columns}) == 1:
             titles.append(text_of(self.lines.get(cells.pop(), ()), "\n"))
@@ -240,7 +196,7 @@ class _Grid:
         """A label, such as "Total", leads its row or its amount. A price over several columns holds for each."""
         after = (self.cell_at[row, column] for column in range(cell[1], self.width))
         texts = [text_of(self.lines.get(each, ())) for each in dict.fromkeys(after)]
-        return cell[1] > 0 and (is_value(texts[0]) or not any(map(is_value, texts)))
+        return cell[1] > 0 and (texts[0][:1].islower() or is_value(texts[0]) or not any(map(is_value, texts)))
 
     def _column(self, column: int) -> Box:
         return Box(self.xs[column], self.box.top, self.xs[column + 1], self.box.bottom)

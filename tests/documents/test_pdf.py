@@ -227,6 +227,16 @@ def test_text_ends_at_the_edge_that_cuts_it_off(saved):
     assert whole(".pdf", saved(drawn(draw))) == "Invoice 1234…"
 
 
+def test_text_that_is_drawn_twice_with_a_part_shown_each_time_is_whole():
+    def draw(page):
+        page.text(50, 50, "Bill")
+        for left in (0, 90):
+            with page.rect_clip(left, 0, 90, 200):
+                page.text(50, 100, "Total due 1250.00")
+
+    assert whole(".pdf", drawn(draw)) == "Bill\n\nTotal due 1250.00"
+
+
 @pytest.mark.parametrize("price", ["/OC /{0} BDC BT /F 11 Tf 50 700 Td ({1}) Tj ET EMC", "/{0} Do"])
 def test_a_layer_that_is_switched_off_stays_out_also_where_it_lies_on_one_that_is_on(price):
     font = "/Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>>>>"
@@ -333,13 +343,13 @@ def pie(page):
 
 
 def bars_that_lie(page):
-    for at, length in enumerate((150, 60, 110)):
-        page.rect(100, 100 + 55 * at, length, 40, "F")
+    for top, length in ((100, 138), (155, 57), (210, 105)):
+        page.rect(100, top, length, 40, "F")
 
 
 def bars_that_stand(page):
-    for at, length in enumerate((150, 60, 110)):
-        page.rect(100 + 55 * at, 250 - length, 40, length, "F")
+    for left, length in ((235, 138), (155, 57), (195, 105)):
+        page.rect(left, 250 - length, 35, length, "F")
 
 
 def line(page):
@@ -351,13 +361,25 @@ def test_a_chart_with_no_axis_gives_only_its_labels_and_a_remark(plot):
     def draw(page):
         page.set_fill_color(70, 120, 200)
         plot(page)
-        for x, y, label in ((255, 120, "46"), (70, 150, "Rent"), (165, 175, "19"), (215, 230, "35")):
+        for x, y, label in ((245, 110, "46"), (165, 175, "19"), (210, 230, "35"), (160, 265, "Rent")):
             page.text(x, y, label)
         page.text(50, 330, "Costs fell.")
 
     read = extract.extract(".pdf", drawn(draw), 0)
-    assert read.passages == [(1, "[A chart, which was not read. Its labels: 46; Rent; 19; 35]\n\nCosts fell.")]
+    assert read.passages == [(1, "[A chart, which was not read. Its labels: 46; 19; 35; Rent]\n\nCosts fell.")]
     assert list(map(str, read.about["remarks"])) == ["Pages with charts, whose values were not read: 1."]
+
+
+def test_shaded_fields_and_a_torn_edge_are_no_chart():
+    def draw(page):
+        page.set_fill_color(200)
+        for at, (label, value, width) in enumerate([("Days:", "14", 40), ("Sum:", "120", 90), ("Code:", "7731", 60)]):
+            page.rect(100, 90 + 20 * at, width, 14, "F")
+            page.text(50, 100 + 20 * at, label)
+            page.text(103, 100 + 20 * at, value)
+        page.polyline([(50 + 10 * at, 150 + 6 * (at % 2)) for at in range(20)])
+
+    assert whole(".pdf", drawn(draw)) == "Days: 14\nSum: 120\nCode: 7731"
 
 
 def test_bars_in_the_cells_of_a_table_and_rounded_buttons_are_no_chart():
@@ -590,6 +612,11 @@ def test_the_sign_of_an_accountants_format_stays_with_its_own_amount():
         ["Acme", "$ 1,200.00", "$ -"],
         ["Birch", "$ -", "$ 330.00"],
     ]
+
+
+def test_a_currencys_sign_that_ends_a_cell_stays_in_it():
+    rows = [["Item", "Price, $", "2025"], ["Desk", "1200,- $", "90"]]
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == rows
 
 
 def test_a_line_in_small_type_is_of_the_row_above_it():

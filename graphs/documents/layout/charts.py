@@ -1,5 +1,6 @@
 """Finds charts. Their numbers would otherwise read as a table, under the wrong headings, or beside the wrong names."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -10,6 +11,7 @@ from graphs.documents.layout.plots import BARS, Plot
 from graphs.documents.layout.values import is_value
 
 TICKS = 4  # an axis has at least so many
+MOST_PLOTS = 30  # on a page
 LABEL_CHARS = 25
 LABEL_REACH = 2.5  # of the size of its type: the farthest that a label stands from what is drawn
 
@@ -19,20 +21,26 @@ _TICK = re.compile(r"[$€£]?([-−]?\d[\d,. ]*)[%kKMm]?")
 def charts_of(plots: Sequence[Plot], words: list[Text], rules: list[Box]) -> tuple[list[Block], list[Text]]:
     """Each chart as its labels, and the words without them."""
     charts: list[Block] = []
-    for plot in plots:
+    lines = phrases_of(words) if plots else []
+    for plot in plots[:MOST_PLOTS]:
         if any(chart.holds(plot.area) for chart in charts):  # a second line, or one over bars
             continue
-        lines = phrases_of(words)
         area = Box(*bounds_of([plot.area, *(rule for rule in rules if _is_axis_of(plot.area, rule))]))
         area = Box(*bounds_of([area, *(rule for rule in rules if _is_axis_of(area, rule))]))  # those that meet them
         beside = [[each for each in line if 0 < area.left - each.right < area.width / 4][-1:] for line in lines]
         axis = next((ticks for ticks in _axes_in([line for line in beside if line]) if _is_level(ticks, area)), [])
         area = Box(*bounds_of([area, *axis]))
         near = [each for each in chain(*lines) if area.touches(each, each.size * LABEL_REACH)]
-        if _has_values(plot, near) and not _is_in_a_table(plot, lines):
+        if (
+            axis
+            or not plot.bars
+            or _has_scale(plot, near)
+            or (_has_values(plot, near) and not _is_in_a_table(plot, lines))
+        ):
             labels = [each for each in near if len(each.text) <= LABEL_CHARS]
             charts.append(_chart(area, labels, axis))
             words = [word for word in words if not any(label.holds(word) for label in labels)]
+            lines = _without(labels, lines)
     return charts, words
 
 
@@ -47,7 +55,7 @@ def charts_by_axis(lines: list[Line], rules: list[Box]) -> tuple[list[Block], li
             area = Box(left, top - step * 0.7, max(ends), bottom + size * 2)
             labels = [each for each in chain(*lines) if area.holds(each) and len(each.text) <= LABEL_CHARS]
             charts.append(_chart(Box(left, top, right, bottom), labels, axis))
-            lines = list(filter(None, ([each for each in line if each not in labels] for line in lines)))
+            lines = _without(labels, lines)
     return charts, lines
 
 
@@ -67,17 +75,39 @@ def _is_level(ticks: list[Text], area: Box) -> bool:
     return ticks[0].top < area.y < ticks[-1].bottom
 
 
+def _has_scale(plot: Plot, near: list[Text]) -> bool:
+    """Under bars that lie."""
+    under = [each for each in near if each.top > plot.area.bottom and each.left > plot.area.left]
+    return not plot.is_standing and _agree([_number_in(each) / (each.x - plot.area.left) for each in under])
+
+
 def _has_values(plot: Plot, near: list[Text]) -> bool:
-    """Otherwise its bars are shaded cells, fields or blackened words."""
-    if any(bar.holds(each) and not is_value(each.text) for bar in plot.bars for each in near):
-        return False
-    return not plot.bars or sum(is_value(each.text) for each in near) >= BARS
+    """Its bars are as long as their numbers say. Shaded cells and fields are not."""
+    if plot.is_standing:
+        return _agree([_number_in(each) / bar.height for bar in plot.bars for each in near if bar.overlap(each) > 0])
+    return _agree([_number_in(each) / bar.width for bar in plot.bars for each in near if bar.top < each.y < bar.bottom])
+
+
+def _agree(scales: list[float]) -> bool:
+    return any(sum(math.isclose(one, other, rel_tol=0.06) for other in scales) >= BARS for one in scales if one)
 
 
 def _is_in_a_table(plot: Plot, lines: list[Line]) -> bool:
-    """A spreadsheet draws bars in its cells, and then each is level with a whole row."""
-    rows = [[line for line in lines if bar.top < line[0].y < bar.bottom] for bar in plot.bars]
-    return sum(len(level) == 1 and len(level[0]) > 2 for level in rows) > len(rows) * 0.8
+    """Each bar is level with a name and a value. They read well as a row."""
+    rows = [[each for each in chain(*lines) if bar.top < each.y < bar.bottom] for bar in plot.bars]
+    are_whole = [{is_value(each.text) for each in row} == {True, False} for row in rows]
+    return not plot.is_standing and sum(are_whole) > len(rows) * 0.8
+
+
+def _without(labels: list[Text], lines: list[Line]) -> list[Line]:
+    return list(filter(None, ([each for each in line if each not in labels] for line in lines)))
+
+
+def _number_in(label: Text) -> float:
+    """0 if it is none. A point or a comma before three digits parts thousands."""
+    found = _TICK.fullmatch(label.text)
+    plain = re.sub(r" |[,.](?=\d{3})", "", found[1]).replace(",", ".").replace("−", "-") if found else "0"
+    return float(plain) if plain.count(".") < 2 else 0
 
 
 def _axes_in(lines: list[Line]) -> list[list[Text]]:
@@ -97,7 +127,6 @@ def _axes_in(lines: list[Line]) -> list[list[Text]]:
 
 
 def _is_even(ticks: list[Text]) -> bool:
-    values = [int(re.sub(r"\D", "", each.text)) * (-1 if re.search("[-−]", each.text) else 1) for each in ticks]
-    falls = {above - below for above, below in pairwise(values)}
+    falls = {round(above - below, 6) for above, below in pairwise(map(_number_in, ticks))}
     steps = [below.y - above.y for above, below in pairwise(ticks)]
     return len(falls) == 1 and min(falls) > 0 and max(steps) - min(steps) < 1.5 and min(steps) > ticks[0].size * 1.6

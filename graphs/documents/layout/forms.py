@@ -8,7 +8,7 @@ from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.rules import across_of
 from graphs.documents.layout.values import is_value
 
-CAPTION_SIZE = 9  # at most
+CAPTION_SIZE = 8.5  # at most, or a point more in brackets
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
 
@@ -29,12 +29,13 @@ def _field(label: str, value: str) -> str:
 
 
 def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
-    """Such blanks stand side by side, or have their captions in brackets. A heading with its line is neither."""
-    small = [word for word in words if word.size <= CAPTION_SIZE]
+    """Such blanks stand side by side, or have a caption in brackets at their centre. A heading with its line is neither."""
+    small = [word for word in words if word.size <= CAPTION_SIZE + 1]
     found = [blank for rule in (across_of(rules) if small else ()) if (blank := _blank_on(rule, small, words))]
     for rule, caption, value in found:
         level = [written for other, _caption, written in found if abs(rule.y - other.y) < caption[0].size * 2]
-        if any(level) and (len(level) > 1 or caption[0].text.startswith("(")):
+        is_centred = abs(Box(*bounds_of(caption)).x - rule.x) < rule.width / 6
+        if any(level) and (len(level) > 1 or (is_centred and caption[0].text.startswith("("))):
             label, taken = text_of([caption]), {*caption, *value}
             label = label[1:-1] if label.startswith("(") and label.endswith(")") else label
             text = _field(label, text_of(lines_of(value)))
@@ -53,7 +54,8 @@ def _blank_on(rule: Box, small: list[Text], words: list[Text]) -> tuple[Box, lis
     near = [word for word in words if abs(word.y - rule.y) < word.size * 3 and rule.overlap(word) > 0]
     value = [word for word in near if 0 < rule.y - word.y < word.size * 1.3]
     has_more_lines = any(word not in below and 0 < word.y - caption.y < caption.size * 1.5 for word in near)
-    is_in_larger_type = all(word.size > caption.size * 1.1 for word in value)
+    is_small = caption.size <= CAPTION_SIZE or caption.text.startswith("(")
+    is_in_larger_type = is_small and all(word.size > caption.size * 1.1 for word in value)
     return (rule, lines_of(below)[0], value) if is_in_larger_type and not has_more_lines else None
 
 

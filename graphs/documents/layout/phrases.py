@@ -45,7 +45,7 @@ def _with_signs_joined(line: Line) -> Line:
     kept = line[:1]
     for word in line[1:]:
         sign = kept[-1]
-        if sign.text in CURRENCIES and _AMOUNT.match(word.text) and not _ends_an_amount(sign, kept[-2:-1]):
+        if sign.text in CURRENCIES and _AMOUNT.match(word.text) and not _ends_a_phrase(sign, kept[-2:-1]):
             is_far = word.left - sign.right > sign.size
             text = f"{sign.text}{' ' * (word.left - sign.right > TOUCHING * sign.size)}{word.text}"
             left = word.left if is_far else sign.left
@@ -55,8 +55,8 @@ def _with_signs_joined(line: Line) -> Line:
     return kept
 
 
-def _ends_an_amount(sign: Text, before: Line) -> bool:
-    return any(word.text[-1].isdigit() and sign.left - word.right < WORD_GAP * sign.size for word in before)
+def _ends_a_phrase(sign: Text, before: Line) -> bool:
+    return any(sign.left - word.right < WORD_GAP * sign.size for word in before)
 
 
 def _after_gutters(line: Line) -> list[Text]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,8 +10,8 @@ from graphs.documents.layout.geometry import Box, bounds_of
 
 BARS = 3  # at least, each of another length
 PIE_WIDTH = 70  # at least. A smaller one is a logo
-LINE_WIDTH = 100  # at least
-MOST_SLICES = 100
+LINE_SIDES = (100, 35)  # at least. A smaller one is an ornament, or stands in a cell
+MOST_SHAPES = 500  # of one kind. More are a map or a drawing
 
 
 class Outline(NamedTuple):
@@ -28,7 +28,8 @@ class Outline(NamedTuple):
 
 class Plot(NamedTuple):
     area: Box
-    bars: list[Box]
+    bars: Sequence[Box] = ()
+    is_standing: bool = False  # of its bars
 
 
 def plots_in(fills: list[Box], outlines: list[Outline]) -> list[Plot]:
@@ -36,8 +37,8 @@ def plots_in(fills: list[Box], outlines: list[Outline]) -> list[Plot]:
     outlines = [outline for outline in outlines if len(outline.points) > 3]
     lines = [Box(*bounds_of(outline.points)) for outline in outlines if _is_line(outline)]
     slices = [Box(*bounds_of(outline.points)) for outline in outlines if _is_slice(outline)]
-    plots = [Plot(area, []) for area in (*lines, *_pies_of(slices[:MOST_SLICES]))]
-    return [Plot(Box(*bounds_of(bars)), bars) for bars in _rows_of_bars(fills)] + plots
+    plots = [Plot(area) for area in (*lines, *_pies_of(slices[:MOST_SHAPES]))]
+    return [*_rows_of_bars(fills[:MOST_SHAPES]), *plots]
 
 
 def _is_line(outline: Outline) -> bool:
@@ -45,7 +46,9 @@ def _is_line(outline: Outline) -> bool:
     points = outline.points if all(outline.is_straight) else outline.points[::3]  # a curve has two more, that steer it
     steps = [(after.x - before.x, after.y - before.y) for before, after in pairwise(points)]
     widths = [across for across, _down in steps]
-    is_even = len(steps) > 2 and sum(widths) > LINE_WIDTH and max(widths) < min(widths) * 1.2
+    box = Box(*bounds_of(points))
+    is_even = len(steps) > 2 and max(widths) < min(widths) * 1.2
+    is_even = is_even and box.width > LINE_SIDES[0] and box.height > LINE_SIDES[1]
     return is_even and sum(abs(down) > 0.1 for _across, down in steps) * 2 > len(steps)
 
 
@@ -70,7 +73,7 @@ def _pies_of(slices: list[Box]) -> list[Box]:
     return [area for area in areas if min(area.width, area.height * 2) > PIE_WIDTH]
 
 
-def _rows_of_bars(fills: list[Box]) -> Iterator[list[Box]]:
+def _rows_of_bars(fills: list[Box]) -> Iterator[Plot]:
     """Bars are equally thick, and stand on one line or lie against one. With them come those stacked on them."""
     for is_standing in (True, False):
         sized = [(box, *((box.width, box.height) if is_standing else (box.height, box.width))) for box in fills]
@@ -83,4 +86,4 @@ def _rows_of_bars(fills: list[Box]) -> Iterator[list[Box]]:
                 for box, thickness, _length in sized:
                     if round(thickness) == usual and box not in bars and any(box.touches(bar, 1) for bar in bars):
                         bars.append(box)
-                yield bars
+                yield Plot(Box(*bounds_of(bars)), bars, is_standing)

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 import pypdfium2.raw as pdfium
@@ -28,10 +28,14 @@ class VisibleWords:
         self._undrawn: set[int | None] = set()
         self._clips: dict[int | None, Box] = {}
         self._outlines: dict[int | None, Box] = {}  # the bounds of clipping paths, which many objects share
-        texts = [(place, each) for place, each in enumerate(objects) if each.kind == pdfium.FPDF_PAGEOBJ_TEXT]
-        for place, text in texts:
-            self._add(text, place)
-        leave_out_hidden_layers(frame, [text for _place, text in texts if address_of(text.raw) not in self._undrawn])
+        texts = {place: each for place, each in enumerate(objects) if each.kind == pdfium.FPDF_PAGEOBJ_TEXT}
+        inked = [place for place, text in texts.items() if self._add(text, place)]
+        self._join_clips_of_copies(texts.values())
+        # A scanner may lay its text under the picture.
+        scans = [
+            place for box, place in drawing.covers if box.height > frame.whole.height / 2 and box in self._pictures
+        ]
+        leave_out_hidden_layers(frame, [texts[place] for place in inked if place > max(scans, default=-1)])
         self._words = Words(frame)
         if hidden := set(self._hidden_characters([*drawing.covers, *((bar, math.inf) for bar in bars)])):
             self._words = Words(frame, hidden)
@@ -41,16 +45,29 @@ class VisibleWords:
         """Whether it is the work of a scanner's own text recognition, which lays unseen words over the picture."""
         return word.order is not None and self._object_at(self._words.index_of(word)) in self._undrawn
 
-    def _add(self, text: PageObject, place: int) -> None:
+    def _add(self, text: PageObject, place: int) -> bool:
+        """Returns whether it is drawn in an ink of its own, other than white."""
         self._places[address := address_of(text.raw)] = place
-        if pdfium.FPDFTextObj_GetTextRenderMode(text.raw) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
-            self._undrawn.add(address)
-        elif text.shade() > WHITE:
-            self._white.add(address)
         if (clip := self._clip_of(text)) is not self._frame.whole:
             box = text.bounds(self._frame)
             if box.left < clip.left or box.right > clip.right or not clip.holds(box):
                 self._clips[address] = clip
+        if (mode := pdfium.FPDFTextObj_GetTextRenderMode(text.raw)) == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
+            self._undrawn.add(address)
+            return False
+        if text.shade() > WHITE:
+            self._white.add(address)
+            return False
+        return bool(mode != pdfium.FPDF_TEXTRENDERMODE_CLIP)
+
+    def _join_clips_of_copies(self, texts: Iterable[PageObject]) -> None:
+        """A text may be drawn twice, with a part of it shown each time, as on a page that is made of tiles."""
+        copies = defaultdict(list)
+        for text in texts if self._clips else ():
+            copies[tuple(map(round, bounds_of([text.bounds(self._frame)])))].append(address_of(text.raw))
+        for addresses in (each for each in copies.values() if len(each) > 1):
+            clip = Box(*bounds_of(self._clips.get(address, self._frame.whole) for address in addresses))
+            self._clips |= dict.fromkeys(addresses, clip)
 
     def _clip_of(self, each: PageObject) -> Box:
         """The part of the page to which it is confined."""
@@ -70,7 +87,8 @@ class VisibleWords:
 
     def _hidden_characters(self, covers: list[tuple[Box, float]]) -> Iterator[int]:
         touched = self._covers_by_word(covers)
-        for word in self._words.each if self._white or self._undrawn or self._clips else touched:
+        may_be_anywhere = self._white or self._undrawn or self._clips
+        for word in (word for word in self._words.each if may_be_anywhere or word in touched):
             drawn = self._object_at(self._words.index_of(word))
             bars = [_without_rim(box) for box, place in touched.get(word, ()) if place > self._places.get(drawn, 0)]
             bars = [bar for bar in bars if self._is_even(_core_of(word).within(bar))]

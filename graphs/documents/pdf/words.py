@@ -46,6 +46,7 @@ class Words:
             self._text = _without(self._text, hidden)
         self._styles: dict[tuple[float, float], _Style] = {}  # by the top and bottom of a character's box
         self._words: list[Text] = []
+        self._starts: dict[Text, int] = {}
         self._unknown = 0
         for token in _TOKEN.finditer(self._text):
             self._add_token(*token.span())
@@ -55,17 +56,17 @@ class Words:
             if len(word.text) > 2 and not word.text.isalpha():
                 word.text = _BLANK.sub(" ", word.text).strip()
         self.each = [word for word in words if word.text]
-        self._starts = [*(word.order or 0 for word in self.each), len(self._text)]  # PDFium's index of each
+        self._ends = dict(zip(self.each, [*map(self.index_of, self.each[1:]), len(self._text)], strict=False))
         for order, word in enumerate(self.each):
             word.order = order
 
     def index_of(self, word: Text) -> int:
         """Of its first character."""
-        return self._starts[word.order or 0]
+        return self._starts[word]
 
     def characters_of(self, word: Text) -> Iterator[tuple[int, Box]]:
         """The index and the place of each."""
-        indexes = range(self.index_of(word), self._starts[(word.order or 0) + 1])
+        indexes = range(self.index_of(word), self._ends[word])
         for index in (index for index in indexes if not self._text[index].isspace()):
             left, top, right, bottom = self._sides(index)
             yield index, Box(left, top, right, bottom) if word.is_sideways else Box(left, word.top, right, word.bottom)
@@ -116,12 +117,13 @@ class Words:
             text = self._mended(text, start)
         before = self._words[-1] if self._words else None
         follows_space = self._text[start - 1] in " \xa0" and not pdfium.FPDFText_IsGenerated(self._page, start - 1)
-        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways, start)
+        word = Text(left, top, right, bottom, text, size, follows_space, is_sideways)
         if is_sideways and before and before.is_sideways and word.touches(before, size):
             before.text += " " * (follows_space or not word.touches(before, 1)) + text
             before.left, before.top, before.right, before.bottom = bounds_of([before, word])
             return
         self._words.append(word)
+        self._starts[word] = start
         self._unknown += is_unknown or UNKNOWN in text
 
     def _style(self, index: int, sides: Sides) -> _Style:

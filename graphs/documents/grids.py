@@ -109,7 +109,9 @@ class Grid:
         while depth < min(HEADER_ROWS, len(places) - 1):
             row, *below = map(self.entries, places[depth : depth + ROWS_THAT_TELL])
             names_parts = self._names_parts(places[: depth + 1], columns)
-            if not (names_parts or headers.qualifies_names(row, below)):
+            corner = self.origin(places[depth - 1], columns[0])
+            shares_corner = corner == self.origin(places[depth], columns[0]) or not self.rows[corner[0]][corner[1]]
+            if not (names_parts or headers.qualifies_names(row, below, shares_corner)):
                 break
             if headers.recurs(row, below) and not (names_parts and self.is_merged(places[depth - 1])):
                 break

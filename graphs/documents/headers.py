@@ -17,11 +17,24 @@ _FIGURES: dict[Kind, re.Pattern[str]] = {
     "range": re.compile(r"\d{1,3} ?[-–] ?[1-9]\d{0,2}|\d+\+"),
     "number": re.compile(r"\W{0,3}\d[\d\W]*(?:руб\.?|р\.|[A-Z]{3}|[AP]M)?"),
 }
-_WEEKDAY = re.compile(r"mon?|tue?|wed?|thu?|fri?|sat?|sun?|пн|вт|ср|чт|пт|сб|вс", re.IGNORECASE)
-# The corner of a table whose columns are amounts or sizes. It may name both of the table's axes.
-_SCALE = re.compile(
-    r"\b(?:copies|quantity|qty|size|width|length|weight|term|тираж|количество|кол-во|размер|ширина|длина|вес|срок)\b"
-    r"|\\",
+_NAMED_PERIOD = re.compile(
+    r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?|mo|tu|we|th|fr|sa|su|пн|вт|ср|чт|пт|сб|вс"
+    rf"|{MONTH}|q[1-4]|h[12]|(?:[1-4]|i{{1,3}}|iv) кв(?:артал)?)\.?(?: \d{{2,4}})?|fy ?\d{{2,4}}",
+    re.IGNORECASE,
+)
+_UNIT = re.compile(
+    r"[(\[].+[)\]]|\D{0,10}[%‰°$€£¥₽²³]\D{0,10}|(?!n/a)(?:in |per |в |за )?(?:(?:"
+    r"[kmcµn]?(?:g|m|l|s|v|a|w|wh|hz|pa|j|n|mol)[23]?|t|h|k|min|sec|hrs?|(?:hour|day|week|month|year|unit|tonne)s?"
+    r"|lbs?|oz|ft|in|mi|sq|gal|mph|rpm|psi|bar|ppm|kcal|db|[kmgt]b|pcs?|each|net|gross|bn|(?:thousand|million)s?"
+    r"|usd|eur|gbp|rub|chf|jpy|cny|cad|aud|inr|kzt|byn|uah|pln|sek|nok"
+    r"|[кмс]?(?:г|м|л|с|вт)[23]?|т|ч|кв|куб|мин|сек|час|дн|дней|мес|лет|ккал|шт|ед|уп|чел|руб|коп|тыс|млн|млрд"
+    r")\b[ ./·]*)++",
+    re.IGNORECASE,
+)
+# The corner of a table whose columns are amounts or sizes
+_MEASURE = re.compile(
+    r"\b(?:copies|quantity|qty|size|width|length|height|depth|weight|term"
+    r"|тираж|количество|кол-во|размер|ширина|длина|высота|глубина|вес|срок)\b",
     re.IGNORECASE,
 )
 
@@ -54,8 +67,8 @@ def figure_columns(rows: Iterable[Entries]) -> dict[int, Kind]:
 
 def is_labelled(texts: Iterable[str]) -> bool:
     """Whether a row with these texts gives a value after a label with a colon."""
-    label, value, *_others = [*filter(None, texts), ":", ":"]
-    return label.endswith(":") and not value.endswith(":")
+    filled = [text for text in texts if text]
+    return len(filled) > 1 and filled[0].endswith(":") and not filled[1].endswith(":")
 
 
 def holds_names(row: Entries, below: Sequence[Entries]) -> bool:
@@ -63,9 +76,16 @@ def holds_names(row: Entries, below: Sequence[Entries]) -> bool:
     if not figures_in(row) or is_series(row, below):
         return True
     columns = figure_columns(below)
-    data = sum(kind in ("number", columns.get(column)) for column, (_text, kind) in row.items())
-    names = sum(column in columns and kind not in ("number", columns[column]) for column, (_text, kind) in row.items())
+    kinds = _kinds_in(row).items()
+    data = sum(kind in ("number", columns.get(column)) for column, kind in kinds)
+    names = sum(column in columns and kind not in ("number", columns[column]) for column, kind in kinds)
     return names > 0 and names >= data
+
+
+def _kinds_in(row: Entries) -> dict[int, Kind]:
+    """Ranges that name columns come several at a time. One alone is a value, as a number is."""
+    is_alone = sum(entry.kind == "range" for entry in row.values()) == 1
+    return {column: "number" if is_alone and entry.kind == "range" else entry.kind for column, entry in row.items()}
 
 
 def is_plainly_data(row: Entries, below: Sequence[Entries]) -> bool:
@@ -76,8 +96,8 @@ def is_plainly_data(row: Entries, below: Sequence[Entries]) -> bool:
         return True
     columns, figures = figure_columns(below[:1]), figures_in(row)
     may_be_scale = all(column in figures for column in list(row)[1:]) and _rises(_numbers_in(row))
-    is_like_next = any(entry.kind == columns.get(column) for column, entry in figures.items())
-    return is_like_next and not may_be_scale and not holds_names(row, below)
+    is_like_next = any(columns.get(column) in (row[column].kind, kind) for column, kind in _kinds_in(figures).items())
+    return is_like_next and (not may_be_scale or _lists_measures([row, *below])) and not holds_names(row, below)
 
 
 def are_periods(row: Entries) -> bool:
@@ -114,8 +134,16 @@ def _is_scale(row: Entries, below: Sequence[Entries]) -> bool:
         return False
     prices = [found for each in below if len(found := _numbers_in(each)) > 1]
     do_prices_fall = len(prices) > 1 and all(_rises(each[::-1]) for each in prices)
-    names_both_axes = "/" in corner[0] and min(row) in figure_columns(below)
-    return do_prices_fall or names_both_axes or bool(_SCALE.search(corner[0]))
+    names_both_axes = "\\" in corner[0] or ("/" in corner[0] and min(row) in figure_columns(below))
+    do_prices_follow = all(each in (sorted(each), sorted(each, reverse=True)) for each in prices)
+    is_named = bool(_MEASURE.search(corner[0])) and not _lists_measures([row, *below])
+    return do_prices_fall or names_both_axes or (is_named and do_prices_follow)
+
+
+def _lists_measures(rows: Sequence[Entries]) -> bool:
+    """Whether the first row and another are named as "Weight" and "Height" are, and so are of one kind."""
+    first, *others = (bool(_MEASURE.fullmatch(row[min(row)].text.partition(",")[0])) for row in rows)
+    return first and any(others)
 
 
 def _numbers_in(row: Entries) -> list[float]:
@@ -134,8 +162,11 @@ def _counts_up(numbers: Sequence[float]) -> bool:
     return steps in ({1}, {2}) and numbers[0].is_integer()
 
 
-def qualifies_names(row: Entries, below: Sequence[Entries]) -> bool:
-    """Whether a row under a header gives its columns' units, dates or the like, and no values of their own kind."""
+def qualifies_names(row: Entries, below: Sequence[Entries], shares_corner: bool = False) -> bool:
+    """Whether a row under a header gives its columns' units or periods. Other words may be data, as "Free" is.
+
+    They count only if it `shares_corner` with the header: their first cells are merged, or both empty.
+    """
     below = [each for each in below if len(each) > 1]
     if not (row and below) or any(entry.kind == "number" for entry in row.values()):
         return False
@@ -143,14 +174,15 @@ def qualifies_names(row: Entries, below: Sequence[Entries]) -> bool:
     unlike = {column for column, entry in row.items() if entry.kind != columns.get(column, "text")}
     first = min(map(min, (row, *below)))
     has_no_name = first not in row and all(first in each for each in below)
-    are_units = all(kind == "text" and (len(text) <= 3 or not text[0].isupper()) for text, kind in row.values())
+    are_units = 2 * sum(bool(_UNIT.fullmatch(entry.text)) for entry in row.values()) > len(row)
     if len(row) == 1:  # or else it names a section
         return has_no_name and bool(unlike) and are_units
-    if has_no_name:
-        return 2 * len(unlike) > len(row) or (
-            len(row) > 4 and all(_WEEKDAY.fullmatch(text) for text, _ in row.values())
-        )
-    return unlike == row.keys() and are_units and len(below) > 1
+    if not has_no_name:
+        return unlike == row.keys() and are_units and len(below) > 1
+    are_named_periods = all(_NAMED_PERIOD.fullmatch(entry.text) for entry in row.values())
+    if 2 * len(unlike) > len(row):
+        return shares_corner or are_units or are_named_periods or are_periods(row)
+    return are_named_periods and len(row) > 4
 
 
 def recurs(row: Entries, below: Iterable[Entries]) -> bool:

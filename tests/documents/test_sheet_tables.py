@@ -78,6 +78,26 @@ SHEETS = {
     "units under each name": ("Time,Heat/s,°C/0,20.1/5,22.4", [("Time s,Heat °C", 2)]),
     "dates under days": (",Mon,Tue/,02.03.2026,03.03.2026/Ann,early,late", [(",Mon 02.03.2026,Tue 03.03.2026", 1)]),
     "a first row with no name": ("Part,Town,Price/,Riga,Ask/Nut,Oslo,3/Bolt,Rome,4", [("Part,Town,Price", 3)]),
+    "words for figures in a first row with no code": (
+        "Code,Name,Price,Stock/,Delivery,Free,Unlimited/A1,Bolt,4,50/A2,Nut,3,80",
+        [("Code,Name,Price,Stock", 3)],
+    ),
+    "short words for figures": ("Day,In,Out/,nil,nil/2026-01-02,500,0/2026-01-03,0,800", [("Day,In,Out", 3)]),
+    "the same in each column": ("No,Paid/new,none/1,5/2,8", [("No,Paid", 3)]),
+    "words beside a corner of two rows": (",Plan,Fact/,Sales,Costs/Tea,1,2", [(",Plan Sales,Fact Costs", 1)]),
+    "units of several words": ("Цех,План,Вес/,тыс. руб.,кг/А,1,2", [("Цех,План тыс. руб.,Вес кг", 1)]),
+    "months under names": ("Town,Plan,Fact/,May,June/Riga,1,2", [("Town,Plan May,Fact June", 1)]),
+    "no header above measures": ("Weight,10,20,50/Height,14,17,19/Depth,3,8,9", [(",,,", 3)]),
+    "no header above amounts that follow no scale": ("Weight,10,20,50/Boxes,14,7,9", [(",,,", 2)]),
+    "no header above a range among numbers": ("Bolt,10-12,A/Nut,14,B/Screw,3,C", [(",,", 3)]),
+    "a last row with no price after one with no code": (
+        "Code,Item,Price,Note/A,Bolt,4,x/B,Nut,3,y/,Washer,2,z/D,Screw,,ask",
+        [("Code,Item,Price,Note", 4)],
+    ),
+    "a numbered row after a total": (
+        "No,Item,Price,Note/1,Bolt,4,x/2,Nut,3,y/,Total,7,/3,Screw,,ask",
+        [("No,Item,Price,Note", 4)],
+    ),
     "an opening balance": ("Day,Text,Sum/,Opening,100/2026-03-02,Tea,5", [("Day,Text,Sum", 2)]),
     "a section in the middle": ("Part,Price,Left/,Fruit,/Fig,1,2", [("Part,Price,Left", 2)]),
     "remarks beyond the header": ("Task,Who/Paint,Ann/Fix,Bo,Soon,Call/Mow,Cy,Later,Ask/Dig,Di", [("Task,Who,,", 4)]),
@@ -146,6 +166,10 @@ def test_a_title_is_said_once_a_header_is_one_row_and_a_merged_value_is_in_each_
         ([["Name:", "Ann"], ["Town:", "Oslo"]], [], None, "|  |  |"),
         ([["Print", "100", "500"], ["Cards", "5", "3"]], [], None, "| Print | 100 | 500 |"),
         ([["Part", "Price"], ["", "EUR"], ["Bolt", "2"]], [], None, "| Part | Price EUR |"),
+        ([["No", "Sum", "Tax"], ["", "free", "none"], ["1", "2", "3"]], [], None, "| No | Sum | Tax |"),
+        ([["No", "A", "B"], ["", "old", "new"], ["1", "2", "3"]], [Span(0, 0, 2)], None, "| No | A old | B new |"),
+        ([["Bolt", "10-12", "A"], ["Nut", "14", "B"]], [], None, "|  |  |  |"),
+        ([["Weight", "10", "20"], ["Height", "14", "7"]], [], None, "|  |  |  |"),
     ],
 )
 def test_a_header_has_the_rows_that_its_spans_or_its_source_give_it(rows, spans, marked, header):

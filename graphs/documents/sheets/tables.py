@@ -214,13 +214,16 @@ class _Layout(Rows):
             return any(row[column].kind in ("number", "year") for column in amounts & row.keys())
 
         last = next((at for at in range(end - 1, first - 1, -1) if has_amount(self.entries(at))), end - 1)
-        is_after_total = _TOTAL.search(self.grid.line(self.places[last])) or left not in self.filled(last)
+        lacking = data[0].keys() - self.filled(last).keys()  # a row that lacks only its number or code is no total
+        is_unnamed_total = left in lacking and (len(lacking) > 1 or self.counts[last] < 3)
+        is_after_total = _TOTAL.search(self.grid.line(self.places[last])) or is_unnamed_total
         bottom = end
         for at in range(end - 1, last, -1):
             row = self.entries(at)
             breaks_column = left in columns and left in row and row[left].kind == "text"
             may_be_data = row.keys().isdisjoint(columns) or any(row.keys() >= each.keys() for each in data[:2])
-            is_out_of_place = (is_after_total or breaks_column) and not may_be_data
+            continues_column = left in row and row[left].kind == columns.get(left) == "number"
+            is_out_of_place = (is_after_total or breaks_column) and not (may_be_data or continues_column)
             if not (self.is_labelled(at) or self.counts[at] == 1 or is_out_of_place):
                 break
             if self.follows_gap[at] or (at == last + 1 and is_after_total):

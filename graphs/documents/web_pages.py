@@ -23,7 +23,7 @@ _MAYBE_NAVIGATION = (
     ":is(header, footer, aside) :is(ul, ol), "
     ":is(div, ul, ol, aside):is(.nav, .navbar, .navigation, .menu, .sidebar, .breadcrumb, .breadcrumbs, .pagination)"
 )
-_CELL_ROLES = "[role=cell], [role=gridcell], [role=columnheader], [role=rowheader]"
+_CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 _NO_VALUE = ("hidden", "password", "submit", "reset", "button", "image", "file")
 _LETTERED = {"a": "lower_alpha", "A": "upper_alpha", "i": "lower_roman", "I": "upper_roman"}
 # Unicode noncharacters carry through the converter what it would change.
@@ -90,13 +90,30 @@ def _write_fields(page: LexborHTMLParser) -> None:
 def _write_tables(page: LexborHTMLParser) -> None:
     """Blocks that are laid out as a table, and say so by their roles, become one."""
     for block in reversed(page.css(":is([role=table], [role=grid]):not(table)")):  # inner ones first
-        rows = [row.css(_CELL_ROLES) for row in block.css("[role=row]:not(tr)")]
+        rows = _rows_of(block)
         if not any(rows):
             continue
         html = "".join("<tr>" + "".join(map(_as_cell, row)) for row in rows)
         for cell in (cell for row in rows for cell in row):
             cell.inner_html = ""
         block.insert_after(LexborHTMLParser(f"<table>{html}</table>").css("table")[0])
+
+
+def _rows_of(block: LexborNode) -> list[list[LexborNode]]:
+    """Its own cells. Whatever stands within a cell is that cell's content, whichever role it has."""
+    rows: list[list[LexborNode]] = []
+    pending: list[tuple[LexborNode, list[LexborNode]]] = [(block, [])]  # each with the row that it is in
+    while pending:
+        node, row = pending.pop()
+        role = node.attributes.get("role")
+        if role == "row" and node.tag != "tr":
+            row = []
+            rows.append(row)
+        if role in _CELL_ROLES:
+            row.append(node)
+        elif node is block or role not in ("table", "grid"):
+            pending += [(child, row) for child in node.iter() if child.is_element_node][::-1]
+    return rows
 
 
 def _as_cell(block: LexborNode) -> str:

@@ -160,3 +160,17 @@ def test_blocks_with_the_roles_of_a_table_are_one():
     head = "<div role=row><b role=columnheader>Name</b><b role=columnheader>Left</b></div>"
     row = "<div role=row><span role=cell>Tea</span><span role=cell>2</span></div>"
     assert rows(f"<div role=table><p>Stock</p>{head}{row}</div>") == ["Stock", "| Name | Left |", "| Tea | 2 |"]
+
+
+@pytest.mark.parametrize(
+    "inner",
+    [
+        "<span role=cell>Tea</span>",
+        "<div role=row><span role=cell>Tea</span></div>",
+        "<div role=table><div role=row><span role=cell>Tea</span></div></div>",
+    ],
+)
+def test_roles_within_a_cell_add_no_cells_to_its_table(inner):
+    head = "<div role=row><b role=columnheader>Name</b><b role=columnheader>Left</b></div>"
+    row = f"<div role=row><div role=gridcell>{inner}</div><div role=gridcell>2</div></div>"
+    assert rows(f"<div role=grid>{head}{row}</div>") == ["| Name | Left |", "| Tea | 2 |"]

@@ -18,8 +18,8 @@ COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # the signature of the formats of Office 97
 
 def is_xml_workbook(content: bytes) -> bool:
     """Whether it is in the XML format of Excel 2003, which is one bare part."""
-    root = rb"\W*<(?:\?[^>]*>\s*<)*(?:\w+:)?Workbook\s[^>]*office:spreadsheet"
-    return bool(re.match(root, content[:2_000]))
+    root = rb"(?s)[^<\w]*(?:<\?[^>]*>\s*|<!--.*?-->\s*)*+<(?:\w+:)?Workbook\s[^>]*office:spreadsheet"
+    return bool(re.match(root, content[:10_000]))
 
 
 def check_unpacked_size(content: bytes) -> None:

@@ -301,3 +301,27 @@ def test_a_csv_whose_table_is_too_long_is_refused_before_its_cells_are_typed(mon
     monkeypatch.delattr(delimited, "_typed")
     with pytest.raises(Unreadable, match="too_large"):
         whole(".csv", b"a,b\n1,2\n")
+
+
+def xml_workbook(name, before=""):
+    space = "urn:schemas-microsoft-com:office:spreadsheet"
+    cells = f'<Cell><Data>{name}</Data></Cell><Cell ss:StyleID="a"><Data ss:Type="Number">0.5</Data></Cell>'
+    return f"""<?xml version="1.0"?>{before}<Workbook xmlns="{space}" xmlns:ss="{space}">
+        <Styles><Style ss:ID="a"><NumberFormat ss:Format="0%"/></Style></Styles>
+        <Worksheet ss:Name="A"><Table><Row>{cells}</Row><Row>{cells}</Row></Table></Worksheet></Workbook>""".encode()
+
+
+@pytest.mark.parametrize(
+    ("written", "before", "name"),
+    [
+        ("Tea<!-- green -->", "\n<!-- <b>export</b> -->\n", "Tea"),
+        ("R&D &amp; Tom&notes &#38; A & B <![CDATA[&lt;]]>", "", "R&D & Tom&notes & A & B &lt;"),
+    ],
+)
+def test_excels_xml_may_have_comments_and_bare_ampersands(written, before, name):
+    assert whole(".xls", xml_workbook(written, before)).endswith(f"| {name} | 50% |")
+
+
+def test_excels_xml_that_is_cut_off_is_refused():
+    with pytest.raises(Unreadable, match="damaged"):
+        whole(".xls", xml_workbook("R&D").partition(b"</Table>")[0])

@@ -8,8 +8,10 @@ from openpyxl.utils.datetime import WINDOWS_EPOCH, to_excel
 
 from graphs.documents import marks
 from graphs.documents.contents import Unreadable
+from graphs.documents.decoding import require_text
 from graphs.documents.elements import Element, attribute, text_in
 from graphs.documents.grids import Span
+from graphs.documents.sheets import loose_xml
 from graphs.documents.sheets.cells import CELLS, UNSAVED, Cell, SheetBuilder
 from graphs.documents.sheets.common import number_cell, text_cell
 from graphs.documents.sheets.number_formats import readable
@@ -22,7 +24,11 @@ _NAMED_FORMATS |= dict.fromkeys(("General", "General Number", "General Date", "Y
 
 
 def sheets_in(content: bytes) -> Iterator[SheetBuilder]:
-    book = etree.fromstring(content.lstrip(), etree.XMLParser(resolve_entities=False, huge_tree=True))
+    try:
+        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, huge_tree=True)
+        book = etree.fromstring(content.lstrip(), parser)
+    except etree.XMLSyntaxError:
+        book = loose_xml.root_of(require_text(content, "damaged")[0])
     styles = book.iterfind("{*}Styles/{*}Style")
     codes = {attribute(style, "ID"): attribute(style.find("{*}NumberFormat"), "Format") for style in styles}
     for found in book.iterfind("{*}Worksheet"):

@@ -63,8 +63,10 @@ def _label(depth: int, levels: Levels, counts: Counts) -> str:
 
     level = levels[depth]
     shown = range(max(1, depth + 1 - int(attribute(level, "display-levels", "1"))), depth + 1)
-    usual = attribute(level, "num-prefix") + ".".join(f"%{at}%" for at in shown) + attribute(level, "num-suffix")
-    return re.sub(r"%(\d+)%", number, attribute(level, "num-list-format", usual)).strip()
+    numbers = ".".join(f"%{at}%" for at in shown if attribute(levels.get(at), "num-format"))
+    usual = attribute(level, "num-prefix") + numbers + attribute(level, "num-suffix")
+    label = re.sub(r"%(\d+)%", number, attribute(level, "num-list-format", usual)).strip()
+    return label if label.strip(".()") else ""  # a level with no number may still have the punctuation of one
 
 
 def _write(first: Element, label: str) -> None:

@@ -1,9 +1,11 @@
 import io
 import re
+import struct
 import zipfile
 from datetime import date
 from pathlib import Path
 
+import olefile
 import pptx
 import pytest
 from docx.oxml import parse_xml
@@ -250,6 +252,23 @@ def test_old_slides_are_pages_that_leave_out_what_is_hidden_and_say_what_is_lost
     assert [each.split()[0] for each in remarks(".ppt", saved("deck.ppt"))] == ["Hidden", "Embedded", "Pictures"]
 
 
+def test_a_damaged_old_slide_is_named_and_the_others_are_read():
+    with olefile.OleFileIO(content := io.BytesIO(saved("cards.ppt")), write_mode=True) as container:
+        stream = bytearray(container.openstream("PowerPoint Document").read())
+        length = stream.index("Agenda".encode("utf-16-le")) - 4
+        struct.pack_into("<I", stream, length, 11)  # half a character
+        container.write_stream("PowerPoint Document", bytes(stream))
+        damaged = content.getvalue()
+    pages = formats.read(".ppt", saved("cards.ppt")).pages
+    assert formats.read(".ppt", damaged).pages == [page for page in pages if page[0] != 3]
+    assert "Pages that are damaged, and were not read: 3." in remarks(".ppt", damaged)
+
+
+def test_old_slides_keep_the_numbers_of_their_lists():
+    steps = "1. Open\n   a. Left\n   b. Right\n2. Pour\n   - Care\n3. Close\n- Note\nIV. Four\nV. Five"
+    assert whole(".ppt", saved("steps.ppt")) == f"## Steps\n\n{steps}"
+
+
 @pytest.mark.parametrize("suffix", [".pptx", ".ppt", ".odp"])
 def test_slides_read_alike_in_each_format(suffix):
     pages = dict(formats.read(suffix, saved(f"cards{suffix}")).pages)
@@ -297,6 +316,19 @@ def test_clauses_keep_their_numbers_and_letters_across_paragraphs_and_tables(suf
     assert "# 2. Цена" in text
     assert "| № | Товар | Кол-во шт. | Цена руб. |" in text
     assert "|  |  |\n| --- | --- |\n| ИНН | 7701234567 |" in text
+
+
+def test_a_list_level_with_no_number_has_no_full_stop():
+    spaces = (
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "text", "style")
+    )
+    content = f"""<office:document-content {" ".join(spaces)}><office:automatic-styles><text:list-style style:name="L">
+        <text:list-level-style-number text:level="1" style:num-format="" style:num-suffix="."/>
+        </text:list-style></office:automatic-styles><office:body><office:text><text:list text:style-name="L">
+        <text:list-item><text:p>One</text:p></text:list-item></text:list></office:text></office:body>
+        </office:document-content>"""
+    parts = {"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content}
+    assert whole(".odt", archive_of(parts)) == "One"
 
 
 def test_a_list_in_rtf_may_have_russian_letters():

@@ -10,8 +10,9 @@ from graphs.documents import marks
 from graphs.documents.archives import Package, path_from
 from graphs.documents.contents import Unreadable
 from graphs.documents.elements import Element, attribute, name_of, remove, replace_with_text, text_in
+from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.office.list_labels import write_labels
-from graphs.documents.office.reading_order import Box, bounds_of, in_reading_order
+from graphs.documents.office.reading_order import Frame, in_reading_order
 from graphs.documents.prepared import (
     BREAK,
     END_SHIFT,
@@ -99,7 +100,7 @@ def _order_shapes(group: Element) -> None:
         placed = [each for each in shape.iter(f"{_DRAW}*") if attribute(each, "x") and attribute(each, "width")]
         if not placed or attribute(shape, "class") == "title":
             continue
-        box = bounds_of(map(_box_of, placed))._replace(paragraphs=len(shape.findall(f".//{_TEXT}p")))
+        box = Frame(*bounds_of(map(_box_of, placed)), paragraphs=len(shape.findall(f".//{_TEXT}p")))
         if text_in(shape).strip() or shape.find(f"{_DRAW}object") is not None:
             texts[shape] = box
         else:
@@ -109,7 +110,7 @@ def _order_shapes(group: Element) -> None:
 
 def _box_of(shape: Element) -> Box:
     left, top, width, height = (_length(shape, name, default=0) for name in ("x", "y", "width", "height"))
-    return Box(top, left, top + height, left + width)
+    return Box(left, top, left + width, top + height)
 
 
 def _append_margins(body: Element, root: Element, shared: Element) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphs.documents import marks
 
-TEXT_HEADER, C_STRING = 3999, 4026
+TEXT_HEADER, NUMBERINGS, C_STRING = 3999, 4012, 4026
 _TEXT_CHARS, _TEXT_STYLES, _TEXT_BYTES, _LINK_RANGE, _LINK = 4000, 4001, 4008, 4063, 4082
 _FIELDS = (4056, 4087, 4088, 4089, 4090, 4117)  # the slide's number, dates, header and footer: an asterisk in the text
 _TAG_DATA = 5003  # it holds records, though it is not marked as a container
@@ -27,6 +27,11 @@ _BEFORE_POSITION = ((0xFFFF, 2), (0x10000, 2), (0x200000, 2), (0x400000, 2), (0x
 _POSITION = 0x80000
 _HAS_BULLET = _BOLD = 1
 _ITALIC = 2
+# The optional fields of a StyleTextProp9, which has a mask for each of its three parts
+_PICTURE_BULLET, _HAS_NUMBER, _SCHEME = 0x800000, 0x2000000, 0x1000000
+_AFTER_SCHEME = (((0x100000, 4),), ((0x1, 2), (0x2, 2), (0x4, 2), (0x20, 4), (0x40, 2)))
+_MARKERS = dict.fromkeys((0, 8, 9), "lower_alpha") | dict.fromkeys((1, 10, 11), "upper_alpha")  # by their schemes
+_MARKERS |= dict.fromkeys((4, 5, 6), "lower_roman") | dict.fromkeys((7, 14, 15), "upper_roman")
 
 
 class Record(NamedTuple):
@@ -69,6 +74,11 @@ class _Style(NamedTuple):
     link: str = ""
 
 
+class _Numbering(NamedTuple):
+    marker: str = "bullet"
+    start: int = 1
+
+
 class Text:
     """A shape's text, from its TextHeaderAtom and the records after it. `links` has the addresses by their ids."""
 
@@ -79,6 +89,8 @@ class Text:
         self._units: list[str] = []  # of UTF-16, in which places are counted
         self._indents: dict[int, int | None] = {}  # of the bullet, by a place in its paragraph
         self._styles: dict[int, _Style] = {}
+        self._numberings = [each for record in records if record.kind == NUMBERINGS for each in _numberings_in(record)]
+        self._numbering_at: dict[int, _Numbering] = {}
         link = ""
         for record in records:
             if record.kind in (_TEXT_CHARS, _TEXT_BYTES):
@@ -96,25 +108,41 @@ class Text:
 
     def lines(self) -> str:
         """With no bullets or emphasis, as a title, a note or a cell is read."""
-        return "\n".join(text for _indent, text in self._paragraphs(is_plain=True))
+        return "\n".join(text for _place, text in self._paragraphs(is_plain=True))
 
     def markdown(self) -> str:
         if self.is_title:
             return self.lines() and f"## {' '.join(self.lines().split())}"
         blocks = []
-        for is_list, run in groupby(self._paragraphs(is_plain=False), lambda each: each[0] is not None):
-            lines = [text if indent is None else f"{'  ' * indent}- {text}" for indent, text in run]
-            blocks.append(("\n" if is_list else "\n\n").join(lines))
+        for is_list, run in groupby(self._paragraphs(is_plain=False), lambda each: self._indent(each[0]) is not None):
+            paragraphs = dict(run)
+            blocks.append("\n".join(self._items(paragraphs)) if is_list else "\n\n".join(paragraphs.values()))
         return "\n\n".join(blocks)
 
-    def _paragraphs(self, is_plain: bool) -> Iterator[tuple[int | None, str]]:
+    def _indent(self, place: int) -> int | None:
+        return self._indents.get(place, 0 if self._is_bulleted else None)
+
+    def _items(self, paragraphs: Mapping[int, str]) -> Iterator[str]:
+        """A count goes on past deeper items, and begins anew after any other."""
+        latest: dict[int, tuple[_Numbering, int]] = {}  # with its number, by the indent
+        for place, text in paragraphs.items():
+            indent, numbering = self._indent(place) or 0, self._numbering_at.get(place, _Numbering())
+            before, number = latest.get(indent, (None, 0))
+            number = number + 1 if before == numbering else numbering.start
+            latest = {outer: each for outer, each in latest.items() if outer < indent}
+            margin = sum(len(marks.list_label(each.marker, count)) + 1 for each, count in latest.values())
+            yield f"{' ' * max(margin, 2 * indent)}{marks.list_label(numbering.marker, number)} {text}"
+            latest[indent] = numbering, number
+
+    def _paragraphs(self, is_plain: bool) -> Iterator[tuple[int, str]]:
+        """Each with the place where it begins."""
         for is_end, found in groupby(range(len(self._units)), lambda place: self._units[place] == "\r"):
             places = list(found)
             runs = groupby(places, lambda place: self._styles.get(place, _Style()))
             text = "".join(_styled("".join(self._units[at] for at in run), style, is_plain) for style, run in runs)
             if not is_end and text.strip():
                 whole = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\v", "\n")
-                yield self._indents.get(places[0], 0 if self._is_bulleted else None), whole.strip()
+                yield places[0], whole.strip()
 
     def _read_paragraphs(self, styles: Record) -> int:
         """Returns where the formats of characters begin (StyleTextPropAtom)."""
@@ -130,15 +158,36 @@ class Text:
         return offset
 
     def _read_characters(self, styles: Record, offset: int) -> None:
-        covered = 0
+        covered = index = 0
         while covered < len(self._units) and offset + 8 <= len(styles.data):
             count, mask = struct.unpack_from("<II", styles.data, offset)
             flags = mask & styles.number(offset + 8, 2)
             offset += 8 + _bytes_in(mask, _BEFORE_POSITION)
             height = struct.unpack_from("<h", styles.data, offset)[0] if mask & _POSITION else 0
             style = _Style("**" * bool(flags & _BOLD) + "*" * bool(flags & _ITALIC), height)
-            self._styles |= dict.fromkeys(range(covered, min(covered + count, len(self._units))), style)
+            places = range(covered, min(covered + count, len(self._units)))
+            self._styles |= dict.fromkeys(places, style)
+            last_bits = flags >> 10 & 0xF  # of the index of its numbering (pp9rt)
+            index += (last_bits - index) % 16
+            index = index if index < len(self._numberings) else last_bits
+            if index < len(self._numberings):
+                self._numbering_at |= dict.fromkeys(places, self._numberings[index])
             offset, covered = offset + 2 * bool(mask & _POSITION), covered + count
+
+
+def _numberings_in(styles: Record) -> Iterator[_Numbering]:
+    """Of a StyleTextProp9Atom, in which PowerPoint 2000 added numbers to the bullets of the format."""
+    offset = 0
+    while offset + 12 <= len(styles.data):
+        mask = styles.number(offset)
+        offset += 4 + 2 * bool(mask & _PICTURE_BULLET)
+        has_number = mask & _HAS_NUMBER and styles.number(offset, 2)
+        offset += 2 * bool(mask & _HAS_NUMBER)
+        scheme, start = (styles.number(offset, 2), styles.number(offset + 2, 2)) if mask & _SCHEME else (3, 1)
+        offset += 4 * bool(mask & _SCHEME)
+        for fields in _AFTER_SCHEME:
+            offset += 4 + _bytes_in(styles.number(offset), fields)
+        yield _Numbering(_MARKERS.get(scheme, "decimal"), start) if has_number else _Numbering()
 
 
 def _styled(text: str, style: _Style, is_plain: bool) -> str:

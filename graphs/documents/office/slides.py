@@ -7,7 +7,7 @@ from graphs.documents.archives import Package
 from graphs.documents.elements import Element, attribute, name_of, remove, text_in
 from graphs.documents.office.charts import prepare_charts
 from graphs.documents.office.drawings import main_part, prepare_drawings
-from graphs.documents.office.reading_order import Box, in_reading_order
+from graphs.documents.office.reading_order import Frame, in_reading_order
 from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, Prepared, hidden_slides_remark
 from graphs.engine.phrases import Phrase
 
@@ -76,18 +76,19 @@ def _order_shapes(group: Element, templates: list[Element]) -> None:
         if attribute(shape.find(_PLACEHOLDER), "type") in _TITLES or not (box := _box_of(shape, templates)):
             continue
         if text_in(shape).strip() or name_of(shape) in ("graphicFrame", "pic"):
-            texts[shape] = box._replace(paragraphs=len(shape.findall(f".//{_DRAWING}p")))
+            box.paragraphs = len(shape.findall(f".//{_DRAWING}p"))
+            texts[shape] = box
         else:
             blanks.append(box)
     group[:] = [*in_reading_order(texts, blanks), *(shape for shape in group if shape not in texts)]
 
 
-def _box_of(shape: Element, templates: list[Element]) -> Box | None:
+def _box_of(shape: Element, templates: list[Element]) -> Frame | None:
     """A placeholder that was not moved has its place in the slide's layout, or else in that one's master."""
     for frame in (*shape.iterfind("{*}xfrm"), *shape.iterfind("*/{*}xfrm")):
         left, top = (_length(frame.find("{*}off"), axis) for axis in "xy")
         width, height = (_length(frame.find("{*}ext"), axis) for axis in ("cx", "cy"))
-        return Box(top, left, top + height, left + width)
+        return Frame(left, top, left + width, top + height)
     if templates and (placeholder := shape.find(_PLACEHOLDER)) is not None:
         key, default = ("idx", "0") if name_of(templates[0]) == "sldLayout" else ("type", "body")
         for each in templates[0].iterfind("{*}cSld/{*}spTree/{*}sp"):

@@ -6,20 +6,22 @@ import struct
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import olefile
 
 from graphs.documents import marks
-from graphs.documents.contents import Contents, Pages, Unreadable
+from graphs.documents.contents import Contents, Pages, Unreadable, page_list
 from graphs.documents.grids import Span
 from graphs.documents.layouts import table_as_markdown
-from graphs.documents.office.reading_order import Box, in_reading_order
-from graphs.documents.office.slide_records import TEXT_HEADER, Record, Text
+from graphs.documents.office.reading_order import Frame, in_reading_order
+from graphs.documents.office.slide_records import NUMBERINGS, TEXT_HEADER, Record, Text
 from graphs.documents.prepared import LOGO_REPEATS, OBJECTS_UNREAD, SMALL_PICTURE_CM2, hidden_slides_remark
 from graphs.engine.phrases import _
 
 _ENCRYPTED = 0xF3D1C4DF
+_SLIDE, _SLIDE_ATOM, _PLACEHOLDER_NAME = 1006, 1007, 4015
 _NOTES_ATOM, _SLIDE_PERSIST, _SLIDE_SHOW_INFO, _OBJECT_REFERENCE, _TEXT_REFERENCE = 1009, 1011, 1017, 3009, 3998
 _HYPERLINK, _FOOTERS, _SLIDE_LIST, _COMMENT = 4055, 4057, 4080, 12000
 _GROUP, _SHAPE, _OPTIONS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR = 0xF003, 0xF004, 0xF00B, 0xF00D, 0xF00F, 0xF010
@@ -28,6 +30,7 @@ _WORD_ART_OPTION, _PICTURE_OPTION, _TABLE_OPTION, _VISIBILITY_OPTION = 0xC0, 0x1
 _HIDDEN_SLIDE, _HIDDEN_SHAPE, _HAS_FOOTER, _HAS_DATA = 0x4, 0x20002, 0x20, 0x8000
 _SLIDES, _NOTES, _SLIDES_FOOTERS = 0, 2, 3  # instances
 _UNITS_PER_CM = 576 / 2.54
+_LOST = Record(0, 0, memoryview(b""), is_container=False)  # stands for one that is not where the file says
 
 
 class _Page(NamedTuple):
@@ -45,14 +48,23 @@ def read_slides_binary(content: bytes, read_as: str) -> Contents:
         raise Unreadable("encrypted")
     deck = _Deck(stream, last_edit)
     notes = {atom.number(): page for page in deck.pages(_NOTES).values() for atom in page.record.children(_NOTES_ATOM)}
+    lost_notes = {notes_id for notes_id, page in deck.pages(_NOTES).items() if page.record is _LOST}
     pages: Pages = []
-    hidden = []
+    hidden, damaged = [], []
     for number, (slide_id, slide) in enumerate(deck.pages(_SLIDES).items(), 1):
-        if any(each.number(10, 1) & _HIDDEN_SLIDE for each in slide.record.children(_SLIDE_SHOW_INFO)):
-            hidden.append(number)
-        elif text := "\n\n".join(filter(None, deck.blocks(slide, notes.get(slide_id)))):
-            pages.append((number, text))
+        try:
+            notes_ids = {atom.number(16) for atom in slide.record.children(_SLIDE_ATOM)}
+            if slide.record.kind != _SLIDE or notes_ids & lost_notes:
+                damaged.append(number)
+            elif any(each.number(10, 1) & _HIDDEN_SLIDE for each in slide.record.children(_SLIDE_SHOW_INFO)):
+                hidden.append(number)
+            elif text := "\n\n".join(filter(None, deck.blocks(slide, notes.get(slide_id)))):
+                pages.append((number, text))
+        except (struct.error, ValueError, RecursionError):
+            damaged.append(number)
     remarks = [*hidden_slides_remark(hidden), *[OBJECTS_UNREAD] * deck.has_objects]
+    if damaged:
+        remarks.append(_("Pages that are damaged, and were not read: %(pages)s.", pages=page_list(damaged)))
     if unread := sum(count < LOGO_REPEATS for count in deck.pictures.values()):
         remarks.append(_("Pictures that were not read: %(count)s.", count=unread))
     return Contents(pages, read_as, remarks)
@@ -75,11 +87,16 @@ class _Deck:
         for listing in self.document.children(_SLIDE_LIST):
             for record in listing.children() if listing.instance == instance else ():
                 if record.kind == _SLIDE_PERSIST:
-                    pages[record.number(12)] = _Page(self.objects[record.number()], texts := [])
+                    texts = []
+                    pages[record.number(12)] = _Page(self.objects.get(record.number(), _LOST), texts)
                 elif record.kind == TEXT_HEADER:
                     texts.append([record])
                 elif texts:
                     texts[-1].append(record)
+        for name, numberings in pairwise(self.document.descendants(_PLACEHOLDER_NAME, NUMBERINGS)):
+            page = pages.get(name.number()) if name.kind == _PLACEHOLDER_NAME else None
+            if page and name.instance < len(page.placeholders):
+                page.placeholders[name.instance].append(numberings)
         return pages
 
     def blocks(self, slide: _Page, notes: _Page | None) -> Iterator[str]:
@@ -113,7 +130,8 @@ class _Deck:
             elif text.is_title:
                 titles.append(markdown)
             else:
-                texts[place], boxes[place] = markdown, _box(shape)._replace(paragraphs=len(re.findall(".+", markdown)))
+                texts[place], boxes[place] = markdown, _box(shape)
+                boxes[place].paragraphs = len(re.findall(".+", markdown))
         return "\n\n".join([*titles, *map(texts.__getitem__, in_reading_order(boxes, blanks))])
 
     def _table(self, shapes: list[Record], page: _Page) -> str:
@@ -135,7 +153,7 @@ class _Deck:
         reference = next((each.number() for each in records if each.kind == _TEXT_REFERENCE), None)
         if reference is not None and reference < len(page.placeholders):
             records = page.placeholders[reference]
-        return Text(records, self.links)
+        return Text([*records, *shape.descendants(NUMBERINGS)], self.links)
 
     def _note_unread(self, shape: Record) -> None:
         box, picture = _box(shape), _options(shape).get(_PICTURE_OPTION)
@@ -154,7 +172,8 @@ def _persisted_objects(stream: Record, offset: int) -> dict[int, Record]:
         numbers = map(directory.number, range(0, len(directory.data), 4))
         for entry in numbers:
             for object_id in range(first := entry & 0xFFFFF, first + (entry >> 20)):
-                objects.setdefault(object_id, stream.at(next(numbers)))
+                start = next(numbers)
+                objects.setdefault(object_id, stream.at(start) if start + 8 <= len(stream.data) else _LOST)
         offset = previous if (previous := edit.number(8)) < offset else 0
     return objects
 
@@ -178,8 +197,8 @@ def _word_art(shape: Record) -> str:
     return ""
 
 
-def _box(shape: Record) -> Box:
+def _box(shape: Record) -> Frame:
     for anchor in shape.children(_ANCHOR, _CHILD_ANCHOR):
         first, second, right, bottom = struct.unpack_from("<4h" if len(anchor.data) < 16 else "<4i", anchor.data)
-        return Box(first, second, bottom, right) if anchor.kind == _ANCHOR else Box(second, first, bottom, right)
-    return Box(0, 0, 0, 0)
+        return Frame(second, first, right, bottom) if anchor.kind == _ANCHOR else Frame(first, second, right, bottom)
+    return Frame(0, 0, 0, 0)

@@ -7,7 +7,9 @@ from PIL import Image, ImageChops, ImageDraw
 
 from graphs.documents import extract
 from graphs.documents.contents import Unreadable
-from graphs.documents.scans import allowance, language_data
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans import allowance, language_data, scripts
+from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, photographed, saved, table
 from tests.knowledge.files import passages, pdf, whole
 from tests.support.server import unavailable
@@ -101,6 +103,42 @@ def test_a_stamp_hides_no_line_and_a_number_under_it_is_marked():
     read = extract.extract(".png", saved(ImageChops.darker(picture, stamp), "PNG"))
     assert " ".join(read.passages[0][1].split()).endswith("been paid in full: 84500(?) The buyer has no claims")
     assert "Pages with a stamp or a drawing" in remarks_of(read)
+
+
+def test_struck_text_is_marked_and_underlined_text_is_not():
+    def draw(page):
+        for style, text in (("", "Was "), ("S", "$99.00"), ("", " for "), ("S", "thirty days"), ("U", " now $79.00")):
+            page.set_font(style=style)
+            page.write(text=text)
+
+    text = whole(".pdf", drawn(lambda page: page.image(photographed(drawn(draw), 1), 0, 0, 595)))
+    assert text.replace("(?)~~", "~~") == "Was ~~$99.00~~ for ~~thirty~~ ~~days~~ now $79.00"
+
+
+def test_raised_and_lowered_digits_are_told_from_degrees_and_quotes():
+    signs = 'Keep the buyer\'s "first" box at 25°C and add 10%'
+    html = (
+        f"<p>Take 10<sup>3</sup> cells, 54 m<sup>2</sup>, CO<sub>2</sub> and 1,500<sup>1</sup> more</p><p>{signs}</p>"
+    )
+    picture = photographed(drawn(lambda page: page.write_html(html, font_family="helvetica")), 1)
+    [(_page, text)] = passages(".png", saved(picture, "PNG"))
+    assert " ".join(text.split()) == f"Take 10³ cells, 54 m², CO₂ and 1,500¹ more {signs}"
+
+
+@pytest.mark.parametrize(
+    ("read", "right"),
+    [
+        ("Принтер НР LaserJet М404 co склада", "Принтер HP LaserJet M404 со склада"),
+        ("Бумага А4 и картридж СЕ285А", "Бумага A4 и картридж CE285A"),
+        ("Цемент M500 для машины A123BC77", "Цемент М500 для машины А123ВС77"),
+        ("Поставщик OOO Samsung", "Поставщик ООО Samsung"),
+        ("Директор 000 «Май» Зотов О. 3.", "Директор ООО «Май» Зотов О. З."),
+    ],
+)
+def test_letters_of_either_script_follow_their_neighbours(read, right):
+    words = [Word(text, 95, Box(0, 0, 1, 1)) for text in f"Накладная {read}".split()]
+    scripts.choose_scripts([words])
+    assert [word.text for word in words[1:]] == right.split()
 
 
 def test_a_russian_photograph_from_a_phone_keeps_its_latin_code():

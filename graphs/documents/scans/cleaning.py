@@ -67,9 +67,8 @@ def dark_on_light(picture: Image.Image) -> Image.Image:
     return Image.fromarray(shades)
 
 
-def without_rules(picture: Image.Image) -> tuple[Image.Image, list[Box]]:
-    """Tesseract would read the lines as letters. A short stroke is a line only where it meets a long one."""
-    shades = np.array(picture)
+def without_rules(shades: np.ndarray) -> list[Box]:
+    """Erases them, or they would be read as letters. A short stroke is a line only where it meets a long one."""
     ink = shades < FAINT_INK
     down = [Box(each.top, each.left, each.bottom, each.right) for each in blots_in(ink.T, shortest=SHORT_RULE)]
     strokes = [each for each in (*blots_in(ink, shortest=SHORT_RULE), *down) if _thickness(each) < RULE_THICKNESS]
@@ -77,7 +76,7 @@ def without_rules(picture: Image.Image) -> tuple[Image.Image, list[Box]]:
     rules = [each for each in strokes if each in long or sum(each.touches(other, 4) for other in long) > 1]
     for rule in rules:
         shades[area_of(rule, 2)] = 255
-    return Image.fromarray(shades), rules
+    return rules
 
 
 def _thickness(stroke: Box) -> float:

@@ -95,7 +95,7 @@ class ScannedPages:
         if not is_text or found.sure_letters * 4 < found.letters:
             return ""
         self._is_recognised = True
-        if any(word.text.endswith(DOUBT_MARK) for word in found.words):
+        if any(DOUBT_MARK in word.text for word in found.words):
             self._pages[DOUBTFUL].append(number)
         own = [_straightened(_moved(place, 0, 0, 1 / PIXELS_A_POINT), found, picture) for place in places]
         page = arranged([*found.words, *own], found.rules)

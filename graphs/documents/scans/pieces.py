@@ -9,8 +9,8 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from graphs.documents.layout.geometry import Box
-from graphs.documents.scans import cleaning, figures
+from graphs.documents.layout.geometry import Box, bounds_of
+from graphs.documents.scans import cleaning, figures, struck
 from graphs.documents.scans.blots import area_of, blots_in
 
 MOST_PIECES = 5_000  # a page with more is a photograph
@@ -23,8 +23,9 @@ class Sheet:
     def __init__(self, picture: Image.Image, lightest: Image.Image, turn: int) -> None:
         """`picture` is in grey, and `lightest` has the lightest channel of each of its pixels."""
         self.turn, self.skew = turn, cleaning.skew_of(picture.rotate(turn, expand=True))
-        clean, self.rules = cleaning.without_rules(cleaning.dark_on_light(self._straight(picture)))
-        shades = np.array(clean)
+        shades = np.array(cleaning.dark_on_light(self._straight(picture)))
+        self.strikes = struck.without_strikes(shades)
+        self.rules = cleaning.without_rules(shades)
         blots = blots_in(shades < cleaning.INK)
         heights = [blot.height for blot in blots if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
         self.letter = letter = int(np.percentile(heights, 70)) if heights else 0  # the height of a capital
@@ -40,7 +41,26 @@ class Sheet:
     def glyphs_in(self, box: Box) -> list[Box]:
         """From left to right, without specks of dust."""
         blots = blots_in(self._ink[area_of(box)])
-        return sorted((each for each in blots if each.height > self.letter / 12), key=lambda each: each.x)
+        y, x = (side.start for side in area_of(box))
+        glyphs = (Box(x + each.left, y + each.top, x + each.right, y + each.bottom) for each in blots)
+        return sorted(
+            (each for each in glyphs if max(each.height, each.width / 3) > self.letter / 12), key=lambda each: each.x
+        )
+
+    def move(self, box: Box, to: Box, piece: Box) -> Box:
+        """Moves and stretches a part of the piece. Gives the bounds that the piece then has."""
+        source, target = (
+            (int(each.left) - 1, int(each.top) - 1, int(each.right) + 1, int(each.bottom) + 1) for each in (box, to)
+        )
+        part = self.picture.crop(source).resize((target[2] - target[0], target[3] - target[1]))
+        self.picture.paste(255, source)
+        self.picture.paste(part, target)
+        piece = Box(*bounds_of([piece, to]))
+        rows, columns = area_of(piece)
+        self._ink[rows, columns] = (
+            np.asarray(self.picture.crop((columns.start, rows.start, columns.stop, rows.stop))) < cleaning.INK
+        )
+        return self._trimmed(piece) or piece
 
     def _straight(self, picture: Image.Image) -> Image.Image:
         return picture.rotate(self.turn, expand=True).rotate(self.skew, Image.Resampling.BICUBIC, fillcolor=255)

@@ -1,0 +1,75 @@
+"""Chooses between Latin and Cyrillic for letters that look the same in both, as in "HP" and «со»."""
+
+import re
+from itertools import pairwise
+
+from graphs.documents.scans.tesseract import CERTAIN, Reading, Word
+
+_LATIN, _CYRILLIC = "ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху"
+_TO_LATIN, _TO_CYRILLIC = str.maketrans(_CYRILLIC, _LATIN), str.maketrans(_LATIN, _CYRILLIC)
+_ONLY_LATIN = re.compile(f"(?![{_LATIN}])[A-Za-z]")
+_ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
+
+# These are of words in Latin letters, whichever they were read in.
+_CODE = re.compile(r"\W*(?=(?:\W*[A-Z\d]){2})[^a-z]*[A-Z][^a-z]*")
+_PAPER_OR_PART = re.compile(r"\W*(?:A[345]|(?=(?:\d*[A-Z]){2})(?=(?:[A-Z]*\d){3})[A-Z\d]+)\W*")
+# Common abbreviations, long words, and the plate of a car.
+_RUSSIAN = re.compile(r"\W*(?:OOO|O?AO|TOO|HKO|TB|TC|COK|HA|HE|OT|[A-Z]{5,}|[A-Z]\d{3}[A-Z]{2}\d*)\W*")
+
+
+def is_russian(readings: list[Reading]) -> bool:
+    text = "".join(word.text for reading in readings for word in reading)
+    return len(_ONLY_CYRILLIC.findall(text)) > len(_ONLY_LATIN.findall(text))
+
+
+def has_russian(reading: Reading) -> bool:
+    """Beyond doubt. A short word may be an English one, as «ог» is "or"."""
+    return any(word.confidence >= CERTAIN and len(_ONLY_CYRILLIC.findall(word.text)) > 2 for word in reading)
+
+
+def seems_russian(word: Word) -> bool:
+    return bool(_ONLY_CYRILLIC.search(word.text)) or ("№" in word.text and word.confidence < CERTAIN)
+
+
+def is_latin(word: Word) -> bool:
+    return bool(_ONLY_LATIN.search(word.text)) and not _ONLY_CYRILLIC.search(word.text)
+
+
+def may_be_latin_code(word: Word) -> bool:
+    """It has capitals and perhaps digits, and none of its letters tells its script."""
+    latin = word.text.translate(_TO_LATIN)
+    is_either = not (_ONLY_LATIN.search(latin) or _ONLY_CYRILLIC.search(latin))
+    return is_either and bool(_CODE.fullmatch(latin)) and not _RUSSIAN.fullmatch(latin)
+
+
+def choose_scripts(readings: list[Reading]) -> None:
+    """A word whose own letters do not tell takes the script of its page, unless it is a code among Latin words."""
+    is_page_russian = is_russian(readings)
+    latin = {word for reading in readings for word in reading if is_latin(word)}
+    cells = [reading[0] for reading in readings if len(reading) == 1 and re.search(r"\d", reading[0].text)]
+    codes = [cell for cell in cells if cell in latin and _CODE.fullmatch(cell.text)]
+    latin.update(
+        cell for cell in cells if may_be_latin_code(cell) and any(cell.box.overlap(code.box) > 0 for code in codes)
+    )
+    for reading in readings:
+        words = [word for word in reading if any(map(str.isalpha, word.text))]
+        latin.update(w for w in words if may_be_latin_code(w) and _PAPER_OR_PART.fullmatch(w.text.translate(_TO_LATIN)))
+        for word, neighbour in (*pairwise(words), *pairwise(reversed(words))):
+            if word in latin and may_be_latin_code(neighbour):
+                latin.add(neighbour)
+        for word in words:
+            is_russian_word = _ONLY_CYRILLIC.search(word.text) or (is_page_russian and word not in latin)
+            if not (_ONLY_CYRILLIC.search(word.text) and _ONLY_LATIN.search(word.text)):
+                word.text = word.text.translate(_TO_CYRILLIC if is_russian_word else _TO_LATIN)
+        if is_page_russian:
+            _mend_digits_for_letters(reading)
+
+
+def _mend_digits_for_letters(reading: Reading) -> None:
+    """«ООО» before a firm's name looks like 000, and the initial «З.» like 3."""
+    texts = ["", *(word.text for word in reading), ""]
+    for word, before, after in zip(reading, texts, texts[2:], strict=False):
+        if word.text == "000" and not before[-1:].isdigit() and after.startswith(("«", '"', "“")):
+            word.text = "ООО"
+        elif word.text.startswith("3.") and not word.text[2:].isalnum() and re.fullmatch(r"[А-Я]\.", before):
+            word.text = "З" + word.text[1:]

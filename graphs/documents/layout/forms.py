@@ -29,7 +29,7 @@ def _field(label: str, value: str) -> str:
 
 
 def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
-    """Such blanks stand side by side, or have a caption in brackets at their centre. A heading with its line is neither."""
+    """Such blanks stand side by side, or have a caption in brackets at their centre. An underlined heading has not."""
     small = [word for word in words if word.size <= CAPTION_SIZE + 1]
     found = [blank for rule in (across_of(rules) if small else ()) if (blank := _blank_on(rule, small, words))]
     for rule, caption, value in found:

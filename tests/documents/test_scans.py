@@ -195,3 +195,29 @@ def test_missing_data_is_fetched_and_kept_only_if_it_loads(installed, no_data, m
         server.shutdown()
     kept = sorted(path.name for path in (tmp_path / "provod/tessdata").iterdir())
     assert (read.passages, kept) == (([(1, INVOICE)], ["eng.traineddata", "rus.traineddata"]) if is_real else ([], []))
+
+
+def test_a_pasted_chart_gives_only_its_words_and_its_page_is_kept_as_a_picture():
+    def chart(page):
+        page.set_fill_color(70, 120, 200)
+        for at, (name, length) in enumerate([("Housing", 140), ("Transport", 380), ("Services", 210)]):
+            page.text(50, 80 + 60 * at, name)
+            page.rect(120, 55 + 60 * at, length, 45, "F")
+            page.text(130 + length, 80 + 60 * at, str(length))
+
+    read = extract.extract(".pdf", drawn(lambda page: page.image(photographed(drawn(chart)), 0, 0, 595)), 0)
+    assert read.passages == [
+        (1, "[A drawing, which was not read. Its words: Housing 140; Transport 380; Services 210]")
+    ]
+    assert [page for page, _picture in read.about["unread_pages"]] == [1]
+
+
+def test_the_wide_spaces_of_a_tills_receipt_part_no_columns():
+    rows = [["Wood glue for oak", "6.49"], ["Masking tape in blue", "2.10"], ["Brass hinge with pin", "4.75"]]
+
+    def receipt(page):
+        page.set_font("courier", "B", 12)
+        for at, (name, price) in enumerate(rows):
+            page.text(50, 80 + 18 * at, f"{name:30}{price}")
+
+    assert cells_in(passages(".png", saved(photographed(drawn(receipt)), "PNG"))[0][1])[1:] == rows

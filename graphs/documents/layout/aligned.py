@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, is_staggered
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
 from graphs.documents.layout.records import Table, cells_of, records_of, row_of
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
 from graphs.documents.layout.sequence import joins_of
@@ -36,9 +36,7 @@ def _header_lines(rows: list[Row], rules: list[Box]) -> int:
     if 1 < head < len(rows):  # the first row of values may begin higher, where the widest space is
         steps = {place: step_between(lines[place - 1], lines[place]) for place in range(1, head + 1)}
         widest = max(steps, key=steps.__getitem__)
-        if is_staggered(rows[head - 1][-1], rows[head][0]):
-            head -= 1
-        elif steps[head] < steps[widest] * 0.95 and max(map(len, lines[widest:head])) * 2 <= len(lines[widest - 1]):
+        if steps[head] < steps[widest] * 0.95 and max(map(len, lines[widest:head])) * 2 <= len(lines[widest - 1]):
             head = widest
     values = [each for line in lines[head : head + 1] for each in line if is_value(each.text)]
     head = next((place for place in range(1, head) if _is_a_row(lines[place - 1], lines[place], values)), head)

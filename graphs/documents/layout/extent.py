@@ -94,7 +94,7 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
 
 def _may_be_a_header(taken: list[Row]) -> bool:
     """Or its upper line, which has other columns than the lower."""
-    return len(taken) == len(taken[0]) == 1 and not any(cell.text.endswith(":") for cell in taken[0][0])
+    return len(taken) == len(taken[0]) == 1 and not any(":" in cell.text for cell in taken[0][0])
 
 
 def _are_options(line: Line) -> bool:

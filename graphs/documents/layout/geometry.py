@@ -100,7 +100,7 @@ def size_of(line: Line) -> float:
 
 def is_staggered(above: Line, below: Line) -> bool:
     """Where a row's cells are centred from top to bottom, the tallest begins half a line above the others."""
-    return level_of(below) - level_of(above) < size_of(above) * 0.8
+    return level_of(below) - level_of(above) < min(size_of(above), size_of(below)) * 0.8
 
 
 def lines_of(texts: Iterable[Text]) -> list[Line]:

@@ -10,6 +10,8 @@ from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
 from graphs.documents.layout.values import is_in_force, is_value
 
+WRAPPED_CHARS = 20  # at least, in a line whose cell goes on with a capital or a number. A section's name has fewer
+
 Cells = dict[int, Text]  # one line of text, by the numbers of the columns that it fills
 
 
@@ -85,7 +87,9 @@ class _Evidence:
             return False
         if self._is_ruled:
             return True
-        if min(self._steps) < self._tight and min(self._steps) > size_of(list(line.values())):
+        if len(above) == 1 and any(line[column].text[0].islower() for column in above if column and column in line):
+            return True
+        if self._is_exact and min(self._steps) < self._tight and min(self._steps) > size_of(list(line.values())):
             return False  # this table's cells wrap more tightly
         in_lower_case = [line[column].text[0].islower() for column in line if column or self._case_tells]
         wraps = [self._wraps(above[column], line[column], column) for column in line if column in above]
@@ -114,7 +118,10 @@ class _Evidence:
     def _wraps(self, above: Text, below: Text, column: int) -> bool:
         """Whether the lower line's first word would not have fitted on the upper."""
         first_word = below.width * (len(below.text.split()[0]) + 1) / len(below.text)
-        return " " in above.text and not is_value(above.text) and above.right + first_word > self._rights[column]
+        is_in_its_column = all(
+            above.right < each.left for line in self._lines for at, each in line.items() if at > column
+        )
+        return len(above.text) >= WRAPPED_CHARS and is_in_its_column and above.right + first_word > self._rights[column]
 
     def _begins_cell(self, place: int) -> bool:
         """Whether it is the top of a cell whose row stands at its foot."""

@@ -14,7 +14,7 @@ Row = list[Line]
 def rows_of(lines: list[Line], joins: Iterable[bool | None]) -> Iterator[Row]:
     row: Row = []
     for place, (line, is_joined) in enumerate(zip(lines, joins, strict=True)):
-        if row and not (is_joined or (place == 1 and _begins_higher(lines[:3]))):
+        if row and not (is_joined or is_staggered(row[-1], line) or (place == 1 and _begins_higher(lines[:3]))):
             yield row
             row = []
         row.append(line)
@@ -44,8 +44,6 @@ def step_between(above: Line, below: Line) -> float:
 def _begins_higher(lines: list[Line]) -> bool:
     """Whether the first line is only the top of a cell that wraps, and the other cells stand lower."""
     first, second, *rest = lines
-    if is_staggered(first, second):
-        return True
     is_in_a_cell = len(first) == 1 < len(second) and first[0].right < second[1].left
     is_same_type = abs(first[0].size - second[0].size) < 0.1 and first[0].overlap(second[0]) > 0
     step = level_of(second) - level_of(first)

@@ -11,7 +11,6 @@ from graphs.documents.layout.values import is_value
 
 NEAR_LINES = 5
 SPACES = (0.21, 0.36)  # the narrowest and the widest of usual fonts, as multiples of their size
-LEVEL = 0.3  # edges that are closer are one
 
 _WORD = re.compile(r"[\d.,]{0,2}[^\W\d]")  # as "75cl" is too. Three digits may be the rest of a number
 
@@ -22,18 +21,30 @@ def words_after_seams(lines: list[Line]) -> set[Text]:
         word.left
         for place, line in enumerate(lines)
         for before, word in pairwise(line)
-        if not word.follows_space and TOUCHING < (word.left - before.right) / word.size < 1
+        if _may_follow_a_seam(word) and TOUCHING < (word.left - before.right) / word.size < 1
         if _WORD.match(word.text) and is_value(before.text) and not is_value(f"{before.text} {word.text}")
         if _ends_a_cell(before, word, lines[max(place - NEAR_LINES, 0) : place + NEAR_LINES])
     ]
-    unspaced = (word for word in chain(*lines) if not word.follows_space) if edges else ()
-    return {word for word in unspaced if any(abs(word.left - edge) < LEVEL for edge in edges)}
+    words = filter(_may_follow_a_seam, chain(*lines)) if edges else ()
+    return {word for word in words if any(abs(word.left - edge) < _tolerance(word) for edge in edges)}
+
+
+def _may_follow_a_seam(word: Text) -> bool:
+    """A scan does not tell a space from a gap."""
+    return not word.follows_space or word.order is None
+
+
+def _tolerance(word: Text) -> float:
+    """Edges that are closer are one."""
+    return 1.2 if word.order is None else 0.3
 
 
 def _ends_a_cell(number: Text, word: Text, lines: list[Line]) -> bool:
     """Where the gap might be a space, numbers of other lengths must end there too. Those of "1 kg" are all alike."""
-    gap = (word.left - number.right) / word.size
-    level = [each for each in chain(*lines) if abs(each.right - number.right) < LEVEL and is_value(each.text)]
+    gap, tolerance = (word.left - number.right) / word.size, _tolerance(word)
+    level = [each for each in chain(*lines) if abs(each.right - number.right) < tolerance and is_value(each.text)]
     starts = (after for line in lines for each, after in pairwise(line) if after.left - each.right > each.size)
-    is_a_margin = any(abs(each.left - word.left) < LEVEL for each in starts)
+    is_a_margin = any(abs(each.left - word.left) < tolerance for each in starts)
+    if word.order is None:
+        return is_a_margin and len(level) > 1
     return gap < SPACES[0] or is_a_margin or len({round(each.left) for each in level} if gap < SPACES[1] else level) > 1

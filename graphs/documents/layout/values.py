@@ -4,7 +4,7 @@ import re
 
 from graphs.documents.headers import MONTH
 
-_VALUE = re.compile(r"[-−–+(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
+_VALUE = re.compile(r"[-−–+=(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
 _PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
 _RANGE = re.compile(r"\d{1,3}[-–]\d{1,3}")
 _WORDED_DATE = re.compile(rf"(?:\d\d?[ -]{MONTH}\.?|{MONTH}\.? \d\d?)(?:,?[ -]\d\d(?:\d\d)?(?: г\.)?)?")

@@ -1,8 +1,9 @@
-"""What a scan has among its text that Tesseract would take for letters: tick boxes, stamps and signatures."""
+"""What a scan has among its text that Tesseract would take for letters: tick boxes, stamps and drawings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
+from PIL import Image
 
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans.blots import Blot, area_of, blots_in
@@ -10,7 +11,29 @@ from graphs.documents.scans.cleaning import INK
 
 STAMP_LETTERS = 5  # a blot that is so many letters wide and high is no text
 STAMP_SHARE = 0.4  # of the picture, at most
+FILLED = 70  # of 255: by so much, a drawing's colour differs from the paper's
 COLOURED = 35  # of 255: by so much, coloured ink is lighter in one channel than it is in grey
+
+
+def shares_of(picture: Image.Image, words: Sequence[Box]) -> tuple[float, float]:
+    """How much of it is filled with drawings, and how much with words. A band behind words is no drawing."""
+    step = max(max(picture.size) // 150, 1)
+    colours = np.asarray(picture.reduce(step), np.int16)
+    is_filled = np.abs(colours - np.median(colours, axis=(0, 1))).max(axis=2) > FILLED
+    drawn = 0.0
+    for blot in blots_in(is_filled, shortest=4):
+        box = Box(blot.left * step, blot.top * step, blot.right * step, blot.bottom * step)
+        is_at_an_edge = not (blot.left and blot.top and blot.right < colours.shape[1] and blot.bottom < len(colours))
+        area = sum(end - start for _row, start, end in blot.runs) * step**2
+        is_solid = blot.height > 3 and area > box.width * box.height * 0.3
+        if is_solid and not is_at_an_edge and _area_of(word for word in words if box.holds(word)) < area * 0.08:
+            drawn += area  # what reaches an edge is the table under a photographed page
+    whole = picture.width * picture.height
+    return drawn / whole, _area_of(words) / whole
+
+
+def _area_of(boxes: Iterable[Box]) -> float:
+    return sum(box.width * box.height for box in boxes)
 
 
 def without_stamps(shades: np.ndarray, blots: list[Blot], letter: int, lightest: Callable[[], np.ndarray]) -> list[Box]:

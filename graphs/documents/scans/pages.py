@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from PIL import Image, ImageDraw
 
 from graphs.documents import pictures
-from graphs.documents.contents import Contents, Pages, page_list
-from graphs.documents.layout.geometry import Box, Text
+from graphs.documents.contents import SHOWN_PAGES, Contents, Pages, page_list
+from graphs.documents.layout.geometry import Box, Text, lines_of, text_of
 from graphs.documents.layout.markdown import as_markdown
 from graphs.documents.layout.page import arranged
 from graphs.documents.scans import PIXELS_A_POINT, allowance, language_data
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 PAGE_PIXELS = (2_000, 3_500)  # a picture's longer side is brought within them
 BLANK_SHARE = 0.00005  # of a page that is ink
+DRAWING_SHARE = 0.05  # of a picture. Less is a logo
 FEWEST_LETTERS = 8  # that are sure, in a picture that is no scan. Fewer are a photograph's chance marks
-SHOWN_PAGES = 10  # at most so many go to a model as pictures
 
 ILLEGIBLE = _("Pages whose text could not be made out, or only in part: %(pages)s.")
 DOUBTFUL = _("Pages with numbers that were hard to recognise, and are marked “(?)”: %(pages)s.")
@@ -67,7 +67,7 @@ class ScannedPages:
 
         `drawn` gives the picture, and `shown` its page as a model would be given it.
         """
-        from graphs.documents.scans import cleaning
+        from graphs.documents.scans import cleaning, figures
         from graphs.documents.scans.recognition import DOUBT_MARK
 
         if number != self._counted and allowance.is_spent():
@@ -98,8 +98,14 @@ class ScannedPages:
         if any(DOUBT_MARK in word.text for word in found.words):
             self._pages[DOUBTFUL].append(number)
         own = [_straightened(_moved(place, 0, 0, 1 / PIXELS_A_POINT), found, picture) for place in places]
-        page = arranged([*found.words, *own], found.rules)
-        if page.has_chart or found.has_stamp:
+        page = arranged(words := [*found.words, *own], found.rules)
+        drawn_share, written_share = figures.shares_of(
+            coloured, [_moved(word, 0, 0, PIXELS_A_POINT) for word in words if any(map(str.isalnum, word.text))]
+        )
+        if drawn_share > max(DRAWING_SHARE, written_share * 3):  # as a chart, whose numbers would read as a table
+            self.missed(STAMPED, number, shown)
+            return f"[A drawing, which was not read. Its words: {text_of(lines_of(words), '; ')}]"
+        if page.has_chart or found.has_stamp or drawn_share > DRAWING_SHARE:
             self.missed(CHARTS if page.has_chart else STAMPED, number, shown)
         return as_markdown([page])[0]
 

@@ -2,14 +2,15 @@
 
 import re
 import statistics
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
 
 from graphs.documents import marks
-from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text
-from graphs.documents.layout.records import is_value
+from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text, lines_of
+from graphs.documents.layout.values import is_value
 from graphs.documents.scans import PIXELS_A_POINT, scripts, shifted
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.struck import struck_width
@@ -56,6 +57,7 @@ class Recogniser:
         readings = list(filter(_is_text, readings))
         scripts.choose_scripts(readings)
         words = [_as_text(word, place > 0, sheet) for each in readings for place, word in enumerate(each)]
+        _mark_wide_spaces(words)
         signs = [*((dash, "-") for dash in sheet.dashes), *((box, marks.tick(on)) for box, on in sheet.tick_boxes)]
         for place, sign in (each for each in signs if not any(stamp.holds(each[0]) for stamp in sheet.stamps)):
             box = Box(place.left, place.y - sheet.letter * 0.55, place.right, place.y + sheet.letter * 0.45)
@@ -186,6 +188,14 @@ class Recogniser:
             word.text = digits[:place] + ".,"[is_comma] + digits[place:]
         else:
             word.doubt()
+
+
+def _mark_wide_spaces(words: list[Text]) -> None:
+    """A till's or a typewriter's spaces are so wide that its lines are cut into pieces at them."""
+    gaps = [(word.left - before.right) / word.size for line in lines_of(words) for before, word in pairwise(line)]
+    if len(spaces := [gap for gap in gaps if gap < 1]) > 3 and statistics.median(spaces) > 0.5:
+        for word in words:
+            word.follows_space = True
 
 
 def _in_points(box: Box) -> Box:

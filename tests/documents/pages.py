@@ -8,8 +8,10 @@ from fpdf import FPDF
 from PIL import Image
 
 from graphs.documents.tables import rows_of
+from tests.knowledge.files import placed
 
 SAMPLES = Path(__file__).with_name("samples")
+CLAUSE = "The supplier shall deliver the goods within thirty days of each order, and the buyer shall inspect them. "
 HEADER = ["Date", "Details", "Debit", "Credit", "Balance"]
 STATEMENT = [
     ["01.03.2026", "Opening", "", "", "1,000.00"],
@@ -27,6 +29,11 @@ def drawn(*pages):
         made.add_page()
         draw(made)
     return bytes(made.output())
+
+
+def lines_at(*lines):
+    """Each is how far down it stands, and its texts with how far across."""
+    return placed(*((x, y, 10, text) for y, *texts in lines for x, text in texts))
 
 
 def table(rows, **options):

@@ -1,0 +1,103 @@
+from tests.documents.pages import CLAUSE, cells_in, drawn, lines_at
+from tests.knowledge.files import placed, whole
+
+TAXES = [["Deduction", "Amount"], ["Tax", "494"], ["Pension", "185"], ["Loan", "119"]]
+
+
+def test_a_pdf_keeps_columns_apart_and_rows_together():
+    left = ["Refunds are paid within", "thirty days of the claim."]
+    right = ["Late returns carry a fee", "of five percent a month."]
+    rows = [("Part", "Price"), ("Hinge", "7"), ("Bolt", "2")]
+    content = placed(
+        (50, 50, 20, "Terms"),
+        *((x, 90 + 14 * row, 12, text) for x, lines in ((50, left), (300, right)) for row, text in enumerate(lines)),
+        *((50 + 200 * at, 300 + 14 * row, 12, text) for row, each in enumerate(rows) for at, text in enumerate(each)),
+    )
+    assert whole(".pdf", content).split("\n\n") == [
+        "# Terms",
+        "\n".join(left),
+        "\n".join(right),
+        "| Part | Price |\n| --- | --- |\n| Hinge | 7 |\n| Bolt | 2 |",
+    ]
+
+
+def test_justified_columns_are_read_one_after_the_other_and_as_no_table():
+    def draw(page):
+        for x, y, name in ((40, 60, "First."), (235, 67, "Second.")):
+            page.set_xy(x, y)
+            page.multi_cell(183, 14, f"{name} {CLAUSE * 5}", align="J")
+
+    assert whole(".pdf", drawn(draw)).split() == f"First. {CLAUSE * 5} Second. {CLAUSE * 5}".split()
+
+
+def test_two_tables_side_by_side_keep_their_own_rows():
+    content = lines_at(
+        (100, (50, "Product"), (200, "Price"), (300, "Product"), (450, "Price")),
+        (118, (50, "Espresso"), (200, "16.50"), (300, "Sencha"), (450, "24.00")),
+        (136, (300, "Rooibos"), (450, "9.00")),
+    )
+    coffee, tea = map(cells_in, whole(".pdf", content).split("\n\n"))
+    assert (coffee[1:], tea[1:]) == ([["Espresso", "16.50"]], [["Sencha", "24.00"], ["Rooibos", "9.00"]])
+
+
+def test_two_columns_of_short_clauses_are_read_in_order():
+    clause = ["The buyer may cancel an order at", "any time before its dispatch."]
+    left, right = ["1. Orders", *clause, "2. Price", *clause], [*clause, "3. Law", *clause, "4. Notices"]
+    text = whole(".pdf", lines_at(*((100 + 14 * at, (50, left[at]), (300, right[at])) for at in range(6))))
+    assert text.split("\n\n") == ["\n".join(left), "\n".join(right)]
+
+
+def test_blocks_side_by_side_are_read_apart_but_values_printed_into_a_form_stay_with_their_labels():
+    address = [(50, 100 + 12 * at, 10, line) for at, line in enumerate(["Alder Ltd", "Mill Lane", "Leeds"])]
+    values = ["Ann Lee", "Logistics", "Oslo"]
+    level, offset = (
+        [(300, y + step * at, 10, each) for at, each in enumerate(values)] for y, step in ((100, 12), (106, 15))
+    )
+    assert whole(".pdf", placed(*address, *offset)) == "Alder Ltd\nMill Lane\nLeeds\n\nAnn Lee\nLogistics\nOslo"
+    assert cells_in(whole(".pdf", placed(*address, *level)))[2] == ["Leeds", "Oslo"]
+
+
+def test_the_last_line_of_the_longer_of_two_parties_stays_under_its_party():
+    content = lines_at(
+        (100, (50, "Seller"), (300, "Buyer")), (112, (50, "Alder Ltd"), (300, "Birch Ltd")), (124, (50, "Ann Lee"))
+    )
+    assert cells_in(whole(".pdf", content))[-1] == ["Ann Lee", ""]
+
+
+def test_two_tables_side_by_side_whose_rows_are_not_level_are_read_apart():
+    pay = [(50, 100, "Payment"), (200, 100, "Sum"), (50, 118, "On-call"), (50, 129, "allowance"), (200, 124, "120")]
+    pay += [(50, 147, "Salary"), (200, 147, "3,250")]
+    tax = [(x, 100 + 18 * at, text) for at, row in enumerate(TAXES) for x, text in zip((300, 450), row, strict=True)]
+    text = whole(".pdf", placed(*((x, y, 10, text) for x, y, text in (*pay, *tax))))
+    assert list(map(cells_in, text.split("\n\n"))) == [
+        [["Payment", "Sum"], ["On-call allowance", "120"], ["Salary", "3,250"]],
+        TAXES,
+    ]
+
+
+def test_two_lists_of_prices_are_parted_at_their_gutter_and_not_at_a_wider_gap_within_one():
+    left = [["A4 mono", "0.08"], ["A4 colour", "0.35"], ["A3 colour", "0.70"]]
+    right = [["A4", "1.20"], ["A3", "2.10"], ["A2", "9.00"]]
+    pieces = []
+    for x, y, name, rows in ((50, 106, "Printing", left), (310, 94, "Laminating", right)):
+        pieces.append((x, y, 10, name))
+        pieces += [(x + 210 * at, y + 24 + 15 * row, 10, text) for row in range(3) for at, text in enumerate(rows[row])]
+    first, printing, second, laminating = whole(".pdf", placed(*pieces)).split("\n\n")
+    assert (first, cells_in(printing)[1:], second, cells_in(laminating)[1:]) == ("Printing", left, "Laminating", right)
+
+
+def test_a_sidebar_is_read_apart_from_the_text_beside_it():
+    def draw(page):
+        page.set_fill_color(220)
+        page.rect(40, 80, 120, 200, "F")
+        for line in range(6):
+            page.text(50, 100 + 15 * line, f"Skill {'ABCDEF'[line]}")
+            page.text(200, 104 + 16 * line, f"Post {'ABCDEF'[line]}")
+
+    assert whole(".pdf", drawn(draw)).split()[::2] == ["Post"] * 6 + ["Skill"] * 6
+
+
+def test_two_lists_side_by_side_are_read_one_after_the_other():
+    left, right = ["· Ready in June", "· Costs more"], ["· Ready next year", "· Doubles the room"]
+    content = lines_at(*((100 + 14 * at, (50, left[at]), (300, right[at])) for at in range(2)))
+    assert whole(".pdf", content).split("\n\n") == ["\n".join(left), "\n".join(right)]

@@ -1,0 +1,97 @@
+from tests.documents.pages import SAMPLES, cells_in, drawn, lines_at
+from tests.knowledge.files import whole
+
+
+def test_each_value_and_tick_of_a_form_stands_beside_its_label():
+    assert whole(".pdf", (SAMPLES / "form.pdf").read_bytes()).endswith("Department: Logistics\nDays: 14\nPaid: ☒")
+    text = whole(".pdf", (SAMPLES / "application.pdf").read_bytes())
+    assert {"Name: Ann Lee", "Country: Norway", "Delivery: ☐ Post ☒ Courier", "PIN:"} <= set(text.splitlines())
+    assert text.endswith("Town: Oslo\nPostcode: 00150")
+
+
+def test_a_tick_that_is_only_drawn_is_read():
+    def draw(page):
+        for y, label in ((100, "Paid"), (130, "Disputed")):
+            page.rect(50, y - 9, 10, 10)
+            page.text(66, y, label)
+        page.polyline([(52, 96), (54.5, 99), (58, 93)])
+
+    assert whole(".pdf", drawn(draw)) == "☒ Paid\n\n☐ Disputed"
+
+
+def test_a_value_in_a_box_joins_the_label_above_it_and_an_empty_box_takes_none():
+    def draw(page):
+        for x, label, value in ((50, "VAT number", ""), (300, "Credit limit", "25,000")):
+            page.text(x, 100, label)
+            page.rect(x, 105, 200, 20)
+            page.text(x + 4, 119, value)
+
+    assert whole(".pdf", drawn(draw)) == "VAT number:\nCredit limit: 25,000"
+
+
+def test_ticks_far_from_their_questions_stand_under_their_headings():
+    def draw(page):
+        for x, heading in ((50, "Question"), (400, "Yes"), (470, "No")):
+            page.text(x, 100, heading)
+        for y, question, ticked in ((120, "Insured?", 400), (140, "Insolvent?", 470)):
+            page.text(50, y, question)
+            page.rect(400, y - 9, 10, 10)
+            page.rect(470, y - 9, 10, 10)
+            page.polyline([(ticked + 2, y - 4), (ticked + 4.5, y - 1), (ticked + 8, y - 7)])
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Insured?", "☒", "☐"], ["Insolvent?", "☐", "☒"]]
+
+
+def test_a_number_with_a_box_for_each_digit_is_one_number():
+    def draw(page):
+        page.text(50, 100, "Tax number")
+        for at, digit in enumerate("77 1204"):
+            page.rect(150 + 20 * at, 86, 20, 20)
+            page.text(157 + 20 * at, 100, digit)
+
+    assert whole(".pdf", drawn(draw)) == "Tax number 77 1204"
+
+
+def test_what_is_written_on_a_line_joins_the_caption_under_it_and_a_typed_cross_is_a_tick():
+    def draw(page):
+        for x, value in ((50, ""), (200, "555-0142")):
+            page.line(x, 103, x + 130, 103)
+            page.text(x, 100, value)
+        for x, label in ((50, "Yes"), (200, "No")):
+            page.rect(x, 141, 11, 11)
+            page.text(x + 16, 150, label)
+        page.text(202, 150, "X")
+        page.set_font(size=7)
+        page.text(50, 112, "Home phone")
+        page.text(200, 112, "Mobile")
+
+    assert whole(".pdf", drawn(draw)) == "Home phone:\nMobile: 555-0142\n\n☐ Yes ☒ No"
+
+
+def test_two_values_in_one_frame_go_each_with_the_label_that_is_level_with_it():
+    def draw(page):
+        page.rect(145, 86, 150, 40)
+        for y, label, value in ((100, "Sort code", "044525111"), (120, "Account", "30101810")):
+            page.rect(45, y - 14, 100, 20)
+            page.text(50, y, label)
+            page.text(150, y, value)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Sort code", "044525111"], ["Account", "30101810"]]
+
+
+def test_captions_in_brackets_name_what_stands_above_them():
+    content = lines_at(
+        (100, (50, "Manager"), (300, "Ann Lee")), (114, (50, "(post)"), (180, "(signed)"), (300, "(name)"))
+    )
+    assert whole(".pdf", content) == "post: Manager\nsigned:\nname: Ann Lee"
+
+
+def test_a_form_with_a_small_label_in_each_box_is_read_field_by_field():
+    def draw(page):
+        for x, y, label, value in ((50, 90, "Name", "Ann"), (200, 90, "Fax", ""), (50, 120, "Town", "Tulsa")):
+            page.rect(x, y, 300 if y > 90 else 150, 30)
+            for size, down, text in ((7, 9, label), (11, 24, value)):
+                page.set_font(size=size)
+                page.text(x + 3, y + down, text)
+
+    assert whole(".pdf", drawn(draw)) == "Name: Ann\nFax:\nTown: Tulsa"

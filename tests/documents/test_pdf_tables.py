@@ -1,0 +1,284 @@
+import pytest
+from fpdf.fonts import FontFace
+
+from graphs.documents import extract
+from tests.documents.pages import HEADER, STATEMENT, cells_in, drawn, lines_at, table
+from tests.knowledge.files import placed, whole
+
+
+@pytest.mark.parametrize("v_align", ["TOP", "MIDDLE"])
+@pytest.mark.parametrize("lines", ["ALL", "NONE", "HORIZONTAL_LINES", "NO_HORIZONTAL_LINES", "INTERNAL", "MINIMAL"])
+def test_a_credit_stays_under_its_heading_however_the_table_is_drawn(lines, v_align):
+    content = drawn(table([HEADER, *STATEMENT], borders_layout=lines, v_align=v_align))
+    assert cells_in(whole(".pdf", content)) == [HEADER, *STATEMENT]
+
+
+@pytest.mark.parametrize("lines", ["ALL", "NONE"])
+def test_a_table_that_goes_on_over_a_page_keeps_its_header_and_its_empty_column(lines):
+    later = [["11.03.2026", "Salary", "", "900.00", "1,515.00"], ["12.03.2026", "Gift", "", "5.00", "1,520.00"]]
+
+    def at_the_foot(page):
+        page.set_y(600)
+        table([HEADER, *STATEMENT], borders_layout=lines)(page)
+
+    def under_a_heading(page):
+        with page.use_font_face(FontFace(size_pt=16)):
+            page.write(text="Another account\n\n")
+        table(later, borders_layout=lines)(page)
+
+    goes_on, another = (
+        cells_in(extract.extract(".pdf", drawn(at_the_foot, second), 0).passages[1][1])
+        for second in (table(later, borders_layout=lines), under_a_heading)
+    )
+    assert goes_on == [HEADER, *later] and not any(another[0])
+
+
+def test_a_merged_value_stands_in_each_of_its_rows_and_two_rows_of_header_are_one():
+    def draw(page):
+        with page.table(first_row_as_headings=False) as made:
+            made.row([{"text": "Sales by town", "colspan": 4}])
+            made.row([{"text": "Region", "rowspan": 2}, {"text": "Town", "rowspan": 2}, {"text": "2026", "colspan": 2}])
+            made.row(["Plan", "Actual"])
+            made.row([{"text": "North", "rowspan": 2}, "Oslo", "10", "12"])
+            made.row(["Bergen", "", "7"])
+
+    text = whole(".pdf", drawn(draw))
+    assert text.startswith("Sales by town\n\n")
+    assert cells_in(text) == [
+        ["Region", "Town", "2026 Plan", "2026 Actual"],
+        ["North", "Oslo", "10", "12"],
+        ["North", "Bergen", "", "7"],
+    ]
+
+
+def test_a_heading_between_two_unruled_columns_names_both():
+    lines = [
+        [(215, "2026"), (375, "2025")],
+        [(180, "Plan"), (250, "Actual"), (340, "Plan"), (410, "Actual")],
+        [(50, "Cash"), (180, "120"), (250, "135"), (340, "90"), (410, "(45)")],
+        [(50, "Loans"), (180, "700"), (340, "650"), (410, "640")],
+    ]
+    content = placed(*((x, 100 + 15 * row, 11, text) for row, line in enumerate(lines) for x, text in line))
+    assert cells_in(whole(".pdf", content)) == [
+        ["", "2026 Plan", "2026 Actual", "2025 Plan", "2025 Actual"],
+        ["Cash", "120", "135", "90", "(45)"],
+        ["Loans", "700", "", "650", "640"],
+    ]
+
+
+def test_a_table_does_not_take_in_the_summary_above_it():
+    text = whole(
+        ".pdf",
+        lines_at(
+            (100, (50, "Alder Ltd"), (380, "Sort code"), (480, "20-41-77")),
+            (114, (50, "Leeds"), (380, "Balance"), (480, "8,420.15")),
+            (134, (50, "Date"), (150, "Details"), (380, "Paid out"), (480, "Paid in")),
+            (148, (50, "1 Mar"), (150, "Rent"), (380, "430.19")),
+            (162, (50, "2 Mar"), (150, "Refund"), (480, "75.00")),
+        ),
+    )
+    assert cells_in(text.split("\n\n")[-1])[::2] == [
+        ["Date", "Details", "Paid out", "Paid in"],
+        ["2 Mar", "Refund", "", "75.00"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "Unit", "Price"], ["Cable", "m", "3.00"], ["iPhone", "pc", "on request"], ["Bolt", "pc", "1.00"]],
+        [["Region", "Town", "Sum"], ["North", "Oslo", "120"], ["", "Bergen", "n/a"], ["South", "Riga", "90"]],
+        [["Item", "Unit", "Price"], ["Fruit", "", ""], ["apples", "kg", "1.20"], ["pears", "kg", "2.00"]],
+    ],
+)
+def test_a_row_with_no_number_or_in_lower_case_stays_a_row(rows):
+    lines = ((100 + 14 * at, *((50 + 120 * x, text) for x, text in enumerate(row))) for at, row in enumerate(rows))
+    assert cells_in(whole(".pdf", lines_at(*lines))) == rows
+
+
+def test_a_ruled_row_with_two_dates_in_a_cell_is_one_row():
+    rows = [HEADER, ["1", "Rent of the flat in Long Road", "01.03.2026 31.03.2026", "", "400.00"], *STATEMENT]
+    assert cells_in(whole(".pdf", drawn(table(rows)))) == rows
+
+
+def test_a_price_over_two_columns_holds_for_both_and_a_label_is_said_once():
+    def draw(page):
+        with page.table(first_row_as_headings=False) as made:
+            made.row(["Zone", "Small", "Medium", "Large"])
+            made.row(["London", "6", {"text": "Free", "colspan": 2}])
+            made.row(["Islands", {"text": "25", "colspan": 2}, "9"])
+            made.row([{"text": "Total", "colspan": 3}, "9"])
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [
+        ["London", "6", "Free", "Free"],
+        ["Islands", "25", "25", "9"],
+        ["Total", "", "", "9"],
+    ]
+
+
+def test_an_amount_in_small_type_under_another_is_no_second_payment():
+    rows = [("Hotel", "3 102,00", "17 010,00 KZT"), ("Taxi", "900,00", "4 950,00 KZT"), ("Rent", "400,00", "")]
+    pieces = [(50, 100, 10, "Payee"), (300, 100, 10, "Sum")]
+    for y, (payee, amount, foreign) in zip((124, 154, 184), rows, strict=True):
+        pieces += [(50, y, 10, payee), (300, y, 10, amount), (50, y + 11, 8, "Card"), (300, y + 11, 8, foreign)]
+    assert cells_in(whole(".pdf", placed(*pieces)))[1] == ["Hotel Card", "3 102,00 17 010,00 KZT"]
+
+
+def test_a_header_whose_cells_wrap_unevenly_stays_over_its_values():
+    first = [(50, 100 + 12 * at, 10, word) for at, word in enumerate(["Name", "of", "part"])]
+    second = [(300, 94 + 12 * at, 10, word) for at, word in enumerate(["Price", "for", "each", "box"])]
+    rows = [(50, 146, 10, "Bolt"), (300, 152, 10, "7.00"), (50, 158, 10, "M8")]
+    rows += [(x, y, 10, text) for y in (176, 194) for x, text in ((50, "Nut"), (300, "2.00"))]
+    header, row, *_rest = cells_in(whole(".pdf", placed(*first, *second, *rows)))
+    assert (header, row) == (["Name of part", "Price for each box"], ["Bolt M8", "7.00"])
+
+
+def cell_by_cell(rows, step=12):
+    """With no lines, and no more space between its rows than within them. A cell's lines are parted by a slash."""
+    pieces, y = [], 100
+    for row in rows:
+        cells = [cell.split("/") for cell in row]
+        pieces += [
+            (50 + 130 * x, y + step * at, 10, text) for x, cell in enumerate(cells) for at, text in enumerate(cell)
+        ]
+        y += step * max(map(len, cells))
+    return placed(*pieces)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Service", "Basic", "Plus"], ["Imaging/(CT, PET)", "None", "Half after/Deductible"], ["Eyes", "", "Free"]],
+        [["Item", "Qty/ordered", "Qty/sent"], ["Board/Oak", "12", "8"], ["Glue", "2", ""]],
+        [["Agreed", "Post", "Name"], ["yes", "Head of/Works", "Ann Lee"], ["", "Accountant", "Tom Hay"]],
+        [["Code", "Item", "Price"], ["C-1", "Tile glue/White", "685"], ["", "Paints", ""], ["K-2", "Primer", "890"]],
+    ],
+)
+def test_the_order_of_a_files_text_tells_the_rows_that_its_spacing_does_not(rows):
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == [[cell.replace("/", " ") for cell in row] for row in rows]
+
+
+def test_a_table_that_is_written_column_by_column_keeps_its_rows():
+    rows = [["Item", "Hours", "Pay"], ["Basic", "160", "2,960"], ["Extra", "12", "337"]]
+    content = placed(*((50 + 130 * x, 100 + 12 * y, 10, rows[y][x]) for x in range(3) for y in range(3)))
+    assert cells_in(whole(".pdf", content)) == rows
+
+
+def test_a_spreadsheets_number_does_not_join_the_text_in_the_next_cell():
+    rows = [["Name of the part", "Price", "Stock"], ["Tile glue", "460", "in stock"], ["Primer", "79", "low"]]
+
+    def draw(page):
+        for at, (name, price, stock) in enumerate(rows):
+            page.text(50, 100 + 14 * at, name)
+            page.text(300 - page.get_string_width(price) - (0 if at else 15), 100 + 14 * at, price)
+            page.text(302.5, 100 + 14 * at, stock)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+def test_a_size_and_its_unit_stay_one_cell_where_the_file_has_no_spaces():
+    def draw(page):
+        for at, (name, unit, price) in enumerate([("Coffee", "kg", "16.50"), ("Tea", "box", "6.10")]):
+            for x, text in ((50, name), (200, "12"), (200 + page.get_string_width("12 "), unit), (300, price)):
+                page.text(x, 100 + 14 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Coffee", "12 kg", "16.50"], ["Tea", "12 box", "6.10"]]
+
+
+def test_details_under_a_table_that_keep_to_none_of_its_columns_are_not_its_rows():
+    rows = [["Date", "Details", "Sum"], ["1 Mar", "Rent", "400.00"], ["2 Mar", "Power", "60.00"]]
+    lines = [(100 + 14 * at, *zip((50, 120, 300), row, strict=True)) for at, row in enumerate(rows)]
+    text = whole(".pdf", lines_at(*lines, (146, (50, "Account"), (170, "00418")), (160, (50, "Branch"), (170, "12"))))
+    assert [cells_in(each)[-2:] for each in text.split("\n\n")] == [rows[1:], [["Account", "00418"], ["Branch", "12"]]]
+
+
+def test_a_row_with_only_a_date_is_no_part_of_the_header():
+    rows = [["Task", "Due", "Cost"], ["Survey", "13 Nov 2026", "Open"], ["Paint", "1 Dec 2026", "950"]]
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == rows
+
+
+def test_the_sign_of_an_accountants_format_stays_with_its_own_amount():
+    def draw(page):
+        for at, row in enumerate([("Customer", "1-30", "31-60"), ("Acme", "1,200.00", "-"), ("Birch", "-", "330.00")]):
+            page.text(50, 100 + 14 * at, row[0])
+            for left, text in zip((200, 300), row[1:], strict=True):
+                page.text(left, 100 + 14 * at, "$" * bool(at))
+                page.text(left + (93 if at else 60) - page.get_string_width(text), 100 + 14 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [
+        ["Customer", "1-30", "31-60"],
+        ["Acme", "$ 1,200.00", "$ -"],
+        ["Birch", "$ -", "$ 330.00"],
+    ]
+
+
+def test_a_currencys_sign_that_ends_a_cell_stays_in_it():
+    rows = [["Item", "Price, $", "2025"], ["Desk", "1200,- $", "90"]]
+    assert cells_in(whole(".pdf", cell_by_cell(rows))) == rows
+
+
+def test_a_line_in_small_type_is_of_the_row_above_it():
+    rows = [(100, "Payee", "Sum"), (112, "Shell", "24.76"), (124, "Hotel", "216.40"), (148, "Market", "149.45")]
+    pieces = [(x, y, 9, text) for y, *texts in rows for x, text in zip((50, 300), texts, strict=True)]
+    content = placed(*pieces[:6], (60, 136, 7, "200.00 EUR at 1.082"), *pieces[6:])
+    assert cells_in(whole(".pdf", content))[2:] == [["Hotel 200.00 EUR at 1.082", "216.40"], ["Market", "149.45"]]
+
+
+@pytest.mark.parametrize("top", [86, 106])
+def test_headings_with_no_lines_between_them_name_the_ruled_columns_below(top):
+    rows = [["Stage", "Share", "Sum"], ["Deposit", "30%", "1,215"], ["Final", "70%", "2,835"]]
+
+    def draw(page):
+        page.rect(45, top, 300, 146 - top)
+        for at, row in enumerate(rows):
+            for column, text in enumerate(row):
+                page.text(50 + 100 * column, 100 + 20 * at, text)
+                if at:
+                    page.rect(45 + 100 * column, 86 + 20 * at, 100, 20)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+@pytest.mark.parametrize(
+    ("totals", "cells"),
+    [
+        ([(160, (250, "Subtotal"), (400, "771.00")), (172, (250, "Tax"), (400, "18.43"))], ["Tax", "18.43"]),
+        (
+            [(160, (200, "NET"), (330, "TAX"), (400, "DUE")), (172, (200, "771.00"), (400, "789.43"))],
+            ["771.00", "", "789.43"],
+        ),
+    ],
+)
+def test_totals_with_names_of_their_own_do_not_stand_under_the_headings_of_the_items(totals, cells):
+    rows = [("Item", "Qty", "Price", "Sum"), ("Beans", "12", "41.50", "498.00"), ("Cups", "4", "68.25", "273.00")]
+    lines = [(y, *zip((50, 200, 330, 400), row, strict=True)) for y, row in zip((112, 124, 136), rows, strict=True)]
+    items, last = whole(".pdf", lines_at(*lines, *totals)).split("\n\n")
+    assert (cells_in(items), cells_in(last)[-1]) == (list(map(list, rows)), cells)
+
+
+def test_a_balance_above_a_table_and_a_note_under_a_code_join_neither_its_header_nor_that_code():
+    text = whole(
+        ".pdf",
+        lines_at(
+            (80, (50, "Opening balance:"), (150, "512.00")),
+            (100, (50, "No."), (90, "Code"), (150, "Bank"), (300, "Debit")),
+            (112, (50, "412"), (90, "01"), (150, "0445"), (300, "48.00")),
+            (124, (90, "Rent of May")),
+            (136, (50, "413"), (90, "17"), (150, "0440"), (300, "1.90")),
+        ),
+    )
+    assert text.startswith("Opening balance: 512.00\n\n")
+    assert cells_in(text)[:3] == [
+        ["No.", "Code", "Bank", "Debit"],
+        ["412", "01", "0445", "48.00"],
+        ["", "Rent of May", "", ""],
+    ]
+
+
+def test_a_word_and_the_numbers_under_one_centred_heading_are_one_column():
+    content = lines_at(
+        (100, (50, "Wine"), (222, "Vintage"), (330, "Price")),
+        (114, (50, "Chablis"), (258, "2023"), (330, "18.40")),
+        (128, (50, "Brut"), (200, "NV"), (330, "29.00")),
+    )
+    assert [row[1] for row in cells_in(whole(".pdf", content))] == ["Vintage", "2023", "NV"]

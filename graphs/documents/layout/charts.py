@@ -31,12 +31,7 @@ def charts_of(plots: Sequence[Plot], words: list[Text], rules: list[Box]) -> tup
         axis = next((ticks for ticks in _axes_in([line for line in beside if line]) if _is_level(ticks, area)), [])
         area = Box(*bounds_of([area, *axis]))
         near = [each for each in chain(*lines) if area.touches(each, each.size * LABEL_REACH)]
-        if (
-            axis
-            or not plot.bars
-            or _has_scale(plot, near)
-            or (_has_values(plot, near) and not _is_in_a_table(plot, lines))
-        ):
+        if axis or _is_a_chart(plot, near, lines):
             labels = [each for each in near if len(each.text) <= LABEL_CHARS]
             charts.append(_chart(area, labels, axis))
             words = [word for word in words if not any(label.holds(word) for label in labels)]
@@ -73,6 +68,10 @@ def _is_axis_of(area: Box, rule: Box) -> bool:
 
 def _is_level(ticks: list[Text], area: Box) -> bool:
     return ticks[0].top < area.y < ticks[-1].bottom
+
+
+def _is_a_chart(plot: Plot, near: list[Text], lines: list[Line]) -> bool:
+    return not plot.bars or _has_scale(plot, near) or (_has_values(plot, near) and not _is_in_a_table(plot, lines))
 
 
 def _has_scale(plot: Plot, near: list[Text]) -> bool:

@@ -7,7 +7,7 @@ from typing import cast
 
 from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
-from graphs.documents.layout.phrases import GUTTER, TICKS
+from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
 from graphs.documents.layout.values import is_data, is_value
 
@@ -27,16 +27,11 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         return []
     for row in rows:
         line = as_one_line(row)
-        if step_between(run[-1], line) > _farthest_step(run):
-            break
         width = size_of(line) * GUTTER
-        if not (free := [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]):
+        free = [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]
+        if not free or _begins_something_else(line, run) or _has_other_columns(line, taken):
             break
-        if _is_heading(line, run) or (not _may_be_a_header(taken) and _is_another_header(row, run, len(free))):
-            break
-        if len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICKS for cell in line):
-            break
-        if _has_other_columns(line, taken) or _begins_totals(line, run):
+        if not _may_be_a_header(taken) and _is_another_header(row, run, len(free)):
             break
         if len(line) > 1:
             gutters = free if len(line) <= max(map(len, run)) else gaps_in(line, width) or free
@@ -49,20 +44,18 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
     return lines if len(parted) > 1 and (any(map(_has_values, parted)) or _lines_up(parted)) else []
 
 
+def _begins_something_else(line: Line, run: list[Line]) -> bool:
+    is_far = step_between(run[-1], line) > _farthest_step(run)
+    follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
+    return is_far or follows_options or _is_heading(line, run) or _begins_totals(line, run)
+
+
 def _lines_up(lines: list[Line]) -> bool:
     """Whether most cells share an edge or their centre with a cell near by. The wide spaces of running text do not."""
-    matches = [
-        _is_aligned(
-            cell,
-            (
-                other
-                for near in (*lines[max(place - 3, 0) : place], *lines[place + 1 : place + 4])
-                for other in near[1:]
-            ),
-        )
-        for place, line in enumerate(lines)
-        for cell in line[1:]
-    ]
+    matches = []
+    for place, line in enumerate(lines):
+        near = [cell for each in lines[max(place - 3, 0) : place + 4] if each is not line for cell in each[1:]]
+        matches += [_is_aligned(cell, near) for cell in line[1:]]
     return sum(matches) * 2 > len(matches)
 
 
@@ -98,7 +91,7 @@ def _may_be_a_header(taken: list[Row]) -> bool:
 
 
 def _are_options(line: Line) -> bool:
-    return all(cell.text[0] in TICKS for cell in line)
+    return all(cell.text[0] in TICK_BOXES for cell in line)
 
 
 def _begins_totals(line: Line, run: list[Line]) -> bool:
@@ -126,7 +119,7 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
     values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]
     follows_values = any(has_new_column or cell.overlap(value) > 0 for cell in line for value in values)
-    if sum(any(cell.overlap(value) > 0 for value in values) for cell in line) > 2 and steps:
+    if sum(any(cell.overlap(value) > 0 for value in values) for cell in line) > 2 and steps:  # words over most values
         is_apart = step_between(run[-1], line) > statistics.median(steps) * 1.5 or is_apart
     return gutters * 2 < len(line) - 1 or is_apart + follows_values + has_new_column > 1
 

@@ -55,8 +55,8 @@ def _blank_on(rule: Box, small: list[Text], words: list[Text]) -> tuple[Box, lis
     value = [word for word in near if 0 < rule.y - word.y < word.size * 1.3]
     has_more_lines = any(word not in below and 0 < word.y - caption.y < caption.size * 1.5 for word in near)
     is_small = caption.size <= CAPTION_SIZE or caption.text.startswith("(")
-    is_in_larger_type = is_small and all(word.size > caption.size * 1.1 for word in value)
-    return (rule, lines_of(below)[0], value) if is_in_larger_type and not has_more_lines else None
+    is_in_larger_type = all(word.size > caption.size * 1.1 for word in value)
+    return (rule, lines_of(below)[0], value) if is_small and is_in_larger_type and not has_more_lines else None
 
 
 def with_labelled_values(words: list[Text], boxes: list[Box]) -> list[Text]:

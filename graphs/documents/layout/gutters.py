@@ -32,3 +32,9 @@ def free_parts(gap: Gap, boxes: list[Box] | Line, width: float) -> list[Gap]:
         parts.append((start, box.left))
         start = max(start, box.right)
     return [(left, right) for left, right in (*parts, (start, end)) if right - left >= width]
+
+
+def places_of(phrase: Box, columns: list[Box]) -> list[int]:
+    """Of the columns that it reaches into, or else of the nearest."""
+    overlaps = [column.overlap(phrase) for column in columns]
+    return [place for place, overlap in enumerate(overlaps) if overlap > 0] or [overlaps.index(max(overlaps))]

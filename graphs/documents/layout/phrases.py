@@ -19,10 +19,10 @@ GUTTER = 0.75  # the narrowest gap between columns
 MARGIN_LINES = 5  # where so many lines begin, a column does
 
 CURRENCIES = {*"$€£¥₽₹"}
-TICKS = "☐☑☒"
+TICK_BOXES = "☐☑☒"
 BULLETS = "•◦▪■●○‣·"
 
-_MARKER = re.compile(f"[{BULLETS}{TICKS}]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
+_MARKER = re.compile(f"[{BULLETS}{TICK_BOXES}]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{2,4})[.)]|(?:\d{1,2}\.){2,}")
 _AMOUNT = re.compile(r"[-−(]?\d|[-–—]$")
 
 
@@ -70,7 +70,7 @@ def _groups_in(line: Line, margins: set[int], seams: set[Text]) -> list[list[Tex
     groups, stretched = [[line[0]]], _stretched(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]
-        is_its_tick = word.text in TICKS and gap < min([TICK_GAP, *gaps[place + 1 : place + 2]])
+        is_its_tick = word.text in TICK_BOXES and gap < min([TICK_GAP, *gaps[place + 1 : place + 2]])
         is_justified = place in stretched and round(word.left) not in margins and _follows(line[place], word)
         if (gap < WORD_GAP and word not in seams) or is_justified or is_its_tick or _goes_on(group, word, gap):
             group.append(word)

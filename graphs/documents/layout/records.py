@@ -63,8 +63,8 @@ class _Evidence:
         valued = {column for line in lines for column in value_columns(line)} - {0}
         self.main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
         self._is_ruled = sum(self._is_parted) > 1 and sum(self._is_parted) >= sum(self.main) * 0.7 - 1
-        self._rights = {
-            column: max(line[column].right for line in lines if column in line) for line in lines for column in line
+        self._columns = {
+            column: Box(*bounds_of(line[column] for line in lines if column in line)) for column in set().union(*lines)
         }
         names = [line[0].text for line, is_main in zip(lines, self.main, strict=True) if is_main and 0 in line]
         self._case_tells = sum(name[0].islower() for name in names) * 2 <= len(names)
@@ -85,22 +85,24 @@ class _Evidence:
             return True
         if is_second_main:
             return False
-        if self._is_ruled:
+        return self._is_ruled or self._reads_on(place)
+
+    def _reads_on(self, place: int) -> bool:
+        """Where neither lines, order nor spacing tell, the text itself has to."""
+        above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
+        in_lower_case = {column for column in line if line[column].text[0].islower() and (column or self._case_tells)}
+        if len(above) == 1 and in_lower_case.intersection(above) - {0}:
             return True
-        if len(above) == 1 and any(line[column].text[0].islower() for column in above if column and column in line):
-            return True
-        if self._is_exact and min(self._steps) < self._tight and min(self._steps) > size_of(list(line.values())):
+        if self._is_exact and size_of(list(line.values())) < min(self._steps) < self._tight:
             return False  # this table's cells wrap more tightly
-        in_lower_case = [line[column].text[0].islower() for column in line if column or self._case_tells]
-        wraps = [self._wraps(above[column], line[column], column) for column in line if column in above]
+        wraps = self._wraps(place)
         if self.main[place] or 0 in line:
-            return (0 in line and self._case_tells and line[0].text[0].islower()) or (
-                self._may_wrap and min(len(above), len(line)) == 1 and wraps == [True]
-            )
-        is_nearer_the_next = place + 1 < len(self._steps) and self._steps[place + 1] < step * TIGHT
-        return not is_nearer_the_next and (
-            any(in_lower_case) or (len(line) == 1 and (all(wraps) or not self._begins_cell(place)))
-        )
+            return 0 in in_lower_case or (self._may_wrap and min(len(above), len(line)) == 1 and wraps)
+        is_last = place + 1 == len(self._lines)
+        if not is_last and self._steps[place + 1] < step * TIGHT:
+            return False
+        begins_next_row = not (wraps or is_last) and self._wraps(place + 1)  # whose other cells stand at its foot
+        return bool(in_lower_case) or (len(line) == 1 and not begins_next_row)
 
     def _tight_step(self) -> float:
         """Lines that are closer are lines of one row. A file's own text is placed exactly, and a scan's is not."""
@@ -115,20 +117,15 @@ class _Evidence:
             return min(known) * 0.96
         return sorted(self._steps[1:])[(len(self._steps) - 1) * 3 // 4] * TIGHT
 
-    def _wraps(self, above: Text, below: Text, column: int) -> bool:
-        """Whether the lower line's first word would not have fitted on the upper."""
-        first_word = below.width * (len(below.text.split()[0]) + 1) / len(below.text)
-        is_in_its_column = all(
-            above.right < each.left for line in self._lines for at, each in line.items() if at > column
-        )
-        return len(above.text) >= WRAPPED_CHARS and is_in_its_column and above.right + first_word > self._rights[column]
-
-    def _begins_cell(self, place: int) -> bool:
-        """Whether it is the top of a cell whose row stands at its foot."""
-        line, below = self._lines[place], self._lines[place + 1 : place + 2]
-        return any(
-            self._wraps(line[column], each[column], column) for each in below for column in line if column in each
-        )
+    def _wraps(self, place: int) -> bool:
+        """Whether the line's first word in a column would not have fitted on the line above."""
+        for column in self._lines[place].keys() & self._lines[place - 1].keys():
+            above, below = self._lines[place - 1][column], self._lines[place][column]
+            first_word = below.width * (len(below.text.split()[0]) + 1) / len(below.text)
+            limit = min((box.left for at, box in self._columns.items() if at > column), default=math.inf)
+            if len(above.text) >= WRAPPED_CHARS and self._columns[column].right - first_word < above.right < limit:
+                return True
+        return False
 
 
 def _is_smaller(line: Cells, other: Cells) -> bool:

@@ -101,3 +101,17 @@ def test_two_lists_side_by_side_are_read_one_after_the_other():
     left, right = ["· Ready in June", "· Costs more"], ["· Ready next year", "· Doubles the room"]
     content = lines_at(*((100 + 14 * at, (50, left[at]), (300, right[at])) for at in range(2)))
     assert whole(".pdf", content).split("\n\n") == ["\n".join(left), "\n".join(right)]
+
+
+def test_two_parties_with_labelled_lines_that_are_level_sign_one_after_the_other():
+    parties = [
+        [("Name:", "Imran"), ("Title:", "Director"), ("Date:", "14/01")],
+        [("Name:", "Ruth"), ("Title:", "Partner"), ("Date:", "15/01")],
+    ]
+    pieces = [
+        (50 + 300 * side + 45 * at, 100 + 22 * row, 10, text)
+        for side, party in enumerate(parties)
+        for row, line in enumerate(party)
+        for at, text in enumerate(line)
+    ]
+    assert whole(".pdf", placed(*pieces)).split("\n\n") == ["\n".join(map(" ".join, party)) for party in parties]

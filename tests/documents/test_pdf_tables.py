@@ -282,3 +282,28 @@ def test_a_word_and_the_numbers_under_one_centred_heading_are_one_column():
         (128, (50, "Brut"), (200, "NV"), (330, "29.00")),
     )
     assert [row[1] for row in cells_in(whole(".pdf", content))] == ["Vintage", "2023", "NV"]
+
+
+def test_small_print_in_several_columns_is_of_the_row_above_it():
+    pieces = [(50, 80, 10, "Dish"), (200, 80, 10, "From"), (350, 80, 10, "Price")]
+    for y, dish, detail, place, price in (
+        (100, "Pastry", "With jam", "Oslo", "6.50"),
+        (128, "Bowl", "Vegan", "Riga", "7.25"),
+    ):
+        pieces += [(50, y, 10, dish), (200, y, 10, place), (350, y, 10, price)]
+        pieces += [(50, y + 12, 8, detail), (200, y + 12, 8, "Daily")]
+    assert cells_in(whole(".pdf", placed(*pieces)))[1:] == [
+        ["Pastry With jam", "Oslo Daily", "6.50"],
+        ["Bowl Vegan", "Riga Daily", "7.25"],
+    ]
+
+
+def test_a_line_that_leads_to_a_price_does_not_part_a_dish_from_its_small_print():
+    def draw(page):
+        for y, dish, detail, price in ((100, "Pastry", "With jam", "6.50"), (128, "Bowl", "Vegan", "7.25")):
+            page.line(90, y + 2, 295, y + 2)
+            for x, down, size, text in ((50, 0, 10, dish), (300, 0, 10, price), (50, 12, 8, detail)):
+                page.set_font(size=size)
+                page.text(x, y + down, text)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Pastry With jam", "6.50"], ["Bowl Vegan", "7.25"]]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, joined, size_of
@@ -57,8 +58,8 @@ class _Evidence:
         self._lines, self._joins = lines, joins
         boxes = [Box(*bounds_of(line.values())) for line in lines]
         self._steps = [math.inf, *(below.y - above.y for above, below in pairwise(boxes))]
-        cells = [cell for line in lines for cell in line.values()]
-        rules = [rule for rule in rules if boxes[0].y < rule.y < boxes[-1].y and not _is_of_a_text(rule, cells)]
+        rules = [rule for rule in rules if boxes[0].y < rule.y < boxes[-1].y]
+        rules = [rule for rule in rules if not any(map(partial(_is_of_a_line, rule), lines, boxes))]
         self._is_parted = [False, *(any(_parts(rule, *pair) for rule in rules) for pair in pairwise(boxes))]
         valued = {column for line in lines for column in value_columns(line)} - {0}
         self.main = [len(line) > 1 and bool(valued.intersection(line) if valued else 0 in line) for line in lines]
@@ -77,6 +78,8 @@ class _Evidence:
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
         if self._is_parted[place]:
             return False
+        if self._is_small_print(place):
+            return True
         if self._joins[place] is not None:
             return bool(self._joins[place])
         if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
@@ -86,6 +89,12 @@ class _Evidence:
         if is_second_main:
             return False
         return self._is_ruled or self._reads_on(place)
+
+    def _is_small_print(self, place: int) -> bool:
+        """Of the row above. A label in small type stands nearer to the line under it."""
+        above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
+        is_nearer = step < min([size_of(list(above.values())) * CELL_STEP, *self._steps[place + 1 : place + 2]])
+        return len(self._lines) > 2 and is_nearer and _is_smaller(line, above) and not value_columns(line)
 
     def _reads_on(self, place: int) -> bool:
         """Where neither lines, order nor spacing tell, the text itself has to."""
@@ -132,9 +141,12 @@ def _is_smaller(line: Cells, other: Cells) -> bool:
     return size_of(list(line.values())) < size_of(list(other.values())) * 0.92
 
 
-def _is_of_a_text(rule: Box, cells: list[Text]) -> bool:
-    """It underlines that, or strikes it."""
-    return any(cell.top < rule.y < cell.bottom + 1 and cell.overlap(rule) > rule.width - 3 for cell in cells)
+def _is_of_a_line(rule: Box, line: Cells, box: Box) -> bool:
+    """It underlines or strikes one of its texts, or leads the eye from one to the next."""
+    if not box.top < rule.y < box.bottom + 1:
+        return False
+    overlap = max(cell.overlap(rule) for cell in line.values())
+    return overlap > rule.width - 3 or (overlap < 1 and box.left < rule.x < box.right)
 
 
 def _parts(rule: Box, above: Box, below: Box) -> bool:

@@ -8,7 +8,7 @@ from PIL import Image, ImageChops, ImageDraw
 from graphs.documents import extract
 from graphs.documents.contents import Unreadable
 from graphs.documents.layout.geometry import Box
-from graphs.documents.scans import allowance, language_data, scripts
+from graphs.documents.scans import allowance, language_data, lookalikes, scripts
 from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, photographed, saved, table
 from tests.knowledge.files import passages, pdf, whole
@@ -221,3 +221,16 @@ def test_the_wide_spaces_of_a_tills_receipt_part_no_columns():
             page.text(50, 80 + 18 * at, f"{name:30}{price}")
 
     assert cells_in(passages(".png", saved(photographed(drawn(receipt)), "PNG"))[0][1])[1:] == rows
+
+
+@pytest.mark.parametrize(("above", "number"), [("23", "4"), ("88", ""), ("56", "")])
+def test_a_letter_that_looks_like_the_next_rows_number_is_that_number(above, number):
+    *cells, last = (Word(text, 91, Box(0, 0, 20, 30)) for text in f"{above}Д")
+    assert lookalikes.as_row_number(last, cells) == number
+
+
+@pytest.mark.parametrize(("confidence", "text"), [(94, "QQ"), (50, "OO")])
+def test_the_tail_of_a_q_counts_if_one_reading_is_sure_of_it(confidence, text):
+    word = Word("OO", 96, Box(0, 0, 60, 30))
+    lookalikes.prefer_tails(word, [Word("QQ", confidence, word.box)])
+    assert word.text == text

@@ -11,17 +11,15 @@ from PIL import Image
 from graphs.documents import marks
 from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text, lines_of
 from graphs.documents.layout.values import is_value
-from graphs.documents.scans import PIXELS_A_POINT, scripts, shifted
+from graphs.documents.scans import PIXELS_A_POINT, lookalikes, scripts, shifted
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.struck import struck_width
-from graphs.documents.scans.tesseract import CERTAIN, DOUBTFUL, NOISE, SURE, Reading, Tesseract, Word
+from graphs.documents.scans.tesseract import CERTAIN, DOUBTFUL, NOISE, SURE, Reading, Tesseract, Word, digits_in
 
 DOUBT_MARK = "(?)"
 SURE_SHARE = 0.6  # of a page's letters
 TRIAL_PIECES = 8  # so many tell which way up a page is, and its language
 TYPE_SIZE = 1.4  # of the height of a capital
-
-_AS_DIGITS = str.maketrans("OОЗS", "0035")  # letters that look like them
 
 
 class Recognised(NamedTuple):
@@ -116,7 +114,7 @@ class Recogniser:
         """Read as Russian, "CF259A" is surely «СЕ259А». Read as English, a Russian code gains no such letter as F."""
         english = self._tesseract.read(sheet, Box(code.box.left, piece.top, code.box.right, piece.bottom), "eng")
         for word in english:
-            is_alike = len(word.text) == len(code.text) and _digits_in([word]) == _digits_in([code])
+            is_alike = len(word.text) == len(code.text) and digits_in([word]) == digits_in([code])
             if is_alike and word.confidence > SURE and scripts.is_latin(word):
                 code.text = word.text
 
@@ -128,15 +126,15 @@ class Recogniser:
             readings.append(reading := self._tesseract.read(sheet, piece, tried, scale))
             for word in reading:
                 self._check_points(sheet, piece, word, is_alone=len(reading) == 1)
-            is_confirmed = not _digits_in(reading) or _digits_in(reading) in map(_digits_in, readings[:-1])
+            is_confirmed = not digits_in(reading) or digits_in(reading) in map(digits_in, readings[:-1])
             if reading and is_confirmed and min(word.confidence for word in reading) >= CERTAIN:
                 break
 
         def merit(reading: Reading) -> float:
             """A lone word is likeliest to be in the page's language."""
-            digits = _digits_in(reading)
-            votes = sum(digits == _digits_in(other) for other in readings if other is not reading) if digits else 0
-            is_lone_word = len(reading) == 1 and not any(map(_digits_in, readings))
+            digits = digits_in(reading)
+            votes = sum(digits == digits_in(other) for other in readings if other is not reading) if digits else 0
+            is_lone_word = len(reading) == 1 and not any(map(digits_in, readings))
             is_foreign = is_lone_word and reading[0].confidence < CERTAIN and scripts.is_latin(reading[0])
             is_foreign = is_foreign and any(
                 scripts.seems_russian(each) and each.confidence > NOISE for each in readings[0]
@@ -146,21 +144,26 @@ class Recogniser:
 
         best = max(readings, key=merit)
         for word in best:
-            digits = _digits_in([word])
-            if digits and not any(digits in _digits_in(other) for other in readings if other is not best):
+            digits = digits_in([word])
+            if digits and not any(digits in digits_in(other) for other in readings if other is not best):
                 word.doubt()
-            _prefer_number(word, [rival for other in readings for rival in other if word.box.holds(rival.box)])
+            rivals = [rival for other in readings for rival in other if word.box.holds(rival.box)]
+            lookalikes.prefer_number(word, rivals)
+            lookalikes.prefer_tails(word, rivals)
         return best
 
     def _mend_columns(self, sheet: Sheet, cells: list[Word], language: str) -> None:
         """A few unsure letters between two numbers, as "ATA" for 17.1, are a number too."""
         for cell in cells:
-            if cell.confidence >= CERTAIN or len(cell.text) > 5 or is_value(cell.text):
+            if len(cell.text) > 5 or is_value(cell.text):
                 continue
             column = sorted((each for each in cells if each.box.overlap(cell.box) > 0), key=lambda each: each.box.y)
             above, below = column[: column.index(cell)][-2:], column[column.index(cell) + 1 :][:2]
             over, under = (sum(is_value(each.text) for each in side) for side in (above, below))
-            if (over and under) or (cell.confidence < DOUBTFUL and above and over + under > 1):
+            is_number = (over and under) or (cell.confidence < DOUBTFUL and above and over + under > 1)
+            if digit := lookalikes.as_row_number(cell, above):
+                cell.text, cell.confidence = digit, CERTAIN
+            elif is_number and cell.confidence < CERTAIN:
                 digits = "".join(
                     each.text for each in self._tesseract.read(sheet, cell.box, language, only="0123456789.,")
                 )
@@ -211,22 +214,6 @@ def _as_text(word: Word, follows_space: bool, sheet: Sheet) -> Text:
         text = text.removesuffix(DOUBT_MARK) + DOUBT_MARK
     size, text = box.height * TYPE_SIZE, f"~~{text}~~" if is_struck else text
     return Text(box.left, box.bottom - ASCENT * size, box.right, box.bottom + DESCENT * size, text, size, follows_space)
-
-
-def _prefer_number(word: Word, rivals: list[Word]) -> None:
-    """Where one reading has "SOOML" and another "500ML", it is the number, in doubt unless it is the surer."""
-    for rival in rivals if not _digits_in([word]) else ():
-        is_number = len(_digits_in([rival])) > 1 and int(_digits_in([rival])) > 0
-        if is_number and rival.text == word.text.translate(_AS_DIGITS):
-            if rival.confidence >= word.confidence:
-                word.text = rival.text
-            elif word.confidence < CERTAIN:
-                word.text = rival.text
-                word.doubt()
-
-
-def _digits_in(reading: Reading) -> str:
-    return "".join(filter(str.isdigit, "".join(word.text for word in reading)))
 
 
 def _confidence_of(reading: Reading) -> float:

@@ -30,6 +30,10 @@ class Word:
 Reading = list[Word]  # of one piece
 
 
+def digits_in(reading: Reading) -> str:
+    return "".join(filter(str.isdigit, "".join(word.text for word in reading)))
+
+
 class Tesseract:
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -76,7 +76,7 @@ def _join_drop_caps(words: list[Text], usual_size: float) -> None:
 
 def _sidebar_in(panel: Box, words: list[Text]) -> list[Line]:
     """A table's coloured column is none: its lines are level with those beside it."""
-    lines = phrases_of(word for word in words if panel.holds(word))
+    lines = phrases_of([word for word in words if panel.holds(word)])
     beside = [word.bottom for word in words if panel.top < word.y < panel.bottom and not panel.holds(word)]
     level = sum(any(abs(line[0].bottom - bottom) < 0.7 for bottom in beside) for line in lines)
     return lines if beside and len(lines) >= SIDEBAR_LINES and level * 2 < len(lines) else []

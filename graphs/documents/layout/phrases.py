@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import pairwise
 
@@ -26,8 +26,10 @@ _MARKER = re.compile(f"[{BULLETS}{TICK_BOXES}]|" r"\(?(?:\d{1,3}|[^\W\d_]|[ivx]{
 _AMOUNT = re.compile(r"[-−(]?\d|[-–—]$")
 
 
-def phrases_of(words: Iterable[Text]) -> list[Line]:
+def phrases_of(words: Collection[Text]) -> list[Line]:
     """The lines of these words, each with its words joined into phrases."""
+    if len(words) == 1:  # as most cells of a table have
+        return [list(words)]
     lines = [_with_signs_joined(_without_shadows(line)) for line in lines_of(words)]
     starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
     margins = {left for left, count in starts.items() if count >= MARGIN_LINES}

@@ -44,11 +44,11 @@ def plots_in(fills: list[Box], outlines: list[Outline]) -> list[Plot]:
 def _is_line(outline: Outline) -> bool:
     """It goes to the right by nearly even steps, and up or down in most of them."""
     points = outline.points if all(outline.is_straight) else outline.points[::3]  # a curve has two more, that steer it
+    if points[-1].x - points[0].x < LINE_SIDES[0] or Box(*bounds_of(points)).height < LINE_SIDES[1]:
+        return False
     steps = [(after.x - before.x, after.y - before.y) for before, after in pairwise(points)]
     widths = [across for across, _down in steps]
-    box = Box(*bounds_of(points))
     is_even = len(steps) > 2 and max(widths) < min(widths) * 1.2
-    is_even = is_even and box.width > LINE_SIDES[0] and box.height > LINE_SIDES[1]
     return is_even and sum(abs(down) > 0.1 for _across, down in steps) * 2 > len(steps)
 
 

@@ -14,7 +14,9 @@ from graphs.documents.pdf.frame import Frame
 FORM_DEPTH = 12
 WHITE, BLACK = 245, 40  # shades above the one and below the other count as such
 
+# PDFium writes its answers into these.
 _CHANNELS = [ctypes.c_uint() for _channel in "rgba"]
+_X, _Y = ctypes.c_float(), ctypes.c_float()
 
 
 class PageObject(NamedTuple):
@@ -58,9 +60,9 @@ def _walk(raws: Iterator[Any], outer: PdfMatrix, form: PageObject | None, depth:
 
 
 def point_of(segment: Any, matrix: PdfMatrix, frame: Frame) -> Box:
-    pdfium.FPDFPathSegment_GetPoint(segment, x := ctypes.c_float(), y := ctypes.c_float())
-    point = frame.point(*matrix.on_point(x.value, y.value))
-    return Box(*point, *point)
+    pdfium.FPDFPathSegment_GetPoint(segment, _X, _Y)
+    x, y = matrix.on_point(_X.value, _Y.value)
+    return Box(*frame.sides(x, y, x, y))
 
 
 def address_of(raw: Any) -> int | None:

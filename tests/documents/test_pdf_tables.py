@@ -307,3 +307,13 @@ def test_a_line_that_leads_to_a_price_does_not_part_a_dish_from_its_small_print(
                 page.text(x, y + down, text)
 
     assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Pastry With jam", "6.50"], ["Bowl Vegan", "7.25"]]
+
+
+def test_amounts_under_a_merged_heading_are_of_the_header():
+    def draw(page):
+        with page.table(first_row_as_headings=False) as made:
+            made.row([{"text": "Item", "rowspan": 2}, {"text": "Copies", "colspan": 2}])
+            made.row(["100", "500"])
+            made.row(["Flyer", "12", "9"])
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [["Item", "Copies 100", "Copies 500"], ["Flyer", "12", "9"]]

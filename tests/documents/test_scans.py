@@ -234,3 +234,10 @@ def test_the_tail_of_a_q_counts_if_one_reading_is_sure_of_it(confidence, text):
     word = Word("OO", 96, Box(0, 0, 60, 30))
     lookalikes.prefer_tails(word, [Word("QQ", confidence, word.box)])
     assert word.text == text
+
+
+@pytest.mark.parametrize(("read", "rival", "text"), [("Гада", "Lada", "Lada"), ("по", "no", "по")])
+def test_a_name_among_latin_words_is_latin_if_that_reading_is_as_sure(read, rival, text):
+    word = Word(read, 93, Box(0, 0, 60, 30))
+    lookalikes.prefer_latin_name(word, [Word(rival, 93, word.box)])
+    assert word.text == text

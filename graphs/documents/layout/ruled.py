@@ -156,7 +156,8 @@ class _Grid:
                 a == b and c != d for (a, b), (c, d) in zip(pairwise(above), pairwise(cells), strict=False)
             )
             texts = [text_of(self.lines[cell][:1]) for cell in cells if cell[0] == row and cell in self.lines]
-            if is_data(texts) or (header and not is_divided):
+            names_reach_down = bool(header) and cells[0] == above[0]  # so do "100" and "500" stand under "Copies"
+            if (is_data(texts) and not names_reach_down) or (header and not is_divided):
                 break
             header.append(row)
         return header

@@ -1,5 +1,6 @@
 """Chooses between characters that Tesseract takes for each other, such as O, Q and 0."""
 
+from graphs.documents.scans.scripts import is_latin, seems_russian
 from graphs.documents.scans.tesseract import CERTAIN, SURE, Word, digits_in
 
 _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like them
@@ -24,6 +25,17 @@ def prefer_tails(word: Word, rivals: list[Word]) -> None:
             "Q" in rival.text
             and rival.confidence > SURE
             and rival.text.replace("Q", "O") == word.text.replace("О", "O")
+        ):
+            word.text = rival.text
+
+
+def prefer_latin_name(word: Word, rivals: list[Word]) -> None:
+    """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
+    for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
+        if (
+            is_latin(rival)
+            and len(rival.text) == len(word.text)
+            and rival.confidence > max(CERTAIN, word.confidence - 2)
         ):
             word.text = rival.text
 

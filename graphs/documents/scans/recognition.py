@@ -150,6 +150,8 @@ class Recogniser:
             rivals = [rival for other in readings for rival in other if word.box.holds(rival.box)]
             lookalikes.prefer_number(word, rivals)
             lookalikes.prefer_tails(word, rivals)
+            if any(map(scripts.is_latin, best)):
+                lookalikes.prefer_latin_name(word, rivals)
         return best
 
     def _mend_columns(self, sheet: Sheet, cells: list[Word], language: str) -> None:

@@ -317,3 +317,16 @@ def test_amounts_under_a_merged_heading_are_of_the_header():
             made.row(["Flyer", "12", "9"])
 
     assert cells_in(whole(".pdf", drawn(draw))) == [["Item", "Copies 100", "Copies 500"], ["Flyer", "12", "9"]]
+
+
+def test_addresses_under_a_letterhead_do_not_join_the_table_below_them():
+    above = [(40, (50, "Brandt"), (450, "Delivery note"))]
+    above += [
+        (84 + 11 * at, (50, name), (450, note))
+        for at, (name, note) in enumerate(
+            zip(["Oakfield", "Church Lane", "Derby", "England"], ["Note A", "By van", "Order B", "Paid"], strict=True)
+        )
+    ]
+    rows = [["Item", "Ordered", "Delivered", "To follow"], ["Towels", "20", "14", "6"], ["Mops", "8", "", "8"]]
+    below = [(146 + 17 * at, *zip((50, 300, 380, 450), row, strict=True)) for at, row in enumerate(rows)]
+    assert cells_in(whole(".pdf", lines_at(*above, *below)).split("\n\n")[-1]) == rows

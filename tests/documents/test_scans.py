@@ -1,5 +1,6 @@
 import functools
 import http.server
+import re
 import threading
 
 import pytest
@@ -9,6 +10,7 @@ from graphs.documents import extract
 from graphs.documents.contents import Unreadable
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans import allowance, language_data, lookalikes, scripts
+from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, photographed, saved, table
 from tests.knowledge.files import passages, pdf, whole
@@ -241,3 +243,23 @@ def test_a_name_among_latin_words_is_latin_if_that_reading_is_as_sure(read, riva
     word = Word(read, 93, Box(0, 0, 60, 30))
     lookalikes.prefer_latin_name(word, [Word(rival, 93, word.box)])
     assert word.text == text
+
+
+@pytest.mark.parametrize("text", ["A man Comes across a Sour Season on an Ocean ", "TOTAL 1,284.50 (EUR) 2026 "])
+def test_a_capitals_height_is_found_however_few_letters_are_tall(text):
+    def height(line):
+        picture = photographed(pdf(line * 6))
+        return Sheet(picture, picture, 0).letter
+
+    assert abs(height(text) - height("HHH ")) <= 1
+
+
+def test_the_numbers_of_clauses_keep_their_points():
+    def clauses(page):
+        page.set_font("times", size=12)
+        for at, number in enumerate(["1.1.", "2.1.", "5.1."]):
+            page.text(50, 80 + 30 * at, number)
+            page.text(80, 80 + 30 * at, "The buyer shall inspect the goods")
+
+    text = passages(".png", saved(photographed(drawn(clauses)), "PNG"))[0][1]
+    assert re.findall(r"[\d.]{2,}", text) == ["1.1.", "2.1.", "5.1."]

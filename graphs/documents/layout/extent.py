@@ -115,7 +115,7 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     if len(line) < 2 or _has_values(row[0] if len(row[0]) >= len(line) else line):
         return False
     steps = [step_between(above, below) for above, below in pairwise(run[-12:])]
-    is_apart = step_between(run[-1], line) > max(steps, default=size_of(line) * CELL_STEP) * 1.2
+    is_apart = step_between(run[-1], line) > max(steps[-3:], default=size_of(line) * CELL_STEP) * 1.2
     has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
     values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]
     follows_values = any(has_new_column or cell.overlap(value) > 0 for cell in line for value in values)

@@ -11,10 +11,11 @@ from PIL import Image
 
 from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans import cleaning, figures, struck
-from graphs.documents.scans.blots import area_of, blots_in
+from graphs.documents.scans.blots import Blot, area_of, blots_in
 
 MOST_PIECES = 5_000  # a page with more is a photograph
 LETTER_PIXELS = (8, 200)  # the height of what may be a letter
+TALL_SHARE = 0.06  # of the letters. Fewer are brackets and strokes
 
 
 class Sheet:
@@ -27,8 +28,7 @@ class Sheet:
         self.strikes = struck.without_strikes(shades)
         self.rules = cleaning.without_rules(shades)
         blots = blots_in(shades < cleaning.INK)
-        heights = [blot.height for blot in blots if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
-        self.letter = letter = int(np.percentile(heights, 70)) if heights else 0  # the height of a capital
+        self.letter = letter = _capital_height(blots)
         self.tick_boxes = figures.without_tick_boxes(shades, blots, letter)
         self.stamps = figures.without_stamps(shades, blots, letter, cache(lambda: np.asarray(self._straight(lightest))))
         self.picture, self._ink = Image.fromarray(shades), shades < cleaning.INK
@@ -89,6 +89,22 @@ class Sheet:
             return None
         left, top = columns.start + int(xs.min()), rows.start + int(ys.min())
         return Box(left, top, columns.start + int(xs.max()) + 1, rows.start + int(ys.max()) + 1)
+
+
+def _capital_height(blots: list[Blot]) -> int:
+    """Most letters of a table are that tall. In Russian prose few are, and those stand among small ones."""
+    letters = [blot for blot in blots if LETTER_PIXELS[0] < blot.height < LETTER_PIXELS[1]]
+    if not letters:
+        return 0
+    usual = int(np.percentile([letter.height for letter in letters], 70))
+    small = {(int(each.x // usual), int(each.y // usual)) for each in letters if usual * 0.85 < each.height <= usual}
+    tall = [
+        each.height
+        for each in letters
+        if usual * 1.25 < each.height < usual * 1.7
+        if any((int(each.x // usual) + step, int(each.y // usual)) in small for step in (-1, 1))
+    ]
+    return int(np.median(tall)) if len(tall) > len(letters) * TALL_SHARE else usual
 
 
 def _is_within(blot: Box, other: Box) -> bool:

@@ -13,6 +13,7 @@ from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text, lines_o
 from graphs.documents.layout.values import is_value
 from graphs.documents.scans import PIXELS_A_POINT, lookalikes, scripts, shifted
 from graphs.documents.scans.pieces import Sheet
+from graphs.documents.scans.points import check_points
 from graphs.documents.scans.struck import struck_width
 from graphs.documents.scans.tesseract import CERTAIN, DOUBTFUL, NOISE, SURE, Reading, Tesseract, Word, digits_in
 
@@ -97,6 +98,8 @@ class Recogniser:
                 reading[:] = self._best_reading(sheet, piece, [language])
             for code in filter(scripts.may_be_latin_code, reading) if is_russian and "eng" in languages else ():
                 self._check_code(sheet, piece, code)
+            for name in filter(scripts.may_be_latin_name, reading) if is_russian and "eng" in languages else ():
+                self._check_name(sheet, piece, name)
             for each in small if reading else ():
                 shifted.mark(each, reading)
         return [reading for reading in readings if reading]
@@ -118,6 +121,12 @@ class Recogniser:
             if is_alike and word.confidence > SURE and scripts.is_latin(word):
                 code.text = word.text
 
+    def _check_name(self, sheet: Sheet, piece: Box, name: Word) -> None:
+        """Among Russian words, "Canon" is surely «Сапоп». Only Tesseract's lists of words tell."""
+        for word in self._tesseract.read(sheet, Box(name.box.left, piece.top, name.box.right, piece.bottom), "eng"):
+            if word.is_listed and word.confidence > CERTAIN and len(word.text) == len(name.text):
+                name.text = word.text
+
     def _best_reading(self, sheet: Sheet, piece: Box, languages: list[str]) -> Reading:
         """What is not certain in the first language is read again, in all and in other sizes. So is every number."""
         language, every = languages[0], "+".join(languages)
@@ -125,7 +134,7 @@ class Recogniser:
         for tried, scale in dict.fromkeys([(language, 1.0), (every, 0.7), (every, 1.0), (every, 1.5)]):
             readings.append(reading := self._tesseract.read(sheet, piece, tried, scale))
             for word in reading:
-                self._check_points(sheet, piece, word, is_alone=len(reading) == 1)
+                check_points(self._tesseract, self._languages[0], sheet, piece, word, is_alone=len(reading) == 1)
             is_confirmed = not digits_in(reading) or digits_in(reading) in map(digits_in, readings[:-1])
             if reading and is_confirmed and min(word.confidence for word in reading) >= CERTAIN:
                 break
@@ -135,7 +144,12 @@ class Recogniser:
             digits = digits_in(reading)
             votes = sum(digits == digits_in(other) for other in readings if other is not reading) if digits else 0
             is_lone_word = len(reading) == 1 and not any(map(digits_in, readings))
-            is_foreign = is_lone_word and reading[0].confidence < CERTAIN and scripts.is_latin(reading[0])
+            is_too_low = (
+                is_lone_word and reading[0].text.isupper() and piece.height < sheet.letter * 0.85
+            )  # «шт» as LUT
+            is_foreign = (
+                is_lone_word and (reading[0].confidence < CERTAIN or is_too_low) and scripts.is_latin(reading[0])
+            )
             is_foreign = is_foreign and any(
                 scripts.seems_russian(each) and each.confidence > NOISE for each in readings[0]
             )
@@ -170,29 +184,6 @@ class Recogniser:
                     each.text for each in self._tesseract.read(sheet, cell.box, language, only="0123456789.,")
                 )
                 cell.text, cell.confidence = digits or cell.text + DOUBT_MARK, NOISE + 1
-
-    def _check_points(self, sheet: Sheet, piece: Box, word: Word, is_alone: bool) -> None:
-        """Tesseract often misses a decimal point, and is sure of "44" for 4.4, or of "AZ" for 1.7. The ink tells."""
-        if not (word.text.isdigit() or (is_alone and len(word.text) < 5)) or piece.height > sheet.letter * 2:
-            return
-        box = piece if is_alone else Box(word.box.left, piece.top, word.box.right, piece.bottom)
-        glyphs = sheet.glyphs_in(box)
-        tall = [glyph for glyph in glyphs if glyph.height > word.box.height * 0.7]
-        baseline = max((glyph.bottom for glyph in tall), default=0)
-        points = [each for each in glyphs[1:-1] if each.top > baseline - word.box.height * 0.35]
-        if len(points) != 1 or len(tall) + 1 != len(glyphs) or re.search(r"\w[.,]\w", word.text):
-            return
-        digits = word.text
-        if not digits.isdigit():
-            digits = "".join(
-                each.text for each in self._tesseract.read(sheet, box, self._languages[0], only="0123456789")
-            )
-        if len(digits) == len(tall):
-            place, is_comma = glyphs.index(points[0]), points[0].bottom > baseline + word.box.height * 0.1
-            word.confidence = word.confidence if word.text.isdigit() else 0
-            word.text = digits[:place] + ".,"[is_comma] + digits[place:]
-        else:
-            word.doubt()
 
 
 def _mark_wide_spaces(words: list[Text]) -> None:

@@ -9,6 +9,7 @@ _LATIN, _CYRILLIC = "ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху"
 _TO_LATIN, _TO_CYRILLIC = str.maketrans(_CYRILLIC, _LATIN), str.maketrans(_LATIN, _CYRILLIC)
 _ONLY_LATIN = re.compile(f"(?![{_LATIN}])[A-Za-z]")
 _ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
+_NAME = re.compile(r"[АВГСЕНКМОРТХ][агдеикопрстух]{3,}\W?")  # each letter is near a Latin one, as «п» is to n
 
 # These are of words in Latin letters, whichever they were read in.
 _CODE = re.compile(r"\W*(?=(?:\W*[A-Z\d]){2})[^a-z]*[A-Z][^a-z]*")
@@ -40,6 +41,10 @@ def may_be_latin_code(word: Word) -> bool:
     latin = word.text.translate(_TO_LATIN)
     is_either = not (_ONLY_LATIN.search(latin) or _ONLY_CYRILLIC.search(latin))
     return is_either and bool(_CODE.fullmatch(latin)) and not _RUSSIAN.fullmatch(latin)
+
+
+def may_be_latin_name(word: Word) -> bool:
+    return not word.is_listed and bool(_NAME.fullmatch(word.text))
 
 
 def choose_scripts(readings: list[Reading]) -> None:

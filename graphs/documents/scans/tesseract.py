@@ -22,6 +22,7 @@ class Word:
     text: str
     confidence: float
     box: Box  # in pixels, from the top of a capital down to the baseline
+    is_listed: bool = False  # among the words that Tesseract knows
 
     def doubt(self) -> None:
         self.confidence = min(self.confidence, DOUBTFUL - 1)
@@ -55,7 +56,7 @@ class Tesseract:
                 bottom = min(bottom, (ends[0][1] + ends[1][1]) / 2 / scale - border)
             height = bottom - top if bottom - top > sheet.letter * 1.35 else sheet.letter
             box = Box(x + left, y + bottom - height, x + right, y + bottom)
-            reading.append(Word(text, found.Confidence(RIL.WORD), box))
+            reading.append(Word(text, found.Confidence(RIL.WORD), box, found.WordIsFromDictionary()))
         return reading
 
     def read_alone(self, sheet: Sheet, piece: Box, language: str, expected: re.Pattern[str]) -> str:

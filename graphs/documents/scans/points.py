@@ -1,0 +1,37 @@
+"""Puts back the points that Tesseract leaves out of short numbers."""
+
+import re
+
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans.pieces import Sheet
+from graphs.documents.scans.tesseract import DOUBTFUL, Tesseract, Word
+
+_DIGIT = re.compile(r"\d")
+
+
+def check_points(tesseract: Tesseract, language: str, sheet: Sheet, piece: Box, word: Word, is_alone: bool) -> None:
+    """Tesseract often misses a decimal point, and is sure of "44" for 4.4, or of "AZ" for 1.7. The ink tells."""
+    if not (word.text.rstrip(".").isdigit() or len(word.text) < 5) or piece.height > sheet.letter * 2:
+        return
+    box = piece if is_alone else Box(word.box.left, piece.top, word.box.right, piece.bottom)
+    glyphs = sheet.glyphs_in(box)
+    tall = [glyph for glyph in glyphs if glyph.height > word.box.height * 0.7]
+    baseline = max((glyph.bottom for glyph in tall), default=0)
+    points = [each for each in glyphs[1:] if each.top > baseline - word.box.height * 0.35]
+    ending = "." if len(points) == 2 and points[1] is glyphs[-1] else ""  # of a clause's number
+    if len(points) != 1 + len(ending) or points[0] is glyphs[-1] or len(tall) + len(points) != len(glyphs):
+        return
+    is_number = (digits := word.text.rstrip(".")).isdigit()
+    if re.search(r"\w[.,]\w", word.text) or not (is_alone or is_number or word.confidence < DOUBTFUL):
+        return
+    if not is_number:
+        digits = "".join(each.text for each in tesseract.read(sheet, box, language, only="0123456789"))
+    if len(digits) != len(tall):  # one by one, they are easier
+        digits = "".join(tesseract.read_alone(sheet, each, language, _DIGIT) for each in tall)
+        is_number = False
+    if len(digits) == len(tall):
+        place, is_comma = glyphs.index(points[0]), points[0].bottom > baseline + word.box.height * 0.1
+        word.confidence = word.confidence if is_number else 0
+        word.text = digits[:place] + ".,"[is_comma] + digits[place:] + ending
+    else:
+        word.doubt()

@@ -251,7 +251,7 @@ def test_a_capitals_height_is_found_however_few_letters_are_tall(text):
         picture = photographed(pdf(line * 6))
         return Sheet(picture, picture, 0).letter
 
-    assert abs(height(text) - height("HHH ")) <= 1
+    assert abs(height(text) - height("HHH ")) <= 2  # round letters are a little taller
 
 
 def test_the_numbers_of_clauses_keep_their_points():

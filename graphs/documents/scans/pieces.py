@@ -15,7 +15,7 @@ from graphs.documents.scans.blots import Blot, area_of, blots_in
 
 MOST_PIECES = 5_000  # a page with more is a photograph
 LETTER_PIXELS = (8, 200)  # the height of what may be a letter
-TALL_SHARE = 0.06  # of the letters. Fewer are brackets and strokes
+TALL_SHARE = 0.06  # of the letters. Fewer are signs, such as $ and @
 
 
 class Sheet:
@@ -101,7 +101,7 @@ def _capital_height(blots: list[Blot]) -> int:
     tall = [
         each.height
         for each in letters
-        if usual * 1.25 < each.height < usual * 1.7
+        if usual * 1.25 < each.height < usual * 1.7 and each.width > each.height * 0.5  # a bracket is narrower
         if any((int(each.x // usual) + step, int(each.y // usual)) in small for step in (-1, 1))
     ]
     return int(np.median(tall)) if len(tall) > len(letters) * TALL_SHARE else usual

@@ -325,3 +325,8 @@ def test_excels_xml_may_have_comments_and_bare_ampersands(written, before, name)
 def test_excels_xml_that_is_cut_off_is_refused():
     with pytest.raises(Unreadable, match="damaged"):
         whole(".xls", xml_workbook("R&D").partition(b"</Table>")[0])
+
+
+def test_decimal_commas_in_the_lines_around_a_short_table_do_not_make_them_its_delimiter():
+    text = "Opening;150,00\n\nDate;Payee;Out;In\n01.12;Ray;;442,00\n02.12;Base, Ltd;413,00;\n\nClosing;179,00\n"
+    assert "| 02.12 | Base, Ltd | 413,00 |  |" in whole(".csv", text.encode())

@@ -73,7 +73,17 @@ def _delimiter_of(text: str) -> str:
         return max(Counter(len(row) for row in sample[delimiter] if len(row) > 1).values(), default=0)
 
     best = max(DELIMITERS, key=rows_of_one_width)
+    rival = max(DELIMITERS.replace(",", ""), key=rows_of_one_width)
+    is_near = rows_of_one_width(rival) > 1 and rows_of_one_width(rival) * 2 >= rows_of_one_width(best)
+    if best == "," and is_near and _holds_its_commas(sample[rival]):
+        return rival
     return ";" if best == "," and _has_only_decimal_commas(sample[";"]) else best
+
+
+def _holds_its_commas(rows: list[list[str]]) -> bool:
+    """Whether each is part of a number or of a sentence. Lines around a table may have them as often as its rows."""
+    cells = (cell.strip() for row in rows for cell in row if "," in cell)
+    return all(_COMMA_NUMBER.fullmatch(cell) or ", " in cell for cell in cells)
 
 
 def _has_only_decimal_commas(rows: list[list[str]]) -> bool:

@@ -18,6 +18,9 @@ def check_points(tesseract: Tesseract, language: str, sheet: Sheet, piece: Box, 
     tall = [glyph for glyph in glyphs if glyph.height > word.box.height * 0.7]
     baseline = max((glyph.bottom for glyph in tall), default=0)
     points = [each for each in glyphs[1:] if each.top > baseline - word.box.height * 0.35]
+    if is_alone and len(glyphs) == 2 and points == glyphs[1:] and tall == glyphs[:1] and not word.text[:1].isalpha():
+        _check_item_number(tesseract, language, sheet, tall[0], word)
+        return
     ending = "." if len(points) == 2 and points[1] is glyphs[-1] else ""  # of a clause's number
     if len(points) != 1 + len(ending) or points[0] is glyphs[-1] or len(tall) + len(points) != len(glyphs):
         return
@@ -35,3 +38,11 @@ def check_points(tesseract: Tesseract, language: str, sheet: Sheet, piece: Box, 
         word.text = digits[:place] + ".,"[is_comma] + digits[place:] + ending
     else:
         word.doubt()
+
+
+def _check_item_number(tesseract: Tesseract, language: str, sheet: Sheet, digit: Box, word: Word) -> None:
+    """Alone, "1." is read as "$." or "1:"."""
+    if word.text[:1].isdigit():
+        word.text = word.text.replace(":", ".")
+    elif text := tesseract.read_alone(sheet, digit, language, _DIGIT):
+        word.text, word.confidence = f"{text}.", DOUBTFUL

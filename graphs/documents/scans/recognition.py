@@ -53,7 +53,7 @@ class Recogniser:
                 word.text = ""  # what is left of the stamp
             word.doubt()
         readings = [[word for word in each if word.text] for each in readings]
-        readings = list(filter(_is_text, readings))
+        readings = [each for each in readings if _is_text(each) and not _is_logo(each, sheet)]
         scripts.choose_scripts(readings)
         words = [_as_text(word, place > 0, sheet) for each in readings for place, word in enumerate(each)]
         _mark_wide_spaces(words)
@@ -142,7 +142,8 @@ class Recogniser:
         def merit(reading: Reading) -> float:
             """A lone word is likeliest to be in the page's language."""
             digits = digits_in(reading)
-            votes = sum(digits == digits_in(other) for other in readings if other is not reading) if digits else 0
+            votes = sum(digits == digits_in(other) for other in readings if other is not reading)
+            votes *= any(map(digits_in, readings))
             is_lone_word = len(reading) == 1 and not any(map(digits_in, readings))
             is_too_low = (
                 is_lone_word and reading[0].text.isupper() and piece.height < sheet.letter * 0.85
@@ -219,6 +220,12 @@ def _letters_in(readings: list[Reading]) -> tuple[int, int]:
     words = [(sum(map(str.isalnum, word.text)), word.confidence) for reading in readings for word in reading]
     sure = sum(letters for letters, confidence in words if confidence > SURE and letters > 2)
     return sure, sure + sum(letters for letters, confidence in words if confidence <= SURE)
+
+
+def _is_logo(reading: Reading, sheet: Sheet) -> bool:
+    """A large round one passes for an O."""
+    word = reading[0]
+    return len(reading) == len(word.text) == 1 and word.confidence < CERTAIN and word.box.width > sheet.letter * 2.5
 
 
 def _is_text(reading: Reading) -> bool:

@@ -115,3 +115,9 @@ def test_two_parties_with_labelled_lines_that_are_level_sign_one_after_the_other
         for at, text in enumerate(line)
     ]
     assert whole(".pdf", placed(*pieces)).split("\n\n") == ["\n".join(map(" ".join, party)) for party in parties]
+
+
+def test_labelled_lines_stay_under_the_names_of_their_parties():
+    rows = [["For the Supplier", "For the Customer"], ["Name: Alan", "Name: Tom"], ["Title: Director", "Title: Owner"]]
+    lines = ((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows))
+    assert cells_in(whole(".pdf", lines_at(*lines))) == rows

@@ -330,3 +330,30 @@ def test_addresses_under_a_letterhead_do_not_join_the_table_below_them():
     rows = [["Item", "Ordered", "Delivered", "To follow"], ["Towels", "20", "14", "6"], ["Mops", "8", "", "8"]]
     below = [(146 + 17 * at, *zip((50, 300, 380, 450), row, strict=True)) for at, row in enumerate(rows)]
     assert cells_in(whole(".pdf", lines_at(*above, *below)).split("\n\n")[-1]) == rows
+
+
+def test_options_above_a_table_and_a_footer_below_it_are_no_part_of_it():
+    def draw(page):
+        page.text(50, 80, "Terms:")
+        for x, label in ((180, "Net 15"), (300, "Net 30")):
+            page.rect(x, 71, 10, 10)
+            page.text(x + 15, 80, label)
+        for at, row in enumerate(rows):
+            for x, text in zip((50, 300), row, strict=True):
+                page.text(x, 100 + 18 * at, text)
+        page.set_font(size=8)
+        page.text(50, 166, "Norton Ltd")
+        page.text(300, 166, "1 / 2")
+
+    rows = [["Item", "Price"], ["Bolt", "4.00"], ["Nut", "3.70"]]
+    options, prices, footer = whole(".pdf", drawn(draw)).split("\n\n")
+    assert (options, cells_in(prices), footer) == ("Terms: ☐ Net 15 ☐ Net 30", rows, "Norton Ltd 1 / 2")
+
+
+def test_a_heading_names_all_the_columns_that_it_is_centred_over():
+    content = lines_at(
+        (100, (50, "Item"), (312, "Price for a box")),
+        (112, (295, "Few"), (340, "Some"), (385, "Many")),
+        (128, (50, "Bolt"), (295, "4.00"), (340, "3.70"), (385, "3.10")),
+    )
+    assert cells_in(whole(".pdf", content))[0][1:] == [f"Price for a box {name}" for name in ("Few", "Some", "Many")]

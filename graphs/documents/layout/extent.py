@@ -1,5 +1,6 @@
 """Tells how far down a page a table goes, when no lines are drawn around it."""
 
+import math
 import statistics
 from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
@@ -47,7 +48,21 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
 def _begins_something_else(line: Line, run: list[Line]) -> bool:
     is_far = step_between(run[-1], line) > _farthest_step(run)
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
-    return is_far or follows_options or _is_heading(line, run) or _begins_totals(line, run)
+    are_fields = 1 < len(line) < max(map(len, run)) and all(": " in cell.text for cell in line)
+    return (
+        is_far
+        or follows_options
+        or are_fields
+        or _is_heading(line, run)
+        or _is_footer(line, run)
+        or _begins_totals(line, run)
+    )
+
+
+def _is_footer(line: Line, run: list[Line]) -> bool:
+    steps = [step_between(above, below) for above, below in pairwise(run[-8:])]
+    is_apart = step_between(run[-1], line) > max(steps, default=math.inf) * 1.4
+    return is_apart and size_of(line) < min(map(size_of, run[-3:])) * 0.85
 
 
 def _lines_up(lines: list[Line]) -> bool:
@@ -91,7 +106,7 @@ def _may_be_a_header(taken: list[Row]) -> bool:
 
 
 def _are_options(line: Line) -> bool:
-    return all(cell.text[0] in TICK_BOXES for cell in line)
+    return sum(cell.text[0] in TICK_BOXES and len(cell.text) > 1 for cell in line) > 1
 
 
 def _begins_totals(line: Line, run: list[Line]) -> bool:

@@ -84,6 +84,8 @@ def _by_column(phrase: Text, columns: list[Box]) -> Line:
 def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
     """The columns of each heading. It may be narrower than they are, but then their own names repeat."""
     headed = [places_of(phrase, columns) for phrase in line]
+    for at, phrase in enumerate(line if any(names_below) else ()):
+        headed[at] = _centred_under(phrase, headed[at], columns, {*range(len(columns))} - {*chain(*headed)})
     repeated = [place for place, name in enumerate(names_below) if name and names_below.count(name) > 1]
     over = [at for at, places in enumerate(headed) if repeated and repeated[0] <= places[0] <= repeated[-1]]
     if len(over) > 1 and len(repeated) % len(over) == 0:
@@ -94,3 +96,16 @@ def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[l
             for at, group in zip(over, groups, strict=True):
                 headed[at] = list(range(group[0], group[-1] + 1))
     return headed
+
+
+def _centred_under(heading: Text, places: list[int], columns: list[Box], free: set[int]) -> list[int]:
+    """With one more column, if the heading is centred only over that many."""
+    left, _top, right, _bottom = bounds_of(columns[place] for place in places)
+    if len(places) > 1 and min(abs(heading.left - left), abs(heading.right - right)) > heading.size / 3:
+        for each in (places, [*places, places[-1] + 1], [places[0] - 1, *places]):
+            if (
+                set(each) <= free.union(places)
+                and abs(Box(*bounds_of(columns[at] for at in each)).x - heading.x) < heading.size
+            ):
+                return each
+    return places

@@ -263,3 +263,9 @@ def test_the_numbers_of_clauses_keep_their_points():
 
     text = passages(".png", saved(photographed(drawn(clauses)), "PNG"))[0][1]
     assert re.findall(r"[\d.]{2,}", text) == ["1.1.", "2.1.", "5.1."]
+
+
+def test_a_quarters_roman_number_is_no_russian_letter():
+    words = [Word(text, 95, Box(0, 0, 1, 1)) for text in ("за", "Ш", "квартал")]
+    scripts.choose_scripts([words])
+    assert words[1].text == "III"

@@ -52,8 +52,8 @@ class Recogniser:
             if word.confidence < SURE and sum(map(str.isalnum, word.text)) < 3:
                 word.text = ""  # what is left of the stamp
             word.doubt()
-        readings = [[word for word in each if word.text] for each in readings]
-        readings = [each for each in readings if _is_text(each) and not _is_logo(each, sheet)]
+        readings = [[word for word in each if word.text and not _is_logo(word, sheet)] for each in readings]
+        readings = list(filter(_is_text, readings))
         scripts.choose_scripts(readings)
         words = [_as_text(word, place > 0, sheet) for each in readings for place, word in enumerate(each)]
         _mark_wide_spaces(words)
@@ -222,10 +222,14 @@ def _letters_in(readings: list[Reading]) -> tuple[int, int]:
     return sure, sure + sum(letters for letters, confidence in words if confidence <= SURE)
 
 
-def _is_logo(reading: Reading, sheet: Sheet) -> bool:
+def _is_logo(word: Word, sheet: Sheet) -> bool:
     """A large round one passes for an O."""
-    word = reading[0]
-    return len(reading) == len(word.text) == 1 and word.confidence < CERTAIN and word.box.width > sheet.letter * 2.5
+    return (
+        len(word.text) == 1
+        and word.text.isalpha()
+        and word.confidence < CERTAIN
+        and word.box.width > sheet.letter * 2.5
+    )
 
 
 def _is_text(reading: Reading) -> bool:

@@ -10,6 +10,7 @@ _TO_LATIN, _TO_CYRILLIC = str.maketrans(_CYRILLIC, _LATIN), str.maketrans(_LATIN
 _ONLY_LATIN = re.compile(f"(?![{_LATIN}])[A-Za-z]")
 _ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
 _NAME = re.compile(r"[АВГСЕНКМОРТХ][агдеикопрстух]{3,}\W?")  # each letter is near a Latin one, as «п» is to n
+_ROMAN = {"П": "II", "Ш": "III", "ГУ": "IV", "1У": "IV", "ТУ": "IV"}
 
 # These are of words in Latin letters, whichever they were read in.
 _CODE = re.compile(r"\W*(?=(?:\W*[A-Z\d]){2})[^a-z]*[A-Z][^a-z]*")
@@ -71,10 +72,12 @@ def choose_scripts(readings: list[Reading]) -> None:
 
 
 def _mend_digits_for_letters(reading: Reading) -> None:
-    """«ООО» before a firm's name looks like 000, and the initial «З.» like 3."""
+    """«ООО» before a firm's name looks like 000, the initial «З.» like 3, and a quarter's III like «Ш»."""
     texts = ["", *(word.text for word in reading), ""]
     for word, before, after in zip(reading, texts, texts[2:], strict=False):
         if word.text == "000" and not before[-1:].isdigit() and after.startswith(("«", '"', "“")):
             word.text = "ООО"
+        elif word.text in _ROMAN and after.startswith(("кв", "полугод")):
+            word.text = _ROMAN[word.text]
         elif word.text.startswith("3.") and not word.text[2:].isalnum() and re.fullmatch(r"[А-Я]\.", before):
             word.text = "З" + word.text[1:]

@@ -121,3 +121,16 @@ def test_labelled_lines_stay_under_the_names_of_their_parties():
     rows = [["For the Supplier", "For the Customer"], ["Name: Alan", "Name: Tom"], ["Title: Director", "Title: Owner"]]
     lines = ((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows))
     assert cells_in(whole(".pdf", lines_at(*lines))) == rows
+
+
+def test_who_signs_after_a_blank_stays_under_their_party():
+    words = ["Ltd", "Road", "Bank"]
+    details = [(100 + 12 * at, (50, f"Alder {word}"), (300, f"Birch {word}")) for at, word in enumerate(words)]
+    content = lines_at(*details, (145, (75, "/ Orlov /"), (325, "/ Kim /")))
+    assert cells_in(whole(".pdf", content))[-1] == ["/ Orlov /", "/ Kim /"]
+
+
+def test_signers_with_their_posts_stand_under_their_parties():
+    signers = [(50, "Director"), (170, "Orlov"), (300, "Accountant"), (430, "Kim")]
+    content = lines_at((100, (50, "For Alder"), (300, "For Birch")), (120, *signers))
+    assert cells_in(whole(".pdf", content)) == [["For Alder", "", "For Birch", ""], [text for _x, text in signers]]

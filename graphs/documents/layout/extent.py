@@ -71,7 +71,9 @@ def _lines_up(lines: list[Line]) -> bool:
     for place, line in enumerate(lines):
         near = [cell for each in lines[max(place - 3, 0) : place + 4] if each is not line for cell in each[1:]]
         matches += [_is_aligned(cell, near) for cell in line[1:]]
-    return sum(matches) * 2 > len(matches)
+    starts = [[cell for before, cell in pairwise(line) if cell.left - before.right > cell.size * 3] for line in lines]
+    has_second_margin = any(all(_is_aligned(cell, each) for each in starts[1:]) for cell in starts[0])
+    return has_second_margin or sum(matches) * 2 > len(matches)
 
 
 def _is_aligned(cell: Text, others: Iterable[Text], tolerance: float = 1 / 3) -> bool:
@@ -89,7 +91,8 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     above, tolerance = list(chain(*cells)), 1 / 3 if line[0].order is None else 0.08  # a scan is less exact
     values = [cell for cell in above if is_value(cell.text)]
     own = [cell for cell in line if cell.left > margin]
-    if len(line) < 2 or any(_is_aligned(cell, above, tolerance) for cell in own):
+    are_parties = len(line) == max(map(len, lines)) == 2 and not _has_values(line)  # who sign after a blank
+    if len(line) < 2 or are_parties or any(_is_aligned(cell, above, tolerance) for cell in own):
         return False
     if any(is_value(cell.text) and cell.overlap(other) > 0 for cell in own for other in values):  # as "(45)" and "60"
         return False

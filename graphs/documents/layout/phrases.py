@@ -14,7 +14,7 @@ WORD_GAP = 0.42
 SPACED_GAP = 1.0  # where the file has a space character
 JUSTIFIED_GAP = 3.0
 MARKER_GAP = 4.0  # after a bullet or a clause's number
-TICK_GAP = 1.5  # between a label and the box after it
+TICK_GAP = 1.5  # between a box and its label
 GUTTER = 0.75  # the narrowest gap between columns
 MARGIN_LINES = 5  # where so many lines begin, a column does
 
@@ -95,9 +95,9 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     is_spaced = word.follows_space or _is_one_letter_apart(before, word)
     if gap < SPACED_GAP and is_spaced and _follows(before, word):
         return True
-    return (
-        len(group) == 1 and gap < MARKER_GAP and bool(_MARKER.fullmatch(before.text)) and not _AMOUNT.match(word.text)
-    )
+    if len(group) > 1 or gap >= MARKER_GAP or not _MARKER.fullmatch(before.text):
+        return False
+    return not _AMOUNT.match(word.text) or (before.text in TICK_BOXES and gap < TICK_GAP)
 
 
 def _is_one_letter_apart(before: Text, word: Text) -> bool:

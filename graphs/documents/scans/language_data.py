@@ -5,9 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
-import urllib.request
 from contextlib import suppress
-from http.client import HTTPException
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -63,6 +61,9 @@ def _languages_in(folder: Path) -> list[str]:
 
 def _fetch(language: str, folder: Path) -> None:
     """A file is put in its place only once Tesseract has loaded it, since a proxy may answer with a page of its own."""
+    import urllib.request
+    from http.client import HTTPException
+
     from tesserocr import PyTessBaseAPI
 
     if not (source := os.environ.get("PROVOD_OCR_SOURCE", SOURCE)):

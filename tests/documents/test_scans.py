@@ -269,3 +269,14 @@ def test_a_quarters_roman_number_is_no_russian_letter():
     words = [Word(text, 95, Box(0, 0, 1, 1)) for text in ("за", "Ш", "квартал")]
     scripts.choose_scripts([words])
     assert words[1].text == "III"
+
+
+@pytest.mark.parametrize("number", ["1 / 1", "2 / 12"])
+def test_the_number_at_the_foot_of_a_page_is_no_word(number):
+    def draw(page):
+        page.text(50, 60, INVOICE)
+        page.set_font(size=8)
+        page.text(520, 270, number)
+
+    text = passages(".png", saved(photographed(drawn(draw)), "PNG"))[0][1]
+    assert text.removeprefix(INVOICE).replace(" ", "").strip() == number.replace(" ", "")

@@ -47,6 +47,11 @@ class Sheet:
             (each for each in glyphs if max(each.height, each.width / 3) > self.letter / 12), key=lambda each: each.x
         )
 
+    def is_slash(self, glyph: Box) -> bool:
+        """Whether its ink lies along a line that rises to the right."""
+        ys, xs = np.nonzero(self._ink[area_of(glyph)])
+        return bool(xs.std() and ys.std() and np.corrcoef(xs, ys)[0, 1] < -0.85)
+
     def move(self, box: Box, to: Box, piece: Box) -> Box:
         """Moves and stretches a part of the piece. Gives the bounds that the piece then has."""
         source, target = (

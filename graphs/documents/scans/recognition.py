@@ -12,6 +12,7 @@ from graphs.documents import marks
 from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text, lines_of
 from graphs.documents.layout.values import is_value
 from graphs.documents.scans import PIXELS_A_POINT, lookalikes, scripts, shifted
+from graphs.documents.scans.page_numbers import page_number_in
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import check_points
 from graphs.documents.scans.struck import struck_width
@@ -158,6 +159,9 @@ class Recogniser:
             return _confidence_of(reading) + bonus + 5 * votes
 
         best = max(readings, key=merit)
+        has_stroke = "/" in "".join(word.text for word in best)
+        if not has_stroke and (number := page_number_in(self._tesseract, self._languages[0], sheet, piece)):
+            return number
         for word in best:
             digits = digits_in([word])
             if digits and not any(digits in digits_in(other) for other in readings if other is not best):
@@ -226,7 +230,7 @@ def _is_logo(word: Word, sheet: Sheet) -> bool:
     """A large round one passes for an O."""
     return (
         len(word.text) == 1
-        and word.text.isalpha()
+        and not word.text.isdigit()
         and word.confidence < CERTAIN
         and word.box.width > sheet.letter * 2.5
     )

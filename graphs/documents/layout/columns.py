@@ -63,10 +63,8 @@ def _rows_in_sequence(before: list[list[Box]], after: list[list[Box]]) -> int:
     """Of how many rows the file has all of one side before any of the other. It has a table row by row."""
     last_left, first_right = -math.inf, math.inf
     for count, (one, other) in enumerate(zip(before, after, strict=True)):
-        last_left = max([last_left, *(box.order for box in one if isinstance(box, Text) and box.order is not None)])
-        first_right = min(
-            [first_right, *(box.order for box in other if isinstance(box, Text) and box.order is not None)]
-        )
+        last_left = max([last_left, *_orders_of(one)])
+        first_right = min([first_right, *_orders_of(other)])
         if last_left >= first_right:
             return count
     return len(before) if first_right < math.inf else 0
@@ -100,9 +98,9 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
     if _are_twin_tables(before, after):
         return True
     in_step = sum(bool(one and other) for one, other in zip(before, after, strict=True))
-    is_prose = [_is_prose([each for each in side if isinstance(each, Text)]) for side in near]
+    is_prose = [_is_prose(_phrases_of(side)) for side in near]
     if all(is_prose):
-        values = sum(any(isinstance(box, Text) and is_value(box.text) for box in boxes) for boxes in before + after)
+        values = sum(any(map(is_value, _texts_of(boxes))) for boxes in before + after)
         return values * 3 < len(before) and not _begin_together(before, after)
     is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
     has_block = any(not isinstance(each, Text) for side in near for each in side)
@@ -113,6 +111,10 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
 
 def _phrases_of(boxes: list[Box]) -> list[Text]:
     return [box for box in boxes if isinstance(box, Text)]
+
+
+def _orders_of(boxes: list[Box]) -> list[int]:
+    return [phrase.order for phrase in _phrases_of(boxes) if phrase.order is not None]
 
 
 def _texts_of(boxes: list[Box]) -> list[str]:

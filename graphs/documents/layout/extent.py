@@ -60,7 +60,7 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
 
 
 def _is_footer(line: Line, run: list[Line]) -> bool:
-    steps = [step_between(above, below) for above, below in pairwise(run[-8:])]
+    steps = _steps_in(run[-8:])
     is_apart = step_between(run[-1], line) > max(steps, default=math.inf) * 1.4
     return is_apart and size_of(line) < min(map(size_of, run[-3:])) * 0.85
 
@@ -118,8 +118,12 @@ def _begins_totals(line: Line, run: list[Line]) -> bool:
     return is_short and not is_value(line[-2].text) and all(line[-2].overlap(cell) <= 0 for cell in chain(*run))
 
 
+def _steps_in(run: list[Line]) -> list[float]:
+    return [step_between(above, below) for above, below in pairwise(run)]
+
+
 def _farthest_step(run: list[Line]) -> float:
-    steps = [step_between(above, below) for above, below in pairwise(run[-8:])]
+    steps = _steps_in(run[-8:])
     return max([size_of(run[-1]) * ROW_STEP, *(step * 1.2 for step in steps)])
 
 
@@ -132,7 +136,7 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     line = as_one_line(row)
     if len(line) < 2 or _has_values(row[0] if len(row[0]) >= len(line) else line):
         return False
-    steps = [step_between(above, below) for above, below in pairwise(run[-12:])]
+    steps = _steps_in(run[-12:])
     is_apart = step_between(run[-1], line) > max(steps[-3:], default=size_of(line) * CELL_STEP) * 1.2
     has_new_column = any(all(cell.overlap(other) <= 0 for each in run[:12] for other in each) for cell in line)
     values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]

@@ -43,7 +43,9 @@ class VisibleWords:
 
     def is_text_layer(self, word: Text) -> bool:
         """Whether it is the work of a scanner's own text recognition, which lays unseen words over the picture."""
-        return word.order is not None and self._object_at(self._words.index_of(word)) in self._undrawn
+        if not self._undrawn or word.order is None:
+            return False
+        return self._object_at(self._words.index_of(word)) in self._undrawn
 
     def _add(self, text: PageObject, place: int) -> bool:
         """Returns whether it is drawn in an ink of its own, other than white."""

@@ -26,13 +26,13 @@ def shares_of(picture: Image.Image, words: Sequence[Box]) -> tuple[float, float]
         is_at_an_edge = not (blot.left and blot.top and blot.right < colours.shape[1] and blot.bottom < len(colours))
         area = sum(end - start for _row, start, end in blot.runs) * step**2
         is_solid = blot.height > 3 and area > box.width * box.height * 0.3
-        if is_solid and not is_at_an_edge and _area_of(word for word in words if box.holds(word)) < area * 0.08:
+        if is_solid and not is_at_an_edge and _pixels_in(word for word in words if box.holds(word)) < area * 0.08:
             drawn += area  # what reaches an edge is the table under a photographed page
     whole = picture.width * picture.height
-    return drawn / whole, _area_of(words) / whole
+    return drawn / whole, _pixels_in(words) / whole
 
 
-def _area_of(boxes: Iterable[Box]) -> float:
+def _pixels_in(boxes: Iterable[Box]) -> float:
     return sum(box.width * box.height for box in boxes)
 
 

@@ -4,9 +4,7 @@ import re
 
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans.pieces import Sheet
-from graphs.documents.scans.tesseract import DOUBTFUL, Tesseract, Word
-
-_DIGIT = re.compile(r"\d")
+from graphs.documents.scans.tesseract import DIGIT, DOUBTFUL, Tesseract, Word
 
 
 def check_points(tesseract: Tesseract, language: str, sheet: Sheet, piece: Box, word: Word, is_alone: bool) -> None:
@@ -30,7 +28,7 @@ def check_points(tesseract: Tesseract, language: str, sheet: Sheet, piece: Box, 
     if not is_number:
         digits = "".join(each.text for each in tesseract.read(sheet, box, language, only="0123456789"))
     if len(digits) != len(tall):  # one by one, they are easier
-        digits = "".join(tesseract.read_alone(sheet, each, language, _DIGIT) for each in tall)
+        digits = "".join(tesseract.read_alone(sheet, each, language, DIGIT) for each in tall)
         is_number = False
     if len(digits) == len(tall):
         place, is_comma = glyphs.index(points[0]), points[0].bottom > baseline + word.box.height * 0.1
@@ -44,5 +42,5 @@ def _check_item_number(tesseract: Tesseract, language: str, sheet: Sheet, digit:
     """Alone, "1." is read as "$." or "1:"."""
     if word.text[:1].isdigit():
         word.text = word.text.replace(":", ".")
-    elif text := tesseract.read_alone(sheet, digit, language, _DIGIT):
+    elif text := tesseract.read_alone(sheet, digit, language, DIGIT):
         word.text, word.confidence = f"{text}.", DOUBTFUL

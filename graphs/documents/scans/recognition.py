@@ -97,10 +97,8 @@ class Recogniser:
         for reading, (piece, small) in zip(readings, lines, strict=True):
             if not has_russian and any(map(scripts.seems_russian, reading)):
                 reading[:] = self._best_reading(sheet, piece, [language])
-            for code in filter(scripts.may_be_latin_code, reading) if is_russian and "eng" in languages else ():
-                self._check_code(sheet, piece, code)
-            for name in filter(scripts.may_be_latin_name, reading) if is_russian and "eng" in languages else ():
-                self._check_name(sheet, piece, name)
+            for word in reading if is_russian and "eng" in languages else ():
+                self._check_in_english(sheet, piece, word)
             for each in small if reading else ():
                 shifted.mark(each, reading)
         return [reading for reading in readings if reading]
@@ -114,19 +112,21 @@ class Recogniser:
                 piece = sheet.move(each, each.on_line, piece)
         return piece, found
 
-    def _check_code(self, sheet: Sheet, piece: Box, code: Word) -> None:
-        """Read as Russian, "CF259A" is surely «СЕ259А». Read as English, a Russian code gains no such letter as F."""
-        english = self._tesseract.read(sheet, Box(code.box.left, piece.top, code.box.right, piece.bottom), "eng")
-        for word in english:
-            is_alike = len(word.text) == len(code.text) and digits_in([word]) == digits_in([code])
-            if is_alike and word.confidence > SURE and scripts.is_latin(word):
-                code.text = word.text
+    def _check_in_english(self, sheet: Sheet, piece: Box, word: Word) -> None:
+        """Read as Russian, the code "CF259A" is surely «СЕ259А», and the name "Canon" is «Сапоп».
 
-    def _check_name(self, sheet: Sheet, piece: Box, name: Word) -> None:
-        """Among Russian words, "Canon" is surely «Сапоп». Only Tesseract's lists of words tell."""
-        for word in self._tesseract.read(sheet, Box(name.box.left, piece.top, name.box.right, piece.bottom), "eng"):
-            if word.is_listed and word.confidence > CERTAIN and len(word.text) == len(name.text):
-                name.text = word.text
+        Read as English, a Russian code gains no such letter as F, and a Russian name is in no list of words.
+        """
+        is_code = scripts.may_be_latin_code(word)
+        if not (is_code or scripts.may_be_latin_name(word)):
+            return
+        for english in self._tesseract.read(sheet, Box(word.box.left, piece.top, word.box.right, piece.bottom), "eng"):
+            if is_code:
+                is_it = digits_in([english]) == digits_in([word]) and scripts.is_latin(english)
+            else:
+                is_it = english.is_listed
+            if is_it and len(english.text) == len(word.text) and english.confidence > (SURE if is_code else CERTAIN):
+                word.text = english.text
 
     def _best_reading(self, sheet: Sheet, piece: Box, languages: list[str]) -> Reading:
         """What is not certain in the first language is read again, in all and in other sizes. So is every number."""
@@ -139,26 +139,8 @@ class Recogniser:
             is_confirmed = not digits_in(reading) or digits_in(reading) in map(digits_in, readings[:-1])
             if reading and is_confirmed and min(word.confidence for word in reading) >= CERTAIN:
                 break
-
-        def merit(reading: Reading) -> float:
-            """A lone word is likeliest to be in the page's language."""
-            digits = digits_in(reading)
-            votes = sum(digits == digits_in(other) for other in readings if other is not reading)
-            votes *= any(map(digits_in, readings))
-            is_lone_word = len(reading) == 1 and not any(map(digits_in, readings))
-            is_too_low = (
-                is_lone_word and reading[0].text.isupper() and piece.height < sheet.letter * 0.85
-            )  # «шт» as LUT
-            is_foreign = (
-                is_lone_word and (reading[0].confidence < CERTAIN or is_too_low) and scripts.is_latin(reading[0])
-            )
-            is_foreign = is_foreign and any(
-                scripts.seems_russian(each) and each.confidence > NOISE for each in readings[0]
-            )
-            bonus = (10 if is_lone_word else 2) * (reading is readings[0]) - 30 * is_foreign
-            return _confidence_of(reading) + bonus + 5 * votes
-
-        best = max(readings, key=merit)
+        is_low = piece.height < sheet.letter * 0.85
+        best = max(readings, key=lambda reading: _merit(reading, readings, is_low))
         has_stroke = "/" in "".join(word.text for word in best)
         if not has_stroke and (number := page_number_in(self._tesseract, self._languages[0], sheet, piece)):
             return number
@@ -189,6 +171,18 @@ class Recogniser:
                     each.text for each in self._tesseract.read(sheet, cell.box, language, only="0123456789.,")
                 )
                 cell.text, cell.confidence = digits or cell.text + DOUBT_MARK, NOISE + 1
+
+
+def _merit(reading: Reading, readings: list[Reading], is_low: bool) -> float:
+    """A lone word is likeliest to be in the page's language. If it `is_low` it has no capitals: «шт» is no "LUT"."""
+    has_digits = any(map(digits_in, readings))
+    votes = has_digits * sum(digits_in(reading) == digits_in(other) for other in readings if other is not reading)
+    is_lone_word = len(reading) == 1 and not has_digits
+    is_unsure = is_lone_word and (reading[0].confidence < CERTAIN or (is_low and reading[0].text.isupper()))
+    may_be_russian = any(scripts.seems_russian(each) and each.confidence > NOISE for each in readings[0])
+    is_foreign = is_unsure and scripts.is_latin(reading[0]) and may_be_russian
+    bonus = (10 if is_lone_word else 2) * (reading is readings[0]) - 30 * is_foreign
+    return _confidence_of(reading) + bonus + 5 * votes
 
 
 def _mark_wide_spaces(words: list[Text]) -> None:

@@ -14,6 +14,7 @@ from graphs.documents.scans.pieces import Sheet
 CERTAIN, SURE, DOUBTFUL, NOISE = 90, 75, 60, 30  # of Tesseract's confidence in a word, which runs to 100
 MARGIN = 3  # of pixels around a piece, for the faint edges of its letters
 
+DIGIT = re.compile(r"\d")
 _THRICE = re.compile(r"(.+?)[.,]?\1[.,]?\1[.,]?")
 
 

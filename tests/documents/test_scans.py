@@ -3,6 +3,7 @@ import http.server
 import re
 import threading
 
+import pypdfium2
 import pytest
 from PIL import Image, ImageChops, ImageDraw
 
@@ -280,3 +281,10 @@ def test_the_number_at_the_foot_of_a_page_is_no_word(number):
 
     text = passages(".png", saved(photographed(drawn(draw)), "PNG"))[0][1]
     assert text.removeprefix(INVOICE).replace(" ", "").strip() == number.replace(" ", "")
+
+
+@pytest.mark.parametrize(("amount", "marks"), [("2¼", 1), ("±5", 1), ("+5", 0), ("20%", 0)])
+def test_a_number_with_a_sign_that_tesseract_lacks_is_marked(amount, marks):
+    page = pypdfium2.PdfDocument(pdf(f"The length differs by {amount} from the drawing"))[0]
+    picture = page.render(300 / 72, crop=(0, 700, 0, 0), grayscale=True).to_pil()
+    assert passages(".png", saved(picture, "PNG"))[0][1].count("(?)") == marks

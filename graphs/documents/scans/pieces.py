@@ -40,16 +40,19 @@ class Sheet:
 
     def glyphs_in(self, box: Box) -> list[Box]:
         """From left to right, without specks of dust."""
-        blots = blots_in(self._ink[area_of(box)])
+        blots = blots_in(self.ink_in(box))
         y, x = (side.start for side in area_of(box))
         glyphs = (Box(x + each.left, y + each.top, x + each.right, y + each.bottom) for each in blots)
         return sorted(
             (each for each in glyphs if max(each.height, each.width / 3) > self.letter / 12), key=lambda each: each.x
         )
 
+    def ink_in(self, box: Box) -> np.ndarray:
+        return self._ink[area_of(box)]
+
     def is_slash(self, glyph: Box) -> bool:
         """Whether its ink lies along a line that rises to the right."""
-        ys, xs = np.nonzero(self._ink[area_of(glyph)])
+        ys, xs = np.nonzero(self.ink_in(glyph))
         return bool(xs.std() and ys.std() and np.corrcoef(xs, ys)[0, 1] < -0.85)
 
     def move(self, box: Box, to: Box, piece: Box) -> Box:

@@ -15,6 +15,7 @@ from graphs.documents.scans import PIXELS_A_POINT, lookalikes, scripts, shifted
 from graphs.documents.scans.page_numbers import page_number_in
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import check_points
+from graphs.documents.scans.signs import misread_in
 from graphs.documents.scans.struck import struck_width
 from graphs.documents.scans.tesseract import CERTAIN, DOUBTFUL, NOISE, SURE, Reading, Tesseract, Word, digits_in
 
@@ -101,6 +102,8 @@ class Recogniser:
                 self._check_in_english(sheet, piece, word)
             for each in small if reading else ():
                 shifted.mark(each, reading)
+            for word in misread_in(reading, sheet, piece):
+                word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
         return [reading for reading in readings if reading]
 
     def _levelled(self, sheet: Sheet, piece: Box) -> tuple[Box, list[shifted.Shifted]]:

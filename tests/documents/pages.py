@@ -64,3 +64,49 @@ def cells_in(markdown):
     """Of its only table."""
     lines = "\n".join(line for line in markdown.splitlines() if line.startswith("|"))
     return [[cell.strip() for cell in row] for row in rows_of(lines)]
+
+
+TERMS = [
+    "1. The Supplier shall maintain the equipment at 14 Quay Street for 24 months from 1 February 2027.",
+    "2. The Customer shall pay 1,450.00 a month within 30 days of invoice. Late sums bear interest at the base rate.",
+    "3. Either party may end this Agreement by giving 90 days of written notice to the other at its registered office.",
+    "4. The total liability of the Supplier shall not exceed 250,000 in any contract year.",
+]
+PARTIES = [["The Supplier", "The Customer"], ["Kestrel Ltd", "Alder Ltd"], ["Helen Ward", "Tom Ashby"]]
+FIELDS = [
+    ("Order", "58213"),
+    ("Driver", "Ann Lee"),
+    ("Fax", ""),
+    ("Cartons damaged", "48"),
+    ("Town", "Leeds"),
+    ("Paid", "412.80"),
+]
+
+
+def contract(page):
+    """Its place and date, two columns of clauses, and its parties all leave one gutter free."""
+    page.text(50, 50, "Leeds")
+    page.text(460, 50, "12 January 2027")
+    for x, y, clauses in ((50, 70, TERMS[:2]), (305, 70, TERMS[2:])):
+        page.set_y(y)
+        for clause in clauses:
+            page.set_x(x)
+            page.multi_cell(240, 13, clause, align="J", new_x="LEFT", new_y="NEXT", padding=(0, 0, x / 60))
+    for at, row in enumerate(PARTIES):
+        for x, text in zip((50, 305), row, strict=True):
+            page.text(x, 200 + 14 * at, text)
+
+
+def form(label_down, line_down=None):
+    """Three fields to a row. Each label, in smaller type, and each line stands so far under its value."""
+
+    def draw(page):
+        for at, (label, value) in enumerate(FIELDS):
+            x, y = 50 + 170 * (at % 3), 80 + 32 * (at // 3)
+            for size, down, text in ((9.5, label_down, label), (12, 0, value)):
+                page.set_font(size=size)
+                page.text(x, y + down, text)
+            if line_down:
+                page.line(x, y + line_down, x + 150, y + line_down)
+
+    return draw

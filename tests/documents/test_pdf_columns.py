@@ -1,4 +1,4 @@
-from tests.documents.pages import CLAUSE, cells_in, drawn, lines_at
+from tests.documents.pages import CLAUSE, PARTIES, TERMS, cells_in, contract, drawn, lines_at
 from tests.knowledge.files import placed, whole
 
 TAXES = [["Deduction", "Amount"], ["Tax", "494"], ["Pension", "185"], ["Loan", "119"]]
@@ -134,3 +134,30 @@ def test_signers_with_their_posts_stand_under_their_parties():
     signers = [(50, "Director"), (170, "Orlov"), (300, "Accountant"), (430, "Kim")]
     content = lines_at((100, (50, "For Alder"), (300, "For Birch")), (120, *signers))
     assert cells_in(whole(".pdf", content)) == [["For Alder", "", "For Birch", ""], [text for _x, text in signers]]
+
+
+def test_a_date_above_two_columns_and_the_parties_below_them_make_no_table_of_them():
+    text = whole(".pdf", drawn(contract))
+    assert " ".join(text.partition("|")[0].split()) == " ".join(["Leeds 12 January 2027", *TERMS])
+    assert cells_in(text) == PARTIES
+
+
+def test_a_contracts_place_and_date_are_no_header_of_its_clauses():
+    clauses = [("1.1", "Title passes to the Buyer on payment."), ("1.2", "Risk passes on delivery to the Site.")]
+    content = lines_at(
+        (100, (50, "Leeds"), (460, "12 January 2027")),
+        *((120 + 14 * at, (50, number), (85, text)) for at, (number, text) in enumerate(clauses)),
+    )
+    assert whole(".pdf", content).split("\n\n") == ["Leeds 12 January 2027", "\n".join(map(" ".join, clauses))]
+
+
+def test_justified_lines_of_two_long_words_are_no_table():
+    whole_line, loose = "The tenant shall repay, at once, all", ["maintenance expenditure", "notwithstanding disputes"]
+
+    def draw(page):
+        page.text(50, 100, whole_line)
+        for y, (first, last) in zip((113, 126), map(str.split, loose), strict=True):
+            page.text(50, y, first)
+            page.text(50 + page.get_string_width(whole_line) - page.get_string_width(last), y, last)
+
+    assert whole(".pdf", drawn(draw)).splitlines() == [whole_line, *loose]

@@ -10,9 +10,10 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
-from graphs.documents.layout.values import is_data, is_value
+from graphs.documents.layout.values import is_data, is_date, is_value
 
 HEADER_ROWS = 2  # more rows with no values are a table of text
+CLAUSE_CHARS = 12
 
 
 def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
@@ -53,10 +54,17 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
         is_far
         or follows_options
         or are_fields
+        or _follows_a_dateline(line, run)
         or _is_heading(line, run)
         or _is_footer(line, run)
         or _begins_totals(line, run)
     )
+
+
+def _follows_a_dateline(line: Line, run: list[Line]) -> bool:
+    """A contract has its place and its date at the two margins, above clauses that may leave a gutter free."""
+    is_dateline = len(run[0]) == 2 and is_date(run[0][1].text) and max(map(len, run[1:]), default=1) == 1
+    return is_dateline and len(line[-1].text) > CLAUSE_CHARS and line[-1].left < run[0][1].left - line[-1].size
 
 
 def _is_footer(line: Line, run: list[Line]) -> bool:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from graphs.documents.layout.geometry import TOUCHING, Line, Text, joined, lines_of
+from graphs.documents.layout.justified import stretched_gaps, with_loose_lines_joined
 from graphs.documents.layout.seams import words_after_seams
 
 # The widest gaps within a phrase, as multiples of the size of the type.
 WORD_GAP = 0.42
 SPACED_GAP = 1.0  # where the file has a space character
-JUSTIFIED_GAP = 3.0
 MARKER_GAP = 4.0  # after a bullet or a clause's number
 TICK_GAP = 1.5  # between a box and its label
 GUTTER = 0.75  # the narrowest gap between columns
@@ -34,7 +34,7 @@ def phrases_of(words: Collection[Text]) -> list[Line]:
     starts = Counter(round(word.left) for line in lines for word in _after_gutters(line))
     margins = {left for left, count in starts.items() if count >= MARGIN_LINES}
     seams = words_after_seams(lines)
-    return [list(map(joined, _groups_in(line, margins, seams))) for line in lines]
+    return with_loose_lines_joined([list(map(joined, _groups_in(line, margins, seams))) for line in lines])
 
 
 def _without_shadows(line: Line) -> Line:
@@ -69,7 +69,7 @@ def _groups_in(line: Line, margins: set[int], seams: set[Text]) -> list[list[Tex
     gaps = [(word.left - before.right) / min(word.size, before.size) for before, word in pairwise(line)]
     if max(gaps, default=0) < WORD_GAP and seams.isdisjoint(line):
         return [line]
-    groups, stretched = [[line[0]]], _stretched(line, gaps)
+    groups, stretched = [[line[0]]], stretched_gaps(line, gaps)
     for place, (word, gap) in enumerate(zip(line[1:], gaps, strict=True)):
         group = groups[-1]
         is_its_tick = word.text in TICK_BOXES and gap < min([TICK_GAP, *gaps[place + 1 : place + 2]])
@@ -92,7 +92,7 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     before = group[-1]
     if word.text == "." and word.left - before.right < group[0].size:  # dots that lead the eye to the next column
         return True
-    is_spaced = word.follows_space or _is_one_letter_apart(before, word)
+    is_spaced = word.follows_space or _is_one_letter_apart(group, word)
     if gap < SPACED_GAP and is_spaced and _follows(before, word):
         return True
     if len(group) > 1 or gap >= MARKER_GAP or not _MARKER.fullmatch(before.text):
@@ -100,19 +100,12 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     return not _AMOUNT.match(word.text) or (before.text in TICK_BOXES and gap < TICK_GAP)
 
 
-def _is_one_letter_apart(before: Text, word: Text) -> bool:
+def _is_one_letter_apart(group: list[Text], word: Text) -> bool:
     """In a typewriter's font, a space is as wide as a letter."""
-    gap = word.left - before.right
+    gap = word.left - (before := group[-1]).right
+    if word.order is None:  # a scan has the bounds of the ink, which is narrower than the letters
+        narrow, wide = sorted((each.width + each.size * 0.12) / len(each.text) for each in (before, word))
+        is_even = narrow > word.size * 0.55 and wide < narrow * 1.15
+        is_even = is_even and all(before.left - each.right > narrow for each in group[-2:-1])
+        return is_even and gap < wide * 1.55 and any(map(str.islower, before.text))
     return all(abs(each.width / len(each.text) - gap) < gap * 0.02 for each in (before, word))
-
-
-def _stretched(line: Line, gaps: list[float]) -> set[int]:
-    """The gaps of justified text. They are wide but alike, and most of the words after them are in lower case."""
-    runs: list[list[int]] = []
-    for place, gap in enumerate(gaps):
-        if runs and runs[-1][-1] == place - 1 and abs(gap - gaps[place - 1]) < 0.1 + gap * 0.08:
-            runs[-1].append(place)
-        elif WORD_GAP * 0.8 < gap < JUSTIFIED_GAP:
-            runs.append([place])
-    in_lower_case = [sum(line[place + 1].text[0].islower() for place in run) for run in runs]
-    return {place for run, count in zip(runs, in_lower_case, strict=True) if count * 2 >= len(run) > 1 for place in run}

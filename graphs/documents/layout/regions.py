@@ -15,17 +15,31 @@ from graphs.documents.layout.geometry import (
 from graphs.documents.layout.gutters import Part, boxes_of
 from graphs.documents.layout.records import Table
 from graphs.documents.layout.sequence import joins_of
+from graphs.documents.layout.text_columns import text_columns_in
 
 
 def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -> Iterator[Part]:
     rows: list[Part] = sorted([*lines, *blocks], key=lambda row: (round((box := boxes_of(row)[0]).top), box.left))
     goes_on = {line[0] for line, is_joined in zip(lines, joins_of(lines), strict=True) if is_joined}
+    done = 0
+    for start, end, sides in text_columns_in(rows):
+        yield from _parts_down(rows[done:start], goes_on, rules)
+        yield from _parts_across(sides, rules)
+        done = end
+    yield from _parts_down(rows[done:], goes_on, rules)
+
+
+def _parts_across(sides: list[list[Box]], rules: list[Box]) -> Iterator[Part]:
+    for side in sides:
+        lines = lines_of(each for each in side if isinstance(each, Text))
+        yield from parts_of(lines, [each for each in side if isinstance(each, Table | Block)], rules)
+
+
+def _parts_down(rows: list[Part], goes_on: set[Text], rules: list[Box]) -> Iterator[Part]:
     while rows:
         count, sides = columns_at_top(rows)
         if sides:
-            for side in sides:
-                side_lines = lines_of(each for each in side if isinstance(each, Text))
-                yield from parts_of(side_lines, [each for each in side if isinstance(each, Table | Block)], rules)
+            yield from _parts_across(sides, rules)
         elif (count := len(run := table_at_top(rows, goes_on))) > 1 and (table := aligned_table(run, rules)):
             yield table
         else:

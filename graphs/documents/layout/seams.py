@@ -46,5 +46,6 @@ def _ends_a_cell(number: Text, word: Text, lines: list[Line]) -> bool:
     starts = (after for line in lines for each, after in pairwise(line) if after.left - each.right > each.size)
     is_a_margin = any(abs(each.left - word.left) < tolerance for each in starts)
     if word.order is None:
-        return is_a_margin and len(level) > 1
+        following = {after.text for line in lines for each, after in pairwise(line) if each in level}
+        return len(level) > 1 and (is_a_margin or (len(following) > 1 and len({len(each.text) for each in level}) > 1))
     return gap < SPACES[0] or is_a_margin or len({round(each.left) for each in level} if gap < SPACES[1] else level) > 1

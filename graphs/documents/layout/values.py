@@ -4,6 +4,8 @@ import re
 
 from graphs.documents.headers import MONTH
 
+CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}\.?")
+
 _VALUE = re.compile(r"[-−–+=(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
 _PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
 _RANGE = re.compile(r"\d{1,3}[-–]\d{1,3}")
@@ -28,3 +30,15 @@ def is_date(text: str) -> bool:
 def is_data(texts: list[str]) -> bool:
     """Whether a row is no header. Years, dates and ranges often head columns."""
     return any(is_value(text) and not (is_date(text) or _RANGE.fullmatch(text)) for text in texts)
+
+
+def are_fields(rows: list[list[str]]) -> bool:
+    """Whether they are a form's labels and values, and so have no header. A table's column has cells of one kind."""
+    pairs = [row for row in rows if len(row) > 1]
+    if len(pairs) < 2 or max(map(len, pairs)) != 2 or not all(row[0][:1].isupper() for row in pairs):
+        return False
+    first, *others = (row[1] for row in pairs)
+    words = sum(not any(map(str.isdigit, text)) for text in others)
+    has_figures = any(map(str.isdigit, first)) and not (is_date(first) and all(map(is_value, others)))
+    is_mixed = len(others) / 4 <= words < len(others) and any(map(is_value, others))
+    return is_mixed or (has_figures and not all(map(is_value, others)))

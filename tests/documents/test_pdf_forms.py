@@ -1,5 +1,7 @@
-from tests.documents.pages import SAMPLES, cells_in, drawn, lines_at
-from tests.knowledge.files import whole
+import pytest
+
+from tests.documents.pages import FIELDS, SAMPLES, cells_in, drawn, form, lines_at
+from tests.knowledge.files import placed, whole
 
 
 def test_each_value_and_tick_of_a_form_stands_beside_its_label():
@@ -95,3 +97,46 @@ def test_a_form_with_a_small_label_in_each_box_is_read_field_by_field():
                 page.text(x + 3, y + down, text)
 
     assert whole(".pdf", drawn(draw)) == "Name: Ann\nFax:\nTown: Tulsa"
+
+
+@pytest.mark.parametrize("layout", [(-14,), (-14, 4), (14, 4)], ids=["above", "above a line", "under a line"])
+def test_labels_in_smaller_type_name_their_own_values_and_not_those_of_the_next_row(layout):
+    lines = filter(None, whole(".pdf", drawn(form(*layout))).splitlines())
+    assert list(lines) == [f"{label}: {value}".strip() for label, value in FIELDS]
+
+
+def test_a_header_in_small_type_over_several_rows_stays_a_header():
+    rows = [["Item", "Price"], ["Hinge", "7.00"], ["Bolt", "2.00"]]
+    pieces = [
+        (x, 100 + 16 * at, 11 if at else 8, text)
+        for at, row in enumerate(rows)
+        for x, text in zip((50, 300), row, strict=True)
+    ]
+    assert cells_in(whole(".pdf", placed(*pieces))) == rows
+
+
+def test_the_label_at_the_top_of_a_box_is_no_caption_of_the_box_above():
+    def draw(page):
+        for at, (label, value) in enumerate(FIELDS[3:]):
+            page.rect(50, 90 + 30 * at, 400, 30)
+            for size, down, text in ((8, 9, label), (11, 25, value)):
+                page.set_font(size=size)
+                page.text(53, 90 + 30 * at + down, text)
+
+    assert whole(".pdf", drawn(draw)).replace(":", "").split() == " ".join(map(" ".join, FIELDS[3:])).split()
+
+
+def test_a_label_of_two_lines_beside_its_box_is_not_parted_by_its_value():
+    def draw(page):
+        page.text(50, 100, "Employee")
+        page.text(50, 112, "number")
+        page.rect(120, 92, 150, 20)
+        page.text(125, 106, "E-20417")
+
+    assert whole(".pdf", drawn(draw)) == "Employee number: E-20417"
+
+
+def test_a_list_of_labels_and_values_has_no_header_however_late_its_first_number_comes():
+    rows = [["City", "Leeds"], ["Manager", "Ann Lee"], ["Post", "Driver"], ["Days", "14"], ["Car", "Skoda"]]
+    content = lines_at(*((100 + 13 * at, (50, label), (300, value)) for at, (label, value) in enumerate(rows)))
+    assert cells_in(whole(".pdf", content)) == [["", ""], *rows]

@@ -1,14 +1,12 @@
-"""Puts what is written in a form beside its label, where that stands above its box or under its line."""
+"""Puts what is written in a form beside its label, where that stands above its box, beside it or at the top of it."""
 
 from dataclasses import replace
 from itertools import chain, takewhile
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, lines_of, size_of, text_of
 from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.rules import across_of
-from graphs.documents.layout.values import is_value
 
-CAPTION_SIZE = 8.5  # at most, or a point more in brackets
+SMALLER = 0.93  # the size of a label in small type, at most, as a part of its value's
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
 
@@ -21,54 +19,39 @@ def boxed_fields(cells: list[list[Line]]) -> list[str]:
     is_form = sum(map(bool, labels)) > len(cells) * 0.9 and sum(map(bool, values)) * 3 > len(cells)
     if not is_form or any(size_of(line) < small for line in chain(*values)):
         return []
-    return [_field(text_of(label), text_of(value)) for label, value in zip(labels, values, strict=True)]
+    return [field_of(text_of(label), text_of(value)) for label, value in zip(labels, values, strict=True)]
 
 
-def _field(label: str, value: str) -> str:
+def field_of(label: str, value: str) -> str:
     return f"{label.removesuffix(':')}: {value}".strip() if label else value
-
-
-def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
-    """Such blanks stand side by side, or have a caption in brackets at their centre. An underlined heading has not."""
-    small = [word for word in words if word.size <= CAPTION_SIZE + 1]
-    found = [blank for rule in (across_of(rules) if small else ()) if (blank := _blank_on(rule, small, words))]
-    for rule, caption, value in found:
-        level = [written for other, _caption, written in found if abs(rule.y - other.y) < caption[0].size * 2]
-        is_centred = abs(Box(*bounds_of(caption)).x - rule.x) < rule.width / 6
-        if any(level) and (len(level) > 1 or (is_centred and caption[0].text.startswith("("))):
-            label, taken = text_of([caption]), {*caption, *value}
-            label = label[1:-1] if label.startswith("(") and label.endswith(")") else label
-            text = _field(label, text_of(lines_of(value)))
-            size = caption[0].size
-            top, right = rule.y - size, min(rule.right, rule.left + len(text) * size / 2) - size
-            words = [*(word for word in words if word not in taken), Text(rule.left, top, right, rule.y, text, size)]
-    return words
-
-
-def _blank_on(rule: Box, small: list[Text], words: list[Text]) -> tuple[Box, list[Text], list[Text]] | None:
-    """The line, the one phrase in small type that is under it, and what is written on it in larger type."""
-    below = [word for word in small if 0 < word.y - rule.y < word.size * 1.6 and rule.overlap(word) > 0]
-    if not below or len(lines := phrases_of(below)) > 1 or len(lines[0]) > 1 or is_value(lines[0][0].text):
-        return None
-    caption = lines[0][0]
-    near = [word for word in words if abs(word.y - rule.y) < word.size * 3 and rule.overlap(word) > 0]
-    value = [word for word in near if 0 < rule.y - word.y < word.size * 1.3]
-    has_more_lines = any(word not in below and 0 < word.y - caption.y < caption.size * 1.5 for word in near)
-    is_small = caption.size <= CAPTION_SIZE or caption.text.startswith("(")
-    is_in_larger_type = all(word.size > caption.size * 1.1 for word in value)
-    return (rule, lines_of(below)[0], value) if is_small and is_in_larger_type and not has_more_lines else None
 
 
 def with_labelled_values(words: list[Text], boxes: list[Box]) -> list[Text]:
     for box in boxes:
-        if not (label := _label_above(box, words, boxes)):
+        if not (label := _label_above(box, words, boxes) or _wrapped_beside(box, words, boxes)):
             continue
         inside = {word for word in words if box.holds(word)}
-        text = _field(text_of([label]), text_of(lines_of(inside)))
+        text = field_of(text_of(lines_of(label)), text_of(lines_of(inside)))
         left, _top, right, _bottom = bounds_of(label)
+        level = min(inside, key=lambda word: word.y) if inside and right < box.left else label[0]
         taken = inside.union(label)
-        words = [*(word for word in words if word not in taken), replace(label[0], left=left, right=right, text=text)]
+        words = [*(word for word in words if word not in taken), replace(level, left=left, right=right, text=text)]
     return words
+
+
+def _wrapped_beside(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:
+    """The label at the box's left, if it takes two lines. One of a single line reads rightly as it is."""
+    level = [each for each in boxes if each.top < box.y < each.bottom and each.right < box.left]
+    start = max((each.right for each in level), default=0)
+    near = [
+        word for word in words if start < word.x < box.left and box.top - word.size < word.y < box.bottom + word.size
+    ]
+    lines = phrases_of(near) if near and box.height < near[0].size * BOX_LINES / 2 else []
+    if len(lines) != 2 or len(lines[0] + lines[1]) > 2 or any(each.holds(word) for each in boxes for word in near):
+        return []
+    (first,), (second,) = lines
+    is_wrapped = second.y - first.y < first.size * 1.5 and second.text[0].islower() and first.overlap(second) > 0
+    return list(chain(*lines_of(near))) if is_wrapped else []
 
 
 def _label_above(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
 from graphs.documents.layout.gutters import places_of
 from graphs.documents.layout.rows import Row, as_one_line, step_between
-from graphs.documents.layout.values import is_data, is_date, is_value
+from graphs.documents.layout.values import are_fields, is_data, is_date, is_value
 
 HEADER_LINES = 8
 
@@ -16,6 +16,8 @@ def header_height(rows: list[Row], rules: list[Box]) -> int:
     first_data = next((place for place, row in enumerate(rows) if is_data([each.text for each in chain(*row)])), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
     lines = list(map(as_one_line, rows))
+    if are_fields([[each.text for each in line] for line in lines]):
+        return 0
     if 1 < head < len(rows):  # the first row of values may begin higher, where the widest space is
         steps = {place: step_between(lines[place - 1], lines[place]) for place in range(1, head + 1)}
         widest = max(steps, key=steps.__getitem__)
@@ -46,7 +48,8 @@ def _rows_of_header(lines: list[Line], rules: list[Box], row_step: float) -> int
     for height, (above, below) in enumerate(pairwise(lines), 1):
         is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > (right - left) * 0.9 for rule in rules)
         step = step_between(above, below)
-        names_section = len(below) == 1 and step > row_step * 0.9 and below[0].left < above[0].right
+        is_a_name = len(below) == 1 and not below[0].text[0].islower()
+        names_section = is_a_name and step > row_step * 0.9 and below[0].left < above[0].right
         is_far = step > 1.5 * below[0].size or names_section
         are_alike = len(below) == len(above) and abs(below[0].left - above[0].left) < 1
         is_to_the_left = below[0].right < above[0].left and step > below[0].size

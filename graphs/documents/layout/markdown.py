@@ -10,7 +10,7 @@ from graphs.documents.layout.geometry import Block, Line, level_of, size_of, tex
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.page import Page
 from graphs.documents.layout.records import Table
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import CLAUSE_NUMBER, are_fields, is_value
 
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
@@ -21,7 +21,6 @@ LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
 _CAPTION = re.compile(r"\([^\d()]+\)")  # under what is filled in
-_CLAUSE = re.compile(r"(?:\d{1,2}(?:\.\d{1,2}){0,3}\.?)?")
 
 
 def as_markdown(pages: list[Page]) -> list[str]:
@@ -87,14 +86,14 @@ def _goes_on(above: Line, line: Line) -> bool:
 
 
 def _prose(lines: list[Line], body: float) -> str:
-    lines = [each for line in lines for each in ([[field] for field in line] if _are_fields(line) else [line])]
+    lines = [each for line in lines for each in ([[field] for field in line] if _are_labelled(line) else [line])]
     text, size = text_of(lines, "\n"), size_of(lines[0])
     if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS:
         return text
     return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {text_of(lines)}"
 
 
-def _are_fields(line: Line) -> bool:
+def _are_labelled(line: Line) -> bool:
     return all(_LABELLED.match(phrase.text) for phrase in line)
 
 
@@ -107,7 +106,7 @@ def _table(table: Table) -> str:
     if all(_LABELLED.match(cell) for cell in cells):
         return "\n".join(cells)
     has_labels = rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows)
-    has_clauses = all(len(row) == 2 and _CLAUSE.fullmatch(row[0]) and not is_value(row[1]) for row in rows)
+    has_clauses = all(len(row) == 2 and CLAUSE_NUMBER.fullmatch(row[0] or "1") and not is_value(row[1]) for row in rows)
     if has_labels or has_clauses:
         return "\n".join(" ".join(filter(None, row)) for row in rows)
-    return grid_as_markdown(rows, header_rows=int(bool(table.header))).strip()
+    return grid_as_markdown(rows, header_rows=int(bool(table.header) and not are_fields(rows))).strip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, joined, size_of
+from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, is_staggered, joined, size_of
 from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
 from graphs.documents.layout.values import is_in_force, is_value
@@ -84,7 +84,11 @@ class _Evidence:
             return bool(self._joins[place])
         if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
             return False
-        if step < self._tight or (len(line) == 1 and _is_smaller(line, above)):
+        if (
+            (step < self._tight and not (self._is_exact and _are_both_named(above, line)))
+            or is_staggered(list(above.values()), list(line.values()))
+            or (len(line) == 1 and _is_smaller(line, above))
+        ):
             return True
         if is_second_main:
             return False
@@ -135,6 +139,11 @@ class _Evidence:
             if len(above.text) >= WRAPPED_CHARS and self._columns[column].right - first_word < above.right < limit:
                 return True
         return False
+
+
+def _are_both_named(above: Cells, line: Cells) -> bool:
+    """As the fields of a form are, whose rows may differ a little in height."""
+    return above.keys() & line.keys() > {0} and line[0].text[0].isupper() and not _is_smaller(line, above)
 
 
 def _is_smaller(line: Cells, other: Cells) -> bool:

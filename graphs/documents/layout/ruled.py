@@ -78,10 +78,12 @@ class _Grid:
     def read(self) -> Table | Block | None:
         """None for a frame, and where the lines leave some columns unparted."""
         columns = sorted({column for _row, column in self.lines})
-        if len(columns) < 2 or self._hides_columns():
+        if self._hides_columns():
             return None
         if fields := boxed_fields([lines for _cell, lines in sorted(self.lines.items())]):
             return Block(*bounds_of([self.box]), "\n".join(fields))
+        if len(columns) < 2:
+            return None
         bands, titles = sorted({row for row, _column in self.lines}), []
         while bands and len(cells := {self.cell_at[bands[0], column] for column in columns}) == 1:
             titles.append(text_of(self.lines.get(cells.pop(), ()), "\n"))

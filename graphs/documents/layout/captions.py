@@ -1,0 +1,131 @@
+"""Puts what is written on a line beside the caption under that line."""
+
+from typing import NamedTuple
+
+from graphs.documents.layout.forms import SMALLER, field_of
+from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Line, Text, bounds_of, joined, lines_of, text_of
+from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.rules import SNAP, across_of
+from graphs.documents.layout.values import is_value
+
+SMALL_PRINT = 8.5  # at most
+BLANKS = 3  # at least, on a page where each has a line to itself
+
+
+class _Blank(NamedTuple):
+    rule: Box
+    caption: Line
+    value: list[Text]
+
+    @property
+    def is_in_brackets(self) -> bool:
+        return self.caption[0].text.startswith("(") and self.caption[-1].text.endswith(")")
+
+
+def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
+    blanks = _blanks_in(words, rules)
+    for blank in (each for each in blanks if _is_of_a_form(each, blanks)):
+        rule, caption, value = blank
+        label, size, taken = text_of([caption]), caption[0].size, {*caption, *value}
+        text = field_of(label[1:-1] if blank.is_in_brackets else label, text_of(lines_of(value)))
+        baseline = max((word.baseline for each in _level_with(blank, blanks) for word in each.value), default=rule.y)
+        right = min(rule.right, rule.left + len(text) * size / 2) - size
+        order = min((word.order for word in taken if word.order is not None), default=None)
+        field = Text(
+            rule.left, baseline - ASCENT * size, right, baseline + DESCENT * size, text, size, True, order=order
+        )
+        words = [*(word for word in words if word not in taken), field]
+    return words
+
+
+def _blanks_in(words: list[Text], rules: list[Box]) -> list[_Blank]:
+    blanks: list[_Blank] = []
+    captions: set[Text] = set()
+    lines = across_of(rules) if words else []
+    walls = [rule for rule in rules if rule.height > rule.width]
+    for rule in lines:
+        if (caption := _caption_under(rule, words)) and not _is_in_a_box(caption[0], rule, walls):
+            near = [word for word in words if abs(word.y - rule.y) < word.size * 4 and rule.overlap(word) > 0]
+            lower = [each for each in lines if 0 < each.y - rule.y < caption[0].size * 5]
+            free = [
+                word for word in near if word not in captions and not any(_is_on(each, word, 0.9) for each in lower)
+            ]
+            if caption[0] in free and (blank := _blank_of(rule, caption, free)):
+                blanks.append(blank)
+                captions.update(caption)
+    return blanks
+
+
+def _is_in_a_box(word: Text, top: Box, walls: list[Box]) -> bool:
+    return any(abs(wall.x - top.left) < SNAP and wall.top < word.y < wall.bottom for wall in walls)
+
+
+def _is_on(rule: Box, word: Text, reach: float) -> bool:
+    return 0 < rule.y - word.y < word.size * reach and rule.overlap(word) > 0
+
+
+def _caption_under(rule: Box, words: list[Text]) -> Line:
+    """The words of the one phrase that is there."""
+    below = [word for word in words if 0 < word.y - rule.y < word.size * 1.6 and rule.overlap(word) > 0]
+    if not below or len(lines := phrases_of(below)) > 1 or len(lines[0]) > 1 or is_value(lines[0][0].text):
+        return []
+    return lines_of(below)[0]
+
+
+def _blank_of(rule: Box, caption: Line, near: list[Text]) -> _Blank | None:
+    """None where the text under the line runs on, or is the next field's label: then this one's is above it."""
+    phrase, above = joined(caption), [word for word in near if word.y < rule.y]
+    value = [word for word in above if _is_on(rule, word, 1.3)]
+    blank = _Blank(rule, caption, value + _wrapped_above(value, above, rule))
+    if any(
+        word not in caption and 0 < word.y - phrase.y < phrase.size * 1.5 and not _is_larger(word, phrase)
+        for word in near
+    ):
+        return None
+    labels = (word for word in above if word not in blank.value and _is_same_type(word, phrase))
+    has_label = any(abs(label.left - phrase.left) < 2 for label in labels)
+    # A scan does not tell types apart that are nearly of a size.
+    is_small = all(_is_larger(word, phrase) or (word.order is None and _is_same_type(word, phrase)) for word in value)
+    return blank if blank.is_in_brackets or (is_small and not has_label) else None
+
+
+def _wrapped_above(value: list[Text], above: list[Text], rule: Box) -> list[Text]:
+    """The first line of a value that did not fit on its blank."""
+    if not value:
+        return []
+    first = min(value, key=lambda word: word.left)
+    line = [word for word in above if 0.5 < (first.y - word.y) / first.size < 1.3]
+    if not (line and _is_same_type(line[0], first)):
+        return []
+    box = Box(*bounds_of(line))
+    return line if rule.overlap(box) > box.width - 2 and box.width + first.width > rule.width * 0.95 else []
+
+
+def _is_same_type(word: Text, other: Text) -> bool:
+    return abs(word.size - other.size) < other.size * 0.04
+
+
+def _is_larger(word: Text, caption: Text) -> bool:
+    return word.size * SMALLER > caption.size
+
+
+def _is_of_a_form(blank: _Blank, blanks: list[_Blank]) -> bool:
+    """Underlined headings have text under them too. But that is no small print, and they have no figures."""
+    size, level = blank.caption[0].size, _level_with(blank, blanks)
+    alike = [each for each in blanks if abs(each.caption[0].size - size) < size * 0.12]
+    has_figures = any(_has_digits(each.value) for each in alike) and not any(
+        _has_digits(each.caption) for each in alike
+    )
+    is_small_print = size <= SMALL_PRINT and all(_is_larger(word, blank.caption[0]) for word in blank.value)
+    is_centred = abs(Box(*bounds_of(blank.caption)).x - blank.rule.x) < blank.rule.width / 6
+    if any(each.value for each in level) and len(level) > 1:
+        return is_small_print or blank.is_in_brackets or has_figures
+    return bool(blank.value and blank.is_in_brackets and is_centred) or (len(alike) >= BLANKS and has_figures)
+
+
+def _level_with(blank: _Blank, blanks: list[_Blank]) -> list[_Blank]:
+    return [each for each in blanks if abs(blank.rule.y - each.rule.y) < blank.caption[0].size * 2]
+
+
+def _has_digits(words: list[Text]) -> bool:
+    return any(character.isdigit() for word in words for character in word.text)

@@ -15,22 +15,9 @@ from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import HEADER, SAMPLES, STATEMENT, cells_in, drawn, photographed, saved, table
 from tests.knowledge.files import passages, pdf, whole
-from tests.support.server import unavailable
 
 INVOICE = "Invoice total due: 1,284.50 EUR"
-
-
-@pytest.fixture(autouse=True)
-def installed():
-    """The folder with the data. Each test is a reader's process anew."""
-    folder, languages = language_data.best_folder()
-    if languages != language_data.languages():
-        unavailable(f"Text recognition has no data: {language_data.install_command()}")
-    allowance.begin(allowance.PAGES_WHILE_WAITING, str)
-    allowance.recogniser.cache_clear()
-    yield folder
-    allowance.begin(allowance.PAGES_WHILE_WAITING, str)
-    allowance.recogniser.cache_clear()
+pytestmark = pytest.mark.usefixtures("installed")
 
 
 @pytest.fixture
@@ -235,14 +222,14 @@ def test_a_letter_that_looks_like_the_next_rows_number_is_that_number(above, num
 @pytest.mark.parametrize(("confidence", "text"), [(94, "QQ"), (50, "OO")])
 def test_the_tail_of_a_q_counts_if_one_reading_is_sure_of_it(confidence, text):
     word = Word("OO", 96, Box(0, 0, 60, 30))
-    lookalikes.prefer_tails(word, [Word("QQ", confidence, word.box)])
+    lookalikes.choose(word, [Word("QQ", confidence, word.box)], is_among_latin=False)
     assert word.text == text
 
 
 @pytest.mark.parametrize(("read", "rival", "text"), [("Гада", "Lada", "Lada"), ("по", "no", "по")])
 def test_a_name_among_latin_words_is_latin_if_that_reading_is_as_sure(read, rival, text):
     word = Word(read, 93, Box(0, 0, 60, 30))
-    lookalikes.prefer_latin_name(word, [Word(rival, 93, word.box)])
+    lookalikes.choose(word, [Word(rival, 93, word.box)], is_among_latin=True)
     assert word.text == text
 
 

@@ -13,7 +13,7 @@ FAINT_INK = 205
 MOST_SKEW_DEGREES = 6
 GLANCE_PIXELS = 900
 # In pixels, at 300 to the inch.
-SHORT_RULE, LONG_RULE, RULE_THICKNESS = 40, 150, 16
+SHORT_RULE, LONG_RULE, RULE_THICKNESS = 28, 150, 16
 BAR_PIXELS = (120, 36)  # the least width and height of a bar with text in it
 EDGE = 5
 
@@ -73,10 +73,26 @@ def without_rules(shades: np.ndarray) -> list[Box]:
     down = [Box(each.top, each.left, each.bottom, each.right) for each in blots_in(ink.T, shortest=SHORT_RULE)]
     strokes = [each for each in (*blots_in(ink, shortest=SHORT_RULE), *down) if _thickness(each) < RULE_THICKNESS]
     long = [each for each in strokes if max(each.width, each.height) > LONG_RULE]
-    rules = [each for each in strokes if each in long or sum(each.touches(other, 4) for other in long) > 1]
-    for rule in rules:
-        shades[area_of(rule, 2)] = 255
+    rules = [each for each in strokes if each in long or _joins_two(each, long)]
+    for rule in sorted(rules, key=lambda each: each.width > each.height):
+        rows, columns = area_of(rule, 2)
+        tails = _tails_into(rule, shades) if rule.width > rule.height else False
+        shades[rows, columns] = np.where(tails, shades[rows, columns], 255)
     return rules
+
+
+def _joins_two(stroke: Box, long: list[Box]) -> bool:
+    """In a tight row, the stem of $ or ф comes near to both of its lines."""
+    return (
+        sum(stroke.touches(other, 4 if max(stroke.width, stroke.height) > SHORT_RULE * 1.6 else 0) for other in long)
+        > 1
+    )
+
+
+def _tails_into(rule: Box, shades: np.ndarray) -> np.ndarray:
+    """For each column of pixels, whether a letter reaches down into the line. Without its tail, y reads as v."""
+    rows, columns = area_of(rule, 2)
+    return np.asarray(shades[max(rows.start - 1, 0) : rows.start + 2, columns].max(axis=0) < INK)
 
 
 def _thickness(stroke: Box) -> float:

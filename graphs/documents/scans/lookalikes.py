@@ -1,12 +1,47 @@
 """Chooses between characters that Tesseract takes for each other, such as O, Q and 0."""
 
+import re
+
 from graphs.documents.scans.scripts import is_latin, seems_russian
-from graphs.documents.scans.tesseract import CERTAIN, SURE, Word, digits_in
+from graphs.documents.scans.tesseract import CERTAIN, SURE, Reading, Word, digits_in
 
 _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like them
+# What no word or number is spelt like, and what it is.
+_MISSPELLINGS = {
+    re.compile(r"^l(?=an\b|[cdfgkmnprsvz][a-z]|t[a-ce-z])"): "I",
+    re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",
+    re.compile(r"(?<=[£$€])A(?=[\d.,]*\.\d\d)"): "4",
+    re.compile(r"^\$(?=[A-Z]+-\d)"): "S",
+}
+# Russian letters, each beside a Latin one that it is taken for.
+_ALIKE = set(
+    zip("АБВГГЕЗИКЛМНОПРСТУХЬабвгезикклммнопрсттухь", "ABBTFE3UKNMHONPCTYXba6Bre3ukKnmMHonpctTyxb", strict=True)
+)
 
 
-def prefer_number(word: Word, rivals: list[Word]) -> None:
+def mend_spelling(reading: Reading) -> None:
+    for word in reading:
+        for misspelling, letter in _MISSPELLINGS.items():
+            word.text = misspelling.sub(letter, word.text)
+    for before, word, after in zip([None, *reading], reading, reading[1:], strict=False):
+        if word.text == "|" and after.text.islower() and after.text.isalpha() and after.text.isascii():
+            word.text = "I" if not before or before.text.endswith((".", ",")) else word.text
+
+
+def looks_like(latin: str, russian: str) -> bool:
+    """As "nocne" looks like «после»."""
+    return len(latin) == len(russian) and all(a == b or (a, b) in _ALIKE for a, b in zip(russian, latin, strict=True))
+
+
+def choose(word: Word, rivals: list[Word], is_among_latin: bool) -> None:
+    """`rivals` are what stands in its place in each reading of its line."""
+    for prefer in (_prefer_number, _prefer_zeros, _prefer_tails, _prefer_currency):
+        prefer(word, rivals)
+    if is_among_latin:
+        _prefer_latin_name(word, rivals)
+
+
+def _prefer_number(word: Word, rivals: list[Word]) -> None:
     """Where one reading has "SOOML" and another "500ML", it is the number, in doubt unless it is the surer."""
     for rival in rivals if not digits_in([word]) else ():
         is_number = len(digits_in([rival])) > 1 and int(digits_in([rival])) > 0
@@ -18,7 +53,14 @@ def prefer_number(word: Word, rivals: list[Word]) -> None:
                 word.doubt()
 
 
-def prefer_tails(word: Word, rivals: list[Word]) -> None:
+def _prefer_zeros(word: Word, rivals: list[Word]) -> None:
+    """In a code, what stands before a digit and is also read as 0 is one: "B0017"."""
+    for place in (found.start() for found in re.finditer(r"(?<=\w)[OО](?=\d)", word.text)):
+        if any(len(rival.text) == len(word.text) and rival.text[place] == "0" for rival in rivals):
+            word.text = f"{word.text[:place]}0{word.text[place + 1 :]}"
+
+
+def _prefer_tails(word: Word, rivals: list[Word]) -> None:
     """Tesseract overlooks the tail of a Q far more often than it makes one up."""
     for rival in rivals:
         if (
@@ -29,7 +71,13 @@ def prefer_tails(word: Word, rivals: list[Word]) -> None:
             word.text = rival.text
 
 
-def prefer_latin_name(word: Word, rivals: list[Word]) -> None:
+def _prefer_currency(word: Word, rivals: list[Word]) -> None:
+    """The data for Russian has no £."""
+    if word.text.startswith("#") and any(rival.text == f"£{word.text[1:]}" for rival in rivals):
+        word.text = f"£{word.text[1:]}"
+
+
+def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
     """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
     for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
         if (

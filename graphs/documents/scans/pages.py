@@ -68,7 +68,7 @@ class ScannedPages:
         `drawn` gives the picture, and `shown` its page as a model would be given it.
         """
         from graphs.documents.scans import cleaning, figures
-        from graphs.documents.scans.recognition import DOUBT_MARK
+        from graphs.documents.scans.tesseract import DOUBT_MARK
 
         if number != self._counted and allowance.is_spent():
             return self.missed(PAST_LIMIT, number, shown)

@@ -12,6 +12,7 @@ from PIL import Image
 from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans import cleaning, figures, struck
 from graphs.documents.scans.blots import Blot, area_of, blots_in
+from graphs.documents.scans.running_text import Run, with_runs
 
 MOST_PIECES = 5_000  # a page with more is a photograph
 LETTER_PIXELS = (8, 200)  # the height of what may be a letter
@@ -34,9 +35,10 @@ class Sheet:
         self.picture, self._ink = Image.fromarray(shades), shades < cleaning.INK
         pieces = self._pieces() if self.letter else []
         self.pieces = [each for each in pieces if each.height > self.letter * 0.3][:MOST_PIECES]
-        # Too flat for Tesseract. What is level with no text is left over from a line.
-        flat = [each for each in pieces if each.height <= self.letter * 0.3 and each.width < self.letter * 2]
-        self.dashes = [each for each in flat if any(text.top < each.y < text.bottom for text in self.pieces)]
+        self.dashes: list[Box] = []
+        for flat in (each for each in pieces if each.height <= letter * 0.3 and each.width < letter * 2):
+            self._add_flat(flat)
+        self.pieces = with_runs(self.pieces, [rule for rule in self.rules if rule.height > rule.width], letter)
 
     def glyphs_in(self, box: Box) -> list[Box]:
         """From left to right, without specks of dust."""
@@ -63,12 +65,20 @@ class Sheet:
         part = self.picture.crop(source).resize((target[2] - target[0], target[3] - target[1]))
         self.picture.paste(255, source)
         self.picture.paste(part, target)
-        piece = Box(*bounds_of([piece, to]))
+        piece.left, piece.top, piece.right, piece.bottom = bounds_of([piece, to])
         rows, columns = area_of(piece)
         self._ink[rows, columns] = (
             np.asarray(self.picture.crop((columns.start, rows.start, columns.stop, rows.stop))) < cleaning.INK
         )
-        return self._trimmed(piece) or piece
+        return piece if isinstance(piece, Run) else self._trimmed(piece) or piece
+
+    def _add_flat(self, flat: Box) -> None:
+        """It is the mark over a letter such as й, a dash, or, if it is level with no text, left over from a line."""
+        under = [each for each in self.pieces if each.overlap(flat) > 0 and each.touches(flat, self.letter / 3)]
+        if text := next((each for each in under if flat.y < each.y), None):
+            text.top = min(text.top, flat.top)
+        elif not under and any(each.top < flat.y < each.bottom for each in self.pieces):
+            self.dashes.append(flat)
 
     def _straight(self, picture: Image.Image) -> Image.Image:
         return picture.rotate(self.turn, expand=True).rotate(self.skew, Image.Resampling.BICUBIC, fillcolor=255)
@@ -77,7 +87,7 @@ class Sheet:
         reach = range(self.letter // 7 + 1)  # the dot of an i joins its letter
         tall = np.logical_or.reduce([np.roll(self._ink, -step, axis=0) for step in reach])
         for rule in self.rules:
-            tall[area_of(rule)] = False
+            tall[area_of(rule)] = self._ink[area_of(rule)]
         blots = [blot for blot in blots_in(tall, bridged=int(self.letter * 0.95)) if blot.height < self.letter * 12]
         # Lines that touch are one piece, and what lies within its bounds is read with it.
         large = [blot for blot in blots if blot.height > self.letter * 2]

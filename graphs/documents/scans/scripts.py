@@ -5,10 +5,13 @@ from itertools import pairwise
 
 from graphs.documents.scans.tesseract import CERTAIN, Reading, Word
 
+TELLING_LETTERS = 3
+
 _LATIN, _CYRILLIC = "ABCEHKMOPTXaceopxy", "АВСЕНКМОРТХасеорху"
 _TO_LATIN, _TO_CYRILLIC = str.maketrans(_CYRILLIC, _LATIN), str.maketrans(_LATIN, _CYRILLIC)
 _ONLY_LATIN = re.compile(f"(?![{_LATIN}])[A-Za-z]")
 _ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
+_CAPITALS = re.compile(r"[АВСЕНКМОРТУХ]{5,}\W?")
 _NAME = re.compile(r"[АВГСЕНКМОРТХ][агдеикопрстух]{3,}\W?")  # each letter is near a Latin one, as «п» is to n
 _ROMAN = {"П": "II", "Ш": "III", "ГУ": "IV", "1У": "IV", "ТУ": "IV"}
 
@@ -33,8 +36,27 @@ def seems_russian(word: Word) -> bool:
     return bool(_ONLY_CYRILLIC.search(word.text)) or ("№" in word.text and word.confidence < CERTAIN)
 
 
+def seems_latin(word: Word) -> bool:
+    return bool(re.search("[A-Za-z]", word.text))
+
+
+def language_of(reading: Reading) -> str:
+    """Tesseract's code of it, for a line that is long enough to tell."""
+    cyrillic, latin = (
+        sum(sum(map(str.isalpha, word.text)) for word in reading if script.search(word.text))
+        for script in (_ONLY_CYRILLIC, _ONLY_LATIN)
+    )
+    if max(cyrillic, latin) < max(TELLING_LETTERS, min(cyrillic, latin) * 2):
+        return ""
+    return "rus" if cyrillic > latin else "eng"
+
+
 def is_latin(word: Word) -> bool:
     return bool(_ONLY_LATIN.search(word.text)) and not _ONLY_CYRILLIC.search(word.text)
+
+
+def has_letter_unlike_russian(word: Word) -> bool:
+    return bool(_ONLY_LATIN.search(word.text.replace("Y", "")))
 
 
 def may_be_latin_code(word: Word) -> bool:
@@ -45,11 +67,11 @@ def may_be_latin_code(word: Word) -> bool:
 
 
 def may_be_latin_name(word: Word) -> bool:
-    return not word.is_listed and bool(_NAME.fullmatch(word.text))
+    return not word.is_listed and bool(_NAME.fullmatch(word.text) or _CAPITALS.fullmatch(word.text))
 
 
 def choose_scripts(readings: list[Reading]) -> None:
-    """A word whose own letters do not tell takes the script of its page, unless it is a code among Latin words."""
+    """A word whose own letters do not tell takes the script of its line or page, but for a code among Latin words."""
     is_page_russian = is_russian(readings)
     latin = {word for reading in readings for word in reading if is_latin(word)}
     cells = [reading[0] for reading in readings if len(reading) == 1 and re.search(r"\d", reading[0].text)]
@@ -58,16 +80,18 @@ def choose_scripts(readings: list[Reading]) -> None:
         cell for cell in cells if may_be_latin_code(cell) and any(cell.box.overlap(code.box) > 0 for code in codes)
     )
     for reading in readings:
+        is_english = not any(map(seems_russian, reading)) and sum(map(is_latin, reading)) > 2
+        is_line_russian = language_of(reading) == "rus" or (is_page_russian and not is_english)
         words = [word for word in reading if any(map(str.isalpha, word.text))]
         latin.update(w for w in words if may_be_latin_code(w) and _PAPER_OR_PART.fullmatch(w.text.translate(_TO_LATIN)))
         for word, neighbour in (*pairwise(words), *pairwise(reversed(words))):
             if word in latin and may_be_latin_code(neighbour):
                 latin.add(neighbour)
         for word in words:
-            is_russian_word = _ONLY_CYRILLIC.search(word.text) or (is_page_russian and word not in latin)
+            is_russian_word = _ONLY_CYRILLIC.search(word.text) or (is_line_russian and word not in latin)
             if not (_ONLY_CYRILLIC.search(word.text) and _ONLY_LATIN.search(word.text)):
                 word.text = word.text.translate(_TO_CYRILLIC if is_russian_word else _TO_LATIN)
-        if is_page_russian:
+        if is_line_russian:
             _mend_digits_for_letters(reading)
 
 

@@ -38,7 +38,11 @@ def shifted_in(glyphs: list[Box], letter: int) -> list[Shifted]:
         baseline = baseline_at(glyph)
         is_raised = baseline - glyph.bottom > capital * 0.3 and baseline - glyph.top > capital * 0.8
         is_lowered = glyph.bottom - baseline > capital * 0.15 and baseline - glyph.top < capital * 0.58
-        if not (is_raised or (is_lowered and glyph is not glyphs[0])):
+        has_tail = any(  # as g has in small print, whose top is level with those of the other letters
+            abs(each.top - glyph.top) < capital * 0.06 and abs(each.bottom - baseline) < capital * 0.08
+            for each in (glyphs if is_lowered else ())
+        )
+        if not (is_raised or (is_lowered and not has_tail and glyph is not glyphs[0])):
             return 0
         is_part = any(each.overlap(glyph) > glyph.width * 0.4 for each in letters if each is not glyph)  # of % or й
         return 0 if is_part else 1 if is_raised else -1

@@ -1,0 +1,95 @@
+"""How the words and the layout of a scan are read. What becomes of its pages is in test_scans."""
+
+import pytest
+
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans import lookalikes
+from graphs.documents.scans.tesseract import Word
+from tests.documents.pages import FIELDS, PARTIES, SAMPLES, TERMS, cells_in, contract, drawn, form, photographed, saved
+from tests.knowledge.files import passages
+
+pytestmark = pytest.mark.usefixtures("installed")
+
+
+def text_of(suffix, content):
+    return "\n\n".join(text for _page, text in passages(suffix, content))
+
+
+def scan_of(draw):
+    return text_of(".png", saved(photographed(drawn(draw), 0.7), "PNG"))
+
+
+def test_two_columns_of_clauses_are_read_in_order_between_their_date_and_their_parties():
+    text = scan_of(contract)
+    assert " ".join(text.partition("|")[0].split()) == " ".join(["Leeds 12 January 2027", *TERMS])
+    assert cells_in(text) == PARTIES
+
+
+@pytest.mark.parametrize("layout", [(-14,), (-14, 4), (14, 4)], ids=["above", "above a line", "under a line"])
+def test_a_forms_labels_are_told_from_its_values_by_their_size(layout):
+    lines = filter(None, scan_of(form(*layout)).splitlines())
+    assert list(lines) == [f"{label}: {value}".strip() for label, value in FIELDS]
+
+
+def test_each_line_of_a_justified_contract_in_two_languages_is_read_in_its_own():
+    text = " ".join(text_of(".jpg", (SAMPLES / "bilingual.jpg").read_bytes()).split())
+    for clause in (
+        "Стороны не отвечают за просрочку, вызванную пожаром, наводнением или иными обстоятельствами непреодолимой "
+        "силы, если сообщили о них в течение 5 рабочих дней.",
+        "Право собственности на Товар переходит к Покупателю после оплаты 2 500 000 руб. Риск переходит при передаче.",
+        "Title to the Goods passes to the Buyer after the payment of £25,000. Risk passes on delivery to the Site.",
+    ):
+        assert clause in text
+
+
+def test_a_line_under_a_value_leaves_its_letters_their_tails():
+    def draw(page):
+        page.text(50, 80, "Senior buyer of Quay Joinery, thirty days in Logistics")
+        page.line(45, 81.6, 400, 81.6)
+
+    assert scan_of(draw) == "Senior buyer of Quay Joinery, thirty days in Logistics"
+
+
+def test_a_number_that_hangs_in_the_margin_is_read_with_its_clause():
+    clauses = [f"{number}. The buyer shall inspect the goods on the day of their delivery" for number in range(1, 10)]
+
+    def draw(page):
+        page.set_font("times", size=9)
+        for at, clause in enumerate(clauses):
+            page.text(50, 60 + 18 * at, clause[:2])
+            page.text(74, 60 + 18 * at, clause[3:])
+
+    assert list(filter(None, scan_of(draw).splitlines())) == clauses
+
+
+def test_a_typewriters_amounts_and_addresses_stay_whole():
+    def draw(page):
+        page.set_font("courier", "B", 12)
+        page.text(50, 80, "Send $15,000.00 to accounts@alder.example today")
+
+    assert scan_of(draw) == "Send $15,000.00 to accounts@alder.example today"
+
+
+@pytest.mark.parametrize(
+    ("read", "right"),
+    [
+        ("Approved by lan Cole, lnvoice 7", "Approved by Ian Cole, Invoice 7"),
+        ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
+        ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
+        ("Signed. | agree to it", "Signed. I agree to it"),
+        ("Alder ltd | london | 5 lbs of land for $A1", "Alder ltd | london | 5 lbs of land for $A1"),
+    ],
+)
+def test_what_no_word_is_spelt_like_is_mended(read, right):
+    words = [Word(text, 95, Box(0, 0, 1, 1)) for text in read.split()]
+    lookalikes.mend_spelling(words)
+    assert [word.text for word in words] == right.split()
+
+
+@pytest.mark.parametrize(
+    ("read", "rival", "right"), [("BO017", "B0017", "B0017"), ("PO17", "PO17", "PO17"), ("#4.50", "£4.50", "£4.50")]
+)
+def test_a_zero_or_a_currency_counts_if_one_reading_has_it(read, rival, right):
+    word = Word(read, 93, Box(0, 0, 60, 30))
+    lookalikes.choose(word, [Word(rival, 80, word.box)], is_among_latin=True)
+    assert word.text == right

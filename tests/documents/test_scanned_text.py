@@ -21,7 +21,7 @@ def scan_of(draw):
 
 def test_two_columns_of_clauses_are_read_in_order_between_their_date_and_their_parties():
     text = scan_of(contract)
-    assert " ".join(text.partition("|")[0].split()) == " ".join(["Leeds 12 January 2027", *TERMS])
+    assert " ".join(text.partition("\n|")[0].split()) == " ".join(["Leeds | 12 January 2027", *TERMS])
     assert cells_in(text) == PARTIES
 
 
@@ -76,7 +76,7 @@ def test_a_typewriters_amounts_and_addresses_stay_whole():
         ("Approved by lan Cole, lnvoice 7", "Approved by Ian Cole, Invoice 7"),
         ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
         ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
-        ("Signed. | agree to it", "Signed. I agree to it"),
+        ("12 Ibs or 8 0z from №y Farm", "12 lbs or 8 oz from Ivy Farm"),
         ("Alder ltd | london | 5 lbs of land for $A1", "Alder ltd | london | 5 lbs of land for $A1"),
     ],
 )
@@ -93,3 +93,13 @@ def test_a_zero_or_a_currency_counts_if_one_reading_has_it(read, rival, right):
     word = Word(read, 93, Box(0, 0, 60, 30))
     lookalikes.choose(word, [Word(rival, 80, word.box)], is_among_latin=True)
     assert word.text == right
+
+
+def test_the_letters_of_codes_are_told_from_digits_and_signs_by_their_shapes():
+    lines = ["Invoice SI70412 for $170.00", "Account KEN004 owes $500", "Detroit, MI 48277", "but I have Part II"]
+
+    def draw(page):
+        for at, line in enumerate(lines):
+            page.text(50, 60 + 16 * at, line)
+
+    assert scan_of(draw).splitlines() == lines

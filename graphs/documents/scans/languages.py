@@ -6,6 +6,8 @@ from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.tesseract import CERTAIN, SURE, Reading, Tesseract, Word, digits_in
 from graphs.documents.scans.votes import best_reading
 
+SHORT_LINE = 6  # letters. With fewer, it is likeliest to be in the language of its page
+
 
 def check_languages(
     tesseract: Tesseract, sheet: Sheet, pieces: list[Box], readings: list[Reading], languages: list[str]
@@ -14,10 +16,11 @@ def check_languages(
     is_russian = scripts.is_russian(readings)
     has_russian = is_russian or any(map(scripts.has_russian, readings))
     for reading, piece in zip(readings, pieces, strict=True):
-        own = scripts.language_of(reading) if len(reading) > 1 else "rus" if is_russian else ""
+        is_short = len(reading) == 1 or sum(map(str.isalpha, "".join(word.text for word in reading))) < SHORT_LINE
+        own = "rus" if is_russian and is_short else scripts.language_of(reading)
         if has_russian and own in languages:
             _check_in_own_language(tesseract, sheet, piece, reading, own)
-        elif not has_russian and any(map(scripts.seems_russian, reading)):
+        elif not has_russian and any(map(scripts.has_cyrillic, reading)):
             reading[:] = best_reading(tesseract, sheet, piece, languages[:1])
         for word in reading if is_russian and "eng" in languages else ():
             _check_in_english(tesseract, sheet, piece, word)

@@ -12,6 +12,10 @@ _MISSPELLINGS = {
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",
     re.compile(r"(?<=[£$€])A(?=[\d.,]*\.\d\d)"): "4",
     re.compile(r"^\$(?=[A-Z]+-\d)"): "S",
+    re.compile(r"^I(?=bs?\W?$)"): "l",
+    re.compile(r"^0(?=z\W?$)"): "o",
+    re.compile(r"^№(?=[a-z])"): "Iv",
+    re.compile(r"^3(?=[А-Я]+-\d)"): "З",
 }
 # Russian letters, each beside a Latin one that it is taken for.
 _ALIKE = set(
@@ -23,9 +27,6 @@ def mend_spelling(reading: Reading) -> None:
     for word in reading:
         for misspelling, letter in _MISSPELLINGS.items():
             word.text = misspelling.sub(letter, word.text)
-    for before, word, after in zip([None, *reading], reading, reading[1:], strict=False):
-        if word.text == "|" and after.text.islower() and after.text.isalpha() and after.text.isascii():
-            word.text = "I" if not before or before.text.endswith((".", ",")) else word.text
 
 
 def looks_like(latin: str, russian: str) -> bool:

@@ -13,6 +13,7 @@ from graphs.documents.scans.cells import mend_columns
 from graphs.documents.scans.languages import check_languages
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import drop_specks
+from graphs.documents.scans.shapes import check_shapes
 from graphs.documents.scans.signs import misread_in
 from graphs.documents.scans.sizes import set_heights
 from graphs.documents.scans.spaces import mark_wide_spaces, mend_spaces
@@ -109,6 +110,7 @@ class Recogniser:
         check_languages(self._tesseract, sheet, [piece for piece, _shifted in lines], readings, languages)
         for reading, (piece, small) in zip(readings, lines, strict=True):
             drop_specks(reading, sheet, piece)
+            check_shapes(reading, sheet, piece)
             for each in small if reading else ():
                 shifted.mark(each, reading)
             for word in misread_in(reading, sheet, piece):
@@ -136,7 +138,8 @@ def _as_text(word: Word, follows_space: bool, sheet: Sheet) -> Text:
     text, box, struck = word.text, _in_points(word.box), struck_width(word.box, sheet.strikes)
     is_struck = struck > word.box.width * (0.3 if digits_in([word]) else 0.7)  # letters that touch may look struck
     is_in_part = min(struck, word.box.width - struck) > sheet.letter  # as an old price that the new one touches
-    if (word.confidence < (CERTAIN if is_struck else DOUBTFUL) or is_in_part) and any(map(str.isdigit, text)):
+    must_be_exact = digits_in([word]) or scripts.is_latin_code(word)
+    if must_be_exact and (word.confidence < (CERTAIN if is_struck else DOUBTFUL) or is_in_part):
         text = text.removesuffix(DOUBT_MARK) + DOUBT_MARK
     size, text = box.height * TYPE_SIZE, f"~~{text}~~" if is_struck else text
     return Text(box.left, box.bottom - ASCENT * size, box.right, box.bottom + DESCENT * size, text, size, follows_space)

@@ -36,6 +36,10 @@ def seems_russian(word: Word) -> bool:
     return bool(_ONLY_CYRILLIC.search(word.text)) or ("№" in word.text and word.confidence < CERTAIN)
 
 
+def has_cyrillic(word: Word) -> bool:
+    return seems_russian(word) or bool(re.search("[А-я]", word.text))
+
+
 def seems_latin(word: Word) -> bool:
     return bool(re.search("[A-Za-z]", word.text))
 
@@ -53,6 +57,10 @@ def language_of(reading: Reading) -> str:
 
 def is_latin(word: Word) -> bool:
     return bool(_ONLY_LATIN.search(word.text)) and not _ONLY_CYRILLIC.search(word.text)
+
+
+def is_latin_code(word: Word) -> bool:
+    return is_latin(word) and bool(_CODE.fullmatch(word.text))
 
 
 def has_letter_unlike_russian(word: Word) -> bool:

@@ -12,7 +12,7 @@ SMALL_LETTER = 0.72  # of the height of a capital
 SAME = 0.11  # heights that differ by less are of one type, which noise and blur have changed
 FEWEST_LETTERS = 5  # in a line that shows a size of its own
 
-_RUSSIAN_CAPITALS = re.compile(r"[А-ЯЁ]+[.,]*")
+_RUSSIAN_CAPITALS = re.compile(r"[А-ЯЁ.,²³]+")
 _SMALL = re.compile(r"[acegmnopqrsuvwxyzав-иклмнопрстух-я]")
 _TALL = re.compile(r"[A-ZА-Я\dbdfhklбф()]")
 
@@ -31,7 +31,7 @@ def set_heights(readings: list[Reading], glyphs: list[Sequence[Box]], letter: in
         for word in reading:
             if own and len(text) < FEWEST_LETTERS:  # too few for Tesseract to tell where they stand
                 word.box.bottom = _baseline_of(own)
-            word.box.top = word.box.bottom - (nearest if is_known else height if height > letter * 1.35 else kinds[0])
+            word.box.top = word.box.bottom - (nearest if is_known else height if height > kinds[0] * 1.2 else kinds[0])
             if not is_known and _RUSSIAN_CAPITALS.fullmatch(text) and _are_same(height / SMALL_LETTER, kinds[0]):
                 word.text, word.box.top = word.text.lower(), word.box.bottom - kinds[0]
 
@@ -40,7 +40,7 @@ def _kinds_of(texts: list[str], heights: list[float]) -> list[float]:
     """The heights of the page's types, from the most used."""
     counts = Counter[float]()
     for text, height in zip(texts, heights, strict=True):
-        if height and len(text) >= FEWEST_LETTERS:
+        if height and len(text) >= FEWEST_LETTERS and not _RUSSIAN_CAPITALS.fullmatch(text):
             counts[height] += len(text)
     kinds: list[float] = []
     for height, _count in counts.most_common():

@@ -5,7 +5,7 @@ from graphs.documents.scans import lookalikes, scripts
 from graphs.documents.scans.page_numbers import page_number_in
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import check_points
-from graphs.documents.scans.tesseract import CERTAIN, NOISE, Reading, Tesseract, confidence_of, digits_in
+from graphs.documents.scans.tesseract import CERTAIN, NOISE, SURE, Reading, Tesseract, confidence_of, digits_in
 
 SCALES = (0.7, 1.0, 1.5)
 DECIDING_SCALES = (0.85, 1.2)  # where the others disagree on a number
@@ -26,6 +26,12 @@ def best_reading(tesseract: Tesseract, sheet: Sheet, piece: Box, languages: list
         if (digits := digits_in([word])) and sum(digits in vote for vote in votes) * 2 <= len(votes):
             word.doubt()
         rivals = [rival for other in readings for rival in other if word.box.holds(rival.box)]
+        if (
+            word.confidence < SURE
+            and scripts.is_latin_code(word)
+            and len({rival.text for rival in rivals if scripts.is_latin(rival)}) > 1
+        ):
+            word.doubt()
         lookalikes.choose(word, rivals, any(map(scripts.is_latin, best)))
     return best
 
@@ -55,5 +61,8 @@ def _merit(reading: Reading, readings: list[Reading], votes: list[str], is_low: 
     is_unsure = is_lone_word and (reading[0].confidence < CERTAIN or (is_low and reading[0].text.isupper()))
     may_be_russian = any(scripts.seems_russian(each) and each.confidence > NOISE for each in readings[0])
     is_foreign = is_unsure and scripts.is_latin(reading[0]) and may_be_russian
-    bonus = (10 if is_lone_word else 2) * (reading is readings[0]) - 30 * is_foreign
+    is_native = is_lone_word and all(
+        scripts.seems_russian(each) == scripts.seems_russian(reading[0]) for each in readings[0]
+    )
+    bonus = 2 * (reading is readings[0]) + 8 * is_native - 30 * is_foreign
     return confidence_of(reading) + bonus + 5 * has_digits * votes.count(digits_in(reading))

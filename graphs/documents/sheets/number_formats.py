@@ -20,6 +20,7 @@ _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)(-?[\d.]+)\]")
 _COMPARISONS = {"<": "lt", "<=": "le", ">": "gt", ">=": "ge", "=": "eq", "<>": "ne"}
 _FRACTION = re.compile(r"([#0,]+ )?[#0?]+/([#0?]+|\d+)")
 _DOTTED_DATE = re.compile(r"d{1,2}\\?\.m{1,2}\\?\.y", re.IGNORECASE)
+_CURRENCY = re.compile(r"[$€£¥₽₹₸₴]|руб|\bр\.|USD|EUR|GBP|RUB|CHF")
 _PLACEHOLDERS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
@@ -35,7 +36,7 @@ class _Section(NamedTuple):
 
 
 def readable(value: bool | float | date | time | timedelta, code: str) -> str:
-    """The value with its format's units and zeros. Nothing is rounded away, or written so that it reads two ways."""
+    """The value with its format's units and zeros. Only money is rounded, and nothing reads two ways."""
     match value:
         case bool():
             return str(value).upper()
@@ -88,10 +89,17 @@ def _number(value: float, code: str, keeps_value: bool) -> str:
         is_enough = sum(map(str.isalpha, words)) > 1 and value in (0, 1) if keeps_value else words
         return words if is_enough else _number(value, "", keeps_value)
     number = Decimal(abs(value) if isinstance(value, int) else f"{abs(value):.{STORED_DIGITS}g}").scaleb(section.scale)
+    if number >= 1 and _is_money(section):  # a price is what it shows, whatever a discount made of it
+        number = number.quantize(Decimal("0.01"), context=_ROUNDING)
     digits = _digits(number, section.pattern, keeps_value)
     if keeps_value and value < 0 and not set("-−–(") & set(section.prefix + section.suffix):
         sign = "-"  # the format tells it by colour alone
     return (sign * bool(digits.strip("0.,")) + section.prefix + digits + section.suffix).strip()
+
+
+def _is_money(section: _Section) -> bool:
+    has_sign = _CURRENCY.search(section.prefix + section.suffix)
+    return section.pattern.endswith(".00") and not section.scale and bool(has_sign)
 
 
 def _section_for(value: float, sections: list[_Section]) -> tuple[_Section, str]:

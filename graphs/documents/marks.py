@@ -1,6 +1,7 @@
-"""How every format writes what Markdown has no syntax for: raised text, ticks, comments and lettered lists."""
+"""How every format writes what Markdown has no syntax for: raised text, ticks, comments, lettered lists and tabs."""
 
 import re
+from collections.abc import Iterable
 
 _SIGNS = "0123456789+-−–=()"
 _RAISED = dict(zip(_SIGNS + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
@@ -21,6 +22,7 @@ _SYMBOL_FONTS = {
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
 _SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
+_LEADS = re.compile(r"[:…]\W*$|^\W*(?:[\d.]{1,9}|\w{1,4}[.)])?\W*$")
 
 
 def raised(text: str) -> str:
@@ -75,3 +77,12 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     if not is_word and all(each in forms or each in ", " for each in core):
         return "".join(forms.get(each, each) for each in text)
     return text.replace(core, f"{sign}({core})")
+
+
+def apart(texts: Iterable[str]) -> str:
+    """Texts that stand far apart on one line. A label still leads its value or its ticks, and a number its clause."""
+    line = ""
+    for text in filter(None, map(str.strip, texts)):
+        is_led = _LEADS.search(line) or text[0] in (tick(True), tick(False)) or not any(map(str.isalnum, text))
+        line += (" " if is_led else " | ") * bool(line) + text
+    return line

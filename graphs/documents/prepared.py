@@ -16,6 +16,7 @@ PAGE_NUMBER = "\ufdd3"  # in place of one, in a header or a footer
 BREAK = "\ufdd4"  # a paragraph of its own: before each slide, or before a document's headers and before its footers
 LABEL = "\ufdd7"  # begins a paragraph that holds the label of its list's item
 LOWER_RUSSIAN, UPPER_RUSSIAN = "\ufdd8", "\ufdd9"  # after a number in a label that is shown as a Russian letter
+TAB = "\ufdda"  # of which anydoc would make a space
 RUSSIAN_FORMATS = {58: LOWER_RUSSIAN, 59: UPPER_RUSSIAN}  # by their codes in DOC and RTF
 
 SMALL_PICTURE_CM2 = 30  # a picture that is shown smaller is taken for a logo, an icon or a signature

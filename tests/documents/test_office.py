@@ -442,3 +442,9 @@ def test_a_stand_in_is_never_a_character_of_the_file():
     stand_ins = StandIns("".join(map(chr, range(0xC1, 0x100))))
     assert [stand_ins.for_text(text, 1) for text in ("☒", "☒", "☐")] == ["À", "À", ""]
     assert (stand_ins.texts, stand_ins.have_run_out) == ({ord("À"): "☒"}, True)
+
+
+def test_a_tab_keeps_two_signers_apart_but_not_a_clause_from_its_number():
+    lines = ["Ann Lee\t\tTom Hay", "1.1\tPrice", "Name:\tAnn"]
+    content = word(then=lambda document: list(map(document.add_paragraph, lines)))
+    assert whole(".docx", content).split("\n\n")[-3:] == ["Ann Lee | Tom Hay", "1.1 Price", "Name: Ann"]

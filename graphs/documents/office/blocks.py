@@ -9,7 +9,7 @@ import anydoc
 from graphs.documents import marks
 from graphs.documents.grids import Span
 from graphs.documents.layouts import table_as_markdown
-from graphs.documents.prepared import BREAK, END_SHIFT, LABEL, LOWER, LOWER_RUSSIAN, RAISE, UPPER_RUSSIAN
+from graphs.documents.prepared import BREAK, END_SHIFT, LABEL, LOWER, LOWER_RUSSIAN, RAISE, TAB, UPPER_RUSSIAN
 
 PICTURE = re.compile("\ufdd5(\\d+)\ufdd5")  # stands where a picture does, with its place in `Document.assets`
 
@@ -60,7 +60,8 @@ class _Writer:
                 text = " ".join(self.inlines(block.content, is_plain=True).split())
                 return f"{'#' * (block.level or 1)} {text}" if PICTURE.sub("", text) else text
             case "heading" | "paragraph":
-                return self.inlines(block.content, is_plain).strip()
+                lines = self.inlines(block.content, is_plain).strip().split("\n")
+                return "\n".join(_without_tabs(line, is_plain) if "\t" in line else line for line in lines)
             case "list" if block.list:
                 return self.list(block.list, is_plain)
             case "table" if block.table:
@@ -68,7 +69,7 @@ class _Writer:
             case "block_quote":
                 return "\n".join(f"> {line}" for line in self.blocks(block.blocks or ()).splitlines())
             case "code_block":
-                return f"```{block.lang or ''}\n{with_shifts(block.text or '').rstrip()}\n```"
+                return f"```{block.lang or ''}\n{with_shifts(block.text or '').replace(TAB, '    ').rstrip()}\n```"
             case "math":
                 return f"$${block.text}$$"
         return "---"
@@ -132,7 +133,11 @@ class _Writer:
                 return f"${inline.text}$"
             case "checkbox":
                 return marks.tick(bool(inline.checked))
-        return (inline.text or "").translate(self.stand_ins)
+        return (inline.text or "").translate(self.stand_ins).replace(TAB, "\t")
+
+
+def _without_tabs(line: str, is_in_a_table: bool) -> str:
+    return " ".join(line.split()) if is_in_a_table else marks.apart(line.split("\t"))
 
 
 def _emphasis(style: anydoc.Style | None, is_plain: bool) -> str:

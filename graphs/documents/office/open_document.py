@@ -21,6 +21,7 @@ from graphs.documents.prepared import (
     PAGE_NUMBER,
     RAISE,
     SMALL_PICTURE_CM2,
+    TAB,
     Prepared,
     hidden_slides_remark,
 )
@@ -150,6 +151,8 @@ def _prepare_text(root: Element, styles: _Styles) -> None:
     for shape in list(root.iter(f"{_DRAW}control")):
         if (control := controls.get(attribute(shape, "control"))) is not None:
             replace_with_text(shape, f" {_control_value(control)} ")
+    for tab in list(root.iter(f"{_TEXT}tab")):
+        replace_with_text(tab, TAB)
     _apply_styles(root, styles, {})
 
 

@@ -15,6 +15,7 @@ from graphs.documents.prepared import (
     RAISE,
     RUSSIAN_FORMATS,
     SMALL_PICTURE_CM2,
+    TAB,
     Prepared,
     is_page_field,
 )
@@ -126,6 +127,8 @@ class _Writer:
                 now.font = token.number
             case "s" if token.number in self.heading_levels:  # LibreOffice tells a heading only by its style's name
                 return rf"{token.source}\outlinelevel{self.heading_levels[token.number] - 1} "
+            case "tab":
+                return _literal(TAB)
             case "chpgn" if now.is_margin:
                 return _literal(PAGE_NUMBER)
             case "u" if token.number and token.number % 0x10000 >= 0xF000:

@@ -19,6 +19,7 @@ from graphs.documents.prepared import (
     OBJECTS_UNREAD,
     PAGE_NUMBER,
     RAISE,
+    TAB,
     UPPER_RUSSIAN,
     Prepared,
     is_page_field,
@@ -134,7 +135,7 @@ class _Document:
                 run.remove(child)
             elif name == "commentReference":
                 run.addnext(self._run(self._comment(attribute(child, "id"))))
-            elif name in ("t", "sym", "noBreakHyphen", "ptab"):
+            elif name in ("t", "sym", "noBreakHyphen", "tab", "ptab"):
                 font = attribute(child, "font") or attribute(properties.get("rFonts"), "ascii")
                 text = marks.with_symbols(_characters_of(child), font)
                 marker = shift or shift_by_position(text, half_points)
@@ -204,8 +205,8 @@ def _characters_of(element: Element) -> str:
             return chr(int(attribute(element, "char", "20"), 16))
         case "noBreakHyphen":
             return "-"
-        case "ptab":
-            return " "
+        case "tab" | "ptab":
+            return TAB
     return element.text or ""
 
 

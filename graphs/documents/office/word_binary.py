@@ -23,6 +23,7 @@ from graphs.documents.prepared import (
     PAGE_NUMBER,
     RAISE,
     RUSSIAN_FORMATS,
+    TAB,
     Prepared,
     is_page_field,
     shift_by_position,
@@ -185,7 +186,7 @@ class _Document:
         starts = [piece.start for piece in self.pieces]
         for part in parts:
             for place, (stored, shown) in enumerate(zip(self.text[part], self.shown[part], strict=True), part.start):
-                if shown != stored:
+                if (shown := shown.replace("\t", TAB)) != stored:
                     piece = self.pieces[bisect_right(starts, place) - 1]
                     character = (stand_ins.for_text(shown, piece.width) or stored) if shown else _NOTHING
                     offset = piece.offset_of(place)

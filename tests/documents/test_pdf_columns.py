@@ -138,7 +138,7 @@ def test_signers_with_their_posts_stand_under_their_parties():
 
 def test_a_date_above_two_columns_and_the_parties_below_them_make_no_table_of_them():
     text = whole(".pdf", drawn(contract))
-    assert " ".join(text.partition("|")[0].split()) == " ".join(["Leeds 12 January 2027", *TERMS])
+    assert " ".join(text.partition("\n|")[0].split()) == " ".join(["Leeds | 12 January 2027", *TERMS])
     assert cells_in(text) == PARTIES
 
 
@@ -148,7 +148,7 @@ def test_a_contracts_place_and_date_are_no_header_of_its_clauses():
         (100, (50, "Leeds"), (460, "12 January 2027")),
         *((120 + 14 * at, (50, number), (85, text)) for at, (number, text) in enumerate(clauses)),
     )
-    assert whole(".pdf", content).split("\n\n") == ["Leeds 12 January 2027", "\n".join(map(" ".join, clauses))]
+    assert whole(".pdf", content).split("\n\n") == ["Leeds | 12 January 2027", "\n".join(map(" ".join, clauses))]
 
 
 def test_justified_lines_of_two_long_words_are_no_table():
@@ -161,3 +161,22 @@ def test_justified_lines_of_two_long_words_are_no_table():
             page.text(50 + page.get_string_width(whole_line) - page.get_string_width(last), y, last)
 
     assert whole(".pdf", drawn(draw)).splitlines() == [whole_line, *loose]
+
+
+def test_a_name_beside_an_address_does_not_come_between_its_lines():
+    content = placed((400, 60, 10, "To the claims office"), (50, 68, 16, "Alder"), (400, 73, 10, "from Birch Ltd"))
+    assert whole(".pdf", content) == "# Alder\n\nTo the claims office\nfrom Birch Ltd"
+
+
+def test_the_short_last_row_of_a_table_is_not_taken_into_the_columns_below_it():
+    rows = [["Rate", "Frozen", "Dry"], ["Storage", "24.50", "13.75"], ["Freezing", "32.00", ""]]
+
+    def draw(page):
+        for at, row in enumerate(rows):
+            for x, text in zip((50, 200, 450), row, strict=True):
+                page.text(x, 60 + 16 * at, text)
+        for x in (50, 305):
+            page.set_xy(x, 104)
+            page.multi_cell(240, 13, CLAUSE * 3, align="J")
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows

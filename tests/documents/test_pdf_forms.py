@@ -51,7 +51,7 @@ def test_a_number_with_a_box_for_each_digit_is_one_number():
             page.rect(150 + 20 * at, 86, 20, 20)
             page.text(157 + 20 * at, 100, digit)
 
-    assert whole(".pdf", drawn(draw)) == "Tax number 77 1204"
+    assert whole(".pdf", drawn(draw)) == "Tax number | 77 1204"
 
 
 def test_what_is_written_on_a_line_joins_the_caption_under_it_and_a_typed_cross_is_a_tick():
@@ -140,3 +140,47 @@ def test_a_list_of_labels_and_values_has_no_header_however_late_its_first_number
     rows = [["City", "Leeds"], ["Manager", "Ann Lee"], ["Post", "Driver"], ["Days", "14"], ["Car", "Skoda"]]
     content = lines_at(*((100 + 13 * at, (50, label), (300, value)) for at, (label, value) in enumerate(rows)))
     assert cells_in(whole(".pdf", content)) == [["", ""], *rows]
+
+
+def test_ticks_in_columns_join_neither_each_other_nor_a_note_beside_them():
+    def draw(page):
+        for x, heading in ((50, "Item"), (245, "Pass"), (290, "Fail"), (340, "Note")):
+            page.text(x, 100, heading)
+        for y, item, note in ((120, "Tyres", "Worn"), (140, "Horn", "")):
+            page.text(50, y, item)
+            page.text(340, y, note)
+            for x in (250, 295):
+                page.rect(x, y - 9, 10, 10)
+        page.text(297, 120, "X")
+
+    assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Tyres", "☐", "☒", "Worn"], ["Horn", "☐", "☐", ""]]
+
+
+def test_values_on_lines_join_the_labels_at_their_left_however_those_line_up():
+    fields = [("From", "Leeds"), ("To", "Newcastle upon Tyne"), ("Sent", "15.10.2026"), ("Arrived", "")]
+
+    def draw(page):
+        for at, (label, value) in enumerate(fields):
+            x, y = 50 + 250 * (at % 2), 100 + 22 * (at // 2)
+            page.text(x, y, label)
+            page.line(start := x + page.get_string_width(label) + 6, y + 3, x + 230, y + 3)
+            page.text(start + 6, y, value)
+
+    assert whole(".pdf", drawn(draw)).split() == " ".join(f"{label}: {value}" for label, value in fields).split()
+
+
+def test_a_date_with_a_small_square_for_each_digit_is_one_date():
+    def draw(page):
+        page.text(50, 100, "Born")
+        for at, sign in enumerate("14.10.2015"):
+            page.text(93 + 14 * at, 100, sign)
+            if sign.isdigit():
+                page.rect(90 + 14 * at, 90, 13, 13)
+
+    assert whole(".pdf", drawn(draw)) == "Born 14.10.2015"
+
+
+def test_fields_with_one_label_stay_under_their_parties():
+    rows = [["Seller: Alder", "Buyer: Birch"], ["Name: Ann Lee", "Name: Tom Hay"]]
+    content = lines_at(*((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows)))
+    assert cells_in(whole(".pdf", content)) == rows

@@ -347,7 +347,7 @@ def test_options_above_a_table_and_a_footer_below_it_are_no_part_of_it():
 
     rows = [["Item", "Price"], ["Bolt", "4.00"], ["Nut", "3.70"]]
     options, prices, footer = whole(".pdf", drawn(draw)).split("\n\n")
-    assert (options, cells_in(prices), footer) == ("Terms: ☐ Net 15 ☐ Net 30", rows, "Norton Ltd 1 / 2")
+    assert (options, cells_in(prices), footer) == ("Terms: ☐ Net 15 ☐ Net 30", rows, "Norton Ltd | 1 / 2")
 
 
 def test_a_heading_names_all_the_columns_that_it_is_centred_over():
@@ -357,3 +357,15 @@ def test_a_heading_names_all_the_columns_that_it_is_centred_over():
         (128, (50, "Bolt"), (295, "4.00"), (340, "3.70"), (385, "3.10")),
     )
     assert cells_in(whole(".pdf", content))[0][1:] == [f"Price for a box {name}" for name in ("Few", "Some", "Many")]
+
+
+def test_a_table_goes_on_after_the_total_of_a_section():
+    content = lines_at(
+        (100, (50, "Date"), (100, "Card"), (150, "Shop"), (500, "Sum")),
+        (114, (50, "01/09"), (100, "Ann"), (150, "Staples"), (500, "74.00")),
+        (128, (50, "02/09"), (100, "Ann"), (150, "Delta"), (500, "20.00")),
+        (142, (400, "Total"), (500, "94.00")),
+        (156, (50, "03/09"), (100, "Tom"), (150, "Uline"), (500, "13.00")),
+    )
+    assert "\n\n" not in (text := whole(".pdf", content))
+    assert cells_in(text)[-2:] == [["", "", "", "Total", "94.00"], ["03/09", "Tom", "Uline", "", "13.00"]]

@@ -8,7 +8,7 @@ from graphs.documents.layout.geometry import (
     Text,
 )
 from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in
-from graphs.documents.layout.phrases import BULLETS, GUTTER
+from graphs.documents.layout.phrases import BULLETS, GUTTER, TICK_BOXES
 from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
 from graphs.documents.layout.values import is_value
 
@@ -147,6 +147,7 @@ def _is_prose(phrases: list[Text]) -> bool:
         line
         for above, below in pairwise(phrases)
         if len(above.text) >= PROSE_CHARS and not (below.text[0].isupper() or below.text[0].isdigit())
+        if below.text[0] not in TICK_BOXES
         for line in (above, below)
     }
     return sum(len(each.text) for each in running) * 2 > sum(len(each.text) for each in phrases)

@@ -25,13 +25,15 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
     rows = rows_of(lines, (line[0] in goes_on for line in lines))
     taken = [next(rows, [])]
     run = [as_one_line(taken[0])]
-    if not (run[0] and (gutters := gaps_in(run[0], size_of(run[0]) * GUTTER))):
+    if not (run[0] and (gutters := gaps_in(run[0], size_of(run[0]) * GUTTER * 0.5))):
         return []
     for row in rows:
         line = as_one_line(row)
         width = size_of(line) * GUTTER
         free = [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]
         if not free or _begins_something_else(line, run) or _has_other_columns(line, taken):
+            break
+        if _begins_totals(line, run) and not _goes_on_in(lines[sum(map(len, taken)) :], run):
             break
         if not _may_be_a_header(taken) and _is_another_header(row, run, len(free)):
             break
@@ -57,7 +59,6 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
         or _follows_a_dateline(line, run)
         or _is_heading(line, run)
         or _is_footer(line, run)
-        or _begins_totals(line, run)
     )
 
 
@@ -124,6 +125,12 @@ def _begins_totals(line: Line, run: list[Line]) -> bool:
     """Their names stand in none of the table's columns."""
     is_short = len(run) > 2 and 1 < len(line) <= 3 < max(map(len, run)) and is_value(line[-1].text)
     return is_short and not is_value(line[-2].text) and all(line[-2].overlap(cell) <= 0 for cell in chain(*run))
+
+
+def _goes_on_in(lines: list[Line], run: list[Line]) -> bool:
+    """Whether more rows follow in the same columns, as after the total of a section."""
+    full = max(run[1:], key=len)
+    return any(len(line) == len(full) and all(_is_aligned(cell, full) for cell in line) for line in lines[1:4])
 
 
 def _steps_in(run: list[Line]) -> list[float]:

@@ -77,7 +77,7 @@ def header_of(lines: list[Line], columns: list[Box]) -> list[str]:
 def _by_column(phrase: Text, columns: list[Box]) -> Line:
     """The headings of narrow columns may be only a space apart."""
     under, words = [columns[place] for place in places_of(phrase, columns)], phrase.text.split()
-    if len(under) == 1 or len(under) != len(words):
+    if len(under) == 1 or len(under) != len(words) or phrase.left > under[0].x:
         return [phrase]
     return [
         replace(phrase, left=each.left, right=each.right, text=word) for each, word in zip(under, words, strict=True)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
+from graphs.documents import marks
 from graphs.documents.grids import grid_as_markdown
 from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
 from graphs.documents.layout.gutters import Part
@@ -17,6 +18,7 @@ HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small pr
 HEADING_CHARS = 120
 RUNNING_LINES = 3  # at most, in the header of a page
 COLUMN_ROWS = 10  # at least, in a table that fills a column of its page and goes on in the next
+FAR = 3  # of the size of the type
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
@@ -86,15 +88,30 @@ def _goes_on(above: Line, line: Line) -> bool:
 
 
 def _prose(lines: list[Line], body: float) -> str:
-    lines = [each for line in lines for each in ([[field] for field in line] if _are_labelled(line) else [line])]
-    text, size = text_of(lines, "\n"), size_of(lines[0])
+    lines = [
+        each
+        for line in lines
+        for each in ([[field] for field in line] if _are_labelled([each.text for each in line]) else [line])
+    ]
+    text, size = "\n".join(map(_line, lines)), size_of(lines[0])
     if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS:
         return text
-    return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {text_of(lines)}"
+    return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {' '.join(text.splitlines())}"
 
 
-def _are_labelled(line: Line) -> bool:
-    return all(_LABELLED.match(phrase.text) for phrase in line)
+def _line(line: Line) -> str:
+    """Texts that stand far apart, as two signers do, are kept apart."""
+    groups = [[line[0]]]
+    for before, phrase in pairwise(line):
+        groups += [[]] * (phrase.left - before.right > phrase.size * FAR)
+        groups[-1].append(phrase)
+    return marks.apart(text_of([group]) for group in groups)
+
+
+def _are_labelled(texts: list[str]) -> bool:
+    """Each with its own label. Where one repeats, as "Name" does under two parties, its place tells whose it is."""
+    labels = [found[0] for text in texts if (found := _LABELLED.match(text))]
+    return len(set(labels)) == len(texts)
 
 
 def _table(table: Table) -> str:
@@ -103,7 +120,7 @@ def _table(table: Table) -> str:
     if len(rows) == 2 and all(_CAPTION.fullmatch(cell) for cell in rows[1]):
         return "\n".join(f"{caption[1:-1]}: {value}".strip() for value, caption in zip(*rows, strict=True))
     cells = [cell for row in rows for cell in row if cell]
-    if all(_LABELLED.match(cell) for cell in cells):
+    if all(_are_labelled(list(filter(None, row))) for row in rows):
         return "\n".join(cells)
     has_labels = rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows)
     has_clauses = all(len(row) == 2 and CLAUSE_NUMBER.fullmatch(row[0] or "1") and not is_value(row[1]) for row in rows)

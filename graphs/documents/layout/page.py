@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from graphs.documents.layout.blanks import with_filled_blanks
 from graphs.documents.layout.captions import with_captioned_values
 from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
@@ -11,8 +12,9 @@ from graphs.documents.layout.geometry import Block, Box, Line, Text
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
-from graphs.documents.layout.regions import parts_of
+from graphs.documents.layout.regions import parts_of, with_whole_paragraphs
 from graphs.documents.layout.ruled import ruled_tables
+from graphs.documents.layout.rules import across_of
 from graphs.documents.layout.stacked import with_stacked_fields
 
 SIDEBAR_LINES = 5  # at least
@@ -56,7 +58,8 @@ def arranged(
     across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
     charts += plotted
-    parts = list(parts_of(with_stacked_fields(lines), [*tables, *blocks, *charts], across))
+    lines = with_stacked_fields(with_filled_blanks(lines, across_of(across) if lines else []))
+    parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts], across)))
     parts += [part for sidebar in sidebars for part in parts_of(sidebar, [], across)]
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
     return Page(parts, sizes, bool(charts))

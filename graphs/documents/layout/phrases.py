@@ -97,7 +97,9 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
         return True
     if len(group) > 1 or gap >= MARKER_GAP or not _MARKER.fullmatch(before.text):
         return False
-    return not _AMOUNT.match(word.text) or (before.text in TICK_BOXES and gap < TICK_GAP)
+    if before.text in TICK_BOXES:
+        return word.text not in TICK_BOXES and gap < TICK_GAP * (1 if _AMOUNT.match(word.text) else 1.5)
+    return not _AMOUNT.match(word.text)
 
 
 def _is_one_letter_apart(group: list[Text], word: Text) -> bool:

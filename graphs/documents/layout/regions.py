@@ -6,10 +6,12 @@ from graphs.documents.layout.aligned import aligned_table
 from graphs.documents.layout.columns import columns_at_top
 from graphs.documents.layout.extent import table_at_top
 from graphs.documents.layout.geometry import (
+    CELL_STEP,
     Block,
     Box,
     Line,
     Text,
+    bounds_of,
     lines_of,
 )
 from graphs.documents.layout.gutters import Part, boxes_of
@@ -27,6 +29,24 @@ def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -
         yield from _parts_across(sides, rules)
         done = end
     yield from _parts_down(rows[done:], goes_on, rules)
+
+
+def with_whole_paragraphs(parts: list[Part]) -> list[Part]:
+    """A name or a table that stands beside an address begins between two of its lines. It goes before or after it."""
+    for place in range(1, len(parts) - 1):
+        above, part, below = (Box(*bounds_of(boxes_of(each))) for each in parts[place - 1 : place + 2])
+        if _is_next_line(parts[place - 1], parts[place + 1]) and max(part.overlap(above), part.overlap(below)) < 0:
+            start = place - 1
+            while part.x < above.x and start and _is_next_line(parts[start - 1], parts[start]):
+                start -= 1
+            parts.insert(start if part.x < above.x else place + 1, parts.pop(place))
+    return parts
+
+
+def _is_next_line(above: Part, below: Part) -> bool:
+    if not (isinstance(above, list) and isinstance(below, list) and len(above) == len(below) == 1):
+        return False
+    return above[0].overlap(below[0]) > 0 and 0 < below[0].y - above[0].y < above[0].size * CELL_STEP
 
 
 def _parts_across(sides: list[list[Box]], rules: list[Box]) -> Iterator[Part]:

@@ -11,10 +11,12 @@ from graphs.documents.layout.phrases import GUTTER
 from graphs.documents.layout.values import CLAUSE_NUMBER
 
 RUNNING_CHARS = 18  # at least, in a line whose sentence goes on in the next
+PROSE_SHARE = 0.27  # of the lines, at least, run on or end a sentence. Some do in an address too
 FEWEST_ROWS = 3
 INDENT = 4  # of the size of the type, at most
 
 _WORD = re.compile(r"[^\W\d]+(?:[ ,-]|\W?$)|\w{4}")  # and no abbreviation, as an address's lines begin with
+_FULL_STOP = re.compile(r"\w{3}\.$")
 _SENTENCE_END = re.compile(r"[.;:!?]\W?$")
 
 Rows = list[list[Box]]
@@ -91,7 +93,10 @@ def _trimmed(rows: Rows, start: int, place: int, edge: float, running: set[Text]
         end = next(
             (at for at in range(place + 1, len(rows)) if not _is_in_order(rows[place : at + 1], edge)), len(rows)
         )
-        return next(at for at in range(start, place + 1) if at == place or _is_in_order(rows[at:end], edge)), end
+        top = place
+        while top > start and _is_in_order(rows[top - 1 : end], edge) and not _has_cells(rows[top - 1], edge):
+            top -= 1
+        return top, end
     places = [at for at in range(start, len(rows)) if running.intersection(rows[at])]
     top, end = places[0], places[-1] + 1
     sides = _sides_of(rows[top : end + 1], edge)
@@ -104,6 +109,12 @@ def _trimmed(rows: Rows, start: int, place: int, edge: float, running: set[Text]
             break
         top -= 1
     return top, end
+
+
+def _has_cells(row: list[Box], edge: float) -> bool:
+    """As has the last row of a table above the columns."""
+    phrases = _phrases_of(_sides_of([row], edge)[0])
+    return len(phrases) > 1 + any(CLAUSE_NUMBER.fullmatch(each.text) for each in phrases[:1])
 
 
 def _is_in_order(rows: Rows, edge: float) -> bool:
@@ -144,7 +155,13 @@ def _are_alike(rows: Rows, running: set[Text], size: float) -> bool:
     edges = [-math.inf, *(left for left, _right in gaps_in(boxes, size * GUTTER)), math.inf]
     columns = [[box for box in boxes if left < box.x < right] for left, right in pairwise(edges)]
     widths = [Box(*bounds_of(column)).width for column in columns]
-    return sum(any(map(running.__contains__, column)) for column in columns) > 1 and min(widths) > max(widths) * 0.7
+    sentences = [each for each in _phrases_of(boxes) if each in running or _FULL_STOP.search(each.text)]
+    is_prose = len(sentences) > len(boxes) * PROSE_SHARE
+    return (
+        is_prose
+        and sum(any(map(running.__contains__, column)) for column in columns) > 1
+        and min(widths) > max(widths) * 0.7
+    )
 
 
 def _sides_of(rows: Rows, edge: float) -> tuple[list[Box], list[Box]]:

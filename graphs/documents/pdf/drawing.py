@@ -2,11 +2,12 @@
 
 import ctypes
 import math
+from itertools import pairwise
 
 import pypdfium2.raw as pdfium
 
 from graphs.documents import marks
-from graphs.documents.layout.geometry import Box, Text, bounds_of
+from graphs.documents.layout.geometry import Box, Text, bounds_of, lines_of
 from graphs.documents.layout.plots import Outline
 from graphs.documents.pdf.frame import Frame
 from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
@@ -42,6 +43,21 @@ class Drawing:
         for word in (word for word in words if word.text in TYPED_TICKS) if self._squares else ():
             if box := next((box for box in self._squares if box.holds(word)), None):
                 word.text, word.left, word.right = marks.tick(True), box.left, box.right
+
+    def with_boxed_characters_joined(self, words: list[Text]) -> list[Text]:
+        """A form may have a small square for each digit of a number, and points between those of a date."""
+        boxed = [word for word in words if len(word.text) == 1] if len(self._squares) > 2 else []
+        boxed = [word for word in boxed if word.text in ".-/" or any(box.holds(word) for box in self._squares)]
+        gone = set()
+        for line in lines_of(word for word in boxed if word.text.isalnum() or word.text in ".-/"):
+            first = line[0]
+            for before, word in pairwise(line):
+                if word.left - first.right < TICK_BOX_SIDES[1] * 0.8 and word.order == (before.order or 0) + 1:
+                    first.text, first.right = first.text + word.text, word.right
+                    gone.add(word)
+                else:
+                    first = word
+        return [word for word in words if word not in gone]
 
     def ticks(self, words: list[Text]) -> list[Text]:
         """Small squares on a line of text, as a browser prints them: near a word, or in a column of their like."""

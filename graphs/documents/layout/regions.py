@@ -46,7 +46,9 @@ def with_whole_paragraphs(parts: list[Part]) -> list[Part]:
 def _is_next_line(above: Part, below: Part) -> bool:
     if not (isinstance(above, list) and isinstance(below, list) and len(above) == len(below) == 1):
         return False
-    return above[0].overlap(below[0]) > 0 and 0 < below[0].y - above[0].y < above[0].size * CELL_STEP
+    return (
+        above[0].overlap(below[0]) > 0 and 0 < below[0].y - above[0].y < min(above[0].size, below[0].size) * CELL_STEP
+    )
 
 
 def _parts_across(sides: list[list[Box]], rules: list[Box]) -> Iterator[Part]:

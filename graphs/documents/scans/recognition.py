@@ -110,9 +110,9 @@ class Recogniser:
         check_languages(self._tesseract, sheet, [piece for piece, _shifted in lines], readings, languages)
         for reading, (piece, small) in zip(readings, lines, strict=True):
             drop_specks(reading, sheet, piece)
-            check_shapes(reading, sheet, piece)
             for each in small if reading else ():
                 shifted.mark(each, reading)
+            check_shapes(reading, sheet, piece)
             for word in misread_in(reading, sheet, piece):
                 word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
             mend_spaces(reading, sheet, piece)

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans.pieces import Sheet
+from graphs.documents.scans.shifted import NEIGHBOURS
 from graphs.documents.scans.tesseract import Reading, Word
 
 # Of the width of the word's digits. They all have one, and most capitals are wider.
 AS_WIDE, WIDER, FAR_WIDER = 1.08, 1.13, 1.27
 
 _SUSPECT = re.compile(r"[|!\\$\d]|Il|^l\b|[A-Z]l$")
-_CENTS = re.compile(r"[.,]\d\d")
+_MAY_BE_A_CODE = re.compile(r"\$[01A-Z][A-Z\d-]{3,}[.,]?|\w+\$")
 _CAPITALS = {"0": "O", "6": "G"}
 
 
@@ -24,10 +25,11 @@ class _Glyph(NamedTuple):
 def check_shapes(reading: Reading, sheet: Sheet, piece: Box) -> None:
     suspects = [word for word in reading if _SUSPECT.search(word.text)]
     boxes = _characters_in(sheet.glyphs_in(piece)) if suspects and piece.height < sheet.letter * 2 else []
-    baseline = statistics.median(box.bottom for box in boxes) if boxes else 0
     for word in suspects:
         own = [box for box in boxes if word.box.left <= box.x <= word.box.right]
         if len(own) == len(word.text):
+            near = sorted(boxes, key=lambda box: abs(box.x - word.box.x))[: len(own) + NEIGHBOURS]
+            baseline = statistics.median(box.bottom for box in near)
             _check_word(word, [_Glyph(box, _is_bar(box, sheet, baseline)) for box in own], is_alone=len(reading) == 1)
 
 
@@ -60,7 +62,7 @@ def _check_word(word: Word, glyphs: list[_Glyph], is_alone: bool) -> None:
         elif (
             each == "$"
             and digits
-            and not _CENTS.search(word.text)
+            and _MAY_BE_A_CODE.fullmatch(word.text)
             and glyph.box.height < statistics.median(box.height for box in digits) * 1.1
         ):
             text[place] = "S"
@@ -83,7 +85,7 @@ def _stands_close(glyphs: list[_Glyph], place: int) -> bool:
 def _check_widths(text: list[str], widths: list[float]) -> None:
     for place, (each, width) in enumerate(zip(text, widths, strict=True)):
         before, after = "".join(text[max(place - 1, 0) : place]), "".join(text[place + 1 : place + 2])
-        if each in _CAPITALS and width > FAR_WIDER and re.search("[A-ZА-Я/]", "".join(text)):
+        if each in _CAPITALS and width > FAR_WIDER and re.search(r"[A-ZА-Я][\d₀-₉]?$|/$", "".join(text[:place])):
             text[place] = _CAPITALS[each]
         elif each == "5" and before == "I" and width > WIDER:
             text[place] = "S"

@@ -60,8 +60,9 @@ def _mend_case(reading: Reading, letters: list[Box]) -> None:
 
 
 def _letters_among(glyphs: Sequence[Box]) -> list[Box]:
-    tallest = max((glyph.height for glyph in glyphs), default=0)
-    return [glyph for glyph in glyphs if glyph.height > tallest * 0.45]
+    """Without points and commas, and without a logo."""
+    tall = sorted(glyph.height for glyph in glyphs)[len(glyphs) * 4 // 5] if glyphs else 0
+    return [glyph for glyph in glyphs if tall * 0.45 < glyph.height < tall * 2]
 
 
 def _baseline_of(letters: list[Box], guess: float | None = None) -> float:

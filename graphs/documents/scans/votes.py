@@ -1,5 +1,7 @@
 """Reads one piece of a scan in several ways, and takes what most of them agree on."""
 
+import statistics
+
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans import lookalikes, scripts
 from graphs.documents.scans.page_numbers import page_number_in
@@ -65,4 +67,10 @@ def _merit(reading: Reading, readings: list[Reading], votes: list[str], is_low: 
         scripts.seems_russian(each) == scripts.seems_russian(reading[0]) for each in readings[0]
     )
     bonus = 2 * (reading is readings[0]) + 8 * is_native - 30 * is_foreign
-    return confidence_of(reading) + bonus + 5 * has_digits * votes.count(digits_in(reading))
+    # One that leaves out a hard word is the surer for it.
+    missing = max(statistics.median_high(map(_length_of, readings)) - _length_of(reading), 0)
+    return confidence_of(reading) + bonus - 2 * missing + 5 * has_digits * votes.count(digits_in(reading))
+
+
+def _length_of(reading: Reading) -> int:
+    return sum(len(word.text) for word in reading)

@@ -22,7 +22,8 @@ _SYMBOL_FONTS = {
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
 _SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
-_LEADS = re.compile(r"[:…]\W*$|^\W*(?:[\d.]{1,9}|\w{1,4}[.)])?\W*$")
+_LEADS = re.compile(r"[:…]\W*$|^\W*$")  # a label or a bullet
+_ITEM_LABEL = re.compile(r"\W*(?:\w|[\d.]{1,9}|[\w.(]{1,8}[.)]|\w\.[\d.]+)\W*")
 
 
 def raised(text: str) -> str:
@@ -81,8 +82,9 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
 
 def apart(texts: Iterable[str]) -> str:
     """Texts that stand far apart on one line. A label still leads its value or its ticks, and a number its clause."""
-    line = ""
-    for text in filter(None, map(str.strip, texts)):
-        is_led = _LEADS.search(line) or text[0] in (tick(True), tick(False)) or not any(map(str.isalnum, text))
-        line += (" " if is_led else " | ") * bool(line) + text
+    line, *others = [text.strip() for text in texts if text.strip()] or [""]
+    for text in others:
+        is_numbered = _ITEM_LABEL.fullmatch(line) and not re.match(r"\W?\d", text)
+        is_only_a_sign = text[0] in (tick(True), tick(False)) or not any(map(str.isalnum, text))
+        line += f" {text}" if _LEADS.search(line) or is_numbered or is_only_a_sign else f" | {text}"
     return line

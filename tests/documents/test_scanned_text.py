@@ -77,7 +77,7 @@ def test_a_typewriters_amounts_and_addresses_stay_whole():
         ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
         ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
         ("12 Ibs or 8 0z from №y Farm", "12 lbs or 8 oz from Ivy Farm"),
-        ("Alder ltd | london | 5 lbs of land for $A1", "Alder ltd | london | 5 lbs of land for $A1"),
+        ("Alder ltd has a lan cable for $A250.00", "Alder ltd has a lan cable for $A250.00"),
     ],
 )
 def test_what_no_word_is_spelt_like_is_mended(read, right):

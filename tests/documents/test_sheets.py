@@ -208,6 +208,17 @@ def test_a_workbook_of_nothing_but_such_formulas_says_so():
         whole(".xlsx", sheet(["=1+1"]))
 
 
+def test_a_price_that_a_formula_gives_is_rounded_as_it_is_shown_and_a_typed_one_is_not():
+    def as_money(page):
+        page["B2"].number_format = page["B3"].number_format = '"$"0.00'
+
+    def save(package):
+        package.xml("xl/worksheets/sheet1.xml").find(".//{*}f").getnext().text = "6.5875"
+
+    content = changed(sheet(["Part", "Price"], ["Bolt", "=7.75*0.85"], ["Oil", 1.459], then=as_money), save)
+    assert whole(".xlsx", content).endswith("| Bolt | $6.59 |\n| Oil | $1.459 |")
+
+
 def test_a_link_that_a_formula_makes_is_kept():
     def save(package):
         cell = package.xml("xl/worksheets/sheet1.xml").find(".//{*}f").getparent()

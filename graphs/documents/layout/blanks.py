@@ -2,11 +2,10 @@
 
 from dataclasses import replace
 
-from graphs.documents.layout.forms import field_of
+from graphs.documents.layout.forms import LABEL_CHARS, field_of
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, joined
 from graphs.documents.layout.phrases import TICK_BOXES
 
-LABEL_CHARS = 50
 # As multiples of the size of the type.
 LABEL_GAP = 2  # from a label to its line, at most
 INDENT = 2.5  # of a value that is not centred on its line
@@ -15,10 +14,12 @@ SHORTEST = 3
 
 def with_filled_blanks(lines: list[Line], rules: list[Box]) -> list[Line]:
     """`rules` run across the page, each in one piece. A line of the page that has other text too is left alone."""
-    return [(_fields_in(line, rules) if len(line) > 1 else []) or line for line in lines] if rules else lines
+    return [_fields_in(line, rules) or line for line in lines]
 
 
 def _fields_in(line: Line, rules: list[Box]) -> Line:
+    if len(line) == 1:
+        return []
     first = line[0]
     under = [rule for rule in rules if 0 < rule.y - first.y < first.size * 1.2 and rule.width > first.size * SHORTEST]
     fields: Line = []

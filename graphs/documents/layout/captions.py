@@ -2,11 +2,23 @@
 
 from typing import NamedTuple
 
-from graphs.documents.layout.forms import SMALLER, field_of
-from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Line, Text, bounds_of, joined, lines_of, text_of
+from graphs.documents.layout.forms import field_of
+from graphs.documents.layout.geometry import (
+    ASCENT,
+    DESCENT,
+    SMALLER,
+    Box,
+    Line,
+    Text,
+    bounds_of,
+    is_same_type,
+    joined,
+    lines_of,
+    text_of,
+)
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.rules import SNAP, across_of
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import has_digits, is_value
 
 SMALL_PRINT = 8.5  # at most
 BLANKS = 3  # at least, on a page where each has a line to itself
@@ -82,10 +94,10 @@ def _blank_of(rule: Box, caption: Line, near: list[Text]) -> _Blank | None:
         for word in near
     ):
         return None
-    labels = (word for word in above if word not in blank.value and _is_same_type(word, phrase))
+    labels = (word for word in above if word not in blank.value and is_same_type(word, phrase))
     has_label = any(abs(label.left - phrase.left) < 2 for label in labels)
     # A scan does not tell types apart that are nearly of a size.
-    is_small = all(_is_larger(word, phrase) or (word.order is None and _is_same_type(word, phrase)) for word in value)
+    is_small = all(_is_larger(word, phrase) or (word.order is None and is_same_type(word, phrase)) for word in value)
     return blank if blank.is_in_brackets or (is_small and not has_label) else None
 
 
@@ -95,14 +107,10 @@ def _wrapped_above(value: list[Text], above: list[Text], rule: Box) -> list[Text
         return []
     first = min(value, key=lambda word: word.left)
     line = [word for word in above if 0.5 < (first.y - word.y) / first.size < 1.3]
-    if not (line and _is_same_type(line[0], first)):
+    if not (line and is_same_type(line[0], first)):
         return []
     box = Box(*bounds_of(line))
     return line if rule.overlap(box) > box.width - 2 and box.width + first.width > rule.width * 0.95 else []
-
-
-def _is_same_type(word: Text, other: Text) -> bool:
-    return abs(word.size - other.size) < other.size * 0.04
 
 
 def _is_larger(word: Text, caption: Text) -> bool:
@@ -110,22 +118,17 @@ def _is_larger(word: Text, caption: Text) -> bool:
 
 
 def _is_of_a_form(blank: _Blank, blanks: list[_Blank]) -> bool:
-    """Underlined headings have text under them too. But that is no small print, and they have no figures."""
-    size, level = blank.caption[0].size, _level_with(blank, blanks)
-    alike = [each for each in blanks if abs(each.caption[0].size - size) < size * 0.12]
-    has_figures = any(_has_digits(each.value) for each in alike) and not any(
-        _has_digits(each.caption) for each in alike
-    )
-    is_small_print = size <= SMALL_PRINT and all(_is_larger(word, blank.caption[0]) for word in blank.value)
-    is_centred = abs(Box(*bounds_of(blank.caption)).x - blank.rule.x) < blank.rule.width / 6
+    """Underlined headings have text under them too. But that is no small print, and none of them is a number."""
+    caption, level = blank.caption[0], _level_with(blank, blanks)
+    alike = [each for each in blanks if abs(each.caption[0].size - caption.size) < caption.size * 0.12]
+    has_numbers = any(is_value(text_of(lines_of(each.value))) for each in alike)
+    has_numbers = has_numbers and not any(has_digits(text_of([each.caption])) for each in alike)
     if any(each.value for each in level) and len(level) > 1:
-        return is_small_print or blank.is_in_brackets or has_figures
-    return bool(blank.value and blank.is_in_brackets and is_centred) or (len(alike) >= BLANKS and has_figures)
+        is_small_print = caption.size <= SMALL_PRINT and all(_is_larger(word, caption) for word in blank.value)
+        return is_small_print or blank.is_in_brackets or has_numbers
+    is_centred = abs(Box(*bounds_of(blank.caption)).x - blank.rule.x) < blank.rule.width / 6
+    return bool(blank.value and blank.is_in_brackets and is_centred) or (len(alike) >= BLANKS and has_numbers)
 
 
 def _level_with(blank: _Blank, blanks: list[_Blank]) -> list[_Blank]:
     return [each for each in blanks if abs(blank.rule.y - each.rule.y) < blank.caption[0].size * 2]
-
-
-def _has_digits(words: list[Text]) -> bool:
-    return any(character.isdigit() for word in words for character in word.text)

@@ -7,7 +7,7 @@ from graphs.documents.layout.geometry import (
     Box,
     Text,
 )
-from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in
+from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in, sides_of, texts_among
 from graphs.documents.layout.phrases import BULLETS, GUTTER, TICK_BOXES
 from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
 from graphs.documents.layout.values import is_value
@@ -32,11 +32,11 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
             left, right = free[0] if len(free) == 1 else _likeliest(free, rows[: len(taken) + BLOCK_LINES * 2])
             floor = max(floor, *(box.bottom for box in boxes))
             taken.append(boxes)
-        before, after = _sides_of(left, taken)
+        before, after = sides_of(taken, left)
         count = _rows_in_sequence(before, after)
         following = zip(before[count : count + 2], after[count : count + 2], strict=True)
         is_header = any(is_value(text) for one, other in following for text in _texts_of(one + other))
-        has_table = any(is_written_in_rows([_phrases_of(boxes) for boxes in side[:count]]) for side in (before, after))
+        has_table = any(is_written_in_rows([texts_among(boxes) for boxes in side[:count]]) for side in (before, after))
         if (is_header and not has_table) or not _are_blocks(before[:count], after[:count]):
             count = len(taken) if _are_columns(before, after) else 0
         if count:
@@ -44,17 +44,11 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
     return 0, []
 
 
-def _sides_of(edge: float, rows: list[list[Box]]) -> tuple[list[list[Box]], list[list[Box]]]:
-    return [[box for box in row if box.x < edge] for row in rows], [
-        [box for box in row if box.x >= edge] for row in rows
-    ]
-
-
 def _likeliest(gaps: list[Gap], rows: list[Part]) -> Gap:
     """The one whose sides the file has one after the other for the most rows, and then the widest."""
 
     def merit(gap: Gap) -> tuple[int, float]:
-        return _rows_in_sequence(*_sides_of(gap[0], list(map(boxes_of, rows)))), gap[1] - gap[0]
+        return _rows_in_sequence(*sides_of(list(map(boxes_of, rows)), gap[0])), gap[1] - gap[0]
 
     return max(gaps, key=merit)
 
@@ -75,11 +69,11 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
     if min(len(left), len(right)) < BLOCK_LINES:
         return False
-    sides = [_phrases_of([*chain(*side)]) for side in (before, after)]
+    sides = [texts_among([*chain(*side)]) for side in (before, after)]
     if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):
         return True
     has_own_names = sum(not is_value(text) for boxes in after for text in _texts_of(boxes)[:1]) > len(right) * 0.8
-    if has_own_names and all(is_written_in_rows(list(map(_phrases_of, side))) for side in (before, after)):
+    if has_own_names and all(is_written_in_rows(list(map(texts_among, side))) for side in (before, after)):
         return True
     level = sum(
         abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left
@@ -98,27 +92,23 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
     if _are_twin_tables(before, after):
         return True
     in_step = sum(bool(one and other) for one, other in zip(before, after, strict=True))
-    is_prose = [_is_prose(_phrases_of(side)) for side in near]
+    is_prose = [_is_prose(texts_among(side)) for side in near]
     if all(is_prose):
         values = sum(any(map(is_value, _texts_of(boxes))) for boxes in before + after)
         return values * 3 < len(before) and not _begin_together(before, after)
     is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
     has_block = any(not isinstance(each, Text) for side in near for each in side)
     if (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near))):
-        return not is_interleaved(_phrases_of([*chain(*before)]), _phrases_of([*chain(*after)]))
+        return not is_interleaved(texts_among([*chain(*before)]), texts_among([*chain(*after)]))
     return False
 
 
-def _phrases_of(boxes: list[Box]) -> list[Text]:
-    return [box for box in boxes if isinstance(box, Text)]
-
-
 def _orders_of(boxes: list[Box]) -> list[int]:
-    return [phrase.order for phrase in _phrases_of(boxes) if phrase.order is not None]
+    return [phrase.order for phrase in texts_among(boxes) if phrase.order is not None]
 
 
 def _texts_of(boxes: list[Box]) -> list[str]:
-    return [phrase.text for phrase in _phrases_of(boxes)]
+    return [phrase.text for phrase in texts_among(boxes)]
 
 
 def _are_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> bool:

@@ -6,7 +6,7 @@ from itertools import chain, takewhile
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, lines_of, size_of, text_of
 from graphs.documents.layout.phrases import phrases_of
 
-SMALLER = 0.93  # the size of a label in small type, at most, as a part of its value's
+LABEL_CHARS = 60  # at most
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
 

@@ -8,6 +8,7 @@ from operator import attrgetter
 
 ASCENT, DESCENT = 0.8, 0.2  # of a text's box: the parts above and below its baseline
 TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
+SMALLER = 0.92  # type that is so much of another's size, or less, is plainly smaller
 CELL_STEP = 1.75  # of the size of their type. Lines that are farther apart are not of one cell
 
 _SIDES = attrgetter("left", "top", "right", "bottom")
@@ -96,6 +97,10 @@ def level_of(line: Line) -> float:
 
 def size_of(line: Line) -> float:
     return max(line, key=lambda phrase: len(phrase.text)).size
+
+
+def is_same_type(text: Text, other: Text) -> bool:
+    return abs(text.size - other.size) < other.size * 0.04
 
 
 def is_staggered(above: Line, below: Line) -> bool:

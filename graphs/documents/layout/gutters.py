@@ -4,6 +4,7 @@ from graphs.documents.layout.geometry import (
     Block,
     Box,
     Line,
+    Text,
     bounds_of,
 )
 from graphs.documents.layout.records import Table
@@ -16,6 +17,16 @@ Gap = tuple[float, float]  # its left and right
 
 def boxes_of(row: Part) -> list[Box]:
     return list(row) if isinstance(row, list) else [row]
+
+
+def texts_among(boxes: list[Box]) -> list[Text]:
+    return [box for box in boxes if isinstance(box, Text)]
+
+
+def sides_of(rows: list[list[Box]], edge: float) -> tuple[list[list[Box]], list[list[Box]]]:
+    """What each row has to the left of the edge, and what to the right."""
+    left = [[box for box in row if box.x < edge] for row in rows]
+    return left, [[box for box in row if box.x >= edge] for row in rows]
 
 
 def gaps_in(boxes: list[Box] | Line, width: float) -> list[Gap]:

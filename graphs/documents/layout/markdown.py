@@ -103,7 +103,8 @@ def _line(line: Line) -> str:
     """Texts that stand far apart, as two signers do, are kept apart."""
     groups = [[line[0]]]
     for before, phrase in pairwise(line):
-        groups += [[]] * (phrase.left - before.right > phrase.size * FAR)
+        if phrase.left - before.right > phrase.size * FAR:
+            groups.append([])
         groups[-1].append(phrase)
     return marks.apart(text_of([group]) for group in groups)
 
@@ -123,7 +124,8 @@ def _table(table: Table) -> str:
     if all(_are_labelled(list(filter(None, row))) for row in rows):
         return "\n".join(cells)
     has_labels = rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows)
-    has_clauses = all(len(row) == 2 and CLAUSE_NUMBER.fullmatch(row[0] or "1") and not is_value(row[1]) for row in rows)
+    are_numbered = all(CLAUSE_NUMBER.fullmatch(row[0]) for row in rows if row[0])
+    has_clauses = are_numbered and all(len(row) == 2 and not is_value(row[1]) for row in rows)
     if has_labels or has_clauses:
         return "\n".join(" ".join(filter(None, row)) for row in rows)
     return grid_as_markdown(rows, header_rows=int(bool(table.header) and not are_fields(rows))).strip()

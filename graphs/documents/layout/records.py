@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of, is_staggered, joined, size_of
+from graphs.documents.layout.geometry import CELL_STEP, SMALLER, Box, Text, bounds_of, is_staggered, joined, size_of
 from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
 from graphs.documents.layout.values import is_in_force, is_value
@@ -147,7 +147,7 @@ def _are_both_named(above: Cells, line: Cells) -> bool:
 
 
 def _is_smaller(line: Cells, other: Cells) -> bool:
-    return size_of(list(line.values())) < size_of(list(other.values())) * 0.92
+    return size_of(list(line.values())) < size_of(list(other.values())) * SMALLER
 
 
 def _is_of_a_line(rule: Box, line: Cells, box: Box) -> bool:

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from graphs.documents.layout.forms import SMALLER, field_of
-from graphs.documents.layout.geometry import Line, Text, lines_of, size_of, text_of
+from graphs.documents.layout.forms import LABEL_CHARS, field_of
+from graphs.documents.layout.geometry import SMALLER, Line, Text, is_same_type, lines_of, size_of, text_of
 from graphs.documents.layout.gutters import ROW_STEP
 
-LABEL_CHARS = 60
 SMALLEST = 0.55  # of the size of its value. Over larger type, it is a word above a title
 # As multiples of the size of the value's type.
 VALUE_STEP = 2.0  # from a label down to its value, at most
@@ -68,22 +67,21 @@ def _value_under(label: Text, below: list[Line]) -> Text | None:
 
 
 def _has_more_rows(labels: Line, lines: list[Line]) -> bool:
-    """Whether more values follow those of the first line, before the next labels do."""
-    size = size_of(lines[0])
+    """Whether more values follow those of the first line, with no labels of their own."""
+    size, to_small = size_of(lines[0]), 0.0
+    small: Line = []  # the last line in small type: the next labels, or the small print of a row
     for above, line in pairwise(lines):
         step = line[0].y - above[0].y
-        if size_of(line) < size * SMALLER:
-            if step > size * WRAPPED_STEP or len(line) >= len(labels) or not any(map(_has_figures, lines[0])):
-                return False
-        elif step > size * ROW_STEP:
+        if step > size * ROW_STEP:
             return False
-        elif sum(any(_is_under(label, each) for label in labels) for each in line) > 1:
+        if size_of(line) < size * SMALLER:
+            small, to_small = line, step
+            continue
+        if small and to_small > step * 0.8 and all(any(_is_under(label, each) for label in small) for each in line):
+            return False
+        if sum(any(_is_under(label, each) for label in labels) for each in line) > 1:
             return True
     return False
-
-
-def _has_figures(phrase: Text) -> bool:
-    return any(map(str.isdigit, phrase.text))
 
 
 def _is_under(label: Text, value: Text) -> bool:
@@ -95,6 +93,6 @@ def _with_wrapped(value: Text, below: list[Line]) -> Line:
     lines = [value]
     for each in chain(*below):
         is_next = 0 < each.y - lines[-1].y < value.size * WRAPPED_STEP and _is_under(value, each)
-        if is_next and abs(each.size - value.size) < value.size * 0.04:
+        if is_next and is_same_type(each, value):
             lines.append(each)
     return lines

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from graphs.documents.layout.geometry import CELL_STEP, Box, Text, bounds_of
-from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in
+from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in, sides_of, texts_among
 from graphs.documents.layout.phrases import GUTTER
 from graphs.documents.layout.values import CLAUSE_NUMBER
 
@@ -33,7 +33,7 @@ def text_columns_in(parts: list[Part]) -> list[TextColumns]:
     rows = list(map(boxes_of, parts))
     running = _running_lines(rows)
     found: list[TextColumns] = []
-    tried = 0  # the rows above this one
+    tried = 0  # how many rows from the top have been dealt with
     for place, row in enumerate(rows):
         if place < tried or running.isdisjoint(row):
             continue
@@ -42,14 +42,18 @@ def text_columns_in(parts: list[Part]) -> list[TextColumns]:
         if not pair or {*pair}.isdisjoint(row):
             continue
         first, last, edge = _along_gutter(rows, place, (pair[0].right, pair[1].left), pair[1].size)
-        start, end = _trimmed(rows[:last], max(first, tried), place, edge, running)
+        # A date above the columns, and the parties below them, only happen to leave the gutter free.
+        if pair[0].order is None:
+            start, end = _extent_by_spacing(rows[:last], max(first, tried), edge, running)
+        else:
+            start, end = _extent_by_order(rows[:last], max(first, tried), place, edge)
         tried = end
         if end - start < FEWEST_ROWS or not _are_alike(rows[start:end], running, pair[1].size):
             continue
-        others = _sides_of([*rows[first:start], *rows[end:last]], edge)
+        others = _columns_of([*rows[first:start], *rows[end:last]], edge)
         may_be_cells = pair[0].order is None or all(map(running.intersection, others))
         if not (may_be_cells and _begin_together(rows[first:last], edge)):
-            found.append(TextColumns(start, end, list(_sides_of(rows[start:end], edge))))
+            found.append(TextColumns(start, end, _columns_of(rows[start:end], edge)))
     return found
 
 
@@ -57,8 +61,8 @@ def _running_lines(rows: Rows) -> set[Text]:
     """The phrases whose sentence goes on in lower case beneath them."""
     running = set()
     for place, row in enumerate(rows):
-        for above in (each for each in _phrases_of(row) if len(each.text) >= RUNNING_CHARS):
-            for below in _phrases_of(list(chain(*rows[place + 1 : place + 4]))):
+        for above in (each for each in texts_among(row) if len(each.text) >= RUNNING_CHARS):
+            for below in texts_among(list(chain(*rows[place + 1 : place + 4]))):
                 is_beneath = (
                     0 < below.y - above.y < above.size * CELL_STEP
                     and abs(below.left - above.left) < above.size * INDENT
@@ -87,25 +91,27 @@ def _blank_above(rows: Rows, place: int) -> float:
     return min(box.top for box in rows[place]) - max(box.bottom for box in chain(*rows[max(place - 30, 0) : place]))
 
 
-def _trimmed(rows: Rows, start: int, place: int, edge: float, running: set[Text]) -> tuple[int, int]:
-    """Without what only happens to leave the gutter free, as do a date above the columns and the parties below."""
-    if all(each.order is not None for each in _phrases_of(rows[place])):
-        end = next(
-            (at for at in range(place + 1, len(rows)) if not _is_in_order(rows[place : at + 1], edge)), len(rows)
-        )
-        top = place
-        while top > start and _is_in_order(rows[top - 1 : end], edge) and not _has_cells(rows[top - 1], edge):
-            top -= 1
-        return top, end
+def _extent_by_order(rows: Rows, start: int, place: int, edge: float) -> tuple[int, int]:
+    """The rows around this one of which the file has the left side first."""
+    top, end = place, place + 1
+    while end < len(rows) and _is_in_order(rows[place : end + 1], edge):
+        end += 1
+    while top > start and _is_in_order(rows[top - 1 : end], edge) and not _has_cells(rows[top - 1], edge):
+        top -= 1
+    return top, end
+
+
+def _extent_by_spacing(rows: Rows, start: int, edge: float, running: set[Text]) -> tuple[int, int]:
+    """The rows with running text, and those that are no farther from it than its paragraphs are from each other."""
     places = [at for at in range(start, len(rows)) if running.intersection(rows[at])]
     top, end = places[0], places[-1] + 1
-    sides = _sides_of(rows[top : end + 1], edge)
-    size, margin = _phrases_of(rows[place])[0].size, min((box.left for box in sides[1]), default=edge)
+    sides = _columns_of(rows[top : end + 1], edge)
+    size, margin = texts_among(rows[top])[0].size, min((box.left for box in sides[1]), default=edge)
     widest = max([size * 0.6, *(b.top - a.bottom for side in sides for a, b in pairwise(side))]) + size * 0.3
     while end < len(rows) and _blank_above(rows, end) < widest:
         end += 1
     while top > start and _blank_above(rows, top) < widest + size / 2:
-        if any(box.left > margin + size * INDENT for box in _sides_of(rows[top - 1 : top], edge)[1][:1]):
+        if any(box.left > margin + size * INDENT for box in _columns_of(rows[top - 1 : top], edge)[1][:1]):
             break
         top -= 1
     return top, end
@@ -113,26 +119,26 @@ def _trimmed(rows: Rows, start: int, place: int, edge: float, running: set[Text]
 
 def _has_cells(row: list[Box], edge: float) -> bool:
     """As has the last row of a table above the columns."""
-    phrases = _phrases_of(_sides_of([row], edge)[0])
+    phrases = texts_among(_columns_of([row], edge)[0])
     return len(phrases) > 1 + any(CLAUSE_NUMBER.fullmatch(each.text) for each in phrases[:1])
 
 
 def _is_in_order(rows: Rows, edge: float) -> bool:
     """Whether the file has all of the left side before any of the right."""
-    left, right = ([each.order for each in _phrases_of(side) if each.order] for side in _sides_of(rows, edge))
+    left, right = ([each.order for each in texts_among(side) if each.order] for side in _columns_of(rows, edge))
     return max(left, default=0) < min(right, default=math.inf)
 
 
 def _begin_together(rows: Rows, edge: float) -> bool:
-    """As the cells of a table's rows do, and the paragraphs of two columns seldom. Those never with one number."""
-    left, right = (_paragraphs_in([_sides_of([row], edge)[side] for row in rows]) for side in (0, 1))
+    """Whether most paragraphs begin level, as cells do. Clauses with different numbers do so only by chance."""
+    left, right = (_paragraphs_in(side) for side in sides_of(rows, edge))
     together = [at for at in left.keys() & right.keys() if left[at] == right[at] or not (left[at] and right[at])]
     return len(together) > max(1, len(left | right) * 0.6)
 
 
 def _paragraphs_in(side: Rows) -> dict[int, str]:
     """The rows in which they begin, each with its clause's number if it has one."""
-    lines = {at: phrases for at, row in enumerate(side) if (phrases := _phrases_of(row))}
+    lines = {at: phrases for at, row in enumerate(side) if (phrases := texts_among(row))}
     return {
         at: number[0] if (number := CLAUSE_NUMBER.match(line[0].text)) else ""
         for (at, line), above in zip(lines.items(), [None, *(each[-1] for each in lines.values())], strict=False)
@@ -155,7 +161,7 @@ def _are_alike(rows: Rows, running: set[Text], size: float) -> bool:
     edges = [-math.inf, *(left for left, _right in gaps_in(boxes, size * GUTTER)), math.inf]
     columns = [[box for box in boxes if left < box.x < right] for left, right in pairwise(edges)]
     widths = [Box(*bounds_of(column)).width for column in columns]
-    sentences = [each for each in _phrases_of(boxes) if each in running or _FULL_STOP.search(each.text)]
+    sentences = [each for each in texts_among(boxes) if each in running or _FULL_STOP.search(each.text)]
     is_prose = len(sentences) > len(boxes) * PROSE_SHARE
     return (
         is_prose
@@ -164,9 +170,5 @@ def _are_alike(rows: Rows, running: set[Text], size: float) -> bool:
     )
 
 
-def _sides_of(rows: Rows, edge: float) -> tuple[list[Box], list[Box]]:
-    return [box for box in chain(*rows) if box.x < edge], [box for box in chain(*rows) if box.x >= edge]
-
-
-def _phrases_of(boxes: list[Box]) -> list[Text]:
-    return [box for box in boxes if isinstance(box, Text)]
+def _columns_of(rows: Rows, edge: float) -> list[list[Box]]:
+    return [list(chain(*side)) for side in sides_of(rows, edge)]

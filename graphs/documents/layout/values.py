@@ -17,6 +17,10 @@ def is_value(text: str) -> bool:
     return bool(_VALUE.fullmatch(text.strip("~")) or _WORDED_DATE.fullmatch(text))
 
 
+def has_digits(text: str) -> bool:
+    return any(map(str.isdigit, text))
+
+
 def is_in_force(text: str) -> bool:
     """A value that is not struck through."""
     return is_value(text) and not text.startswith("~~")
@@ -38,7 +42,6 @@ def are_fields(rows: list[list[str]]) -> bool:
     if len(pairs) < 2 or max(map(len, pairs)) != 2 or not all(row[0][:1].isupper() for row in pairs):
         return False
     first, *others = (row[1] for row in pairs)
-    words = sum(not any(map(str.isdigit, text)) for text in others)
-    has_figures = any(map(str.isdigit, first)) and not (is_date(first) and all(map(is_value, others)))
-    is_mixed = len(others) / 4 <= words < len(others) and any(map(is_value, others))
-    return is_mixed or (has_figures and not all(map(is_value, others)))
+    values = sum(map(is_value, others))
+    is_mixed = 0 < values <= len(others) / 2 and sum(not has_digits(text) for text in others) >= len(others) / 4
+    return is_mixed or (has_digits(first[:2]) and values < len(others))

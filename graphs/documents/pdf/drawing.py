@@ -15,6 +15,7 @@ from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
 RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
 TYPED_TICKS = {*"XxХх×Vv✓✔✗✘"}
+FEWEST_BOXED = 4  # characters of one number. Fewer may be marks under headings of their own
 PANEL_WIDTH, MOST_PANELS = 80, 10
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 MOST_CORNERS = 20  # of a bar, whose ends may be rounded
@@ -46,17 +47,21 @@ class Drawing:
 
     def with_boxed_characters_joined(self, words: list[Text]) -> list[Text]:
         """A form may have a small square for each digit of a number, and points between those of a date."""
-        boxed = [word for word in words if len(word.text) == 1] if len(self._squares) > 2 else []
-        boxed = [word for word in boxed if word.text in ".-/" or any(box.holds(word) for box in self._squares)]
-        gone = set()
-        for line in lines_of(word for word in boxed if word.text.isalnum() or word.text in ".-/"):
-            first = line[0]
+        single = [word for word in words if len(word.text) == 1] if len(self._squares) >= FEWEST_BOXED else []
+        runs: list[list[Text]] = []
+        for line in lines_of(
+            word for word in single if word.text in ".-/" or any(box.holds(word) for box in self._squares)
+        ):
+            runs.append(line[:1])
             for before, word in pairwise(line):
-                if word.left - first.right < TICK_BOX_SIDES[1] * 0.8 and word.order == (before.order or 0) + 1:
-                    first.text, first.right = first.text + word.text, word.right
-                    gone.add(word)
-                else:
-                    first = word
+                if word.left - before.right > TICK_BOX_SIDES[1] * 0.8 or word.order != (before.order or 0) + 1:
+                    runs.append([])
+                runs[-1].append(word)
+        gone: set[Text] = set()
+        for run in runs:
+            if sum(word.text.isalnum() and word.text not in TYPED_TICKS for word in run) >= FEWEST_BOXED:
+                run[0].text, run[0].right = "".join(word.text for word in run), run[-1].right
+                gone.update(run[1:])
         return [word for word in words if word not in gone]
 
     def ticks(self, words: list[Text]) -> list[Text]:

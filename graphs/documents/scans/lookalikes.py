@@ -1,21 +1,22 @@
 """Chooses between characters that Tesseract takes for each other, such as O, Q and 0."""
 
 import re
+from itertools import pairwise
 
 from graphs.documents.scans.scripts import is_latin, seems_russian
 from graphs.documents.scans.tesseract import CERTAIN, SURE, Reading, Word, digits_in
 
 _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like them
-# What no word or number is spelt like, and what it is.
+# What Tesseract spells a letter as, where that cannot be meant.
 _MISSPELLINGS = {
-    re.compile(r"^l(?=an\b|[cdfgkmnprsvz][a-z]|t[a-ce-z])"): "I",
-    re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",
-    re.compile(r"(?<=[£$€])A(?=[\d.,]*\.\d\d)"): "4",
-    re.compile(r"^\$(?=[A-Z]+-\d)"): "S",
-    re.compile(r"^I(?=bs?\W?$)"): "l",
-    re.compile(r"^0(?=z\W?$)"): "o",
-    re.compile(r"^№(?=[a-z])"): "Iv",
-    re.compile(r"^3(?=[А-Я]+-\d)"): "З",
+    re.compile(r"^l(?=[cdfgkmnprsvz][a-z]|t[a-ce-z])"): "I",  # lnvoice
+    re.compile(r"^I(?=bs?\W?$)"): "l",  # Ibs
+    re.compile(r"^0(?=z\W?$)"): "o",  # 0z
+    re.compile(r"^№(?=[a-z])"): "Iv",  # №y
+    re.compile(r"^\$(?=[A-Z]-\d)"): "S",  # $C-243
+    re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
+    re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
+    re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
 # Russian letters, each beside a Latin one that it is taken for.
 _ALIKE = set(
@@ -27,6 +28,9 @@ def mend_spelling(reading: Reading) -> None:
     for word in reading:
         for misspelling, letter in _MISSPELLINGS.items():
             word.text = misspelling.sub(letter, word.text)
+    for word, after in pairwise(reading):
+        if word.text == "lan" and after.text[:1].isupper():
+            word.text = "Ian"
 
 
 def looks_like(latin: str, russian: str) -> bool:

@@ -8,7 +8,7 @@ from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelt
 from openpyxl.utils.datetime import from_excel
 
 from graphs.documents.sheets.cells import Cell
-from graphs.documents.sheets.number_formats import readable
+from graphs.documents.sheets.number_formats import readable, readable_result
 
 # The format codes that a file need not spell out. openpyxl's own 44 lacks its semicolons.
 BUILT_IN_CODES: dict[int, str] = BUILTIN_FORMATS | {44: BUILTIN_FORMATS[43].replace("* ", '"$"* ')}
@@ -29,9 +29,11 @@ def text_cell(text: str) -> Cell:
     return Cell(text, text.strip())
 
 
-def with_link(cell: Cell, formula: str) -> Cell:
-    found = _LINK_FORMULA.match(formula)
-    return cell._replace(link=found[1]) if found else cell
+def as_result(cell: Cell, formula: str) -> Cell:
+    """The cell of a formula, which may have made a link, or a price with too many digits."""
+    if found := _LINK_FORMULA.match(formula):
+        return cell._replace(link=found[1])
+    return cell._replace(text=readable_result(cell.value, cell.format)) if isinstance(cell.value, float) else cell
 
 
 def number_cell(number: float, code: str, epoch: datetime) -> Cell:

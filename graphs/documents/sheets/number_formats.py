@@ -36,7 +36,7 @@ class _Section(NamedTuple):
 
 
 def readable(value: bool | float | date | time | timedelta, code: str) -> str:
-    """The value with its format's units and zeros. Only money is rounded, and nothing reads two ways."""
+    """The value with its format's units and zeros. Nothing is rounded away, or written so that it reads two ways."""
     match value:
         case bool():
             return str(value).upper()
@@ -52,6 +52,16 @@ def readable(value: bool | float | date | time | timedelta, code: str) -> str:
             return f"{_day(value, code)} {readable(value.time(), code)}"
     is_a_month = value.day == 1 and _date_letters(code) == {"m", "y"}
     return f"{value.year}-{value.month:02}" if is_a_month else _day(value, code)
+
+
+def readable_result(value: float, code: str) -> str:
+    """Of a formula. A price is what it shows, whatever a discount made of it."""
+    section = _sections(code)[0]
+    has_cents = section.pattern.endswith(".00") and not section.scale
+    is_money = _CURRENCY.search(section.prefix + section.suffix) or re.search("[, ]", section.pattern)
+    if has_cents and is_money and 1 <= abs(value) < 10**TYPED_DIGITS:
+        value = float(Decimal(f"{value:.{STORED_DIGITS}g}").quantize(Decimal("0.01"), context=_ROUNDING))
+    return readable(value, code)
 
 
 def shown(number: float, code: str) -> str:
@@ -89,17 +99,10 @@ def _number(value: float, code: str, keeps_value: bool) -> str:
         is_enough = sum(map(str.isalpha, words)) > 1 and value in (0, 1) if keeps_value else words
         return words if is_enough else _number(value, "", keeps_value)
     number = Decimal(abs(value) if isinstance(value, int) else f"{abs(value):.{STORED_DIGITS}g}").scaleb(section.scale)
-    if number >= 1 and _is_money(section):  # a price is what it shows, whatever a discount made of it
-        number = number.quantize(Decimal("0.01"), context=_ROUNDING)
     digits = _digits(number, section.pattern, keeps_value)
     if keeps_value and value < 0 and not set("-−–(") & set(section.prefix + section.suffix):
         sign = "-"  # the format tells it by colour alone
     return (sign * bool(digits.strip("0.,")) + section.prefix + digits + section.suffix).strip()
-
-
-def _is_money(section: _Section) -> bool:
-    has_sign = _CURRENCY.search(section.prefix + section.suffix)
-    return section.pattern.endswith(".00") and not section.scale and bool(has_sign)
 
 
 def _section_for(value: float, sections: list[_Section]) -> tuple[_Section, str]:

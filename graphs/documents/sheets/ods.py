@@ -13,7 +13,7 @@ from graphs.documents.elements import Element, attribute, name_of
 from graphs.documents.grids import Span
 from graphs.documents.prepared import CHARTS_UNREAD
 from graphs.documents.sheets.cells import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.sheets.common import FIELD, text_cell, with_link, without_fields
+from graphs.documents.sheets.common import FIELD, as_result, text_cell, without_fields
 from graphs.documents.sheets.number_formats import readable
 from graphs.documents.sheets.ods_styles import Styles
 
@@ -116,7 +116,8 @@ class _SheetReader:
             code = self.styles.format_code(style) or ("0%" if kind == "percentage" else "")
             value = _value(element, kind, code)
             cell = Cell(value, readable(value, code), code)
-        cell = with_link(cell, element.get(f"{_TABLE}formula", ""))
+        if formula := element.get(f"{_TABLE}formula"):
+            cell = as_result(cell, formula)
         if self.styles.is_struck(style):
             cell = cell._replace(is_struck=True)
         if comments or link:

@@ -24,7 +24,7 @@ from graphs.documents.grids import Span
 from graphs.documents.office.drawings import main_part, prepare_drawings
 from graphs.documents.prepared import CHARTS_UNREAD, OBJECTS_UNREAD
 from graphs.documents.sheets.cells import CELLS, PICTURES_UNREAD, UNSAVED, Cell, SheetBuilder
-from graphs.documents.sheets.common import BUILT_IN_CODES, number_cell, printed_text, struck, text_cell, with_link
+from graphs.documents.sheets.common import BUILT_IN_CODES, as_result, number_cell, printed_text, struck, text_cell
 from graphs.documents.sheets.number_formats import readable
 
 _MAIN = f"{{{SHEET_MAIN_NS}}}"
@@ -111,7 +111,7 @@ class _CellDecoder(WorkSheetParser):
             case _:
                 cell = self._number(value, found["style_id"])
         if formula is not None and cell is not UNSAVED:
-            cell = with_link(cell, formula)
+            cell = as_result(cell, formula)
             if value == 0:
                 self.zero_results.append((row, column))
             else:

@@ -10,7 +10,7 @@ atexit.register(shutil.rmtree, _data, ignore_errors=True)
 for _name in [name for name in os.environ if name.startswith(("PROVOD_", "OPENAI_"))] + ["DATABASE_URL", "REDIS_URL"]:
     os.environ.pop(_name, None)
 os.environ["PROVOD_DATA_DIR"] = _data
-os.environ["PROVOD_OCR_SOURCE"] = ""  # no test fetches from the real one
+os.environ["PROVOD_OCR_SOURCE"] = os.environ["PROVOD_OCR_MODEL"] = ""  # no test fetches from the real ones
 if _url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _url
 

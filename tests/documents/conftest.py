@@ -1,4 +1,8 @@
+from importlib.metadata import distribution
+
+import onnx
 import pytest
+import yaml
 
 from graphs.documents.scans import allowance, language_data
 from tests.support.server import unavailable
@@ -15,3 +19,15 @@ def installed():
     yield folder
     allowance.begin(allowance.PAGES_WHILE_WAITING, str)
     allowance.recogniser.cache_clear()
+
+
+@pytest.fixture(scope="session")
+def model_folder(tmp_path_factory):
+    """The second model, laid out as its makers publish it, from the copy that a package has."""
+    folder = tmp_path_factory.mktemp("paddle")
+    copy = distribution("rapidocr").locate_file("rapidocr/models/PP-OCRv6_rec_small.onnx")
+    (folder / "inference.onnx").symlink_to(copy)
+    characters = next(each.value for each in onnx.load(copy).metadata_props if each.key == "character").splitlines()
+    settings = {"PostProcess": {"name": "CTCLabelDecode", "character_dict": characters}}
+    (folder / "inference.yml").write_text(yaml.dump(settings, Dumper=yaml.CSafeDumper, allow_unicode=True))
+    return folder

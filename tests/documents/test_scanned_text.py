@@ -8,7 +8,13 @@ from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import FIELDS, PARTIES, SAMPLES, TERMS, cells_in, contract, drawn, form, photographed, saved
 from tests.knowledge.files import passages
 
-pytestmark = pytest.mark.usefixtures("installed")
+
+@pytest.fixture(params=[False, True], ids=["alone", "with the second model"])
+def _either_way(request, installed, model_folder, monkeypatch):
+    monkeypatch.setenv("PROVOD_OCR_MODEL", str(model_folder) if request.param else "")
+
+
+either_way = pytest.mark.usefixtures("_either_way")
 
 
 def text_of(suffix, content):
@@ -19,6 +25,7 @@ def scan_of(draw):
     return text_of(".png", saved(photographed(drawn(draw), 0.7), "PNG"))
 
 
+@either_way
 def test_two_columns_of_clauses_are_read_in_order_between_their_date_and_their_parties():
     text = scan_of(contract)
     assert " ".join(text.partition("\n|")[0].split()) == " ".join(["Leeds | 12 January 2027", *TERMS])
@@ -26,11 +33,13 @@ def test_two_columns_of_clauses_are_read_in_order_between_their_date_and_their_p
 
 
 @pytest.mark.parametrize("layout", [(-14,), (-14, 4), (14, 4)], ids=["above", "above a line", "under a line"])
+@either_way
 def test_a_forms_labels_are_told_from_its_values_by_their_size(layout):
     lines = filter(None, scan_of(form(*layout)).splitlines())
     assert list(lines) == [f"{label}: {value}".strip() for label, value in FIELDS]
 
 
+@either_way
 def test_each_line_of_a_justified_contract_in_two_languages_is_read_in_its_own():
     text = " ".join(text_of(".jpg", (SAMPLES / "bilingual.jpg").read_bytes()).split())
     for clause in (
@@ -42,6 +51,7 @@ def test_each_line_of_a_justified_contract_in_two_languages_is_read_in_its_own()
         assert clause in text
 
 
+@either_way
 def test_a_line_under_a_value_leaves_its_letters_their_tails():
     def draw(page):
         page.text(50, 80, "Senior buyer of Quay Joinery, thirty days in Logistics")
@@ -50,6 +60,7 @@ def test_a_line_under_a_value_leaves_its_letters_their_tails():
     assert scan_of(draw) == "Senior buyer of Quay Joinery, thirty days in Logistics"
 
 
+@either_way
 def test_a_number_that_hangs_in_the_margin_is_read_with_its_clause():
     clauses = [f"{number}. The buyer shall inspect the goods on the day of their delivery" for number in range(1, 10)]
 
@@ -62,6 +73,7 @@ def test_a_number_that_hangs_in_the_margin_is_read_with_its_clause():
     assert list(filter(None, scan_of(draw).splitlines())) == clauses
 
 
+@either_way
 def test_a_typewriters_amounts_and_addresses_stay_whole():
     def draw(page):
         page.set_font("courier", "B", 12)
@@ -95,6 +107,7 @@ def test_a_zero_or_a_currency_counts_if_one_reading_has_it(read, rival, right):
     assert word.text == right
 
 
+@either_way
 def test_the_letters_of_codes_are_told_from_digits_and_signs_by_their_shapes():
     lines = ["Invoice SI70412 for $170.00", "Account KEN004 owes $500", "Detroit, MI 48277", "but I have Part II"]
 
@@ -103,3 +116,13 @@ def test_the_letters_of_codes_are_told_from_digits_and_signs_by_their_shapes():
             page.text(50, 60 + 16 * at, line)
 
     assert scan_of(draw).splitlines() == lines
+
+
+@either_way
+def test_a_large_bold_o_is_no_tick_box():
+    def draw(page):
+        page.text(50, 110, "The prices hold until the end of the month, and include the tax on all goods")
+        page.set_font("helvetica", "B", 20)
+        page.text(50, 80, "GOOD ROOFS")
+
+    assert scan_of(draw).startswith("# GOOD ROOFS")

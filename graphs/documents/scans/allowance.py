@@ -35,7 +35,8 @@ def count_page() -> None:
 @cache
 def recogniser() -> tuple["Recogniser | None", bool]:
     """None where no language has its data. Also tells whether all have."""
+    from graphs.documents.scans.model_files import second_model
     from graphs.documents.scans.recognition import Recogniser
 
     folder, languages = language_data.best_folder()
-    return Recogniser(folder, languages) if languages else None, languages == language_data.languages()
+    return Recogniser(folder, languages, second_model()) if languages else None, languages == language_data.languages()

@@ -61,7 +61,9 @@ def without_tick_boxes(shades: np.ndarray, blots: list[Blot], letter: int) -> li
     for blot in blots:
         is_of_a_size = letter * 0.8 < min(blot.width, blot.height) <= max(blot.width, blot.height) < letter * 3.5
         if is_of_a_size and (inside := _inside_of_square(ink[area_of(blot)], letter)) is not None:
-            if any(other.touches(blot, letter * 0.2) and not blot.holds(other) for other in blots):
+            if any(
+                other.touches(blot, max(letter * 0.2, blot.height * 0.15)) and not blot.holds(other) for other in blots
+            ):
                 continue  # a letter of a word
             boxes.append((Box(blot.left, blot.top, blot.right, blot.bottom), inside.mean() > 0.06))
             shades[area_of(blot, 2)] = 255
@@ -75,6 +77,8 @@ def _inside_of_square(ink: np.ndarray, letter: int) -> np.ndarray | None:
     if not (len(rows) and len(columns)):
         return None
     square = ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    if sum((rows[0] > 1, columns[0] > 1, rows[-1] < len(ink) - 2, columns[-1] < ink.shape[1] - 2)) > 2:
+        return None  # it bulges all round, as a large O does
     side, rim = min(square.shape), max(min(square.shape) // 8, 2)
     if side < shortest or max(square.shape) > side * 1.2 or max(len(rows), len(columns)) > side * 0.4:
         return None

@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -60,20 +61,24 @@ def _languages_in(folder: Path) -> list[str]:
 
 
 def _fetch(language: str, folder: Path) -> None:
-    """A file is put in its place only once Tesseract has loaded it, since a proxy may answer with a page of its own."""
+    from tesserocr import PyTessBaseAPI
+
+    if source := os.environ.get("PROVOD_OCR_SOURCE", SOURCE):
+        fetch(source, [_file_of(language, folder).name], folder, lambda at: PyTessBaseAPI(str(at), language).End())
+
+
+def fetch(source: str, names: Sequence[str], folder: Path, load: Callable[[Path], object]) -> None:
+    """The files are put in the folder only once they have loaded, since a proxy may answer with a page of its own."""
     import urllib.request
     from http.client import HTTPException
 
-    from tesserocr import PyTessBaseAPI
-
-    if not (source := os.environ.get("PROVOD_OCR_SOURCE", SOURCE)):
-        return
     with suppress(OSError, HTTPException, RuntimeError, ValueError):
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            file = _file_of(language, Path(scratch))
-            address = f"{source.rstrip('/')}/{file.name}"
-            with urllib.request.urlopen(address, timeout=SILENCE_SECONDS) as reply, file.open("wb") as saved:
-                shutil.copyfileobj(reply, saved)
-            PyTessBaseAPI(scratch, language).End()
-            file.replace(_file_of(language, folder))
+            for name in names:
+                reply = urllib.request.urlopen(f"{source.rstrip('/')}/{name}", timeout=SILENCE_SECONDS)
+                with reply, Path(scratch, name).open("wb") as saved:
+                    shutil.copyfileobj(reply, saved)
+            load(Path(scratch))
+            for name in names:
+                Path(scratch, name).replace(folder / name)

@@ -16,8 +16,10 @@ _MISSPELLINGS = {
     re.compile(r"^\$(?=[A-Z]-\d)"): "S",  # $C-243
     re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
+    re.compile(r"^З(?=[мл]$)"): "3",  # Зм
     re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
+_UNITS = {"1b": "lb", "1bs": "lbs", "OZ": "oz"}
 # Russian letters, each beside a Latin one that it is taken for.
 _ALIKE = set(
     zip("АБВГГЕЗИКЛМНОПРСТУХЬабвгезикклммнопрсттухь", "ABBTFE3UKNMHONPCTYXba6Bre3ukKnmMHonpctTyxb", strict=True)
@@ -31,6 +33,10 @@ def mend_spelling(reading: Reading) -> None:
     for word, after in pairwise(reading):
         if word.text == "lan" and after.text[:1].isupper():
             word.text = "Ian"
+        elif word.text[-1:].isdigit():
+            after.text = _UNITS.get(after.text, after.text)
+        elif word.text.istitle() and after.text.rstrip(".,") == "Il":
+            after.text = after.text.replace("l", "I")
 
 
 def looks_like(latin: str, russian: str) -> bool:

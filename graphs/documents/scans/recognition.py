@@ -11,8 +11,10 @@ from graphs.documents.layout.geometry import ASCENT, DESCENT, Box, Text
 from graphs.documents.scans import PIXELS_A_POINT, lookalikes, scripts, shifted
 from graphs.documents.scans.cells import mend_columns
 from graphs.documents.scans.languages import check_languages
+from graphs.documents.scans.paddle import Paddle
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import drop_specks
+from graphs.documents.scans.second_opinion import check_reading
 from graphs.documents.scans.shapes import check_shapes
 from graphs.documents.scans.signs import misread_in
 from graphs.documents.scans.sizes import set_heights
@@ -52,8 +54,8 @@ class Recognised(NamedTuple):
 
 
 class Recogniser:
-    def __init__(self, folder: Path, languages: list[str]) -> None:
-        self._tesseract, self._languages = Tesseract(folder, languages[0]), languages
+    def __init__(self, folder: Path, languages: list[str], paddle: Paddle | None) -> None:
+        self._tesseract, self._languages, self._paddle = Tesseract(folder, languages[0]), languages, paddle
 
     def read(self, picture: Image.Image, lightest: Image.Image) -> Recognised:
         """Of an evenly lit picture, whichever way up it lies. `lightest` is as `Sheet` takes it."""
@@ -108,11 +110,16 @@ class Recogniser:
         lines = [self._levelled(sheet, piece) for piece in sheet.pieces]
         readings = [best_reading(self._tesseract, sheet, piece, languages) for piece, _shifted in lines]
         check_languages(self._tesseract, sheet, [piece for piece, _shifted in lines], readings, languages)
+        is_russian = scripts.is_russian(readings) or any(map(scripts.has_russian, readings))
         for reading, (piece, small) in zip(readings, lines, strict=True):
             drop_specks(reading, sheet, piece)
+            is_line_russian = is_russian and scripts.language_of(reading) != "eng"
+            if self._paddle:
+                check_reading(self._paddle, reading, sheet, piece, is_line_russian)
             for each in small if reading else ():
                 shifted.mark(each, reading)
-            check_shapes(reading, sheet, piece)
+            if is_line_russian or not self._paddle:
+                check_shapes(reading, sheet, piece)
             for word in misread_in(reading, sheet, piece):
                 word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
             mend_spaces(reading, sheet, piece)

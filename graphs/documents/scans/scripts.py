@@ -22,6 +22,11 @@ _PAPER_OR_PART = re.compile(r"\W*(?:A[345]|(?=(?:\d*[A-Z]){2})(?=(?:[A-Z]*\d){3}
 _RUSSIAN = re.compile(r"\W*(?:OOO|O?AO|TOO|HKO|TB|TC|COK|HA|HE|OT|[A-Z]{5,}|[A-Z]\d{3}[A-Z]{2}\d*)\W*")
 
 
+def in_latin(text: str) -> str:
+    """With Latin letters for the Russian ones that look the same."""
+    return text.translate(_TO_LATIN)
+
+
 def is_russian(readings: list[Reading]) -> bool:
     text = "".join(word.text for reading in readings for word in reading)
     return len(_ONLY_CYRILLIC.findall(text)) > len(_ONLY_LATIN.findall(text))
@@ -104,11 +109,13 @@ def choose_scripts(readings: list[Reading]) -> None:
 
 
 def _mend_digits_for_letters(reading: Reading) -> None:
-    """«ООО» before a firm's name looks like 000, the initial «З.» like 3, and a quarter's III like «Ш»."""
+    """«ООО» before a firm's name looks like 000, the initial «З.» like 3, litres like n, and III like «Ш»."""
     texts = ["", *(word.text for word in reading), ""]
     for word, before, after in zip(reading, texts, texts[2:], strict=False):
         if word.text == "000" and not before[-1:].isdigit() and after.startswith(("«", '"', "“")):
             word.text = "ООО"
+        elif word.text == "n" and before[-1:].isdigit():
+            word.text = "л"
         elif word.text in _ROMAN and after.startswith(("кв", "полугод")):
             word.text = _ROMAN[word.text]
         elif word.text.startswith("3.") and not word.text[2:].isalnum() and re.fullmatch(r"[А-Я]\.", before):

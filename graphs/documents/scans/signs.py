@@ -6,10 +6,13 @@ from graphs.documents.layout.geometry import Box
 from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.tesseract import Reading, Word
 
+_SIGNS = re.compile("[≥≤±¼-¾⅐-⅞]")  # as the second model reads them
+
 
 def misread_in(reading: Reading, sheet: Sheet, piece: Box) -> list[Word]:
     """The words that have such a sign. Only those are looked at that have what Tesseract gives in its place."""
     suspects = [(word, test) for word in reading for read, test in _TESTS if read.search(word.text)]
+    suspects = [(word, test) for word, test in suspects if not _SIGNS.search(word.text)]
     glyphs, found = sheet.glyphs_in(piece) if suspects else [], []
     for place, glyph in enumerate(glyphs):
         near, nearest = glyphs[max(place - 2, 0) : place + 3], max(reading, key=lambda each: each.box.overlap(glyph))

@@ -56,7 +56,7 @@ class Tesseract:
 
     def read(self, sheet: Sheet, piece: Box, languages: str, scale: float = 1, only: str = "") -> Reading:
         """`only` has the characters that may be read, if not all may."""
-        (cut, on_sheet), border = _closed_up(sheet, piece), sheet.letter // 2
+        (cut, on_sheet), border = closed_up(sheet, piece), sheet.letter // 2
         y = piece.top - MARGIN
         api = self._recognised(
             ImageOps.expand(cut, border, 255), languages, scale, only, piece.height < sheet.letter * 2
@@ -113,7 +113,7 @@ def _fit_to_ink(reading: Reading, sheet: Sheet, piece: Box) -> None:
             )
 
 
-def _closed_up(sheet: Sheet, piece: Box) -> tuple[Image.Image, Callable[[float], float]]:
+def closed_up(sheet: Sheet, piece: Box) -> tuple[Image.Image, Callable[[float], float]]:
     """Its picture with no wide gaps, in which Tesseract sees dashes, and where a place across it is on the sheet."""
     parts = piece.parts if isinstance(piece, Run) else [piece]
     cuts = [_cut(sheet, Box(part.left, piece.top, part.right, piece.bottom)) for part in parts]

@@ -22,8 +22,9 @@ _SYMBOL_FONTS = {
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
 _SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
+ASKS_TO_UNDERLINE = re.compile(r"(?i)подч[её]ркн|\bunderline\b")  # elsewhere, an underline only stresses
 _LEADS = re.compile(r"[:…]\W*$|^\W*$")  # a label or a bullet
-_ITEM_LABEL = re.compile(r"\W*(?:\w|[\d.]{1,9}|[\w.(]{1,8}[.)]|\w\.[\d.]+)\W*")
+_ITEM_LABEL = re.compile(r"\W*(?:\w|[\d.]{1,9}|[\w(]{1,8}[.)]|[\d.]{1,9}\(\w+\)|\w\.[\d.]+)\W*")
 
 
 def raised(text: str) -> str:
@@ -78,6 +79,10 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
     if not is_word and all(each in forms or each in ", " for each in core):
         return "".join(forms.get(each, each) for each in text)
     return text.replace(core, f"{sign}({core})")
+
+
+def underlined(text: str) -> str:
+    return f"<u>{text}</u>" if any(map(str.isalnum, text)) else text
 
 
 def apart(texts: Iterable[str]) -> str:

@@ -448,3 +448,9 @@ def test_a_tab_keeps_two_signers_apart_but_not_a_clause_from_its_number():
     lines = ["Ann Lee\t\tTom Hay", "1.1\tPrice", "Name:\tAnn"]
     content = word(then=lambda document: list(map(document.add_paragraph, lines)))
     assert whole(".docx", content).split("\n\n")[-3:] == ["Ann Lee | Tom Hay", "1.1 Price", "Name: Ann"]
+
+
+@pytest.mark.parametrize(("asked", "answer"), [("Нужное подчеркнуть: ", "<u>да</u>"), ("Ответ: ", "да")])
+def test_an_underlined_answer_is_marked_where_the_form_asks_for_that(asked, answer):
+    content = word_of(run(asked), run("да", '<w:u w:val="single"/>'), run(" / нет", '<w:u w:val="none"/>'))
+    assert whole(".docx", content).startswith(f"{asked}{answer} / нет")

@@ -180,3 +180,30 @@ def test_the_short_last_row_of_a_table_is_not_taken_into_the_columns_below_it():
             page.multi_cell(240, 13, CLAUSE * 3, align="J")
 
     assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+def test_cards_side_by_side_are_read_one_by_one():
+    cards = [["Child", "8.50", "Varnish"], ["Adult", "21.00", "Hygiene"]]
+
+    def draw(page):
+        for x, card in zip((50, 250), cards, strict=True):
+            page.rect(x, 80, 180, 60)
+            for at, text in enumerate(card):
+                page.text(x + 40, 98 + 15 * at, text)
+
+    assert whole(".pdf", drawn(draw)).split() == cards[0] + cards[1]
+
+
+def test_a_coloured_summary_is_no_part_of_the_address_beside_it():
+    address, rows = ["Alder Ltd", "Mill Lane", "Leeds"], [["Opening", "10.00"], ["In", "5.00"], ["Closing", "15.00"]]
+
+    def draw(page):
+        page.set_fill_color(230)
+        page.rect(300, 84, 220, 60, "F")
+        for at, (label, amount) in enumerate(rows):
+            page.text(50, 80 + 13 * at, address[at])
+            page.text(310, 100 + 17 * at, label)
+            page.text(470, 100 + 17 * at, amount)
+
+    text = whole(".pdf", drawn(draw))
+    assert (text.split("\n\n")[0].splitlines(), cells_in(text)[1:]) == (address, rows)

@@ -184,3 +184,35 @@ def test_fields_with_one_label_stay_under_their_parties():
     rows = [["Seller: Alder", "Buyer: Birch"], ["Name: Ann Lee", "Name: Tom Hay"]]
     content = lines_at(*((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows)))
     assert cells_in(whole(".pdf", content)) == rows
+
+
+@pytest.mark.parametrize("shift", [0, 0.2, 0.4, 0.6, 0.8])
+def test_an_empty_round_button_is_not_ticked_by_its_own_rim(shift):
+    def draw(page):
+        for x, label in ((50 + shift, "Never"), (150 + shift, "Former")):
+            page.ellipse(x, 91 + shift, 9, 9)
+            page.text(x + 14, 100, label)
+        page.ellipse(152 + shift, 93 + shift, 5, 5, "F")
+
+    assert whole(".pdf", drawn(draw)) == "☐ Never ☒ Former"
+
+
+@pytest.mark.parametrize(("asked", "answer"), [("Underline one:", "<u>passed</u>"), ("The result:", "passed")])
+def test_an_underlined_word_is_marked_where_the_form_asks_for_that(asked, answer):
+    def draw(page):
+        for style, text in (("", f"{asked} "), ("U", "passed"), ("", " / failed")):
+            page.set_font(style=style)
+            page.write(text=text)
+
+    assert whole(".pdf", drawn(draw)) == f"{asked} {answer} / failed"
+
+
+def test_numbered_headings_over_lines_are_no_fields():
+    def draw(page):
+        for at, name in enumerate(["1. Scope", "2. Leave", "3. Travel"]):
+            page.line(50, 104 + 50 * at, 500, 104 + 50 * at)
+            for size, down, text in ((14, 0, name), (10, 17, "Ask your manager")):
+                page.set_font(size=size)
+                page.text(50, 100 + 50 * at + down, text)
+
+    assert whole(".pdf", drawn(draw)).startswith("## 1. Scope\n\nAsk your manager\n\n## 2. Leave")

@@ -129,8 +129,8 @@ def _begins_totals(line: Line, run: list[Line]) -> bool:
 
 def _goes_on_in(lines: list[Line], run: list[Line]) -> bool:
     """Whether more rows follow in the same columns, as after the total of a section."""
-    full = max(run[1:], key=len)
-    return any(len(line) == len(full) and all(_is_aligned(cell, full) for cell in line) for line in lines[1:4])
+    cells = list(chain(*run[-8:]))
+    return any(len(line) > 3 and all(_is_aligned(cell, cells) for cell in line) for line in lines[1:4])
 
 
 def _steps_in(run: list[Line]) -> list[float]:

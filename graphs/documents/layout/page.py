@@ -8,17 +8,18 @@ from graphs.documents.layout.blanks import with_filled_blanks
 from graphs.documents.layout.captions import with_captioned_values
 from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
-from graphs.documents.layout.geometry import Block, Box, Line, Text
+from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
 from graphs.documents.layout.gutters import Part
+from graphs.documents.layout.panels import panels_among
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
 from graphs.documents.layout.regions import parts_of, with_whole_paragraphs
 from graphs.documents.layout.ruled import ruled_tables
 from graphs.documents.layout.rules import across_of
 from graphs.documents.layout.stacked import with_stacked_fields
+from graphs.documents.layout.underlined import mark_underlined
 
-SIDEBAR_LINES = 5  # at least
-MOST_BOXES = 300
+MOST_BOXES, MOST_FRAMES = 300, 40
 
 
 class Page(NamedTuple):
@@ -42,6 +43,7 @@ def arranged(
     Sidebars come last, then what is written sideways outside a table's cell, and then the notes.
     """
     sizes = Counter(round(word.size, 1) for word in words)
+    mark_underlined(words, rules)
     plotted, words = charts_of(plots, words, rules)
     tables, frames, loose = ruled_tables(words, rules)
     usual_size = max(sizes, key=sizes.__getitem__, default=0)
@@ -50,17 +52,16 @@ def arranged(
     boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
     upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
     upright = with_captioned_values(upright, rules)
-    sidebars = []
-    for panel in panels:
-        if sidebar := _sidebar_in(panel, upright):
-            sidebars.append(sidebar)
-            upright = [word for word in upright if not panel.holds(word)]
+    apart, upright = panels_among([*panels, *frames[:MOST_FRAMES]], upright)
+    in_place = {Block(*bounds_of([each.box]), ""): each.lines for each in apart if not each.is_sidebar}
     across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
     charts += plotted
     lines = with_stacked_fields(with_filled_blanks(lines, across_of(across) if lines else []))
-    parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts], across)))
-    parts += [part for sidebar in sidebars for part in parts_of(sidebar, [], across)]
+    parts: list[Part] = []
+    for part in with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across))):
+        parts += parts_of(in_place[part], [], across) if isinstance(part, Block) and part in in_place else [part]
+    parts += [part for each in apart if each.is_sidebar for part in parts_of(each.lines, [], across)]
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
     return Page(parts, sizes, bool(charts))
 
@@ -77,11 +78,3 @@ def _join_drop_caps(words: list[Text], usual_size: float) -> None:
         if (first := min(beside, key=lambda word: word.y, default=None)) and first.text[0].islower():
             first.text = cap.text + first.text
             words.remove(cap)
-
-
-def _sidebar_in(panel: Box, words: list[Text]) -> list[Line]:
-    """A table's coloured column is none: its lines are level with those beside it."""
-    lines = phrases_of([word for word in words if panel.holds(word)])
-    beside = [word.bottom for word in words if panel.top < word.y < panel.bottom and not panel.holds(word)]
-    level = sum(any(abs(line[0].bottom - bottom) < 0.7 for bottom in beside) for line in lines)
-    return lines if beside and len(lines) >= SIDEBAR_LINES and level * 2 < len(lines) else []

@@ -98,7 +98,7 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
     if len(group) > 1 or gap >= MARKER_GAP or not _MARKER.fullmatch(before.text):
         return False
     if before.text in TICK_BOXES:
-        return word.text not in TICK_BOXES and gap < TICK_GAP * (1 if _AMOUNT.match(word.text) else 1.5)
+        return word.text not in TICK_BOXES and gap < TICK_GAP
     return not _AMOUNT.match(word.text)
 
 

@@ -39,9 +39,11 @@ def is_data(texts: list[str]) -> bool:
 def are_fields(rows: list[list[str]]) -> bool:
     """Whether they are a form's labels and values, and so have no header. A table's column has cells of one kind."""
     pairs = [row for row in rows if len(row) > 1]
-    if len(pairs) < 2 or max(map(len, pairs)) != 2 or not all(row[0][:1].isupper() for row in pairs):
+    if len(pairs) < 2 or max(map(len, pairs)) != 2 or not all(row[0].lstrip("(")[:1].isupper() for row in pairs):
         return False
+    if sum(label.endswith(":") and not value.endswith(":") for label, value in pairs) * 2 > len(pairs):
+        return True
     first, *others = (row[1] for row in pairs)
     values = sum(map(is_value, others))
     is_mixed = 0 < values <= len(others) / 2 and sum(not has_digits(text) for text in others) >= len(others) / 4
-    return is_mixed or (has_digits(first[:2]) and values < len(others))
+    return is_mixed or (has_digits(first.lstrip("+(")[:1]) and values < len(others))

@@ -153,6 +153,9 @@ def _prepare_text(root: Element, styles: _Styles) -> None:
             replace_with_text(shape, f" {_control_value(control)} ")
     for tab in list(root.iter(f"{_TEXT}tab")):
         replace_with_text(tab, TAB)
+    for span in root.iter(f"{_TEXT}span") if marks.ASKS_TO_UNDERLINE.search(text_in(root)) else ():
+        if span.text and styles.of(span).get("text-underline-style", "none") != "none":
+            span.text = marks.underlined(span.text)
     _apply_styles(root, styles, {})
 
 

@@ -27,7 +27,7 @@ from graphs.documents.prepared import (
 )
 from graphs.engine.phrases import Phrase
 
-_OFF = ("0", "false", "off")
+_OFF = ("0", "false", "off", "none")
 _SHIFTS = {"superscript": RAISE, "subscript": LOWER}
 _RUSSIAN = {"russianLower": LOWER_RUSSIAN, "russianUpper": UPPER_RUSSIAN}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -56,6 +56,7 @@ class _Document:
         self.w = f"{{{etree.QName(self.root).namespace}}}"  # strict and transitional files differ in it
         self.styles = {attribute(each, "styleId"): each for each in self._children_of("styles")}
         self.comments = {attribute(each, "id"): each for each in self._children_of("comments")}
+        self.shows_underlines = bool(marks.ASKS_TO_UNDERLINE.search(text_in(self.root)))
         self.style_properties = cache(self._style_properties)
 
     def prepare(self) -> list[Phrase]:
@@ -138,6 +139,8 @@ class _Document:
             elif name in ("t", "sym", "noBreakHyphen", "tab", "ptab"):
                 font = attribute(child, "font") or attribute(properties.get("rFonts"), "ascii")
                 text = marks.with_symbols(_characters_of(child), font)
+                if self.shows_underlines and _is_on(properties.get("u")):
+                    text = marks.underlined(text)
                 marker = shift or shift_by_position(text, half_points)
                 run.replace(child, self._text(marker + text + END_SHIFT if marker else text))
 

@@ -16,7 +16,7 @@ RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
 TYPED_TICKS = {*"XxХх×Vv✓✔✗✘"}
 FEWEST_BOXED = 4  # characters of one number. Fewer may be marks under headings of their own
-PANEL_WIDTH, MOST_PANELS = 80, 10
+PANEL_SIDES, MOST_PANELS = (80, 40), 20
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 MOST_CORNERS = 20  # of a bar, whose ends may be rounded
 PALE = 225  # a shade that is lighter lies behind text
@@ -27,7 +27,7 @@ class Drawing:
         self._frame = frame
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
-        self.panels: list[Box] = []  # tall coloured areas
+        self._tall_areas: list[Box] = []  # that are coloured
         self.fills: list[Box] = []  # coloured rectangles
         self.outlines: list[Outline] = []
         self.covers: list[tuple[Box, float]] = []  # each may hide the objects before that place in their order
@@ -38,6 +38,11 @@ class Drawing:
                 self._add_path(each, place)
             elif each.kind == pdfium.FPDF_PAGEOBJ_IMAGE:
                 self._add_picture(each.bounds(frame), place)
+
+    def panels(self) -> list[Box]:
+        """The coloured areas that leave room beside them. A table's cell has another of its height at its side."""
+        wide = [box for box in self._tall_areas if PANEL_SIDES[0] < box.width < self._frame.whole.width * 0.7]
+        return [box for box in wide[:MOST_PANELS] if not any(_adjoins(box, other) for other in self._tall_areas)]
 
     def mark_typed_ticks(self, words: list[Text]) -> None:
         """A letter in a small square is its tick."""
@@ -79,12 +84,10 @@ class Drawing:
 
     def _sign_in(self, box: Box) -> str:
         """Empty for a square that is filled evenly, which is a bullet or a legend."""
-        inset = box.width * 0.23
-        darkest, lightest = self._frame.shades_in(
-            Box(box.left + inset, box.top + inset, box.right - inset, box.bottom - inset)
-        )
-        is_ticked = lightest - darkest > 60
-        is_empty = darkest > WHITE - 10 and self._frame.shades_in(box)[0] < 220
+        darkest, lightest = self._frame.shades_in(_inside(box, 0.23))
+        is_clear = self._frame.shades_in(_inside(box, 0.33))[0] > WHITE - 10  # a round button's rim is in its corners
+        is_ticked = lightest - darkest > 60 and not is_clear
+        is_empty = is_clear and self._frame.shades_in(box)[0] < 220
         return marks.tick(is_ticked) if is_ticked or is_empty else ""
 
     def _add_picture(self, box: Box, place: int) -> None:
@@ -104,10 +107,10 @@ class Drawing:
             if is_stroked or shade <= WHITE:
                 self.rules.append(box)
             return
-        if shade <= WHITE and box.height > box.width > PANEL_WIDTH and len(self.panels) < MOST_PANELS:
-            self.panels.append(box)
+        if shade <= WHITE and box.height > PANEL_SIDES[1]:
+            self._tall_areas.append(box)
         outlines = []
-        if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1:
+        if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1.6:
             self._squares.append(box)
         elif count < MOST_SEGMENTS and (is_stroked or (shade <= WHITE and count > 5)):
             outlines = self._outlines_of(path, count)
@@ -140,3 +143,12 @@ class Drawing:
             else:
                 boxes = [Box(*bounds_of(outline.points))] * (len(outline.points) <= 5)
             self.rules += [box for box in boxes if min(box.width, box.height) < (1 if is_stroked else RULE_WIDTH)]
+
+
+def _inside(square: Box, share: float) -> Box:
+    inset = square.width * share
+    return Box(square.left + inset, square.top + inset, square.right - inset, square.bottom - inset)
+
+
+def _adjoins(box: Box, other: Box) -> bool:
+    return abs(box.top - other.top) + abs(box.bottom - other.bottom) < 2 and abs(box.overlap(other)) < RULE_WIDTH

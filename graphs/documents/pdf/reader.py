@@ -96,7 +96,7 @@ class _Reader:
         if any(UNKNOWN in word.text and len(word.text) > 1 for word in words):
             self.with_unknown_signs.append(number)
         plots = plots_in(drawing.fills, drawing.outlines)
-        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels, added.comments, plots)
+        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels(), added.comments, plots)
         if page.has_chart:
             self.scans.missed(CHARTS, number, shown)
         return page._replace(height=frame.whole.height)

@@ -7,7 +7,10 @@ import pytest
 from asgiref.sync import async_to_sync
 
 from graphs.documents import reading
-from graphs.documents.scans import model_files
+from graphs.documents.layout.geometry import Box
+from graphs.documents.scans import fetching, model_files, second_opinion
+from graphs.documents.scans.paddle import Character
+from graphs.documents.scans.tesseract import DOUBTFUL, Word
 from tests.documents.pages import saved
 from tests.knowledge.files import passages, pdf
 
@@ -65,7 +68,7 @@ def test_a_proxys_page_is_not_kept_and_is_asked_for_again_only_later(hub, monkey
     for name in model_files.FILES:
         (tmp_path / "model" / name).write_text("<html>Sign in</html>")
     assert (model_files.second_model(), model_files.second_model(), len(hub)) == (None, None, 2)
-    assert not list(tmp_path.glob("provod/paddle/inference.*"))
+    assert not list(tmp_path.glob("provod/paddle/*/inference.*"))
     monkeypatch.setattr(model_files, "RETRY_SECONDS", -1)
     assert (model_files.second_model(), len(hub)) == (None, 4)
 
@@ -73,3 +76,33 @@ def test_a_proxys_page_is_not_kept_and_is_asked_for_again_only_later(hub, monkey
 def test_scans_are_read_without_it_where_its_folder_is_empty(monkeypatch, tmp_path):
     monkeypatch.setenv("PROVOD_OCR_MODEL", str(tmp_path))
     assert "Calder" in words_in(passages(".png", scan()))
+
+
+def test_a_damaged_copy_is_fetched_again(hub, model_folder, monkeypatch, tmp_path):
+    (tmp_path / "model").symlink_to(model_folder)
+    assert model_files.second_model()
+    next(tmp_path.glob("provod/paddle/*/inference.onnx")).write_text("cut")
+    monkeypatch.setattr(model_files, "RETRY_SECONDS", -1)
+    assert model_files.second_model()
+
+
+def test_a_fetch_that_takes_too_long_is_given_up(hub, model_folder, monkeypatch, tmp_path):
+    (tmp_path / "model").symlink_to(model_folder)
+    monkeypatch.setattr(fetching, "MOST_SECONDS", -1)
+    assert (model_files.second_model(), hub) == (None, ["/model/inference.onnx"])
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "likelihood", "read", "is_in_doubt"),
+    [
+        ("45.00", "5.00", 1, "45.00", False),
+        ("45.00", "46.00", 0.9, "45.00", True),
+        ("45.00", "46.00", 0.99, "46.00", False),
+        ("LARO14", "LAR014", 0.7, "LAR014", False),
+        ("EI", "El", 0.7, "EI", False),
+    ],
+)
+def test_it_takes_tesseracts_place_only_where_it_is_likelier(own, other, likelihood, read, is_in_doubt):
+    word = Word(own, 93, Box(0, 0, 60, 30))
+    second_opinion.check_word(word, [Character(each, 0, likelihood) for each in other], is_russian=False)
+    assert (word.text, word.confidence < DOUBTFUL) == (read, is_in_doubt)

@@ -2,18 +2,15 @@
 
 import os
 import re
-import shutil
 import sys
-import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from graphs.documents.scans.fetching import fetch
+
 LANGUAGES = "eng+rus"
 SOURCE = "https://raw.githubusercontent.com/tesseract-ocr/tessdata_fast/4.1.0"
-SILENCE_SECONDS = 10
 # What the reader's process needs of the server's environment.
 VARIABLES = re.compile(r"PROVOD_OCR_\w+|TESSDATA_PREFIX|HOME|XDG_CACHE_HOME|SSL_CERT_\w+|(?i:(?:https?|no)_proxy)")
 
@@ -65,20 +62,3 @@ def _fetch(language: str, folder: Path) -> None:
 
     if source := os.environ.get("PROVOD_OCR_SOURCE", SOURCE):
         fetch(source, [_file_of(language, folder).name], folder, lambda at: PyTessBaseAPI(str(at), language).End())
-
-
-def fetch(source: str, names: Sequence[str], folder: Path, load: Callable[[Path], object]) -> None:
-    """The files are put in the folder only once they have loaded, since a proxy may answer with a page of its own."""
-    import urllib.request
-    from http.client import HTTPException
-
-    with suppress(OSError, HTTPException, RuntimeError, ValueError):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder) as scratch:
-            for name in names:
-                reply = urllib.request.urlopen(f"{source.rstrip('/')}/{name}", timeout=SILENCE_SECONDS)
-                with reply, Path(scratch, name).open("wb") as saved:
-                    shutil.copyfileobj(reply, saved)
-            load(Path(scratch))
-            for name in names:
-                Path(scratch, name).replace(folder / name)

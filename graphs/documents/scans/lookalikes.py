@@ -16,9 +16,10 @@ _MISSPELLINGS = {
     re.compile(r"^\$(?=[A-Z]-\d)"): "S",  # $C-243
     re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
-    re.compile(r"^З(?=[мл]$)"): "3",  # Зм
+    re.compile(r"^З(?=[мл]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
     re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
+_NUMBERED_PARTS = ("Part", "Schedule", "Annex", "Appendix", "Article", "Section", "Level", "Phase", "Grade")
 _UNITS = {"1b": "lb", "1bs": "lbs", "OZ": "oz"}
 # Russian letters, each beside a Latin one that it is taken for.
 _ALIKE = set(
@@ -35,7 +36,7 @@ def mend_spelling(reading: Reading) -> None:
             word.text = "Ian"
         elif word.text[-1:].isdigit():
             after.text = _UNITS.get(after.text, after.text)
-        elif word.text.istitle() and after.text.rstrip(".,") == "Il":
+        elif word.text in _NUMBERED_PARTS and after.text.rstrip(".,") == "Il":
             after.text = after.text.replace("l", "I")
 
 

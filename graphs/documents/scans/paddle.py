@@ -9,8 +9,7 @@ import yaml
 from PIL import Image, ImageOps
 
 FILES = ("inference.onnx", "inference.yml")  # the model, and its settings with the characters that it knows
-HEIGHT = 48  # of the pictures that it takes, in pixels
-WIDEST = 4_000
+HEIGHT, WIDEST = 48, 4_000  # of the pictures that it is given, in pixels
 
 
 class Character(NamedTuple):
@@ -23,19 +22,20 @@ class Paddle:
     def __init__(self, folder: Path) -> None:
         """Raises ValueError unless the folder has the model."""
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or it reports to Microsoft. It reads this when it is imported
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
-            self._session = onnxruntime.InferenceSession(folder / FILES[0], options, ["CPUExecutionProvider"])
+            import onnxruntime
+
             settings = yaml.load((folder / FILES[1]).read_bytes(), yaml.CBaseLoader)
-            self._classes = ["", *settings["PostProcess"]["character_dict"], " "]  # the first parts two characters
+            self._classes = ["", *settings["PostProcess"]["character_dict"], " "]  # the first stands for no character
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = options.inter_op_num_threads = 1
+            self._session = onnxruntime.InferenceSession(folder / FILES[0], options, ["CPUExecutionProvider"])
+            count = self._scores(Image.new("L", (HEIGHT, HEIGHT), 255)).shape[1]
         except Exception as error:  # the errors of onnxruntime have no narrower base
-            raise ValueError(f"{folder} has no model") from error
-        self._known = set(self._classes)
-        if self._scores(Image.new("L", (HEIGHT, HEIGHT), 255)).shape[1] != len(self._classes):
+            raise ValueError(f"{folder} has no model that runs") from error
+        if count != len(self._classes):
             raise ValueError(f"The files in {folder} are of different models")
+        self._known = set(self._classes)
 
     def knows(self, text: str) -> bool:
         return self._known.issuperset(text)

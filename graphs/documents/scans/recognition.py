@@ -118,7 +118,7 @@ class Recogniser:
                 check_reading(self._paddle, reading, sheet, piece, is_line_russian)
             for each in small if reading else ():
                 shifted.mark(each, reading)
-            if is_line_russian or not self._paddle:
+            if is_line_russian or not self._paddle:  # which tells them apart better
                 check_shapes(reading, sheet, piece)
             for word in misread_in(reading, sheet, piece):
                 word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from itertools import groupby, pairwise
 
 from graphs.documents.layout.geometry import Box
+from graphs.documents.layout.values import is_value
 from graphs.documents.scans import scripts
 from graphs.documents.scans.paddle import Character, Paddle
 from graphs.documents.scans.pieces import Sheet
@@ -17,26 +18,33 @@ SHORT_WORD = 4  # letters. A longer one is not in Tesseract's list by chance, as
 
 _ALIKE = str.maketrans("‘’“”–—−×х", "''\"\"---xx")
 _TWINS = str.maketrans("l0", "io")  # in many fonts, only the rest of its word tells I from l
+_POINTS = re.compile(r"[.,:;'\"-]")  # which Tesseract's reading has been checked for against the ink
 _FOREIGN = re.compile("[\u0370-\u1dff\u2c00-\uffff]")  # Greek, Chinese and Japanese, which it sees in Russian words
+_LOST_POWER = re.compile(r"(?<=м)\?")  # as in «г/м?»
 _WORD = re.compile(r"\W*[A-Za-z][a-z']{2,}\W*")
 
 
 def check_reading(paddle: Paddle, reading: Reading, sheet: Sheet, piece: Box, is_russian: bool) -> None:
+    """Confirms each word that Paddle can read too, replaces it with Paddle's, or puts it in doubt."""
     words = [
         word for word in reading if _may_be_checked(word, is_russian) and paddle.knows(scripts.in_latin(word.text))
     ]
-    if not words or piece.height > sheet.letter * 2.5:
+    powers = [word for word in reading if _LOST_POWER.search(word.text)]
+    if not (words or powers) or piece.height > sheet.letter * 2.5:
         return
     picture, on_sheet = closed_up(sheet, piece)
     read = _by_word([each._replace(x=on_sheet(each.x)) for each in paddle.read(picture)], reading)
     after_latin = {word for before, word in pairwise(reading) if scripts.is_latin(before) and len(before.text) > 2}
     for word in words:
         if read[word]:
-            _check_word(word, read[word], is_russian and word not in after_latin)
+            check_word(word, read[word], is_russian and word not in after_latin)
+    for word in powers:
+        if power := next((each.text for each in read[word] if each.text in "²³"), None):
+            word.text = _LOST_POWER.sub(power, word.text)
 
 
 def _by_word(characters: list[Character], reading: Reading) -> dict[Word, list[Character]]:
-    """Its places are rough, so what it reads as one word goes only to those of Tesseract's that it mostly fills."""
+    """Paddle's places are rough, so each of its words goes only to those of Tesseract's that it mostly fills."""
 
     def nearest(character: Character, words: list[Word]) -> Word:
         return min(words, key=lambda word: max(word.box.left - character.x, character.x - word.box.right))
@@ -45,9 +53,9 @@ def _by_word(characters: list[Character], reading: Reading) -> dict[Word, list[C
     counts = [Counter(nearest(each, reading) for each in group) for group in groups]
     read: dict[Word, list[Character]] = defaultdict(list)
     for group, count in zip(groups, counts, strict=True):
-        own = [word for word in count if count[word] == max(other[word] for other in counts)]
+        filled = [word for word in count if count[word] == max(other[word] for other in counts)]
         for character in group:
-            read[nearest(character, own or reading)].append(character)
+            read[nearest(character, filled or reading)].append(character)
     return read
 
 
@@ -57,34 +65,41 @@ def _may_be_checked(word: Word, is_russian: bool) -> bool:
     return not is_russian or bool(digits_in([word])) or scripts.is_latin(word)
 
 
-def _check_word(word: Word, characters: list[Character], is_russian: bool) -> None:
+def check_word(word: Word, characters: list[Character], is_russian: bool) -> None:
     other = "".join(each.text for each in characters)
     own, theirs = _plain(word.text), _plain(other)
     if own == theirs:
         word.confidence = max(word.confidence, CERTAIN)
+    elif _FOREIGN.search(other) or _POINTS.sub("", own) == _POINTS.sub("", theirs):
         return
-    changes = [each for each in SequenceMatcher(None, own, theirs, autojunk=False).get_opcodes() if each[0] != "equal"]
-    changed = [each for *_own, start, end in changes for each in characters[start:end]]
-    likelihood = min(each.likelihood for each in changed or characters)
-    is_a_word = word.is_listed and word.confidence >= CERTAIN and _WORD.fullmatch(word.text)
-    are_twins = own.translate(_TWINS) == theirs.translate(_TWINS) and (len(own) < 3 or "0" not in own + theirs)
-    if _FOREIGN.search(other) or _letters_of(own) == _letters_of(theirs) != "":
-        return
-    if (is_a_word and (likelihood < LIKELY or len(own) > SHORT_WORD)) or (are_twins and likelihood < BEYOND_DOUBT):
-        return
-    # It takes Russian letters for Latin ones or for digits, and a short word for nothing.
-    is_trusted = not is_russian or (len(own) == len(theirs) > 2 and likelihood > LIKELY)
-    if is_trusted and likelihood > POSSIBLE and len(theirs) >= len(own) - 1:
+    elif _likelihood_of_changes(own, theirs, characters) > _likelihood_needed(word, own, theirs, is_russian):
         word.text, word.confidence = other, CERTAIN
-    elif digits_in([word]) and digits_in([word]) != "".join(filter(str.isdigit, other)) and not is_russian:
+    elif not is_russian and digits_in([word]) != "".join(filter(str.isdigit, other)) and len(theirs) >= len(own):
         word.doubt()
+
+
+def _likelihood_of_changes(own: str, theirs: str, characters: list[Character]) -> float:
+    """Zero where Paddle only leaves characters out, as it may beside a row of dots."""
+    likelihoods = []
+    for change, start, end, first, last in SequenceMatcher(None, own, theirs, autojunk=False).get_opcodes():
+        if end - start - (last - first) > 1 or (change == "delete" and any(map(str.isalnum, own[start:end]))):
+            return 0
+        likelihoods += [each.likelihood for each in characters[first:last] if change != "equal"]
+    return min(likelihoods, default=0)
+
+
+def _likelihood_needed(word: Word, own: str, theirs: str, is_russian: bool) -> float:
+    """For Paddle's reading to take the place of Tesseract's. None is greater than 1."""
+    is_certain = word.confidence >= CERTAIN
+    are_twins = own.translate(_TWINS) == theirs.translate(_TWINS) and (len(own) < 3 or "0" not in own + theirs)
+    if is_russian:  # Paddle takes Russian letters for Latin ones or for digits
+        return LIKELY if len(own) == len(theirs) and len(own) > 2 else 1
+    if is_certain and word.is_listed and _WORD.fullmatch(word.text):
+        return 1 if len(own) > SHORT_WORD else BEYOND_DOUBT if are_twins else LIKELY
+    are_numbers = is_value(own) and is_value(theirs) and own[0].isdigit() == theirs[0].isdigit()
+    return BEYOND_DOUBT if are_twins or (is_certain and are_numbers) else POSSIBLE
 
 
 def _plain(text: str) -> str:
     """Without what tells two right readings apart."""
     return scripts.in_latin(text).translate(_ALIKE).casefold()
-
-
-def _letters_of(text: str) -> str:
-    """Readings that differ only in their points and quotes have the same."""
-    return re.sub(r"[.,:;'\"-]", "", text)

@@ -27,9 +27,12 @@ def set_heights(readings: list[Reading], glyphs: list[Sequence[Box]], letter: in
     kinds = _kinds_of(texts, heights) or [letter]
     for reading, text, own, height in zip(readings, texts, letters, heights, strict=True):
         nearest = min(kinds, key=lambda kind: abs(kind - height))
+        is_hard_to_place = len(text) < FEWEST_LETTERS or (
+            len(reading) == 1 and not _SMALL.search(text)
+        )  # for Tesseract
         is_known = _are_same(height, nearest)
         for word in reading:
-            if own and len(text) < FEWEST_LETTERS:  # too few for Tesseract to tell where they stand
+            if own and is_hard_to_place:
                 word.box.bottom = _baseline_of(own)
             word.box.top = word.box.bottom - (nearest if is_known else height if height > kinds[0] * 1.2 else kinds[0])
             if not is_known and _RUSSIAN_CAPITALS.fullmatch(text) and _are_same(height / SMALL_LETTER, kinds[0]):

@@ -22,7 +22,10 @@ _SYMBOL_FONTS = {
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
 _SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
-ASKS_TO_UNDERLINE = re.compile(r"(?i)подч[её]ркн|\bunderline\b")  # elsewhere, an underline only stresses
+# Elsewhere, an underline only stresses.
+ASKS_TO_UNDERLINE = re.compile(
+    r"(?i)нужное подч[её]ркн|подчеркнуть нужн|подчеркните|(?:please |\()underline|underline (?:as|one)\b"
+)
 _LEADS = re.compile(r"[:…]\W*$|^\W*$")  # a label or a bullet
 _ITEM_LABEL = re.compile(r"\W*(?:\w|[\d.]{1,9}|[\w(]{1,8}[.)]|[\d.]{1,9}\(\w+\)|\w\.[\d.]+)\W*")
 

@@ -207,3 +207,25 @@ def test_a_coloured_summary_is_no_part_of_the_address_beside_it():
 
     text = whole(".pdf", drawn(draw))
     assert (text.split("\n\n")[0].splitlines(), cells_in(text)[1:]) == (address, rows)
+
+
+def test_an_accounts_details_are_read_apart_from_the_address_beside_them():
+    address, rows = ["Alder Ltd", "Mill Lane", "Leeds"], [["BIC", "CNMUIE2D"], ["Period", "May"], ["Limit", "150.00"]]
+    content = placed(
+        *((50, 100 + 11 * at, 10, line) for at, line in enumerate(address)),
+        *((x, 100 + 22 * at, 10, text) for at, row in enumerate(rows) for x, text in zip((300, 400), row, strict=True)),
+    )
+    text = whole(".pdf", content)
+    assert (text.split("\n\n")[0].splitlines(), cells_in(text)[-3:]) == (address, rows)
+
+
+def test_a_table_whose_columns_have_a_frame_each_is_no_row_of_cards():
+    rows = [["Feature", "Basic"], ["Users", "5"], ["Price", "10.00"]]
+
+    def draw(page):
+        for x, column in zip((50, 210), zip(*rows, strict=True), strict=True):
+            page.rect(x, 80, 150, 60)
+            for at, text in enumerate(column):
+                page.text(x + 10, 98 + 15 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == rows

@@ -369,3 +369,18 @@ def test_a_table_goes_on_after_the_total_of_a_section():
     )
     assert "\n\n" not in (text := whole(".pdf", content))
     assert cells_in(text)[-2:] == [["", "", "", "Total", "94.00"], ["03/09", "Tom", "Uline", "", "13.00"]]
+
+
+def test_a_narrow_heading_names_all_the_columns_that_it_is_centred_over():
+    def draw(page):
+        for y, row in (
+            (100, {260: "Day", 410: "Night"}),
+            (114, {70: "Course", 200: "Short", 260: "Middle", 320: "Long", 380: "Short", 440: "Any"}),
+            (132, {70: "English", 200: "385", 260: "365", 320: "340", 380: "295", 440: "275"}),
+            (150, {70: "French", 200: "410", 260: "390", 320: "370", 380: "320", 440: "305"}),
+        ):
+            for x, text in row.items():
+                page.text(x - page.get_string_width(text) / 2, y, text)
+
+    header = cells_in(whole(".pdf", drawn(draw)))[0]
+    assert header == ["Course", "Day Short", "Day Middle", "Day Long", "Night Short", "Night Any"]

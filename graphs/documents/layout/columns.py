@@ -10,7 +10,7 @@ from graphs.documents.layout.geometry import (
 from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in, sides_of, texts_among
 from graphs.documents.layout.phrases import BULLETS, GUTTER, TICK_BOXES
 from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
-from graphs.documents.layout.values import is_value
+from graphs.documents.layout.values import CLAUSE_NUMBER, is_value
 
 BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
 PROSE_CHARS = 20  # in a usual line of a column of text. The cells of most tables have fewer
@@ -87,7 +87,7 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
 def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
     """Both hold running text, or one does and takes no heed of the other's lines, or they are two tables."""
     near = [[each[-1] for each in before if each], [each[0] for each in after if each]]
-    if not all(near):
+    if not all(near) or sum(bool(CLAUSE_NUMBER.fullmatch(text)) for text in _texts_of(near[0])) * 2 > len(near[0]):
         return False
     if _are_twin_tables(before, after):
         return True

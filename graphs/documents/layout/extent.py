@@ -52,6 +52,7 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
     is_far = step_between(run[-1], line) > _farthest_step(run)
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
     are_fields = 1 < len(line) < max(map(len, run)) and all(": " in cell.text for cell in line)
+    are_fields = are_fields and not all(": " in cell.text for cell in run[-1])
     return (
         is_far
         or follows_options
@@ -168,6 +169,8 @@ def _has_values(line: Line) -> bool:
 def _ends_a_cell(run: list[Line]) -> bool:
     """Whether the last line, of one phrase, goes on with a cell of the line above."""
     [last], is_close = run[-1], step_between(run[-2], run[-1]) < size_of(run[-1]) * 1.6
+    if last.text[0] in TICK_BOXES and _are_options(run[-2]) and _is_aligned(last, run[-2]):
+        return True
     margin = min(line[0].left for line in run)
     fits = all(last.right < line[1].left for line in run if len(line) > 1)
     return is_close and (last.left > margin + last.size * 2 or last.text[0].islower() or fits)

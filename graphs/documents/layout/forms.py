@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import chain, takewhile
 
 from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, lines_of, size_of, text_of
-from graphs.documents.layout.phrases import phrases_of
+from graphs.documents.layout.phrases import TICK_BOXES, phrases_of
 
 LABEL_CHARS = 60  # at most
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
@@ -59,6 +59,8 @@ def _label_above(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:
     free = [word for word in words if abs(word.y - box.top) < 60 and not any(each.holds(word) for each in boxes)]
     above = [word for word in free if box.overlap(word) > 0 and 0 < box.top - word.y < word.size * (LABEL_GAP + 0.5)]
     if not above or abs((line := lines_of(above)[-1])[0].left - box.left) > line[0].size * LABEL_GAP:
+        return []
+    if any(word.text in TICK_BOXES for word in line):
         return []
     size = line[0].size
     label = Box(*bounds_of(line))

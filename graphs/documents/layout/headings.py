@@ -86,6 +86,8 @@ def _by_column(phrase: Text, columns: list[Box]) -> Line:
 
 def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
     """The columns of each heading. It may be narrower than they are, but then their own names repeat."""
+    if groups := _groups_under(line, columns, names_below):
+        return groups
     headed = [places_of(phrase, columns) for phrase in line]
     for at, phrase in enumerate(line if any(names_below) else ()):
         headed[at] = _centred_under(phrase, headed[at], columns, {*range(len(columns))} - {*chain(*headed)})
@@ -99,6 +101,19 @@ def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[l
             for at, group in zip(over, groups, strict=True):
                 headed[at] = list(range(group[0], group[-1] + 1))
     return headed
+
+
+def _groups_under(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
+    """Empty unless the headings share out the last columns, each centred over several that have names of their own."""
+    groups: list[list[int]] = []
+    end = len(columns)
+    for heading in reversed(line if len(line) > 1 else ()):
+        starts = (at for at in range(1, end - 1) if abs(Box(*bounds_of(columns[at:end])).x - heading.x) < heading.size)
+        if not (start := next(starts, 0)) or not all(name and not name[0].islower() for name in names_below[start:end]):
+            return []
+        groups.insert(0, list(range(start, end)))
+        end = start
+    return groups
 
 
 def _centred_under(heading: Text, places: list[int], columns: list[Box], free: set[int]) -> list[int]:

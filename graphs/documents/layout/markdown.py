@@ -103,7 +103,7 @@ def _line(line: Line) -> str:
     """Texts that stand far apart, as two signers do, are kept apart."""
     groups = [[line[0]]]
     for before, phrase in pairwise(line):
-        if phrase.left - before.right > phrase.size * FAR:
+        if phrase.left - before.right > phrase.size * FAR or is_value(before.text):
             groups.append([])
         groups[-1].append(phrase)
     return marks.apart(text_of([group]) for group in groups)

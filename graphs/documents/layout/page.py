@@ -8,9 +8,9 @@ from graphs.documents.layout.blanks import with_filled_blanks
 from graphs.documents.layout.captions import with_captioned_values
 from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
-from graphs.documents.layout.geometry import Block, Box, Text, bounds_of
+from graphs.documents.layout.geometry import Block, Box, Text
 from graphs.documents.layout.gutters import Part
-from graphs.documents.layout.panels import panels_among
+from graphs.documents.layout.panels import Panel, fields_beside_an_address, panels_in
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
 from graphs.documents.layout.regions import parts_of, with_whole_paragraphs
@@ -52,16 +52,18 @@ def arranged(
     boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
     upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
     upright = with_captioned_values(upright, rules)
-    apart, upright = panels_among([*panels, *frames[:MOST_FRAMES]], upright)
-    in_place = {Block(*bounds_of([each.box]), ""): each.lines for each in apart if not each.is_sidebar}
+    apart, upright = panels_in([*panels, *frames[:MOST_FRAMES]], upright)
     across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
     charts += plotted
     lines = with_stacked_fields(with_filled_blanks(lines, across_of(across) if lines else []))
-    parts: list[Part] = []
-    for part in with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across))):
-        parts += parts_of(in_place[part], [], across) if isinstance(part, Block) and part in in_place else [part]
-    parts += [part for each in apart if each.is_sidebar for part in parts_of(each.lines, [], across)]
+    fields_apart, lines = fields_beside_an_address(lines)
+    in_place = [*fields_apart, *(each for each in apart if not each.is_sidebar)]
+    parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across)))
+    parts += [each for each in apart if each.is_sidebar]
+    parts = [
+        each for part in parts for each in (parts_of(part.lines, [], across) if isinstance(part, Panel) else [part])
+    ]
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
     return Page(parts, sizes, bool(charts))
 

@@ -1,43 +1,81 @@
-"""Finds the boxes that are read by themselves: a sidebar, a summary beside an address, cards side by side."""
+"""Finds what is read by itself: a sidebar, a summary beside an address, cards side by side."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain, pairwise
 
-from graphs.documents.layout.geometry import Box, Line, Text
+from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, lines_of
+from graphs.documents.layout.gutters import ROW_STEP
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.rules import SNAP
+from graphs.documents.layout.values import has_digits, is_value
 
 FEWEST_LINES = 3
 SIDEBAR_LINES = 5  # at least
+MOST_FIELDS = 8
 
 
-class Panel(NamedTuple):
-    box: Box
+@dataclass(slots=True, eq=False)
+class Panel(Block):
+    """It takes its place on the page as a block does, and is then read from its lines."""
+
     lines: list[Line]
 
     @property
     def is_sidebar(self) -> bool:
-        return self.box.height > self.box.width and len(self.lines) >= SIDEBAR_LINES
+        return self.height > self.width and len(self.lines) >= SIDEBAR_LINES
 
 
-def panels_among(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], list[Text]]:
+def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], list[Text]]:
     """`boxes` are frames and coloured areas. Also gives the words that are in no panel."""
     panels, page = [], words
     for box in sorted(boxes, key=lambda box: box.width * box.height):
+        inside = [word for word in words if box.holds(word)]
         beside = [word for word in page if box.top < word.y < box.bottom and not box.holds(word)]
-        lines = phrases_of([word for word in words if box.holds(word)]) if beside else []
-        if len(lines) >= FEWEST_LINES and (_is_a_card(box, beside, boxes) or not _are_level(lines, beside)):
-            panels.append(Panel(box, lines))
+        lines = phrases_of(inside) if len(lines_of(beside)) > 1 else []
+        if len(lines) >= FEWEST_LINES and (_is_a_card(box, boxes, inside + beside) or not _is_a_column(lines, beside)):
+            panels.append(Panel(*bounds_of([box]), "", lines))
             words = [word for word in words if not box.holds(word)]
     return panels, words
 
 
-def _is_a_card(box: Box, beside: list[Text], boxes: Sequence[Box]) -> bool:
-    """All that is beside it stands in boxes like it, with room between them."""
-    others = [each for each in boxes if abs(each.width - box.width) < SNAP and not each.touches(box, SNAP)]
-    return all(any(other.holds(word) for other in others) for word in beside)
+def _is_a_card(box: Box, boxes: Sequence[Box], words: list[Text]) -> bool:
+    """All these words stand in boxes like it, and none of those has only the names for the others' figures."""
+    cards = [box, *(each for each in boxes if abs(each.width - box.width) < SNAP and not each.touches(box, SNAP))]
+    texts = ["".join(word.text for word in words if card.holds(word)) for card in cards]
+    are_alike = len({has_digits(text) for text in texts if text}) == 1
+    return are_alike and all(any(card.holds(word) for card in cards) for word in words)
 
 
-def _are_level(lines: list[Line], beside: list[Text]) -> bool:
-    """As those of a table's coloured column are with the rest of their rows."""
-    return sum(any(abs(line[0].bottom - word.bottom) < 0.7 for word in beside) for line in lines) * 2 >= len(lines)
+def _is_a_column(lines: list[Line], beside: list[Text]) -> bool:
+    """Of a table. Its lines are level with the rest of their rows, or nearly so if the file has those between them."""
+    first, last = lines[0][0].order or 0, lines[-1][0].order or 0
+    tolerance = lines[0][0].size / 4 if any(first < (word.order or 0) < last for word in beside) else 0.7
+    return sum(any(abs(line[0].bottom - word.bottom) < tolerance for word in beside) for line in lines) * 2 >= len(
+        lines
+    )
+
+
+def fields_beside_an_address(lines: list[Line]) -> tuple[list[Panel], list[Line]]:
+    """An account's details need no box: their rows are farther apart than its lines. Also gives the other lines."""
+    for pairs in _lists_of_pairs(lines):
+        box, step = Box(*bounds_of(chain(*pairs))), min(below[0].y - above[0].y for above, below in pairwise(pairs))
+        near = [each for line in lines for each in line if box.top - step / 2 < each.y < box.bottom + step / 2]
+        address = [each for each in near if each.right < box.left]
+        steps = [below.y - above.y for above, below in pairwise(address)]
+        is_a_block = FEWEST_LINES <= len(address) <= len(pairs) + 2 and max(steps) < min(min(steps) * 1.2, step * 0.87)
+        if is_a_block and len(near) == len(address) + 2 * len(pairs):
+            others = lines_of(each for each in chain(*lines) if not box.holds(each))
+            return [Panel(*bounds_of([box]), "", pairs)], others
+    return [], lines
+
+
+def _lists_of_pairs(lines: list[Line]) -> list[list[Line]]:
+    """Each pair is a label and its value, which end their line. A list's labels stand one under another."""
+    lists: list[list[Line]] = []
+    for label, value in (line[-2:] for line in lines if 1 < len(line) < 4 and not is_value(line[-2].text)):
+        above = lists[-1][-1][0] if lists else None
+        if not (above and abs(above.left - label.left) < SNAP and label.y - above.y < label.size * ROW_STEP):
+            lists.append([])
+        lists[-1].append([label, value])
+    return [each for each in lists if FEWEST_LINES <= len(each) <= MOST_FIELDS]

@@ -5,7 +5,7 @@ from graphs.documents.layout.geometry import Box, Text, bounds_of
 
 
 def mark_underlined(words: list[Text], rules: list[Box]) -> None:
-    if not any(marks.ASKS_TO_UNDERLINE.search(word.text) for word in words):
+    if not (rules and marks.ASKS_TO_UNDERLINE.search(" ".join(word.text for word in words))):
         return
     for rule in (each for each in rules if each.width > each.height):
         above = [word for word in words if rule.left < word.x < rule.right and 0 < rule.y - word.y < word.size * 0.75]

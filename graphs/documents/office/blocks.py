@@ -106,7 +106,7 @@ class _Writer:
         pieces = []
         shown = (each for each in inlines or () if each.kind != "anchor")
         for signs, run in groupby(shown, lambda inline: _emphasis(inline.style, is_plain)):
-            text = with_shifts("".join(self.inline(each, is_plain) for each in run))
+            text = with_shifts("".join(self.inline(each, is_plain) for each in run).replace("</u><u>", ""))
             core = text.strip()
             pieces.append(text.replace(core, signs + core + signs[::-1]) if core else text)
         return "".join(pieces)

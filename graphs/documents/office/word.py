@@ -139,7 +139,7 @@ class _Document:
             elif name in ("t", "sym", "noBreakHyphen", "tab", "ptab"):
                 font = attribute(child, "font") or attribute(properties.get("rFonts"), "ascii")
                 text = marks.with_symbols(_characters_of(child), font)
-                if self.shows_underlines and _is_on(properties.get("u")):
+                if self.shows_underlines and _is_on(properties.get("u")) and not shift:
                     text = marks.underlined(text)
                 marker = shift or shift_by_position(text, half_points)
                 run.replace(child, self._text(marker + text + END_SHIFT if marker else text))

@@ -15,7 +15,7 @@ from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
 RULE_WIDTH = 3  # at most
 TICK_BOX_SIDES = (6, 18)
 TYPED_TICKS = {*"XxХх×Vv✓✔✗✘"}
-FEWEST_BOXED = 4  # characters of one number. Fewer may be marks under headings of their own
+MOST_SCORES = 3  # in one row of squares, each under a heading of its own
 PANEL_SIDES, MOST_PANELS = (80, 40), 20
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 MOST_CORNERS = 20  # of a bar, whose ends may be rounded
@@ -52,7 +52,7 @@ class Drawing:
 
     def with_boxed_characters_joined(self, words: list[Text]) -> list[Text]:
         """A form may have a small square for each digit of a number, and points between those of a date."""
-        single = [word for word in words if len(word.text) == 1] if len(self._squares) >= FEWEST_BOXED else []
+        single = [word for word in words if len(word.text) == 1] if len(self._squares) > 1 else []
         runs: list[list[Text]] = []
         for line in lines_of(
             word for word in single if word.text in ".-/" or any(box.holds(word) for box in self._squares)
@@ -63,10 +63,9 @@ class Drawing:
                     runs.append([])
                 runs[-1].append(word)
         gone: set[Text] = set()
-        for run in runs:
-            if sum(word.text.isalnum() and word.text not in TYPED_TICKS for word in run) >= FEWEST_BOXED:
-                run[0].text, run[0].right = "".join(word.text for word in run), run[-1].right
-                gone.update(run[1:])
+        for run in [run for run in runs if _is_one_word(run, single)]:
+            run[0].text, run[0].right = "".join(word.text for word in run), run[-1].right
+            gone.update(run[1:])
         return [word for word in words if word not in gone]
 
     def ticks(self, words: list[Text]) -> list[Text]:
@@ -152,3 +151,10 @@ def _inside(square: Box, share: float) -> Box:
 
 def _adjoins(box: Box, other: Box) -> bool:
     return abs(box.top - other.top) + abs(box.bottom - other.bottom) < 2 and abs(box.overlap(other)) < RULE_WIDTH
+
+
+def _is_one_word(run: list[Text], others: list[Text]) -> bool:
+    """Not so a row of ticks, or a few scores that each stand under another or under a letter."""
+    above = [other for other in others if 0 < run[0].y - other.y < other.size * 3]
+    are_scores = len(run) <= MOST_SCORES and all(any(other.overlap(word) > 0 for other in above) for word in run)
+    return not are_scores and any(word.text.isalnum() and word.text not in TYPED_TICKS for word in run)

@@ -58,7 +58,7 @@ def readable_result(value: float, code: str) -> str:
     """Of a formula. A price is what it shows, whatever a discount made of it."""
     section = _sections(code)[0]
     has_cents = section.pattern.endswith(".00") and not section.scale
-    is_money = _CURRENCY.search(section.prefix + section.suffix) or re.search("[, ]", section.pattern)
+    is_money = _CURRENCY.search(section.prefix + section.suffix)
     if has_cents and is_money and 1 <= abs(value) < 10**TYPED_DIGITS:
         value = float(Decimal(f"{value:.{STORED_DIGITS}g}").quantize(Decimal("0.01"), context=_ROUNDING))
     return readable(value, code)

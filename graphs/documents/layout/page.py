@@ -15,7 +15,7 @@ from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
 from graphs.documents.layout.regions import parts_of, with_whole_paragraphs
 from graphs.documents.layout.ruled import ruled_tables
-from graphs.documents.layout.rules import across_of
+from graphs.documents.layout.rules import SNAP, across_of
 from graphs.documents.layout.stacked import with_stacked_fields
 from graphs.documents.layout.underlined import mark_underlined
 
@@ -46,6 +46,8 @@ def arranged(
     mark_underlined(words, rules)
     plotted, words = charts_of(plots, words, rules)
     tables, frames, loose = ruled_tables(words, rules)
+    for table in tables:  # their lines are no blanks of a form
+        rules = [rule for rule in rules if not table.touches(rule, SNAP) or rule.width > table.width + SNAP * 2]
     usual_size = max(sizes, key=sizes.__getitem__, default=0)
     _set_watermarks_aside(loose, usual_size)
     _join_drop_caps(loose, usual_size)
@@ -56,7 +58,7 @@ def arranged(
     across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
     charts += plotted
-    lines = with_stacked_fields(with_filled_blanks(lines, across_of(across) if lines else []))
+    lines = with_stacked_fields(with_filled_blanks(lines, across_of(across)))
     fields_apart, lines = fields_beside_an_address(lines)
     in_place = [*fields_apart, *(each for each in apart if not each.is_sidebar)]
     parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across)))

@@ -99,11 +99,12 @@ def test_what_no_word_is_spelt_like_is_mended(read, right):
 
 
 @pytest.mark.parametrize(
-    ("read", "rival", "right"), [("BO017", "B0017", "B0017"), ("PO17", "PO17", "PO17"), ("#4.50", "£4.50", "£4.50")]
+    ("read", "rival", "right"),
+    [("BO017", "B0017", "B0017"), ("PO17", "PO17", "PO17"), ("#4.50", "£4.50", "£4.50"), ("0", "о", "о")],
 )
-def test_a_zero_or_a_currency_counts_if_one_reading_has_it(read, rival, right):
+def test_a_zero_a_currency_or_a_word_counts_if_one_reading_has_it(read, rival, right):
     word = Word(read, 93, Box(0, 0, 60, 30))
-    lookalikes.choose(word, [Word(rival, 80, word.box)], is_among_latin=True)
+    lookalikes.choose(word, [Word(rival, 94, word.box)], is_among_latin=True)
     assert word.text == right
 
 

@@ -20,7 +20,7 @@ def mend_columns(tesseract: Tesseract, sheet: Sheet, cells: list[Word], language
         above, below = _around(cell, cells)
         over, under = (sum(is_value(each.text) for each in side) for side in (above, below))
         is_number = (over and under) or (cell.confidence < DOUBTFUL and above and over + under > 1)
-        if digit := lookalikes.as_row_number(cell, above):
+        if digit := lookalikes.as_row_number(cell, above) or (lookalikes.as_digit(cell) if over + under > 2 else ""):
             cell.text, cell.confidence = digit, CERTAIN
         elif is_number and cell.confidence < CERTAIN:
             digits = "".join(each.text for each in tesseract.read(sheet, cell.box, language, only="0123456789.,"))

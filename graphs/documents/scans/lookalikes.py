@@ -47,7 +47,7 @@ def looks_like(latin: str, russian: str) -> bool:
 
 def choose(word: Word, rivals: list[Word], is_among_latin: bool) -> None:
     """`rivals` are what stands in its place in each reading of its line."""
-    for prefer in (_prefer_number, _prefer_zeros, _prefer_tails, _prefer_currency):
+    for prefer in (_prefer_number, _prefer_zeros, _prefer_tails, _prefer_currency, _prefer_preposition):
         prefer(word, rivals)
     if is_among_latin:
         _prefer_latin_name(word, rivals)
@@ -89,6 +89,12 @@ def _prefer_currency(word: Word, rivals: list[Word]) -> None:
         word.text = f"£{word.text[1:]}"
 
 
+def _prefer_preposition(word: Word, rivals: list[Word]) -> None:
+    """«о» is a word, and lower than a zero."""
+    if word.text == "0" and any(rival.text == "о" and rival.confidence > word.confidence for rival in rivals):
+        word.text = "о"
+
+
 def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
     """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
     for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
@@ -98,6 +104,11 @@ def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
             and rival.confidence > max(CERTAIN, word.confidence - 2)
         ):
             word.text = rival.text
+
+
+def as_digit(cell: Word) -> str:
+    """Empty unless it is one letter that looks like one."""
+    return digit if len(cell.text) == 1 and (digit := cell.text.translate(_AS_DIGITS)).isdigit() else ""
 
 
 def as_row_number(cell: Word, above: list[Word]) -> str:

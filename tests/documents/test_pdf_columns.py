@@ -229,3 +229,25 @@ def test_a_table_whose_columns_have_a_frame_each_is_no_row_of_cards():
                 page.text(x + 10, 98 + 15 * at, text)
 
     assert cells_in(whole(".pdf", drawn(draw))) == rows
+
+
+def test_text_under_twin_tables_does_not_come_between_them():
+    content = lines_at(
+        (100, (50, "Check"), (200, "Sum"), (300, "Check"), (450, "Sum")),
+        (118, (50, "1187"), (200, "950.00"), (300, "1189"), (450, "23.00")),
+        (140, (50, "In case of errors")),
+    )
+    assert whole(".pdf", content).endswith("| 1189 | 23.00 |\n\nIn case of errors")
+
+
+def test_two_paragraphs_of_two_lines_side_by_side_are_no_table():
+    lines = [f"In the books of {name} the debt on 31 March comes to" for name in ("Alder Ltd", "Birch Ltd")]
+    paragraphs = [[lines[0], "28,019.60 in all."], [lines[1], "9,353.60 in all."]]
+    content = placed(
+        *(
+            (x, 100 + 11 * at, 9, line)
+            for x, each in zip((50, 310), paragraphs, strict=True)
+            for at, line in enumerate(each)
+        )
+    )
+    assert whole(".pdf", content) == "\n\n".join(map("\n".join, paragraphs))

@@ -169,12 +169,12 @@ def test_values_on_lines_join_the_labels_at_their_left_however_those_line_up():
     assert whole(".pdf", drawn(draw)).split() == " ".join(f"{label}: {value}" for label, value in fields).split()
 
 
-def test_a_date_with_a_small_square_for_each_digit_is_one_date():
+def test_a_date_with_a_small_square_for_each_digit_is_one_date_and_its_spare_squares_are_no_ticks():
     def draw(page):
         page.text(50, 100, "Born")
-        for at, sign in enumerate("14.10.2015"):
-            page.text(93 + 14 * at, 100, sign)
-            if sign.isdigit():
+        for at, sign in enumerate("14.10.2015  "):
+            page.text(93 + 14 * at, 100, sign.strip())
+            if sign != ".":
                 page.rect(90 + 14 * at, 90, 13, 13)
 
     assert whole(".pdf", drawn(draw)) == "Born 14.10.2015"

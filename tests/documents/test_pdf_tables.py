@@ -384,3 +384,26 @@ def test_a_narrow_heading_names_all_the_columns_that_it_is_centred_over():
 
     header = cells_in(whole(".pdf", drawn(draw)))[0]
     assert header == ["Course", "Day Short", "Day Middle", "Day Long", "Night Short", "Night Any"]
+
+
+def test_a_letterhead_is_no_header_of_the_prices_below_it():
+    rows = [["Oil change", "90"], ["Air filter", "35"]]
+    prices = [
+        (x, 90 + 14 * at, 10, text) for at, row in enumerate(rows) for x, text in zip((50, 500), row, strict=True)
+    ]
+    text = whole(".pdf", placed((50, 65, 20, "Price list"), (470, 65, 10, "Approved"), *prices))
+    assert cells_in(text) == [["", ""], *rows]
+
+
+def test_a_clause_beside_its_heading_is_no_header_and_keeps_its_second_line():
+    clause = ["The lease begins on delivery and runs for four years. The lessee may not", "cancel it."]
+    content = lines_at(
+        (100, (50, "Term"), (150, clause[0])), (112, (150, clause[1])), (132, (50, "Rent"), (150, "It is due monthly."))
+    )
+    assert cells_in(whole(".pdf", content))[1] == ["Term", " ".join(clause)]
+
+
+def test_an_amount_that_wraps_within_a_sentence_begins_no_row():
+    header, row = ["Date", "Details", "Debit"], ["05.03.2026", "Internet for February, with tax of\n200.00", "1,200.00"]
+    content = drawn(table([header, row, row], col_widths=(7, 20, 7), borders_layout="ALL"))
+    assert cells_in(whole(".pdf", content))[1:] == [[cell.replace("\n", " ") for cell in row]] * 2

@@ -121,13 +121,18 @@ def _is_of_a_form(blank: _Blank, blanks: list[_Blank]) -> bool:
     """Underlined headings have text under them too. But that is no small print, and none of them is a number."""
     caption, level = blank.caption[0], _level_with(blank, blanks)
     alike = [each for each in blanks if abs(each.caption[0].size - caption.size) < caption.size * 0.12]
-    has_numbers = any(is_value(text_of(lines_of(each.value))) for each in alike)
+    has_numbers = any(_is_a_number(text_of(lines_of(each.value))) for each in alike)
     has_numbers = has_numbers and not any(has_digits(text_of([each.caption])) for each in alike)
     if any(each.value for each in level) and len(level) > 1:
         is_small_print = caption.size <= SMALL_PRINT and all(_is_larger(word, caption) for word in blank.value)
         return is_small_print or blank.is_in_brackets or has_numbers
     is_centred = abs(Box(*bounds_of(blank.caption)).x - blank.rule.x) < blank.rule.width / 6
     return bool(blank.value and blank.is_in_brackets and is_centred) or (len(alike) >= BLANKS and has_numbers)
+
+
+def _is_a_number(text: str) -> bool:
+    """Or a code, or a telephone's number: it has more digits than letters."""
+    return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
 
 
 def _level_with(blank: _Blank, blanks: list[_Blank]) -> list[_Blank]:

@@ -4,6 +4,7 @@ import math
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import (
+    Block,
     Box,
     Text,
 )
@@ -13,6 +14,7 @@ from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
 from graphs.documents.layout.values import CLAUSE_NUMBER, is_value
 
 BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
+SENTENCE_CHARS = 45  # at least, in the first of two lines that are a paragraph
 PROSE_CHARS = 20  # in a usual line of a column of text. The cells of most tables have fewer
 
 
@@ -32,13 +34,15 @@ def columns_at_top(rows: list[Part]) -> tuple[int, list[list[Box]]]:
             left, right = free[0] if len(free) == 1 else _likeliest(free, rows[: len(taken) + BLOCK_LINES * 2])
             floor = max(floor, *(box.bottom for box in boxes))
             taken.append(boxes)
+        while 0 < len(taken) < len(rows) and _are_level_blocks(taken[-1][0], boxes_of(rows[len(taken)])[0]):
+            taken.pop()
         before, after = sides_of(taken, left)
         count = _rows_in_sequence(before, after)
         following = zip(before[count : count + 2], after[count : count + 2], strict=True)
         is_header = any(is_value(text) for one, other in following for text in _texts_of(one + other))
         has_table = any(is_written_in_rows([texts_among(boxes) for boxes in side[:count]]) for side in (before, after))
         if (is_header and not has_table) or not _are_blocks(before[:count], after[:count]):
-            count = len(taken) if _are_columns(before, after) else 0
+            count = _rows_of_twin_tables(before, after) or (len(taken) if _are_columns(before, after) else 0)
         if count:
             return count, [[box for boxes in side[:count] for box in boxes] for side in (before, after)]
     return 0, []
@@ -67,9 +71,12 @@ def _rows_in_sequence(before: list[list[Box]], after: list[list[Box]]) -> int:
 def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     """For sides that the file has one after the other. So it has a form's labels and values, but those are level."""
     left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
-    if min(len(left), len(right)) < BLOCK_LINES:
-        return False
     sides = [texts_among([*chain(*side)]) for side in (before, after)]
+    if min(len(left), len(right)) < BLOCK_LINES:
+        return all(
+            len(side) == 2 and len(side[0].text) > SENTENCE_CHARS and side[1].top < side[0].bottom + side[0].size / 2
+            for side in sides
+        )
     if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):
         return True
     has_own_names = sum(not is_value(text) for boxes in after for text in _texts_of(boxes)[:1]) > len(right) * 0.8
@@ -85,12 +92,10 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
 
 
 def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
-    """Both hold running text, or one does and takes no heed of the other's lines, or they are two tables."""
+    """Both hold running text, or one does and takes no heed of the other's lines."""
     near = [[each[-1] for each in before if each], [each[0] for each in after if each]]
     if not all(near) or sum(bool(CLAUSE_NUMBER.fullmatch(text)) for text in _texts_of(near[0])) * 2 > len(near[0]):
         return False
-    if _are_twin_tables(before, after):
-        return True
     in_step = sum(bool(one and other) for one, other in zip(before, after, strict=True))
     is_prose = [_is_prose(texts_among(side)) for side in near]
     if all(is_prose):
@@ -111,13 +116,19 @@ def _texts_of(boxes: list[Box]) -> list[str]:
     return [phrase.text for phrase in texts_among(boxes)]
 
 
-def _are_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> bool:
-    """They have the same header, which begins at the left one's edge."""
-    edge = min(boxes[0].left for boxes in before if boxes)
-    return any(
+def _are_level_blocks(one: Box, other: Box) -> bool:
+    """As cards in a row are. If one of them crosses the gutter, none is in a column."""
+    return isinstance(one, Block) and isinstance(other, Block) and abs(one.top - other.top) < 1
+
+
+def _rows_of_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> int:
+    """Zero unless they have the same header, which begins at the left one's edge."""
+    edge = min((boxes[0].left for boxes in before if boxes), default=0)
+    are_twins = any(
         len(texts := _texts_of(one)) > 1 and texts == _texts_of(other) and one[0].left < edge + one[0].width
         for one, other in zip(before[:3], after[:3], strict=True)
     )
+    return max(at + 1 for at, boxes in enumerate(after) if boxes or len(before[at]) > 1) if are_twins else 0
 
 
 def _begin_together(before: list[list[Box]], after: list[list[Box]]) -> bool:

@@ -10,10 +10,12 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
-from graphs.documents.layout.values import is_data, is_date, is_value
+from graphs.documents.layout.values import has_digits, is_data, is_date, is_value
 
 HEADER_ROWS = 2  # more rows with no values are a table of text
 CLAUSE_CHARS = 12
+TITLE_SCALE = 1.45  # of the type below it
+FIELD_STEP = 5  # of the size of the type. A form leaves room to write in
 
 
 def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
@@ -26,6 +28,8 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
     taken = [next(rows, [])]
     run = [as_one_line(taken[0])]
     if not (run[0] and (gutters := gaps_in(run[0], size_of(run[0]) * GUTTER * 0.5))):
+        return []
+    if _has_a_title(taken[0], lines[: len(taken[0]) + 2]):
         return []
     for row in rows:
         line = as_one_line(row)
@@ -48,8 +52,18 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
     return lines if len(parted) > 1 and (any(map(_has_values, parted)) or _lines_up(parted)) else []
 
 
+def _has_a_title(row: Row, near: list[Line]) -> bool:
+    """A letterhead has, with other text at its right. It begins no table."""
+    first = min(chain(*row), key=lambda phrase: phrase.left)
+    below = max((each.size for each in chain(*near) if each.y > first.bottom), default=first.size)
+    return first.size > below * TITLE_SCALE and not has_digits(first.text)
+
+
 def _begins_something_else(line: Line, run: list[Line]) -> bool:
-    is_far = step_between(run[-1], line) > _farthest_step(run)
+    step = step_between(run[-1], line)
+    is_far = step > _farthest_step(run) and not (
+        _are_fields_of_parties(run[-1], line) and step < line[0].size * FIELD_STEP
+    )
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
     are_fields = 1 < len(line) < max(map(len, run)) and all(": " in cell.text for cell in line)
     are_fields = are_fields and not all(": " in cell.text for cell in run[-1])
@@ -61,6 +75,11 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
         or _is_heading(line, run)
         or _is_footer(line, run)
     )
+
+
+def _are_fields_of_parties(above: Line, line: Line) -> bool:
+    are_two = len(above) == len(line) == 2 and all(abs(a.left - b.left) < 1 for a, b in zip(above, line, strict=True))
+    return are_two and all(": " in cell.text for cell in above)
 
 
 def _follows_a_dateline(line: Line, run: list[Line]) -> bool:

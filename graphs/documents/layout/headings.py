@@ -9,6 +9,7 @@ from graphs.documents.layout.rows import Row, as_one_line, step_between
 from graphs.documents.layout.values import are_fields, is_data, is_date, is_value
 
 HEADER_LINES = 8
+HEADING_CHARS = 55  # at most, in one line
 
 
 def header_height(rows: list[Row], rules: list[Box]) -> int:
@@ -16,7 +17,7 @@ def header_height(rows: list[Row], rules: list[Box]) -> int:
     first_data = next((place for place, row in enumerate(rows) if is_data([each.text for each in chain(*row)])), None)
     head = first_data if first_data is not None and first_data <= HEADER_LINES else 1
     lines = list(map(as_one_line, rows))
-    if are_fields([[each.text for each in line] for line in lines]):
+    if are_fields([[each.text for each in line] for line in lines]) or _begins_with_a_clause(lines):
         return 0
     if 1 < head < len(rows):  # the first row of values may begin higher, where the widest space is
         steps = {place: step_between(lines[place - 1], lines[place]) for place in range(1, head + 1)}
@@ -26,6 +27,11 @@ def header_height(rows: list[Row], rules: list[Box]) -> int:
     values = [each for line in lines[head : head + 1] for each in line if is_value(each.text)]
     head = next((place for place in range(1, head) if _is_a_row(lines[place - 1], lines[place], values)), head)
     return sum(map(len, rows[: _rows_of_header(lines[:head], rules, _row_step(lines[head:]))]))
+
+
+def _begins_with_a_clause(lines: list[Line]) -> bool:
+    """With its heading at its side."""
+    return len(lines[0]) == 2 and len(lines[0][1].text) > HEADING_CHARS
 
 
 def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
@@ -51,7 +57,8 @@ def _rows_of_header(lines: list[Line], rules: list[Box], row_step: float) -> int
         is_a_name = len(below) == 1 and not below[0].text[0].islower()
         names_section = is_a_name and step > row_step * 0.9 and below[0].left < above[0].right
         is_far = step > 1.5 * below[0].size or names_section
-        are_alike = len(below) == len(above) and abs(below[0].left - above[0].left) < 1
+        is_named = len(below) == len(above) or (below[0].text[0].isupper() and step > 1.8 * below[0].size)
+        are_alike = is_named and abs(below[0].left - above[0].left) < 1
         is_to_the_left = below[0].right < above[0].left and step > below[0].size
         has_fewer_cells = len(below) < len(above)
         if (

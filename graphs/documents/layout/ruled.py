@@ -14,6 +14,7 @@ from graphs.documents.layout.rules import distinct, grids_of
 from graphs.documents.layout.values import is_data, is_value
 
 HEADER_ROWS = 4
+WORDED_CHARS = 20
 FEW_BANDS = 2  # a header and a body: the rows are not ruled
 
 _AMOUNT = re.compile(r"^[^.]*\d[.,]\d\d$")
@@ -188,7 +189,10 @@ class _Grid:
                     own[phrase] = under if is_value(phrase.text) else places[0]
         lines_of_cells = [cells_of((own[text], text) for text in line) for line in lines_of(own)]
         with_values = Counter(place for line in lines_of_cells if len(line) > 1 for place in value_columns(line) - {0})
-        with_amounts = sum(any(_AMOUNT.search(text.text) for text in line.values()) for line in lines_of_cells)
+        worded = {
+            place for text, place in own.items() if len(text.text) > WORDED_CHARS
+        }  # its amounts are of a sentence
+        with_amounts = sum(any(_AMOUNT.search(line[at].text) for at in line.keys() - worded) for line in lines_of_cells)
         is_many = sum(with_values.values()) > len(with_values) * (3 if self.height > FEW_BANDS else 1)
         is_many = is_many or (with_amounts > 1 and with_values.total() > 1)
         records = records_of(lines_of_cells, []) if is_many else [lines_of_cells]

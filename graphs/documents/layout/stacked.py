@@ -6,6 +6,7 @@ from itertools import chain, pairwise
 from graphs.documents.layout.forms import LABEL_CHARS, field_of
 from graphs.documents.layout.geometry import SMALLER, Line, Text, is_same_type, lines_of, size_of, text_of
 from graphs.documents.layout.gutters import ROW_STEP
+from graphs.documents.layout.phrases import TICK_BOXES
 
 SMALLEST = 0.55  # of the size of its value. Over larger type, it is a word above a title
 # As multiples of the size of the value's type.
@@ -72,7 +73,7 @@ def _has_more_rows(labels: Line, lines: list[Line]) -> bool:
     small: Line = []  # the last line in small type: the next labels, or the small print of a row
     for above, line in pairwise(lines):
         step = line[0].y - above[0].y
-        if step > size * ROW_STEP:
+        if step > size * ROW_STEP or size < size_of(line) * SMALLER or any(each.text[0] in TICK_BOXES for each in line):
             return False
         if size_of(line) < size * SMALLER:
             small, to_small = line, step

@@ -27,7 +27,7 @@ class Drawing:
         self._frame = frame
         self.rules: list[Box] = []
         self.pictures: list[Box] = []
-        self._tall_areas: list[Box] = []  # that are coloured
+        self._tall_areas: list[Box] = []  # that are coloured or outlined
         self.fills: list[Box] = []  # coloured rectangles
         self.outlines: list[Outline] = []
         self.covers: list[tuple[Box, float]] = []  # each may hide the objects before that place in their order
@@ -66,7 +66,16 @@ class Drawing:
         for run in [run for run in runs if _is_one_word(run, single)]:
             run[0].text, run[0].right = "".join(word.text for word in run), run[-1].right
             gone.update(run[1:])
+            self._forget_squares_from(run[0])
         return [word for word in words if word not in gone]
+
+    def _forget_squares_from(self, word: Text) -> None:
+        """Those that are left empty after it are no tick boxes."""
+        edge = word.left
+        for box in sorted((box for box in self._squares if box.top < word.y < box.bottom), key=lambda box: box.left):
+            if box.left - RULE_WIDTH < max(edge, word.right) and box.right > word.left:
+                edge = box.right
+                self._squares.remove(box)
 
     def ticks(self, words: list[Text]) -> list[Text]:
         """Small squares on a line of text, as a browser prints them: near a word, or in a column of their like."""
@@ -106,7 +115,7 @@ class Drawing:
             if is_stroked or shade <= WHITE:
                 self.rules.append(box)
             return
-        if shade <= WHITE and box.height > PANEL_SIDES[1]:
+        if (is_stroked or shade <= WHITE) and box.height > PANEL_SIDES[1]:
             self._tall_areas.append(box)
         outlines = []
         if TICK_BOX_SIDES[0] < box.width < TICK_BOX_SIDES[1] and abs(box.width - box.height) < 1.6:

@@ -74,9 +74,9 @@ class _Reader:
             words, areas = [] if is_garbled else words, [frame.whole]
         added = Annotations(frame, self.document.formenv, words)
         mark_struck(words, drawing.rules, added.struck)
-        words = drawing.with_boxed_characters_joined(words)
-        drawing.mark_typed_ticks(words)
-        words += [tick for tick in drawing.ticks(words) if not any(tick.touches(each) for each in added.values)]
+        words = drawing.squares.with_boxed_characters_joined(words)
+        drawing.squares.mark_typed_ticks(words)
+        words += [tick for tick in drawing.squares.ticks(words) if not any(tick.touches(each) for each in added.values)]
         words += added.values
 
         blocks = []

@@ -26,17 +26,17 @@ def set_heights(readings: list[Reading], glyphs: list[Sequence[Box]], letter: in
     heights = _heights_of(readings, letters)
     kinds = _kinds_of(texts, heights) or [letter]
     for reading, text, own, height in zip(readings, texts, letters, heights, strict=True):
-        nearest = min(kinds, key=lambda kind: abs(kind - height))
-        is_hard_to_place = len(text) < FEWEST_LETTERS or (
-            len(reading) == 1 and not _SMALL.search(text)
-        )  # for Tesseract
-        is_known = _are_same(height, nearest)
+        kind = next(
+            (kind for kind in sorted(kinds, key=lambda kind: abs(kind - height)) if _are_same(height, kind)), None
+        )
+        is_small_text = not kind and _RUSSIAN_CAPITALS.fullmatch(text) and _are_same(height / SMALL_LETTER, kinds[0])
+        is_hard_to_place = len(text) < FEWEST_LETTERS or (len(reading) == 1 and not _SMALL.search(text))
         for word in reading:
-            if own and is_hard_to_place:
+            if own and is_hard_to_place:  # for Tesseract
                 word.box.bottom = _baseline_of(own)
-            word.box.top = word.box.bottom - (nearest if is_known else height if height > kinds[0] * 1.2 else kinds[0])
-            if not is_known and _RUSSIAN_CAPITALS.fullmatch(text) and _are_same(height / SMALL_LETTER, kinds[0]):
-                word.text, word.box.top = word.text.lower(), word.box.bottom - kinds[0]
+            word.box.top = word.box.bottom - (kind or (height if height > kinds[0] * 1.2 else kinds[0]))
+            if is_small_text:
+                word.text = word.text.lower()
 
 
 def _kinds_of(texts: list[str], heights: list[float]) -> list[float]:

@@ -127,3 +127,13 @@ def test_a_large_bold_o_is_no_tick_box():
         page.text(50, 80, "GOOD ROOFS")
 
     assert scan_of(draw).startswith("# GOOD ROOFS")
+
+
+@either_way
+def test_a_row_of_dots_takes_no_word_with_it():
+    def draw(page):
+        page.text(50, 60, "The hirer has read these terms and accepts them")
+        page.text(50, 90, f"Signed {'.' * 60}")
+        page.text(50, 120, f"Total {'.' * 50} 45.00")
+
+    assert scan_of(draw).split("\n\n")[1:] == ["Signed", "Total | 45.00"]

@@ -1,4 +1,4 @@
-"""What a scan has among its text that Tesseract would take for letters: tick boxes, stamps and drawings."""
+"""What a scan has among its text that Tesseract would take for letters: tick boxes, dots, stamps and drawings."""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -11,6 +11,7 @@ from graphs.documents.scans.cleaning import INK
 
 STAMP_LETTERS = 5  # a blot that is so many letters wide and high is no text
 STAMP_SHARE = 0.4  # of the picture, at most
+LEADER_DOTS = 6  # at least
 FILLED = 70  # of 255: by so much, a drawing's colour differs from the paper's
 COLOURED = 35  # of 255: by so much, coloured ink is lighter in one channel than it is in grey
 
@@ -53,6 +54,23 @@ def without_stamps(shades: np.ndarray, blots: list[Blot], letter: int, lightest:
         for row, start, end in blot.runs:
             shades[max(row - 1, 0) : row + 2, max(start - 1, 0) : end + 1] = 255
     return stamps
+
+
+def without_leaders(shades: np.ndarray, blots: list[Blot], letter: int) -> None:
+    """Erases rows of dots from `shades`. Tesseract makes letters of them, and is then unsure of the words beside."""
+    rows: list[list[Blot]] = []
+    open_rows: dict[int, list[Blot]] = {}  # by how far down their last dot is
+    for dot in sorted(
+        (each for each in blots if each.height > 1 and max(each.height, each.width) < letter / 4),
+        key=lambda each: each.x,
+    ):
+        near = (open_rows.get(int(dot.bottom) + step) for step in (0, -1, 1))
+        if not (row := next((each for each in near if each and dot.left - each[-1].right < letter * 0.5), None)):
+            rows.append(row := [])
+        row.append(dot)
+        open_rows[int(dot.bottom)] = row
+    for dot in (dot for row in rows if len(row) >= LEADER_DOTS for dot in row):
+        shades[area_of(dot, 1)] = 255
 
 
 def without_tick_boxes(shades: np.ndarray, blots: list[Blot], letter: int) -> list[tuple[Box, bool]]:

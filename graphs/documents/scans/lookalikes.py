@@ -17,6 +17,7 @@ _MISSPELLINGS = {
     re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
     re.compile(r"^З(?=[мл]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
+    re.compile(r"(?<=^м)з(?=\W?$)"): "³",  # мз
     re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
 _NUMBERED_PARTS = ("Part", "Schedule", "Annex", "Appendix", "Article", "Section", "Level", "Phase", "Grade")

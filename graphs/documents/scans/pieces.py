@@ -30,6 +30,7 @@ class Sheet:
         self.rules = cleaning.without_rules(shades)
         blots = blots_in(shades < cleaning.INK)
         self.letter = letter = _capital_height(blots)
+        figures.without_leaders(shades, blots, letter)
         self.tick_boxes = figures.without_tick_boxes(shades, blots, letter)
         self.stamps = figures.without_stamps(shades, blots, letter, cache(lambda: np.asarray(self._straight(lightest))))
         self.picture, self._ink = Image.fromarray(shades), shades < cleaning.INK

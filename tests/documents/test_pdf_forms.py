@@ -216,3 +216,37 @@ def test_numbered_headings_over_lines_are_no_fields():
                 page.text(50, 100 + 50 * at + down, text)
 
     assert whole(".pdf", drawn(draw)).startswith("## 1. Scope\n\nAsk your manager\n\n## 2. Leave")
+
+
+def test_a_small_label_with_its_value_beside_it_does_not_take_the_line_below():
+    def draw(page):
+        for y, row in ((100, ("Organisation", "Alder")), (117, ("Tax", "6950214873"))):
+            for x in (50, 300):
+                page.set_font(size=8)
+                page.text(x, y, row[0])
+                width = page.get_string_width(row[0])
+                page.set_font(size=11)
+                page.text(x + width + 3, y, row[1])
+                page.line(x + width, y + 4, x + 200, y + 4)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [["Organisation Alder"] * 2, ["Tax 6950214873"] * 2]
+
+
+def test_a_header_over_a_sections_name_in_larger_type_stays_the_header():
+    rows = [
+        (100, 8, ["Code", "Unit", "Retail", "Trade"]),
+        (114, 10, ["Hinges"]),
+        (128, 8, ["A1", "box", "3.58", "3.04"]),
+    ]
+    twice = [(at * 55 + x, y, size, text) for y, size, row in rows for x in (50, 320) for at, text in enumerate(row)]
+    tables = whole(".pdf", placed(*twice)).split("\n\n")
+    assert list(map(cells_in, tables)) == [[rows[0][2], ["Hinges", "", "", ""], rows[2][2]]] * 2
+
+
+def test_the_last_line_of_a_letterhead_is_no_label_of_the_box_below_it():
+    def draw(page):
+        page.text(50, 100, "VAT No. GB 487 2210 63")
+        page.rect(50, 105, 200, 20)
+        page.text(54, 119, "Alder Ltd")
+
+    assert whole(".pdf", drawn(draw)).split("\n\n") == ["VAT No. GB 487 2210 63", "Alder Ltd"]

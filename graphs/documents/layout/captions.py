@@ -81,7 +81,16 @@ def _caption_under(rule: Box, words: list[Text]) -> Line:
     below = [word for word in words if 0 < word.y - rule.y < word.size * 1.6 and rule.overlap(word) > 0]
     if not below or len(lines := phrases_of(below)) > 1 or len(lines[0]) > 1 or is_value(lines[0][0].text):
         return []
-    return lines_of(below)[0]
+    phrase = lines[0][0]
+    beside = [
+        word
+        for word in words
+        if abs(word.baseline - phrase.baseline) < phrase.size / 3 and phrase.touches(word, phrase.size)
+    ]
+    is_of_a_longer_line = any(
+        word not in below or _is_larger(word, min(below, key=lambda each: each.size)) for word in beside
+    )
+    return [] if is_of_a_longer_line else lines_of(below)[0]
 
 
 def _blank_of(rule: Box, caption: Line, near: list[Text]) -> _Blank | None:
@@ -132,7 +141,7 @@ def _is_of_a_form(blank: _Blank, blanks: list[_Blank]) -> bool:
 
 def _is_a_number(text: str) -> bool:
     """Or a code, or a telephone's number: it has more digits than letters."""
-    return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
+    return is_value(text) or sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
 
 
 def _level_with(blank: _Blank, blanks: list[_Blank]) -> list[_Blank]:

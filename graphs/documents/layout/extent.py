@@ -37,7 +37,8 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         free = [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]
         if not free or _begins_something_else(line, run) or _has_other_columns(line, taken):
             break
-        if _begins_totals(line, run) and not _goes_on_in(lines[sum(map(len, taken)) :], run):
+        is_a_break = _is_heading(line, run) or _begins_totals(line, run)
+        if is_a_break and not _goes_on_in(lines[sum(map(len, taken)) + 1 :], run):
             break
         if not _may_be_a_header(taken) and _is_another_header(row, run, len(free)):
             break
@@ -67,14 +68,7 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
     are_fields = 1 < len(line) < max(map(len, run)) and all(": " in cell.text for cell in line)
     are_fields = are_fields and not all(": " in cell.text for cell in run[-1])
-    return (
-        is_far
-        or follows_options
-        or are_fields
-        or _follows_a_dateline(line, run)
-        or _is_heading(line, run)
-        or _is_footer(line, run)
-    )
+    return is_far or follows_options or are_fields or _follows_a_dateline(line, run) or _is_footer(line, run)
 
 
 def _are_fields_of_parties(above: Line, line: Line) -> bool:
@@ -148,9 +142,11 @@ def _begins_totals(line: Line, run: list[Line]) -> bool:
 
 
 def _goes_on_in(lines: list[Line], run: list[Line]) -> bool:
-    """Whether more rows follow in the same columns, as after the total of a section."""
+    """Whether rows in the same columns come next, with no header of their own, as after a section's name or total."""
+    line = next((each for each in lines[:3] if len(each) > 1), [])
     cells = list(chain(*run[-8:]))
-    return any(len(line) > 3 and all(_is_aligned(cell, cells) for cell in line) for line in lines[1:4])
+    are_under = sum(_is_aligned(cell, cells) for cell in line) > len(line) * 0.7
+    return len(line) > 3 and are_under and is_data([cell.text for cell in line])
 
 
 def _steps_in(run: list[Line]) -> list[float]:

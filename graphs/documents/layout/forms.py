@@ -7,6 +7,8 @@ from graphs.documents.layout.geometry import Box, Line, Text, bounds_of, lines_o
 from graphs.documents.layout.phrases import TICK_BOXES, phrases_of
 
 LABEL_CHARS = 60  # at most
+LABEL_DIGITS = 6  # at most. With more, the line is the end of an address
+CARD_SCALE = 1.4  # a box whose types differ more is a card, and holds no single value
 LABEL_GAP = 1.2  # of the size of its type: the farthest that a label stands from its box's corner
 BOX_LINES = 8  # a taller frame holds a section, not a value
 
@@ -60,7 +62,11 @@ def _label_above(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:
     above = [word for word in free if box.overlap(word) > 0 and 0 < box.top - word.y < word.size * (LABEL_GAP + 0.5)]
     if not above or abs((line := lines_of(above)[-1])[0].left - box.left) > line[0].size * LABEL_GAP:
         return []
-    if any(word.text in TICK_BOXES for word in line):
+    is_other_text = (
+        any(word.text in TICK_BOXES for word in line) or sum(map(str.isdigit, text_of([line]))) > LABEL_DIGITS
+    )
+    sizes = [word.size for word in words if box.holds(word)] or [1]
+    if is_other_text or max(sizes) > min(sizes) * CARD_SCALE:
         return []
     size = line[0].size
     label = Box(*bounds_of(line))

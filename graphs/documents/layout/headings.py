@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import chain, pairwise
 
-from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
+from graphs.documents.layout.geometry import SMALLER, Box, Line, Text, bounds_of
 from graphs.documents.layout.gutters import places_of
 from graphs.documents.layout.rows import Row, as_one_line, step_between
 from graphs.documents.layout.values import are_fields, is_data, is_date, is_value
@@ -55,7 +55,8 @@ def _rows_of_header(lines: list[Line], rules: list[Box], row_step: float) -> int
         is_underlined = any(above[0].y < rule.y < below[0].y and rule.width > (right - left) * 0.9 for rule in rules)
         step = step_between(above, below)
         is_a_name = len(below) == 1 and not below[0].text[0].islower()
-        names_section = is_a_name and step > row_step * 0.9 and below[0].left < above[0].right
+        is_set_off = step > row_step * 0.9 or below[0].size * SMALLER > above[0].size
+        names_section = is_a_name and is_set_off and below[0].left < above[0].right
         is_far = step > 1.5 * below[0].size or names_section
         is_named = len(below) == len(above) or (below[0].text[0].isupper() and step > 1.8 * below[0].size)
         are_alike = is_named and abs(below[0].left - above[0].left) < 1

@@ -7,6 +7,7 @@ from graphs.documents.layout.forms import LABEL_CHARS, field_of
 from graphs.documents.layout.geometry import SMALLER, Line, Text, is_same_type, lines_of, size_of, text_of
 from graphs.documents.layout.gutters import ROW_STEP
 from graphs.documents.layout.phrases import TICK_BOXES
+from graphs.documents.layout.values import is_value
 
 SMALLEST = 0.55  # of the size of its value. Over larger type, it is a word above a title
 # As multiples of the size of the value's type.
@@ -49,13 +50,20 @@ def _fields_in(line: Line, above: Line, below: list[Line]) -> Fields:
     place = next(place for place, each in enumerate(below) if value in each)
     beside = [each for each in below[place] if each.right > labels[0].left or len(labels) == 1]
     is_small_print = len(above) > 1 and first.y - above[0].y < value.y - first.y
-    if is_small_print or not {*beside} <= {*pairs.values()} or _has_more_rows(labels, below[place:]):
+    has_values_beside = any(each.left > labels[0].left and each.height * SMALLER > first.size for each in line)
+    if (
+        is_small_print
+        or has_values_beside
+        or not {*beside} <= {*pairs.values()}
+        or _has_more_rows(labels, below[place:])
+    ):
         return {}
     return {label: _with_wrapped(pairs[label], below) if label in pairs else [] for label in labels}
 
 
 def _may_be_a_label(phrase: Text) -> bool:
-    return len(phrase.text) < LABEL_CHARS and phrase.text[0].isupper() and ": " not in phrase.text
+    is_in_one_type = phrase.height * SMALLER < phrase.size  # and so has no value of its own beside it
+    return is_in_one_type and len(phrase.text) < LABEL_CHARS and phrase.text[0].isupper() and ": " not in phrase.text
 
 
 def _value_under(label: Text, below: list[Line]) -> Text | None:
@@ -75,7 +83,7 @@ def _has_more_rows(labels: Line, lines: list[Line]) -> bool:
         step = line[0].y - above[0].y
         if step > size * ROW_STEP or size < size_of(line) * SMALLER or any(each.text[0] in TICK_BOXES for each in line):
             return False
-        if size_of(line) < size * SMALLER:
+        if size_of(line) < size * SMALLER and sum(is_value(each.text) for each in line) < 2:
             small, to_small = line, step
             continue
         if small and to_small > step * 0.8 and all(any(_is_under(label, each) for label in small) for each in line):

@@ -81,9 +81,10 @@ def test_two_values_in_one_frame_go_each_with_the_label_that_is_level_with_it():
     assert cells_in(whole(".pdf", drawn(draw)))[1:] == [["Sort code", "044525111"], ["Account", "30101810"]]
 
 
-def test_captions_in_brackets_name_what_stands_above_them():
+@pytest.mark.parametrize("down", [114, 122])
+def test_captions_in_brackets_name_what_stands_above_them(down):
     content = lines_at(
-        (100, (50, "Manager"), (300, "Ann Lee")), (114, (50, "(post)"), (180, "(signed)"), (300, "(name)"))
+        (100, (50, "Manager"), (300, "Ann Lee")), (down, (50, "(post)"), (180, "(signed)"), (300, "(name)"))
     )
     assert whole(".pdf", content) == "post: Manager\nsigned:\nname: Ann Lee"
 
@@ -250,3 +251,9 @@ def test_the_last_line_of_a_letterhead_is_no_label_of_the_box_below_it():
         page.text(54, 119, "Alder Ltd")
 
     assert whole(".pdf", drawn(draw)).split("\n\n") == ["VAT No. GB 487 2210 63", "Alder Ltd"]
+
+
+def test_signers_in_brackets_are_no_captions():
+    rows = [["Director", "Accountant"], ["(A. Lee)", "(T. Hay)"]]
+    content = lines_at(*((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows)))
+    assert cells_in(whole(".pdf", content)) == rows

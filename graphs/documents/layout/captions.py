@@ -1,5 +1,7 @@
 """Puts what is written on a line beside the caption under that line."""
 
+import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from graphs.documents.layout.forms import field_of
@@ -22,6 +24,9 @@ from graphs.documents.layout.values import has_digits, is_value
 
 SMALL_PRINT = 8.5  # at most
 BLANKS = 3  # at least, on a page where each has a line to itself
+CAPTION_STEP = 2.5  # of the size of the type: from a value down to its caption, at most
+
+_IN_BRACKETS = re.compile(r"\([^\d()]+\)")
 
 
 class _Blank(NamedTuple):
@@ -48,6 +53,24 @@ def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
         )
         words = [*(word for word in words if word not in taken), field]
     return words
+
+
+def with_bracketed_captions(lines: list[Line]) -> list[Line]:
+    """Several captions in brackets on one line name what stands above them, also where no line is drawn."""
+    kept = lines[:1]
+    for line in lines[1:]:
+        above = kept[-1]
+        are_captions = len(line) > 1 and all(_IN_BRACKETS.fullmatch(each.text) for each in line)
+        are_captions = are_captions and not all(" " in each.text and each.text.istitle() for each in line)  # signers
+        values = [[each for each in above if each.overlap(caption) > 0] for caption in line] if are_captions else []
+        if sum(map(len, values)) == len(above) and line[0].y - above[0].y < above[0].size * CAPTION_STEP:
+            kept[-1] = [
+                replace(caption, text=field_of(caption.text[1:-1], text_of([each] for each in value)))
+                for caption, value in zip(line, values, strict=True)
+            ]
+        else:
+            kept.append(line)
+    return kept
 
 
 def _blanks_in(words: list[Text], rules: list[Box]) -> list[_Blank]:

@@ -22,7 +22,6 @@ FAR = 3  # of the size of the type
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
 _LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
-_CAPTION = re.compile(r"\([^\d()]+\)")  # under what is filled in
 
 
 def as_markdown(pages: list[Page]) -> list[str]:
@@ -118,8 +117,6 @@ def _are_labelled(texts: list[str]) -> bool:
 def _table(table: Table) -> str:
     """Labels with their values, and clauses with their numbers, are lines of text: the first is no header."""
     rows = [table.header, *table.rows] if table.header else table.rows
-    if len(rows) == 2 and all(_CAPTION.fullmatch(cell) for cell in rows[1]):
-        return "\n".join(f"{caption[1:-1]}: {value}".strip() for value, caption in zip(*rows, strict=True))
     cells = [cell for row in rows for cell in row if cell]
     if all(_are_labelled(list(filter(None, row))) for row in rows):
         return "\n".join(cells)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from graphs.documents.layout.blanks import with_filled_blanks
-from graphs.documents.layout.captions import with_captioned_values
+from graphs.documents.layout.captions import with_bracketed_captions, with_captioned_values
 from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
 from graphs.documents.layout.geometry import Block, Box, Text
@@ -58,7 +58,7 @@ def arranged(
     across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
     charts += plotted
-    lines = with_stacked_fields(with_filled_blanks(lines, across_of(across)))
+    lines = with_stacked_fields(with_filled_blanks(with_bracketed_captions(lines), across_of(across)))
     fields_apart, lines = fields_beside_an_address(lines)
     in_place = [*fields_apart, *(each for each in apart if not each.is_sidebar)]
     parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across)))

@@ -22,6 +22,7 @@ _SYMBOL_FONTS = {
     "wingdings 2": dict(zip(b"\x4f\x50\x51\x52\x53\x54\xa3", "✗✓☒☒☒☒☐", strict=True)),
 }
 _SYMBOL_AREA = 0xF000  # where Word may keep the codes of those fonts
+UNDERLINE = ("<u>", "</u>")
 # Elsewhere, an underline only stresses.
 ASKS_TO_UNDERLINE = re.compile(
     r"(?i)нужное подч[её]ркн|подчеркнуть нужн|подчеркните|(?:please |\()underline|underline (?:as|one)\b"
@@ -85,7 +86,7 @@ def _shifted(text: str, forms: dict[str, str], sign: str) -> str:
 
 
 def underlined(text: str) -> str:
-    return f"<u>{text}</u>" if any(map(str.isalnum, text)) else text
+    return text.join(UNDERLINE) if any(map(str.isalnum, text)) else text
 
 
 def apart(texts: Iterable[str]) -> str:

@@ -454,3 +454,9 @@ def test_a_tab_keeps_two_signers_apart_but_not_a_clause_from_its_number():
 def test_an_underlined_answer_is_marked_where_the_form_asks_for_that(asked, answer):
     content = word_of(run(asked), run("да", '<w:u w:val="single"/>'), run(" / нет", '<w:u w:val="none"/>'))
     assert whole(".docx", content).startswith(f"{asked}{answer} / нет")
+
+
+@pytest.mark.parametrize("suffix", TEXT_FORMATS)
+def test_underlined_answers_are_marked_in_every_format_and_a_blank_is_not(suffix):
+    lines = whole(suffix, saved("questionnaire" + suffix)).strip().split("\n\n")
+    assert lines[1:] == ["Оплата: наличными / <u>по счёту</u>", "Доставка: <u>да</u> / нет", "Подпись"]

@@ -15,6 +15,7 @@ PICTURE = re.compile("\ufdd5(\\d+)\ufdd5")  # stands where a picture does, with 
 
 _SHIFTED = re.compile(f"([{RAISE}{LOWER}])([^{RAISE}{LOWER}{END_SHIFT}]*){END_SHIFT}")
 _ADJACENT = re.compile(f"([{RAISE}{LOWER}])(?:[^{END_SHIFT}]*+{END_SHIFT}\\1)++")
+_UNDERLINED = re.compile("<u>([^<]*)</u>")
 _LETTERED = re.compile(f"(\\d{{0,4}})([{LOWER_RUSSIAN}{UPPER_RUSSIAN}])")
 _FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)", re.IGNORECASE | re.DOTALL)
 
@@ -106,7 +107,7 @@ class _Writer:
         pieces = []
         shown = (each for each in inlines or () if each.kind != "anchor")
         for signs, run in groupby(shown, lambda inline: _emphasis(inline.style, is_plain)):
-            text = with_shifts("".join(self.inline(each, is_plain) for each in run).replace("</u><u>", ""))
+            text = with_shifts(_with_whole_underlines("".join(self.inline(each, is_plain) for each in run)))
             core = text.strip()
             pieces.append(text.replace(core, signs + core + signs[::-1]) if core else text)
         return "".join(pieces)
@@ -134,6 +135,11 @@ class _Writer:
             case "checkbox":
                 return marks.tick(bool(inline.checked))
         return (inline.text or "").translate(self.stand_ins).replace(TAB, "\t")
+
+
+def _with_whole_underlines(text: str) -> str:
+    """An editor may have cut an answer into runs. A line under no letters is a blank."""
+    return _UNDERLINED.sub(lambda found: marks.underlined(found[1]), text.replace("</u><u>", ""))
 
 
 def _without_tabs(line: str, is_in_a_table: bool) -> str:

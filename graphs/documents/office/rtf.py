@@ -30,6 +30,7 @@ _CHARACTERS = ("u", "tab", "line", "emdash", "endash", "bullet", "lquote", "rquo
 _DATA = ("fonttbl", "colortbl", "stylesheet", "info", "listtable", "listtext", "pntext", "pict", "fldinst", "sp")
 _STAND_INS = dict(zip(RUSSIAN_FORMATS.values(), b"\x1c\x1d", strict=True))  # a list's label holds only bytes
 _UNUSED = ("pgdsctbl", "atnid", "nonshppict")
+_UNMARKED = ("", "")
 
 
 @dataclass(slots=True)
@@ -52,9 +53,15 @@ _Group = list["_Token | _Group"]
 class _Format:
     is_hidden: bool = False
     is_deleted: bool = False
+    is_underlined: bool = False
     shift: str = ""
     font: int | None = None
     is_margin: bool = False
+
+    @property
+    def markers(self) -> tuple[str, str]:
+        """Those before and after a text."""
+        return (self.shift, END_SHIFT) if self.shift else marks.UNDERLINE if self.is_underlined else _UNMARKED
 
 
 def prepare_rtf(content: bytes) -> Prepared:
@@ -84,6 +91,7 @@ class _Writer:
         self.footers: list[str] = []
         self.remarks: list[Phrase] = []
         self.author = ""  # of the comment that comes next
+        self.shows_underlines = bool(marks.ASKS_TO_UNDERLINE.search("".join(map(_letters_of, _tokens(document)))))
         self.switches = {token.word for token in document if isinstance(token, _Token)}
         fonts = (font for table in _groups(document, "fonttbl") for font in _groups(table, "f"))
         styles = (style for sheet in _groups(document, "stylesheet") for style in _groups(sheet, "s"))
@@ -94,25 +102,27 @@ class _Writer:
     def content(self, group: _Group, outer: _Format) -> str:
         now = replace(outer)
         pieces: list[str] = []
-        marked = ""  # the shift whose marker is open
+        marked = _UNMARKED
         for item in group:
             is_text = isinstance(item, _Token) and item.is_text
             if is_text and (now.is_hidden or now.is_deleted):
                 continue
-            if (shift := now.shift if is_text else "") != marked and not _is_line_end(item):
-                pieces.append(_literal(END_SHIFT * bool(marked) + shift))
-                marked = shift
+            if (markers := now.markers if is_text else _UNMARKED) != marked and not _is_line_end(item):
+                pieces.append(_literal(marked[1] + markers[0]))
+                marked = markers
             if isinstance(item, list):
                 pieces.append(self._group(item, now))
             else:
                 pieces.append(self._token(item, now))
-        return "".join(pieces) + _literal(END_SHIFT * bool(marked))
+        return "".join(pieces) + _literal(marked[1])
 
     def _token(self, token: _Token, now: _Format) -> str:
         is_on = token.number != 0
         match token.word:
             case "plain":
-                now.is_hidden, now.is_deleted, now.shift = False, False, ""
+                now.is_hidden, now.is_deleted, now.is_underlined, now.shift = False, False, False, ""
+            case "ul" | "ulw" | "uldb" | "ulth" | "ulnone":
+                now.is_underlined = self.shows_underlines and is_on and token.word != "ulnone"
             case "v":
                 now.is_hidden = is_on
             case "deleted":
@@ -136,8 +146,7 @@ class _Writer:
                 return rf"\u{_signed(sign)} "
         font = self.fonts.get(now.font, "")
         if marks.is_symbol_font(font) and token.is_text and not token.word and not token.is_fallback:
-            codes = re.sub(r"\\'(..)|[\\\r\n]", lambda found: chr(int(found[1], 16)) if found[1] else "", token.source)
-            return _literal(marks.with_symbols(codes, font))
+            return _literal(marks.with_symbols(_bytes_of(token), font))
         return token.source
 
     def _group(self, group: _Group, now: _Format) -> str:
@@ -251,6 +260,20 @@ def _number(group: _Group, word: str) -> int | None:
 
 def _own_text(group: _Group) -> str:
     return "".join(item.source for item in group if isinstance(item, _Token) and item.is_text)
+
+
+def _letters_of(token: _Token) -> str:
+    """Good for English and Russian text only."""
+    if token.word:
+        return chr(token.number % 0x10000) if token.word == "u" and token.number else ""
+    return _bytes_of(token)[token.is_fallback :].encode("latin-1").decode("cp1251", "replace")
+
+
+def _bytes_of(token: _Token) -> str:
+    """As the characters that have their codes."""
+    return re.sub(
+        r"\\'([0-9a-fA-F]{2})|[\\\r\n]", lambda found: chr(int(found[1], 16)) if found[1] else "", token.source
+    )
 
 
 def _comment_text(group: _Group) -> Iterator[str]:

@@ -40,7 +40,7 @@ _STYLES, _COMMENTS, _HEADERS, _FONTS, _PIECES, _AUTHORS = 1, 4, 11, 15, 33, 36
 _CHARACTER_PAGES, _PARAGRAPH_PAGES, _LISTS = 12, 13, 73
 # Codes of the properties of characters (Sprm).
 _DELETED, _HIDDEN, _SHIFT, _STYLE, _DATA_OFFSET = 0x0800, 0x083C, 0x2A48, 0x4A30, 0x6A03
-_DOUBLY_STRUCK, _POSITION, _FONT, _SYMBOL = 0x2A53, 0x4845, 0x4A4F, 0x6A09
+_DOUBLY_STRUCK, _UNDERLINE, _POSITION, _FONT, _SYMBOL = 0x2A53, 0x2A3E, 0x4845, 0x4A4F, 0x6A09
 _NOTHING = "\x1f"  # an optional hyphen, which is not shown
 _FIELD = re.compile("\x13([^\x13\x14\x15]*)(?:\x14([^\x13\x15]*))?\x15")
 
@@ -93,6 +93,7 @@ class _Document:
         self.styles = self._styles()
         self.fonts = dict(enumerate(self._font_names()))
         self.text = "".join(piece.text_in(stream) for piece in self.pieces)
+        self.shows_underlines = bool(marks.ASKS_TO_UNDERLINE.search(self.text))
         self.shown = list(self.text)  # what a person sees in the place of each character
         self.data_offsets: dict[int, int] = {}  # of the form fields, by the place of their character
 
@@ -166,6 +167,10 @@ class _Document:
         half_points = (properties.get(_POSITION, 0) ^ 0x8000) - 0x8000  # it has a sign
         shift = {1: RAISE, 2: LOWER}.get(properties.get(_SHIFT, 0)) or shift_by_position(text, half_points)
         self.shown[run] = [shift + each + END_SHIFT if each >= " " else each for each in text] if shift else text
+        if self.shows_underlines and properties.get(_UNDERLINE) and not shift:
+            for found in re.finditer("[^\0-\x1f]+", text):
+                self.shown[run.start + found.start()] = marks.UNDERLINE[0] + found[0][0]
+                self.shown[run.start + found.end() - 1] += marks.UNDERLINE[1]
 
     def _fill_fields(self) -> list[Phrase]:
         """The value of a check box or a drop-down list takes the place of its field."""

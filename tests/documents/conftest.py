@@ -15,10 +15,10 @@ def installed():
     if languages != language_data.languages():
         unavailable(f"Text recognition has no data: {language_data.install_command()}")
     allowance.begin(allowance.PAGES_WHILE_WAITING, str)
-    allowance.recogniser.cache_clear()
+    allowance.tools.cache_clear()
     yield folder
     allowance.begin(allowance.PAGES_WHILE_WAITING, str)
-    allowance.recogniser.cache_clear()
+    allowance.tools.cache_clear()
 
 
 @pytest.fixture(scope="session")

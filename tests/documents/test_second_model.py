@@ -6,7 +6,7 @@ import pypdfium2
 import pytest
 from asgiref.sync import async_to_sync
 
-from graphs.documents import reading
+from graphs.documents import formats, reading
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans import fetching, model_files, second_opinion
 from graphs.documents.scans.paddle import Character
@@ -73,9 +73,12 @@ def test_a_proxys_page_is_not_kept_and_is_asked_for_again_only_later(hub, monkey
     assert (model_files.second_model(), len(hub)) == (None, 4)
 
 
-def test_scans_are_read_without_it_where_its_folder_is_empty(monkeypatch, tmp_path):
-    monkeypatch.setenv("PROVOD_OCR_MODEL", str(tmp_path))
-    assert "Calder" in words_in(passages(".png", scan()))
+@pytest.mark.parametrize("is_wanted", [True, False])
+def test_scans_are_read_without_it_and_a_remark_says_so_unless_it_is_turned_off(monkeypatch, tmp_path, is_wanted):
+    monkeypatch.setenv("PROVOD_OCR_MODEL", str(tmp_path) * is_wanted)
+    read = formats.read(".png", scan())
+    assert "Calder" in words_in(read.pages)
+    assert any("PROVOD_OCR_MODEL" in str(remark) for remark in read.remarks) == is_wanted
 
 
 def test_a_damaged_copy_is_fetched_again(hub, model_folder, monkeypatch, tmp_path):

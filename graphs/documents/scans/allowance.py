@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphs.documents.scans import language_data
 
@@ -32,11 +32,21 @@ def count_page() -> None:
     _on_page()
 
 
+class Tools(NamedTuple):
+    recogniser: "Recogniser | None"  # None where no language has its data
+    has_all_data: bool
+    lacks_model: bool  # though the second one is wanted
+
+
 @cache
-def recogniser() -> tuple["Recogniser | None", bool]:
-    """None where no language has its data. Also tells whether all have."""
-    from graphs.documents.scans.model_files import second_model
+def tools() -> Tools:
+    from graphs.documents.scans.model_files import model_source, second_model
     from graphs.documents.scans.recognition import Recogniser
 
     folder, languages = language_data.best_folder()
-    return Recogniser(folder, languages, second_model()) if languages else None, languages == language_data.languages()
+    if not languages:
+        return Tools(None, has_all_data=False, lacks_model=False)
+    model = second_model()
+    return Tools(
+        Recogniser(folder, languages, model), languages == language_data.languages(), bool(model_source()) and not model
+    )

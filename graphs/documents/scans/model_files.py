@@ -16,8 +16,13 @@ SOURCE = "https://huggingface.co/PaddlePaddle/PP-OCRv6_small_rec_onnx/resolve/b8
 RETRY_SECONDS = 3_600  # so that a server with no way out does not wait before every scan
 
 
+def model_source() -> str:
+    """An address or a folder. Empty where none is wanted."""
+    return os.environ.get("PROVOD_OCR_MODEL", SOURCE)
+
+
 def second_model() -> Paddle | None:
-    source = os.environ.get("PROVOD_OCR_MODEL", SOURCE)
+    source = model_source()
     if "://" not in source:
         return _loaded(Path(source)) if source else None
     folder = user_cache_path("provod") / "paddle" / hashlib.sha256(source.encode()).hexdigest()[:16]

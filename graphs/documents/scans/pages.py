@@ -31,6 +31,10 @@ WITHOUT_DATA = _(
     "Pages with scans or pictures that were not read: %(pages)s. Text recognition needs its data, "
     "which this command installs on the server: %(command)s"
 )
+WITHOUT_MODEL = _(
+    "Numbers and codes in scans were read once, since the model that checks them could not be loaded. "
+    "PROVOD_OCR_MODEL on the server says where it is."
+)
 STAMPED = _("Pages with a stamp or a drawing, which was not read and may hide text: %(pages)s.")
 CHARTS = _("Pages with charts, whose values were not read: %(pages)s.")
 _REMARKS = (ILLEGIBLE, DOUBTFUL, STAMPED, CHARTS, NOT_TEXT, PAST_LIMIT, WITHOUT_DATA)
@@ -80,7 +84,7 @@ class ScannedPages:
             ImageDraw.Draw(picture).rectangle((place.left - 3, place.top - 3, place.right + 3, place.bottom + 3), 255)
         if cleaning.ink_share(picture) < BLANK_SHARE:
             return ""
-        recogniser, has_all_data = allowance.recogniser()
+        recogniser, has_all_data, _lacks_model = allowance.tools()
         if not recogniser:
             return self.missed(WITHOUT_DATA, number, shown)
         found = recogniser.read(picture, lightest)
@@ -112,6 +116,7 @@ class ScannedPages:
     def contents(self, texts: list[str], read_as: str, remarks: list[Phrase]) -> Contents:
         fields = {"limit": allowance.most_pages, "command": language_data.install_command()}
         own = [Phrase(each.template, pages=page_list(pages), **fields) for each, pages in self._pages.items() if pages]
+        own += [WITHOUT_MODEL] * (self._is_recognised and allowance.tools().lacks_model)
         pages: Pages = list(enumerate(texts, 1))
         return Contents(pages, read_as, remarks + own, is_recognised=self._is_recognised, unread_pages=self._shown)
 

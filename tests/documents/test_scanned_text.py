@@ -77,9 +77,9 @@ def test_a_number_that_hangs_in_the_margin_is_read_with_its_clause():
 def test_a_typewriters_amounts_and_addresses_stay_whole():
     def draw(page):
         page.set_font("courier", "B", 12)
-        page.text(50, 80, "Send $15,000.00 to accounts@alder.example today")
+        page.text(50, 80, "Send $15,000.00 of $2,860,000 to accounts@alder.example today")
 
-    assert scan_of(draw) == "Send $15,000.00 to accounts@alder.example today"
+    assert scan_of(draw) == "Send $15,000.00 of $2,860,000 to accounts@alder.example today"
 
 
 @pytest.mark.parametrize(
@@ -87,6 +87,7 @@ def test_a_typewriters_amounts_and_addresses_stay_whole():
     [
         ("Approved by lan Cole, lnvoice 7", "Approved by Ian Cole, Invoice 7"),
         ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
+        ("The Al tool of Al Smith in El Paso", "The AI tool of Al Smith in El Paso"),
         ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
         ("12 Ibs or 8 0z from №y Farm", "12 lbs or 8 oz from Ivy Farm"),
         ("Alder ltd has a lan cable for $A250.00", "Alder ltd has a lan cable for $A250.00"),
@@ -100,7 +101,14 @@ def test_what_no_word_is_spelt_like_is_mended(read, right):
 
 @pytest.mark.parametrize(
     ("read", "rival", "right"),
-    [("BO017", "B0017", "B0017"), ("PO17", "PO17", "PO17"), ("#4.50", "£4.50", "£4.50"), ("0", "о", "о")],
+    [
+        ("BO017", "B0017", "B0017"),
+        ("Bx-0140", "BX-0140", "BX-0140"),
+        ("С11", "G11", "G11"),
+        ("PO17", "PO17", "PO17"),
+        ("#4.50", "£4.50", "£4.50"),
+        ("0", "о", "о"),
+    ],
 )
 def test_a_zero_a_currency_or_a_word_counts_if_one_reading_has_it(read, rival, right):
     word = Word(read, 93, Box(0, 0, 60, 30))
@@ -137,3 +145,14 @@ def test_a_row_of_dots_takes_no_word_with_it():
         page.text(50, 120, f"Total {'.' * 50} 45.00")
 
     assert scan_of(draw).split("\n\n")[1:] == ["Signed", "Total | 45.00"]
+
+
+@either_way
+def test_russian_units_and_the_letters_of_numbers_are_read_and_a_three_that_may_be_a_letter_is_marked():
+    text = text_of(".png", (SAMPLES / "short-words.png").read_bytes())
+    assert text.splitlines()[:3] == [
+        "Поставка по договору № 493/Э и приказу № 57-Ф",
+        "Оплата по заявке № 104/3(?) и счёту № 211/7",
+        "Паспорт серии 40 18 выдан в городе Твери",
+    ]
+    assert [row[1] for row in cells_in(text)[1:]] == ["м", "кг", "л", "М", "шт."]

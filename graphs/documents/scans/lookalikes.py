@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from graphs.documents.scans.scripts import is_latin, seems_russian
+from graphs.documents.scans.scripts import has_letter_unlike_russian, is_latin, may_be_latin_code, seems_russian
 from graphs.documents.scans.tesseract import CERTAIN, SURE, Reading, Word, digits_in
 
 _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like them
@@ -35,6 +35,8 @@ def mend_spelling(reading: Reading) -> None:
     for word, after in pairwise(reading):
         if word.text == "lan" and after.text[:1].isupper():
             word.text = "Ian"
+        elif word.text in ("Al", "El") and not after.text.istitle():  # as in "Al Smith" and "El Paso"
+            word.text = word.text.replace("l", "I")
         elif word.text[-1:].isdigit():
             after.text = _UNITS.get(after.text, after.text)
         elif word.text in _NUMBERED_PARTS and after.text.rstrip(".,") == "Il":
@@ -48,7 +50,7 @@ def looks_like(latin: str, russian: str) -> bool:
 
 def choose(word: Word, rivals: list[Word], is_among_latin: bool) -> None:
     """`rivals` are what stands in its place in each reading of its line."""
-    for prefer in (_prefer_number, _prefer_zeros, _prefer_tails, _prefer_currency, _prefer_preposition):
+    for prefer in _PREFERENCES:
         prefer(word, rivals)
     if is_among_latin:
         _prefer_latin_name(word, rivals)
@@ -96,6 +98,22 @@ def _prefer_preposition(word: Word, rivals: list[Word]) -> None:
         word.text = "о"
 
 
+def _prefer_latin_code(word: Word, rivals: list[Word]) -> None:
+    """In Russian alone, "G11" is surely «С11»."""
+    for rival in rivals if digits_in([word]) and may_be_latin_code(word) else ():
+        is_same = len(rival.text) == len(word.text) and digits_in([rival]) == digits_in([word])
+        if is_same and is_latin(rival) and has_letter_unlike_russian(rival) and rival.confidence >= CERTAIN:
+            word.text = rival.text
+
+
+def _prefer_capitals(word: Word, rivals: list[Word]) -> None:
+    """In a code such as "BX-0140", only its height tells X from x."""
+    if word.text[0].isupper() and digits_in([word]):
+        texts = [rival.text for rival in rivals]
+        if texts.count(word.text.upper()) > texts.count(word.text):
+            word.text = word.text.upper()
+
+
 def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
     """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
     for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
@@ -117,3 +135,14 @@ def as_row_number(cell: Word, above: list[Word]) -> str:
     numbers = [int(each.text) for each in above if each.text.isdecimal()]
     following = str(numbers[1] + 1) if len(numbers) == 2 and numbers[1] == numbers[0] + 1 else ""
     return following if cell.text.translate(_AS_DIGITS) == following else ""
+
+
+_PREFERENCES = (
+    _prefer_number,
+    _prefer_zeros,
+    _prefer_tails,
+    _prefer_currency,
+    _prefer_preposition,
+    _prefer_latin_code,
+    _prefer_capitals,
+)

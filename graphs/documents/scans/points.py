@@ -17,7 +17,7 @@ def check_points(tesseract: Tesseract, sheet: Sheet, piece: Box, word: Word, is_
     glyphs = sheet.glyphs_in(box)
     tall = [glyph for glyph in glyphs if glyph.height > word.box.height * 0.7]
     baseline = max((glyph.bottom for glyph in tall), default=0)
-    points = [each for each in glyphs[1:] if each.top > baseline - word.box.height * 0.35]
+    points = [each for each in glyphs[1:] if baseline - word.box.height * 0.35 < each.top < baseline]
     if is_alone and len(glyphs) == 2 and points == glyphs[1:] and tall == glyphs[:1] and not word.text[:1].isalpha():
         _check_item_number(tesseract, sheet, tall[0], word)
         return

@@ -16,6 +16,7 @@ from graphs.documents.scans.pieces import Sheet
 from graphs.documents.scans.points import drop_specks
 from graphs.documents.scans.second_opinion import check_reading
 from graphs.documents.scans.shapes import check_shapes
+from graphs.documents.scans.short_words import mend_short_words
 from graphs.documents.scans.signs import misread_in
 from graphs.documents.scans.sizes import set_heights
 from graphs.documents.scans.spaces import mark_wide_spaces, mend_spaces
@@ -120,6 +121,8 @@ class Recogniser:
                 shifted.mark(each, reading)
             if is_line_russian or not self._paddle:  # which tells them apart better
                 check_shapes(reading, sheet, piece)
+            if is_line_russian and "rus" in languages:
+                mend_short_words(self._tesseract, sheet, piece, reading)
             for word in misread_in(reading, sheet, piece):
                 word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
             mend_spaces(reading, sheet, piece)

@@ -109,13 +109,11 @@ def choose_scripts(readings: list[Reading]) -> None:
 
 
 def _mend_digits_for_letters(reading: Reading) -> None:
-    """«ООО» before a firm's name looks like 000, the initial «З.» like 3, litres like n, and III like «Ш»."""
+    """«ООО» before a firm's name looks like 000, the initial «З.» like 3, and III like «Ш»."""
     texts = ["", *(word.text for word in reading), ""]
     for word, before, after in zip(reading, texts, texts[2:], strict=False):
         if word.text == "000" and not before[-1:].isdigit() and after.startswith(("«", '"', "“")):
             word.text = "ООО"
-        elif word.text == "n" and before[-1:].isdigit():
-            word.text = "л"
         elif word.text in _ROMAN and after.startswith(("кв", "полугод")):
             word.text = _ROMAN[word.text]
         elif word.text.startswith("3.") and not word.text[2:].isalnum() and re.fullmatch(r"[А-Я]\.", before):

@@ -24,7 +24,7 @@ class _Glyph(NamedTuple):
 
 def check_shapes(reading: Reading, sheet: Sheet, piece: Box) -> None:
     suspects = [word for word in reading if _SUSPECT.search(word.text)]
-    boxes = _characters_in(sheet.glyphs_in(piece)) if suspects and piece.height < sheet.letter * 2 else []
+    boxes = characters_in(sheet.glyphs_in(piece)) if suspects and piece.height < sheet.letter * 2 else []
     for word in suspects:
         own = [box for box in boxes if word.box.left <= box.x <= word.box.right]
         if len(own) == len(word.text):
@@ -33,7 +33,7 @@ def check_shapes(reading: Reading, sheet: Sheet, piece: Box) -> None:
             _check_word(word, [_Glyph(box, _is_bar(box, sheet, baseline)) for box in own], is_alone=len(reading) == 1)
 
 
-def _characters_in(glyphs: list[Box]) -> list[Box]:
+def characters_in(glyphs: list[Box]) -> list[Box]:
     """With a dot and its stroke as one."""
     characters = glyphs[:1]
     for glyph in glyphs[1:]:

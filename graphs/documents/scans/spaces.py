@@ -12,12 +12,13 @@ from graphs.documents.scans.tesseract import Reading, Word
 _THOUSANDS = re.compile(r"\d{4,9}(?=(?:,\d\d)?$)")
 # An amount or a mail's address, cut in two.
 _CUT = re.compile(
-    r"[£$€]?\d{1,3}, \d{3}\.\d\d\W?|[£$€][\d,]+, \d{3}[,.\d]*|[\w.-]+ @[\w-]+\.[\w.]+|\S+@[\w-]+\. [a-z]{2,7}"
+    r"[£$€]?\d{1,3}, (?:\d{3}\.\d\d|0\d\d)\W?|[£$€][\d,]+, \d{3}[,.\d]*|[\w.-]+ @[\w-]+\.[\w.]+|\S+@[\w-]+\. [a-z]{2,7}"
 )
 
 
 def mend_spaces(reading: Reading, sheet: Sheet, piece: Box) -> None:
-    for before, word in reversed(list(pairwise(reading))):
+    for word in reading[1:]:
+        before = reading[reading.index(word) - 1]
         if _CUT.fullmatch(f"{before.text} {word.text}"):
             before.text, before.box.right = before.text + word.text, word.box.right
             reading.remove(word)

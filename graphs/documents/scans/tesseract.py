@@ -75,14 +75,16 @@ class Tesseract:
         _fit_to_ink(reading, sheet, piece)
         return reading
 
-    def read_alone(self, sheet: Sheet, piece: Box, expected: re.Pattern[str]) -> str:
+    def read_alone(self, sheet: Sheet, piece: Box, expected: re.Pattern[str], language: str = "") -> str:
         """A character or two, which Tesseract misreads unless they stand in a row. Empty if not as `expected`."""
         cut = _cut(sheet, piece)
         row = Image.new("L", (cut.width * 5, cut.height * 2), 255)
         for place in (1, 2, 3):
             row.paste(cut, (cut.width * place, cut.height // 2))
         for height in (32, 22, 44):
-            text = self._recognised(row, self.first_language, height / piece.height, "", is_one_line=True).GetUTF8Text()
+            text = self._recognised(
+                row, language or self.first_language, height / piece.height, "", is_one_line=True
+            ).GetUTF8Text()
             if (found := _THRICE.fullmatch("".join(text.split()))) and expected.fullmatch(found[1]):
                 return found[1]
         return ""

@@ -43,6 +43,11 @@ def _box_of(annotation: Any, frame: Frame) -> Box:
     return frame.box(rect.left, rect.bottom, rect.right, rect.top)
 
 
+def _is_a_line(field: Box) -> bool:
+    """And no box for a tick or for one digit."""
+    return field.width > field.height * 1.5
+
+
 class Annotations:
     def __init__(self, frame: Frame, form: Any, words: list[Text]) -> None:
         self._frame, self._form, self._words = frame, form, words
@@ -65,7 +70,7 @@ class Annotations:
         if kind in (pdfium.FPDF_ANNOT_WIDGET, pdfium.FPDF_ANNOT_FREETEXT):
             if not (box.width and box.height and self._frame.whole.holds(box)):
                 return
-            if kind == pdfium.FPDF_ANNOT_WIDGET and box.width > box.height * 1.5:
+            if kind == pdfium.FPDF_ANNOT_WIDGET and _is_a_line(box):
                 self.fields.append(box)
             if value := self._value_of(annotation) if kind == pdfium.FPDF_ANNOT_WIDGET else note:
                 self.values.append(self._placed(value, box))
@@ -99,7 +104,12 @@ class Annotations:
         label = max(beside, key=lambda word: (word.overlap(box) // 20, -word.y), default=None)
         size = label.size if label else FIELD_TYPE_SIZE
         top = label.top if label else min(box.y - size / 2, box.top + size / 2)
-        right = min(box.right - 1, box.left + 1 + len(value) * size / 2) if len(value) > 1 else box.right
+        # A line of text ends well before the next field, or the two would read as one.
+        right = (
+            min(max(box.right - size, box.x), box.left + 1 + len(value) * size / 2)
+            if len(value) > 1 or _is_a_line(box)
+            else box.right
+        )
         return Text(box.left + 1, top, right, top + size, value, size, follows_space=True)
 
     def _marked(self, annotation: Any) -> list[Box]:

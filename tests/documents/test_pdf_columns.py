@@ -251,3 +251,19 @@ def test_two_paragraphs_of_two_lines_side_by_side_are_no_table():
         )
     )
     assert whole(".pdf", content) == "\n\n".join(map("\n".join, paragraphs))
+
+
+def test_tall_cards_keep_their_order_and_their_large_prices_are_no_headings():
+    def draw(page):
+        for x, name, price in ((50, "Tape", "$58"), (200, "Film", "$489")):
+            page.rect(x, 80, 130, 160)
+            for at, (size, text) in enumerate(
+                [(10, name), (10, "Clear"), (10, "In rolls"), (10, "In stock"), (16, price)]
+            ):
+                page.set_font(size=size)
+                page.text(x + 8, 100 + 24 * at, text)
+        page.set_font(size=10)
+        page.text(50, 270, "Prices include tax")
+
+    lines = whole(".pdf", drawn(draw)).split("\n\n")
+    assert lines[::5] + lines[4::5] == ["Tape", "Film", "Prices include tax", "$58", "$489"]

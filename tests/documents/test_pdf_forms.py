@@ -257,3 +257,29 @@ def test_signers_in_brackets_are_no_captions():
     rows = [["Director", "Accountant"], ["(A. Lee)", "(T. Hay)"]]
     content = lines_at(*((100 + 14 * at, (50, left), (300, right)) for at, (left, right) in enumerate(rows)))
     assert cells_in(whole(".pdf", content)) == rows
+
+
+def test_short_values_typed_side_by_side_stay_in_their_columns():
+    def draw(page):
+        for x, heading, value in ((50, "Item", "Olive oil"), (200, "Returned", "6"), (260, "Reason", "A")):
+            page.text(x, 100, heading)
+            page.free_text_annotation(value, x, 108, 58, 14)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [["Item", "Returned", "Reason"], ["Olive oil", "6", "A"]]
+
+
+def test_signers_stay_under_their_parties_past_the_room_to_sign_in():
+    rows = [["For the Supplier", "For the Buyer"], ["Name: Ann Lee", "Name: Tom Hay"], ["Date: 4 May", "Date: 6 May"]]
+    lines = [(y, (50, left), (300, right)) for y, (left, right) in zip((100, 142, 156), rows, strict=True)]
+    assert cells_in(whole(".pdf", lines_at(*lines))) == rows
+
+
+def test_an_accounts_details_beside_an_address_are_not_run_together():
+    address = [(50, 100 + 12 * at, 9, text) for at, text in enumerate(["Alder Ltd", "Unit 7, Mill Road", "Leeds"])]
+    pairs = [["Account", "MAR004"], ["Terms", "30 days EOM"], ["Credit limit", "15,000.00"]]
+    details = [
+        (x, 100 + 12 * at, 9, text) for at, pair in enumerate(pairs) for x, text in zip((270, 360), pair, strict=True)
+    ]
+    text = whole(".pdf", placed(*address, *details))
+    assert text.startswith("Alder Ltd\nUnit 7, Mill Road\nLeeds\n\n")
+    assert cells_in(text)[-3:] == pairs

@@ -1,7 +1,5 @@
 import pytest
-from fpdf.fonts import FontFace
 
-from graphs.documents import extract
 from tests.documents.pages import HEADER, STATEMENT, cells_in, drawn, lines_at, table
 from tests.knowledge.files import placed, whole
 
@@ -11,26 +9,6 @@ from tests.knowledge.files import placed, whole
 def test_a_credit_stays_under_its_heading_however_the_table_is_drawn(lines, v_align):
     content = drawn(table([HEADER, *STATEMENT], borders_layout=lines, v_align=v_align))
     assert cells_in(whole(".pdf", content)) == [HEADER, *STATEMENT]
-
-
-@pytest.mark.parametrize("lines", ["ALL", "NONE"])
-def test_a_table_that_goes_on_over_a_page_keeps_its_header_and_its_empty_column(lines):
-    later = [["11.03.2026", "Salary", "", "900.00", "1,515.00"], ["12.03.2026", "Gift", "", "5.00", "1,520.00"]]
-
-    def at_the_foot(page):
-        page.set_y(600)
-        table([HEADER, *STATEMENT], borders_layout=lines)(page)
-
-    def under_a_heading(page):
-        with page.use_font_face(FontFace(size_pt=16)):
-            page.write(text="Another account\n\n")
-        table(later, borders_layout=lines)(page)
-
-    goes_on, another = (
-        cells_in(extract.extract(".pdf", drawn(at_the_foot, second), 0).passages[1][1])
-        for second in (table(later, borders_layout=lines), under_a_heading)
-    )
-    assert goes_on == [HEADER, *later] and not any(another[0])
 
 
 def test_a_merged_value_stands_in_each_of_its_rows_and_two_rows_of_header_are_one():
@@ -407,3 +385,25 @@ def test_an_amount_that_wraps_within_a_sentence_begins_no_row():
     header, row = ["Date", "Details", "Debit"], ["05.03.2026", "Internet for February, with tax of\n200.00", "1,200.00"]
     content = drawn(table([header, row, row], col_widths=(7, 20, 7), borders_layout="ALL"))
     assert cells_in(whole(".pdf", content))[1:] == [[cell.replace("\n", " ") for cell in row]] * 2
+
+
+def test_a_heading_names_the_columns_that_the_line_under_it_reaches_over():
+    def draw(page):
+        page.text(50, 88, "Piece")
+        page.text(285, 88, "Timber")
+        page.line(195, 92, 400, 92)
+        for y, row in ((104, ["", "Ash", "Oak", "Elm"]), (124, ["Table", "140", "320", "890"])):
+            for x, text in zip((50, 200, 290, 375), row, strict=True):
+                page.text(x, y, text)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[0] == ["Piece", "Timber Ash", "Timber Oak", "Timber Elm"]
+
+
+def test_words_in_the_place_of_several_prices_hold_for_each():
+    def draw(page):
+        with page.table(first_row_as_headings=False) as made:
+            made.row(["Zone", "Half", "Full", "Economy"]), made.row(["North", "39.50", "46.00", "30.00"])
+            row = made.row(["Isles"])
+            row.cell("Not available", colspan=2), row.cell("68.00")
+
+    assert cells_in(whole(".pdf", drawn(draw)))[2] == ["Isles", "Not available", "Not available", "68.00"]

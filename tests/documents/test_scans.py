@@ -102,7 +102,7 @@ def test_struck_text_is_marked_and_underlined_text_is_not():
             page.write(text=text)
 
     text = whole(".pdf", drawn(lambda page: page.image(photographed(drawn(draw), 1), 0, 0, 595)))
-    assert text.replace("(?)~~", "~~") == "Was ~~$99.00~~ for ~~thirty~~ ~~days~~ now $79.00"
+    assert text.replace("(?)~~", "~~") == "Was ~~$99.00~~ for ~~thirty days~~ now $79.00"
 
 
 def test_raised_and_lowered_digits_are_told_from_degrees_and_quotes():

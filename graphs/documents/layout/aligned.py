@@ -22,7 +22,7 @@ def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
         return None
     body = [cells_of((places_of(phrase, columns)[0], phrase) for phrase in line) for line in lines[head:]]
     rows = [row_of(record, len(columns)) for record in records_of(body, rules, joins[head:])]
-    header = header_of(lines[:head], columns) if head else None
+    header = header_of(lines[:head], columns, rules) if head else None
     box = bounds_of(phrase for line in lines for phrase in line)
     return Table(*box, rows, columns, header) if len(rows) + bool(header) > 1 else None
 

@@ -80,7 +80,7 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):
         return True
     has_own_names = sum(not is_value(text) for boxes in after for text in _texts_of(boxes)[:1]) > len(right) * 0.8
-    if has_own_names and all(is_written_in_rows(list(map(texts_among, side))) for side in (before, after)):
+    if has_own_names and is_written_in_rows(list(map(texts_among, after))):
         return True
     level = sum(
         abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left

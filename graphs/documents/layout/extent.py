@@ -10,7 +10,7 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
-from graphs.documents.layout.values import has_digits, is_data, is_date, is_value
+from graphs.documents.layout.values import has_digits, is_data, is_date, is_value, label_of
 
 HEADER_ROWS = 2  # more rows with no values are a table of text
 CLAUSE_CHARS = 12
@@ -66,14 +66,18 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
         _are_fields_of_parties(run[-1], line) and step < line[0].size * FIELD_STEP
     )
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
-    are_fields = 1 < len(line) < max(map(len, run)) and all(": " in cell.text for cell in line)
-    are_fields = are_fields and not all(": " in cell.text for cell in run[-1])
+    are_fields = 1 < len(line) < max(map(len, run)) and _are_labelled(line) and not _are_labelled(run[-1])
     return is_far or follows_options or are_fields or _follows_a_dateline(line, run) or _is_footer(line, run)
 
 
 def _are_fields_of_parties(above: Line, line: Line) -> bool:
     are_two = len(above) == len(line) == 2 and all(abs(a.left - b.left) < 1 for a, b in zip(above, line, strict=True))
-    return are_two and all(": " in cell.text for cell in above)
+    are_named_alike = are_two and label_of(line[0].text) == label_of(line[1].text) != ""
+    return are_named_alike or (are_two and _are_labelled(above) and not _are_options(line))
+
+
+def _are_labelled(line: Line) -> bool:
+    return all(label_of(cell.text) for cell in line)
 
 
 def _follows_a_dateline(line: Line, run: list[Line]) -> bool:
@@ -111,7 +115,7 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     lines = list(chain(*taken[-12:]))
     margin = min(each[0].right for each in lines)
     cells = [[cell for cell in each if cell.left > margin] for each in lines]
-    above, tolerance = list(chain(*cells)), 1 / 3 if line[0].order is None else 0.08  # a scan is less exact
+    above, tolerance = list(chain(*cells)), 1 / 3 if line[0].is_recognised else 0.08
     values = [cell for cell in above if is_value(cell.text)]
     own = [cell for cell in line if cell.left > margin]
     are_parties = len(line) == max(map(len, lines)) == 2 and not _has_values(line)  # who sign after a blank

@@ -75,4 +75,5 @@ def _label_above(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:
     )
     has_label_beside = any(box.top < word.y < box.bottom and word.x < box.left for word in free)
     heads_column = any(0 <= each.top - box.bottom + 1 < size and each.overlap(box) > 0 for each in boxes)
+    heads_column = heads_column and not any(0 < word.y - box.bottom < size and box.overlap(word) > 0 for word in free)
     return [] if runs_on or has_label_beside or heads_column or box.height > size * BOX_LINES else line

@@ -72,6 +72,11 @@ class Text(Box):
     order: int | None = None  # its place in the file's own sequence of text, if there is one
 
     @property
+    def is_recognised(self) -> bool:
+        """In a scan, so that its place and its size are rough. A field's value is placed as roughly."""
+        return self.order is None
+
+    @property
     def baseline(self) -> float:
         return self.bottom - self.height * DESCENT
 
@@ -131,7 +136,7 @@ def joined(texts: Sequence[Text]) -> Text:
             words[-1] += each.text
         else:
             words.append(each.text)
-    text = " ".join(words)
+    text = " ".join(words).replace("~~ ~~", " ")
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = _in_reading_order(words)
     order = next((each.order for each in texts if each.order is not None), None)

@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 from graphs.documents.layout.geometry import SMALLER, Box, Line, Text, bounds_of
 from graphs.documents.layout.gutters import places_of
 from graphs.documents.layout.rows import Row, as_one_line, step_between
-from graphs.documents.layout.values import are_fields, is_data, is_date, is_value
+from graphs.documents.layout.rules import across_of
+from graphs.documents.layout.values import are_fields, has_digits, is_data, is_date, is_value
 
 HEADER_LINES = 8
 HEADING_CHARS = 55  # at most, in one line
@@ -26,6 +27,7 @@ def header_height(rows: list[Row], rules: list[Box]) -> int:
             head = widest
     values = [each for line in lines[head : head + 1] for each in line if is_value(each.text)]
     head = next((place for place in range(1, head) if _is_a_row(lines[place - 1], lines[place], values)), head)
+    head = next((place for place in range(1, head) if _is_like_the_next(*lines[place - 1 : place + 2])), head)
     return sum(map(len, rows[: _rows_of_header(lines[:head], rules, _row_step(lines[head:]))]))
 
 
@@ -40,6 +42,13 @@ def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
     is_empty = all(each.overlap(value) <= 0 for each in line for value in values)
     is_dated = len(line) == len(above) > 2 and any(is_date(each.text) for each in line)
     return is_named and (is_dated or (is_empty and not any(each.text[0].islower() for each in line)))
+
+
+def _is_like_the_next(above: Line, line: Line, below: Line) -> bool:
+    """It is as far from the line above as from the one below, and has a name and figures of its own."""
+    is_even = abs(step_between(above, line) - step_between(line, below)) < line[0].size * 0.1
+    is_named = line[0].text[0].isupper() and abs(line[0].left - above[0].left) + abs(line[0].left - below[0].left) < 2
+    return is_even and is_named and any(has_digits(each.text) and not is_date(each.text) for each in line)
 
 
 def _row_step(body: list[Line]) -> float:
@@ -71,15 +80,25 @@ def _rows_of_header(lines: list[Line], rules: list[Box], row_step: float) -> int
     return len(lines)
 
 
-def header_of(lines: list[Line], columns: list[Box]) -> list[str]:
+def header_of(lines: list[Line], columns: list[Box], rules: list[Box]) -> list[str]:
     """A heading over several columns is part of the name of each."""
     names = [""] * len(columns)
-    lines = [*lines[:-1], [part for phrase in lines[-1] for part in _by_column(phrase, columns)]]
+    upper = [[_as_wide_as_its_rule(phrase, line, columns, rules) for phrase in line] for line in lines[:-1]]
+    lines = [*upper, [part for phrase in lines[-1] for part in _by_column(phrase, columns)]]
     for line in reversed(lines):
         for phrase, places in reversed(list(zip(line, _headed_by(line, columns, names), strict=True))):
             for place in places[:1] if line is lines[-1] else places:
                 names[place] = f"{phrase.text} {names[place]}".strip()
     return names
+
+
+def _as_wide_as_its_rule(heading: Text, line: Line, columns: list[Box], rules: list[Box]) -> Text:
+    """A line that is drawn under it alone shows which columns it heads."""
+    for rule in across_of([rule for rule in rules if 0 < rule.y - heading.y < heading.size * 1.5]):
+        under = [column for column in columns[1:] if rule.overlap(column) > column.width * 0.7]
+        if under and rule.overlap(columns[0]) < 0 and [each for each in line if rule.overlap(each) > 0] == [heading]:
+            return replace(heading, left=under[0].left, right=under[-1].right)
+    return heading
 
 
 def _by_column(phrase: Text, columns: list[Box]) -> Line:

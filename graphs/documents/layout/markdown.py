@@ -11,7 +11,7 @@ from graphs.documents.layout.geometry import Block, Line, level_of, size_of, tex
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.page import Page
 from graphs.documents.layout.records import Table
-from graphs.documents.layout.values import CLAUSE_NUMBER, are_fields, is_value
+from graphs.documents.layout.values import CLAUSE_NUMBER, are_fields, is_date, is_value, label_of
 
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
@@ -21,7 +21,7 @@ COLUMN_ROWS = 10  # at least, in a table that fills a column of its page and goe
 FAR = 3  # of the size of the type
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
 
-_LABELLED = re.compile(r"[^:]{2,60}:(?: |$)")
+_LONG_NUMBER = re.compile(r"\d{5}")
 
 
 def as_markdown(pages: list[Page]) -> list[str]:
@@ -46,7 +46,10 @@ def _repeat_headers(pages: list[Page], body: float) -> None:
     for before, page in pairwise(pages):
         earlier = next((part for part in reversed(before.parts) if isinstance(part, Table)), None)
         table = next((part for part in page.parts if isinstance(part, Table)), None)
-        if not (earlier and earlier.header and table and not table.header) or earlier.bottom < before.height / 2:
+        if (
+            not (earlier and earlier.header and table and _lacks_a_header(table, earlier))
+            or earlier.bottom < before.height / 2
+        ):
             continue
         repeated = {text_of([part]) for part in before.parts if isinstance(part, list)}
         above = [part for part in page.parts[: page.parts.index(table)] if isinstance(part, list)]
@@ -55,12 +58,17 @@ def _repeat_headers(pages: list[Page], body: float) -> None:
             _continue(earlier, table)
 
 
+def _lacks_a_header(table: Table, earlier: Table) -> bool:
+    """A first row of text is taken for one, but not with such numbers as those of accounts."""
+    return not table.header or (table.header != earlier.header and any(map(_LONG_NUMBER.search, table.header)))
+
+
 def _continue(earlier: Table, table: Table) -> None:
     """Nothing changes unless their columns line up."""
     overlaps = [[column.overlap(each) for column in earlier.columns] for each in table.columns]
     places = [each.index(max(each)) for each in overlaps]
     if min(map(max, overlaps)) > 0 and len(set(places)) == len(places) > len(earlier.columns) / 2:
-        filled = (dict(zip(places, row, strict=True)) for row in table.rows)
+        filled = (dict(zip(places, row, strict=True)) for row in table.all_rows)
         table.rows = [[row.get(place, "") for place in range(len(earlier.columns))] for row in filled]
         table.header, table.columns = earlier.header, earlier.columns
 
@@ -93,7 +101,8 @@ def _prose(lines: list[Line], body: float) -> str:
         for each in ([[field] for field in line] if _are_labelled([each.text for each in line]) else [line])
     ]
     text, size = "\n".join(map(_line, lines)), size_of(lines[0])
-    if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS:
+    is_an_amount = is_value(lines[0][0].text) and not is_date(text) and not CLAUSE_NUMBER.fullmatch(lines[0][0].text)
+    if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS or is_an_amount:
         return text
     return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {' '.join(text.splitlines())}"
 
@@ -110,16 +119,16 @@ def _line(line: Line) -> str:
 
 def _are_labelled(texts: list[str]) -> bool:
     """Each with its own label. Where one repeats, as "Name" does under two parties, its place tells whose it is."""
-    labels = [found[0] for text in texts if (found := _LABELLED.match(text))]
-    return len(set(labels)) == len(texts)
+    return len(set(map(label_of, texts)) - {""}) == len(texts)
 
 
 def _table(table: Table) -> str:
     """Labels with their values, and clauses with their numbers, are lines of text: the first is no header."""
-    rows = [table.header, *table.rows] if table.header else table.rows
-    cells = [cell for row in rows for cell in row if cell]
+    rows = table.all_rows
     if all(_are_labelled(list(filter(None, row))) for row in rows):
-        return "\n".join(cells)
+        return "\n".join(cell for row in rows for cell in row if cell)
+    if len(rows) == 1:
+        return marks.apart(rows[0])
     has_labels = rows[0][0].endswith(":") and sum(row[0].endswith(":") for row in rows) * 2 > len(rows)
     are_numbered = all(CLAUSE_NUMBER.fullmatch(row[0]) for row in rows if row[0])
     has_clauses = are_numbered and all(len(row) == 2 and not is_value(row[1]) for row in rows)

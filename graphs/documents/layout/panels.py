@@ -20,10 +20,7 @@ class Panel(Block):
     """It takes its place on the page as a block does, and is then read from its lines."""
 
     lines: list[Line]
-
-    @property
-    def is_sidebar(self) -> bool:
-        return self.height > self.width and len(self.lines) >= SIDEBAR_LINES
+    is_sidebar: bool = False
 
 
 def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], list[Text]]:
@@ -33,8 +30,10 @@ def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], lis
         inside = [word for word in words if box.holds(word)]
         beside = [word for word in page if box.top < word.y < box.bottom and not box.holds(word)]
         lines = phrases_of(inside) if len(lines_of(beside)) > 1 else []
-        if len(lines) >= FEWEST_LINES and (_is_a_card(box, boxes, inside + beside) or not _is_a_column(lines, beside)):
-            panels.append(Panel(*bounds_of([box]), "", lines))
+        is_a_card = len(lines) >= FEWEST_LINES and _is_a_card(box, boxes, inside + beside)
+        if is_a_card or (len(lines) >= FEWEST_LINES and not _is_a_column(lines, beside)):
+            is_sidebar = not is_a_card and box.height > box.width and len(lines) >= SIDEBAR_LINES
+            panels.append(Panel(*bounds_of([box]), "", lines, is_sidebar))
             words = [word for word in words if not box.holds(word)]
     return panels, words
 

@@ -23,6 +23,10 @@ class Table(Box):
     header: list[str] | None  # None: it begins with values, as does one that goes on from the page before
     titles: Sequence[str] = ()  # rows above the header that reach over the whole table
 
+    @property
+    def all_rows(self) -> list[list[str]]:
+        return [self.header, *self.rows] if self.header else self.rows
+
 
 def cells_of(phrases: Iterable[tuple[int, Text]]) -> Cells:
     """From the phrases of one line, each with its column."""
@@ -69,7 +73,7 @@ class _Evidence:
         }
         names = [line[0].text for line, is_main in zip(lines, self.main, strict=True) if is_main and 0 in line]
         self._case_tells = sum(name[0].islower() for name in names) * 2 <= len(names)
-        self._is_exact = all(cell.order is not None for cell in lines[0].values())  # a scan is not
+        self._is_exact = not any(cell.is_recognised for cell in lines[0].values())
         self._may_wrap = not self._is_exact or any(join is not None for join in joins)  # or its order would show it
         self._tight = self._tight_step()
 

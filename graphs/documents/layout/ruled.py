@@ -14,6 +14,7 @@ from graphs.documents.layout.rules import distinct, grids_of
 from graphs.documents.layout.values import is_data, is_value
 
 HEADER_ROWS = 4
+ROW_LINES = 3  # at most, in each cell of a table that has one row
 WORDED_CHARS = 20
 FEW_BANDS = 2  # a header and a body: the rows are not ruled
 
@@ -93,7 +94,10 @@ class _Grid:
         rows = [texts for row in bands[len(header_bands) :] for texts in self._rows_in(row, columns)]
         header = [self._heading(header_bands, column) for column in columns] if header_bands else None
         places = list(map(self._column, columns))
-        return Table(*bounds_of([self.box]), rows, places, header, titles) if len(rows) + bool(header) > 1 else None
+        # A page may end after a table's header, or begin with its last row.
+        is_a_row = len(columns) > 2 and all(len(lines) <= ROW_LINES for lines in self.lines.values())
+        is_a_table = len(rows) + bool(header) + is_a_row > 1
+        return Table(*bounds_of([self.box]), rows, places, header, titles) if is_a_table else None
 
     def _cells(self, across: list[Box], down: list[Box]) -> dict[Place, Place]:
         """For each place, the top left place of the merged cell that it is part of."""
@@ -203,7 +207,11 @@ class _Grid:
         """A label, such as "Total", leads its row or its amount. A price over several columns holds for each."""
         after = (self.cell_at[row, column] for column in range(cell[1], self.width))
         texts = [text_of(self.lines.get(each, ())) for each in dict.fromkeys(after)]
-        return cell[1] > 0 and (texts[0][:1].islower() or is_value(texts[0]) or not any(map(is_value, texts)))
+        above = [self.cell_at[row - 1, at] for at in range(self.width) if row and self.cell_at[row, at] == cell]
+        is_under_values = bool(above) and all(is_value(text_of(self.lines.get(each, ()))) for each in above)
+        is_named = cell[1] > 0 and self.cell_at[row, cell[1] - 1] in self.lines
+        is_for_values = texts[0][:1].islower() or is_value(texts[0]) or (is_named and is_under_values)
+        return cell[1] > 0 and (is_for_values or not any(map(is_value, texts)))
 
     def _column(self, column: int) -> Box:
         return Box(self.xs[column], self.box.top, self.xs[column + 1], self.box.bottom)

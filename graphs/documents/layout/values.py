@@ -8,6 +8,7 @@ CLAUSE_NUMBER = re.compile(r"\d{1,2}(?:\.\d{1,2}){0,3}\.?")
 
 _VALUE = re.compile(r"[-−–+=(]?[$€£¥₽₹]? ?[-−]?\d[\d.,:/' ’-]*[%)⁰¹²³⁴⁵⁶⁷⁸⁹*]* ?(?:[$€£¥₽₹]|[A-Z]{2,3}|руб\.?)?")
 _PERIOD = re.compile(r"(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[-/]\d\d(?:\d\d)?){0,2}")
+_LABELLED = re.compile(r"([^:]{2,60}:)(?: |$)")
 _RANGE = re.compile(r"\d{1,3}[-–]\d{1,3}")
 _WORDED_DATE = re.compile(rf"(?:\d\d?[ -]{MONTH}\.?|{MONTH}\.? \d\d?)(?:,?[ -]\d\d(?:\d\d)?(?: г\.)?)?")
 
@@ -15,6 +16,11 @@ _WORDED_DATE = re.compile(rf"(?:\d\d?[ -]{MONTH}\.?|{MONTH}\.? \d\d?)(?:,?[ -]\d
 def is_value(text: str) -> bool:
     """A number, an amount or a date."""
     return bool(_VALUE.fullmatch(text.strip("~")) or _WORDED_DATE.fullmatch(text))
+
+
+def label_of(text: str) -> str:
+    """With its colon, if the text is a field such as "Name: Ann". Otherwise it is empty."""
+    return found[1] if (found := _LABELLED.match(text)) else ""
 
 
 def has_digits(text: str) -> bool:

@@ -19,7 +19,7 @@ from graphs.documents.layout.geometry import (
     text_of,
 )
 from graphs.documents.layout.phrases import phrases_of
-from graphs.documents.layout.rules import SNAP, across_of
+from graphs.documents.layout.rules import SNAP
 from graphs.documents.layout.values import has_digits, is_value
 
 SMALL_PRINT = 8.5  # at most
@@ -39,8 +39,9 @@ class _Blank(NamedTuple):
         return self.caption[0].text.startswith("(") and self.caption[-1].text.endswith(")")
 
 
-def with_captioned_values(words: list[Text], rules: list[Box]) -> list[Text]:
-    blanks = _blanks_in(words, rules)
+def with_captioned_values(words: list[Text], rules: list[Box], walls: list[Box]) -> list[Text]:
+    """`rules` run across the page, each in one piece, and `walls` run down it."""
+    blanks = _blanks_in(words, rules, walls)
     for blank in (each for each in blanks if _is_of_a_form(each, blanks)):
         rule, caption, value = blank
         label, size, taken = text_of([caption]), caption[0].size, {*caption, *value}
@@ -73,15 +74,13 @@ def with_bracketed_captions(lines: list[Line]) -> list[Line]:
     return kept
 
 
-def _blanks_in(words: list[Text], rules: list[Box]) -> list[_Blank]:
+def _blanks_in(words: list[Text], rules: list[Box], walls: list[Box]) -> list[_Blank]:
     blanks: list[_Blank] = []
     captions: set[Text] = set()
-    lines = across_of(rules) if words else []
-    walls = [rule for rule in rules if rule.height > rule.width]
-    for rule in lines:
+    for rule in rules if words else ():
         if (caption := _caption_under(rule, words)) and not _is_in_a_box(caption[0], rule, walls):
             near = [word for word in words if abs(word.y - rule.y) < word.size * 4 and rule.overlap(word) > 0]
-            lower = [each for each in lines if 0 < each.y - rule.y < caption[0].size * 5]
+            lower = [each for each in rules if 0 < each.y - rule.y < caption[0].size * 5]
             free = [
                 word for word in near if word not in captions and not any(_is_on(each, word, 0.9) for each in lower)
             ]

@@ -100,7 +100,7 @@ def _are_columns(before: list[list[Box]], after: list[list[Box]]) -> bool:
     is_prose = [_is_prose(texts_among(side)) for side in near]
     if all(is_prose):
         values = sum(any(map(is_value, _texts_of(boxes))) for boxes in before + after)
-        return values * 3 < len(before) and not _begin_together(before, after)
+        return values * 3 < len(before) and not _have_capitals_together(before, after)
     is_long = any(prose and len(side) >= 8 for prose, side in zip(is_prose, near, strict=True))
     has_block = any(not isinstance(each, Text) for side in near for each in side)
     if (has_block and any(is_prose)) or (is_long and in_step * 2 < min(map(len, near))):
@@ -131,7 +131,7 @@ def _rows_of_twin_tables(before: list[list[Box]], after: list[list[Box]]) -> int
     return max(at + 1 for at, boxes in enumerate(after) if boxes or len(before[at]) > 1) if are_twins else 0
 
 
-def _begin_together(before: list[list[Box]], after: list[list[Box]]) -> bool:
+def _have_capitals_together(before: list[list[Box]], after: list[list[Box]]) -> bool:
     """As the cells of a table's rows do, and the paragraphs of two columns seldom."""
     one, other = (
         {at for at, boxes in enumerate(side) if any(text[0].isupper() for text in _texts_of(boxes))}

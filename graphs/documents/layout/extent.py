@@ -104,10 +104,7 @@ def _lines_up(lines: list[Line]) -> bool:
 
 
 def _is_aligned(cell: Text, others: Iterable[Text], tolerance: float = 1 / 3) -> bool:
-    return any(
-        min(abs(cell.left - other.left), abs(cell.x - other.x), abs(cell.right - other.right)) < cell.size * tolerance
-        for other in others
-    )
+    return any(cell.offset(other) < cell.size * tolerance for other in others)
 
 
 def _has_other_columns(line: Line, taken: list[Row]) -> bool:

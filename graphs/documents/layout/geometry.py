@@ -47,6 +47,10 @@ class Box:
         """From side to side. Below zero, it is the gap between them."""
         return min(self.right, other.right) - max(self.left, other.left)
 
+    def offset(self, other: "Box") -> float:
+        """How far it is from lining up with the other, at the left, the centre or the right."""
+        return min(abs(self.left - other.left), abs(self.x - other.x), abs(self.right - other.right))
+
     def within(self, other: "Box") -> "Box":
         """The part that both have. If they have none, its width or its height is below zero."""
         left, top = max(self.left, other.left), max(self.top, other.top)

@@ -1,12 +1,12 @@
 """Writes the parts of pages as Markdown."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
 from graphs.documents import marks
 from graphs.documents.grids import grid_as_markdown
+from graphs.documents.layout.continued import repeat_headers_over_columns, repeat_headers_over_pages
 from graphs.documents.layout.geometry import Block, Line, level_of, size_of, text_of
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.page import Page
@@ -16,61 +16,17 @@ from graphs.documents.layout.values import CLAUSE_NUMBER, are_fields, is_date, i
 HEADING_SCALE = 1.15  # of the body's type
 HEADING_SIZE = 10.9  # at least, or each line would be one on a page of small print
 HEADING_CHARS = 120
-RUNNING_LINES = 3  # at most, in the header of a page
-COLUMN_ROWS = 10  # at least, in a table that fills a column of its page and goes on in the next
 FAR = 3  # of the size of the type
 LINE_STEP = 1.7  # of the size of the type. A longer step begins a paragraph
-
-_LONG_NUMBER = re.compile(r"\d{5}")
 
 
 def as_markdown(pages: list[Page]) -> list[str]:
     sizes = sum((page.sizes for page in pages), Counter[float]())
     body = max(sizes, key=sizes.__getitem__, default=0)
     for page in pages:
-        _repeat_headers_over_columns(page.parts)
-    _repeat_headers(pages, body)
+        repeat_headers_over_columns(page.parts)
+    repeat_headers_over_pages(pages, body * HEADING_SCALE)
     return ["\n\n".join(_paragraphs(page.parts, body)) for page in pages]
-
-
-def _repeat_headers_over_columns(parts: list[Part]) -> None:
-    for earlier, table in pairwise(parts):
-        if isinstance(earlier, Table) and isinstance(table, Table) and table.left > earlier.right:
-            goes_on = table.bottom < earlier.top or len(earlier.rows) >= COLUMN_ROWS
-            is_same = goes_on and len(earlier.columns) == len(table.columns)
-            table.header = table.header or (earlier.header if is_same else None)
-
-
-def _repeat_headers(pages: list[Page], body: float) -> None:
-    """A table that goes on over a page gets its header again, and the columns that happen to be empty there."""
-    for before, page in pairwise(pages):
-        earlier = next((part for part in reversed(before.parts) if isinstance(part, Table)), None)
-        table = next((part for part in page.parts if isinstance(part, Table)), None)
-        if (
-            not (earlier and earlier.header and table and _lacks_a_header(table, earlier))
-            or earlier.bottom < before.height / 2
-        ):
-            continue
-        repeated = {text_of([part]) for part in before.parts if isinstance(part, list)}
-        above = [part for part in page.parts[: page.parts.index(table)] if isinstance(part, list)]
-        new = [line for line in above if text_of([line]) not in repeated]
-        if len(new) <= RUNNING_LINES and not any(size_of(line) > body * HEADING_SCALE for line in new):
-            _continue(earlier, table)
-
-
-def _lacks_a_header(table: Table, earlier: Table) -> bool:
-    """A first row of text is taken for one, but not with such numbers as those of accounts."""
-    return not table.header or (table.header != earlier.header and any(map(_LONG_NUMBER.search, table.header)))
-
-
-def _continue(earlier: Table, table: Table) -> None:
-    """Nothing changes unless their columns line up."""
-    overlaps = [[column.overlap(each) for column in earlier.columns] for each in table.columns]
-    places = [each.index(max(each)) for each in overlaps]
-    if min(map(max, overlaps)) > 0 and len(set(places)) == len(places) > len(earlier.columns) / 2:
-        filled = (dict(zip(places, row, strict=True)) for row in table.all_rows)
-        table.rows = [[row.get(place, "") for place in range(len(earlier.columns))] for row in filled]
-        table.header, table.columns = earlier.header, earlier.columns
 
 
 def _paragraphs(page: list[Part], body: float) -> Iterator[str]:

@@ -8,11 +8,12 @@ from graphs.documents.layout.blanks import with_filled_blanks
 from graphs.documents.layout.captions import with_bracketed_captions, with_captioned_values
 from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
-from graphs.documents.layout.geometry import Block, Box, Text
+from graphs.documents.layout.geometry import Block, Box, Line, Text
 from graphs.documents.layout.gutters import Part
 from graphs.documents.layout.panels import Panel, fields_beside_an_address, panels_in
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
+from graphs.documents.layout.records import Table
 from graphs.documents.layout.regions import parts_of, with_whole_paragraphs
 from graphs.documents.layout.ruled import ruled_tables
 from graphs.documents.layout.rules import SNAP, across_of
@@ -51,23 +52,27 @@ def arranged(
     usual_size = max(sizes, key=sizes.__getitem__, default=0)
     _set_watermarks_aside(loose, usual_size)
     _join_drop_caps(loose, usual_size)
+    across = [rule for rule in rules if rule.width > rule.height]
+    blanks = across_of(across)
     boxes = [*fields, *(frame for frame in frames if not any(frame.holds(field) for field in fields))]
     upright = with_labelled_values([word for word in loose if not word.is_sideways], boxes[:MOST_BOXES])
-    upright = with_captioned_values(upright, rules)
+    upright = with_captioned_values(upright, blanks, [rule for rule in rules if rule.height > rule.width])
     apart, upright = panels_in([*panels, *frames[:MOST_FRAMES]], upright)
-    across = [rule for rule in rules if rule.width > rule.height]
     charts, lines = charts_by_axis(phrases_of(upright), across)
-    charts += plotted
-    lines = with_stacked_fields(with_filled_blanks(with_bracketed_captions(lines), across_of(across)))
-    fields_apart, lines = fields_beside_an_address(lines)
-    in_place = [*fields_apart, *(each for each in apart if not each.is_sidebar)]
-    parts = with_whole_paragraphs(list(parts_of(lines, [*tables, *blocks, *charts, *in_place], across)))
-    parts += [each for each in apart if each.is_sidebar]
-    parts = [
-        each for part in parts for each in (parts_of(part.lines, [], across) if isinstance(part, Panel) else [part])
-    ]
+    lines = with_stacked_fields(with_filled_blanks(with_bracketed_captions(lines), blanks))
+    parts = _in_reading_order(lines, [*tables, *blocks, *charts, *plotted], apart, across)
     parts += [Block(0, 0, 0, 0, text) for text in (*(word.text for word in loose if word.is_sideways), *notes)]
-    return Page(parts, sizes, bool(charts))
+    return Page(parts, sizes, bool(charts or plotted))
+
+
+def _in_reading_order(
+    lines: list[Line], blocks: list[Table | Block], panels: list[Panel], rules: list[Box]
+) -> list[Part]:
+    details, lines = fields_beside_an_address(lines)
+    in_place = [*blocks, *details, *(each for each in panels if not each.is_sidebar)]
+    parts = with_whole_paragraphs(list(parts_of(lines, in_place, rules)))
+    parts += [each for each in panels if each.is_sidebar]
+    return [each for part in parts for each in (parts_of(part.lines, [], rules) if isinstance(part, Panel) else [part])]
 
 
 def _set_watermarks_aside(words: list[Text], usual_size: float) -> None:

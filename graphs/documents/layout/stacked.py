@@ -94,8 +94,7 @@ def _has_more_rows(labels: Line, lines: list[Line]) -> bool:
 
 
 def _is_under(label: Text, value: Text) -> bool:
-    offsets = (label.left - value.left, label.x - value.x, label.right - value.right)
-    return min(map(abs, offsets)) < value.size * INDENT
+    return label.offset(value) < value.size * INDENT
 
 
 def _with_wrapped(value: Text, below: list[Line]) -> Line:

@@ -13,8 +13,7 @@ def check_languages(
     tesseract: Tesseract, sheet: Sheet, pieces: list[Box], readings: list[Reading], languages: list[str]
 ) -> None:
     """`languages` begin with that of the page."""
-    is_russian = scripts.is_russian(readings)
-    has_russian = is_russian or any(map(scripts.has_russian, readings))
+    is_russian, has_russian = scripts.is_russian(readings), scripts.has_russian(readings)
     for reading, piece in zip(readings, pieces, strict=True):
         is_short = len(reading) == 1 or sum(map(str.isalpha, "".join(word.text for word in reading))) < SHORT_LINE
         own = "rus" if is_russian and is_short else scripts.language_of(reading)

@@ -111,10 +111,10 @@ class Recogniser:
         lines = [self._levelled(sheet, piece) for piece in sheet.pieces]
         readings = [best_reading(self._tesseract, sheet, piece, languages) for piece, _shifted in lines]
         check_languages(self._tesseract, sheet, [piece for piece, _shifted in lines], readings, languages)
-        is_russian = scripts.is_russian(readings) or any(map(scripts.has_russian, readings))
+        has_russian = scripts.has_russian(readings)
         for reading, (piece, small) in zip(readings, lines, strict=True):
             drop_specks(reading, sheet, piece)
-            is_line_russian = is_russian and scripts.language_of(reading) != "eng"
+            is_line_russian = has_russian and scripts.language_of(reading) != "eng"
             if self._paddle:
                 check_reading(self._paddle, reading, sheet, piece, is_line_russian)
             for each in small if reading else ():

@@ -32,9 +32,10 @@ def is_russian(readings: list[Reading]) -> bool:
     return len(_ONLY_CYRILLIC.findall(text)) > len(_ONLY_LATIN.findall(text))
 
 
-def has_russian(reading: Reading) -> bool:
-    """Beyond doubt. A short word may be an English one, as «ог» is "or"."""
-    return any(word.confidence >= CERTAIN and len(_ONLY_CYRILLIC.findall(word.text)) > 2 for word in reading)
+def has_russian(readings: list[Reading]) -> bool:
+    """Mostly, or in a word that is beyond doubt. A short word may be an English one, as «ог» is "or"."""
+    certain = (word for reading in readings for word in reading if word.confidence >= CERTAIN)
+    return is_russian(readings) or any(len(_ONLY_CYRILLIC.findall(word.text)) > 2 for word in certain)
 
 
 def seems_russian(word: Word) -> bool:

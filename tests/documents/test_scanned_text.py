@@ -2,8 +2,9 @@
 
 import pytest
 
+from graphs.documents import formats
 from graphs.documents.layout.geometry import Box
-from graphs.documents.scans import lookalikes
+from graphs.documents.scans import lookalikes, shifted
 from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import FIELDS, PARTIES, SAMPLES, TERMS, cells_in, contract, drawn, form, photographed, saved
 from tests.knowledge.files import passages
@@ -88,6 +89,7 @@ def test_a_typewriters_amounts_and_addresses_stay_whole():
         ("Approved by lan Cole, lnvoice 7", "Approved by Ian Cole, Invoice 7"),
         ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
         ("The Al tool of Al Smith in El Paso", "The AI tool of Al Smith in El Paso"),
+        ("Mr Mcllroy of Склад ЗБ", "Mr McIlroy of Склад 3Б"),
         ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
         ("12 Ibs or 8 0z from №y Farm", "12 lbs or 8 oz from Ivy Farm"),
         ("Alder ltd has a lan cable for $A250.00", "Alder ltd has a lan cable for $A250.00"),
@@ -105,6 +107,7 @@ def test_what_no_word_is_spelt_like_is_mended(read, right):
         ("BO017", "B0017", "B0017"),
         ("Bx-0140", "BX-0140", "BX-0140"),
         ("С11", "G11", "G11"),
+        ("NIA", "N/A", "N/A"),
         ("PO17", "PO17", "PO17"),
         ("#4.50", "£4.50", "£4.50"),
         ("0", "о", "о"),
@@ -156,3 +159,32 @@ def test_russian_units_and_the_letters_of_numbers_are_read_and_a_three_that_may_
         "Паспорт серии 40 18 выдан в городе Твери",
     ]
     assert [row[1] for row in cells_in(text)[1:]] == ["м", "кг", "л", "М", "шт."]
+
+
+def test_a_name_in_both_scripts_gets_its_russian_start():
+    word = Word("BBIur-LS", 65, Box(0, 0, 60, 30))
+    lookalikes.choose(word, [Word("ВВГнг-[$", 9, word.box)], is_among_latin=True)
+    assert word.text == "ВВГнг-LS"
+
+
+def test_digits_among_letters_with_tails_are_not_raised():
+    heights = {"р": (8, 44), "ф": (0, 44), "и": (8, 30), "8": (0, 30)}
+    glyphs = [Box(24 * at, heights[each][0], 24 * at + 20, heights[each][1]) for at, each in enumerate("ириф888рриир")]
+    assert shifted.shifted_in(glyphs, 30) == []
+
+
+def test_the_ring_of_a_per_cent_sign_is_no_raised_zero():
+    glyphs = [(0, 0, 20, 30), (24, 0, 44, 30), (48, 0, 60, 17), (57, 0, 75, 30), (72, 13, 84, 30), (95, 8, 115, 30)]
+    assert shifted.shifted_in([Box(*each) for each in glyphs], 30) == []
+
+
+@either_way
+def test_a_stamp_that_is_clear_of_the_text_is_a_remark():
+    def draw(page):
+        page.text(50, 60, "The hirer has read these terms and accepts them")
+        page.set_draw_color(40, 60, 200)
+        page.set_line_width(1.5)
+        page.ellipse(300, 130, 80, 80)
+
+    [remark] = formats.read(".png", saved(photographed(drawn(draw)), "PNG")).remarks
+    assert "stamp" in str(remark)

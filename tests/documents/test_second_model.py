@@ -103,6 +103,8 @@ def test_a_fetch_that_takes_too_long_is_given_up(hub, model_folder, monkeypatch,
         ("45.00", "46.00", 0.99, "46.00", False),
         ("LARO14", "LAR014", 0.7, "LAR014", False),
         ("EI", "El", 0.7, "EI", False),
+        ("N/A", "NIA", 0.8, "N/A", False),
+        ("NIA", "N/A", 0.8, "N/A", False),
     ],
 )
 def test_it_takes_tesseracts_place_only_where_it_is_likelier(own, other, likelihood, read, is_in_doubt):

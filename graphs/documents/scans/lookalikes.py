@@ -10,13 +10,14 @@ _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like the
 # What Tesseract spells a letter as, where that cannot be meant.
 _MISSPELLINGS = {
     re.compile(r"^l(?=[cdfgkmnprsvz][a-z]|t[a-ce-z])"): "I",  # lnvoice
+    re.compile(r"(?<=^Mc)l"): "I",  # Mcllroy
     re.compile(r"^I(?=bs?\W?$)"): "l",  # Ibs
     re.compile(r"^0(?=z\W?$)"): "o",  # 0z
     re.compile(r"^№(?=[a-z])"): "Iv",  # №y
     re.compile(r"^\$(?=[A-Z]-\d)"): "S",  # $C-243
     re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
-    re.compile(r"^З(?=[мл]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
+    re.compile(r"^З(?=[млБВГ]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
     re.compile(r"(?<=^м)з(?=\W?$)"): "³",  # мз
     re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
@@ -114,6 +115,20 @@ def _prefer_capitals(word: Word, rivals: list[Word]) -> None:
             word.text = word.text.upper()
 
 
+def _prefer_slash(word: Word, rivals: list[Word]) -> None:
+    """Tesseract reads "N/A" as "NIA" far more often than the other way round."""
+    for rival in rivals if word.text.isalpha() else ():
+        if "/" in rival.text and rival.confidence > SURE and rival.text.replace("/", "I") == word.text:
+            word.text = rival.text
+
+
+def _prefer_russian_start(word: Word, rivals: list[Word]) -> None:
+    """A name in both scripts, such as «ВВГнг-LS», is read wholly in one. Its start is then no Latin word."""
+    if word.confidence < SURE and (latin := re.fullmatch(r"[A-Z]{2,}[a-z]+(-[A-Z]+)", word.text)):
+        starts = (found[0] for rival in rivals if (found := re.match(r"[А-я]+(?=-)", rival.text)))
+        word.text = next((start + latin[1] for start in starts), word.text)
+
+
 def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
     """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
     for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
@@ -145,4 +160,6 @@ _PREFERENCES = (
     _prefer_preposition,
     _prefer_latin_code,
     _prefer_capitals,
+    _prefer_slash,
+    _prefer_russian_start,
 )

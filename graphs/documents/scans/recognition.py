@@ -37,6 +37,7 @@ from graphs.documents.scans.votes import best_reading
 
 SURE_SHARE = 0.6  # of a page's letters
 TRIAL_PIECES = 8  # so many tell which way up a page is, and its language
+LETTERHEAD = 0.2  # of a page. A figure that stands there, clear of the text, is a logo
 TYPE_SIZE = 1.4  # of the height of a capital
 
 
@@ -47,7 +48,7 @@ class Recognised(NamedTuple):
     letters: int
     turn: int
     skew: float
-    has_stamp: bool  # or another figure that lies over text
+    has_stamp: bool  # or another figure
 
     @property
     def is_sure(self) -> bool:
@@ -81,7 +82,8 @@ class Recogniser:
             box = Box(place.left, place.y - sheet.letter * 0.55, place.right, place.y + sheet.letter * 0.45)
             words.append(_as_text(Word(sign, CERTAIN, box), False, sheet))
         rules = list(map(_in_points, sheet.rules))
-        return Recognised(words, rules, *letters, sheet.turn, sheet.skew, bool(covered))
+        has_stamp = bool(covered) or any(stamp.y > sheet.picture.height * LETTERHEAD for stamp in sheet.stamps)
+        return Recognised(words, rules, *letters, sheet.turn, sheet.skew, has_stamp)
 
     def _upright(self, picture: Image.Image, lightest: Image.Image) -> tuple[Sheet, str]:
         """With the language that most of it is in."""

@@ -13,6 +13,7 @@ _ONLY_LATIN = re.compile(f"(?![{_LATIN}])[A-Za-z]")
 _ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
 _CAPITALS = re.compile(r"[АВСЕНКМОРТУХ]{5,}\W?")
 _NAME = re.compile(r"[АВГСЕНКМОРТХ][агдеикопрстух]{3,}\W?")  # each letter is near a Latin one, as «п» is to n
+_INITIAL = re.compile(r"[А-Я]\.,?$")
 _ROMAN = {"П": "II", "Ш": "III", "ГУ": "IV", "1У": "IV", "ТУ": "IV"}
 
 # These are of words in Latin letters, whichever they were read in.
@@ -117,5 +118,9 @@ def _mend_digits_for_letters(reading: Reading) -> None:
             word.text = "ООО"
         elif word.text in _ROMAN and after.startswith(("кв", "полугод")):
             word.text = _ROMAN[word.text]
-        elif word.text.startswith("3.") and not word.text[2:].isalnum() and re.fullmatch(r"[А-Я]\.", before):
+        elif (
+            word.text.startswith("3.")
+            and not word.text[2:].isalnum()
+            and (_INITIAL.match(before) or (before.istitle() and _INITIAL.match(after)))
+        ):
             word.text = "З" + word.text[1:]

@@ -92,6 +92,7 @@ def _likelihood_needed(word: Word, own: str, theirs: str, is_russian: bool) -> f
     """For Paddle's reading to take the place of Tesseract's. None is greater than 1."""
     is_certain = word.confidence >= CERTAIN
     are_twins = own.translate(_TWINS) == theirs.translate(_TWINS) and (len(own) < 3 or "0" not in own + theirs)
+    are_twins = are_twins or own.replace("/", "i") == theirs
     if is_russian:  # Paddle takes Russian letters for Latin ones or for digits
         return LIKELY if len(own) == len(theirs) and len(own) > 2 else 1
     if is_certain and word.is_listed and _WORD.fullmatch(word.text):

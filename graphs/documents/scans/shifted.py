@@ -13,6 +13,7 @@ from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans.tesseract import Reading
 
 NEIGHBOURS = 8  # so many glyphs tell where the baseline is, which in a photograph is not level
+STANDING = 4
 LEGIBLE = re.compile(r"[-+]?\d+(,\d+)*\)?|st|nd|rd|th")
 
 
@@ -30,7 +31,14 @@ def shifted_in(glyphs: list[Box], letter: int) -> list[Shifted]:
 
     def baseline_at(glyph: Box) -> float:
         near = sorted((each for each in letters if each is not glyph), key=lambda each: abs(each.x - glyph.x))
-        return statistics.median_high(each.bottom for each in near[:NEIGHBOURS])
+        bottoms = sorted(each.bottom for each in near[:NEIGHBOURS])
+        # Half of them may have tails, as in «Тариф 8,73 руб.», but never so many are raised.
+        upper = bottoms[:STANDING]
+        return (
+            upper[-1]
+            if len(upper) == STANDING and upper[-1] - upper[0] < letter * 0.12
+            else statistics.median_high(bottoms)
+        )
 
     capital = max([letter, *(each.height for each in letters if abs(each.bottom - baseline_at(each)) < letter * 0.12)])
 
@@ -45,6 +53,7 @@ def shifted_in(glyphs: list[Box], letter: int) -> list[Shifted]:
         if not (is_raised or (is_lowered and not has_tail and glyph is not glyphs[0])):
             return 0
         is_part = any(each.overlap(glyph) > glyph.width * 0.4 for each in letters if each is not glyph)  # of % or й
+        is_part = is_part or _is_a_ring_of_per_cent(glyphs[glyphs.index(glyph) :][:3])
         return 0 if is_part else 1 if is_raised else -1
 
     found = []
@@ -55,6 +64,15 @@ def shifted_in(glyphs: list[Box], letter: int) -> list[Shifted]:
             baseline = baseline_at(tallest)
             found.append(Shifted(left, top, right, bottom, Box(left, baseline - capital, right, baseline)))
     return found
+
+
+def _is_a_ring_of_per_cent(glyphs: list[Box]) -> bool:
+    """The first is, if a stroke and a ring like it follow, each reaching over the one before."""
+    if len(glyphs) < 3:
+        return False
+    ring, stroke, other = glyphs
+    is_alike = abs(ring.height - other.height) < ring.height * 0.15 and other.top > ring.y
+    return is_alike and min(stroke.overlap(ring), stroke.overlap(other)) > 0
 
 
 def mark(shifted: Shifted, reading: Reading) -> None:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 _SIGNS = "0123456789+-−–=()"
 _RAISED = dict(zip(_SIGNS + "abcdefghijklmnoprstuvwxyz", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ", strict=True))
 _LOWERED = dict(zip(_SIGNS + "aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ", strict=True))
-# The ending of an ordinal, a mark such as ® or a reference such as [1] cannot be taken for part of a number.
-_CLEAR_UNRAISED = re.compile(r"st|nd|rd|th|er|ère|ème|-?(?:го|ой|ый|ая|й|я|е)|[*†‡®©™°ºª¹²³]+|(?:\[[^\]]*\])+")
+# The ending of an ordinal, a mark such as ®, a reference such as [1] and cents after their point are clear unraised.
+_CLEAR_UNRAISED = re.compile(r"st|nd|rd|th|er|ère|ème|-?(?:го|ой|ый|ая|й|я|е)|[*†‡®©™°ºª¹²³]+|(?:\[[^\]]*\])+|[.,]\d\d")
 _ALPHABETS = {"alpha": "abcdefghijklmnopqrstuvwxyz", "russian": "абвгдежзиклмнопрстуфхцчшщыэюя"}
 _ROMAN = {"m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40}
 _ROMAN |= {"x": 10, "ix": 9, "v": 5, "iv": 4, "i": 1}
@@ -93,7 +93,8 @@ def apart(texts: Iterable[str]) -> str:
     """Texts that stand far apart on one line. A label still leads its value or its ticks, and a number its clause."""
     line, *others = [text.strip() for text in texts if text.strip()] or [""]
     for text in others:
-        is_numbered = _ITEM_LABEL.fullmatch(line) and not re.match(r"\W?\d", text)
+        is_no_amount = line.count(".") > 1 and line.endswith(".")  # as 2.2.1. is, whatever follows it
+        is_numbered = _ITEM_LABEL.fullmatch(line) and (is_no_amount or not re.match(r"\W?\d", text))
         is_only_a_sign = text[0] in (tick(True), tick(False)) or not any(map(str.isalnum, text))
         line += f" {text}" if _LEADS.search(line) or is_numbered or is_only_a_sign else f" | {text}"
     return line

@@ -304,3 +304,14 @@ def test_an_underlined_answer_is_marked_where_the_form_asks_for_that(asked, answ
 def test_underlined_answers_are_marked_in_every_format_and_a_blank_is_not(suffix):
     lines = whole(suffix, saved("questionnaire" + suffix)).strip().split("\n\n")
     assert lines[1:] == ["Оплата: наличными / <u>по счёту</u>", "Доставка: <u>да</u> / нет", "Подпись"]
+
+
+def test_a_line_that_a_tab_sets_under_the_second_signer_stays_there():
+    lines = ["Ann Lee\tTom Hay", "\tLicence 804", "Terms", "\tIndented", "2.2.2.\t65 % in advance"]
+    content = word(then=lambda document: list(map(document.add_paragraph, lines)))
+    assert whole(".docx", content).strip().split("\n\n")[1:] == [
+        "| Licence 804",
+        "Terms",
+        "Indented",
+        "2.2.2. 65 % in advance",
+    ]

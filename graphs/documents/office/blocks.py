@@ -50,6 +50,7 @@ class _Writer:
         self.notes = {note.id: note for note in document.notes}
         self.note_numbers: dict[str, int] = {}
         self.notes_due: list[tuple[int, anydoc.Note]] = []
+        self.is_parted = False  # the last line was, by a tab
 
     def blocks(self, blocks: Iterable[anydoc.Block], between: str = "\n\n", is_plain: bool = False) -> str:
         return between.join(filter(None, (self.block(block, is_plain) for block in blocks)))
@@ -61,8 +62,8 @@ class _Writer:
                 text = " ".join(self.inlines(block.content, is_plain=True).split())
                 return f"{'#' * (block.level or 1)} {text}" if PICTURE.sub("", text) else text
             case "heading" | "paragraph":
-                lines = self.inlines(block.content, is_plain).strip().split("\n")
-                return "\n".join(_without_tabs(line, is_plain) if "\t" in line else line for line in lines)
+                lines = self.inlines(block.content, is_plain).strip(" \n").split("\n")
+                return "\n".join(self.line(line, is_plain) for line in lines).strip()
             case "list" if block.list:
                 return self.list(block.list, is_plain)
             case "table" if block.table:
@@ -74,6 +75,17 @@ class _Writer:
             case "math":
                 return f"$${block.text}$$"
         return "---"
+
+    def line(self, text: str, is_in_a_table: bool) -> str:
+        """Without its tabs. Under two signers, a line that begins with one is the second's."""
+        if is_in_a_table:
+            return " ".join(text.split()) if "\t" in text else text
+        line = marks.apart(text.split("\t")) if "\t" in text else text
+        if line.strip():
+            is_at_the_right = self.is_parted and text.startswith("\t") and " | " not in line
+            self.is_parted = is_at_the_right or ("\t" in text and " | " in line)
+            return f"| {line}" if is_at_the_right else line
+        return line
 
     def list(self, listing: anydoc.List, is_plain: bool) -> str:
         lines = []
@@ -140,10 +152,6 @@ class _Writer:
 def _with_whole_underlines(text: str) -> str:
     """An editor may have cut an answer into runs. A line under no letters is a blank."""
     return _UNDERLINED.sub(lambda found: marks.underlined(found[1]), text.replace("</u><u>", ""))
-
-
-def _without_tabs(line: str, is_in_a_table: bool) -> str:
-    return " ".join(line.split()) if is_in_a_table else marks.apart(line.split("\t"))
 
 
 def _emphasis(style: anydoc.Style | None, is_plain: bool) -> str:

@@ -98,3 +98,17 @@ def test_a_watermark_does_not_enter_the_lines_that_it_crosses(slant):
             page.text(100, 70, "DRAFT COPY")
 
     assert whole(".pdf", drawn(draw)).split() == f"{CLAUSE * 3} DRAFT COPY".split()
+
+
+def test_a_price_that_is_struck_in_white_on_a_dark_card_is_marked_and_raised_cents_are_cents():
+    def draw(page):
+        page.set_fill_color(20, 70, 90)
+        page.rect(40, 60, 200, 70, "F", round_corners=True)
+        page.set_text_color(255)
+        page.set_draw_color(255)
+        page.text(50, 100, "Was $149 now $129")
+        page.line(73, 96.5, 99, 96.5)
+        page.set_font(size=7)
+        page.text(149, 96, ".50")
+
+    assert whole(".pdf", drawn(draw)) == "Was ~~$149~~ now $129.50"

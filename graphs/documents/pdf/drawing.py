@@ -22,6 +22,8 @@ class Drawing:
     def __init__(self, frame: Frame, objects: list[PageObject]) -> None:
         self._frame = frame
         self.rules: list[Box] = []
+        self._white_rules: list[Box] = []  # which show only on a dark ground
+        self._dark_areas: list[Box] = []
         self.pictures: list[Box] = []
         self._tall_areas: list[Box] = []  # that are coloured or outlined
         self.fills: list[Box] = []  # coloured rectangles
@@ -40,6 +42,13 @@ class Drawing:
         wide = [box for box in self._tall_areas if PANEL_SIDES[0] < box.width < self._frame.whole.width * 0.7]
         return [box for box in wide[:MOST_PANELS] if not any(_adjoins(box, other) for other in self._tall_areas)]
 
+    def strokes(self) -> list[Box]:
+        """The lines that can be seen."""
+        return [
+            *self.rules,
+            *(rule for rule in self._white_rules if any(area.holds(rule) for area in self._dark_areas)),
+        ]
+
     def _add_picture(self, box: Box, place: int) -> None:
         if min(box.width, box.height) < RULE_WIDTH:
             self.rules.append(box)
@@ -54,8 +63,7 @@ class Drawing:
         shade = path.shade() if fill.value else 255
         is_stroked = bool(stroke.value) and path.shade(pdfium.FPDFPageObj_GetStrokeColor) <= WHITE
         if min(box.width, box.height) < RULE_WIDTH:
-            if is_stroked or shade <= WHITE:
-                self.rules.append(box)
+            (self.rules if is_stroked or shade <= WHITE else self._white_rules).append(box)
             return
         if (is_stroked or shade <= WHITE) and box.height > PANEL_SIDES[1]:
             self._tall_areas.append(box)
@@ -69,6 +77,7 @@ class Drawing:
         if fill.value:  # black also hides the black text that is drawn on it later
             boxes = [Box(*bounds_of(outline.points)) for outline in outlines] or [box]
             self.covers += [(each, math.inf if shade <= BLACK else place) for each in boxes]
+            self._dark_areas += boxes * (shade < PALE)
             if shade < PALE and all(len(outline.points) <= MOST_CORNERS for outline in outlines):
                 self.fills += boxes
 

@@ -73,7 +73,7 @@ class _Reader:
         if is_garbled or is_only_drawn or drawing.curved_paths > OUTLINED_LETTERS > len(words):
             words, areas = [] if is_garbled else words, [frame.whole]
         added = Annotations(frame, self.document.formenv, words)
-        mark_struck(words, drawing.rules, added.struck)
+        mark_struck(words, drawing.strokes(), added.struck)
         words = drawing.squares.with_boxed_characters_joined(words)
         drawing.squares.mark_typed_ticks(words)
         words += [tick for tick in drawing.squares.ticks(words) if not any(tick.touches(each) for each in added.values)]

@@ -283,3 +283,22 @@ def test_an_accounts_details_beside_an_address_are_not_run_together():
     text = whole(".pdf", placed(*address, *details))
     assert text.startswith("Alder Ltd\nUnit 7, Mill Road\nLeeds\n\n")
     assert cells_in(text)[-3:] == pairs
+
+
+def test_an_amount_in_two_rows_of_boxes_is_one_number_beside_its_wrapped_label():
+    def draw(page):
+        page.text(50, 98, "Amount that was paid for")
+        page.text(50, 110, "medical services")
+        for left, digits in ((220, "47850   "), (356, "25")):
+            for at, digit in enumerate(digits):
+                page.rect(left + 16 * at, 90, 16, 21)
+                page.text(left + 16 * at + 5, 105, digit)
+        page.text(350, 105, ".")
+
+    assert whole(".pdf", drawn(draw)) == "Amount that was paid for medical services: 47850.25"
+
+
+def test_the_names_over_a_forms_columns_do_not_join_its_first_row():
+    rows = [["", "Applicant", "Partner"], ["Name", "Ann Lee", "Tom Hay"], ["Income", "$5,840", "$3,100"]]
+    lines = [(100 + 21 * at, *zip((50, 200, 380), row, strict=True)) for at, row in enumerate(rows)]
+    assert cells_in(whole(".pdf", lines_at(*lines))) == rows

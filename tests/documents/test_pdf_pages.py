@@ -46,3 +46,8 @@ def test_the_details_of_two_parties_stay_under_their_names():
     rows.append(["Helen Ward", "Tom Ashby"])
     first, second = (table(each, col_widths=(1, 1), borders_layout="NONE") for each in (rows[:2], rows[2:]))
     assert second_page(at_the_foot(first), second) == [rows[0], *rows[2:]]
+
+
+def test_the_end_of_a_row_that_is_cut_by_the_page_is_no_header():
+    end = ["", "in Long Road", "", "", ""]
+    assert second_page(at_the_foot(table([HEADER, *STATEMENT])), table([end, *STATEMENT])) == [HEADER, end, *STATEMENT]

@@ -73,8 +73,10 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     left, right = ([at for at, boxes in enumerate(side) if boxes] for side in (before, after))
     sides = [texts_among([*chain(*side)]) for side in (before, after)]
     if min(len(left), len(right)) < BLOCK_LINES:
+        runs_over = all(each.text[0].islower() for each in (*sides[0][1:], *sides[1][:1]))
+        fewest = PROSE_CHARS if runs_over else SENTENCE_CHARS
         return all(
-            len(side) == 2 and len(side[0].text) > SENTENCE_CHARS and side[1].top < side[0].bottom + side[0].size / 2
+            len(side) == 2 and len(side[0].text) > fewest and side[1].top < side[0].bottom + side[0].size / 2
             for side in sides
         )
     if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):

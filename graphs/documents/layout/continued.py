@@ -40,8 +40,11 @@ def repeat_headers_over_pages(pages: list[Page], heading_size: float) -> None:
 
 
 def _lacks_a_header(table: Table, earlier: Table) -> bool:
-    """A first row of text is taken for one, but not with such numbers as those of accounts."""
-    return not table.header or (table.header != earlier.header and any(map(_LONG_NUMBER.search, table.header)))
+    """A first row of text is taken for one, but not the end of a row, nor one with an account's number."""
+    if not table.header:
+        return True
+    is_an_end = sum(map(bool, table.header)) * 2 < len(table.header)
+    return table.header != earlier.header and (is_an_end or any(map(_LONG_NUMBER.search, table.header)))
 
 
 def _continue(earlier: Table, table: Table) -> None:

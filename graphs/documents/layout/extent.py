@@ -37,6 +37,10 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         free = [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]
         if not free or _begins_something_else(line, run) or _has_other_columns(line, taken):
             break
+        if _divides_a_column(line, taken):
+            break
+        if len(taken) == 1 and _stands_clear(run[0], line, lines[len(taken[0]) + len(row) :][:1]):
+            return []
         is_a_break = _is_heading(line, run) or _begins_totals(line, run)
         if is_a_break and not _goes_on_in(lines[sum(map(len, taken)) + 1 :], run):
             break
@@ -125,6 +129,21 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     if is_data([cell.text for cell in line]):
         return is_data([cell.text for cell in values]) or sum(len(row[0]) > 1 for row in taken) > HEADER_ROWS
     return bool(values) or sum(len(each) > 1 for each in lines) > 2
+
+
+def _divides_a_column(line: Line, taken: list[Row]) -> bool:
+    """Under more lines than a header has, several of its cells stand under one."""
+    parted = [each for each in chain(*taken[-12:]) if len(each) > 1]
+    if len(parted) <= HEADER_ROWS + 1 or len(line) < max(map(len, parted)) + 2:
+        return False
+    return sum(any(sum(cell.overlap(each) > 0 for each in line) > 1 for cell in above) for above in parted) > 1
+
+
+def _stands_clear(first: Line, line: Line, following: list[Line]) -> bool:
+    """Whether the first line is too far above a whole header to be its upper line."""
+    step = step_between(first, line)
+    is_far = any(step > max(step_between(line, each) * 1.4, size_of(line) * 2.4) for each in following)
+    return is_far and len(line) > len(first) and not _has_values(line) and any(map(_has_values, following))
 
 
 def _may_be_a_header(taken: list[Row]) -> bool:

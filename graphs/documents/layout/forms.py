@@ -74,6 +74,7 @@ def _label_above(box: Box, words: list[Text], boxes: list[Box]) -> list[Text]:
         word not in line and label.touches(word, size / 2) and abs(word.y - label.y) < size / 2 for word in free
     )
     has_label_beside = any(box.top < word.y < box.bottom and word.x < box.left for word in free)
-    heads_column = any(0 <= each.top - box.bottom + 1 < size and each.overlap(box) > 0 for each in boxes)
-    heads_column = heads_column and not any(0 < word.y - box.bottom < size and box.overlap(word) > 0 for word in free)
+    has_box_under = any(0 <= each.top - box.bottom + 1 < size and each.overlap(box) > 0 for each in boxes)
+    has_text_under = any(0 < word.y - box.bottom < size and box.overlap(word) > 0 for word in free)
+    heads_column = has_box_under and not has_text_under and not line[-1].text.endswith(":")
     return [] if runs_on or has_label_beside or heads_column or box.height > size * BOX_LINES else line

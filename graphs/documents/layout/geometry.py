@@ -12,6 +12,7 @@ SMALLER = 0.92  # type that is so much of another's size, or less, is plainly sm
 CELL_STEP = 1.75  # of the size of their type. Lines that are farther apart are not of one cell
 
 _SIDES = attrgetter("left", "top", "right", "bottom")
+_AFTER_A_HYPHEN = re.compile(r"(?<=[^\W\d]-)\n(?=\w)")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -140,7 +141,7 @@ def joined(texts: Sequence[Text]) -> Text:
             words[-1] += each.text
         else:
             words.append(each.text)
-    text = " ".join(words).replace("~~ ~~", " ")
+    text = " ".join(words).replace("~~ ~~", " ").replace("</u> <u>", " ")
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = _in_reading_order(words)
     order = next((each.order for each in texts if each.order is not None), None)
@@ -158,4 +159,10 @@ def _in_reading_order(words: list[str]) -> str:
 
 
 def text_of(lines: Iterable[Line], between: str = " ") -> str:
-    return between.join(joined(line).text for line in lines)
+    texts = (joined(line).text for line in lines)
+    return unwrapped(texts) if between == " " else between.join(texts)
+
+
+def unwrapped(lines: Iterable[str]) -> str:
+    """As one line. A word that was broken at its hyphen gains no space."""
+    return _AFTER_A_HYPHEN.sub("", "\n".join(lines)).replace("\n", " ")

@@ -70,10 +70,14 @@ def _rows_of_header(lines: list[Line], rules: list[Box], row_step: float) -> int
         is_named = len(below) == len(above) or (below[0].text[0].isupper() and step > 1.8 * below[0].size)
         are_alike = is_named and abs(below[0].left - above[0].left) < 1
         is_to_the_left = below[0].right < above[0].left and step > below[0].size
+        is_a_named_row = len(below) == len(above) + 1 > 2 and all(
+            a.offset(b) < 2 for a, b in zip(above, below[1:], strict=True)
+        )
         has_fewer_cells = len(below) < len(above)
         if (
             (is_underlined and len(below) <= len(above))
             or (is_far and are_alike)
+            or (is_a_named_row and step > 1.8 * below[0].size)
             or (has_fewer_cells and (is_far or is_to_the_left))
         ):
             return height

@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import Line, Text, joined
+from graphs.documents.layout.values import is_value
 
 SPACES = (0.34, 3.0)  # the narrowest that counts as wide, and the widest, as multiples of the size of the type
 LOOSEST_SPACE, NEAR = 10, 8  # as such multiples too
@@ -43,7 +44,8 @@ def _is_one_line(run: Line, model: Text) -> bool:
     if not gaps or abs(run[0].left - model.left) > model.size * 3.5 or not _are_alike(min(gaps[-3:]), max(gaps[-3:])):
         return False
     are_words = len(gaps) > 2 or all(" " not in each.text for each in run[1:])
-    return are_words and gaps[-1] < LOOSEST_SPACE and any(each.text[0].islower() for each in run)
+    are_equal = len(gaps) > 2 and max(gaps) - min(gaps) < 0.02 and not any(is_value(each.text) for each in run)
+    return are_words and gaps[-1] < LOOSEST_SPACE and (are_equal or any(each.text[0].islower() for each in run))
 
 
 def _are_alike(gap: float, other: float) -> bool:

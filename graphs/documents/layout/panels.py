@@ -32,7 +32,8 @@ def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], lis
         lines = phrases_of(inside) if len(lines_of(beside)) > 1 else []
         is_a_card = len(lines) >= FEWEST_LINES and _is_a_card(box, boxes, inside + beside)
         if is_a_card or (len(lines) >= FEWEST_LINES and not _is_a_column(lines, beside)):
-            is_sidebar = not is_a_card and box.height > box.width and len(lines) >= SIDEBAR_LINES
+            is_at_a_side = len({word.x < box.x for word in beside}) == 1
+            is_sidebar = is_at_a_side and not is_a_card and box.height > box.width and len(lines) >= SIDEBAR_LINES
             panels.append(Panel(*bounds_of([box]), "", lines, is_sidebar))
             words = [word for word in words if not box.holds(word)]
     return panels, words

@@ -6,10 +6,20 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from graphs.documents.layout.geometry import CELL_STEP, SMALLER, Box, Text, bounds_of, is_staggered, joined, size_of
+from graphs.documents.layout.geometry import (
+    CELL_STEP,
+    SMALLER,
+    Box,
+    Text,
+    bounds_of,
+    is_staggered,
+    joined,
+    size_of,
+    unwrapped,
+)
 from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
-from graphs.documents.layout.values import is_in_force, is_value
+from graphs.documents.layout.values import is_in_force, is_value, label_of
 
 WRAPPED_CHARS = 20  # at least, in a line whose cell goes on with a capital or a number. A section's name has fewer
 
@@ -80,13 +90,15 @@ class _Evidence:
     def goes_on(self, place: int, is_second_main: bool) -> bool:
         """Whether the line is of one row with the line above. The surest signs come first."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        if self._is_parted[place]:
+        if self._is_parted[place] or (_are_fields(above) and _are_fields(line)):
             return False
         if self._is_small_print(place):
             return True
         if self._joins[place] is not None:
             return bool(self._joins[place])
         if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
+            return False
+        if self._begins_a_row(place):
             return False
         if (
             (step < self._tight and not (self._is_exact and _are_both_named(above, line)))
@@ -97,6 +109,14 @@ class _Evidence:
         if is_second_main:
             return False
         return self._is_ruled or self._reads_on(place)
+
+    def _begins_a_row(self, place: int) -> bool:
+        """It follows the fields that name a section, or stands between two rows' values and far nearer to the lower."""
+        above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
+        if above.keys() == {0} and label_of(above[0].text.partition("; ")[2]):
+            return self.main[place]
+        is_nearer = self.main[place - 1 : place + 2] == [True, False, True] and self._steps[place + 1] < step * TIGHT
+        return is_nearer and not any(cell.text[0].islower() for cell in line.values())
 
     def _is_small_print(self, place: int) -> bool:
         """Of the row above. A label in small type stands nearer to the line under it."""
@@ -145,6 +165,10 @@ class _Evidence:
         return False
 
 
+def _are_fields(line: Cells) -> bool:
+    return len(line) > 1 and all(label_of(cell.text) for cell in line.values())
+
+
 def _are_both_named(above: Cells, line: Cells) -> bool:
     """As the fields of a form are, whose rows may differ a little in height."""
     return above.keys() & line.keys() > {0} and line[0].text[0].isupper() and not _is_smaller(line, above)
@@ -183,4 +207,4 @@ def _has_own_values(line: Cells, record: list[Cells]) -> bool:
 
 
 def row_of(record: list[Cells], width: int) -> list[str]:
-    return [" ".join(line[column].text for line in record if column in line) for column in range(width)]
+    return [unwrapped(line[column].text for line in record if column in line) for column in range(width)]

@@ -1,6 +1,7 @@
 """Divides a page into columns, tables and running text, in the order in which they are read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from graphs.documents.layout.aligned import aligned_table
 from graphs.documents.layout.columns import columns_at_top
@@ -14,13 +15,15 @@ from graphs.documents.layout.geometry import (
     bounds_of,
     lines_of,
 )
-from graphs.documents.layout.gutters import Part, boxes_of
+from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of
 from graphs.documents.layout.records import Table
 from graphs.documents.layout.sequence import joins_of
 from graphs.documents.layout.text_columns import text_columns_in
+from graphs.documents.layout.values import is_data, label_of
 
 
 def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -> Iterator[Part]:
+    lines = _with_sections_named(lines)
     rows: list[Part] = sorted([*lines, *blocks], key=lambda row: (round((box := boxes_of(row)[0]).top), box.left))
     goes_on = {line[0] for line, is_joined in zip(lines, joins_of(lines), strict=True) if is_joined}
     done = 0
@@ -29,6 +32,18 @@ def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -
         yield from _parts_across(sides, rules)
         done = end
     yield from _parts_down(rows[done:], goes_on, rules)
+
+
+def _with_sections_named(lines: list[Line]) -> list[Line]:
+    """Fields that stand between the rows of a wider table, as "Patient: … Claim: …", are the name of one section."""
+    named = list(lines)
+    for place, (above, line, below) in enumerate(zip(lines, lines[1:], lines[2:], strict=False), 1):
+        is_between = (
+            1 < len(line) < min(len(above), len(below)) and below[0].y - above[0].y < line[0].size * ROW_STEP * 2
+        )
+        if is_between and all(label_of(each.text) for each in line) and is_data([each.text for each in below]):
+            named[place] = [replace(line[0], text="; ".join(each.text for each in line))]
+    return named
 
 
 def with_whole_paragraphs(parts: list[Part]) -> list[Part]:

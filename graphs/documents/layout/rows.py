@@ -45,6 +45,6 @@ def _begins_higher(lines: list[Line]) -> bool:
     """Whether the first line is only the top of a cell that wraps, and the other cells stand lower."""
     first, second, *rest = lines
     is_in_a_cell = len(first) == 1 < len(second) and first[0].right < second[1].left
-    is_same_type = abs(first[0].size - second[0].size) < 0.1 and first[0].overlap(second[0]) > 0
+    is_same_type = abs(first[0].size - second[0].size) < 0.1 and first[0].offset(second[0]) < first[0].size / 4
     step = level_of(second) - level_of(first)
     return is_in_a_cell and is_same_type and any(step < (level_of(third) - level_of(second)) * TIGHT for third in rest)

@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from dataclasses import replace
 from itertools import pairwise, product
 
+from graphs.documents.layout.boxed import number_in, with_points_joined
 from graphs.documents.layout.forms import boxed_fields
 from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, joined, lines_of, text_of
 from graphs.documents.layout.phrases import phrases_of
@@ -24,26 +24,24 @@ Place = tuple[int, int]  # a row and a column
 
 
 def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table | Block], list[Box], list[Text]]:
-    """The tables and boxed forms, the frames that have a single cell, and the words that are in no table."""
+    """The tables and boxed forms, the frames that hold a single cell or number, and the words that are in no table."""
     tables: list[Table | Block] = []
-    frames = []
+    frames, numbers = [], []
     for across, down in sorted(grids_of(rules), key=lambda grid: Box(*bounds_of(grid[1])).height):
         box = Box(*bounds_of([*across, *down]))
         inside = [word for word in words if box.holds(word)]
         if len(across) == len(down) == 2:
             frames.append(box)
-        elif len(across) == 2 and len(inside) > 2 and all(len(word.text) == 1 for word in inside):
-            inside.sort(key=lambda word: word.x)  # a number in a form, with a box for each digit
-            empty = box.width / (len(down) - 1) * 1.5 if len(down) > 1 else box.width
-            text = inside[0].text + "".join(" " * (b.x - a.x > empty) + b.text for a, b in pairwise(inside))
-            number = replace(inside[0], right=inside[-1].right, text=text)
-            words = [*(word for word in words if word not in inside), number]
+        elif len(across) == 2 and len(inside) > 1 and all(len(word.text) == 1 for word in inside):
+            numbers.append((box, number_in(box, max(len(down) - 1, 1), inside)))
+            words = [word for word in words if word not in inside]
         elif inside and (table := _Grid(across, down, inside).read()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
             if isinstance(table, Table) and not table.header:
                 words = _without_header(table, words)
-    return tables, frames, words
+    boxes, words = with_points_joined(numbers, words)
+    return tables, frames + boxes, words
 
 
 def _without_header(table: Table, words: list[Text]) -> list[Text]:

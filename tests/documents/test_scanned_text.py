@@ -88,7 +88,7 @@ def test_a_typewriters_amounts_and_addresses_stay_whole():
     [
         ("Approved by lan Cole, lnvoice 7", "Approved by Ian Cole, Invoice 7"),
         ("150 ру6. за м3, дом 6", "150 руб. за м3, дом 6"),
-        ("The Al tool of Al Smith in El Paso", "The AI tool of Al Smith in El Paso"),
+        ("Al alloy from El Paso", "Al alloy from El Paso"),
         ("Mr Mcllroy of Склад ЗБ", "Mr McIlroy of Склад 3Б"),
         ("$C-243 for £A8,741.95", "SC-243 for £48,741.95"),
         ("12 Ibs or 8 0z from №y Farm", "12 lbs or 8 oz from Ivy Farm"),

@@ -17,7 +17,7 @@ _MISSPELLINGS = {
     re.compile(r"^\$(?=[A-Z]-\d)"): "S",  # $C-243
     re.compile(r"(?<=[£€])A(?=[\d.,]*\.\d\d)"): "4",  # £A5.00
     re.compile(r"(?<=[а-я][аеиоуы])6(?!\d)"): "б",  # ру6.
-    re.compile(r"^З(?=[млБВГ]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
+    re.compile(r"^З(?=[млБ]$)|(?<=^«)З(?=»$)|(?<=^А)З(?=\W?$)"): "3",  # Зм, «З» мая, and paper of size АЗ
     re.compile(r"(?<=^м)з(?=\W?$)"): "³",  # мз
     re.compile(r"^3(?=[А-Я]+-\d)"): "З",  # 3К-594
 }
@@ -36,8 +36,6 @@ def mend_spelling(reading: Reading) -> None:
     for word, after in pairwise(reading):
         if word.text == "lan" and after.text[:1].isupper():
             word.text = "Ian"
-        elif word.text in ("Al", "El") and not after.text.istitle():  # as in "Al Smith" and "El Paso"
-            word.text = word.text.replace("l", "I")
         elif word.text[-1:].isdigit():
             after.text = _UNITS.get(after.text, after.text)
         elif word.text in _NUMBERED_PARTS and after.text.rstrip(".,") == "Il":
@@ -100,7 +98,7 @@ def _prefer_preposition(word: Word, rivals: list[Word]) -> None:
 
 
 def _prefer_latin_code(word: Word, rivals: list[Word]) -> None:
-    """In Russian alone, "G11" is surely «С11»."""
+    """Read in Russian alone, "G11" comes out as «С11» with no doubt. The Latin reading is the right one."""
     for rival in rivals if digits_in([word]) and may_be_latin_code(word) else ():
         is_same = len(rival.text) == len(word.text) and digits_in([rival]) == digits_in([word])
         if is_same and is_latin(rival) and has_letter_unlike_russian(rival) and rival.confidence >= CERTAIN:

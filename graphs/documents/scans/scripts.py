@@ -14,6 +14,7 @@ _ONLY_CYRILLIC = re.compile(f"(?![{_CYRILLIC}])[А-яЁё]")
 _CAPITALS = re.compile(r"[АВСЕНКМОРТУХ]{5,}\W?")
 _NAME = re.compile(r"[АВГСЕНКМОРТХ][агдеикопрстух]{3,}\W?")  # each letter is near a Latin one, as «п» is to n
 _INITIAL = re.compile(r"[А-Я]\.,?$")
+_SURNAME = re.compile(r"[А-Я][а-яё]+(?:[оеё]ва?|[иы]на?|кий|кая|ко|[ую]к|ян|ич)")
 _ROMAN = {"П": "II", "Ш": "III", "ГУ": "IV", "1У": "IV", "ТУ": "IV"}
 
 # These are of words in Latin letters, whichever they were read in.
@@ -121,6 +122,6 @@ def _mend_digits_for_letters(reading: Reading) -> None:
         elif (
             word.text.startswith("3.")
             and not word.text[2:].isalnum()
-            and (_INITIAL.match(before) or (before.istitle() and _INITIAL.match(after)))
+            and (_INITIAL.match(before) or (_SURNAME.fullmatch(before) and _INITIAL.match(after)))
         ):
             word.text = "З" + word.text[1:]

@@ -13,7 +13,7 @@ from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans.tesseract import Reading
 
 NEIGHBOURS = 8  # so many glyphs tell where the baseline is, which in a photograph is not level
-STANDING = 4
+STANDING = 4  # of those, so many that end level and above the rest stand on the line
 LEGIBLE = re.compile(r"[-+]?\d+(,\d+)*\)?|st|nd|rd|th")
 
 

@@ -12,7 +12,7 @@ LOW = 0.87  # of the height of a capital
 
 # Each with what it is read as, in any case.
 _UNITS = {
-    "шт": "[шщ][тг]|[пи][ит]|lut|wt",
+    "шт": "[шщ][тг]|пи|ит|lut|wt",
     "кг": "[кk][гтr]",
     "м": "[мm]",
     "м²": "[мm][²?]",

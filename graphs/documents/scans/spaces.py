@@ -12,7 +12,7 @@ from graphs.documents.scans.tesseract import Reading, Word
 _THOUSANDS = re.compile(r"\d{4,9}(?=(?:,\d\d)?$)")
 # An amount or a mail's address, cut in two.
 _CUT = re.compile(
-    r"[£$€]?\d{1,3}, (?:\d{3}\.\d\d|0\d\d)\W?|[£$€][\d,]+, \d{3}[,.\d]*|[\w.-]+ @[\w-]+\.[\w.]+|\S+@[\w-]+\. [a-z]{2,7}"
+    r"[£$€]?\d{1,3}, (?:\d{3}\.\d\d|000)\W?|[£$€][\d,]+, \d{3}[,.\d]*|[\w.-]+ @[\w-]+\.[\w.]+|\S+@[\w-]+\. [a-z]{2,7}"
 )
 
 

@@ -89,12 +89,22 @@ def underlined(text: str) -> str:
     return text.join(UNDERLINE) if any(map(str.isalnum, text)) else text
 
 
+def with_runs_joined(text: str) -> str:
+    """Words that were struck or underlined one by one are so together."""
+    return text.replace("~~ ~~", " ").replace("</u> <u>", " ")
+
+
+def with_whole_underlines(text: str) -> str:
+    """An editor may have cut an answer into runs. A line under no letters is a blank."""
+    return re.sub("<u>([^<]*)</u>", lambda found: underlined(found[1]), text.replace("</u><u>", ""))
+
+
 def apart(texts: Iterable[str]) -> str:
     """Texts that stand far apart on one line. A label still leads its value or its ticks, and a number its clause."""
     line, *others = [text.strip() for text in texts if text.strip()] or [""]
     for text in others:
-        is_no_amount = line.count(".") > 1 and line.endswith(".")  # as 2.2.1. is, whatever follows it
-        is_numbered = _ITEM_LABEL.fullmatch(line) and (is_no_amount or not re.match(r"\W?\d", text))
+        is_a_clause = line.endswith(".") and len(re.findall(r"[^\W\d]+", text)) > 1
+        is_numbered = _ITEM_LABEL.fullmatch(line) and (is_a_clause or not re.match(r"\W?\d", text))
         is_only_a_sign = text[0] in (tick(True), tick(False)) or not any(map(str.isalnum, text))
         line += f" {text}" if _LEADS.search(line) or is_numbered or is_only_a_sign else f" | {text}"
     return line

@@ -307,11 +307,20 @@ def test_underlined_answers_are_marked_in_every_format_and_a_blank_is_not(suffix
 
 
 def test_a_line_that_a_tab_sets_under_the_second_signer_stays_there():
-    lines = ["Ann Lee\tTom Hay", "\tLicence 804", "Terms", "\tIndented", "2.2.2.\t65 % in advance"]
-    content = word(then=lambda document: list(map(document.add_paragraph, lines)))
-    assert whole(".docx", content).strip().split("\n\n")[1:] == [
-        "| Licence 804",
+    lines = [
+        "Client\tAgent",
+        "Ann Lee\tTom Hay",
+        "\tLicence 804",
         "Terms",
-        "Indented",
-        "2.2.2. 65 % in advance",
+        "Leeds\t4 May",
+        "\tIndented",
+        "2.2.2.\t65 % in advance",
     ]
+    content = word(then=lambda document: list(map(document.add_paragraph, lines)))
+    read = whole(".docx", content).strip().split("\n\n")
+    assert read[2:] == ["| Licence 804", "Terms", "Leeds | 4 May", "Indented", "2.2.2. 65 % in advance"]
+
+
+def test_an_rtf_underline_of_any_style_leaves_out_its_tabs_and_keeps_an_emoji():
+    content = rb"{\rtf1 Please underline: {\uldash\tab yes\uc1\u-10179?\uc1\u-8704?\tab} no}"
+    assert whole(".rtf", content).strip() == "Please underline: <u>yes😀</u> | no"

@@ -11,11 +11,11 @@ from graphs.documents.grids import Span
 from graphs.documents.layouts import table_as_markdown
 from graphs.documents.prepared import BREAK, END_SHIFT, LABEL, LOWER, LOWER_RUSSIAN, RAISE, TAB, UPPER_RUSSIAN
 
+DETAIL_CHARS = 45  # at most, in a line under a signer's name
 PICTURE = re.compile("\ufdd5(\\d+)\ufdd5")  # stands where a picture does, with its place in `Document.assets`
 
 _SHIFTED = re.compile(f"([{RAISE}{LOWER}])([^{RAISE}{LOWER}{END_SHIFT}]*){END_SHIFT}")
 _ADJACENT = re.compile(f"([{RAISE}{LOWER}])(?:[^{END_SHIFT}]*+{END_SHIFT}\\1)++")
-_UNDERLINED = re.compile("<u>([^<]*)</u>")
 _LETTERED = re.compile(f"(\\d{{0,4}})([{LOWER_RUSSIAN}{UPPER_RUSSIAN}])")
 _FILE_NAME = re.compile(r".*\.(png|jpe?g|gif|bmp|tiff?|[ew]mf|svg|webp)", re.IGNORECASE | re.DOTALL)
 
@@ -50,13 +50,14 @@ class _Writer:
         self.notes = {note.id: note for note in document.notes}
         self.note_numbers: dict[str, int] = {}
         self.notes_due: list[tuple[int, anydoc.Note]] = []
-        self.is_parted = False  # the last line was, by a tab
+        self.parted_lines = 0  # how many of the last lines in a row had texts to each side of a tab
 
     def blocks(self, blocks: Iterable[anydoc.Block], between: str = "\n\n", is_plain: bool = False) -> str:
         return between.join(filter(None, (self.block(block, is_plain) for block in blocks)))
 
     def block(self, block: anydoc.Block, is_plain: bool = False) -> str:
         """Plain text is neither bold nor italic, as in a table, where a value should read as it does in a sheet."""
+        self.parted_lines *= block.kind == "paragraph"
         match block.kind:
             case "heading" if not is_plain:
                 text = " ".join(self.inlines(block.content, is_plain=True).split())
@@ -77,14 +78,16 @@ class _Writer:
         return "---"
 
     def line(self, text: str, is_in_a_table: bool) -> str:
-        """Without its tabs. Under two signers, a line that begins with one is the second's."""
-        if is_in_a_table:
+        """Without its tabs. Under the details of two signers, a short line that begins with one is the second's."""
+        if is_in_a_table or not text.strip():
             return " ".join(text.split()) if "\t" in text else text
         line = marks.apart(text.split("\t")) if "\t" in text else text
-        if line.strip():
-            is_at_the_right = self.is_parted and text.startswith("\t") and " | " not in line
-            self.is_parted = is_at_the_right or ("\t" in text and " | " in line)
-            return f"| {line}" if is_at_the_right else line
+        if "\t" in text and " | " in line:
+            self.parted_lines += 1
+        elif self.parted_lines > 1 and text.startswith("\t") and len(line) < DETAIL_CHARS:
+            return f"| {line}"
+        else:
+            self.parted_lines = 0
         return line
 
     def list(self, listing: anydoc.List, is_plain: bool) -> str:
@@ -119,7 +122,7 @@ class _Writer:
         pieces = []
         shown = (each for each in inlines or () if each.kind != "anchor")
         for signs, run in groupby(shown, lambda inline: _emphasis(inline.style, is_plain)):
-            text = with_shifts(_with_whole_underlines("".join(self.inline(each, is_plain) for each in run)))
+            text = with_shifts(marks.with_whole_underlines("".join(self.inline(each, is_plain) for each in run)))
             core = text.strip()
             pieces.append(text.replace(core, signs + core + signs[::-1]) if core else text)
         return "".join(pieces)
@@ -147,11 +150,6 @@ class _Writer:
             case "checkbox":
                 return marks.tick(bool(inline.checked))
         return (inline.text or "").translate(self.stand_ins).replace(TAB, "\t")
-
-
-def _with_whole_underlines(text: str) -> str:
-    """An editor may have cut an answer into runs. A line under no letters is a blank."""
-    return _UNDERLINED.sub(lambda found: marks.underlined(found[1]), text.replace("</u><u>", ""))
 
 
 def _emphasis(style: anydoc.Style | None, is_plain: bool) -> str:

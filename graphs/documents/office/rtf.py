@@ -107,7 +107,8 @@ class _Writer:
             is_text = isinstance(item, _Token) and item.is_text
             if is_text and (now.is_hidden or now.is_deleted):
                 continue
-            if (markers := now.markers if is_text else _UNMARKED) != marked and not _is_line_end(item):
+            markers = now.markers if isinstance(item, _Token) and is_text and item.word != "tab" else _UNMARKED
+            if markers != marked and not _is_between_letters(item):
                 pieces.append(_literal(marked[1] + markers[0]))
                 marked = markers
             if isinstance(item, list):
@@ -121,7 +122,7 @@ class _Writer:
         match token.word:
             case "plain":
                 now.is_hidden, now.is_deleted, now.is_underlined, now.shift = False, False, False, ""
-            case "ul" | "ulw" | "uldb" | "ulth" | "ulnone":
+            case word if word.startswith("ul") and word != "ulc":  # each style of line has its word, and so has colour
                 now.is_underlined = self.shows_underlines and is_on and token.word != "ulnone"
             case "v":
                 now.is_hidden = is_on
@@ -238,9 +239,9 @@ def _without_name(group: _Group) -> _Group:
     return group[next(place for place, item in enumerate(group, 1) if isinstance(item, _Token) and item.word) :]
 
 
-def _is_line_end(item: _Token | _Group) -> bool:
-    """One in the file, which means nothing."""
-    return isinstance(item, _Token) and not item.source.strip("\r\n")
+def _is_between_letters(item: _Token | _Group) -> bool:
+    """A line's end in the file means nothing, and "uc" only says how the next letter is written."""
+    return isinstance(item, _Token) and (item.word == "uc" or not item.source.strip("\r\n"))
 
 
 def _groups(group: _Group, name: str) -> Iterator[_Group]:

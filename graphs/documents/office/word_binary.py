@@ -168,7 +168,7 @@ class _Document:
         shift = {1: RAISE, 2: LOWER}.get(properties.get(_SHIFT, 0)) or shift_by_position(text, half_points)
         self.shown[run] = [shift + each + END_SHIFT if each >= " " else each for each in text] if shift else text
         if self.shows_underlines and properties.get(_UNDERLINE) and not shift:
-            for found in re.finditer("[^\0-\x1f]+", text):
+            for found in re.finditer("[^\0-\x1f\ud800-\udfff]+", text):
                 self.shown[run.start + found.start()] = marks.UNDERLINE[0] + found[0][0]
                 self.shown[run.start + found.end() - 1] += marks.UNDERLINE[1]
 

@@ -302,3 +302,37 @@ def test_the_names_over_a_forms_columns_do_not_join_its_first_row():
     rows = [["", "Applicant", "Partner"], ["Name", "Ann Lee", "Tom Hay"], ["Income", "$5,840", "$3,100"]]
     lines = [(100 + 21 * at, *zip((50, 200, 380), row, strict=True)) for at, row in enumerate(rows)]
     assert cells_in(whole(".pdf", lines_at(*lines))) == rows
+
+
+def test_a_payment_order_with_lines_between_its_labels_only_gives_each_its_own_value():
+    rows = [["Bank code", "040507633", "Due", ""], ["Kind", "", "Priority", "5"], ["Purpose", "", "Reserve", ""]]
+
+    def draw(page):
+        for x in (50, 150, 280, 380):
+            page.rect(x, 80, 130 if x == 150 else 100, 60)
+        for at, row in enumerate(rows):
+            page.line(50, 100 + 20 * at, 150, 100 + 20 * at)
+            for x, text in zip((54, 154, 284, 384), row, strict=True):
+                page.text(x, 94 + 20 * at, text)
+
+    assert cells_in(whole(".pdf", drawn(draw)))[-3:] == rows
+
+
+def test_two_wide_cells_with_a_digit_each_are_two_numbers():
+    def draw(page):
+        for x, digit in ((50, "2"), (150, "3")):
+            page.rect(x, 80, 100, 20)
+            page.text(x + 45, 94, digit)
+
+    assert whole(".pdf", drawn(draw)) == "2 | 3"
+
+
+def test_a_struck_answer_is_not_also_underlined_and_an_answer_of_two_words_is_one():
+    def draw(page):
+        page.text(50, 80, "Please underline one answer")
+        page.text(50, 100, "by card")
+        page.line(50, 102, 86, 102)
+        page.text(50, 120, "cash")
+        page.line(50, 117, 74, 117)
+
+    assert whole(".pdf", drawn(draw)).split("\n\n")[1:] == ["<u>by card</u>", "~~cash~~"]

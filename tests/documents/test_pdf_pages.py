@@ -4,7 +4,7 @@ import pytest
 from fpdf import FontFace
 
 from tests.documents.pages import HEADER, STATEMENT, cells_in, drawn, table
-from tests.knowledge.files import passages
+from tests.knowledge.files import passages, whole
 
 
 def at_the_foot(draw):
@@ -51,3 +51,24 @@ def test_the_details_of_two_parties_stay_under_their_names():
 def test_the_end_of_a_row_that_is_cut_by_the_page_is_no_header():
     end = ["", "in Long Road", "", "", ""]
     assert second_page(at_the_foot(table([HEADER, *STATEMENT])), table([end, *STATEMENT])) == [HEADER, end, *STATEMENT]
+
+
+def test_a_boxed_footer_heads_no_table():
+    footer = table([["Acme Ltd", "Price list", "Form QP", "Issue B", "Public"]])
+
+    def page_of(rows, y):
+        def draw(page):
+            page.set_y(y)
+            table(rows)(page)
+            page.set_y(750)
+            footer(page)
+
+        return draw
+
+    text = whole(".pdf", drawn(page_of([HEADER, *STATEMENT], 600), page_of(STATEMENT, 40)))
+    assert (text.count(" | ".join(HEADER)), text.count("\nAcme Ltd | Price list")) == (2, 2)
+
+
+def test_a_header_with_a_long_number_in_it_is_kept():
+    header = ["Date", "Account 40817002", "Debit", "Credit", "Balance"]
+    assert second_page(at_the_foot(table([HEADER, *STATEMENT])), table([header, *STATEMENT]))[0] == header

@@ -30,7 +30,7 @@ def test_an_amount_on_the_last_line_of_its_entry_is_not_given_to_the_next_payee(
 def test_fields_that_name_a_group_of_rows_do_not_take_the_place_of_the_header():
     header, row = ["Date", "Code", "Billed", "Allowed", "Paid"], ["09/08/25", "D120", "68.00", "54.00", "50.00"]
     lines = rows_at((50, 130, 250, 320, 400), (100, *header), (138, *row), (178, *row))
-    lines += rows_at((50, 230), (122, "Patient: Ann Lee", "Claim: 25-771"), (162, "Patient: Tom Hay", "Claim: 25-772"))
+    lines += rows_at((50, 190), (122, "Patient: Ann Lee", "Claim: 25-771"), (162, "Patient: Tom Hay", "Claim: 25-772"))
     cells = cells_in(whole(".pdf", lines_at(*sorted(lines))))
     assert (cells[0], cells[2::2]) == (header, [row, row])
     assert [each[0] for each in cells[1::2]] == ["Patient: Ann Lee; Claim: 25-771", "Patient: Tom Hay; Claim: 25-772"]
@@ -45,7 +45,7 @@ def test_terms_under_two_addresses_are_of_neither_party():
     lines = rows_at((50, 300), (100, "Provider", "Customer"), *address) + rows_at(
         (50, 130, 300, 380), (160, *terms[0]), (178, *terms[1])
     )
-    assert cells_in(whole(".pdf", lines_at(*lines)).split("\n\n")[-1]) == [[""] * 4, *terms]
+    assert cells_in(whole(".pdf", lines_at(*lines)).split("\n\n")[-1]) == terms
 
 
 def test_a_field_above_a_table_and_a_title_above_a_list_join_no_row():
@@ -64,3 +64,51 @@ def test_a_word_that_wraps_at_its_hyphen_gains_no_space():
             made.row(["Item", "Price"]), made.row(["Bubble-\nwrap", "4.50"])
 
     assert cells_in(whole(".pdf", drawn(draw)))[1] == ["Bubble-wrap", "4.50"]
+
+
+def test_labelled_lines_in_two_cells_of_a_row_stay_with_their_own_parties():
+    lines = rows_at(
+        (50, 130, 260, 400),
+        (100, "Date", "Payer", "Payee", "Amount"),
+        (120, "01.03.2026", "Alder Ltd", "Birch Ltd", "400.00"),
+        (131, "", "Tax no: 7701", "Tax no: 5002", ""),
+        (151, "02.03.2026", "Cedar Ltd", "Elm Ltd", "60.00"),
+    )
+    assert cells_in(whole(".pdf", lines_at(*lines)))[1][1:3] == ["Alder Ltd Tax no: 7701", "Birch Ltd Tax no: 5002"]
+
+
+def test_evenly_spaced_bands_keep_their_columns_under_their_groups_and_a_note_holds_for_all():
+    def draw(page):
+        bands = ["to 100", "101-500", "over 500", "to 1", "1-5", "over 5"]
+        rows = {116: bands, 134: ["36.40", "35.60", "34.30", "8740", "8370", "7830"], 170: ["18.10"] * 6}
+        centred = [(225 + 55 * at, y, text) for y, texts in rows.items() for at, text in enumerate(texts)]
+        names = [(70, 104, "Town"), (70, 134, "Perm"), (70, 152, "Omsk"), (70, 170, "Tver")]
+        for x, y, text in sorted(
+            [*names, (280, 104, "Per kg"), (445, 104, "Per m3"), *centred, (362, 152, "on request")],
+            key=lambda each: each[1::-1],
+        ):
+            page.text(x - page.get_string_width(text) / 2, y, text)
+
+    header, _perm, omsk, _tver = cells_in(whole(".pdf", drawn(draw)))
+    assert header[1:] == [
+        "Per kg to 100",
+        "Per kg 101-500",
+        "Per kg over 500",
+        "Per m3 to 1",
+        "Per m3 1-5",
+        "Per m3 over 5",
+    ]
+    assert omsk == ["Omsk", *["on request"] * 6]
+
+
+def test_an_ageing_table_under_its_title_does_not_join_the_invoices_above_it():
+    xs, ageing = (
+        (50, 200, 290, 380, 470),
+        [["", "Not due", "1-30", "31-60", "Total"], ["USD", "640.00", "865.50", "", "1505.50"]],
+    )
+    invoices = [(115 + 15 * at, "7714411", "24/02/26", "985.00", "100.00", "885.00") for at in range(3)]
+    lines = rows_at(
+        xs, (100, "Invoice", "Date", "Billed", "Paid", "Open"), *invoices, (188, *ageing[0]), (203, *ageing[1])
+    )
+    text = whole(".pdf", lines_at(*lines[:4], (170, (50, "Ageing")), *lines[4:]))
+    assert cells_in(text.partition("Ageing")[2]) == ageing

@@ -405,5 +405,6 @@ def test_words_in_the_place_of_several_prices_hold_for_each():
             made.row(["Zone", "Half", "Full", "Economy"]), made.row(["North", "39.50", "46.00", "30.00"])
             row = made.row(["Isles"])
             row.cell("Not available", colspan=2), row.cell("68.00")
+            made.row(["South", "41.00", "48.00", "32.00"])
 
     assert cells_in(whole(".pdf", drawn(draw)))[2] == ["Isles", "Not available", "Not available", "68.00"]

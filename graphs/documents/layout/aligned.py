@@ -1,8 +1,9 @@
 """Tables whose columns are told only by how their cells line up."""
 
+from collections.abc import Iterator
 from itertools import chain
 
-from graphs.documents.layout.geometry import Box, Line, bounds_of
+from graphs.documents.layout.geometry import Box, Line, Text, bounds_of
 from graphs.documents.layout.gutters import places_of
 from graphs.documents.layout.headings import header_height, header_of
 from graphs.documents.layout.records import Table, cells_of, records_of, row_of
@@ -20,7 +21,7 @@ def aligned_table(lines: list[Line], rules: list[Box]) -> Table | None:
     columns = _columns(lines[:head], lines[head:])
     if len(columns) < 2:
         return None
-    body = [cells_of((places_of(phrase, columns)[0], phrase) for phrase in line) for line in lines[head:]]
+    body = [cells_of(_placed(line, columns)) for line in lines[head:]]
     rows = [row_of(record, len(columns)) for record in records_of(body, rules, joins[head:])]
     header = header_of(lines[:head], columns, rules) if head else None
     box = bounds_of(phrase for line in lines for phrase in line)
@@ -35,7 +36,7 @@ def _columns(head: list[Line], body: list[Line]) -> list[Box]:
             under = [column for column in columns if column.overlap(phrase) > 0]
             if not under:
                 columns.append(Box(*bounds_of([phrase])))
-            elif len(under) == 1 and lines is not head:
+            elif len(under) == 1 and lines is not head and not _is_astray(phrase, under[0]):
                 under[0].left, under[0].right = min(under[0].left, phrase.left), max(under[0].right, phrase.right)
     columns.sort(key=lambda column: column.left)
     place = 0
@@ -45,6 +46,20 @@ def _columns(head: list[Line], body: list[Line]) -> list[Box]:
         else:
             place += 1
     return _with_headings_joined(columns, head, [line for line in body if len(line) > 1])
+
+
+def _is_astray(phrase: Text, column: Box) -> bool:
+    return column.offset(phrase) > phrase.size and column.overlap(phrase) < phrase.width / 2
+
+
+def _placed(line: Line, columns: list[Box]) -> Iterator[tuple[int, Text]]:
+    """Words that are centred over the last columns, as "on request" in the place of prices, hold for each."""
+    places = [places_of(phrase, columns)[0] for phrase in line]
+    yield from zip(places[:-1], line, strict=False)
+    last, free = line[-1], range(max(places[:-1], default=len(columns)) + 1, len(columns))
+    is_centred = len(free) > 1 and abs(Box(*bounds_of(columns[free[0] :])).x - last.x) < last.size
+    is_over_all = is_centred and not is_value(last.text) and _is_astray(last, columns[places[-1]])
+    yield from ((place, last) for place in (free if is_over_all else places[-1:]))
 
 
 def _are_one(left: Box, right: Box, head: list[Line], body: list[Line]) -> bool:

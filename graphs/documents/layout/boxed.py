@@ -8,15 +8,22 @@ from graphs.documents.layout.geometry import Box, Text, bounds_of, lines_of
 Row = tuple[Box, Text]  # of boxes, and the characters in them as one word
 
 
+def is_a_number(box: Box, count: int, words: list[Text]) -> bool:
+    """Of a row of `count` boxes. A digit or two may be cells of a table, unless their boxes are narrow."""
+    is_narrow = box.width < box.height * count * 1.2 and any(word.text.isdigit() for word in words)
+    return all(len(word.text) == 1 for word in words) and (len(words) > 2 or is_narrow)
+
+
 def number_in(box: Box, count: int, characters: list[Text]) -> Text:
     """The row has `count` boxes. One that is left empty is a space."""
-    first, *_others, last = characters = sorted(characters, key=lambda each: each.x)
+    characters = sorted(characters, key=lambda each: each.x)
+    first, last = characters[0], characters[-1]
     text = first.text + "".join(" " * (b.x - a.x > box.width / count * 1.5) + b.text for a, b in pairwise(characters))
     return replace(first, right=last.right, text=text)
 
 
 def with_points_joined(rows: list[Row], words: list[Text]) -> tuple[list[Box], list[Text]]:
-    """The parts of a date or an amount have a point between their rows. Gives the bounds of each whole number too."""
+    """The parts of a date or an amount have a point between their rows. Also gives the bounds of each lone one."""
     boxes = {number: box for box, number in rows}
     points = [word for word in words if word.text in (".", ",")] if rows else []
     wholes: list[Row] = []
@@ -31,7 +38,6 @@ def with_points_joined(rows: list[Row], words: list[Text]) -> tuple[list[Box], l
             used.add(point)
         else:
             wholes.append((box, number))
-    return [box for box, _number in wholes], [
-        *(each for each in words if each not in used),
-        *(each for _box, each in wholes),
-    ]
+    numbers = {number: box for box, number in wholes}
+    alone = [numbers[line[0]] for line in lines_of(numbers) if len(line) == 1]
+    return alone, [*(each for each in words if each not in used), *numbers]

@@ -128,7 +128,7 @@ def _blank_of(rule: Box, caption: Line, near: list[Text]) -> _Blank | None:
     labels = (word for word in above if word not in blank.value and is_same_type(word, phrase))
     has_label = any(abs(label.left - phrase.left) < 2 for label in labels)
     # A scan does not tell types apart that are nearly of a size.
-    is_small = all(_is_larger(word, phrase) or (word.is_recognised and is_same_type(word, phrase)) for word in value)
+    is_small = all(_is_larger(word, phrase) or (word.is_rough and is_same_type(word, phrase)) for word in value)
     return blank if blank.is_in_brackets or (is_small and not has_label) else None
 
 

@@ -11,7 +11,7 @@ from graphs.documents.layout.geometry import (
 from graphs.documents.layout.gutters import ROW_STEP, Gap, Part, boxes_of, free_parts, gaps_in, sides_of, texts_among
 from graphs.documents.layout.phrases import BULLETS, GUTTER, TICK_BOXES
 from graphs.documents.layout.sequence import is_interleaved, is_written_in_rows
-from graphs.documents.layout.values import CLAUSE_NUMBER, is_value
+from graphs.documents.layout.values import CLAUSE_NUMBER, has_digits, is_value
 
 BLOCK_LINES = 3  # at least, in each of two blocks that stand side by side
 SENTENCE_CHARS = 45  # at least, in the first of two lines that are a paragraph
@@ -82,7 +82,9 @@ def _are_blocks(before: list[list[Box]], after: list[list[Box]]) -> bool:
     if all(_is_prose(side) or sum(each.text[0].islower() for each in side) * 2 > len(side) for side in sides):
         return True
     has_own_names = sum(not is_value(text) for boxes in after for text in _texts_of(boxes)[:1]) > len(right) * 0.8
-    if has_own_names and is_written_in_rows(list(map(texts_among, after))):
+    is_an_address = {has_digits(each.text) for each in sides[0]} == {False, True}
+    is_left_apart = is_an_address or is_written_in_rows(list(map(texts_among, before)))
+    if has_own_names and is_left_apart and is_written_in_rows(list(map(texts_among, after))):
         return True
     level = sum(
         abs(before[at][0].bottom - after[at][0].bottom) < before[at][0].height * 0.3 for at in right if at in left

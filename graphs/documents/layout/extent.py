@@ -1,6 +1,7 @@
 """Tells how far down a page a table goes, when no lines are drawn around it."""
 
 import math
+import re
 import statistics
 from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
@@ -10,12 +11,14 @@ from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
-from graphs.documents.layout.values import has_digits, is_data, is_date, is_value, label_of
+from graphs.documents.layout.values import are_labelled, are_ranges, has_digits, is_data, is_date, is_value, label_of
 
 HEADER_ROWS = 2  # more rows with no values are a table of text
 CLAUSE_CHARS = 12
 TITLE_SCALE = 1.45  # of the type below it
 FIELD_STEP = 5  # of the size of the type. A form leaves room to write in
+
+_OPTION = re.compile(f"[{TICK_BOXES}].")
 
 
 def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
@@ -35,7 +38,8 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         line = as_one_line(row)
         width = size_of(line) * GUTTER
         free = [part for gutter in gutters for part in free_parts(gutter, line, width * 0.5)]
-        if not free or _begins_something_else(line, run) or _has_other_columns(line, taken):
+        is_a_note = _has_a_note_for_values(line, run[-1])
+        if not free or _begins_something_else(line, run) or (not is_a_note and _has_other_columns(line, taken)):
             break
         if _divides_a_column(line, taken):
             break
@@ -44,7 +48,7 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
         is_a_break = _is_heading(line, run) or _begins_totals(line, run)
         if is_a_break and not _goes_on_in(lines[sum(map(len, taken)) + 1 :], run):
             break
-        if not _may_be_a_header(taken) and _is_another_header(row, run, len(free)):
+        if not (is_a_note or _may_be_a_header(taken)) and _is_another_header(row, run, len(free)):
             break
         if len(line) > 1:
             gutters = free if len(line) <= max(map(len, run)) else gaps_in(line, width) or free
@@ -55,6 +59,11 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
     lines = list(chain(*taken))
     parted = [line for line in lines if len(line) > 1]
     return lines if len(parted) > 1 and (any(map(_has_values, parted)) or _lines_up(parted)) else []
+
+
+def _has_a_note_for_values(line: Line, above: Line) -> bool:
+    """A row's name, and words such as "on request" in the place of its prices."""
+    return len(line) == 2 < len(above) and line[1].text[0].islower() and _is_aligned(line[0], above[:1])
 
 
 def _has_a_title(row: Row, near: list[Line]) -> bool:
@@ -71,6 +80,8 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
     )
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
     are_fields = 1 < len(line) < max(map(len, run)) and _are_labelled(line) and not _are_labelled(run[-1])
+    is_wrapped = step < size_of(line) * CELL_STEP and line[0].left > run[-1][0].right
+    are_fields = are_fields and not (is_wrapped and all(_is_aligned(cell, run[-1]) for cell in line))
     return is_far or follows_options or are_fields or _follows_a_dateline(line, run) or _is_footer(line, run)
 
 
@@ -81,7 +92,7 @@ def _are_fields_of_parties(above: Line, line: Line) -> bool:
 
 
 def _are_labelled(line: Line) -> bool:
-    return all(label_of(cell.text) for cell in line)
+    return are_labelled(cell.text for cell in line)
 
 
 def _follows_a_dateline(line: Line, run: list[Line]) -> bool:
@@ -116,7 +127,7 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     lines = list(chain(*taken[-12:]))
     margin = min(each[0].right for each in lines)
     cells = [[cell for cell in each if cell.left > margin] for each in lines]
-    above, tolerance = list(chain(*cells)), 1 / 3 if line[0].is_recognised else 0.08
+    above, tolerance = list(chain(*cells)), 1 / 3 if line[0].is_rough else 0.08
     values = [cell for cell in above if is_value(cell.text)]
     own = [cell for cell in line if cell.left > margin]
     are_parties = len(line) == max(map(len, lines)) == 2 and not _has_values(line)  # who sign after a blank
@@ -132,7 +143,7 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
 
 
 def _divides_a_column(line: Line, taken: list[Row]) -> bool:
-    """Under more lines than a header has, several of its cells stand under one."""
+    """Whether it has several cells under one of the table's. Only the lower line of a header does so in one table."""
     parted = [each for each in chain(*taken[-12:]) if len(each) > 1]
     if len(parted) <= HEADER_ROWS + 1 or len(line) < max(map(len, parted)) + 2:
         return False
@@ -152,7 +163,7 @@ def _may_be_a_header(taken: list[Row]) -> bool:
 
 
 def _are_options(line: Line) -> bool:
-    return sum(cell.text[0] in TICK_BOXES and len(cell.text) > 1 for cell in line) > 1
+    return sum(bool(_OPTION.search(cell.text)) for cell in line) > 1
 
 
 def _begins_totals(line: Line, run: list[Line]) -> bool:
@@ -185,7 +196,8 @@ def _is_heading(line: Line, run: list[Line]) -> bool:
 def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     """It has no values, and either its columns or the space above it set it apart from the table so far."""
     line = as_one_line(row)
-    if len(line) < 2 or _has_values(row[0] if len(row[0]) >= len(line) else line):
+    figures = [cell.text for cell in (row[0] if len(row[0]) >= len(line) else line) if is_value(cell.text)]
+    if len(line) < 2 or (figures and not are_ranges(figures)):
         return False
     steps = _steps_in(run[-12:])
     is_apart = step_between(run[-1], line) > max(steps[-3:], default=size_of(line) * CELL_STEP) * 1.2
@@ -193,7 +205,8 @@ def _is_another_header(row: Row, run: list[Line], gutters: int) -> bool:
     values = [cell for each in run[-3:] for cell in each if is_value(cell.text)]
     follows_values = any(has_new_column or cell.overlap(value) > 0 for cell in line for value in values)
     if sum(any(cell.overlap(value) > 0 for value in values) for cell in line) > 2 and steps:  # words over most values
-        is_apart = step_between(run[-1], line) > statistics.median(steps) * 1.5 or is_apart
+        has_a_title = len(run[-1]) == 1 and len({cell.text for cell in line}) == len(line)
+        is_apart = step_between(run[-1], line) > statistics.median(steps) * 1.5 or is_apart or has_a_title
     return gutters * 2 < len(line) - 1 or is_apart + follows_values + has_new_column > 1
 
 

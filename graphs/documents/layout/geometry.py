@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter
 
+from graphs.documents import marks
+
 ASCENT, DESCENT = 0.8, 0.2  # of a text's box: the parts above and below its baseline
 TOUCHING = 0.12  # of the size of their type. Pieces with a smaller gap between them are one word
 SMALLER = 0.92  # type that is so much of another's size, or less, is plainly smaller
 CELL_STEP = 1.75  # of the size of their type. Lines that are farther apart are not of one cell
 
 _SIDES = attrgetter("left", "top", "right", "bottom")
-_AFTER_A_HYPHEN = re.compile(r"(?<=[^\W\d]-)\n(?=\w)")
+_AFTER_A_HYPHEN = re.compile(r"(?<=[^\W\d]-)\n(?!(?:and|or|to|и|или)\b)(?=[a-zа-яё\d])")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -77,8 +79,8 @@ class Text(Box):
     order: int | None = None  # its place in the file's own sequence of text, if there is one
 
     @property
-    def is_recognised(self) -> bool:
-        """In a scan, so that its place and its size are rough. A field's value is placed as roughly."""
+    def is_rough(self) -> bool:
+        """Its place and its size are only estimates, as in a scan or in a form's field."""
         return self.order is None
 
     @property
@@ -141,7 +143,7 @@ def joined(texts: Sequence[Text]) -> Text:
             words[-1] += each.text
         else:
             words.append(each.text)
-    text = " ".join(words).replace("~~ ~~", " ").replace("</u> <u>", " ")
+    text = marks.with_runs_joined(" ".join(words))
     if not text.isascii() and _RIGHT_TO_LEFT.search(text):
         text = _in_reading_order(words)
     order = next((each.order for each in texts if each.order is not None), None)

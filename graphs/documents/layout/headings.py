@@ -45,10 +45,11 @@ def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
 
 
 def _is_like_the_next(above: Line, line: Line, below: Line) -> bool:
-    """It is as far from the line above as from the one below, and has a name and figures of its own."""
+    """It stands midway between its neighbours and has a name. Both it and the line above have figures."""
     is_even = abs(step_between(above, line) - step_between(line, below)) < line[0].size * 0.1
     is_named = line[0].text[0].isupper() and abs(line[0].left - above[0].left) + abs(line[0].left - below[0].left) < 2
-    return is_even and is_named and any(has_digits(each.text) and not is_date(each.text) for each in line)
+    have_figures = all(any(has_digits(cell.text) and not is_date(cell.text) for cell in each) for each in (above, line))
+    return is_even and is_named and have_figures
 
 
 def _row_step(body: list[Line]) -> float:
@@ -117,9 +118,9 @@ def _by_column(phrase: Text, columns: list[Box]) -> Line:
 
 def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
     """The columns of each heading. It may be narrower than they are, but then their own names repeat."""
-    if groups := _groups_under(line, columns, names_below):
-        return groups
     headed = [places_of(phrase, columns) for phrase in line]
+    if groups := _groups_under(line, columns, names_below):
+        return headed[: -len(groups)] + groups
     for at, phrase in enumerate(line if any(names_below) else ()):
         headed[at] = _centred_under(phrase, headed[at], columns, {*range(len(columns))} - {*chain(*headed)})
     repeated = [place for place, name in enumerate(names_below) if name and names_below.count(name) > 1]
@@ -135,16 +136,26 @@ def _headed_by(line: Line, columns: list[Box], names_below: list[str]) -> list[l
 
 
 def _groups_under(line: Line, columns: list[Box], names_below: list[str]) -> list[list[int]]:
-    """Empty unless the headings share out the last columns, each centred over several that have names of their own."""
+    """Empty unless the last headings share out the last columns, each centred over several with names of their own.
+
+    A name in lower case among others that are not is the end of a heading that wraps.
+    """
     groups: list[list[int]] = []
     end = len(columns)
-    for heading in reversed(line if len(line) > 1 else ()):
+    for heading in reversed(line):
         starts = (at for at in range(1, end - 1) if abs(Box(*bounds_of(columns[at:end])).x - heading.x) < heading.size)
-        if not (start := next(starts, 0)) or not all(name and not name[0].islower() for name in names_below[start:end]):
-            return []
+        names = names_below[(start := next(starts, 0)) : end]
+        wraps = any(name[:1].islower() for name in names) and any(name[:1].isupper() for name in names)
+        if (
+            not start
+            or not all(names)
+            or wraps
+            or sum(Box(*bounds_of(columns[start:end])).overlap(each) > 0 for each in line) > 1
+        ):
+            break
         groups.insert(0, list(range(start, end)))
         end = start
-    return groups
+    return groups if len(groups) > 1 else []
 
 
 def _centred_under(heading: Text, places: list[int], columns: list[Box], free: set[int]) -> list[int]:

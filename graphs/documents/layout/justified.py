@@ -4,7 +4,6 @@ from collections import defaultdict
 from itertools import chain, pairwise
 
 from graphs.documents.layout.geometry import Line, Text, joined
-from graphs.documents.layout.values import is_value
 
 SPACES = (0.34, 3.0)  # the narrowest that counts as wide, and the widest, as multiples of the size of the type
 LOOSEST_SPACE, NEAR = 10, 8  # as such multiples too
@@ -19,8 +18,16 @@ def stretched_gaps(line: Line, gaps: list[float]) -> set[int]:
             runs[-1].append(place)
         elif SPACES[0] < gap < SPACES[1]:
             runs.append([place])
+    runs = [run for run in runs if not _is_between_cells(run, line, gaps)]
     in_lower_case = [sum(line[place + 1].text[0].islower() for place in run) for run in runs]
     return {place for run, count in zip(runs, in_lower_case, strict=True) if count * 2 >= len(run) > 1 for place in run}
+
+
+def _is_between_cells(run: list[int], line: Line, gaps: list[float]) -> bool:
+    """The file has no space in these gaps, but has one in a narrower gap next to them."""
+    beside = (place for place in (run[0] - 1, run[-1] + 1) if 0 <= place < len(gaps) and gaps[place] < gaps[run[0]])
+    has_space = [word.follows_space and not word.is_rough for word in line[1:]]
+    return not any(has_space[place] for place in run) and any(has_space[place] for place in beside)
 
 
 def with_loose_lines_joined(lines: list[Line]) -> list[Line]:
@@ -44,8 +51,7 @@ def _is_one_line(run: Line, model: Text) -> bool:
     if not gaps or abs(run[0].left - model.left) > model.size * 3.5 or not _are_alike(min(gaps[-3:]), max(gaps[-3:])):
         return False
     are_words = len(gaps) > 2 or all(" " not in each.text for each in run[1:])
-    are_equal = len(gaps) > 2 and max(gaps) - min(gaps) < 0.02 and not any(is_value(each.text) for each in run)
-    return are_words and gaps[-1] < LOOSEST_SPACE and (are_equal or any(each.text[0].islower() for each in run))
+    return are_words and gaps[-1] < LOOSEST_SPACE and any(each.text[0].islower() for each in run)
 
 
 def _are_alike(gap: float, other: float) -> bool:

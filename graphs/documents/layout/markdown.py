@@ -54,10 +54,10 @@ def _prose(lines: list[Line], body: float) -> str:
     lines = [
         each
         for line in lines
-        for each in ([[field] for field in line] if _are_labelled([each.text for each in line]) else [line])
+        for each in ([[field] for field in line] if _have_own_labels([each.text for each in line]) else [line])
     ]
     text, size = "\n".join(map(_line, lines)), size_of(lines[0])
-    is_an_amount = is_value(lines[0][0].text) and not is_date(text) and not CLAUSE_NUMBER.fullmatch(lines[0][0].text)
+    is_an_amount = is_value(first := lines[0][0].text) and not (is_date(first) or CLAUSE_NUMBER.fullmatch(first))
     if size < max(body * HEADING_SCALE, HEADING_SIZE) or len(text) > HEADING_CHARS or is_an_amount:
         return text
     return f"{'#' if size > body * HEADING_SCALE**3 else '##'} {' '.join(text.splitlines())}"
@@ -73,15 +73,15 @@ def _line(line: Line) -> str:
     return marks.apart(text_of([group]) for group in groups)
 
 
-def _are_labelled(texts: list[str]) -> bool:
-    """Each with its own label. Where one repeats, as "Name" does under two parties, its place tells whose it is."""
+def _have_own_labels(texts: list[str]) -> bool:
+    """Where a label repeats, as "Name" does under two parties, its place tells whose it is."""
     return len(set(map(label_of, texts)) - {""}) == len(texts)
 
 
 def _table(table: Table) -> str:
     """Labels with their values, and clauses with their numbers, are lines of text: the first is no header."""
     rows = table.all_rows
-    if all(_are_labelled(list(filter(None, row))) for row in rows):
+    if all(_have_own_labels(list(filter(None, row))) for row in rows):
         return "\n".join(cell for row in rows for cell in row if cell)
     if len(rows) == 1:
         return marks.apart(rows[0])

@@ -105,7 +105,7 @@ def _goes_on(group: list[Text], word: Text, gap: float) -> bool:
 def _is_one_letter_apart(group: list[Text], word: Text) -> bool:
     """In a typewriter's font, a space is as wide as a letter."""
     gap = word.left - (before := group[-1]).right
-    if word.is_recognised:  # a scan has the bounds of the ink, which is narrower than the letters
+    if word.is_rough:  # a scan has the bounds of the ink, which is narrower than the letters
         narrow, wide = sorted((each.width + each.size * 0.12) / len(each.text) for each in (before, word))
         is_even = narrow > word.size * 0.55 and wide < narrow * 1.15
         is_even = is_even and all(before.left - each.right > narrow for each in group[-2:-1])

@@ -19,9 +19,10 @@ from graphs.documents.layout.geometry import (
 )
 from graphs.documents.layout.rows import TIGHT
 from graphs.documents.layout.sequence import Joins
-from graphs.documents.layout.values import is_in_force, is_value, label_of
+from graphs.documents.layout.values import are_labelled, is_in_force, is_value, label_of
 
 WRAPPED_CHARS = 20  # at least, in a line whose cell goes on with a capital or a number. A section's name has fewer
+BETWEEN_FIELDS = "; "  # of a line that names a section, once they have been made one phrase
 
 Cells = dict[int, Text]  # one line of text, by the numbers of the columns that it fills
 
@@ -83,14 +84,14 @@ class _Evidence:
         }
         names = [line[0].text for line, is_main in zip(lines, self.main, strict=True) if is_main and 0 in line]
         self._case_tells = sum(name[0].islower() for name in names) * 2 <= len(names)
-        self._is_exact = not any(cell.is_recognised for cell in lines[0].values())
+        self._is_exact = not any(cell.is_rough for cell in lines[0].values())
         self._may_wrap = not self._is_exact or any(join is not None for join in joins)  # or its order would show it
         self._tight = self._tight_step()
 
     def goes_on(self, place: int, is_second_main: bool) -> bool:
         """Whether the line is of one row with the line above. The surest signs come first."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        if self._is_parted[place] or (_are_fields(above) and _are_fields(line)):
+        if self._is_parted[place] or (len(self._columns) == 2 and _are_of_parties(above) and _are_of_parties(line)):
             return False
         if self._is_small_print(place):
             return True
@@ -113,7 +114,7 @@ class _Evidence:
     def _begins_a_row(self, place: int) -> bool:
         """It follows the fields that name a section, or stands between two rows' values and far nearer to the lower."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        if above.keys() == {0} and label_of(above[0].text.partition("; ")[2]):
+        if above.keys() == {0} and label_of(above[0].text.partition(BETWEEN_FIELDS)[2]):
             return self.main[place]
         is_nearer = self.main[place - 1 : place + 2] == [True, False, True] and self._steps[place + 1] < step * TIGHT
         return is_nearer and not any(cell.text[0].islower() for cell in line.values())
@@ -165,8 +166,8 @@ class _Evidence:
         return False
 
 
-def _are_fields(line: Cells) -> bool:
-    return len(line) > 1 and all(label_of(cell.text) for cell in line.values())
+def _are_of_parties(line: Cells) -> bool:
+    return len(line) == 2 and are_labelled(cell.text for cell in line.values())
 
 
 def _are_both_named(above: Cells, line: Cells) -> bool:

@@ -16,10 +16,10 @@ from graphs.documents.layout.geometry import (
     lines_of,
 )
 from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of
-from graphs.documents.layout.records import Table
+from graphs.documents.layout.records import BETWEEN_FIELDS, Table
 from graphs.documents.layout.sequence import joins_of
 from graphs.documents.layout.text_columns import text_columns_in
-from graphs.documents.layout.values import is_data, label_of
+from graphs.documents.layout.values import are_labelled, is_data
 
 
 def parts_of(lines: list[Line], blocks: list[Table | Block], rules: list[Box]) -> Iterator[Part]:
@@ -41,9 +41,15 @@ def _with_sections_named(lines: list[Line]) -> list[Line]:
         is_between = (
             1 < len(line) < min(len(above), len(below)) and below[0].y - above[0].y < line[0].size * ROW_STEP * 2
         )
-        if is_between and all(label_of(each.text) for each in line) and is_data([each.text for each in below]):
-            named[place] = [replace(line[0], text="; ".join(each.text for each in line))]
+        is_named = is_between and are_labelled(each.text for each in line) and line[0].left < below[0].left + 1
+        if is_named and is_data([each.text for each in below]) and not all(_lines_up(each, above) for each in line):
+            # It keeps the first field's place, so that the gaps between the columns stay free.
+            named[place] = [replace(line[0], text=BETWEEN_FIELDS.join(each.text for each in line))]
     return named
+
+
+def _lines_up(phrase: Text, line: Line) -> bool:
+    return any(phrase.offset(each) < phrase.size / 3 for each in line)
 
 
 def with_whole_paragraphs(parts: list[Part]) -> list[Part]:

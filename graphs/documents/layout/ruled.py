@@ -1,16 +1,16 @@
 """Tables whose cells are drawn with lines."""
 
 import re
-from bisect import bisect_right
 from collections import Counter, defaultdict
-from itertools import pairwise, product
+from itertools import pairwise
 
-from graphs.documents.layout.boxed import number_in, with_points_joined
+from graphs.documents.layout.boxed import is_a_number, number_in, with_points_joined
 from graphs.documents.layout.forms import boxed_fields
 from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, joined, lines_of, text_of
+from graphs.documents.layout.grid import Grid, Place
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.records import Table, cells_of, records_of, row_of, value_columns
-from graphs.documents.layout.rules import distinct, grids_of
+from graphs.documents.layout.rules import grids_of
 from graphs.documents.layout.values import is_data, is_value
 
 HEADER_ROWS = 4
@@ -19,8 +19,6 @@ WORDED_CHARS = 20
 FEW_BANDS = 2  # a header and a body: the rows are not ruled
 
 _AMOUNT = re.compile(r"^[^.]*\d[.,]\d\d$")
-
-Place = tuple[int, int]  # a row and a column
 
 
 def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table | Block], list[Box], list[Text]]:
@@ -32,10 +30,10 @@ def ruled_tables(words: list[Text], rules: list[Box]) -> tuple[list[Table | Bloc
         inside = [word for word in words if box.holds(word)]
         if len(across) == len(down) == 2:
             frames.append(box)
-        elif len(across) == 2 and len(inside) > 1 and all(len(word.text) == 1 for word in inside):
+        elif len(across) == 2 and is_a_number(box, len(down) - 1, inside):
             numbers.append((box, number_in(box, max(len(down) - 1, 1), inside)))
             words = [word for word in words if word not in inside]
-        elif inside and (table := _Grid(across, down, inside).read()):
+        elif inside and (table := _RuledTable(across, down, inside).read()):
             tables.append(table)
             words = [word for word in words if not box.holds(word)]
             if isinstance(table, Table) and not table.header:
@@ -59,22 +57,7 @@ def _without_header(table: Table, words: list[Text]) -> list[Text]:
     return [word for word in words if not any(phrase.holds(word) for phrase in line)]
 
 
-class _Grid:
-    def __init__(self, across: list[Box], down: list[Box], words: list[Text]) -> None:
-        self.box = box = Box(*bounds_of([*across, *down]))
-        # A table may be open at its sides.
-        self.xs = distinct([box.left, box.right, *(rule.x for rule in down)])
-        self.ys = distinct([box.top, box.bottom, *(rule.y for rule in across)])
-        self.height, self.width = len(self.ys) - 1, len(self.xs) - 1
-        self.cell_at = self._cells(across, down)
-        inside: dict[Place, list[Text]] = defaultdict(list)
-        for word in words if self.cell_at else ():
-            inside[self.cell_at[_slot(self.ys, word.y), _slot(self.xs, word.x)]].append(word)
-        self.lines: dict[Place, list[Line]] = {cell: phrases_of(each) for cell, each in inside.items()}
-        merged = {cell for place, cell in self.cell_at.items() if place != cell and cell in self.lines}
-        for cell in sorted(merged):
-            self._part(cell)
-
+class _RuledTable(Grid):
     def read(self) -> Table | Block | None:
         """None for a frame, and where the lines leave some columns unparted."""
         columns = sorted({column for _row, column in self.lines})
@@ -96,47 +79,6 @@ class _Grid:
         is_a_row = len(columns) > 2 and all(len(lines) <= ROW_LINES for lines in self.lines.values())
         is_a_table = len(rows) + bool(header) + is_a_row > 1
         return Table(*bounds_of([self.box]), rows, places, header, titles) if is_a_table else None
-
-    def _cells(self, across: list[Box], down: list[Box]) -> dict[Place, Place]:
-        """For each place, the top left place of the merged cell that it is part of."""
-        floors, walls = defaultdict(list), defaultdict(list)
-        for rule in across:
-            floors[bisect_right(self.ys, rule.y) - 1].append(rule)
-        for rule in down:
-            walls[bisect_right(self.xs, rule.x) - 1].append(rule)
-        cell_at: dict[Place, Place] = {}
-        for row, column in product(range(self.height), range(self.width)):
-            x, y = (self.xs[column] + self.xs[column + 1]) / 2, (self.ys[row] + self.ys[row + 1]) / 2
-            if column and not any(rule.top <= y <= rule.bottom for rule in walls[column]):
-                cell_at[row, column] = cell_at[row, column - 1]
-            elif row and not any(rule.left <= x <= rule.right for rule in floors[row]):
-                above = cell_at[row - 1, column]
-                cell_at[row, column] = above if above[1] == column else (row, column)
-            else:
-                cell_at[row, column] = (row, column)
-        return cell_at
-
-    def _part(self, cell: Place) -> None:
-        """A merged cell only lacks its lines if it has a value in each of its rows, or texts in most of its columns."""
-        places, lines = [place for place, each in self.cell_at.items() if each == cell], self.lines[cell]
-        rows, columns = (set(each) for each in zip(*places, strict=True))
-        phrases = [(_slot(self.ys, each.y), _slot(self.xs, each.left + 1), each) for line in lines for each in line]
-        filled_rows, filled_columns, _phrases = map(set, zip(*phrases, strict=True))
-        if len(phrases) == len(filled_rows) == len(rows) > 1 and all(is_value(each.text) for *_at, each in phrases):
-            parts = {(row, column): (row, cell[1]) for row, column in places}
-        elif (
-            len(rows) == 1
-            and len(lines[0]) == len(filled_columns) > max(len(columns) / 2, 1)
-            and all(each.right < self.xs[column + 1] for _row, column, each in phrases)
-        ):
-            parts = {place: place for place in places}
-        else:
-            return
-        self.cell_at |= parts
-        del self.lines[cell]
-        for part in set(parts.values()):
-            if own := [each for row, column, each in phrases if parts.get((row, column), cell) == part]:
-                self.lines[part] = lines_of(own)
 
     def _hides_columns(self) -> bool:
         """Whether most of the lines of some column have values that stand far apart."""
@@ -206,14 +148,12 @@ class _Grid:
         after = (self.cell_at[row, column] for column in range(cell[1], self.width))
         texts = [text_of(self.lines.get(each, ())) for each in dict.fromkeys(after)]
         above = [self.cell_at[row - 1, at] for at in range(self.width) if row and self.cell_at[row, at] == cell]
+        below = (lines for (down, at), lines in self.lines.items() if down > row and self.cell_at[row, at] == cell)
         is_under_values = bool(above) and all(is_value(text_of(self.lines.get(each, ()))) for each in above)
+        is_among_values = is_under_values and any(is_value(text_of(lines)) for lines in below)
         is_named = cell[1] > 0 and self.cell_at[row, cell[1] - 1] in self.lines
-        is_for_values = texts[0][:1].islower() or is_value(texts[0]) or (is_named and is_under_values)
+        is_for_values = texts[0][:1].islower() or is_value(texts[0]) or (is_named and is_among_values)
         return cell[1] > 0 and (is_for_values or not any(map(is_value, texts)))
 
     def _column(self, column: int) -> Box:
         return Box(self.xs[column], self.box.top, self.xs[column + 1], self.box.bottom)
-
-
-def _slot(edges: list[float], position: float) -> int:
-    return min(max(bisect_right(edges, position) - 1, 0), len(edges) - 2)

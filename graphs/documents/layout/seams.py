@@ -31,12 +31,12 @@ def words_after_seams(lines: list[Line]) -> set[Text]:
 
 def _may_follow_a_seam(word: Text) -> bool:
     """A scan does not tell a space from a gap."""
-    return not word.follows_space or word.is_recognised
+    return not word.follows_space or word.is_rough
 
 
 def _tolerance(word: Text) -> float:
     """Edges that are closer are one."""
-    return 1.2 if word.is_recognised else 0.3
+    return 1.2 if word.is_rough else 0.3
 
 
 def _ends_a_cell(number: Text, word: Text, lines: list[Line]) -> bool:
@@ -45,7 +45,7 @@ def _ends_a_cell(number: Text, word: Text, lines: list[Line]) -> bool:
     level = [each for each in chain(*lines) if abs(each.right - number.right) < tolerance and is_value(each.text)]
     starts = (after for line in lines for each, after in pairwise(line) if after.left - each.right > each.size)
     is_a_margin = any(abs(each.left - word.left) < tolerance for each in starts)
-    if word.is_recognised:
+    if word.is_rough:
         following = {after.text for line in lines for each, after in pairwise(line) if each in level}
         return len(level) > 1 and (is_a_margin or (len(following) > 1 and len({len(each.text) for each in level}) > 1))
     return gap < SPACES[0] or is_a_margin or len({round(each.left) for each in level} if gap < SPACES[1] else level) > 1

@@ -43,7 +43,7 @@ def text_columns_in(parts: list[Part]) -> list[TextColumns]:
             continue
         first, last, edge = _along_gutter(rows, place, (pair[0].right, pair[1].left), pair[1].size)
         # A date above the columns, and the parties below them, only happen to leave the gutter free.
-        if pair[0].is_recognised:
+        if pair[0].is_rough:
             start, end = _extent_by_spacing(rows[:last], max(first, tried), edge, running)
         else:
             start, end = _extent_by_order(rows[:last], max(first, tried), place, edge)
@@ -51,7 +51,7 @@ def text_columns_in(parts: list[Part]) -> list[TextColumns]:
         if end - start < FEWEST_ROWS or not _are_alike(rows[start:end], running, pair[1].size):
             continue
         others = _columns_of([*rows[first:start], *rows[end:last]], edge)
-        may_be_cells = pair[0].is_recognised or all(map(running.intersection, others))
+        may_be_cells = pair[0].is_rough or all(map(running.intersection, others))
         if not (may_be_cells and _begin_together(rows[first:last], edge)):
             found.append(TextColumns(start, end, _columns_of(rows[start:end], edge)))
     return found

@@ -1,6 +1,7 @@
 """Tells a table's values from its names and headings."""
 
 import re
+from collections.abc import Iterable
 
 from graphs.documents.headers import MONTH
 
@@ -23,6 +24,10 @@ def label_of(text: str) -> str:
     return found[1] if (found := _LABELLED.match(text)) else ""
 
 
+def are_labelled(texts: Iterable[str]) -> bool:
+    return all(map(label_of, texts))
+
+
 def has_digits(text: str) -> bool:
     return any(map(str.isdigit, text))
 
@@ -37,6 +42,10 @@ def is_date(text: str) -> bool:
     return bool(_PERIOD.fullmatch(text) or _WORDED_DATE.fullmatch(text))
 
 
+def are_ranges(texts: list[str]) -> bool:
+    return len(texts) > 1 and all(map(_RANGE.fullmatch, texts))
+
+
 def is_data(texts: list[str]) -> bool:
     """Whether a row is no header. Years, dates and ranges often head columns."""
     return any(is_value(text) and not (is_date(text) or _RANGE.fullmatch(text)) for text in texts)
@@ -45,18 +54,11 @@ def is_data(texts: list[str]) -> bool:
 def are_fields(rows: list[list[str]]) -> bool:
     """Whether they are a form's labels and values, and so have no header. A table's column has cells of one kind."""
     pairs = [row for row in rows if len(row) > 1]
-    if len(pairs) > 1 and all(len(row) == 4 and not has_digits(row[0] + row[2]) for row in pairs):  # two to a row
-        return any(_begins_with_a_value([row[place] for row in pairs]) for place in (1, 3))
     if len(pairs) < 2 or max(map(len, pairs)) != 2 or not all(row[0].lstrip("(")[:1].isupper() for row in pairs):
         return False
     if sum(label.endswith(":") and not value.endswith(":") for label, value in pairs) * 2 > len(pairs):
         return True
-    others = [row[1] for row in pairs[1:]]
+    first, *others = (row[1] for row in pairs)
     values = sum(map(is_value, others))
     is_mixed = 0 < values <= len(others) / 2 and sum(not has_digits(text) for text in others) >= len(others) / 4
-    return is_mixed or _begins_with_a_value([row[1] for row in pairs])
-
-
-def _begins_with_a_value(column: list[str]) -> bool:
-    """A figure over nothing but figures may be their heading."""
-    return has_digits(column[0].lstrip("+(")[:1]) and not all(map(is_value, column[1:]))
+    return is_mixed or (has_digits(first.lstrip("+(")[:1]) and values < len(others))

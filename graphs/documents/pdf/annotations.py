@@ -44,7 +44,7 @@ def _box_of(annotation: Any, frame: Frame) -> Box:
 
 
 def _is_a_line(field: Box) -> bool:
-    """And no box for a tick or for one digit."""
+    """A box for a tick or for one digit is about square."""
     return field.width > field.height * 1.5
 
 

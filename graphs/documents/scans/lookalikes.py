@@ -3,7 +3,13 @@
 import re
 from itertools import pairwise
 
-from graphs.documents.scans.scripts import has_letter_unlike_russian, is_latin, may_be_latin_code, seems_russian
+from graphs.documents.scans.scripts import (
+    has_letter_unlike_russian,
+    in_latin,
+    is_latin,
+    may_be_latin_code,
+    seems_russian,
+)
 from graphs.documents.scans.tesseract import CERTAIN, SURE, Reading, Word, digits_in
 
 _AS_DIGITS = str.maketrans("OОЗДSб", "003456")  # letters that look like them
@@ -25,7 +31,7 @@ _NUMBERED_PARTS = ("Part", "Schedule", "Annex", "Appendix", "Article", "Section"
 _UNITS = {"1b": "lb", "1bs": "lbs", "OZ": "oz"}
 # Russian letters, each beside a Latin one that it is taken for.
 _ALIKE = set(
-    zip("АБВГГЕЗИКЛМНОПРСТУХЬабвгезикклммнопрсттухь", "ABBTFE3UKNMHONPCTYXba6Bre3ukKnmMHonpctTyxb", strict=True)
+    zip("АБВГГДЕЗИКЛМНОПРСТУХЬабвгезикклммнопрсттухь", "ABBTFAE3UKNMHONPCTYXba6Bre3ukKnmMHonpctTyxb", strict=True)
 )
 
 
@@ -127,6 +133,13 @@ def _prefer_russian_start(word: Word, rivals: list[Word]) -> None:
         word.text = next((start + latin[1] for start in starts), word.text)
 
 
+def _prefer_russian_word(word: Word, rivals: list[Word]) -> None:
+    """Among Latin letters, «НДС» is "HAC", which would then be written «НАС»."""
+    for rival in rivals if word.text.isalpha() and may_be_latin_code(word) else ():
+        if rival.confidence >= CERTAIN and seems_russian(rival) and looks_like(in_latin(word.text), rival.text):
+            word.text = rival.text
+
+
 def _prefer_latin_name(word: Word, rivals: list[Word]) -> None:
     """For a word among Latin ones. In two languages at once, Tesseract is as sure of «Гада» as it is of "Lada"."""
     for rival in rivals if len(word.text) > 3 and word.text.istitle() and seems_russian(word) else ():
@@ -160,4 +173,5 @@ _PREFERENCES = (
     _prefer_capitals,
     _prefer_slash,
     _prefer_russian_start,
+    _prefer_russian_word,
 )

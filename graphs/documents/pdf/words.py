@@ -14,6 +14,7 @@ from graphs.documents.layout.geometry import ASCENT, DESCENT, TOUCHING, Box, Tex
 from graphs.documents.pdf.frame import Frame, Sides
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # the font does not say which character it draws
+NEAR_WORDS = 30
 SLANT_DEGREES = 8  # text that leans less counts as upright
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # as PDFium gives it
@@ -118,6 +119,8 @@ class Words:
         before = self._words[-1] if self._words else None
         follows_space = self._text[start - 1] in " \xa0" and not pdfium.FPDFText_IsGenerated(self._page, start - 1)
         word = Text(left, top, right, bottom, text, size, follows_space, is_sideways)
+        if is_sideways and not (before and before.is_sideways):  # PDFium may give a watermark in parts, between lines
+            before = next((each for each in self._words[-NEAR_WORDS:] if each.is_sideways and each.touches(word)), None)
         if is_sideways and before and before.is_sideways and word.touches(before, size):
             before.text += " " * (follows_space or not word.touches(before, 1)) + text
             before.left, before.top, before.right, before.bottom = bounds_of([before, word])

@@ -267,3 +267,17 @@ def test_tall_cards_keep_their_order_and_their_large_prices_are_no_headings():
 
     lines = whole(".pdf", drawn(draw)).split("\n\n")
     assert lines[::5] + lines[4::5] == ["Tape", "Film", "Prices include tax", "$58", "$489"]
+
+
+def test_a_badge_above_a_cards_title_is_read_under_that_title():
+    def draw(page):
+        for x, texts in (
+            (50, ["", "Classic", "Three courses", "From 15 guests"]),
+            (200, ["Popular", "Feast", "Five courses", "From 20 guests"]),
+        ):
+            page.rect(x, 80, 130, 110)
+            for at, text in enumerate(texts):
+                page.set_font(size=14 if at == 1 else 10)
+                page.text(x + 8, 100 + 24 * at, text)
+
+    assert "## Feast\n\nPopular\n\nFive courses" in whole(".pdf", drawn(draw))

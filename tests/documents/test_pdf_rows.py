@@ -1,7 +1,7 @@
 """Which lines are of which row, and of which table, where no lines are drawn around cells."""
 
 from tests.documents.pages import cells_in, drawn, lines_at
-from tests.knowledge.files import whole
+from tests.knowledge.files import placed, whole
 
 
 def rows_at(xs, *rows):
@@ -112,3 +112,33 @@ def test_an_ageing_table_under_its_title_does_not_join_the_invoices_above_it():
     )
     text = whole(".pdf", lines_at(*lines[:4], (170, (50, "Ageing")), *lines[4:]))
     assert cells_in(text.partition("Ageing")[2]) == ageing
+
+
+def test_terms_in_quotes_stay_beside_their_definitions():
+    terms = [
+        ['"Linen"', "the items listed in the schedule, which", "remain the property of the Supplier;"],
+        ['"Minimum Weekly Charge"', "185.00, payable whether or not any", "linen is used in that week;"],
+        ['"Term"', "two years from the day on which the", "first delivery is made."],
+    ]
+    pieces = [
+        (x, 100 + 36 * at + down, 10, text)
+        for at, term in enumerate(terms)
+        for x, down, text in zip((50, 280, 280), (0, 0, 13), term, strict=True)
+    ]
+    assert cells_in(whole(".pdf", placed(*pieces)))[1:] == [[term, f"{first} {last}"] for term, first, last in terms]
+
+
+def test_two_labels_are_never_of_one_row_even_if_the_second_is_in_smaller_type():
+    rows = [(100, 11, "Supplier:", "Alder Ltd, Leeds"), (112, 9.5, "Buyer:", "Birch Ltd"), (126, 11, "Basis:", "Order")]
+    pieces = [(x, y, size, text) for y, size, *texts in rows for x, text in zip((50, 130), texts, strict=True)]
+    assert whole(".pdf", placed(*pieces)) == "Supplier: Alder Ltd, Leeds\nBuyer: Birch Ltd\nBasis: Order"
+
+
+def test_a_row_in_a_column_of_lower_case_is_no_part_of_the_row_above():
+    rows = [
+        ["Chair", "manager", "D. Karpov"],
+        ["Members", "head chef", "R. Valeev"],
+        ["", "bookkeeper", "O. Shchukina"],
+    ]
+    lines = rows_at((50, 200, 350), *((100 + 14 * at, *row) for at, row in enumerate(rows)))
+    assert cells_in(whole(".pdf", lines_at(*lines)))[-2:] == rows[1:]

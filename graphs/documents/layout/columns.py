@@ -151,8 +151,13 @@ def _is_prose(phrases: list[Text]) -> bool:
     running = {
         line
         for above, below in pairwise(phrases)
-        if len(above.text) >= PROSE_CHARS and not (below.text[0].isupper() or below.text[0].isdigit())
+        if len(above.text) >= PROSE_CHARS and not _begins_anew(below.text)
         if below.text[0] not in TICK_BOXES
         for line in (above, below)
     }
     return sum(len(each.text) for each in running) * 2 > sum(len(each.text) for each in phrases)
+
+
+def _begins_anew(text: str) -> bool:
+    """A term in quotes does, as in a list of definitions. A name in quotes may stand within a sentence."""
+    return text[0].isupper() or text[0].isdigit() or (text[0] in '“«"' and text[-1] in '”»"')

@@ -33,7 +33,8 @@ def header_height(rows: list[Row], rules: list[Box]) -> int:
 
 def _begins_with_a_clause(lines: list[Line]) -> bool:
     """With its heading at its side."""
-    return len(lines[0]) == 2 and len(lines[0][1].text) > HEADING_CHARS
+    text = lines[0][-1].text
+    return len(lines[0]) == 2 and len(text) > (HEADING_CHARS / 2 if text[0].islower() else HEADING_CHARS)
 
 
 def _is_a_row(above: Line, line: Line, values: list[Text]) -> bool:
@@ -48,7 +49,8 @@ def _is_like_the_next(above: Line, line: Line, below: Line) -> bool:
     """It stands midway between its neighbours and has a name. Both it and the line above have figures."""
     is_even = abs(step_between(above, line) - step_between(line, below)) < line[0].size * 0.1
     is_named = line[0].text[0].isupper() and abs(line[0].left - above[0].left) + abs(line[0].left - below[0].left) < 2
-    have_figures = all(any(has_digits(cell.text) and not is_date(cell.text) for cell in each) for each in (above, line))
+    has_a_code = any(has_digits(cell.text) and not is_date(cell.text) for cell in above)
+    have_figures = has_a_code and any(has_digits(cell.text) for cell in line)
     return is_even and is_named and have_figures
 
 

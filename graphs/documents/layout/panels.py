@@ -1,10 +1,10 @@
 """Finds what is read by itself: a sidebar, a summary beside an address, cards side by side."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
-from graphs.documents.layout.geometry import Block, Box, Line, Text, bounds_of, lines_of
+from graphs.documents.layout.geometry import SMALLER, Block, Box, Line, Text, bounds_of, lines_of
 from graphs.documents.layout.gutters import ROW_STEP
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.rules import SNAP
@@ -34,9 +34,26 @@ def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], lis
         if is_a_card or (len(lines) >= FEWEST_LINES and not _is_a_column(lines, beside)):
             is_at_a_side = len({word.x < box.x for word in beside}) == 1
             is_sidebar = is_at_a_side and not is_a_card and box.height > box.width and len(lines) >= SIDEBAR_LINES
-            panels.append(Panel(*bounds_of([box]), "", lines, is_sidebar))
+            panels.append(
+                Panel(*bounds_of([box]), "", _with_its_title_first(lines) if is_a_card else lines, is_sidebar)
+            )
             words = [word for word in words if not box.holds(word)]
     return panels, words
+
+
+def _with_its_title_first(lines: list[Line]) -> list[Line]:
+    """A badge above a card's title would read as the end of the card before it. So the two change places."""
+    badge, title, *rest = lines
+    is_a_title = all(title[0].size * SMALLER > each[0].size for each in (badge, rest[0])) and not has_digits(
+        title[0].text
+    )
+    if len(badge + title) > 2 or not is_a_title:
+        return lines
+    return [[_level_with(title[0], badge[0])], [_level_with(badge[0], title[0])], *rest]
+
+
+def _level_with(text: Text, other: Text) -> Text:
+    return replace(text, top=other.bottom - text.height, bottom=other.bottom, order=other.order)
 
 
 def _is_a_card(box: Box, boxes: Sequence[Box], words: list[Text]) -> bool:

@@ -82,8 +82,11 @@ class _Evidence:
         self._columns = {
             column: Box(*bounds_of(line[column] for line in lines if column in line)) for column in set().union(*lines)
         }
-        names = [line[0].text for line, is_main in zip(lines, self.main, strict=True) if is_main and 0 in line]
-        self._case_tells = sum(name[0].islower() for name in names) * 2 <= len(names)
+        mains = [line for line, is_main in zip(lines, self.main, strict=True) if is_main]
+        cases = {
+            column: [line[column].text[0].islower() for line in mains if column in line] for column in self._columns
+        }
+        self._capitalised = {column for column, are_lower in cases.items() if sum(are_lower) * 2 <= len(are_lower)}
         self._is_exact = not any(cell.is_rough for cell in lines[0].values())
         self._may_wrap = not self._is_exact or any(join is not None for join in joins)  # or its order would show it
         self._tight = self._tight_step()
@@ -91,7 +94,7 @@ class _Evidence:
     def goes_on(self, place: int, is_second_main: bool) -> bool:
         """Whether the line is of one row with the line above. The surest signs come first."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        if self._is_parted[place] or (len(self._columns) == 2 and _are_of_parties(above) and _are_of_parties(line)):
+        if self._is_parted[place] or (self._is_a_field(above) and self._is_a_field(line)):
             return False
         if self._is_small_print(place):
             return True
@@ -111,6 +114,14 @@ class _Evidence:
             return False
         return self._is_ruled or self._reads_on(place)
 
+    def _is_a_field(self, line: Cells) -> bool:
+        """It has a label in its first column and a value beside that, or a field for each of two parties."""
+        if len(line) < 2 or 0 not in line:
+            return False
+        return line[0].text.endswith(":") or (
+            len(self._columns) == 2 and are_labelled(cell.text for cell in line.values())
+        )
+
     def _begins_a_row(self, place: int) -> bool:
         """It follows the fields that name a section, or stands between two rows' values and far nearer to the lower."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
@@ -128,7 +139,11 @@ class _Evidence:
     def _reads_on(self, place: int) -> bool:
         """Where neither lines, order nor spacing tell, the text itself has to."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        in_lower_case = {column for column in line if line[column].text[0].islower() and (column or self._case_tells)}
+        in_lower_case = {
+            column
+            for column in line
+            if line[column].text[0].islower() and (column in self._capitalised or (column and len(line) == 1))
+        }
         if len(above) == 1 and in_lower_case.intersection(above) - {0}:
             return True
         if self._is_exact and size_of(list(line.values())) < min(self._steps) < self._tight:
@@ -164,10 +179,6 @@ class _Evidence:
             if len(above.text) >= WRAPPED_CHARS and self._columns[column].right - first_word < above.right < limit:
                 return True
         return False
-
-
-def _are_of_parties(line: Cells) -> bool:
-    return len(line) == 2 and are_labelled(cell.text for cell in line.values())
 
 
 def _are_both_named(above: Cells, line: Cells) -> bool:

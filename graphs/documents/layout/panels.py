@@ -44,10 +44,8 @@ def panels_in(boxes: Sequence[Box], words: list[Text]) -> tuple[list[Panel], lis
 def _with_its_title_first(lines: list[Line]) -> list[Line]:
     """A badge above a card's title would read as the end of the card before it. So the two change places."""
     badge, title, *rest = lines
-    is_a_title = all(title[0].size * SMALLER > each[0].size for each in (badge, rest[0])) and not has_digits(
-        title[0].text
-    )
-    if len(badge + title) > 2 or not is_a_title:
+    is_larger = all(title[0].size * SMALLER > each[0].size for each in (badge, rest[0]))
+    if len(badge + title) > 2 or not is_larger or has_digits(title[0].text):
         return lines
     return [[_level_with(title[0], badge[0])], [_level_with(badge[0], title[0])], *rest]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 
 from graphs.documents.layout.geometry import (
     CELL_STEP,
@@ -82,11 +82,7 @@ class _Evidence:
         self._columns = {
             column: Box(*bounds_of(line[column] for line in lines if column in line)) for column in set().union(*lines)
         }
-        mains = [line for line, is_main in zip(lines, self.main, strict=True) if is_main]
-        cases = {
-            column: [line[column].text[0].islower() for line in mains if column in line] for column in self._columns
-        }
-        self._capitalised = {column for column, are_lower in cases.items() if sum(are_lower) * 2 <= len(are_lower)}
+        self._capitalised = _capitalised_columns(list(compress(lines, self.main)), self._columns)
         self._is_exact = not any(cell.is_rough for cell in lines[0].values())
         self._may_wrap = not self._is_exact or any(join is not None for join in joins)  # or its order would show it
         self._tight = self._tight_step()
@@ -116,11 +112,8 @@ class _Evidence:
 
     def _is_a_field(self, line: Cells) -> bool:
         """It has a label in its first column and a value beside that, or a field for each of two parties."""
-        if len(line) < 2 or 0 not in line:
-            return False
-        return line[0].text.endswith(":") or (
-            len(self._columns) == 2 and are_labelled(cell.text for cell in line.values())
-        )
+        is_of_parties = len(self._columns) == 2 and are_labelled(cell.text for cell in line.values())
+        return len(line) > 1 and 0 in line and (line[0].text.endswith(":") or is_of_parties)
 
     def _begins_a_row(self, place: int) -> bool:
         """It follows the fields that name a section, or stands between two rows' values and far nearer to the lower."""
@@ -139,11 +132,8 @@ class _Evidence:
     def _reads_on(self, place: int) -> bool:
         """Where neither lines, order nor spacing tell, the text itself has to."""
         above, line, step = self._lines[place - 1], self._lines[place], self._steps[place]
-        in_lower_case = {
-            column
-            for column in line
-            if line[column].text[0].islower() and (column in self._capitalised or (column and len(line) == 1))
-        }
+        telling = self._capitalised | (line.keys() - {0} if len(line) == 1 else set())
+        in_lower_case = {column for column in telling.intersection(line) if line[column].text[0].islower()}
         if len(above) == 1 and in_lower_case.intersection(above) - {0}:
             return True
         if self._is_exact and size_of(list(line.values())) < min(self._steps) < self._tight:
@@ -179,6 +169,12 @@ class _Evidence:
             if len(above.text) >= WRAPPED_CHARS and self._columns[column].right - first_word < above.right < limit:
                 return True
         return False
+
+
+def _capitalised_columns(lines: list[Cells], columns: Iterable[int]) -> set[int]:
+    """Those whose cells mostly do not begin in lower case. There, a line that does goes on with a cell."""
+    cases = {column: [line[column].text[0].islower() for line in lines if column in line] for column in columns}
+    return {column for column, are_lower in cases.items() if sum(are_lower) * 2 <= len(are_lower)}
 
 
 def _are_both_named(above: Cells, line: Cells) -> bool:

@@ -57,7 +57,8 @@ class _Writer:
 
     def block(self, block: anydoc.Block, is_plain: bool = False) -> str:
         """Plain text is neither bold nor italic, as in a table, where a value should read as it does in a sheet."""
-        self.parted_lines *= block.kind == "paragraph"
+        if block.kind != "paragraph":
+            self.parted_lines = 0
         match block.kind:
             case "heading" if not is_plain:
                 text = " ".join(self.inlines(block.content, is_plain=True).split())

@@ -105,11 +105,8 @@ class Annotations:
         size = label.size if label else FIELD_TYPE_SIZE
         top = label.top if label else min(box.y - size / 2, box.top + size / 2)
         # A line of text ends well before the next field, or the two would read as one.
-        right = (
-            min(max(box.right - size, box.x), box.left + 1 + len(value) * size / 2)
-            if len(value) > 1 or _is_a_line(box)
-            else box.right
-        )
+        end = min(max(box.right - size, box.x), box.left + 1 + len(value) * size / 2)
+        right = end if len(value) > 1 or _is_a_line(box) else box.right
         return Text(box.left + 1, top, right, top + size, value, size, follows_space=True)
 
     def _marked(self, annotation: Any) -> list[Box]:

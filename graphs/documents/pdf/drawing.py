@@ -13,6 +13,7 @@ from graphs.documents.pdf.squares import Squares, is_small_square
 
 RULE_WIDTH = 3  # at most
 PANEL_SIDES, MOST_PANELS = (80, 40), 20
+MOST_GROUNDS = 200  # a page with more dark areas is a drawing
 MOST_SEGMENTS = 4_000  # a path with more is a drawing
 MOST_CORNERS = 20  # of a bar, whose ends may be rounded
 PALE = 225  # a shade that is lighter lies behind text
@@ -44,10 +45,8 @@ class Drawing:
 
     def strokes(self) -> list[Box]:
         """The lines that can be seen."""
-        return [
-            *self.rules,
-            *(rule for rule in self._white_rules if any(area.holds(rule) for area in self._dark_areas)),
-        ]
+        grounds = self._dark_areas[:MOST_GROUNDS]
+        return self.rules + [rule for rule in self._white_rules if any(ground.holds(rule) for ground in grounds)]
 
     def _add_picture(self, box: Box, place: int) -> None:
         if min(box.width, box.height) < RULE_WIDTH:

@@ -14,7 +14,7 @@ from graphs.documents.layout.geometry import ASCENT, DESCENT, TOUCHING, Box, Tex
 from graphs.documents.pdf.frame import Frame, Sides
 
 UNKNOWN = "\N{REPLACEMENT CHARACTER}"  # the font does not say which character it draws
-NEAR_WORDS = 30
+NEAR_WORDS = 30  # at most, between two parts of a watermark in the order of the text
 SLANT_DEGREES = 8  # text that leans less counts as upright
 
 _LINE_END_HYPHEN = re.compile("[\x02\ufffe]")  # as PDFium gives it

@@ -19,7 +19,7 @@ SHORT_WORD = 4  # letters. A longer one is not in Tesseract's list by chance, as
 _ALIKE = str.maketrans("‘’“”–—−×х", "''\"\"---xx")
 _TWINS = str.maketrans("l0", "io")  # in many fonts, only the rest of its word tells I from l
 _POINTS = re.compile(r"[.,:;'\"-]")  # which Tesseract's reading has been checked for against the ink
-_FOREIGN = re.compile("[\u0370-\u1dff℃℉\u2c00-\uffff]")  # Greek, Chinese and Japanese, which it sees in Russian words
+_FOREIGN = re.compile("[\u0370-\u1dff℃℉\u2c00-\uffff]")  # Greek and East Asian signs, which it makes up
 _LOST_POWER = re.compile(r"(?<=м)\?")  # as in «г/м?»
 _WORD = re.compile(r"\W*[A-Za-z][a-z']{2,}\W*")
 

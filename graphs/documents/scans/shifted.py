@@ -34,11 +34,8 @@ def shifted_in(glyphs: list[Box], letter: int) -> list[Shifted]:
         bottoms = sorted(each.bottom for each in near[:NEIGHBOURS])
         # Half of them may have tails, as in «Тариф 8,73 руб.», but never so many are raised.
         upper = bottoms[:STANDING]
-        return (
-            upper[-1]
-            if len(upper) == STANDING and upper[-1] - upper[0] < letter * 0.12
-            else statistics.median_high(bottoms)
-        )
+        are_level = len(upper) == STANDING and upper[-1] - upper[0] < letter * 0.12
+        return upper[-1] if are_level else statistics.median_high(bottoms)
 
     capital = max([letter, *(each.height for each in letters if abs(each.bottom - baseline_at(each)) < letter * 0.12)])
 

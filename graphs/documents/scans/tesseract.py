@@ -82,10 +82,8 @@ class Tesseract:
         for place in (1, 2, 3):
             row.paste(cut, (cut.width * place, cut.height // 2))
         for height in (32, 22, 44):
-            text = self._recognised(
-                row, language or self.first_language, height / piece.height, "", is_one_line=True
-            ).GetUTF8Text()
-            if (found := _THRICE.fullmatch("".join(text.split()))) and expected.fullmatch(found[1]):
+            api = self._recognised(row, language or self.first_language, height / piece.height, "", is_one_line=True)
+            if (found := _THRICE.fullmatch("".join(api.GetUTF8Text().split()))) and expected.fullmatch(found[1]):
                 return found[1]
         return ""
 

@@ -189,3 +189,16 @@ def test_a_stamp_that_is_clear_of_the_text_is_a_remark():
 
     [remark] = formats.read(".png", saved(photographed(drawn(draw)), "PNG")).remarks
     assert "stamp" in str(remark)
+
+
+@either_way
+def test_a_name_that_a_stamp_touches_is_marked():
+    def draw(page):
+        page.text(50, 60, "The hirer has read these terms and accepts them")
+        page.text(250, 170, "Director")
+        page.text(375, 170, "Yershovsky")
+        page.set_draw_color(40, 60, 200)
+        page.set_line_width(1.5)
+        page.ellipse(300, 130, 80, 80)
+
+    assert scan_of(draw).endswith("sky(?)")

@@ -24,7 +24,7 @@ DRAWING_SHARE = 0.05  # of a picture. Less is a logo
 FEWEST_LETTERS = 8  # that are sure, in a picture that is no scan. Fewer are a photograph's chance marks
 
 ILLEGIBLE = _("Pages whose text could not be made out, or only in part: %(pages)s.")
-DOUBTFUL = _("Pages with numbers that were hard to recognise, and are marked “(?)”: %(pages)s.")
+DOUBTFUL = _("Pages with numbers or words that were hard to recognise, and are marked “(?)”: %(pages)s.")
 NOT_TEXT = _("Pages with pictures that were not read, since no text was found in them: %(pages)s.")
 PAST_LIMIT = _("Text is recognised on at most %(limit)s pages of a file, so these were not read: %(pages)s.")
 WITHOUT_DATA = _(

@@ -66,6 +66,7 @@ class Recogniser:
         mend_columns(self._tesseract, sheet, [reading[0] for reading in readings if len(reading) == 1], language)
         letters = _letters_in(readings)
         covered = [word for each in readings for word in each if any(stamp.holds(word.box) for stamp in sheet.stamps)]
+        spoilt = [word for each in readings for word in each if _may_be_spoilt(word, sheet)]
         for word in covered:
             if word.confidence < SURE and sum(map(str.isalnum, word.text)) < 3:
                 word.text = ""  # what is left of the stamp
@@ -75,6 +76,8 @@ class Recogniser:
         scripts.choose_scripts(readings)
         for reading in readings:
             lookalikes.mend_spelling(reading)
+        for word in (word for word in spoilt if sum(map(str.isalpha, word.text)) > 1):
+            word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
         words = [_as_text(word, place > 0, sheet) for each in readings for place, word in enumerate(each)]
         mark_wide_spaces(words)
         signs = [*((dash, "-") for dash in sheet.dashes), *((box, marks.tick(on)) for box, on in sheet.tick_boxes)]
@@ -162,6 +165,12 @@ def _letters_in(readings: list[Reading]) -> tuple[int, int]:
     words = [(sum(map(str.isalnum, word.text)), word.confidence) for reading in readings for word in reading]
     sure = sum(letters for letters, confidence in words if confidence > SURE and letters > 2)
     return sure, sure + sum(letters for letters, confidence in words if confidence <= SURE)
+
+
+def _may_be_spoilt(word: Word, sheet: Sheet) -> bool:
+    """It may be a stamp's own, or have lost a letter when the stamp was erased."""
+    is_at_a_stamp = any(stamp.touches(word.box, sheet.letter / 2) for stamp in sheet.stamps)
+    return is_at_a_stamp and not (word.is_listed and word.confidence >= CERTAIN)
 
 
 def _is_logo(word: Word, sheet: Sheet) -> bool:

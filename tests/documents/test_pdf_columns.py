@@ -281,3 +281,20 @@ def test_a_badge_above_a_cards_title_is_read_under_that_title():
                 page.text(x + 8, 100 + 24 * at, text)
 
     assert "## Feast\n\nPopular\n\nFive courses" in whole(".pdf", drawn(draw))
+
+
+def test_a_framed_stamp_is_read_after_the_signer_at_its_left():
+    def draw(page):
+        page.text(200, 70, "Signatures")
+        page.text(400, 70, "Bank")
+        page.rect(350, 80, 150, 55)
+        for x, y, text in (
+            (200, 106, "A. Korneev"),
+            (90, 121, "Seal"),
+            (370, 95, "Onega Bank"),
+            (370, 111, "Carried out"),
+            (370, 127, "10.04.2026"),
+        ):
+            page.text(x, y, text)
+
+    assert whole(".pdf", drawn(draw)).split()[3:7] == ["A.", "Korneev", "Seal", "Onega"]

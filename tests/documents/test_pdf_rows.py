@@ -142,3 +142,11 @@ def test_a_row_in_a_column_of_lower_case_is_no_part_of_the_row_above():
     ]
     lines = rows_at((50, 200, 350), *((100 + 14 * at, *row) for at, row in enumerate(rows)))
     assert cells_in(whole(".pdf", lines_at(*lines)))[-2:] == rows[1:]
+
+
+def test_an_address_that_stands_midway_between_two_fields_does_not_join_them():
+    fields = [["Date", "16/09/2025"], ["Your order", "PO-1058"], ["Due", "16/10/2025"], ["Terms", "30/11/2025"]]
+    lines = rows_at((300, 400), *((100 + 19 * at, *field) for at, field in enumerate(fields)))
+    lines = sorted([*lines, (109.5, (50, "Brixham Fish Co")), (126.5, (50, "The Quay, Brixham"))])
+    lines[0] = (100, (50, "Invoice"), *lines[0][1:])
+    assert [row[1:] for row in cells_in(whole(".pdf", lines_at(*lines))) if row[1]] == fields

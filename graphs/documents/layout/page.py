@@ -10,7 +10,7 @@ from graphs.documents.layout.charts import charts_by_axis, charts_of
 from graphs.documents.layout.forms import with_labelled_values
 from graphs.documents.layout.geometry import Block, Box, Line, Text
 from graphs.documents.layout.gutters import Part
-from graphs.documents.layout.panels import Panel, fields_beside_an_address, panels_in
+from graphs.documents.layout.panels import Panel, after_their_left, fields_beside_an_address, panels_in
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.plots import Plot
 from graphs.documents.layout.records import Table
@@ -70,7 +70,7 @@ def _in_reading_order(
 ) -> list[Part]:
     details, lines = fields_beside_an_address(lines)
     in_place = [*blocks, *details, *(each for each in panels if not each.is_sidebar)]
-    parts = with_whole_paragraphs(list(parts_of(lines, in_place, rules)))
+    parts = after_their_left(with_whole_paragraphs(list(parts_of(lines, in_place, rules))))
     parts += [each for each in panels if each.is_sidebar]
     return [each for part in parts for each in (parts_of(part.lines, [], rules) if isinstance(part, Panel) else [part])]
 

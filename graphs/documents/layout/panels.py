@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from functools import partial
+from itertools import chain, pairwise, takewhile
 
 from graphs.documents.layout.geometry import SMALLER, Block, Box, Line, Text, bounds_of, lines_of
-from graphs.documents.layout.gutters import ROW_STEP
+from graphs.documents.layout.gutters import ROW_STEP, Part
 from graphs.documents.layout.phrases import phrases_of
 from graphs.documents.layout.rules import SNAP
 from graphs.documents.layout.values import has_digits, is_value
@@ -69,6 +70,19 @@ def _is_a_column(lines: list[Line], beside: list[Text]) -> bool:
     return sum(any(abs(line[0].bottom - word.bottom) < tolerance for word in beside) for line in lines) * 2 >= len(
         lines
     )
+
+
+def after_their_left(parts: list[Part]) -> list[Part]:
+    """Under a line that heads both sides, a panel is read after the lines at its left, even if it begins higher."""
+    for place, (headings, panel) in enumerate(list(pairwise(parts)), 1):
+        if isinstance(panel, Panel) and isinstance(headings, list) and headings[0].right < panel.left < headings[-1].x:
+            beside = takewhile(partial(_is_at_the_left, panel), parts[place + 1 :])
+            parts.insert(place + len(list(beside)), parts.pop(place))
+    return parts
+
+
+def _is_at_the_left(panel: Panel, part: Part) -> bool:
+    return isinstance(part, list) and part[0].y < panel.bottom and part[-1].right < panel.left
 
 
 def fields_beside_an_address(lines: list[Line]) -> tuple[list[Panel], list[Line]]:

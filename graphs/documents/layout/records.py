@@ -98,7 +98,7 @@ class _Evidence:
             return bool(self._joins[place])
         if step > max(size_of(list(each.values())) for each in (above, line)) * CELL_STEP:
             return False
-        if self._begins_a_row(place):
+        if self._begins_a_row(place) or self._is_far_from_its_cells(place):
             return False
         if (
             (step < self._tight and not (self._is_exact and _are_both_named(above, line)))
@@ -122,6 +122,14 @@ class _Evidence:
             return self.main[place]
         is_nearer = self.main[place - 1 : place + 2] == [True, False, True] and self._steps[place + 1] < step * TIGHT
         return is_nearer and not any(cell.text[0].islower() for cell in line.values())
+
+    def _is_far_from_its_cells(self, place: int) -> bool:
+        """The line above is in other columns. It may stand midway between two rows, and must not join them."""
+        above, line = self._lines[place - 1], self._lines[place]
+        if place < 2 or not (self.main[place - 2] and self.main[place] and above.keys().isdisjoint(line)):
+            return False
+        size = size_of(list(line.values()))
+        return self._steps[place - 1] < size * 1.1 and sum(self._steps[place - 1 : place + 1]) > size * CELL_STEP
 
     def _is_small_print(self, place: int) -> bool:
         """Of the row above. A label in small type stands nearer to the line under it."""

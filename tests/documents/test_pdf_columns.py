@@ -1,3 +1,5 @@
+import pytest
+
 from tests.documents.pages import CLAUSE, PARTIES, TERMS, cells_in, contract, drawn, lines_at
 from tests.knowledge.files import placed, whole
 
@@ -298,3 +300,18 @@ def test_a_framed_stamp_is_read_after_the_signer_at_its_left():
             page.text(x, y, text)
 
     assert whole(".pdf", drawn(draw)).split()[3:7] == ["A.", "Korneev", "Seal", "Onega"]
+
+
+@pytest.mark.parametrize(("top", "is_torn_off"), [(30, True), (90, False)], ids=["a slip", "a line between columns"])
+def test_a_slip_beyond_a_dashed_line_is_read_after_its_statement(top, is_torn_off):
+    rows = [["Invoice", "Debit", "Amount"], ["SI-118", "212.40", "212.40"], ["SI-902", "688.15", "688.15"]]
+
+    def draw(page):
+        page.text(50, 50, "Statement")
+        for at, row in enumerate(rows):
+            for x, text in zip((50, 300, 450), row, strict=True):
+                page.text(x, 110 + 18 * at, text)
+        page.set_dash_pattern(3, 3)
+        page.line(420, top, 420, 400)
+
+    assert cells_in(whole(".pdf", drawn(draw))) == [row[: 2 if is_torn_off else 3] for row in rows]

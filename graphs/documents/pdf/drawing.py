@@ -5,7 +5,7 @@ import math
 
 import pypdfium2.raw as pdfium
 
-from graphs.documents.layout.geometry import Box, bounds_of
+from graphs.documents.layout.geometry import Box, Text, bounds_of
 from graphs.documents.layout.plots import Outline
 from graphs.documents.pdf.frame import Frame
 from graphs.documents.pdf.objects import BLACK, WHITE, PageObject, point_of
@@ -24,6 +24,7 @@ class Drawing:
         self._frame = frame
         self.rules: list[Box] = []
         self._white_rules: list[Box] = []  # which show only on a dark ground
+        self._dashed: list[Box] = []  # lines that run down the page
         self._dark_areas: list[Box] = []
         self.pictures: list[Box] = []
         self._tall_areas: list[Box] = []  # that are coloured or outlined
@@ -48,6 +49,14 @@ class Drawing:
         grounds = self._dark_areas[:MOST_GROUNDS]
         return self.rules + [rule for rule in self._white_rules if any(ground.holds(rule) for ground in grounds)]
 
+    def slip(self, words: list[Text]) -> Box | None:
+        """What is to be torn off, at the right of the one dashed line that runs down past all the text."""
+        if len(self._dashed) != 1 or not words:
+            return None
+        line, whole = self._dashed[0], self._frame.whole
+        is_clear = all(line.top < word.y < line.bottom and line.overlap(word) < 0 for word in words)
+        return Box(line.x, whole.top, whole.right, whole.bottom) if is_clear else None
+
     def _add_picture(self, box: Box, place: int) -> None:
         if min(box.width, box.height) < RULE_WIDTH:
             self.rules.append(box)
@@ -63,6 +72,8 @@ class Drawing:
         is_stroked = bool(stroke.value) and path.shade(pdfium.FPDFPageObj_GetStrokeColor) <= WHITE
         if min(box.width, box.height) < RULE_WIDTH:
             (self.rules if is_stroked or shade <= WHITE else self._white_rules).append(box)
+            if is_stroked and box.height > PANEL_SIDES[1] and pdfium.FPDFPageObj_GetDashCount(path.raw) > 0:
+                self._dashed.append(box)
             return
         if (is_stroked or shade <= WHITE) and box.height > PANEL_SIDES[1]:
             self._tall_areas.append(box)

@@ -96,7 +96,12 @@ class _Reader:
         if any(UNKNOWN in word.text and len(word.text) > 1 for word in words):
             self.with_unknown_signs.append(number)
         plots = plots_in(drawing.fills, drawing.outlines)
-        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels(), added.comments, plots)
+        notes = added.comments
+        if slip := drawing.slip(words):
+            torn = [word for word in words if slip.holds(word)]
+            words = [word for word in words if not slip.holds(word)]
+            notes = [*filter(None, as_markdown([arranged(torn, drawing.rules, fields=added.fields)])), *notes]
+        page = arranged(words, drawing.rules, blocks, added.fields, drawing.panels(), notes, plots)
         if page.has_chart:
             self.scans.missed(CHARTS, number, shown)
         return page._replace(height=frame.whole.height)

@@ -39,7 +39,7 @@ JOBS = (
     EVALUATE,
     REMOVE,
     READ_SITE,
-    READ_OUTDATED,
+    READ_OUTDATED,  # after READ_UPLOAD, whose recovery would queue its first file a second time
 )
 REDIS_SECONDS = 5  # how long a start waits for it
 POLL_SECONDS = 0.05

@@ -12,6 +12,7 @@ from graphs.infra import jobs
 from graphs.knowledge import indexing, ingest, outdated
 from graphs.models import Document, Passage, own_team
 from graphs.services import TeamServices
+from provod.lifecycle import JOBS
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually
 from tests.views.test_knowledge import finish, read_uploads, search
@@ -53,7 +54,7 @@ def base(ada, provider, reader):
 
 
 async def start_the_server():
-    worker = await jobs.start_worker([outdated.READ_OUTDATED, ingest.READ_UPLOAD])
+    worker = await jobs.start_worker([job for job in JOBS if job in (outdated.READ_OUTDATED, ingest.READ_UPLOAD)])
     await eventually(lambda: not worker.tasks, seconds=60)
     await worker.stop()
 

@@ -3,11 +3,10 @@
 import math
 import re
 import statistics
-from collections.abc import Iterable
 from itertools import chain, pairwise, takewhile
 from typing import cast
 
-from graphs.documents.layout.geometry import CELL_STEP, Line, Text, size_of
+from graphs.documents.layout.geometry import CELL_STEP, Line, Text, is_aligned, size_of
 from graphs.documents.layout.gutters import ROW_STEP, Part, free_parts, gaps_in
 from graphs.documents.layout.phrases import GUTTER, TICK_BOXES
 from graphs.documents.layout.rows import Row, as_one_line, rows_of, step_between
@@ -63,7 +62,7 @@ def table_at_top(parts: list[Part], goes_on: set[Text]) -> list[Line]:
 
 def _has_a_note_for_values(line: Line, above: Line) -> bool:
     """A row's name, and words such as "on request" in the place of its prices."""
-    return len(line) == 2 < len(above) and line[1].text[0].islower() and _is_aligned(line[0], above[:1])
+    return len(line) == 2 < len(above) and line[1].text[0].islower() and is_aligned(line[0], above[:1])
 
 
 def _has_a_title(row: Row, near: list[Line]) -> bool:
@@ -81,7 +80,7 @@ def _begins_something_else(line: Line, run: list[Line]) -> bool:
     follows_options = len(run) == 1 and _are_options(run[0]) and not any(cell.text[0] in TICK_BOXES for cell in line)
     are_fields = 1 < len(line) < max(map(len, run)) and _are_labelled(line) and not _are_labelled(run[-1])
     is_wrapped = step < size_of(line) * CELL_STEP and line[0].left > run[-1][0].right
-    are_fields = are_fields and not (is_wrapped and all(_is_aligned(cell, run[-1]) for cell in line))
+    are_fields = are_fields and not (is_wrapped and all(is_aligned(cell, run[-1]) for cell in line))
     return is_far or follows_options or are_fields or _follows_a_dateline(line, run) or _is_footer(line, run)
 
 
@@ -112,14 +111,10 @@ def _lines_up(lines: list[Line]) -> bool:
     matches = []
     for place, line in enumerate(lines):
         near = [cell for each in lines[max(place - 3, 0) : place + 4] if each is not line for cell in each[1:]]
-        matches += [_is_aligned(cell, near) for cell in line[1:]]
+        matches += [is_aligned(cell, near) for cell in line[1:]]
     starts = [[cell for before, cell in pairwise(line) if cell.left - before.right > cell.size * 3] for line in lines]
-    has_second_margin = any(all(_is_aligned(cell, each) for each in starts[1:]) for cell in starts[0])
+    has_second_margin = any(all(is_aligned(cell, each) for each in starts[1:]) for cell in starts[0])
     return has_second_margin or sum(matches) * 2 > len(matches)
-
-
-def _is_aligned(cell: Text, others: Iterable[Text], tolerance: float = 1 / 3) -> bool:
-    return any(cell.offset(other) < cell.size * tolerance for other in others)
 
 
 def _has_other_columns(line: Line, taken: list[Row]) -> bool:
@@ -131,11 +126,11 @@ def _has_other_columns(line: Line, taken: list[Row]) -> bool:
     values = [cell for cell in above if is_value(cell.text)]
     own = [cell for cell in line if cell.left > margin]
     are_parties = len(line) == max(map(len, lines)) == 2 and not _has_values(line)  # who sign after a blank
-    if len(line) < 2 or are_parties or any(_is_aligned(cell, above, tolerance) for cell in own):
+    if len(line) < 2 or are_parties or any(is_aligned(cell, above, tolerance) for cell in own):
         return False
     if any(is_value(cell.text) and cell.overlap(other) > 0 for cell in own for other in values):  # as "(45)" and "60"
         return False
-    if not any(_is_aligned(cell, chain(*cells[:place])) for place, each in enumerate(cells) for cell in each):
+    if not any(is_aligned(cell, chain(*cells[:place])) for place, each in enumerate(cells) for cell in each):
         return False
     if is_data([cell.text for cell in line]):
         return is_data([cell.text for cell in values]) or sum(len(row[0]) > 1 for row in taken) > HEADER_ROWS
@@ -176,7 +171,7 @@ def _goes_on_in(lines: list[Line], run: list[Line]) -> bool:
     """Whether rows in the same columns come next, with no header of their own, as after a section's name or total."""
     line = next((each for each in lines[:3] if len(each) > 1), [])
     cells = list(chain(*run[-8:]))
-    are_under = sum(_is_aligned(cell, cells) for cell in line) > len(line) * 0.7
+    are_under = sum(is_aligned(cell, cells) for cell in line) > len(line) * 0.7
     return len(line) > 3 and are_under and is_data([cell.text for cell in line])
 
 
@@ -217,7 +212,7 @@ def _has_values(line: Line) -> bool:
 def _ends_a_cell(run: list[Line]) -> bool:
     """Whether the last line, of one phrase, goes on with a cell of the line above."""
     [last], is_close = run[-1], step_between(run[-2], run[-1]) < size_of(run[-1]) * 1.6
-    if last.text[0] in TICK_BOXES and _are_options(run[-2]) and _is_aligned(last, run[-2]):
+    if last.text[0] in TICK_BOXES and _are_options(run[-2]) and is_aligned(last, run[-2]):
         return True
     margin = min(line[0].left for line in run)
     fits = all(last.right < line[1].left for line in run if len(line) > 1)

@@ -115,6 +115,11 @@ def is_same_type(text: Text, other: Text) -> bool:
     return abs(text.size - other.size) < other.size * 0.04
 
 
+def is_aligned(cell: Text, others: Iterable[Text], tolerance: float = 1 / 3) -> bool:
+    """With any of them. `tolerance` is a share of the size of its type."""
+    return any(cell.offset(other) < cell.size * tolerance for other in others)
+
+
 def is_staggered(above: Line, below: Line) -> bool:
     """Where a row's cells are centred from top to bottom, the tallest begins half a line above the others."""
     return level_of(below) - level_of(above) < min(size_of(above), size_of(below)) * 0.8

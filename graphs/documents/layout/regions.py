@@ -13,6 +13,7 @@ from graphs.documents.layout.geometry import (
     Line,
     Text,
     bounds_of,
+    is_aligned,
     lines_of,
 )
 from graphs.documents.layout.gutters import ROW_STEP, Part, boxes_of
@@ -42,14 +43,10 @@ def _with_sections_named(lines: list[Line]) -> list[Line]:
             1 < len(line) < min(len(above), len(below)) and below[0].y - above[0].y < line[0].size * ROW_STEP * 2
         )
         is_named = is_between and are_labelled(each.text for each in line) and line[0].left < below[0].left + 1
-        if is_named and is_data([each.text for each in below]) and not all(_lines_up(each, above) for each in line):
+        if is_named and is_data([each.text for each in below]) and not all(is_aligned(each, above) for each in line):
             # It keeps the first field's place, so that the gaps between the columns stay free.
             named[place] = [replace(line[0], text=BETWEEN_FIELDS.join(each.text for each in line))]
     return named
-
-
-def _lines_up(phrase: Text, line: Line) -> bool:
-    return any(phrase.offset(each) < phrase.size / 3 for each in line)
 
 
 def with_whole_paragraphs(parts: list[Part]) -> list[Part]:

@@ -77,7 +77,7 @@ class Recogniser:
         for reading in readings:
             lookalikes.mend_spelling(reading)
         for word in (word for word in spoilt if sum(map(str.isalpha, word.text)) > 1):
-            word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
+            word.text = _marked(word.text)
         words = [_as_text(word, place > 0, sheet) for each in readings for place, word in enumerate(each)]
         mark_wide_spaces(words)
         signs = [*((dash, "-") for dash in sheet.dashes), *((box, marks.tick(on)) for box, on in sheet.tick_boxes)]
@@ -129,7 +129,7 @@ class Recogniser:
             if is_line_russian and "rus" in languages:
                 mend_short_words(self._tesseract, sheet, piece, reading)
             for word in misread_in(reading, sheet, piece):
-                word.text = word.text.removesuffix(DOUBT_MARK) + DOUBT_MARK
+                word.text = _marked(word.text)
             mend_spaces(reading, sheet, piece)
         set_heights(readings, [sheet.glyphs_in(piece) for piece, _shifted in lines], sheet.letter)
         return [reading for reading in readings if reading]
@@ -144,6 +144,11 @@ class Recogniser:
         return piece, found
 
 
+def _marked(text: str) -> str:
+    """As doubtful, and only once."""
+    return text.removesuffix(DOUBT_MARK) + DOUBT_MARK
+
+
 def _in_points(box: Box) -> Box:
     return Box(*(side / PIXELS_A_POINT for side in (box.left, box.top, box.right, box.bottom)))
 
@@ -155,7 +160,7 @@ def _as_text(word: Word, follows_space: bool, sheet: Sheet) -> Text:
     is_in_part = min(struck, word.box.width - struck) > sheet.letter  # as an old price that the new one touches
     must_be_exact = digits_in([word]) or scripts.is_latin_code(word)
     if must_be_exact and (word.confidence < (CERTAIN if is_struck else DOUBTFUL) or is_in_part):
-        text = text.removesuffix(DOUBT_MARK) + DOUBT_MARK
+        text = _marked(text)
     size, text = box.height * TYPE_SIZE, f"~~{text}~~" if is_struck else text
     return Text(box.left, box.bottom - ASCENT * size, box.right, box.bottom + DESCENT * size, text, size, follows_space)
 

@@ -29,14 +29,15 @@ def main() -> None:
 
     from chat import access as doors
     from chat.runs import history, submitting
-    from graphs.editing import library, versions
+    from graphs import access
+    from graphs.editing import library
     from graphs.models import ApiToken, own_team
-    from graphs.teams import access
+    from graphs.publishing import launches
 
     call_command("migrate", verbosity=0)
     ada = User.objects.create_user("ada")
     graph = library.create_graph(own_team(ada), ada, library.example("chat"))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     digest = ApiToken.digest_of(ApiToken.issue(ada, "benchmark"))
     run = submitting.accept(doors.draft_door(ada, graph.pk), submitting.Submission(uuid4(), uuid4(), "Hi")).run
     before = (run.conversation_id, run.number)

@@ -1,4 +1,4 @@
-"""The doors to a graph's chat, on top of `graphs.teams.access`.
+"""The doors to a graph's chat, on top of `graphs.access`.
 
 A conversation is its author's alone, unless it is kept for review. The graph's editors may read those, and what
 triggers and tests have started.
@@ -17,11 +17,11 @@ from django.utils import timezone
 from chat import origins
 from chat.models import Attachment, Conversation, Evaluation, Run, Trigger
 from chat.origins import Origin
+from graphs import access
 from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import CLOCK_SKEW, Quota, visitor
 from graphs.models import ApiToken, Graph, MemberRole, Publication
 from graphs.models.fields import storable
-from graphs.teams import access
 
 _OF_THE_PRESENT_TEAM = Q(conversation__team=F("conversation__graph__team"))
 

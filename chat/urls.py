@@ -1,29 +1,22 @@
 from django.urls import path
 
-from chat.views import (
-    activity,
-    attachment_rooms,
-    attachments,
-    cases,
-    conversations,
-    editor,
-    evaluations,
-    inbox,
-    names,
-    published,
-    traces,
-    triggers,
-)
+from chat.activity import views as activity
+from chat.attachments.views import files, quotas
+from chat.evaluations.views import cases, test_runs
+from chat.inbox import views as inbox
+from chat.pages import conversations, editor, names, published
+from chat.traces import views as traces
+from chat.triggers import views as triggers
 
 urlpatterns = [
     path("graphs/<uuid:graph_id>/", editor.editor, name="editor"),
     path("graphs/<uuid:graph_id>/chat/", published.for_team, name="published_chat"),
     path("graphs/<uuid:graph_id>/chat/<uuid:conversation_id>/delete/", published.delete, name="published_delete"),
-    path("graphs/<uuid:graph_id>/attachments/", attachments.in_the_editor, name="attach"),
-    path("graphs/<uuid:graph_id>/chat/attachments/", attachments.on_the_chat_page, name="published_attach"),
-    path("chat/<slug:link>/attachments/", attachments.by_a_visitor, name="public_attach"),
-    path("attachments/", attachment_rooms.rooms, name="attachment_rooms"),
-    path("attachments/<uuid:attachment_id>/", attachments.download, name="attachment"),
+    path("graphs/<uuid:graph_id>/attachments/", files.in_the_editor, name="attach"),
+    path("graphs/<uuid:graph_id>/chat/attachments/", files.on_the_chat_page, name="published_attach"),
+    path("chat/<slug:link>/attachments/", files.by_a_visitor, name="public_attach"),
+    path("attachments/", quotas.rooms, name="attachment_rooms"),
+    path("attachments/<uuid:attachment_id>/", files.download, name="attachment"),
     path("assistants/", published.assistants, name="assistants"),
     path("chat/<slug:link>/", published.for_anyone, name="public_chat"),
     path("graphs/<uuid:graph_id>/conversations/", conversations.menu, name="conversations"),
@@ -55,13 +48,13 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/cases/delete/", cases.delete_all, name="cases_delete"),
     path("graphs/<uuid:graph_id>/cases/<int:case_id>/", cases.edit, name="case"),
     path("graphs/<uuid:graph_id>/cases/<int:case_id>/delete/", cases.delete, name="case_delete"),
-    path("graphs/<uuid:graph_id>/tests/", evaluations.tests, name="tests"),
-    path("graphs/<uuid:graph_id>/tests/standing/", evaluations.standing, name="standing"),
-    path("graphs/<uuid:graph_id>/tests/compare/", evaluations.compare, name="tests_compare"),
-    path("graphs/<uuid:graph_id>/tests/<uuid:old_id>/<uuid:new_id>/", evaluations.difference, name="difference"),
-    path("tests/<uuid:evaluation_id>/", evaluations.evaluation, name="evaluation"),
-    path("tests/<uuid:evaluation_id>/stop/", evaluations.stop, name="evaluation_stop"),
-    path("tests/<uuid:evaluation_id>/delete/", evaluations.delete, name="evaluation_delete"),
+    path("graphs/<uuid:graph_id>/tests/", test_runs.tests, name="tests"),
+    path("graphs/<uuid:graph_id>/tests/standing/", test_runs.standing, name="standing"),
+    path("graphs/<uuid:graph_id>/tests/compare/", test_runs.compare, name="tests_compare"),
+    path("graphs/<uuid:graph_id>/tests/<uuid:old_id>/<uuid:new_id>/", test_runs.difference, name="difference"),
+    path("tests/<uuid:evaluation_id>/", test_runs.evaluation, name="evaluation"),
+    path("tests/<uuid:evaluation_id>/stop/", test_runs.stop, name="evaluation_stop"),
+    path("tests/<uuid:evaluation_id>/delete/", test_runs.delete, name="evaluation_delete"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/count/", inbox.count, name="inbox_count"),
     path("inbox/<uuid:run_id>/answer/", inbox.answer, name="inbox_answer"),

@@ -5,26 +5,24 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from graphs import models
+from graphs import access, models
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
 from graphs.infra.database import in_database
+from graphs.inputs.files import FilesInMemory, FileStore
 from graphs.knowledge import bases
+from graphs.lookup import existence_check, named_rows
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.fields import storable
 from graphs.models.names import row_named
 from graphs.nodes import references
-from graphs.nodes.support.files import FilesInMemory, FileStore
-from graphs.nodes.support.labels import LabelFilter
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection, server_connection
 from graphs.providers.messages import Progress
-from graphs.teams import access
-from graphs.teams.lookup import existence_check, named_rows
-from graphs.teams.lookup import names_of as names_of
+from graphs.retrieval.labels import LabelFilter
 
 
 def directory_for(team_id: int, user: User | None) -> references.Directory:

@@ -10,12 +10,12 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from django.conf import settings
 
 from chat.evaluations.job import EVALUATE
+from chat.inbox.mail import SEND_MAIL
 from chat.runs import following
 from chat.runs.execution import executions
 from chat.runs.job import EXECUTE_RUN
-from chat.runs.mail import SEND_MAIL
 from chat.triggers.schedules import keep_schedules
-from graphs.builtin_choice import FETCH_MODEL
+from graphs.connections.builtin_choice import FETCH_MODEL
 from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.costs.repricing import REPRICE
 from graphs.infra import jobs, pubsub

@@ -81,8 +81,8 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "graphs.views.teams.navigation",
-                "chat.views.inbox.top_bar",
+                "graphs.teams.views.members.navigation",
+                "chat.inbox.views.top_bar",
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static", "graphs.templatetags.provod"],
         },
@@ -124,7 +124,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
-CSRF_FAILURE_VIEW = "graphs.views.errors.stale_form"
+CSRF_FAILURE_VIEW = "graphs.pages.errors.stale_form"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 30_000_000  # an attachment of 20 MB, in Base64
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # copying names every selected node
 

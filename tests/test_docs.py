@@ -6,6 +6,7 @@ import pytest
 from chat.evaluations import case_files, cases, spec, starting
 from chat.runs import submitting
 from chat.triggers import making, webhooks
+from graphs.agents import loop, skill_archive, skillfile
 from graphs.documents import archives, extract, mail, reading, web_pages
 from graphs.documents.office import charts
 from graphs.documents.office import reader as office
@@ -15,11 +16,14 @@ from graphs.documents.sheets import cells, delimited
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
-from graphs.foreign import bounded_yaml, drawing
+from graphs.importers import bounded_yaml, drawing
+from graphs.inputs import files
 from graphs.knowledge import crawling, ingest, labelling, links
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support import agent, files, isolation, pages, sandbox, skill_archive, skillfile
 from graphs.providers import outbound
+from graphs.sandboxes import python
+from graphs.templating import isolation
+from graphs.web import pages
 from provod.management.files import Conversation
 from tests.support import reference
 from tests.support.graphs import graph, node
@@ -94,9 +98,9 @@ LIMITS = {
     ],
     "Subgraphs; skills and sub-agents": [f"{limits.CALL_DEPTH} deep"],
     "A template, an expression, or a check against a schema": [f"{isolation.SECONDS} s", f"{isolation.MEGABYTES} MB"],
-    "Code": [f"{sandbox.SECONDS} s", f"{sandbox.MEGABYTES} MB"],
+    "Code": [f"{python.SECONDS} s", f"{python.MEGABYTES} MB"],
     "A response to an HTTP node": [megabytes(outbound.RESPONSE_BYTES), f"{outbound.REDIRECTS} redirects"],
-    "A tool's result": [f"{agent.RESULT_CHARS:,} characters"],
+    "A tool's result": [f"{loop.RESULT_CHARS:,} characters"],
     "A webhook": [f"{webhooks.BODY_BYTES:,} bytes", f"{webhooks.PER_MINUTE} deliveries"],
     "Triggers": [f"{making.TRIGGERS_PER_GRAPH}"],
     "A comment on an answer": [f"{limits.COMMENT_CHARS:,} characters"],

@@ -6,14 +6,14 @@ import mimetypes
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from chat.runs.attachments import StoredFiles
+from chat.attachments.store import StoredFiles
 from graphs.documents.reading import suffix_of
 from graphs.engine.phrases import Failure
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
+from graphs.inputs.files import File, attach
 from graphs.models.connections import common_reach
-from graphs.nodes.support.files import File, attach
-from graphs.nodes.support.pages import fetch
+from graphs.web.pages import fetch
 
 
 class GivenFile(NamedTuple):

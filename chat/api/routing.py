@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 
-from chat.api import endpoint
 from chat.api.exchange import Receive, Scope, Send, route_of
+from chat.api.openai import endpoint
 
 Application = Callable[..., Awaitable[None]]
 
@@ -21,7 +21,7 @@ def with_api(pages: Application) -> Application:
         elif route.startswith("/api/"):
             chosen = await _application_of("chat.api.rest.application")
         elif route.rstrip("/") == "/mcp":
-            chosen = await _application_of("chat.api.mcp_server")
+            chosen = await _application_of("chat.api.mcp.server")
         else:
             chosen = pages
         await chosen(scope, receive, send)

@@ -16,7 +16,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.infra.turns import off_the_loop
-from graphs.nodes.support.fields import Field
+from graphs.inputs.fields import Field
 
 FILE_BYTES = 10_000_000
 _FENCE = "```"  # a table that was copied from a model's answer ends with one

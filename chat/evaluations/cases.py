@@ -9,8 +9,8 @@ from chat.evaluations.spec import CHECK_CHARS, TURNS, Check, Spec
 from chat.journal import stored_transcript
 from chat.models import Case, Run
 from graphs.engine.phrases import Failure, _
+from graphs.inputs.files import is_file
 from graphs.models import Graph
-from graphs.nodes.support.files import is_file
 
 CASES_PER_GRAPH = 2_000
 

@@ -11,8 +11,8 @@ from graphs.engine.phrases import Failure, PassingFailure, Phrase, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value
 from graphs.models.fields import storable
-from graphs.nodes.support.isolation import Rejected, isolated
-from graphs.nodes.support.templating import holds
+from graphs.templating.isolation import Rejected, isolated
+from graphs.templating.templates import holds
 
 Finding = tuple[bool, Phrase | str]  # whether it passed, and perhaps why
 

@@ -12,9 +12,9 @@ from django.contrib.auth.models import User
 from django.db.models import Count, Q, QuerySet, Sum
 
 from chat.evaluations.spec import KINDS, Spec
-from chat.journal.trace import TracedStep
 from chat.models import Evaluation, Result, Run
-from chat.runs.visibility import Visibility
+from chat.traces.steps import TracedStep
+from chat.traces.visibility import Visibility
 from graphs.costs.totals import UNKNOWN, as_money
 from graphs.engine.declaration import Role
 from graphs.engine.phrases import Phrase, _

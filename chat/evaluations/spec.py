@@ -11,7 +11,7 @@ from graphs.engine import limits
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value, as_text
 from graphs.models.fields import storable
-from graphs.nodes.support.templating import as_template, variables
+from graphs.templating.templates import as_template, variables
 
 TURNS = 20
 CHECKS = 20

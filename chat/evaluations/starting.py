@@ -13,14 +13,14 @@ from chat.evaluations.judging import usual_judge
 from chat.models import Case, Conversation, Evaluation, Result
 from chat.runs.steering import give_up_before_deleting
 from chat.runs.submitting import TEAM_OVER_BUDGET
+from graphs import access
 from graphs.editing import drafts, versions
-from graphs.editing.publishing import check_still_callable
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.infra.erasing import erase
 from graphs.models import Graph, Version
+from graphs.publishing.launches import check_still_callable
 from graphs.services import directory_for
-from graphs.teams import access
 
 AT_ONCE = 8
 REPEATS = 10

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.values import Value, as_text
+from graphs.inputs.fields import labelled
+from graphs.inputs.files import is_file
 from graphs.models import Graph, Team, Version
 from graphs.models.fields import ExactJson
-from graphs.nodes.support.fields import labelled
-from graphs.nodes.support.files import is_file
 from graphs.teams.moving import past_closed, past_moved
 
 TITLE_CHARS = 80

@@ -98,4 +98,4 @@ class SavedReply(models.Model):
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="replies")
     case = models.BigIntegerField()
     key = models.CharField(max_length=80, db_index=True)
-    reply = ExactJson()  # see `graphs.nodes.support.reuse`
+    reply = ExactJson()  # see `graphs.replies.reuse`

@@ -9,7 +9,7 @@ from chat.models import Run
 from chat.rendering import turns
 from chat.rendering.stream import MarkdownStream
 from chat.runs import News
-from chat.runs.visibility import Visibility
+from chat.traces.visibility import Visibility
 from graphs.engine.events import Event
 
 RENDER_SECONDS = 0.06

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from chat.journal.trace import TracedStep
+from chat.traces.steps import TracedStep
 from graphs.engine.declaration import ERROR
 from graphs.engine.name_checks import steps_that_pull
 from graphs.engine.names import written

@@ -11,8 +11,8 @@ from chat.models import Run
 from chat.origins import origin_of
 from chat.rendering import markdown, values
 from chat.runs.result import result_of
-from chat.runs.visibility import Visibility
-from graphs.nodes.support.fields import labelled
+from chat.traces.visibility import Visibility
+from graphs.inputs.fields import labelled
 
 
 def item_context(item: Item) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from django.db import transaction
 from django.utils import timezone, translation
 
 from chat import people
+from chat.attachments.store import StoredFiles
+from chat.inbox.mail import enqueue_mail
 from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
 from chat.journal.relaying import EventRelay
@@ -17,10 +19,8 @@ from chat.journal.stored_state import Snapshot
 from chat.journal.writer import OpenJournal, writer
 from chat.models import Conversation, Run
 from chat.origins import WEBHOOK, origin_of
-from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.history import past_of
-from chat.runs.mail import enqueue_mail
 from chat.runs.rehearsal import StoredRehearsal
 from chat.runs.shared_state import save_with_state
 from graphs.costs.ledger import Ledger, Payer

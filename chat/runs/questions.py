@@ -9,8 +9,8 @@ from chat.models import Run
 from chat.runs.steering import TYPED_CHARS, store_decision
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import as_text
+from graphs.inputs.fields import filled, from_page
 from graphs.models.fields import storable
-from graphs.nodes.support.fields import filled, from_page
 
 
 class NotOpen(Failure):

@@ -16,7 +16,7 @@ from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.state import GraphState
 from graphs.engine.values import Value
 from graphs.infra.database import in_database, retried
-from graphs.nodes.support.templating import value_of
+from graphs.templating.templates import value_of
 
 Save = Callable[[engine.Outcome, Snapshot], Awaitable[None]]  # raises StateChanged unless the snapshot still holds
 

@@ -13,11 +13,12 @@ from django.utils import timezone, translation
 
 from chat import people
 from chat.access import Door
+from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR, PUBLIC
-from chat.runs.attachments import StoredFiles
 from chat.runs.claiming import Claim
 from chat.runs.job import enqueue_run
+from graphs import access
 from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
@@ -27,10 +28,9 @@ from graphs.engine.values import Value, as_text
 from graphs.infra import direct, jobs, pubsub
 from graphs.infra.database import in_database_slowly, in_shared_commit
 from graphs.infra.prepared import Prepared
+from graphs.inputs.fields import Field, filled, from_page, names_of_files
+from graphs.inputs.files import check_count
 from graphs.models.fields import one_line, storable
-from graphs.nodes.support.fields import Field, filled, from_page, names_of_files
-from graphs.nodes.support.files import check_count
-from graphs.teams import access
 
 RUNS_PER_USER = 1_000
 FEW_RUNS = 20

@@ -8,10 +8,10 @@ from django.core.exceptions import PermissionDenied
 from chat import access
 from chat.sockets import messages
 from chat.sockets.chat import ChatSocket
+from graphs.access import role_in
 from graphs.infra import pubsub
 from graphs.infra.notices import Notice, Present
 from graphs.models import MemberRole
-from graphs.teams.access import role_in
 
 SELECTION_SHOWN = 200
 KEY_CHARS = 410  # of a wire's id

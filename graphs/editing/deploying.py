@@ -9,10 +9,10 @@ from graphs import models
 from graphs.editing import edits
 from graphs.editing.changes import Change, Records
 from graphs.editing.drafts import Draft
+from graphs.editing.graph_names import name_free_just_now
 from graphs.editing.library import completed
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure, _
-from graphs.teams.graph_names import name_free_just_now
 
 
 class EditedSince(Failure):

@@ -9,8 +9,10 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
+from graphs import access
 from graphs.editing import dependents, drafts, posted
 from graphs.editing.changes import Change
+from graphs.editing.graph_names import free_name
 from graphs.editing.operations import OPERATIONS
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
@@ -20,8 +22,6 @@ from graphs.infra import pubsub
 from graphs.models import Edit, Graph
 from graphs.models.fields import storable
 from graphs.models.names import note_rename
-from graphs.teams import access
-from graphs.teams.graph_names import free_name
 
 # Saves of one field that follow one another this closely are undone together.
 TYPING_PAUSE = timedelta(seconds=5)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from graphs.agents.prompts import HISTORY_PORT
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.layout import COLUMN, free_place
 from graphs.engine.phrases import Phrase, _
@@ -13,8 +14,7 @@ from graphs.engine.problems import Problem
 from graphs.engine.values import Value
 from graphs.engine.wires import V, WireType
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support.prompts import HISTORY_PORT
-from graphs.nodes.support.web import SERVICE_PORT
+from graphs.web.request import SERVICE_PORT
 
 _USUAL_PORTS = {"chat_history": HISTORY_PORT.name, "http_service": SERVICE_PORT.name}  # for values, by node type
 

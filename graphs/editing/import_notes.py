@@ -7,7 +7,7 @@ from graphs.engine.graph import Node
 from graphs.engine.phrases import Phrase
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.values import Value, as_text
-from graphs.foreign.reading import Imported
+from graphs.importers.reading import Imported
 
 
 class Note(NamedTuple):

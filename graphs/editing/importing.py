@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from graphs.editing import import_notes
 from graphs.editing.deploying import replace_draft
 from graphs.editing.library import create_graph
-from graphs.foreign.reading import Imported
+from graphs.importers.reading import Imported
 from graphs.models import Graph, ImportReport, Team
 
 

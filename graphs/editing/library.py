@@ -10,17 +10,16 @@ from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from graphs import models
+from graphs import access, models
 from graphs.editing import drafts
 from graphs.editing.changes import Records
+from graphs.editing.graph_names import free_name, numbered
 from graphs.engine import graphfile
 from graphs.engine.graph import Graph
 from graphs.engine.layout import with_positions
 from graphs.engine.planner import make_plan, with_wire_types
 from graphs.engine.values import Value
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.teams import access
-from graphs.teams.graph_names import free_name, numbered
 
 graph_deleted = Signal()
 

@@ -11,6 +11,7 @@ from msgspec import UNSET, structs
 from graphs.editing import fields, posted, row_merging
 from graphs.editing.changes import SETTING, Change, Record, edge_record, ends_of, node_record
 from graphs.editing.drafts import Draft
+from graphs.editing.graph_names import numbered
 from graphs.editing.library import completed
 from graphs.editing.readers import readers_that_follow, settings_reading
 from graphs.editing.renamed_ports import can_name_ports, wires_following_rows, wires_following_text
@@ -31,7 +32,6 @@ from graphs.engine.wires import WireType
 from graphs.models.fields import one_line, storable
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.nodes.support.model import LLM_PORT
-from graphs.teams.graph_names import numbered
 
 MODEL_BELOW = 140  # a new LLM node stands below the wire that feeds its step
 

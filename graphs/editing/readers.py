@@ -11,8 +11,8 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.planner import plan_node
 from graphs.engine.settings import Renames, Rows
 from graphs.engine.values import Value
+from graphs.inputs.fields import Fields
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support.fields import Fields
 
 _ROOTS = {"variables": "vars", "state": "state"}  # by the entry's setting that declares their names
 

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 
+from graphs import access
 from graphs.editing import dependents, drafts
 from graphs.editing.changes import Change, Records
 from graphs.editing.drafts import Draft
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
+from graphs.lookup import existence_check
 from graphs.models import FormerName, Graph, Publication, Release, Version
 from graphs.models.fields import storable
 from graphs.nodes import references
-from graphs.teams import access
-from graphs.teams.lookup import existence_check
 
 
 class Part(NamedTuple):

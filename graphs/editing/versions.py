@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from graphs.editing import drafts, edits, publishing, snapshots
+from graphs.editing import drafts, edits, snapshots
 from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
 from graphs.editing.snapshots import Difference, Part, Snapshot, with_names_of_today
 from graphs.engine.graphfile import NAME_CHARS
@@ -45,13 +45,6 @@ def name_version(part: Part, user: User, name: str) -> None:
     if len(names) > NAME_CHARS:
         raise Failure(_("This version is already named “%(name)s”, and there is no room for both names.", name=given))
     version.update(name=names, named_by=user, named_at=timezone.now())
-
-
-def publish(graph: Graph, user: User) -> publishing.Launch:
-    """Publishes the draft as it is now, with no question. Raises Failure."""
-    launch = publishing.launch_of(graph, user)
-    publishing.go_live(launch)
-    return launch
 
 
 def changed_since(published: Publication, user: User) -> list[Graph]:

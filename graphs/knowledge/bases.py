@@ -11,9 +11,9 @@ from graphs.knowledge.labelling import admitted
 from graphs.models import Document, KnowledgeBase, Site, Team
 from graphs.models.fields import one_line, storable
 from graphs.models.names import row_named
-from graphs.nodes.support.labels import LabelFilter
 from graphs.providers.connection import BUILTIN
 from graphs.providers.messages import Progress
+from graphs.retrieval.labels import LabelFilter
 
 NAME_CHARS = 80
 FIRST_FILES_SECONDS = 300

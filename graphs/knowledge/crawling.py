@@ -17,9 +17,9 @@ from graphs.knowledge import links
 from graphs.knowledge.robots import Disallowed, OutOfTime, PoliteClient
 from graphs.models import Site
 from graphs.models.knowledge import in_each_language
-from graphs.nodes.support import pages
-from graphs.nodes.support.pages import Page
 from graphs.providers.addresses import Reach
+from graphs.web import pages
+from graphs.web.pages import Page
 
 HOURS = 6
 MOST_ADDRESSES = 100_000

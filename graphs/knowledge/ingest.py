@@ -22,7 +22,7 @@ from graphs.models import Document, KnowledgeBase, Passage, Site, Team
 from graphs.models.connections import common_reach
 from graphs.models.fields import one_line
 from graphs.models.knowledge import with_originals
-from graphs.nodes.support.pages import Page, fetch
+from graphs.web.pages import Page, fetch
 
 FILE_BYTES = 50_000_000
 NAME_CHARS = 255

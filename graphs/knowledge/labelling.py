@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from graphs.engine.phrases import Failure, _
 from graphs.models import Document
-from graphs.nodes.support.labels import LabelFilter
+from graphs.retrieval.labels import LabelFilter
 
 LABEL_CHARS = 200
 MOST_LABELS = 100

@@ -10,9 +10,9 @@ from protego import Protego
 from yarl import URL
 
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.nodes.support import pages
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
+from graphs.web import pages
 
 AGENT = "Provod"  # as `outbound` names itself
 RULES_BYTES = 512_000  # the least that the RFC has a crawler read

@@ -13,10 +13,10 @@ from graphs.infra.database import in_database_slowly
 from graphs.knowledge import labelling
 from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
 from graphs.knowledge.words import words_of
-from graphs.nodes.support.labels import LabelFilter
 from graphs.nodes.support.services import Passage
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
+from graphs.retrieval.labels import LabelFilter
 
 # BM25's usual constants.
 SATURATION = 1.2

@@ -17,7 +17,7 @@ from graphs.infra import jobs
 from graphs.infra.database import in_database
 from graphs.knowledge import ingest
 from graphs.models import KnowledgeBase, Site, Team
-from graphs.nodes.support.pages import url_of
+from graphs.web.pages import url_of
 
 logger = logging.getLogger(__name__)
 

@@ -1,12 +1,13 @@
 import asyncio
 
+from graphs.agents.loop import MAX_STEPS, work
+from graphs.agents.memory import MEMORY_PORT, Memory
+from graphs.agents.prompts import PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import WireType
-from graphs.nodes.support.agent import MAX_STEPS, work
-from graphs.nodes.support.memory import MEMORY_PORT, Memory
 from graphs.nodes.support.model import (
     CATCH,
     LLM_PORT,
@@ -14,7 +15,6 @@ from graphs.nodes.support.model import (
     STREAM_PORTS,
     catch_ports,
 )
-from graphs.nodes.support.prompts import PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.nodes.support.tools import slot_ports, slots_setting
 
 

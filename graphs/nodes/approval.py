@@ -3,9 +3,9 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.fields import text_field, trimmed
-from graphs.nodes.support.sources import Template
-from graphs.nodes.support.templating import render
+from graphs.inputs.fields import text_field, trimmed
+from graphs.templating.sources import Template
+from graphs.templating.templates import render
 
 
 async def run(step: Step) -> Outputs:

@@ -1,3 +1,4 @@
+from graphs.agents.prompts import names_read
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.events import Form
 from graphs.engine.phrases import Failure, _
@@ -5,10 +6,9 @@ from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
-from graphs.nodes.support.fields import Field, as_offered, fields_setting, filled, from_page, text_field
-from graphs.nodes.support.prompts import names_read
-from graphs.nodes.support.sources import Template
-from graphs.nodes.support.templating import render
+from graphs.inputs.fields import Field, as_offered, fields_setting, filled, from_page, text_field
+from graphs.templating.sources import Template
+from graphs.templating.templates import render
 
 
 async def run(step: Step) -> Outputs:

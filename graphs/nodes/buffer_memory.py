@@ -1,7 +1,7 @@
+from graphs.agents.memory import MEMORY_PORT, Memory, turns_in
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
-from graphs.nodes.support.memory import MEMORY_PORT, Memory, turns_in
 
 
 async def resolve(step: Step) -> Memory:

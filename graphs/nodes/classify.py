@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 
+from graphs.agents.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
 from graphs.engine.declaration import NodeType, Outputs, Settings
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -9,7 +10,6 @@ from graphs.engine.values import as_text
 from graphs.engine.wires import RV
 from graphs.nodes.structured_output_llm import ask_for_value
 from graphs.nodes.support.model import LLM_PORT
-from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, prompt_of
 
 
 def class_ports(settings: Settings) -> Iterable[Port]:

@@ -3,8 +3,8 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.sandbox import ITS_MODULES, advise_on_code, run_code
-from graphs.nodes.support.sources import Python
+from graphs.sandboxes.python import ITS_MODULES, advise_on_code, run_code
+from graphs.templating.sources import Python
 
 
 async def run(step: Step) -> Outputs:

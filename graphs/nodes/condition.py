@@ -3,8 +3,8 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.sources import Expression
-from graphs.nodes.support.templating import holds
+from graphs.templating.sources import Expression
+from graphs.templating.templates import holds
 
 EXPRESSION = Expression(
     "expression",

@@ -1,10 +1,10 @@
+from graphs.agents.model_choice import Chosen
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.values import as_text
 from graphs.engine.wires import RV, WireType
-from graphs.nodes.support.choice import Chosen
 
 
 async def run(step: Step) -> Outputs:

@@ -1,8 +1,8 @@
+from graphs.agents.model_choice import CONNECTION, MODEL, choose
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.wires import WireType
-from graphs.nodes.support.choice import CONNECTION, MODEL, choose
 
 NODE = NodeType(
     key="embedding",

@@ -4,10 +4,10 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
-from graphs.nodes.support.files import with_text
+from graphs.inputs.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
+from graphs.inputs.files import with_text
+from graphs.nodes.stray_variables import remark_on_stray_variables
 from graphs.nodes.support.services import services_of
-from graphs.nodes.support.stray_variables import remark_on_stray_variables
 
 SCOPES = {
     "conversation": _("Lasts for the conversation"),

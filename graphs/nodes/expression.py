@@ -3,8 +3,8 @@ from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.sources import LongExpression
-from graphs.nodes.support.templating import value_of
+from graphs.templating.sources import LongExpression
+from graphs.templating.templates import value_of
 
 
 async def run(step: Step) -> Outputs:

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.loop_checks import output_is_read, unless_next_is_wired
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
@@ -9,9 +10,8 @@ from graphs.engine.settings import Choice, Number
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.loops import output_is_read, unless_next_is_wired
-from graphs.nodes.support.sources import Expression
-from graphs.nodes.support.templating import value_of
+from graphs.templating.sources import Expression
+from graphs.templating.templates import value_of
 
 
 async def run(step: Step) -> Outputs:

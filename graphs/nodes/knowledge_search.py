@@ -1,19 +1,19 @@
 import asyncio
 from functools import partial
 
-from graphs.documents.codes import codes_in
-from graphs.documents.narrowing import without_other_rows
+from graphs.agents.follow_ups import whole_question
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Flag, Number, Reference
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V, WireType
-from graphs.nodes.support.follow_ups import whole_question
-from graphs.nodes.support.labels import LABELS, LABELS_MATCH, label_filter_of
 from graphs.nodes.support.services import Passage, services_of
-from graphs.nodes.support.sources import LineTemplate
-from graphs.nodes.support.templating import render
+from graphs.retrieval.codes import codes_in
+from graphs.retrieval.labels import LABELS, LABELS_MATCH, label_filter_of
+from graphs.retrieval.narrowing import without_other_rows
+from graphs.templating.sources import LineTemplate
+from graphs.templating.templates import render
 
 QUERY = LineTemplate("query", _("Search for"), "{{ input }}", required=True)
 KNOWLEDGE = Reference("knowledge", _("Knowledge base"), to="knowledge", required=True)

@@ -1,10 +1,10 @@
+from graphs.agents.model_choice import CONNECTION, MODEL, choose
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Number
 from graphs.engine.step import Step
 from graphs.engine.wires import WireType
-from graphs.nodes.support.choice import CONNECTION, MODEL, choose
 from graphs.nodes.support.model import Model
 
 

@@ -1,3 +1,4 @@
+from graphs.agents.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
@@ -9,7 +10,6 @@ from graphs.nodes.support.model import (
     ask,
     catch_ports,
 )
-from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 
 
 async def run(step: Step) -> Outputs:

@@ -7,10 +7,10 @@ from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
-from graphs.nodes.support.pages import fetch
 from graphs.nodes.support.services import services_of
-from graphs.nodes.support.sources import LineTemplate
-from graphs.nodes.support.templating import render
+from graphs.templating.sources import LineTemplate
+from graphs.templating.templates import render
+from graphs.web.pages import fetch
 
 
 async def read(step: Step, address: Value) -> Value:

@@ -1,6 +1,6 @@
 import asyncio
 
-from graphs.documents.codes import codes_in
+from graphs.agents.model_choice import Chosen
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -8,8 +8,8 @@ from graphs.engine.settings import Number
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV, V, WireType
-from graphs.nodes.support.choice import Chosen
 from graphs.providers import builtin
+from graphs.retrieval.codes import codes_in
 
 # What a search score of 1 adds to the multilingual model's score, which runs from about -10 to 10. The two together
 # rank better than either alone. Other models' scales are unknown, so their scores stay as they are.

@@ -1,9 +1,9 @@
+from graphs.agents.model_choice import CONNECTION, MODEL, Chosen, choose
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.step import Step
 from graphs.engine.wires import WireType
-from graphs.nodes.support.choice import CONNECTION, MODEL, Chosen, choose
 from graphs.providers.connection import BUILTIN, DEFAULT, Connection
 
 

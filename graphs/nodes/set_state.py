@@ -6,8 +6,8 @@ from graphs.engine.settings import Rows
 from graphs.engine.state import GraphState, assigned
 from graphs.engine.step import Step
 from graphs.engine.wires import RV
-from graphs.nodes.support.sources import Expression, StateName
-from graphs.nodes.support.templating import value_of
+from graphs.templating.sources import Expression, StateName
+from graphs.templating.templates import value_of
 
 
 async def run(step: Step) -> Outputs:

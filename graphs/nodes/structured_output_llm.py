@@ -1,3 +1,4 @@
+from graphs.agents.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
@@ -5,11 +6,10 @@ from graphs.engine.settings import Json
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
-from graphs.nodes.support import json_in_text
-from graphs.nodes.support.isolation import Rejected, isolated
 from graphs.nodes.support.model import LLM_PORT, PROMPT_PORTS, Prompt, ask
-from graphs.nodes.support.prompts import HISTORY_PORT, PROMPT_SETTINGS, advise_on_prompts, ports_in_prompt, prompt_of
 from graphs.providers.schemas import without_nullable
+from graphs.replies import json_in_text
+from graphs.templating.isolation import Rejected, isolated
 
 REPAIRS = 2
 

@@ -1,12 +1,12 @@
 from dataclasses import replace
 
+from graphs.agents.loop import MAX_STEPS, work
+from graphs.agents.prompts import INSTRUCTIONS, SYSTEM, advise_on_prompts, system_prompt
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
 from graphs.engine.values import as_text
-from graphs.nodes.support.agent import MAX_STEPS, work
 from graphs.nodes.support.model import LLM_PORT, Prompt
-from graphs.nodes.support.prompts import INSTRUCTIONS, SYSTEM, advise_on_prompts, system_prompt
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,

@@ -5,8 +5,8 @@ from graphs.engine.settings import Choice, Line, Reference, Rows
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT
 from graphs.nodes.support.services import services_of
-from graphs.nodes.support.sources import Expression
-from graphs.nodes.support.templating import value_of
+from graphs.templating.sources import Expression
+from graphs.templating.templates import value_of
 
 GRAPH = Reference("graph", _("Graph"), to="graph", required=True)
 

@@ -1,8 +1,8 @@
+from graphs.agents.memory import MEMORY_PORT, TURNS, Memory, turns_in
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
 from graphs.engine.values import Value
-from graphs.nodes.support.memory import MEMORY_PORT, TURNS, Memory, turns_in
 from graphs.nodes.support.model import LLM_PORT, Prompt, ask
 from graphs.providers.messages import Message
 

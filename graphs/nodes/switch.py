@@ -7,7 +7,7 @@ from graphs.engine.settings import Line, Rows
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
 from graphs.nodes.condition import EXPRESSION
-from graphs.nodes.support.templating import holds
+from graphs.templating.templates import holds
 
 
 def case_ports(settings: Settings) -> Iterable[Port]:

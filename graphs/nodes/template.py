@@ -6,8 +6,8 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port, type_by_name
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.nodes.support.sources import CodeTemplate
-from graphs.nodes.support.templating import printed_variables, render_quoting, variables
+from graphs.templating.sources import CodeTemplate
+from graphs.templating.templates import printed_variables, render_quoting, variables
 
 
 def verify(template: str) -> None:

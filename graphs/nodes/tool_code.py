@@ -6,8 +6,6 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value
-from graphs.nodes.support.sandbox import advise_on_code, run_code
-from graphs.nodes.support.sources import Python
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,
@@ -20,6 +18,8 @@ from graphs.nodes.support.tools import (
     parameter_names,
     schema_of,
 )
+from graphs.sandboxes.python import advise_on_code, run_code
+from graphs.templating.sources import Python
 
 
 async def resolve(step: Step) -> list[Tool]:

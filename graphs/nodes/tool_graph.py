@@ -5,8 +5,8 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line
 from graphs.engine.step import Step
 from graphs.engine.values import Value
+from graphs.inputs.fields import Field, as_parameter
 from graphs.nodes.subgraph import GRAPH
-from graphs.nodes.support.fields import Field, as_parameter
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, one_string, schema_of
 

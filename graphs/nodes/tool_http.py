@@ -6,7 +6,6 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value
-from graphs.nodes.support.templating import variables
 from graphs.nodes.support.tools import (
     DESCRIPTION,
     EXTENSION_OUT,
@@ -20,7 +19,8 @@ from graphs.nodes.support.tools import (
     refuse_missing,
     schema_of,
 )
-from graphs.nodes.support.web import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
+from graphs.templating.templates import variables
+from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
 
 
 async def resolve(step: Step) -> list[Tool]:

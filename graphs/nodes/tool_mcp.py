@@ -5,19 +5,19 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from graphs.agents.mcp_content import links_in
 from graphs.engine import limits
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Names, Number, Reference
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.nodes.support.mcp_content import links_in
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.nodes.support.tools import EXTENSION_OUT, Arguments, Tool, one_string
-from graphs.nodes.support.web import SERVICE_PORT, advise_on_url, credential, under, wired_service, without_secret
+from graphs.web.request import SERVICE_PORT, advise_on_url, credential, under, wired_service, without_secret
 
 if TYPE_CHECKING:
-    from graphs.nodes.support.mcp_session import Session
+    from graphs.agents.mcp_session import Session
 
 
 class ToolNames(Names):
@@ -44,8 +44,8 @@ def _masked(service: HttpService | None) -> Iterator[None]:
 
 async def _open(step: Step, service: HttpService | None) -> "Session":
     # The first import takes a second, which must not hold up other people's streams.
-    await asyncio.to_thread(importlib.import_module, "graphs.nodes.support.mcp_session")
-    from graphs.nodes.support.mcp_session import Session
+    await asyncio.to_thread(importlib.import_module, "graphs.agents.mcp_session")
+    from graphs.agents.mcp_session import Session
 
     settings, services = step.settings, services_of(step)
     session = Session(settings["timeout"])

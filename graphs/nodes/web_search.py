@@ -7,8 +7,8 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import RV
 from graphs.nodes.knowledge_search import QUERY
 from graphs.nodes.support.services import services_of
-from graphs.nodes.support.templating import render
 from graphs.providers import web_search
+from graphs.templating.templates import render
 
 SEARCH_SETTINGS = (
     Reference("connection", _("Search service"), to="search", required=True),

@@ -1,1 +1,1 @@
-"""Who may do what: access, and which team holds a graph."""
+"""Teams: their members, sharing and moving graphs, and what becomes of a graph when its author or team goes."""

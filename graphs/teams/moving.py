@@ -5,9 +5,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
 
-from graphs import models, removing
-from graphs.teams import access
-from graphs.teams.graph_names import free_name
+from graphs import access, models, removing
+from graphs.editing.graph_names import free_name
 
 past_moved = Signal()  # what the graph's triggers and tests did in `old_team_id` now belongs to `team`
 past_closed = Signal()  # the graph's editors from now on are not those to whom people wrote
@@ -68,8 +67,3 @@ def contributors(graph: models.Graph) -> dict[User, int]:
         if user_id in users:
             found.setdefault(users[user_id], revision)
     return found
-
-
-def note_publisher(graph: models.Graph, user: User) -> None:
-    if user.pk != graph.author_id:
-        models.Graph.objects.filter(pk=graph.pk).update(published_by_others=True)

@@ -6,8 +6,8 @@ from uuid import UUID
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
+from graphs import access
 from graphs.models import Graph, MemberRole
-from graphs.teams import access
 
 
 class RunningTrigger(NamedTuple):

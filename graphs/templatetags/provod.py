@@ -13,15 +13,15 @@ from django.utils.translation import gettext as _
 from lucide import IconDoesNotExist
 from lucide.templatetags.lucide import lucide
 
+from graphs import access
 from graphs.costs.totals import as_money
 from graphs.documents import plain
 from graphs.engine import limits
 from graphs.infra import addresses
+from graphs.inputs import files
 from graphs.models import MemberRole
 from graphs.models.fields import storable
-from graphs.nodes.support import files
-from graphs.teams import access
-from graphs.views.files import too_large
+from graphs.pages.files import too_large
 
 register = template.Library()
 

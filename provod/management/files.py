@@ -11,9 +11,9 @@ from graphs.engine.planner import make_plan
 from graphs.engine.problems import Problem
 from graphs.engine.run import Outcome
 from graphs.engine.values import Value
+from graphs.inputs import files
 from graphs.nodes import references
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support import files
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import BUILTIN, DEFAULT
 from graphs.providers.messages import user_message

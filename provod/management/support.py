@@ -12,7 +12,7 @@ from django.core.management.base import OutputWrapper
 from graphs.engine import limits
 from graphs.engine.graph import Graph
 from graphs.engine.phrases import Failure
-from graphs.foreign import reading
+from graphs.importers import reading
 from provod.management import schema
 
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.foreign.dify import answer, file, llm
+from tests.importers.dify import answer, file, llm
 
 
 def test_an_import_is_reported_matched_mended_and_answers(user, provider):

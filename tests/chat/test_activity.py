@@ -15,8 +15,8 @@ from django.utils.html import escape
 from chat.activity import listing
 from chat.models import Run
 from graphs.infra.database import in_database, in_database_slowly
-from graphs.members import membership
 from graphs.models import Graph, Publication
+from graphs.teams import membership
 from graphs.teams.moving import move_graph
 from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Refuse

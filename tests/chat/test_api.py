@@ -36,7 +36,7 @@ files = {name: graphfile.from_document(document) for name, document in json.load
 made = {name: library.create_graph(ada.home_team, ada, file) for name, file in files.items()}
 for name, graph in made.items():
     if name != "helper":
-        versions.publish(graph, ada)
+        launches.publish(graph, ada)
 edits.apply(made["helper"], ada, {"op": "settings", "node": "t", "settings": {"template": "the draft moved on"}})
 print(json.dumps({name: str(graph.pk) for name, graph in made.items()}))
 """

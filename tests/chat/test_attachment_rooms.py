@@ -9,8 +9,8 @@ from django.db import connection
 from django.utils import timezone
 
 from chat import runs
+from chat.attachments.store import StoredFiles
 from chat.models import Attachment, AttachmentPiece, Conversation, Run
-from chat.runs.attachments import StoredFiles
 from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure
 from graphs.infra import disk, pieces

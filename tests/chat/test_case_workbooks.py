@@ -7,7 +7,7 @@ from django.utils import translation
 
 from chat.evaluations import case_files
 from graphs.engine.phrases import Failure
-from graphs.nodes.support.fields import filled
+from graphs.inputs.fields import filled
 from tests.knowledge.files import sheet
 
 SHORT_DATE = "mm-dd-yy"  # stands for the short date of the computer that opens the file

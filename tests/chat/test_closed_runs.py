@@ -9,7 +9,7 @@ from django.core import signing
 from django.utils import timezone
 
 from chat.models import Run
-from chat.runs.trying import Trial
+from chat.traces.rerun import Trial
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Graph, MemberRole, Membership, Publication, Share, Team
 from graphs.teams.moving import move_graph

@@ -11,10 +11,10 @@ from aiohttp.test_utils import RawTestServer
 from chat.evaluations import cases, comparing, job, starting
 from chat.evaluations.spec import Check, Spec
 from chat.models import Case, Conversation, Evaluation
-from graphs.editing import versions
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import AllowedNetwork, Publication, Team
+from graphs.publishing import launches
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse, tool_call
 from tests.support.sockets import eventually
@@ -150,7 +150,7 @@ async def test_the_draft_stands_against_the_live_version_and_a_roll_back_leaves_
     specs = [case("a", contains="new"), case("b", contains="old"), case("c", contains="neither"), case("d")]
     tests = await suite(specs, "start.output>t.input t.output>out.input", t=node("template", template="old"))
     page = f"/graphs/{tests.id}"
-    await in_database(lambda: versions.publish(tests.graph, ada))
+    await in_database(lambda: launches.publish(tests.graph, ada))
     await tests.change("t", template="new")
     for _click in range(2):
         await in_database_slowly(signed_in.post, f"{page}/tests/standing/")
@@ -164,7 +164,7 @@ async def test_the_draft_stands_against_the_live_version_and_a_roll_back_leaves_
     ]
     assert "Broken: 1" in (await in_database_slowly(signed_in.get, f"{page}/tests/standing/")).text
 
-    await in_database(lambda: versions.publish(tests.graph, ada))
+    await in_database(lambda: launches.publish(tests.graph, ada))
     first = await in_database(lambda: tests.graph.releases.earliest("pk"))
     await in_database_slowly(signed_in.post, f"{page}/publication/{first.pk}/")
     assert (await Publication.objects.aget()).version_id == live.version_id
@@ -204,7 +204,7 @@ async def test_the_live_version_is_tested_again_for_another_judge_and_lends_its_
 ):
     provider.respond = lambda body: ['{"reason": "", "passed": true}'] if "response_format" in body else None
     tests = await suite([case("a", judge="Fine")])
-    await in_database(lambda: versions.publish(tests.graph, ada))
+    await in_database(lambda: launches.publish(tests.graph, ada))
     await tests.run()
     await tests.change("model", model="another")
     await in_database_slowly(signed_in.post, f"/graphs/{tests.id}/tests/standing/")

@@ -8,7 +8,7 @@ from django.core.management import call_command
 from graphs.editing import edits
 from graphs.editing.drafts import draft_of
 from graphs.models import Graph, own_team
-from tests.foreign.dify import answer, file, llm
+from tests.importers.dify import answer, file, llm
 
 FIND = {"type": "knowledge-retrieval", "dataset_ids": ["abc"], "query_variable_selector": ["sys", "query"]}
 FLOW = file(

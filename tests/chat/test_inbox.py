@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 from django.core.mail.backends.locmem import EmailBackend
 from django.test import Client
 
+from chat.inbox import mail
 from chat.models import Run
-from chat.runs import mail
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Publication
 from tests.support.graphs import node

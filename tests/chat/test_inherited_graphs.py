@@ -7,14 +7,16 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from chat.models import Conversation
-from graphs.editing import edits, library, versions
+from graphs import access
+from graphs.accounts import departure
+from graphs.editing import edits, library
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database_slowly
-from graphs.members import departure, membership
 from graphs.models import Graph, MemberRole, Removal, own_team
-from graphs.teams import access
+from graphs.publishing import launches
+from graphs.teams import membership
 from graphs.teams.moving import move_graph
-from graphs.views.losses import before_removing
+from graphs.teams.views.losses import before_removing
 from tests.support import graphs
 from tests.support.graphs import node
 from tests.support.programs import Program
@@ -59,7 +61,7 @@ async def test_a_live_graph_outlasts_the_home_of_a_graph_that_it_calls(program, 
     def publish_and_remove():
         called = helper(lab, bob, "From the helper", shared=what_goes == "the team that it had moved to")
         called.conversations.create(team=lab, user=ada, title="A customer's words")
-        versions.publish(caller := front(lab, bob), bob)
+        launches.publish(caller := front(lab, bob), bob)
         if what_goes == "the account that had left":
             membership.remove(lab.memberships.get(user=bob))
             departure.remove_account(bob)
@@ -85,7 +87,7 @@ async def test_graphs_that_one_person_gets_go_on_calling_one_another(program, la
         hers = own_team(cy).graphs.get(name="Front")
         with suppress(Failure):  # a copy has nothing to undo
             edits.apply(hers, cy, {"op": "undo"})
-        versions.publish(hers, cy)
+        launches.publish(hers, cy)
         return cy, hers
 
     cy, hers = await in_database_slowly(inherit)
@@ -100,7 +102,7 @@ async def test_a_graph_that_stays_calls_its_keepers_copy_of_one_that_another_kee
             work_on(graph, user)
         called.shares.filter(user=ada).delete()
         membership.remove(lab.memberships.get(user=bob))
-        versions.publish(hers := lab.graphs.get(name="Front"), ada)
+        launches.publish(hers := lab.graphs.get(name="Front"), ada)
         return hers
 
     assert await answer_of(program, await in_database_slowly(inherit)) == "Bob's"
@@ -119,7 +121,7 @@ async def test_an_heir_reads_a_graphs_past_only_if_they_could_before(program, la
         work_on(graph := helper(lab, bob, "Hello"), ada)
         graph.shares.update(role=MemberRole.EDITOR if could_edit else MemberRole.CHAT)
         Graph.objects.update(keeps_for_review=True)
-        versions.publish(graph, bob)
+        launches.publish(graph, bob)
         return graph, graph.shares.create(user=User.objects.create_user("cy"), role=MemberRole.CHAT).user
 
     graph, cy = await in_database_slowly(publish)
@@ -140,7 +142,7 @@ def test_a_schedule_that_loses_its_state_is_named_and_stops(lab, ada, bob):
     work_on(graph := helper(lab, bob, "Hello"), ada)
     graph.shares.update(role=MemberRole.VIEWER)
     cy = graph.shares.create(user=User.objects.create_user("cy"), role=MemberRole.EDITOR).user
-    versions.publish(graph, bob)
+    launches.publish(graph, bob)
     schedule = graph.triggers.create(maker=cy, kind="schedule", cron="0 0 * * *", zone="UTC")
     assert [trigger.id for trigger in departure.departure_of(bob).stopped_triggers] == [schedule.pk]
     departure.remove_account(bob)

@@ -11,9 +11,10 @@ from django.utils import timezone
 from chat.journal import stored_state
 from chat.models import Conversation, Firing, Run, Trigger, UserState
 from chat.triggers.schedules import fire_if_due
+from graphs.accounts import merging
 from graphs.infra.database import in_database
-from graphs.members import membership, merging
 from graphs.models import Graph, MemberRole, Membership, Team
+from graphs.teams import membership
 from graphs.teams.moving import move_graph
 from tests.support.graphs import node
 from tests.support.programs import Program

@@ -1,6 +1,6 @@
 """What programs and people find is what was published, whatever has become of the draft."""
 
-from chat.api.graphs_as_tools import tools_of
+from chat.api.mcp.graphs_as_tools import tools_of
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Publication
 from tests.support.graphs import document, node

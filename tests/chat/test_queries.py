@@ -8,13 +8,13 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from chat import access
-from chat.api import endpoint
 from chat.api.exchange import Exchange
+from chat.api.openai import endpoint
 from chat.journal import store
 from chat.runs import submitting
-from graphs.editing import versions
 from graphs.engine.values import as_text
 from graphs.models import ApiToken
+from graphs.publishing import launches
 from tests.support.graphs import node
 
 
@@ -29,7 +29,7 @@ def statements(*verbs):
 @pytest.fixture(params=[0, 300])
 def graph(request, stored, ada):
     graph = stored(**{f"spare{number}": node("constant") for number in range(request.param)})
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     return graph
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from lxml import html
 
 from graphs.infra.database import in_database
-from graphs.nodes.support.fields import trimmed
+from graphs.inputs.fields import trimmed
 from graphs.templatetags.exact import exactly
 from tests.support.graphs import node
 from tests.support.programs import Program

@@ -3,10 +3,11 @@
 import pytest
 from django.urls import reverse
 
-from chat.views.posted_fields import undeclared_values
-from graphs.editing import edits, versions
+from chat.pages.posted_fields import undeclared_values
+from graphs.editing import edits
 from graphs.infra.database import in_database
 from graphs.models import Graph
+from graphs.publishing import launches
 from tests.support.graphs import node
 from tests.support.programs import Program
 from tests.support.running import text
@@ -19,7 +20,7 @@ TOWN = {"name": "town", "type": "text", "default": "Oslo"}
 def save(request, stored, ada, signed_in):
     """Posts the form of a schedule or a case that holds `city`. Gives the page, and the variables that are stored."""
     graph = stored(WIRES, start=node("entry", variables=[TOWN]), say=text("{{ vars.town }}"))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     given = {"city": "Rome"}
     if request.param == "schedule":
         schedule = graph.triggers.create(maker=ada, kind="schedule", cron="0 0 * * *", zone="UTC", variables=given)
@@ -77,7 +78,7 @@ async def test_a_webhook_remarks_on_an_old_name_and_on_no_other_field(program, a
     graph = await Graph.objects.aget()
     rename = {"op": "set", "node": "start", "field": "settings.variables", "value": [TOWN], "identities": ["city"]}
     await in_database(edits.apply, graph, ada, rename)
-    await in_database(versions.publish, await Graph.objects.aget(), ada)
+    await in_database(launches.publish, await Graph.objects.aget(), ada)
 
     async def deliver(body):
         return (await Program().post(f"{address}?wait=1", json=body)).json()

@@ -1,8 +1,8 @@
 """A run is shown in the words that people saw and chose, and not in a program's."""
 
 from chat.journal import store
-from chat.journal.trace import steps_of
 from chat.models import Conversation
+from chat.traces.steps import steps_of
 from graphs.infra.database import in_database
 from tests.chat.test_questions_shown import CALLS, FIELDS, answered, triggered
 from tests.support.graphs import node

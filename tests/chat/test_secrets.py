@@ -3,10 +3,10 @@ import logging
 from django.apps import apps
 from django.core import serializers
 
-from graphs.editing import versions
 from graphs.infra.database import in_database
 from graphs.models import Connection
 from graphs.models.fields import seal
+from graphs.publishing import launches
 from tests.support.graphs import node
 from tests.support.provider import Refuse
 from tests.support.sockets import Tab
@@ -45,7 +45,7 @@ async def test_a_key_a_header_and_a_password_appear_nowhere(
         Connection.objects.create(
             name="api", provider="http", header="X-Key", sealed_key=seal(f"{MARKER}-header"), **common
         )
-        versions.publish(graph, ada)
+        launches.publish(graph, ada)
         return graph
 
     graph = await in_database(set_up)

@@ -7,11 +7,12 @@ from django.test import Client
 
 from chat.models import Run
 from chat.runs import submitting
-from graphs.editing import edits, versions
+from graphs.editing import edits
 from graphs.engine import limits
 from graphs.infra.database import in_database
-from graphs.members import membership
 from graphs.models import MemberRole, Membership, Publication, own_team
+from graphs.publishing import launches
+from graphs.teams import membership
 from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, Pause, Refuse, tool_call
 from tests.support.sockets import Tab, cookie_of, eventually
@@ -235,7 +236,7 @@ async def test_losing_access_closes_the_socket(graph, ada, bob, loss):
 def public(stored, ada):
     wires = "start.output>agent.input model.llm>agent.llm calc.extension>agent.extensions agent.output>out.input"
     graph = stored(wires, agent=node("ai_agent", system="SECRET PROMPT"), calc=node("tool_calculator"))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     Publication.objects.update(link="open", per_minute=2, per_day=3)
     return "/chat/open/"
 
@@ -274,7 +275,7 @@ async def test_a_visitor_neither_sees_nor_approves_a_tool_call(public, ada, prov
     def guard_the_tool():
         graph = Publication.objects.get().graph
         edits.apply(graph, ada, {"op": "settings", "node": "calc", "settings": {"needs_approval": True}})
-        versions.publish(graph, ada)
+        launches.publish(graph, ada)
 
     await in_database(guard_the_tool)
     provider.script(tool_call("calculator", {"expression": "6*7"}))

@@ -12,13 +12,13 @@ from django.utils import timezone
 from chat.journal import store
 from chat.models import Conversation, JournalPage, JournalValue, MemoryRecord, Run
 from chat.runs import claiming
-from graphs import removing
+from graphs import access, removing
+from graphs.accounts import departure
 from graphs.infra import erasing
 from graphs.infra.database import in_database
 from graphs.knowledge.indexing import Indexing
-from graphs.members import departure, membership
 from graphs.models import Graph, Removal, Team
-from graphs.teams import access
+from graphs.teams import membership
 from provod import housekeeping
 from tests.support.graphs import CHAT, node
 from tests.support.sockets import Tab

@@ -2,8 +2,8 @@
 
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item, Transcript
-from graphs.nodes.support import stored_reply
 from graphs.providers.messages import Reply
+from graphs.replies import stored_reply
 
 FIRST_TRANSCRIPT = {
     "items": [

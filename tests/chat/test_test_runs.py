@@ -11,13 +11,14 @@ from django.urls import reverse
 
 from chat.evaluations import comparing
 from chat.models import Case, Evaluation
-from graphs.editing import edits, versions
+from graphs.editing import edits
 from graphs.editing.library import create_graph
 from graphs.engine.run import Run
 from graphs.infra.database import in_database, in_database_slowly
-from graphs.members import membership
 from graphs.models import Connection, Graph, MemberRole, own_team
 from graphs.providers import api
+from graphs.publishing import launches
+from graphs.teams import membership
 from graphs.teams.moving import move_graph
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
@@ -133,7 +134,7 @@ async def test_a_case_that_passes_shows_the_remarks_of_each_turn(suite, provider
 
 async def test_the_pages_say_what_could_not_be_checked(suite, provider, ada, page):
     tests = await suite([case("hi")])
-    await in_database(lambda: versions.publish(tests.graph, ada))
+    await in_database(lambda: launches.publish(tests.graph, ada))
     old = await tests.run()
     await tests.change("reply", system="Be brief.")
     provider.respond = lambda body: [Refuse(503)]

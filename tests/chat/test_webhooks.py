@@ -6,8 +6,8 @@ from django.contrib.auth.models import User
 
 from chat.models import Run, Trigger
 from chat.triggers import webhooks
+from graphs.accounts.departure import remove_account
 from graphs.infra.database import in_database
-from graphs.members.departure import remove_account
 from graphs.models import Graph, MemberRole, Membership, Publication, Team
 from graphs.teams.moving import move_graph
 from tests.support.graphs import node

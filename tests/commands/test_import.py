@@ -4,8 +4,8 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from graphs.members import membership
 from graphs.models import ApiToken, Graph, Publication
+from graphs.teams import membership
 from tests.support.graphs import document, node
 
 

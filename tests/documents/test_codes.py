@@ -1,7 +1,7 @@
 import pytest
 
-from graphs.documents.codes import codes_in
-from graphs.documents.narrowing import without_other_rows
+from graphs.retrieval.codes import codes_in
+from graphs.retrieval.narrowing import without_other_rows
 
 
 @pytest.mark.parametrize(

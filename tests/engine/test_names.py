@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.nodes.support import isolated_jobs, isolation, plain_templates, sandbox
-from graphs.nodes.support.sources import Expression, Python, Template
+from graphs.sandboxes import python
+from graphs.templating import isolated_jobs, isolation, plain_templates
+from graphs.templating.sources import Expression, Python, Template
 from tests.support.graphs import CHAT, node
 from tests.support.provider import tool_call
 from tests.support.running import FAILS, Talk, World, plan, run, text, wait, when
@@ -272,7 +273,7 @@ def test_an_unknown_port_lists_the_real_ones():
 
 async def test_the_sandbox_has_the_modules_that_it_lists_and_one_that_it_lacks_is_named():
     wires = "start.output>b.input b.output>out.input"
-    assert (await run(wires, b=node("code", code=f"import {', '.join(sandbox.MODULES)}\n1"))).answer == "1"
+    assert (await run(wires, b=node("code", code=f"import {', '.join(python.MODULES)}\n1"))).answer == "1"
     [problem] = plan(wires, b=node("code", code="import json, requests as r  # HTTP\n1")).problems
     assert "has no module “requests”" in str(problem.message)
 

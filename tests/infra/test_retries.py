@@ -5,12 +5,12 @@ import asyncio
 import pytest
 from django.db import DataError, IntegrityError, InterfaceError, InternalError, OperationalError, ProgrammingError
 
-from graphs.editing.versions import publish
 from graphs.infra import database, erasing
 from graphs.infra.database import in_database
 from graphs.infra.jobs.clustered import RetryUnlessRejected
 from graphs.infra.jobs.job import Interrupted
 from graphs.models import Version
+from graphs.publishing.launches import publish
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,7 @@ from graphs.engine.phrases import Failure
 from graphs.knowledge import index
 from graphs.knowledge.search import best_of, files_of, unit_vectors
 from graphs.models import Document, Passage, own_team
-from graphs.nodes.support.labels import label_filter
+from graphs.retrieval.labels import label_filter
 
 VECTORS = unit_vectors(np.random.default_rng(1).normal(size=(300, 16)))
 

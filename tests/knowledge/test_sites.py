@@ -15,7 +15,7 @@ from graphs.infra import jobs
 from graphs.infra.database import in_database
 from graphs.knowledge import bases, indexing, ingest, site_reading, sites
 from graphs.models import Document, Passage, Site, own_team
-from graphs.nodes.support.labels import label_filter
+from graphs.retrieval.labels import label_filter
 from graphs.services import TeamServices
 from tests.support.sockets import eventually
 from tests.support.website import Reply, page, plain

@@ -1,6 +1,6 @@
 import pytest
 
-from graphs.nodes.support import sandbox
+from graphs.sandboxes import python
 from tests.support.graphs import node
 from tests.support.running import run_step
 
@@ -52,6 +52,6 @@ async def test_files_and_the_environment_are_out_of_reach(tmp_path, monkeypatch)
 async def test_time_is_limited(source, monkeypatch):
     await code("1")  # the pool keeps the limits that it started with
     with monkeypatch.context() as patch:
-        patch.setattr(sandbox, "SECONDS", 0.2)
+        patch.setattr(python, "SECONDS", 0.2)
         assert "limit" in (await code(source)).error
     assert (await code("input")).answer == "hi"

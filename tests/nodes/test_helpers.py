@@ -11,7 +11,7 @@ from graphs.editing import drafts
 from graphs.editing.changes import Records
 from graphs.engine.phrases import Failure
 from graphs.helpers.launcher import Helper
-from graphs.nodes.support import isolation
+from graphs.templating import isolation
 from tests.support.graphs import graph
 from tests.support.running import run_step, text
 

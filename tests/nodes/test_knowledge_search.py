@@ -1,7 +1,7 @@
 import pytest
 from aiohttp import web
 
-from graphs.nodes.support.labels import LabelFilter
+from graphs.retrieval.labels import LabelFilter
 from tests.support.graphs import node
 from tests.support.provider import finish, tool_call
 from tests.support.running import Talk, World, constant, run, run_step

@@ -5,7 +5,7 @@ import json
 import jinja2
 import pytest
 
-from graphs.nodes.support.isolated_jobs import render, value_of
+from graphs.templating.isolated_jobs import render, value_of
 
 NAMES = {
     "text": "hello big World\n\nlast line",

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graphs.agents import skill_archive, skillfile
 from graphs.engine.phrases import Failure
-from graphs.nodes.support import skill_archive, skillfile
 from tests.support.graphs import node
 from tests.support.provider import tool_call
 from tests.support.running import run

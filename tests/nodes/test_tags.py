@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graphs.nodes.support.tags import TagSplitter
+from graphs.replies.tags import TagSplitter
 
 PIECES = ["<think>", "</think>", "<plan>", "</plan>", "<p>", "</p>", "<", "</", "<pl", ">", " ", "\n", "a", "я"]
 PIECES += ["[THINK]", "[/THINK]", "[", "`", "`", "\n```\n", "\\"]

@@ -1,6 +1,6 @@
 import pytest
 
-from graphs.nodes.support import isolation
+from graphs.templating import isolation
 from tests.support.running import constant, plan, run, run_step, text, when
 
 DATA = {"items": [1, 2], "user": {"name": "Ада"}, "nothing": None}

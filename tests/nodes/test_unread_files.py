@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.nodes.support import files
+from graphs.inputs import files
 from tests.documents.pages import drawn, photographed
 from tests.knowledge.files import pdf
 from tests.support.graphs import node

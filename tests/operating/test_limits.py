@@ -4,8 +4,8 @@ import threading
 
 from graphs.engine import limits
 from graphs.engine.run import current_user
+from graphs.helpers.pool import SharedPool
 from graphs.infra import rate_limits
-from graphs.nodes.support.pool import SharedPool
 from tests.support.running import run, text
 
 

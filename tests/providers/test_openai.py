@@ -160,7 +160,7 @@ async def test_a_chunk_of_the_wrong_shape_is_the_providers_fault(provider, caplo
 
 
 async def test_a_bug_while_reading_a_reply_is_logged_and_not_blamed_on_the_provider(provider, monkeypatch, caplog):
-    monkeypatch.setattr("graphs.nodes.support.tags.TagSplitter.feed", lambda splitter, text: text + 1)
+    monkeypatch.setattr("graphs.replies.tags.TagSplitter.feed", lambda splitter, text: text + 1)
     assert "inside Provod" in (await run()).error
     assert "TypeError" in caplog.text
 

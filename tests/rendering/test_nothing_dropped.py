@@ -8,7 +8,7 @@ from lxml import html
 
 from chat.rendering import markdown
 from chat.rendering.stream import MarkdownStream
-from graphs.nodes.support.jinja_filters import markdown_text
+from graphs.templating.jinja_filters import markdown_text
 
 # What answers say outside backticks. Every character of these is meant to be seen.
 _PLAIN = r"""

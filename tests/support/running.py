@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from graphs.engine.phrases import Failure
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Question, Run
+from graphs.inputs.files import FilesInMemory
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support.files import FilesInMemory
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import server_connection
 from graphs.providers.messages import user_message

@@ -6,9 +6,9 @@ from uuid import uuid4
 from chat.evaluations import comparing, starting
 from chat.evaluations.spec import Check, Spec
 from chat.models import Evaluation
+from graphs import access
 from graphs.editing import edits
 from graphs.infra.database import in_database
-from graphs.teams import access
 
 
 class Suite:

@@ -7,9 +7,10 @@ from django.test import Client
 from chat.evaluations.spec import Spec
 from chat.models import Conversation, Run
 from graphs import models
-from graphs.editing import library, versions
-from graphs.members import membership
+from graphs.editing import library
 from graphs.models import MemberRole
+from graphs.publishing import launches
+from graphs.teams import membership
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.views.routes import PEOPLE
@@ -34,7 +35,7 @@ def world(transactional_db, provider, settings):
     )
     deleted = library.create_graph(team, owner, graphs.graph())
     library.delete(deleted)
-    versions.publish(graph, owner)
+    launches.publish(graph, owner)
     models.Publication.objects.update(link="open")
     conversation = Conversation.objects.create(graph=graph, user=owner)
     run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")

@@ -7,7 +7,7 @@ import pytest
 from asgiref.sync import sync_to_async
 from django.urls import reverse
 
-from graphs import builtin_choice
+from graphs.connections import builtin_choice
 from graphs.engine.phrases import Failure
 from graphs.infra import jobs
 from graphs.models import own_team

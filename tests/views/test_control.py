@@ -5,8 +5,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.urls import reverse
 
-from graphs.editing import edits, library, versions
+from graphs.editing import edits, library
 from graphs.models import ApiToken, Graph, MemberRole, Publication, Team, Version, own_team
+from graphs.publishing import launches
 from tests.support import graphs
 from tests.support.server import PASSWORD
 
@@ -30,7 +31,7 @@ def edit(graph, user):
 
 
 def open_to_anyone(graph, user):
-    versions.publish(graph, user)
+    launches.publish(graph, user)
     Publication.objects.update(link="open")
 
 
@@ -75,7 +76,7 @@ def test_a_link_that_nobody_could_revoke_is_silent_until_the_team_has_an_owner(r
     assert link_answers()
 
 
-@pytest.mark.parametrize("work", [edit, versions.publish])
+@pytest.mark.parametrize("work", [edit, launches.publish])
 def test_an_author_cannot_take_away_what_others_have_worked_on_but_may_copy_it(team, ada, bob, work):
     graph = make(team, bob)
     work(graph, ada)
@@ -119,7 +120,7 @@ def test_leaving_first_names_the_graphs_whose_links_will_end(team, bob):
 
 def test_an_owner_is_warned_that_visitors_cannot_permit_a_tool(signed_in, stored, ada):
     wires = "start.output>agent.input model.llm>agent.llm sum.extension>agent.extensions agent.output>out.input"
-    versions.publish(graph := stored(wires, sum=graphs.node("tool_calculator", needs_approval=True)), ada)
+    launches.publish(graph := stored(wires, sum=graphs.node("tool_calculator", needs_approval=True)), ada)
     assert "Visitors cannot permit" in signed_in.get(reverse("publication", args=[graph.pk])).text
 
 
@@ -203,7 +204,7 @@ def test_an_edit_made_before_a_share_ended_gives_no_claim(signed_in, team, ada, 
 
 
 def test_unpublishing_does_not_undo_that_others_published_it_but_an_owner_can_agree(signed_in, team, ada, bob):
-    versions.publish(graph := make(team, bob), ada)
+    launches.publish(graph := make(team, bob), ada)
     post(bob.client, "version_name", graph.pk, name="Mine")
     post(bob.client, "unpublish", graph.pk)
     assert "only an owner of the team" in post(bob.client, "visibility", graph.pk, shared="private")
@@ -215,7 +216,7 @@ def test_unpublishing_does_not_undo_that_others_published_it_but_an_owner_can_ag
 def test_a_publication_outlives_the_account_whose_private_graph_it_calls(root, team, bob):
     make(team, bob, "Helper", shared=False)
     calling = graphs.graph("start.output>it.input it.output>out.input", it=graphs.node("subgraph", graph="Helper"))
-    versions.publish(library.create_graph(team, bob, calling), bob)
+    launches.publish(library.create_graph(team, bob, calling), bob)
     post(root, "account_remove", bob.pk, name="bob")
     assert Version.objects.get(pk=Publication.objects.get().called["Helper"]).graph.deleted_at
 

@@ -4,10 +4,10 @@ import pytest
 from django.contrib.auth.models import User
 from django.urls import reverse
 
+from graphs import access
 from graphs.editing.drafts import draft_of
-from graphs.members import inheritance, membership
 from graphs.models import Graph, MemberRole, own_team
-from graphs.teams import access
+from graphs.teams import inheritance, membership
 from tests.views.test_control import client_of, edit, make, post
 
 

@@ -10,9 +10,9 @@ from graphs.infra import jobs, pieces
 from graphs.infra.database import in_database
 from graphs.knowledge import indexing, ingest
 from graphs.models import Document, MemberRole, Membership, Passage, own_team
-from graphs.nodes.support.pages import Page
 from graphs.providers import outbound
 from graphs.services import TeamServices
+from graphs.web.pages import Page
 from tests.knowledge.files import pdf, sheet, word
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually

@@ -7,12 +7,13 @@ from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.urls import reverse
 
-from graphs.editing import library, versions
+from graphs.editing import library
 from graphs.engine.phrases import Failure
-from graphs.members import membership
+from graphs.lookup import names_of
 from graphs.models import LocalMcpServer, own_team
+from graphs.publishing import launches
 from graphs.services import TeamServices
-from graphs.teams.lookup import names_of
+from graphs.teams import membership
 from tests.support import graphs
 from tests.views.test_control import post
 
@@ -54,7 +55,7 @@ def test_upgrading_keeps_it_for_the_teams_that_use_it(server, ada):
     draft, published, deleted, other = teams = [membership.create_team(name, ada) for name in "abcd"]
     server.teams.set(teams)
     using(draft, ada)
-    versions.publish(graph := using(published, ada), ada)
+    launches.publish(graph := using(published, ada), ada)
     graph.nodes.filter(key="tool").update(settings={})
     library.delete(using(deleted, ada))
     using(other, ada, "another")

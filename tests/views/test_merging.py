@@ -2,9 +2,9 @@
 
 from django.contrib.auth.models import User
 
-from graphs.members import building, merging
+from graphs import access
+from graphs.accounts import building, merging
 from graphs.models import ApiToken, MemberRole, Team, own_team
-from graphs.teams import access
 from tests.views.test_control import edit, link_answers, make, open_to_anyone
 
 

@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from chat.evaluations.spec import Spec
-from graphs.editing import edits, library, versions
+from graphs.editing import edits, library
 from graphs.engine.phrases import Failure
 from graphs.models import Publication, Spending
 from graphs.providers.prices import DOLLAR
+from graphs.publishing import launches
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 
@@ -127,17 +128,17 @@ def test_a_colleagues_unseen_edit_is_shown_before_a_version_is_named(signed_in, 
 
 def test_a_version_that_lacks_a_connection_does_not_replace_one_that_works(signed_in, ada, helper, caller, connection):
     use_connection(helper, ada, "Claude")
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
     first = caller.releases.get()
     use_connection(helper, ada, "default")
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
     connection.delete()
     page = Tab(signed_in, "publication", caller).submit("roll_back", first.pk, ask="")
     assert "no connection named “Claude”" in page and "live again" not in page
 
     use_connection(helper, ada, "Claude")
     with pytest.raises(Failure, match="no connection named “Claude”"):
-        versions.publish(caller, ada)
+        launches.publish(caller, ada)
     assert live_revisions() == [("Caller", 1), ("Helper", 3)]
 
 
@@ -152,11 +153,11 @@ def test_a_first_publication_names_what_it_lacks_before_and_after(signed_in, sto
 
 def test_a_roll_back_shows_what_it_changes_and_keeps_the_published_name(signed_in, ada, helper):
     instruct(helper, ada, "Be kind")
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     first = helper.releases.get()
     instruct(helper, ada, "Be rude")
     rename(helper, ada, "Aide")
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     tab = Tab(signed_in, "publication", helper)
     assert '"added">Be kind' in tab.submit("roll_back", first.pk, ask="")
     assert "live again" in tab.confirm()
@@ -164,7 +165,7 @@ def test_a_roll_back_shows_what_it_changes_and_keeps_the_published_name(signed_i
 
 
 def test_publishing_under_a_new_name_says_that_the_old_one_ends(signed_in, ada, helper):
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     rename(helper, ada, "Aide")
     tab = Tab(signed_in, "publication", helper)
     assert "goes by the name “Helper”" in tab.text and "has not changed" not in tab.text
@@ -174,21 +175,21 @@ def test_publishing_under_a_new_name_says_that_the_old_one_ends(signed_in, ada, 
 
 
 def test_two_graphs_of_a_team_are_never_published_under_one_name(team, ada, helper):
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     rename(helper, ada, "Aide")
     newcomer = library.create_graph(team, ada, graphs.graph(name="Helper"))
     with pytest.raises(Failure, match="still published as “Helper”"):
-        versions.publish(newcomer, ada)
+        launches.publish(newcomer, ada)
     library.delete(helper)
-    versions.publish(newcomer, ada)
+    launches.publish(newcomer, ada)
     library.restore(helper)
     assert dict(Publication.objects.values_list("graph", "name")) == {helper.pk: "Aide", newcomer.pk: "Helper"}
 
 
 def test_releases_that_differ_only_in_a_called_graph_are_told_apart_and_compared(signed_in, ada, helper, caller):
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
     instruct(helper, ada, "Be brief")
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
     page = Tab(signed_in, "publication", caller).text
     assert re.findall(r"Calls (Helper \(\d\))", page) == ["Helper (2)", "Helper (1)"]
     newer, older = re.findall(r'\?from=(release-\d+)">Compare', page)
@@ -201,7 +202,7 @@ def test_releases_that_differ_only_in_a_called_graph_are_told_apart_and_compared
 def test_a_private_called_graph_is_said_to_differ_and_is_not_shown(team, ada, bob):
     private = library.create_graph(team, ada, graphs.graph(name="Helper"), shared=False)
     caller = library.create_graph(team, ada, graphs.graph(CALLING, it=node("subgraph", graph="Helper")))
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
 
     release = f"release-{caller.releases.get().pk}"
 
@@ -214,7 +215,7 @@ def test_a_private_called_graph_is_said_to_differ_and_is_not_shown(team, ada, bo
 
 
 def test_the_links_budget_and_limits_outlast_unpublishing(signed_in, ada, helper):
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     tab = Tab(signed_in, "publication", helper)
     tab.submit("public_link", per_minute=3, per_day=7, budget="2.00", takes_files="on")
     tab.submit("unpublish", form="publish")
@@ -227,7 +228,7 @@ def test_the_links_budget_and_limits_outlast_unpublishing(signed_in, ada, helper
 
 
 def test_revoking_asks_first_and_ends_only_the_link_that_it_asked_about(signed_in, ada, stored):
-    versions.publish(graph := stored(CHAT), ada)
+    launches.publish(graph := stored(CHAT), ada)
     Publication.objects.update(link="open")
     tab = Tab(signed_in, "publication", graph)
     assert "every site that embeds it" in tab.submit("public_link", revoke="open")
@@ -243,7 +244,7 @@ def test_revoking_asks_first_and_ends_only_the_link_that_it_asked_about(signed_i
 
 
 def test_unpublishing_names_its_triggers_and_asks_again_if_a_link_was_made_meanwhile(signed_in, ada, helper):
-    versions.publish(helper, ada)
+    launches.publish(helper, ada)
     helper.triggers.create(maker=ada, kind="webhook", name="New orders")
     helper.triggers.create(maker=ada, kind="webhook", name="Resting", paused=True)
     tab = Tab(signed_in, "publication", helper)
@@ -258,7 +259,7 @@ def test_unpublishing_names_its_triggers_and_asks_again_if_a_link_was_made_meanw
 def test_publishing_names_the_stored_state_that_a_rename_leaves_behind(signed_in, team, ada):
     state = [{"name": "cart", "scope": "user"}, {"name": "scratch", "scope": "run"}]
     graph = library.create_graph(team, ada, graphs.graph(start=node("entry", state=state)))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     edits.apply(graph, ada, {"op": "settings", "node": "start", "settings": {"state": [{"name": "basket"}]}})
     tab = Tab(signed_in, "publication", graph)
     asked = tab.submit("publish")
@@ -267,7 +268,7 @@ def test_publishing_names_the_stored_state_that_a_rename_leaves_behind(signed_in
 
 def test_publishing_names_a_variable_that_schedules_and_programs_can_no_longer_give(signed_in, team, ada):
     graph = library.create_graph(team, ada, graphs.graph(start=node("entry", variables=[{"name": "harbour"}])))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     edits.apply(graph, ada, {"op": "settings", "node": "start", "settings": {"variables": [{"name": "port"}]}})
     tab = Tab(signed_in, "publication", graph)
     asked = tab.submit("publish")

@@ -7,6 +7,7 @@ from django.urls import reverse
 from graphs.editing import edits, library, versions
 from graphs.editing.drafts import draft_of
 from graphs.models import own_team
+from graphs.publishing import launches
 from graphs.services import TeamServices
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
@@ -38,7 +39,7 @@ def caller(stored, callee):
 
 
 def test_drafts_and_published_versions_follow_a_connection(signed_in, stored, connection, ada):
-    versions.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
+    launches.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
     for name in ("newer", "newest"):
         signed_in.post(reverse("connection", args=[connection.pk]), {"name": name, **ADDRESS})
     assert setting(graph, "model", "connection") == "newest"
@@ -47,7 +48,7 @@ def test_drafts_and_published_versions_follow_a_connection(signed_in, stored, co
 
 def test_deleting_a_connection_first_names_graphs_and_bases(signed_in, stored, connection, ada):
     published = stored(CHAT, name="Live one", model=node("llm", connection="old"))
-    versions.publish(published, ada)
+    launches.publish(published, ada)
     edits.apply(published, ada, {"op": "settings", "node": "model", "settings": {"connection": None}})
     stored(CHAT, name="Unrelated")
     connection.team.knowledge_bases.create(name="Manuals", connection="old")
@@ -85,7 +86,7 @@ def test_a_private_graphs_new_name_is_not_written_into_others_graphs(team, ada, 
 
 
 def test_whether_a_publication_has_changed_goes_by_content(signed_in, callee, caller, ada):
-    versions.publish(caller, ada)
+    launches.publish(caller, ada)
     library.delete(caller)
     library.restore(caller)
     edits.apply(callee, ada, {"op": "rename", "name": "Aide"})
@@ -96,12 +97,12 @@ def test_whether_a_publication_has_changed_goes_by_content(signed_in, callee, ca
 
 
 def test_a_name_that_a_publication_still_uses_cannot_go_to_something_else(signed_in, stored, connection, ada):
-    versions.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
+    launches.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
     signed_in.post(reverse("connection", args=[connection.pk]), {"name": "newer", **ADDRESS})
     another = reverse("connection_new", args=[connection.team_id, "compatible"])
     assert "still knows “newer” by this name" in signed_in.post(another, {"name": "old", **ADDRESS}).text
     graph.refresh_from_db()
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     assert signed_in.post(another, {"name": "old", **ADDRESS}).status_code == 302
 
 

@@ -10,10 +10,10 @@ from django.core.management import CommandError, call_command
 from django.test import Client
 from django.urls import reverse
 
-from graphs.editing import versions
-from graphs.members import building, departure
+from graphs import access
+from graphs.accounts import building, departure
 from graphs.models import Graph, MemberRole, Team, own_team
-from graphs.teams import access
+from graphs.publishing import launches
 from tests.support.graphs import document
 from tests.support.programs import Program
 from tests.support.server import PASSWORD
@@ -104,7 +104,7 @@ def test_a_chat_only_invitation_takes_nothing_from_an_existing_account(signed_in
 
 def test_the_page_that_makes_tokens_says_which_graphs_are_reviewed(eve, team, ada):
     for name in ("Helpdesk", "Diary"):
-        versions.publish(make(team, ada, name), ada)
+        launches.publish(make(team, ada, name), ada)
     team.graphs.filter(name="Diary").update(keeps_for_review=False)
     page = eve.client.get(reverse("tokens")).text
     assert ("may be read by" in page, "Helpdesk" in page, "Diary" in page) == (True, True, False)

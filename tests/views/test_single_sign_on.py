@@ -10,9 +10,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from oidc_provider_mock import run_server_in_thread
 
+from graphs import access
+from graphs.accounts.views import connecting
 from graphs.models import MemberRole, own_team
-from graphs.teams import access
-from graphs.views import connecting
 from tests.support.server import PASSWORD
 from tests.views.test_control import make
 

@@ -7,12 +7,13 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
-from graphs.editing import library, versions
+from graphs import access
+from graphs.editing import library
 from graphs.editing.drafts import draft_of
 from graphs.engine.phrases import Failure
-from graphs.members import membership
 from graphs.models import ApiToken, Graph, Invitation, MemberRole, Publication, Team, own_team
-from graphs.teams import access
+from graphs.publishing import launches
+from graphs.teams import membership
 from tests.support import graphs
 from tests.support.graphs import CHAT, node
 from tests.support.server import PASSWORD
@@ -74,7 +75,7 @@ def test_a_private_graph_is_hidden_from_the_owner_and_outlives_the_team(signed_i
     assert signed_in.get(private.get_absolute_url()).status_code == 404
     assert "Mine" not in signed_in.get(f"/teams/{team.pk}/").text
     assert not access.callable_graphs(team.pk, ada).exists()
-    versions.publish(library.create_graph(team, ada, graphs.graph()), ada)
+    launches.publish(library.create_graph(team, ada, graphs.graph()), ada)
     signed_in.post(f"/teams/{team.pk}/delete/", {"name": "wrong"})
     assert Team.objects.filter(pk=team.pk).exists()
     signed_in.post(f"/teams/{team.pk}/delete/", {"name": "Lab"})
@@ -96,7 +97,7 @@ def test_a_graph_is_shared_with_one_person_in_a_role(signed_in, stored, bob):
 def test_moving_a_graph_says_what_it_lacks_there(signed_in, stored, team, ada):
     own_team(ada).connections.create(name="work", provider="openai")
     graph = stored(CHAT, model=node("llm", connection="work"), find=node("knowledge_search", knowledge="Manuals"))
-    versions.publish(graph, ada)
+    launches.publish(graph, ada)
     asked = signed_in.post(f"/graphs/{graph.pk}/sharing/move/", {"team": team.pk, "ask": ""}).text
     assert "will be unpublished" in asked and "stay closed to the new team" in asked
     page = signed_in.post(f"/graphs/{graph.pk}/sharing/move/", {"team": team.pk}, follow=True).text
@@ -108,7 +109,7 @@ def test_a_graph_cannot_call_another_teams(stored, team, ada):
     library.create_graph(team, ada, graphs.graph(name="Helper"))
     caller = stored("start.output>sub.input sub.output>out.input", sub=node("subgraph", graph="Helper"))
     with pytest.raises(Failure, match="no graph named “Helper”"):
-        versions.publish(caller, ada)
+        launches.publish(caller, ada)
 
 
 def test_a_deleted_graph_is_restored_whole_under_a_free_name(signed_in, stored):
@@ -166,7 +167,7 @@ def test_search_ignores_case_in_any_script_and_takes_signs_as_written(signed_in,
 
 
 def test_a_public_links_limits_fit_either_database(signed_in, stored, ada):
-    versions.publish(graph := stored(), ada)
+    launches.publish(graph := stored(), ada)
     for per_day in (7, 2**31):
         signed_in.post(f"/graphs/{graph.pk}/publication/link/", {"per_minute": 1, "per_day": per_day})
         assert Publication.objects.get().per_day == 7
@@ -200,6 +201,6 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked(signed_in, ada):
 
 
 def test_becoming_a_viewer_leaves_no_published_graph_that_nobody_can_close(team, bob):
-    versions.publish(library.create_graph(team, bob, graphs.graph(), shared=False), bob)
+    launches.publish(library.create_graph(team, bob, graphs.graph(), shared=False), bob)
     membership.set_role(team.memberships.get(user=bob), MemberRole.VIEWER)
     assert Graph.objects.get().team == own_team(bob) and not Publication.objects.exists()

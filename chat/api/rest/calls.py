@@ -8,12 +8,12 @@ from ninja.security import HttpBearer
 from pydantic import BaseModel, ConfigDict
 
 from chat.api import protocol
+from graphs import access
 from graphs.engine.sharing import whose
 from graphs.engine.values import parse_json
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
 from graphs.models import ApiToken
-from graphs.teams import access
 
 
 class Call(HttpRequest):

@@ -15,13 +15,13 @@ from uuid import UUID
 from zlib import crc32
 
 from chat import runs
-from chat.api.endpoint import KEEP_ALIVE_SECONDS
+from chat.api.openai.endpoint import KEEP_ALIVE_SECONDS
 from chat.journal import stored_transcript
 from chat.journal.store import PASSING
 from chat.models import Run
 from chat.runs.following import WAKING_SECONDS, status_of
 from chat.runs.result import result_of
-from chat.runs.visibility import Visibility
+from chat.traces.visibility import Visibility
 from graphs.engine.events import Event
 from graphs.infra.database import in_database
 

@@ -11,15 +11,16 @@ from pydantic import Field
 
 from chat.api.rest.calls import Call
 from chat.api.rest.errors import or_refusal
-from graphs.editing import deploying, importing, publishing
+from graphs import access
+from graphs.editing import deploying, importing
 from graphs.editing.drafts import draft_of
 from graphs.engine.problems import Problem
-from graphs.foreign import reading
+from graphs.importers import reading
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.models import Graph, MemberRole, Team
 from graphs.nodes.file_schema import outline
+from graphs.publishing import launches
 from graphs.services import missing_from_team
-from graphs.teams import access
 
 router = Router(tags=["graphs"])
 
@@ -125,9 +126,9 @@ async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, i
 async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None) -> Published:
     def publish() -> Published:
         graph = managed_graph(request, graph_id)
-        launch = publishing.launch_of(graph, request.auth.user)
+        launch = launches.launch_of(graph, request.auth.user)
         deploying.check_seen(launch.snapshot.top.revision, _revisions_in(if_match))
-        publishing.go_live(launch)
+        launches.go_live(launch)
         calls = [Called(name=name, revision=part.revision) for name, part in launch.snapshot.called.items()]
         stored = _stored(graph, request.auth.user, response)
         return Published(

@@ -15,19 +15,18 @@ from chat.api.protocol import ApiError
 from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import TeamId, team_of
-from graphs import removing
+from graphs import access, removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import limits
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge import ingest, labelling
 from graphs.knowledge.bases import base_named, found_or_made
 from graphs.models import Document, KnowledgeBase, MemberRole
-from graphs.nodes.support.labels import label_filter
 from graphs.nodes.support.services import Passage
+from graphs.pages.files import too_large
 from graphs.providers.messages import UNWATCHED
+from graphs.retrieval.labels import label_filter
 from graphs.services import TeamServices
-from graphs.teams import access
-from graphs.views.files import too_large
 
 router = Router(tags=["knowledge"])
 

@@ -19,19 +19,19 @@ from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import managed_graph
 from chat.api.rest.run_views import RunView, view_of
+from chat.attachments.store import StoredFiles
 from chat.journal.transcript import Item
 from chat.models import PERSON_CHARS, Run
 from chat.runs import questions
-from chat.runs.attachments import StoredFiles
-from chat.runs.visibility import Visibility
+from chat.traces.visibility import Visibility
+from graphs.access import is_still_valid
 from graphs.engine.limits import COMMENT_CHARS
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra.database import in_database, in_database_slowly
+from graphs.inputs.files import FILES_PER_MESSAGE, is_file
 from graphs.models import ApiToken
 from graphs.models.fields import storable
-from graphs.nodes.support.files import FILES_PER_MESSAGE, is_file
-from graphs.teams.access import is_still_valid
 
 router = Router(tags=["runs"])
 

@@ -12,12 +12,11 @@ from chat.api.rest.calls import Body, Call
 from chat.api.rest.errors import or_refusal
 from chat.api.rest.graphs import TeamId, team_of
 from chat.api.rest.knowledge import File, base_of, latest_of
-from graphs import models
+from graphs import access, models
 from graphs.infra.database import in_database, in_database_slowly
 from graphs.knowledge import labelling, sites
 from graphs.knowledge.bases import found_or_made
 from graphs.models import MemberRole
-from graphs.teams import access
 
 router = Router(tags=["knowledge"])
 

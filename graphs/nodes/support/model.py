@@ -13,14 +13,15 @@ from graphs.engine.run import Rehearsal
 from graphs.engine.settings import Names
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT, T, V, WireType
-from graphs.nodes.support import attachments, reuse, stored_reply
-from graphs.nodes.support.context import TurnsToSend, size_of
-from graphs.nodes.support.reuse import Exchange
-from graphs.nodes.support.stored_reply import KeptReply
-from graphs.nodes.support.tags import OUTPUT, THINKING, TagSplitter
+from graphs.inputs import contents
 from graphs.providers import builtin
 from graphs.providers.connection import Connection
+from graphs.providers.context_window import TurnsToSend, size_of
 from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec, Watcher
+from graphs.replies import reuse, stored_reply
+from graphs.replies.reuse import Exchange
+from graphs.replies.stored_reply import KeptReply
+from graphs.replies.tags import OUTPUT, THINKING, TagSplitter
 
 if TYPE_CHECKING:
     from graphs.providers.remedies import Remedy
@@ -149,8 +150,8 @@ async def _call_for_an_answer(
     step: Step, model: Model, request: ChatRequest, prompt: Prompt, streams: bool
 ) -> KeptReply:
     """A model that writes nothing is asked once more. Silence may be its task, but reasoning alone is a fault."""
-    earlier = [await attachments.opened(step, turn) for turn in prompt.earlier]
-    prompt = replace(prompt, earlier=earlier, current=await attachments.opened(step, prompt.current))
+    earlier = [await contents.opened(step, turn) for turn in prompt.earlier]
+    prompt = replace(prompt, earlier=earlier, current=await contents.opened(step, prompt.current))
     turns = TurnsToSend(list(map(size_of, earlier)), size_of(replace(prompt, earlier=[]).messages()))
     listener = _Listener(step, streams)
     reply = await _call_within_context(step, model, request, prompt, turns, listener)

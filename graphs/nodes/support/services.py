@@ -10,8 +10,8 @@ from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
 
 if TYPE_CHECKING:
-    from graphs.nodes.support.files import FileStore
-    from graphs.nodes.support.labels import LabelFilter
+    from graphs.inputs.files import FileStore
+    from graphs.retrieval.labels import LabelFilter
 
 
 @dataclass(frozen=True)

@@ -19,10 +19,10 @@ from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
 from graphs.engine.values import Value
 from graphs.models import own_team
+from graphs.pages.files import too_large
 from graphs.providers.closing import close_all
 from graphs.providers.connection import DEFAULT
 from graphs.providers.metering import Recorder, meter
-from graphs.views.files import too_large
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named
 

@@ -9,11 +9,12 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.http import Http404
 
-from graphs.editing import importing, versions
+from graphs import access
+from graphs.editing import importing
 from graphs.engine.phrases import Failure
 from graphs.models import Graph, MemberRole, Team
+from graphs.publishing import launches
 from graphs.services import missing_from_team
-from graphs.teams import access
 from provod.management.support import print_remarks, read_any, user_named
 
 
@@ -42,7 +43,7 @@ class Command(BaseCommand):
                     importing.as_draft_of(graph, user, imported, seen)
                 else:
                     graph = importing.as_new_graph(team or access.team_to_build_in(user), user, imported, file.stem)
-                launch = versions.publish(graph, user) if options["publish"] else None
+                launch = launches.publish(graph, user) if options["publish"] else None
         except (Failure, PermissionDenied) as failure:
             raise CommandError(failure) from None
         print_remarks(imported, self.stderr)

@@ -13,9 +13,9 @@ from django.core.management import BaseCommand
 from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
 from graphs.engine.run import Question, Run
+from graphs.inputs.fields import names_of_files
+from graphs.inputs.files import check_count
 from graphs.models import own_team
-from graphs.nodes.support.fields import names_of_files
-from graphs.nodes.support.files import check_count
 from graphs.providers.closing import close_all
 from provod.management.files import Conversation, FileServices
 from provod.management.support import user_named

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
-from graphs.views.accounts import setup_token
+from graphs.accounts.views.signing_in import setup_token
 from provod.management import schema
 from provod.management.support import claim_the_data
 

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from graphs import access
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
 from graphs.models.sharing import LONGEST_TOKEN_DAYS
-from graphs.teams import access
 from provod.management.support import user_named
 
 

@@ -1,0 +1,228 @@
+"""The OpenAI-compatible endpoint: a published graph is a model."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import Http404
+
+from chat import origins, runs
+from chat.access import Door, published_door
+from chat.api import given_files, protocol
+from chat.api.exchange import Exchange, Receive, Scope, Send, event, route_of
+from chat.api.openai import graphs_as_models, repeats
+from chat.api.openai.sequencer import Sequencer
+from chat.api.protocol import ApiError
+from chat.attachments.store import StoredFiles
+from chat.journal.transcript import Transcript
+from chat.models import Run
+from chat.runs.result import result_of
+from graphs import access
+from graphs.engine.events import Event
+from graphs.engine.phrases import Failure
+from graphs.engine.plan import Plan
+from graphs.engine.sharing import whose
+from graphs.infra import rate_limits, turns
+from graphs.infra.database import in_database
+from graphs.inputs.files import check_count
+from graphs.models import MemberRole
+
+logger = logging.getLogger(__name__)
+
+PREFIX = "/v1/"
+KEEP_ALIVE_SECONDS = 15
+EARLIER_FILES = 100
+SMALL_BODY_BYTES = 100_000
+
+
+async def application(scope: Scope, receive: Receive, send: Send) -> None:
+    exchange = Exchange(scope, receive, send)
+    try:
+        await _serve(exchange, scope["method"], route_of(scope).removeprefix(PREFIX).rstrip("/"))
+    except ApiError as error:
+        await exchange.fail(error)
+    except Exception as error:
+        logger.exception("An API request failed")
+        await exchange.fail(protocol.internal_error(error))
+
+
+async def _serve(exchange: Exchange, method: str, route: str) -> None:
+    if method == "OPTIONS":
+        return await exchange.allow_browsers()
+    if not rate_limits.allow_request(exchange.token):
+        raise protocol.too_many_requests()
+    whose.set(exchange.token)
+    if (method, route) == ("POST", "chat/completions"):
+        return await _complete(exchange)
+    if method == "GET" and route.partition("/")[0] == "models":
+        return await exchange.respond(await in_database(_models, exchange.token, route.partition("/")[2]))
+    raise ApiError(404, "The routes are GET /v1/models and POST /v1/chat/completions.", "unknown_url")
+
+
+def _caller(token: str) -> User:
+    if user := access.user_by_token(token):
+        return user
+    raise protocol.unknown_token()
+
+
+def _models(token: str, wanted: str) -> dict[str, Any]:
+    user = _caller(token)
+    return graphs_as_models.one(user, wanted) if wanted else graphs_as_models.listed(user)
+
+
+class _FilesComeFirst(Exception):
+    """The caller has been admitted by this door, and reading its files is no work for the database's thread."""
+
+    def __init__(self, door: Door) -> None:
+        self.door = door
+
+
+class _CompletionRequest:
+    """A request whose body is read only once its token has been accepted, and off the event loop."""
+
+    def __init__(self, exchange: Exchange, body: bytes) -> None:
+        self._exchange = exchange
+        self._body = body
+        self.shows_errors = False
+        self._with_stored_files: runs.Submission | None = None
+
+    @cached_property
+    def completion(self) -> protocol.Completion:
+        return protocol.read_completion(self._body, self._exchange.header(protocol.USER_HEADER))
+
+    async def read_if_large(self) -> None:
+        if len(self._body) > SMALL_BODY_BYTES:
+            await in_database(_caller, self._exchange.token)
+            await turns.off_the_loop(lambda: self.completion)
+
+    def admit(self) -> tuple[Door, runs.Submission]:
+        user = _caller(self._exchange.token)
+        door = published_door(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
+        assert door.publication
+        message, key = self.completion.message, self._exchange.header("idempotency-key")
+        digest = repeats.digest_of(user.pk, message.person, door.publication, key, self._body)
+        self.shows_errors = access.role_in(door.graph) is not MemberRole.CHAT
+        repeats.refuse_a_repeat(digest, self.shows_errors)
+        if not self._with_stored_files and (message.files or any("files" in each for each in message.earlier)):
+            raise _FilesComeFirst(door)
+        return door, replace(self._with_stored_files or message, request_digest=digest)
+
+    async def store_files(self, door: Door) -> None:
+        async def stored(given: list[given_files.GivenFile]) -> list[Any]:
+            check_count(len(given))
+            return [await given_files.stored(StoredFiles.at(door), each, is_sent_again=True) for each in given]
+
+        message = self.completion.message
+        if sum(len(each.get("files", ())) for each in message.earlier) > EARLIER_FILES:
+            raise Failure(f"The earlier messages may hold at most {EARLIER_FILES} files.")
+        earlier = [
+            each | {"files": await stored(each["files"])} if "files" in each else each for each in message.earlier
+        ]
+        self._with_stored_files = replace(message, earlier=earlier, files=await stored(message.files))
+
+
+async def _submit(request: _CompletionRequest) -> runs.Submitted:
+    try:
+        try:
+            return await runs.submit(request.admit)
+        except _FilesComeFirst as admitted:
+            await request.store_files(admitted.door)
+        return await runs.submit(request.admit)
+    except Http404:
+        raise protocol.unknown_model(request.completion.model) from None
+    except runs.TooMany as refusal:
+        raise ApiError(429, str(refusal), "rate_limit_exceeded") from None
+    except Failure as failure:
+        raise protocol.invalid("messages", str(failure)) from None
+
+
+async def _complete(exchange: Exchange) -> None:
+    request = _CompletionRequest(exchange, await exchange.body())
+    await request.read_if_large()
+    run, plan = await _submit(request)
+    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.shows_errors))
+    hung_up = asyncio.create_task(exchange.hung_up())
+    try:
+        await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        hung_up.cancel()
+        if abandoned := answering.cancel():
+            await runs.stop(run.pk)  # nobody could ever fetch its answer
+    if not abandoned:
+        answering.result()
+
+
+async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan, shows_errors: bool) -> None:
+    head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
+    role = {"role": "assistant"}
+
+    def chunk(choices: list[dict[str, Any]], **more: object) -> str:
+        return event({**head, "object": "chat.completion.chunk", "choices": choices, **more})
+
+    async def write(delta: dict[str, str]) -> None:
+        if not request.stream:
+            return
+        await exchange.write(chunk([{"index": 0, "delta": role | delta, "finish_reason": None}]) if delta else ":\n\n")
+        if delta:
+            role.clear()
+
+    followed = await _follow(run.pk, Sequencer(plan), write)
+    transcript, reasoning = followed.transcript, "".join(followed.reasoning)
+    result = result_of(transcript, shows_errors)
+    if result.status != "ok":
+        raise repeats.failure(run, result, followed.had_effect)
+    remarks = {"remarks": result.remarks} if result.remarks else {}  # the protocol has no field for them
+    usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
+    if request.stream:
+        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}], **remarks)
+        await exchange.write(
+            f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
+        )
+    else:
+        message = {"role": "assistant", "content": result.answer} | (
+            {"reasoning_content": reasoning} if reasoning else {}
+        )
+        choice = {"index": 0, "message": message, "finish_reason": followed.finish_reason}
+        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage, **remarks})
+
+
+@dataclass
+class _Followed:
+    """What a response needs to know of a run."""
+
+    transcript: Transcript = field(default_factory=Transcript)
+    reasoning: list[str] = field(default_factory=list)
+    had_effect: bool = False
+    finish_reason: str = "stop"
+
+    def apply(self, event: Event) -> None:
+        self.transcript.apply(event)
+        if event["event"] == "effect_begun":
+            self.had_effect = True
+        elif event["event"] == "model_call":  # the last one decides: an earlier one may be cut short on purpose
+            self.finish_reason = "length" if event.get("at_limit") else "stop"
+
+
+async def _follow(run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:
+    """Writes each delta, and an empty one after a long silence."""
+    followed, position = _Followed(), 0
+    async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
+        async for events, afresh in batches:
+            if afresh:
+                followed, position = _Followed(reasoning=followed.reasoning), 0
+                if not events:
+                    continue
+            delta = sequencer.take(events) if position else sequencer.start_over(events)
+            position += len(events)
+            if delta or not events:
+                await write(delta)
+            followed.reasoning.append(delta.get("reasoning_content", ""))
+            for each in events:
+                followed.apply(each)
+    return followed

@@ -1,0 +1,1 @@
+"""Files that come with messages: storing them, their quotas, and their views."""

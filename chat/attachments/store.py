@@ -1,0 +1,125 @@
+"""Keeps the files that come in by a door, and ties them to the conversation in which they are sent."""
+
+import io
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.conf import settings
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.utils import timezone
+from msgspec import msgpack
+
+from chat.access import Door
+from chat.attachments.quotas import room_for
+from chat.models import Attachment, Conversation
+from graphs.documents.reading import Whole
+from graphs.engine.phrases import Failure, PassingFailure, _
+from graphs.engine.values import Value
+from graphs.infra import pieces
+from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.outages import NEARLY_FULL, DiskNearlyFull
+from graphs.inputs.files import File, attach, is_file, type_of
+from graphs.models.fields import one_line, storable
+
+NAME_CHARS = 255
+
+
+@dataclass(frozen=True)
+class StoredFiles:
+    """The `FileStore` of one person, or of a public link's visitors, at one door to a graph."""
+
+    graph_id: UUID
+    way: str
+    user_id: int | None
+    linked_at: datetime | None  # of the public link
+    conversation_id: UUID | None = None  # with none, a file that is never sent is cleared out
+
+    @classmethod
+    def at(cls, door: Door) -> "StoredFiles":
+        return cls(door.graph.pk, door.origin.way, door.user.pk if door.user else None, door.linked_at)
+
+    @classmethod
+    def of(cls, conversation: Conversation) -> "StoredFiles":
+        return cls(
+            conversation.graph_id, conversation.way, conversation.user_id, conversation.linked_at, conversation.pk
+        )
+
+    async def keep(self, name: str, content: bytes, whole: Whole) -> File:
+        return await in_database_slowly(self._store, one_line(name, NAME_CHARS) or "file", content, whole)
+
+    async def open(self, file: File) -> Whole | None:
+        row = await in_database(self._row(file).first)
+        return _as_read(row) if row else None
+
+    async def attach_once(self, name: str, content: bytes) -> File:
+        """For a client that sends its whole conversation each time, with every file in it."""
+        return await in_database_slowly(self._known, name, content) or await attach(self, name, content)
+
+    def reference_to(self, given: Value) -> File:
+        """What a sender names by its id. Raises Failure."""
+        if not (row := self._row(given).defer(*Attachment.CONTENTS).first()):
+            raise Failure(_("An attached file is no longer there. Attach it again."))
+        return _reference(row)
+
+    def digest_of(self, file: File) -> str | None:
+        return self._row(file).values_list("digest", flat=True).first()
+
+    def tie(self, file: File) -> File:
+        """One that another conversation has is copied, since it will go when that one goes."""
+        row = self._row(file).get()
+        if row.conversation_id not in (None, self.conversation_id):
+            # It evicts no unsent file, which might be the next of the same message.
+            return self._store(row.name, b"".join(pieces.each_of(row.pieces)), _as_read(row), may_evict=False)
+        self._row(file).update(conversation=self.conversation_id)
+        return file
+
+    @property
+    def _place(self) -> dict[str, object]:
+        return {"graph_id": self.graph_id, "way": self.way, "user_id": self.user_id, "linked_at": self.linked_at}
+
+    def _rows(self) -> QuerySet[Attachment]:
+        return Attachment.objects.filter(**self._place).exclude(digest="")
+
+    def _row(self, given: Value) -> QuerySet[Attachment]:
+        try:
+            return self._rows().filter(pk=UUID(given["id"] if is_file(given) else str(given)))
+        except ValueError:
+            return Attachment.objects.none()
+
+    def _known(self, name: str, content: bytes) -> File | None:
+        same = self._rows().filter(name=one_line(name, NAME_CHARS), digest=pieces.digest_of(io.BytesIO(content)))
+        row = same.defer(*Attachment.CONTENTS).first() if same.update(used_at=timezone.now()) else None
+        return _reference(row) if row else None
+
+    def _store(self, name: str, content: bytes, whole: Whole, may_evict: bool = True) -> File:
+        text = storable(whole.text or "")
+        pages = msgpack.encode(whole.unread_pages) if whole.unread_pages else b""
+        weight = len(content) + len(whole.picture) + len(pages) + len(text.encode())
+        room_for(self.graph_id, self.way, self.user_id).make_space(weight, may_evict)
+        about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
+        read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
+        read["unread_pages"] = pages
+        try:
+            row = Attachment.objects.create(conversation_id=self.conversation_id, **self._place, **about, **read)
+            with pieces.erased_on_failure(row):
+                pieces.store(row.pieces, file := io.BytesIO(content))
+                Attachment.objects.filter(pk=row.pk).update(digest=pieces.digest_of(file))
+        except IntegrityError:
+            raise Failure(_("This conversation has been deleted.")) from None
+        except DiskNearlyFull:
+            if self.conversation_id:  # within a run, where a step fails with the sentence
+                raise PassingFailure(NEARLY_FULL) from None
+            raise
+        return _reference(row)
+
+
+def _as_read(row: Attachment) -> Whole:
+    pages = msgpack.decode(row.unread_pages, type=list[tuple[int, bytes]]) if row.unread_pages else []
+    return Whole(row.text or None, "", row.caution, row.picture_type, bytes(row.picture), pages)
+
+
+def _reference(row: Attachment) -> File:
+    url = f"{settings.FORCE_SCRIPT_NAME or ''}/attachments/{row.pk}/"
+    return {"id": str(row.pk), "name": row.name, "type": row.type, "size": row.size, "url": url}

@@ -1,0 +1,1 @@
+"""The editor and the chat pages, with their conversations."""

@@ -1,0 +1,216 @@
+"""A graph's page of triggers, and the page of a run that one of them started."""
+
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+from uuid import UUID, uuid4
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.db import IntegrityError, transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from chat import access as chat_access
+from chat.journal import stored_transcript
+from chat.models import Firing, Run, Trigger
+from chat.origins import ORIGINS, origin_of
+from chat.pages.posted_fields import check_page_is_current, posted_values, undeclared_values
+from chat.rendering.turns import turn_context
+from chat.runs.questions import transcript_so_far
+from chat.runs.result import result_of
+from chat.runs.submitting import check_message
+from chat.traces.visibility import Visibility
+from chat.triggers import cron, webhooks
+from chat.triggers.firing import fire
+from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
+from graphs import access
+from graphs.access import Request
+from graphs.engine.phrases import Failure
+from graphs.engine.values import as_text
+from graphs.inputs.fields import Field, as_offered, from_page
+from graphs.models import Graph, MemberRole, Publication
+from graphs.pages.confirming import Question, is_to_be_asked
+from graphs.pages.errors import failure_as_message
+
+FIRINGS_SHOWN = 30
+TIMES_SHOWN = 3
+USUAL_LINES = ("*/15 * * * *", "0 * * * *", "0 9 * * *", "0 9 * * 1-5", "0 9 * * 1", "0 9 1 * *")
+
+
+def triggers(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    context = {
+        "graph": graph,
+        "is_published": Publication.objects.filter(graph=graph).exists(),
+        "triggers": [_described(request, trigger) for trigger in graph.triggers.select_related("maker")],
+        "stamp": uuid4(),
+    }
+    return render(request, "triggers/list.html", context)
+
+
+def firings(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    rows = Firing.objects.filter(trigger__graph=graph).select_related("trigger", "run")
+    shown = [(firing, _has_remarks(firing.run)) for firing in rows.order_by("-at")[:FIRINGS_SHOWN]]
+    return render(request, "triggers/firings.html", {"firings": shown})
+
+
+@sensitive_post_parameters()
+def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    trigger = Trigger(graph=graph, kind=kind)
+    with suppress(ValueError):  # the page chooses the id, so that a form that is sent twice makes one trigger
+        trigger.pk = UUID(request.POST.get("stamp", ""))
+    if Trigger.objects.filter(pk=trigger.pk).exists():
+        return redirect("triggers", graph.pk)
+    return _form_page(request, trigger)
+
+
+@sensitive_post_parameters()
+def edit(request: Request, trigger_id: UUID) -> HttpResponse:
+    return _form_page(request, chat_access.trigger(request.user, trigger_id))
+
+
+def preview(request: Request, graph_id: UUID) -> HttpResponse:
+    """What a cron line means, while it is being typed."""
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    form = ScheduleForm(Trigger(graph=graph), request.GET, {})
+    faults = [form.errors[name][0] for name in ("cron", "timezone") if name in form.errors and request.GET.get(name)]
+    given = form.cleaned_data
+    when = _when(given["cron"], given["timezone"]) if "cron" in given and "timezone" in given else None
+    return render(request, "triggers/preview.html", {"when": when, "faults": faults})
+
+
+@require_POST
+def pause(request: Request, trigger_id: UUID) -> HttpResponse:
+    """Whoever starts it again becomes its maker. The times that it missed meanwhile are not made up for."""
+    trigger = chat_access.trigger(request.user, trigger_id)
+    row = Trigger.objects.filter(pk=trigger.pk)
+    if "resume" not in request.POST:
+        row.update(paused=True)
+    elif _why_stopped(trigger):
+        due_at = cron.next_time(trigger.cron, trigger.zone, timezone.now()) if trigger.cron else None
+        row.update(paused=False, maker=request.user, due_at=due_at)
+    return redirect("triggers", trigger.graph_id)
+
+
+@require_POST
+def sample(request: Request, trigger_id: UUID) -> HttpResponse:
+    trigger = chat_access.trigger(request.user, trigger_id)
+    occasion = f"sample {request.POST.get('stamp') or uuid4()}"
+    with failure_as_message(request):
+        if trigger.kind == Trigger.Kind.WEBHOOK:
+            body = request.POST.get("body", "").replace("\r\n", "\n")
+            firing = webhooks.deliver(trigger, webhooks.Delivery(occasion, body), is_sample=True)
+        else:
+            firing = fire(trigger, occasion, trigger.message, trigger.variables, is_sample=True)
+        if firing.run_id:
+            return redirect("triggered_run", firing.run_id)
+    return redirect("triggers", trigger.graph_id)
+
+
+@require_POST
+def delete(request: Request, trigger_id: UUID) -> HttpResponse:
+    trigger = chat_access.trigger(request.user, trigger_id)
+    if is_to_be_asked(request):
+        question = Question(_("Delete the trigger “%(name)s”?") % {"name": _title_of(trigger)}, _("Delete"))
+        if trigger.kind == Trigger.Kind.WEBHOOK:
+            question.say(_("Its address ends for good. To keep it, pause the trigger instead."))
+        if trigger.firings.filter(run__status=Run.WAITING).exists():
+            question.say(_("Its runs that wait for an answer stay in the inbox."))
+        return question.page(request, "triggers", trigger.graph_id)
+    trigger.delete()
+    return redirect("triggers", trigger.graph_id)
+
+
+def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
+    run = chat_access.traced_run(request.user, run_id)
+    if not (origin := origin_of(run.conversation)).is_a_trigger:
+        raise Http404
+    if request.GET.get("while") == run.status:
+        return HttpResponse(status=204)
+    graph = access.graph(request.user, run.conversation.graph_id)
+    transcript = transcript_so_far(run) if run.status in Run.UNFINISHED else stored_transcript.read(run.reply)
+    turn = turn_context(run, Visibility.of(run, request.user).transcript(transcript))
+    context = {"graph": graph, "origin": origin, "run": run, "turn": turn}
+    context["firing"] = Firing.objects.filter(run=run).first()
+    context["decisions"] = run.decisions.exclude(user=None).select_related("user").order_by("pk")
+    return render(request, "triggers/run.html", context)
+
+
+def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
+    posted = request.POST if request.method == "POST" else None
+    form: TriggerForm
+    context: dict[str, Any] = {"graph": trigger.graph, "trigger": trigger, "is_new": trigger._state.adding}
+    if trigger.kind == Trigger.Kind.WEBHOOK:
+        form = WebhookForm(trigger, posted)
+    else:
+        fields = _variables_of(trigger.graph)
+        stored = {name: as_text(value) for name, value in trigger.variables.items()}
+        typed = stored if posted is None else posted_values(request, fields)
+        undeclared = undeclared_values(request, fields, trigger.variables)
+        context["undeclared"] = {name: as_text(value) for name, value in undeclared.items()}
+        variables = from_page(fields, {name: text for name, text in typed.items() if text}) | undeclared
+        form = ScheduleForm(trigger, posted, variables=variables)
+        try:
+            check_page_is_current(request, fields)
+        except Failure as failure:
+            form.add_error(None, str(failure))
+        context["fields"] = [as_offered(each, True) | {"value": typed.get(each["name"], "")} for each in fields]
+        context |= {"zones": cron.zones(), "usual": {line: cron.in_words(line) for line in USUAL_LINES}}
+    if not form.is_valid():
+        return render(request, "triggers/form.html", context | {"form": form})
+    with suppress(IntegrityError), transaction.atomic():  # as by a second click
+        form.save(request.user)
+    messages.success(request, _("Saved."))
+    return redirect("triggers", trigger.graph_id)
+
+
+def _variables_of(graph: Graph) -> list[Field]:
+    entry = plan_to_run(graph).entry
+    return entry.settings["variables"] if entry else []
+
+
+def _has_remarks(run: Run | None) -> bool:
+    return bool(run and result_of(stored_transcript.read(run.reply), shows_errors=True).remarks)
+
+
+def _title_of(trigger: Trigger) -> object:
+    return trigger.name or ORIGINS[trigger.kind].title
+
+
+def _why_stopped(trigger: Trigger) -> str:
+    try:
+        chat_access.trigger_door(trigger)
+    except chat_access.Stopped as stopped:
+        return str(stopped)
+    return ""
+
+
+def _misfit(schedule: Trigger) -> str:
+    try:
+        check_message(plan_to_run(schedule.graph), schedule.message, schedule.variables)
+    except Failure as failure:
+        return str(failure)
+    return ""
+
+
+def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
+    described = {"trigger": trigger, "title": _title_of(trigger), "stopped": _why_stopped(trigger)}
+    described["is_orphaned"] = (access.role_of(trigger.maker, trigger.graph_id) or 0) < MemberRole.EDITOR
+    if trigger.kind == Trigger.Kind.SCHEDULE:
+        return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}
+    example = {field["name"]: field["default"] or "" for field in _variables_of(trigger.graph)}
+    return described | {"address": webhooks.address_of(request, trigger), "example": example or _("Hello")}
+
+
+def _when(line: str, zone: str) -> dict[str, Any]:
+    times = islice(cron.times_after(line, zone, timezone.now()), TIMES_SHOWN)
+    # Without their zone, or the template would turn them to the server's.
+    local = [time.astimezone(ZoneInfo(zone)).replace(tzinfo=None) for time in times]
+    return {"words": cron.in_words(line), "zone": zone, "times": local}

@@ -1,0 +1,121 @@
+"""A team's model providers and HTTP services."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from graphs import access
+from graphs.access import Request
+from graphs.connections.views.form import ConnectionForm
+from graphs.costs.ledger import Ledger, Payer
+from graphs.editing.renames import follow_rename
+from graphs.engine.phrases import Failure
+from graphs.infra.database import in_database
+from graphs.models import Connection, MemberRole, Team
+from graphs.models.builtin import chosen_chat_model
+from graphs.pages.confirming import Question, is_to_be_asked, used_by
+from graphs.providers import builtin, web_search
+from graphs.providers.connection import DEFAULT, server_connection
+from graphs.providers.messages import UNWATCHED
+from graphs.providers.presets import PROVIDERS
+from graphs.providers.web_search import ENGINES
+from graphs.services import TeamServices
+
+
+def connections(request: Request, team_id: int) -> HttpResponse:
+    context = {
+        "team": access.team(request.user, team_id),
+        "providers": {key: provider.title for key, provider in PROVIDERS.items()}
+        | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
+        | {Connection.HTTP: _("HTTP service")},
+        "default": server_connection(DEFAULT),
+        "local_model": builtin.chat_model(chosen_chat_model()),
+    }
+    return render(request, "connections/list.html", context)
+
+
+@sensitive_post_parameters()
+def new(request: Request, team_id: int, provider: str) -> HttpResponse:
+    team = access.team(request.user, team_id, MemberRole.EDITOR)
+    if provider not in (*PROVIDERS, *ENGINES, Connection.HTTP):
+        raise Http404
+    return _form(request, team, Connection(team=team, provider=provider))
+
+
+@sensitive_post_parameters()
+def edit(request: Request, connection_id: int) -> HttpResponse:
+    connection = access.connection(request.user, connection_id, MemberRole.EDITOR)
+    return _form(request, access.team(request.user, connection.team_id), connection)
+
+
+@require_POST
+def delete(request: Request, connection_id: int) -> HttpResponse:
+    connection = access.connection(request.user, connection_id, MemberRole.EDITOR)
+    if is_to_be_asked(request):
+        question = Question(_("Delete the connection “%(name)s”?") % {"name": connection.name}, _("Delete"))
+        question.add(*used_by(request.user, connection.team_id, connection.kind, connection.name))
+        bases = connection.team.knowledge_bases.filter(connection=connection.name)
+        question.add(_("These knowledge bases cannot be searched without it:"), [base.name for base in bases])
+        return question.page(request, "connection", connection.pk)
+    connection.delete()
+    return redirect("connections", connection.team_id)
+
+
+@require_POST
+async def test(request: Request, connection_id: int) -> HttpResponse:
+    from graphs.providers import trial
+
+    stored = await in_database(access.connection, request.user, connection_id, MemberRole.EDITOR)
+    if stored.provider == Connection.HTTP:
+        raise Http404
+    try:
+        connection = await in_database(stored.for_models)
+        if stored.provider in ENGINES:
+            await web_search.search(connection, "example", 1, UNWATCHED.progress)
+        async with Ledger(Payer(stored.team_id, request.user.pk)):
+            verdict = trial.Verdict() if stored.provider in ENGINES else await trial.try_out(connection)
+    except Failure as failure:
+        verdict = trial.Verdict(failure=failure)
+    return await in_database(render, request, "connections/tested.html", {"verdict": verdict, "connection": stored})
+
+
+async def team_models(request: Request, team_id: int) -> HttpResponse:
+    await in_database(access.team, request.user, team_id, MemberRole.EDITOR)
+    return await model_options(request, team_id)
+
+
+async def model_options(request: Request, team_id: int) -> HttpResponse:
+    """The options of a model field, for the connection that the request names."""
+    from graphs.providers import client
+
+    try:
+        connection = await TeamServices(team_id, request.user).connection(request.GET.get("connection") or DEFAULT)
+        names = [] if connection.is_builtin else await client.list_models(connection)
+    except Failure:
+        names = []  # a name can still be typed, and the connection's Test button says what is wrong
+    return await in_database(render, request, "editor/options.html", {"names": sorted(names)})
+
+
+def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
+    old_name = connection.name
+    form = ConnectionForm(request.POST or None, instance=connection, user=request.user)
+    if not form.is_valid():
+        just_saved = request.session.pop("saved_connection", 0) == connection.pk
+        context = {"team": team, "form": form, "connection": connection, "just_saved": just_saved}
+        return render(request, "connections/form.html", context)
+    with transaction.atomic():
+        form.save()
+        follow_rename(request.user, team.pk, connection.kind, old_name, connection.name)
+    if connection.provider == Connection.HTTP:
+        messages.success(request, _("Saved."))
+        return redirect("connections", team.pk)
+    request.session["saved_connection"] = connection.pk
+    if connection.provider in ENGINES:
+        messages.success(request, _("Saved. To use it, choose it in a graph's Web search node or tool."))
+    else:
+        messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
+    return redirect("connection", connection.pk)

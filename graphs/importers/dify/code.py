@@ -1,0 +1,143 @@
+"""Dify's Code node, and its List operator, which becomes one."""
+
+import ast
+import keyword
+import re
+
+from graphs.engine.names import GROUPS
+from graphs.engine.phrases import _
+from graphs.importers.data import Data
+from graphs.importers.dify.blocks import Block
+from graphs.importers.dify.conditions import NUMERIC, file_pattern
+from graphs.importers.dify.flow import Flow
+from graphs.importers.dify.references import Ref, pieces_of
+from graphs.importers.drawing import NoCounterpart
+from graphs.sandboxes.python import MODULES
+
+_AS_TEXT = """
+def as_text(value):
+    import json
+    return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+"""
+_FILTERS = {
+    "contains": "{v} in item",
+    "not contains": "{v} not in item",
+    "start with": "item.startswith({v})",
+    "end with": "item.endswith({v})",
+    "is": "item == {v}",
+    "is not": "item != {v}",
+    "in": "item in {v}",
+    "not in": "item not in {v}",
+    "empty": "not item",
+    "not empty": "item",
+} | {theirs: f"item {ours} {{v}}" for theirs, ours in NUMERIC.items()}
+
+
+def code(flow: Flow, block: Block) -> None:
+    data = block.data
+    if data["code_language"].text not in ("python3", ""):
+        raise NoCounterpart(_("Its code is JavaScript, and the sandbox runs Python."))
+    refs = flow.named_refs(block, data["variables"])
+    arguments = "".join(f"\n    {_argument(name, ref)}," for name, ref in refs.items())
+    source = _with_modules_at_hand(flow, block, data["code"].text.strip("\n").rstrip())
+    helpers = [_AS_TEXT.strip()] * any(ref.is_json_text for ref in refs.values())
+    if re.search(rf"^(def )?({'|'.join(GROUPS)})\b", source, re.MULTILINE):  # it would hide what its arguments read
+        parts = [*helpers, f"arguments_of_main = dict({arguments}\n)", source, "main(**arguments_of_main)"]
+    else:
+        parts = [source, *helpers, f"main({arguments}\n)" if arguments else "main()"]
+    result = Ref.of_step(flow.step(block, "code", code="\n\n\n".join(parts)), "object")
+    block.outputs = {name: result.at(name, data["outputs"][name]["type"].text) for name in data["outputs"].mapping}
+
+
+def list_operator(flow: Flow, block: Block) -> None:
+    data, listed = block.data, flow.ref(block, block.data["variable"].texts)
+    lines = [f"items = {listed.python} or []"]
+    for condition in data["filter_by"]["conditions"] if data["filter_by"]["enabled"] else ():
+        lines.append(f"items = [item for item in items if {_filter(flow, block, listed, condition)}]")
+    if data["extract_by"]["enabled"]:
+        lines.append(f"items = [items[int({_value(flow, block, data['extract_by']['serial'])}) - 1]]")
+    if (order := data["order_by"])["enabled"]:
+        field = order["key"].text if order["key"].text in ("name", "size") else "type"
+        key = f", key=lambda item: item[{field!r}]" if listed.item_kind == "file" else ""
+        lines.append(f"items = sorted(items{key}{', reverse=True' * (order['value'].text == 'desc')})")
+    lines.append(f"items[:{data['limit']['size'].whole(-1, -1, 10**6)}]" if data["limit"]["enabled"] else "items")
+    imports = ["import re"] * any("re.search(" in line for line in lines)
+    result = Ref.of_step(flow.step(block, "code", code="\n".join([*imports, *lines])), listed.kind)
+    first, last = (result.at(place, listed.item_kind) for place in (0, -1))
+    block.outputs = {"result": result, "first_record": first, "last_record": last}
+
+
+def _argument(name: str, ref: Ref) -> str:
+    return (
+        f"{name}={ref.python}"
+        if name.isidentifier() and not keyword.iskeyword(name)
+        else f"**{{{name!r}: {ref.python}}}"
+    )
+
+
+def _filter(flow: Flow, block: Block, listed: Ref, condition: Data) -> str:
+    operator, subject = condition["comparison_operator"].text, "item"
+    if listed.item_kind == "file" and condition["key"].text == "size":
+        subject = "item['size']"
+    elif listed.item_kind == "file":
+        field, pattern, is_negated = file_pattern(condition)
+        return f"{'not ' * is_negated}re.search({pattern!r}, item[{field!r}])"
+    if operator not in _FILTERS:
+        raise NoCounterpart(_("It reads %(name)s, which has no counterpart.", name=operator))
+    value = _value(flow, block, condition["value"])
+    return _FILTERS[operator].replace("item", subject).format(v=f"float({value})" if operator in NUMERIC else value)
+
+
+def _value(flow: Flow, block: Block, given: Data) -> str:
+    if not isinstance(given.value, str):
+        return repr(given.value)
+    pieces = pieces_of(given.text)
+    return (
+        " + ".join(repr(each) if isinstance(each, str) else f"str({flow.ref(block, each).python})" for each in pieces)
+        or "''"
+    )
+
+
+def _beyond_the_sandbox(node: ast.AST) -> str:
+    match node:
+        case ast.Yield() | ast.YieldFrom():
+            return "yield"
+        case ast.ClassDef(bases=[_base, *_others]):
+            return f"class {node.name}(…)"
+        case ast.Call(func=ast.Attribute(attr="sub"), args=[*given]) if any(
+            isinstance(each, ast.Lambda) for each in given
+        ):
+            return "re.sub(…, lambda …)"
+        case ast.Constant(value="unicode_escape" | "unicode-escape"):
+            return "unicode_escape"
+    return ""
+
+
+def _with_modules_at_hand(flow: Flow, block: Block, source: str) -> str:
+    """Without the imports that it does not use, and that the sandbox lacks."""
+    try:
+        tree = ast.parse(source := re.sub(r"\r\n?", "\n", source))
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return source  # the checker says what is wrong
+    nodes, lines = list(ast.walk(tree)), source.split("\n")
+    if lacking := sorted(set(filter(None, map(_beyond_the_sandbox, nodes)))):
+        flow.drawing.missing(block.key, _("The sandbox cannot run this: %(names)s.", names=", ".join(lacking)))
+    used = {node.id for node in nodes if isinstance(node, ast.Name)} | {"*"}
+    tries = (node for node in nodes if isinstance(node, ast.Try) and "ImportError" in ast.dump(node))
+    guarded = {statement for node in tries for statement in node.body}
+    for node in nodes:
+        if not isinstance(node, ast.Import | ast.ImportFrom) or node in guarded:
+            continue
+        line = lines[node.lineno - 1]
+        stands_alone = node.lineno == node.end_lineno and ";" not in line and not line[: node.col_offset].strip()
+        for alias in list(node.names):
+            module = (getattr(node, "module", None) or alias.name).partition(".")[0]
+            if module in MODULES:
+                continue
+            if (alias.asname or alias.name).partition(".")[0] in used or not stands_alone:
+                flow.drawing.missing(block.key, _("The sandbox has no module “%(name)s”.", name=module))
+                continue
+            node.names.remove(alias)
+            lines[node.lineno - 1] = line[: node.col_offset] + (ast.unparse(node) if node.names else "pass")
+            flow.drawing.changed(block.key, _("An unused import was left out: %(name)s.", name=module))
+    return "\n".join(lines)

@@ -1,0 +1,113 @@
+"""Dify's HTTP request."""
+
+import re
+from dataclasses import replace
+from urllib.parse import quote
+
+from graphs.engine.phrases import _
+from graphs.importers.data import Data
+from graphs.importers.dify.blocks import Block
+from graphs.importers.dify.flow import Flow
+from graphs.importers.dify.references import Ref, in_a_prompt, pieces_of
+from graphs.importers.drawing import NoCounterpart
+from graphs.importers.requests import METHODS, headers_for
+from graphs.importers.writing import printed
+
+_FORM = "application/x-www-form-urlencoded"
+_TYPES = {"json": "application/json", "raw-text": "text/plain", "x-www-form-urlencoded": _FORM, "form-data": _FORM}
+
+
+def request(flow: Flow, block: Block) -> None:
+    data, drawing = block.data, flow.drawing
+    method = data["method"].text.upper() or "GET"
+    if method not in METHODS:
+        raise NoCounterpart(_("The method %(name)s has no counterpart.", name=method))
+    url, body = _url(flow, block), _body(flow, block)
+    headers = {"Content-Type": _TYPES[data["body"]["type"].text]} if body else {}
+    headers |= {name.title(): flow.template(block, value) for name, value in _pairs(data["headers"].text)}
+    if data["body"]["type"].text == "form-data" and body:
+        headers["Content-Type"] = _FORM
+        drawing.changed(block.key, _("Its form is sent URL-encoded, and not in parts."))
+    headers |= _authorization(flow, block)
+    retries = data["retry_config"]["max_retries"].whole(0, 0, 10) if data["retry_config"]["retry_enabled"] else 0
+    timeout = data["timeout"]["read"].number(0, 300) or 300
+    rows = headers_for(drawing, block.key, url, headers)
+    flow.step(block, "http_request", method=method, url=url, headers=rows, body=body, timeout=timeout, retries=retries)
+    response = Ref("steps", block.key, "string")
+    block.outputs = {"body": replace(response, is_json_text=True), "status_code": Ref("", "200", "number")}
+    if retries and method in ("POST", "PATCH") and "Idempotency-Key" not in headers:
+        drawing.changed(block.key, _("It is tried again only if it has an Idempotency-Key header."))
+    drawing.changed(
+        block.key,
+        _("A status of 400 or more fails the step. Later steps read its status as 200, or 500 if it failed."),
+    )
+    if data["ssl_verify"].value is False:
+        drawing.changed(block.key, _("It checks the server's certificate."))
+
+
+def _unescaped(ref: Ref) -> str:
+    return printed(f"{ref.jinja} | safe") if ref.kind == "string" else in_a_prompt(ref)
+
+
+def _url(flow: Flow, block: Block) -> str:
+    """Before the query, a value may hold slashes, or the whole address."""
+    path, mark, query = block.data["url"].text.strip().partition("?")
+    is_one_name = len(pieces_of(path)) == 1
+    url = flow.template(block, path, in_a_prompt if is_one_name else _unescaped) + mark + flow.template(block, query)
+    added = _encoded(flow, block, _pairs(block.data["params"].text))
+    return f"{url}{'&' if mark else '?'}{added}" if added else url
+
+
+def _pairs(text: str) -> list[tuple[str, str]]:
+    lines = (line.partition(":") for line in text.splitlines())
+    return [(name.strip(), value.strip()) for name, _colon, value in lines if name.strip()]
+
+
+def _encoded(flow: Flow, block: Block, pairs: list[tuple[str, str]]) -> str:
+    """What a name reads is escaped as it goes in."""
+
+    def escaped(text: str) -> str:
+        pieces = pieces_of(text)
+        return "".join(
+            quote(each, "") if isinstance(each, str) else in_a_prompt(flow.ref(block, each)) for each in pieces
+        )
+
+    return "&".join(f"{escaped(name)}={escaped(value)}" for name, value in pairs)
+
+
+def _body(flow: Flow, block: Block) -> str:
+    kind, given = block.data["body"]["type"].text, block.data["body"]["data"]
+    if kind in ("none", ""):
+        return ""
+    rows = [Data({"value": given.text})] if isinstance(given.value, str) else list(given)
+    if kind not in _TYPES or any(row["type"].text == "file" for row in rows):
+        raise NoCounterpart(_("A request cannot send a file."))
+    text = rows[0]["value"].text if rows else ""
+    if _TYPES[kind] == _FORM:
+        named = [(row["key"].text, row["value"].text) for row in rows if row["key"]]
+        return _encoded(flow, block, _pairs(text) if isinstance(given.value, str) else named)
+    return (
+        _json(flow, block, text) if kind == "json" and len(pieces_of(text.strip())) > 1 else flow.template(block, text)
+    )
+
+
+def _json(flow: Flow, block: Block, text: str) -> str:
+    """Outside quotes, Dify takes a text for JSON."""
+    written, is_quoted = [], False
+    for piece in pieces_of(text):
+        if isinstance(piece, str):
+            is_quoted ^= re.sub(r"\\.", "", piece).count('"') % 2 == 1
+            written.append(flow.template(block, piece))
+        else:
+            ref = flow.ref(block, piece)
+            written.append(_unescaped(ref) if ref.kind == "string" and not is_quoted else printed(ref.value))
+    return "".join(written)
+
+
+def _authorization(flow: Flow, block: Block) -> dict[str, str]:
+    given = block.data["authorization"]
+    if given["type"].text != "api-key":
+        return {}
+    scheme = {"bearer": "Bearer ", "basic": "Basic "}.get(given["config"]["type"].text, "")
+    name = "Authorization" if scheme else given["config"]["header"].text or "Authorization"
+    return {name.title(): scheme + flow.template(block, given["config"]["api_key"].text)}

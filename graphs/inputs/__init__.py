@@ -1,0 +1,1 @@
+"""What a person gives a run beside text: typed fields and files."""

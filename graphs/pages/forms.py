@@ -1,0 +1,52 @@
+"""What the forms of connections and knowledge bases share."""
+
+import json
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from graphs.editing.dependents import published_naming
+from graphs.models import FormerName
+
+
+class NamedInTeam(forms.ModelForm):
+    """The form of something that graphs refer to by its name."""
+
+    reserved: tuple[str, ...] = ()
+    seen = forms.JSONField(required=False, widget=forms.HiddenInput)  # the stored values, when the page was opened
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._stored = dict(self.initial) if self.instance.pk else {}
+        self.initial["seen"] = self._stored
+
+    def clean_seen(self) -> None:
+        """An older page must not quietly undo what a colleague has saved."""
+        seen = self.cleaned_data["seen"] if isinstance(self.cleaned_data["seen"], dict) else {}
+        shown = {name: value for name, value in self._stored.items() if name in self.fields}
+        changed = [f"{self.fields[name].label}: {now}" for name, now in shown.items() if seen.get(name, now) != now]
+        if changed:
+            self.data = {**dict(self.data.items()), "seen": json.dumps(self._stored)}
+            sentence = _(
+                "This has changed since the page was opened. %(values)s. Save again to put yours in its place."
+            )
+            self.add_error(None, sentence % {"values": "; ".join(changed)})
+
+    def clean_name(self) -> str:
+        name, row = self.cleaned_data["name"], self.instance
+        if name in self.reserved or type(row).objects.filter(team=row.team_id, name=name).exclude(pk=row.pk).exists():
+            raise forms.ValidationError(_("This name is taken."))
+        if now := self._published_under(name):
+            sentence = _(
+                "A published graph still knows “%(now)s” by this name. Publish it again, or take another name."
+            )
+            raise forms.ValidationError(sentence % {"now": now})
+        return name
+
+    def _published_under(self, name: str) -> str:
+        """What published graphs still mean by this former name. They must not quietly switch to something else."""
+        row = self.instance
+        others = type(row).objects.filter(team=row.team_id).exclude(pk=row.pk).values("name")
+        former = FormerName.objects.filter(team=row.team_id, kind=row.kind, name=name, now__in=others).first()
+        return former.now if former and published_naming(row.team_id, row.kind, {name}) else ""

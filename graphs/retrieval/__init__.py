@@ -1,0 +1,1 @@
+"""What narrows a search of knowledge: labels, and exact codes in the question."""

@@ -1,0 +1,163 @@
+"""Runs users' Python in Monty, an interpreter in its own process with no files, network or environment."""
+
+import json
+import logging
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+from graphs.engine.checker import setting_warning
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.plan import PlannedNode
+from graphs.engine.problems import Problem
+from graphs.engine.step import Step
+from graphs.engine.values import Value, parse_json
+from graphs.helpers.launcher import HelperDied
+from graphs.helpers.pool import SharedPool
+from graphs.templating.sources import replaced
+
+if TYPE_CHECKING:
+    from pydantic_monty import Monty
+
+logger = logging.getLogger(__name__)
+
+SECONDS = 5
+MEGABYTES = 128
+PROCESSES = 8
+PRINTED_CHARS = 10_000
+
+MODULES = (
+    "asyncio",
+    "base64",
+    "binascii",
+    "bisect",
+    "collections",
+    "colorsys",
+    "copy",
+    "csv",
+    "dataclasses",
+    "datetime",
+    "decimal",
+    "fnmatch",
+    "functools",
+    "hashlib",
+    "itertools",
+    "json",
+    "keyword",
+    "math",
+    "os",
+    "pathlib",
+    "posixpath",
+    "random",
+    "re",
+    "stat",
+    "statistics",
+    "sys",
+    "time",
+    "tomllib",
+    "typing",
+    "unicodedata",
+)
+ITS_MODULES = _("It can import: %(modules)s.", modules=", ".join(MODULES))
+CALL_MAIN = _(
+    "The code defines main but never calls it. Its last expression is the output, so end with a call of main."
+)
+
+_threads = SharedPool(PROCESSES, "sandbox")
+
+
+async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
+    if _never_calls_main(code):
+        raise Failure(CALL_MAIN)
+    # The sandbox's dicts have no attributes, so `steps.draft` becomes `steps["draft"]`.
+    keyed = (use for _setting, use in step.node.uses if use.key)
+    code = replaced(code, {use: f'{use.root}["{use.key}"]' for use in keyed})
+    printed: list[str] = []
+    try:
+        return await _threads.run(_run, code, names, printed)
+    finally:
+        if printed:
+            step.note(_("Printed: %(text)s", text=printed[0]))
+
+
+def advise_on_code(node: PlannedNode) -> Iterator[Problem]:
+    code = node.settings["code"]
+    if cause := _syntax_fault(code) or (_never_calls_main(code) and CALL_MAIN):
+        yield setting_warning(node, "code", cause)
+    elif lacking := next((name for name in _imported_by(code) if name not in MODULES), None):
+        cause = _("The sandbox has no module “%(name)s”. %(modules)s", name=lacking, modules=ITS_MODULES)
+        yield setting_warning(node, "code", cause)
+
+
+def _imported_by(code: str) -> Iterator[str]:
+    """Only at the left margin: an import further in may be tried, and its failure caught."""
+    for found in re.finditer(r"^(?:from +(\w+)[\w.]* +import\b|import +([\w., ]+?) *(?:#.*)?$)", code, re.MULTILINE):
+        yield from [found[1]] if found[1] else re.findall(r"(?:^|,) *(\w+)", found[2])
+
+
+def _never_calls_main(code: str) -> bool:
+    """Other builders call `main` themselves, so code that comes from them ends with its definition."""
+    statements = re.findall(r"^[^\s#)].*", code, re.MULTILINE)
+    ends_with_definition = bool(statements) and statements[-1].startswith(("def ", "async def "))
+    return ends_with_definition and bool(re.search(r"^(async )?def main\b", code, re.MULTILINE))
+
+
+@lru_cache(maxsize=1_000)
+def _syntax_fault(code: str) -> Phrase | None:
+    """The sandbox parses all of the code before it runs any, and then stops at the line that is put first."""
+    import pydantic_monty as monty
+
+    try:
+        with _pool().checkout() as session:
+            session.feed_run(f"raise StopIteration\n{code}".encode(errors="replace").decode())
+    except monty.MontySyntaxError as error:
+        line = max((frame.line - 1 for frame in error.traceback()), default=1)
+        return _("Line %(line)s has a syntax error: %(cause)s.", line=line, cause=error.display("msg")[:200])
+    except monty.MontyCrashedError as error:
+        raise HelperDied(error.exit_status) from None
+    except monty.MontyRuntimeError:
+        pass
+    return None
+
+
+@cache
+def _pool() -> "Monty":
+    from pydantic_monty import Monty
+
+    # Two more than can be running code, so that checking syntax never waits for them.
+    return Monty(min_processes=0, max_processes=PROCESSES + 2, request_timeout=SECONDS * 2).__enter__()
+
+
+def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
+    import pydantic_monty as monty
+
+    def collect(_stream: str, text: str) -> None:
+        printed[:] = ["".join([*printed, text])[:PRINTED_CHARS]]
+
+    limits: monty.ResourceLimits = {
+        "max_feed_duration_secs": SECONDS,
+        "max_total_sleep_secs": SECONDS,
+        "max_memory": MEGABYTES << 20,
+    }
+    try:
+        with _pool().checkout(limits=limits) as session:
+            result = session.feed_run(code, inputs=names, print_callback=collect)
+    except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+        raise Failure(_("The code raised %(cause)s", cause=_describe(error))) from None
+    except monty.MontyCrashedError as error:
+        if not error.timed_out:
+            logger.error("The sandbox for code crashed: %s", error)
+            raise HelperDied(error.exit_status) from None
+        raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)) from None
+    except monty.MontyConversionError as error:
+        raise Failure(_("The code cannot be given its input: %(cause)s.", cause=error)) from None
+    try:
+        return parse_json(json.dumps(result))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise Failure(_("The code's last expression is not a JSON value: %(cause)s.", cause=error)) from None
+
+
+def _describe(error: Value) -> str:
+    lines = [frame.line for frame in error.traceback()]
+    return f"{error.display('type-msg')[:300]}{f' (line {lines[-1]})' if lines else ''}."

@@ -1,0 +1,171 @@
+"""Gives `<`, `>` and `~` Provod's meaning, by rewriting them as calls: minijinja has no other way to change them.
+
+It orders values of different kinds by their kind, so that any text is greater than 10, and it joins null as "None".
+On the way, the arguments of filters are put as minijinja takes them.
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
+
+from graphs.engine.values import Value, as_text
+from graphs.templating.jinja_arguments import CALLED, Tokens, rearranged
+from graphs.templating.name_uses import STRING
+
+_TAG = re.compile(
+    r"""
+      \{%[-+]?\s*raw\s*[-+]?%\} .*? \{%[-+]?\s*endraw\s*[-+]?%\}
+    | \{\# .*? \#\}
+    | (?P<opener> \{\{[-+]? | \{%[-+]?\s*\w+ )
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_TOKEN = re.compile(rf"\s* (?: {STRING} | \d[\d_.]*e[-+]?\d+ | \.?\w+ | [<>=!]= | \S )", re.VERBOSE | re.DOTALL)
+_CLOSER = re.compile(r"\s*[-+]?(?:\}\}|%\})")
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+# What binds more loosely than a comparison, and what binds between that and `~`.
+_LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
+_SUMS = {"+", "-"}
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, CALLED))})\s*\(")
+
+
+def rewrite_template(template: str, further: Callable[[str, str], str] | None = None) -> str:
+    """Lines keep their numbers. The template's syntax has been checked.
+
+    `further` is given each tag's opener and the rest of its source, and returns that rest as it should be.
+    """
+    if not (further or _MAY_NEED_REWRITING.search(template)):
+        return template
+    pieces, position = [], 0
+    while tag := _TAG.search(template, position):
+        pieces.append(template[position : tag.end()])
+        position = tag.end()
+        if tag["opener"]:
+            tokens, position = _read(template, position)
+            pieces.append(further(tag["opener"], _rewrite(tokens)) if further else _rewrite(tokens))
+    return "".join([*pieces, template[position:]])
+
+
+def rewrite_expression(expression: str) -> str:
+    tokens, end = _read(expression, 0)
+    return _rewrite(tokens) + expression[end:]
+
+
+def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
+    """Up to this closing bracket, or with none to the end of the tag."""
+    tokens: Tokens = []
+    while found := _TOKEN.match(source, position):
+        text = found[0].strip()
+        if text == closer or (not closer and _CLOSER.match(source, position)):
+            break
+        position = found.end()
+        if text in _BRACKETS:
+            inner, end = _read(source, position, _BRACKETS[text])
+            closing = _TOKEN.match(source, end)
+            position = closing.end() if closing else end
+            if text == "(" and (called := _called(tokens)) in CALLED:
+                inner = _with_arguments_rearranged(called, inner)
+            tokens.append(found[0] + _rewrite(inner) + source[end:position])
+        elif text == "not" and tokens and tokens[-1].strip() == "is":
+            tokens[-1] += found[0]
+        else:
+            tokens.append(found[0])
+    return tokens, position
+
+
+def _called(before: Tokens) -> str:
+    """The filter, test or method whose arguments would follow these tokens."""
+    sign, name = (token.strip() for token in ["", "", *before[-2:]][-2:])
+    return name if name.startswith(".") or sign == "|" or sign.split()[:1] == ["is"] else ""
+
+
+def _with_arguments_rearranged(called: str, tokens: Tokens) -> Tokens:
+    arguments = [run for run, _comma in _split(tokens, lambda text, _before: text == ",") if run]
+    result = [token for argument in rearranged(called, arguments) for token in (",", *argument)][1:]
+    lost_lines = "".join(tokens).count("\n") - "".join(result).count("\n")
+    return ["\n" * lost_lines + result[0], *result[1:]] if result else tokens
+
+
+def _split(tokens: Tokens, is_separator: Callable[[str, Tokens], bool]) -> Iterator[tuple[Tokens, str]]:
+    """Each run of tokens, with the separator after it."""
+    run: Tokens = []
+    for token in tokens:
+        if is_separator(token.strip(), run):
+            yield run, token
+            run = []
+        else:
+            run.append(token)
+    yield run, ""
+
+
+def _rewrite(tokens: Tokens) -> str:
+    def is_loosest(text: str, before: Tokens) -> bool:
+        if text in ("recursive", "as"):  # anywhere but after a value, these are names
+            return bool(before) and before[-1].strip() not in (*_ORDERS, *_SUMS, "~", "*", "/", "%")
+        return text in _LOOSEST and not (before and before[-1].split()[0] == "is")  # `is in` names a test
+
+    return "".join(_comparison(run) + separator for run, separator in _split(tokens, is_loosest))
+
+
+def _comparison(tokens: Tokens) -> str:
+    sides = list(_split(tokens, lambda text, _before: text in _ORDERS or text in ("==", "!=")))
+    signs = {sign.strip() for _side, sign in sides[:-1]}
+    if not signs or not signs <= _ORDERS.keys():
+        return "".join(_sum(side) + sign for side, sign in sides)
+    arguments = (_sum(side) + (sign and sign.replace(sign.strip(), f', "{sign.strip()}",')) for side, sign in sides)
+    return f" _in_order({''.join(arguments)})"
+
+
+def _sum(tokens: Tokens) -> str:
+    def is_plus_or_minus(text: str, before: Tokens) -> bool:
+        return text in _SUMS and bool(before) and before[-1].strip() not in ("~", "*", "/", "%")  # and not a sign
+
+    return "".join(_joined(term) + sign for term, sign in _split(tokens, is_plus_or_minus))
+
+
+def _joined(tokens: Tokens) -> str:
+    if not any(token.strip() == "~" for token in tokens):
+        return "".join(tokens)
+    return " _joined({})".format(
+        "".join(token.replace("~", ",") if token.strip() == "~" else token for token in tokens)
+    )
+
+
+def in_order(left: Value, *rest: Value) -> bool:
+    """For `a < b <= c`, it is called with a, "<", b, "<=", c."""
+    for sign, right in zip(rest[::2], rest[1::2], strict=True):
+        if left is None or right is None or not _holds(left, sign, right):
+            return False
+        left = right
+    return True
+
+
+def _holds(left: Value, sign: str, right: Value) -> bool:
+    if isinstance(left, int | float) or isinstance(right, int | float):
+        left, right = _as_number(left), _as_number(right)
+    try:
+        return _ORDERS[sign](left, right)
+    except TypeError:
+        raise ValueError(f"{_shown(left)} cannot be ordered against {_shown(right)}") from None
+
+
+def _as_number(value: Value) -> float:
+    if isinstance(value, int | float):
+        return value
+    text = value.strip() if isinstance(value, str) else ""
+    if not _NUMBER.fullmatch(text) or math.isinf(float(text)):
+        raise ValueError(f"{_shown(value)} is not a number, so it cannot be ordered against one")
+    return int(text) if text.lstrip("+-").isdecimal() else float(text)
+
+
+def _shown(value: Value) -> str:
+    return f"“{as_text(value)[:40]}”"
+
+
+def joined(*values: Value) -> str:
+    return "".join(
+        as_text(list(value) if isinstance(value, ItemsView | KeysView | ValuesView) else value) for value in values
+    )

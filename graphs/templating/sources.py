@@ -1,0 +1,136 @@
+"""The kinds of setting that read names: a template, an expression, and Python code."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from graphs.engine.names import RUN_NAMES, Use, key_in
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import Line, Renames
+from graphs.engine.values import Value
+from graphs.templating import name_uses
+from graphs.templating.renaming import is_bound_in_template, new_text, outside_filters, own_names_in
+from graphs.templating.templates import as_template, variables
+
+
+class Source(Line):
+    """Text in some language, which reads names."""
+
+    language = ""
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        if not isinstance(stored, str):
+            return stored
+        places = self.places(stored, {name[0] for name in renames})
+        return replaced(stored, dict(new_text(stored, use, renames) for use in places))
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        """Where a text, which may be faulty, reads one of these names."""
+        return ()
+
+
+class Template(Source):
+    widget = "text"
+    language = "template"
+
+    def check_kind(self, value: Value) -> None:
+        super().check_kind(value)
+        variables(value)
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        return name_uses.in_template(value, set(variables(value)))
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        return outside_filters(text, name_uses.in_template(text, _free_in(text, roots)))
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """A template that also gives one of the names a value of its own gets the old name back, in a first tag."""
+        own = own_names_in(renames)
+        if isinstance(stored, str) and is_bound_in_template(stored, own) and any(name_uses.in_template(stored, own)):
+            return f"{{% set {', '.join(own)} = {', '.join(own.values())} %}}{stored}"
+        return super().renamed(stored, renames)
+
+
+def _free_in(template: str, roots: set[str]) -> set[str]:
+    """Those that the template reads from outside. Of a faulty template that cannot be told, so all may be."""
+    with suppress(Failure):
+        return roots & set(variables(template))
+    return roots
+
+
+class LineTemplate(Template):
+    widget = "line"
+
+
+class CodeTemplate(Template):
+    """One that is shown as code is: what it makes is not prose."""
+
+    widget = "code"
+
+
+class Expression(Source):
+    widget = "line"
+    language = "expression"
+
+    def check_kind(self, value: Value) -> None:
+        super().check_kind(value)
+        if value.lstrip().startswith("{{"):
+            raise Failure(_("Write the expression without {{ and }}."))
+        if value and not value.strip():
+            raise Failure(_("It must be filled in."))
+        self.uses(value)
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        return name_uses.in_expression(value, set(variables(as_template(value)))) if value else ()
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        return outside_filters(text, name_uses.in_expression(text, _free_in(as_template(text), roots)))
+
+
+class LongExpression(Expression):
+    widget = "code"
+
+
+class Python(Source):
+    widget = "code"
+    language = "python"
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        """Code that has a `state` of its own is not checked or rewritten. If it reads the run's too, it gets all."""
+        uses = list(name_uses.in_python(value, RUN_NAMES))
+        bound = name_uses.bound_in_python(value, {use.root for use in uses}) if uses else {}
+        return [Use(use.root) if use.root in bound else use for use in uses if bound.get(use.root, True)]
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        uses = list(name_uses.in_python(text, roots))
+        bound = name_uses.bound_in_python(text, roots) if uses else {}
+        return [use for use in uses if use.root not in bound]
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """Code that also gives one of the names a value of its own gets the old name back, in a first line."""
+        own = own_names_in(renames)
+        if own and isinstance(stored, str):
+            bound = name_uses.bound_in_python(stored, [*own, *own.values()])
+            if bound and any(bound.get(use.root, True) for use in name_uses.in_python(stored, own)):
+                return f"{', '.join(own)} = {', '.join(own.values())}\n{stored}"
+        return super().renamed(stored, renames)
+
+
+class StateName(Line):
+    """The name of a state value that is to be set."""
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        return [Use("state", value)]
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        new = renames.get(("state", stored)) if isinstance(stored, str) else None
+        return key_in(new, "state") if new else stored
+
+
+def replaced(text: str, replacements: dict[Use, str | None]) -> str:
+    """The uses are in the order in which they stand."""
+    pieces, position = [], 0
+    for use, replacement in replacements.items():
+        if replacement and use.span != (0, 0):
+            pieces += [text[position : use.span[0]], replacement]
+            position = use.span[1]
+    return "".join([*pieces, text[position:]])

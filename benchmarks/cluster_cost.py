@@ -1,32 +1,25 @@
 """What a chat costs a cluster, against one process: Provod's processor time, and PostgreSQL's statements."""
 
 import asyncio
-import os
 import re
 from collections import Counter
-from pathlib import Path
 
 import psycopg
 
 from benchmarks import measure, rig
 from tests.support.remote import Account
-from tests.support.server import Installation
+from tests.support.server import Installation, processor_ms
 from tests.support.services import Services
 
 ROUNDS, AT_ONCE = 10, 20
 _FRAMING = ("BEGIN", "COMMIT", "SAVEPOINT", "RELEASE")
 
 
-def processor_ms(site: Installation) -> float:
-    ticks = (Path(f"/proc/{process.pid}/stat").read_text().split()[13:15] for process in site.processes)
-    return sum(int(each) for pair in ticks for each in pair) * 1000 / os.sysconf("SC_CLK_TCK")
-
-
 async def ms_a_chat(site: Installation, source: measure.Source, rounds: int = ROUNDS) -> float:
-    before = processor_ms(site)
+    before = processor_ms(*site.processes)
     for _round in range(rounds):
         await asyncio.gather(*(measure.one_chat(source, 100, 20) for _chat in range(AT_ONCE)))
-    return (processor_ms(site) - before) / rounds / AT_ONCE
+    return (processor_ms(*site.processes) - before) / rounds / AT_ONCE
 
 
 async def warm_source(site: Installation, ada: Account) -> measure.Source:

@@ -25,12 +25,12 @@ async def one_chat(source: Source, count: int, gap: int) -> tuple[float, list[fl
     return first, delays
 
 
-async def first_token(source: Source) -> float:
+async def first_token(source: Source, chats: int = 100) -> float:
     times = []
-    for _chat in range(110):
+    for _chat in range(chats):
         times.append((await one_chat(source, 5, 0))[0])
         await asyncio.sleep(0.02)
-    return median(times[10:])
+    return median(times)
 
 
 async def tokens_per_second(source: Source, count: int = 5_000) -> float:

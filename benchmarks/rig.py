@@ -8,6 +8,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from statistics import median
 from uuid import uuid4
 
@@ -34,11 +35,14 @@ def provider() -> Iterator[str]:
 
 
 @contextmanager
-def provod(provider_url: str, *arguments: str, **environment: str) -> Iterator[Installation]:
+def provod(provider_url: str, *arguments: str, python: str = "", **environment: str) -> Iterator[Installation]:
+    """With `python`, it is the Provod that is installed there."""
     with tempfile.TemporaryDirectory() as folder:
         site = Installation(
             folder, OPENAI_BASE_URL=provider_url, OPENAI_API_KEY="none", PROVOD_MODEL="m", **environment
         )
+        if python:
+            site.provod = [Path(python).with_name("provod")]
         try:
             site.server = site.serve(*arguments)
             site.add_users("ada")

@@ -36,6 +36,12 @@ def mebibytes(process, kind="VmRSS"):
     return int(re.search(rf"{kind}:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
 
 
+def processor_ms(*processes):
+    """The processor time that all their threads have used so far. Linux only."""
+    clocks = (~process.pid << 3 | 2 for process in processes)  # the ids that clock_getcpuclockid gives
+    return sum(map(time.clock_gettime, clocks)) * 1000
+
+
 def new_database(url, like="template1"):
     """The URL of a new database on the same PostgreSQL server: an empty one, or a copy."""
     name = f"provod_{uuid4().hex}"

@@ -7,7 +7,7 @@ from chat.evaluations import case_files, cases, spec, starting
 from chat.runs import submitting
 from chat.triggers import making, webhooks
 from graphs.agents import loop, skill_archive, skillfile
-from graphs.documents import archives, extract, mail, reading, web_pages
+from graphs.documents import archives, contents, extract, mail, reading, web_pages
 from graphs.documents.office import charts
 from graphs.documents.office import reader as office
 from graphs.documents.pdf import reader as pdf
@@ -64,7 +64,7 @@ LIMITS = {
     "A knowledge file": [
         megabytes(ingest.FILE_BYTES),
         f"{megabytes(archives.UNPACKED_BYTES)} unpacked",
-        f"{extract.TEXT_CHARS:,} characters",
+        f"{contents.TEXT_CHARS:,} characters",
         f"{reading.SECONDS} s",
         f"{extract.MEGABYTES:,} MB and",
     ],

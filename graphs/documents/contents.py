@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphs.engine.phrases import Phrase
 
+TEXT_CHARS = 50_000_000  # a file with more text is refused
 PAGES_LISTED = 10
 SHOWN_PAGES = 10  # at most so many of a file's unread pages go to a model as pictures
 

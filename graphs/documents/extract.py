@@ -18,13 +18,12 @@ from typing import Any, NamedTuple
 from graphs.documents import formats, pictures
 from graphs.documents.archives import check_unpacked_size
 from graphs.documents.chunks import PASSAGE_CHARS, passages_of
-from graphs.documents.contents import Pages, Unreadable
+from graphs.documents.contents import TEXT_CHARS, Pages, Unreadable
 from graphs.documents.scans import allowance
 from graphs.engine.phrases import Phrase, _, listed
 from graphs.helpers.limits import memory_limit
 
 MEGABYTES = 2_000
-TEXT_CHARS = 50_000_000
 ROWS = -1  # in place of a size
 
 _LIGATURES = re.compile("[\ufb00-\ufb06]")

@@ -9,8 +9,7 @@ from contextlib import suppress
 from datetime import date, datetime, time
 from itertools import islice, zip_longest
 
-from graphs.documents.contents import Unreadable
-from graphs.documents.extract import TEXT_CHARS
+from graphs.documents.contents import TEXT_CHARS, Unreadable
 from graphs.documents.sheets.cells import Cell, Sheet, Value
 from graphs.documents.sheets.number_formats import STORED_DIGITS
 

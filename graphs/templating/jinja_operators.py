@@ -1,7 +1,12 @@
-"""Gives `<`, `>` and `~` Provod's meaning, by rewriting them as calls: minijinja has no other way to change them.
+"""Gives Jinja's operators Provod's meaning, by rewriting the source before minijinja compiles it.
 
-It orders values of different kinds by their kind, so that any text is greater than 10, and it joins null as "None".
-On the way, the arguments of filters are put as minijinja takes them.
+minijinja orders values of different types by their type, so that any text is greater than 10, and `~` joins null as
+"None". So `<`, `>` and `~` become calls. The same pass puts the arguments of filters as minijinja takes them.
+
+Templates are scanned by regex, here and in `name_uses`, because neither library can do it. minijinja's Python binding
+has no hook for operators, and exposes no lexer or syntax tree. Jinja2's parser keeps no columns, cannot print a tree,
+and rejects some of minijinja's syntax, such as `007` and `1.`. Its lexer gives no offsets, changes line ends and white
+space, and raises on a faulty template, in which names must still be found.
 """
 
 import math
@@ -11,7 +16,7 @@ from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 
 from graphs.engine.values import Value, as_text
 from graphs.templating.jinja_arguments import CALLED, Tokens, rearranged
-from graphs.templating.name_uses import STRING
+from graphs.templating.name_uses import PATH, STRING, in_template, outside_filters
 
 _TAG = re.compile(
     r"""
@@ -30,6 +35,9 @@ _LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
 _SUMS = {"+", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, CALLED))})\s*\(")
+_COMPARED = re.compile(rf"{PATH} (?= \s* [=!]= | \s+ (?:not\s+)? in\b )", re.VERBOSE)
+_BEFORE_LOOP_NAME = re.compile(r"\bfor\s+(?:\w+\s*,\s*)*\Z")
+_LOOK_BACK_CHARS = 500
 
 
 def rewrite_template(template: str, further: Callable[[str, str], str] | None = None) -> str:
@@ -52,6 +60,15 @@ def rewrite_template(template: str, further: Callable[[str, str], str] | None = 
 def rewrite_expression(expression: str) -> str:
     tokens, end = _read(expression, 0)
     return _rewrite(tokens) + expression[end:]
+
+
+def with_nulls_compared(source: str, holders: set[str]) -> str:
+    """Makes a `Missing` in one of the `holders` null to `==`, `!=` and `in`, which would treat it as an object."""
+    for use in reversed(list(outside_filters(source, in_template(source, holders)))):
+        before = source[: use.span[0]]
+        if (path := _COMPARED.match(source, len(before))) and not _BEFORE_LOOP_NAME.search(before[-_LOOK_BACK_CHARS:]):
+            source = f"{before}({path[0]} if {path[0]} is not _missing else none){source[path.end() :]}"
+    return source
 
 
 def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:

@@ -3,13 +3,14 @@
 import ast
 import re
 import symtable
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from graphs.engine.names import GROUPS, Use
 
 _KEY = r"""(?: \s*\.\s*(?P<attribute>\w++)(?!\s*\() | \s*\[\s*(?P<quote>['"])(?P<item>[\w-]+)(?P=quote)\s*\] )?"""
 _NAME = rf"(?<![\w.])(?P<root>[^\W\d]\w*+)(?!\s*=(?!=)){_KEY}"
 STRING = r"""(?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' )"""  # for a verbose pattern
+PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
 _IN_JINJA = re.compile(rf"{STRING} | {_NAME} | (?P<mark>[{{}}]|%\}})", re.VERBOSE | re.DOTALL)
 _OPENER = re.compile(
     r"\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw\s*[-+]?%\}|\Z)|\{#.*?(?:#\}|\Z)|(?P<tag>\{[{%])", re.DOTALL
@@ -22,6 +23,8 @@ _IN_PYTHON = re.compile(
     rf"| {_LONG_STRING} | {STRING} | {_NAME}",
     re.VERBOSE | re.DOTALL,
 )
+_BEFORE_A_FILTER = re.compile(r"(?:\||\bis|\bis\s+not)\s*\Z")
+_FILTER_LOOK_BACK_CHARS = 40
 _LOOKUP = re.compile(r"""\s*\.\s*get\s*\(\s*(?P<quote>['"])(?P<key>[\w-]+)(?P=quote)\s*[,)]""")
 _FIELD = re.compile(rf"\{{\{{ | (?P<field>{_BRACED})", re.VERBOSE)
 
@@ -51,6 +54,15 @@ def in_python(code: str, roots: Collection[str], start: int = 0, end: int | None
             for field in _FIELD.finditer(code, *found.span("formatted")):
                 if field["field"]:
                     yield from in_python(code, roots, field.start() + 1, field.end() - 1)
+
+
+def outside_filters(text: str, uses: Iterable[Use]) -> Iterator[Use]:
+    """Drops the uses that name a filter or a test, such as the second `title` in `title | title`."""
+    return (
+        use
+        for use in uses
+        if not _BEFORE_A_FILTER.search(text, max(0, use.span[0] - _FILTER_LOOK_BACK_CHARS), use.span[0])
+    )
 
 
 def looked_up(text: str, use: Use) -> Use | None:

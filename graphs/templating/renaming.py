@@ -2,7 +2,6 @@
 
 import keyword
 import re
-from collections.abc import Iterable, Iterator
 
 from graphs.engine.names import Use, key_in, written
 from graphs.engine.settings import Renames
@@ -11,10 +10,8 @@ from graphs.templating.name_uses import looked_up
 _MEMBER = re.compile(
     r"""\s*\.\s*(?P<attribute>\w++)(?!\s*\() | \s*(?:\[|\.\s*get\s*\()\s*['"](?P<key>[\w-]+)['"]\s*[\],)]""", re.VERBOSE
 )
-_BEFORE_A_FILTER = re.compile(r"(?:\||\bis|\bis\s+not)\s*\Z")
 _BINDING = re.compile(r"\{%[-+]?\s*(?:for\b(.*?)\bin\b|(?:set|with)\b([^=%]*)|macro\b([^%]*))")
 _JINJA_CONSTANTS = ("true", "false", "none")
-_LOOK_BACK = 40
 
 
 def new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
@@ -37,11 +34,6 @@ def new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
 def own_names_in(renames: Renames) -> dict[str, str]:
     """The renames of a plain name to another, as of a tool's parameter."""
     return {name[0]: new for name, new in renames.items() if name[1:] == (None,) and _is_readable(new)}
-
-
-def outside_filters(text: str, uses: Iterable[Use]) -> Iterator[Use]:
-    """In `title | title`, the second is Jinja's filter."""
-    return (use for use in uses if not _BEFORE_A_FILTER.search(text, max(0, use.span[0] - _LOOK_BACK), use.span[0]))
 
 
 def is_bound_in_template(template: str, renamed: dict[str, str]) -> bool:

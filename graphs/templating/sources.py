@@ -8,7 +8,8 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Renames
 from graphs.engine.values import Value
 from graphs.templating import name_uses
-from graphs.templating.renaming import is_bound_in_template, new_text, outside_filters, own_names_in
+from graphs.templating.name_uses import outside_filters
+from graphs.templating.renaming import is_bound_in_template, new_text, own_names_in
 from graphs.templating.templates import as_template, variables
 
 

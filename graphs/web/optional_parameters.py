@@ -14,18 +14,14 @@ from urllib.parse import quote, unquote_plus
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.templating import name_uses
-from graphs.templating.name_uses import STRING
-from graphs.templating.renaming import outside_filters
+from graphs.templating.name_uses import PATH, STRING, outside_filters
 
-_PATH = rf"\w++ (?: \.\w++(?!\() | \[ (?:{STRING}|\d++) \] )*+"  # as in `address.city` and `tags[0]`
 _ARGUMENTS = rf"""\( (?: {STRING} | [^()"'] )*+ \)"""
 _FILTER_OR_METHOD = rf"\s*+ [|.] \s*+ (?!(?:default|d)\b) \w++ (?:{_ARGUMENTS})?"
 _VALUE_STARTS = re.compile(r"(?: \{\{[-+]? | : | \bdict\([^()]*= ) \s*\Z", re.VERBOSE)
 _WHOLE_VALUE = re.compile(
-    rf"(?P<read> {_PATH} (?: \s+or\s+ {_PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
+    rf"(?P<read> {PATH} (?: \s+or\s+ {PATH} )*+ ) (?:{_FILTER_OR_METHOD})*+ \s*+ [-+]? [,}})]", re.VERBOSE
 )
-_COMPARED = re.compile(rf"{_PATH} (?= \s* [=!]= | \s+ (?:not\s+)? in\b )", re.VERBOSE)
-_BEFORE_LOOP_NAME = re.compile(r"\bfor\s+(?:\w+\s*,\s*)*\Z")
 _CONDITIONAL = re.compile(rf"{STRING} | (?P<opens>[(\[]) | (?P<closes>[)\]]) | \b(?P<word>if|else)\b", re.VERBOSE)
 _ASKS_IF_DEFINED = re.compile(r"\s* (?: \|\s*(?:default|d) | is\s+(?:not\s+)?(?:un)?defined )\b", re.VERBOSE)
 _PRINT = re.compile(rf"""(?<=\{{\{{) [-+]?+ (?P<expression> (?: {STRING} | [^"'{{}}] )*? ) [-+]? \}}\}}""", re.VERBOSE)
@@ -47,8 +43,11 @@ class OptionalParameters:
     def template(self, source: str) -> str:
         """Rewritten so that a missing parameter prints the marker, and is undefined to `default` and `is defined`."""
         source = self._with_values_marked(self._with_prints_marked(source), self._arguments.keys())
-        holders = self._names_holding_markers(source)
-        return _with_nulls_compared(self._with_values_marked(source, holders), holders)
+        if not (holders := self._names_holding_markers(source)):
+            return source
+        from graphs.templating.jinja_operators import with_nulls_compared  # few templates need it in the server
+
+        return with_nulls_compared(self._with_values_marked(source, holders), holders)
 
     def _with_prints_marked(self, source: str) -> str:
         """Marks any `{{ … }}` that reads a parameter and gives null, or reads a missing one and comes out empty."""
@@ -158,15 +157,6 @@ class OptionalParameters:
                 if (items := parse_json(text)) in self._printed_lists:
                     return items
         return None
-
-
-def _with_nulls_compared(source: str, holders: set[str]) -> str:
-    """To minijinja's own `==` and `in`, a Missing is an object like any other."""
-    for use in reversed(list(outside_filters(source, name_uses.in_template(source, holders)))):
-        before = source[: use.span[0]]
-        if (path := _COMPARED.match(source, len(before))) and not _BEFORE_LOOP_NAME.search(before[-_LOOK_BACK_CHARS:]):
-            source = f"{before}({path[0]} if {path[0]} is not _missing else none){source[path.end() :]}"
-    return source
 
 
 def _reads(expression: str, names: set[str]) -> bool:

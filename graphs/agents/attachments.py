@@ -12,20 +12,21 @@ _SEARCH_DEPTH = 3  # how far into lists and objects a file is looked for
 
 
 async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
-    """The files to send with a step's prompt, by reference. `rendered` holds what each of its templates came to.
+    """The files to send with a step's prompt, by reference. `rendered` maps each template to its output.
 
-    A document is left to the templates if they give its text, and all are if they give that of any of `files`.
-    No template can print a picture, so each is sent. So are a document's unread pages, with all of its text.
+    A document is not attached if the templates use its text. None is if they use the text of any through `files`.
+    Templates cannot print pictures, so pictures are always sent, as are the unread pages of a document given in full.
     """
     names, attached, items = step.names, _attachments_of(step), _loop_items(step)
     reads_files = any("files" in variables(template) for template in rendered)
     if reads_files and items:  # as by `files[input].name`, in a loop over their numbers
-        attached = [file for file in attached if _holds(rendered, file["name"])] or attached
+        attached = [file for file in attached if _is_in_prompt(rendered, file["name"])] or attached
     texts = _texts_in(items)
     in_prompt = [
         file
         for file in attached
-        if (file.get("text") in texts and _holds(rendered, file["text"])) or await _is_read(file, rendered, names)
+        if (file.get("text") in texts and _is_in_prompt(rendered, file["text"]))
+        or await _affects_prompt(file, rendered, names)
     ]
     left_to_templates = attached if in_prompt and reads_files else in_prompt
     attached = [
@@ -43,11 +44,11 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
     return list({file["id"]: _reference(file) for file in (*attached, *pictures)}.values())
 
 
-def _holds(rendered: dict[str, str], text: str) -> bool:
+def _is_in_prompt(rendered: dict[str, str], text: str) -> bool:
     return any(text in each for each in rendered.values())
 
 
-async def _is_read(file: File, rendered: dict[str, str], names: dict[str, Value]) -> bool:
+async def _affects_prompt(file: File, rendered: dict[str, str], names: dict[str, Value]) -> bool:
     """Whether a template comes out differently when the file has another text."""
     for template, result in rendered.items():
         read = {name: names[name] for name in variables(template) if name in names}
@@ -71,14 +72,14 @@ def _with_other_text(value: Value, file: File, depth: int = _SEARCH_DEPTH + 1) -
 
 
 def _attachments_of(step: Step) -> list[File]:
-    """Those of the message's files that the step was handed, as a loop's item or as its input. If none, all of them."""
+    """The message's files that the step received as a loop's item or as its input. If none, all of them."""
     files = step.run.files or step.run.question.files  # a step that is tried out alone has no entry to read them
-    handed = [{file["id"] for file in _files_in([each.input])} for each in _with_callers(step)]
+    received = [{file["id"] for file in _files_in([each.input])} for each in _with_callers(step)]
     for item in _loop_items(step):
         texts = _texts_in([item])
         named = [file for file in files if file.get("text") in texts or file["name"] in texts]
-        handed.append({file["id"] for file in (*_files_in([item]), *named)})
-    choices = [ids for each in handed if (ids := each & {file["id"] for file in files})]
+        received.append({file["id"] for file in (*_files_in([item]), *named)})
+    choices = [ids for each in received if (ids := each & {file["id"] for file in files})]
     # A loop over a group of files narrows that group. Two loops that each pick a file give both.
     narrowest = [ids for ids in choices if not any(other < ids for other in choices)]
     return [file for file in files if any(file["id"] in ids for ids in narrowest)] or files
@@ -92,7 +93,7 @@ def _with_callers(step: Step) -> Iterator[Step]:
 
 
 def _loop_items(step: Step) -> list[Value]:
-    """Of each For each loop that the step runs within."""
+    """The current item of each For each loop that encloses the step."""
     frames = (frame for each in _with_callers(step) for frame in (*each.frame.outer, each.frame))
     return [frame.given["item"] for frame in frames if "item" in frame.given]
 
@@ -117,8 +118,10 @@ def _is_picture(file: File) -> bool:
 
 
 def _has_pictures_for(file: File, rendered: dict[str, str]) -> bool:
-    """A step that is given only an excerpt of a document, or none of it, must not get its pages either."""
-    return _is_picture(file) or ("unread_pages" in file and (not file.get("text") or _holds(rendered, file["text"])))
+    """Whether it is a picture, or has unread pages to send. Those are withheld if the prompt omits some text."""
+    return _is_picture(file) or (
+        "unread_pages" in file and (not file.get("text") or _is_in_prompt(rendered, file["text"]))
+    )
 
 
 def _only_pictures_of(file: File) -> File:

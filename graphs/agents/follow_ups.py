@@ -11,21 +11,26 @@ from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.providers.messages import Message
 from graphs.retrieval.codes import codes_in
 
-TURNS = 3  # of the conversation, that the model is shown
+TURNS = 3  # the number of recent turns that the model is shown
 MESSAGE_CHARS = 500  # earlier messages are cut to this, and a longer question is searched as it is
 ADDED_CHARS = 200  # a rewrite that grows by more is no longer a question
-BUILTIN_TOKENS = 200  # a small model may never stop. Others may need any number to reason
-FRAGMENT_WORDS = 2  # so short a message seldom stands alone
+BUILTIN_TOKENS = 200  # a small model may never stop. Other models get no limit, since they may reason first
+FRAGMENT_WORDS = 2  # a message of at most this many words seldom stands alone
 
 _INSTRUCTIONS = (
     "You get a conversation and the user's next message. Write that message as a full question, which names what it is "
     "about. Keep its language, and copy names and codes exactly. A message on a new subject stays as it is. "
     "Reply with the question alone."
 )
-_PLACE = "Velmora"  # made up, like the examples' codes, so that it shows when a model copies from them
+_EXAMPLE_PLACE = "Velmora"  # made up, like the examples' codes, so that it shows when a model copies from them
 # An earlier question, its answer, the next message, and its rewrite. Without these, a small model repeats the message.
 _EXAMPLES = (
-    (f"When does {_PLACE} open?", "At nine.", "And on Saturday?", f"When does {_PLACE} open on Saturday?"),
+    (
+        f"When does {_EXAMPLE_PLACE} open?",
+        "At nine.",
+        "And on Saturday?",
+        f"When does {_EXAMPLE_PLACE} open on Saturday?",
+    ),
     ("How heavy is pump KX-310?", "It weighs 4 kg.", "Who approves holidays?", "Who approves holidays?"),
     ("Какой размер у ящика B-52?", "40 см.", "А цвет?", "Какой цвет у ящика B-52?"),
     (
@@ -48,8 +53,8 @@ class Turn(NamedTuple):
     answer: str
 
 
-async def whole_question(step: Step, message: str) -> str:
-    """By the model at the step's port `llm`, if it has one. A search goes on even if that model fails."""
+async def standalone_question(step: Step, message: str) -> str:
+    """Rewrites the message with the model at the port `llm`, if any. If that fails, the user's words are used."""
     model: Model | None = await step.pull("llm")
     if not (model and message.strip() and len(message) <= MESSAGE_CHARS):
         return message
@@ -58,18 +63,18 @@ async def whole_question(step: Step, message: str) -> str:
     if model.connection.is_builtin and not model.reasoning:
         model = replace(model, max_tokens=model.max_tokens or BUILTIN_TOKENS)
     try:
-        said = await ask(step, replace(model, remarks_in_chat=False), _prompt(turns, message))
+        response = await ask(step, replace(model, remarks_in_chat=False), _prompt(turns, message))
     except LimitReached:
         raise
     except Failure as failure:
         sentence = _("The model could not rewrite the follow-up, so the search used the user's words.")
         step.note(sentence, cause=failure.sentence)
-        return _in_the_users_words(turns, message)
-    rewrite = said.text.strip().removeprefix("Full question:").strip(' "“”«»')
-    if said.reply.out_of_tokens or not _is_faithful(rewrite, turns, message):
+        return _fallback_question(turns, message)
+    rewrite = response.text.strip().removeprefix("Full question:").strip(' "“”«»')
+    if response.reply.out_of_tokens or not _is_faithful(rewrite, turns, message):
         step.note(_("The model's rewrite strayed from the follow-up, so the search used the user's words."))
-        return _in_the_users_words(turns, message)
-    return _with_the_subjects_codes(rewrite, turns, message)
+        return _fallback_question(turns, message)
+    return _with_earlier_codes(rewrite, turns, message)
 
 
 def _last_turns(history: list[dict[str, Value]]) -> list[Turn]:
@@ -96,29 +101,29 @@ def _request(turns: list[Turn], message: str) -> Message:
 
 
 def _is_faithful(rewrite: str, turns: list[Turn], message: str) -> bool:
-    """It is one short line that has every code of the message, makes up none, and keeps some of its words."""
+    """Whether the rewrite is one short line that keeps the message's codes and some words, and invents no code."""
     if not rewrite or "\n" in rewrite or len(rewrite) > len(message) + ADDED_CHARS:
         return False
     conversation = "\n".join([*(text for turn in turns for text in turn), message])
     if not all(code.is_in(rewrite) for code in codes_in(message)):
         return False
-    if _PLACE in rewrite or not all(code.is_in(conversation) for code in codes_in(rewrite)):
+    if _EXAMPLE_PLACE in rewrite or not all(code.is_in(conversation) for code in codes_in(rewrite)):
         return False
-    typed = _long_words(message)
+    typed = _long_word_stems(message)
     return not typed or any(stem[:3] in rewrite.casefold() for stem in typed)
 
 
-def _with_the_subjects_codes(rewrite: str, turns: list[Turn], message: str) -> str:
-    """A rewrite that goes on from the last question, but names no code, gets that question's."""
+def _with_earlier_codes(rewrite: str, turns: list[Turn], message: str) -> str:
+    """Appends the last full question's codes to a rewrite that continues that question but names no code."""
     subject = _last_full_question(turns)
-    borrows = (_long_words(rewrite) - _long_words(message)) & _long_words(subject)
+    borrows = (_long_word_stems(rewrite) - _long_word_stems(message)) & _long_word_stems(subject)
     if codes_in(rewrite) or not (borrows or (_is_fragment(rewrite) and rewrite.endswith("?"))):
         return rewrite
     return " ".join((rewrite, *(code.written for code in codes_in(subject))))
 
 
-def _in_the_users_words(turns: list[Turn], message: str) -> str:
-    """A fragment is joined to the last full question. One with a code of its own has left that question's subject."""
+def _fallback_question(turns: list[Turn], message: str) -> str:
+    """Joins a fragment to the last full question, unless the fragment has a code and so a subject of its own."""
     if not _is_fragment(message) or codes_in(message):
         return message
     return f"{_last_full_question(turns)} {message}".strip()
@@ -129,8 +134,8 @@ def _last_full_question(turns: list[Turn]) -> str:
     return next((question for question in asked if codes_in(question) or not _is_fragment(question)), "")
 
 
-def _long_words(text: str) -> set[str]:
-    """Their stems. Short words are mostly grammar, which a rewrite is free to change."""
+def _long_word_stems(text: str) -> set[str]:
+    """Short words are left out: they are mostly grammar, which a rewrite is free to change."""
     return {stem_of(word) for word in WORD.findall(text) if len(word) > 4}
 
 

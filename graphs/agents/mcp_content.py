@@ -17,9 +17,9 @@ def of_result(result: Any) -> str:
     pieces = [_of_block(block) for block in result.content]
     are_links = [block.type == "resource_link" for block in result.content]
     structured = result.structured_content
-    if structured is not None and not _repeats(structured, pieces):
+    if structured is not None and not _is_repeated_in(structured, pieces):
         pieces.append(as_text(structured))
-    # A link opens its resource to the model, so no text may pass for one.
+    # A link lets the model read its resource, so plain text must not be able to imitate one.
     marked = zip_longest(pieces, are_links)
     return "\n".join(
         each if is_link else each.replace("<resource_link", "&lt;resource_link") for each, is_link in marked
@@ -48,7 +48,7 @@ def _of_block(block: Any) -> str:
 
 
 def _of_bytes(encoded: str) -> str:
-    """Servers send text files as bytes too."""
+    """Decodes base64 as text, since servers send text files as bytes too. Binary data is only described."""
     with suppress(ValueError):
         if "\0" not in (text := base64.b64decode(encoded).decode("utf-8-sig")):
             return text
@@ -59,8 +59,8 @@ def _attributes(**values: str | None) -> str:
     return "".join(f" {name}={json.dumps(value, ensure_ascii=False)}" for name, value in values.items() if value)
 
 
-def _repeats(structured: Value, texts: list[str]) -> bool:
-    """Servers are told to send their structured result as text too. The SDK wraps a bare one under "result"."""
+def _is_repeated_in(structured: Value, texts: list[str]) -> bool:
+    """Whether the texts repeat the structured result, as MCP advises. The SDK wraps a bare value in "result"."""
     values = [json_or_text(text) for text in texts]
     bare = structured["result"] if isinstance(structured, dict) and structured.keys() == {"result"} else structured
     return bool(texts) and (structured in values or bare in (*values, *texts, values, texts))

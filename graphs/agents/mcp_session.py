@@ -20,17 +20,17 @@ from graphs.providers.addresses import Reach
 from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 30
-PAGES = 20
+MAX_TOOL_PAGES = 20
 SESSION_BYTES = 200_000_000  # over SSE, every result comes in one response
 
-_holders: set[asyncio.Task[None]] = set()
+_client_tasks: set[asyncio.Task[None]] = set()
 
 
 @on_close
-async def wind_down() -> None:
-    """The SDK hangs if its tasks are cancelled while it is stopping a local server, so they get to finish."""
-    if holders := [holder for holder in _holders if holder.get_loop() is asyncio.get_running_loop()]:
-        await asyncio.wait(holders, timeout=CONNECT_SECONDS)
+async def wait_for_clients() -> None:
+    """Lets the clients finish closing: the SDK hangs if it is cancelled while it stops a local server."""
+    if tasks := [task for task in _client_tasks if task.get_loop() is asyncio.get_running_loop()]:
+        await asyncio.wait(tasks, timeout=CONNECT_SECONDS)
 
 
 class Session:
@@ -77,36 +77,36 @@ class Session:
 
     async def tools(self) -> list[Any]:
         tools, cursor = [], None
-        for _page in range(PAGES):
-            page = await self._guarded(self._client.result().list_tools(cursor=cursor))
+        for _page in range(MAX_TOOL_PAGES):
+            page = await self._await_response(self._client.result().list_tools(cursor=cursor))
             tools += page.tools
             if not (cursor := page.next_cursor):
                 break
         return tools
 
     async def call(self, name: str, arguments: dict[str, Value]) -> str:
-        result = await self._guarded(self._client.result().call_tool(name, arguments))
+        result = await self._await_response(self._client.result().call_tool(name, arguments))
         text = mcp_content.of_result(result)
         if result.is_error:
             raise Failure(text)
         return text
 
     async def read(self, uri: str) -> str:
-        result = await self._guarded(self._client.result().read_resource(uri))
+        result = await self._await_response(self._client.result().read_resource(uri))
         return "\n".join(map(mcp_content.of_resource, result.contents))
 
     async def _open(self, server: Any, mode: str = "auto") -> None:
         self._client = asyncio.get_running_loop().create_future()
-        holder = asyncio.create_task(self._hold(Client(server, mode=mode), self._client))
-        _holders.add(holder)
-        holder.add_done_callback(_holders.discard)
+        task = asyncio.create_task(self._run_client(Client(server, mode=mode), self._client))
+        _client_tasks.add(task)
+        task.add_done_callback(_client_tasks.discard)
         try:
-            await self._guarded(self._client, CONNECT_SECONDS)
+            await self._await_response(self._client, CONNECT_SECONDS)
         except BaseException:
-            holder.cancel()
+            task.cancel()
             raise
 
-    async def _hold(self, client: Client, opened: asyncio.Future[Client]) -> None:
+    async def _run_client(self, client: Client, opened: asyncio.Future[Client]) -> None:
         try:
             async with client:
                 opened.set_result(client)
@@ -115,7 +115,7 @@ class Session:
             if not opened.done():
                 opened.set_exception(error)
 
-    async def _guarded(self, request: Any, seconds: float = 0) -> Any:
+    async def _await_response(self, request: Any, seconds: float = 0) -> Any:
         seconds = seconds or self._call_seconds
         try:
             return await asyncio.wait_for(request, seconds)
@@ -150,7 +150,7 @@ class _Transport(httpx2.AsyncBaseTransport):
                     self._reach,
                     headers=headers,
                     body=await request.aread() or None,
-                    idle_seconds=limits.RUN_SECONDS,  # each call has its own limit, and a stream rests between them
+                    idle_seconds=limits.RUN_SECONDS,  # each call has its own limit, and a stream idles between them
                 )
             )
         except Failure as failure:
@@ -161,7 +161,7 @@ class _Transport(httpx2.AsyncBaseTransport):
             self.last_status = response.status
             refused = _("The MCP server wants a credential, or refused it (%(status)s).", status=response.status)
             self.failure = Failure(refused) if response.status in (401, 403) else None
-        # The body is already unpacked.
+        # The body is already decompressed.
         kept = [
             pair for pair in response.headers.items() if pair[0].lower() not in ("content-encoding", "content-length")
         ]

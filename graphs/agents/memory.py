@@ -5,7 +5,7 @@ Its records are turns, {"messages": […]}, summaries of them, and an API caller
 
 from dataclasses import dataclass
 
-from graphs.agents.prompts import message_of_the_run
+from graphs.agents.prompts import opening_message
 from graphs.engine.declaration import ERROR
 from graphs.engine.exchanges import leading_to
 from graphs.engine.memory import REPLACES
@@ -19,7 +19,7 @@ from graphs.engine.wires import WireType
 from graphs.nodes.support.model import Prompt
 from graphs.providers.messages import Message
 
-QUOTED_CHARS = 30  # an error's sentence ends with its cause, and this much of that counts as a quotation
+QUOTED_CHARS = 30  # a reply that contains this many of an error's last characters is quoting it
 
 MEMORY_PORT = Port("memory", link=WireType.LINK_MEMORY)
 TURNS = Number(
@@ -36,17 +36,17 @@ TURNS = Number(
 class Memory:
     step: Step
     records: list[Value]
-    turns: list[list[Message]]  # those that it recalls whole
+    turns: list[list[Message]]  # the turns that are recalled verbatim
     summary: str = ""
 
     @property
     def instructions(self) -> list[str]:
-        """What joins the system prompt. No window slides past it."""
+        """Additions to the system prompt: a caller's instructions and the summary. The turn limit never drops them."""
         given = [record["system"] for record in self.records if "system" in record]
         return given + ([f"Summary of the conversation so far:\n{self.summary}"] if self.summary else [])
 
     def begin_turn(self, prompt: Prompt) -> "Turn":
-        """Puts what it recalls into an agent's prompt."""
+        """Puts the recalled turns and instructions into an agent's prompt."""
         prompt.earlier, prompt.additions = list(self.turns), self.instructions
         return Turn(self.step, prompt)
 
@@ -72,7 +72,7 @@ class Turn:
                 prompt.earlier.append(messages)
                 self._inherited = messages[:-1]
                 return
-        self._open_with_exchanges(question)
+        self._prepend_exchanges(question)
 
     def finish(self) -> None:
         self._remember(self._prompt.turn_to_remember())
@@ -81,24 +81,24 @@ class Turn:
         ending = {"role": "assistant", "content": unfinished_answer([shown])}
         self._remember([*self._prompt.turn_to_remember(), ending], is_unfinished=True)
 
-    def _open_with_exchanges(self, question: Message) -> None:
-        """Those of this run's Ask steps that the memory does not hold yet."""
+    def _prepend_exchanges(self, question: Message) -> None:
+        """Puts before the question the exchanges of this run's Ask steps that the memory does not hold yet."""
         memory = self._step.run.memory
         last = next((each for each in reversed(memory.turns(self._step.memory_key)) if each != self._failed), None)
         if exchanges := memory.exchanges(after=last):
-            previous = last.record.value["messages"][-1] if last else message_of_the_run(self._step)
+            previous = last.record.value["messages"][-1] if last else opening_message(self._step)
             self._prompt.current = leading_to(question, exchanges, previous)
 
     def _remember(self, messages: list[Message], is_unfinished: bool = False) -> None:
         step = self._step
         if self._inherited:
             messages = [*self._inherited, *messages[1:]]
-            if not self._repeats_the_error(messages):
+            if not self._quotes_an_error(messages):
                 step.run.lineage.clear_of_errors(step.owner.at)
         record = {"messages": messages} | ({REPLACES: self._failed.at} if self._failed else {})
         step.remember(record, is_unfinished=is_unfinished)
 
-    def _repeats_the_error(self, messages: list[Message]) -> bool:
+    def _quotes_an_error(self, messages: list[Message]) -> bool:
         """No error's text may enter memory, so a reply that quotes one is not remembered."""
         frame = self._step.frame
         ended = (outputs for each in (*frame.outer, frame) for outputs in each.ended.values())

@@ -13,11 +13,11 @@ MODEL = ModelName("model", _("Model"), placeholder=_("the connection's own"))
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ModelChoice:
     connection: Connection
     model: str
 
 
-async def choose(step: Step) -> Chosen:
+async def choose(step: Step) -> ModelChoice:
     connection = await services_of(step).connection(step.settings["connection"] or DEFAULT)
-    return Chosen(connection, step.settings["model"].strip())
+    return ModelChoice(connection, step.settings["model"].strip())

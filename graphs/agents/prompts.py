@@ -78,25 +78,25 @@ async def prompt_of(step: Step) -> Prompt:
             question["files"] = files
     earlier, additions = _read_history(step.inputs.get(HISTORY_PORT.name))
     current = [question]
-    if (exchanges := step.run.memory.exchanges()) and _has_the_chats_history(step):
-        current = leading_to(question, exchanges, message_of_the_run(step))
+    if (exchanges := step.run.memory.exchanges()) and _uses_chat_history(step):
+        current = leading_to(question, exchanges, opening_message(step))
     return Prompt(_with_literal_system(step, instructions), current, earlier, additions=additions, examples=examples)
 
 
-def message_of_the_run(step: Step) -> Message:
-    """A form has no message, so what was filled in stands for it."""
+def opening_message(step: Step) -> Message:
+    """The user's message that started the run. For a form, which has none, it is the submitted values."""
     question = step.run.question
     return {"role": "user", "content": as_text(question.message) or as_text(question.variables)}
 
 
-def _has_the_chats_history(step: Step) -> bool:
-    """A Chat history node is read as the run begins, so its value lacks what has been asked and answered since."""
+def _uses_chat_history(step: Step) -> bool:
+    """Whether a Chat history node is wired in. It is read as the run begins, so it lacks later exchanges."""
     sources = (wire.source for wire in step.node.wires_in if wire.target_port == HISTORY_PORT.name)
     return any(node.type and node.type.key == "chat_history" and node.settings["limit"] != 0 for node in sources)
 
 
 def ports_in_prompt(settings: Settings) -> Iterable[str]:
-    """An input that no template reads only starts the step, and is no part of the reply."""
+    """The ports whose values can reach the prompt. An input that no template reads only starts the step."""
     return ("system", HISTORY_PORT.name, *names_read(_templates(settings)))
 
 
@@ -113,7 +113,7 @@ def _templates(settings: Settings) -> list[str]:
 
 
 def _read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
-    """Its turns, and apart from them its system messages."""
+    """Splits the value of the port `history` into turns and the texts of system messages."""
     turns: list[list[Message]] = []
     instructions = []
     for message in history if isinstance(history, list) else [history] if history else []:
@@ -132,7 +132,7 @@ def _read_history(history: Value) -> tuple[list[list[Message]], list[str]]:
 
 
 def converted(node: PlannedNode) -> dict[str, Value]:
-    """The settings with the literal system prompt moved into the instructions, where its names come to life."""
+    """The settings with the literal system prompt moved into the instructions, where it is rendered as a template."""
     text = node.settings["system"]
     try:
         variables(text)

@@ -17,8 +17,8 @@ UNPACKED_BYTES = 50_000_000
 FILES = 1_000
 MAIN = "SKILL.md"
 
-_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", "__pycache__"}
-_DAMAGE = (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, ValueError, OSError)
+_IGNORED_NAMES = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git", "__pycache__"}
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, NotImplementedError, EOFError, ValueError, OSError)
 
 
 def is_archive(content: bytes) -> bool:
@@ -26,7 +26,7 @@ def is_archive(content: bytes) -> bool:
 
 
 def read(content: bytes) -> dict[str, Value]:
-    """A skill node's settings. A file that is not text is kept by its name alone."""
+    """Returns a skill node's settings. Of a file that is not text, only the name is kept."""
     try:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             members = _members(archive)
@@ -37,7 +37,7 @@ def read(content: bytes) -> dict[str, Value]:
                 for path, member in sorted(members.items())
                 if path.is_relative_to(main.parent)
             }
-    except _DAMAGE:
+    except _ZIP_ERRORS:
         raise Failure(_("The zip is damaged, or packed in a way that cannot be read. Pack it again.")) from None
     if len(as_text(files)) > limits.FILES_CHARS:
         raise Failure(_("Its text files pass the limit of %(limit)s characters.", limit=limits.FILES_CHARS))
@@ -48,26 +48,28 @@ def write(settings: Settings) -> bytes:
     texts = {path: text for path, text in settings["files"].items() if text is not None}
     with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for path, text in (texts | {MAIN: skillfile.write(settings)}).items():
-            archive.writestr(f"{skillfile.portable_name(settings)}/{_inside(path)}", text)
+            archive.writestr(f"{skillfile.portable_name(settings)}/{_safe_path(path)}", text)
     return packed.getvalue()
 
 
 def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """No more than it declares. Python bounds the unpacking only for the usual method."""
+    """Reads no more than the declared size. Only stored and deflated members are read: Python bounds no others."""
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise NotImplementedError
     with archive.open(member) as file:
         return file.read(member.file_size + 1)
 
 
-def _inside(path: str) -> PurePosixPath:
-    """Windows has written its own separator. No path may lead out of the folder."""
+def _safe_path(path: str) -> PurePosixPath:
+    """Accepts Windows separators, and drops `..` so that no path leads out of the folder."""
     return PurePosixPath(*(part for part in path.replace("\\", "/").split("/") if part != ".."))
 
 
 def _members(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     files = (member for member in archive.infolist() if not member.filename.endswith(("/", "\\")))
-    members = {path: member for member in files if _LITTER.isdisjoint((path := _inside(member.filename)).parts)}
+    members = {
+        path: member for member in files if _IGNORED_NAMES.isdisjoint((path := _safe_path(member.filename)).parts)
+    }
     if any(member.flag_bits & 1 for member in members.values()):
         raise Failure(_("The zip has a password. Pack it again without one."))
     if len(members) > FILES or sum(member.file_size for member in members.values()) > UNPACKED_BYTES:

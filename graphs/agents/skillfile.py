@@ -67,5 +67,5 @@ def write(settings: Settings) -> str:
 
 
 def portable_name(settings: Settings) -> str:
-    """The format allows only small letters and digits, with single hyphens between them."""
+    """The skill's name as SKILL.md allows it: lower-case letters and digits, with single hyphens between them."""
     return "-".join(re.findall(r"[^\W_]+", settings["name"].lower()))[:NAME_CHARS].rstrip("-") or "skill"

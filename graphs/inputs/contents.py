@@ -19,7 +19,7 @@ ATTACHMENTS = Flag(
 
 
 async def opened(step: Step, messages: list[Message]) -> list[Message]:
-    """With each document's text in its message, and the pictures beside it."""
+    """Returns the messages with each file reference replaced by the document's text and its pictures."""
     return [await _with_contents(step, each) if "files" in each else each for each in messages]
 
 

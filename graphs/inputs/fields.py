@@ -1,4 +1,4 @@
-"""Typed values that a person fills in: their declaration, and how what was given is made to fit it."""
+"""Typed fields that a person fills in: their declaration, and the conversion of submitted values to their types."""
 
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Number, Rows, json_or_text
@@ -30,7 +30,7 @@ class Fields(Rows):
             if field["type"] == "choice" and not field["options"]:
                 raise Failure(_("“%(name)s” is a choice, so it needs options.", name=field["name"]))
             if field["type"] != "json" and field["default"] not in (None, ""):
-                field["default"] = _fitted(field, field["default"])
+                field["default"] = _coerced(field, field["default"])
         return fields
 
     def from_form(self, typed: Value) -> Value:
@@ -70,7 +70,7 @@ def text_field(name: str, label: Phrase) -> Field:
 
 
 def as_offered(field: Field, to_an_editor: bool = False) -> Field:
-    """As a page shows it. A default that is text may be part of a prompt, so only the graph's editors see it."""
+    """The field as a page shows it. A text default may be part of a prompt, so only the graph's editors see it."""
     has_default = not _is_blank(field["default"])
     is_shown = has_default and (to_an_editor or field["type"] in ("number", "boolean", "choice"))
     is_required = field["required"] and not has_default and field["type"] != "boolean"  # no is an answer too
@@ -78,7 +78,7 @@ def as_offered(field: Field, to_an_editor: bool = False) -> Field:
 
 
 def as_parameter(field: Field) -> dict[str, Value]:
-    """Its JSON Schema, for a model that calls the graph as a tool."""
+    """The field's JSON Schema, for a model that calls the graph as a tool."""
     described = {"type": _JSON_TYPES.get(field["type"], "string"), "description": field["label"] or field["name"]}
     if field["type"] == "json":  # providers want one type, and it may be an object or a list
         described["description"] += ", as JSON text"
@@ -91,7 +91,7 @@ def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:
     for field in fields:
         name, value = field["name"], given.get(field["name"])
         if field["type"] and not _is_blank(value):
-            values[name] = _fitted(field, value)
+            values[name] = _coerced(field, value)
         elif field["type"] or name not in given:
             values[name] = False if field["type"] == "boolean" and _is_blank(field["default"]) else field["default"]
         if field["required"] and _is_blank(values[name]):
@@ -100,13 +100,13 @@ def filled(fields: list[Field], given: dict[str, Value]) -> dict[str, Value]:
 
 
 def from_page(fields: list[Field], texts: dict[str, Value]) -> dict[str, Value]:
-    """What was typed, trimmed. For a field with no type it is JSON if it reads so. The others are left for `filled`."""
+    """Trims submitted texts, and parses those of untyped fields as JSON if they are. `filled` converts the rest."""
     typed = {field["name"] for field in fields if field["type"]}
     return {name: trimmed(text) if name in typed else json_or_text(trimmed(text)) for name, text in texts.items()}
 
 
 def trimmed(text: str) -> str:
-    """Without the white space around it, which nobody sees. Several lines keep their indentation, as code must."""
+    """Strips surrounding white space. A text of several lines keeps its first line's indentation, as code needs."""
     bare = text.strip()
     return text[: len(text) - len(text.lstrip())].rpartition("\n")[2] + bare if "\n" in bare else bare
 
@@ -115,20 +115,20 @@ def labelled(fields: list[Field], given: dict[str, Value]) -> list[tuple[str, st
     """What was filled in, as people read it: each value after its field's label, in the order of the fields."""
     declared = {field["name"]: field for field in fields}
     return [
-        (declared.get(name, {}).get("label") or name, _as_read(declared.get(name, {}), given[name]))
+        (declared.get(name, {}).get("label") or name, _as_displayed(declared.get(name, {}), given[name]))
         for name in declared | given
         if not _is_blank(given.get(name))
     ]
 
 
-def _as_read(field: Field, value: Value) -> str:
+def _as_displayed(field: Field, value: Value) -> str:
     text = value["name"] if is_file(value) else trimmed(as_text(value))
     if field.get("type") == "boolean" and text.lower() in _YES_OR_NO:
         return str(_("Yes") if _YES_OR_NO[text.lower()] else _("No"))
     return text
 
 
-def _fitted(field: Field, value: Value) -> Value:
+def _coerced(field: Field, value: Value) -> Value:
     text, words = as_text(value), {"name": _title(field), "value": as_text(value)[:80]}
     match field["type"]:
         case "text" | "paragraph":

@@ -22,11 +22,11 @@ class FileStore(Protocol):
     async def keep(self, name: str, content: bytes, whole: Whole) -> File: ...
 
     async def open(self, file: File) -> Whole | None:
-        """None if it is gone, or is not this run's to read."""
+        """What was read from the file. None if it has been deleted, or this run may not read it."""
 
 
 class FilesInMemory:
-    """For a run with no server."""
+    """The file store of a run with no server."""
 
     def __init__(self) -> None:
         self._read: dict[str, Whole] = {}
@@ -44,7 +44,7 @@ def is_file(value: Value) -> bool:
 
 
 def type_of(name: str, whole: Whole) -> str:
-    """It is that of a picture only if there is one to show."""
+    """The file's MIME type, by its name. It is a raster image's type only if a picture was really read."""
     named = mimetypes.guess_type(f"file{suffix_of(name)}")[0] or _ANY_TYPE
     is_named_a_picture = named.startswith("image/") and named != "image/svg+xml"
     return named if is_named_a_picture == bool(whole.picture_type) else whole.picture_type or _ANY_TYPE
@@ -56,7 +56,7 @@ def check_count(count: int) -> None:
 
 
 async def read_attachment(name: str, content: bytes) -> Whole:
-    """What cannot be read is a file all the same, whose caution says why. Raises Failure for one too large to keep."""
+    """Reads a file. An unreadable one gives a caution that says why. Raises Failure if it is too large to keep."""
     if len(content) > FILE_BYTES:
         raise Failure(_("The file is larger than the limit of %(limit)s MB.", limit=FILE_BYTES // 10**6))
     try:
@@ -65,7 +65,7 @@ async def read_attachment(name: str, content: bytes) -> Whole:
         raise
     except Failure as failure:
         return _unread(failure.sentence)
-    if _length_as_saved(whole.text or "") > TEXT_CHARS:
+    if _length_without_table_markup(whole.text or "") > TEXT_CHARS:
         return _unread(_("It holds more than %(limit)s characters. Put it in a knowledge base.", limit=TEXT_CHARS))
     return whole
 
@@ -74,13 +74,13 @@ def _unread(cause: Phrase | str) -> Whole:
     return Whole(caution=str(_("It was not read. %(cause)s", cause=cause)))
 
 
-def _length_as_saved(markdown: str) -> int:
-    """Without what Markdown adds to a table, where a CSV file has one character between two cells."""
+def _length_without_table_markup(markdown: str) -> int:
+    """Counts one character between two cells, as a CSV file has, in place of Markdown's bars and spaces."""
     return len(markdown) - markdown.count(" |") - markdown.count("| ") - markdown.count("\n|") * 2
 
 
 async def attach(store: FileStore, name: str, content: bytes) -> File:
-    """Raises Failure, which names the file."""
+    """Reads and stores a file. Raises Failure, which names the file."""
     try:
         return await store.keep(name, content, await read_attachment(name, content))
     except Failure as failure:
@@ -93,16 +93,16 @@ def remark_on(step: Step, file: File, caution: str) -> None:
 
 
 async def with_text(step: Step, store: FileStore, file: File, is_needed: bool = False) -> File:
-    """If it `is_needed`, as a variable's is, a file of which nothing was read fails the step."""
+    """The file with its text. With `is_needed`, as for a variable, it raises Failure if nothing could be read."""
     if not (whole := await store.open(file)):
         raise Failure(_("The file “%(name)s” is no longer there. Attach it again.", name=file["name"]))
     if is_needed and not (whole.text or whole.picture or whole.unread_pages):
         raise Failure(_("“%(node)s”: %(cause)s", node=file["name"], cause=whole.caution))
     if whole.caution:
         remark_on(step, file, whole.caution)
-    return file | _as_read(whole)
+    return file | _content_fields(whole)
 
 
-def _as_read(whole: Whole) -> dict[str, Value]:
+def _content_fields(whole: Whole) -> dict[str, Value]:
     pages: dict[str, Value] = {"unread_pages": [page for page, _picture in whole.unread_pages]}
     return {"text": whole.text} | (pages if whole.unread_pages else {})

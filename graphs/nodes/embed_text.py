@@ -1,4 +1,4 @@
-from graphs.agents.model_choice import Chosen
+from graphs.agents.model_choice import ModelChoice
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -10,7 +10,7 @@ from graphs.engine.wires import RV, WireType
 async def run(step: Step) -> Outputs:
     from graphs.providers import client
 
-    chosen: Chosen = await step.pull("embedding_config")
+    chosen: ModelChoice = await step.pull("embedding_config")
     many = isinstance(step.input, list)
     texts = [as_text(item) for item in (step.input if many else [step.input])]
     vectors = await client.embed(chosen.connection, chosen.model, texts, step.waiting)

@@ -1,7 +1,7 @@
 import asyncio
 from functools import partial
 
-from graphs.agents.follow_ups import whole_question
+from graphs.agents.follow_ups import standalone_question
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -58,7 +58,7 @@ def _held_to_codes(found: list[Passage], query: str) -> list[Passage]:
 
 
 async def run(step: Step) -> Outputs:
-    query = await whole_question(step, await render(step.settings[QUERY.name], step.names))
+    query = await standalone_question(step, await render(step.settings[QUERY.name], step.names))
     return {"output": await search(step, query), "query": query}
 
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from graphs.agents.model_choice import Chosen
+from graphs.agents.model_choice import ModelChoice
 from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -48,7 +48,7 @@ async def run(step: Step) -> Outputs:
     items = step.input if isinstance(step.input, list) else [step.input] if step.input else []
     if not (passages := [as_passage(item) for item in items]):
         return {"output": []}
-    chosen: Chosen = await step.pull("rerank_config")
+    chosen: ModelChoice = await step.pull("rerank_config")
     query = as_text(step.inputs.get("query")) or as_text(step.message)
     texts = [passage["text"] for passage in passages]
     scores = await client.rerank(chosen.connection, chosen.model, query, texts, step.waiting)

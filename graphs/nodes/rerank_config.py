@@ -1,4 +1,4 @@
-from graphs.agents.model_choice import CONNECTION, MODEL, Chosen, choose
+from graphs.agents.model_choice import CONNECTION, MODEL, ModelChoice, choose
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
@@ -7,11 +7,11 @@ from graphs.engine.wires import WireType
 from graphs.providers.connection import BUILTIN, DEFAULT, Connection
 
 
-async def resolve(step: Step) -> Chosen:
+async def resolve(step: Step) -> ModelChoice:
     chosen = await choose(step)
     if chosen.connection.name == DEFAULT and not chosen.model:
         # The server's default names a chat model, and few chat providers rerank at all.
-        return Chosen(Connection(BUILTIN, BUILTIN), "")
+        return ModelChoice(Connection(BUILTIN, BUILTIN), "")
     return chosen
 
 

@@ -7,7 +7,7 @@ from math import inf
 
 from graphs.engine.values import Value, parse_json
 
-MOST_CANDIDATES = 5
+MAX_CANDIDATES = 5
 
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 _OPENING = re.compile(r"\{|\[(?![^\[\]{}()\"]{0,40}\))")  # but not an interval, such as [0, 1)
@@ -27,11 +27,11 @@ def candidates(text: str) -> list[Value]:
                 values.append(parse_json(span))
         if not values:
             raise
-        return values[:MOST_CANDIDATES]
+        return values[:MAX_CANDIDATES]
 
 
 def _bracketed(text: str) -> Iterator[str]:
-    """The outermost only: a whole object inside a broken one is not the answer."""
+    """Yields the outermost bracketed spans only: a valid object inside a broken one is not the answer."""
     position = 0
     while opening := _OPENING.search(text, position):
         depth = 0

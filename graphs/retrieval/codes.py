@@ -1,12 +1,12 @@
-"""Codes in a question, such as PN-4231. Models that go by meaning cannot tell one from the next."""
+"""Finds codes such as PN-4231 in a question, for exact matching: embeddings cannot tell similar codes apart."""
 
 import re
 import unicodedata
 from typing import NamedTuple
 
-MOST_CODES = 20  # of one text
-LONGEST_CODE = 64
-LEAST_SERIES = 2  # so many codes with the same letters show a catalogue
+MAX_CODES = 20  # taken from one text
+MAX_CODE_CHARS = 64
+MIN_SERIES_CODES = 2  # a text with this many codes of one series is taken for a catalogue
 
 # Thai, Lao, Japanese, Chinese and Korean put no space around a code.
 _CHARACTER = r"[^\W_\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
@@ -25,11 +25,11 @@ class Code(NamedTuple):
     parts: tuple[str, ...]  # its runs of letters and of digits, folded
 
     def is_in(self, text: str) -> bool:
-        """As a whole: PN-4231 is in “pn4231,” but not in “PN-42310” or “PN-4231-B”."""
+        """Whether the text has exactly this code: PN-4231 is in “pn4231,” but not in “PN-42310” or “PN-4231-B”."""
         return bool(re.search(self._pattern + _CODE_ENDS, _folded(text)))
 
     def has_a_variant_in(self, text: str) -> bool:
-        """Itself, or with an ending, as PN-4231-B and M10x40 are."""
+        """Whether the text has this code, alone or with a suffix, as in PN-4231-B and M10x40."""
         return bool(re.search(self._pattern + r"(?!\d)", _folded(text)))
 
     def series_in(self, text: str) -> set[str]:
@@ -46,12 +46,12 @@ class Code(NamedTuple):
         if self.has_a_variant_in(text):
             return False
         is_unknown = set(self.parts).isdisjoint(_PARTS.findall(_folded(text)))
-        is_listed = not self.may_be_a_grade and len(self.series_in(text)) >= LEAST_SERIES
+        is_listed = not self.may_be_a_grade and len(self.series_in(text)) >= MIN_SERIES_CODES
         return is_listed or (is_unknown and bool(_PART_NUMBER.fullmatch(self.written)))
 
     @property
     def may_be_a_grade(self) -> bool:
-        """One as short as IP67 or M10 describes a thing as often as it names one."""
+        """Whether it is as short as IP67 or M10, which describe a property as often as they name an item."""
         return "-" not in self.written and sum(map(str.isdecimal, self.written)) < 3
 
     @property
@@ -64,9 +64,9 @@ class Code(NamedTuple):
 
 
 def codes_in(text: str) -> list[Code]:
-    tokens = (token for token in _TOKEN.findall(_normalised(text)) if len(token) <= LONGEST_CODE and _is_code(token))
+    tokens = (token for token in _TOKEN.findall(_normalised(text)) if len(token) <= MAX_CODE_CHARS and _is_code(token))
     by_parts = {tuple(_PARTS.findall(_folded(token))): token for token in tokens}
-    return [Code(written, parts) for parts, written in by_parts.items()][:MOST_CODES]
+    return [Code(written, parts) for parts, written in by_parts.items()][:MAX_CODES]
 
 
 def _is_code(token: str) -> bool:

@@ -1,4 +1,4 @@
-"""Holds a search of a knowledge base to the files that carry certain labels."""
+"""Restricts a search of a knowledge base to the files that have certain labels."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -35,7 +35,7 @@ class LabelFilter(NamedTuple):
 
 
 def label_filter(value: Value, match: str = "any") -> LabelFilter:
-    """From a label or a list of them. Raises Failure where a missing value would widen the search."""
+    """Builds a filter from a label or a list of them. Raises Failure if a missing value would widen the search."""
     items = value if isinstance(value, list) else [value]
     if any(isinstance(item, bool | list | dict) for item in items):
         raise Failure(_("The labels must be a text, a number, or a list of those."))
@@ -46,7 +46,7 @@ def label_filter(value: Value, match: str = "any") -> LabelFilter:
 
 
 async def label_filter_of(step: Step) -> LabelFilter | None:
-    """None only if the node has no expression. Raises Failure."""
+    """Evaluates the step's expression for labels. Returns None only if it has none. Raises Failure."""
     if not (expression := step.settings[LABELS.name]):
         return None
     return label_filter(await value_of(expression, step.names), step.settings[LABELS_MATCH.name])

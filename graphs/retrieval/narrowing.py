@@ -1,4 +1,4 @@
-"""Holds found passages to the codes that a question names, so that a model cannot answer about a neighbouring one."""
+"""Restricts passages to the codes that a question names, so that a model cannot answer about a similar code."""
 
 from graphs.documents.chunks import parts_of
 from graphs.retrieval.codes import Code

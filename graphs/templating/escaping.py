@@ -13,9 +13,9 @@ from graphs.engine.values import Value, as_text
 from graphs.templating import jinja_filters
 from graphs.templating.missing_values import with_markers
 
-_GIVING_NAMES = ("set", "with", "for", "macro", "call")
-_KEEP_TEXT_ENCODED = ("replace", "lower", "upper", "trim", "truncate", "join")  # filters
-_PERCENT_CODE_OR_PLUS = re.compile(r"(%[0-9A-Fa-f]{2}|\+)")
+_BINDING_TAGS = ("set", "with", "for", "macro", "call")
+_ENCODING_PRESERVING_FILTERS = ("replace", "lower", "upper", "trim", "truncate", "join")
+_ESCAPE_OR_PLUS = re.compile(r"(%[0-9A-Fa-f]{2}|\+)")
 
 
 class _Encoded(NamedTuple):
@@ -26,41 +26,41 @@ class _Encoded(NamedTuple):
 
 
 class Escaping:
-    """For one rendering. A printed value is held back behind a mark, until it is known where that mark stands.
+    """The state of one rendering. Each value prints as a placeholder, and is escaped once its position is known.
 
-    A text cannot carry the fact that `urlencode` made it. So those texts are remembered, and looked for in whatever is
-    printed by a tag that may hold one.
+    A string cannot carry the fact that `urlencode` made it. So that filter's results are recorded, and searched for in
+    the output of any tag that may contain one.
     """
 
     def __init__(self, context: str, plain: minijinja.Environment) -> None:
         self._context, self._plain = context, plain
         self._values: list[Value] = []
-        self._mark = secrets.token_hex(8)
-        self._marks = re.compile(f"{self._mark}(\\d+);")
+        self._prefix = secrets.token_hex(8)
+        self._placeholders = re.compile(f"{self._prefix}(\\d+);")
         self._encoded: set[str] = set()
-        self._suspect_words = {"urlencode"}  # and any name that the template itself has given
+        self._maybe_encoded_names = {"urlencode"}  # and every name that the template binds
 
     def add_to(self, environment: minijinja.Environment) -> None:
-        environment.finalizer = self._hold
+        environment.finalizer = self._defer
         if self._context != "json":
             environment.add_filter("urlencode", self._urlencode)
             environment.add_filter("tojson", _json_to_be_escaped)
-            environment.add_filter("_hold_encoded", self._hold_encoded)
-            for name in _KEEP_TEXT_ENCODED:
+            environment.add_filter("_defer_encoded", self._defer_encoded)
+            for name in _ENCODING_PRESERVING_FILTERS:
                 environment.add_filter(name, partial(self._filtered, name))
 
     def rewrite_tag(self, opener: str, source: str) -> str:
-        if opener.endswith(_GIVING_NAMES):
+        if opener.endswith(_BINDING_TAGS):
             first_names = re.findall(r"\w+", re.split(r"=|\bin\b", source)[0])
-            self._suspect_words.update(first_names, re.findall(r"(\w+)\s*=(?!=)", source))
-        if self._context == "json" or self._suspect_words.isdisjoint(re.findall(r"\w+", source)):
+            self._maybe_encoded_names.update(first_names, re.findall(r"(\w+)\s*=(?!=)", source))
+        if self._context == "json" or self._maybe_encoded_names.isdisjoint(re.findall(r"\w+", source)):
             return source
         if opener.startswith("{{"):
-            return f" ({source}) | _hold_encoded"
-        return f"{source} | _hold_encoded" if opener.endswith("filter") else source
+            return f" ({source}) | _defer_encoded"
+        return f"{source} | _defer_encoded" if opener.endswith("filter") else source
 
     def escaped(self, rendered: str) -> str:
-        pieces = self._marks.split(rendered)
+        pieces = self._placeholders.split(rendered)
         in_string = False
         for place in range(1, len(pieces), 2):
             value, before = self._values[int(pieces[place])], pieces[place - 1]
@@ -74,7 +74,7 @@ class Escaping:
                 text = unquote(pieces[place])
                 if self._context == "url" and text in (".", "..") and "?" not in "".join(pieces[:place]):
                     raise ValueError(f"“{text}” cannot be part of a path")  # escaped or not, it would lead elsewhere
-        if self._mark in (result := "".join(pieces)).lower():
+        if self._prefix in (result := "".join(pieces)).lower():
             raise ValueError("a filter cannot change what a block or a macro has printed in a request")
         return result
 
@@ -84,12 +84,16 @@ class Escaping:
             texts = [(as_text(key), as_text(item)) for key, item in pairs if item is not None]
             self._encoded.add(query := urlencode(texts, quote_via=quote))
             return minijinja.Markup(query)
-        encoded = quote(self._unmarked(as_text(value)))
+        encoded = quote(self._resolved(as_text(value)))
         self._encoded |= {encoded, encoded.replace("%20", "+")}  # the second, as the method `replace` would make it
         return encoded
 
     def _filtered(self, name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
-        # What was undefined comes here as None, which `replace` would spell out.
+        """Applies the usual filter, and records its result as encoded if its input was.
+
+        minijinja has no call for a filter by its name, so the filter runs in an expression of the plain environment.
+        """
+        # An undefined value arrives as None, which `replace` would spell out.
         if name == "replace":
             value, arguments = "" if value is None else value, tuple("" if each is None else each for each in arguments)
         call = f"value | {name}(*arguments, **named)"
@@ -100,36 +104,36 @@ class Escaping:
         self._encoded.add(result)
         return minijinja.Markup(result) if isinstance(value, minijinja.Markup) else result
 
-    def _hold(self, value: Value) -> str:
+    def _defer(self, value: Value) -> str:
         if isinstance(value, minijinja.Markup):
             return value
-        return self._mark_for(self._unmarked(value) if isinstance(value, str) else with_markers(value))
+        return self._placeholder_for(self._resolved(value) if isinstance(value, str) else with_markers(value))
 
-    def _hold_encoded(self, value: Value) -> Value:
+    def _defer_encoded(self, value: Value) -> Value:
         if isinstance(value, minijinja.Markup) or not isinstance(value, str):
             return value
-        if not _PERCENT_CODE_OR_PLUS.search(text := self._unmarked(value)):
+        if not _ESCAPE_OR_PLUS.search(text := self._resolved(value)):
             return text
-        if text in self._encoded or self._was_cut_short(text):
+        if text in self._encoded or self._was_truncated(text):
             parts = [text]
         elif not (parts := sorted((each for each in self._encoded if each and each in text), key=len, reverse=True)):
             return text
         pieces = re.split(f"({'|'.join(map(re.escape, parts))})", text)
         escaped = (
-            _quoted_but_for_codes(each) if place % 2 else quote(each, safe="") for place, each in enumerate(pieces)
+            _quote_except_escapes(each) if place % 2 else quote(each, safe="") for place, each in enumerate(pieces)
         )
-        return minijinja.Markup(self._mark_for(_Encoded(text, "".join(escaped))))
+        return minijinja.Markup(self._placeholder_for(_Encoded(text, "".join(escaped))))
 
-    def _was_cut_short(self, text: str) -> bool:
+    def _was_truncated(self, text: str) -> bool:
         return "%" in text and any(each.startswith(text) for each in self._encoded)
 
-    def _mark_for(self, value: Value) -> str:
+    def _placeholder_for(self, value: Value) -> str:
         self._values.append(value)
-        return f"{self._mark}{len(self._values) - 1};"
+        return f"{self._prefix}{len(self._values) - 1};"
 
-    def _unmarked(self, text: str) -> str:
-        """For what a macro or a `set` block has printed, and is now used as a value."""
-        return self._marks.sub(lambda found: _as_written(self._values[int(found[1])]), text)
+    def _resolved(self, text: str) -> str:
+        """Replaces the placeholders in the output of a macro or a `set` block, which is now used as a value."""
+        return self._placeholders.sub(lambda found: _as_written(self._values[int(found[1])]), text)
 
 
 def _as_written(value: Value) -> str:
@@ -137,7 +141,7 @@ def _as_written(value: Value) -> str:
 
 
 def _json_to_be_escaped(*arguments: Value, **named: Value) -> str:
-    """What `tojson` gives is otherwise printed as it is, which is right only within JSON."""
+    """`tojson` for a URL or a form: its result is not marked safe, so it is escaped like any other value."""
     return str.__str__(jinja_filters.tojson(*arguments, **named))
 
 
@@ -148,7 +152,7 @@ def _pairs_in(value: Value) -> Iterable[Sequence[Value]] | None:
     return value if are_pairs else None
 
 
-def _quoted_but_for_codes(text: str) -> str:
-    pieces = _PERCENT_CODE_OR_PLUS.split(text)
+def _quote_except_escapes(text: str) -> str:
+    pieces = _ESCAPE_OR_PLUS.split(text)
     pieces[::2] = [quote(piece, safe="") for piece in pieces[::2]]
     return "".join(pieces)

@@ -69,15 +69,15 @@ _PLAIN = _environment(lambda value: as_text(with_markers(value)))
 
 
 def parse(template: str) -> tuple[list[str], dict[str, Value] | None]:
-    """The names that it reads, or its syntax error."""
+    """Returns the names that the template reads, and its syntax error if it has one."""
     # Compiling works out constants such as "x" * 99999999. Without the stars, the names are the same.
-    tame = re.sub(r"\*+", "-", template)
+    without_stars = re.sub(r"\*+", "-", template)
     try:
-        names = _PLAIN.undeclared_variables_in_str(tame)
+        names = _PLAIN.undeclared_variables_in_str(without_stars)
     except minijinja.TemplateError as error:
         return [], {"line": error.line, "cause": error.detail}
     with suppress(minijinja.TemplateError):
-        names |= _PLAIN.undeclared_variables_in_str(_SET_FROM_ITSELF.sub(r"\1_", _SLICE.sub("[0]", tame)))
+        names |= _PLAIN.undeclared_variables_in_str(_SET_FROM_ITSELF.sub(r"\1_", _SLICE.sub("[0]", without_stars)))
     names -= _PLAIN.globals.keys()
     return [word for word in dict.fromkeys(re.findall(r"\w+", template)) if word in names], None
 

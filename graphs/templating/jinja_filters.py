@@ -16,7 +16,7 @@ from graphs.documents.citations import used_by
 from graphs.documents.plain import excerpt_of
 from graphs.engine.values import Value, as_text
 from graphs.templating.jinja_operators import in_order, joined
-from graphs.templating.missing_values import Missing, or_marker, taking_nulls, with_markers
+from graphs.templating.missing_values import Missing, or_marker, with_markers, with_missing_as_null
 
 # These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
 _FROM_JINJA = ("truncate", "wordcount", "wordwrap", "center", "forceescape", "urlize", "indent")
@@ -37,20 +37,20 @@ def add_to(environment: minijinja.Environment) -> None:
     filters |= {
         each.__name__: each for each in (string, lower, upper, trim, join, markdown_text, excerpt, python, xmlattr)
     }
-    filters |= {name: partial(_borrowed, name) for name in _FROM_JINJA}
+    filters |= {name: partial(_call_jinja_filter, name) for name in _FROM_JINJA}
     tests: dict[str, Callable[..., bool]] = {
-        "none": lambda value: value is None,  # a port with no value too
+        "none": lambda value: value is None,  # also true for a port with no value
         "matching": lambda value, pattern: bool(re.search(pattern, as_text(value))),
     }
     tests |= {name: _order_test(sign) for sign, names in _ORDER_TESTS.items() for name in (sign, *names.split())}
     tests |= dict.fromkeys(("eq", "equalto", "=="), operator.eq) | dict.fromkeys(("ne", "!="), operator.ne)
     for name, function in filters.items():
-        environment.add_filter(name, taking_nulls(function))
+        environment.add_filter(name, with_missing_as_null(function))
     for name, function in tests.items():
-        environment.add_test(name, taking_nulls(function))
-    environment.add_global("_in_order", taking_nulls(in_order))
-    environment.add_global("_joined", taking_nulls(joined))
-    # These pass a missing value on.
+        environment.add_test(name, with_missing_as_null(function))
+    environment.add_global("_in_order", with_missing_as_null(in_order))
+    environment.add_global("_joined", with_missing_as_null(joined))
+    # These receive a `Missing` as it is, and not as null.
     environment.add_filter("tojson", tojson)
     environment.add_filter("flatten", flatten)
     environment.add_filter("random", pick)
@@ -76,7 +76,7 @@ def trim(value: Value, chars: str | None = None) -> str:
 
 
 def join(items: Value, d: str = "", attribute: str | int | None = None) -> str:
-    """`d`, the text between two items, has Jinja's name for it."""
+    """The separator is called `d`, as in Jinja, so that templates can pass it by keyword."""
     keys = [] if attribute is None else str(attribute).split(".")
     return d.join(as_text(_dig(item, keys)) for item in items or ())
 
@@ -101,18 +101,18 @@ def to_int(value: Value, default: Value = _NOT_GIVEN, base: int = 10) -> Value:
     with suppress(TypeError, ValueError):
         return int(value, base) if isinstance(value, str) else int(value)
     number = to_float(value, None)
-    return _in_place_of(value, default, 0) if number is None else int(number)
+    return _fallback(value, default, 0) if number is None else int(number)
 
 
 def to_float(value: Value, default: Value = _NOT_GIVEN) -> Value:
     with suppress(TypeError, ValueError):
         if math.isfinite(number := float(value)):
             return number
-    return _in_place_of(value, default, 0.0)
+    return _fallback(value, default, 0.0)
 
 
-def _in_place_of(value: Value, default: Value, zero: float) -> Value:
-    """Jinja gives zero for whatever is no number, which would hide the mistake. Here only null does."""
+def _fallback(value: Value, default: Value, zero: float) -> Value:
+    """The result for a value that is not a number. Jinja gives zero, which hides mistakes. Here only null does."""
     if default is _NOT_GIVEN and value is not None:
         raise ValueError(f"“{as_text(value)[:40]}” is not a number")
     return zero if default is _NOT_GIVEN else default
@@ -123,7 +123,7 @@ def xmlattr(value: Value, autospace: bool = True) -> str:
 
 
 def markdown_text(value: Value) -> str:
-    """Text that the chat shows as it is written."""
+    """Escapes Markdown, so that the chat shows the text literally."""
     return _MARKDOWN_MARK.sub(lambda found: f"{found[0][:-1]}\\{found[0][-1]}", as_text(value))
 
 
@@ -139,12 +139,12 @@ def used_in(passages: Value, answer: Value, question: Value = "") -> list[Value]
 
 
 def python(value: Value, null: str = "") -> str:
-    """As Python prints it, and so as Jinja itself does."""
+    """The value as Python's `str` prints it, which is also how Jinja2 does."""
     return null if value is None else str(value)
 
 
 def flatten(items: Value) -> Value:
-    """By one level, if all that is not null is a list."""
+    """Flattens one level and drops nulls, if every other item is a list. Otherwise returns the items unchanged."""
     lists = [item for item in items or () if item is not None]
     is_nested = lists and all(isinstance(item, list) for item in lists)
     return [each for item in lists for each in item] if is_nested else items
@@ -167,7 +167,7 @@ def _order_test(sign: str) -> Callable[[Value, Value], bool]:
     return lambda left, right: in_order(left, sign, right)
 
 
-def _borrowed(name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
+def _call_jinja_filter(name: str, value: Value, /, *arguments: Value, **named: Value) -> Value:
     try:
         result = _jinja().call_filter(name, as_text(value), arguments, named)
     except (TypeError, AssertionError):

@@ -15,7 +15,7 @@ import re
 from collections.abc import Callable, ItemsView, Iterator, KeysView, ValuesView
 
 from graphs.engine.values import Value, as_text
-from graphs.templating.jinja_arguments import CALLED, Tokens, rearranged
+from graphs.templating.jinja_arguments import REARRANGED_CALLS, Tokens, rearranged
 from graphs.templating.name_uses import PATH, STRING, in_template, outside_filters
 
 _TAG = re.compile(
@@ -29,23 +29,23 @@ _TAG = re.compile(
 _TOKEN = re.compile(rf"\s* (?: {STRING} | \d[\d_.]*e[-+]?\d+ | \.?\w+ | [<>=!]= | \S )", re.VERBOSE | re.DOTALL)
 _CLOSER = re.compile(r"\s*[-+]?(?:\}\}|%\})")
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
-_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 # What binds more loosely than a comparison, and what binds between that and `~`.
-_LOOSEST = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
-_SUMS = {"+", "-"}
+_LOWEST_PRECEDENCE = {",", ":", "=", "and", "or", "not", "if", "else", "in"}
+_ADDITIVE = {"+", "-"}
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, CALLED))})\s*\(")
+_MAY_NEED_REWRITING = re.compile(rf"[<>~]|(?:{'|'.join(map(re.escape, REARRANGED_CALLS))})\s*\(")
 _COMPARED = re.compile(rf"{PATH} (?= \s* [=!]= | \s+ (?:not\s+)? in\b )", re.VERBOSE)
 _BEFORE_LOOP_NAME = re.compile(r"\bfor\s+(?:\w+\s*,\s*)*\Z")
 _LOOK_BACK_CHARS = 500
 
 
-def rewrite_template(template: str, further: Callable[[str, str], str] | None = None) -> str:
-    """Lines keep their numbers. The template's syntax has been checked.
+def rewrite_template(template: str, rewrite_tag: Callable[[str, str], str] | None = None) -> str:
+    """Rewrites every tag of a template whose syntax is valid. Lines keep their numbers.
 
-    `further` is given each tag's opener and the rest of its source, and returns that rest as it should be.
+    `rewrite_tag` is given each tag's opener and the rest of its source, and returns a replacement for that rest.
     """
-    if not (further or _MAY_NEED_REWRITING.search(template)):
+    if not (rewrite_tag or _MAY_NEED_REWRITING.search(template)):
         return template
     pieces, position = [], 0
     while tag := _TAG.search(template, position):
@@ -53,7 +53,7 @@ def rewrite_template(template: str, further: Callable[[str, str], str] | None = 
         position = tag.end()
         if tag["opener"]:
             tokens, position = _read(template, position)
-            pieces.append(further(tag["opener"], _rewrite(tokens)) if further else _rewrite(tokens))
+            pieces.append(rewrite_tag(tag["opener"], _rewrite(tokens)) if rewrite_tag else _rewrite(tokens))
     return "".join([*pieces, template[position:]])
 
 
@@ -72,7 +72,7 @@ def with_nulls_compared(source: str, holders: set[str]) -> str:
 
 
 def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
-    """Up to this closing bracket, or with none to the end of the tag."""
+    """Returns the tokens up to the bracket `closer`, or else to the end of the tag, and the position after them."""
     tokens: Tokens = []
     while found := _TOKEN.match(source, position):
         text = found[0].strip()
@@ -83,7 +83,7 @@ def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
             inner, end = _read(source, position, _BRACKETS[text])
             closing = _TOKEN.match(source, end)
             position = closing.end() if closing else end
-            if text == "(" and (called := _called(tokens)) in CALLED:
+            if text == "(" and (called := _callee(tokens)) in REARRANGED_CALLS:
                 inner = _with_arguments_rearranged(called, inner)
             tokens.append(found[0] + _rewrite(inner) + source[end:position])
         elif text == "not" and tokens and tokens[-1].strip() == "is":
@@ -93,7 +93,7 @@ def _read(source: str, position: int, closer: str = "") -> tuple[Tokens, int]:
     return tokens, position
 
 
-def _called(before: Tokens) -> str:
+def _callee(before: Tokens) -> str:
     """The filter, test or method whose arguments would follow these tokens."""
     sign, name = (token.strip() for token in ["", "", *before[-2:]][-2:])
     return name if name.startswith(".") or sign == "|" or sign.split()[:1] == ["is"] else ""
@@ -119,18 +119,18 @@ def _split(tokens: Tokens, is_separator: Callable[[str, Tokens], bool]) -> Itera
 
 
 def _rewrite(tokens: Tokens) -> str:
-    def is_loosest(text: str, before: Tokens) -> bool:
+    def has_lowest_precedence(text: str, before: Tokens) -> bool:
         if text in ("recursive", "as"):  # anywhere but after a value, these are names
-            return bool(before) and before[-1].strip() not in (*_ORDERS, *_SUMS, "~", "*", "/", "%")
-        return text in _LOOSEST and not (before and before[-1].split()[0] == "is")  # `is in` names a test
+            return bool(before) and before[-1].strip() not in (*_ORDERINGS, *_ADDITIVE, "~", "*", "/", "%")
+        return text in _LOWEST_PRECEDENCE and not (before and before[-1].split()[0] == "is")  # `is in` names a test
 
-    return "".join(_comparison(run) + separator for run, separator in _split(tokens, is_loosest))
+    return "".join(_comparison(run) + separator for run, separator in _split(tokens, has_lowest_precedence))
 
 
 def _comparison(tokens: Tokens) -> str:
-    sides = list(_split(tokens, lambda text, _before: text in _ORDERS or text in ("==", "!=")))
+    sides = list(_split(tokens, lambda text, _before: text in _ORDERINGS or text in ("==", "!=")))
     signs = {sign.strip() for _side, sign in sides[:-1]}
-    if not signs or not signs <= _ORDERS.keys():
+    if not signs or not signs <= _ORDERINGS.keys():
         return "".join(_sum(side) + sign for side, sign in sides)
     arguments = (_sum(side) + (sign and sign.replace(sign.strip(), f', "{sign.strip()}",')) for side, sign in sides)
     return f" _in_order({''.join(arguments)})"
@@ -138,7 +138,7 @@ def _comparison(tokens: Tokens) -> str:
 
 def _sum(tokens: Tokens) -> str:
     def is_plus_or_minus(text: str, before: Tokens) -> bool:
-        return text in _SUMS and bool(before) and before[-1].strip() not in ("~", "*", "/", "%")  # and not a sign
+        return text in _ADDITIVE and bool(before) and before[-1].strip() not in ("~", "*", "/", "%")  # and not a sign
 
     return "".join(_joined(term) + sign for term, sign in _split(tokens, is_plus_or_minus))
 
@@ -152,19 +152,19 @@ def _joined(tokens: Tokens) -> str:
 
 
 def in_order(left: Value, *rest: Value) -> bool:
-    """For `a < b <= c`, it is called with a, "<", b, "<=", c."""
+    """Evaluates a chain of comparisons, passed as `a, "<", b, "<=", c`. Any comparison with null is false."""
     for sign, right in zip(rest[::2], rest[1::2], strict=True):
-        if left is None or right is None or not _holds(left, sign, right):
+        if left is None or right is None or not _compare(left, sign, right):
             return False
         left = right
     return True
 
 
-def _holds(left: Value, sign: str, right: Value) -> bool:
+def _compare(left: Value, sign: str, right: Value) -> bool:
     if isinstance(left, int | float) or isinstance(right, int | float):
         left, right = _as_number(left), _as_number(right)
     try:
-        return _ORDERS[sign](left, right)
+        return _ORDERINGS[sign](left, right)
     except TypeError:
         raise ValueError(f"{_shown(left)} cannot be ordered against {_shown(right)}") from None
 

@@ -7,7 +7,7 @@ from graphs.engine.values import Value
 
 
 class Missing:
-    """It is null to conditions and filters. Printed, alone or within an object, it is its marker."""
+    """A parameter that was not given. Conditions and filters see null. In output it becomes its marker."""
 
     def __init__(self, marker: str) -> None:
         self._marker = marker
@@ -26,8 +26,8 @@ def with_markers(value: Value) -> Value:
     return _replaced(value, lambda missing: missing._marker)
 
 
-def taking_nulls(function: Callable[..., Value]) -> Callable[..., Value]:
-    """For a filter or a test."""
+def with_missing_as_null(function: Callable[..., Value]) -> Callable[..., Value]:
+    """Wraps a filter or a test, so that it gets None for each `Missing` in its positional arguments."""
     return lambda *arguments, **named: function(*_replaced(arguments, lambda _missing: None), **named)
 
 
@@ -37,7 +37,7 @@ def or_marker(printed: Value, marker: str, also_if_empty: bool) -> Value:
 
 
 def _replaced(value: Any, replacement: Callable[[Missing], Value]) -> Value:
-    """Only what the template has built is searched. What it was given is of subclasses, and holds no Missing."""
+    """Replaces each `Missing`. Subclasses of dict and list are skipped: they are inputs, and cannot hold one."""
     if type(value) is dict:
         return {key: _replaced(item, replacement) for key, item in value.items()}
     if type(value) in (list, tuple):

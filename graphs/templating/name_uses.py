@@ -65,15 +65,15 @@ def outside_filters(text: str, uses: Iterable[Use]) -> Iterator[Use]:
     )
 
 
-def looked_up(text: str, use: Use) -> Use | None:
-    """The key alone in `steps.get('a')`. That reads the whole group, and may name what is not there."""
+def key_of_get_call(text: str, use: Use) -> Use | None:
+    """The use of the key in `steps.get('a')`, or None. Such a call reads the whole group, and its key may not exist."""
     if use.key is None and use.span != (0, 0) and (found := _LOOKUP.match(text, use.span[1])):
         return Use(use.root, found["key"], found.span("key"))
     return None
 
 
 def bound_in_python(code: str, names: Collection[str]) -> dict[str, bool]:
-    """Those of the names to which the code gives a meaning of its own, each with whether it also reads the run's."""
+    """Maps each of the names that the code binds itself to whether it also reads the run's value of that name."""
     try:
         tree, scopes = ast.parse(code), [symtable.symtable(code, "", "exec")]
     except (SyntaxError, ValueError, RecursionError, MemoryError):
@@ -86,12 +86,12 @@ def bound_in_python(code: str, names: Collection[str]) -> dict[str, bool]:
         if any(symbol.is_assigned() or symbol.is_parameter() or symbol.is_imported() for symbol in symbols):
             is_read = any(symbol.is_global() and symbol.is_referenced() for symbol in symbols)
             is_replaced = name in scopes[0].get_identifiers() and scopes[0].lookup(name).is_local()
-            bound[name] = is_read and not (is_replaced and _is_set_first(tree, name))
+            bound[name] = is_read and not (is_replaced and _is_assigned_before_read(tree, name))
     return bound
 
 
-def _is_set_first(tree: ast.Module, name: str) -> bool:
-    """Whether the first statement that has the name gives it a value, and not one that is made from it."""
+def _is_assigned_before_read(tree: ast.Module, name: str) -> bool:
+    """Whether the first statement that mentions the name assigns to it without reading it."""
     statement = next((each for each in tree.body if _mentions(each, name)), None)
     if isinstance(statement, ast.Assign | ast.AnnAssign | ast.AugAssign):
         return not (statement.value and _mentions(statement.value, name))

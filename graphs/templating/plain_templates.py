@@ -9,8 +9,8 @@ from graphs.engine.values import Value, as_text
 
 _PRINTED = re.compile(r"\{\{ *([A-Za-z]\w*(?:\.[A-Za-z]\w*){0,9}) *\}\}", re.ASCII)
 _JINJA = re.compile(r"\{[{%#]|\{\Z")
-# To Jinja these are not names of ours.
-_WORDS = {
+# Jinja's keywords, constants and built-in names.
+_RESERVED = {
     "true",
     "false",
     "none",
@@ -25,7 +25,7 @@ _WORDS = {
     "self",
     "loop",
 }
-_WORDS |= {"and", "or", "if", "else", "in", "is", "joiner", "cycler", "lipsum", "super", "caller"}
+_RESERVED |= {"and", "or", "if", "else", "in", "is", "joiner", "cycler", "lipsum", "super", "caller"}
 
 Path = tuple[str, ...]
 
@@ -35,7 +35,7 @@ def split(template: str) -> tuple[list[str], list[Path]] | None:
     """The texts, and the names between them. None if the template does anything more."""
     pieces = _PRINTED.split(template)
     texts, paths = pieces[::2], [tuple(name.split(".")) for name in pieces[1::2]]
-    if any(map(_JINJA.search, texts)) or any(path[0] in _WORDS for path in paths):
+    if any(map(_JINJA.search, texts)) or any(path[0] in _RESERVED for path in paths):
         return None
     return texts, paths
 

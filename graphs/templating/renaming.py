@@ -5,7 +5,7 @@ import re
 
 from graphs.engine.names import Use, key_in, written
 from graphs.engine.settings import Renames
-from graphs.templating.name_uses import looked_up
+from graphs.templating.name_uses import key_of_get_call
 
 _MEMBER = re.compile(
     r"""\s*\.\s*(?P<attribute>\w++)(?!\s*\() | \s*(?:\[|\.\s*get\s*\()\s*['"](?P<key>[\w-]+)['"]\s*[\],)]""", re.VERBOSE
@@ -14,12 +14,12 @@ _BINDING = re.compile(r"\{%[-+]?\s*(?:for\b(.*?)\bin\b|(?:set|with)\b([^=%]*)|ma
 _JINJA_CONSTANTS = ("true", "false", "none")
 
 
-def new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
-    """The place to write over, which is the use or a key just after it, and what to write. None: it stays."""
-    if (lookup := looked_up(text, use)) and (new := renames.get((lookup.root, lookup.key))):
+def replacement_for(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
+    """Returns the span to replace (the use, or a key just after it) and its new text, or None for no change."""
+    if (lookup := key_of_get_call(text, use)) and (new := renames.get((lookup.root, lookup.key))):
         return lookup, key_in(new, lookup.root)
     if new := renames.get((use.root, use.key)):
-        return use, new if use.key or _is_readable(new.partition(".")[0].partition("[")[0]) else None
+        return use, new if use.key or _is_valid_name(new.partition(".")[0].partition("[")[0]) else None
     key, member = use.key, _MEMBER.match(text, use.span[1])
     while member:
         name = member["attribute"] or member["key"]
@@ -31,9 +31,9 @@ def new_text(text: str, use: Use, renames: Renames) -> tuple[Use, str | None]:
     return use, None
 
 
-def own_names_in(renames: Renames) -> dict[str, str]:
-    """The renames of a plain name to another, as of a tool's parameter."""
-    return {name[0]: new for name, new in renames.items() if name[1:] == (None,) and _is_readable(new)}
+def top_level_renames(renames: Renames) -> dict[str, str]:
+    """Maps old names to new ones, for the renames that involve no key, such as that of a tool's parameter."""
+    return {name[0]: new for name, new in renames.items() if name[1:] == (None,) and _is_valid_name(new)}
 
 
 def is_bound_in_template(template: str, renamed: dict[str, str]) -> bool:
@@ -42,5 +42,5 @@ def is_bound_in_template(template: str, renamed: dict[str, str]) -> bool:
     return not {*renamed, *renamed.values()}.isdisjoint(bound)
 
 
-def _is_readable(name: str) -> bool:
+def _is_valid_name(name: str) -> bool:
     return name.isidentifier() and not keyword.iskeyword(name) and name not in _JINJA_CONSTANTS

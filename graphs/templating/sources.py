@@ -9,12 +9,12 @@ from graphs.engine.settings import Line, Renames
 from graphs.engine.values import Value
 from graphs.templating import name_uses
 from graphs.templating.name_uses import outside_filters
-from graphs.templating.renaming import is_bound_in_template, new_text, own_names_in
+from graphs.templating.renaming import is_bound_in_template, replacement_for, top_level_renames
 from graphs.templating.templates import as_template, variables
 
 
 class Source(Line):
-    """Text in some language, which reads names."""
+    """A setting that holds source text in `language`, whose names are checked and can be renamed."""
 
     language = ""
 
@@ -22,7 +22,7 @@ class Source(Line):
         if not isinstance(stored, str):
             return stored
         places = self.places(stored, {name[0] for name in renames})
-        return replaced(stored, dict(new_text(stored, use, renames) for use in places))
+        return replaced(stored, dict(replacement_for(stored, use, renames) for use in places))
 
     def places(self, text: str, roots: set[str]) -> Iterable[Use]:
         """Where a text, which may be faulty, reads one of these names."""
@@ -44,15 +44,15 @@ class Template(Source):
         return outside_filters(text, name_uses.in_template(text, _free_in(text, roots)))
 
     def renamed(self, stored: Value, renames: Renames) -> Value:
-        """A template that also gives one of the names a value of its own gets the old name back, in a first tag."""
-        own = own_names_in(renames)
+        """If the template binds an old or a new name itself, a leading `set` defines the old names instead."""
+        own = top_level_renames(renames)
         if isinstance(stored, str) and is_bound_in_template(stored, own) and any(name_uses.in_template(stored, own)):
             return f"{{% set {', '.join(own)} = {', '.join(own.values())} %}}{stored}"
         return super().renamed(stored, renames)
 
 
 def _free_in(template: str, roots: set[str]) -> set[str]:
-    """Those that the template reads from outside. Of a faulty template that cannot be told, so all may be."""
+    """The roots that the template reads without binding them. All of them, if the template does not parse."""
     with suppress(Failure):
         return roots & set(variables(template))
     return roots
@@ -63,7 +63,7 @@ class LineTemplate(Template):
 
 
 class CodeTemplate(Template):
-    """One that is shown as code is: what it makes is not prose."""
+    """A template that is edited as code, because its output is not prose."""
 
     widget = "code"
 
@@ -96,7 +96,7 @@ class Python(Source):
     language = "python"
 
     def uses(self, value: Value) -> Iterable[Use]:
-        """Code that has a `state` of its own is not checked or rewritten. If it reads the run's too, it gets all."""
+        """A name that the code binds itself is skipped. If the code also reads the run's, it uses the whole group."""
         uses = list(name_uses.in_python(value, RUN_NAMES))
         bound = name_uses.bound_in_python(value, {use.root for use in uses}) if uses else {}
         return [Use(use.root) if use.root in bound else use for use in uses if bound.get(use.root, True)]
@@ -107,8 +107,8 @@ class Python(Source):
         return [use for use in uses if use.root not in bound]
 
     def renamed(self, stored: Value, renames: Renames) -> Value:
-        """Code that also gives one of the names a value of its own gets the old name back, in a first line."""
-        own = own_names_in(renames)
+        """If the code binds an old or a new name itself, a leading assignment defines the old names instead."""
+        own = top_level_renames(renames)
         if own and isinstance(stored, str):
             bound = name_uses.bound_in_python(stored, [*own, *own.values()])
             if bound and any(bound.get(use.root, True) for use in name_uses.in_python(stored, own)):
@@ -128,7 +128,7 @@ class StateName(Line):
 
 
 def replaced(text: str, replacements: dict[Use, str | None]) -> str:
-    """The uses are in the order in which they stand."""
+    """Writes each replacement over the span of its use. The uses must be in the order of the text."""
     pieces, position = [], 0
     for use, replacement in replacements.items():
         if replacement and use.span != (0, 0):

@@ -28,13 +28,13 @@ def variables(template: str) -> tuple[str, ...]:
 
 
 def printed_variables(template: str) -> tuple[str, ...]:
-    """Those that can reach its text, and do not only choose a branch."""
+    """The names that the template reads outside the conditions of `if` and `elif` tags."""
     return variables(_CONDITION.sub(r"\1 true %}", template))
 
 
 @lru_cache(maxsize=limits.NODES)
 def _parse(template: str) -> tuple[str, ...] | Phrase | str:
-    """The names, or what is wrong. Even this is isolated: a very long expression overflows the parser's stack."""
+    """The names read, or an error. Parsing is isolated too: a very long expression overflows the parser's stack."""
     try:
         names, fault = isolated_now("parse", template)
     except OverLimit as failure:  # any other failure of the helper is raised, and so is not cached
@@ -52,28 +52,28 @@ async def render(template: str, names: dict[str, Value], context: Context = "tex
     plain = plain_templates.split(template)
     if plain and (context == "text" or not plain[1]):
         return plain_templates.fill(*plain, names)
-    return await _evaluate("render", template, _those_in(template, names), context)
+    return await _evaluate("render", template, _names_used_in(template, names), context)
 
 
 async def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[str]]:
-    """The text, and the names whose values were printed whole. A step's is `steps.ID`."""
+    """Returns the text, and the names whose values were printed whole. A step's output is named `steps.ID`."""
     if plain := plain_templates.split(template):
         return plain_templates.fill(*plain, names), [".".join(path) for path in plain[1]]
-    return await _evaluate("render_quoting", template, _those_in(template, names))
+    return await _evaluate("render_quoting", template, _names_used_in(template, names))
 
 
 async def holds(expression: str, names: dict[str, Value]) -> bool:
-    return await _evaluate("holds", expression, _those_in(expression, names))
+    return await _evaluate("holds", expression, _names_used_in(expression, names))
 
 
 async def value_of(expression: str, names: dict[str, Value]) -> Value:
     if expression in names:
         return names[expression]
-    return await _evaluate("value_of", expression, _those_in(expression, names))
+    return await _evaluate("value_of", expression, _names_used_in(expression, names))
 
 
-def _those_in(source: str, names: dict[str, Value]) -> dict[str, Value]:
-    """A long history, say, need not travel to the helper."""
+def _names_used_in(source: str, names: dict[str, Value]) -> dict[str, Value]:
+    """Drops the names that the source does not mention, so that a long history is not sent to the helper."""
     return {name: value for name, value in names.items() if name in source}
 
 

@@ -33,11 +33,11 @@ _LOOK_BACK_CHARS = 500
 
 
 class OptionalParameters:
-    """The parameters of one call of a tool. With none, it changes nothing."""
+    """Rewrites the templates of one tool call, and prunes their output. With no arguments, it changes nothing."""
 
     def __init__(self, arguments: dict[str, Value]) -> None:
         self._arguments = arguments
-        self._printed_lists: list[Value] = []  # the values of those that a template prints with no filter
+        self._printed_lists: list[Value] = []  # list arguments that a template prints with no filter
         self._marker = f"missing{secrets.token_hex(8)}"  # no escaping changes it, and no value holds it
 
     def template(self, source: str) -> str:
@@ -61,7 +61,7 @@ class OptionalParameters:
         return source
 
     def _marked(self, expression: str, missing: set[str]) -> str:
-        """Of `a if test else b`, each branch by itself: one may be missing, and the other empty on purpose."""
+        """Wraps the expression to print the marker. Each branch of a conditional is separate: one may mean empty."""
         if parts := _parts_of_conditional(expression):
             then, test, otherwise = parts
             return f"{self._marked(then, missing)} if {test} else {self._marked(otherwise, missing)}"
@@ -84,7 +84,7 @@ class OptionalParameters:
         return source
 
     def _names_holding_markers(self, source: str) -> set[str]:
-        """Those that `set` or `for` gives to an object with a marked member, or to a part of one."""
+        """The names that `set` or `for` binds to an object with a marked member, or to a part of one."""
         names: set[str] = set()
         for found in sorted([*_SET.finditer(source), *_FOR.finditer(source)], key=re.Match.start):
             if self._marker in found["expression"] or _reads(found["expression"], names):
@@ -92,15 +92,15 @@ class OptionalParameters:
         return names
 
     def is_missing(self, text: str) -> bool:
-        """Whether it holds only missing values, perhaps with separators between them. Fixed words keep it."""
+        """Whether the text holds a marker, and nothing else but markers and separators."""
         return self._marker in text and not self.text(text).strip(_SEPARATORS)
 
     def text(self, text: str) -> str:
-        """Where nothing can be left out, a missing value is empty."""
+        """Removes the markers, for a place where a missing value can only be empty."""
         return text.replace(self._marker, "")
 
     def header(self, value: str) -> str:
-        """A list's items are joined by commas."""
+        """A header's value, without markers. A list parameter becomes its items, joined by commas."""
         return self.text(value) if (items := self._listed(value)) is None else ",".join(map(as_text, items))
 
     def is_missing_in_path(self, address: str) -> bool:
@@ -114,7 +114,7 @@ class OptionalParameters:
         return self.text(address + hash_sign + fragment)
 
     def pairs(self, encoded: str) -> str:
-        """A query or a form. A list gives one pair for each of its items."""
+        """Drops the missing pairs of a query or a form. A list parameter gives one pair for each item."""
         kept = []
         for pair in encoded.split("&"):
             name, _equals, value = pair.partition("=")
@@ -177,6 +177,6 @@ def _parts_of_conditional(expression: str) -> tuple[str, str, str] | None:
 
 
 def _has_a_fallback(expression: str, missing: set[str]) -> bool:
-    """Whether the author has said what to send in place of a missing value. Another missing value does not say it."""
+    """Whether the expression gives a default for a missing value. Another missing value does not count."""
     *branches, last = re.split(r"\belse\b", re.sub(STRING, "''", expression, flags=re.VERBOSE))
     return bool(_FALLBACK.search(last) or (branches and not _reads(last, missing)))

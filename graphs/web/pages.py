@@ -21,25 +21,25 @@ PAGE_BYTES = 20_000_000
 ADDRESS_CHARS = 8_000
 
 _ACCEPT = {"Accept": "text/html, text/markdown, application/pdf, */*;q=0.8"}
-_VAGUE_TYPES = ("application/octet-stream", "text/plain")
+_GENERIC_TYPES = ("application/octet-stream", "text/plain")
 _SUFFIXES = {"application/xhtml+xml": ".html", "text/markdown": ".md"}  # which not every Python knows
 
 
 class Page(NamedTuple):
-    asked_as: str
+    asked_as: str  # the requested address, without credentials or fragment
     address: str  # after redirects
     suffix: str
     content: bytes
 
 
 async def fetch(address: str, reach: Reach) -> Page:
-    """Raises Failure."""
+    """Downloads the address, following redirects. Raises Failure."""
     async with opened(url := url_of(address), reach) as reply:
         return await page_in(reply, url)
 
 
 def url_of(address: str) -> "URL":
-    """An address as people type it, perhaps with no scheme. Raises Failure."""
+    """Parses an address as people type it, adding `https://` if it has no scheme. Raises Failure."""
     from graphs.providers import outbound
 
     address = address.strip()
@@ -52,7 +52,7 @@ def url_of(address: str) -> "URL":
 
 @asynccontextmanager
 async def opened(url: "URL", reach: Reach, follows_redirects: bool = True) -> AsyncIterator["ClientResponse"]:
-    """Its time limit covers reading the response too. Raises Failure."""
+    """Sends a GET and yields the response. The time limit covers reading its body too. Raises Failure."""
     from graphs.providers import outbound
 
     request = outbound.request("GET", str(url), reach, headers=_ACCEPT, follows_redirects=follows_redirects)
@@ -64,14 +64,14 @@ async def opened(url: "URL", reach: Reach, follows_redirects: bool = True) -> As
 
 
 async def page_in(reply: "ClientResponse", asked: "URL", limit: int | None = None) -> Page:
-    """`limit` is in bytes, in place of the usual one. Raises Failure."""
+    """Reads the response's body, up to `limit` bytes or else PAGE_BYTES. Raises Failure."""
     from graphs.providers import outbound
 
     if reply.status >= 400:
         raise Failure(_("The server answered %(status)s: %(text)s", status=reply.status, text=reply.reason))
     content = b"".join([chunk async for chunk in outbound.chunks(reply, limit or PAGE_BYTES)])
     if reply.charset and reply.content_type.startswith("text/"):
-        with suppress(LookupError, ValueError):  # the mark overrules whatever the page says of itself
+        with suppress(LookupError, ValueError):  # a byte order mark overrides the page's own <meta charset>
             content = decode_as(content, reply.charset).encode("utf-8-sig")
     asked_as = str(asked.with_user(None).with_fragment(None))
     return Page(asked_as, str(reply.url.with_user(None)), suffix_in(reply), content)
@@ -84,8 +84,8 @@ def suffix_in(reply: "ClientResponse") -> str:
 def name_of(reply: "ClientResponse") -> str:
     """A name for the response as a file, whose suffix says what it is."""
     name = (reply.content_disposition and reply.content_disposition.filename) or reply.url.name or "download"
-    told = _SUFFIXES.get(reply.content_type) or mimetypes.guess_extension(reply.content_type) or ""
-    is_named_better = reply.content_type in _VAGUE_TYPES and suffix_of(name)
-    if is_named_better or mimetypes.guess_type(name)[0] == reply.content_type:
+    suffix = _SUFFIXES.get(reply.content_type) or mimetypes.guess_extension(reply.content_type) or ""
+    has_better_suffix = reply.content_type in _GENERIC_TYPES and suffix_of(name)
+    if has_better_suffix or mimetypes.guess_type(name)[0] == reply.content_type:
         return name
-    return name + told
+    return name + suffix

@@ -36,8 +36,8 @@ _ENDS_IN_TOJSON = re.compile(r"\|\s*tojson\b[^|]*\Z")
 _PRELUDE = re.compile(r"\A(?:\s*(?:\{%[-+]?\s*set\s+[\w.]+\s*=.*?%\}|\{#.*?#\}))+", re.DOTALL)  # it prints nothing
 _TEXT_TYPES = re.compile(r"[/+-](json|ndjson|xml|yaml|javascript|urlencoded)$")
 _FILE_TYPES = re.compile(r"(image|audio|video|font)/|application/(pdf|zip|gzip|rtf|msword|epub|vnd\.(openxml|oasis))")
-FIRST_PAUSE = 0.5  # seconds, doubled for each further retry
-LONGEST_PAUSE = 30
+FIRST_RETRY_SECONDS = 0.5  # doubled for each further retry
+MAX_RETRY_SECONDS = 30
 
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD")
 REQUEST_SETTINGS = (
@@ -65,12 +65,12 @@ class _Request(NamedTuple):
     body: bytes | None
 
 
-class _MayPass(Failure):
-    """Another try may succeed."""
+class _Retryable(Failure):
+    """A timeout or an HTTP status after which a retry may succeed."""
 
 
 def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
-    """Without a service, it must be a whole address, or start with a value that may be one."""
+    """Warns if no service is wired in, and the URL starts with neither a scheme nor a template tag."""
     url = node.settings["url"].strip()
     if any(wire.target_port == SERVICE_PORT.name for wire in node.wires_in) or re.match(
         r"https?://[^/\s]|\{", url, re.I
@@ -89,12 +89,12 @@ async def send(
     has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
     arguments = arguments or {}
-    fill_in = partial(_filled_in, step.settings, names | arguments, OptionalParameters(arguments))
+    render_request = partial(_render_request, step.settings, names | arguments, OptionalParameters(arguments))
     if step.run.is_dry:
-        await fill_in()  # a test still shows a template that fails
+        await render_request()  # a test still shows a template that fails
 
     async def work() -> Value:
-        return await _with_retries(step, await fill_in(), retries if is_safe_to_repeat else 0)
+        return await _with_retries(step, await render_request(), retries if is_safe_to_repeat else 0)
 
     return await step.once(work, effect=method not in ("GET", "HEAD"))
 
@@ -105,13 +105,13 @@ async def _with_retries(step: Step, request: _Request, retries: int) -> Value:
     for attempt in range(retries):
         try:
             return await _send(step, request)
-        except (_MayPass, Unreachable) as failure:
+        except (_Retryable, Unreachable) as failure:
             step.note(_("Try %(number)s failed. %(cause)s", number=attempt + 1, cause=failure.sentence))
-            await asyncio.sleep(min(FIRST_PAUSE * 2**attempt, LONGEST_PAUSE))
+            await asyncio.sleep(min(FIRST_RETRY_SECONDS * 2**attempt, MAX_RETRY_SECONDS))
     return await _send(step, request)
 
 
-async def _filled_in(settings: Settings, names: dict[str, Value], optional: OptionalParameters) -> _Request:
+async def _render_request(settings: Settings, names: dict[str, Value], optional: OptionalParameters) -> _Request:
     address = await render(optional.template(settings["url"].strip()), names, "url")
     if settings["method"] == "DELETE" and optional.is_missing_in_path(address):  # `/users/` may stand for all of them
         raise Failure(_("Nothing was deleted, because a parameter of the path was not given."))
@@ -130,7 +130,7 @@ async def _send(step: Step, request: _Request) -> Value:
     address, headers, body = request.address, dict(request.headers), request.body
     if service:
         address = str(under(service, address))
-        headers.pop("Host", None)  # behind a shared front, it would choose who gets the credential
+        headers.pop("Host", None)  # behind a shared proxy, it would choose who gets the credential
         headers |= credential(service)
     reach = service.reach if service else await services_of(step).reach()
     try:
@@ -140,7 +140,7 @@ async def _send(step: Step, request: _Request) -> Value:
         ):
             content = await outbound.read(reply)
     except TimeoutError:
-        raise _MayPass(
+        raise _Retryable(
             _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
         ) from None
     is_error = reply.status >= 400
@@ -156,9 +156,9 @@ async def _send(step: Step, request: _Request) -> Value:
                 raise Failure(_("The response is marked as JSON, but is not valid: %(cause)s.", cause=error)) from None
     value = without_secret(service, value, is_error)
     if is_error:
-        said = as_text(value)[:300].strip() or reply.reason
-        kind = _MayPass if reply.status in (408, 429) or reply.status >= 500 else Failure
-        raise kind(_("The server answered %(status)s: %(text)s", status=reply.status, text=said))
+        detail = as_text(value)[:300].strip() or reply.reason
+        kind = _Retryable if reply.status in (408, 429) or reply.status >= 500 else Failure
+        raise kind(_("The server answered %(status)s: %(text)s", status=reply.status, text=detail))
     return value
 
 
@@ -169,14 +169,14 @@ def _is_binary(content: bytes, kind: str, charset: str | None) -> bool:
 
 
 async def _as_file(step: Step, service: HttpService | None, name: str, content: bytes) -> Value:
-    """One that cannot be read is a file all the same, with no text."""
+    """Stores a binary response as a file. One that cannot be read is stored with no text."""
     try:
         whole = await read_attachment(name, content)
     except PassingFailure:
         raise
     except Failure as failure:
         whole = Whole(caution=str(failure))
-    if not (whole.text or whole.picture):  # as an archive, which was hardly fetched to be read
+    if not (whole.text or whole.picture):  # such as an archive, which was probably not fetched to be read
         step.note(_("“%(node)s”: %(cause)s", node=name, cause=whole.caution))
         whole = whole._replace(caution="")
     whole = whole._replace(text=without_secret(service, whole.text))
@@ -212,7 +212,7 @@ def credential(service: HttpService) -> dict[str, str]:
 
 
 def without_secret(service: HttpService | None, value: Value, is_error: bool = False) -> Value:
-    """JSON is searched once parsed, past its escapes."""
+    """Masks the service's secret in a value. JSON must be parsed first, since escapes could hide the secret."""
     if not (service and service.secret.strip()):
         return value
     clean = partial(without_secret, service, is_error=is_error)
@@ -224,7 +224,7 @@ def without_secret(service: HttpService | None, value: Value, is_error: bool = F
 
 
 def under(service: HttpService, address: str) -> "URL":
-    """The credential goes to the service's own address and paths, and nowhere else."""
+    """Resolves an address against the service's URL. Raises Failure outside it, where the credential must not go."""
     from graphs.providers.outbound import parse_url
 
     base = parse_url(service.base_url)
@@ -243,7 +243,7 @@ def under(service: HttpService, address: str) -> "URL":
 async def _body(
     template: str, headers: dict[str, str], names: dict[str, Value], optional: OptionalParameters
 ) -> str | None:
-    """Adds its content type to the headers, unless they name one."""
+    """Renders the body, and adds its Content-Type to `headers` unless they have one."""
     if not template:
         return None
     printed = _PRELUDE.sub("", template)

@@ -1,4 +1,4 @@
-"""Follows Markdown as it is written, far enough to tell whether its end stands in code."""
+"""Tracks streamed Markdown, to tell whether its end is inside a code block or a code span."""
 
 import re
 
@@ -6,9 +6,9 @@ _FENCE = re.compile(r"[ \t>]*(?:[-*+] +|\d+[.)] +)?(?P<marks>`{3,}(?=[^`]*$)|~{3
 _BACKTICKS = re.compile(r"\\.|`+")
 
 
-class CodeMarks:
+class CodeTracker:
     def __init__(self) -> None:
-        self._unread: list[str] = []  # most texts are never asked about, so reading waits until one is
+        self._unread: list[str] = []  # parsed lazily, since most replies have no tag to check
         self._line = ""
         self._fence = ""
 
@@ -16,7 +16,7 @@ class CodeMarks:
         self._unread.append(text)
 
     def open_fence(self) -> str:
-        """The marks that began the block of code that is open, if one is."""
+        """The fence that opened the current code block, or an empty string outside one."""
         self._read()
         return "" if self._closes_fence(self._line) else self._fence
 

@@ -8,9 +8,8 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.dispatch import Signal
 
-from graphs.engine.sharing import whose
 from graphs.infra import disk, erasing, jobs
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import Document, Graph, KnowledgeBase, Removal, Team
 
 ROWS_AT_ONCE = 100
@@ -59,10 +58,9 @@ def _enqueue(removal: Removal) -> None:
 
 
 async def _remove(removal_id: int) -> None:
-    whose.set(REMOVE.name)
     if removal := await in_database(Removal.objects.filter(pk=removal_id).first):
         await erasing.erase_in_turns(_rows_of(removal))
-        await in_database(removal.delete)
+        await in_transaction(removal.delete)
 
 
 def _recover() -> None:

@@ -17,7 +17,7 @@ from django.utils import timezone
 from chat.models import Attachment, Conversation, Firing, JournalPage, JournalValue, Run
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE
 from graphs.infra import erasing
-from graphs.infra.database import in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Document, Invitation, Passage, Tally
 
 logger = logging.getLogger(__name__)
@@ -77,7 +77,7 @@ def _set_time(file: Path, moment: float) -> None:
 async def clear_out(now: datetime | None = None) -> None:
     for rows in _expired(now or timezone.now()):
         # Finding them may read a whole table, which is no work for the thread at which messages wait.
-        while keys := await in_database_slowly(list, rows.order_by().values_list("pk", flat=True)[:FOUND_TOGETHER]):
+        while keys := await in_database(list, rows.order_by().values_list("pk", flat=True)[:FOUND_TOGETHER]):
             await erasing.erase_in_turns(rows.filter(pk__in=keys))
 
 

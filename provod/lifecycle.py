@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from django.conf import settings
+from django.db import connection
 
 from chat.evaluations.job import EVALUATE
 from chat.inbox.mail import SEND_MAIL
@@ -18,7 +19,7 @@ from chat.triggers.schedules import keep_schedules
 from graphs.connections.builtin_choice import FETCH_MODEL
 from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.costs.repricing import REPRICE
-from graphs.infra import jobs, pubsub
+from graphs.infra import jobs, postgresql, pubsub
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.knowledge.outdated import READ_OUTDATED
 from graphs.knowledge.sites import READ_SITE, keep_sites_current
@@ -51,7 +52,9 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     signals: asyncio.Queue[None] = asyncio.Queue()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signals.put_nowait, None)
-    background = [await _join_the_cluster()] if settings.CLUSTERED else []
+    background = [postgresql.start_pool()] if connection.vendor == "postgresql" else []
+    if settings.CLUSTERED:
+        background.append(await _join_the_cluster())
     background.append(asyncio.create_task(tuning.collect_in_lulls(_has_answers_under_way)))
     worker = None
     if works:

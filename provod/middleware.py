@@ -1,5 +1,6 @@
 from typing import Any
 
+from asgiref.sync import iscoroutinefunction
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -8,11 +9,23 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from graphs.engine.sharing import whose
 from graphs.infra import rate_limits
+from graphs.infra.postgresql import release_connection
 from graphs.infra.rate_limits import visitor
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
+
+
+class ReleaseConnection(MiddlewareMixin):
+    """A request holds no pooled connection while its async view waits, or while its response is being sent."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        release_connection()
+        return response
+
+    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> None:
+        if iscoroutinefunction(view):
+            release_connection()
 
 
 class FormsAreUtf8(MiddlewareMixin):
@@ -32,8 +45,7 @@ class ContentSecurityPolicy(MiddlewareMixin):
 
 class RequestRate(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        whose.set(sender := request.user.pk or visitor(request.META.get("REMOTE_ADDR", "")))
-        if rate_limits.allow_request(sender):
+        if rate_limits.allow_request(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
             return None
         text, headers = (
             _("That is too many requests. Wait a few seconds."),

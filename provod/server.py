@@ -15,21 +15,10 @@ from twisted.internet import reactor
 
 from provod import lifecycle
 from provod.asgi import application
-from provod.lobby import Lobby
 from provod.request_bodies import SpoolingFactory, with_spooled_bodies
 
 SOCKET_MESSAGE_BYTES = 2_000_000
 SLOW_READER_SECONDS = 0.05
-
-
-class FairFactory(SpoolingFactory):
-    lobby = Lobby(twisted_loop)
-
-    def buildProtocol(self, address: Any) -> Any:
-        protocol = super().buildProtocol(address)
-        parse = protocol.dataReceived
-        protocol.dataReceived = lambda data: self.lobby.receive(protocol._channel.transport, parse, data)
-        return protocol
 
 
 class ProvodServer(Server):
@@ -77,7 +66,7 @@ def run_daphne(listener: socket.socket, works: bool) -> None:
     def listen() -> Iterator[None]:
         threading.Thread(target=_warm_up, daemon=True).start()
         with listener:
-            port = reactor.adoptStreamPort(listener.fileno(), listener.family, FairFactory(server))
+            port = reactor.adoptStreamPort(listener.fileno(), listener.family, SpoolingFactory(server))
         yield
         port.stopListening()
 

@@ -56,6 +56,7 @@ INSTALLED_APPS = [
     "django_htmx",
 ]
 MIDDLEWARE = [
+    "provod.middleware.ReleaseConnection",
     "django.middleware.security.SecurityMiddleware",
     "provod.middleware.FormsAreUtf8",
     "provod.middleware.ContentSecurityPolicy",

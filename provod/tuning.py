@@ -6,10 +6,6 @@ import resource
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
-
-from django.conf import settings
-from django.db.backends.signals import connection_created
 
 # A thread gives the interpreter up for each query and each write to a socket, and then waits this long behind one that
 # computes. Python's own 5 ms would add up to most of a second on the way to a first token.
@@ -24,7 +20,6 @@ def for_serving() -> None:
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.set_threshold(*COLLECTOR_THRESHOLDS)
     _allow_more_descriptors()
-    connection_created.connect(_limit_waits_for_locks)
 
 
 async def collect_in_lulls(is_busy: Callable[[], bool]) -> None:
@@ -42,9 +37,3 @@ def _allow_more_descriptors() -> None:
     if soft != resource.RLIM_INFINITY and soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _limit_waits_for_locks(connection: Any, **signal: Any) -> None:
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT set_config('lock_timeout', %s, false)", [f"{settings.LOCK_SECONDS}s"])

@@ -1,6 +1,5 @@
 """The files in a program's request: as Base64, as a data URL, or at an address."""
 
-import asyncio
 import base64
 import mimetypes
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from urllib.parse import unquote_to_bytes
 
 from chat.attachments.store import StoredFiles
 from graphs.documents.reading import suffix_of
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
@@ -37,7 +37,7 @@ async def stored(store: StoredFiles, given: GivenFile, is_sent_again: bool = Fal
         page = await fetch(given.data, await in_database(common_reach))
         suffix, content = page.suffix, page.content
     else:
-        suffix, content = await asyncio.to_thread(_decoded, given)
+        suffix, content = await in_thread(_decoded, given)
     name = given.name if suffix_of(given.name) else given.name + suffix
     return await (store.attach_once(name, content) if is_sent_again else attach(store, name, content))
 

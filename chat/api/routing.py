@@ -1,11 +1,11 @@
 """Sends a request to one of the three ways in for programs, or else to the pages. No cookie counts in the three."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from importlib import import_module
 
 from chat.api.exchange import Receive, Scope, Send, route_of
 from chat.api.openai import endpoint
+from graphs.engine.fairness import in_thread
 
 Application = Callable[..., Awaitable[None]]
 
@@ -32,5 +32,5 @@ def with_api(pages: Application) -> Application:
 async def _application_of(module: str) -> Application:
     """Their libraries are large, so they are loaded on first use, and off the event loop."""
     if module not in _loaded:
-        _loaded[module] = (await asyncio.to_thread(import_module, module)).application
+        _loaded[module] = (await in_thread(import_module, module)).application
     return _loaded[module]

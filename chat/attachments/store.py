@@ -18,7 +18,7 @@ from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.values import Value
 from graphs.infra import pieces
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.infra.outages import NEARLY_FULL, DiskNearlyFull
 from graphs.inputs.files import File, attach, is_file, type_of
 from graphs.models.fields import one_line, storable
@@ -47,7 +47,7 @@ class StoredFiles:
         )
 
     async def keep(self, name: str, content: bytes, whole: Whole) -> File:
-        return await in_database_slowly(self._store, one_line(name, NAME_CHARS) or "file", content, whole)
+        return await in_database(self._store, one_line(name, NAME_CHARS) or "file", content, whole)
 
     async def open(self, file: File) -> Whole | None:
         row = await in_database(self._row(file).first)
@@ -55,7 +55,7 @@ class StoredFiles:
 
     async def attach_once(self, name: str, content: bytes) -> File:
         """For a client that sends its whole conversation each time, with every file in it."""
-        return await in_database_slowly(self._known, name, content) or await attach(self, name, content)
+        return await in_database(self._known, name, content) or await attach(self, name, content)
 
     def reference_to(self, given: Value) -> File:
         """What a sender names by its id. Raises Failure."""

@@ -12,10 +12,10 @@ from graphs.documents.decoding import decoded
 from graphs.documents.reading import CAUSES, read_rows, suffix_of
 from graphs.documents.sheets.cells import RawCell
 from graphs.engine.declaration import Settings
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text, parse_json
-from graphs.infra.turns import off_the_loop
 from graphs.inputs.fields import Field
 
 FILE_BYTES = 10_000_000
@@ -48,18 +48,18 @@ _KINDS = {kind: kind for kind in KINDS} | {
 async def read(name: str, content: bytes, entry: Settings) -> list[Spec]:
     """`entry` has the settings of the graph's Entry. Raises Failure, which names the row."""
     suffix, declared = suffix_of(name), {field["name"].casefold() for field in entry.get("variables", ())}
-    plain = await off_the_loop(decoded, content)
+    plain = await in_thread(decoded, content)
     if plain and plain.is_damaged:
         raise Failure(CAUSES["encoding"])
     if plain and (suffix in (".jsonl", ".ndjson", ".json") or plain.text.lstrip().startswith('{"')):
         records = list(_in_lines(plain.text, declared))
     else:
-        records = await off_the_loop(_in_sheets, await read_rows(suffix, content), declared)
+        records = await in_thread(_in_sheets, await read_rows(suffix, content), declared)
     if len(records) > CASES_PER_GRAPH:
         raise too_many()
     if not records:
         raise Failure(_("The file holds no cases."))
-    specs = await off_the_loop(lambda: [_spec_at(number, record, entry) for number, record in records])
+    specs = await in_thread(lambda: [_spec_at(number, record, entry) for number, record in records])
     strays = (name for spec in specs for name in spec.variables if name.casefold() not in declared)
     if not any(spec.checks for spec in specs) and (stray := next(strays, None)):
         raise Failure(_("No case has a check. Perhaps the column “%(name)s” should be named “expected”.", name=stray))

@@ -23,12 +23,11 @@ from chat.origins import TEST
 from chat.runs.rehearsal import StoredRehearsal
 from chat.runs.steering import store_stop
 from graphs.costs.ledger import Ledger, Payer
+from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
-from graphs.engine.run import current_user
-from graphs.engine.sharing import whose
 from graphs.engine.values import Value
 from graphs.infra import jobs
-from graphs.infra.database import in_database, in_database_slowly, until_stored
+from graphs.infra.database import in_database, in_transaction, retrying
 from graphs.models import Call
 from graphs.models.fields import storable
 from graphs.services import TeamServices
@@ -54,9 +53,8 @@ async def _evaluate(evaluation_id: str) -> None:
     if not (evaluation := await in_database(row.select_related("graph", "user").first)):
         return
     translation.activate(evaluation.language)
-    current_user.set(evaluation.user.username if evaluation.user else "")
-    whose.set(evaluation.user_id)
-    waiting = deque(await in_database_slowly(list, evaluation.results.filter(passed=None).values_list("pk", flat=True)))
+    current_client.set(evaluation.user_id)
+    waiting = deque(await in_database(list, evaluation.results.filter(passed=None).values_list("pk", flat=True)))
 
     async def take_cases() -> None:
         while waiting:
@@ -65,8 +63,8 @@ async def _evaluate(evaluation_id: str) -> None:
                 await attempt.make()
             except (access.Stopped, runs.TooMany) as cause:
                 waiting.clear()
-                await in_database(stop, evaluation.pk, str(cause))
-            await until_stored(attempt.store_figures)
+                await in_transaction(stop, evaluation.pk, str(cause))
+            await retrying(in_transaction, attempt.store_figures)
 
     workers = [asyncio.create_task(take_cases()) for _place in range(evaluation.at_once)]
     try:
@@ -75,12 +73,12 @@ async def _evaluate(evaluation_id: str) -> None:
         raise  # the job is done again once the database is back
     except Exception:
         remark = _("Something went wrong inside Provod. The server's log has the details.")
-        await in_database(stop, evaluation.pk, str(remark))
+        await in_transaction(stop, evaluation.pk, str(remark))
         raise
     finally:
         for worker in workers:
             worker.cancel()
-    await in_database(row.update, state=Evaluation.State.DONE)
+    await in_transaction(row.update, state=Evaluation.State.DONE)
 
 
 class _Try:
@@ -110,14 +108,14 @@ class _Try:
         except (access.Stopped, runs.TooMany):
             raise
         except Failure as refusal:
-            return await until_stored(self._store, "", str(refusal), [], [])
+            return await retrying(in_transaction, self._store, "", str(refusal), [], [])
         team_id = evaluation.team_id or evaluation.graph.team_id
         judge = ModelJudge(
             evaluation.judging_model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal)
         )
         async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.way, self.id)):
             verdicts = await verdicts_on(spec, seen, judge)
-        return await until_stored(self._store, seen.answer, seen.error, seen.remarks, verdicts)
+        return await retrying(in_transaction, self._store, seen.answer, seen.error, seen.remarks, verdicts)
 
     async def _talk(self, spec: Spec, rehearsal: dict[str, Value]) -> Seen:
         """As far as the first turn that does not end well."""

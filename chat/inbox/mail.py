@@ -1,6 +1,5 @@
 """Tells people by mail that a run waits for them."""
 
-import asyncio
 import logging
 from datetime import timedelta
 from smtplib import SMTPRecipientsRefused
@@ -14,8 +13,9 @@ from django.utils.translation import gettext as _
 from chat.access import who_may_answer
 from chat.models import Run
 from chat.origins import PUBLIC, origin_of
+from graphs.engine.fairness import in_thread
 from graphs.infra import jobs
-from graphs.infra.database import in_database
+from graphs.infra.database import in_transaction
 from graphs.infra.rate_limits import Quota
 
 logger = logging.getLogger(__name__)
@@ -39,12 +39,12 @@ def _enqueue(run_id: object, delay: timedelta, tries: int = 0, unsent: list[str]
 
 async def _send(run_id: str, tries: int = 0, unsent: list[str] | None = None) -> None:
     """A further try is only for the addresses in `unsent`."""
-    mails = await in_database(_take_mails, run_id, unsent)
-    unsent = [mail.to[0] for mail in mails if not await asyncio.to_thread(_is_settled, mail)]
+    mails = await in_transaction(_take_mails, run_id, unsent)
+    unsent = [mail.to[0] for mail in mails if not await in_thread(_is_settled, mail)]
     if unsent and tries < len(RETRY_MINUTES):
-        await in_database(_enqueue, run_id, timedelta(minutes=RETRY_MINUTES[tries]), tries + 1, unsent)
+        await in_transaction(_enqueue, run_id, timedelta(minutes=RETRY_MINUTES[tries]), tries + 1, unsent)
     else:
-        await in_database(Run.objects.filter(pk=run_id).update, mail_due=False)
+        await in_transaction(Run.objects.filter(pk=run_id).update, mail_due=False)
 
 
 def _is_settled(mail: EmailMessage) -> bool:

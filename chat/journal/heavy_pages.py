@@ -9,8 +9,8 @@ from chat.journal.packing import Packed
 from chat.journal.pages import Page
 from chat.models import Conversation
 from graphs.engine.events import Event
-from graphs.infra.database import in_database_slowly, in_shared_commit
-from graphs.infra.turns import off_the_loop
+from graphs.engine.fairness import in_thread
+from graphs.infra.database import in_database, in_transaction
 
 LIGHT_EVENTS = 500
 LIGHT_CHARS = 50_000
@@ -28,10 +28,10 @@ def are_heavy(events: list[Event]) -> bool:
 
 async def readied(page: Page, conversation: UUID) -> Page:
     """Packs it, and stores its new values in small writes."""
-    packed = await off_the_loop(packing.pack, page.events)
-    new = await in_database_slowly(pages.not_stored_today, conversation, packed.values)
-    for batch in await off_the_loop(_batches, conversation, {digest: packed.values[digest] for digest in new}):
-        await in_shared_commit(_store, conversation, batch)
+    packed = await in_thread(packing.pack, page.events)
+    new = await in_database(pages.not_stored_today, conversation, packed.values)
+    for batch in await in_thread(_batches, conversation, {digest: packed.values[digest] for digest in new}):
+        await in_transaction(_store, conversation, batch)
     return page._replace(packed=Packed(packed.events, {}))
 
 

@@ -12,7 +12,7 @@ from django.db import DatabaseError, InterfaceError
 from chat.journal import store
 from chat.journal.feed import Feed
 from graphs.infra import pubsub
-from graphs.infra.database import in_database_slowly
+from graphs.infra.database import in_database
 from graphs.infra.notices import Notice, RunEvents
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ class Mirror:
         self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
     async def open(self) -> bool:
-        if reading := await in_database_slowly(store.read_from, self._run_id, 0):
+        if reading := await in_database(store.read_from, self._run_id, 0):
             self._attempt, self.feed.events = reading.attempt, reading.events
             self._task = asyncio.create_task(self._follow())
         return bool(reading)
@@ -93,7 +93,7 @@ class Mirror:
 
     async def _read_journal(self) -> None:
         try:
-            reading = await in_database_slowly(store.read_from, self._run_id, len(self.feed.events))
+            reading = await in_database(store.read_from, self._run_id, len(self.feed.events))
         except (DatabaseError, InterfaceError) as error:
             return logger.debug("The journal could not be read: %s", error)
         if reading is None or reading.finished or self._is_here():

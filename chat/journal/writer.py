@@ -13,8 +13,8 @@ from django.db import DatabaseError, InterfaceError
 
 from chat.journal import heavy_pages, store
 from chat.journal.feed import Feed
-from graphs.engine.sharing import whose
-from graphs.infra.database import REJECTED, in_shared_commit
+from graphs.engine.fairness import current_client
+from graphs.infra.database import REJECTED, in_transaction
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class OpenJournal:
     stored: int = 0
     written_at: float = field(default_factory=time.monotonic)
     waiters: list[asyncio.Future[None]] = field(default_factory=list)
-    person: Hashable = field(default_factory=whose.get)
+    person: Hashable = field(default_factory=current_client.get)
     heavy_write: asyncio.Task[None] | None = None
     is_closing: bool = False  # the rest will be stored with the run's ending
     rejection: Exception | None = None  # why the database would not take its events
@@ -92,7 +92,7 @@ class JournalWriter:
         await waiter
 
     async def _write_while_needed(self) -> None:
-        whose.set(None)
+        current_client.set(None)
         next_round = time.monotonic() + ROUND_SECONDS
         while self._journals:
             with suppress(TimeoutError):
@@ -117,7 +117,7 @@ class JournalWriter:
                     await self._write(light[start : start + PAGES_TOGETHER])
 
     async def _write_apart(self, write: _Write) -> None:
-        whose.set((journal := write.journal).person)
+        current_client.set((journal := write.journal).person)
         try:
             async with _tried_again():
                 try:
@@ -132,7 +132,7 @@ class JournalWriter:
 
     async def _write(self, writes: list[_Write]) -> None:
         try:
-            held = await in_shared_commit(store.append, [write.page for write in writes])
+            held = await in_transaction(store.append, [write.page for write in writes])
         except REJECTED as error:
             if len(writes) == 1:
                 self._reject(writes[0].journal, error)

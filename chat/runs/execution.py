@@ -26,15 +26,14 @@ from chat.runs.shared_state import save_with_state
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
+from graphs.engine.fairness import current_client, in_thread
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
 from graphs.engine.settings import json_or_text
-from graphs.engine.sharing import whose
 from graphs.engine.values import Value
 from graphs.infra import jobs, pubsub
-from graphs.infra.database import retried, until_stored
+from graphs.infra.database import in_transaction, retrying
 from graphs.infra.notices import Notice
-from graphs.infra.turns import off_the_loop
 from graphs.services import TeamServices
 
 logger = logging.getLogger(__name__)
@@ -86,7 +85,7 @@ class Execution:
 
     def __init__(self, claimed: Claim) -> None:
         self.run = run = claimed.run
-        whose.set(run.conversation.user_id or run.conversation.graph_id)
+        current_client.set(run.conversation.user_id or run.conversation.graph_id)
         self.feed = Feed(list(claimed.events))
         self._journal = OpenJournal(
             run.pk, run.conversation_id, run.attempt, self.feed, self._heard, len(claimed.events)
@@ -153,9 +152,9 @@ class Execution:
         writer.begin_closing(self._journal)
         run, events = self.run, self.feed.events
         ending_of = partial(store.ending_of, run, events, self._journal.stored, outcome, self._first_token_ms)
-        ending = await off_the_loop(ending_of) if len(events) > MANY_EVENTS else ending_of()
+        ending = await in_thread(ending_of) if len(events) > MANY_EVENTS else ending_of()
         if heavy_pages.are_heavy(ending.page.events):
-            ending = ending._replace(page=await retried(partial(heavy_pages.readied, ending.page, run.conversation_id)))
+            ending = ending._replace(page=await retrying(heavy_pages.readied, ending.page, run.conversation_id))
         writer.remove(self._journal)
         return await self._ledger.store_with(partial(store.save_answer, run, ending, state))
 
@@ -163,7 +162,9 @@ class Execution:
         await self._commit()
         writer.remove(self._journal)
         waiting: Event = {"event": "run_waiting", "time": self._engine.clock()}
-        if settled := await until_stored(self._store_waiting, self._journal.page()._replace(events=[waiting]), asks):
+        if settled := await retrying(
+            in_transaction, self._store_waiting, self._journal.page()._replace(events=[waiting]), asks
+        ):
             self.feed.append(waiting)
         return settled
 

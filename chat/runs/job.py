@@ -13,7 +13,7 @@ from chat.models import Run
 from chat.runs.claiming import Claim, claim
 from chat.runs.execution import Execution
 from graphs.infra import jobs
-from graphs.infra.database import REJECTED, until_stored
+from graphs.infra.database import REJECTED, in_transaction, retrying
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def enqueue_run(run_id: UUID, claimed: Claim | None = None, behind: int = 0) -> 
 
 async def _execute(run_id: str, claimed: Claim | None = None) -> None:
     """Cancelling it leaves the run to be taken up again."""
-    while claimed := claimed or await until_stored(claim, UUID(run_id)):
+    while claimed := claimed or await retrying(in_transaction, claim, UUID(run_id)):
         execution = Execution(claimed)
         try:
             await asyncio.wait([execution.task])
@@ -35,7 +35,7 @@ async def _execute(run_id: str, claimed: Claim | None = None) -> None:
             raise jobs.Interrupted
         if isinstance(error := execution.task.exception(), REJECTED):
             logger.error("The database rejected a write of run %s", run_id, exc_info=error)
-            await until_stored(_give_up, claimed.run)
+            await retrying(in_transaction, _give_up, claimed.run)
             return
         if execution.task.result():
             return

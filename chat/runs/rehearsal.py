@@ -8,7 +8,7 @@ from django.db import transaction
 
 from chat.models import Evaluation, SavedReply
 from graphs.engine.values import Value
-from graphs.infra.database import in_database, until_stored
+from graphs.infra.database import in_database, in_transaction, retrying
 
 
 @dataclass
@@ -32,7 +32,7 @@ class StoredRehearsal:
 
     async def keep_reply(self, digest: str, reply: dict[str, Value]) -> None:
         self._kept[digest] += 1
-        await until_stored(self._store, f"{digest} {self._kept[digest]}", reply)
+        await retrying(in_transaction, self._store, f"{digest} {self._kept[digest]}", reply)
 
     def _find(self, key: str) -> dict[str, Value] | None:
         """The same case's first, so that two cases which ask alike each keep their own answer."""

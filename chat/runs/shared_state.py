@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from weakref import WeakValueDictionary
 
 from chat.journal import stored_state
@@ -15,7 +14,7 @@ from graphs.engine.events import OfStep
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.state import GraphState
 from graphs.engine.values import Value
-from graphs.infra.database import in_database, retried
+from graphs.infra.database import in_database, retrying
 from graphs.templating.templates import value_of
 
 Save = Callable[[engine.Outcome, Snapshot], Awaitable[None]]  # raises StateChanged unless the snapshot still holds
@@ -33,7 +32,7 @@ async def save_with_state(run: Run, executed: engine.Run, outcome: engine.Outcom
     keys = [key for state in states for key in state.shared_keys.values()]
     async with _locks.setdefault(tuple(owner.values()), asyncio.Lock()):
         while True:
-            seen = await retried(partial(in_database, stored_state.snapshot, run, keys))
+            seen = await retrying(in_database, stored_state.snapshot, run, keys)
             try:
                 records = await _reapplied(executed, states, seen)
             except Failure as failure:

@@ -17,7 +17,7 @@ from graphs.editing.library import graph_deleted
 from graphs.engine import limits
 from graphs.engine.values import as_text
 from graphs.infra import pubsub
-from graphs.infra.database import in_database
+from graphs.infra.database import in_transaction
 from graphs.infra.direct import add_to
 from graphs.infra.notices import Notice
 from graphs.models import Graph
@@ -29,13 +29,13 @@ TYPED_CHARS = 4 * limits.MESSAGE_CHARS  # a page sends no more than a message, w
 
 
 async def stop(run_id: UUID) -> None:
-    await in_database(store_stop, run_id)
+    await in_transaction(store_stop, run_id)
 
 
 async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
     ask = storable(ask)
     if len(ask.encode()) <= ASK_BYTES and len(as_text(typed)) <= TYPED_CHARS:
-        await in_database(store_decision, run_id, ask, approved, typed or {})
+        await in_transaction(store_decision, run_id, ask, approved, typed or {})
 
 
 @transaction.atomic
@@ -56,7 +56,7 @@ def rate(run: Run, good: bool | None, comment: str, is_private: bool = False) ->
 
 async def bring_back(retry: Run) -> None:
     """Puts the last good answer in the place of the retry, if that is finished and is still the last turn."""
-    await in_database(_bring_back, retry)
+    await in_transaction(_bring_back, retry)
 
 
 @transaction.atomic

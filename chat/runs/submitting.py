@@ -26,7 +26,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
 from graphs.infra import direct, jobs, pubsub
-from graphs.infra.database import in_database_slowly, in_shared_commit
+from graphs.infra.database import in_database, in_transaction
 from graphs.infra.prepared import Prepared
 from graphs.inputs.fields import Field, filled, from_page, names_of_files
 from graphs.inputs.files import check_count
@@ -104,10 +104,10 @@ async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
         door, message = admit()
         return accept(door, message) if _is_planned(door) else door
 
-    if isinstance(outcome := await in_shared_commit(accept_if_planned), Submitted):
+    if isinstance(outcome := await in_transaction(accept_if_planned), Submitted):
         return outcome
-    await in_database_slowly(_frozen_graph, outcome)  # checking a large graph takes seconds
-    return await in_shared_commit(lambda: accept(*admit()))
+    await in_database(_frozen_graph, outcome)  # checking a large graph takes seconds
+    return await in_transaction(lambda: accept(*admit()))
 
 
 def accept(door: Door, message: Submission) -> Submitted:

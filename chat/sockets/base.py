@@ -20,7 +20,6 @@ from django.urls import set_script_prefix
 from django.utils import translation
 
 from graphs.engine.shapes import Malformed, read_shape
-from graphs.engine.sharing import whose
 from graphs.infra import pubsub, rate_limits
 from graphs.infra.outages import outage_of
 
@@ -80,7 +79,6 @@ class Socket(AsyncWebsocketConsumer):
             await self.admit()
         except (Http404, PermissionDenied):
             return await self.close()
-        whose.set(self.sender)
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -19,13 +19,13 @@ from chat.rendering.presenter import Presenter, Update
 from chat.rendering.turns import visibility_in_chat
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.infra import pubsub
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.infra.notices import Notice
 from graphs.infra.outages import outage_of
 from graphs.infra.rate_limits import visitor
-from graphs.infra.turns import off_the_loop
 
 logger = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ class ChatSocket(Socket):
             await self._tell_deleted(message.conversation)
         if last := message.last_finished:
             turns = turns.filter(Q(number__gt=turns.filter(pk=last).values("number")) | Q(replaces=last))
-        missing = await in_database_slowly(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
+        missing = await in_database(lambda: list(turns.filter(replaced=False).reverse()[:TURNS_ON_OPENING]))
         for run in reversed(missing):
             if run.status in Run.UNFINISHED:
                 self.spawn(run.pk, partial(self.show, run))
@@ -190,20 +190,20 @@ async def _carry_out(message: messages.Steering, run: Run) -> None:
         case messages.BringBack():
             await runs.bring_back(run)
         case messages.Rate():
-            await in_database(runs.rate, run, message.good, message.comment, message.says_private)
+            await in_transaction(runs.rate, run, message.good, message.comment, message.says_private)
 
 
 async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
     if not run.question:
-        await in_database_slowly(lambda: run.asked)  # a form's labels are read once here, and not on the event loop
+        await in_database(lambda: run.asked)  # a form's labels are read once here, and not on the event loop
     presenter = Presenter(run, await in_database(visibility_in_chat, run) if run.called else None)
     if run.status not in Run.UNFINISHED:
-        yield await off_the_loop(presenter.whole)
+        yield await in_thread(presenter.whole)
         return
     async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
         async for news in batches:
             is_costly = presenter.is_costly(news)
-            if updates := await off_the_loop(presenter.take, news) if is_costly else presenter.take(news):
+            if updates := await in_thread(presenter.take, news) if is_costly else presenter.take(news):
                 yield updates
 
 

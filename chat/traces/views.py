@@ -25,7 +25,7 @@ from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.declaration import Role
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan, PlannedNode
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import Call
 from graphs.models.fields import storable
 from graphs.pages.files import as_download
@@ -94,7 +94,7 @@ async def again(request: Request, run_id: UUID) -> HttpResponse:
     faults = [problem.message for problem in plan.errors if problem.node == node.id]
     if "trial" in request.POST:
         try:
-            trial = await in_database(Trial.answered, request.POST["trial"], run, at, "approve" in request.POST)
+            trial = await in_transaction(Trial.answered, request.POST["trial"], run, at, "approve" in request.POST)
         except Failure as failure:
             faults.append(failure.sentence)
     if access.team_is_over_budget(run.conversation.graph):

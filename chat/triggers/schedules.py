@@ -14,7 +14,7 @@ from chat.models import Firing, Trigger
 from chat.triggers import cron
 from chat.triggers.firing import fire, key_of
 from graphs.engine.phrases import Failure
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +29,7 @@ async def keep_schedules() -> None:
         try:
             now = timezone.now()
             if last_look is None or now < last_look:
-                await in_database_slowly(bring_forward, now)
+                await in_database(bring_forward, now)
             last_look = now
             await fire_what_is_due(now)
         except Exception as error:
@@ -38,11 +38,11 @@ async def keep_schedules() -> None:
 
 
 async def fire_what_is_due(now: datetime) -> None:
-    await in_database(_undo_a_jump, now)
+    await in_transaction(_undo_a_jump, now)
     due = Trigger.objects.filter(due_at__lte=now).order_by("due_at").values_list("pk", flat=True)
     for trigger_id in await in_database(lambda: list(due)):
         try:
-            await in_database(fire_if_due, trigger_id, now)
+            await in_transaction(fire_if_due, trigger_id, now)
         except Exception:  # one must not hold up the others
             logger.exception("The schedule %s could not be fired", trigger_id)
 

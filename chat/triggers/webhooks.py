@@ -1,8 +1,6 @@
 """Takes a delivery to a webhook: checks its signature, drops a repeat, and makes a message of its body."""
 
 import hmac
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID, uuid4
@@ -26,7 +24,7 @@ from graphs.engine.values import Value, as_text, parse_json
 from graphs.infra.addresses import absolute
 from graphs.infra.rate_limits import Quota
 from graphs.models import Publication, Release
-from graphs.models.fields import storable, unseal
+from graphs.models.fields import unseal
 
 BODY_BYTES = limits.MESSAGE_CHARS
 RELEASES_REMEMBERED = 20
@@ -52,15 +50,10 @@ def address_of(request: HttpRequest, trigger: Trigger) -> str:
     return absolute(request, f"{settings.FORCE_SCRIPT_NAME or ''}/api/hooks/{trigger.secret}")
 
 
-@contextmanager
-def noting_a_refusal(trigger: Trigger) -> Iterator[None]:
+def note_refusal(trigger: Trigger, failure: Failure) -> None:
     """Only the last is kept, since anybody who has the address can send any number."""
-    try:
-        yield
-    except Failure as failure:
-        with translation.override(trigger.language):
-            Trigger.objects.filter(pk=trigger.pk).update(refusal=storable(str(failure)), refused_at=timezone.now())
-        raise
+    with translation.override(trigger.language):
+        Trigger.objects.filter(pk=trigger.pk).update(refusal=str(failure), refused_at=timezone.now())
 
 
 def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:

@@ -15,6 +15,7 @@ from requests import RequestException
 
 from graphs.accounts.identities import Claims
 from graphs.engine.phrases import Failure, _
+from graphs.infra.postgresql import release_connection
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ def claims_of(request: HttpRequest) -> Claims:
 
 
 def _client() -> Any:
+    release_connection()  # the provider may be slow
     client = _registered(settings.OIDC_ISSUER, settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET)
     issuer = client.load_server_metadata()["issuer"]
     if issuer.rstrip("/") != settings.OIDC_ISSUER.rstrip("/"):

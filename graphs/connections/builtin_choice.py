@@ -8,7 +8,7 @@ from django.utils import translation
 
 from graphs.engine.phrases import Failure, Phrase
 from graphs.infra import jobs
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import BuiltinChoice
 from graphs.models.fields import storable
 from graphs.providers import builtin
@@ -66,13 +66,13 @@ async def _prepare(model: str, row: QuerySet[BuiltinChoice]) -> None:
     work = asyncio.create_task(supervisor.prepare(model, show))
     try:
         while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-            if not await in_database(row.update, **shown):
+            if not await in_transaction(row.update, **shown):
                 return
         work.result()
     except Failure as failure:
-        await in_database(row.update, failed=True, remark=storable(str(failure)))
+        await in_transaction(row.update, failed=True, remark=storable(str(failure)))
     else:
-        await in_database(row.update, model=model, wanted="", remark="")
+        await in_transaction(row.update, model=model, wanted="", remark="")
     finally:
         work.cancel()
 

@@ -1,6 +1,5 @@
 """Monthly budgets, of a team and of a public link. Months are those of UTC."""
 
-import asyncio
 import logging
 from typing import Any
 from uuid import UUID
@@ -13,6 +12,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from graphs.costs.totals import Total, total_of
+from graphs.engine.fairness import in_thread
 from graphs.infra import jobs
 from graphs.models import MemberRole, Publication, Team
 from graphs.models.budgets import PUBLIC_WAY, WARNING_PERCENT, spending_this_month, this_month
@@ -69,7 +69,7 @@ def _warn(team_id: int | None, sentence: str, path: str, author: User | None = N
 
 async def _send(subject: str, text: str, to: str) -> None:
     try:
-        await asyncio.to_thread(EmailMessage(subject, text, to=[to]).send)
+        await in_thread(EmailMessage(subject, text, to=[to]).send)
     except (OSError, ValueError) as error:
         logger.warning("A mail about a budget was not sent: %r", error)  # the pages warn too
 

@@ -17,7 +17,7 @@ from django.db import transaction
 
 from graphs.costs import spending
 from graphs.infra import direct
-from graphs.infra.database import REJECTED, until_stored
+from graphs.infra.database import REJECTED, in_transaction, retrying
 from graphs.models import Call
 from graphs.models.fields import one_line
 from graphs.providers import prices
@@ -79,13 +79,13 @@ class Ledger:
         """Makes a write of the caller's, and stores the calls that have ended in the same commit."""
         async with self._storing:
             if not (requests := self._ended):
-                return await until_stored(write)
+                return await retrying(in_transaction, write)
             self._ended = []
             begun = [await self._begun[request] if request in self._begun else None for request in requests]
             rows = (_as_ended(self._payer, request) for request in requests)
             ended = await asyncio.wrap_future(_price_thread.submit(list, rows))
             try:
-                result = await until_stored(_store_ended, list(map(spending.Change, begun, ended)), write)
+                result = await retrying(in_transaction, _store_ended, list(map(spending.Change, begun, ended)), write)
             except Exception:
                 for request in requests:  # they were rolled back with the caller's write
                     self.end(request)
@@ -122,7 +122,7 @@ async def _note_begun(payer: Payer, request: Request) -> Call | None:
     call = await asyncio.wrap_future(_price_thread.submit(_as_ended, payer, broken_off))
     call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
     try:
-        return await until_stored(_store_begun, call)
+        return await retrying(in_transaction, _store_begun, call)
     except REJECTED as error:
         logger.error("The database rejected the row of a call that has begun: %s", error)
         return None

@@ -12,7 +12,7 @@ from django.dispatch import receiver
 from graphs.costs import spending
 from graphs.engine.phrases import Failure
 from graphs.infra import jobs
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import Call, Connection
 from graphs.models.budgets import days_of_this_month
 from graphs.models.connections import model_connection
@@ -58,11 +58,11 @@ def _connection(team_id: int, name: str) -> providers.Connection | None:
 
 
 async def _reprice(team_id: int) -> None:
-    for name, model in await in_database_slowly(_models_called, team_id):
+    for name, model in await in_database(_models_called, team_id):
         connection = await in_database(_connection, team_id, name)
         if connection and prices.own_rates_for(connection, model):
             calls = _calls_without_price().filter(team=team_id, connection=name, model=model)
-            while await in_database(_reprice_some, calls, connection):
+            while await in_transaction(_reprice_some, calls, connection):
                 pass
 
 

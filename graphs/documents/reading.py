@@ -17,8 +17,8 @@ from graphs.documents.contents import Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.documents.scans import language_data
 from graphs.documents.sheets.cells import RawCell
+from graphs.engine.fairness import Limiter, in_thread
 from graphs.engine.phrases import Failure, Phrase, _, listed
-from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper, OverLimit
 
 SECONDS = 300  # for a file, and again after each page that is recognised
@@ -38,7 +38,7 @@ CAUSES = {
     "too_large": _("The file holds too much to be read. Split it."),
 }
 
-_places = Places(AT_ONCE, most_for_one=2)
+_limiter = Limiter("files", AT_ONCE, per_client=2)
 
 
 class Passages(NamedTuple):
@@ -94,10 +94,10 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
     if not content:
         raise Failure(_("The file is empty."))
     with tempfile.TemporaryFile() as file:
-        await asyncio.to_thread(file.write, content)
+        await in_thread(file.write, content)
         file.seek(0)
-        async with _places.taken(), read_passages(suffix, file, size, address) as read:
-            return read, await asyncio.to_thread(list, read.each)
+        async with _limiter.slot(), read_passages(suffix, file, size, address) as read:
+            return read, await in_thread(list, read.each)
 
 
 @asynccontextmanager
@@ -115,7 +115,7 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
             raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
         finally:
             helper.kill()  # also when the file is deleted, or the server stops
-            await asyncio.to_thread(helper.close)
+            await in_thread(helper.close)
         output.seek(0)
         about = json.loads(next(filter(bytes.strip, output)), object_hook=_with_phrases)
         if "cause" in about:

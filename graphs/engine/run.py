@@ -4,7 +4,6 @@ import asyncio
 import logging
 import time
 from collections.abc import Awaitable, Callable
-from contextvars import ContextVar
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any, Protocol
@@ -26,8 +25,6 @@ from graphs.engine.values import Value, as_text, is_nested_deeper
 logger = logging.getLogger(__name__)
 
 LARGE_CHARS = 100_000
-
-current_user = ContextVar("current_user", default="")  # whose run the current task belongs to
 
 
 class Past(Protocol):
@@ -56,7 +53,7 @@ class Question:
     user: str = ""  # who the run is for: an account's name, an outside key, or nobody
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
     files: list[Value] = field(default_factory=list)  # references to its attachments
-    account: str = ""  # on whose rights it runs, and whose share of the machine it uses
+    account: str = ""  # on whose rights it runs
 
 
 @dataclass(frozen=True)
@@ -131,7 +128,6 @@ class Run:
         """
         for part in self.replay.unfinished_parts:
             self.emit({"event": "part_reset", "part": part})
-        current_user.set(self.question.account)
         top = Scheduler(self, self.plan, self.question.message, self.emit)
         self._task = asyncio.create_task(top.execute_alone(*alone) if alone else top.execute())
         # One that is stopped as it waits first goes through its journal, to know what it has shown and remembered.

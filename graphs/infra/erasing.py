@@ -11,7 +11,7 @@ from django.db import IntegrityError, connection, models, transaction
 from django.db.models import Model, QuerySet
 from django.db.models.deletion import Collector, get_candidate_relations_to_delete
 
-from graphs.infra.database import RETRY_SECONDS, in_database
+from graphs.infra.database import RETRY_SECONDS, in_database, in_transaction
 
 logger = logging.getLogger(__name__)
 
@@ -31,10 +31,10 @@ def erase(rows: QuerySet[Any]) -> None:
 
 async def erase_in_turns(rows: QuerySet[Any]) -> None:
     conflicts = 0
-    while await in_database(rows.exists):  # a lost connection ends the batches early
+    while await in_database(rows.exists):  # a batch may have been rolled back
         left = batches(rows)
         try:
-            while await in_database(next, left, 0):
+            while await in_transaction(next, left, 0):
                 conflicts = 0
         except IntegrityError as error:  # something has just been added to them
             if (conflicts := conflicts + 1) > CONFLICTS_IN_A_ROW:

@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import timedelta
 from ipaddress import ip_network
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from graphs.engine.fairness import current_client
 from graphs.models import Tally
 
 REQUEST_WINDOW_SECONDS = 10
@@ -20,14 +22,18 @@ _window = 0
 _requests: dict[object, int] = {}
 
 
-def allow_request(sender: object) -> bool:
-    """Counts a request, against runaway scripts. Each process counts for itself, in memory, so it costs no query."""
+def allow_request(client: Hashable) -> bool:
+    """Counts a request against runaway scripts, and makes its sender the current client.
+
+    Each process counts for itself, in memory, so it costs no query.
+    """
     global _window, _requests
+    current_client.set(client)
     window = int(time.monotonic() // REQUEST_WINDOW_SECONDS)
     if window != _window:
         _window, _requests = window, {}
-    _requests[sender] = _requests.get(sender, 0) + 1
-    return _requests[sender] <= settings.REQUESTS_PER_SECOND * REQUEST_WINDOW_SECONDS
+    _requests[client] = _requests.get(client, 0) + 1
+    return _requests[client] <= settings.REQUESTS_PER_SECOND * REQUEST_WINDOW_SECONDS
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """Walks a site, by its sitemap or along its links, and gives its pages one by one."""
 
-import asyncio
 import hashlib
 import mimetypes
 from collections import deque
@@ -12,6 +11,7 @@ from aiohttp import ClientResponse
 from yarl import URL
 
 from graphs.documents.formats import SUFFIXES
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.knowledge import links
 from graphs.knowledge.robots import Disallowed, OutOfTime, PoliteClient
@@ -132,7 +132,7 @@ class Crawl:
         async with self._client.get(self._start) as reply:
             page = await pages.page_in(reply, self._start, links.SITEMAP_BYTES)
         url, first = URL(page.address), None
-        if sitemap := await asyncio.to_thread(links.sitemap_in, page.content, url):
+        if sitemap := await in_thread(links.sitemap_in, page.content, url):
             self._scope, self._follows_links = Scope(self._scope.host), False
             is_whole = await self._queue_sitemaps(sitemap)
         elif self._start.suffix.lower() in (".xml", ".gz"):
@@ -173,7 +173,7 @@ class Crawl:
     async def _sitemap_at(self, url: URL) -> links.Sitemap:
         async with self._client.get(url) as reply:
             page = await pages.page_in(reply, url, links.SITEMAP_BYTES)
-        if not (sitemap := await asyncio.to_thread(links.sitemap_in, page.content, url)):
+        if not (sitemap := await in_thread(links.sitemap_in, page.content, url)):
             raise Failure(links.NOT_A_SITEMAP)
         return sitemap
 
@@ -213,7 +213,7 @@ class Crawl:
         """Queues its links. Raises _Skipped if it repeats an earlier page."""
         url, content = URL(page.address), page.content
         if page.suffix == ".html":
-            found = await asyncio.to_thread(links.links_in, page.content, url)
+            found = await in_thread(links.links_in, page.content, url)
             content = found.text.encode()
             if self._follows_links:
                 self._follow(found, url)

@@ -14,9 +14,10 @@ from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.contents import Pages
 from graphs.documents.reading import Passages, read_passages, suffix_of
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra import disk, pieces
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.infra.erasing import erase
 from graphs.infra.outages import FULL, NEARLY_FULL, outage_of
 from graphs.models import Document, KnowledgeBase, Passage
@@ -65,7 +66,7 @@ class Indexing:
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
                 remarks = in_each_language(self.remark)
-                if not await in_database(self.row.update, remarks=remarks, percent=self.percent):
+                if not await in_transaction(self.row.update, remarks=remarks, percent=self.percent):
                     return
         finally:
             work.cancel()
@@ -77,9 +78,9 @@ class Indexing:
             if not isinstance(error, Failure):
                 logger.error("The upload %s could not be read", self.document.pk, exc_info=error)
                 error = Failure(_("Something went wrong inside Provod. The server's log has the details."))
-            await in_database(self.row.update, state=Document.State.FAILED, remarks=in_each_language(error.sentence))
+            await in_transaction(self.row.update, state=Document.State.FAILED, remarks=in_each_language(error.sentence))
         else:
-            await in_database_slowly(self._publish, work.result())
+            await in_database(self._publish, work.result())
 
     async def _once_there_is_room(self, work: Callable[[], Awaitable[Result]]) -> Result:
         while True:
@@ -98,13 +99,13 @@ class Indexing:
             return await self._read_once()
         except _ModelChanged:
             self._keeps_vectors = False
-            await in_database_slowly(self._discard_written)
+            await in_database(self._discard_written)
             return await self._read_once()
 
     async def _read_once(self) -> dict[str, object]:
         document = self.document
         with tempfile.TemporaryFile() as file:
-            if not await in_database_slowly(self._copy_bytes, file):
+            if not await in_database(self._copy_bytes, file):
                 return await self._read_own_passages()
             suffix, size = document.suffix or suffix_of(document.name), document.base.passage_chars
             async with read_passages(suffix, file, size, document.address) as passages:
@@ -118,7 +119,7 @@ class Indexing:
         }
 
     async def _read_own_passages(self) -> dict[str, object]:
-        kept = await in_database_slowly(list, self.document.current_passages().values_list("page", "text"))
+        kept = await in_database(list, self.document.current_passages().values_list("page", "text"))
         await self._embed(Passages(iter(kept), len(kept)))
         remark = _("Its original was not kept, so its passages have their old size. Upload it again to change that.")
         return {"passage_count": len(kept), "remarks": in_each_language(remark)}
@@ -140,22 +141,22 @@ class Indexing:
         connection = await in_database(model_connection, base.team_id, base.connection)
         model = base.model or await self._choose_model(connection)
         if self._keeps_vectors:
-            await in_database_slowly(known.learn, self.document, (base.connection, model))
+            await in_database(known.learn, self.document, (base.connection, model))
         while batch := list(islice(passages.each, BATCH)):
-            vectors = await in_database_slowly(known.vectors_of, [text for _page, text in batch])
+            vectors = await in_database(known.vectors_of, [text for _page, text in batch])
             if new := [text for _page, text in batch if text not in vectors]:
                 embedded = await client.embed(connection, model, new, self._waiting)
-                vectors.update(zip(new, await asyncio.to_thread(unit_vectors, embedded), strict=True))
+                vectors.update(zip(new, await in_thread(unit_vectors, embedded), strict=True))
             widths.update(map(len, vectors.values()))
             if self._keeps_vectors and len(widths) > 1:
                 raise _ModelChanged
             if not base.model:  # kept once it has worked, or a connection whose own model changes would mix vectors
                 base.model = model
                 unchosen = KnowledgeBase.objects.filter(pk=base.pk, connection=base.connection, model="")
-                await in_database(unchosen.update, model=model)
-            rows = await asyncio.to_thread(self._rows, batch, vectors, known)
+                await in_transaction(unchosen.update, model=model)
+            rows = await in_thread(self._rows, batch, vectors, known)
             # It waits here, and not from the file's start, so that no vector is paid for twice.
-            await self._once_there_is_room(partial(in_database_slowly, self._store, rows))
+            await self._once_there_is_room(partial(in_database, self._store, rows))
             done += len(batch)
             self.percent = 100 * done // passages.total
 

@@ -13,10 +13,10 @@ from django.utils import timezone
 from graphs import removing
 from graphs.documents.formats import SUFFIXES
 from graphs.documents.reading import suffix_of
+from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
-from graphs.engine.sharing import whose
 from graphs.infra import jobs, pieces
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.knowledge.indexing import Indexing
 from graphs.models import Document, KnowledgeBase, Passage, Site, Team
 from graphs.models.connections import common_reach
@@ -38,7 +38,7 @@ def add(base: KnowledgeBase, name: str, file: IO[bytes], labels: list[str] | Non
 async def add_page(base_of: Callable[[], KnowledgeBase], address: str, labels: list[str] | None = None) -> Document:
     """Its address is its name. The base is asked for only once the page has come. Raises Failure."""
     page = await fetch(address, await in_database(common_reach))
-    return await in_database_slowly(lambda: _add(base_of(), io.BytesIO(page.content), queue, labels, **_fields(page)))
+    return await in_database(lambda: _add(base_of(), io.BytesIO(page.content), queue, labels, **_fields(page)))
 
 
 def store_page(site: Site, page: Page) -> Document:
@@ -137,8 +137,8 @@ def _recover() -> None:
 
 async def read(document_id: int) -> None:
     """If it still waits to be read."""
-    if document := await in_database(_claim, document_id):
-        whose.set(("uploads", document.base.team_id))
+    if document := await in_transaction(_claim, document_id):
+        current_client.set(("uploads", document.base.team_id))
         await Indexing(document).run()
 
 

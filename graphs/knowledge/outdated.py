@@ -5,7 +5,7 @@ import asyncio
 from django.db.models import QuerySet
 
 from graphs.infra import jobs
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.knowledge import ingest
 from graphs.models import Document
 
@@ -15,7 +15,7 @@ PAUSE_SECONDS = 0.25  # between two looks at whether files are still being read
 async def _read_outdated() -> None:
     """The job that reads uploads does the reading. It is handed a file only when it has no other."""
     while await in_database(_outdated().exists):
-        await in_database(_queue_one_if_idle)
+        await in_transaction(_queue_one_if_idle)
         await asyncio.sleep(PAUSE_SECONDS)
 
 

@@ -9,6 +9,7 @@ from aiohttp import ClientResponse
 from protego import Protego
 from yarl import URL
 
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
@@ -81,4 +82,4 @@ class PoliteClient:
                     content += chunk
         except Failure as failure:
             return failure.sentence
-        return await asyncio.to_thread(Protego.parse, content.decode("utf-8-sig", errors="replace"))
+        return await in_thread(Protego.parse, content.decode("utf-8-sig", errors="replace"))

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from graphs import models
 from graphs.engine.phrases import Failure, _
-from graphs.infra.database import in_database_slowly
+from graphs.infra.database import in_database
 from graphs.knowledge import labelling
 from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
 from graphs.knowledge.words import words_of
@@ -41,7 +41,7 @@ async def search(
 
     vectors: Queries = {}
     while True:
-        files = await in_database_slowly(files_of, base)
+        files = await in_database(files_of, base)
         for name, model in {edition.embedder for edition in files} - set(vectors):
             try:
                 embedded = await client.embed(await connection_named(name), model, [query], progress)
@@ -50,7 +50,7 @@ async def search(
                 if (name, model) == (base.connection, base.model):
                     raise
                 vectors[name, model] = None
-        if (found := await in_database_slowly(best_of, base, files, vectors, query, count, labels)) is not None:
+        if (found := await in_database(best_of, base, files, vectors, query, count, labels)) is not None:
             return found
 
 

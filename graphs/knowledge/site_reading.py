@@ -7,9 +7,9 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from graphs import removing
+from graphs.engine.fairness import Limiter
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.engine.sharing import Places
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.infra.outages import FULL, NEARLY_FULL, outage_of
 from graphs.knowledge import ingest
 from graphs.knowledge.crawling import Crawl
@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 PROGRESS_SECONDS = 1
 
-_places = Places(2, most_for_one=1)  # many sites may be fetched at once, but reading a page takes a core
+_limiter = Limiter("site pages", 2, per_client=1)  # many sites are fetched at once, but a page takes a core
 
 
 class SiteReading:
@@ -38,12 +38,12 @@ class SiteReading:
         work = asyncio.create_task(self._read_pages(crawl))
         try:
             while not (await asyncio.wait([work], timeout=PROGRESS_SECONDS))[0]:
-                if not await in_database(self.row.update, fetched=self.fetched):
+                if not await in_transaction(self.row.update, fetched=self.fetched):
                     return
         finally:
             work.cancel()
         if not (error := work.exception()):
-            await in_database_slowly(self._finish, crawl, set(stored))
+            await in_database(self._finish, crawl, set(stored))
         elif await in_database(self.row.exists):
             await in_database(self._fail, crawl, self._sentence_for(error))
 
@@ -52,8 +52,8 @@ class SiteReading:
         async for page in crawl.pages():
             self.fetched += 1
             if page.content:
-                document = await in_database_slowly(ingest.store_page, self.site, page)
-                async with _places.taken():
+                document = await in_database(ingest.store_page, self.site, page)
+                async with _limiter.slot():
                     await ingest.read(document.pk)
 
     def _sentence_for(self, error: BaseException) -> Phrase | str:

@@ -11,10 +11,10 @@ from django.dispatch import receiver
 from django.utils import timezone
 
 from graphs import removing
+from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
-from graphs.engine.sharing import whose
 from graphs.infra import jobs
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.knowledge import ingest
 from graphs.models import KnowledgeBase, Site, Team
 from graphs.web.pages import url_of
@@ -141,8 +141,8 @@ def _claim(site_id: int) -> Site | None:
 async def _read_site(site_id: int) -> None:
     from graphs.knowledge.site_reading import SiteReading  # a server with no sites loads no parsers
 
-    if site := await in_database(_claim, site_id):
-        whose.set(("uploads", site.base.team_id))
+    if site := await in_transaction(_claim, site_id):
+        current_client.set(("uploads", site.base.team_id))
         await SiteReading(site).run()
         await in_database(ingest.enqueue_unread, site.pages())  # a page at which the reading was broken off
 

@@ -1,8 +1,8 @@
-import asyncio
 from functools import partial
 
 from graphs.agents.follow_ups import standalone_question
 from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Flag, Number, Reference
@@ -44,7 +44,7 @@ async def search(step: Step, query: str) -> list[Passage]:
         await services.wait_for_first_files(settings["knowledge"], step.waiting, labels)
         found = await look()
     found = [passage for passage in found if not settings["min_score"] or passage["score"] >= settings["min_score"]]
-    return await asyncio.to_thread(_held_to_codes, found, query) if settings[EXACT_CODES.name] else found
+    return await in_thread(_held_to_codes, found, query) if settings[EXACT_CODES.name] else found
 
 
 def _held_to_codes(found: list[Passage], query: str) -> list[Passage]:

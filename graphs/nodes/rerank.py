@@ -1,7 +1,6 @@
-import asyncio
-
 from graphs.agents.model_choice import ModelChoice
 from graphs.engine.declaration import NodeType, Outputs
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Number
@@ -54,7 +53,7 @@ async def run(step: Step) -> Outputs:
     scores = await client.rerank(chosen.connection, chosen.model, query, texts, step.waiting)
     if chosen.connection.is_builtin and chosen.model != builtin.ENGLISH_RERANK_MODEL:
         scores = _with_search_scores(scores, passages)
-    held = await asyncio.to_thread(_codes_held, query, texts)
+    held = await in_thread(_codes_held, query, texts)
     order = sorted(range(len(passages)), key=lambda index: (-held[index], -scores[index]))
     # A bare number may be an amount, which unrelated passages hold too, so those take no place from the best.
     names_a_thing = any(code.has_letters for code in codes_in(query))

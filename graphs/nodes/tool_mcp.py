@@ -1,4 +1,3 @@
-import asyncio
 import importlib
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 from graphs.agents.mcp_content import links_in
 from graphs.engine import limits
 from graphs.engine.declaration import NodeType, Role
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Names, Number, Reference
 from graphs.engine.step import Step
@@ -44,7 +44,7 @@ def _masked(service: HttpService | None) -> Iterator[None]:
 
 async def _open(step: Step, service: HttpService | None) -> "Session":
     # The first import takes a second, which must not hold up other people's streams.
-    await asyncio.to_thread(importlib.import_module, "graphs.agents.mcp_session")
+    await in_thread(importlib.import_module, "graphs.agents.mcp_session")
     from graphs.agents.mcp_session import Session
 
     settings, services = step.settings, services_of(step)

@@ -7,7 +7,7 @@ from django.db import DatabaseError, connection, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from graphs.infra import pubsub
+from graphs.infra import postgresql, pubsub
 from graphs.infra.outages import outage_of
 from graphs.models import Tally
 
@@ -17,6 +17,9 @@ PATIENCE_MS = 3_000
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
     try:
+        if postgresql.pool():  # by itself it would wait much longer for a database that is away
+            with connection.wrap_database_errors, postgresql.pool().connection(timeout=PATIENCE_MS / 1000):
+                pass
         _write_and_delete()
     except DatabaseError as error:
         return _unwell(str(outage_of(error) or "The database does not answer."))
@@ -26,12 +29,13 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def _write_and_delete() -> None:
-    """A full disk and a lock let every read pass. The connection is this request's own."""
+    """A full disk and a lock let every read pass. On SQLite, the connection is this request's own."""
     with connection.cursor() as cursor:
-        is_sqlite = connection.vendor == "sqlite"
-        cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}" if is_sqlite else f"SET lock_timeout={PATIENCE_MS}")
+        if connection.vendor == "sqlite":
+            cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
         with transaction.atomic():
-            if not is_sqlite:
+            if connection.vendor == "postgresql":
+                cursor.execute(f"SET LOCAL lock_timeout={PATIENCE_MS}")
                 cursor.execute("LOCK chat_run, chat_conversation, chat_journalpage IN ROW EXCLUSIVE MODE")
             trial = Tally.objects.create(key=uuid4().hex, expires_at=timezone.now())
     trial.delete()

@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import Malformed, as_shape
-from graphs.engine.sharing import whose
 from graphs.providers import outbound, refusals
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Listener, Progress
@@ -66,7 +66,7 @@ async def call(
             error = refusals.error_in(await outbound.read(response), response.content_type, response.reason or "")
             raise refusals.refusal(connection, error, response.status, response.headers)
         _open_calls += 1
-        _open_calls_of[person := whose.get()] += 1
+        _open_calls_of[person := current_client.get()] += 1
         try:
             yield response
         except Malformed as error:
@@ -142,7 +142,7 @@ async def _let_tokens_gather(response: "ClientResponse") -> None:
     if response.connection and (transport := response.connection.transport) and transport.is_reading():
         transport.pause_reading()
         try:
-            for_own = min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls_of[whose.get()])
+            for_own = min(LONGEST_GATHERING, GATHERING_PER_STREAM * _open_calls_of[current_client.get()])
             await asyncio.sleep(max(for_own, min(LONGEST_FOR_OTHERS, GATHERING_PER_STREAM * _open_calls)))
         finally:
             transport.resume_reading()

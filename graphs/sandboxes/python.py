@@ -8,17 +8,17 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from graphs.engine.checker import setting_warning
+from graphs.engine.fairness import Limiter
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
 from graphs.helpers.launcher import HelperDied
-from graphs.helpers.pool import SharedPool
 from graphs.templating.sources import replaced
 
 if TYPE_CHECKING:
-    from pydantic_monty import Monty
+    from pydantic_monty import AsyncMonty, Monty
 
 logger = logging.getLogger(__name__)
 
@@ -64,7 +64,8 @@ CALL_MAIN = _(
     "The code defines main but never calls it. Its last expression is the output, so end with a call of main."
 )
 
-_threads = SharedPool(PROCESSES, "sandbox")
+_limiter = Limiter("sandbox", PROCESSES, per_client=PROCESSES // 2)
+_runners: list["AsyncMonty"] = []  # the pool that runs code, once any has run
 
 
 async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
@@ -75,7 +76,8 @@ async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
     code = replaced(code, {use: f'{use.root}["{use.key}"]' for use in keyed})
     printed: list[str] = []
     try:
-        return await _threads.run(_run, code, names, printed)
+        async with _limiter.slot():
+            return await _run(code, names, printed)
     finally:
         if printed:
             step.note(_("Printed: %(text)s", text=printed[0]))
@@ -109,7 +111,7 @@ def _syntax_fault(code: str) -> Phrase | None:
     import pydantic_monty as monty
 
     try:
-        with _pool().checkout() as session:
+        with _syntax_checkers().checkout() as session:
             session.feed_run(f"raise StopIteration\n{code}".encode(errors="replace").decode())
     except monty.MontySyntaxError as error:
         line = max((frame.line - 1 for frame in error.traceback()), default=1)
@@ -122,14 +124,23 @@ def _syntax_fault(code: str) -> Phrase | None:
 
 
 @cache
-def _pool() -> "Monty":
+def _syntax_checkers() -> "Monty":
+    """A pool of their own, so that checking never waits for code that is running."""
     from pydantic_monty import Monty
 
-    # Two more than can be running code, so that checking syntax never waits for them.
-    return Monty(min_processes=0, max_processes=PROCESSES + 2, request_timeout=SECONDS * 2).__enter__()
+    return Monty(min_processes=0, max_processes=2, request_timeout=SECONDS * 2).__enter__()
 
 
-def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
+async def _runner_pool() -> "AsyncMonty":
+    from pydantic_monty import AsyncMonty
+
+    if not _runners:
+        pool = AsyncMonty(min_processes=0, max_processes=PROCESSES, request_timeout=SECONDS * 2)
+        _runners.append(await pool.__aenter__())
+    return _runners[0]
+
+
+async def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
     import pydantic_monty as monty
 
     def collect(_stream: str, text: str) -> None:
@@ -141,8 +152,8 @@ def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
         "max_memory": MEGABYTES << 20,
     }
     try:
-        with _pool().checkout(limits=limits) as session:
-            result = session.feed_run(code, inputs=names, print_callback=collect)
+        async with (await _runner_pool()).checkout(limits=limits) as session:
+            result = await session.feed_run(code, inputs=names, print_callback=collect)
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         raise Failure(_("The code raised %(cause)s", cause=_describe(error))) from None
     except monty.MontyCrashedError as error:

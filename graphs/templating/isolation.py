@@ -4,23 +4,26 @@ Fuel bounds a template's steps but not its memory, and nothing can interrupt a r
 with limits of its own keeps one graph from stalling or exhausting the server.
 """
 
+import asyncio
 import json
 import signal
-import threading
-from contextlib import closing, suppress
+import socket
+from collections import deque
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
+from graphs.engine.fairness import Limiter
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
 from graphs.helpers.launcher import Helper, HelperDied, OverLimit
-from graphs.helpers.pool import SharedPool
 
 SECONDS = 2
 MEGABYTES = 512
 HELPERS = 8
+READ_BYTES = 262_144
 
-_threads = SharedPool(HELPERS, "isolation")
-_idle: list[Helper] = []
-_lock = threading.Lock()
+_limiter = Limiter("templates", HELPERS, per_client=HELPERS // 2)
+_idle: deque[tuple[Helper, socket.socket]] = deque()
 
 
 class Rejected(Exception):
@@ -29,46 +32,78 @@ class Rejected(Exception):
 
 async def isolated(job: str, *arguments: Value) -> Value:
     """Calls a function of `isolated_jobs`."""
-    return await _threads.run(isolated_now, job, *arguments)
+    loop, deaths = asyncio.get_running_loop(), list[HelperDied]()
+    async with _limiter.slot():
+        while True:
+            with _helper(deaths) as channel:
+                channel.setblocking(False)
+                await loop.sock_sendall(channel, json.dumps([job, *arguments]).encode() + b"\n")
+                line = bytearray()
+                while not line.endswith(b"\n"):
+                    line += _unless_closed(await loop.sock_recv(channel, READ_BYTES))
+                break
+    return _result_in(line)
 
 
 def isolated_now(job: str, *arguments: Value) -> Value:
-    """The same, for callers that are off the event loop. Jobs have no effects, so a helper's death gets one retry."""
-    try:
-        return _ask(job, arguments)
-    except HelperDied as first:
-        try:
-            return _ask(job, arguments)
-        except HelperDied as second:
-            if first.code == second.code == -signal.SIGSEGV:
-                raise OverLimit(_("It overflows the stack. Make it shorter, or less deeply nested.")) from None
-            raise
+    """The same, for the checker, which is not async."""
+    deaths: list[HelperDied] = []
+    while True:
+        with _helper(deaths) as channel:
+            channel.setblocking(True)
+            channel.sendall(json.dumps([job, *arguments]).encode() + b"\n")
+            line = bytearray()
+            while not line.endswith(b"\n"):
+                line += _unless_closed(channel.recv(READ_BYTES))
+            break
+    return _result_in(line)
 
 
-def _ask(job: str, arguments: tuple[Value, ...]) -> Value:
-    helper = _take_helper()
-    assert helper.stdin and helper.stdout
-    with suppress(BrokenPipeError):  # it has died, which its output is about to show
-        helper.stdin.write(json.dumps([job, *arguments]).encode() + b"\n")
-        helper.stdin.flush()
-    line = helper.stdout.readline()
-    if not line.endswith(b"\n"):
-        with closing(helper):
-            raise helper.cause_of_death(SECONDS, MEGABYTES)
-    with _lock:
-        _idle.append(helper)
+def _unless_closed(received: bytes) -> bytes:
+    if not received:
+        raise ConnectionResetError
+    return received
+
+
+def _result_in(line: bytearray) -> Value:
     succeeded, result = json.loads(line)
     if not succeeded:
         raise Rejected(result)
     return result
 
 
-def _take_helper() -> Helper:
-    """A helper exits when its input closes, so none outlives the server."""
-    with _lock:
-        while _idle:
-            helper = _idle.pop()
+@contextmanager
+def _helper(deaths: list[HelperDied]) -> Iterator[socket.socket]:
+    """Lends a helper's socket. Jobs have no effects, so a first death is only added to `deaths`, for one more try."""
+    helper, channel = _idle_or_new_helper()
+    try:
+        yield channel
+    except BaseException as error:
+        with closing(helper), channel:
+            if not isinstance(error, ConnectionError):
+                raise
+            cause = helper.cause_of_death(SECONDS, MEGABYTES)
+        if not isinstance(cause, HelperDied):
+            raise cause from None
+        if deaths and deaths[0].code == cause.code == -signal.SIGSEGV:
+            raise OverLimit(_("It overflows the stack. Make it shorter, or less deeply nested.")) from None
+        if deaths:
+            raise cause from None
+        deaths.append(cause)
+    else:
+        _idle.append((helper, channel))
+
+
+def _idle_or_new_helper() -> tuple[Helper, socket.socket]:
+    """A helper exits when its socket closes, so none outlives the server."""
+    with suppress(IndexError):
+        while True:
+            helper, channel = _idle.pop()
             if helper.poll() is None:
-                return helper
+                return helper, channel
             helper.close()
-    return Helper("graphs.templating.isolated_jobs", SECONDS, MEGABYTES)
+            channel.close()
+    channel, theirs = socket.socketpair()
+    with theirs:
+        ends = theirs.fileno()
+        return Helper("graphs.templating.isolated_jobs", SECONDS, MEGABYTES, stdin=ends, stdout=ends), channel

@@ -10,6 +10,7 @@ from graphs.documents.decoding import decode_as, text_of
 from graphs.documents.reading import Whole
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import Settings
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
@@ -144,9 +145,9 @@ async def _send(step: Step, request: _Request) -> Value:
             _("There was no whole response within %(seconds)s seconds.", seconds=settings["timeout"])
         ) from None
     is_error = reply.status >= 400
-    if content and not is_error and await asyncio.to_thread(_is_binary, content, reply.content_type, reply.charset):
+    if content and not is_error and await in_thread(_is_binary, content, reply.content_type, reply.charset):
         return await _as_file(step, service, name_of(reply), content)
-    text = await asyncio.to_thread(_decode, content, reply.charset)
+    text = await in_thread(_decode, content, reply.charset)
     value = text
     if "json" in reply.content_type and text.strip():
         try:

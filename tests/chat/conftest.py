@@ -23,7 +23,7 @@ def has_stopped_writing():
     tasks = [*(execution.task for execution in executions.values()), *ledger._writes]
     if any(task.get_loop() is asyncio.get_running_loop() and not task.done() for task in tasks):
         return False
-    return not any(threads._waiting or threads._held for threads in (database._quick_threads(), database._slow_threads))
+    return not (database._readers._semaphores or database._writers._semaphores)
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from django.utils.html import escape
 
 from chat.activity import listing
 from chat.models import Run
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Graph, Publication
 from graphs.teams import membership
 from graphs.teams.moving import move_graph
@@ -32,7 +32,7 @@ async def route(program):
 
 @pytest.fixture
 def get(signed_in):
-    return lambda url, **query: in_database_slowly(signed_in.get, url, query)
+    return lambda url, **query: in_database(signed_in.get, url, query)
 
 
 @pytest.fixture
@@ -103,7 +103,7 @@ async def test_with_review_off_no_text_shows_anywhere(provider, route, listed, g
         assert "secret" not in str([*seen, await exported(get, route)])
         for page in ("review/", "", "step/"):
             assert (await get(f"/runs/{run}/{page}", at="reply")).status_code == 404
-        assert (await in_database_slowly(signed_in.post, f"/runs/{run}/case/")).status_code == 404
+        assert (await in_database(signed_in.post, f"/runs/{run}/case/")).status_code == 404
 
 
 async def test_only_what_was_sent_under_the_notice_is_kept(route, listed):
@@ -182,7 +182,7 @@ async def test_half_a_character_takes_no_page_down(program, provider, get, signe
     provider.script("cut \ud83d")
     body = json.dumps({"variables": {"a": "cut \ud83d"}, "wait": True})
     run = (await program.post(f"{route}/runs", content=body)).json()["id"]
-    assert (await in_database_slowly(signed_in.post, f"/runs/{run}/case/", follow=True)).status_code == 200
+    assert (await in_database(signed_in.post, f"/runs/{run}/case/", follow=True)).status_code == 200
     for page in (f"{route}/activity/", f"/runs/{run}/review/", f"{route}/tests/"):
         assert (await get(page)).status_code == 200
 

@@ -14,7 +14,7 @@ from chat.models import Attachment, AttachmentPiece, Conversation, Run
 from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure
 from graphs.infra import disk, pieces
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.infra.outages import DiskNearlyFull
 from graphs.models import Graph, MemberRole, Publication
 
@@ -62,9 +62,9 @@ async def test_a_room_is_shown_and_emptied_but_for_what_a_run_still_needs(attach
     await Run.objects.acreate(conversation=busy, version_id=version, status=Run.WAITING)
     assert "0.8 of 1 MB" in (await in_database(signed_in.get, PAGE)).text
 
-    asked = await in_database_slowly(signed_in.post, PAGE, {"room": "programs", "ask": ""})
+    asked = await in_database(signed_in.post, PAGE, {"room": "programs", "ask": ""})
     assert "cannot be undone" in asked.text and len(await names()) == 3
-    await in_database_slowly(signed_in.post, PAGE, {"room": "programs"})
+    await in_database(signed_in.post, PAGE, {"room": "programs"})
     assert (await names(), await AttachmentPiece.objects.acount()) == ({"mine.txt", "needed.txt"}, 2)
 
 
@@ -93,7 +93,7 @@ async def test_only_a_graphs_owner_empties_its_visitors_room(attach, graph, ada,
     await graph.shares.acreate(user=bob, role=MemberRole.EDITOR)
     for user, left in ((bob, 1), (ada, 0)):
         await client.aforce_login(user)
-        await in_database_slowly(client.post, PAGE, {"room": str(graph.pk)})
+        await in_database(client.post, PAGE, {"room": str(graph.pk)})
         assert await Attachment.objects.acount() == left
 
 
@@ -101,7 +101,7 @@ async def test_an_author_who_only_edits_in_the_team_empties_their_graphs_room(at
     await attach(Way.PUBLIC)
     await ada.memberships.aupdate(role=MemberRole.EDITOR)
     await client.aforce_login(ada)
-    await in_database_slowly(client.post, PAGE, {"room": str(graph.pk)})
+    await in_database(client.post, PAGE, {"room": str(graph.pk)})
     assert not await Attachment.objects.aexists()
 
 
@@ -125,8 +125,8 @@ async def test_an_attachment_that_would_fill_the_disk_leaves_nothing(attach, mon
 async def test_visitors_who_left_at_a_question_do_not_keep_the_room_full(attach, graph, signed_in):
     left, version = await attach(Way.PUBLIC), (await Publication.objects.aget()).version_id
     await Run.objects.acreate(conversation=left, version_id=version, status=Run.WAITING)
-    asked = await in_database_slowly(signed_in.post, PAGE, {"room": str(graph.pk), "ask": ""})
+    asked = await in_database(signed_in.post, PAGE, {"room": str(graph.pk), "ask": ""})
     assert "answer are stopped: 1." in asked.text and not (await Run.objects.aget()).stop_requested
-    await in_database_slowly(signed_in.post, PAGE, {"room": str(graph.pk)})
+    await in_database(signed_in.post, PAGE, {"room": str(graph.pk)})
     assert (await names(), (await Run.objects.aget()).stop_requested) == (set(), True)
     await runs.settled((await Run.objects.aget()).pk)

@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from chat.models import Attachment, AttachmentPiece, Conversation
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import MemberRole, Publication
 from provod.housekeeping import clear_out
 from tests.knowledge.files import pdf, picture
@@ -26,7 +26,7 @@ async def graph(program):
 
 
 async def upload(client, page, name="notes.txt", content=b"Buy tea"):
-    response = await in_database_slowly(client.post, f"{page}attachments/", {"file": SimpleUploadedFile(name, content)})
+    response = await in_database(client.post, f"{page}attachments/", {"file": SimpleUploadedFile(name, content)})
     return response.json()
 
 
@@ -79,7 +79,7 @@ async def test_a_visitor_attaches_only_where_the_owner_allows(graph):
 
 async def test_a_visitors_file_does_not_come_back_with_the_next_link(graph, signed_in):
     visitor, limits = Client(), {"per_minute": 9, "per_day": 9, "takes_files": "on"}
-    set_link = partial(in_database_slowly, signed_in.post, f"{graph.removeprefix('/api')}publication/link/")
+    set_link = partial(in_database, signed_in.post, f"{graph.removeprefix('/api')}publication/link/")
 
     async def attach_by_the_link():
         await set_link(limits)

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from chat.models import Run
 from chat.traces.rerun import Trial
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Membership, Publication, Share, Team
 from graphs.teams.moving import move_graph
 from tests.support.graphs import document, node
@@ -36,7 +36,7 @@ def read_as(client):
         client.force_login(user)
         return "".join(client.get(url).text for url in urls)
 
-    return lambda user, *urls: in_database_slowly(read, user, *urls)
+    return lambda user, *urls: in_database(read, user, *urls)
 
 
 @pytest.fixture

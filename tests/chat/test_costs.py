@@ -8,7 +8,7 @@ from django.core import mail
 
 from graphs.costs import ledger
 from graphs.costs.totals import total_of
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Call, Publication, Spending, Team, own_team
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse
@@ -39,7 +39,7 @@ async def test_each_call_has_a_row_and_they_add_up(program, ada, signed_in, team
         (at, "scripted", ada.pk, 25_000_000) for at in ("a", "reply")
     ]
     assert await in_database(total_of, Spending.objects.all()) == await in_database(total_of, Call.objects.all())
-    page = (await in_database_slowly(signed_in.get, f"/teams/{team.pk}/costs/")).context
+    page = (await in_database(signed_in.get, f"/teams/{team.pk}/costs/")).context
     assert [[(name, str(total)) for name, total in rows] for rows in page["tables"].values()] == [
         [(name, "$0.05")] for name in ("Test", "default", "ada")
     ]
@@ -98,11 +98,11 @@ async def test_a_teams_budget_warns_refuses_and_can_be_raised(program, signed_in
 
     async def set_budget(dollars):
         url = f"/teams/{team.pk}/costs/budget/"
-        return (await in_database_slowly(signed_in.post, url, {"budget": dollars}, follow=True)).text
+        return (await in_database(signed_in.post, url, {"budget": dollars}, follow=True)).text
 
     await set_budget("0.03")
     await program.do(f"{route}/runs", message="one", wait=True)
-    assert "83% of its budget" in (await in_database_slowly(signed_in.get, f"{route}/")).text
+    assert "83% of its budget" in (await in_database(signed_in.get, f"{route}/")).text
     await program.do(f"{route}/runs", message="two", wait=True)
     await eventually(lambda: len(mail.outbox) == 2)
     assert "83%" in mail.outbox[0].subject and "100%" in mail.outbox[1].subject

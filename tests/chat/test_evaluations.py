@@ -12,7 +12,7 @@ from chat.evaluations import cases, comparing, job, starting
 from chat.evaluations.spec import Check, Spec
 from chat.models import Case, Conversation, Evaluation
 from graphs.engine.phrases import Failure
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import AllowedNetwork, Publication, Team
 from graphs.publishing import launches
 from tests.support.graphs import CHAT, node
@@ -132,7 +132,7 @@ async def test_it_keeps_to_its_limit_starts_once_and_stops(suite, provider):
     while (ended := await tests.ended(started)).unpriced < 2:
         await asyncio.sleep(0.02)
     assert (ended.state, ended.ended, ended.calls, len(provider.requests)) == ("stopped", 0, 2, 2)
-    await in_database_slowly(starting.delete, ended)
+    await in_database(starting.delete, ended)
     assert not await Conversation.objects.aexists()
 
 
@@ -153,7 +153,7 @@ async def test_the_draft_stands_against_the_live_version_and_a_roll_back_leaves_
     await in_database(lambda: launches.publish(tests.graph, ada))
     await tests.change("t", template="new")
     for _click in range(2):
-        await in_database_slowly(signed_in.post, f"{page}/tests/standing/")
+        await in_database(signed_in.post, f"{page}/tests/standing/")
     live, draft = [await tests.ended(each) async for each in Evaluation.objects.order_by("started_at")]
     pairs = await in_database(comparing.pairs_of, live, draft)
     assert [(pair.change, pair.spec.title) for pair in pairs] == [
@@ -162,11 +162,11 @@ async def test_the_draft_stands_against_the_live_version_and_a_roll_back_leaves_
         ("failing", "c"),
         ("differs", "d"),
     ]
-    assert "Broken: 1" in (await in_database_slowly(signed_in.get, f"{page}/tests/standing/")).text
+    assert "Broken: 1" in (await in_database(signed_in.get, f"{page}/tests/standing/")).text
 
     await in_database(lambda: launches.publish(tests.graph, ada))
     first = await in_database(lambda: tests.graph.releases.earliest("pk"))
-    await in_database_slowly(signed_in.post, f"{page}/publication/{first.pk}/")
+    await in_database(signed_in.post, f"{page}/publication/{first.pk}/")
     assert (await Publication.objects.aget()).version_id == live.version_id
     assert (await tests.run()).all[0].answer == "new"
 
@@ -207,7 +207,7 @@ async def test_the_live_version_is_tested_again_for_another_judge_and_lends_its_
     await in_database(lambda: launches.publish(tests.graph, ada))
     await tests.run()
     await tests.change("model", model="another")
-    await in_database_slowly(signed_in.post, f"/graphs/{tests.id}/tests/standing/")
+    await in_database(signed_in.post, f"/graphs/{tests.id}/tests/standing/")
     _first, live, draft = [await tests.ended(each) async for each in Evaluation.objects.order_by("started_at")]
     assert live.judging_model == draft.judging_model
     assert (live.reused, draft.reused) == (1, 1)  # the first run's answer, and then the judgement of the same text

@@ -11,7 +11,7 @@ from graphs import access
 from graphs.accounts import departure
 from graphs.editing import edits, library
 from graphs.engine.phrases import Failure
-from graphs.infra.database import in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Removal, own_team
 from graphs.publishing import launches
 from graphs.teams import membership
@@ -73,7 +73,7 @@ async def test_a_live_graph_outlasts_the_home_of_a_graph_that_it_calls(program, 
         assert list(access.graphs_of(ada)) == [caller]
         return caller
 
-    assert await answer_of(program, await in_database_slowly(publish_and_remove)) == "From the helper"
+    assert await answer_of(program, await in_database(publish_and_remove)) == "From the helper"
 
 
 @pytest.mark.parametrize("role", [MemberRole.EDITOR, MemberRole.VIEWER], ids=["the graphs", "copies"])
@@ -90,7 +90,7 @@ async def test_graphs_that_one_person_gets_go_on_calling_one_another(program, la
         launches.publish(hers, cy)
         return cy, hers
 
-    cy, hers = await in_database_slowly(inherit)
+    cy, hers = await in_database(inherit)
     assert await answer_of(await Program.of(cy), hers) == "Bob's"
 
 
@@ -105,7 +105,7 @@ async def test_a_graph_that_stays_calls_its_keepers_copy_of_one_that_another_kee
         launches.publish(hers := lab.graphs.get(name="Front"), ada)
         return hers
 
-    assert await answer_of(program, await in_database_slowly(inherit)) == "Bob's"
+    assert await answer_of(program, await in_database(inherit)) == "Bob's"
 
 
 def test_the_question_names_a_graph_that_calls_one_which_is_deleted(lab, bob):
@@ -124,7 +124,7 @@ async def test_an_heir_reads_a_graphs_past_only_if_they_could_before(program, la
         launches.publish(graph, bob)
         return graph, graph.shares.create(user=User.objects.create_user("cy"), role=MemberRole.CHAT).user
 
-    graph, cy = await in_database_slowly(publish)
+    graph, cy = await in_database(publish)
     chat = await (await Program.of(cy)).do(f"/graphs/{graph.pk}/runs", message="Cy's words", wait=True)
     hook = await (await Program.of(bob)).do(f"/graphs/{graph.pk}/triggers", kind="webhook")
     triggered = (await Program().post(f"{hook['url']}?wait=1", content="A sender's words")).json()
@@ -135,7 +135,7 @@ async def test_an_heir_reads_a_graphs_past_only_if_they_could_before(program, la
         assert ("sender" in client_of(ada).get(reverse("firings", args=[graph.pk])).text) is could_edit
         return [client_of(ada).get(reverse("review", args=[run["id"]])).status_code for run in (chat, triggered)]
 
-    assert await in_database_slowly(inherit_and_read) == [status, status]
+    assert await in_database(inherit_and_read) == [status, status]
 
 
 def test_a_schedule_that_loses_its_state_is_named_and_stops(lab, ada, bob):

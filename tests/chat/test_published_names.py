@@ -1,7 +1,7 @@
 """What programs and people find is what was published, whatever has become of the draft."""
 
 from chat.api.mcp.graphs_as_tools import tools_of
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Publication
 from tests.support.graphs import document, node
 
@@ -12,7 +12,7 @@ async def test_the_published_name_holds_until_the_draft_is_published_again(progr
 
     async def is_known_as(name):
         asked = {"model": name, "messages": [{"role": "user", "content": "Hi"}]}
-        pages = [await in_database_slowly(signed_in.get, url) for url in ("/assistants/", f"{route}/chat/")]
+        pages = [await in_database(signed_in.get, url) for url in ("/assistants/", f"{route}/chat/")]
         [(tool_name, tool)] = (await in_database(tools_of, ada)).items()
         return {
             (await program.post("http://localhost/v1/chat/completions", json=asked)).status_code == 200,

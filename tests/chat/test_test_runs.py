@@ -14,7 +14,7 @@ from chat.models import Case, Evaluation
 from graphs.editing import edits
 from graphs.editing.library import create_graph
 from graphs.engine.run import Run
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Connection, Graph, MemberRole, own_team
 from graphs.providers import api
 from graphs.publishing import launches
@@ -38,7 +38,7 @@ def _one_quick_retry(monkeypatch):
 @pytest.fixture
 def page(signed_in):
     async def get(path):
-        response = await in_database_slowly(signed_in.get, path, follow=True)
+        response = await in_database(signed_in.get, path, follow=True)
         content = b"".join([piece async for piece in response]) if response.streaming else response.content
         return content.decode()
 
@@ -209,7 +209,7 @@ async def test_what_people_wrote_stays_with_the_team_and_comes_back(suite, provi
     async with Tab(f"{root}/", cookie) as editor:
         run = await editor.say(SECRET)
         await editor.ended()
-    await in_database_slowly(signed_in.post, reverse("case_from_run", args=[run]))
+    await in_database(signed_in.post, reverse("case_from_run", args=[run]))
     made = await Case.objects.aget(source=run)
     provider.respond = lambda body: [PASSES] if is_the_judge(body) else None
     before = await tests.run()
@@ -232,8 +232,8 @@ async def test_what_people_wrote_stays_with_the_team_and_comes_back(suite, provi
     assert "stay with the team" in await page(f"{root}/tests/")
     after = await tests.run()
     assert ([each.spec["turns"] for each in after.all], after.reused) == ([["typed"]], 0)
-    await in_database_slowly(signed_in.post, reverse("case_delete", args=[tests.id, made.pk]))
-    await in_database_slowly(signed_in.post, reverse("cases_delete", args=[tests.id]))
+    await in_database(signed_in.post, reverse("case_delete", args=[tests.id, made.pk]))
+    await in_database(signed_in.post, reverse("cases_delete", args=[tests.id]))
     await in_database(lambda: move_graph(tests.graph, home))
     assert await showing() == paths
 

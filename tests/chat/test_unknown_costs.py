@@ -15,7 +15,7 @@ from graphs.costs import ledger
 from graphs.costs.ledger import Ledger, Payer
 from graphs.costs.repricing import REPRICE
 from graphs.costs.totals import total_of
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Call, Connection, Publication, Spending, Team, own_team
 from graphs.providers import api, client
 from graphs.providers.connection import server_connection
@@ -96,13 +96,13 @@ async def test_a_model_with_no_price_counts_at_a_high_rate_until_it_is_given_one
     route = await program.deploy(CHAT, model=node("llm", connection="Own"))
 
     async def costs_page():
-        return (await in_database_slowly(signed_in.get, f"/teams/{team.pk}/costs/")).text
+        return (await in_database(signed_in.get, f"/teams/{team.pk}/costs/")).text
 
     await program.do(f"{route}/runs", message="one", wait=True)
     assert (await percent_of(team), str(await sums())) == (90, "unknown")
     asking = await costs_page()
     assert all(text in asking for text in ("llama", "$15", "$75", f"/connections/{own.pk}/"))
-    assert "has no price" in (await in_database_slowly(signed_in.get, f"{route}/publication/")).text
+    assert "has no price" in (await in_database(signed_in.get, f"{route}/publication/")).text
     await program.do(f"{route}/runs", message="two", wait=True)
     assert (await program.post(f"{route}/runs", json={"message": "three"})).status_code == 429
 

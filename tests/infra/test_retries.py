@@ -32,13 +32,13 @@ def failing_once(error):
 
 @pytest.mark.parametrize("error", [OperationalError, InterfaceError, InternalError])
 async def test_a_write_outlasts_an_outage(error):
-    assert await database.retried(failing_once(error)) == "stored"
+    assert await database.retrying(failing_once(error)) == "stored"
 
 
 @pytest.mark.parametrize("error", [IntegrityError, DataError, ProgrammingError])
 async def test_a_write_that_the_database_rejects_fails(error):
     with pytest.raises(error):
-        await database.retried(failing_once(error))
+        await database.retrying(failing_once(error))
 
 
 @pytest.mark.parametrize(

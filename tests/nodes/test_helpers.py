@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+from collections import deque
 
 import pytest
 
@@ -27,7 +28,7 @@ def doomed(monkeypatch):
             os.kill(helper.pid, signals.pop())
         return helper
 
-    monkeypatch.setattr(isolation, "_idle", [])
+    monkeypatch.setattr(isolation, "_idle", deque())
     monkeypatch.setattr(isolation, "Helper", start)
     monkeypatch.setattr(reading, "Helper", start)
     return signals

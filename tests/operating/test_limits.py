@@ -1,10 +1,6 @@
-import asyncio
 import socket
-import threading
 
 from graphs.engine import limits
-from graphs.engine.run import current_user
-from graphs.helpers.pool import SharedPool
 from graphs.infra import rate_limits
 from tests.support.running import run, text
 
@@ -27,18 +23,3 @@ async def test_the_values_of_a_run_are_bounded_in_all(monkeypatch):
     wires = "start.output>a.input a.output>b.input b.output>c.input c.output>out.input c.error>out.input"
     turn = await run(wires, a=text("{{ 'x' * 1000 }}"), b=text("{{ input }}"), c=text("{{ input }}"))
     assert "in all" in turn.events[-1]["error"]
-
-
-async def test_one_users_slow_work_leaves_room_for_anothers():
-    pool, release = SharedPool(4, "test"), threading.Event()
-
-    async def as_user(name, work):
-        current_user.set(name)
-        return await pool.run(work)
-
-    hogs = [asyncio.create_task(as_user("hog", release.wait)) for _ in range(20)]
-    try:
-        assert await asyncio.wait_for(as_user("other", lambda: "served"), 15) == "served"
-    finally:
-        release.set()
-        await asyncio.gather(*hogs)

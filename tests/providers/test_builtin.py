@@ -11,8 +11,8 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
+from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure
-from graphs.engine.sharing import whose
 from graphs.providers import builtin
 from graphs.providers.builtin.supervisor import ModelServer
 from graphs.providers.connection import BUILTIN, Connection
@@ -194,7 +194,7 @@ async def test_one_persons_calls_leave_a_slot_for_another():
     release, served = asyncio.Event(), []
 
     async def call(person):
-        whose.set(person)
+        current_client.set(person)
         async with builtin.CHAT.serving(Connection(BUILTIN, BUILTIN), SMALLEST, UNWATCHED.progress):
             served.append(person)
             await release.wait()

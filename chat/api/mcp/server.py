@@ -27,7 +27,6 @@ from chat.runs.following import status_of
 from chat.runs.result import result_of
 from graphs import access
 from graphs.engine.phrases import Failure
-from graphs.engine.sharing import whose
 from graphs.engine.values import as_text
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
@@ -40,7 +39,6 @@ async def application(scope: Scope, receive: Receive, send: Any) -> None:
     exchange = Exchange(scope, receive, send)
     if not rate_limits.allow_request(exchange.token):
         return await exchange.fail(protocol.too_many_requests())
-    whose.set(exchange.token)
     if not (user := await in_database(access.user_by_token, exchange.token)):
         return await exchange.fail(protocol.unknown_token())
     server = Server("Provod", on_list_tools=partial(_list_tools, user), on_call_tool=partial(_call_tool, user))

@@ -25,10 +25,10 @@ from chat.models import Run
 from chat.runs.result import result_of
 from graphs import access
 from graphs.engine.events import Event
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
-from graphs.engine.sharing import whose
-from graphs.infra import rate_limits, turns
+from graphs.infra import rate_limits
 from graphs.infra.database import in_database
 from graphs.inputs.files import check_count
 from graphs.models import MemberRole
@@ -57,7 +57,6 @@ async def _serve(exchange: Exchange, method: str, route: str) -> None:
         return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
         raise protocol.too_many_requests()
-    whose.set(exchange.token)
     if (method, route) == ("POST", "chat/completions"):
         return await _complete(exchange)
     if method == "GET" and route.partition("/")[0] == "models":
@@ -99,7 +98,7 @@ class _CompletionRequest:
     async def read_if_large(self) -> None:
         if len(self._body) > SMALL_BODY_BYTES:
             await in_database(_caller, self._exchange.token)
-            await turns.off_the_loop(lambda: self.completion)
+            await in_thread(lambda: self.completion)
 
     def admit(self) -> tuple[Door, runs.Submission]:
         user = _caller(self._exchange.token)

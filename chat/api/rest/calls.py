@@ -9,7 +9,6 @@ from pydantic import BaseModel, ConfigDict
 
 from chat.api import protocol
 from graphs import access
-from graphs.engine.sharing import whose
 from graphs.engine.values import parse_json
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database
@@ -26,7 +25,6 @@ class TokenAuth(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
         if not rate_limits.allow_request(token):
             raise protocol.too_many_requests()
-        whose.set(token)
         return await in_database(access.api_token, token.strip())
 
 

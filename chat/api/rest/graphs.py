@@ -16,7 +16,7 @@ from graphs.editing import deploying, importing
 from graphs.editing.drafts import draft_of
 from graphs.engine.problems import Problem
 from graphs.importers import reading
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Team
 from graphs.nodes.file_schema import outline
 from graphs.publishing import launches
@@ -95,7 +95,7 @@ async def create_graph(request: Call, response: HttpResponse, team: TeamId = Non
         imported = reading.read(request.body)
         return _stored(importing.as_new_graph(home, user, imported), user, response, imported)
 
-    return await in_database_slowly(store)
+    return await in_database(store)
 
 
 @router.get("/graphs/{graph_id}", response=or_refusal(dict[str, Any]))
@@ -106,7 +106,7 @@ async def export_graph(request: Call, graph_id: UUID) -> HttpResponse:
         draft = draft_of(managed_graph(request, graph_id, MemberRole.VIEWER))
         return HttpResponse(draft.file(), "application/json", headers={"ETag": f'"{draft.revision}"'})
 
-    return await in_database_slowly(load)
+    return await in_database(load)
 
 
 @router.put("/graphs/{graph_id}", response=or_refusal(Stored), openapi_extra=TAKES_A_FILE)
@@ -119,7 +119,7 @@ async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, i
         importing.as_draft_of(graph, request.auth.user, imported, _revisions_in(if_match))
         return _stored(graph, request.auth.user, response, imported)
 
-    return await in_database_slowly(store)
+    return await in_database(store)
 
 
 @router.post("/graphs/{graph_id}/publish", response=or_refusal(Published))
@@ -139,7 +139,7 @@ async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, i
             dropped_variables=launch.dropped_variables,
         )
 
-    return await in_database_slowly(publish)
+    return await in_database(publish)
 
 
 def managed_graph(request: Call, graph_id: UUID, need: MemberRole = MemberRole.EDITOR) -> Graph:

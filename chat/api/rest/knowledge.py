@@ -1,6 +1,5 @@
 """Keeping a knowledge base current, and searching it."""
 
-import asyncio
 import shutil
 import tempfile
 from typing import Annotated, Literal
@@ -18,7 +17,8 @@ from chat.api.rest.graphs import TeamId, team_of
 from graphs import access, removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import limits
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.engine.fairness import in_thread
+from graphs.infra.database import in_database
 from graphs.knowledge import ingest, labelling
 from graphs.knowledge.bases import base_named, found_or_made
 from graphs.models import Document, KnowledgeBase, MemberRole
@@ -105,11 +105,11 @@ async def put_file(
         raise invalid(None, "Send the file's bytes as the body, as curl -T does, and not as a form.")
     checked = None if labels is None else labelling.checked(labels)
     with tempfile.TemporaryFile() as file:
-        await asyncio.to_thread(shutil.copyfileobj, request, file)
+        await in_thread(shutil.copyfileobj, request, file)
         if file.tell() > ingest.FILE_BYTES:
             raise ApiError(413, str(too_large(ingest.FILE_BYTES)), "request_too_large")
         file.seek(0)
-        document = await in_database_slowly(lambda: ingest.add(found_or_made(home, name), filename, file, checked))
+        document = await in_database(lambda: ingest.add(found_or_made(home, name), filename, file, checked))
     return await in_database(_as_it_is_now, document)
 
 
@@ -140,7 +140,7 @@ async def read_again(request: Call, name: str, asked: Reading, team: TeamId = No
 async def delete_file(request: Call, name: str, filename: str, team: TeamId = None) -> HttpResponse:
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     namesakes = base.files().filter(name=ingest.stored_name(filename))
-    await in_database_slowly(removing.remove_documents, namesakes)
+    await in_database(removing.remove_documents, namesakes)
     return HttpResponse(status=204)
 
 

@@ -28,7 +28,7 @@ from graphs.access import is_still_valid
 from graphs.engine.limits import COMMENT_CHARS
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.inputs.files import FILES_PER_MESSAGE, is_file
 from graphs.models import ApiToken
 from graphs.models.fields import storable
@@ -78,7 +78,7 @@ class Rating(Body):
 async def list_runs(request: Call, graph_id: UUID, filters: Query[run_list.Filters]) -> run_list.Runs:
     """Those that the Activity page shows, newest first."""
     graph = await in_database(managed_graph, request, graph_id)
-    return await in_database_slowly(run_list.page_of, graph, filters)
+    return await in_database(run_list.page_of, graph, filters)
 
 
 @router.post("/graphs/{graph_id}/runs", response=or_refusal(RunView))

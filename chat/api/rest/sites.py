@@ -13,7 +13,7 @@ from chat.api.rest.errors import or_refusal
 from chat.api.rest.graphs import TeamId, team_of
 from chat.api.rest.knowledge import File, base_of, latest_of
 from graphs import access, models
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database, in_transaction
 from graphs.knowledge import labelling, sites
 from graphs.knowledge.bases import found_or_made
 from graphs.models import MemberRole
@@ -92,7 +92,7 @@ async def add_site(request: Call, name: str, given: NewSite, team: TeamId = None
 @router.get("/knowledge/{name}/sites/{site_id}", response=or_refusal(SiteWithPages))
 async def get_site(request: Call, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
     site = await in_database(_site, request, name, site_id, team, MemberRole.VIEWER)
-    return await in_database_slowly(lambda: _described(site) | {"pages": latest_of(site.pages())})
+    return await in_database(lambda: _described(site) | {"pages": latest_of(site.pages())})
 
 
 @router.patch("/knowledge/{name}/sites/{site_id}", response=or_refusal(Site))
@@ -101,7 +101,7 @@ async def change_site(
 ) -> dict[str, Any]:
     """With another URL or limit, it is read again."""
     site = await in_database(_site, request, name, site_id, team, MemberRole.EDITOR)
-    await in_database(sites.change, site, **given.checked())
+    await in_transaction(sites.change, site, **given.checked())
     return await in_database(_as_it_is_now, site)
 
 
@@ -109,7 +109,7 @@ async def change_site(
 async def read_site(request: Call, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
     """Reads it again now, unless a reading is under way."""
     site = await in_database(_site, request, name, site_id, team, MemberRole.EDITOR)
-    await in_database(sites.read_again, site)
+    await in_transaction(sites.read_again, site)
     return await in_database(_as_it_is_now, site)
 
 
@@ -118,7 +118,7 @@ async def delete_site(request: Call, name: str, site_id: int, team: TeamId = Non
     """With its pages."""
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     if site := await in_database(base.sites.filter(pk=site_id).first):
-        await in_database_slowly(sites.remove, site)
+        await in_database(sites.remove, site)
     return HttpResponse(status=204)
 
 

@@ -17,8 +17,10 @@ from chat.api.rest.run_views import RunView, view_of
 from chat.models import Trigger
 from chat.triggers import webhooks
 from chat.triggers.making import ScheduleForm, WebhookForm
+from graphs.engine.fairness import in_thread
+from graphs.engine.phrases import Failure
 from graphs.infra import rate_limits
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models.fields import storable
 
 router = Router(tags=["triggers"])
@@ -90,20 +92,19 @@ async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) ->
     """Takes any JSON, form or text as the message. A repeated delivery gets the run that it began before."""
     if not rate_limits.allow_request(rate_limits.visitor(request.META.get("REMOTE_ADDR", ""))):
         raise protocol.too_many_requests()
-
-    def deliver() -> tuple[UUID | None, str]:
-        trigger = access.webhook(secret)
-        with webhooks.noting_a_refusal(trigger):
-            delivery = webhooks.read_delivery(trigger, request)
-            return webhooks.deliver(trigger, delivery).run_id, storable(delivery.message)
-
-    run_id, message = await in_database(deliver)
+    trigger = await in_database(access.webhook, secret)
+    try:
+        delivery = await in_thread(webhooks.read_delivery, trigger, request)
+        run_id = (await in_transaction(webhooks.deliver, trigger, delivery)).run_id
+    except Failure as failure:
+        await in_transaction(webhooks.note_refusal, trigger, failure)
+        raise
     if not run_id:
         raise protocol.ApiError(409, "That delivery has run before, and its run has been cleared out.", "repeated")
     if not wait:
         return Status(202, {"id": run_id})
     view = await view_of(run_id, shows_errors=False, wait=True)
-    if view.message != message:  # ids can be guessed, and the answer is somebody else's
+    if view.message != storable(delivery.message):  # ids can be guessed, and the answer is somebody else's
         raise protocol.ApiError(409, "That delivery's id has come before, with another body.", "repeated")
     view.asks = [ask.model_copy(update={"question": "", "tool": None, "fields": []}) for ask in view.asks]
     return Status(200, view)

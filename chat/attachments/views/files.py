@@ -1,6 +1,5 @@
 """Takes a file for a message that is yet to be sent, and gives it back."""
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 from uuid import UUID
@@ -16,6 +15,7 @@ from django.views.decorators.http import require_POST
 from chat import access
 from chat.attachments.store import StoredFiles
 from graphs.access import Request
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.infra import pieces
 from graphs.infra.database import in_database
@@ -55,7 +55,7 @@ def download(request: HttpRequest, attachment_id: UUID) -> HttpResponseBase:
 async def _take(request: HttpRequest, open_door: Callable[[], access.Door]) -> HttpResponse:
     try:
         store = StoredFiles.at(await in_database(open_door))
-        content = await asyncio.to_thread(uploaded, request, files.FILE_BYTES)
+        content = await in_thread(uploaded, request, files.FILE_BYTES)
         name = str(request.FILES["file"])
         whole = await files.read_attachment(name, content)
         file = await store.keep(name, content, whole)

@@ -1,6 +1,5 @@
 """Writing, importing and exporting a graph's test cases."""
 
-import asyncio
 from uuid import UUID
 
 from django.contrib import messages
@@ -18,9 +17,10 @@ from graphs import access
 from graphs.access import Request
 from graphs.editing.drafts import draft_of
 from graphs.engine.declaration import Settings
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
-from graphs.infra.database import in_database, in_database_slowly
+from graphs.infra.database import in_database
 from graphs.inputs.fields import Field, as_offered, from_page
 from graphs.models import Graph, MemberRole
 from graphs.pages.errors import failure_as_message
@@ -100,9 +100,9 @@ def from_a_run(request: Request, run_id: UUID) -> HttpResponse:
 async def import_file(request: Request, graph_id: UUID) -> HttpResponse:
     graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
     with failure_as_message(request):
-        content = await asyncio.to_thread(uploaded, request, case_files.FILE_BYTES)
+        content = await in_thread(uploaded, request, case_files.FILE_BYTES)
         specs = await case_files.read(str(request.FILES["file"]), content, await in_database(_entry_of, graph))
-        added = len(await in_database_slowly(cases.add, graph, specs))
+        added = len(await in_database(cases.add, graph, specs))
         told = _("Cases added: %(added)s. Already there: %(known)s.") % {"added": added, "known": len(specs) - added}
         messages.success(request, told)
     return redirect("tests", graph.pk)

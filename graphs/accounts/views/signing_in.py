@@ -1,13 +1,13 @@
 """Getting in: the first account, invitations, sign-up, sign-in and password resets."""
 
 from datetime import timedelta
-from typing import cast
+from typing import Any, cast
 from unicodedata import normalize
 
 from django.conf import settings
 from django.contrib.auth import login, logout
 from django.contrib.auth.decorators import login_not_required
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordResetForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView, PasswordResetView
 from django.contrib.messages.views import SuccessMessageMixin
@@ -26,6 +26,7 @@ from graphs import access
 from graphs.accounts import building
 from graphs.editing import library
 from graphs.engine.phrases import Failure
+from graphs.infra.postgresql import release_connection
 from graphs.infra.rate_limits import Quota, visitor
 from graphs.models import Graph, Invitation, MemberRole, own_team
 from graphs.models.fields import storable
@@ -191,6 +192,12 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("login")
 
 
+class ResetForm(PasswordResetForm):
+    def send_mail(self, *args: Any, **kwargs: Any) -> None:
+        release_connection()  # the mail server may be slow
+        super().send_mail(*args, **kwargs)
+
+
 @login_not_required
 def reset_password(request: HttpRequest) -> HttpResponseBase:
     if not settings.PASSWORD_SIGN_IN:
@@ -200,6 +207,7 @@ def reset_password(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST" and not _by_address(request, "reset", 5).take():
         return _slow_down(request)
     view = PasswordResetView.as_view(
+        form_class=ResetForm,
         template_name="accounts/reset.html",
         email_template_name="accounts/reset_mail.txt",
         subject_template_name="accounts/reset_subject.txt",

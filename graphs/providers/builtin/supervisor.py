@@ -12,8 +12,8 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from graphs.engine.fairness import Limiter
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.engine.sharing import Places
 from graphs.helpers.launcher import Helper
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
@@ -30,7 +30,7 @@ class _Child:
     def __init__(self, kind: str, model: str) -> None:
         self.model = model
         self.callers = 0
-        self.places = Places(SLOTS, most_for_one=SLOTS - 1)
+        self.limiter = Limiter("built-in model", SLOTS, per_client=SLOTS - 1)
         self.key = secrets.token_urlsafe()
         self.report: dict[str, Any] = {"state": "loading"}
         environment = os.environ | {"PROVOD_MODEL_KEY": self.key, "HF_HUB_DISABLE_TELEMETRY": "1"}
@@ -88,7 +88,7 @@ class ModelServer:
             report = await child.until_ready(progress)
             # A long prompt on a busy processor takes a while.
             local = replace(connection, base_url=report["url"], key=child.key, model=child.name, idle_seconds=600)
-            async with child.places.taken():
+            async with child.limiter.slot():
                 yield Served(local, report.get("knows_tools", False))
         finally:
             with self._lock:

@@ -92,7 +92,7 @@ def trigger_door(trigger: Trigger) -> Door:
         raise Stopped(_("It is paused."))
     role = access.role_of(trigger.maker, trigger.graph_id)
     if not (trigger.maker and role and role >= MemberRole.EDITOR):
-        raise Stopped(_("Its maker can no longer edit the graph."))
+        raise Stopped(_("The user that it runs as can no longer edit the graph."))
     try:
         return replace(published_door(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind]), trigger=trigger)
     except Http404:
@@ -103,7 +103,7 @@ def evaluation_door(evaluation: Evaluation) -> Door:
     """Raises Stopped."""
     role = access.role_of(evaluation.user, evaluation.graph_id)
     if not (evaluation.user and role and role >= MemberRole.EDITOR):
-        raise Stopped(_("Its maker can no longer edit the graph."))
+        raise Stopped(_("The user that it runs as can no longer edit the graph."))
     graph = access.graph(evaluation.user, evaluation.graph_id)
     return Door(origins.TEST, graph, evaluation.user, evaluation=evaluation)
 

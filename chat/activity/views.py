@@ -30,7 +30,7 @@ _ORIGINS = (origins.TEAM_PAGE, origins.PUBLIC, origins.PROGRAM, origins.MCP, ori
 
 
 class Filters(forms.Form):
-    search = forms.CharField(label=_("Words, or a reference"), required=False, max_length=200)
+    search = forms.CharField(label=_("Text or error reference"), required=False, max_length=200)
     outcome = forms.ChoiceField(
         label=_("Outcome"),
         required=False,

@@ -68,7 +68,8 @@ class Room:
 def of_chats(user_id: int) -> Room:
     """What the user has attached in the editor and on chat pages."""
     refusal = _(
-        "Your attachments have filled their %(limit)s MB. Make room under Attachments, in your account's menu.",
+        "Your attachments have filled their quota of %(limit)s MB. Delete some under Attachments, in your "
+        "account's menu.",
         limit=settings.ATTACHMENT_MEGABYTES,
     )
     return Room("chats", Q(user=user_id, way__in=CHAT_WAYS), refusal)
@@ -77,8 +78,8 @@ def of_chats(user_id: int) -> Room:
 def of_programs(user_id: int) -> Room:
     """What the user's tokens, triggers and tests have brought in."""
     refusal = _(
-        "The attachments of programs have filled their %(limit)s MB. Empty that room under Attachments, in the menu "
-        "of the account that they run as.",
+        "Attachments from programs have filled their quota of %(limit)s MB. Delete them under Attachments, in "
+        "the menu of the account that the programs run as.",
         limit=settings.ATTACHMENT_MEGABYTES,
     )
     return Room("programs", Q(user=user_id) & ~Q(way__in=CHAT_WAYS), refusal)
@@ -86,7 +87,7 @@ def of_programs(user_id: int) -> Room:
 
 def of_visitors(graph_id: UUID) -> Room:
     """Their unsent files give way at once, or anybody could fill the room without sending a message."""
-    refusal = _("This chat has no room for more files just now.")
+    refusal = _("This chat's storage quota is full, so it cannot take more files just now.")
     return Room(str(graph_id), Q(graph=graph_id, way=PUBLIC.way), refusal, unsent_grace=timedelta())
 
 

@@ -182,7 +182,9 @@ def _check(given: Value) -> Check:
         given = dict(zip(_columns(list(given), set()), given.values(), strict=True))
     named = as_text(given.get("check")) if isinstance(given, dict) else as_text(given)
     if not isinstance(given, dict) or not (kind := _KINDS.get(re.sub(r"[\s-]+", "_", named.strip().casefold()))):
-        raise Failure(_("“%(name)s” is no check. These are: %(kinds)s.", name=named[:80], kinds=", ".join(KINDS)))
+        raise Failure(
+            _("“%(name)s” is not a check. The checks are: %(kinds)s.", name=named[:80], kinds=", ".join(KINDS))
+        )
     if not (expected := as_text(given.get("expected"))) and kind != "equals":
         raise Failure(_("“%(name)s” must be filled in.", name="expected"))
     return Check(kind, expected)

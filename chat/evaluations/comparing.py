@@ -27,11 +27,11 @@ WORDS_COMPARED = 3_000  # the time grows with the square
 CHANGES = {
     "broken": _("Broken"),
     "unchecked": _("Could not be checked"),
-    "mended": _("Mended"),
+    "mended": _("Fixed"),
     "failing": _("Fails in both"),
     "edited": _("The case was edited"),
-    "differs": _("Another answer"),
-    "unpaired": _("Not in both"),
+    "differs": _("Different answer"),
+    "unpaired": _("Only in one test run"),
     "same": _("The same"),
 }
 

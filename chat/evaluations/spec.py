@@ -22,7 +22,7 @@ KINDS: dict[str, Phrase] = {
     "not_contains": _("Does not contain"),
     "equals": _("Equals"),
     "regex": _("Matches the regex"),
-    "expression": _("The expression holds"),
+    "expression": _("The expression is true"),
     "step_ran": _("The step ran"),
     "tool_called": _("The tool was called"),
     "judge": _("A model judges"),

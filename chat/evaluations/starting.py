@@ -84,7 +84,7 @@ def _check(graph: Graph, tries: int) -> None:
     if not tries:
         raise Failure(_("There are no cases yet."))
     if tries > TRIES:
-        raise Failure(_("Cases times repeats may come to at most %(limit)s.", limit=TRIES))
+        raise Failure(_("The number of cases multiplied by the repeats must be at most %(limit)s.", limit=TRIES))
     if Evaluation.objects.open_in(graph).filter(state=Evaluation.State.RUNNING).count() >= UNDER_WAY:
         raise Failure(_("Two test runs of this graph are under way. Wait for one, or stop it."))
     if access.team_is_over_budget(graph):

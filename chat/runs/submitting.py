@@ -123,7 +123,7 @@ def accept(door: Door, message: Submission) -> Submitted:
             if not door.admits(conversation):
                 raise Http404
             if conversation.linked_at != door.linked_at:
-                raise ConversationGone(_("This conversation came by a link that has been revoked."))
+                raise ConversationGone(_("This conversation was started through a link that has been revoked."))
             if message.person and conversation.person not in (people.NOBODY, message.person):
                 raise ConversationGone(_("This conversation is another person's."))
             if known := _KNOWN_RUN.first(conversation.pk, message.id):

@@ -26,11 +26,11 @@ def check(line: str, now: datetime) -> None:
         raise Failure(_("It needs five fields: minute, hour, day, month and weekday, as in 0 9 * * 1-5."))
     try:
         if not next_time(line, "UTC", now):
-            raise Failure(_("That time never comes."))
+            raise Failure(_("This schedule would never fire."))
     except (CronSimError, ValueError) as error:
         if "day-of-month" in str(error):
             raise Failure(_("That day of the month is not valid, or never comes in that month.")) from None
-        raise Failure(_("It is not a cron line (%(cause)s).", cause=str(error).lower())) from None
+        raise Failure(_("It is not a cron expression (%(cause)s).", cause=str(error).lower())) from None
 
 
 def times_after(line: str, zone: str, moment: datetime) -> Iterator[datetime]:

@@ -69,7 +69,7 @@ class WebhookForm(TriggerForm):
         help_text=_("With one, a delivery must be signed as GitHub signs. It is never shown again."),
     )
 
-    unsigned = forms.BooleanField(label=_("Take deliveries that are not signed"), required=False)
+    unsigned = forms.BooleanField(label=_("Accept unsigned deliveries"), required=False)
 
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
         super().__init__(trigger, data)
@@ -84,7 +84,7 @@ class WebhookForm(TriggerForm):
 
 class ScheduleForm(TriggerForm):
     cron = forms.CharField(
-        label=_("When, as a cron line"),
+        label=_("Cron expression"),
         max_length=CRON_CHARS,
         widget=forms.TextInput({"list": "cron-lines", "placeholder": "0 9 * * 1-5", "autocomplete": "off"}),
         help_text=_("Minute, hour, day, month and weekday."),

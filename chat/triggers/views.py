@@ -120,7 +120,7 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
     if is_to_be_asked(request):
         question = Question(_("Delete the trigger “%(name)s”?") % {"name": _title_of(trigger)}, _("Delete"))
         if trigger.kind == Trigger.Kind.WEBHOOK:
-            question.say(_("Its address ends for good. To keep it, pause the trigger instead."))
+            question.say(_("Its address stops working permanently. To keep the address, pause the trigger instead."))
         if trigger.firings.filter(run__status=Run.WAITING).exists():
             question.say(_("Its runs that wait for an answer stay in the inbox."))
         return question.page(request, "triggers", trigger.graph_id)

@@ -31,7 +31,10 @@ class BudgetForm(forms.ModelForm):
         min_value=Decimal("0.01"),
         max_digits=10,
         decimal_places=2,
-        help_text=_("It warns at four fifths, and then refuses new runs. A model with no price counts at a high rate."),
+        help_text=_(
+            "You are warned at 80 percent of the budget, and new runs are refused at the limit. A model with no "
+            "price counts at a high rate."
+        ),
     )
 
     class Meta:

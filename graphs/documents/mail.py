@@ -105,7 +105,7 @@ class _Reader:
     def _read(self, part: EmailMessage, name: str, suffix: str, depth: int) -> str:
         if part.get_content_type() in ("message/rfc822", "message/global") or suffix == ".eml":
             if depth >= DEPTH:
-                raise Unreadable(_("It lies inside too many other mails."))
+                raise Unreadable(_("It is nested inside too many other mails."))
             return self.text_of(_enclosed_mail(part), depth + 1)
         content = _bytes_of(part)
         check_unpacked_size(content)

@@ -111,7 +111,7 @@ def _take_back(graph: Graph, user: User, token: str, redo: bool) -> list[Change]
             raise Failure(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
         graph.edits.filter(pk=last.pk).update(state=Edit.State.SPENT)
         changes = draft.records.despite_moves([Change(*each).inverse() for each in reversed(last.changes)])
-        refusal = _("That edit was left as it is, because somebody else has built on it.")
+        refusal = _("That edit was left as it is, because somebody else's later edit depends on it.")
         if changes and draft.records.accepts(changes):
             try:
                 _store(graph, user, drafts.Rewrite(draft.records, changes))

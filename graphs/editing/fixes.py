@@ -35,7 +35,7 @@ def _add_order(problem: Problem, plan: Plan) -> Fix | None:
     if not problem.missing_order:
         return None
     source, target = problem.missing_order
-    return Fix(_("Add the order"), {"op": "connect", "from": str(source), "to": str(target)})
+    return Fix(_("Add a run wire"), {"op": "connect", "from": str(source), "to": str(target)})
 
 
 def _mend_wire(problem: Problem, plan: Plan) -> Fix:

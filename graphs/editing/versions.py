@@ -43,7 +43,9 @@ def name_version(part: Part, user: User, name: str) -> None:
     given = version.values_list("name", flat=True).get()
     names = NAMES_APART.join(dict.fromkeys(filter(None, [*given.split(NAMES_APART), name])))
     if len(names) > NAME_CHARS:
-        raise Failure(_("This version is already named “%(name)s”, and there is no room for both names.", name=given))
+        raise Failure(
+            _("This version is already named “%(name)s”, and the two names together are too long.", name=given)
+        )
     version.update(name=names, named_by=user, named_at=timezone.now())
 
 

@@ -13,7 +13,7 @@ from graphs.engine.values import Value
 from graphs.engine.wires import WireType
 
 SECRET_MARK = "SECRET_REMOVED"  # an import leaves it where a secret stood
-NEEDS_A_SECRET = _("It needs a secret, which was not carried over. %(mark)s stands there.", mark=SECRET_MARK)
+NEEDS_A_SECRET = _("It needs a secret, which was not imported. %(mark)s marks its place.", mark=SECRET_MARK)
 
 
 def check(plan: Plan) -> Iterator[Problem]:

@@ -43,7 +43,7 @@ def arrange(plan: Plan) -> list[Problem]:
 def circle(nodes: Iterable[PlannedNode]) -> Problem:
     members = list(dict.fromkeys(nodes))
     names = listed([node.name for node in [*members[:12], members[0]]], " → ")
-    sentence = _("These nodes wait for one another in a circle: %(names)s.", names=names)
+    sentence = _("These nodes wait for one another in a cycle: %(names)s.", names=names)
     return Problem("error", "cycle", sentence, node=members[0].id)
 
 

@@ -59,4 +59,4 @@ def _measure(text: str) -> None:
             anchor, before = opened.pop()
             weights[anchor] = weight - before
         if weight > limits.FILE_BYTES or len(opened) > limits.NESTING:
-            raise BadGraphFile(_("This YAML file unfolds to far more than any flow holds, as a YAML bomb does."))
+            raise BadGraphFile(_("This YAML file expands to far more data than any flow holds, like a YAML bomb."))

@@ -58,7 +58,7 @@ def _document_in(content: bytes) -> Value:
             return None
     if not re.search(r"^(app|kind|workflow|model_config):", plain.text, re.MULTILINE):
         if re.match(r"(#.*\n|---|\s)*+[\w-]+:\s", plain.text):
-            raise BadGraphFile(_("This YAML file is no export of Dify: it has no “app”."))
+            raise BadGraphFile(_("This YAML file is not a Dify export: it has no “app”."))
         return None
     if plain.is_damaged:
         raise BadGraphFile(_("The file is not UTF-8 or UTF-16 text. Save it as UTF-8."))

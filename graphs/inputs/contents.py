@@ -12,7 +12,7 @@ from graphs.providers.messages import Message, Picture
 
 ATTACHMENTS = Flag(
     "attachments",
-    _("Give it the attachments"),
+    _("Send attachments to the model"),
     True,
     help=_("Pictures as pictures, and documents as text unless its templates read that text themselves."),
 )

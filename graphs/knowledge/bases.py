@@ -27,7 +27,7 @@ def base_named(team: Team, name: str) -> KnowledgeBase | None:
 def found_or_made(team: Team, name: str) -> KnowledgeBase:
     """Raises Failure."""
     if not name or name != one_line(name, NAME_CHARS):
-        raise Failure(_("A base's name is one line of up to %(limit)s characters.", limit=NAME_CHARS))
+        raise Failure(_("A knowledge base's name is one line of up to %(limit)s characters.", limit=NAME_CHARS))
     return base_named(team, name) or team.knowledge_bases.get_or_create(name=name, defaults={"connection": BUILTIN})[0]
 
 

@@ -139,7 +139,7 @@ class Crawl:
             raise Failure(links.NOT_A_SITEMAP)
         elif not self._scope.holds(url):
             raise Failure(
-                _("The address leads on to %(address)s. If that is the site, give that address.", address=url)
+                _("The address redirects to %(address)s. If that is the site, give that address.", address=url)
             )
         else:
             await self._take_in_page(page)

@@ -89,7 +89,7 @@ class Indexing:
             except (OperationalError, OSError) as error:
                 if outage_of(error) not in (FULL, NEARLY_FULL):
                     raise
-            self.remark = _("The server's disk is nearly full. The file will be read once there is room.")
+            self.remark = _("The server's disk is nearly full. The file will be read once there is free space.")
             await asyncio.sleep(ROOM_SECONDS)
             self.remark = ""
 

@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 LOOK_SECONDS = 60
 DAY = timedelta(days=1)
 
-ALREADY_THERE = _("The base has that site already.")
+ALREADY_THERE = _("The knowledge base has that site already.")
 
 
 def checked_address(typed: str) -> str:

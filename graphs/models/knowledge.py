@@ -79,7 +79,7 @@ class Site(models.Model):
     class Reason(models.TextChoices):
         """Why an address was left out of a reading."""
 
-        LIMIT = "limit", _("Past the limit of pages")
+        LIMIT = "limit", _("Over the page limit")
         ROBOTS = "robots", _("Not allowed by robots.txt")
         ERROR = "error", _("Could not be fetched")
         DOWN = "down", _("Not tried, since the site kept failing")

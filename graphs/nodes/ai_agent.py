@@ -46,7 +46,10 @@ NODE = NodeType(
         *PROMPT_SETTINGS,
         MAX_STEPS,
         slots_setting(
-            "tool_", "skill_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
+            "tool_",
+            "skill_",
+            "extension_",
+            help=_("Each slot gets a port. What is wired to that port takes the slot's name."),
         ),
         CATCH,
     ),

@@ -24,7 +24,13 @@ NODE = NodeType(
     help=_("The earlier messages of this conversation, each with its role and content."),
     outputs=(Port("data", V),),
     settings=(
-        Number("limit", _("Messages"), whole=True, maximum=100_000, help=_("Only the last so many. Empty: all.")),
+        Number(
+            "limit",
+            _("Messages"),
+            whole=True,
+            maximum=100_000,
+            help=_("How many of the latest messages to give. Empty: all."),
+        ),
     ),
     glance="limit",
     run=read,

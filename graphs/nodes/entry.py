@@ -65,7 +65,7 @@ NODE = NodeType(
                 Json("default", _("Default")),
                 Choice("scope", _("Scope"), "conversation", options=dict(SCOPES)),
             ),
-            help=_("Values that outlast a step. Change one with Set state, and read it as state.NAME."),
+            help=_("Values that persist between steps. Change one with Set state, and read it as state.NAME."),
         ),
     ),
     glance="variables",

@@ -27,7 +27,7 @@ MIN_SCORE = Number(
 )
 EXACT_CODES = Flag(
     "exact_codes",
-    _("Hold to exact codes"),
+    _("Match codes exactly"),
     help=_(
         "If the question names a code such as PN-4231, table rows about other codes are left out. "
         "For a code that plainly does not exist, nothing is found."

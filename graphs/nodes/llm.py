@@ -25,13 +25,13 @@ NODE = NodeType(
     settings=(
         CONNECTION,
         MODEL,
-        Number("temperature", _("Temperature"), maximum=2, help=_("Lower is steadier. Empty: the model's own.")),
+        Number("temperature", _("Temperature"), maximum=2, help=_("Lower is less random. Empty: the model's default.")),
         Number("max_tokens", _("Max tokens"), minimum=1, maximum=10_000_000, whole=True),
         Choice(
             "reasoning",
             _("Reasoning effort"),
             "",
-            options={"": _("The model's own"), "low": _("Low"), "medium": _("Medium"), "high": _("High")},
+            options={"": _("Model default"), "low": _("Low"), "medium": _("Medium"), "high": _("High")},
         ),
     ),
     glance="model",

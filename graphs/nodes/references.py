@@ -44,7 +44,7 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
             if called and node.used:
                 problems += _undeclared_variable(node, called)
             if known and (circle := _circle_from(name, directory)):
-                sentence = _("These graphs call one another in a circle: %(names)s.", names=" → ".join(circle))
+                sentence = _("These graphs call one another in a cycle: %(names)s.", names=" → ".join(circle))
                 problems.append(Problem(level_for(node), "cycle", sentence, node=node.id, field=setting.name))
         else:
             known = directory.has(setting.to, name)

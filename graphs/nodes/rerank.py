@@ -16,7 +16,7 @@ SEARCH_WEIGHT = 10
 
 TOP_N = Number(
     "top_n",
-    _("Keep the best"),
+    _("Results to keep"),
     minimum=1,
     maximum=10_000,
     whole=True,

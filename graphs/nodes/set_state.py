@@ -49,7 +49,7 @@ NODE = NodeType(
             _("Values"),
             columns=(StateName("name", _("Name")), Expression("expression", _("Expression"), required=True)),
             named=False,
-            help=_("Set in this order. They last only if the run ends well."),
+            help=_("Set in this order. They are saved only if the run succeeds."),
         ),
     ),
     glance="values",

@@ -47,7 +47,10 @@ NODE = NodeType(
         INSTRUCTIONS,
         MAX_STEPS,
         slots_setting(
-            "skill_", "tool_", "extension_", help=_("Each gets a port, and gives its name to what is wired to it.")
+            "skill_",
+            "tool_",
+            "extension_",
+            help=_("Each slot gets a port. What is wired to that port takes the slot's name."),
         ),
     ),
     glance="name",

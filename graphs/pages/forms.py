@@ -39,7 +39,8 @@ class NamedInTeam(forms.ModelForm):
             raise forms.ValidationError(_("This name is taken."))
         if now := self._published_under(name):
             sentence = _(
-                "A published graph still knows “%(now)s” by this name. Publish it again, or take another name."
+                "A published graph still refers to “%(now)s” by this name. Publish that graph again, or choose "
+                "another name."
             )
             raise forms.ValidationError(sentence % {"now": now})
         return name

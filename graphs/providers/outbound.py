@@ -22,7 +22,7 @@ RESPONSE_BYTES = 10_000_000
 REDIRECTS = 5
 
 OUT_OF_DESCRIPTORS = _(
-    "The Provod server has too many connections open. Its administrator can raise the limit on files."
+    "The Provod server has too many connections open. Its administrator can raise the limit on open files."
 )
 _REFUSED = "address not allowed"
 # What the versions of OpenSSL make of a reply in plain text.

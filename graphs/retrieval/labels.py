@@ -18,7 +18,7 @@ LABELS = Expression(
 )
 LABELS_MATCH = Choice(
     "labels_match",
-    _("Of several labels, a file needs"),
+    _("Labels to match"),
     "any",
     options={"any": _("Any one"), "all": _("All of them")},
 )
@@ -41,7 +41,7 @@ def label_filter(value: Value, match: str = "any") -> LabelFilter:
         raise Failure(_("The labels must be a text, a number, or a list of those."))
     labels = frozenset(map(as_text, items))
     if not labels - {""} or (match == "all" and "" in labels):
-        raise Failure(_("The search is held to a label that is empty or missing, so no file was searched."))
+        raise Failure(_("The search is filtered by a label that is empty or missing, so no file was searched."))
     return LabelFilter(labels - {""}, match == "all")
 
 

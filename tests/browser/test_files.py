@@ -38,7 +38,7 @@ def test_files_come_by_button_paste_and_drop_and_outlast_a_reload(user, provider
     expect(page.locator("#tray .warning")).to_contain_text("cut off")
     expect(page.locator("#tray [data-state=refused]")).to_contain_text("20 MB")
     user.say("Look")
-    expect(page.locator("#refusal")).to_contain_text("Remove the file")
+    expect(page.locator("#refusal")).to_contain_text("Remove the rejected file")
     page.locator("#tray [data-state=refused] [data-detach]").click()
     expect(page.locator("#refusal")).to_be_hidden()
     user.reload()

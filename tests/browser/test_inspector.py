@@ -64,7 +64,7 @@ def test_problems_are_shown_in_place_and_fixed_in_a_click(user):
     page.locator("#inspected").get_by_role("button", name="Add “LLM”").click()
     expect(user.wire("llm.llm->reply.llm")).to_be_visible()
     count.click()
-    page.get_by_role("button", name="Add the order").click()
+    page.get_by_role("button", name="Add a run wire").click()
     expect(count).to_have_text("Problems 1")
     page.get_by_role("button", name="Infer the type again").click()
     expect(count).to_be_hidden()

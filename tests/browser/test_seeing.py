@@ -97,7 +97,7 @@ def test_a_merge_before_the_exit_is_replaced_by_wires_that_stream(user):
     nodes = {"pick": node("condition", expression="input"), "join": node("merge", mode="first")}
     page = user.open_graph(wires, a=REPLIES["a"], b=REPLIES["b"], **nodes)
     user.select("a")
-    page.get_by_role("button", name="Wire them straight").dblclick()
+    page.get_by_role("button", name="Wire them directly").dblclick()
     expect(user.node("join")).to_have_count(0)
     types = user.wire_types()
     assert types["a.output->out.input"] == types["b.output->out.input"] == "execute_data_streaming"

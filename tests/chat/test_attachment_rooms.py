@@ -50,7 +50,7 @@ async def names():
 @pytest.mark.parametrize("way", [Way.PROGRAM, Way.API, Way.WEBHOOK, Way.TEST])
 async def test_programs_do_not_fill_the_room_of_chats(attach, way):
     await attach(way), await attach(way)
-    with pytest.raises(Failure, match="attachments of programs have filled their 1 MB"):
+    with pytest.raises(Failure, match="Attachments from programs have filled their quota of 1 MB"):
         await attach(way)
     await attach(Way.TEAM, "mine.txt")
     assert "mine.txt" in await names()
@@ -73,7 +73,7 @@ async def test_visitors_unsent_files_give_way_oldest_first_and_sent_ones_never(a
     await attach(Way.PUBLIC, "third")
     assert await names() == {"second", "third"}
     await attach(Way.PUBLIC, "fourth")
-    with pytest.raises(Failure, match="no room"):
+    with pytest.raises(Failure, match="quota is full"):
         await attach(Way.PUBLIC, "fifth")
     assert await names() == {"third", "fourth"}
 

@@ -101,7 +101,7 @@ async def test_a_visitors_file_does_not_come_back_with_the_next_link(graph, sign
 async def test_files_count_against_a_quota_and_unsent_ones_are_cleared_out(graph, signed_in, settings):
     settings.ATTACHMENT_MEGABYTES = 1
     replies = [await upload(signed_in, graph, content=b"tea " * 100_000) for _twice in range(2)]
-    assert "file" in replies[0] and "filled their 1 MB" in replies[1]["refusal"]
+    assert "file" in replies[0] and "filled their quota of 1 MB" in replies[1]["refusal"]
     await Attachment.objects.aupdate(used_at=timezone.now() - timedelta(days=2))
     await clear_out()
     assert "file" in await upload(signed_in, graph, content=b"tea " * 100_000)

@@ -109,7 +109,7 @@ def test_attachments_are_limited_in_number_and_in_depth(monkeypatch):
     monkeypatch.setattr(mail, "DEPTH", 2)
     assert remarks(letter(a_txt=b"One", b_txt=b"Two", c_txt=b"Three")) == ["Only the first 2 attachments were read."]
     deep = letter(a_eml=bytes(letter(b_eml=bytes(letter()))))
-    assert remarks(deep) == ["The attachment “b.eml” was not read. It lies inside too many other mails."]
+    assert remarks(deep) == ["The attachment “b.eml” was not read. It is nested inside too many other mails."]
 
 
 def test_an_encrypted_or_cut_mail_says_so():

@@ -142,7 +142,7 @@ def test_undo_passes_over_what_a_colleague_built_on(editor, colleague):
     editor.do("rename", name="Mine")
     editor.do("add", type="exit", position=[0, 0])
     colleague.do("connect", **{"from": "reply.output", "to": "exit.input"})
-    assert "built on it" in editor.post("undo").json()["error"]
+    assert "depends on it" in editor.post("undo").json()["error"]
     editor.do("undo")
     assert editor.state()["name"] == "Test" and "reply.output->exit.input" in editor.state()
 

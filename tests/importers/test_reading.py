@@ -34,7 +34,7 @@ def test_a_mark_and_windows_line_ends_make_no_difference(content, encoding):
         ('{"nodes": [], "connections": {}}', "n8n"),
         ('{"nodes": [{"data": {"inputAnchors": []}}], "edges": []}', "Flowise"),
         (json.dumps({"app": {}, "workflow": {"graph": {"nodes": [{}] * 1001}}}), "at most 1000 nodes"),
-        ("version: 3\nservices: {}", "no export of Dify"),
+        ("version: 3\nservices: {}", "not a Dify export"),
     ],
     ids=lambda value: value[:24],
 )

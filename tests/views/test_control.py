@@ -128,7 +128,7 @@ def test_an_editor_is_told_of_the_public_link_before_unpublishing(team, ada, bob
     open_to_anyone(graph := make(team, ada), ada)
     page = bob.client.get(reverse("publication", args=[graph.pk])).text
     assert ("It has a public link" in page, "/chat/open/" in page) == (True, False)
-    assert "ends for good" in post(bob.client, "unpublish", graph.pk, ask="")
+    assert "stops working permanently" in post(bob.client, "unpublish", graph.pk, ask="")
     assert link_answers()
 
 
@@ -136,7 +136,7 @@ def test_a_revision_keeps_both_of_its_names(signed_in, team, ada, bob):
     graph = make(team, ada)
     for client, name in ((signed_in, "Hers"), (bob.client, "His"), (bob.client, "His")):
         post(client, "version_name", graph.pk, name=name)
-    assert "no room for both" in post(signed_in, "version_name", graph.pk, name="x" * 120)
+    assert "together are too long" in post(signed_in, "version_name", graph.pk, name="x" * 120)
     assert graph.versions.get().name == "Hers · His"
 
 
@@ -172,7 +172,7 @@ def test_reloading_the_page_of_a_new_token_makes_no_second_one(signed_in):
 
 def test_pages_say_the_role_that_really_holds(signed_in, team, ada, bob):
     graph = make(team, ada)
-    assert "By their place in the team" in post(signed_in, "share", graph.pk, username="bob", role=MemberRole.VIEWER)
+    assert "Through their team role" in post(signed_in, "share", graph.pk, username="bob", role=MemberRole.VIEWER)
     lower, higher = (
         team.invitations.create(invited_by=ada, role=role) for role in (MemberRole.VIEWER, MemberRole.OWNER)
     )

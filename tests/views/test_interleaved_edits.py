@@ -96,6 +96,6 @@ def test_two_edits_to_one_field_lose_neither_and_others_never_meet(pages):
     assert (refused.status_code, refused.json()["theirs"]) == (409, "Ada's")
     assert bob.edit(system | {"value": "Bob's", "base": "Ada's"}).status_code == 200
 
-    assert "built on it" in ada.edit({"op": "undo"}).json()["error"]
+    assert "depends on it" in ada.edit({"op": "undo"}).json()["error"]
     eve.edit({"op": "undo"})
     assert "Bob" in eve.shapes["reply"] and "Eve" not in eve.shapes["reply"]

@@ -90,7 +90,7 @@ def test_a_file_waits_for_room_and_is_then_read_with_one_call(full, base, space,
                 monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=0))
                 shortage.setattr(reading, "Helper", lambda *_, real=reading.Helper, **files: real("no.such", **files))
             worker = await jobs.start_worker([ingest.READ_UPLOAD])
-            while worker.tasks and "once there is room" not in document.remark:
+            while worker.tasks and "once there is free space" not in document.remark:
                 await in_database(document.refresh_from_db)
             assert document.state == Document.State.READING
         await eventually(lambda: not worker.tasks, seconds=60)

@@ -249,9 +249,9 @@ def test_unpublishing_names_its_triggers_and_asks_again_if_a_link_was_made_meanw
     helper.triggers.create(maker=ada, kind="webhook", name="Resting", paused=True)
     tab = Tab(signed_in, "publication", helper)
     asked = tab.submit("unpublish", form="publish")
-    assert ("New orders" in asked, "Resting" in asked, "ends for good" in asked) == (True, False, False)
+    assert ("New orders" in asked, "Resting" in asked, "stops working permanently" in asked) == (True, False, False)
     Publication.objects.update(link="open")
-    assert "ends for good" in tab.confirm() and Publication.objects.exists()
+    assert "stops working permanently" in tab.confirm() and Publication.objects.exists()
     tab.confirm()
     assert not Publication.objects.exists()
 

@@ -54,7 +54,7 @@ def test_no_page_lets_it_build_until_the_administrator_allows_it(eve, admin_clie
 
     post(admin_client, "administration_account", eve.pk, turn_on="building")
     post(eve.client, "graph_new", home.pk, example="chat")
-    assert "shut out of its work" in post(admin_client, "administration_account", eve.pk, turn_off="building")
+    assert "lose access to its work" in post(admin_client, "administration_account", eve.pk, turn_off="building")
     assert access.role_of(eve, home.graphs.get().pk) == MemberRole.OWNER
 
 

@@ -99,7 +99,7 @@ def test_moving_a_graph_says_what_it_lacks_there(signed_in, stored, team, ada):
     graph = stored(CHAT, model=node("llm", connection="work"), find=node("knowledge_search", knowledge="Manuals"))
     launches.publish(graph, ada)
     asked = signed_in.post(f"/graphs/{graph.pk}/sharing/move/", {"team": team.pk, "ask": ""}).text
-    assert "will be unpublished" in asked and "stay closed to the new team" in asked
+    assert "will be unpublished" in asked and "stay hidden from the new team" in asked
     page = signed_in.post(f"/graphs/{graph.pk}/sharing/move/", {"team": team.pk}, follow=True).text
     assert "no connection named “work”" in page and "no knowledge base named “Manuals”" in page
     assert Graph.objects.get().team == team and not Publication.objects.exists()

@@ -86,7 +86,7 @@ def from_a_run(request: Request, run_id: UUID) -> HttpResponse:
         return HttpResponse(str(failure), "text/plain; charset=utf-8", status=422)
     if request.headers.get("HX-Request"):
         return render(request, "evaluations/made.html", {"case": case})
-    messages.success(request, _("It is a case now. Say what a good answer must be like."))
+    messages.success(request, _("The test case has been created. Describe what a good answer must be like."))
     if run.files:
         messages.warning(request, _("A case has no attachments, so the message's files were left out."))
     if run.earlier:

@@ -32,7 +32,7 @@ class StartForm(forms.Form):
     key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
     version = forms.TypedChoiceField(label=_("Version"), required=False, coerce=int, empty_value=None)
     repeats = forms.IntegerField(
-        label=_("Repeat each case, times"),
+        label=_("Repeats of each case"),
         initial=1,
         min_value=1,
         max_value=starting.REPEATS,
@@ -48,7 +48,7 @@ class StartForm(forms.Form):
         names = names_of("connection", graph.team_id, request.user)
         fields: Any = self.fields
         fields["version"].choices = [("", _("The draft")), *version_choices(graph)]
-        fields["connection"].choices = [("", _("That of the graph's first model")), *zip(names, names, strict=True)]
+        fields["connection"].choices = [("", _("Same as the graph's first model")), *zip(names, names, strict=True)]
 
     def options(self) -> starting.Options:
         given = self.cleaned_data

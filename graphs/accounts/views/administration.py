@@ -84,7 +84,9 @@ def account(request: Request, user_id: int) -> HttpResponse:
     elif request.POST.get("turn_off") == "building" and not user.is_superuser:
         building.forbid(user)
         if access.may_build(user):
-            messages.error(request, _("It has begun to build meanwhile, and would be shut out of its work."))
+            messages.error(
+                request, _("This account has started building in the meantime, and would lose access to its work.")
+            )
             return redirect("administration_account", user.pk)
     elif form.is_valid():
         form.save()

@@ -76,8 +76,9 @@ def _question(user: User, claims: Claims, connecting: identities.Connecting) -> 
     if former.is_superuser:
         question.say(_("It is an administrator's."))
     sentence = _(
-        "Programs of both accounts have named customers to these graphs. So that none gets another's state, "
-        "its API tokens are revoked, and its customers' keys there begin with “%(name)s:” from now on:"
+        "Programs of both accounts have sent their own user keys to these graphs. To keep those users' state "
+        "apart, the merged account's API tokens are revoked, and its user keys in these graphs get the prefix "
+        "“%(name)s:”:"
     )
     question.add(sentence % other, names_for(user, list(merging.graphs_with_customers_of_both(former, user))))
     return question

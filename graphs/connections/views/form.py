@@ -52,7 +52,7 @@ class ConnectionForm(NamedInTeam):
         help_text=_("Automatic is Responses for OpenAI and Azure, Messages for Anthropic, and else Chat Completions."),
     )
     headers = HeadersField(
-        label=_("Further headers"),
+        label=_("Extra headers"),
         required=False,
         max_length=LONGEST,
         widget=SecretTextarea({"rows": 2, "class": "code", "placeholder": "X-Team: support", "spellcheck": "false"}),
@@ -61,11 +61,14 @@ class ConnectionForm(NamedInTeam):
     typed_headers = forms.RegexField(r"^[ -~]*$", required=False, widget=forms.HiddenInput)
     no_headers = forms.BooleanField(label=_("Remove the stored headers"), required=False)
     body_fields = BodyFieldsField(
-        label=_("Further fields of the body"),
+        label=_("Extra body fields"),
         required=False,
         max_length=LONGEST,
         widget=forms.Textarea({"rows": 3, "class": "code", "placeholder": '{"top_p": 0.9}', "spellcheck": "false"}),
-        help_text=_("JSON, added to each chat request. Null takes a field out. The team sees these, and so do traces."),
+        help_text=_(
+            "JSON, added to each chat request. Null removes a field. These fields are visible to the team and "
+            "in traces."
+        ),
     )
     prices = forms.CharField(
         label=_("Prices"),
@@ -73,8 +76,8 @@ class ConnectionForm(NamedInTeam):
         max_length=LONGEST,
         widget=forms.Textarea({"rows": 2, "class": "code", "placeholder": "my-model 0.15 0.60", "spellcheck": "false"}),
         help_text=_(
-            "On each line a model, or * for any, and the dollars for a million tokens read, written and, if that "
-            "differs, read from the cache. Other models have their provider's list price."
+            "On each line: a model, or * for any, then the dollars per million input tokens, output tokens and, "
+            "if that differs, cached input tokens. Other models have their provider's list price."
         ),
     )
 

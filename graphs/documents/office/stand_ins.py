@@ -2,7 +2,7 @@
 
 from graphs.engine.phrases import _
 
-FORMATTING_UNREAD = _("Some raised characters, ticks or signs were not read. Save the file as DOCX or PPTX.")
+FORMATTING_UNREAD = _("Some superscripts, ticks or symbols were not read. Save the file as DOCX or PPTX.")
 
 
 class StandIns:

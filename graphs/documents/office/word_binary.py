@@ -75,7 +75,10 @@ def prepare_word_binary(content: bytes) -> Prepared:
         stream = bytearray(container.openstream("WordDocument").read())
         version, flags = struct.unpack_from("<H6xH", stream, 2)
         if version < _WORD_97 or flags & _ENCRYPTED:
-            return Prepared(content, [_("Of so old a Word file, only the plain body is read. Save it as DOCX.")])
+            return Prepared(
+                content,
+                [_("This Word format is so old that only the body's plain text is read. Save the file as DOCX.")],
+            )
         table_name = "1Table" if flags & _SECOND_TABLE else "0Table"
         table = bytearray(container.openstream(table_name).read())
         data = container.openstream("Data").read() if container.exists("Data") else b""

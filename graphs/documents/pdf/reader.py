@@ -115,7 +115,12 @@ class _Reader:
                 _("Stamps, drawings or files that were added to pages were not read: %(pages)s.", pages=pages)
             )
         if pages := page_list(self.with_unknown_signs):
-            remarks.append(_("Pages with signs that their font does not name, shown as “�”: %(pages)s.", pages=pages))
+            remarks.append(
+                _(
+                    "Pages with characters that their font does not map to Unicode, shown as “�”: %(pages)s.",
+                    pages=pages,
+                )
+            )
         if self.document.count_attachments():
             remarks.append(_("Files that are attached to the PDF were not read."))
         if self.document.get_formtype() == pdfium.FORMTYPE_XFA_FULL:

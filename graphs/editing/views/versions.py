@@ -138,7 +138,7 @@ def _entry(edit: Edit) -> dict[str, Any]:
     changes.sort(key=lambda change: change.kind == "edge")  # a deleted node says more than the wires that went with it
     said = [str(versions.describe(change)) for change in changes[:CHANGES_NAMED]]
     if edit.follows_rename:
-        said[0] = _("Followed a rename. %(change)s") % {"change": said[0]}
+        said[0] = _("Updated after a rename. %(change)s") % {"change": said[0]}
     return {"edit": edit, "said": said, "more": len(changes) - len(said)}
 
 

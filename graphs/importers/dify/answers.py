@@ -44,7 +44,7 @@ def answer(flow: Flow, block: Block) -> None:
     ):
         drawing.changed(
             block.key,
-            _("It appears whole, and does not stream: a reply stands within its text, or waits for a branch."),
+            _("It appears whole, and does not stream: a model's reply is embedded in its text, or waits for a branch."),
         )
     if any(each.kind == "answer" for each in block.ancestors):
         drawing.changed(exit_key, _("A blank line stands between two answers of one turn."))

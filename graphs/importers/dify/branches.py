@@ -33,7 +33,7 @@ def switch_on(flow: Flow, block: Block, chosen: str, values: dict[str, str]) -> 
     """Lets the block go on by the handle whose value the expression has."""
     names = case_names(values)
     rows = [{"name": names[key], "expression": f"{chosen} == {literal(value)}"} for key, value in values.items()]
-    switch = flow.extra(block, "switch", _("Which way"), [End(block.key, "output")], cases=rows).node
+    switch = flow.extra(block, "switch", _("Branch"), [End(block.key, "output")], cases=rows).node
     block.outlets = {handle: [End(switch, f"case_{name}")] for handle, name in names.items()}
 
 

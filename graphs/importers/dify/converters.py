@@ -73,7 +73,7 @@ def draw(file: Data) -> Drawing:
 
 def _convert(flow: Flow, block: Block) -> None:
     if block.kind.startswith("trigger-"):
-        raise NoCounterpart(_("A trigger is no node here. Add one under Triggers, and read its message."))
+        raise NoCounterpart(_("In Provod a trigger is not a node. Add one under Triggers, and read its message."))
     if block.kind not in CONVERTERS or (block.kind == "start" and block.key != ENTRY):
         raise NoCounterpart(_("A node of the type %(name)s has no counterpart.", name=block.kind))
     CONVERTERS[block.kind](flow, block)

@@ -27,7 +27,7 @@ def request(flow: Flow, block: Block) -> None:
     headers |= {name.title(): flow.template(block, value) for name, value in _pairs(data["headers"].text)}
     if data["body"]["type"].text == "form-data" and body:
         headers["Content-Type"] = _FORM
-        drawing.changed(block.key, _("Its form is sent URL-encoded, and not in parts."))
+        drawing.changed(block.key, _("Its form is sent URL-encoded, and not as multipart."))
     headers |= _authorization(flow, block)
     retries = data["retry_config"]["max_retries"].whole(0, 0, 10) if data["retry_config"]["retry_enabled"] else 0
     timeout = data["timeout"]["read"].number(0, 300) or 300

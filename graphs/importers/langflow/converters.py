@@ -63,7 +63,7 @@ def draw(file: Data) -> Drawing:
     if fillers:
         store = next((each.key for each in steps if _converter_of(each) is tools.knowledge), ENTRY)
         names = ", ".join(each.title for each in fillers)
-        drawing.changed(store, _("These only filled a store of vectors, and were left out: %(names)s.", names=names))
+        drawing.changed(store, _("These only filled a vector store, and were left out: %(names)s.", names=names))
     for component in in_order({each: _sources_of(each) for each in steps}):
         _convert(flow, component)
     for component in steps:

@@ -158,7 +158,7 @@ def _revoke(request: Request, graph: Graph) -> HttpResponse:
         if question.is_unanswered(request):
             return question.page(request, "publication", graph.pk)
         launches.withdraw(withdrawal)
-    messages.success(request, _("The link has been revoked for good."))
+    messages.success(request, _("The link has been revoked permanently."))
     return redirect("publication", graph.pk)
 
 
@@ -176,7 +176,7 @@ def _withdrawal_question(withdrawal: Withdrawal, request: Request) -> Question:
         question.keys.append(live.link)
         question.say(
             _(
-                "Its public link ends for good, and so does the chat on every site that embeds it. "
+                "Its public link stops working permanently, and so does the chat on every site that embeds it. "
                 "Visitors lose their conversations and files."
             )
         )

@@ -24,7 +24,7 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
     question.add(
         _(
             "Each of these moves to the personal team of whoever is named beside it, without connections or "
-            "knowledge. Its shares and public links end for good:"
+            "knowledge. Its shares and public links are removed permanently:"
         ),
         [f"{name} → {fate.keeper}" for fate, name in kept if not fate.stays_in_team],
     )
@@ -41,7 +41,7 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
     )
     deleted = [fate.graph for fate in fates if not fate.keeper]
     question.add(
-        _("These graphs are deleted for good:"),
+        _("These graphs are deleted permanently:"),
         [_with_its_users(graph) if _may_see(graph, reader) else _("A private graph") for graph in deleted],
     )
     gone = {graph.pk for graph in deleted}

@@ -24,8 +24,7 @@ from graphs.teams.views import losses
 from graphs.teams.views.members import posted_role
 
 NOT_YOURS_ALONE = gettext_lazy(
-    "Others have worked on this graph, so only an owner of the team can take it out of their reach. "
-    "You can take a copy."
+    "Others have worked on this graph, so only an owner of the team can remove their access to it. You can take a copy."
 )
 
 
@@ -142,13 +141,13 @@ def _before_moving(request: Request, graph: Graph, team: Team) -> Question:
     question = Question(_("Move “%(name)s” to %(team)s?") % {"name": graph.name, "team": team.name}, _("Move there"))
     question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.order_by("pk")])
     if Publication.objects.filter(graph=graph).exists():
-        question.say(_("It will be unpublished, and its public link, if it has one, ends for good."))
+        question.say(_("It will be unpublished, and its public link, if it has one, stops working permanently."))
     running = triggers.running_triggers(Graph.objects.filter(pk=graph.pk))
     question.add(_("These triggers are paused:"), losses.trigger_names(running, request.user))
     question.say(
         _(
-            "What its triggers have run, its test runs, and the cases that were made from conversations "
-            "stay closed to the new team."
+            "Its triggered runs, its test runs, and the cases that were made from conversations stay hidden "
+            "from the new team."
         )
     )
     question.add(*used_by(request.user, graph.team_id, "graph", graph.name))

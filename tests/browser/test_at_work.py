@@ -33,7 +33,7 @@ def new_token(page, scope):
 
 
 @pytest.mark.slow
-def test_deployed_twice_started_by_a_webhook_and_answered_from_the_inbox_across_a_kill(new_site, visit, tmp_path):
+def test_a_webhook_run_waiting_in_the_inbox_survives_a_server_kill(new_site, visit, tmp_path):
     site = new_site()
     try:
         ada = visit(site.url)
@@ -69,7 +69,7 @@ def test_deployed_twice_started_by_a_webhook_and_answered_from_the_inbox_across_
         site.close()
 
 
-def test_a_schedule_is_told_in_words_run_by_hand_paused_and_deleted(member):
+def test_a_schedule_can_be_managed_from_the_triggers_page(member):
     ada = member("ada", timezone_id="Asia/Tokyo")
     page = ada.open_graph(CHAT, start=node("entry", variables=[{"name": "n", "type": "number", "required": True}]))
     publish(page)

@@ -108,7 +108,7 @@ def test_a_greeting_and_suggestions_open_an_empty_chat(user):
     expect(page.locator("#opening")).to_be_hidden()
 
 
-def test_state_outlasts_turns_and_conversations_is_rolled_back_by_retry_and_can_be_reset(user):
+def test_state_persists_until_retry_or_reset(user):
     state = [{"name": "here", "default": 0}, {"name": "ever", "default": 0, "scope": "user"}]
     add = node("set_state", values=[{"name": name, "expression": f"state.{name} + 1"} for name in ("here", "ever")])
     wires = "start.output>add.input add.output>show.input show.output>out.input"
@@ -135,7 +135,7 @@ def test_state_outlasts_turns_and_conversations_is_rolled_back_by_retry_and_can_
     expect(user.answer).to_have_text("1/1")
 
 
-def test_a_comment_leads_to_the_next_draft_which_is_edited_and_approved(user, provider):
+def test_an_approval_passes_on_its_comment_and_edited_text(user, provider):
     page = user.page
     page.goto("/")
     page.get_by_role("link", name="New graph").click()

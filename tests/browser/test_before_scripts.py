@@ -95,7 +95,7 @@ def test_a_plain_form_does_not_wait(visit, site):
     expect(visitor.page.locator("h1")).to_have_text("Graphs")
 
 
-def test_a_button_that_is_pressed_again_in_impatience_acts_once(user):
+def test_a_button_pressed_twice_acts_once(user):
     page = user.open_graph()
     release = reload_slowly(user)
     for _ in range(3):

@@ -83,7 +83,7 @@ def test_a_first_file_dropped_on_the_chat_goes_to_the_base_and_a_question_waits_
 
 
 @pytest.mark.slow
-def test_from_an_empty_team_a_spreadsheet_and_a_pdf_are_asked_about_and_cited(visit, installation, provider):
+def test_answers_cite_uploaded_spreadsheets_and_pdfs(visit, installation, provider):
     installation.environment |= provider.environment
     ada = visit(installation.serve().url)
     page = ada.page

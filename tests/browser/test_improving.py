@@ -54,7 +54,7 @@ def priced_site(new_site):
 
 
 @pytest.mark.slow
-def test_a_thumb_down_becomes_a_case_and_a_change_mends_it_and_breaks_another(priced_site, visit, provider):
+def test_comparing_test_runs_shows_fixed_and_broken_cases(priced_site, visit, provider):
     provider.respond = shop
     ada, visitor = visit(priced_site.url), visit(priced_site.url)
     ada.sign_in("ada")
@@ -141,7 +141,7 @@ def test_a_failures_reference_finds_it_and_review_off_hides_its_text(user, visit
     assert "My secret" not in page.content()
 
 
-def test_an_answer_in_the_editor_becomes_a_case_with_more_turns_and_a_test_run_is_stopped(user, provider):
+def test_a_case_made_from_an_answer_can_be_extended_and_its_run_stopped(user, provider):
     page = user.open_graph()
     user.ask("Hi")
     page.get_by_label("Make it a test case").click()

@@ -156,7 +156,7 @@ def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
     expect(page.locator("[data-state=ready]")).to_contain_text("0.txt")
 
 
-def test_ticked_files_are_labelled_and_a_search_is_held_to_them(user):
+def test_labels_filter_a_search(user):
     page = user.page
     create_base(page, f"Labelled {uuid4().hex}")
     for name in ("acme", "globex"):

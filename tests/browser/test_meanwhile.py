@@ -174,7 +174,7 @@ def test_the_page_of_a_triggered_run_keeps_the_cursor_while_it_runs(user, provid
     expect(page.locator("[data-step=reply] .state")).to_have_text("done")
 
 
-def test_the_drafts_standing_keeps_the_cursor_while_its_tests_run(user, provider):
+def test_refreshing_the_drafts_test_results_keeps_the_focus(user, provider):
     page = user.open_graph()
     editor = page.url
     publish(page)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.importers.dify import answer, file, llm
 
 
-def test_an_import_is_reported_matched_mended_and_answers(user, provider):
+def test_an_imported_flow_runs_once_its_report_is_resolved(user, provider):
     plugin = {"type": "tool", "provider_id": "acme", "tool_name": "fly"}
     flow = file(
         "start>reply start>fly reply>say",

@@ -80,7 +80,7 @@ def entry(user):
     return name_cells(user.page, "variables")
 
 
-def test_two_names_are_swapped_and_one_that_cannot_be_used_gives_way_to_the_old(user, entry):
+def test_names_can_be_swapped_and_an_invalid_name_reverts(user, entry):
     entry.first.fill("source_lang")
     entry.nth(1).focus()
     expect(user.page.locator("#toast")).to_contain_text("Another row is named “source_lang”")

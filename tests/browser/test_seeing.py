@@ -76,7 +76,7 @@ def test_laying_out_moves_a_note_only_if_it_is_in_the_way(user):
     assert places["between"][1] < -150
 
 
-def test_the_inspector_gives_its_width_to_the_canvas_and_its_coming_moves_no_card(user):
+def test_opening_and_closing_the_inspector_moves_no_card(user):
     page = user.open_graph(ONE_MODEL, **REPLIES)
     wide, place = page.locator("#canvas").bounding_box()["width"], user.node("a").bounding_box()
     user.select("a")

@@ -75,7 +75,7 @@ def test_edits_tokens_and_stop_cross_between_machines_and_outlast_restarts(tabs,
 
 
 @pytest.mark.slow
-def test_a_worker_is_killed_mid_answer_and_the_browser_ends_with_one_whole_answer(tabs, cluster, provider):
+def test_an_answer_survives_a_killed_worker_without_duplicates(tabs, cluster, provider):
     one, two = tabs
     spare, doomed = cluster.workers
     provider.script("one two", Pause())

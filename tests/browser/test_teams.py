@@ -7,7 +7,7 @@ from tests.support.provider import Pause
 
 
 @pytest.mark.slow
-def test_two_people_invite_co_edit_publish_and_revoke(user, visit, site, provider):
+def test_a_public_link_serves_a_co_edited_graph_until_it_is_revoked(user, visit, site, provider):
     ada = user.page
     ada.goto("/teams/new/")
     ada.fill("[name=name]", "Lab")

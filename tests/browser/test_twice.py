@@ -149,7 +149,7 @@ def test_a_file_that_is_too_large_to_import_is_not_sent(user, tmp_path):
     expect(user.page.get_by_text("The file is larger than the limit of 20 MB.")).to_be_visible()
 
 
-def test_the_chat_page_leads_back_to_an_approval_and_learns_offline_that_it_was_closed(user, member, provider):
+def test_the_chat_page_recovers_a_pending_approval_and_detects_closure(user, member, provider):
     page, reader = user.open_graph(AGENT, sum=ASKING), member("ada")
     url, line = page.url, reader.with_a_line()
     page.goto(f"{url}publication/")

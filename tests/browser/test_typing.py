@@ -79,7 +79,7 @@ def test_text_for_a_node_that_a_colleague_deletes_is_kept(both):
     assert set(ada.exported()) == {"start", "model", "out", "note"}
 
 
-def test_keys_pressed_before_a_new_node_is_there_are_meant_for_it(user):
+def test_keys_pressed_while_a_node_is_being_added_apply_to_it(user):
     page = user.open_graph()
     user.select("reply")
     release = user.hold("**/edit/*")
@@ -99,7 +99,7 @@ def test_keys_pressed_before_a_new_node_is_there_are_meant_for_it(user):
 
 
 @pytest.mark.parametrize("slow", ["**/edit/*", "**/inspect/*"])
-def test_two_nodes_that_are_added_and_typed_for_ahead_of_the_server_each_get_their_text(user, slow):
+def test_text_typed_before_the_server_replies_goes_to_the_right_node(user, slow):
     page = user.open_graph()
     release = user.hold(slow)
     for kind, text in (("expression", "first"), ("template", "second")):
@@ -115,7 +115,7 @@ def test_two_nodes_that_are_added_and_typed_for_ahead_of_the_server_each_get_the
     assert "first" not in str(user.exported()["template"])
 
 
-def test_keys_that_wait_for_a_form_are_typed_on_from_and_outlast_the_tab(user):
+def test_keys_typed_before_a_form_loads_survive_closing_the_tab(user):
     def type_ahead(text):
         user.node("reply").locator(".card-title").dblclick()
         page.keyboard.type(text)
@@ -145,7 +145,7 @@ def test_keys_that_wait_for_a_form_are_typed_on_from_and_outlast_the_tab(user):
     expect(page.locator("#conflict textarea")).to_have_value("three")
 
 
-def test_an_undecided_clash_outlasts_its_tab_and_is_decided_once(both):
+def test_an_unresolved_conflict_survives_closing_the_tab(both):
     ada, bob = both
     url = ada.page.url
     ada.select("reply")
@@ -166,7 +166,7 @@ def test_an_undecided_clash_outlasts_its_tab_and_is_decided_once(both):
     expect(tabs[0].locator("#conflict")).to_be_hidden()
 
 
-def test_who_loses_access_can_type_no_more_and_is_shown_what_was_not_saved(both):
+def test_losing_access_locks_fields_and_shows_unsaved_text(both):
     ada, bob = both
     bob.select("reply")
     release = bob.hold("**/edit/*")
@@ -234,7 +234,7 @@ def type_at_the_end(person, word):
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])
-def test_no_word_vanishes_while_two_people_type_pause_undo_go_offline_and_reload(both, seed):
+def test_concurrent_editing_loses_no_text(both, seed):
     chance, words = random.Random(seed), set()
     for person in both:
         person.select("reply")

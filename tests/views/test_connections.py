@@ -257,7 +257,7 @@ def test_an_address_that_ends_in_a_protocol_chooses_it(pages):
     assert (pages.row.base_url, pages.row.protocol) == ("https://api.example.com/v1", "messages")
 
 
-def test_headers_with_a_typo_come_back_to_be_mended(pages):
+def test_invalid_headers_are_shown_again_for_correction(pages):
     assert "X-A: one\nX-B two</textarea>" in pages.create(headers="X-A: one\nX-B two")
 
 

@@ -74,7 +74,7 @@ def test_an_editor_keeps_the_graph_and_its_author_a_copy(signed_in, team, bob, c
     assert label_in(own_team(bob).graphs.get(name="Joint")) == "cy"
 
 
-def test_who_was_shut_out_of_a_team_graph_gets_it_as_they_left_it_when_its_author_is_demoted(team, bob, cy):
+def test_demoting_an_author_gives_a_locked_out_colleague_their_last_revision(team, bob, cy):
     edit(graph := joint_graph("made private", team, bob, cy), bob)
     membership.set_role(team.memberships.get(user=bob), MemberRole.VIEWER)
     assert (label_in(access.graphs_of(cy).get()), label_in(access.graph(bob, graph.pk))) == ("cy", "bob")
@@ -110,7 +110,7 @@ def test_a_stale_page_removes_no_account_that_has_built_since(root, bob):
     assert User.objects.filter(username="bob").exists()
 
 
-def test_a_stale_question_demotes_nobody_even_if_the_graphs_read_alike(signed_in, team, bob):
+def test_a_stale_confirmation_demotes_nobody_even_if_graph_names_match(signed_in, team, bob):
     first = make(team, bob, "First", shared=False)
     question = signed_in.post(reverse("member", args=[team.pk, bob.pk]), {"role": MemberRole.VIEWER, "ask": ""})
     Graph.objects.filter(pk=first.pk).update(shared=True)
@@ -172,7 +172,7 @@ def test_removing_an_account_names_its_triggers_in_other_teams(root, ada, cy):
     assert "Schedule · Digest · cy" in root.get(reverse("account_remove", args=[cy.pk])).text
 
 
-def test_a_graph_that_goes_home_with_its_author_keeps_its_tests(team, bob):
+def test_a_graph_moved_to_its_authors_team_keeps_its_tests(team, bob):
     graph = make(team, bob, "Own", shared=False)
     graph.cases.create(spec={}, team=team)
     inheritance.settle([inheritance.fate_of(graph, bob, account_stays=True, team_stays=False)])

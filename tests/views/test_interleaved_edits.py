@@ -87,7 +87,7 @@ def test_a_thousand_interleaved_edits_leave_each_page_equal_to_a_fresh_load(page
     assert patched == [(pages[0].shapes, pages[0].problems)] * 3
 
 
-def test_two_edits_to_one_field_lose_neither_and_others_never_meet(pages):
+def test_only_edits_to_the_same_field_conflict(pages):
     ada, bob, eve = pages
     system = {"op": "set", "node": "reply", "field": "settings.system", "base": ""}
     assert ada.edit(system | {"value": "Ada's"}).status_code == 200

@@ -109,7 +109,7 @@ def test_a_file_that_takes_too_long_is_given_up(upload, monkeypatch):
     assert "longer than the limit of 0 seconds. Split the file." in upload({"slow.txt": b"Text"})
 
 
-def test_a_file_replaces_its_namesake_only_once_it_is_read(upload, base, signed_in, provider):
+def test_a_file_replaces_one_of_the_same_name_only_once_it_is_read(upload, base, signed_in, provider):
     upload({"a.txt": b"Old"})
     provider.script(Refuse(400, "no credit"))
     page = upload({"a.txt": b"New"})

@@ -74,7 +74,7 @@ def test_with_little_room_a_file_is_deleted_in_small_transactions(base, space):
 
 
 @pytest.mark.parametrize("full", ["database", "temporary folder"])
-def test_a_file_waits_for_room_and_is_then_read_with_one_call(full, base, space, provider, monkeypatch):
+def test_reading_a_file_waits_for_free_disk_space(full, base, space, provider, monkeypatch):
     document = ingest.add(base, "notes.txt", io.BytesIO(b"Buy tea"))
     base.model = "scripted-embedding"
     base.save()

@@ -92,11 +92,11 @@ def test_an_account_is_connected_from_its_own_page_alone(sign_on, signed_in, ada
 
 
 @pytest.mark.parametrize(("wanted", "reached"), [("/inbox/", "/inbox/"), ("//elsewhere.test/", "/")])
-def test_one_comes_back_to_a_page_of_this_server(sign_on, wanted, reached):
+def test_sign_in_redirects_only_within_this_server(sign_on, wanted, reached):
     assert sign_on("1", start=f"/accounts/oidc/?next={wanted}").redirect_chain[0][0] == reached
 
 
-def test_what_goes_wrong_is_a_sentence(sign_on, settings, client):
+def test_a_sign_in_failure_shows_an_error_message(sign_on, settings, client):
     assert "did not let you in" in sign_on("1", action="deny").text
     assert "has expired" in client.get("/accounts/oidc/callback/?code=1&state=2", follow=True).text
     User.objects.filter(pk=user_of(sign_on("1")).pk).update(is_active=False)
@@ -138,7 +138,7 @@ def test_connecting_first_names_the_identity_and_the_account_that_it_would_merge
     assert user_of(sign_on("1")) == boss
 
 
-def test_a_question_that_was_left_does_not_come_back_for_the_next_person_at_the_computer(sign_on, signed_in, ada):
+def test_an_abandoned_confirmation_is_not_shown_to_the_next_user(sign_on, signed_in, ada):
     question = begin_connecting(sign_on, signed_in, "1")
     assert "Are you" not in signed_in.get(question.request["PATH_INFO"], follow=True).text
     press_connect(question)

@@ -56,7 +56,7 @@ async def test_each_form_gives_the_same_cases(name):
         ("a.csv", "text,expected\na,b", "The message is empty"),
         ("a.csv", "message,expected\n", "no cases"),
         ("a.csv", "message,expected\na,b\nhello, you,c\nd,e", "Row 3 has more cells"),
-        ("a.csv", "message,expected,check\na,b,similar", "Row 2: “similar” is no check"),
+        ("a.csv", "message,expected,check\na,b,similar", "Row 2: “similar” is not a check"),
         ("a.csv", "message,expected,check\na,(b,regex", "Row 2: “.b” is not a regex"),
         ("a.csv", "message,expected,check\na,,contains", "must be filled in"),
         ("a.csv", "message,Message\na,b", "used twice"),

@@ -231,5 +231,5 @@ async def test_no_redirect_leads_to_a_private_address(website, path):
 async def test_a_redirect_out_of_the_site_is_not_followed(website):
     website.pages = {"/help/": page("Home", "a"), "/help/a": redirect("/login"), "/login": page("Sign in")}
     assert (await crawled(website, "/help/"))[:2] == (["/help/"], {"elsewhere": 1})
-    with pytest.raises(Failure, match=r"leads on to .*/login"):
+    with pytest.raises(Failure, match=r"redirects to .*/login"):
         await crawled(website, "/help/a")

@@ -100,7 +100,7 @@ def test_a_name_that_a_publication_still_uses_cannot_go_to_something_else(signed
     launches.publish(graph := stored(CHAT, model=node("llm", connection="old")), ada)
     signed_in.post(reverse("connection", args=[connection.pk]), {"name": "newer", **ADDRESS})
     another = reverse("connection_new", args=[connection.team_id, "compatible"])
-    assert "still knows “newer” by this name" in signed_in.post(another, {"name": "old", **ADDRESS}).text
+    assert "still refers to “newer” by this name" in signed_in.post(another, {"name": "old", **ADDRESS}).text
     graph.refresh_from_db()
     launches.publish(graph, ada)
     assert signed_in.post(another, {"name": "old", **ADDRESS}).status_code == 302

@@ -9,8 +9,6 @@ from graphs.models.removals import Removal
 from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
-Role = MemberRole  # its name in 0.1.0, which scripts may use
-
 __all__ = [
     "AllowedNetwork",
     "ApiToken",
@@ -34,7 +32,6 @@ __all__ = [
     "Publication",
     "Release",
     "Removal",
-    "Role",
     "Share",
     "Site",
     "Spending",

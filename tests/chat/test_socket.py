@@ -222,7 +222,7 @@ async def test_losing_access_closes_the_socket(graph, ada, bob, loss):
             Client(headers={"cookie": bob.cookie}).post("/accounts/logout/")
         elif loss == "disabled":
             User.objects.filter(pk=ada.pk).update(is_superuser=True)
-            client.post(f"/administration/accounts/{bob.pk}/", {"switch": "is_active"})
+            client.post(f"/administration/accounts/{bob.pk}/", {"turn_off": "is_active"})
         else:
             client.post(f"/graphs/{graph.pk}/{'delete' if loss == 'deleted' else 'sharing/team'}/")
 

@@ -20,7 +20,7 @@ def test_others_find_no_such_pages(signed_in, ada):
         reverse("administration_account", args=[ada.pk]),
         reverse("administration_remove", args=["network", 1]),
     ]
-    assert {signed_in.post(url, {"switch": "is_superuser"}).status_code for url in urls} == {404}
+    assert {signed_in.post(url, {"turn_on": "is_superuser"}).status_code for url in urls} == {404}
 
 
 def test_a_network_is_allowed_until_it_is_removed(admin_client):
@@ -50,12 +50,12 @@ def test_an_account_is_added_given_a_password_promoted_and_disabled(admin_client
     admin_client.post(url, {"new_password1": "another-horse-7", "new_password2": "another-horse-7"})
     assert boris.login(username="Борис", password="another-horse-7")
     assert boris.get(reverse("administration")).status_code == 404
-    admin_client.post(url, {"switch": "is_superuser"})
+    admin_client.post(url, {"turn_on": "is_superuser"})
     assert boris.get(reverse("administration")).status_code == 200
-    admin_client.post(url, {"switch": "is_active"})
+    admin_client.post(url, {"turn_off": "is_active"})
     assert boris.get(reverse("administration")).url.startswith(reverse("login"))
 
 
 def test_administrators_cannot_lock_themselves_out(admin_client, admin_user):
     url = reverse("administration_account", args=[admin_user.pk])
-    assert admin_client.post(url, {"switch": "is_active"}).status_code == 404
+    assert admin_client.post(url, {"turn_off": "is_active"}).status_code == 404

@@ -151,9 +151,9 @@ def _accounts() -> QuerySet[User]:
 
 
 def _posted_flags(request: Request, user: User) -> dict[str, bool]:
-    """The page says which way a flag goes, so that an older page cannot turn it back. `switch` is for scripts."""
+    """The page says which way a flag goes, so that an older page cannot turn it back."""
     for flag in ("is_active", "is_superuser"):
-        for action, value in (("turn_on", True), ("turn_off", False), ("switch", not getattr(user, flag))):
+        for action, value in (("turn_on", True), ("turn_off", False)):
             if request.POST.get(action) == flag:
                 return {flag: value}
     return {}

@@ -228,6 +228,5 @@ export function startChat(sendOverSocket, whenSaved = async () => {}) {
   steer = startSteering(send);
   startRating(steer);
   setDraft(box.value || draft.get());
-  if (pending && isTooLong(pending)) withdraw(); // an earlier version kept such a message, and sent it for ever
   settle();
 }

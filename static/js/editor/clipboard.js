@@ -35,7 +35,7 @@ export async function paste() {
   await copying;
   const file = clipboard.get();
   if (!file) return;
-  const { nodes } = typeof file === "string" ? JSON.parse(file) : file; // an earlier version kept it parsed
+  const { nodes } = JSON.parse(file);
   const size = around(nodes.map(({ position: [x, y] }) => ({ x, y, ...CARD })));
   create({ op: "paste", document: file }, freePlace(pointer && toBoard(pointer), size));
 }

@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from graphs.knowledge.words import words_of
 from graphs.models import Passage
 
 CACHE_BYTES = 1_000_000_000
@@ -90,16 +89,9 @@ def _read(editions: set[Edition]) -> Iterator[Segment]:
 
 def _rows_of(edition: Edition) -> list[_Row]:
     passages = Passage.objects.filter(document=edition.document, edition=edition.number).order_by("pk")
-    rows = list(passages.values_list("pk", "vector", "words"))
-    texts = {} if all(words for _key, _vector, words in rows) else dict(passages.values_list("pk", "text"))
     return [
-        (
-            key,
-            bytes(vector),
-            np.frombuffer(words, np.uint32) if words else words_of(texts.get(key, "")),
-            edition.document,
-        )
-        for key, vector, words in rows
+        (key, bytes(vector), np.frombuffer(words, np.uint32), edition.document)
+        for key, vector, words in passages.values_list("pk", "vector", "words")
     ]
 
 

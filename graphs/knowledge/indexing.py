@@ -125,7 +125,6 @@ class Indexing:
         return {"passage_count": len(kept), "remarks": in_each_language(remark)}
 
     def _copy_bytes(self, file: IO[bytes]) -> int:
-        file.write(self.document.content)
         file.writelines(pieces.each_of(self.document.pieces))
         size = file.tell()
         file.seek(0)

@@ -70,7 +70,7 @@ def _add(
         raise Failure(_("The file is empty."))
     digest = pieces.digest_of(file)
     namesakes = base.documents.filter(name=fields["name"], site=fields.get("site"))
-    whole = namesakes.exclude(state=Document.State.ARRIVING).defer("content")
+    whole = namesakes.exclude(state=Document.State.ARRIVING)
     if (latest := whole.order_by("pk").last()) and latest.digest == digest:
         if labels is not None:
             whole.filter(pk=latest.pk).update(labels=labels)

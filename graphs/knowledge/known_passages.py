@@ -19,7 +19,7 @@ class KnownPassages:
     def learn(self, document: Document, embedder: Embedder) -> None:
         """From the file itself and from those that it is to replace. A vector counts only if this model made it."""
         base = document.base
-        for earlier in base.searchable().filter(name=document.name, site=document.site_id).defer("content"):
+        for earlier in base.searchable().filter(name=document.name, site=document.site_id):
             made_by = (earlier.connection, earlier.model) if earlier.connection else (base.connection, base.model)
             for key, first_key, text in earlier.current_passages().values_list("pk", "first_key", "text").iterator():
                 self._cited_as.setdefault(digest := _digest(text), first_key or key)

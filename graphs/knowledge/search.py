@@ -98,7 +98,7 @@ def best_of(
     admitted = _admitted(base, files, segments, labels)
     found = _scored(segments, admitted, vectors, query, count) if any(each.any() for each in admitted) else {}
     passages = models.Passage.objects.filter(pk__in=found).select_related("document__site")
-    rows = list(passages.defer("vector", "words", "document__content", "document__site__left_out"))
+    rows = list(passages.defer("vector", "words", "document__site__left_out"))
     is_whole = len(rows) == len(found) and sum(len(segment.editions) for segment in segments) == len(files)
     if not is_whole and files_of(base) != files:
         return None

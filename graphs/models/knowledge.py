@@ -24,7 +24,7 @@ def in_each_language(sentence: Phrase | str) -> dict[str, str]:
 
 
 def in_readers_language(remarks: dict[str, str]) -> str:
-    """A remark that an earlier version stored is only in its uploader's language."""
+    """Or in another, if the reader's was not among the languages in which the remark was stored."""
     return remarks.get(translation.get_language()) or next(iter(remarks.values()), "")
 
 
@@ -168,7 +168,6 @@ class Document(models.Model):
     site = models.ForeignKey(Site, models.CASCADE, null=True, related_name="documents")
     name = models.CharField(max_length=255)
     own_title = models.CharField(max_length=200, blank=True)  # as a web page gives it
-    content = models.BinaryField(default=b"")  # where 0.1.0 kept the bytes, whole
     state = models.CharField(max_length=10, choices=State.choices, default=State.WAITING, db_index=True)
     remarks = ExactJson(default=dict)  # what is going on, or what went wrong, by the code of each language
     percent = models.PositiveSmallIntegerField(default=0)
@@ -223,8 +222,7 @@ class UploadPiece(models.Model):
 
 
 def with_originals(documents: "models.QuerySet[Document]") -> "models.QuerySet[Document]":
-    has_pieces = models.Exists(UploadPiece.objects.filter(document=models.OuterRef("pk")))
-    return documents.filter(has_pieces | ~models.Q(content=b""))
+    return documents.filter(models.Exists(UploadPiece.objects.filter(document=models.OuterRef("pk"))))
 
 
 class Passage(models.Model):
@@ -232,7 +230,7 @@ class Passage(models.Model):
     page = models.PositiveIntegerField(null=True)
     text = models.TextField()
     vector = models.BinaryField()  # float32, of length one
-    words = models.BinaryField(default=b"")  # uint32. Where there are none, they are worked out from the text
+    words = models.BinaryField(default=b"")  # uint32, as `words_of` gives them
     edition = models.PositiveIntegerField(default=0)
     first_key = models.BigIntegerField(null=True)  # of the passage with this text in an earlier reading, if any
 

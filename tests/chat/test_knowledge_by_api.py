@@ -90,7 +90,8 @@ async def test_a_file_whose_former_connection_is_gone_is_found_by_its_words(prog
 
 
 async def asked_with_a_file_unread(program, base):
-    await base.documents.acreate(name="a.txt", content=b"Pumps are blue")
+    document = await base.documents.acreate(name="a.txt")
+    await document.pieces.acreate(content=b"Pumps are blue")
     search = node("knowledge_search", knowledge=base.name)
     route = await program.deploy("start.output>a.input a.output>out.input", a=search)
     return await program.do(f"{route}/runs", message="pumps")

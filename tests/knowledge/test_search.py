@@ -4,6 +4,7 @@ import pytest
 from graphs.engine.phrases import Failure
 from graphs.knowledge import index
 from graphs.knowledge.search import best_of, files_of, unit_vectors
+from graphs.knowledge.words import words_of
 from graphs.models import Document, Passage, own_team
 from graphs.retrieval.labels import label_filter
 
@@ -71,11 +72,11 @@ def test_another_models_vector_is_refused(base):
         ("PN-4078", "| PN-4078 | 4079 |"),
     ],
 )
-def test_words_find_what_meaning_does_not_even_in_passages_stored_without_them(base, query, wanted):
+def test_words_find_what_meaning_does_not(base, query, wanted):
     texts = ["Цена садового насоса", "Ёлка в углу", "Refunds are paid", "东京是日本的首都", "北京很大"]
     for text in (*texts, "| PN-4078 | 4079 |", "| PN-4079 | 7 |"):
         document = base.documents.create(name="file.txt", state=Document.State.READY)
-        document.passages.create(text=text, vector=VECTORS[0].tobytes())
+        document.passages.create(text=text, vector=VECTORS[0].tobytes(), words=words_of(text).tobytes())
     first, second = nearest(base, VECTORS[1], 2, query)
     assert (first["text"], first["score"] > second["score"]) == (wanted, True)
 
@@ -90,7 +91,7 @@ def test_adding_a_file_reads_no_other_again(base, django_assert_num_queries):
         fill(base, [number])
     found(base, VECTORS[0], 1)
     fill(base, [10])
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(3):
         assert found(base, VECTORS[10], 1) == [10]
 
 

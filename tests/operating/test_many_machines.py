@@ -87,7 +87,7 @@ def test_a_worker_reads_uploads_whether_or_not_they_were_queued(installation, se
     installation.environment |= services.cluster() | provider.environment
     installation.command("migrate")
     installation.add_users("ada")
-    shell("base.documents.create(name='restored.txt', content=b'From a backup')")
+    shell("base.documents.create(name='restored.txt').pieces.create(content=b'From a backup')")
     shell("ingest.add(base, 'early.txt', BytesIO(b'Queued, and recovered as well'))")
     worker = installation.worker()
     shell("ingest.add(base, 'late.txt', BytesIO(b'Queued'))")
@@ -109,7 +109,7 @@ def test_two_workers_read_a_due_site_and_an_outdated_file_once(installation, ser
         website.pages = {"/": page("Home", "a"), "/a": page("Tea")}
         shell(f"""
 base.sites.create(address="{website.url}/", state="ready", touched_at="2020-01-01T00:00Z")
-base.documents.create(name="old.txt", content=b"Milk", state="ready", is_outdated=True)
+base.documents.create(name="old.txt", state="ready", is_outdated=True).pieces.create(content=b"Milk")
 """)
         workers = [installation.worker() for _each in range(2)]
         told = "print(base.sites.get().state, *(f'{each.state}:{each.edition}' for each in base.documents.all()))"

@@ -126,7 +126,8 @@ def test_a_file_replaces_one_of_the_same_name_only_once_it_is_read(upload, base,
 
 
 def test_a_file_left_half_read_by_a_dead_server_is_read_afresh(base):
-    document = base.documents.create(name="a.txt", content=b"Whole", state=Document.State.READING)
+    document = base.documents.create(name="a.txt", state=Document.State.READING)
+    document.pieces.create(content=b"Whole")
     document.passages.create(text="Half", vector=b"")
     finish(read_uploads())
     assert search(base, "whole") == [("a.txt", None, "Whole")]
@@ -225,7 +226,7 @@ def test_a_file_is_linked_only_for_those_who_can_open_it(upload, base, role, has
 )
 def test_a_page_is_cited_by_its_own_address(base, path, source, url):
     site = "http://wiki.example/"
-    base.documents.create(name=site + path, address=site + path, suffix=".html", content=b"<p>Tea")
+    base.documents.create(name=site + path, address=site + path, suffix=".html").pieces.create(content=b"<p>Tea")
     finish(read_uploads())
     [found] = finish(TeamServices(base.team_id, None).search(base.name, "tea", 1, print))
     assert (found["source"], found["url"]) == (site + source, site + url if url else "")
@@ -240,7 +241,8 @@ def test_retry_fetches_a_page_again_if_it_can(base, signed_in, monkeypatch, is_u
 
     monkeypatch.setattr(ingest, "fetch", fetch)
     address = "http://wiki.example/tea"
-    page = base.documents.create(name=address, address=address, suffix=".html", content=b"<p>Stored", state="failed")
+    page = base.documents.create(name=address, address=address, suffix=".html", state="failed")
+    page.pieces.create(content=b"<p>Stored")
     signed_in.post(reverse("document_retry", args=[base.pk, page.pk]))
     finish(read_uploads())
     assert search(base, "tea") == [(address, None, text)]

@@ -170,9 +170,9 @@ def base_of(request: Call, name: str, team: int | None, need: MemberRole) -> Kno
 
 def latest_of(documents: QuerySet[Document]) -> list[Document]:
     """Of each name."""
-    rows = documents.exclude(state=Document.State.ARRIVING).defer("content").order_by("pk")
+    rows = documents.exclude(state=Document.State.ARRIVING).order_by("pk")
     return list({row.name: row for row in rows}.values())
 
 
 def _as_it_is_now(document: Document) -> Document:
-    return Document.objects.defer("content").filter(pk=document.pk).first() or document
+    return Document.objects.filter(pk=document.pk).first() or document

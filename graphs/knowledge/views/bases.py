@@ -65,7 +65,7 @@ def upload_terms() -> dict[str, object]:
 
 
 def documents_of(found: KnowledgeBase) -> dict[str, object]:
-    documents = list(found.files().exclude(state=Document.State.ARRIVING).defer("content").order_by("-pk"))
+    documents = list(found.files().exclude(state=Document.State.ARRIVING).order_by("-pk"))
     sites = list(found.sites.order_by("-pk"))
     return {
         "documents": documents,
@@ -136,7 +136,7 @@ async def retry_document(request: Request, base_id: int, document_id: int) -> Ht
     found = await in_database(access.knowledge, request.user, base_id, MemberRole.EDITOR)
     chosen = found.documents.filter(pk=document_id)
     failed_pages = chosen.filter(state=Document.State.FAILED, site=None).exclude(address="")
-    if page := await in_database(failed_pages.defer("content").first):
+    if page := await in_database(failed_pages.first):
         with suppress(Failure):  # the copy that was stored is then read again
             await ingest.add_page(lambda: found, page.asked_as)
     await in_database(ingest.retry, failed_pages if page else chosen)

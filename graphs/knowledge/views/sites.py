@@ -78,7 +78,7 @@ def site(request: Request, base_id: int, site_id: int) -> HttpResponse:
         else:
             messages.success(request, _("Saved."))
             return redirect(found)
-    pages = found.pages().exclude(state="arriving").defer("content").order_by("state", "name")  # failed ones first
+    pages = found.pages().exclude(state="arriving").order_by("state", "name")  # failed ones first
     context = {
         "team": access.team(request.user, base.team_id),
         "base": base,

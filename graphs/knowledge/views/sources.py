@@ -1,7 +1,5 @@
 """A knowledge base's file as its passages, and as it came."""
 
-from itertools import chain
-
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -44,7 +42,7 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
 
 def passages(request: Request, base_id: int, document_id: int) -> HttpResponse:
     base = access.knowledge(request.user, base_id)
-    document = get_object_or_404(base.searchable().select_related("site").defer("content"), pk=document_id)
+    document = get_object_or_404(base.searchable().select_related("site"), pk=document_id)
     rows = document.current_passages().only("document", "page", "text", "first_key")
     page = Paginator(rows, PASSAGES_PER_PAGE).get_page(request.GET.get("page"))
     context = {"team": access.team(request.user, base.team_id), "base": base, "document": document, "page": page}
@@ -59,4 +57,4 @@ def original(request: Request, base_id: int, document_id: int) -> HttpResponseBa
 
 
 def _original(document: Document, shown_as: str = "") -> HttpResponseBase:
-    return as_download(document.name, chain([bytes(document.content)], pieces.each_of(document.pieces)), shown_as)
+    return as_download(document.name, pieces.each_of(document.pieces), shown_as)

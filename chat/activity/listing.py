@@ -15,7 +15,7 @@ from chat.journal import stored_transcript
 from chat.models import Conversation, Run
 from chat.origins import Origin, origin_of
 from chat.runs.result import result_of
-from graphs.costs.totals import UNKNOWN, Total, totals_by
+from graphs.costs.totals import Total, totals_by
 from graphs.editing.drafts import draft_at
 from graphs.models import Call, Graph
 from graphs.models.fields import storable
@@ -98,12 +98,7 @@ def entries_of(rows: QuerySet[Run]) -> list[Entry]:
 
 def costs_of(runs: Sequence[Run]) -> dict[UUID, Total]:
     totals = totals_by(Call.objects.filter(run__in=[run.pk for run in runs]), "run")
-    return {run.pk: totals.get(run.pk, Total()) if run.metered else _unmetered(run) for run in runs}
-
-
-def _unmetered(run: Run) -> Total:
-    transcript = stored_transcript.read(run.reply)
-    return UNKNOWN + Total(input_tokens=transcript.input_tokens, output_tokens=transcript.output_tokens)
+    return {run.pk: totals.get(run.pk, Total()) for run in runs}
 
 
 def _entry(run: Run, is_open: bool, total: Total) -> Entry:

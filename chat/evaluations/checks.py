@@ -55,7 +55,7 @@ class Seen:
             {each["name"] for each in calls if in_top_graph(each["at"])},
         )
         error = ending["error"] or ("" if ending["status"] == "ok" else str(_("Stopped.")))
-        remarks = list(dict.fromkeys([*(earlier.remarks if earlier else ()), *ending.get("remarks", ())]))
+        remarks = list(dict.fromkeys([*(earlier.remarks if earlier else ()), *ending["remarks"]]))
         return cls(plan, ending["answer"], ending.get("value"), error, remarks, steps, tools, own_tools)
 
 

@@ -30,14 +30,14 @@ class Page(NamedTuple):
 
 def events_in(pages: QuerySet[JournalPage]) -> list[Event]:
     """Of one run."""
-    if not (rows := list(pages.values_list("events", "packed", "run__conversation"))):
+    if not (rows := list(pages.values_list("packed", "run__conversation"))):
         return []
     try:
-        unpacked = iter(packing.unpack((bytes(row[1]) for row in rows if row[1]), partial(_load, rows[0][2])))
+        unpacked = packing.unpack((bytes(row[0]) for row in rows), partial(_load, rows[0][1]))
     except KeyError:
         logger.info("A journal was deleted while it was being read")
         return []
-    return [event for plain, packed, _conversation in rows for event in (next(unpacked) if packed else plain)]
+    return [event for page in unpacked for event in page]
 
 
 def write(pages: Iterable[tuple[UUID, Page]]) -> None:
@@ -49,7 +49,7 @@ def write(pages: Iterable[tuple[UUID, Page]]) -> None:
         rows.append(JournalPage(run_id=page.run, first=page.first, packed=packed.events))
         values |= {(conversation, digest): packing.compress(content) for digest, content in packed.values.items()}
     write_values(values)
-    direct.insert(rows, unique=["run_id", "first"], updating=["events", "packed"])
+    direct.insert(rows, unique=["run_id", "first"], updating=["packed"])
 
 
 def write_values(compressed: dict[tuple[UUID, str], bytes]) -> None:

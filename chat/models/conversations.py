@@ -109,7 +109,6 @@ class Run(models.Model):
     mail_due = models.BooleanField(default=False)  # it has begun to wait, and those who may answer are yet to be told
     started_at = models.DateTimeField(default=timezone.now)
     rehearsal = ExactJson(default=dict)  # of a test: see `StoredRehearsal`
-    metered = models.BooleanField(default=True)  # the calls of 0.1.0 were not written down
     # For the editor's list of runs: the conversation's graph and user, if this ran the draft
     draft = models.ForeignKey(
         Graph, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
@@ -173,8 +172,7 @@ class JournalPage(models.Model):
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="journal")
     first = models.PositiveIntegerField()
-    events = ExactJson(default=list)  # as 0.1.0 wrote them
-    packed = models.BinaryField(default=b"")  # or else as `packing` writes them
+    packed = models.BinaryField(default=b"")  # as `packing` writes them
 
     class Meta:
         ordering = ["first"]

@@ -132,7 +132,7 @@ def _apply(step: TracedStep, event: Event) -> None:
             step.remarks.append(remark)
     elif event["event"] == "model_call":
         step.model_calls.append(event)
-        step.work_within(event.get("within", "")).append(event)
+        step.work_within(event["within"]).append(event)
     elif event["event"] == "tool_called":
         step.tool_calls[event["call"]] = call = TracedCall(event["name"], event["arguments"], event["time"])
         step.work_within(event["call"].rpartition(".")[0]).append(call)

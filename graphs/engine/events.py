@@ -104,12 +104,11 @@ class ModelCall(OfStep):
     output_tokens: int
     started: float
     starter: bool  # the small built-in model answered
-    # These are missing from the journals of 0.1.0.
-    written: NotRequired[dict[str, str]]  # by port: the reply, the reasoning, and what tags caught
-    cut: NotRequired[bool]  # it failed or was stopped, so its tokens are not known
-    at_limit: NotRequired[bool]  # it stopped at a limit of tokens
+    written: dict[str, str]  # by port: the reply, the reasoning, and what tags caught
+    cut: bool  # it failed or was stopped, so its tokens are not known
+    at_limit: bool  # it stopped at a limit of tokens
     reused: NotRequired[bool]  # a test took the reply from an earlier one, and sent nothing
-    within: NotRequired[str]  # the tool call in which a sub-agent made it
+    within: str  # the tool call in which a sub-agent made it, or empty
 
 
 class ToolCalled(OfStep):

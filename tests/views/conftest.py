@@ -5,6 +5,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from chat.evaluations.spec import Spec
+from chat.journal import packing
 from chat.models import Conversation, Run
 from graphs import models
 from graphs.editing import library
@@ -40,7 +41,8 @@ def world(transactional_db, provider, settings):
     conversation = Conversation.objects.create(graph=graph, user=owner)
     run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
     step = {"node": "text", "at": "text", "time": 0}
-    run.journal.create(first=0, events=[{"event": "node_finished", **step, "output": "", "fired": ["output"]}])
+    finished = {"event": "node_finished", **step, "output": "", "fired": ["output"]}
+    run.journal.create(first=0, packed=packing.pack([finished]).events)
     trigger = graph.triggers.create(maker=owner, kind="webhook")
     fired = Run.objects.create(
         conversation=graph.conversations.create(team=team, user=owner, way="webhook"),
@@ -48,6 +50,8 @@ def world(transactional_db, provider, settings):
         status="stopped",
     )
     base = team.knowledge_bases.create(name="Documents", connection="default")
+    document = base.documents.create(name="a.txt", state="ready")
+    document.pieces.create(content=b"Text")
     invitation = team.invitations.create(invited_by=owner, role=MemberRole.VIEWER)
     spec = Spec(["Hi"]).written()
     case = graph.cases.create(spec=spec)
@@ -66,7 +70,7 @@ def world(transactional_db, provider, settings):
         "trigger_id": trigger.pk,
         "base_id": base.pk,
         "connection_id": team.connections.create(name="c", provider="compatible", base_url=provider.url).pk,
-        "document_id": base.documents.create(name="a.txt", content=b"Text", state="ready").pk,
+        "document_id": document.pk,
         "site_id": base.sites.create(address=provider.url, state="reading", schedule="never").pk,
         "attachment_id": conversation.attachments.create(
             graph=graph, way="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"

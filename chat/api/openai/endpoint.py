@@ -205,7 +205,7 @@ class _Followed:
         if event["event"] == "effect_begun":
             self.had_effect = True
         elif event["event"] == "model_call":  # the last one decides: an earlier one may be cut short on purpose
-            self.finish_reason = "length" if event.get("at_limit") else "stop"
+            self.finish_reason = "length" if event["at_limit"] else "stop"
 
 
 async def _follow(run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:

@@ -84,7 +84,7 @@ def _blocks(message: Message, with_thinking: bool) -> list[Block]:
     own = message.get("opaque", {}).get(OPAQUE, {}) if with_thinking else {}
     if "blocks" in own:
         return list(own["blocks"])
-    blocks = list(own.get("thinking", ()))  # as a run that has waited since 0.1.0 holds it
+    blocks: list[Block] = []
     for picture in message.get("pictures", ()):
         blocks.append({"type": "image", "source": {"type": "base64", "media_type": picture.type, "data": picture.data}})
     if message["content"].strip():

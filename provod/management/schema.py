@@ -5,7 +5,6 @@ newer version than the server that is running on it.
 """
 
 import fcntl
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -13,12 +12,10 @@ from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-
-logger = logging.getLogger(__name__)
 
 OWN_APPS = ("graphs", "chat")
 # Each version that migrates a database lists itself in Django's table of migrations, under this app, which has none.
@@ -80,8 +77,6 @@ def migrate() -> None:
         refuse_a_newer_database()
         if _has_migrations_to_apply():
             call_command("migrate", verbosity=0, skip_checks=True)
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            _have_deletes_give_space_back()
 
 
 def record_version() -> None:
@@ -99,18 +94,6 @@ def _last_migrated_by() -> str | None:
 def _has_migrations_to_apply() -> bool:
     executor = MigrationExecutor(connection)
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-def _have_deletes_give_space_back() -> None:
-    """A database file that was made without this must be rewritten once, for which the disk needs room."""
-    with connection.cursor() as cursor:
-        if cursor.execute("PRAGMA auto_vacuum").fetchone()[0]:
-            return
-        try:
-            for statement in ("PRAGMA temp_store=FILE", "PRAGMA auto_vacuum=FULL", "VACUUM"):
-                cursor.execute(statement)
-        except OperationalError as error:
-            logger.warning("The database could not be rewritten, so deleting will not shrink its file: %s", error)
 
 
 @contextmanager

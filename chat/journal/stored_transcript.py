@@ -1,7 +1,7 @@
 """The form in which `Run.reply` stores a finished message.
 
 Every release must read what every earlier one wrote. So a key here is never renamed, whatever becomes of the field
-that it fills, and a new key is read with a default.
+that it fills, and a new key is left out where it has its default.
 """
 
 from typing import Any
@@ -13,6 +13,8 @@ Stored = dict[str, Any]
 
 
 def write(transcript: Transcript) -> Stored:
+    causes = transcript.remarks.causes
+    rare = {"remarks": list(causes), "causes": {text: cause for text, cause in causes.items() if cause}}
     return {
         "items": [_write_item(item) for item in transcript.in_order()],
         "input_tokens": transcript.input_tokens,
@@ -22,8 +24,7 @@ def write(transcript: Transcript) -> Stored:
         "error": transcript.error,
         "reached_exit": transcript.reached_exit,
         "ms": transcript.ms,
-        "remarks": list(transcript.remarks.causes),
-        "causes": {text: cause for text, cause in transcript.remarks.causes.items() if cause},
+        **{key: value for key, value in rare.items() if value},
     } | ({} if isinstance(transcript.value, str | None) else {"value": transcript.value})
 
 

@@ -68,7 +68,7 @@ def _spec(name: str, tool: Tool) -> ToolSpec:
 
 
 def _tool_named(offered: dict[str, Tool], name: str) -> Tool | None:
-    """0.1.0 offered a name that starts with a digit as it was, and its memories and waiting runs still hold it so."""
+    """`2fa` is offered as `tool_2fa`, but a prompt, a memory or a waiting run's reply may call it by its own name."""
     return offered.get(name) or (None if name[:1].isalpha() else offered.get(f"tool_{name}"[:64]))
 
 

@@ -1,6 +1,6 @@
 """The form in which the journal keeps a model's reply, for a run that resumes.
 
-A run may wait across an upgrade. So a key here is never renamed, and a new key is read with a default.
+A run may wait across an upgrade. So a key here is never renamed, and a new key is left out where it has its default.
 """
 
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ def write(kept: KeptReply) -> dict[str, Any]:
     return {
         "written": kept.written,
         "turns": len(kept.turns),
-        "turn_indexes": None if kept.turns == _last(len(kept.turns)) else kept.turns,
+        **({} if kept.turns == _last(len(kept.turns)) else {"turn_indexes": kept.turns}),
         "reply": {
             "tool_calls": reply.tool_calls,
             "opaque": reply.opaque,

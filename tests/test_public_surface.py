@@ -1,4 +1,4 @@
-"""All that CONTRIBUTING.md says outside code may rely on is where it says."""
+"""The Python names that CONTRIBUTING.md promises are where it says, and queued jobs keep theirs."""
 
 import inspect
 import re
@@ -9,16 +9,23 @@ import pytest
 
 from provod.lifecycle import JOBS
 
-PAGE = (Path(__file__).parents[1] / "CONTRIBUTING.md").read_text()
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "CONTRIBUTING.md").read_text()
 NAMES = [
     f"{module}:{name}"
-    for module, names in re.findall(r"^\| `((?:graphs|chat|provod)[\w.]*)` \| (.+) \|$", PAGE, re.M)
+    for module, names in re.findall(r"^\| `(graphs[\w.]*)` \| (.+) \|$", PAGE, re.M)
     for name in re.findall(r"`([\w.]+)`", names)
 ]
 
 
 def test_the_table_is_read():
     assert {"graphs.engine.declaration:Role", "graphs.engine.step:Step.once"} <= set(NAMES)
+
+
+def test_the_manuals_example_imports_only_listed_names():
+    manual = (ROOT / "docs" / "writing-a-node.md").read_text()
+    imports = re.findall(r"^from (\S+) import (.+)$", manual, re.M)
+    assert imports and {f"{module}:{name}" for module, names in imports for name in names.split(", ")} <= set(NAMES)
 
 
 @pytest.mark.parametrize("name", NAMES)

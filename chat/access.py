@@ -21,7 +21,6 @@ from graphs import access
 from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import CLOCK_SKEW, Quota, visitor
 from graphs.models import ApiToken, Graph, MemberRole, Publication
-from graphs.models.fields import storable
 
 _OF_THE_PRESENT_TEAM = Q(conversation__team=F("conversation__graph__team"))
 
@@ -123,7 +122,7 @@ def trigger(user: User, trigger_id: object) -> Trigger:
 
 
 def webhook(secret: str) -> Trigger:
-    return get_object_or_404(Trigger, kind=Trigger.Kind.WEBHOOK, secret=storable(secret), graph__deleted_at=None)
+    return get_object_or_404(Trigger, kind=Trigger.Kind.WEBHOOK, secret=secret, graph__deleted_at=None)
 
 
 def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:

@@ -15,7 +15,6 @@ from graphs.inputs.files import FilesInMemory, FileStore
 from graphs.knowledge import bases
 from graphs.lookup import existence_check, named_rows
 from graphs.models.connections import common_reach, model_connection
-from graphs.models.fields import storable
 from graphs.models.names import row_named
 from graphs.nodes import references
 from graphs.nodes.support.services import HttpService, Passage, StdioServer
@@ -30,7 +29,7 @@ def directory_for(team_id: int, user: User | None) -> references.Directory:
 
     @cache
     def plan_named(name: str) -> Plan | None:
-        graph = access.callable_graphs(team_id, user).filter(name=storable(name)).first()
+        graph = access.callable_graphs(team_id, user).filter(name=name).first()
         return draft_of(graph).plan if graph else None
 
     return references.Directory(existence_check(team_id, user), plan_named)

@@ -12,14 +12,13 @@ from django.db import connection
 
 from chat.evaluations.job import EVALUATE
 from chat.inbox.mail import SEND_MAIL
-from chat.runs import following
-from chat.runs.execution import executions
-from chat.runs.job import EXECUTE_RUN
+from chat.runs import claiming, executor, following
 from chat.triggers.schedules import keep_schedules
 from graphs.connections.builtin_choice import FETCH_MODEL
 from graphs.costs.budgets import WARN_OF_BUDGET
 from graphs.costs.repricing import REPRICE
 from graphs.infra import jobs, postgresql, pubsub
+from graphs.infra.database import in_transaction
 from graphs.knowledge.ingest import READ_UPLOAD
 from graphs.knowledge.outdated import READ_OUTDATED
 from graphs.knowledge.sites import READ_SITE, keep_sites_current
@@ -31,7 +30,6 @@ from provod.housekeeping import keep_house
 logger = logging.getLogger(__name__)
 
 JOBS = (
-    EXECUTE_RUN,
     READ_UPLOAD,
     FETCH_MODEL,
     SEND_MAIL,
@@ -56,9 +54,11 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
     if settings.CLUSTERED:
         background.append(await _join_the_cluster())
     background.append(asyncio.create_task(tuning.collect_in_lulls(_has_answers_under_way)))
-    worker = None
+    workers: list[jobs.Worker] = []
     if works:
-        worker = await jobs.start_worker(JOBS)
+        if not settings.CLUSTERED:
+            await in_transaction(claiming.release_all)
+        workers = [executor.Executor(), await jobs.start_worker(JOBS)]
         background += [asyncio.create_task(keep()) for keep in (keep_house, keep_schedules, keep_sites_current)]
 
     with listen():
@@ -66,9 +66,11 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
 
     if _has_answers_under_way():
         logger.info("Answers under way get %g s to end. A second signal stops at once.", settings.DRAIN_SECONDS)
-    endings = [asyncio.create_task(_drain(worker)), asyncio.create_task(signals.get())]
+    for worker in workers:
+        worker.wind_down()
+    endings = [asyncio.create_task(_drain()), asyncio.create_task(signals.get())]
     await asyncio.wait(endings, timeout=settings.DRAIN_SECONDS + 0.5, return_when=asyncio.FIRST_COMPLETED)
-    if worker:
+    for worker in workers:
         await worker.stop()
     for task in endings + background:
         task.cancel()
@@ -77,7 +79,7 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
 
 
 def _has_answers_under_way() -> bool:
-    return bool(executions or following.followers)
+    return bool(following.followers or (executor.current and executor.current.attempts))
 
 
 async def _join_the_cluster() -> asyncio.Task[None]:
@@ -92,9 +94,7 @@ async def _join_the_cluster() -> asyncio.Task[None]:
     return relaying
 
 
-async def _drain(worker: jobs.Worker | None) -> None:
-    if worker:
-        worker.wind_down()
-    while following.followers or (worker and worker.busy):
+async def _drain() -> None:
+    while _has_answers_under_way():
         await asyncio.sleep(POLL_SECONDS)
     await asyncio.sleep(POLL_SECONDS)  # for the last words to leave

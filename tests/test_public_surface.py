@@ -36,7 +36,6 @@ def test_a_listed_name_is_there(name):
 def test_queued_jobs_keep_their_names_and_arguments():
     first_arguments = {(job.name, job.queue): [*inspect.signature(job.work).parameters][:1] for job in JOBS}
     assert first_arguments == {
-        ("run", "default"): ["run_id"],
         ("read_upload", "uploads"): ["document_id"],
         ("read_outdated", "outdated"): [],
         ("read_site", "sites"): ["site_id"],

@@ -130,7 +130,7 @@ def _matching(graph: Graph, wanted: Wanted) -> QuerySet[Run]:
         rows = rows.filter(started_at__gte=datetime.combine(wanted.since, time.min, UTC))
     if wanted.until:
         rows = rows.filter(started_at__lte=datetime.combine(wanted.until, time.max, UTC))
-    return _searched(rows, storable(wanted.search).strip())
+    return _searched(rows, wanted.search.strip())
 
 
 def _searched(rows: QuerySet[Run], words: str) -> QuerySet[Run]:

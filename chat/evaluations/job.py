@@ -21,7 +21,7 @@ from chat.journal import store
 from chat.models import Evaluation, Result, Run
 from chat.origins import TEST
 from chat.runs.rehearsal import StoredRehearsal
-from chat.runs.steering import store_stop
+from chat.runs.steering import stop_run
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
@@ -29,7 +29,6 @@ from graphs.engine.values import Value
 from graphs.infra import jobs
 from graphs.infra.database import in_database, in_transaction, retrying
 from graphs.models import Call
-from graphs.models.fields import storable
 from graphs.services import TeamServices
 
 RUNNING = Evaluation.State.RUNNING
@@ -45,7 +44,7 @@ def stop(evaluation_id: UUID, remark: str = "") -> None:
     Evaluation.objects.filter(pk=evaluation_id, state=RUNNING).update(state=Evaluation.State.STOPPED, remark=remark)
     conversations = Result.objects.filter(evaluation=evaluation_id, passed=None).values("pk")
     for run_id in Run.objects.filter(status=Run.RUNNING, conversation__in=conversations).values_list("pk", flat=True):
-        store_stop(run_id)
+        stop_run(run_id)
 
 
 async def _evaluate(evaluation_id: str) -> None:
@@ -142,7 +141,7 @@ class _Try:
 
     def _store(self, answer: str, error: str, remarks: list[str], verdicts: list[Verdict]) -> None:
         was_down = any(met_outage(Call.objects.filter(run=run_id).order_by("pk")) for run_id in self.runs)
-        fields = grade(error, verdicts, was_down)._asdict() | {"answer": storable(answer), "error": storable(error)}
+        fields = grade(error, verdicts, was_down)._asdict() | {"answer": answer, "error": error}
         self.is_counted = bool(self.row.update(remarks=remarks, verdicts=verdicts, **fields, **self._figures()))
 
     def store_figures(self) -> None:

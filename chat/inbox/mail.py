@@ -75,7 +75,7 @@ def _take_mails(run_id: str, unsent: list[str] | None) -> list[EmailMessage]:
 
 
 def _recover() -> None:
-    if jobs.is_local():  # a cluster's queue still holds them
+    if not settings.CLUSTERED:  # a cluster's queue still holds them
         for run_id in Run.objects.filter(status=Run.WAITING, mail_due=True).values_list("pk", flat=True):
             _enqueue(run_id, timedelta())
 

@@ -20,7 +20,7 @@ from chat.origins import TEAM_PAGE, origin_of
 from chat.pages.posted_fields import posted_values
 from chat.rendering.turns import item_context
 from chat.runs import questions
-from chat.runs.steering import store_stop
+from chat.runs.steering import stop_run
 from graphs.access import Request
 from graphs.engine.phrases import Failure
 
@@ -47,7 +47,8 @@ def answer(request: Request, run_id: UUID) -> HttpResponse:
     try:
         question = questions.open_question(run, request.POST.get("question", ""))
         typed = _typed_into(question, request)
-        questions.answer(run, question, "reject" not in request.POST, typed, request.user)
+        questions.check_answer(question, approved := "reject" not in request.POST, typed)
+        questions.answer(run, question.id, approved, typed, request.user)
     except questions.NotOpen as failure:
         messages.warning(request, str(failure))
     except Failure as failure:
@@ -62,7 +63,7 @@ def stop(request: Request, run_id: UUID) -> HttpResponse:
     run = get_object_or_404(access.runs_open_to(request.user), pk=run_id)
     if run.status not in Run.UNFINISHED:
         messages.warning(request, _("That run had ended already."))
-    store_stop(run.pk)
+    stop_run(run.pk)
     return redirect("inbox")
 
 

@@ -13,7 +13,7 @@ import re
 import zlib
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 from graphs.engine.values import Value
@@ -38,6 +38,7 @@ _JOINS: dict[str, Callable[[Any], Value]] = {
     "list": lambda pieces: list(chain.from_iterable(pieces)),
     "object": dict,
     "json": json.loads,
+    "tokens": lambda stored: [stored["first"] | {"text": text} for text in stored["texts"]],
 }
 
 
@@ -48,8 +49,14 @@ class Packed(NamedTuple):
 
 def pack(events: Sequence[Value]) -> Packed:
     packer = _Packer()
-    packed = [each if _is_a_word(each) else packer.fields_of(each) for each in events]
-    return Packed(compress(_as_bytes(packed)), packer.values)
+    pieces: list[Value] = []
+    for part, (first, *others) in groupby(events, _part_of_short_token):
+        if part:  # the tokens of one part differ only in their text
+            texts = [first["text"], *(each["text"] for each in others)]
+            pieces.append({MARK: ["tokens", {"first": first, "texts": texts}]})
+        else:
+            pieces.append([packer.fields_of(each) for each in (first, *others)])
+    return Packed(compress(_as_bytes({MARK: ["list", pieces]})), packer.values)
 
 
 def unpack(pages: Iterable[bytes], load: Callable[[set[str]], dict[str, bytes]]) -> list[list[Value]]:
@@ -154,8 +161,8 @@ class _Packer:
         return {MARK: digest}
 
 
-def _is_a_word(event: Value) -> bool:
-    return event["event"] == "token" and len(event["text"]) < SHORT_CHARS
+def _part_of_short_token(event: Value) -> str | None:
+    return event["part"] if event["event"] == "token" and len(event["text"]) < SHORT_CHARS else None
 
 
 def _pieces_of(text: str) -> list[str]:

@@ -11,19 +11,25 @@ from django.utils import timezone
 
 from chat.journal import packing
 from chat.journal.packing import Packed
-from chat.models import JournalPage, JournalValue
+from chat.models import Conversation, JournalPage, JournalValue, Run
 from graphs.engine.events import Event
+from graphs.engine.fairness import in_thread
 from graphs.infra import direct
+from graphs.infra.database import in_database, in_transaction, retrying
 
 logger = logging.getLogger(__name__)
 
 DIGESTS_PER_QUERY = 500
+# A page past either of these is heavy: packing and storing it in one write would hold up other people's messages.
+LIGHT_EVENTS = 500
+LIGHT_CHARS = 50_000
+# Its values are stored ahead of it, in writes of this size.
+WRITE_BYTES = 250_000
+WRITE_ROWS = 100
 
 
 class Page(NamedTuple):
-    run: UUID
-    attempt: int
-    first: int
+    first: int  # the number of its first event
     events: list[Event]
     packed: Packed | None = None  # of a heavy page, whose values are stored already
 
@@ -40,28 +46,56 @@ def events_in(pages: QuerySet[JournalPage]) -> list[Event]:
     return [event for page in unpacked for event in page]
 
 
-def write(pages: Iterable[tuple[UUID, Page]]) -> None:
-    """Each with its conversation. A page is sent again, perhaps longer, if its commit was not confirmed."""
-    rows = []
-    values: dict[tuple[UUID, str], bytes] = {}
-    for conversation, page in pages:
-        packed = page.packed or packing.pack(page.events)
-        rows.append(JournalPage(run_id=page.run, first=page.first, packed=packed.events))
-        values |= {(conversation, digest): packing.compress(content) for digest, content in packed.values.items()}
-    write_values(values)
-    direct.insert(rows, unique=["run_id", "first"], updating=["packed"])
+def write(run: Run, page: Page) -> None:
+    """A page is sent again, perhaps longer, if its commit was not confirmed."""
+    packed = page.packed or packing.pack(page.events)
+    _write_values(run.conversation_id, {key: packing.compress(content) for key, content in packed.values.items()})
+    row = JournalPage(run_id=run.pk, first=page.first, packed=packed.events)
+    direct.insert([row], unique=["run_id", "first"], updating=["packed"])
 
 
-def write_values(compressed: dict[tuple[UUID, str], bytes]) -> None:
+def is_heavy(page: Page) -> bool:
+    """Tokens are not weighed, since their text comes again with their part."""
+    others = [each for each in page.events if each["event"] != "token"]
+    return len(page.events) > LIGHT_EVENTS or packing.weighs_more(others, LIGHT_CHARS)
+
+
+async def with_values_stored(page: Page, conversation: UUID) -> Page:
+    """Packs a heavy page on a thread, and stores its new values in small writes."""
+
+    def store(batch: dict[str, bytes]) -> None:
+        if Conversation.objects.filter(pk=conversation).exists():
+            _write_values(conversation, batch)
+
+    packed = await in_thread(packing.pack, page.events)
+    new = await retrying(in_database, _not_stored_today, conversation, packed.values)
+    for batch in await in_thread(_compressed_batches, {digest: packed.values[digest] for digest in new}):
+        await retrying(in_transaction, store, batch)
+    return page._replace(packed=Packed(packed.events, {}))
+
+
+def _compressed_batches(values: dict[str, bytes]) -> list[dict[str, bytes]]:
+    batches: list[dict[str, bytes]] = []
+    size = 0
+    for digest, content in values.items():
+        if not batches or size > WRITE_BYTES or len(batches[-1]) == WRITE_ROWS:
+            batches.append({})
+            size = 0
+        batches[-1][digest] = compressed = packing.compress(content)
+        size += len(compressed)
+    return batches
+
+
+def _write_values(conversation: UUID, compressed: dict[str, bytes]) -> None:
     today = timezone.now().date()
     rows = [
         JournalValue(conversation_id=conversation, digest=digest, content=content, used_on=today)
-        for (conversation, digest), content in compressed.items()
+        for digest, content in compressed.items()
     ]
     direct.insert(rows, unique=["conversation_id", "digest"], updating=["used_on"])
 
 
-def not_stored_today(conversation: UUID, digests: Iterable[str]) -> set[str]:
+def _not_stored_today(conversation: UUID, digests: Iterable[str]) -> set[str]:
     missing = set(digests)
     for rows in _values(conversation, missing):
         missing -= set(rows.filter(used_on=timezone.now().date()).values_list("digest", flat=True))

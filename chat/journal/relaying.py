@@ -17,11 +17,11 @@ NOTICE_CHARS = 1_000_000  # more would pause other people's streams, here and in
 class EventRelay:
     """It starts as it is made, and ends with the feed."""
 
-    def __init__(self, run_id: UUID, attempt: int, feed: Feed, position: int) -> None:
+    def __init__(self, run_id: UUID, attempt: int, feed: Feed) -> None:
         self._topic = pubsub.events_topic(run_id)
         self._attempt = attempt
         self._feed = feed
-        self._position = position
+        self._position = len(feed.events)
         self._task = asyncio.create_task(self._relay())
 
     def repeat_from(self, first: int) -> None:

@@ -97,9 +97,10 @@ class Run(models.Model):
     replaced = models.BooleanField(default=False)  # by Retry
     language = models.CharField(max_length=10, default="en")
     stop_requested = models.BooleanField(default=False)
-    # Rises whenever a process takes the run up. Only the latest may write, so a run never goes on in two places.
-    attempt = models.PositiveIntegerField(default=0)
-    # How far the run had got when last taken up, and how often in a row it has since been taken up no further on.
+    # These four belong to `chat.runs.claiming`.
+    attempt = models.PositiveIntegerField(default=0)  # how often it has been claimed
+    lease_until = models.DateTimeField(null=True)  # None while no process holds it
+    # How many results its journal held when it was last resumed, and the resumptions in a row that have added none
     progress = models.IntegerField(default=-1)
     stalls = models.PositiveSmallIntegerField(default=0)
     replaces = models.UUIDField(null=True)

@@ -1,7 +1,8 @@
 """The one way to run a graph on the server, whoever asks: submit a message, follow its run, and perhaps steer it."""
 
 from chat.runs.following import News, follow, settled
-from chat.runs.steering import bring_back, decide, rate, stop
+from chat.runs.questions import answer
+from chat.runs.steering import bring_back, rate, stop_run
 from chat.runs.submitting import Busy, ConversationGone, Submission, Submitted, TooMany, submit
 
 __all__ = [
@@ -11,11 +12,11 @@ __all__ = [
     "Submission",
     "Submitted",
     "TooMany",
+    "answer",
     "bring_back",
-    "decide",
     "follow",
     "rate",
     "settled",
-    "stop",
+    "stop_run",
     "submit",
 ]

@@ -1,59 +1,141 @@
-"""Takes a run up from the database: a new one in a worker, or one that was interrupted or has been waiting."""
+"""The table of runs as a queue. A running run is due while no process holds a lease on it.
+
+Claiming raises `Run.attempt`, and only the latest attempt may write, so a run never goes on in two places.
+"""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import Expression, F, Q, QuerySet, Window
+from django.db.models.functions import Now, RowNumber
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat.journal import pages, store
+from chat.journal import store
 from chat.models import Decision, Run
-from graphs.editing.drafts import draft_at
+from graphs.editing.drafts import cached_version, frozen_draft
 from graphs.engine.events import Event
 from graphs.engine.plan import Plan
-from graphs.infra import direct, pubsub
+from graphs.engine.replay import Replay
+from graphs.infra import pubsub
+from graphs.infra.database import REJECTED, in_database, in_transaction, retrying
+from graphs.models import Call
 
 logger = logging.getLogger(__name__)
 
-MOST_STALLS = 5
+CLAIMED_TOGETHER = 25
+MOST_STALLS = 5  # resumptions in a row that get no further
 
 
 @dataclass(frozen=True)
 class Claim:
-    """All that a process needs to execute a run that is now its own."""
+    """All that a process needs to execute a run that it has claimed."""
 
     run: Run  # with its conversation's graph and user loaded
     plan: Plan
-    events: list[Event] = field(default_factory=list)
+    events: list[Event] = field(default_factory=list)  # the journal so far
     decisions: list[Decision] = field(default_factory=list)
+    may_have_lost_a_call: bool = False  # see `Ledger`
 
 
-@transaction.atomic
-def claim(run_id: UUID) -> Claim | None:
-    rows = Run.objects.select_for_update(of=["self"]).select_related(
-        "conversation__graph", "conversation__user", "version"
-    )
-    if not (run := rows.defer("version__document").filter(pk=run_id, status=Run.RUNNING).first()):
-        return None
-    events = store.read(run_id) if run.attempt else []
+def announce_due_run() -> None:
+    """Call it in the transaction that makes a run due."""
+    pubsub.publish_on_commit(pubsub.DUE_RUNS_TOPIC, {"type": "due"})
+
+
+def claim_some() -> tuple[list[Run], bool]:
+    """Returns the runs claimed, and whether more may be due. Each user's first run goes before anybody's second."""
+    place = Window(RowNumber(), partition_by="conversation__user", order_by="started_at")
+    keys = list(_due().order_by(place, "started_at").values_list("pk", flat=True)[:CLAIMED_TOGETHER])
+    rows = _due().select_for_update(skip_locked=True, of=["self"])
+    runs = list(rows.filter(pk__in=keys).select_related("conversation__graph", "conversation__user"))
+    Run.objects.filter(pk__in=[run.pk for run in runs]).update(attempt=F("attempt") + 1, lease_until=_new_lease())
+    for run in runs:
+        run.attempt += 1
+    return runs, len(keys) == CLAIMED_TOGETHER or len(runs) < len(keys)
+
+
+def still_held(runs: Sequence[Run]) -> dict[UUID, bool]:
+    """The runs whose latest attempt is the given one, each with whether it has been asked to stop."""
+    attempts = {run.pk: run.attempt for run in runs}
+    rows = Run.objects.filter(pk__in=attempts, status=Run.RUNNING).values_list("pk", "attempt", "stop_requested")
+    return {key: stop_requested for key, attempt, stop_requested in rows if attempt == attempts[key]}
+
+
+def renew(run_ids: Sequence[UUID]) -> None:
+    """A locked row is passed over, since no other worker can claim it meanwhile."""
+    unlocked = Run.objects.select_for_update(skip_locked=True).filter(pk__in=run_ids).exclude(lease_until=None)
+    Run.objects.filter(pk__in=unlocked.values("pk")).update(lease_until=_new_lease())
+
+
+def release(runs: Sequence[Run]) -> None:
+    """Makes these runs due at once, unless another process has claimed them."""
+    for run in runs:
+        Run.objects.filter(pk=run.pk, attempt=run.attempt).update(lease_until=None)
+    announce_due_run()
+
+
+def release_all() -> None:
+    """For a server on one machine as it starts: whatever was running has been interrupted."""
+    Run.objects.filter(status=Run.RUNNING).update(lease_until=None)
+    announce_due_run()
+
+
+async def load(run: Run) -> Claim | None:
+    """None if the run has been given up, or claimed by another process meanwhile."""
+    version = run.conversation.graph_id, run.version_id
+    if (draft := cached_version(*version)) and draft.is_ready_to_run:
+        plan = draft.plan
+    else:
+        plan = await retrying(in_database, lambda: frozen_draft(*version).plan)
+    if run.attempt == 1:
+        run.opens_conversation = run.number == 1
+        return Claim(run, plan)
+    return await retrying(in_transaction, _resume, run, plan, await retrying(in_database, store.read, run.pk))
+
+
+def give_up_unstorable(run: Run) -> None:
+    with translation.override(run.language):
+        error = _("The answer could not be stored. The server's log has the details.")
+    try:
+        with transaction.atomic():
+            store.give_up(run, error)
+    except REJECTED:  # the journal itself is what the database will not take
+        store.give_up(run, error, journals_it=False)
+
+
+def _resume(run: Run, plan: Plan, events: list[Event]) -> Claim | None:
     progress = sum(event["event"] in ("node_finished", "kept", "approval_given") for event in events)
-    run.stalls = run.stalls + 1 if progress <= run.progress else 0
-    run.attempt, run.progress = run.attempt + 1, progress
-    direct.update(Run, {"id": run_id}, {"attempt": run.attempt, "progress": progress, "stalls": run.stalls})
-    if events and (last := events[-1])["event"] == "run_waiting":
-        # Stored before watchers are told, or they would read that the run still waits, and stop following it.
-        resumed: Event = {"event": "run_resumed", "time": last["time"]}
-        pages.write([(run.conversation_id, pages.Page(run.pk, run.attempt, len(events), [resumed]))])
-        events.append(resumed)
-    if run.attempt > 1:
-        pubsub.publish_on_commit(pubsub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run_id)})
-        logger.info("Run %s resumes, as attempt %s", run_id, run.attempt)
-    is_unreadable = run.attempt > 1 and not events and run.journal.exists()
-    if run.stalls >= MOST_STALLS or is_unreadable:
+    stalls = run.stalls + 1 if progress <= run.progress else 0
+    if not Run.objects.filter(pk=run.pk, attempt=run.attempt).update(progress=progress, stalls=stalls):
+        return None
+    pubsub.publish_on_commit(pubsub.conversation_topic(run.conversation_id), {"type": "run", "run": str(run.pk)})
+    logger.info("Run %s resumes, as attempt %s", run.pk, run.attempt)
+    is_unreadable = not events and run.journal.exists()
+    if stalls >= MOST_STALLS or is_unreadable:
         with translation.override(run.language):
             store.give_up(run, _("The run was interrupted again and again at the same place, so it was given up."))
         return None
-    decisions = list(Decision.objects.filter(run=run_id)) if events else []
-    return Claim(run, draft_at(run.version).plan, events, decisions)
+    # Stored before followers are told, or they would read that the run still waits, and stop following it.
+    resumed: Event = {"event": "run_resumed", "time": Replay(events).time}
+    if not store.append(run, store.Page(len(events), [resumed])):
+        return None
+    stored_nothing = all(event["event"] == "run_resumed" for event in events)
+    may_have_lost_a_call = stored_nothing and not Call.objects.filter(run=run.pk).exists()
+    return Claim(run, plan, [*events, resumed], list(run.decisions.all()), may_have_lost_a_call)
+
+
+def _due() -> QuerySet[Run]:
+    """On one machine a lease lasts until the next start, so that no jump of the clock can end it."""
+    is_free = Q(lease_until=None) | Q(lease_until__lt=Now()) if settings.CLUSTERED else Q(lease_until=None)
+    return Run.objects.filter(is_free, status=Run.RUNNING)
+
+
+def _new_lease() -> Expression:
+    """By the database's clock, which all machines share."""
+    return Now() + timedelta(seconds=settings.TAKEOVER_SECONDS)

@@ -1,4 +1,4 @@
-"""What a person can do to a run, from any process: stop it, answer its question, or go back on a retry."""
+"""What a person can do to a run, from any process: stop it, rate it, or go back on a retry."""
 
 from typing import Any
 from uuid import UUID
@@ -10,32 +10,15 @@ from django.dispatch import receiver
 
 from chat.access import open_to_editors
 from chat.journal import store
-from chat.models import Conversation, Day, Decision, Run
+from chat.models import Conversation, Day, Run
 from chat.origins import ORIGINS
-from chat.runs.job import enqueue_run
+from chat.runs.claiming import announce_due_run
 from graphs.editing.library import graph_deleted
 from graphs.engine import limits
-from graphs.engine.values import as_text
 from graphs.infra import pubsub
-from graphs.infra.database import in_transaction
 from graphs.infra.direct import add_to
-from graphs.infra.notices import Notice
 from graphs.models import Graph
-from graphs.models.fields import storable
 from graphs.removing import removal_begun
-
-ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
-TYPED_CHARS = 4 * limits.MESSAGE_CHARS  # a page sends no more than a message, which JSON lengthens
-
-
-async def stop(run_id: UUID) -> None:
-    await in_transaction(store_stop, run_id)
-
-
-async def decide(run_id: UUID, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
-    ask = storable(ask)
-    if len(ask.encode()) <= ASK_BYTES and len(as_text(typed)) <= TYPED_CHARS:
-        await in_transaction(store_decision, run_id, ask, approved, typed or {})
 
 
 @transaction.atomic
@@ -44,7 +27,7 @@ def rate(run: Run, good: bool | None, comment: str, is_private: bool = False) ->
 
     A comment that the editors could not read when it was written stays private.
     """
-    comment = "" if good is None else storable(comment.strip()[: limits.COMMENT_CHARS])
+    comment = "" if good is None else comment.strip()[: limits.COMMENT_CHARS]
     row = Run.objects.filter(pk=run.pk)
     is_private = is_private or bool(run.published_id and not row.filter(open_to_editors()).exists())
     for before in row.select_for_update().values_list("good", flat=True):
@@ -54,13 +37,9 @@ def rate(run: Run, good: bool | None, comment: str, is_private: bool = False) ->
             add_to(Day, {"graph_id": run.published_id, "day": run.started_at.date()}, changes)
 
 
-async def bring_back(retry: Run) -> None:
-    """Puts the last good answer in the place of the retry, if that is finished and is still the last turn."""
-    await in_transaction(_bring_back, retry)
-
-
 @transaction.atomic
-def _bring_back(retry: Run) -> None:
+def bring_back(retry: Run) -> None:
+    """Puts the last good answer in the place of the retry, if that is finished and is still the last turn."""
     Conversation.objects.select_for_update().filter(pk=retry.conversation_id).first()  # as sending a message does
     turns = Run.objects.filter(conversation=retry.conversation_id)
     last = turns.filter(replaced=False).defer("reply").last()
@@ -72,31 +51,14 @@ def _bring_back(retry: Run) -> None:
 
 
 @transaction.atomic
-def store_stop(run_id: UUID) -> None:
+def stop_run(run_id: UUID) -> None:
     Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
     # Marked already now, since a client that hung up may retry before the run has ended.
     by_api = Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).exclude(request_digest="")
     if by_api.exists() and any(event["event"] == "effect_begun" for event in store.read(run_id)):
         by_api.update(failed_after_effect=True)
     pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "stop"})
-    _wake(run_id)
-
-
-@transaction.atomic
-def store_decision(run_id: UUID, ask: str, approved: bool, typed: dict[str, str], user: User | None = None) -> bool:
-    """Whether it is the first, which stands. The lock keeps it from slipping past a run that begins to wait."""
-    status = Run.objects.select_for_update().filter(pk=run_id).values_list("status", flat=True).first()
-    # A run at work may have shown a question that its journal does not hold yet. One that waits has stored them all.
-    if status not in Run.UNFINISHED or (status == Run.WAITING and not _has_asked(run_id, ask)):
-        return False
-    _decision, is_first = Decision.objects.get_or_create(
-        run_id=run_id, ask=ask, defaults={"approved": approved, "typed": typed, "user": user}
-    )
-    if is_first:
-        notice: Notice = {"type": "decision", "ask": ask, "approved": approved, "typed": typed}
-        pubsub.publish_on_commit(pubsub.run_topic(run_id), notice)
-        _wake(run_id)
-    return is_first
+    wake(run_id)
 
 
 def give_up_before_deleting(**conversations: object) -> None:
@@ -115,15 +77,12 @@ def _give_up_its_runs(row: Model, **signal: Any) -> None:
 
 @receiver(graph_deleted)
 def _stop_its_runs(graph: Graph, **signal: Any) -> None:
-    """Nobody could stop them any more. Each learns of it as it next writes its journal. One that waits is kept."""
+    """Nobody could stop them any more. Their executors find that at their next check. One that waits is kept."""
     its_own = Conversation.objects.filter(pk=OuterRef("conversation"), graph=graph)
     Run.objects.filter(Exists(its_own), status=Run.RUNNING).update(stop_requested=True)
 
 
-def _has_asked(run_id: UUID, ask: str) -> bool:
-    return any(event["event"] == "approval_asked" and event["ask"] == ask for event in store.read(run_id))
-
-
-def _wake(run_id: UUID) -> None:
-    if Run.objects.filter(pk=run_id, status=Run.WAITING).update(status=Run.RUNNING, progress=-1):
-        enqueue_run(run_id)
+def wake(run_id: UUID) -> None:
+    """Makes the run due, if it waits for a person."""
+    if Run.objects.filter(pk=run_id, status=Run.WAITING).update(status=Run.RUNNING, progress=-1, lease_until=None):
+        announce_due_run()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, IntegerField, OuterRef, UUIDField
@@ -16,8 +17,7 @@ from chat.access import Door
 from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR, PUBLIC
-from chat.runs.claiming import Claim
-from chat.runs.job import enqueue_run
+from chat.runs import claiming, executor
 from graphs import access
 from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
@@ -25,7 +25,7 @@ from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value, as_text
-from graphs.infra import direct, jobs, pubsub
+from graphs.infra import direct, pubsub
 from graphs.infra.database import in_database, in_transaction
 from graphs.infra.prepared import Prepared
 from graphs.inputs.fields import Field, filled, from_page, names_of_files
@@ -33,7 +33,6 @@ from graphs.inputs.files import check_count
 from graphs.models.fields import one_line, storable
 
 RUNS_PER_USER = 1_000
-FEW_RUNS = 20
 TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
@@ -116,7 +115,7 @@ def accept(door: Door, message: Submission) -> Submitted:
     fields = plan.entry.settings["variables"] if plan.entry else []
     if message.is_typed and message.variables:
         message = replace(message, variables=from_page(fields, message.variables))
-    with transaction.atomic():
+    with transaction.atomic(savepoint=False):
         conversation = _CONVERSATION.first(message.conversation)
         last = replaced = None
         if conversation:
@@ -138,8 +137,7 @@ def accept(door: Door, message: Submission) -> Submitted:
             message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
         check_count(len(message.files))
         message = _with_files(message, fields, StoredFiles.at(door).reference_to)
-        under_way = _runs_under_way(door.user)
-        _check(door, message, plan, under_way)
+        _check(door, message, plan)
         stored = _store_conversation(conversation, door, message)
         if door.origin is not API:  # its clients send the same files again, each time in a new conversation
             message = _with_files(message, fields, StoredFiles.of(stored).tie)
@@ -160,17 +158,24 @@ def accept(door: Door, message: Submission) -> Submitted:
             replaces=message.retries,
             fallback=_last_good_answer(replaced) if replaced else None,
             language=translation.get_language(),
-            attempt=1 if jobs.is_local() else 0,  # a local run is this process's from the start, with no claim to make
         )
         if door.origin is EDITOR:
             run.draft_id, run.author_id = stored.graph_id, stored.user_id
         run.opens_conversation = conversation is None
-        direct.insert([run])
-        enqueue_run(run.pk, Claim(run, plan), behind=under_way)
+        _queue(run, plan)
         if door.origin.keeps_history:
             topic = pubsub.conversation_topic(message.conversation)
             pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
     return Submitted(run, plan)
+
+
+def _queue(run: Run, plan: Plan) -> None:
+    if settings.CLUSTERED:
+        claiming.announce_due_run()
+    else:  # it is stored as claimed already
+        run.attempt, run.lease_until = 1, run.started_at
+        executor.start_on_commit(run, plan)
+    direct.insert([run])
 
 
 def _with_files(message: Submission, fields: list[Field], change: Callable[[Value], Value]) -> Submission:
@@ -246,10 +251,10 @@ def check_message(
         filled(plan.entry.settings["variables"], variables)
 
 
-def _check(door: Door, message: Submission, plan: Plan, under_way: int) -> None:
+def _check(door: Door, message: Submission, plan: Plan) -> None:
     check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables, bool(message.files))
     _check_budgets(door)
-    if under_way >= RUNS_PER_USER:
+    if door.user and _has_too_many_runs(door.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if door.per_minute and not door.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
@@ -265,10 +270,11 @@ def _check_budgets(door: Door) -> None:
         raise OverBudget(TEAM_OVER_BUDGET)
 
 
-def _runs_under_way(user: User | None) -> int:
-    """Nought while they are too few to matter. Counting everybody's reads one index, and nearly always settles it."""
-    matters_from = RUNS_PER_USER if jobs.is_local() else min(FEW_RUNS, RUNS_PER_USER)
-    return _RUNNING_FOR.count(user.pk) if user and _RUNNING.count() >= matters_from else 0
+def _has_too_many_runs(user: User) -> bool:
+    """On one machine the executor knows, without a query, when there are too few in all for that."""
+    if not settings.CLUSTERED and executor.current and len(executor.current.attempts) < RUNS_PER_USER // 2:
+        return False
+    return _RUNNING.count() >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER
 
 
 def _after_last_turn(last: Run | None, message: Submission) -> Run | None:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, Awaitable, Callable
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from functools import partial
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
@@ -99,7 +99,7 @@ class ChatSocket(Socket):
         # There is no run for a message that was never accepted, or in a conversation that has been deleted.
         if run := await in_database(self._steered_run, message):
             try:
-                await asyncio.shield(_twice_if_rejected(partial(_carry_out, message, run)))
+                await asyncio.shield(_twice_if_rejected(partial(in_transaction, _carry_out, message, run)))
             except IntegrityError:  # with no receipt, the page would send it for ever
                 logger.exception("The database rejected a change to run %s", run.pk)
                 refusal = {"error": str(_("That could not be stored. The server's log has the details."))}
@@ -181,16 +181,17 @@ class ChatSocket(Socket):
                 await self.tell("run", **names, updates=updates)
 
 
-async def _carry_out(message: messages.Steering, run: Run) -> None:
+def _carry_out(message: messages.Steering, run: Run) -> None:
     match message:
         case messages.Stop():
-            await runs.stop(run.pk)
+            runs.stop_run(run.pk)
         case messages.Decide():
-            await runs.decide(run.pk, message.ask, message.approved, message.typed)
+            with suppress(Failure):  # the page shows the answer that stands
+                runs.answer(run, message.ask, message.approved, message.typed)
         case messages.BringBack():
-            await runs.bring_back(run)
+            runs.bring_back(run)
         case messages.Rate():
-            await in_transaction(runs.rate, run, message.good, message.comment, message.says_private)
+            runs.rate(run, message.good, message.comment, message.says_private)
 
 
 async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:

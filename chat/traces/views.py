@@ -27,7 +27,6 @@ from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.infra.database import in_database, in_transaction
 from graphs.models import Call
-from graphs.models.fields import storable
 from graphs.pages.files import as_download
 
 RUNS_PER_PAGE = 50
@@ -72,7 +71,7 @@ def step(request: Request, run_id: UUID) -> HttpResponseBase:
     if "download" in request.GET:
         return _as_file(traced)
     repeatable = origin_of(run.conversation) is EDITOR and _repeatable(draft_of(run.conversation.graph).plan, traced)
-    calls = Call.objects.filter(run=run.pk, step=storable(traced.at)).order_by("pk")
+    calls = Call.objects.filter(run=run.pk, step=traced.at).order_by("pk")
     return render(request, "trace/step.html", {"run": run, "step": traced, "repeatable": repeatable, "calls": calls})
 
 

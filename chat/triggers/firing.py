@@ -12,7 +12,7 @@ from django.utils import translation
 from chat.access import trigger_door
 from chat.models import Firing, Run, Trigger
 from chat.origins import TRIGGERED
-from chat.runs.steering import store_stop
+from chat.runs.steering import stop_run
 from chat.runs.submitting import Busy, Submission, accept
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
@@ -48,4 +48,4 @@ def _stop_triggered_runs(graph: Graph, **details: Any) -> None:
     """They are closed to the graph's new editors, so nobody could answer their questions."""
     unfinished = Run.objects.filter(published=graph, conversation__way__in=TRIGGERED, status__in=Run.UNFINISHED)
     for run_id in unfinished.values_list("pk", flat=True):
-        store_stop(run_id)
+        stop_run(run_id)

@@ -123,7 +123,7 @@ class ScheduleForm(TriggerForm):
 
     def _changed_fields(self) -> dict[str, Any]:
         line, zone = self.cleaned_data["cron"], self.cleaned_data["timezone"]
-        fields: dict[str, Any] = {"message": storable(self.cleaned_data["message"]), "variables": self._variables}
+        fields: dict[str, Any] = {"message": self.cleaned_data["message"], "variables": self._variables}
         if (line, zone) != (self.trigger.cron, self.trigger.zone):
             fields |= {"cron": line, "zone": zone, "due_at": cron.next_time(line, zone, timezone.now())}
         return fields

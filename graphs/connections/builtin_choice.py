@@ -10,7 +10,6 @@ from graphs.engine.phrases import Failure, Phrase
 from graphs.infra import jobs
 from graphs.infra.database import in_database, in_transaction
 from graphs.models import BuiltinChoice
-from graphs.models.fields import storable
 from graphs.providers import builtin
 from graphs.providers.builtin import supervisor
 
@@ -70,7 +69,7 @@ async def _prepare(model: str, row: QuerySet[BuiltinChoice]) -> None:
                 return
         work.result()
     except Failure as failure:
-        await in_transaction(row.update, failed=True, remark=storable(str(failure)))
+        await in_transaction(row.update, failed=True, remark=str(failure))
     else:
         await in_transaction(row.update, model=model, wanted="", remark="")
     finally:

@@ -1,19 +1,19 @@
-"""Writes down the calls that some piece of work makes.
+"""Records the model calls that some piece of work makes.
 
-A call that may cost money gets its row as it begins, with an unknown cost, so that a crash does not hide it. The row
+A call that may cost money gets an open row as it begins, with an unknown cost, so that a crash cannot hide it. The row
 is completed when the call has ended. No token waits for either write.
+
+A run's first call gets no row until the run next writes its journal, within a second. So a short chat needs no commit
+between its message and its answer. If the process dies before that, the run resumes with nothing stored, and then
+records its first call twice: once as the call that may have been lost.
 """
 
 import asyncio
 import logging
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Self, TypeVar
 from uuid import UUID
-
-from django.db import transaction
 
 from graphs.costs import spending
 from graphs.infra import direct
@@ -26,13 +26,11 @@ from graphs.providers.metering import Request, meter
 
 logger = logging.getLogger(__name__)
 
-WRITE_SECONDS = 1  # for so long an ended call waits for others, to be stored with them
+WRITE_SECONDS = 1  # how long an ended call waits for another write to share a commit with
 
 Result = TypeVar("Result")
 
 _writes: set[asyncio.Task[Any]] = set()  # each outlasts work that is cancelled
-# No answer ends before its calls are priced, so pricing shares its thread with no work that could be slow.
-_price_thread = ThreadPoolExecutor(1, thread_name_prefix="prices")
 
 
 class Payer(NamedTuple):
@@ -46,14 +44,14 @@ class Payer(NamedTuple):
 class Ledger:
     """Within `async with`, every call is the payer's. On leaving it, all are stored."""
 
-    def __init__(self, payer: Payer) -> None:
+    def __init__(self, payer: Payer, defers_first_call: bool = False, may_have_lost_a_call: bool = False) -> None:
         self._payer = payer
-        self._begun: dict[Request, asyncio.Task[Call | None]] = {}
-        self._ended: list[Request] = []
-        self._writer: asyncio.Task[None] | None = None
-        self._beginning = asyncio.Lock()
-        self._storing = asyncio.Lock()
-        self._closing = asyncio.Event()
+        self._defers_next_call = defers_first_call
+        self._may_have_lost_a_call = may_have_lost_a_call
+        self._unstored: dict[Request, bool] = {}  # each with whether it has ended, in the order in which they began
+        self._open_rows: dict[Request, Call] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._lock = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
         self._outer = meter.get()
@@ -62,49 +60,57 @@ class Ledger:
 
     async def __aexit__(self, *error: object) -> None:
         meter.set(self._outer)
-        self._closing.set()
-        if self._writer:
-            await asyncio.shield(self._writer)
+        if self._unstored or self._lock.locked():
+            await self.store_with(lambda: None)
 
     def begin(self, request: Request) -> None:
-        if not prices.is_free(request):
-            self._begun[request] = _in_background(self._note_in_turn(request))
+        if prices.is_free(request):
+            return
+        if self._may_have_lost_a_call:
+            self._unstored[replace(request)] = self._may_have_lost_a_call = False
+        self._unstored[request] = False
+        if not self._defers_next_call:
+            self._store_in_background()
+        self._defers_next_call = False
 
     def end(self, request: Request) -> None:
-        self._ended.append(request)
-        if not self._writer or self._writer.done():
-            self._writer = _in_background(self._write())
+        self._unstored[request] = True
+        self._timer = self._timer or asyncio.get_running_loop().call_later(WRITE_SECONDS, self._store_in_background)
 
     async def store_with(self, write: Callable[[], Result]) -> Result:
-        """Makes a write of the caller's, and stores the calls that have ended in the same commit."""
-        async with self._storing:
-            if not (requests := self._ended):
-                return await retrying(in_transaction, write)
-            self._ended = []
-            begun = [await self._begun[request] if request in self._begun else None for request in requests]
-            rows = (_as_ended(self._payer, request) for request in requests)
-            ended = await asyncio.wrap_future(_price_thread.submit(list, rows))
+        """Makes a write of the caller's, and stores the calls that are due in the same commit.
+
+        Cancelling the caller does not cancel it, since nobody would then know whether those calls were stored.
+        """
+        return await asyncio.shield(_in_background(self._store(write)))
+
+    def _store_in_background(self) -> None:
+        async def store() -> None:
             try:
-                result = await retrying(in_transaction, _store_ended, list(map(spending.Change, begun, ended)), write)
+                await self._store(lambda: None)
+            except REJECTED as error:  # they go with the next write
+                logger.error("The database rejected the row of a call: %s", error)
+
+        _in_background(store())
+
+    async def _store(self, write: Callable[[], Result]) -> Result:
+        async with self._lock:
+            if self._timer:
+                self._timer.cancel()
+            due, self._unstored, self._timer, self._defers_next_call = self._unstored, {}, None, False
+            try:
+                await prices.load_list_for(due)
+                rows = {
+                    each: (_as_ended if has_ended else _as_open)(self._payer, each) for each, has_ended in due.items()
+                }
+                changes = [spending.Change(self._open_rows.get(request), row) for request, row in rows.items()]
+                result = await retrying(in_transaction, _store_calls, changes, write)
             except Exception:
-                for request in requests:  # they were rolled back with the caller's write
-                    self.end(request)
+                self._unstored = due | self._unstored
                 raise
-            for request in requests:
-                self._begun.pop(request, None)
+            open_rows = (self._open_rows | rows).items()
+            self._open_rows = {request: row for request, row in open_rows if row.ending == Call.OPEN}
             return result
-
-    async def _note_in_turn(self, request: Request) -> Call | None:
-        """Traces and tests read calls in the order of their keys, so a retry must not overtake its first try."""
-        async with self._beginning:
-            return await _note_begun(self._payer, request)
-
-    async def _write(self) -> None:
-        while self._ended:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._closing.wait(), WRITE_SECONDS)
-            if self._ended:
-                await self.store_with(lambda: None)
 
 
 def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
@@ -113,34 +119,22 @@ def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
     return task
 
 
-async def _note_begun(payer: Payer, request: Request) -> Call | None:
-    """As a call that broke off before its first token, which is how it stands if the process dies.
-
-    None if the database rejects the row. The call is then stored when it has ended, as a free one is.
-    """
-    broken_off = replace(request, ending="failed", reply=Reply(), events_heard=0)
-    call = await asyncio.wrap_future(_price_thread.submit(_as_ended, payer, broken_off))
-    call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
-    try:
-        return await retrying(in_transaction, _store_begun, call)
-    except REJECTED as error:
-        logger.error("The database rejected the row of a call that has begun: %s", error)
-        return None
-
-
-@transaction.atomic
-def _store_begun(call: Call) -> Call:
-    call.pk = None  # an earlier try may have been rolled back
-    call.save()
-    spending.add([spending.Change(None, call)])
-    return call
-
-
-@transaction.atomic
-def _store_ended(changes: list[spending.Change], write: Callable[[], Result]) -> Result:
-    direct.insert([ended for begun, ended in changes if not begun])
+def _store_calls(changes: list[spending.Change], write: Callable[[], Result]) -> Result:
+    for old, new in changes:
+        if new.ending == Call.OPEN:
+            new.pk = None  # an earlier try may have been rolled back
+            new.save()  # which reads the key by which the row is completed
+        elif not old:
+            direct.insert([new])
     spending.store(changes)
     return write()
+
+
+def _as_open(payer: Payer, request: Request) -> Call:
+    """Priced as a call that broke off before its first token, which is how it stands if the process dies."""
+    call = _as_ended(payer, replace(request, ending="failed", reply=Reply(), events_heard=0))
+    call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
+    return call
 
 
 def _as_row(payer: Payer, request: Request) -> Call:

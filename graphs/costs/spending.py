@@ -21,7 +21,7 @@ class Change(NamedTuple):
 
 
 def set_price(call: Call, request: Request) -> None:
-    """Fills in the call's cost, or else what budgets count in its place. Call it off the event loop."""
+    """Fills in the call's cost, or else what budgets count in its place."""
     cost = prices.cost_of(request)
     call.cost, call.unpriced, call.estimate, call.lacks_price = cost or 0, int(cost is None), 0, False
     if cost is None:
@@ -36,7 +36,8 @@ def store(changes: list[Change]) -> None:
         if old:
             direct.update(Call, {"id": old.pk}, {name: getattr(new, name) for name in _CHANGING})
     add(changes)
-    costly = [call for change in changes for call in change if call and (call.cost or call.estimate)]
+    ended = (call for change in changes if change.new.ending != Call.OPEN for call in change)
+    costly = [call for call in ended if call and (call.cost or call.estimate)]
     for team_id in sorted({call.team_id for call in costly}):
         budgets.review_team(team_id)
     for graph_id in sorted({call.graph_id for call in costly if call.graph_id and call.way == PUBLIC_WAY}):

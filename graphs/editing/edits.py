@@ -20,7 +20,6 @@ from graphs.engine.shapes import as_shape
 from graphs.engine.values import Value, as_text
 from graphs.infra import pubsub
 from graphs.models import Edit, Graph
-from graphs.models.fields import storable
 from graphs.models.names import note_rename
 
 # Saves of one field that follow one another this closely are undone together.
@@ -32,7 +31,7 @@ TOKEN_CHARS = 64
 def apply(graph: Graph, user: User, operation: dict[str, Value]) -> list[Change]:
     """Takes an operation as the editor posts it. Raises Malformed or Failure, and changes nothing, if it cannot."""
     asked: posted.Operation = as_shape(operation, posted.AnyOperation)
-    token = storable(asked.token[:TOKEN_CHARS])
+    token = asked.token[:TOKEN_CHARS]
     if isinstance(asked, posted.Undo | posted.Redo):
         return _take_back(graph, user, token, redo=isinstance(asked, posted.Redo))
 

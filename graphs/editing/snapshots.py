@@ -14,7 +14,6 @@ from graphs.engine.plan import Plan
 from graphs.engine.problems import Problem
 from graphs.lookup import existence_check
 from graphs.models import FormerName, Graph, Publication, Release, Version
-from graphs.models.fields import storable
 from graphs.nodes import references
 
 
@@ -82,7 +81,7 @@ def drafts_called_by(caller: Plan, team_id: int, user: User) -> dict[str, Part]:
     while names:
         if (name := names.pop()) in called:
             continue
-        if graph := access.callable_graphs(team_id, user).filter(name=storable(name)).first():
+        if graph := access.callable_graphs(team_id, user).filter(name=name).first():
             called[name] = Part.of_draft(graph)
             names += references.called_graphs(called[name].draft.plan)
     return called

@@ -109,6 +109,7 @@ class Run:
         self.lineage = Lineage(self.replay.holding_errors)
         self.held_calls = HeldCalls(self.emit)
         self._started = time.monotonic() - self.replay.time / 1000
+        self.has_uncommitted_results = False  # of `Step.once`
         self._steps = 0
         self._model_calls = 0
         self._chars = 0
@@ -158,6 +159,12 @@ class Run:
             self.replay.calls.take(event)
             self.replay.remarks.take(event)
             self._emit(event)
+
+    async def commit_results(self, always: bool = False) -> None:
+        """Awaited before further work, so that a crash in that work repeats no earlier call."""
+        if self.durability and (always or self.has_uncommitted_results):
+            self.has_uncommitted_results = False
+            await self.durability.commit()
 
     def decide(self, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
         """After a stop, only a decision that the run had already acted on counts."""

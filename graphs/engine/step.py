@@ -150,6 +150,7 @@ class Step:
         outer = current_step.get()
         current_step.set(self.owner.at)
         try:
+            await self.run.commit_results()
             return await self.node.type.run(self)
         finally:
             current_step.set(outer)
@@ -226,7 +227,7 @@ class Step:
                 _("“%(node)s” acts on another system, which this test does not allow.", node=self.node.name), True
             )
             return NOT_DONE
-        if not (durability := self.run.durability):
+        if not self.run.durability:
             return await work()
         key = self.next_action().id
         if not (result := self.run.replay.kept.get(key)):
@@ -239,7 +240,7 @@ class Step:
                 raise LimitReached(sentence)
             if effect:
                 self.emit({"event": "effect_begun", **self.stamp(), "key": key})
-                await durability.commit()
+            await self.run.commit_results(always=effect)
             try:
                 result = {"value": await work()}
             except Failure as failure:
@@ -247,7 +248,9 @@ class Step:
                     raise
                 result = {"error": str(failure)}
             self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})
-            await durability.commit()
+            self.run.has_uncommitted_results = True
+            if effect:
+                await self.run.commit_results()
         if "error" in result:
             raise Failure(result["error"])
         return result["value"]

@@ -40,6 +40,12 @@ class RunBegun(TypedDict):
     sender: NotRequired[str]  # the socket that sent the message, which follows the run already
 
 
+class RunDue(TypedDict):
+    """To every executor: there is a run to claim."""
+
+    type: Literal["due"]
+
+
 class ConversationDeleted(TypedDict):
     type: Literal["deleted"]
 
@@ -52,7 +58,7 @@ class Decided(TypedDict):
     type: Literal["decision"]
     ask: str
     approved: bool
-    typed: NotRequired[dict[str, str]]
+    typed: dict[str, str]
 
 
 class RunEvents(TypedDict):
@@ -83,6 +89,7 @@ Notice = (
     | Present
     | Gone
     | RunBegun
+    | RunDue
     | ConversationDeleted
     | StopAsked
     | Decided

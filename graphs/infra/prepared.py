@@ -52,9 +52,10 @@ class Prepared(Generic[Row]):
             return row
         return None
 
-    def tuples(self, *arguments: object) -> list[Any]:
+    def tuples(self, *arguments: object) -> list[tuple[Any, ...]]:
         compiled = self._compiled
-        return list(compiled.compiler.apply_converters(self._fetch(compiled.sql, arguments), compiled.converters))
+        rows = self._fetch(compiled.sql, arguments)
+        return list(map(tuple, compiled.compiler.apply_converters(rows, compiled.converters)))
 
     def count(self, *arguments: object) -> int:
         return self._fetch(f"SELECT COUNT(*) FROM ({self._compiled.sql}) counted", arguments)[0][0]

@@ -12,6 +12,8 @@ from graphs.infra.notices import Notice
 
 Listener = Callable[[Notice], None]
 
+DUE_RUNS_TOPIC = "runs"
+
 
 class Relay(Protocol):
     """Carries notices to and from the other processes."""

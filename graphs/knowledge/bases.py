@@ -9,7 +9,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database
 from graphs.knowledge.labelling import admitted
 from graphs.models import Document, KnowledgeBase, Site, Team
-from graphs.models.fields import one_line, storable
+from graphs.models.fields import one_line
 from graphs.models.names import row_named
 from graphs.providers.connection import BUILTIN
 from graphs.providers.messages import Progress
@@ -21,7 +21,7 @@ POLL_SECONDS = 0.3
 
 
 def base_named(team: Team, name: str) -> KnowledgeBase | None:
-    return row_named(team.knowledge_bases.all(), team.pk, KnowledgeBase.kind, storable(name))
+    return row_named(team.knowledge_bases.all(), team.pk, KnowledgeBase.kind, name)
 
 
 def found_or_made(team: Team, name: str) -> KnowledgeBase:

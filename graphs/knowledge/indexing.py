@@ -22,7 +22,7 @@ from graphs.infra.erasing import erase
 from graphs.infra.outages import FULL, NEARLY_FULL, outage_of
 from graphs.models import Document, KnowledgeBase, Passage
 from graphs.models.connections import model_connection
-from graphs.models.fields import one_line, storable
+from graphs.models.fields import one_line
 from graphs.models.knowledge import in_each_language
 from graphs.providers import builtin
 from graphs.providers.connection import DEFAULT, Connection
@@ -167,7 +167,7 @@ class Indexing:
                 document=self.document,
                 edition=self.document.edition + 1,
                 page=page,
-                text=storable(text),
+                text=text,
                 vector=vectors[text].tobytes(),
                 words=words_of(text).tobytes(),
                 first_key=known.take_first_key(text),

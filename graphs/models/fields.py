@@ -1,5 +1,6 @@
 import base64
 import json
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from django.db import models
@@ -36,7 +37,16 @@ class ExactJson(_Text):
 
 def storable(text: str) -> str:
     """Text without NUL and lone surrogates, which databases refuse."""
+    if text.isascii() and "\0" not in text:
+        return text
     return text.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+def with_storable_text(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+    """Wraps every statement, so that no code needs to call `storable` on what it stores or looks up."""
+    if not many and isinstance(params, list | tuple):
+        params = [storable(each) if isinstance(each, str) else each for each in params]
+    return execute(sql, params, many, context)
 
 
 def one_line(text: str, length: int) -> str:

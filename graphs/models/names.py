@@ -5,7 +5,6 @@ from typing import TypeVar
 from django.db import models
 
 from graphs.engine.graphfile import NAME_CHARS
-from graphs.models.fields import storable
 from graphs.models.teams import Team
 
 Row = TypeVar("Row", bound=models.Model)
@@ -33,5 +32,5 @@ def note_rename(team_id: int, kind: str, old: str, new: str) -> None:
 
 def row_named(rows: models.QuerySet[Row], team_id: int | None, kind: str, name: str) -> Row | None:
     """The row that has this name, or else the one that had it last."""
-    former = FormerName.objects.filter(team=team_id, kind=kind, name=storable(name))
-    return rows.filter(name=storable(name)).first() or rows.filter(name__in=former.values("now")).first()
+    former = FormerName.objects.filter(team=team_id, kind=kind, name=name)
+    return rows.filter(name=name).first() or rows.filter(name__in=former.values("now")).first()

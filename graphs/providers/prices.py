@@ -1,11 +1,13 @@
 """What a request costs, in billionths of a dollar, so that sums are exact. None is a cost that is not known."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Reply
@@ -57,8 +59,13 @@ def is_free(request: Request) -> bool:
     return request.connection.is_builtin or (own is not None and not any(own))
 
 
+async def load_list_for(requests: Iterable[Request]) -> None:
+    """Await it before pricing these on the event loop: loading the list of prices takes about a second."""
+    if not _load_list.cache_info().currsize and any(map(_is_listed, requests)):
+        await in_thread(_load_list)
+
+
 def cost_of(request: Request) -> int | None:
-    """The first use of the list of prices takes about a second, so call it off the event loop."""
     if is_free(request) or request.ending in ("unsent", "refused"):
         return 0
     if request.ending in ("failed", "stopped") or not has_counts(request.reply):
@@ -97,11 +104,25 @@ def has_counts(reply: Reply) -> bool:
     return are_sound and max(1, reply.cached_tokens + reply.cache_write_tokens) <= reply.input_tokens <= MOST_TOKENS
 
 
+def _is_listed(request: Request) -> bool:
+    """Whether the list is where its price would come from. It has none for a server of one's own."""
+    connection = request.connection
+    is_own_server = connection.provider == COMPATIBLE and not connection.base_url.startswith("https://")
+    has_own_price = is_free(request) or own_rates_for(connection, request.model)
+    return not (has_own_price or is_own_server or connection.provider == "ollama")
+
+
+@cache
+def _load_list() -> None:
+    from genai_prices.data_snapshot import get_snapshot
+
+    get_snapshot()
+
+
 def _as_listed(request: Request) -> int | None:
     connection, reply = request.connection, request.reply
-    is_known_by_address = connection.provider == COMPATIBLE
-    if connection.provider == "ollama" or (is_known_by_address and not connection.base_url.startswith("https://")):
-        return None  # a server of one's own
+    if not _is_listed(request):
+        return None
     from genai_prices import Usage, calc_price
 
     usage = Usage(
@@ -112,7 +133,7 @@ def _as_listed(request: Request) -> int | None:
     )
     model = request.model.removeprefix("models/")
     try:
-        if is_known_by_address:
+        if connection.provider == COMPATIBLE:
             price = calc_price(usage, model, provider_api_url=connection.base_url)
         else:
             price = calc_price(usage, model, provider_id=_LISTED_AS.get(connection.provider, connection.provider))

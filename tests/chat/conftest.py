@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from chat.evaluations import cases
-from chat.runs.execution import executions
+from chat.runs.executor import Executor
 from graphs.costs import ledger
 from graphs.infra import database, jobs
 from graphs.infra.database import in_database
@@ -20,7 +20,7 @@ def _other_threads_see_the_database(transactional_db, settings):
 
 def has_stopped_writing():
     """A write outlasts the run that was cancelled, and on PostgreSQL can deadlock with the emptying of the tables."""
-    tasks = [*(execution.task for execution in executions.values()), *ledger._writes]
+    tasks = ledger._writes
     if any(task.get_loop() is asyncio.get_running_loop() and not task.done() for task in tasks):
         return False
     return not (database._readers._semaphores or database._writers._semaphores)
@@ -28,9 +28,10 @@ def has_stopped_writing():
 
 @pytest.fixture
 async def worker(outbound_closed):
-    """Does the jobs that the test queues, as the server would."""
-    started = await jobs.start_worker([])
+    """Executes the runs and does the jobs that the test queues, as the server would."""
+    executor, started = Executor(), await jobs.start_worker([])
     yield started
+    await executor.stop()
     await started.stop()
     await eventually(has_stopped_writing)
 

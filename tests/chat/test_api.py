@@ -29,8 +29,9 @@ SET_UP = """
 import json
 import urllib.request
 from django.contrib.auth.models import User
-from graphs.editing import edits, library, versions
+from graphs.editing import edits, library
 from graphs.engine import graphfile
+from graphs.publishing import launches
 ada = User.objects.get(username="ada")
 files = {name: graphfile.from_document(document) for name, document in json.loads(%r).items()}
 made = {name: library.create_graph(ada.home_team, ada, file) for name, file in files.items()}

@@ -6,10 +6,10 @@ from datetime import date
 import pytest
 from django.core import mail
 
-from graphs.costs import ledger
 from graphs.costs.totals import total_of
 from graphs.infra.database import in_database
 from graphs.models import Call, Publication, Spending, Team, own_team
+from graphs.providers import prices
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse
 from tests.support.sockets import Tab, eventually
@@ -65,13 +65,13 @@ async def test_cached_and_reasoning_tokens(program, provider, more, written, rea
 async def test_refused_and_stopped_calls_have_rows_in_their_order_though_the_first_write_is_slow(
     program, provider, monkeypatch
 ):
-    delays, note_begun = [0, 0.3], ledger._note_begun
+    delays, load = [0.3], prices.load_list_for
 
-    async def slowly(*arguments):
-        await asyncio.sleep(delays.pop())
-        return await note_begun(*arguments)
+    async def slowly(requests):
+        await asyncio.sleep(delays.pop() if delays else 0)
+        await load(requests)
 
-    monkeypatch.setattr(ledger, "_note_begun", slowly)
+    monkeypatch.setattr(prices, "load_list_for", slowly)
     provider.script(Refuse(429, headers={"Retry-After": "0"}))
     provider.script("half", Pause())
     run = await program.do(f"{await program.deploy()}/runs", message="hi")

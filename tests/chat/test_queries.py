@@ -4,18 +4,19 @@ from contextlib import contextmanager
 from uuid import uuid4
 
 import pytest
-from django.db import connection
+from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 
 from chat import access
 from chat.api.exchange import Exchange
 from chat.api.openai import endpoint
-from chat.journal import store
+from chat.journal import store, writer
 from chat.runs import submitting
 from graphs.engine.values import as_text
-from graphs.models import ApiToken
+from graphs.models import ApiToken, Call
 from graphs.publishing import launches
 from tests.support.graphs import node
+from tests.support.sockets import Tab
 
 
 @contextmanager
@@ -44,7 +45,7 @@ def test_a_message_in_the_editor(graph, ada):
     with statements("SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
         run = send()
     with statements("SELECT", "INSERT"):
-        store.append([store.Page(run.pk, 1, 0, [{"event": "run_resumed", "time": 0}])])
+        store.append(run, store.Page(0, [{"event": "run_resumed", "time": 0}]))
     store.give_up(run, "enough")
     with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "UPDATE", "INSERT"):
         send()
@@ -65,3 +66,16 @@ def test_the_list_of_graphs_does_not_grow(signed_in, stored, django_assert_num_q
     signed_in.get(url)
     with django_assert_num_queries(9):
         signed_in.get(url)
+
+
+async def test_a_plain_chat_takes_two_commits(program, cookie, monkeypatch):
+    graph, commits = await program.deploy(), []
+    monkeypatch.setattr(writer, "FLUSH_SECONDS", 600)  # as for an answer that takes less than a second
+    async with Tab(f"{graph}/", cookie) as tab:
+        await tab.say("one")
+        await tab.ended()
+        real = type(connections["default"]).commit
+        monkeypatch.setattr(type(connections["default"]), "commit", lambda self: commits.append(real(self)))
+        await tab.say("two")
+        await tab.ended()
+    assert (len(commits), await Call.objects.filter(ending="ok").acount()) == (2, 2)

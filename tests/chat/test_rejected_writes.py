@@ -13,33 +13,28 @@ from tests.support.sockets import Tab
 
 
 def reject_journals(monkeypatch):
-    def write(new, real=pages.write):
-        if "poison" in repr(new := list(new)):
+    def write(run, page, real=pages.write):
+        if "poison" in repr(page):
             raise IntegrityError
-        real(new)
+        real(run, page)
 
     monkeypatch.setattr(pages, "write", write)
 
 
 def reject_every_page_of_the_first_run(monkeypatch):
-    rejected = []
-
-    def write(new, real=pages.write):
-        new = list(new)
-        runs = [page.run for _conversation, page in new]
-        rejected[:] = rejected or runs
-        if set(runs) & set(rejected):
+    def write(run, page, real=pages.write):
+        if run.number == 1:
             raise IntegrityError
-        real(new)
+        real(run, page)
 
     monkeypatch.setattr(pages, "write", write)
 
 
 def reject_answers(monkeypatch):
-    def save_answer(run, ending, *state, real=store.save_answer):
+    def save_answer(run, page, ending, state=None, real=store.save_answer):
         if ending.fields["remembered_answer"] == "poison":
             raise IntegrityError
-        return real(run, ending, *state)
+        return real(run, page, ending, state)
 
     monkeypatch.setattr(store, "save_answer", save_answer)
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from uuid import UUID
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from chat import runs
 from chat.journal import store
 from chat.models import Decision, JournalPage, MemoryRecord, Run
-from chat.runs import claiming, execution, job, steering
-from graphs.infra.database import in_database
-from graphs.infra.jobs import local
+from chat.runs import claiming, execution, executor, questions
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import AllowedNetwork
 from provod import housekeeping
 from tests.support.graphs import CHAT, node
@@ -45,15 +45,15 @@ def tab(stored, cookie):
 
 
 def idle():
-    return not local._worker.busy
+    return not executor.current.attempts
 
 
 async def crash_and_restart(run):
     attempt = execution.executions[UUID(run)]
-    await attempt._commit()
+    await attempt.flush()
     attempt.abandon()
     await eventually(idle)
-    await in_database(job.EXECUTE_RUN.recover)
+    await in_transaction(claiming.release_all)
 
 
 async def at_rest(run):
@@ -159,9 +159,10 @@ async def test_an_attempt_that_was_taken_over_can_write_nothing(tab, provider):
     async with await tab(CHAT) as one:
         run = await one.say("go")
         await one.hear("run", "old")
-        await in_database(claiming.claim, UUID(run))
+        old = execution.executions[UUID(run)].run
+        await in_database(Run.objects.update, attempt=F("attempt") + 1)
         await eventually(provider.seen[0].closed_early.is_set)
-    assert not await in_database(store.append, [store.Page(UUID(run), 1, 99, [{"event": "note"}])])
+    assert not await in_transaction(store.append, old, store.Page(99, [{"event": "note"}]))
 
 
 @pytest.mark.parametrize(("approved", "answer"), [(True, "sent"), (False, "kept")])
@@ -246,7 +247,8 @@ async def test_an_answer_to_no_question_is_not_stored_and_wakes_nothing(tab, ask
         run = await one.say("go")
         await one.hear("run", "Send go?")
         await at_rest(run)
-        await steering.decide(UUID(run), ask, True)
+        with pytest.raises(questions.NotOpen):
+            await in_database(questions.answer, await Run.objects.aget(), ask, True, {})
     assert idle() and not await in_database(Decision.objects.exists)
 
 
@@ -255,8 +257,9 @@ async def test_a_watcher_follows_a_run_that_another_process_has_just_woken(tab):
         run = await one.say("go")
         await one.hear("run", "Send go?")
         await at_rest(run)
-    await in_database(Run.objects.update, status=Run.RUNNING)
-    await in_database(claiming.claim, UUID(run))
+    await in_database(Run.objects.update, status=Run.RUNNING, lease_until=None)
+    [claimed], _are_more_due = await in_transaction(claiming.claim_some)
+    await claiming.load(claimed)
     async with aclosing(runs.follow(UUID(run), lambda: 0)) as batches:
         assert (await anext(batches)).events[-1]["event"] == "run_resumed"
         assert await anext(batches) == ([], False)

@@ -1,14 +1,16 @@
 """Runs through /api/."""
 
 import asyncio
-from uuid import uuid4
+from contextlib import aclosing
+from uuid import UUID, uuid4
 
 import pytest
 
 from chat.api.rest import events as event_stream
-from chat.api.rest.events import Cursor, _find
+from chat.journal import writer
 from chat.models import JournalPage, Run
-from chat.runs import following
+from chat.runs import claiming, executor, following
+from graphs.infra.database import in_transaction
 from graphs.models import ApiToken, Membership
 from tests.support.graphs import CHAT, node
 from tests.support.programs import Program, events_in
@@ -120,6 +122,7 @@ async def test_events_resume_after_any_one_although_the_run_has_since_dropped_it
 
     await program.do(f"/runs/{run['id']}/answers", ask=run["asks"][0]["id"], wait=True)
     whole = await after()
+    assert all(each in whole for each in so_far if each["event"] == "part")  # under the same ids
     for place, event in enumerate(so_far, 1):
         kept = [each for each in so_far[:place] if each["event"] not in ("token", "kept", "run_waiting")]
         assert [each["event"] for each in kept + await after(event)] == [each["event"] for each in whole]
@@ -147,10 +150,20 @@ async def test_a_run_whose_journal_was_cleared_out_still_tells_its_end(program):
     assert (ending["event"], ending["answer"]) == ("run_finished", "echo: hi")
 
 
-def test_a_client_that_saw_what_a_crash_has_lost_starts_again():
-    started = {"event": "node_started", "at": "a", "time": 1}
-    seen = Cursor().past(started).past({"event": "token", "text": "lost"})
-    assert _find(seen, [started, {"event": "run_resumed"}, {"event": "token", "text": "new"}]) is None
+async def test_a_client_that_saw_what_a_crash_has_lost_starts_again(program, provider, monkeypatch):
+    monkeypatch.setattr(writer, "FLUSH_SECONDS", 600)
+    provider.script("lost", Pause())
+    provider.script("new")
+    run_id = UUID((await program.do(f"{await program.deploy()}/runs", message="hi"))["id"])
+    async with aclosing(event_stream.stream(run_id, "", None, False)) as lines:
+        while "lost" not in (seen := await anext(lines)):
+            pass
+    executor.current.abandon(run_id)
+    await eventually(lambda: not executor.current.attempts)
+    await in_transaction(claiming.release_all)
+    await following.settled(run_id)
+    rest = await program.get(f"/runs/{run_id}/events", headers={"Last-Event-ID": events_in(seen)[-1]["id"]})
+    assert (events_in(rest.text)[0]["event"], events_in(rest.text)[-1]["answer"]) == ("restart", "new")
 
 
 async def test_a_token_that_only_runs_is_shown_no_prompt(program, ada):

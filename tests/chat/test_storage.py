@@ -15,7 +15,7 @@ from chat.runs import claiming
 from graphs import access, removing
 from graphs.accounts import departure
 from graphs.infra import erasing
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.knowledge.indexing import Indexing
 from graphs.models import Graph, Removal, Team
 from graphs.teams import membership
@@ -150,8 +150,8 @@ async def test_the_runs_of_a_deleted_team_are_never_taken_up_again(ada, stored, 
     await in_database(Run.objects.update, status=Run.RUNNING)
     monkeypatch.setattr(removing, "_enqueue", lambda removal: None)
     await in_database(membership.delete_team, team)
-    left = await in_database(Run.objects.first)
-    assert await in_database(claiming.claim, left.pk) is None
+    await in_transaction(claiming.release_all)
+    assert await Run.objects.aexists() and await in_transaction(claiming.claim_some) == ([], False)
 
 
 def test_a_file_that_is_deleted_while_it_is_read_can_write_no_more(ada, monkeypatch, signed_in):

@@ -6,23 +6,28 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime, timedelta
 from unittest.mock import Mock
+from uuid import UUID
 
 import pytest
 from django.db import IntegrityError
 from django.utils import timezone
 
+from chat.journal import writer
+from chat.runs import claiming, executor
 from graphs.costs import ledger
 from graphs.costs.ledger import Ledger, Payer
 from graphs.costs.repricing import REPRICE
 from graphs.costs.totals import total_of
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import Call, Connection, Publication, Spending, Team, own_team
 from graphs.providers import api, client
 from graphs.providers.connection import server_connection
 from graphs.providers.messages import UNWATCHED
 from tests.support.graphs import CHAT, node
 from tests.support.provider import Pause, Refuse
-from tests.support.sockets import Tab
+from tests.support.sockets import Tab, eventually
+
+TWO_CALLS = CHAT.replace("reply.output>", "model.llm>second.llm reply.output>second.input second.output>")
 
 
 class AYearAhead(datetime):
@@ -67,9 +72,25 @@ async def test_a_call_is_stored_as_unknown_as_it_begins_so_a_crash_cannot_hide_i
 
 
 async def test_a_call_whose_first_write_is_rejected_is_stored_when_it_ends(program, priced, monkeypatch):
-    monkeypatch.setattr(ledger, "_store_begun", Mock(side_effect=IntegrityError))
-    run = await program.do(f"{await program.deploy()}/runs", message="hi", wait=True)
-    assert (run["status"], run["answer"], str(await sums())) == ("ok", "echo: hi", "$0.025")
+    monkeypatch.setattr(Call, "save", Mock(side_effect=IntegrityError))
+    route = await program.deploy(TWO_CALLS, second=node("llm_response"))
+    run = await program.do(f"{route}/runs", message="hi", wait=True)
+    assert (run["status"], run["answer"], str(await sums())) == ("ok", "echo: echo: hi", "$0.05")
+
+
+async def test_a_crash_before_a_runs_first_write_does_not_hide_its_call(program, provider, priced, monkeypatch):
+    monkeypatch.setattr(writer, "FLUSH_SECONDS", 600)
+    provider.script(Pause())
+    run = await program.do(f"{await program.deploy()}/runs", message="hi")
+    await eventually(lambda: provider.requests)
+    with monkeypatch.context() as dead:  # a process that has died stores nothing more
+        dead.setattr(ledger, "_store_calls", lambda changes, write: None)
+        executor.current.abandon(UUID(run["id"]))
+        await eventually(lambda: not executor.current.attempts)
+    assert not await Call.objects.aexists()
+    await in_transaction(claiming.release_all)
+    assert (await program.get(f"/runs/{run['id']}?wait=1")).json()["status"] == "ok"
+    assert (str(total := await sums()), total.calls) == ("$0.025 + unknown", 2)
 
 
 async def test_a_provider_that_was_never_reached_costs_nothing(program, priced, monkeypatch):

@@ -100,9 +100,9 @@ async def test_past_its_rate_a_webhook_says_when_to_come_back(hook, monkeypatch)
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        (lambda: Membership.objects.aupdate(role=1), "maker"),
-        (lambda: User.objects.aupdate(is_active=False), "maker"),
-        (lambda: Trigger.objects.aupdate(maker=None), "maker"),
+        (lambda: Membership.objects.aupdate(role=1), "can no longer edit"),
+        (lambda: User.objects.aupdate(is_active=False), "can no longer edit"),
+        (lambda: Trigger.objects.aupdate(maker=None), "can no longer edit"),
         (lambda: Trigger.objects.aupdate(paused=True), "paused"),
         (lambda: Publication.objects.all().adelete(), "not published"),
     ],

@@ -81,11 +81,4 @@ async def test_a_job_is_tried_again_after_the_database_but_not_after_a_bug(worke
         await in_database(jobs.enqueue, jobs.Job(name="test", queue="test", work=fail, recover=print), {})
     await eventually(lambda: "TypeError: a bug" in caplog.text)
     await asyncio.sleep(0)
-    assert (languages, worker.tasks) == (["en", "en"], {})
-
-
-async def test_a_stop_waits_only_for_jobs_that_drain(worker):
-    for drains in (False, True):
-        await (work := Work(drains=drains)).enqueue("a")
-        await eventually(lambda work=work: work.begun)
-        assert worker.busy is drains
+    assert (languages, worker.tasks) == (["en", "en"], set())

@@ -8,7 +8,6 @@ from django.db import DataError, IntegrityError, InterfaceError, InternalError, 
 from graphs.infra import database, erasing
 from graphs.infra.database import in_database
 from graphs.infra.jobs.clustered import RetryUnlessRejected
-from graphs.infra.jobs.job import Interrupted
 from graphs.models import Version
 from graphs.publishing.launches import publish
 
@@ -43,7 +42,7 @@ async def test_a_write_that_the_database_rejects_fails(error):
 
 @pytest.mark.parametrize(
     ("error", "is_retried"),
-    [(IntegrityError, False), (OperationalError, True), (Interrupted, True), (asyncio.CancelledError, True)],
+    [(IntegrityError, False), (OperationalError, True), (asyncio.CancelledError, True)],
 )
 def test_a_cluster_queues_a_job_again_unless_its_write_was_rejected(error, is_retried):
     assert bool(RetryUnlessRejected().get_retry_decision(exception=error(), job=None)) is is_retried

@@ -29,7 +29,7 @@ from graphs import access
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra import rate_limits
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models.fields import storable
 
 PROGRESS_SECONDS = 1
@@ -74,7 +74,7 @@ async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams
         return _result(str(failure), is_error=True)
     except asyncio.CancelledError:
         with anyio.CancelScope(shield=True):
-            await runs.stop(run_id)  # nobody would get its answer
+            await in_transaction(runs.stop_run, run_id)  # nobody would get its answer
         raise
     return await in_database(_outcome, user, run_id)
 

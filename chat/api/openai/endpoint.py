@@ -29,7 +29,7 @@ from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.infra import rate_limits
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.inputs.files import check_count
 from graphs.models import MemberRole
 
@@ -152,7 +152,7 @@ async def _complete(exchange: Exchange) -> None:
     finally:
         hung_up.cancel()
         if abandoned := answering.cancel():
-            await runs.stop(run.pk)  # nobody could ever fetch its answer
+            await in_transaction(runs.stop_run, run.pk)  # nobody could ever fetch its answer
     if not abandoned:
         answering.result()
 

@@ -9,13 +9,12 @@ from django.contrib.auth.models import User
 from chat.api import protocol
 from graphs import access
 from graphs.models import Publication
-from graphs.models.fields import storable
 
 
 def graph_id_of(user: User, model: str) -> UUID:
     with suppress(ValueError):
         return UUID(model)
-    named = access.publications_of(user).filter(name=storable(model))
+    named = access.publications_of(user).filter(name=model)
     keys = list(named.values_list("graph_id", flat=True))
     if len(keys) > 1:
         raise protocol.invalid("model", f"Several graphs have this name. Use an id: {', '.join(map(str, keys))}.")

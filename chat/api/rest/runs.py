@@ -28,7 +28,7 @@ from graphs.access import is_still_valid
 from graphs.engine.limits import COMMENT_CHARS
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.inputs.files import FILES_PER_MESSAGE, is_file
 from graphs.models import ApiToken
 from graphs.models.fields import storable
@@ -125,15 +125,14 @@ async def read_run(request: Call, run_id: UUID, wait: bool = False) -> RunView:
 async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> HttpResponseBase:
     """Server-sent events, until the run has ended or waits for a person. 204 says that no more will come."""
     run, shows_errors = await in_database(_load, request.auth, run_id)
-    cursor = events.Cursor.read(last or "")
-    if cursor is None:
+    if last and not events.is_an_id(last):
         raise invalid("Last-Event-ID", "It is not the id of an event.")
-    if cursor.is_final and run.status not in Run.UNFINISHED:
+    if last and last.endswith(events.FINAL) and run.status not in Run.UNFINISHED:
         return HttpResponse(status=204)
     shows_workings = request.auth.scope == ApiToken.Scope.MANAGE
     visible = await in_database(Visibility.of, run, request.auth.user) if shows_errors else None
     may_go_on = partial(_may_still_read, request.auth, run_id, shows_errors)
-    stream = events.while_allowed(events.stream(run_id, cursor, visible, shows_workings), may_go_on)
+    stream = events.while_allowed(events.stream(run_id, last or "", visible, shows_workings), may_go_on)
     return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
@@ -142,7 +141,8 @@ async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
     def store() -> bool:
         run, shows_errors = _load(request.auth, run_id)
         question = questions.open_question(run, given.ask)
-        questions.answer(run, question, given.approved, _typed(question, given), request.auth.user)
+        questions.check_answer(question, given.approved, typed := _typed(question, given))
+        questions.answer(run, question.id, given.approved, typed, request.auth.user)
         return shows_errors
 
     return await view_of(run_id, await in_database(store), given.wait)
@@ -151,7 +151,7 @@ async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
 @router.post("/runs/{run_id}/stop", response=or_refusal(RunView))
 async def stop_run(request: Call, run_id: UUID) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
-    await runs.stop(run_id)
+    await in_transaction(runs.stop_run, run_id)
     return await view_of(run_id, shows_errors, wait=True)
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from chat.attachments import quotas
 from chat.models import Attachment
 from chat.origins import PUBLIC
-from chat.runs.steering import store_stop
+from chat.runs.steering import stop_run
 from graphs import access
 from graphs.access import Request
 from graphs.models import MemberRole
@@ -47,7 +47,7 @@ def rooms(request: Request) -> HttpResponse:
     if question.is_unanswered(request):
         return question.page(request, "attachment_rooms")
     for run_id in waiting:
-        store_stop(run_id)
+        stop_run(run_id)
     row.room.empty()
     if row.room.usage()[0]:
         messages.info(request, _("The files of runs that have not ended were kept."))

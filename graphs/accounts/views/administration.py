@@ -18,7 +18,6 @@ from graphs.accounts import building, departure
 from graphs.accounts.views.administration_forms import LocalMcpServerForm, NetworkForm
 from graphs.connections.views import builtin_model, local_servers
 from graphs.models import AllowedNetwork, Graph, LocalMcpServer, MemberRole, Membership, own_team
-from graphs.models.fields import storable
 from graphs.pages.confirming import Question
 from graphs.teams import membership
 from graphs.teams.triggers import running_triggers
@@ -133,7 +132,7 @@ def appoint_owner(request: Request, team_id: int) -> HttpResponse:
     """Only where no owner can sign in, and only from among the members: administering opens nobody's graphs."""
     access.administrator(request.user)
     team = departure.teams_without_an_owner().filter(pk=team_id).first()
-    name = storable(request.POST.get("username", ""))
+    name = request.POST.get("username", "")
     if team and (member := team.memberships.filter(user__username=name, user__is_active=True).first()):
         membership.set_role(member, MemberRole.OWNER)
         messages.success(request, _("Saved."))

@@ -18,7 +18,6 @@ from graphs.accounts.views.connecting import hold_for_connecting
 from graphs.accounts.views.signing_in import to_team
 from graphs.infra.addresses import absolute
 from graphs.models import Invitation
-from graphs.models.fields import storable
 from graphs.pages.errors import failure_as_message
 
 
@@ -71,7 +70,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
 
 def _invitation_at(path: str) -> Invitation | None:
     """The open invitation whose page this is, if it is one."""
-    invitation = access.invitation(storable(path.rstrip("/").rpartition("/")[2]))
+    invitation = access.invitation(path.rstrip("/").rpartition("/")[2])
     return invitation if invitation and path == reverse("join", args=[invitation.secret]) else None
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
+
+from graphs.engine.fairness import current_client
 
 RETRY_SECONDS = 1
+STOP_SECONDS = 2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,22 +21,17 @@ class Job:
     # Called on a database thread as a worker starts, to enqueue what is due but may be in no queue.
     recover: Callable[[], None]
     at_once: int | None = None  # in each process
-    drains: bool = False  # a worker that is told to stop gives it time to end
 
-
-class Interrupted(Exception):
-    """The work lost its hold on what it was doing. A cluster queues it again; one process has taken it up already."""
+    async def do(self, **arguments: Any) -> None:
+        current_client.set(self.name)
+        await self.work(**arguments)
 
 
 class Worker(Protocol):
     """Does the jobs of some kinds, in this process."""
 
-    @property
-    def busy(self) -> bool:
-        """Whether anything is left that a stop should wait for."""
-
     def wind_down(self) -> None:
-        """Leaves new jobs to other workers, where there can be any."""
+        """Cancels the jobs under way. They are done again at the next start, or by another worker."""
 
     async def stop(self) -> None:
-        """Cancels what is under way. It is taken up again at the next start, or by another worker."""
+        """Also takes no further jobs, and waits for the cancelled ones to end."""

@@ -11,11 +11,9 @@ from weakref import WeakValueDictionary
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from graphs.infra.jobs.job import RETRY_SECONDS, Interrupted, Job
+from graphs.infra.jobs.job import RETRY_SECONDS, STOP_SECONDS, Job
 
 logger = logging.getLogger(__name__)
-
-STOP_SECONDS = 2
 
 _worker: "LocalWorker | None" = None
 
@@ -38,25 +36,19 @@ class LocalWorker:
         global _worker
         _worker = self
         self.loop = asyncio.get_running_loop()
-        self.tasks: dict[asyncio.Task[None], Job] = {}
-        self._places: dict[Job, asyncio.Semaphore] = {}
+        self.tasks: set[asyncio.Task[None]] = set()
+        self._slots: dict[Job, asyncio.Semaphore] = {}
         self._keys: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    @property
-    def busy(self) -> bool:
-        return any(job.drains for job in self.tasks.values())
-
     def wind_down(self) -> None:
-        """There is no other worker, so it goes on taking jobs. Those that do not drain go on at the next start."""
-        for task, job in self.tasks.items():
-            if not job.drains:
-                task.cancel()
+        """It goes on taking new jobs, such as the mail about an answer that is ending."""
+        for task in self.tasks:
+            task.cancel()
 
     async def stop(self) -> None:
         global _worker
         _worker = None
-        for task in self.tasks:
-            task.cancel()
+        self.wind_down()
         if self.tasks:
             await asyncio.wait(self.tasks, timeout=STOP_SECONDS)
 
@@ -68,24 +60,22 @@ class LocalWorker:
             self.loop.call_later(seconds, self.take, job, arguments, key, None)
             return
         task = asyncio.create_task(self._do_in_turn(job, arguments, key))
-        self.tasks[task] = job
-        task.add_done_callback(self.tasks.pop)
+        self.tasks.add(task)
+        task.add_done_callback(self.tasks.discard)
 
     async def _do_in_turn(self, job: Job, arguments: dict[str, Any], key: str | None) -> None:
         async with AsyncExitStack() as held:
             if key:
                 await held.enter_async_context(self._keys.setdefault(key, asyncio.Lock()))
             if job.at_once:
-                await held.enter_async_context(self._places.setdefault(job, asyncio.Semaphore(job.at_once)))
+                await held.enter_async_context(self._slots.setdefault(job, asyncio.Semaphore(job.at_once)))
             await _do(job, arguments)
 
 
 async def _do(job: Job, arguments: dict[str, Any]) -> None:
     while True:
         try:
-            await job.work(**arguments)
-        except Interrupted:
-            pass
+            await job.do(**arguments)
         except (OperationalError, InterfaceError) as error:
             logger.warning("The job %r lost the database, and will be tried again: %s", job.name, error)
             await asyncio.sleep(RETRY_SECONDS)

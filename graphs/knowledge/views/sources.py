@@ -12,7 +12,6 @@ from graphs import access
 from graphs.access import Request
 from graphs.infra import pieces
 from graphs.models import Document
-from graphs.models.fields import storable
 from graphs.pages.files import as_download
 
 PASSAGES_PER_PAGE = 50
@@ -24,7 +23,7 @@ def source(request: Request, base_id: int) -> HttpResponseBase:
         base = access.knowledge(request.user, base_id)
     except Http404:
         return render(request, "knowledge/source_gone.html", status=404)
-    name = storable(request.GET.get("name", ""))
+    name = request.GET.get("name", "")
     if not (document := base.searchable().filter(name=name, site=None).last()):
         if base.documents.filter(name=name).exists():  # uploaded anew, and its row says why it is not read yet
             return redirect(base)

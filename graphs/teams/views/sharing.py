@@ -15,7 +15,6 @@ from graphs.access import Request
 from graphs.accounts.views.signing_in import NAME_CHARS
 from graphs.editing import library
 from graphs.models import Graph, MemberRole, Publication, Share, Team
-from graphs.models.fields import storable
 from graphs.pages.confirming import Question, used_by
 from graphs.services import missing_from_team
 from graphs.teams import triggers
@@ -62,7 +61,7 @@ def visibility(request: Request, graph_id: UUID) -> HttpResponse:
 def share(request: Request, graph_id: UUID) -> HttpResponse:
     """With no role, it takes the person's share away."""
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
-    name = storable(request.POST.get("username", "").strip()[: NAME_CHARS + 1])
+    name = request.POST.get("username", "").strip()[: NAME_CHARS + 1]
     alike = list(User.objects.filter(username=name) or User.objects.filter(username__iexact=name))
     if not (person := alike[0] if len(alike) == 1 else None):
         messages.error(request, _("There is no account of that name."))

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
+from django.db import transaction
 
 from chat.journal import store
 from chat.models import Run
@@ -40,7 +41,7 @@ class Command(BaseCommand):
         schema.migrate()
         # Such a run went on after the backup was made, and resuming it would do again whatever it did then.
         for run in Run.objects.filter(status=Run.RUNNING):
-            store.give_up(run, "The answer was under way when the backup was made.")
+            transaction.atomic(store.give_up)(run, "The answer was under way when the backup was made.")
         (key_file := settings.DATA_DIR / "secret_key").touch(0o600)
         key_file.write_text(key)
         self.stdout.write(f"Restored {file}.")

@@ -27,7 +27,7 @@ def main() -> None:
     from django.core.management import call_command
     from django.db import transaction
 
-    from chat import access as doors
+    from chat import access as chat_access
     from chat.runs import history, submitting
     from graphs import access
     from graphs.editing import library
@@ -39,7 +39,7 @@ def main() -> None:
     graph = library.create_graph(own_team(ada), ada, library.example("chat"))
     launches.publish(graph, ada)
     digest = ApiToken.digest_of(ApiToken.issue(ada, "benchmark"))
-    run = submitting.accept(doors.draft_door(ada, graph.pk), submitting.Submission(uuid4(), uuid4(), "Hi")).run
+    run = submitting.accept(chat_access.draft_grant(ada, graph.pk), submitting.Submission(uuid4(), uuid4(), "Hi")).run
     before = (run.conversation_id, run.number)
     queries = {
         "the graph, with the user's role": (access._GRAPH.first, ada.pk, graph.pk),

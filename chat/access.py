@@ -1,4 +1,4 @@
-"""The doors to a graph's chat, on top of `graphs.access`.
+"""Who may chat with a graph and read its runs, on top of `graphs.access`.
 
 A conversation is its author's alone, unless it is kept for review. The graph's editors may read those, and what
 triggers and tests have started.
@@ -30,7 +30,7 @@ class Stopped(Failure):
 
 
 @dataclass(frozen=True)
-class Door:
+class Grant:
     """Proof that somebody may chat with a graph, and on what terms. Only the functions below make one."""
 
     origin: Origin
@@ -50,7 +50,7 @@ class Door:
     def admits(self, conversation: Conversation) -> bool:
         """With no account, knowing a conversation's random id is what makes it one's own."""
         author = self.user.pk if self.user else None
-        same_place = conversation.way == self.origin.way and conversation.graph_id == self.graph.pk
+        same_place = conversation.origin == self.origin.key and conversation.graph_id == self.graph.pk
         return same_place and conversation.user_id == author
 
     def check_may_name(self, person: str) -> None:
@@ -62,30 +62,30 @@ class Door:
 
     def runs(self) -> QuerySet[Run]:
         return Run.objects.filter(
-            conversation__way=self.origin.way,
+            conversation__origin=self.origin.key,
             conversation__graph=self.graph,
             conversation__user=self.user,
             conversation__linked_at=self.linked_at,
         ).select_related("conversation__graph")
 
 
-def draft_door(user: User, graph_id: object) -> Door:
-    return Door(origins.EDITOR, access.graph(user, graph_id), user)
+def draft_grant(user: User, graph_id: object) -> Grant:
+    return Grant(origins.EDITOR, access.graph(user, graph_id), user)
 
 
-def published_door(user: User, graph_id: object, origin: Origin = origins.TEAM_PAGE) -> Door:
+def published_grant(user: User, graph_id: object, origin: Origin = origins.TEAM_PAGE) -> Grant:
     publication = access.publication(user, graph_id)
-    return Door(origin, publication.graph, user, publication)
+    return Grant(origin, publication.graph, user, publication)
 
 
-def public_door(link: str, address: str) -> Door:
+def public_grant(link: str, address: str) -> Grant:
     publication = access.publication_by_link(link)
     per_minute = Quota(("public", publication.graph_id, visitor(address)), publication.per_minute, timedelta(minutes=1))
     per_day = Quota(("public", publication.graph_id), publication.per_day, timedelta(days=1))
-    return Door(origins.PUBLIC, publication.graph, None, publication, per_minute, per_day)
+    return Grant(origins.PUBLIC, publication.graph, None, publication, per_minute, per_day)
 
 
-def trigger_door(trigger: Trigger) -> Door:
+def trigger_grant(trigger: Trigger) -> Grant:
     """Raises Stopped."""
     if trigger.paused:
         raise Stopped(_("It is paused."))
@@ -93,18 +93,18 @@ def trigger_door(trigger: Trigger) -> Door:
     if not (trigger.maker and role and role >= MemberRole.EDITOR):
         raise Stopped(_("The user that it runs as can no longer edit the graph."))
     try:
-        return replace(published_door(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind]), trigger=trigger)
+        return replace(published_grant(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind]), trigger=trigger)
     except Http404:
         raise Stopped(_("The graph is not published.")) from None
 
 
-def evaluation_door(evaluation: Evaluation) -> Door:
+def evaluation_grant(evaluation: Evaluation) -> Grant:
     """Raises Stopped."""
     role = access.role_of(evaluation.user, evaluation.graph_id)
     if not (evaluation.user and role and role >= MemberRole.EDITOR):
         raise Stopped(_("The user that it runs as can no longer edit the graph."))
     graph = access.graph(evaluation.user, evaluation.graph_id)
-    return Door(origins.TEST, graph, evaluation.user, evaluation=evaluation)
+    return Grant(origins.TEST, graph, evaluation.user, evaluation=evaluation)
 
 
 def evaluation(user: User, evaluation_id: UUID) -> Evaluation:
@@ -128,7 +128,7 @@ def webhook(secret: str) -> Trigger:
 def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:
     """Latest first. One that was used while the clock was ahead comes last, or it would stay first till then."""
     is_ahead = ExpressionWrapper(Q(used_at__gt=timezone.now() + CLOCK_SKEW), BooleanField())
-    return Conversation.objects.filter(graph=graph, user=user, way=origin.way).order_by(is_ahead, "-used_at")
+    return Conversation.objects.filter(graph=graph, user=user, origin=origin.key).order_by(is_ahead, "-used_at")
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:
@@ -136,7 +136,7 @@ def runs_of(user: User, graph: Graph) -> QuerySet[Run]:
 
 
 def conversation(user: User, conversation_id: object) -> Conversation:
-    found = get_object_or_404(Conversation, pk=conversation_id, user=user, way=origins.EDITOR.way)
+    found = get_object_or_404(Conversation, pk=conversation_id, user=user, origin=origins.EDITOR.key)
     found.graph = access.graph(user, found.graph_id)
     return found
 
@@ -158,7 +158,7 @@ def reviewed_run(user: User, run_id: UUID) -> Run:
 
 def open_to_editors() -> Q:
     """The runs whose text a graph's editors may read."""
-    nobodys = Q(conversation__way__in=[*origins.TRIGGERED, origins.TEST.way]) & _OF_THE_PRESENT_TEAM
+    nobodys = Q(conversation__origin__in=[*origins.TRIGGERED, origins.TEST.key]) & _OF_THE_PRESENT_TEAM
     return nobodys | Q(reviewable=True, conversation__graph__keeps_for_review=True)
 
 
@@ -174,8 +174,8 @@ def runs_open_to(user: User) -> QuerySet[Run]:
     def of_graphs(need: MemberRole) -> Q:
         return Q(conversation__graph__in=access.graphs_of(user, need).values("pk"))
 
-    in_editor, triggered = Q(conversation__way=origins.EDITOR.way), Q(conversation__way__in=origins.TRIGGERED)
-    published = ~in_editor & ~triggered & ~Q(conversation__way=origins.TEST.way)
+    in_editor, triggered = Q(conversation__origin=origins.EDITOR.key), Q(conversation__origin__in=origins.TRIGGERED)
+    published = ~in_editor & ~triggered & ~Q(conversation__origin=origins.TEST.key)
     own = (in_editor & of_graphs(MemberRole.VIEWER)) | (published & of_graphs(MemberRole.CHAT))
     open_ones = (Q(conversation__user=user) & own) | (triggered & _OF_THE_PRESENT_TEAM & of_graphs(MemberRole.EDITOR))
     rows = Run.objects.filter(open_ones, conversation__graph__deleted_at=None)
@@ -195,14 +195,14 @@ def run_for_token(token: ApiToken, run_id: object) -> Run:
 
 def run_to_rate(token: ApiToken, run_id: UUID) -> Run:
     """One that a program of the token's user started, or a trigger."""
-    by_v1 = runs_open_to(token.user).filter(pk=run_id, conversation__way=origins.API.way).first()
+    by_v1 = runs_open_to(token.user).filter(pk=run_id, conversation__origin=origins.API.key).first()
     return by_v1 or run_for_token(token, run_id)
 
 
 def attachment(user: User | None, attachment_id: UUID) -> Attachment:
     """For those who may read its conversation. With no account, knowing its random id is what makes it one's own."""
     found = get_object_or_404(Attachment.objects.defer(*Attachment.CONTENTS).exclude(digest=""), pk=attachment_id)
-    origin, role = origins.ORIGINS[found.way], access.role_of(user, found.graph_id)
+    origin, role = origins.ORIGINS[found.origin], access.role_of(user, found.graph_id)
     if origin is origins.PUBLIC:
         may_read = access.has_the_link_of(found.linked_at, found.graph_id)
     elif origin.is_a_trigger or origin is origins.TEST:
@@ -220,16 +220,16 @@ def _is_under_review(file: Attachment) -> bool:
     return kept.filter(attachments=file).exists()
 
 
-def attaching_door(link: str, address: str) -> Door:
+def attaching_grant(link: str, address: str) -> Grant:
     """A public link's, if its owner lets visitors attach files. Raises Failure."""
-    door = public_door(link, address)
-    assert door.publication
-    if not door.publication.takes_files:
+    grant = public_grant(link, address)
+    assert grant.publication
+    if not grant.publication.takes_files:
         raise Failure(_("This chat takes no files."))
-    limit = door.publication.per_minute
-    if not Quota(("public files", door.graph.pk, visitor(address)), limit, timedelta(minutes=1)).take():
+    limit = grant.publication.per_minute
+    if not Quota(("public files", grant.graph.pk, visitor(address)), limit, timedelta(minutes=1)).take():
         raise Failure(_("That is too many files at once. Wait a minute."))
-    return door
+    return grant
 
 
 def who_may_answer(conversation: Conversation) -> list[User]:

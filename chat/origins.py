@@ -1,18 +1,18 @@
-"""Where a message comes from, and all that differs because of it. A new way in adds one entry here."""
+"""Where a message comes from, and all that differs because of it. A new channel adds one entry here."""
 
 from dataclasses import dataclass, replace
 
 from chat.models import Conversation
 from graphs.engine.phrases import Phrase, _
 
-Way = Conversation.Way
+Key = Conversation.OriginKey
 
 
 @dataclass(frozen=True, kw_only=True)
 class Origin:
-    """The policy for the runs that come in one way."""
+    """The rules for the runs of one origin."""
 
-    way: str  # as its conversations store it
+    key: str  # as its conversations store it
     title: Phrase
     keeps_history: bool = True  # otherwise the caller sends any earlier messages, and never comes back to it
     may_be_asked: bool = True  # a person can answer the graph's questions
@@ -24,18 +24,18 @@ class Origin:
     is_a_trigger: bool = False  # its runs are open to all the graph's editors
 
 
-EDITOR = Origin(way=Way.DRAFT, title=_("Chat in the editor"), shows_workings=True)
-TEAM_PAGE = Origin(way=Way.TEAM, title=_("Chat page"))
-PUBLIC = Origin(way=Way.PUBLIC, title=_("Public link"), may_permit_tools=False)
-PROGRAM = Origin(way=Way.PROGRAM, title=_("API"), is_a_chat=False, names_its_person=True)
-MCP = Origin(way=Way.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
-WEBHOOK = Origin(way=Way.WEBHOOK, title=_("Webhook"), keeps_history=False, is_a_chat=False, is_a_trigger=True)
-SCHEDULE = replace(WEBHOOK, way=Way.SCHEDULE, title=_("Schedule"))
+EDITOR = Origin(key=Key.DRAFT, title=_("Chat in the editor"), shows_workings=True)
+TEAM_PAGE = Origin(key=Key.TEAM, title=_("Chat page"))
+PUBLIC = Origin(key=Key.PUBLIC, title=_("Public link"), may_permit_tools=False)
+PROGRAM = Origin(key=Key.PROGRAM, title=_("API"), is_a_chat=False, names_its_person=True)
+MCP = Origin(key=Key.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
+WEBHOOK = Origin(key=Key.WEBHOOK, title=_("Webhook"), keeps_history=False, is_a_chat=False, is_a_trigger=True)
+SCHEDULE = replace(WEBHOOK, key=Key.SCHEDULE, title=_("Schedule"))
 TEST = Origin(
-    way=Way.TEST, title=_("Test"), may_be_asked=False, may_permit_tools=False, shows_workings=True, is_a_chat=False
+    key=Key.TEST, title=_("Test"), may_be_asked=False, may_permit_tools=False, shows_workings=True, is_a_chat=False
 )
 API = Origin(
-    way=Way.API,
+    key=Key.API,
     title=_("API"),
     keeps_history=False,
     may_be_asked=False,
@@ -45,14 +45,14 @@ API = Origin(
     names_its_person=True,
 )
 
-ORIGINS = {origin.way: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TEST)}
-TRIGGERED = [way for way, origin in ORIGINS.items() if origin.is_a_trigger]
+ORIGINS = {origin.key: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TEST)}
+TRIGGERED = [key for key, origin in ORIGINS.items() if origin.is_a_trigger]
 
 
 def origin_of(conversation: Conversation) -> Origin:
-    return ORIGINS[conversation.way]
+    return ORIGINS[conversation.origin]
 
 
-def ways_like(way: str) -> list[str]:
+def keys_with_title_of(key: str) -> list[str]:
     """Both APIs go by one title."""
-    return [each for each, origin in ORIGINS.items() if way in ORIGINS and origin.title == ORIGINS[way].title]
+    return [each for each, origin in ORIGINS.items() if key in ORIGINS and origin.title == ORIGINS[key].title]

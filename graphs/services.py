@@ -17,7 +17,7 @@ from graphs.lookup import existence_check, named_rows
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.names import row_named
 from graphs.nodes import references
-from graphs.nodes.support.services import HttpService, Passage, StdioServer
+from graphs.nodes.support.services import FoundPassage, HttpService, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection, server_connection
 from graphs.providers.messages import Progress
@@ -75,7 +75,7 @@ class TeamServices:
 
     async def search(
         self, knowledge: str, query: str, count: int, progress: Progress, labels: LabelFilter | None = None
-    ) -> list[Passage]:
+    ) -> list[FoundPassage]:
         # numpy stays out of a server that has no use for it
         from graphs.knowledge.search import for_an_outsider, search
 

@@ -90,15 +90,15 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     yield Passage.objects.filter(edition__lt=F("document__edition"))  # a crash has left them
     yield Attachment.objects.filter(conversation=None, used_at__lt=now - timedelta(days=1))
     # Nobody can delete these conversations to make room.
-    ownerless = [way for way, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]
-    yield Attachment.objects.filter(way__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS))
+    ownerless = [key for key, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]
+    yield Attachment.objects.filter(origin__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS))
     yield Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED)
     if settings.TRACE_DAYS:
         limit = now - timedelta(days=settings.TRACE_DAYS)
         old = Run.objects.exclude(status__in=Run.UNFINISHED).filter(started_at__lt=limit)
         # Nobody can come back to these conversations, so they go whole.
-        passing = [way for way, origin in ORIGINS.items() if not origin.keeps_history]
-        yield Conversation.objects.filter(Exists(old.filter(conversation=OuterRef("pk"))), way__in=passing)
+        passing = [key for key, origin in ORIGINS.items() if not origin.keeps_history]
+        yield Conversation.objects.filter(Exists(old.filter(conversation=OuterRef("pk"))), origin__in=passing)
         yield JournalPage.objects.filter(Exists(old.filter(pk=OuterRef("run"))))
         under_way = Run.objects.filter(status__in=Run.UNFINISHED).values("conversation")
         yield JournalValue.objects.filter(used_on__lt=limit.date()).exclude(conversation__in=under_way)

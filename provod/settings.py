@@ -100,6 +100,8 @@ if DATABASES["default"]["ENGINE"] == _sqlite["ENGINE"]:
         "timeout": LOCK_SECONDS,
         "transaction_mode": "IMMEDIATE",
     }
+# Where DATABASE_URL is a pooler in transaction mode: PostgreSQL itself, for what needs a session.
+DATABASE_DIRECT_URL = env.str("DATABASE_DIRECT_URL", "")
 REDIS_URL = env.str("REDIS_URL", "")
 # With both, any number of processes share the work. Otherwise this one does it all.
 CLUSTERED = bool(REDIS_URL) and DATABASES["default"]["ENGINE"] == "django.db.backends.postgresql"

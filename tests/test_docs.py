@@ -15,7 +15,7 @@ from graphs.documents.scans import allowance
 from graphs.documents.sheets import cells, delimited
 from graphs.engine import limits
 from graphs.engine.planner import make_plan
-from graphs.engine.run import Question, Run
+from graphs.engine.run import Run, RunInput
 from graphs.importers import bounded_yaml, drawing
 from graphs.inputs import files
 from graphs.knowledge import crawling, ingest, labelling, links
@@ -24,7 +24,7 @@ from graphs.providers import outbound
 from graphs.sandboxes import python
 from graphs.templating import isolation
 from graphs.web import pages
-from provod.management.files import Conversation
+from provod.management.files import PastInMemory
 from tests.support import reference
 from tests.support.graphs import graph, node
 
@@ -133,5 +133,5 @@ async def test_the_example_of_writing_a_node_runs():
     exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/writing-a-node.md").read_text(), re.S)[1], module)
     wired = graph("start.output>cut.input cut.output>out.input", cut=node("shorten", length=5))
     plan = make_plan(wired, {**CATALOGUE, "shorten": module["NODE"]})
-    outcome = await Run(plan, Question("Hello, world"), Conversation(), None, events.append).execute()
+    outcome = await Run(plan, RunInput("Hello, world"), PastInMemory(), None, events.append).execute()
     assert outcome.finished["answer"] == "Hello"

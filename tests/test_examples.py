@@ -7,9 +7,9 @@ import pytest
 from graphs.editing.library import example
 from graphs.engine import graphfile
 from graphs.engine.planner import make_plan
-from graphs.engine.run import Question, Run
+from graphs.engine.run import Run, RunInput
 from graphs.nodes.catalogue import CATALOGUE
-from provod.management.files import Conversation, FileServices
+from provod.management.files import FileServices, PastInMemory
 from tests.support.provider import tool_call
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -17,12 +17,12 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 class Chat:
     def __init__(self, name):
-        self.services, self.past = FileServices(EXAMPLES / f"{name}.json"), Conversation()
+        self.services, self.past = FileServices(EXAMPLES / f"{name}.json"), PastInMemory()
 
     async def say(self, message, **variables):
         self.events = []
         outcome = await Run(
-            self.services.main, Question(message, variables), self.past, self.services, self.events.append
+            self.services.main, RunInput(message, variables), self.past, self.services, self.events.append
         ).execute()
         self.past.add(message, outcome)
         assert outcome.finished["status"] == "ok", outcome.finished["error"]

@@ -48,7 +48,7 @@ def charts_of(graph: Graph) -> list[Chart]:
     figures = dict.fromkeys(days, _Figures()) | {day: _Figures(*sums) for day, *sums in rows}
     overall = _Figures(*map(sum, zip(*figures.values(), strict=True)))
     spending = Spending.objects.filter(graph=graph, team=graph.team_id, day__gte=days[0])
-    costs = dict.fromkeys(days, Total()) | totals_by(spending.exclude(way__in=(EDITOR.way, TEST.way)), "day")
+    costs = dict.fromkeys(days, Total()) | totals_by(spending.exclude(origin__in=(EDITOR.key, TEST.key)), "day")
 
     def counted(key: str, title: str, measure: Callable[[_Figures], float], say: Callable[[float], str]) -> Chart:
         values = {day: (measure(figures[day]), say(measure(figures[day]))) for day in days}

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator
 
-from chat.activity.listing import Entry
+from chat.activity.listing import ListedRun
 from graphs.providers.prices import DOLLAR
 
 COLUMNS = (
@@ -31,7 +31,7 @@ COLUMNS = (
 _RATINGS = {True: "up", False: "down", None: ""}
 
 
-def as_csv(pages: Iterable[list[Entry]]) -> Iterator[bytes]:
+def as_csv(pages: Iterable[list[ListedRun]]) -> Iterator[bytes]:
     yield _lines([COLUMNS]).encode("utf-8-sig")  # without the mark, Excel misreads all but Latin letters
     for entries in pages:
         yield _lines(map(_row, entries)).encode(errors="replace")
@@ -43,12 +43,12 @@ def _lines(rows: Iterable[Iterable[object]]) -> str:
     return text.getvalue()
 
 
-def _row(entry: Entry) -> list[object]:
+def _row(entry: ListedRun) -> list[object]:
     run, total = entry.run, entry.total
     return [
         str(run.pk),
         run.started_at.isoformat(timespec="seconds"),
-        entry.origin.way,
+        entry.origin.key,
         run.version.revision,
         run.status,
         *map(_as_text, (entry.failed_step, entry.person, entry.question, entry.answer, entry.error)),

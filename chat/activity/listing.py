@@ -29,10 +29,10 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True)
-class Wanted:
+class RunFilter:
     search: str = ""
     outcome: str = ""
-    ways: Sequence[str] = ()
+    origin_keys: Sequence[str] = ()
     version: int | None = None  # its revision
     since: date | None = None
     until: date | None = None
@@ -54,7 +54,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class ListedRun:
     """Its texts are empty unless it is open to the editors."""
 
     run: Run
@@ -71,7 +71,7 @@ class Entry:
     remarks: Sequence[str] = ()
 
 
-def page_of(graph: Graph, wanted: Wanted, after: Place | None = None) -> tuple[list[Entry], Place | None]:
+def page_of(graph: Graph, wanted: RunFilter, after: Place | None = None) -> tuple[list[ListedRun], Place | None]:
     """Newest first, with the place after which the next page begins."""
     rows = _matching(graph, wanted)
     if after:
@@ -81,7 +81,7 @@ def page_of(graph: Graph, wanted: Wanted, after: Place | None = None) -> tuple[l
     return entries, Place(entries[-1].run.started_at, entries[-1].run.pk) if keys[PAGE:] and entries else None
 
 
-def pages_of(graph: Graph, wanted: Wanted) -> Iterator[list[Entry]]:
+def pages_of(graph: Graph, wanted: RunFilter) -> Iterator[list[ListedRun]]:
     entries, after = page_of(graph, wanted)
     yield entries
     while after:
@@ -89,7 +89,7 @@ def pages_of(graph: Graph, wanted: Wanted) -> Iterator[list[Entry]]:
         yield entries
 
 
-def entries_of(rows: QuerySet[Run]) -> list[Entry]:
+def entries_of(rows: QuerySet[Run]) -> list[ListedRun]:
     rows = rows.select_related("conversation__user", "version").defer("version__document", "earlier")
     runs = list(rows.annotate(is_open=ExpressionWrapper(open_to_editors(), BooleanField())))
     totals = costs_of(runs)
@@ -101,15 +101,15 @@ def costs_of(runs: Sequence[Run]) -> dict[UUID, Total]:
     return {run.pk: totals.get(run.pk, Total()) for run in runs}
 
 
-def _entry(run: Run, is_open: bool, total: Total) -> Entry:
+def _entry(run: Run, is_open: bool, total: Total) -> ListedRun:
     transcript = stored_transcript.read(run.reply)
     node = draft_at(run.version).plan.nodes.get(run.failed_step) if run.failed_step else None
     facts = (run, is_open, total, origin_of(run.conversation), str(node.name) if node else "", transcript.ms)
     if not is_open:
-        return Entry(*facts)
+        return ListedRun(*facts)
     texts = (_person_of(run.conversation), run.asked, transcript.whole_answer, transcript.error, run.comment)
     remarks = list(map(storable, result_of(transcript, shows_errors=True).remarks))
-    return replace(Entry(*facts, *map(storable, texts)), remarks=remarks)
+    return replace(ListedRun(*facts, *map(storable, texts)), remarks=remarks)
 
 
 def _person_of(conversation: Conversation) -> str:
@@ -120,10 +120,10 @@ def _person_of(conversation: Conversation) -> str:
     return " · ".join(names)
 
 
-def _matching(graph: Graph, wanted: Wanted) -> QuerySet[Run]:
+def _matching(graph: Graph, wanted: RunFilter) -> QuerySet[Run]:
     rows = Run.objects.filter(_OUTCOMES.get(wanted.outcome, Q()), published=graph)
-    if wanted.ways:
-        rows = rows.filter(conversation__way__in=wanted.ways)
+    if wanted.origin_keys:
+        rows = rows.filter(conversation__origin__in=wanted.origin_keys)
     if wanted.version:
         rows = rows.filter(version__revision=wanted.version)
     if wanted.since:

@@ -7,32 +7,32 @@ from django.contrib.auth.models import User
 from django.db.models import F
 
 from chat.access import runs_open_to
-from chat.activity.listing import Entry
+from chat.activity.listing import ListedRun
 from chat.journal.transcript import Item
 from chat.models import Run
 from chat.runs import questions
 from graphs.models import Graph, Version
 
 
-class Row(NamedTuple):
-    entry: Entry
+class RunRow(NamedTuple):
+    entry: ListedRun
     questions: list[Item]  # that it waits for, if its text is open to the editors
     may_answer: bool
     compare_from: str  # the version that ran, as Compare names it; empty if that is still the draft
 
 
-def rows_of(entries: Sequence[Entry], graph: Graph, reader: User) -> list[Row]:
+def rows_of(entries: Sequence[ListedRun], graph: Graph, reader: User) -> list[RunRow]:
     runs = [entry.run for entry in entries]
     waiting = [run.pk for run in runs if run.status == Run.WAITING]
     answerable = set(runs_open_to(reader).filter(pk__in=waiting).values_list("pk", flat=True))
     sides = _compare_sides(runs, graph)
     return [
-        Row(entry, _open_questions(entry), entry.run.pk in answerable, side)
+        RunRow(entry, _open_questions(entry), entry.run.pk in answerable, side)
         for entry, side in zip(entries, sides, strict=True)
     ]
 
 
-def _open_questions(entry: Entry) -> list[Item]:
+def _open_questions(entry: ListedRun) -> list[Item]:
     if not (entry.is_open and entry.run.status == Run.WAITING):
         return []
     return questions.open_questions(entry.run, questions.transcript_so_far(entry.run))

@@ -29,7 +29,7 @@ TURNS_AROUND = 20
 _ORIGINS = (origins.TEAM_PAGE, origins.PUBLIC, origins.PROGRAM, origins.MCP, origins.WEBHOOK, origins.SCHEDULE)
 
 
-class Filters(forms.Form):
+class FilterForm(forms.Form):
     search = forms.CharField(label=_("Text or error reference"), required=False, max_length=200)
     outcome = forms.ChoiceField(
         label=_("Outcome"),
@@ -37,7 +37,7 @@ class Filters(forms.Form):
         choices={"": _("Any"), "failed": _("Failed"), "down": _("Rated down"), "up": _("Rated up")},
     )
     origin = forms.ChoiceField(
-        label=_("Origin"), required=False, choices=[("", _("Any")), *((each.way, each.title) for each in _ORIGINS)]
+        label=_("Origin"), required=False, choices=[("", _("Any")), *((each.key, each.title) for each in _ORIGINS)]
     )
     version = forms.IntegerField(label=_("Version"), required=False, min_value=1, max_value=10**9, widget=forms.Select)
     since = forms.DateField(label=_("From the day"), required=False, widget=forms.DateInput({"type": "date"}))
@@ -46,11 +46,11 @@ class Filters(forms.Form):
     def offer_versions_of(self, graph: Graph) -> None:
         self.fields["version"].widget.choices = [("", _("Any")), *version_choices(graph)]
 
-    def wanted(self) -> listing.Wanted:
+    def wanted(self) -> listing.RunFilter:
         """What is not valid is marked, and filters nothing."""
         self.full_clean()
         given: dict[str, Any] = dict(self.cleaned_data)
-        return listing.Wanted(ways=origins.ways_like(given.pop("origin", "")), **given)
+        return listing.RunFilter(origin_keys=origins.keys_with_title_of(given.pop("origin", "")), **given)
 
 
 def version_choices(graph: Graph) -> list[tuple[int, str]]:
@@ -60,7 +60,7 @@ def version_choices(graph: Graph) -> list[tuple[int, str]]:
 
 
 def activity(request: Request, graph_id: UUID) -> HttpResponse:
-    graph, filters = access.graph(request.user, graph_id, MemberRole.EDITOR), Filters(request.GET)
+    graph, filters = access.graph(request.user, graph_id, MemberRole.EDITOR), FilterForm(request.GET)
     filters.offer_versions_of(graph)
     entries, after = listing.page_of(graph, filters.wanted(), listing.Place.read(request.GET.get("after", "")))
     context = {
@@ -77,7 +77,7 @@ def activity(request: Request, graph_id: UUID) -> HttpResponse:
 
 def as_csv(request: Request, graph_id: UUID) -> HttpResponseBase:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    return as_download(f"{graph.name}.csv", export.as_csv(listing.pages_of(graph, Filters(request.GET).wanted())))
+    return as_download(f"{graph.name}.csv", export.as_csv(listing.pages_of(graph, FilterForm(request.GET).wanted())))
 
 
 def review(request: Request, run_id: UUID) -> HttpResponse:
@@ -92,7 +92,7 @@ def review(request: Request, run_id: UUID) -> HttpResponse:
         "graph": graph,
         "shown": next(entry for entry in entries if entry.run.pk == run.pk),
         "turns": [(row, _items_of(row.entry.run, request.user)) for row in rows.rows_of(entries, graph, request.user)],
-        "evaluation": run.rehearsal.get("evaluation"),
+        "evaluation": run.evaluation_context.get("evaluation"),
         "given_earlier": run.earlier[-2 * TURNS_AROUND :],
     }
     return render(request, "activity/review.html", context)

@@ -1,4 +1,4 @@
-"""The storage quotas of attachments. Each is a room that fills apart from the others, and that somebody can empty."""
+"""The storage quotas of attachments. Each fills apart from the others, and somebody can empty it."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -14,12 +14,12 @@ from chat.origins import EDITOR, PUBLIC, TEAM_PAGE
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra import erasing
 
-CHAT_WAYS = (EDITOR.way, TEAM_PAGE.way)
+CHAT_ORIGINS = (EDITOR.key, TEAM_PAGE.key)
 UNSENT_GRACE = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
-class Room:
+class StorageQuota:
     """The files that count towards one `PROVOD_ATTACHMENT_MEGABYTES`."""
 
     key: str  # names it in a form
@@ -45,7 +45,7 @@ class Room:
 
     def waiting_visitors(self) -> list[UUID]:
         """The runs that hold its files while they wait for a visitor, who may never come back."""
-        conversations = self._files().filter(way=PUBLIC.way).values("conversation")
+        conversations = self._files().filter(origin=PUBLIC.key).values("conversation")
         waiting = Run.objects.filter(conversation__in=conversations, status=Run.WAITING)
         return list(waiting.order_by("pk").values_list("pk", flat=True))
 
@@ -55,7 +55,7 @@ class Room:
         # A file of an earlier message to `/v1` belongs to no conversation.
         same_caller = unfinished.filter(
             conversation__graph=OuterRef("graph"),
-            conversation__way=OuterRef("way"),
+            conversation__origin=OuterRef("origin"),
             conversation__user=OuterRef("user"),
         )
         in_use = Q(conversation__in=unfinished.values("conversation")) | Q(Exists(same_caller), conversation=None)
@@ -65,36 +65,36 @@ class Room:
         return Attachment.objects.filter(self.holds)
 
 
-def of_chats(user_id: int) -> Room:
+def of_chats(user_id: int) -> StorageQuota:
     """What the user has attached in the editor and on chat pages."""
     refusal = _(
         "Your attachments have filled their quota of %(limit)s MB. Delete some under Attachments, in your "
         "account's menu.",
         limit=settings.ATTACHMENT_MEGABYTES,
     )
-    return Room("chats", Q(user=user_id, way__in=CHAT_WAYS), refusal)
+    return StorageQuota("chats", Q(user=user_id, origin__in=CHAT_ORIGINS), refusal)
 
 
-def of_programs(user_id: int) -> Room:
+def of_programs(user_id: int) -> StorageQuota:
     """What the user's tokens, triggers and tests have brought in."""
     refusal = _(
         "Attachments from programs have filled their quota of %(limit)s MB. Delete them under Attachments, in "
         "the menu of the account that the programs run as.",
         limit=settings.ATTACHMENT_MEGABYTES,
     )
-    return Room("programs", Q(user=user_id) & ~Q(way__in=CHAT_WAYS), refusal)
+    return StorageQuota("programs", Q(user=user_id) & ~Q(origin__in=CHAT_ORIGINS), refusal)
 
 
-def of_visitors(graph_id: UUID) -> Room:
-    """Their unsent files give way at once, or anybody could fill the room without sending a message."""
+def of_visitors(graph_id: UUID) -> StorageQuota:
+    """Their unsent files give way at once, or anybody could fill the quota without sending a message."""
     refusal = _("This chat's storage quota is full, so it cannot take more files just now.")
-    return Room(str(graph_id), Q(graph=graph_id, way=PUBLIC.way), refusal, unsent_grace=timedelta())
+    return StorageQuota(str(graph_id), Q(graph=graph_id, origin=PUBLIC.key), refusal, unsent_grace=timedelta())
 
 
-def room_for(graph_id: UUID, way: str, user_id: int | None) -> Room:
+def quota_for(graph_id: UUID, origin: str, user_id: int | None) -> StorageQuota:
     if user_id is None:
         return of_visitors(graph_id)
-    return of_chats(user_id) if way in CHAT_WAYS else of_programs(user_id)
+    return of_chats(user_id) if origin in CHAT_ORIGINS else of_programs(user_id)
 
 
 def _delete(files: QuerySet[Attachment]) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the files that come in by a door, and ties them to the conversation in which they are sent."""
+"""Keeps the files that people attach, and ties them to the conversation in which they are sent."""
 
 import io
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import msgpack
 
-from chat.access import Door
-from chat.attachments.quotas import room_for
+from chat.access import Grant
+from chat.attachments.quotas import quota_for
 from chat.models import Attachment, Conversation
 from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure, PassingFailure, _
@@ -28,22 +28,22 @@ NAME_CHARS = 255
 
 @dataclass(frozen=True)
 class StoredFiles:
-    """The `FileStore` of one person, or of a public link's visitors, at one door to a graph."""
+    """The `FileStore` of one person, or of a public link's visitors, for one graph and origin."""
 
     graph_id: UUID
-    way: str
+    origin: str
     user_id: int | None
     linked_at: datetime | None  # of the public link
     conversation_id: UUID | None = None  # with none, a file that is never sent is cleared out
 
     @classmethod
-    def at(cls, door: Door) -> "StoredFiles":
-        return cls(door.graph.pk, door.origin.way, door.user.pk if door.user else None, door.linked_at)
+    def at(cls, grant: Grant) -> "StoredFiles":
+        return cls(grant.graph.pk, grant.origin.key, grant.user.pk if grant.user else None, grant.linked_at)
 
     @classmethod
     def of(cls, conversation: Conversation) -> "StoredFiles":
         return cls(
-            conversation.graph_id, conversation.way, conversation.user_id, conversation.linked_at, conversation.pk
+            conversation.graph_id, conversation.origin, conversation.user_id, conversation.linked_at, conversation.pk
         )
 
     async def keep(self, name: str, content: bytes, whole: Whole) -> File:
@@ -77,7 +77,7 @@ class StoredFiles:
 
     @property
     def _place(self) -> dict[str, object]:
-        return {"graph_id": self.graph_id, "way": self.way, "user_id": self.user_id, "linked_at": self.linked_at}
+        return {"graph_id": self.graph_id, "origin": self.origin, "user_id": self.user_id, "linked_at": self.linked_at}
 
     def _rows(self) -> QuerySet[Attachment]:
         return Attachment.objects.filter(**self._place).exclude(digest="")
@@ -97,7 +97,7 @@ class StoredFiles:
         text = storable(whole.text or "")
         pages = msgpack.encode(whole.unread_pages) if whole.unread_pages else b""
         weight = len(content) + len(whole.picture) + len(pages) + len(text.encode())
-        room_for(self.graph_id, self.way, self.user_id).make_space(weight, may_evict)
+        quota_for(self.graph_id, self.origin, self.user_id).make_space(weight, may_evict)
         about = {"name": name, "type": type_of(name, whole), "size": len(content), "weight": weight}
         read = {"text": text, "caution": whole.caution, "picture": whole.picture, "picture_type": whole.picture_type}
         read["unread_pages"] = pages

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from chat.evaluations.cases import CASES_PER_GRAPH, too_many
-from chat.evaluations.cells import Cell, cell_of
+from chat.evaluations.cells import CaseCell, cell_of
 from chat.evaluations.spec import KINDS, Check, Spec
 from graphs.documents.decoding import decoded
 from graphs.documents.reading import CAUSES, read_rows, suffix_of
@@ -128,7 +128,7 @@ def _header(names: list[str]) -> list[str]:
     return names
 
 
-def _under(header: list[str], row: list[Cell], number: int) -> Record:
+def _under(header: list[str], row: list[CaseCell], number: int) -> Record:
     if any(cell.shown for cell in row[len(header) :]):
         raise Failure(_("Row %(row)s has more cells than the header. A text with a comma needs quotes.", row=number))
     filled = ((name, cell) for name, cell in zip(header, row, strict=False) if name and cell.shown)
@@ -162,14 +162,14 @@ def _spec(record: Record, entry: Settings) -> Spec:
     variables = dict(nested)
     for name, value in rest.items():
         field = declared.get(name.casefold(), {"name": name, "type": "text"})
-        variables[field["name"]] = _variable(value, field) if isinstance(value, Cell) else value
+        variables[field["name"]] = _variable(value, field) if isinstance(value, CaseCell) else value
     turns = list(map(as_text, message if isinstance(message, list) and message else [message or ""]))
     if not (turns[-1].strip() or entry.get("form")):
         raise Failure(_("The message is empty."))
     return Spec(turns, variables, checks)
 
 
-def _variable(cell: Cell, field: Field) -> Value:
+def _variable(cell: CaseCell, field: Field) -> Value:
     """As it is stored, unless what the sheet shows is one of a choice's options, or a code with leading zeros."""
     is_an_option = field["type"] == "choice" and cell.shown in map(as_text, field["options"])
     is_a_code = field["type"] != "number" and cell.shown.isdecimal() and cell.shown.lstrip("0") == cell.stored

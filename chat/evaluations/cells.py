@@ -28,29 +28,29 @@ _DATE_CODES |= {"d": "j", "dd": "d", "ddd": "D", "dddd": "l", "h": "G", "hh": "H
 _SECONDS_IN = {"h": 3600, "m": 60, "s": 1}
 
 
-class Cell(NamedTuple):
+class CaseCell(NamedTuple):
     shown: str
     stored: str  # a number with no format, or a date or time as ISO writes it
 
 
-def cell_of(raw: RawCell) -> Cell:
+def cell_of(raw: RawCell) -> CaseCell:
     """Raises Failure."""
     if isinstance(raw, str):
-        return Cell(raw.strip(), raw.strip())
+        return CaseCell(raw.strip(), raw.strip())
     match raw["kind"]:
         case "formula":
             raise Failure(FORMULAS_UNSAVED)
         case "number":
-            return Cell(_with_local_separators(raw["shown"]), raw["stored"])
+            return CaseCell(_with_local_separators(raw["shown"]), raw["stored"])
         case "duration":
             moment = DAY_ZERO + timedelta(seconds=float(raw["stored"]))
-            return Cell(_shown(moment, raw["format"]), _shown(moment, "[hh]:mm:ss"))
+            return CaseCell(_shown(moment, raw["format"]), _shown(moment, "[hh]:mm:ss"))
         case "time":
             moment = datetime.combine(DAY_ZERO, time.fromisoformat(raw["stored"]))
-            return Cell(_shown(moment, raw["format"]), raw["stored"])
+            return CaseCell(_shown(moment, raw["format"]), raw["stored"])
         case "date":
-            return Cell(_shown(datetime.fromisoformat(raw["stored"]), raw["format"]), raw["stored"])
-    return Cell(raw["shown"], raw["stored"])
+            return CaseCell(_shown(datetime.fromisoformat(raw["stored"]), raw["format"]), raw["stored"])
+    return CaseCell(raw["shown"], raw["stored"])
 
 
 def _with_local_separators(number: str) -> str:

@@ -1,4 +1,4 @@
-"""Judges how a case's last turn ended."""
+"""Plays a case's turns, and judges how the last one ended."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class Verdict(TypedDict):
 
 
 @dataclass(frozen=True)
-class Seen:
+class TurnOutcome:
     """What one run did."""
 
     plan: Plan
@@ -43,7 +43,7 @@ class Seen:
     own_tools: set[str]  # without those of the graphs that it called, which a reader may not be allowed to open
 
     @classmethod
-    def in_events(cls, plan: Plan, events: list[Event], earlier: "Seen | None" = None) -> "Seen":
+    def in_events(cls, plan: Plan, events: list[Event], earlier: "TurnOutcome | None" = None) -> "TurnOutcome":
         """They end with `run_finished`. `earlier` is the turn before."""
         ending = events[-1]
         assert ending["event"] == "run_finished"
@@ -62,13 +62,23 @@ class Seen:
 Judge = Callable[[Spec, str, str], Awaitable[Finding]]  # the case, the answer and the rubric
 
 
-async def verdicts_on(spec: Spec, seen: Seen, judge: Judge) -> list[Verdict]:
+async def play(spec: Spec, run_turn: Callable[[int, str], Awaitable[tuple[Plan, list[Event]]]]) -> TurnOutcome:
+    """Sends a case's turns, by their numbers and texts, as far as the first that does not end well."""
+    outcome = None
+    for number, text in enumerate(spec.turns):
+        if (outcome := TurnOutcome.in_events(*await run_turn(number, text), outcome)).error:
+            break
+    assert outcome  # a case has a turn
+    return outcome
+
+
+async def verdicts_on(spec: Spec, outcome: TurnOutcome, judge: Judge) -> list[Verdict]:
     """A check that cannot be made has not passed, and says why."""
     verdicts: list[Verdict] = []
-    for check in () if seen.error else spec.checks:
+    for check in () if outcome.error else spec.checks:
         verdict: Verdict = {"kind": check.kind, "expected": check.expected, "passed": False, "reason": ""}
         try:
-            verdict["passed"], reason = await _make(check, spec, seen, judge)
+            verdict["passed"], reason = await _make(check, spec, outcome, judge)
         except (Unchecked, PassingFailure) as failure:
             verdict["unchecked"], reason = True, _("It could not be checked. %(cause)s", cause=failure.sentence)
         except Failure as failure:
@@ -92,34 +102,34 @@ def grade(error: str, verdicts: list[Verdict], met_outage: bool) -> Grade:
     return Grade(passed=False, unchecked=met_outage or not has_failed)
 
 
-async def _make(check: Check, spec: Spec, seen: Seen, judge: Judge) -> Finding:
+async def _make(check: Check, spec: Spec, outcome: TurnOutcome, judge: Judge) -> Finding:
     expected = check.expected
     match check.kind:
         case "contains" | "not_contains":
-            return (_loose(expected) in _loose(seen.answer)) == (check.kind == "contains"), ""
+            return (_loose(expected) in _loose(outcome.answer)) == (check.kind == "contains"), ""
         case "equals":
-            return normalize("NFC", seen.answer.strip()) == normalize("NFC", expected.strip()), ""
+            return normalize("NFC", outcome.answer.strip()) == normalize("NFC", expected.strip()), ""
         case "regex":
             try:
-                return await isolated("is_found", expected, seen.answer), ""
+                return await isolated("is_found", expected, outcome.answer), ""
             except Rejected as error:
                 raise Failure(str(error)) from None
         case "expression":
-            return await holds(expected, {"answer": seen.answer, "value": seen.value, "vars": spec.variables}), ""
+            return await holds(expected, {"answer": outcome.answer, "value": outcome.value, "vars": spec.variables}), ""
         case "step_ran":
-            return _step_ran(expected, seen)
+            return _step_ran(expected, outcome)
         case "tool_called":
-            called = _("It called: %(names)s.", names=", ".join(sorted(seen.own_tools))) if seen.own_tools else ""
+            called = _("It called: %(names)s.", names=", ".join(sorted(outcome.own_tools))) if outcome.own_tools else ""
             # A model calls the MCP tool `files.list` by the name `files_list`.
-            return _loose(expected).replace(".", "_") in map(_loose, seen.tools), called
-    return await judge(spec, seen.answer, expected)
+            return _loose(expected).replace(".", "_") in map(_loose, outcome.tools), called
+    return await judge(spec, outcome.answer, expected)
 
 
-def _step_ran(name: str, seen: Seen) -> Finding:
+def _step_ran(name: str, outcome: TurnOutcome) -> Finding:
     """By its id or by its title."""
-    nodes = seen.plan.nodes.values()
+    nodes = outcome.plan.nodes.values()
     named = {node.id for node in nodes if _loose(name) in (_loose(node.id), _loose(str(node.name)))}
-    return bool(named & seen.steps), "" if named else _("The graph has no step of that name.")
+    return bool(named & outcome.steps), "" if named else _("The graph has no step of that name.")
 
 
 def _loose(text: str) -> str:

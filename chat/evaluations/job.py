@@ -13,18 +13,20 @@ from django.db.models import Count, Q, Sum
 from django.utils import translation
 
 from chat import access, runs
-from chat.evaluations.checks import Seen, Verdict, grade, verdicts_on
+from chat.evaluations.checks import Verdict, grade, play, verdicts_on
 from chat.evaluations.judging import ModelJudge
 from chat.evaluations.outages import met_outage
 from chat.evaluations.spec import Spec
 from chat.journal import store
 from chat.models import Evaluation, Result, Run
 from chat.origins import TEST
-from chat.runs.rehearsal import StoredRehearsal
+from chat.runs.evaluation_context import StoredEvaluationContext
 from chat.runs.steering import stop_run
 from graphs.costs.ledger import Ledger, Payer
+from graphs.engine.events import Event
 from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import Plan
 from graphs.engine.values import Value
 from graphs.infra import jobs
 from graphs.infra.database import in_database, in_transaction, retrying
@@ -57,13 +59,13 @@ async def _evaluate(evaluation_id: str) -> None:
 
     async def take_cases() -> None:
         while waiting:
-            attempt = _Try(evaluation, waiting.popleft())
+            case_run = _CaseRun(evaluation, waiting.popleft())
             try:
-                await attempt.make()
+                await case_run.execute()
             except (access.Stopped, runs.TooMany) as cause:
                 waiting.clear()
                 await in_transaction(stop, evaluation.pk, str(cause))
-            await retrying(in_transaction, attempt.store_figures)
+            await retrying(in_transaction, case_run.store_figures)
 
     workers = [asyncio.create_task(take_cases()) for _place in range(evaluation.at_once)]
     try:
@@ -80,8 +82,8 @@ async def _evaluate(evaluation_id: str) -> None:
     await in_transaction(row.update, state=Evaluation.State.DONE)
 
 
-class _Try:
-    """Of one case, once."""
+class _CaseRun:
+    """One run of one case, which fills in its `Result`."""
 
     def __init__(self, evaluation: Evaluation, result_id: UUID) -> None:
         self.evaluation = evaluation
@@ -90,12 +92,12 @@ class _Try:
         self.runs: list[UUID] = []
         self.is_counted = False
 
-    async def make(self) -> None:
+    async def execute(self) -> None:
         """Raises Stopped or TooMany if the whole test run cannot go on."""
         if not (result := await in_database(self.row.first)):
             raise access.Stopped("")
         spec, evaluation = Spec.read(result.spec), self.evaluation
-        rehearsal: dict[str, Value] = {
+        evaluation_context: dict[str, Value] = {
             "graph": str(evaluation.graph_id),
             "evaluation": str(evaluation.pk),
             "case": result.case,
@@ -103,41 +105,41 @@ class _Try:
             "reuses": not evaluation.is_fresh,
         }
         try:
-            seen = await self._talk(spec, rehearsal)
+            outcome = await play(spec, partial(self._run_turn, spec, evaluation_context))
         except (access.Stopped, runs.TooMany):
             raise
         except Failure as refusal:
             return await retrying(in_transaction, self._store, "", str(refusal), [], [])
         team_id = evaluation.team_id or evaluation.graph.team_id
         judge = ModelJudge(
-            evaluation.judging_model, TeamServices(team_id, evaluation.user), StoredRehearsal(**rehearsal)
+            evaluation.judging_model,
+            TeamServices(team_id, evaluation.user),
+            StoredEvaluationContext(**evaluation_context),
         )
-        async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.way, self.id)):
-            verdicts = await verdicts_on(spec, seen, judge)
-        return await retrying(in_transaction, self._store, seen.answer, seen.error, seen.remarks, verdicts)
+        async with Ledger(Payer(team_id, evaluation.user_id, evaluation.graph_id, TEST.key, self.id)):
+            verdicts = await verdicts_on(spec, outcome, judge)
+        return await retrying(in_transaction, self._store, outcome.answer, outcome.error, outcome.remarks, verdicts)
 
-    async def _talk(self, spec: Spec, rehearsal: dict[str, Value]) -> Seen:
-        """As far as the first turn that does not end well."""
-        seen = None
-        for number, text in enumerate(spec.turns):
-            message = runs.Submission(uuid5(self.id, str(number)), self.id, text, spec.variables, rehearsal=rehearsal)
-            run, plan = await runs.submit(partial(self._admit, message))
-            self.runs.append(run.pk)
-            await runs.settled(run.pk)
-            if not (events := await in_database(store.read, run.pk)):
-                raise Failure(_("This conversation has been deleted."))
-            if (seen := Seen.in_events(plan, events, seen)).error:
-                break
-        assert seen  # a case has a turn
-        return seen
+    async def _run_turn(
+        self, spec: Spec, context: dict[str, Value], number: int, text: str
+    ) -> tuple[Plan, list[Event]]:
+        message = runs.Submission(
+            uuid5(self.id, str(number)), self.id, text, spec.variables, evaluation_context=context
+        )
+        run, plan = await runs.submit(partial(self._admit, message))
+        self.runs.append(run.pk)
+        await runs.settled(run.pk)
+        if not (events := await in_database(store.read, run.pk)):
+            raise Failure(_("This conversation has been deleted."))
+        return plan, events
 
-    def _admit(self, message: runs.Submission) -> tuple[access.Door, runs.Submission]:
+    def _admit(self, message: runs.Submission) -> tuple[access.Grant, runs.Submission]:
         if not self.row.exists():
             raise access.Stopped("")
-        door = access.evaluation_door(self.evaluation)
-        if door.graph.team_id != self.evaluation.team_id:
+        grant = access.evaluation_grant(self.evaluation)
+        if grant.graph.team_id != self.evaluation.team_id:
             raise access.Stopped(_("The graph has moved to another team."))
-        return door, message
+        return grant, message
 
     def _store(self, answer: str, error: str, remarks: list[str], verdicts: list[Verdict]) -> None:
         was_down = any(met_outage(Call.objects.filter(run=run_id).order_by("pk")) for run_id in self.runs)

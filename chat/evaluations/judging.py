@@ -9,7 +9,7 @@ from graphs.engine import graphfile
 from graphs.engine.phrases import _
 from graphs.engine.plan import Plan
 from graphs.engine.planner import make_plan
-from graphs.engine.run import Question, Rehearsal, Run
+from graphs.engine.run import EvaluationContext, Run, RunInput
 from graphs.engine.values import Value, as_text
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.nodes.references import called_graphs
@@ -51,12 +51,12 @@ class _NoPast:
 
 
 class _HeldReplies:
-    """Keeps the judge's replies from a rehearsal until they prove usable. Later tests would get a bad one again."""
+    """Keeps the judge's replies unsaved until they prove usable. Later tests would get a bad one again."""
 
     allows_effects = False
 
-    def __init__(self, rehearsal: Rehearsal) -> None:
-        self._rehearsal = rehearsal
+    def __init__(self, evaluation_context: EvaluationContext) -> None:
+        self._rehearsal = evaluation_context
         self._replies: list[tuple[str, dict[str, Value]]] = []
 
     async def earlier_reply(self, digest: str) -> dict[str, Value] | None:
@@ -74,15 +74,15 @@ class _HeldReplies:
 class ModelJudge:
     model: dict[str, Value]  # the settings of an LLM node
     services: Services
-    rehearsal: Rehearsal
+    evaluation_context: EvaluationContext
 
     async def __call__(self, spec: Spec, answer: str, rubric: str) -> Finding:
         """Raises Unchecked."""
         if "connection" not in self.model:  # the answer must not go to a provider that nobody chose
             raise Unchecked(_("The graph has no model that could judge. Choose the judge when you start the tests."))
         given = as_text({"messages": spec.turns, "variables": spec.variables, "answer": answer, "rubric": rubric})
-        run = Run(self._plan(), Question(given), _NoPast(), self.services, lambda event: None)
-        run.rehearsal = held = _HeldReplies(self.rehearsal)
+        run = Run(self._plan(), RunInput(given), _NoPast(), self.services, lambda event: None)
+        run.evaluation_context = held = _HeldReplies(self.evaluation_context)
         ending = (await run.execute()).finished
         if ending["error"]:
             raise Unchecked(ending["error"])

@@ -34,12 +34,12 @@ class Feed:
             for waiter in waiters:
                 _wake(waiter)
 
-    async def after(self, position: int, patience: float | None = None) -> list[Event]:
-        """All events from `position` on. It waits for one, for at most `patience` seconds."""
+    async def after(self, position: int, max_wait: float | None = None) -> list[Event]:
+        """All events from `position` on. It waits for one, for at most `max_wait` seconds."""
         if position >= len(self.events) and not self.superseded:
             loop = asyncio.get_running_loop()
             self._waiters.append(waiter := loop.create_future())
-            timer = None if patience is None else loop.call_later(patience, _wake, waiter)
+            timer = None if max_wait is None else loop.call_later(max_wait, _wake, waiter)
             await waiter
             if timer:
                 timer.cancel()

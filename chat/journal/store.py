@@ -36,7 +36,7 @@ class Ending(NamedTuple):
     memory: stored_state.Records
 
 
-class Reading(NamedTuple):
+class JournalSlice(NamedTuple):
     attempt: int
     finished: bool  # it then holds all the events, from whatever position it was asked for
     events: list[Event]
@@ -49,19 +49,19 @@ def read(run_id: UUID) -> list[Event]:
     return [event for event in events if event["event"] not in TRANSIENT] if has_ended else events
 
 
-def read_from(run_id: UUID, position: int) -> Reading | None:
+def read_from(run_id: UUID, position: int) -> JournalSlice | None:
     """None if the run has been deleted."""
     stored = JournalPage.objects.filter(run=run_id)
     while before := _STANDING.tuples(run_id):
         [(attempt, status)] = before
         if (attempt, status) == (0, Run.RUNNING):  # no worker has claimed it yet
-            return Reading(0, False, [])
+            return JournalSlice(0, False, [])
         if status not in Run.UNFINISHED:
-            return Reading(attempt, True, _with_an_ending(run_id, pages.events_in(stored)))
+            return JournalSlice(attempt, True, _with_an_ending(run_id, pages.events_in(stored)))
         first = position and (stored.filter(first__lte=position).values_list("first", flat=True).last() or 0)
         events = pages.events_in(stored.filter(first__gte=first))[position - first :]
         if _STANDING.tuples(run_id) == before:
-            return Reading(attempt, False, events)
+            return JournalSlice(attempt, False, events)
     return None
 
 

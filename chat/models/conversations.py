@@ -31,13 +31,13 @@ def as_shown(value: Value) -> str:
 
 def delete_unless_triggered(collector: Any, field: Any, conversations: Any, using: str) -> None:
     """What a trigger started is the team's, and outlasts its maker's account."""
-    triggered = models.Q(way__in=(Conversation.Way.WEBHOOK, Conversation.Way.SCHEDULE))
+    triggered = models.Q(origin__in=(Conversation.OriginKey.WEBHOOK, Conversation.OriginKey.SCHEDULE))
     models.SET_NULL(collector, field, conversations.filter(triggered), using)
     models.CASCADE(collector, field, conversations.exclude(triggered), using)
 
 
 class Conversation(models.Model):
-    class Way(models.TextChoices):
+    class OriginKey(models.TextChoices):
         DRAFT = "draft"  # the editor's chat
         TEAM = "team"  # the published graph's chat page
         PUBLIC = "public"  # its public link, with no account
@@ -55,19 +55,19 @@ class Conversation(models.Model):
     user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")  # on whose rights it runs
     person = models.CharField(max_length=PERSON_CHARS, blank=True)  # who it is for: see `chat.people`
     trigger = models.ForeignKey("chat.Trigger", models.SET_NULL, null=True, related_name="+")
-    way = models.CharField(max_length=10, choices=Way.choices, default=Way.DRAFT)
+    origin = models.CharField(max_length=10, db_column="way", choices=OriginKey.choices, default=OriginKey.DRAFT)
     linked_at = models.DateTimeField(null=True)  # that of the public link that it came by, which no later link has
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
     used_at = models.DateTimeField(default=timezone.now)
     reviewable = models.BooleanField(default=False)  # every turn of it was sent while the graph kept them for review
 
     class Meta:
-        indexes = [models.Index(fields=["graph", "user", "way", "used_at"])]
+        indexes = [models.Index(fields=["graph", "user", "origin", "used_at"])]
 
     @property
     def graph_name(self) -> str:
         """Outside the editor and tests, the name under which the graph was last published, not that of its draft."""
-        if self.way in (self.Way.DRAFT, self.Way.TEST):
+        if self.origin in (self.OriginKey.DRAFT, self.OriginKey.TEST):
             return self.graph.name
         if publication := getattr(self.graph, "publication", None):
             return str(publication.name)
@@ -109,7 +109,7 @@ class Run(models.Model):
     failed_after_effect = models.BooleanField(default=False)  # it had acted on another system, and did not end well
     mail_due = models.BooleanField(default=False)  # it has begun to wait, and those who may answer are yet to be told
     started_at = models.DateTimeField(default=timezone.now)
-    rehearsal = ExactJson(default=dict)  # of a test: see `StoredRehearsal`
+    evaluation_context = ExactJson(default=dict, db_column="rehearsal")  # see `StoredEvaluationContext`
     # For the editor's list of runs: the conversation's graph and user, if this ran the draft
     draft = models.ForeignKey(
         Graph, models.DO_NOTHING, null=True, db_constraint=False, db_index=False, related_name="+"
@@ -204,9 +204,9 @@ class Attachment(models.Model):
     CONTENTS = ("text", "picture", "unread_pages")  # the large fields
 
     id = models.UUIDField(primary_key=True, default=uuid4)
-    # Where it was brought, and by whom. Only runs that came in by the same door can read it.
+    # Where it was brought, and by whom. Only runs with the same values here can read it.
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
-    way = models.CharField(max_length=10, choices=Conversation.Way.choices)
+    origin = models.CharField(max_length=10, db_column="way", choices=Conversation.OriginKey.choices)
     user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")
     linked_at = models.DateTimeField(null=True)  # as a conversation's
     conversation = models.ForeignKey(Conversation, models.CASCADE, null=True, related_name="attachments")  # once sent

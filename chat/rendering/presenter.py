@@ -8,7 +8,7 @@ from chat.journal.transcript import Item
 from chat.models import Run
 from chat.rendering import turns
 from chat.rendering.stream import MarkdownStream
-from chat.runs import News
+from chat.runs import EventBatch
 from chat.traces.visibility import Visibility
 from graphs.engine.events import Event
 
@@ -32,26 +32,26 @@ class Presenter:
         self._waiting: dict[str, Any] = {}
         self._rendered_at = 0.0
 
-    def patience(self) -> float | None:
+    def max_wait(self) -> float | None:
         """How long it can do without news, before Markdown that has arrived must be rendered."""
         return RENDER_SECONDS if any(stream.due for stream in self._streams.values()) else None
 
-    def is_costly(self, news: News) -> bool:
+    def is_costly(self, batch: EventBatch) -> bool:
         """Whether taking it might pause other people's streams."""
-        events: list[Any] = news.events
+        events: list[Any] = batch.events
         if len(events) > CHEAP_EVENTS:
             return True
         chars = sum(len(event.get("text") or event.get("question") or "") for event in events)
-        if news.afresh or (events and events[-1]["event"] in ("run_finished", "run_waiting")):
+        if batch.is_snapshot or (events and events[-1]["event"] in ("run_finished", "run_waiting")):
             chars += sum(len(item.text) + ITEM_CHARS for item in self._transcript.items.values())
         else:
             chars += sum(stream.chars_to_render for stream in self._streams.values() if stream.due)
         return chars > CHEAP_CHARS
 
-    def take(self, news: News) -> list[Update]:
+    def take(self, batch: EventBatch) -> list[Update]:
         """A page that comes back starts afresh, so it can neither miss nor repeat a token."""
-        events = list(filter(self._visible.shows, news.events)) if self._visible else news.events
-        if not news.afresh:
+        events = list(filter(self._visible.shows, batch.events)) if self._visible else batch.events
+        if not batch.is_snapshot:
             return self._changes(events)
         self._transcript = turns.transcript_of(self._run, self._visible)
         for event in events:

@@ -1,6 +1,6 @@
 """The one way to run a graph on the server, whoever asks: submit a message, follow its run, and perhaps steer it."""
 
-from chat.runs.following import News, follow, settled
+from chat.runs.following import EventBatch, follow, settled
 from chat.runs.questions import answer
 from chat.runs.steering import bring_back, rate, stop_run
 from chat.runs.submitting import Busy, ConversationGone, Submission, Submitted, TooMany, submit
@@ -8,7 +8,7 @@ from chat.runs.submitting import Busy, ConversationGone, Submission, Submitted, 
 __all__ = [
     "Busy",
     "ConversationGone",
-    "News",
+    "EventBatch",
     "Submission",
     "Submitted",
     "TooMany",

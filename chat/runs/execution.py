@@ -19,8 +19,8 @@ from chat.models import Conversation, Run
 from chat.origins import WEBHOOK, origin_of
 from chat.runs import claiming
 from chat.runs.claiming import Claim
+from chat.runs.evaluation_context import StoredEvaluationContext
 from chat.runs.history import past_of
-from chat.runs.rehearsal import StoredRehearsal
 from chat.runs.shared_state import save_with_state
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
@@ -44,7 +44,7 @@ executions: dict[UUID, "Execution"] = {}
 def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
     """The run's conversation must have its graph and user loaded."""
     conversation, user = run.conversation, run.conversation.user
-    question = engine.Question(
+    question = engine.RunInput(
         _message_of(run),
         run.variables,
         _conversation_id(run),
@@ -56,19 +56,19 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)
-    made.rehearsal = StoredRehearsal(**run.rehearsal) if run.rehearsal else None
+    made.evaluation_context = StoredEvaluationContext(**run.evaluation_context) if run.evaluation_context else None
     return made
 
 
 def _conversation_id(run: Run) -> str:
     """A visitor's is their key to the conversation, so a trace that editors read has another in its place."""
-    is_a_key = run.reviewable and run.conversation.way == Conversation.Way.PUBLIC
+    is_a_key = run.reviewable and run.conversation.origin == Conversation.OriginKey.PUBLIC
     return str(uuid5(run.conversation_id, "shown") if is_a_key else run.conversation_id)
 
 
 def payer_of(run: Run) -> Payer:
     conversation = run.conversation
-    return Payer(conversation.graph.team_id, conversation.user_id, conversation.graph_id, conversation.way, run.pk)
+    return Payer(conversation.graph.team_id, conversation.user_id, conversation.graph_id, conversation.origin, run.pk)
 
 
 def _message_of(run: Run) -> Value:

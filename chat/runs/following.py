@@ -19,15 +19,15 @@ WAKING_SECONDS = 0.05
 followers = 0  # a server that stops waits for them
 
 
-class News(NamedTuple):
+class EventBatch(NamedTuple):
     events: list[Event]
-    afresh: bool  # they are all the events so far, in place of any that came before
+    is_snapshot: bool  # they are all the events so far, in place of any that came before
 
 
-async def follow(run_id: UUID, patience: Callable[[], float | None] = lambda: None) -> AsyncGenerator[News, None]:
+async def follow(run_id: UUID, max_wait: Callable[[], float | None] = lambda: None) -> AsyncGenerator[EventBatch, None]:
     """Yields the run so far, then each batch of new events, until it has ended, waits for a person or is deleted.
 
-    After a silence of `patience()` seconds it yields an empty batch. Close it with `aclosing`.
+    After a silence of `max_wait()` seconds it yields an empty batch. Close it with `aclosing`.
     """
     global followers
     followers += 1
@@ -35,11 +35,11 @@ async def follow(run_id: UUID, patience: Callable[[], float | None] = lambda: No
         async with aclosing(_feeds_of(run_id)) as feeds:
             async for feed in feeds:
                 position = len(feed.events)
-                yield News(feed.events[:], afresh=True)
+                yield EventBatch(feed.events[:], is_snapshot=True)
                 while position < len(feed.events) or not feed.at_end:
-                    events = await feed.after(position, patience())
+                    events = await feed.after(position, max_wait())
                     position += len(events)
-                    yield News(events, afresh=False)
+                    yield EventBatch(events, is_snapshot=False)
     finally:
         followers -= 1
 
@@ -48,7 +48,7 @@ async def settled(run_id: UUID) -> None:
     """Returns once the run has ended, waits for a person, or is deleted."""
     while await status_of(run_id) == Run.RUNNING:
         async with aclosing(follow(run_id)) as batches:
-            async for _news in batches:
+            async for _batch in batches:
                 pass
         if await status_of(run_id) == Run.RUNNING:  # it has been answered, and is about to be taken up
             await asyncio.sleep(WAKING_SECONDS)

@@ -10,7 +10,7 @@ HIDDEN_ERROR = _("Something went wrong. Please try again.")
 
 
 @dataclass(frozen=True)
-class Result:
+class RunResult:
     """The fields that `run_finished` has under the same names."""
 
     status: str
@@ -20,9 +20,9 @@ class Result:
     remarks: list[str]
 
 
-def result_of(transcript: Transcript, shows_errors: bool) -> Result:
+def result_of(transcript: Transcript, shows_errors: bool) -> RunResult:
     """An error's text names steps and settings, so it is left out for those who may only chat."""
     answer = transcript.whole_answer if transcript.finished else ""
     error = transcript.error if shows_errors else transcript.error and str(HIDDEN_ERROR)
     remarks = transcript.remarks.sentences(transcript.status, transcript.answer, transcript.reached_exit, shows_errors)
-    return Result(transcript.status, answer, transcript.value, error or None, remarks)
+    return RunResult(transcript.status, answer, transcript.value, error or None, remarks)

@@ -70,7 +70,9 @@ def give_up_before_deleting(**conversations: object) -> None:
 @receiver(removal_begun)
 def _give_up_its_runs(row: Model, **signal: Any) -> None:
     if isinstance(row, User):
-        give_up_before_deleting(user=row, way__in=[way for way, origin in ORIGINS.items() if not origin.is_a_trigger])
+        give_up_before_deleting(
+            user=row, origin__in=[key for key, origin in ORIGINS.items() if not origin.is_a_trigger]
+        )
     else:
         give_up_before_deleting(graph__team=row)
 

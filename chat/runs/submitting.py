@@ -7,13 +7,12 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import Exists, IntegerField, OuterRef, UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
 from chat import people
-from chat.access import Door
+from chat.access import Grant
 from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR, PUBLIC
@@ -84,8 +83,8 @@ class Submission:
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
     files: list[Value] = field(default_factory=list)  # attachments, by their ids. A retry has those of its turn
-    is_unaware: bool = False  # from a page that does not say that conversations are kept for review
-    rehearsal: dict[str, Value] = field(default_factory=dict)
+    lacks_review_notice: bool = False  # from a page that does not say that conversations are kept for review
+    evaluation_context: dict[str, Value] = field(default_factory=dict)
 
 
 class Submitted(NamedTuple):
@@ -93,15 +92,15 @@ class Submitted(NamedTuple):
     plan: Plan
 
 
-async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
+async def submit(admit: Callable[[], tuple[Grant, Submission]]) -> Submitted:
     """Once this has stored the message, its run goes on whatever becomes of the caller. Raises Failure to refuse it.
 
-    `admit` checks access. It is called on the database thread, so that a message costs one visit there.
+    `admit` checks access. It is called in the transaction, so that a message costs one trip to the database's thread.
     """
 
-    def accept_if_planned() -> Submitted | Door:
-        door, message = admit()
-        return accept(door, message) if _is_planned(door) else door
+    def accept_if_planned() -> Submitted | Grant:
+        grant, message = admit()
+        return accept(grant, message) if _is_planned(grant) else grant
 
     if isinstance(outcome := await in_transaction(accept_if_planned), Submitted):
         return outcome
@@ -109,63 +108,62 @@ async def submit(admit: Callable[[], tuple[Door, Submission]]) -> Submitted:
     return await in_transaction(lambda: accept(*admit()))
 
 
-def accept(door: Door, message: Submission) -> Submitted:
-    """`submit`, for a caller that is on a database thread already."""
-    plan, version_id, called = _frozen_graph(door)
+def accept(grant: Grant, message: Submission) -> Submitted:
+    """`submit`, for a caller that is in a transaction already."""
+    plan, version_id, called = _frozen_graph(grant)
     fields = plan.entry.settings["variables"] if plan.entry else []
     if message.is_typed and message.variables:
         message = replace(message, variables=from_page(fields, message.variables))
-    with transaction.atomic(savepoint=False):
-        conversation = _CONVERSATION.first(message.conversation)
-        last = replaced = None
-        if conversation:
-            if not door.admits(conversation):
-                raise Http404
-            if conversation.linked_at != door.linked_at:
-                raise ConversationGone(_("This conversation was started through a link that has been revoked."))
-            if message.person and conversation.person not in (people.NOBODY, message.person):
-                raise ConversationGone(_("This conversation is another person's."))
-            if known := _KNOWN_RUN.first(conversation.pk, message.id):
-                known.conversation, conversation.graph = conversation, door.graph
-                return Submitted(known, plan)
-            last = _LAST_RUN.first(conversation.pk)
-            replaced = _after_last_turn(last, message)
-        elif message.continues:
-            raise ConversationGone(_("This conversation has been deleted."))
-        if replaced:
-            variables = replaced.variables if message.variables is None else message.variables
-            message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
-        check_count(len(message.files))
-        message = _with_files(message, fields, StoredFiles.at(door).reference_to)
-        _check(door, message, plan)
-        stored = _store_conversation(conversation, door, message)
-        if door.origin is not API:  # its clients send the same files again, each time in a new conversation
-            message = _with_files(message, fields, StoredFiles.of(stored).tie)
-        run = Run(
-            id=message.id,
-            conversation=stored,
-            number=last.number + 1 if last else 1,
-            version_id=version_id,
-            called=called,
-            question=storable(message.text),
-            variables=message.variables or {},
-            files=message.files,
-            earlier=message.earlier,
-            request_digest=message.request_digest,
-            rehearsal=message.rehearsal,
-            published_id=door.graph.pk if door.publication else None,
-            reviewable=stored.reviewable,
-            replaces=message.retries,
-            fallback=_last_good_answer(replaced) if replaced else None,
-            language=translation.get_language(),
-        )
-        if door.origin is EDITOR:
-            run.draft_id, run.author_id = stored.graph_id, stored.user_id
-        run.opens_conversation = conversation is None
-        _queue(run, plan)
-        if door.origin.keeps_history:
-            topic = pubsub.conversation_topic(message.conversation)
-            pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
+    conversation = _CONVERSATION.first(message.conversation)
+    last = replaced = None
+    if conversation:
+        if not grant.admits(conversation):
+            raise Http404
+        if conversation.linked_at != grant.linked_at:
+            raise ConversationGone(_("This conversation was started through a link that has been revoked."))
+        if message.person and conversation.person not in (people.NOBODY, message.person):
+            raise ConversationGone(_("This conversation is another person's."))
+        if known := _KNOWN_RUN.first(conversation.pk, message.id):
+            known.conversation, conversation.graph = conversation, grant.graph
+            return Submitted(known, plan)
+        last = _LAST_RUN.first(conversation.pk)
+        replaced = _after_last_turn(last, message)
+    elif message.continues:
+        raise ConversationGone(_("This conversation has been deleted."))
+    if replaced:
+        variables = replaced.variables if message.variables is None else message.variables
+        message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
+    check_count(len(message.files))
+    message = _with_files(message, fields, StoredFiles.at(grant).reference_to)
+    _check(grant, message, plan)
+    stored = _store_conversation(conversation, grant, message)
+    if grant.origin is not API:  # its clients send the same files again, each time in a new conversation
+        message = _with_files(message, fields, StoredFiles.of(stored).tie)
+    run = Run(
+        id=message.id,
+        conversation=stored,
+        number=last.number + 1 if last else 1,
+        version_id=version_id,
+        called=called,
+        question=storable(message.text),
+        variables=message.variables or {},
+        files=message.files,
+        earlier=message.earlier,
+        request_digest=message.request_digest,
+        evaluation_context=message.evaluation_context,
+        published_id=grant.graph.pk if grant.publication else None,
+        reviewable=stored.reviewable,
+        replaces=message.retries,
+        fallback=_last_good_answer(replaced) if replaced else None,
+        language=translation.get_language(),
+    )
+    if grant.origin is EDITOR:
+        run.draft_id, run.author_id = stored.graph_id, stored.user_id
+    run.opens_conversation = conversation is None
+    _queue(run, plan)
+    if grant.origin.keeps_history:
+        topic = pubsub.conversation_topic(message.conversation)
+        pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
     return Submitted(run, plan)
 
 
@@ -191,22 +189,22 @@ def _last_good_answer(replaced: Run) -> UUID | None:
     return replaced.pk if replaced.status == "ok" else replaced.fallback
 
 
-def _store_conversation(known: Conversation | None, door: Door, message: Submission) -> Conversation:
+def _store_conversation(known: Conversation | None, grant: Grant, message: Submission) -> Conversation:
     conversation = known or Conversation(
         message.conversation,
-        way=door.origin.way,
-        team_id=door.graph.team_id,
-        trigger=door.trigger,
-        linked_at=door.linked_at,
+        origin=grant.origin.key,
+        team_id=grant.graph.team_id,
+        trigger=grant.trigger,
+        linked_at=grant.linked_at,
     )
-    conversation.graph, conversation.user, conversation.used_at = door.graph, door.user, timezone.now()
-    conversation.person = conversation.person or _person_at(door, message)
-    # A tick says nothing without its label.
-    telling = [value for value in (message.variables or {}).values() if as_text(value) not in ("true", "false")]
-    said = message.text or ", ".join(map(as_shown, [*telling, *message.files])) or conversation.graph_name
-    conversation.title = conversation.title or one_line(said, TITLE_CHARS)
+    conversation.graph, conversation.user, conversation.used_at = grant.graph, grant.user, timezone.now()
+    conversation.person = conversation.person or _person_at(grant, message)
+    # A checkbox's value means nothing without its label.
+    values = [value for value in (message.variables or {}).values() if as_text(value) not in ("true", "false")]
+    title = message.text or ", ".join(map(as_shown, [*values, *message.files])) or conversation.graph_name
+    conversation.title = conversation.title or one_line(title, TITLE_CHARS)
     # A later turn's trace holds the earlier ones, so one private turn makes all that follow private.
-    is_kept = bool(door.publication) and door.graph.keeps_for_review and not message.is_unaware
+    is_kept = bool(grant.publication) and grant.graph.keeps_for_review and not message.lacks_review_notice
     conversation.reviewable = is_kept and (not known or known.reviewable)
     if known:
         changed = {name: getattr(conversation, name) for name in ("title", "person", "used_at", "reviewable")}
@@ -216,27 +214,27 @@ def _store_conversation(known: Conversation | None, door: Door, message: Submiss
     return conversation
 
 
-def _person_at(door: Door, message: Submission) -> str:
-    if door.trigger:
-        return people.of_trigger(door.trigger)
-    if door.origin.names_its_person:
-        door.check_may_name(message.person)
+def _person_at(grant: Grant, message: Submission) -> str:
+    if grant.trigger:
+        return people.of_trigger(grant.trigger)
+    if grant.origin.names_its_person:
+        grant.check_may_name(message.person)
         return message.person
-    return people.ACCOUNT if door.user else people.NOBODY
+    return people.ACCOUNT if grant.user else people.NOBODY
 
 
-def _is_planned(door: Door) -> bool:
-    frozen, graph = door.publication or door.evaluation, door.graph
+def _is_planned(grant: Grant) -> bool:
+    frozen, graph = grant.publication or grant.evaluation, grant.graph
     draft = cached_version(graph.pk, frozen.version_id) if frozen else cached(graph.pk, graph.revision)
     return draft is not None and draft.is_ready_to_run
 
 
-def _frozen_graph(door: Door) -> tuple[Plan, int, dict[str, int]]:
-    if frozen := door.publication or door.evaluation:
-        return frozen_draft(door.graph.pk, frozen.version_id).plan, frozen.version_id, frozen.called
-    assert door.user, "only a published graph is open to visitors"
-    draft = draft_of(door.graph)
-    return draft.plan, freeze(door.graph, draft), freeze_called(draft.plan, door.graph.team_id, door.user)
+def _frozen_graph(grant: Grant) -> tuple[Plan, int, dict[str, int]]:
+    if frozen := grant.publication or grant.evaluation:
+        return frozen_draft(grant.graph.pk, frozen.version_id).plan, frozen.version_id, frozen.called
+    assert grant.user, "only a published graph is open to visitors"
+    draft = draft_of(grant.graph)
+    return draft.plan, freeze(grant.graph, draft), freeze_called(draft.plan, grant.graph.team_id, grant.user)
 
 
 def check_message(
@@ -251,20 +249,20 @@ def check_message(
         filled(plan.entry.settings["variables"], variables)
 
 
-def _check(door: Door, message: Submission, plan: Plan) -> None:
-    check_message(plan, message.text, message.variables or {}, door.origin.refuses_bad_variables, bool(message.files))
-    _check_budgets(door)
-    if door.user and _has_too_many_runs(door.user):
+def _check(grant: Grant, message: Submission, plan: Plan) -> None:
+    check_message(plan, message.text, message.variables or {}, grant.origin.refuses_bad_variables, bool(message.files))
+    _check_budgets(grant)
+    if grant.user and _has_too_many_runs(grant.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
-    if door.per_minute and not door.per_minute.take():
+    if grant.per_minute and not grant.per_minute.take():
         raise TooMany(_("That is too many messages at once. Wait a minute."))
-    if door.per_day and not door.per_day.take():
+    if grant.per_day and not grant.per_day.take():
         raise TooMany(_("This chat has reached its limit for today. Come back tomorrow."))
 
 
-def _check_budgets(door: Door) -> None:
-    is_team_over = access.team_is_over_budget(door.graph)
-    if door.origin is PUBLIC and door.publication and (is_team_over or door.publication.percent_used == 100):
+def _check_budgets(grant: Grant) -> None:
+    is_team_over = access.team_is_over_budget(grant.graph)
+    if grant.origin is PUBLIC and grant.publication and (is_team_over or grant.publication.percent_used == 100):
         raise OverBudget(_("This chat has reached its limit for this month."))
     if is_team_over:
         raise OverBudget(TEAM_OVER_BUDGET)

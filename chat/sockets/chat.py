@@ -13,7 +13,7 @@ from django.db import IntegrityError, OperationalError
 from django.db.models import Q
 
 from chat import runs
-from chat.access import Door
+from chat.access import Grant
 from chat.models import Run
 from chat.rendering.presenter import Presenter, Update
 from chat.rendering.turns import visibility_in_chat
@@ -35,11 +35,11 @@ TURNS_ON_OPENING = 200
 
 
 class ChatSocket(Socket):
-    """Takes one page's messages through a door, and shows it the runs of the conversation that it has open."""
+    """Takes one page's messages, and shows it the runs of the conversation that it has open."""
 
     takes: Any = messages.ChatMessage
     needs_account = True
-    door_for: Any  # takes the route's arguments, and raises unless the door is open
+    grant_for: Any  # takes the route's arguments, and raises unless the sender may chat
     user: User
 
     def __init__(self) -> None:
@@ -51,19 +51,19 @@ class ChatSocket(Socket):
         self._opening_a_turn = asyncio.Lock()
 
     async def admit(self) -> None:
-        self.door = await in_database(self.open_door, True)
-        self.sender = self.door.user.pk if self.door.user else visitor((self.scope.get("client") or [""])[0])
-        self.subscribe(pubsub.graph_topic(self.door.graph.pk), self.take_notice)
-        if self.door.user:
-            self.subscribe(pubsub.user_topic(self.door.user.pk), self.take_notice)
+        self.grant = await in_database(self.authorize, True)
+        self.sender = self.grant.user.pk if self.grant.user else visitor((self.scope.get("client") or [""])[0])
+        self.subscribe(pubsub.graph_topic(self.grant.graph.pk), self.take_notice)
+        if self.grant.user:
+            self.subscribe(pubsub.user_topic(self.grant.user.pk), self.take_notice)
 
-    def open_door(self, check_session: bool = False) -> Door:
+    def authorize(self, check_session: bool = False) -> Grant:
         if self.needs_account and check_session:
             self.user = self.signed_in_user()
-        return self.door_for(**self.scope["url_route"]["kwargs"])
+        return self.grant_for(**self.scope["url_route"]["kwargs"])
 
     async def check_access(self) -> None:
-        self.door = await in_database(self.open_door, True)
+        self.grant = await in_database(self.authorize, True)
 
     def take_notice(self, notice: Notice) -> None:
         if notice["type"] == "access":
@@ -108,14 +108,14 @@ class ChatSocket(Socket):
 
     def _steered_run(self, message: messages.Steering) -> Run | None:
         """Editors know the ids of visitors' runs. Only the visitor knows that of the conversation."""
-        door = self.open_door()
-        within = Q() if door.user else Q(conversation=message.conversation or self.conversation)
-        return door.runs().filter(within, pk=message.run).first()
+        grant = self.authorize()
+        within = Q() if grant.user else Q(conversation=message.conversation or self.conversation)
+        return grant.runs().filter(within, pk=message.run).first()
 
     async def _open(self, message: messages.Open) -> None:
         self.enter(message.conversation)
         await self.check_access()
-        turns = self.door.runs().filter(conversation=self.conversation)
+        turns = self.grant.runs().filter(conversation=self.conversation)
         if message.continues and not await in_database(turns.exists):
             await self._tell_deleted(message.conversation)
         if last := message.last_finished:
@@ -139,9 +139,9 @@ class ChatSocket(Socket):
             is_typed=True,
             continues=sent.continues,
             files=sent.files,
-            is_unaware=not sent.says_kept,
+            lacks_review_notice=not sent.says_kept,
         )
-        submit = partial(runs.submit, lambda: (self.open_door(), message))
+        submit = partial(runs.submit, lambda: (self.authorize(), message))
         try:
             # Shielded, so that a message is not lost with a socket that closes just after sending it.
             submitted = await asyncio.shield(_twice_if_rejected(submit))
@@ -166,7 +166,7 @@ class ChatSocket(Socket):
 
     def watch(self, run_id: UUID) -> None:
         async def load_and_show() -> None:
-            if run := await in_database(self.door.runs().filter(pk=run_id).first):
+            if run := await in_database(self.grant.runs().filter(pk=run_id).first):
                 await self.show(run)
 
         self.spawn(run_id, load_and_show)
@@ -201,10 +201,10 @@ async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
     if run.status not in Run.UNFINISHED:
         yield await in_thread(presenter.whole)
         return
-    async with aclosing(runs.follow(run.pk, presenter.patience)) as batches:
-        async for news in batches:
-            is_costly = presenter.is_costly(news)
-            if updates := await in_thread(presenter.take, news) if is_costly else presenter.take(news):
+    async with aclosing(runs.follow(run.pk, presenter.max_wait)) as batches:
+        async for batch in batches:
+            is_costly = presenter.is_costly(batch)
+            if updates := await in_thread(presenter.take, batch) if is_costly else presenter.take(batch):
                 yield updates
 
 

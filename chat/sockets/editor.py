@@ -21,15 +21,15 @@ class EditorSocket(ChatSocket):
     takes = messages.EditorMessage
     present = False
 
-    def door_for(self, graph_id: object) -> access.Door:
-        return access.draft_door(self.user, graph_id)
+    def grant_for(self, graph_id: object) -> access.Grant:
+        return access.draft_grant(self.user, graph_id)
 
     async def check_access(self) -> None:
-        role = role_in(self.door.graph)
+        role = role_in(self.grant.graph)
         await super().check_access()
-        if role_in(self.door.graph) < min(role, MemberRole.EDITOR):
+        if role_in(self.grant.graph) < min(role, MemberRole.EDITOR):
             raise PermissionDenied  # the page still offers edits, so it must be loaded anew
-        await self.tell("edited", revision=self.door.graph.revision)
+        await self.tell("edited", revision=self.grant.graph.revision)
 
     def take_notice(self, notice: Notice) -> None:
         if notice["type"] not in ("edited", "here", "gone"):
@@ -54,10 +54,10 @@ class EditorSocket(ChatSocket):
             "hello": not self.present,
         }
         self.present = True
-        pubsub.publish(pubsub.graph_topic(self.door.graph.pk), notice)
+        pubsub.publish(pubsub.graph_topic(self.grant.graph.pk), notice)
 
     def let_go(self) -> None:
         if self.present:
             self.present = False
-            pubsub.publish(pubsub.graph_topic(self.door.graph.pk), {"type": "gone", "socket": self.id})
+            pubsub.publish(pubsub.graph_topic(self.grant.graph.pk), {"type": "gone", "socket": self.id})
         super().let_go()

@@ -3,12 +3,12 @@ from chat.sockets.chat import ChatSocket
 
 
 class TeamSocket(ChatSocket):
-    def door_for(self, graph_id: object) -> access.Door:
-        return access.published_door(self.user, graph_id)
+    def grant_for(self, graph_id: object) -> access.Grant:
+        return access.published_grant(self.user, graph_id)
 
 
 class PublicSocket(ChatSocket):
     needs_account = False
 
-    def door_for(self, link: str) -> access.Door:
-        return access.public_door(link, (self.scope.get("client") or [""])[0])
+    def grant_for(self, link: str) -> access.Grant:
+        return access.public_grant(link, (self.scope.get("client") or [""])[0])

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from django.http import Http404
 from django.utils import translation
 
-from chat.access import trigger_door
+from chat.access import trigger_grant
 from chat.models import Firing, Run, Trigger
 from chat.origins import TRIGGERED
 from chat.runs.steering import stop_run
@@ -27,11 +27,11 @@ def fire(trigger: Trigger, occasion: str, message: str, variables: dict[str, Val
         raise Http404
     if earlier := firing_on(trigger, occasion):
         return earlier
-    door = trigger_door(trigger)
+    grant = trigger_grant(trigger)
     if trigger.kind == Trigger.Kind.SCHEDULE and trigger.firings.filter(run__status__in=Run.UNFINISHED).exists():
         raise Busy(_("Its last run had not ended."))
     with translation.override(trigger.language):
-        run, _plan = accept(door, Submission(uuid4(), uuid4(), message, variables))
+        run, _plan = accept(grant, Submission(uuid4(), uuid4(), message, variables))
     return trigger.firings.create(key=key_of(occasion), run=run, is_sample=is_sample)
 
 

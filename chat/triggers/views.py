@@ -34,7 +34,7 @@ from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.inputs.fields import Field, as_offered, from_page
 from graphs.models import Graph, MemberRole, Publication
-from graphs.pages.confirming import Question, is_to_be_asked
+from graphs.pages.confirming import Confirmation, is_to_be_asked
 from graphs.pages.errors import failure_as_message
 
 FIRINGS_SHOWN = 30
@@ -106,7 +106,7 @@ def sample(request: Request, trigger_id: UUID) -> HttpResponse:
     with failure_as_message(request):
         if trigger.kind == Trigger.Kind.WEBHOOK:
             body = request.POST.get("body", "").replace("\r\n", "\n")
-            firing = webhooks.deliver(trigger, webhooks.Delivery(occasion, body), is_sample=True)
+            firing = webhooks.deliver(trigger, webhooks.WebhookDelivery(occasion, body), is_sample=True)
         else:
             firing = fire(trigger, occasion, trigger.message, trigger.variables, is_sample=True)
         if firing.run_id:
@@ -118,7 +118,7 @@ def sample(request: Request, trigger_id: UUID) -> HttpResponse:
 def delete(request: Request, trigger_id: UUID) -> HttpResponse:
     trigger = chat_access.trigger(request.user, trigger_id)
     if is_to_be_asked(request):
-        question = Question(_("Delete the trigger “%(name)s”?") % {"name": _title_of(trigger)}, _("Delete"))
+        question = Confirmation(_("Delete the trigger “%(name)s”?") % {"name": _title_of(trigger)}, _("Delete"))
         if trigger.kind == Trigger.Kind.WEBHOOK:
             question.say(_("Its address stops working permanently. To keep the address, pause the trigger instead."))
         if trigger.firings.filter(run__status=Run.WAITING).exists():
@@ -186,7 +186,7 @@ def _title_of(trigger: Trigger) -> object:
 
 def _why_stopped(trigger: Trigger) -> str:
     try:
-        chat_access.trigger_door(trigger)
+        chat_access.trigger_grant(trigger)
     except chat_access.Stopped as stopped:
         return str(stopped)
     return ""

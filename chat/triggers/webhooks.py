@@ -11,7 +11,7 @@ from django.http import HttpRequest, QueryDict
 from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 
-from chat.access import trigger_door
+from chat.access import trigger_grant
 from chat.models import Firing, Trigger
 from chat.runs import TooMany
 from chat.triggers.firing import fire, firing_on
@@ -41,7 +41,7 @@ class BadSignature(Failure):
     pass
 
 
-class Delivery(NamedTuple):
+class WebhookDelivery(NamedTuple):
     id: str
     message: str
 
@@ -56,7 +56,7 @@ def note_refusal(trigger: Trigger, failure: Failure) -> None:
         Trigger.objects.filter(pk=trigger.pk).update(refusal=str(failure), refused_at=timezone.now())
 
 
-def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:
+def read_delivery(trigger: Trigger, request: HttpRequest) -> WebhookDelivery:
     if len(request.body) > BODY_BYTES:
         raise TooLarge(_("The body is larger than the limit of %(limit)s bytes.", limit=BODY_BYTES))
     if trigger.sealed_key:
@@ -66,13 +66,13 @@ def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:
                 _("The header %(header)s is missing, or does not sign this body.", header=SIGNATURE_HEADER)
             )
     given = (request.headers.get(header) for header in DELIVERY_HEADERS)
-    return Delivery(next(filter(None, given), str(uuid4())), _message_in(request))
+    return WebhookDelivery(next(filter(None, given), str(uuid4())), _message_in(request))
 
 
 @transaction.atomic
-def deliver(trigger: Trigger, delivery: Delivery, is_sample: bool = False) -> Firing:
+def deliver(trigger: Trigger, delivery: WebhookDelivery, is_sample: bool = False) -> Firing:
     """The fields of an object also fill the variables of the same names. Raises Failure."""
-    published = trigger_door(trigger).publication
+    published = trigger_grant(trigger).publication
     assert published
     if earlier := firing_on(trigger, delivery.id):
         return earlier

@@ -65,7 +65,7 @@ def _keep_customers_apart(absorbed: User, kept: User) -> None:
 def _rows_of_customers(account: User) -> list[QuerySet[Any]]:
     """State, and conversations. Both belong to the `chat` app, which this one cannot import. See `chat.people`."""
     state, conversations = (apps.get_model("chat", table)._base_manager for table in ("UserState", "Conversation"))
-    rows = (state.all(), conversations.exclude(way="schedule"))
+    rows = (state.all(), conversations.exclude(origin="schedule"))
     return [each.filter(user=account).exclude(person__in=("", "@me")) for each in rows]
 
 

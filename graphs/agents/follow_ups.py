@@ -48,7 +48,7 @@ _EXAMPLES = (
 )
 
 
-class Turn(NamedTuple):
+class EarlierTurn(NamedTuple):
     question: str
     answer: str
 
@@ -77,30 +77,30 @@ async def standalone_question(step: Step, message: str) -> str:
     return _with_earlier_codes(rewrite, turns, message)
 
 
-def _last_turns(history: list[dict[str, Value]]) -> list[Turn]:
-    turns: list[Turn] = []
+def _last_turns(history: list[dict[str, Value]]) -> list[EarlierTurn]:
+    turns: list[EarlierTurn] = []
     for message in history:
         text = " ".join(as_text(message.get("content"))[:MESSAGE_CHARS].split())
         if message["role"] == "user":
-            turns.append(Turn(text, ""))
+            turns.append(EarlierTurn(text, ""))
         elif message["role"] == "assistant" and turns:
             turns[-1] = turns[-1]._replace(answer=text)
     return turns[-TURNS:]
 
 
-def _prompt(turns: list[Turn], message: str) -> Prompt:
+def _prompt(turns: list[EarlierTurn], message: str) -> Prompt:
     examples: list[Message] = []
     for question, answer, follow_up, rewrite in _EXAMPLES:
-        examples += [_request([Turn(question, answer)], follow_up), {"role": "assistant", "content": rewrite}]
+        examples += [_request([EarlierTurn(question, answer)], follow_up), {"role": "assistant", "content": rewrite}]
     return Prompt(_INSTRUCTIONS, [_request(turns, message)], examples=examples)
 
 
-def _request(turns: list[Turn], message: str) -> Message:
+def _request(turns: list[EarlierTurn], message: str) -> Message:
     earlier = "".join(f"Question: {turn.question}\nAnswer: {turn.answer}\n" for turn in turns)
     return {"role": "user", "content": f"{earlier}Next message: {message}\nFull question:"}
 
 
-def _is_faithful(rewrite: str, turns: list[Turn], message: str) -> bool:
+def _is_faithful(rewrite: str, turns: list[EarlierTurn], message: str) -> bool:
     """Whether the rewrite is one short line that keeps the message's codes and some words, and invents no code."""
     if not rewrite or "\n" in rewrite or len(rewrite) > len(message) + ADDED_CHARS:
         return False
@@ -113,7 +113,7 @@ def _is_faithful(rewrite: str, turns: list[Turn], message: str) -> bool:
     return not typed or any(stem[:3] in rewrite.casefold() for stem in typed)
 
 
-def _with_earlier_codes(rewrite: str, turns: list[Turn], message: str) -> str:
+def _with_earlier_codes(rewrite: str, turns: list[EarlierTurn], message: str) -> str:
     """Appends the last full question's codes to a rewrite that continues that question but names no code."""
     subject = _last_full_question(turns)
     borrows = (_long_word_stems(rewrite) - _long_word_stems(message)) & _long_word_stems(subject)
@@ -122,14 +122,14 @@ def _with_earlier_codes(rewrite: str, turns: list[Turn], message: str) -> str:
     return " ".join((rewrite, *(code.written for code in codes_in(subject))))
 
 
-def _fallback_question(turns: list[Turn], message: str) -> str:
+def _fallback_question(turns: list[EarlierTurn], message: str) -> str:
     """Joins a fragment to the last full question, unless the fragment has a code and so a subject of its own."""
     if not _is_fragment(message) or codes_in(message):
         return message
     return f"{_last_full_question(turns)} {message}".strip()
 
 
-def _last_full_question(turns: list[Turn]) -> str:
+def _last_full_question(turns: list[EarlierTurn]) -> str:
     asked = (turn.question for turn in reversed(turns))
     return next((question for question in asked if codes_in(question) or not _is_fragment(question)), "")
 

@@ -15,13 +15,13 @@ from graphs.costs.totals import Total, total_of
 from graphs.engine.fairness import in_thread
 from graphs.infra import jobs
 from graphs.models import MemberRole, Publication, Team
-from graphs.models.budgets import PUBLIC_WAY, WARNING_PERCENT, spending_this_month, this_month
+from graphs.models.budgets import PUBLIC_ORIGIN, WARNING_PERCENT, spending_this_month, this_month
 
 logger = logging.getLogger(__name__)
 
 
 def spent_by_link(graph_id: UUID) -> Total:
-    return total_of(spending_this_month(graph=graph_id, way=PUBLIC_WAY))
+    return total_of(spending_this_month(graph=graph_id, origin=PUBLIC_ORIGIN))
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ from graphs.models import Call
 from graphs.models.fields import one_line
 from graphs.providers import prices
 from graphs.providers.messages import Reply
-from graphs.providers.metering import Request, meter
+from graphs.providers.metering import MeteredRequest, meter
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Payer(NamedTuple):
     team_id: int
     user_id: int | None = None
     graph_id: UUID | None = None
-    way: str = ""
+    origin: str = ""
     run: UUID | None = None
 
 
@@ -48,8 +48,10 @@ class Ledger:
         self._payer = payer
         self._defers_next_call = defers_first_call
         self._may_have_lost_a_call = may_have_lost_a_call
-        self._unstored: dict[Request, bool] = {}  # each with whether it has ended, in the order in which they began
-        self._open_rows: dict[Request, Call] = {}
+        self._unstored: dict[
+            MeteredRequest, bool
+        ] = {}  # each with whether it has ended, in the order in which they began
+        self._open_rows: dict[MeteredRequest, Call] = {}
         self._timer: asyncio.TimerHandle | None = None
         self._lock = asyncio.Lock()
 
@@ -63,7 +65,7 @@ class Ledger:
         if self._unstored or self._lock.locked():
             await self.store_with(lambda: None)
 
-    def begin(self, request: Request) -> None:
+    def begin(self, request: MeteredRequest) -> None:
         if prices.is_free(request):
             return
         if self._may_have_lost_a_call:
@@ -73,7 +75,7 @@ class Ledger:
             self._store_in_background()
         self._defers_next_call = False
 
-    def end(self, request: Request) -> None:
+    def end(self, request: MeteredRequest) -> None:
         self._unstored[request] = True
         self._timer = self._timer or asyncio.get_running_loop().call_later(WRITE_SECONDS, self._store_in_background)
 
@@ -103,7 +105,7 @@ class Ledger:
                 rows = {
                     each: (_as_ended if has_ended else _as_open)(self._payer, each) for each, has_ended in due.items()
                 }
-                changes = [spending.Change(self._open_rows.get(request), row) for request, row in rows.items()]
+                changes = [spending.CallChange(self._open_rows.get(request), row) for request, row in rows.items()]
                 result = await retrying(in_transaction, _store_calls, changes, write)
             except Exception:
                 self._unstored = due | self._unstored
@@ -119,7 +121,7 @@ def _in_background(work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
     return task
 
 
-def _store_calls(changes: list[spending.Change], write: Callable[[], Result]) -> Result:
+def _store_calls(changes: list[spending.CallChange], write: Callable[[], Result]) -> Result:
     for old, new in changes:
         if new.ending == Call.OPEN:
             new.pk = None  # an earlier try may have been rolled back
@@ -130,14 +132,14 @@ def _store_calls(changes: list[spending.Change], write: Callable[[], Result]) ->
     return write()
 
 
-def _as_open(payer: Payer, request: Request) -> Call:
+def _as_open(payer: Payer, request: MeteredRequest) -> Call:
     """Priced as a call that broke off before its first token, which is how it stands if the process dies."""
-    call = _as_ended(payer, replace(request, ending="failed", reply=Reply(), events_heard=0))
+    call = _as_ended(payer, replace(request, ending="failed", reply=Reply(), events_received=0))
     call.ending, call.lacks_price = Call.OPEN, False  # it is not repriced while this ledger may still complete it
     return call
 
 
-def _as_row(payer: Payer, request: Request) -> Call:
+def _as_row(payer: Payer, request: MeteredRequest) -> Call:
     return Call(
         **payer._asdict(),
         connection=request.connection.name,
@@ -149,7 +151,7 @@ def _as_row(payer: Payer, request: Request) -> Call:
     )
 
 
-def _as_ended(payer: Payer, request: Request) -> Call:
+def _as_ended(payer: Payer, request: MeteredRequest) -> Call:
     call = _as_row(payer, request)
     if request.ending == "reused":
         call.spared = prices.cost_of(request) or 0

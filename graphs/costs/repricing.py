@@ -20,7 +20,7 @@ from graphs.models.names import row_named
 from graphs.providers import connection as providers
 from graphs.providers import prices
 from graphs.providers.messages import Reply
-from graphs.providers.metering import Request
+from graphs.providers.metering import MeteredRequest
 
 CALLS_TOGETHER = 100  # other people's writes go between two batches
 
@@ -69,17 +69,17 @@ async def _reprice(team_id: int) -> None:
 @transaction.atomic
 def _reprice_some(calls: QuerySet[Call], connection: providers.Connection) -> bool:
     """Returns whether there were any."""
-    changes = [spending.Change(call, copy(call)) for call in calls.select_for_update()[:CALLS_TOGETHER]]
+    changes = [spending.CallChange(call, copy(call)) for call in calls.select_for_update()[:CALLS_TOGETHER]]
     for _old, call in changes:
         spending.set_price(call, _as_request(call, connection))
     spending.store(changes)
     return bool(changes)
 
 
-def _as_request(call: Any, connection: providers.Connection) -> Request:
+def _as_request(call: Any, connection: providers.Connection) -> MeteredRequest:
     reply = Reply(input_tokens=call.input_tokens, cached_tokens=call.cached_tokens, output_tokens=call.output_tokens)
-    request = Request(call.kind, connection, call.model, reply, call.ending)
-    request.chars_sent, request.events_heard = call.guessed_input * prices.CHARS_PER_TOKEN, call.guessed_output
+    request = MeteredRequest(call.kind, connection, call.model, reply, call.ending)
+    request.chars_sent, request.events_received = call.guessed_input * prices.CHARS_PER_TOKEN, call.guessed_output
     return request
 
 

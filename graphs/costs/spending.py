@@ -7,20 +7,20 @@ from graphs.costs import budgets
 from graphs.costs.totals import AMOUNTS
 from graphs.infra import direct
 from graphs.models import Call, Spending
-from graphs.models.budgets import PUBLIC_WAY
+from graphs.models.budgets import PUBLIC_ORIGIN
 from graphs.providers import prices
-from graphs.providers.metering import Request
+from graphs.providers.metering import MeteredRequest
 
-_WHOSE = ("team_id", "graph_id", "user_id", "way", "connection")
+_WHOSE = ("team_id", "graph_id", "user_id", "origin", "connection")
 _CHANGING = (*AMOUNTS, "ending", "met_outage", "lacks_price", "guessed_input", "guessed_output")
 
 
-class Change(NamedTuple):
+class CallChange(NamedTuple):
     old: Call | None  # as it is stored and counted, if it is
     new: Call
 
 
-def set_price(call: Call, request: Request) -> None:
+def set_price(call: Call, request: MeteredRequest) -> None:
     """Fills in the call's cost, or else what budgets count in its place."""
     cost = prices.cost_of(request)
     call.cost, call.unpriced, call.estimate, call.lacks_price = cost or 0, int(cost is None), 0, False
@@ -30,7 +30,7 @@ def set_price(call: Call, request: Request) -> None:
         call.estimate, call.lacks_price = prices.estimate_of(request, tokens)
 
 
-def store(changes: list[Change]) -> None:
+def store(changes: list[CallChange]) -> None:
     """Rewrites the calls that were stored before, and brings sums and budgets up to date. Call it in a transaction."""
     for old, new in changes:
         if old:
@@ -40,11 +40,11 @@ def store(changes: list[Change]) -> None:
     costly = [call for call in ended if call and (call.cost or call.estimate)]
     for team_id in sorted({call.team_id for call in costly}):
         budgets.review_team(team_id)
-    for graph_id in sorted({call.graph_id for call in costly if call.graph_id and call.way == PUBLIC_WAY}):
+    for graph_id in sorted({call.graph_id for call in costly if call.graph_id and call.origin == PUBLIC_ORIGIN}):
         budgets.review_link(graph_id)
 
 
-def add(changes: list[Change]) -> None:
+def add(changes: list[CallChange]) -> None:
     """To the sums of the days on which the calls were first stored."""
     differences: defaultdict[tuple[Any, ...], Counter[str]] = defaultdict(Counter)
     for old, new in changes:

@@ -26,7 +26,7 @@ OBJECTS_UNREAD = _("Embedded objects, such as sheets, charts or attached files, 
 CHARTS_UNREAD = _("Some charts were not read.")
 
 
-class Prepared(NamedTuple):
+class PreparedFile(NamedTuple):
     content: bytes
     remarks: Sequence[Phrase] = ()
     slide_numbers: Sequence[int] = ()  # of the slides that are shown

@@ -41,7 +41,7 @@ CAUSES = {
 _limiter = Limiter("files", AT_ONCE, per_client=2)
 
 
-class Passages(NamedTuple):
+class FilePassages(NamedTuple):
     each: Iterator[tuple[int | None, str]]  # a page and a text, read from disk as they are asked for
     total: int
     read_as: str = ""
@@ -90,7 +90,7 @@ async def read_rows(suffix: str, content: bytes) -> list[list[list[RawCell]]]:
     return [json.loads(rows) for _page, rows in sheets]
 
 
-async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "") -> tuple[Passages, Pages]:
+async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "") -> tuple[FilePassages, Pages]:
     if not content:
         raise Failure(_("The file is empty."))
     with tempfile.TemporaryFile() as file:
@@ -101,7 +101,7 @@ async def _read_at_once(suffix: str, content: bytes, size: int, address: str = "
 
 
 @asynccontextmanager
-async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = "") -> AsyncIterator[Passages]:
+async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = "") -> AsyncIterator[FilePassages]:
     """Neither the file nor its text is ever in this process's memory whole. Raises Failure."""
     with tempfile.TemporaryFile() as output:
         environment = {name: value for name, value in os.environ.items() if language_data.VARIABLES.fullmatch(name)}
@@ -120,7 +120,7 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
         about = json.loads(next(filter(bytes.strip, output)), object_hook=_with_phrases)
         if "cause" in about:
             raise Failure(CAUSES.get(about["cause"], about["cause"]))
-        yield Passages(((page, text) for page, text in map(json.loads, output)), **about)
+        yield FilePassages(((page, text) for page, text in map(json.loads, output)), **about)
 
 
 def _with_phrases(fields: dict[str, Any]) -> Any:

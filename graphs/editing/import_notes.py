@@ -10,7 +10,7 @@ from graphs.engine.values import Value, as_text
 from graphs.importers.reading import Imported
 
 
-class Note(NamedTuple):
+class ImportNote(NamedTuple):
     level: str
     message: str
     node: PlannedNode | None  # None once it has been deleted
@@ -31,14 +31,14 @@ def to_store(imported: Imported) -> list[Value]:
     ]
 
 
-def read(stored: list[Value], plan: Plan) -> list[Note]:
+def read(stored: list[Value], plan: Plan) -> list[ImportNote]:
     """A task is settled once its node is gone, or has been edited and has no problem."""
     troubled = {problem.node for problem in plan.problems}
     notes = []
     for each in stored:
         node = plan.nodes.get(each["node"])
         is_mended = node and each["is_a_task"] and _digest(node.stored) != each["settings"] and node.id not in troubled
-        notes.append(Note(each["level"], str(_phrase(each["message"])), node, bool(is_mended) or not node))
+        notes.append(ImportNote(each["level"], str(_phrase(each["message"])), node, bool(is_mended) or not node))
     return notes
 
 

@@ -17,7 +17,7 @@ from graphs.models import FormerName, Graph, Publication, Release, Version
 from graphs.nodes import references
 
 
-class Part(NamedTuple):
+class SnapshotGraph(NamedTuple):
     """One graph of a snapshot."""
 
     graph: Graph
@@ -25,12 +25,12 @@ class Part(NamedTuple):
     draft: Draft
 
     @classmethod
-    def of_draft(cls, graph: Graph) -> "Part":
+    def of_draft(cls, graph: Graph) -> "SnapshotGraph":
         draft = drafts.draft_of(graph)
         return cls(graph, draft.revision, draft)
 
     @classmethod
-    def of_version(cls, version: Version) -> "Part":
+    def of_version(cls, version: Version) -> "SnapshotGraph":
         return cls(version.graph, version.revision, drafts.draft_at(version))
 
     def freeze(self) -> int:
@@ -39,11 +39,11 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    top: Part
-    called: dict[str, Part]  # directly or not, by the name under which each is called
+    top: SnapshotGraph
+    called: dict[str, SnapshotGraph]  # directly or not, by the name under which each is called
 
     @property
-    def parts(self) -> list[Part]:
+    def parts(self) -> list[SnapshotGraph]:
         return [self.top, *self.called.values()]
 
     @property
@@ -62,7 +62,7 @@ class Difference(NamedTuple):
 
 
 def of_draft(graph: Graph, user: User) -> Snapshot:
-    top = Part.of_draft(graph)
+    top = SnapshotGraph.of_draft(graph)
     return Snapshot(top, drafts_called_by(top.draft.plan, graph.team_id, user))
 
 
@@ -70,24 +70,24 @@ def of_release(release: Release | Publication) -> Snapshot:
     """A called graph that has been erased since is left out."""
     rows = Version.objects.select_related("graph").defer("document")
     versions = rows.in_bulk([release.version_id, *release.called.values()])
-    called = {name: Part.of_version(versions[key]) for name, key in release.called.items() if key in versions}
-    return Snapshot(Part.of_version(versions[release.version_id]), called)
+    called = {name: SnapshotGraph.of_version(versions[key]) for name, key in release.called.items() if key in versions}
+    return Snapshot(SnapshotGraph.of_version(versions[release.version_id]), called)
 
 
-def drafts_called_by(caller: Plan, team_id: int, user: User) -> dict[str, Part]:
+def drafts_called_by(caller: Plan, team_id: int, user: User) -> dict[str, SnapshotGraph]:
     """Directly or not. A graph that is missing, or that the user may not call, is left out."""
-    called: dict[str, Part] = {}
+    called: dict[str, SnapshotGraph] = {}
     names = references.called_graphs(caller)
     while names:
         if (name := names.pop()) in called:
             continue
         if graph := access.callable_graphs(team_id, user).filter(name=name).first():
-            called[name] = Part.of_draft(graph)
+            called[name] = SnapshotGraph.of_draft(graph)
             names += references.called_graphs(called[name].draft.plan)
     return called
 
 
-def check_runnable(caller: Plan, called: dict[str, Part]) -> None:
+def check_runnable(caller: Plan, called: dict[str, SnapshotGraph]) -> None:
     """Raises Failure if the graph has an error, or if its calls go round in a circle."""
     refuse_errors(caller.errors)
     if called:
@@ -127,7 +127,7 @@ def differences(old: Snapshot, new: Snapshot, user: User) -> list[Difference]:
     return found
 
 
-def changes_between(old: Part, new: Part, user: User) -> list[Change]:
+def changes_between(old: SnapshotGraph, new: SnapshotGraph, user: User) -> list[Change]:
     if old.revision == new.revision:
         return []
     before, after = (with_names_of_today(part.draft.records, part.graph.team_id, user) for part in (old, new))

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from graphs.editing import drafts, edits, snapshots
 from graphs.editing.changes import SETTING, WHEREABOUTS, Change, Records
-from graphs.editing.snapshots import Difference, Part, Snapshot, with_names_of_today
+from graphs.editing.snapshots import Difference, Snapshot, SnapshotGraph, with_names_of_today
 from graphs.engine.graphfile import NAME_CHARS
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import Plan
@@ -37,7 +37,7 @@ def restore(graph: Graph, user: User, revision: int) -> None:
 
 
 @transaction.atomic
-def name_version(part: Part, user: User, name: str) -> None:
+def name_version(part: SnapshotGraph, user: User, name: str) -> None:
     """A name that the version has already is kept beside the new one."""
     version = Version.objects.select_for_update().filter(pk=part.freeze())
     given = version.values_list("name", flat=True).get()
@@ -55,7 +55,7 @@ def changed_since(published: Publication, user: User) -> list[Graph]:
     return [
         part.graph
         for part in parts
-        if part.graph.deleted_at or snapshots.changes_between(part, Part.of_draft(part.graph), user)
+        if part.graph.deleted_at or snapshots.changes_between(part, SnapshotGraph.of_draft(part.graph), user)
     ]
 
 
@@ -82,12 +82,12 @@ def edits_between(graph: Graph, older: int, newer: int) -> QuerySet[Edit]:
     return graph.edits.filter(revision__gt=older, revision__lte=newer)
 
 
-def _at_or_before(graph: Graph, revision: int) -> Part:
+def _at_or_before(graph: Graph, revision: int) -> SnapshotGraph:
     """A revision is lost if somebody was typing at the time, since their saves are joined into one edit."""
     kept = (
         graph.edits.filter(revision__lte=revision).order_by("revision").values_list("revision", flat=True).last() or 1
     )
-    return Part(graph, kept, drafts.Draft(kept, records_at(graph, kept)))
+    return SnapshotGraph(graph, kept, drafts.Draft(kept, records_at(graph, kept)))
 
 
 def _only_moves(change: Change) -> bool:

@@ -35,7 +35,7 @@ class Past(Protocol):
     async def memory(self, key: str) -> list[Value]: ...
 
 
-class Rehearsal(Protocol):
+class EvaluationContext(Protocol):
     """What a test adds to a run."""
 
     allows_effects: bool
@@ -46,7 +46,7 @@ class Rehearsal(Protocol):
 
 
 @dataclass(frozen=True)
-class Question:
+class RunInput:
     message: Value
     variables: dict[str, Value] = field(default_factory=dict)
     conversation: str = ""
@@ -86,7 +86,7 @@ class Run:
     def __init__(
         self,
         plan: Plan,
-        question: Question,
+        question: RunInput,
         past: Past,
         services: Any,
         emit: Emit,
@@ -98,7 +98,7 @@ class Run:
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
         self.durability = durability
-        self.rehearsal: Rehearsal | None = None
+        self.evaluation_context: EvaluationContext | None = None
         self.replay = durability.replay if durability else Replay()
         self.approvals = Approvals(self._suspend)
         self._emit: Emit | None = emit
@@ -118,9 +118,9 @@ class Run:
         self._task: asyncio.Task[None] | None = None
 
     @property
-    def is_dry(self) -> bool:
+    def blocks_effects(self) -> bool:
         """Whether it is a test that may act on no other system."""
-        return self.rehearsal is not None and not self.rehearsal.allows_effects
+        return self.evaluation_context is not None and not self.evaluation_context.allows_effects
 
     async def execute(self, alone: tuple[PlannedNode, dict[str, Value], dict[str, Value]] | None = None) -> Outcome:
         """Emits every event but `run_finished`, which the caller announces once it has stored the outcome.

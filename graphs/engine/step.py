@@ -25,10 +25,10 @@ from graphs.engine.frames import Frame
 from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
 from graphs.engine.memory import Added, Record
+from graphs.engine.part_joiner import PartJoiner
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.reading import Names, read_names
-from graphs.engine.subgraph_stream import SubgraphStream
 from graphs.engine.values import Value
 from graphs.engine.wires import T, V
 
@@ -222,7 +222,7 @@ class Step:
 
     async def once(self, work: Callable[[], Awaitable[Value]], effect: bool = False) -> Value:
         """The result of `work`, from the journal if it is there. With `effect`, it is never even begun twice."""
-        if effect and self.run.is_dry:
+        if effect and self.run.blocks_effects:
             self.note(
                 _("“%(node)s” acts on another system, which this test does not allow.", node=self.node.name), True
             )
@@ -259,7 +259,7 @@ class Step:
         return (await self.ask_a_person(question, tool)).approved
 
     async def ask_a_person(self, question: str, tool: str = "", form: Form | None = None) -> Answer:
-        if self.run.is_dry and not (form and form["kind"] == "ask"):
+        if self.run.blocks_effects and not (form and form["kind"] == "ask"):
             self.note(_("It was taken as approved, because this test acts on no other system."))
             return Answer(True, {})
         durability = self.run.durability
@@ -428,14 +428,22 @@ class Step:
         """
         if len(self.scheduler.path) >= limits.CALL_DEPTH:
             raise Failure(_("Graphs call one another more than %(limit)s levels deep.", limit=limits.CALL_DEPTH))
-        port = stream_to or ""
-        stream = SubgraphStream(lambda text: self.stream(port, text), lambda: self.take_back(port))
-        sections: set[str] = set()
+        port, answer_so_far, sections = stream_to or "", PartJoiner(), set[str]()
 
         def route(event: PartEvent) -> None:
             if event["event"] != "part_reset" and event["kind"] == "section":
                 sections.add(event["part"])
-            (self.emit if event["part"] in sections else stream.take)(event)
+            if event["part"] in sections:
+                return self.emit(event)
+            answer_so_far.take(event)
+            if event["event"] == "part" and event["cut"]:
+                return None  # if the call ends here, what was written must stay
+            if answer_so_far.is_stale:
+                self.take_back(port)
+                answer_so_far.rewind()
+            if text := answer_so_far.release(only_to_stream=True):
+                self.stream(port, text)
+            return None
 
         action = self.next_action()
         owner = self.owner

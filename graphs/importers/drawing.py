@@ -36,7 +36,7 @@ class Remark(NamedTuple):
     asks_for_a_choice: bool = False  # it no longer holds once its node's settings have changed
 
 
-class Model(NamedTuple):
+class ImportedModel(NamedTuple):
     name: str
     temperature: float | None = None
     max_tokens: int | None = None
@@ -102,7 +102,7 @@ class Drawing:
         self.wire(source, step)
         self.wire_all(others, step, "event")
 
-    def model(self, model: Model, place: Place | None = None) -> End:
+    def model(self, model: ImportedModel, place: Place | None = None) -> End:
         """It is the default connection's until somebody matches it, so its own name is only the title."""
         key = self.shared("llm", model.name, place, temperature=model.temperature, max_tokens=model.max_tokens)
         if model.name:

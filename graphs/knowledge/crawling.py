@@ -19,7 +19,7 @@ from graphs.models import Site
 from graphs.models.knowledge import in_each_language
 from graphs.providers.addresses import Reach
 from graphs.web import pages
-from graphs.web.pages import Page
+from graphs.web.pages import FetchedPage
 
 HOURS = 6
 MOST_ADDRESSES = 100_000
@@ -75,13 +75,13 @@ class Crawl:
         self._shared: set[str] = set()  # pages whose text a stored page has now, too
         self._errors = 0  # in a row
 
-    async def pages(self) -> AsyncIterator[Page]:
+    async def pages(self) -> AsyncIterator[FetchedPage]:
         """Raises Failure if the site's own address cannot be read.
 
         Stored pages all differed. Where several now say the same, that is a notice such as "We will be back soon",
         which must replace none of them. So a stored page is given only once a later one has proved different.
         """
-        waiting: list[Page] = []
+        waiting: list[FetchedPage] = []
         async for page in self._distinct_pages():
             if waiting and (earlier := waiting.pop()).address not in self._shared:
                 yield earlier
@@ -92,7 +92,7 @@ class Crawl:
         if waiting and waiting[0].address not in self._shared:
             yield waiting[0]
 
-    async def _distinct_pages(self) -> AsyncIterator[Page]:
+    async def _distinct_pages(self) -> AsyncIterator[FetchedPage]:
         if first := await self._begin():
             self.kept.add(first.address)
             yield first
@@ -127,7 +127,7 @@ class Crawl:
             self._leave_out(reason, url)
             self._keep_stored([url])
 
-    async def _begin(self) -> Page | None:
+    async def _begin(self) -> FetchedPage | None:
         """Fills the queues. Returns the first page, unless the address is a sitemap's."""
         async with self._client.get(self._start) as reply:
             page = await pages.page_in(reply, self._start, links.SITEMAP_BYTES)
@@ -188,7 +188,7 @@ class Crawl:
                 self._leave_out(Reason.ELSEWHERE, url)
         return []
 
-    async def _visit(self, route: list[URL]) -> Page:
+    async def _visit(self, route: list[URL]) -> FetchedPage:
         """Adds the redirects to `route`. Raises Failure or _Skipped."""
 
         def before_redirect(target: URL) -> None:
@@ -209,7 +209,7 @@ class Crawl:
         await self._take_in_page(page)
         return page
 
-    async def _take_in_page(self, page: Page) -> None:
+    async def _take_in_page(self, page: FetchedPage) -> None:
         """Queues its links. Raises _Skipped if it repeats an earlier page."""
         url, content = URL(page.address), page.content
         if page.suffix == ".html":

@@ -13,7 +13,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from graphs import removing
 from graphs.costs.ledger import Ledger, Payer
 from graphs.documents.contents import Pages
-from graphs.documents.reading import Passages, read_passages, suffix_of
+from graphs.documents.reading import FilePassages, read_passages, suffix_of
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra import disk, pieces
@@ -120,7 +120,7 @@ class Indexing:
 
     async def _read_own_passages(self) -> dict[str, object]:
         kept = await in_database(list, self.document.current_passages().values_list("page", "text"))
-        await self._embed(Passages(iter(kept), len(kept)))
+        await self._embed(FilePassages(iter(kept), len(kept)))
         remark = _("Its original was not kept, so its passages have their old size. Upload it again to change that.")
         return {"passage_count": len(kept), "remarks": in_each_language(remark)}
 
@@ -130,7 +130,7 @@ class Indexing:
         file.seek(0)
         return size
 
-    async def _embed(self, passages: Passages) -> None:
+    async def _embed(self, passages: FilePassages) -> None:
         from graphs.knowledge.known_passages import KnownPassages
         from graphs.knowledge.search import unit_vectors
         from graphs.providers import client

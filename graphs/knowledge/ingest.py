@@ -22,7 +22,7 @@ from graphs.models import Document, KnowledgeBase, Passage, Site, Team
 from graphs.models.connections import common_reach
 from graphs.models.fields import one_line
 from graphs.models.knowledge import with_originals
-from graphs.web.pages import Page, fetch
+from graphs.web.pages import FetchedPage, fetch
 
 FILE_BYTES = 50_000_000
 NAME_CHARS = 255
@@ -41,12 +41,12 @@ async def add_page(base_of: Callable[[], KnowledgeBase], address: str, labels: l
     return await in_database(lambda: _add(base_of(), io.BytesIO(page.content), queue, labels, **_fields(page)))
 
 
-def store_page(site: Site, page: Page) -> Document:
+def store_page(site: Site, page: FetchedPage) -> Document:
     """If it is new or has changed, it waits for the caller to `read` it. Raises Failure."""
     return _add(site.base, io.BytesIO(page.content), _mark_waiting, None, site=site, **_fields(page))
 
 
-def _fields(page: Page) -> dict[str, Any]:
+def _fields(page: FetchedPage) -> dict[str, Any]:
     return {"name": stored_name(page.asked_as), "suffix": page.suffix, "address": page.address}
 
 

@@ -13,7 +13,7 @@ from graphs.infra.database import in_database
 from graphs.knowledge import labelling
 from graphs.knowledge.index import Edition, Embedder, Segment, segments_of
 from graphs.knowledge.words import words_of
-from graphs.nodes.support.services import Passage
+from graphs.nodes.support.services import FoundPassage
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
 from graphs.retrieval.labels import LabelFilter
@@ -35,7 +35,7 @@ async def search(
     count: int,
     progress: Progress,
     labels: LabelFilter | None = None,
-) -> list[Passage]:
+) -> list[FoundPassage]:
     """While a base is read again its files have two models, and each is asked in its own."""
     from graphs.providers import client
 
@@ -54,7 +54,7 @@ async def search(
             return found
 
 
-def for_an_outsider(passage: Passage, asked: LabelFilter | None) -> Passage:
+def for_an_outsider(passage: FoundPassage, asked: LabelFilter | None) -> FoundPassage:
     """Who cannot open the base gets no link into it, and no page's query, which may hold a key.
 
     Of its labels they get only those that were asked for, since the others may name other customers.
@@ -88,7 +88,7 @@ def best_of(
     query: str,
     count: int,
     labels: LabelFilter | None = None,
-) -> list[Passage] | None:
+) -> list[FoundPassage] | None:
     """None if a file has been replaced or deleted meanwhile, so that the search must be made again."""
     segments = segments_of(base.pk, files)
     for segment in segments:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from graphs.providers.prices import DOLLAR
 
 WARNING_PERCENT = 80
-PUBLIC_WAY = "public"
+PUBLIC_ORIGIN = "public"
 
 
 def this_month() -> int:
@@ -49,7 +49,9 @@ class Budgeted(models.Model):
         if not self.budget:
             return 0
         graph_id = getattr(self, "graph_id", None)
-        rows = spending_this_month(graph=graph_id, way=PUBLIC_WAY) if graph_id else spending_this_month(team=self.pk)
+        rows = (
+            spending_this_month(graph=graph_id, origin=PUBLIC_ORIGIN) if graph_id else spending_this_month(team=self.pk)
+        )
         spent = rows.aggregate(spent=models.Sum(models.F("cost") + models.F("estimate"), default=0))["spent"]
         return min(100, int(spent * 100 / (self.budget * DOLLAR)))
 

@@ -14,7 +14,7 @@ class Amounts(models.Model):
         Graph, models.DO_NOTHING, db_constraint=False, db_index=False, null=True, related_name="+"
     )
     user = models.ForeignKey(User, models.DO_NOTHING, db_constraint=False, db_index=False, null=True, related_name="+")
-    way = models.CharField(max_length=10, blank=True)  # by which its run came in, if it had one
+    origin = models.CharField(max_length=10, db_column="way", blank=True)  # of its run, if it had one
     connection = models.CharField(max_length=80)
     calls = models.BigIntegerField(default=0)
     input_tokens = models.BigIntegerField(default=0)

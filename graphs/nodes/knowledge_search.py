@@ -8,7 +8,7 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Flag, Number, Reference
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V, WireType
-from graphs.nodes.support.services import Passage, services_of
+from graphs.nodes.support.services import FoundPassage, services_of
 from graphs.retrieval.codes import codes_in
 from graphs.retrieval.labels import LABELS, LABELS_MATCH, label_filter_of
 from graphs.retrieval.narrowing import without_other_rows
@@ -36,7 +36,7 @@ EXACT_CODES = Flag(
 SEARCH_SETTINGS = (TOP_K, MIN_SCORE, EXACT_CODES, LABELS, LABELS_MATCH)
 
 
-async def search(step: Step, query: str) -> list[Passage]:
+async def search(step: Step, query: str) -> list[FoundPassage]:
     settings, services = step.settings, services_of(step)
     labels = await label_filter_of(step)
     look = partial(services.search, settings["knowledge"], query, settings["top_k"], step.waiting, labels)
@@ -47,7 +47,7 @@ async def search(step: Step, query: str) -> list[Passage]:
     return await in_thread(_held_to_codes, found, query) if settings[EXACT_CODES.name] else found
 
 
-def _held_to_codes(found: list[Passage], query: str) -> list[Passage]:
+def _held_to_codes(found: list[FoundPassage], query: str) -> list[FoundPassage]:
     """A bare number does not count here, since it may be an amount."""
     if not (codes := [code for code in codes_in(query) if code.has_letters]):
         return found

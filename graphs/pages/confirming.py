@@ -20,7 +20,7 @@ def is_to_be_asked(request: HttpRequest) -> bool:
 
 
 @dataclass
-class Question:
+class Confirmation:
     """A heading, what will follow, and the button that does it."""
 
     heading: str

@@ -11,14 +11,14 @@ from graphs.infra import postgresql, pubsub
 from graphs.infra.outages import outage_of
 from graphs.models import Tally
 
-PATIENCE_MS = 3_000
+TIMEOUT_MS = 3_000
 
 
 @login_not_required
 def health(request: HttpRequest) -> HttpResponse:
     try:
         if postgresql.pool():  # by itself it would wait much longer for a database that is away
-            with connection.wrap_database_errors, postgresql.pool().connection(timeout=PATIENCE_MS / 1000):
+            with connection.wrap_database_errors, postgresql.pool().connection(timeout=TIMEOUT_MS / 1000):
                 pass
         _write_and_delete()
     except DatabaseError as error:
@@ -32,10 +32,10 @@ def _write_and_delete() -> None:
     """A full disk and a lock let every read pass. On SQLite, the connection is this request's own."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
-            cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
+            cursor.execute(f"PRAGMA busy_timeout={TIMEOUT_MS}")
         with transaction.atomic():
             if connection.vendor == "postgresql":
-                cursor.execute(f"SET LOCAL lock_timeout={PATIENCE_MS}")
+                cursor.execute(f"SET LOCAL lock_timeout={TIMEOUT_MS}")
                 cursor.execute("LOCK chat_run, chat_conversation, chat_journalpage IN ROW EXCLUSIVE MODE")
             trial = Tally.objects.create(key=uuid4().hex, expires_at=timezone.now())
     trial.delete()

@@ -129,7 +129,7 @@ async def events(
             if news := [each for each in data if not _KEEP_ALIVE.match(each)]:
                 before = progress()
                 yield news
-                if listener.heard and _open_calls > UNHURRIED_STREAMS:
+                if listener.has_output and _open_calls > UNHURRIED_STREAMS:
                     await _let_tokens_gather(response)
                 if progress() > before:
                     deadline = clock() + idle_seconds

@@ -9,7 +9,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.providers import api, outbound, remedies, truncation
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Reply, Watcher
-from graphs.providers.metering import Request, metered
+from graphs.providers.metering import MeteredRequest, metered
 from graphs.providers.presets import MESSAGES, Accepts
 from graphs.providers.protocols import PROTOCOLS
 from graphs.providers.protocols.interface import Body
@@ -37,7 +37,7 @@ class Chat:
             try:
                 return await self._send(request, accepts, body, listener)
             except Refusal as refusal:
-                if listener.heard or not (remedy := self._remedy(refusal, request, accepts, body)):
+                if listener.has_output or not (remedy := self._remedy(refusal, request, accepts, body)):
                     raise self._with_advice(refusal) from None
             self.learnt.append(remedy)
             self.watcher.note(remedy.note)
@@ -69,7 +69,7 @@ class Chat:
 
         async def attempt() -> Reply:
             reader = protocol.reader(connection, listener, body)
-            paid = Request("chat", connection, request.model, reader.reply)
+            paid = MeteredRequest("chat", connection, request.model, reader.reply)
             paid.chars_sent = sum(len(message["content"] or "") for message in request.messages)
             with metered(paid), SilenceNotice(connection, listener, progress):
                 async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
@@ -77,10 +77,10 @@ class Chat:
                     if not api.is_a_stream(response):
                         reader.take_whole(await outbound.read(response))
                     else:
-                        stream = api.events(response, listener, connection.idle_seconds, lambda: paid.events_heard)
+                        stream = api.events(response, listener, connection.idle_seconds, lambda: paid.events_received)
                         async for lines in stream:
                             for line in lines:
-                                paid.events_heard += reader.take_line(line)
+                                paid.events_received += reader.take_line(line)
                     if not reader.ended:
                         raise api.cut_off(connection)
                     reply = reader.finish()
@@ -89,7 +89,7 @@ class Chat:
                 reply.cautions.append(caution)
             return reply
 
-        return await api.with_retries(attempt, progress, lambda: not listener.heard)
+        return await api.with_retries(attempt, progress, lambda: not listener.has_output)
 
 
 def _fitted(request: ChatRequest, accepts: Accepts) -> tuple[ChatRequest, list[Phrase]]:

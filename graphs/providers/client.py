@@ -26,7 +26,7 @@ async def chat(
         try:
             return await _chat(replace(calls, watcher=sparing), request, listener)
         except Refusal as refusal:
-            if listener.heard or not sight.says_it_cannot_see(refusal):
+            if listener.has_output or not sight.says_it_cannot_see(refusal):
                 raise
             watcher.note(_("The provider refused the pictures. %(cause)s", cause=refusal.sentence))
     reply = await _chat(calls, sight.without_pictures(request), listener)

@@ -109,7 +109,7 @@ class Progress(Protocol):
 
 
 class Listener(Protocol):
-    heard: bool
+    has_output: bool
 
     def text(self, text: str) -> None: ...
 

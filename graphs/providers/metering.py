@@ -22,7 +22,7 @@ _UNAVAILABLE = (401, 402, 403, 408, 409, 429)
 
 
 @dataclass(eq=False)
-class Request:
+class MeteredRequest:
     kind: Kind
     connection: Connection
     model: str
@@ -32,15 +32,15 @@ class Request:
     met_outage: bool = False  # it failed because the provider was not available, and not for what it asked
     # For a guess at the tokens of one that is cut short
     chars_sent: int = 0
-    events_heard: int = 0
+    events_received: int = 0
     step: str = field(default_factory=current_step.get)
 
 
 class Meter(Protocol):
-    def begin(self, request: Request) -> None:
+    def begin(self, request: MeteredRequest) -> None:
         """Called just before the request is sent."""
 
-    def end(self, request: Request) -> None:
+    def end(self, request: MeteredRequest) -> None:
         """Also called, with no `begin`, for a request that was never going to be sent."""
 
 
@@ -48,12 +48,12 @@ class Meter(Protocol):
 class Recorder:
     """A meter that only keeps the requests, in the order in which they ended."""
 
-    requests: list[Request] = field(default_factory=list)
+    requests: list[MeteredRequest] = field(default_factory=list)
 
-    def begin(self, request: Request) -> None:
+    def begin(self, request: MeteredRequest) -> None:
         pass
 
-    def end(self, request: Request) -> None:
+    def end(self, request: MeteredRequest) -> None:
         self.requests.append(request)
 
 
@@ -61,7 +61,7 @@ meter: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
 @contextmanager
-def metered(request: Request) -> Iterator[None]:
+def metered(request: MeteredRequest) -> Iterator[None]:
     """Goes around the sending of a request and the reading of its answer."""
     if current := meter.get():
         current.begin(request)
@@ -74,7 +74,7 @@ def metered(request: Request) -> Iterator[None]:
         report(request)
 
 
-def report(request: Request) -> None:
+def report(request: MeteredRequest) -> None:
     if current := meter.get():
         current.end(request)
 
@@ -86,7 +86,7 @@ def is_outage(error: BaseException) -> bool:
     return isinstance(error, Failure) and not isinstance(error, ProviderError)
 
 
-def _ending_by(error: BaseException, request: Request) -> Ending:
+def _ending_by(error: BaseException, request: MeteredRequest) -> Ending:
     from graphs.providers.outbound import NotSent  # the HTTP client is loaded on first use
 
     if isinstance(error, asyncio.CancelledError):

@@ -10,7 +10,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Reply
-from graphs.providers.metering import Request, is_outage, report
+from graphs.providers.metering import MeteredRequest, is_outage, report
 from graphs.providers.presets import MESSAGES
 
 CHOICE_SECONDS = 3600  # models are shut down while a server runs
@@ -51,7 +51,7 @@ async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> 
             models = await listed(connection)
         except Failure as failure:
             # The call for which a model was wanted fails here, before it is sent.
-            report(Request(kind, connection, "", Reply(), "unsent", met_outage=is_outage(failure)))
+            report(MeteredRequest(kind, connection, "", Reply(), "unsent", met_outage=is_outage(failure)))
             raise
         name = _for_embedding(models) if kind == "embedding" else for_chat(models)
         if not name:

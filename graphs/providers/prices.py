@@ -11,7 +11,7 @@ from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Reply
-from graphs.providers.metering import Request
+from graphs.providers.metering import MeteredRequest
 from graphs.providers.presets import COMPATIBLE
 
 DOLLAR = 10**9
@@ -53,19 +53,19 @@ def own_rates_for(connection: Connection, model: str) -> Rates | None:
     return rates.get(model) or rates.get(ANY_MODEL)
 
 
-def is_free(request: Request) -> bool:
+def is_free(request: MeteredRequest) -> bool:
     """Whether it costs nothing, however it ends."""
     own = own_rates_for(request.connection, request.model)
     return request.connection.is_builtin or (own is not None and not any(own))
 
 
-async def load_list_for(requests: Iterable[Request]) -> None:
+async def load_list_for(requests: Iterable[MeteredRequest]) -> None:
     """Await it before pricing these on the event loop: loading the list of prices takes about a second."""
     if not _load_list.cache_info().currsize and any(map(_is_listed, requests)):
         await in_thread(_load_list)
 
 
-def cost_of(request: Request) -> int | None:
+def cost_of(request: MeteredRequest) -> int | None:
     if is_free(request) or request.ending in ("unsent", "refused"):
         return 0
     if request.ending in ("failed", "stopped") or not has_counts(request.reply):
@@ -74,16 +74,16 @@ def cost_of(request: Request) -> int | None:
     return _at_rates(request.reply, own) if own else _as_listed(request)
 
 
-def likely_tokens(request: Request) -> Reply:
+def likely_tokens(request: MeteredRequest) -> Reply:
     """As far as the provider has not told them, they are guessed. An event of a stream is about a token."""
     told = request.reply if has_counts(request.reply) else Reply()
     if request.ending == "ok" and told.input_tokens:
         return told
     read = told.input_tokens or max(1, request.chars_sent // CHARS_PER_TOKEN)
-    return Reply(input_tokens=read, output_tokens=max(told.output_tokens, request.events_heard))
+    return Reply(input_tokens=read, output_tokens=max(told.output_tokens, request.events_received))
 
 
-def estimate_of(request: Request, tokens: Reply) -> tuple[int, bool]:
+def estimate_of(request: MeteredRequest, tokens: Reply) -> tuple[int, bool]:
     """What budgets count for a request of unknown cost, and whether that is at the assumed rates.
 
     So neither pressing Stop nor a model with no price is a way around a budget.
@@ -104,7 +104,7 @@ def has_counts(reply: Reply) -> bool:
     return are_sound and max(1, reply.cached_tokens + reply.cache_write_tokens) <= reply.input_tokens <= MOST_TOKENS
 
 
-def _is_listed(request: Request) -> bool:
+def _is_listed(request: MeteredRequest) -> bool:
     """Whether the list is where its price would come from. It has none for a server of one's own."""
     connection = request.connection
     is_own_server = connection.provider == COMPATIBLE and not connection.base_url.startswith("https://")
@@ -119,7 +119,7 @@ def _load_list() -> None:
     get_snapshot()
 
 
-def _as_listed(request: Request) -> int | None:
+def _as_listed(request: MeteredRequest) -> int | None:
     connection, reply = request.connection, request.reply
     if not _is_listed(request):
         return None

@@ -10,7 +10,7 @@ from graphs.engine.values import as_text
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress, Reply
-from graphs.providers.metering import Request, metered
+from graphs.providers.metering import MeteredRequest, metered
 from graphs.providers.refusals import Refusal
 
 
@@ -73,7 +73,9 @@ async def _values(connection: Connection, path: str, body: dict[str, Any], count
     """One value for each input, out of rows that may come in any order."""
 
     async def attempt() -> list[Any]:
-        paid = Request("rerank" if path == "/rerank" else "embedding", connection, body.get("model", ""), Reply())
+        paid = MeteredRequest(
+            "rerank" if path == "/rerank" else "embedding", connection, body.get("model", ""), Reply()
+        )
         paid.chars_sent = len(as_text(body))
         with metered(paid):
             async with api.call(connection, path, body) as response:

@@ -24,7 +24,7 @@ class SilenceNotice:
         self._show(False)
 
     def _look(self) -> None:
-        self._show(not self._listener.heard)
+        self._show(not self._listener.has_output)
         if self._shown:
             self._timer = asyncio.get_running_loop().call_later(0.2, self._look)
 

@@ -14,14 +14,14 @@ SECONDS = 30
 
 
 @dataclass
-class Verdict:
+class TrialOutcome:
     models: list[str] = field(default_factory=list)
     failure: Failure | None = None
     better_address: str = ""
 
 
 class _Deaf:
-    heard = True  # so that nothing is retried, and no notice is due
+    has_output = True  # so that nothing is retried, and no notice is due
 
     def text(self, text: str) -> None:
         pass
@@ -29,9 +29,9 @@ class _Deaf:
     reasoning = text
 
 
-async def try_out(connection: Connection) -> Verdict:
+async def try_out(connection: Connection) -> TrialOutcome:
     connection = replace(connection, idle_seconds=min(connection.idle_seconds, SECONDS))
-    verdict, listed = Verdict(), []
+    verdict, listed = TrialOutcome(), []
     try:
         listed = await model_list.listed(connection)
     except Failure as failure:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from graphs import access
 from graphs.costs import budgets
 from graphs.editing import snapshots
-from graphs.editing.snapshots import Part, Snapshot
+from graphs.editing.snapshots import Snapshot, SnapshotGraph
 from graphs.engine.name_checks import declared_names
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.models import Graph, Publication, Release, Team, Version
@@ -131,7 +131,7 @@ def check_still_callable(called: dict[str, int], team_id: int, user: User) -> No
         raise Failure(sentence)
 
 
-def _lasting_state(part: Part) -> set[tuple[str, str]]:
+def _lasting_state(part: SnapshotGraph) -> set[tuple[str, str]]:
     entry = part.draft.plan.entry
     return {(row["name"], row["scope"]) for row in (entry.settings["state"] if entry else []) if row["scope"] != "run"}
 

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Reply
-from graphs.providers.metering import Request, report
+from graphs.providers.metering import MeteredRequest, report
 
 
-class Exchange(NamedTuple):
+class ModelExchange(NamedTuple):
     body: dict[str, Any]  # as it was sent
     written: dict[str, str]  # by port
     reply: Reply
@@ -27,13 +27,13 @@ def digest_of(connection: Connection, request: ChatRequest, caught_tags: Sequenc
     return hashlib.sha256(json.dumps([server, asked, list(caught_tags)]).encode()).hexdigest()
 
 
-def write(exchange: Exchange) -> dict[str, Any]:
+def write(exchange: ModelExchange) -> dict[str, Any]:
     reply = vars(exchange.reply) | {"cautions": list(map(str, exchange.reply.cautions))}
     return {"body": exchange.body, "written": exchange.written, "reply": reply}
 
 
-def take(saved: dict[str, Any], connection: Connection) -> Exchange:
+def take(saved: dict[str, Any], connection: Connection) -> ModelExchange:
     """Also tells the meter what has been spared."""
     reply = Reply(**saved["reply"])
-    report(Request("chat", connection, saved["body"].get("model", ""), reply, "reused"))
-    return Exchange(saved["body"], saved["written"], reply)
+    report(MeteredRequest("chat", connection, saved["body"].get("model", ""), reply, "reused"))
+    return ModelExchange(saved["body"], saved["written"], reply)

@@ -20,7 +20,7 @@ _DASHES = str.maketrans("‐‑–−", "----", "\\")  # a backslash is Markdown
 _LOOKALIKES = str.maketrans("авекмнорстух", "abekmhopctyx")  # Cyrillic letters that are typed for Latin ones
 
 
-class Code(NamedTuple):
+class ExactCode(NamedTuple):
     written: str
     parts: tuple[str, ...]  # its runs of letters and of digits, folded
 
@@ -63,10 +63,10 @@ class Code(NamedTuple):
         return not all(map(str.isdecimal, self.parts))
 
 
-def codes_in(text: str) -> list[Code]:
+def codes_in(text: str) -> list[ExactCode]:
     tokens = (token for token in _TOKEN.findall(_normalised(text)) if len(token) <= MAX_CODE_CHARS and _is_code(token))
     by_parts = {tuple(_PARTS.findall(_folded(token))): token for token in tokens}
-    return [Code(written, parts) for parts, written in by_parts.items()][:MAX_CODES]
+    return [ExactCode(written, parts) for parts, written in by_parts.items()][:MAX_CODES]
 
 
 def _is_code(token: str) -> bool:

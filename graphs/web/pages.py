@@ -25,14 +25,14 @@ _GENERIC_TYPES = ("application/octet-stream", "text/plain")
 _SUFFIXES = {"application/xhtml+xml": ".html", "text/markdown": ".md"}  # which not every Python knows
 
 
-class Page(NamedTuple):
+class FetchedPage(NamedTuple):
     asked_as: str  # the requested address, without credentials or fragment
     address: str  # after redirects
     suffix: str
     content: bytes
 
 
-async def fetch(address: str, reach: Reach) -> Page:
+async def fetch(address: str, reach: Reach) -> FetchedPage:
     """Downloads the address, following redirects. Raises Failure."""
     async with opened(url := url_of(address), reach) as reply:
         return await page_in(reply, url)
@@ -63,7 +63,7 @@ async def opened(url: "URL", reach: Reach, follows_redirects: bool = True) -> As
         raise Failure(_("There was no whole response within %(seconds)s seconds.", seconds=SECONDS)) from None
 
 
-async def page_in(reply: "ClientResponse", asked: "URL", limit: int | None = None) -> Page:
+async def page_in(reply: "ClientResponse", asked: "URL", limit: int | None = None) -> FetchedPage:
     """Reads the response's body, up to `limit` bytes or else PAGE_BYTES. Raises Failure."""
     from graphs.providers import outbound
 
@@ -74,7 +74,7 @@ async def page_in(reply: "ClientResponse", asked: "URL", limit: int | None = Non
         with suppress(LookupError, ValueError):  # a byte order mark overrides the page's own <meta charset>
             content = decode_as(content, reply.charset).encode("utf-8-sig")
     asked_as = str(asked.with_user(None).with_fragment(None))
-    return Page(asked_as, str(reply.url.with_user(None)), suffix_in(reply), content)
+    return FetchedPage(asked_as, str(reply.url.with_user(None)), suffix_in(reply), content)
 
 
 def suffix_in(reply: "ClientResponse") -> str:

@@ -91,7 +91,7 @@ async def send(
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
     arguments = arguments or {}
     render_request = partial(_render_request, step.settings, names | arguments, OptionalParameters(arguments))
-    if step.run.is_dry:
+    if step.run.blocks_effects:
         await render_request()  # a test still shows a template that fails
 
     async def work() -> Value:

@@ -74,7 +74,7 @@ class FileServices(TeamServices):
         return None
 
 
-class Conversation:
+class PastInMemory:
     """The turns of one command, kept in memory."""
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -104,9 +105,21 @@ def one_at_a_time() -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(hashtext('provod.migrate'))")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock(hashtext('provod.migrate'))")
+    with _session() as session:
+        session.execute("SET lock_timeout = 0")  # another process's migration may take minutes
+        session.execute("SELECT pg_advisory_lock(hashtext('provod.migrate'))")  # until the session ends
+        if settings.DATABASE_DIRECT_URL:  # a pooler keeps no setting from one transaction to the next
+            database = connection.ops.quote_name(session.info.dbname)
+            session.execute(
+                f"ALTER ROLE CURRENT_USER IN DATABASE {database} SET lock_timeout = '{settings.LOCK_SECONDS}s'"
+            )
+        yield
+
+
+def _session() -> Any:
+    """A connection of its own, to PostgreSQL itself."""
+    import psycopg  # a server on SQLite does not pay for loading it
+
+    if settings.DATABASE_DIRECT_URL:
+        return psycopg.connect(settings.DATABASE_DIRECT_URL, autocommit=True)
+    return psycopg.connect(**connection.get_connection_params(), autocommit=True)

@@ -253,10 +253,10 @@ async def test_two_accounts_that_become_one_keep_their_customers_apart(program, 
 
 def test_a_merge_gives_a_new_key_to_each_customer_and_to_no_schedule(stored, ada):
     graph, bob, long_keys = stored(NOTING, **noting()), User.objects.create_user("bob"), ["k" * 500, "k" * 499 + "2"]
-    graph.conversations.create(user=ada, way="program", person="17")  # who has no state yet
+    graph.conversations.create(user=ada, origin="program", person="17")  # who has no state yet
     for key in ("17", *long_keys):
         UserState.objects.create(graph=graph, user=bob, person=key, in_editor=False, key="said", record={})
-    fired = graph.conversations.create(user=bob, way="schedule", person="schedule-1")
+    fired = graph.conversations.create(user=bob, origin="schedule", person="schedule-1")
     merging.merge(bob, ada)
     digests = {f"bob:{md5(key.encode()).hexdigest()}" for key in long_keys}
     assert set(UserState.objects.values_list("person", flat=True)) == {"bob:17", *digests}
@@ -268,7 +268,9 @@ def test_a_schedule_keeps_its_state_when_its_author_takes_the_graph_along(stored
     member = team.memberships.create(user=ada, role=MemberRole.EDITOR)
     (graph := stored(NOTING, **noting())).revise(team=team, shared=False)
     trigger = graph.triggers.create(maker=ada, kind="schedule", cron="0 0 * * *", zone="UTC")
-    conversation = graph.conversations.create(team=team, user=ada, way="schedule", trigger=trigger, person="schedule")
+    conversation = graph.conversations.create(
+        team=team, user=ada, origin="schedule", trigger=trigger, person="schedule"
+    )
     UserState.objects.create(**stored_state.owner_of(conversation), key="sent", record={"value": 1})
     membership.remove(member)
     conversation.refresh_from_db()

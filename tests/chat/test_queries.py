@@ -8,7 +8,7 @@ from django.db import connection, connections
 from django.test.utils import CaptureQueriesContext
 
 from chat import access
-from chat.api.exchange import Exchange
+from chat.api.exchange import HttpExchange
 from chat.api.openai import endpoint
 from chat.journal import store, writer
 from chat.runs import submitting
@@ -38,7 +38,7 @@ def test_a_message_in_the_editor(graph, ada):
     conversation = uuid4()
 
     def send():
-        return submitting.accept(access.draft_door(ada, graph.pk), submitting.Submission(uuid4(), conversation, "Hi"))[
+        return submitting.accept(access.draft_grant(ada, graph.pk), submitting.Submission(uuid4(), conversation, "Hi"))[
             0
         ]
 
@@ -54,7 +54,7 @@ def test_a_message_in_the_editor(graph, ada):
 def test_a_request_to_the_api(graph, ada):
     body = as_text({"model": str(graph.pk), "messages": [{"role": "user", "content": "Hi"}]}).encode()
     authorization = (b"authorization", f"Bearer {ApiToken.issue(ada, 'test')}".encode())
-    exchange = Exchange({"headers": [authorization]}, None, None)
+    exchange = HttpExchange({"headers": [authorization]}, None, None)
     submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
     with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
         submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())

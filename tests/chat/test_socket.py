@@ -172,7 +172,7 @@ async def test_a_malformed_message_closes_the_socket(tab, frame):
 
 
 async def test_a_bug_in_a_handler_is_logged_and_not_blamed_on_the_message(tab, monkeypatch, caplog):
-    monkeypatch.setattr(submitting, "_check", lambda door, message, *others: message.no_such_field)
+    monkeypatch.setattr(submitting, "_check", lambda grant, message, *others: message.no_such_field)
     async with tab() as one:
         await one.say("hello")
         assert await one.close_code() == 4500

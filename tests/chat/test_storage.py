@@ -104,10 +104,10 @@ def used_team(owner, graph):
     return team
 
 
-def use(graph, user, way="draft"):
+def use(graph, user, origin="draft"):
     version = graph.versions.first() or graph.versions.create(revision=1, document={})
     for _run in range(RUNS):
-        run = graph.conversations.create(user=user, way=way).runs.create(version=version, status="ok")
+        run = graph.conversations.create(user=user, origin=origin).runs.create(version=version, status="ok")
         run.journal.create(first=0)
 
 
@@ -126,8 +126,8 @@ async def test_a_large_team_is_out_of_reach_at_once_and_then_goes_whole(ada, sto
 
 async def test_a_removed_account_frees_its_name_at_once_and_leaves_what_its_triggers_started(stored):
     graph, bob = await in_database(stored), await in_database(User.objects.create_user, "bob")
-    for way in ("api", "webhook"):
-        await in_database(use, graph, bob, way)
+    for origin in ("api", "webhook"):
+        await in_database(use, graph, bob, origin)
 
     def remove_and_return():
         departure.remove_account(bob)
@@ -135,7 +135,7 @@ async def test_a_removed_account_frees_its_name_at_once_and_leaves_what_its_trig
 
     await in_database(remove_and_return)
     await removed()
-    assert await in_database(set, Conversation.objects.values_list("way", "user")) == {("webhook", None)}
+    assert await in_database(set, Conversation.objects.values_list("origin", "user")) == {("webhook", None)}
     assert await in_database(Run.objects.count) == RUNS
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from graphs.engine.replay import Replay
-from graphs.engine.run import Durability, Question, Run
+from graphs.engine.run import Durability, Run, RunInput
 from tests.support.graphs import node
 from tests.support.running import FAILS, Talk, World, plan, text, when
 
@@ -111,7 +111,7 @@ async def test_a_run_that_resumes_at_any_event_agrees_with_itself(called):
 
     for cut in range(len(events)):
         durability = Durability(Replay(events[:cut]), commit, can_ask=False, can_ask_about_tools=False)
-        outcome = await Run(talk.plan, Question("hi"), talk, world, lambda event: None, durability).execute()
+        outcome = await Run(talk.plan, RunInput("hi"), talk, world, lambda event: None, durability).execute()
         assert (outcome.finished["answer"], outcome.memory) == ("2", stored), cut
 
 

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 import pytest
 from django.urls import reverse
 
-from graphs.documents.reading import Passages
+from graphs.documents.reading import FilePassages
 from graphs.engine.phrases import Failure
 from graphs.infra import jobs
 from graphs.knowledge import indexing, ingest, outdated
@@ -32,7 +32,7 @@ class Reader:
         if self.fails:
             raise Failure("It is damaged.")
         passages = [(None, word) for word in text.split() + self.adds]
-        yield Passages(iter(passages), len(passages), is_recognised=bool(self.adds))
+        yield FilePassages(iter(passages), len(passages), is_recognised=bool(self.adds))
 
 
 @pytest.fixture

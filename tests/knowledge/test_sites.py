@@ -9,7 +9,7 @@ from django.utils import timezone
 from lxml import html
 
 from graphs import removing
-from graphs.documents.reading import Passages
+from graphs.documents.reading import FilePassages
 from graphs.engine.phrases import Failure
 from graphs.infra import jobs
 from graphs.infra.database import in_database
@@ -33,7 +33,7 @@ def _quick_reader(monkeypatch):
         text = file.read().decode()
         if not (texts := [(None, each.partition("</p>")[0]) for each in text.split("<p>")[1:]]):
             raise Failure("It holds no text.")
-        yield Passages(iter(texts), len(texts), title=text.partition("<title>")[2].partition("<")[0])
+        yield FilePassages(iter(texts), len(texts), title=text.partition("<title>")[2].partition("<")[0])
 
     monkeypatch.setattr(indexing, "read_passages", read_passages)
 

@@ -4,7 +4,7 @@ import pytest
 
 from chat.journal.transcript import Transcript
 from graphs.engine.replay import Replay
-from graphs.engine.run import Durability, Question, Run
+from graphs.engine.run import Durability, Run, RunInput
 from graphs.engine.unfinished import UNFINISHED
 from graphs.nodes.support.model import FAILED_CALL
 from tests.support.graphs import node
@@ -153,7 +153,7 @@ async def replayed(talk, events):
 
     added = []
     durability = Durability(Replay(events), commit, can_ask=False, can_ask_about_tools=False)
-    return await Run(talk.plan, Question("hi"), talk, talk.world, added.append, durability).execute(), added
+    return await Run(talk.plan, RunInput("hi"), talk, talk.world, added.append, durability).execute(), added
 
 
 async def test_a_resumed_run_knows_that_the_value_which_came_first_was_an_error():

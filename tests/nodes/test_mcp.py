@@ -66,7 +66,7 @@ async def test_a_test_calls_only_the_tools_that_declare_themselves_read_only(pro
     provider.script(tool_call("files_list", {}), tool_call("add", {"a": 2, "b": 3}, "b", 1))
     turn = Talk(AGENT, mcp=node("tool_mcp", url=url, tools=["files.list", "add"])).say()
     no_reply = AsyncMock(return_value=None)
-    turn.run.rehearsal = SimpleNamespace(allows_effects=False, earlier_reply=no_reply, keep_reply=no_reply)
+    turn.run.evaluation_context = SimpleNamespace(allows_effects=False, earlier_reply=no_reply, keep_reply=no_reply)
     await turn
     assert [message["content"] for message in provider.requests[-1]["messages"][-2:]] == ["a.md", NOT_DONE]
 

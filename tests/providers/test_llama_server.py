@@ -45,10 +45,10 @@ QUESTION = [
 
 class Collector:
     def __init__(self):
-        self.heard, self.written = False, ""
+        self.has_output, self.written = False, ""
 
     def text(self, text):
-        self.heard, self.written = True, self.written + text
+        self.has_output, self.written = True, self.written + text
 
     reasoning = text
 

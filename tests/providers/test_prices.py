@@ -4,7 +4,7 @@ from graphs.costs.totals import as_money
 from graphs.engine.phrases import Failure
 from graphs.providers.connection import BUILTIN, Connection
 from graphs.providers.messages import Reply
-from graphs.providers.metering import Request
+from graphs.providers.metering import MeteredRequest
 from graphs.providers.prices import DOLLAR, cost_of, own_rates
 
 MILLION = 10**6
@@ -13,7 +13,7 @@ LOCAL = "http://127.0.0.1:1/v1"
 
 def dollars(provider, model, base_url=LOCAL, prices="", ending="ok", **counts):
     reply = Reply(**{"input_tokens": MILLION, "output_tokens": MILLION} | counts)
-    cost = cost_of(Request("chat", Connection("c", provider, base_url, prices=prices), model, reply, ending))
+    cost = cost_of(MeteredRequest("chat", Connection("c", provider, base_url, prices=prices), model, reply, ending))
     return cost and cost / DOLLAR
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from graphs.engine.phrases import Failure
 from graphs.engine.planner import make_plan
-from graphs.engine.run import Question, Run
+from graphs.engine.run import Run, RunInput
 from graphs.inputs.files import FilesInMemory
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.providers.addresses import Reach
@@ -152,7 +152,7 @@ class Talk:
         return talk
 
     def say(self, message="hi", **question):
-        return Turn(self, Question(message, **question))
+        return Turn(self, RunInput(message, **question))
 
     async def history(self):
         return list(self.messages)

@@ -45,7 +45,7 @@ def world(transactional_db, provider, settings):
     run.journal.create(first=0, packed=packing.pack([finished]).events)
     trigger = graph.triggers.create(maker=owner, kind="webhook")
     fired = Run.objects.create(
-        conversation=graph.conversations.create(team=team, user=owner, way="webhook"),
+        conversation=graph.conversations.create(team=team, user=owner, origin="webhook"),
         version=run.version,
         status="stopped",
     )
@@ -73,7 +73,7 @@ def world(transactional_db, provider, settings):
         "document_id": document.pk,
         "site_id": base.sites.create(address=provider.url, state="reading", schedule="never").pk,
         "attachment_id": conversation.attachments.create(
-            graph=graph, way="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"
+            graph=graph, origin="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"
         ).pk,
         "invitation_id": invitation.pk,
         "secret": invitation.secret,

@@ -39,9 +39,9 @@ EXPECTED = {
         ANYONE,
     ): "health setup set_language login password_reset password_reset_done password_reset_confirm join public_chat",
     ("GET", NOBODY): "sign_up sign_on sign_on_return",
-    ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count attachment_rooms "
+    ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count attachment_quotas "
     "sign_on_connect",
-    ("POST", SIGNED_IN): "attachment_rooms logout token_revoke sign_on_connect",
+    ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect",
     ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
     ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint builtin_model",
     (

@@ -12,7 +12,7 @@ from graphs.knowledge import indexing, ingest
 from graphs.models import Document, MemberRole, Membership, Passage, own_team
 from graphs.providers import outbound
 from graphs.services import TeamServices
-from graphs.web.pages import Page
+from graphs.web.pages import FetchedPage
 from tests.knowledge.files import pdf, sheet, word
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually
@@ -237,7 +237,7 @@ def test_retry_fetches_a_page_again_if_it_can(base, signed_in, monkeypatch, is_u
     async def fetch(address, reach):
         if not is_up:
             raise Failure("down")
-        return Page(address, address, ".html", b"<p>Fresh")
+        return FetchedPage(address, address, ".html", b"<p>Fresh")
 
     monkeypatch.setattr(ingest, "fetch", fetch)
     address = "http://wiki.example/tea"

@@ -220,7 +220,7 @@ def test_the_links_budget_and_limits_outlast_unpublishing(signed_in, ada, helper
     tab.submit("public_link", per_minute=3, per_day=7, budget="2.00", takes_files="on")
     tab.submit("unpublish", form="publish")
     tab.confirm()
-    Spending.objects.create(team=helper.team, graph=helper, way="public", day=timezone.now().date(), cost=DOLLAR)
+    Spending.objects.create(team=helper.team, graph=helper, origin="public", day=timezone.now().date(), cost=DOLLAR)
     tab.submit("publish")
     live = Publication.objects.get()
     assert (live.per_minute, live.per_day, live.budget, live.takes_files) == (3, 7, 2, True)

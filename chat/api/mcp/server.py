@@ -19,7 +19,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from chat import access as chat_access
 from chat import origins, runs
 from chat.api import protocol
-from chat.api.exchange import Exchange, Receive, Scope
+from chat.api.exchange import HttpExchange, Receive, Scope
 from chat.api.mcp.graphs_as_tools import tool_named, tools_of
 from chat.journal import stored_transcript
 from chat.models import Run
@@ -36,7 +36,7 @@ PROGRESS_SECONDS = 1
 
 
 async def application(scope: Scope, receive: Receive, send: Any) -> None:
-    exchange = Exchange(scope, receive, send)
+    exchange = HttpExchange(scope, receive, send)
     if not rate_limits.allow_request(exchange.token):
         return await exchange.fail(protocol.too_many_requests())
     if not (user := await in_database(access.user_by_token, exchange.token)):
@@ -58,12 +58,12 @@ async def _list_tools(user: User, context: Any, asked: Any) -> types.ListToolsRe
 async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
     run_id = uuid4()
 
-    def admit() -> tuple[chat_access.Door, runs.Submission]:
+    def admit() -> tuple[chat_access.Grant, runs.Submission]:
         if not (tool := tool_named(user, call.name)):
             raise Http404
         message, variables = tool.split(call.arguments or {})
-        door = chat_access.published_door(user, tool.graph_id, origins.MCP)
-        return door, runs.Submission(run_id, uuid4(), as_text(message), variables)
+        grant = chat_access.published_grant(user, tool.graph_id, origins.MCP)
+        return grant, runs.Submission(run_id, uuid4(), as_text(message), variables)
 
     try:
         await runs.submit(admit)
@@ -94,8 +94,8 @@ async def _report_until_it_ends(run_id: UUID, session: Any) -> None:
         if status == Run.RUNNING:
             ended = 0
             async with aclosing(runs.follow(run_id, lambda: PROGRESS_SECONDS)) as batches:
-                async for events, afresh in batches:
-                    ended = (0 if afresh else ended) + sum(event["event"] == "node_finished" for event in events)
+                async for events, is_snapshot in batches:
+                    ended = (0 if is_snapshot else ended) + sum(event["event"] == "node_finished" for event in events)
                     await report(f"Steps done: {ended}.")
         if await status_of(run_id) in Run.UNFINISHED:
             await asyncio.sleep(PROGRESS_SECONDS)

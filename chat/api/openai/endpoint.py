@@ -13,11 +13,11 @@ from django.contrib.auth.models import User
 from django.http import Http404
 
 from chat import origins, runs
-from chat.access import Door, published_door
+from chat.access import Grant, published_grant
 from chat.api import given_files, protocol
-from chat.api.exchange import Exchange, Receive, Scope, Send, event, route_of
+from chat.api.exchange import HttpExchange, Receive, Scope, Send, event, route_of
 from chat.api.openai import graphs_as_models, repeats
-from chat.api.openai.sequencer import Sequencer
+from chat.api.openai.deltas import Deltas
 from chat.api.protocol import ApiError
 from chat.attachments.store import StoredFiles
 from chat.journal.transcript import Transcript
@@ -42,7 +42,7 @@ SMALL_BODY_BYTES = 100_000
 
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
-    exchange = Exchange(scope, receive, send)
+    exchange = HttpExchange(scope, receive, send)
     try:
         await _serve(exchange, scope["method"], route_of(scope).removeprefix(PREFIX).rstrip("/"))
     except ApiError as error:
@@ -52,7 +52,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         await exchange.fail(protocol.internal_error(error))
 
 
-async def _serve(exchange: Exchange, method: str, route: str) -> None:
+async def _serve(exchange: HttpExchange, method: str, route: str) -> None:
     if method == "OPTIONS":
         return await exchange.allow_browsers()
     if not rate_limits.allow_request(exchange.token):
@@ -76,16 +76,16 @@ def _models(token: str, wanted: str) -> dict[str, Any]:
 
 
 class _FilesComeFirst(Exception):
-    """The caller has been admitted by this door, and reading its files is no work for the database's thread."""
+    """Leaves the transaction once the caller is authorized, since reading its files would hold up other writes."""
 
-    def __init__(self, door: Door) -> None:
-        self.door = door
+    def __init__(self, grant: Grant) -> None:
+        self.grant = grant
 
 
 class _CompletionRequest:
     """A request whose body is read only once its token has been accepted, and off the event loop."""
 
-    def __init__(self, exchange: Exchange, body: bytes) -> None:
+    def __init__(self, exchange: HttpExchange, body: bytes) -> None:
         self._exchange = exchange
         self._body = body
         self.shows_errors = False
@@ -100,22 +100,22 @@ class _CompletionRequest:
             await in_database(_caller, self._exchange.token)
             await in_thread(lambda: self.completion)
 
-    def admit(self) -> tuple[Door, runs.Submission]:
+    def admit(self) -> tuple[Grant, runs.Submission]:
         user = _caller(self._exchange.token)
-        door = published_door(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
-        assert door.publication
+        grant = published_grant(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
+        assert grant.publication
         message, key = self.completion.message, self._exchange.header("idempotency-key")
-        digest = repeats.digest_of(user.pk, message.person, door.publication, key, self._body)
-        self.shows_errors = access.role_in(door.graph) is not MemberRole.CHAT
+        digest = repeats.digest_of(user.pk, message.person, grant.publication, key, self._body)
+        self.shows_errors = access.role_in(grant.graph) is not MemberRole.CHAT
         repeats.refuse_a_repeat(digest, self.shows_errors)
         if not self._with_stored_files and (message.files or any("files" in each for each in message.earlier)):
-            raise _FilesComeFirst(door)
-        return door, replace(self._with_stored_files or message, request_digest=digest)
+            raise _FilesComeFirst(grant)
+        return grant, replace(self._with_stored_files or message, request_digest=digest)
 
-    async def store_files(self, door: Door) -> None:
+    async def store_files(self, grant: Grant) -> None:
         async def stored(given: list[given_files.GivenFile]) -> list[Any]:
             check_count(len(given))
-            return [await given_files.stored(StoredFiles.at(door), each, is_sent_again=True) for each in given]
+            return [await given_files.stored(StoredFiles.at(grant), each, is_sent_again=True) for each in given]
 
         message = self.completion.message
         if sum(len(each.get("files", ())) for each in message.earlier) > EARLIER_FILES:
@@ -131,7 +131,7 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
         try:
             return await runs.submit(request.admit)
         except _FilesComeFirst as admitted:
-            await request.store_files(admitted.door)
+            await request.store_files(admitted.grant)
         return await runs.submit(request.admit)
     except Http404:
         raise protocol.unknown_model(request.completion.model) from None
@@ -141,7 +141,7 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
         raise protocol.invalid("messages", str(failure)) from None
 
 
-async def _complete(exchange: Exchange) -> None:
+async def _complete(exchange: HttpExchange) -> None:
     request = _CompletionRequest(exchange, await exchange.body())
     await request.read_if_large()
     run, plan = await _submit(request)
@@ -157,7 +157,9 @@ async def _complete(exchange: Exchange) -> None:
         answering.result()
 
 
-async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, plan: Plan, shows_errors: bool) -> None:
+async def _answer(
+    exchange: HttpExchange, request: protocol.Completion, run: Run, plan: Plan, shows_errors: bool
+) -> None:
     head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
     role = {"role": "assistant"}
 
@@ -171,7 +173,7 @@ async def _answer(exchange: Exchange, request: protocol.Completion, run: Run, pl
         if delta:
             role.clear()
 
-    followed = await _follow(run.pk, Sequencer(plan), write)
+    followed = await _follow(run.pk, Deltas(plan), write)
     transcript, reasoning = followed.transcript, "".join(followed.reasoning)
     result = result_of(transcript, shows_errors)
     if result.status != "ok":
@@ -208,16 +210,16 @@ class _Followed:
             self.finish_reason = "length" if event["at_limit"] else "stop"
 
 
-async def _follow(run_id: UUID, sequencer: Sequencer, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:
+async def _follow(run_id: UUID, deltas: Deltas, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:
     """Writes each delta, and an empty one after a long silence."""
     followed, position = _Followed(), 0
     async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
-        async for events, afresh in batches:
-            if afresh:
+        async for events, is_snapshot in batches:
+            if is_snapshot:
                 followed, position = _Followed(reasoning=followed.reasoning), 0
                 if not events:
                     continue
-            delta = sequencer.take(events) if position else sequencer.start_over(events)
+            delta = deltas.take(events) if position else deltas.start_over(events)
             position += len(events)
             if delta or not events:
                 await write(delta)

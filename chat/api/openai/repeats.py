@@ -9,7 +9,7 @@ from django.utils import timezone
 from chat.api.protocol import ApiError, with_reference
 from chat.journal import stored_transcript
 from chat.models import Run
-from chat.runs.result import Result, result_of
+from chat.runs.result import RunResult, result_of
 from graphs.infra.prepared import Prepared
 from graphs.infra.rate_limits import CLOCK_SKEW
 from graphs.models import Publication
@@ -36,7 +36,7 @@ def refuse_a_repeat(digest: str, shows_errors: bool) -> None:
             raise failure(run, result_of(transcript, shows_errors), after_effect=True)
 
 
-def failure(run: Run, result: Result, after_effect: bool) -> ApiError:
+def failure(run: Run, result: RunResult, after_effect: bool) -> ApiError:
     message = result.error or "The run was stopped."
     if after_effect:
         message += f" It had acted on another system, so for {MINUTES} minutes the same request does not run again."

@@ -42,10 +42,7 @@ urlpatterns = [re_path("^api/$", no_such_route), path("api/", api.urls), re_path
 
 class Handler(ASGIHandler):
     def load_middleware(self, is_async: bool = False) -> None:
-        self._view_middleware: list[Any] = []
-        self._template_response_middleware: list[Any] = []
-        self._exception_middleware: list[Any] = []
-        self._middleware_chain = convert_exception_to_response(self._get_response_async)  # type: ignore[attr-defined]
+        """There is none, and `get_response_async` calls the view itself."""
 
     def create_request(self, scope: Any, body_file: Any) -> Any:
         try:
@@ -58,7 +55,8 @@ class Handler(ASGIHandler):
 
     async def get_response_async(self, request: Any) -> Any:
         request.urlconf = __name__
-        response = await super().get_response_async(request)
+        call_view: Any = convert_exception_to_response(self._call_view)
+        response = await call_view(request)
         if response.status_code == 405:
             allowed = response["Allow"]
             response = errors.as_response(ApiError(405, f"This route takes only {allowed}.", "method_not_allowed"))
@@ -66,6 +64,10 @@ class Handler(ASGIHandler):
         response["Cache-Control"] = "no-store"
         response["X-Content-Type-Options"] = "nosniff"
         return response
+
+    async def _call_view(self, request: Any) -> Any:
+        view, arguments, named = self.resolve_request(request)
+        return await view(request, *arguments, **named)
 
 
 application = Handler()

@@ -15,7 +15,7 @@ from graphs.infra.database import in_database
 from graphs.models import ApiToken
 
 
-class Call(HttpRequest):
+class ApiRequest(HttpRequest):
     """A request whose token has been accepted."""
 
     auth: ApiToken

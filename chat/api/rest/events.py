@@ -42,17 +42,17 @@ async def stream(
     """With nothing `visible`, as for somebody who may only chat, it shows what a chat page does."""
     while True:
         async with aclosing(runs.follow(run_id, lambda: KEEP_ALIVE_SECONDS)) as batches:
-            async for events, afresh in batches:
+            async for events, is_snapshot in batches:
                 lines = []
-                if afresh:
+                if is_snapshot:
                     next_id = _numbering()
                 ids = list(map(next_id, events))
                 new = list(zip(ids, events, strict=True))
-                if afresh and last_id in ids:
+                if is_snapshot and last_id in ids:
                     new = new[ids.index(last_id) + 1 :]
-                elif afresh and last_id:
+                elif is_snapshot and last_id:
                     lines, last_id = [RESTART], ""
-                has_ended = afresh and bool(ids) and ids[-1].endswith(FINAL)
+                has_ended = is_snapshot and bool(ids) and ids[-1].endswith(FINAL)
                 for last_id, event in new:
                     if event["event"] == "run_finished":
                         shown = await in_database(_stored_ending, run_id, visible is not None)

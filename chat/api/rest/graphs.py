@@ -9,7 +9,7 @@ from django.utils.http import parse_etags
 from ninja import Header, Query, Router, Schema
 from pydantic import Field
 
-from chat.api.rest.calls import Call
+from chat.api.rest.calls import ApiRequest
 from chat.api.rest.errors import or_refusal
 from graphs import access
 from graphs.editing import deploying, importing
@@ -77,7 +77,7 @@ class Listing(Schema):
 
 
 @router.get("/graphs", response=or_refusal(Listing))
-async def list_graphs(request: Call, team: TeamId = None) -> Listing:
+async def list_graphs(request: ApiRequest, team: TeamId = None) -> Listing:
     def load() -> Listing:
         user = access.manager(request.auth)
         rows = access.graphs_of(user).filter(team=team_of(user, team, MemberRole.VIEWER), deleted_at=None)
@@ -88,7 +88,7 @@ async def list_graphs(request: Call, team: TeamId = None) -> Listing:
 
 
 @router.post("/graphs", response=or_refusal(Stored), openapi_extra=TAKES_A_FILE)
-async def create_graph(request: Call, response: HttpResponse, team: TeamId = None) -> Stored:
+async def create_graph(request: ApiRequest, response: HttpResponse, team: TeamId = None) -> Stored:
     def store() -> Stored:
         user = access.manager(request.auth)
         home = team_of(user, team, MemberRole.EDITOR)
@@ -99,7 +99,7 @@ async def create_graph(request: Call, response: HttpResponse, team: TeamId = Non
 
 
 @router.get("/graphs/{graph_id}", response=or_refusal(dict[str, Any]))
-async def export_graph(request: Call, graph_id: UUID) -> HttpResponse:
+async def export_graph(request: ApiRequest, graph_id: UUID) -> HttpResponse:
     """The draft, as a graph file."""
 
     def load() -> HttpResponse:
@@ -110,7 +110,9 @@ async def export_graph(request: Call, graph_id: UUID) -> HttpResponse:
 
 
 @router.put("/graphs/{graph_id}", response=or_refusal(Stored), openapi_extra=TAKES_A_FILE)
-async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None) -> Stored:
+async def replace_graph(
+    request: ApiRequest, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None
+) -> Stored:
     """Replaces the draft, as one edit that can be undone. The id, the links and the shares stay."""
 
     def store() -> Stored:
@@ -123,7 +125,9 @@ async def replace_graph(request: Call, response: HttpResponse, graph_id: UUID, i
 
 
 @router.post("/graphs/{graph_id}/publish", response=or_refusal(Published))
-async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None) -> Published:
+async def publish_graph(
+    request: ApiRequest, response: HttpResponse, graph_id: UUID, if_match: IfMatch = None
+) -> Published:
     def publish() -> Published:
         graph = managed_graph(request, graph_id)
         launch = launches.launch_of(graph, request.auth.user)
@@ -142,7 +146,7 @@ async def publish_graph(request: Call, response: HttpResponse, graph_id: UUID, i
     return await in_database(publish)
 
 
-def managed_graph(request: Call, graph_id: UUID, need: MemberRole = MemberRole.EDITOR) -> Graph:
+def managed_graph(request: ApiRequest, graph_id: UUID, need: MemberRole = MemberRole.EDITOR) -> Graph:
     """The role is checked first, so that what the user cannot see is missing for any token."""
     graph = access.graph(request.auth.user, graph_id, need)
     access.manager(request.auth)

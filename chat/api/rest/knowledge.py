@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
@@ -11,7 +11,7 @@ from ninja import Router, Schema
 from pydantic import Field
 
 from chat.api.protocol import ApiError
-from chat.api.rest.calls import Body, Call
+from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import TeamId, team_of
 from graphs import access, removing
@@ -22,7 +22,6 @@ from graphs.infra.database import in_database
 from graphs.knowledge import ingest, labelling
 from graphs.knowledge.bases import base_named, found_or_made
 from graphs.models import Document, KnowledgeBase, MemberRole
-from graphs.nodes.support.services import Passage
 from graphs.pages.files import too_large
 from graphs.providers.messages import UNWATCHED
 from graphs.retrieval.labels import label_filter
@@ -86,7 +85,7 @@ class Passages(Schema):
 
 
 @router.get("/knowledge/{name}", response=or_refusal(Files))
-async def list_files(request: Call, name: str, team: TeamId = None) -> dict[str, list[Document]]:
+async def list_files(request: ApiRequest, name: str, team: TeamId = None) -> dict[str, list[Document]]:
     """Where a file is being replaced, the new one is listed. A site's pages are listed with the site."""
     base = await in_database(base_of, request, name, team, MemberRole.VIEWER)
     return {"files": await in_database(latest_of, base.files())}
@@ -94,7 +93,7 @@ async def list_files(request: Call, name: str, team: TeamId = None) -> dict[str,
 
 @router.put("/knowledge/{name}/files/{path:filename}", response=or_refusal(File), openapi_extra=TAKES_BYTES)
 async def put_file(
-    request: Call, name: str, filename: str, labels: InQuery[list[str] | None] = None, team: TeamId = None
+    request: ApiRequest, name: str, filename: str, labels: InQuery[list[str] | None] = None, team: TeamId = None
 ) -> Document:
     """A missing base is made on the built-in model. An unchanged file is not read again.
 
@@ -114,7 +113,7 @@ async def put_file(
 
 
 @router.patch("/knowledge/{name}/files/{path:filename}", response=or_refusal(File))
-async def set_labels(request: Call, name: str, filename: str, given: Labels, team: TeamId = None) -> Document:
+async def set_labels(request: ApiRequest, name: str, filename: str, given: Labels, team: TeamId = None) -> Document:
     """They take the place of its labels. It is not read again."""
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     namesakes = base.files().filter(name=ingest.stored_name(filename))
@@ -125,7 +124,7 @@ async def set_labels(request: Call, name: str, filename: str, given: Labels, tea
 
 
 @router.post("/knowledge/{name}/read", response=or_refusal(Files))
-async def read_again(request: Call, name: str, asked: Reading, team: TeamId = None) -> dict[str, list[Document]]:
+async def read_again(request: ApiRequest, name: str, asked: Reading, team: TeamId = None) -> dict[str, list[Document]]:
     """Reads these files again from their originals. They answer as before meanwhile."""
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     names = set(map(ingest.stored_name, asked.files))
@@ -137,7 +136,7 @@ async def read_again(request: Call, name: str, asked: Reading, team: TeamId = No
 
 
 @router.delete("/knowledge/{name}/files/{path:filename}", response=or_refusal(None, 204))
-async def delete_file(request: Call, name: str, filename: str, team: TeamId = None) -> HttpResponse:
+async def delete_file(request: ApiRequest, name: str, filename: str, team: TeamId = None) -> HttpResponse:
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     namesakes = base.files().filter(name=ingest.stored_name(filename))
     await in_database(removing.remove_documents, namesakes)
@@ -145,7 +144,7 @@ async def delete_file(request: Call, name: str, filename: str, team: TeamId = No
 
 
 @router.post("/knowledge/{name}/pages", response=or_refusal(File))
-async def add_page(request: Call, name: str, page: Page, team: TeamId = None) -> Document:
+async def add_page(request: ApiRequest, name: str, page: Page, team: TeamId = None) -> Document:
     """Fetches it now. Its URL is its name."""
     home = await in_database(team_of, access.manager(request.auth), team, MemberRole.EDITOR)
     labels = None if page.labels is None else labelling.checked(page.labels)
@@ -154,7 +153,7 @@ async def add_page(request: Call, name: str, page: Page, team: TeamId = None) ->
 
 
 @router.post("/knowledge/{name}/search", response=or_refusal(Passages))
-async def search(request: Call, name: str, asked: Query, team: TeamId = None) -> dict[str, list[Passage]]:
+async def search(request: ApiRequest, name: str, asked: Query, team: TeamId = None) -> dict[str, Any]:
     base = await in_database(base_of, request, name, team, MemberRole.VIEWER)
     labels = label_filter(asked.labels, asked.labels_match) if "labels" in asked.model_fields_set else None
     services = TeamServices(base.team_id, request.auth.user)
@@ -162,7 +161,7 @@ async def search(request: Call, name: str, asked: Query, team: TeamId = None) ->
         return {"passages": await services.search(base.name, asked.query, asked.top_k, UNWATCHED.progress, labels)}
 
 
-def base_of(request: Call, name: str, team: int | None, need: MemberRole) -> KnowledgeBase:
+def base_of(request: ApiRequest, name: str, team: int | None, need: MemberRole) -> KnowledgeBase:
     if not (base := base_named(team_of(access.manager(request.auth), team, need), name)):
         raise Http404
     return base

@@ -51,13 +51,15 @@ def page_of(graph: Graph, filters: Filters) -> Runs:
     place = listing.Place.read(filters.after)
     if filters.after and not place:
         raise invalid("after", "It is not the “next” of a page.")
-    ways = origins.ways_like(filters.origin or "")
-    wanted = listing.Wanted(filters.search, filters.outcome or "", ways, filters.version, filters.since, filters.until)
+    origin_keys = origins.keys_with_title_of(filters.origin or "")
+    wanted = listing.RunFilter(
+        filters.search, filters.outcome or "", origin_keys, filters.version, filters.since, filters.until
+    )
     entries, after = listing.page_of(graph, wanted, place)
     return Runs(runs=list(map(_listed, entries)), next=str(after) if after else None)
 
 
-def _listed(entry: listing.Entry) -> ListedRun:
+def _listed(entry: listing.ListedRun) -> ListedRun:
     run = entry.run
     return ListedRun.model_construct(
         id=run.pk,
@@ -65,7 +67,7 @@ def _listed(entry: listing.Entry) -> ListedRun:
         conversation=run.conversation_id if entry.is_open and run.conversation.user_id else None,
         status=run.status,
         started_at=run.started_at,
-        origin=entry.origin.way,
+        origin=entry.origin.key,
         version=run.version.revision,
         failed_step=entry.failed_step or None,
         message=run.question if entry.is_open else None,

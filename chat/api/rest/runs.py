@@ -15,7 +15,7 @@ from chat import access, origins, people, runs
 from chat.api.given_files import GivenFile, stored
 from chat.api.protocol import ApiError
 from chat.api.rest import events, run_list
-from chat.api.rest.calls import Body, Call
+from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import managed_graph
 from chat.api.rest.run_views import RunView, view_of
@@ -75,14 +75,14 @@ class Rating(Body):
 
 
 @router.get("/graphs/{graph_id}/runs", response=or_refusal(run_list.Runs))
-async def list_runs(request: Call, graph_id: UUID, filters: Query[run_list.Filters]) -> run_list.Runs:
+async def list_runs(request: ApiRequest, graph_id: UUID, filters: Query[run_list.Filters]) -> run_list.Runs:
     """Those that the Activity page shows, newest first."""
     graph = await in_database(managed_graph, request, graph_id)
     return await in_database(run_list.page_of, graph, filters)
 
 
 @router.post("/graphs/{graph_id}/runs", response=or_refusal(RunView))
-async def start_run(request: Call, graph_id: UUID, start: Start, key: IdempotencyKey = None) -> RunView:
+async def start_run(request: ApiRequest, graph_id: UUID, start: Start, key: IdempotencyKey = None) -> RunView:
     user = request.auth.user
     run_id = uuid5(graph_id, f"{user.pk} {key!a}") if key else uuid4()
     conversation = start.conversation or uuid5(run_id, "conversation")
@@ -93,14 +93,14 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
         raise invalid("user", str(failure)) from None
     message = runs.Submission(run_id, conversation, start.message, start.variables, person=person, continues=continues)
     if start.files:
-        door = await in_database(access.published_door, user, graph_id, origins.PROGRAM)
-        message = await _with_files(message, StoredFiles.at(door), start.files, is_sent_again=bool(key))
+        grant = await in_database(access.published_grant, user, graph_id, origins.PROGRAM)
+        message = await _with_files(message, StoredFiles.at(grant), start.files, is_sent_again=bool(key))
 
-    def admit() -> tuple[access.Door, runs.Submission]:
-        door = access.published_door(user, graph_id, origins.PROGRAM)
+    def admit() -> tuple[access.Grant, runs.Submission]:
+        grant = access.published_grant(user, graph_id, origins.PROGRAM)
         if key:
-            _check_it_is_the_same(message, StoredFiles.at(door))
-        return door, message
+            _check_it_is_the_same(message, StoredFiles.at(grant))
+        return grant, message
 
     try:
         await runs.submit(admit)
@@ -113,7 +113,7 @@ async def start_run(request: Call, graph_id: UUID, start: Start, key: Idempotenc
 
 
 @router.get("/runs/{run_id}", response=or_refusal(RunView))
-async def read_run(request: Call, run_id: UUID, wait: bool = False) -> RunView:
+async def read_run(request: ApiRequest, run_id: UUID, wait: bool = False) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
     view = await view_of(run_id, shows_errors, wait)
     if wait and not await in_database(_may_still_read, request.auth, run_id, shows_errors):
@@ -122,7 +122,7 @@ async def read_run(request: Call, run_id: UUID, wait: bool = False) -> RunView:
 
 
 @router.get("/runs/{run_id}/events", response=or_refusal(None, 204), openapi_extra=STREAMS)
-async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> HttpResponseBase:
+async def follow_run(request: ApiRequest, run_id: UUID, last: LastEventId = None) -> HttpResponseBase:
     """Server-sent events, until the run has ended or waits for a person. 204 says that no more will come."""
     run, shows_errors = await in_database(_load, request.auth, run_id)
     if last and not events.is_an_id(last):
@@ -137,7 +137,7 @@ async def follow_run(request: Call, run_id: UUID, last: LastEventId = None) -> H
 
 
 @router.post("/runs/{run_id}/answers", response=or_refusal(RunView))
-async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
+async def answer_run(request: ApiRequest, run_id: UUID, given: Answer) -> RunView:
     def store() -> bool:
         run, shows_errors = _load(request.auth, run_id)
         question = questions.open_question(run, given.ask)
@@ -149,14 +149,14 @@ async def answer_run(request: Call, run_id: UUID, given: Answer) -> RunView:
 
 
 @router.post("/runs/{run_id}/stop", response=or_refusal(RunView))
-async def stop_run(request: Call, run_id: UUID) -> RunView:
+async def stop_run(request: ApiRequest, run_id: UUID) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
     await in_transaction(runs.stop_run, run_id)
     return await view_of(run_id, shows_errors, wait=True)
 
 
 @router.post("/runs/{run_id}/feedback", response=or_refusal(RunView))
-async def rate_run(request: Call, run_id: UUID, rating: Rating) -> RunView:
+async def rate_run(request: ApiRequest, run_id: UUID, rating: Rating) -> RunView:
     def store() -> bool:
         run = access.run_to_rate(request.auth, run_id)
         runs.rate(run, rating.good, rating.comment)
@@ -189,13 +189,17 @@ def _may_still_read(token: ApiToken, run_id: UUID, with_errors: bool) -> bool:
 def _check_it_is_the_same(message: runs.Submission, store: StoredFiles) -> None:
     if not (known := Run.objects.filter(pk=message.id).select_related("conversation").defer("reply").first()):
         return
-    sent_before = _essence(store, known.conversation_id, known.question, known.variables, known.files)
-    sent_now = _essence(store, message.conversation, storable(message.text), message.variables or {}, message.files)
+    sent_before = _idempotency_fingerprint(store, known.conversation_id, known.question, known.variables, known.files)
+    sent_now = _idempotency_fingerprint(
+        store, message.conversation, storable(message.text), message.variables or {}, message.files
+    )
     if sent_before != sent_now or (not message.continues and known.conversation.person != message.person):
         raise invalid("Idempotency-Key", "It has been used for another request.")
 
 
-def _essence(store: StoredFiles, conversation: UUID, text: str, variables: dict[str, Any], files: list[Any]) -> object:
+def _idempotency_fingerprint(
+    store: StoredFiles, conversation: UUID, text: str, variables: dict[str, Any], files: list[Any]
+) -> object:
     """With a file's bytes in place of its id, which changes when it is copied."""
 
     def plain(value: Any) -> Any:

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Router, Schema
 from pydantic import Field
 
-from chat.api.rest.calls import Body, Call
+from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import or_refusal
 from chat.api.rest.graphs import TeamId, team_of
 from chat.api.rest.knowledge import File, base_of, latest_of
@@ -76,13 +76,13 @@ class Sites(Schema):
 
 
 @router.get("/knowledge/{name}/sites", response=or_refusal(Sites))
-async def list_sites(request: Call, name: str, team: TeamId = None) -> dict[str, Any]:
+async def list_sites(request: ApiRequest, name: str, team: TeamId = None) -> dict[str, Any]:
     base = await in_database(base_of, request, name, team, MemberRole.VIEWER)
     return {"sites": await in_database(lambda: list(map(_described, base.sites.order_by("pk"))))}
 
 
 @router.post("/knowledge/{name}/sites", response=or_refusal(Site))
-async def add_site(request: Call, name: str, given: NewSite, team: TeamId = None) -> dict[str, Any]:
+async def add_site(request: ApiRequest, name: str, given: NewSite, team: TeamId = None) -> dict[str, Any]:
     """It is read in the background. If the base has that URL already, that site is changed and read again."""
     home = await in_database(team_of, access.manager(request.auth), team, MemberRole.EDITOR)
     settings = given.checked()
@@ -90,14 +90,14 @@ async def add_site(request: Call, name: str, given: NewSite, team: TeamId = None
 
 
 @router.get("/knowledge/{name}/sites/{site_id}", response=or_refusal(SiteWithPages))
-async def get_site(request: Call, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
+async def get_site(request: ApiRequest, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
     site = await in_database(_site, request, name, site_id, team, MemberRole.VIEWER)
     return await in_database(lambda: _described(site) | {"pages": latest_of(site.pages())})
 
 
 @router.patch("/knowledge/{name}/sites/{site_id}", response=or_refusal(Site))
 async def change_site(
-    request: Call, name: str, site_id: int, given: SiteSettings, team: TeamId = None
+    request: ApiRequest, name: str, site_id: int, given: SiteSettings, team: TeamId = None
 ) -> dict[str, Any]:
     """With another URL or limit, it is read again."""
     site = await in_database(_site, request, name, site_id, team, MemberRole.EDITOR)
@@ -106,7 +106,7 @@ async def change_site(
 
 
 @router.post("/knowledge/{name}/sites/{site_id}/read", response=or_refusal(Site))
-async def read_site(request: Call, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
+async def read_site(request: ApiRequest, name: str, site_id: int, team: TeamId = None) -> dict[str, Any]:
     """Reads it again now, unless a reading is under way."""
     site = await in_database(_site, request, name, site_id, team, MemberRole.EDITOR)
     await in_transaction(sites.read_again, site)
@@ -114,7 +114,7 @@ async def read_site(request: Call, name: str, site_id: int, team: TeamId = None)
 
 
 @router.delete("/knowledge/{name}/sites/{site_id}", response=or_refusal(None, 204))
-async def delete_site(request: Call, name: str, site_id: int, team: TeamId = None) -> HttpResponse:
+async def delete_site(request: ApiRequest, name: str, site_id: int, team: TeamId = None) -> HttpResponse:
     """With its pages."""
     base = await in_database(base_of, request, name, team, MemberRole.EDITOR)
     if site := await in_database(base.sites.filter(pk=site_id).first):
@@ -122,7 +122,7 @@ async def delete_site(request: Call, name: str, site_id: int, team: TeamId = Non
     return HttpResponse(status=204)
 
 
-def _site(request: Call, name: str, site_id: int, team: int | None, need: MemberRole) -> models.Site:
+def _site(request: ApiRequest, name: str, site_id: int, team: int | None, need: MemberRole) -> models.Site:
     return get_object_or_404(base_of(request, name, team, need).sites, pk=site_id)
 
 

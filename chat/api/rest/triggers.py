@@ -10,7 +10,7 @@ from pydantic import Field
 
 from chat import access
 from chat.api import protocol
-from chat.api.rest.calls import Body, Call
+from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import managed_graph
 from chat.api.rest.run_views import RunView, view_of
@@ -59,7 +59,7 @@ class Accepted(Schema):
 
 
 @router.post("/graphs/{graph_id}/triggers", response=or_refusal(TriggerView))
-async def create_trigger(request: Call, graph_id: UUID, new: NewTrigger) -> TriggerView:
+async def create_trigger(request: ApiRequest, graph_id: UUID, new: NewTrigger) -> TriggerView:
     def store() -> TriggerView:
         trigger = Trigger(graph=managed_graph(request, graph_id), kind=new.kind)
         if foreign := new.model_fields_set - {"kind", "name", *_FIELDS[new.kind]}:
@@ -76,13 +76,13 @@ async def create_trigger(request: Call, graph_id: UUID, new: NewTrigger) -> Trig
 
 
 @router.get("/graphs/{graph_id}/triggers", response=or_refusal(Triggers))
-async def list_triggers(request: Call, graph_id: UUID) -> Triggers:
+async def list_triggers(request: ApiRequest, graph_id: UUID) -> Triggers:
     found = await in_database(lambda: list(managed_graph(request, graph_id).triggers.all()))
     return Triggers(triggers=[_view_of(request, trigger) for trigger in found])
 
 
 @router.delete("/graphs/{graph_id}/triggers/{trigger_id}", response=or_refusal(None, 204))
-async def delete_trigger(request: Call, graph_id: UUID, trigger_id: UUID) -> HttpResponse:
+async def delete_trigger(request: ApiRequest, graph_id: UUID, trigger_id: UUID) -> HttpResponse:
     await in_database(lambda: managed_graph(request, graph_id).triggers.filter(pk=trigger_id).delete())
     return HttpResponse(status=204)
 

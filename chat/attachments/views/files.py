@@ -26,19 +26,19 @@ from graphs.pages.files import as_download, uploaded
 
 @require_POST
 async def in_the_editor(request: Request, graph_id: UUID) -> HttpResponse:
-    return await _take(request, partial(access.draft_door, request.user, graph_id))
+    return await _take(request, partial(access.draft_grant, request.user, graph_id))
 
 
 @require_POST
 async def on_the_chat_page(request: Request, graph_id: UUID) -> HttpResponse:
-    return await _take(request, partial(access.published_door, request.user, graph_id))
+    return await _take(request, partial(access.published_grant, request.user, graph_id))
 
 
 @login_not_required
 @csrf_exempt  # no cookie counts here, and a frame in another site has none
 @require_POST
 async def by_a_visitor(request: HttpRequest, link: str) -> HttpResponse:
-    return await _take(request, partial(access.attaching_door, link, request.META.get("REMOTE_ADDR", "")))
+    return await _take(request, partial(access.attaching_grant, link, request.META.get("REMOTE_ADDR", "")))
 
 
 @login_not_required
@@ -52,9 +52,9 @@ def download(request: HttpRequest, attachment_id: UUID) -> HttpResponseBase:
     return HttpResponse(bytes(found.picture), found.picture_type, headers={"Cache-Control": "private, max-age=3600"})
 
 
-async def _take(request: HttpRequest, open_door: Callable[[], access.Door]) -> HttpResponse:
+async def _take(request: HttpRequest, authorize: Callable[[], access.Grant]) -> HttpResponse:
     try:
-        store = StoredFiles.at(await in_database(open_door))
+        store = StoredFiles.at(await in_database(authorize))
         content = await in_thread(uploaded, request, files.FILE_BYTES)
         name = str(request.FILES["file"])
         whole = await files.read_attachment(name, content)

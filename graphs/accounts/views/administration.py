@@ -18,7 +18,7 @@ from graphs.accounts import building, departure
 from graphs.accounts.views.administration_forms import LocalMcpServerForm, NetworkForm
 from graphs.connections.views import builtin_model, local_servers
 from graphs.models import AllowedNetwork, Graph, LocalMcpServer, MemberRole, Membership, own_team
-from graphs.pages.confirming import Question
+from graphs.pages.confirming import Confirmation
 from graphs.teams import membership
 from graphs.teams.triggers import running_triggers
 from graphs.teams.views import losses
@@ -98,8 +98,8 @@ def account(request: Request, user_id: int) -> HttpResponse:
     return redirect("administration")
 
 
-def _before_disabling(user: User) -> Question:
-    question = Question(_("Disable the account “%(name)s”?") % {"name": user.username}, _("Disable the account"))
+def _before_disabling(user: User) -> Confirmation:
+    question = Confirmation(_("Disable the account “%(name)s”?") % {"name": user.username}, _("Disable the account"))
     question.say(_("Its sign-ins and API tokens stop working until it is enabled again."))
     losses.add_triggers(question, running_triggers(Graph.objects.all(), user), None)
     question.add(

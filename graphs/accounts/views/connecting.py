@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from graphs.access import Request
 from graphs.accounts import identities, merging
 from graphs.accounts.identities import Claims
-from graphs.pages.confirming import Question, names_for
+from graphs.pages.confirming import Confirmation, names_for
 from graphs.pages.errors import failure_as_message
 
 HELD_SECONDS = 600
@@ -56,9 +56,9 @@ def connect(request: Request) -> HttpResponse:
     return redirect("account")
 
 
-def _question(user: User, claims: Claims, connecting: identities.Connecting) -> Question:
+def _question(user: User, claims: Claims, connecting: identities.Connecting) -> Confirmation:
     words = {"name": identities.name_in(claims), "provider": settings.OIDC_NAME, "account": user.username}
-    question = Question(_("Are you %(name)s?") % words, _("Connect"), is_harmful=connecting.merges)
+    question = Confirmation(_("Are you %(name)s?") % words, _("Connect"), is_harmful=connecting.merges)
     question.keys += [claims["iss"], claims["sub"]]
     question.say(_("Whoever signs in with %(provider)s as %(name)s will be in your account, “%(account)s”.") % words)
     if not (former := connecting.former):

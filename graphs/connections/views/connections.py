@@ -17,7 +17,7 @@ from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
 from graphs.models.builtin import chosen_chat_model
-from graphs.pages.confirming import Question, is_to_be_asked, used_by
+from graphs.pages.confirming import Confirmation, is_to_be_asked, used_by
 from graphs.providers import builtin, web_search
 from graphs.providers.connection import DEFAULT, server_connection
 from graphs.providers.messages import UNWATCHED
@@ -56,7 +56,7 @@ def edit(request: Request, connection_id: int) -> HttpResponse:
 def delete(request: Request, connection_id: int) -> HttpResponse:
     connection = access.connection(request.user, connection_id, MemberRole.EDITOR)
     if is_to_be_asked(request):
-        question = Question(_("Delete the connection “%(name)s”?") % {"name": connection.name}, _("Delete"))
+        question = Confirmation(_("Delete the connection “%(name)s”?") % {"name": connection.name}, _("Delete"))
         question.add(*used_by(request.user, connection.team_id, connection.kind, connection.name))
         bases = connection.team.knowledge_bases.filter(connection=connection.name)
         question.add(_("These knowledge bases cannot be searched without it:"), [base.name for base in bases])
@@ -77,9 +77,9 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
         if stored.provider in ENGINES:
             await web_search.search(connection, "example", 1, UNWATCHED.progress)
         async with Ledger(Payer(stored.team_id, request.user.pk)):
-            verdict = trial.Verdict() if stored.provider in ENGINES else await trial.try_out(connection)
+            verdict = trial.TrialOutcome() if stored.provider in ENGINES else await trial.try_out(connection)
     except Failure as failure:
-        verdict = trial.Verdict(failure=failure)
+        verdict = trial.TrialOutcome(failure=failure)
     return await in_database(render, request, "connections/tested.html", {"verdict": verdict, "connection": stored})
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from graphs.access import Request
 from graphs.editing.dependents import graphs_needing
 from graphs.models import LocalMcpServer, MemberRole, Membership, Team
-from graphs.pages.confirming import Question, names_for
+from graphs.pages.confirming import Confirmation, names_for
 
 
 class GrantForm(Form):
@@ -38,7 +38,7 @@ def change_teams(request: Request) -> HttpResponse:
         server.teams.add(team)
     else:
         heading = _("Take “%(server)s” away from %(team)s?") % {"server": server.name, "team": team.name}
-        question = _with_users(Question(heading, _("Remove")), request, server, [team])
+        question = _with_users(Confirmation(heading, _("Remove")), request, server, [team])
         if question.consequences and question.is_unanswered(request):
             return question.page(request, "administration")
         server.teams.remove(team)
@@ -46,12 +46,12 @@ def change_teams(request: Request) -> HttpResponse:
     return redirect("administration")
 
 
-def before_deleting(request: Request, server: LocalMcpServer) -> Question:
-    question = Question(_("Delete the local MCP server “%(name)s”?") % {"name": server.name}, _("Delete"))
+def before_deleting(request: Request, server: LocalMcpServer) -> Confirmation:
+    question = Confirmation(_("Delete the local MCP server “%(name)s”?") % {"name": server.name}, _("Delete"))
     return _with_users(question, request, server, list(server.teams.order_by("name", "pk")))
 
 
-def _with_users(question: Question, request: Request, server: LocalMcpServer, teams: list[Team]) -> Question:
+def _with_users(question: Confirmation, request: Request, server: LocalMcpServer, teams: list[Team]) -> Confirmation:
     graphs = [graph for team in teams for graph in graphs_needing(team.pk, "stdio", server.name)]
     question.add(_("These graphs use it, and will fail without it:"), names_for(request.user, graphs))
     return question

@@ -22,7 +22,7 @@ from graphs.documents.prepared import (
     RAISE,
     SMALL_PICTURE_CM2,
     TAB,
-    Prepared,
+    PreparedFile,
     hidden_slides_remark,
 )
 from graphs.engine.phrases import Phrase
@@ -32,7 +32,7 @@ _DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _CM_PER_UNIT = {"cm": 1, "mm": 0.1, "in": 2.54, "pt": 2.54 / 72}
 
 
-def prepare_open_document(content: bytes) -> Prepared:
+def prepare_open_document(content: bytes) -> PreparedFile:
     package = Package(content)
     manifest = "META-INF/manifest.xml"
     if manifest in package.names and package.xml(manifest).find(".//{*}encryption-data") is not None:
@@ -47,7 +47,7 @@ def prepare_open_document(content: bytes) -> Prepared:
     remarks = [*hidden_slides_remark(hidden), *_prepare_frames(body, package)]
     if name_of(body) == "text":
         _append_margins(body, root, shared)
-    return Prepared(package.saved(), remarks, shown)
+    return PreparedFile(package.saved(), remarks, shown)
 
 
 class _Styles:

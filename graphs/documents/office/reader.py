@@ -12,7 +12,7 @@ from graphs.documents import formats
 from graphs.documents.contents import Contents, Pages, Unreadable
 from graphs.documents.office.blocks import PICTURE, sections_of, with_shifts
 from graphs.documents.pictures import opened
-from graphs.documents.prepared import LOGO_REPEATS, PAGE_NUMBER, Prepared
+from graphs.documents.prepared import LOGO_REPEATS, PAGE_NUMBER, PreparedFile
 from graphs.engine.phrases import _
 
 SCAN_CHARS = 100  # a document with pictures and less text than this is taken for pasted scans
@@ -56,7 +56,7 @@ def read_office(content: bytes, kind: Any, read_as: str) -> Contents:
     return read._replace(pages=pages, remarks=list(dict.fromkeys(read.remarks)))
 
 
-def _prepared(content: bytes, kind: str) -> Prepared:
+def _prepared(content: bytes, kind: str) -> PreparedFile:
     is_archive = zipfile.is_zipfile(io.BytesIO(content))  # one that has a password is not, and anydoc says so
     match kind:
         case "docx" if is_archive:
@@ -79,7 +79,7 @@ def _prepared(content: bytes, kind: str) -> Prepared:
             from graphs.documents.office.word_binary import prepare_word_binary
 
             return prepare_word_binary(content)
-    return Prepared(content)
+    return PreparedFile(content)
 
 
 def _margin(text: str) -> str:

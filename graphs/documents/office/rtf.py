@@ -16,7 +16,7 @@ from graphs.documents.prepared import (
     RUSSIAN_FORMATS,
     SMALL_PICTURE_CM2,
     TAB,
-    Prepared,
+    PreparedFile,
     is_page_field,
 )
 from graphs.engine.phrases import Phrase, _
@@ -64,7 +64,7 @@ class _Format:
         return (self.shift, END_SHIFT) if self.shift else marks.UNDERLINE if self.is_underlined else _UNMARKED
 
 
-def prepare_rtf(content: bytes) -> Prepared:
+def prepare_rtf(content: bytes) -> PreparedFile:
     document = _parsed(content.decode("latin-1"))
     for level in (each for table in _groups(document, "listtable") for each in _groups(table, "listlevel")):
         _mark_russian_letters(level)
@@ -73,7 +73,7 @@ def prepare_rtf(content: bytes) -> Prepared:
     for margins in (writer.headers, writer.footers):
         text += rf"\par\pard\plain {_literal(BREAK)}\par " + "".join(rf"{{{each}\par}}" for each in margins)
     stand_ins = {code: marker for marker, code in _STAND_INS.items()}
-    return Prepared(f"{{{text}}}".encode("latin-1"), writer.remarks, stand_ins=stand_ins)
+    return PreparedFile(f"{{{text}}}".encode("latin-1"), writer.remarks, stand_ins=stand_ins)
 
 
 def _mark_russian_letters(level: _Group) -> None:

@@ -8,7 +8,7 @@ from graphs.documents.elements import Element, attribute, name_of, remove, text_
 from graphs.documents.office.charts import prepare_charts
 from graphs.documents.office.drawings import main_part, prepare_drawings
 from graphs.documents.office.reading_order import Frame, in_reading_order
-from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, Prepared, hidden_slides_remark
+from graphs.documents.prepared import BREAK, END_SHIFT, LOWER, RAISE, PreparedFile, hidden_slides_remark
 from graphs.engine.phrases import Phrase
 
 _DRAWING = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
@@ -16,7 +16,7 @@ _PLACEHOLDER = "{*}nvSpPr/{*}nvPr/{*}ph"
 _TITLES = ("title", "ctrTitle")
 
 
-def prepare_slides(content: bytes) -> Prepared:
+def prepare_slides(content: bytes) -> PreparedFile:
     package = Package(content)
     deck = main_part(package)
     parts = {each.id: each.part for each in package.relationships(deck)}
@@ -48,7 +48,7 @@ def prepare_slides(content: bytes) -> Prepared:
         for comments in package.related(part, "comments"):
             shapes.extend(_text_box(shapes, text) for text in _comments_in(package.xml(comments), authors))
         shapes.insert(0, _text_box(shapes, BREAK))
-    return Prepared(package.saved(), [*hidden_slides_remark(hidden), *remarks], shown)
+    return PreparedFile(package.saved(), [*hidden_slides_remark(hidden), *remarks], shown)
 
 
 def _arrange_shapes(shapes: Element, footers: set[str], templates: list[Element]) -> None:

@@ -21,7 +21,7 @@ from graphs.documents.prepared import (
     RAISE,
     TAB,
     UPPER_RUSSIAN,
-    Prepared,
+    PreparedFile,
     is_page_field,
     shift_by_position,
 )
@@ -33,10 +33,10 @@ _RUSSIAN = {"russianLower": LOWER_RUSSIAN, "russianUpper": UPPER_RUSSIAN}
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
-def prepare_word(content: bytes) -> Prepared:
+def prepare_word(content: bytes) -> PreparedFile:
     package = Package(content)
     remarks = _Document(package).prepare()
-    return Prepared(package.saved(), remarks)
+    return PreparedFile(package.saved(), remarks)
 
 
 @dataclass

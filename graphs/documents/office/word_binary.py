@@ -24,7 +24,7 @@ from graphs.documents.prepared import (
     RAISE,
     RUSSIAN_FORMATS,
     TAB,
-    Prepared,
+    PreparedFile,
     is_page_field,
     shift_by_position,
 )
@@ -70,12 +70,12 @@ class _Piece(NamedTuple):
         return "".join(map(chr, struct.unpack_from(f"<{self.end - self.start}H", stream, self.offset)))
 
 
-def prepare_word_binary(content: bytes) -> Prepared:
+def prepare_word_binary(content: bytes) -> PreparedFile:
     with olefile.OleFileIO(file := io.BytesIO(content), write_mode=True) as container:
         stream = bytearray(container.openstream("WordDocument").read())
         version, flags = struct.unpack_from("<H6xH", stream, 2)
         if version < _WORD_97 or flags & _ENCRYPTED:
-            return Prepared(
+            return PreparedFile(
                 content,
                 [_("This Word format is so old that only the body's plain text is read. Save the file as DOCX.")],
             )
@@ -100,7 +100,7 @@ class _Document:
         self.shown = list(self.text)  # what a person sees in the place of each character
         self.data_offsets: dict[int, int] = {}  # of the form fields, by the place of their character
 
-    def prepare(self) -> Prepared:
+    def prepare(self) -> PreparedFile:
         # The text holds the body, footnotes, margins, macros, comments, endnotes, text boxes, and margins' text boxes.
         limits = [0, *accumulate(struct.unpack_from("<8I", self.stream, 0x4C))]
         body, notes, margins, _macros, comments, endnotes, boxes, margin_boxes = starmap(slice, pairwise(limits))
@@ -114,7 +114,7 @@ class _Document:
         stand_ins = self._write_changes(body, notes, endnotes)
         self._mark_russian_letters(stand_ins)
         header, footer = self._margins(self.shown[margins])
-        return Prepared(
+        return PreparedFile(
             content=b"",
             remarks=remarks + [FORMATTING_UNREAD] * stand_ins.have_run_out,
             stand_ins=stand_ins.texts,

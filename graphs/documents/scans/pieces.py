@@ -12,7 +12,7 @@ from PIL import Image
 from graphs.documents.layout.geometry import Box, bounds_of
 from graphs.documents.scans import cleaning, figures, struck
 from graphs.documents.scans.blots import Blot, area_of, blots_in
-from graphs.documents.scans.running_text import Run, with_runs
+from graphs.documents.scans.running_text import TextRun, with_runs
 
 MOST_PIECES = 5_000  # a page with more is a photograph
 LETTER_PIXELS = (8, 200)  # the height of what may be a letter
@@ -71,7 +71,7 @@ class Sheet:
         self._ink[rows, columns] = (
             np.asarray(self.picture.crop((columns.start, rows.start, columns.stop, rows.stop))) < cleaning.INK
         )
-        return piece if isinstance(piece, Run) else self._trimmed(piece) or piece
+        return piece if isinstance(piece, TextRun) else self._trimmed(piece) or piece
 
     def _add_flat(self, flat: Box) -> None:
         """It is the mark over a letter such as й, a dash, or, if it is level with no text, left over from a line."""

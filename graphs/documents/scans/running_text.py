@@ -15,7 +15,7 @@ SAME = 0.35
 
 
 @dataclass(slots=True, eq=False)
-class Run(Box):
+class TextRun(Box):
     """Pieces that are read as one, with no more than a space between them."""
 
     parts: list[Box]  # from left to right
@@ -27,9 +27,12 @@ def with_runs(pieces: list[Box], walls: list[Box], letter: int) -> list[Box]:
         lines = [line for line in find(pieces, letter) if not any(_parts(wall, line) for wall in walls)]
         for line in lines:
             if set(line) <= set(pieces):
-                parts = [part for each in line for part in (each.parts if isinstance(each, Run) else [each])]
-                is_justified = find is _loose_lines or isinstance(line[-1], Run)
-                pieces = [*(each for each in pieces if each not in line), Run(*bounds_of(line), parts, is_justified)]
+                parts = [part for each in line for part in (each.parts if isinstance(each, TextRun) else [each])]
+                is_justified = find is _loose_lines or isinstance(line[-1], TextRun)
+                pieces = [
+                    *(each for each in pieces if each not in line),
+                    TextRun(*bounds_of(line), parts, is_justified),
+                ]
     return pieces
 
 

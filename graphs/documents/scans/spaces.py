@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from graphs.documents.layout.geometry import Box, Text, lines_of
 from graphs.documents.scans.pieces import Sheet
-from graphs.documents.scans.running_text import Run
+from graphs.documents.scans.running_text import TextRun
 from graphs.documents.scans.tesseract import Reading, Word
 
 _THOUSANDS = re.compile(r"\d{4,9}(?=(?:,\d\d)?$)")
@@ -24,7 +24,7 @@ def mend_spaces(reading: Reading, sheet: Sheet, piece: Box) -> None:
             reading.remove(word)
     for word in reading:
         _part_thousands(word, sheet, piece)
-    if isinstance(piece, Run) and piece.is_justified:  # or they would be taken for the gaps between columns
+    if isinstance(piece, TextRun) and piece.is_justified:  # or they would be taken for the gaps between columns
         for before, word in pairwise(reading):
             before.box.right = max(before.box.right, word.box.left - sheet.letter / 2)
 

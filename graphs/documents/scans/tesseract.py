@@ -15,7 +15,7 @@ from tesserocr import PSM, RIL, PyTessBaseAPI, iterate_level
 
 from graphs.documents.layout.geometry import Box
 from graphs.documents.scans.pieces import Sheet
-from graphs.documents.scans.running_text import Run
+from graphs.documents.scans.running_text import TextRun
 
 CERTAIN, SURE, DOUBTFUL, NOISE = 90, 75, 60, 30  # of Tesseract's confidence in a word, which runs to 100
 DOUBT_MARK = "(?)"
@@ -115,7 +115,7 @@ def _fit_to_ink(reading: Reading, sheet: Sheet, piece: Box) -> None:
 
 def closed_up(sheet: Sheet, piece: Box) -> tuple[Image.Image, Callable[[float], float]]:
     """Its picture with no wide gaps, in which Tesseract sees dashes, and where a place across it is on the sheet."""
-    parts = piece.parts if isinstance(piece, Run) else [piece]
+    parts = piece.parts if isinstance(piece, TextRun) else [piece]
     cuts = [_cut(sheet, Box(part.left, piece.top, part.right, piece.bottom)) for part in parts]
     space = sheet.letter // 3
     starts = list(accumulate((cut.width + space for cut in cuts), initial=0))

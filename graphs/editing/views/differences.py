@@ -14,7 +14,7 @@ from graphs.editing.changes import SETTING, WHEREABOUTS, Change
 from graphs.editing.snapshots import Difference, Snapshot
 from graphs.engine.phrases import Phrase
 from graphs.models import Graph
-from graphs.pages.confirming import Question
+from graphs.pages.confirming import Confirmation
 
 
 class ShownChange(NamedTuple):
@@ -49,7 +49,9 @@ def as_seen(snapshot: Snapshot) -> str:
     return " ".join(f"{key}:{revision}" for key, revision in snapshot.revisions.items())
 
 
-def tell_unseen(question: Question, request: Request, snapshot: Snapshot, own_too: bool = False) -> list[Difference]:
+def tell_unseen(
+    question: Confirmation, request: Request, snapshot: Snapshot, own_too: bool = False
+) -> list[Difference]:
     """Adds to the question who has edited since the posting page was drawn, and returns what they changed."""
     question.keys.append(snapshot.revisions)
     if "seen" not in request.POST:
@@ -62,7 +64,7 @@ def tell_unseen(question: Question, request: Request, snapshot: Snapshot, own_to
 
 
 def question_page(
-    question: Question, request: Request, route_back: str, graph: Graph, differences: list[Difference]
+    question: Confirmation, request: Request, route_back: str, graph: Graph, differences: list[Difference]
 ) -> HttpResponse:
     details = shown(differences, graph, request.user)
     return question.page(request, route_back, graph.pk, template="versions/question.html", differences=details)

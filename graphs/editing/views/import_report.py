@@ -25,7 +25,7 @@ NAME_CHARS = 200
 _MATCHED = ("knowledge", "search", "service", "stdio")
 
 
-class Wanted(NamedTuple):
+class ForeignReference(NamedTuple):
     """Something of the team's that the graph names."""
 
     kind: str
@@ -35,7 +35,7 @@ class Wanted(NamedTuple):
     choices: list[str]
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     message: str
     nodes: list[PlannedNode]
     is_settled: bool
@@ -69,23 +69,23 @@ def report(request: Request, graph_id: UUID) -> HttpResponse:
     return render(request, "imports/report.html", context)
 
 
-def _lines(notes: list[import_notes.Note], level: str) -> list[Line]:
+def _lines(notes: list[import_notes.ImportNote], level: str) -> list[ReportLine]:
     """What is settled comes last, and a choice that has been made is not shown."""
-    lines: dict[tuple[bool, str], Line] = {}
+    lines: dict[tuple[bool, str], ReportLine] = {}
     for note in notes:
         if note.level == level and (level == "missing" or not note.is_settled):
-            line = lines.setdefault((note.is_settled, note.message), Line(note.message, [], note.is_settled))
+            line = lines.setdefault((note.is_settled, note.message), ReportLine(note.message, [], note.is_settled))
             line.nodes.extend([note.node] if note.node else [])
     return sorted(lines.values(), key=lambda line: line.is_settled)
 
 
-def _wanted(request: Request, graph: Graph, plan: Plan) -> list[Wanted]:
-    wanted: dict[tuple[str, str], Wanted] = {}
+def _wanted(request: Request, graph: Graph, plan: Plan) -> list[ForeignReference]:
+    wanted: dict[tuple[str, str], ForeignReference] = {}
     for node, setting, name in references.references(plan):
         if setting.to in _MATCHED:
             if (setting.to, name) not in wanted:
                 choices = names_of(setting.to, graph.team_id, request.user)
-                wanted[setting.to, name] = Wanted(setting.to, name, setting.label, [], choices)
+                wanted[setting.to, name] = ForeignReference(setting.to, name, setting.label, [], choices)
             wanted[setting.to, name].nodes.append(node)
     return list(wanted.values())
 

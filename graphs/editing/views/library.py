@@ -27,7 +27,7 @@ from graphs.engine.phrases import Failure
 from graphs.importers import reading
 from graphs.models import MemberRole, own_team
 from graphs.models.fields import one_line
-from graphs.pages.confirming import Question, is_to_be_asked, used_by
+from graphs.pages.confirming import Confirmation, is_to_be_asked, used_by
 from graphs.pages.errors import failure_as_message
 from graphs.pages.files import uploaded
 from graphs.teams.triggers import running_triggers
@@ -167,7 +167,7 @@ def duplicate(request: Request, graph_id: UUID) -> HttpResponse:
 def delete(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     if is_to_be_asked(request):
-        question = Question(_("Delete the graph “%(name)s”?") % {"name": graph.name}, _("Delete"))
+        question = Confirmation(_("Delete the graph “%(name)s”?") % {"name": graph.name}, _("Delete"))
         question.add(*used_by(request.user, graph.team_id, "graph", graph.name))
         if models.Publication.objects.filter(graph=graph).exists():
             question.say(_("Its chat page, its public link and its API stop answering, until it is restored."))

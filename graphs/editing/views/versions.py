@@ -17,13 +17,13 @@ from graphs.editing import snapshots, versions
 from graphs.editing.board import board_of
 from graphs.editing.changes import Change, Records
 from graphs.editing.drafts import Draft
-from graphs.editing.snapshots import Difference, Part, Snapshot
+from graphs.editing.snapshots import Difference, Snapshot, SnapshotGraph
 from graphs.editing.views import differences
 from graphs.editing.views.canvas import fragments
 from graphs.engine.graphfile import NAME_CHARS
 from graphs.models import Edit, Graph, MemberRole, Publication
 from graphs.models.fields import one_line
-from graphs.pages.confirming import Question
+from graphs.pages.confirming import Confirmation
 from graphs.pages.errors import failure_as_message
 from graphs.publishing.views.release_list import recent_releases
 
@@ -47,7 +47,7 @@ def history(request: Request, graph_id: UUID) -> HttpResponse:
     )
     context = {
         "page": page,
-        "seen": differences.as_seen(Snapshot(Part.of_draft(graph), {})),
+        "seen": differences.as_seen(Snapshot(SnapshotGraph.of_draft(graph), {})),
         "entries": [_entry(edit) for edit in page],
         "published": Publication.objects.filter(graph=graph).values_list("version", flat=True).first(),
     }
@@ -58,9 +58,9 @@ def history(request: Request, graph_id: UUID) -> HttpResponse:
 def name(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     if given := one_line(request.POST.get("name", ""), NAME_CHARS):
-        draft = Part.of_draft(graph)
+        draft = SnapshotGraph.of_draft(graph)
         heading = _("Name this version “%(name)s”?") % {"name": given}
-        question = Question(heading, _("Name this version"), is_harmful=False)
+        question = Confirmation(heading, _("Name this version"), is_harmful=False)
         unseen = differences.tell_unseen(question, request, Snapshot(draft, {}))
         if unseen and question.is_unanswered(request):
             return differences.question_page(question, request, "history", graph, unseen)
@@ -108,7 +108,7 @@ def _side(graph: Graph, key: str, reader: User) -> Side:
         return Side(key, snapshots.of_release(get_object_or_404(graph.releases, pk=int(number))))
     if key == NOW or (revision := _checked(graph, key)) == graph.revision:
         return Side(NOW, snapshots.of_draft(graph, reader))
-    past = Part(graph, revision, Draft(revision, versions.records_at(graph, revision)))
+    past = SnapshotGraph(graph, revision, Draft(revision, versions.records_at(graph, revision)))
     return Side(str(revision), Snapshot(past, {}), has_calls=False)
 
 
@@ -119,7 +119,7 @@ def _with_private_calls(side: Side, other: Side, reader: User) -> Snapshot:
     team_id = side.snapshot.top.graph.team_id
     may_call = set(access.callable_graphs(team_id, reader).values_list("pk", flat=True))
     private = {
-        name: Part.of_draft(part.graph)
+        name: SnapshotGraph.of_draft(part.graph)
         for name, part in other.snapshot.called.items()
         if part.graph.pk not in may_call and part.graph.team_id == team_id and not part.graph.deleted_at
     }

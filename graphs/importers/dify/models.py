@@ -11,7 +11,7 @@ from graphs.importers.dify.blocks import Block
 from graphs.importers.dify.branches import case_names, switch_on
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.references import Ref, in_a_prompt, schema_of
-from graphs.importers.drawing import Model
+from graphs.importers.drawing import ImportedModel
 from graphs.importers.writing import printed, verbatim
 
 _LIMITS_OF_TOKENS = ("max_tokens", "max_output_tokens", "max_completion_tokens", "num_predict")
@@ -73,7 +73,7 @@ def extractor(flow: Flow, block: Block) -> None:
 def give_model(flow: Flow, block: Block, model: Data) -> None:
     given = model["completion_params"]
     limit = next((given[name].whole(0, 0, 10**7) for name in _LIMITS_OF_TOKENS if given[name]), None)
-    chosen = Model((model["name"] or model["model"]).text, given["temperature"].number(0, 2), limit or None)
+    chosen = ImportedModel((model["name"] or model["model"]).text, given["temperature"].number(0, 2), limit or None)
     flow.drawing.wire(link := flow.drawing.model(chosen), block.key, "llm")
     if others := [
         name for name, value in given.mapping.items() if value and name not in ("temperature", *_LIMITS_OF_TOKENS)

@@ -4,7 +4,7 @@ from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
 from graphs.importers.data import Data
-from graphs.importers.drawing import Model
+from graphs.importers.drawing import ImportedModel
 from graphs.importers.langflow.flow import AS_TOOL, Component, Flow, Given, link
 from graphs.importers.writing import as_name
 
@@ -91,12 +91,14 @@ def _prompt_of(flow: Flow, component: Component) -> tuple[list[Given], dict[str,
     return [system, asked], settings
 
 
-def _model_of(component: Component) -> Model:
+def _model_of(component: Component) -> ImportedModel:
     chosen = component["model"]
     if chosen and isinstance(chosen.value, list):
         chosen = next(iter(chosen))["name"]
     name = component["model_name"] or component["model_id"] or chosen
-    return Model(name.text, component["temperature"].number(0, 2), component["max_tokens"].whole(0, 0, 10**7) or None)
+    return ImportedModel(
+        name.text, component["temperature"].number(0, 2), component["max_tokens"].whole(0, 0, 10**7) or None
+    )
 
 
 def _llm_of(flow: Flow, component: Component) -> End:

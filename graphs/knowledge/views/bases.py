@@ -24,7 +24,7 @@ from graphs.knowledge.views.form import KnowledgeForm
 from graphs.knowledge.views.sites import SiteForm
 from graphs.models import Document, KnowledgeBase, MemberRole, Site
 from graphs.models.fields import storable
-from graphs.pages.confirming import Question, is_to_be_asked, used_by
+from graphs.pages.confirming import Confirmation, is_to_be_asked, used_by
 from graphs.pages.files import check_size
 from graphs.providers.messages import UNWATCHED
 from graphs.retrieval.labels import label_filter
@@ -174,7 +174,7 @@ def delete_document(request: Request, base_id: int, document_id: int) -> HttpRes
 def delete(request: Request, base_id: int) -> HttpResponse:
     found = access.knowledge(request.user, base_id, MemberRole.EDITOR)
     if is_to_be_asked(request):
-        question = Question(_("Delete the knowledge base “%(name)s”?") % {"name": found.name}, _("Delete"))
+        question = Confirmation(_("Delete the knowledge base “%(name)s”?") % {"name": found.name}, _("Delete"))
         question.say(_("Its files go with it. This cannot be undone."))
         question.add(*used_by(request.user, found.team_id, "knowledge", found.name))
         return question.page(request, "knowledge", found.pk)

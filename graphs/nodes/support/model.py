@@ -9,7 +9,7 @@ from graphs.engine.declaration import Settings
 from graphs.engine.events import ModelCall
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
-from graphs.engine.run import Rehearsal
+from graphs.engine.run import EvaluationContext
 from graphs.engine.settings import Names
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, RVT, T, V, WireType
@@ -19,7 +19,7 @@ from graphs.providers.connection import Connection
 from graphs.providers.context_window import TurnsToSend, size_of
 from graphs.providers.messages import ChatRequest, Message, Reply, ToolSpec, Watcher
 from graphs.replies import reuse, stored_reply
-from graphs.replies.reuse import Exchange
+from graphs.replies.reuse import ModelExchange
 from graphs.replies.stored_reply import KeptReply
 from graphs.replies.tags import OUTPUT, THINKING, TagSplitter
 
@@ -75,7 +75,7 @@ class Prompt:
 
 
 @dataclass(frozen=True)
-class Said:
+class ModelAnswer:
     text: str
     reply: Reply
 
@@ -85,7 +85,7 @@ class _Listener:
         self._step = step
         self._streams = streams
         self._pieces: defaultdict[str, list[str]] = defaultdict(list)
-        self.heard = False
+        self.has_output = False
         self.splitter = TagSplitter(step.settings.get("catch", ()), self.write, self._was_thinking)
 
     @property
@@ -93,11 +93,11 @@ class _Listener:
         return {port: "".join(pieces) for port, pieces in self._pieces.items()}
 
     def text(self, text: str) -> None:
-        self.heard = True
+        self.has_output = True
         self.splitter.feed(text)
 
     def reasoning(self, text: str) -> None:
-        self.heard = True
+        self.has_output = True
         self.splitter.may_be_thinking = False  # this server sends reasoning apart
         self.write(THINKING, text)
 
@@ -124,7 +124,7 @@ async def ask(
     streams: bool = False,
     tools: tuple[ToolSpec, ...] = (),
     schema: dict[str, Any] | None = None,
-) -> Said:
+) -> ModelAnswer:
     """A run that resumes takes the reply from its journal, and streams it again at once.
 
     Earlier turns that do not fit are removed from the prompt, so that an agent's next call fits at once.
@@ -143,7 +143,7 @@ async def ask(
     if streams and not was_called:
         for port, text in kept.written.items():
             step.stream(port, text)
-    return Said(kept.written.get(OUTPUT, ""), kept.reply)
+    return ModelAnswer(kept.written.get(OUTPUT, ""), kept.reply)
 
 
 async def _call_for_an_answer(
@@ -186,15 +186,15 @@ async def _call_within_context(
         try:
             return await _call(step, model, replace(request, messages=messages), listener)
         except ContextOverflow:
-            if not turns.indexes or listener.heard:
+            if not turns.indexes or listener.has_output:
                 raise
             turns.shorten()
 
 
 async def _call(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Reply:
     step.run.count_model_call()
-    if step.run.rehearsal:
-        exchange = await _reuse_or_send(step, step.run.rehearsal, model, request, listener)
+    if step.run.evaluation_context:
+        exchange = await _reuse_or_send(step, step.run.evaluation_context, model, request, listener)
     else:
         exchange = await _send(step, model, request, listener)
     _tell_the_ending(step, model, exchange.reply, exchange.written.get(OUTPUT, ""))
@@ -202,12 +202,12 @@ async def _call(step: Step, model: Model, request: ChatRequest, listener: _Liste
 
 
 async def _reuse_or_send(
-    step: Step, rehearsal: Rehearsal, model: Model, request: ChatRequest, listener: _Listener
-) -> Exchange:
+    step: Step, evaluation_context: EvaluationContext, model: Model, request: ChatRequest, listener: _Listener
+) -> ModelExchange:
     digest = reuse.digest_of(model.connection, request, step.settings.get("catch", ()))
-    if saved := await rehearsal.earlier_reply(digest):
+    if saved := await evaluation_context.earlier_reply(digest):
         exchange = reuse.take(saved, model.connection)
-        listener.heard = True
+        listener.has_output = True
         for port, text in exchange.written.items():
             listener.write(port, text)
         event = _as_event(step, model, exchange._replace(reply=Reply()), step.run.clock(), cut=False)
@@ -216,11 +216,11 @@ async def _reuse_or_send(
         return exchange
     exchange = await _send(step, model, request, listener)
     if not (exchange.reply.failure or _is_blank(exchange.reply, exchange.written)):
-        await rehearsal.keep_reply(digest, reuse.write(exchange))
+        await evaluation_context.keep_reply(digest, reuse.write(exchange))
     return exchange
 
 
-async def _send(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> Exchange:
+async def _send(step: Step, model: Model, request: ChatRequest, listener: _Listener) -> ModelExchange:
     from graphs.providers import client
 
     started, reply, cut = step.run.clock(), Reply(), True
@@ -231,13 +231,13 @@ async def _send(step: Step, model: Model, request: ChatRequest, listener: _Liste
         listener.splitter.finish()
         cut = False
     finally:
-        exchange = Exchange(sent[-1] if sent else {}, listener.written, reply)
+        exchange = ModelExchange(sent[-1] if sent else {}, listener.written, reply)
         if sent:
             step.emit(_as_event(step, model, exchange, started, cut))
     return exchange
 
 
-def _as_event(step: Step, model: Model, exchange: Exchange, started: float, cut: bool) -> ModelCall:
+def _as_event(step: Step, model: Model, exchange: ModelExchange, started: float, cut: bool) -> ModelCall:
     return {
         "event": "model_call",
         **step.stamp(),

@@ -28,7 +28,7 @@ class StdioServer:
     environment: dict[str, str] = field(repr=False)
 
 
-class Passage(TypedDict):
+class FoundPassage(TypedDict):
     text: str
     source: str
     page: int | None
@@ -54,7 +54,7 @@ class Services(Protocol):
 
     async def search(
         self, knowledge: str, query: str, count: int, progress: Progress, labels: "LabelFilter | None" = None
-    ) -> list[Passage]: ...
+    ) -> list[FoundPassage]: ...
 
     async def wait_for_first_files(
         self, knowledge: str, progress: Progress, labels: "LabelFilter | None" = None

@@ -191,7 +191,7 @@ class _Planner:
 
 
 class _Collector:
-    heard = True  # so that no notice of silence comes and goes for each question
+    has_output = True  # so that no notice of silence comes and goes for each question
 
     def __init__(self) -> None:
         self.pieces: list[str] = []

@@ -36,14 +36,14 @@ class Delta(Struct):
     tool_calls: list[CallFragment] | Nothing | None = None
 
 
-class Choice(Struct):
+class CompletionChoice(Struct):
     delta: Delta | None = None
     message: Delta | None = None  # from a server that does not stream
     finish_reason: str | None = None
 
 
 class Chunk(Struct):
-    choices: list[Choice] | None = None
+    choices: list[CompletionChoice] | None = None
     usage: Any = None  # see `api.tokens_in`
     error: Any = None
     x_groq: dict[str, Any] | None = None  # Groq's own place for usage and errors

@@ -22,7 +22,7 @@ from graphs.editing.views import differences
 from graphs.models import Graph, MemberRole, Publication
 from graphs.models.sharing import new_secret
 from graphs.nodes import references
-from graphs.pages.confirming import Question, names_for
+from graphs.pages.confirming import Confirmation, names_for
 from graphs.pages.errors import failure_as_message
 from graphs.publishing import launches
 from graphs.publishing.launches import Launch, Withdrawal, note_publisher
@@ -110,8 +110,8 @@ def roll_back(request: Request, graph_id: UUID, release_id: int) -> HttpResponse
     return redirect("publication", graph.pk)
 
 
-def _launch_question(launch: Launch, heading: str, button: str) -> Question:
-    question = Question(heading, button, is_harmful=bool(launch.missing))
+def _launch_question(launch: Launch, heading: str, button: str) -> Confirmation:
+    question = Confirmation(heading, button, is_harmful=bool(launch.missing))
     question.add(_("It will fail until the team has what it lacks:"), list(map(str, launch.missing)))
     question.add(
         _("It no longer reads what people have stored in this state. To keep reading it, keep its name and scope:"),
@@ -162,13 +162,13 @@ def _revoke(request: Request, graph: Graph) -> HttpResponse:
     return redirect("publication", graph.pk)
 
 
-def _withdrawal_question(withdrawal: Withdrawal, request: Request) -> Question:
+def _withdrawal_question(withdrawal: Withdrawal, request: Request) -> Confirmation:
     live = withdrawal.publication
     if withdrawal.only_the_link:
-        question = Question(_("Revoke the public link of “%(name)s”?") % {"name": live.name}, _("Revoke"))
+        question = Confirmation(_("Revoke the public link of “%(name)s”?") % {"name": live.name}, _("Revoke"))
         question.say(_("The team's chat page, the API and triggers go on working."))
     else:
-        question = Question(_("Unpublish “%(name)s”?") % {"name": live.name}, _("Unpublish"))
+        question = Confirmation(_("Unpublish “%(name)s”?") % {"name": live.name}, _("Unpublish"))
         question.say(_("Its chat page and its API close until it is published again."))
         triggers = running_triggers(Graph.objects.filter(pk=live.graph_id))
         question.add(_("These triggers stop until then:"), trigger_names(triggers, request.user))

@@ -11,12 +11,12 @@ from graphs.models import Graph, Release, Version
 RELEASES_SHOWN = 10
 
 
-class Listed(NamedTuple):
+class ListedRelease(NamedTuple):
     release: Release
     calls: list[str]  # each called graph with its revision, which tells apart the releases of one revision
 
 
-def recent_releases(graph: Graph, reader: User) -> list[Listed]:
+def recent_releases(graph: Graph, reader: User) -> list[ListedRelease]:
     """Newest first."""
     rows = graph.releases.select_related("version", "user").defer("version__document")
     releases = list(rows.order_by("-pk")[:RELEASES_SHOWN])
@@ -26,4 +26,6 @@ def recent_releases(graph: Graph, reader: User) -> list[Listed]:
         key: f"{name if key in readable else _('A private graph')} ({revision})"
         for key, name, revision in called.values_list("pk", "graph__name", "revision")
     }
-    return [Listed(each, sorted(labels[key] for key in each.called.values() if key in labels)) for each in releases]
+    return [
+        ListedRelease(each, sorted(labels[key] for key in each.called.values() if key in labels)) for each in releases
+    ]

@@ -7,13 +7,13 @@ from graphs import access
 from graphs.accounts.departure import Departure, TeamFate
 from graphs.editing.dependents import graphs_needing
 from graphs.models import Graph, Publication, Team
-from graphs.pages.confirming import Question
+from graphs.pages.confirming import Confirmation
 from graphs.teams.inheritance import GraphFate
 from graphs.teams.membership import Losses
 from graphs.teams.triggers import RunningTrigger
 
 
-def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) -> None:
+def add_graphs(question: Confirmation, fates: list[GraphFate], reader: User | None) -> None:
     """A graph that `reader` may not open goes unnamed. With no reader, all are named."""
     question.keys += [(fate.graph.pk, fate.keeper, fate.stays_in_team) for fate in fates]
     kept = [(fate, _name_of(fate.graph, reader)) for fate in fates if fate.keeper]
@@ -58,7 +58,7 @@ def add_graphs(question: Question, fates: list[GraphFate], reader: User | None) 
     )
 
 
-def add_triggers(question: Question, triggers: list[RunningTrigger], reader: User | None) -> None:
+def add_triggers(question: Confirmation, triggers: list[RunningTrigger], reader: User | None) -> None:
     """`reader` is as for `add_graphs`."""
     question.keys += [trigger.id for trigger in triggers]
     question.add(
@@ -71,8 +71,8 @@ def trigger_names(triggers: list[RunningTrigger], reader: User | None) -> list[s
     return [_describe_trigger(trigger, reader) for trigger in triggers]
 
 
-def before_removing(user: User, departure: Departure) -> Question:
-    question = Question(_("Remove the account “%(name)s”?") % {"name": user.username}, _("Remove the account"))
+def before_removing(user: User, departure: Departure) -> Confirmation:
+    question = Confirmation(_("Remove the account “%(name)s”?") % {"name": user.username}, _("Remove the account"))
     question.say(_("Its conversations, API tokens and invitations are deleted. This cannot be undone."))
     for fate in departure.teams:
         _add_team(question, fate)
@@ -80,8 +80,8 @@ def before_removing(user: User, departure: Departure) -> Question:
     return question
 
 
-def before_deleting(team: Team, lost: Losses, reader: User) -> Question:
-    question = Question(_("Delete the team “%(team)s”?") % {"team": team.name}, _("Delete the team"))
+def before_deleting(team: Team, lost: Losses, reader: User) -> Confirmation:
+    question = Confirmation(_("Delete the team “%(team)s”?") % {"team": team.name}, _("Delete the team"))
     question.say(_("This cannot be undone."))
     _add_contents(question, team)
     add_graphs(question, lost.graphs, reader)
@@ -89,12 +89,12 @@ def before_deleting(team: Team, lost: Losses, reader: User) -> Question:
     return question
 
 
-def _add_contents(question: Question, team: Team) -> None:
+def _add_contents(question: Confirmation, team: Team) -> None:
     question.add(_("Its connections are deleted:"), [each.name for each in team.connections.order_by("name")])
     question.add(_("Its knowledge is deleted:"), [each.name for each in team.knowledge_bases.order_by("name")])
 
 
-def _add_team(question: Question, fate: TeamFate) -> None:
+def _add_team(question: Confirmation, fate: TeamFate) -> None:
     team = fate.team
     if fate.ends:
         question.say(_("The team “%(team)s” has nobody else in it, so it is deleted.") % {"team": team.name})

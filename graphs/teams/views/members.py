@@ -17,7 +17,7 @@ from graphs.access import Request
 from graphs.engine.phrases import Failure
 from graphs.models import MemberRole, Membership, Team
 from graphs.models.fields import one_line
-from graphs.pages.confirming import Question
+from graphs.pages.confirming import Confirmation
 from graphs.pages.errors import failure_as_message
 from graphs.teams import membership
 from graphs.teams.views import losses
@@ -114,23 +114,23 @@ def member(request: Request, team_id: int, user_id: int) -> HttpResponse:
     return redirect("members", team_id)
 
 
-def _question_about(request: Request, other: Membership) -> Question | None:
+def _question_about(request: Request, other: Membership) -> Confirmation | None:
     names = {"name": other.user.username}
     if "hand_over" in request.POST:
-        return Question(
+        return Confirmation(
             _("Make %(name)s the owner, and become an editor yourself?") % names, _("Hand over"), is_harmful=False
         )
     if "remove" in request.POST:
-        question = Question(_("Remove %(name)s from the team?") % names, _("Remove from the team"))
+        question = Confirmation(_("Remove %(name)s from the team?") % names, _("Remove from the team"))
         return _with_losses(question, request.user, other, None)
     if (role := posted_role(request)) == other.role:
         return None
     heading = _("Give %(name)s the role “%(role)s”?") % {**names, "role": role.label}
-    question = Question(heading, _("Change the role"), is_harmful=role < other.role)
+    question = Confirmation(heading, _("Change the role"), is_harmful=role < other.role)
     return _with_losses(question, request.user, other, role)
 
 
-def _with_losses(question: Question, reader: User, member: Membership, role: MemberRole | None) -> Question:
+def _with_losses(question: Confirmation, reader: User, member: Membership, role: MemberRole | None) -> Confirmation:
     lost = membership.losses_of(member, role)
     losses.add_graphs(question, [fate for fate in lost.graphs if not fate.graph.deleted_at], reader)
     losses.add_triggers(question, lost.stopped_triggers, reader)
@@ -143,7 +143,7 @@ def leave(request: Request, team_id: int) -> HttpResponse:
     with failure_as_message(request), transaction.atomic():
         membership.lock_team(team_id)
         own = get_object_or_404(team.memberships, user=request.user)
-        question = Question(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
+        question = Confirmation(_("Leave the team %(team)s?") % {"team": team.name}, _("Leave the team"))
         may_leave = own.role != MemberRole.OWNER or membership.other_owners(own).exists()
         if may_leave and _with_losses(question, request.user, own, None).is_unanswered(request):
             back = ("assistants",) if own.role == MemberRole.CHAT else ("members", team_id)

@@ -15,7 +15,7 @@ from graphs.access import Request
 from graphs.accounts.views.signing_in import NAME_CHARS
 from graphs.editing import library
 from graphs.models import Graph, MemberRole, Publication, Share, Team
-from graphs.pages.confirming import Question, used_by
+from graphs.pages.confirming import Confirmation, used_by
 from graphs.services import missing_from_team
 from graphs.teams import triggers
 from graphs.teams.moving import contributors, move_graph, others_have_worked_on
@@ -112,8 +112,8 @@ def _why_not_private(request: Request, graph: Graph) -> str:
     return "" if others_have_worked_on(graph) and author else _("Only its author can make a graph private.")
 
 
-def _before_hiding(request: Request, graph: Graph) -> Question | None:
-    question = Question(_("Make “%(name)s” private?") % {"name": graph.name}, _("Make it private"))
+def _before_hiding(request: Request, graph: Graph) -> Confirmation | None:
+    question = Confirmation(_("Make “%(name)s” private?") % {"name": graph.name}, _("Make it private"))
     if graph.author_id != request.user.pk:
         question.say(_("From then on its author alone decides who can open it, and whether it has a public link."))
     shut_out = graph.team.memberships.filter(user__in=contributors(graph), role__gte=MemberRole.VIEWER)
@@ -127,17 +127,19 @@ def _before_hiding(request: Request, graph: Graph) -> Question | None:
     return question if question.consequences else None
 
 
-def _before_unsharing(request: Request, graph: Graph, person: User) -> Question | None:
+def _before_unsharing(request: Request, graph: Graph, person: User) -> Confirmation | None:
     if request.POST.get("role") and posted_role(request) >= MemberRole.EDITOR:
         return None
     heading = _("Stop %(name)s from editing “%(graph)s”?") % {"name": person.username, "graph": graph.name}
-    question = Question(heading, _("Change the role") if request.POST.get("role") else _("Remove"))
+    question = Confirmation(heading, _("Change the role") if request.POST.get("role") else _("Remove"))
     losses.add_triggers(question, triggers.stopped_by_unsharing(graph, person), request.user)
     return question if question.consequences else None
 
 
-def _before_moving(request: Request, graph: Graph, team: Team) -> Question:
-    question = Question(_("Move “%(name)s” to %(team)s?") % {"name": graph.name, "team": team.name}, _("Move there"))
+def _before_moving(request: Request, graph: Graph, team: Team) -> Confirmation:
+    question = Confirmation(
+        _("Move “%(name)s” to %(team)s?") % {"name": graph.name, "team": team.name}, _("Move there")
+    )
     question.add(_("It will no longer be shared with:"), [share.user.username for share in graph.shares.order_by("pk")])
     if Publication.objects.filter(graph=graph).exists():
         question.say(_("It will be unpublished, and its public link, if it has one, stops working permanently."))

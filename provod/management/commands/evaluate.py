@@ -10,20 +10,21 @@ from uuid import uuid4
 from django.core.management import BaseCommand, CommandError
 
 from chat.evaluations import case_files
-from chat.evaluations.checks import Seen, grade, verdicts_on
+from chat.evaluations.checks import grade, play, verdicts_on
 from chat.evaluations.judging import ModelJudge, usual_judge
 from chat.evaluations.outages import met_outage
 from chat.evaluations.spec import Spec
 from graphs.engine.events import Event
 from graphs.engine.phrases import Failure
-from graphs.engine.run import Question, Run
+from graphs.engine.plan import Plan
+from graphs.engine.run import Run, RunInput
 from graphs.engine.values import Value
 from graphs.models import own_team
 from graphs.pages.files import too_large
 from graphs.providers.closing import close_all
 from graphs.providers.connection import DEFAULT
 from graphs.providers.metering import Recorder, meter
-from provod.management.files import Conversation, FileServices
+from provod.management.files import FileServices, PastInMemory
 from provod.management.support import user_named
 
 EXIT_FAILED = 1
@@ -31,7 +32,7 @@ EXIT_UNCHECKED = 3  # 2 is for a wrong command line
 
 
 @dataclass
-class FreshRehearsal:
+class FreshEvaluationContext:
     """A command has no earlier test run to take replies from."""
 
     allows_effects: bool
@@ -60,7 +61,7 @@ class Command(BaseCommand):
         parser.add_argument("--user", default="", help="use the connections and knowledge of this user's own team")
 
     def handle(self, *args: Any, file: Path, cases: Path, user: str, **options: Any) -> None:
-        self.user, self.rehearsal = user, FreshRehearsal(options["allow_effects"])
+        self.user, self.evaluation_context = user, FreshEvaluationContext(options["allow_effects"])
         try:
             self.services = FileServices(file, own_team(user_named(user)).pk if user else None)
             if errors := [problem for problem in self.services.problems() if problem.level == "error"]:
@@ -68,7 +69,7 @@ class Command(BaseCommand):
             model = usual_judge(self.services.main, self.services.plan_named)
             if options["judge"]:
                 model = {"connection": model.get("connection", DEFAULT), "model": options["judge"]}
-            self.judge = ModelJudge(model, self.services, self.rehearsal)
+            self.judge = ModelJudge(model, self.services, self.evaluation_context)
             results = asyncio.run(self.try_all(cases, options["at_once"]))
         except Failure as failure:
             raise CommandError(str(failure)) from None
@@ -113,27 +114,28 @@ class Command(BaseCommand):
             raise Failure(f"{path}: {failure}") from None
 
     async def try_case(self, spec: Spec) -> dict[str, Any]:
-        past, conversation, plan = Conversation(), str(uuid4()), self.services.main
-        was_down, seen = False, None
-        for text in spec.turns:
+        past, conversation, plan = PastInMemory(), str(uuid4()), self.services.main
+        outages = []
+
+        async def run_turn(number: int, text: str) -> tuple[Plan, list[Event]]:
             meter.set(calls := Recorder())
             events: list[Event] = []
-            run = Run(plan, Question(text, spec.variables, conversation, self.user), past, self.services, events.append)
-            run.rehearsal = self.rehearsal
-            outcome = await run.execute()
-            was_down |= met_outage(calls.requests)
-            past.add(text, outcome)
-            if (seen := Seen.in_events(plan, [*events, outcome.finished], seen)).error:
-                break
-        assert seen  # a case has a turn
-        verdicts = await verdicts_on(spec, seen, self.judge)
+            run = Run(plan, RunInput(text, spec.variables, conversation, self.user), past, self.services, events.append)
+            run.evaluation_context = self.evaluation_context
+            ended = await run.execute()
+            outages.append(met_outage(calls.requests))
+            past.add(text, ended)
+            return plan, [*events, ended.finished]
+
+        outcome = await play(spec, run_turn)
+        verdicts = await verdicts_on(spec, outcome, self.judge)
         return {
             "message": spec.turns[-1],
             "variables": spec.variables,
-            "answer": seen.answer,
-            **grade(seen.error, verdicts, was_down)._asdict(),
-            "error": seen.error or None,
-            "remarks": seen.remarks,
+            "answer": outcome.answer,
+            **grade(outcome.error, verdicts, any(outages))._asdict(),
+            "error": outcome.error or None,
+            "remarks": outcome.remarks,
             "checks": verdicts,
         }
 

@@ -12,12 +12,12 @@ from django.core.management import BaseCommand
 
 from graphs.engine.events import Event, failed_ending
 from graphs.engine.phrases import Failure
-from graphs.engine.run import Question, Run
+from graphs.engine.run import Run, RunInput
 from graphs.inputs.fields import names_of_files
 from graphs.inputs.files import check_count
 from graphs.models import own_team
 from graphs.providers.closing import close_all
-from provod.management.files import Conversation, FileServices
+from provod.management.files import FileServices, PastInMemory
 from provod.management.support import user_named
 
 
@@ -77,12 +77,12 @@ class Command(BaseCommand):
         except Failure as failure:
             self.emit(failed_ending(str(failure)))
             sys.exit(1)
-        first, *later = [Question(text, variables, conversation, user) for text in messages or [""]]
+        first, *later = [RunInput(text, variables, conversation, user) for text in messages or [""]]
         if not asyncio.run(self.talk(services, [replace(first, files=files), *later])):
             sys.exit(1)
 
-    async def talk(self, services: FileServices, questions: list[Question]) -> bool:
-        past, all_ok = Conversation(), True
+    async def talk(self, services: FileServices, questions: list[RunInput]) -> bool:
+        past, all_ok = PastInMemory(), True
         for question in questions:
             run = Run(services.main, question, past, services, self.emit)
             asyncio.get_running_loop().add_signal_handler(signal.SIGINT, run.stop)

@@ -12,8 +12,8 @@ from graphs.infra.database import in_database, in_transaction, retrying
 
 
 @dataclass
-class StoredRehearsal:
-    """`Run.rehearsal` stores its arguments."""
+class StoredEvaluationContext:
+    """The `EvaluationContext` of a run on the server. `Run.evaluation_context` stores its arguments."""
 
     graph: str
     evaluation: str

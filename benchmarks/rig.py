@@ -43,6 +43,7 @@ def provod(provider_url: str, *arguments: str, python: str = "", **environment: 
         )
         if python:
             site.provod = [Path(python).with_name("provod")]
+            site.environment.pop("PYTHONPATH", None)
         try:
             site.server = site.serve(*arguments)
             site.add_users("ada")
@@ -92,10 +93,12 @@ async def tokens_of(chat: Chat) -> AsyncIterator[str]:
             if update["type"] == "token":
                 seen += update["text"].count("w")
                 yield update["text"]
-            elif update["type"] == "turn" and 'class="ending"' in update["html"]:
-                # The last tokens may come only with the finished turn.
-                yield " ".join("".join(answers_in(update["html"])).split()[seen:])
-                return
+            elif update["type"] in ("item", "turn"):  # tokens that come with their part's end come only as its HTML
+                words = "".join(answers_in(update["html"])).split()[seen:]
+                seen += len(words)
+                yield " ".join(words)
+                if 'class="ending"' in update["html"]:
+                    return
 
 
 async def over_sockets(account: Account, graph: str, count: int) -> Source:

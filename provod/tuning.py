@@ -7,6 +7,8 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
+import uvloop
+
 # A thread gives the interpreter up for each query and each write to a socket, and then waits this long behind one that
 # computes. Python's own 5 ms would add up to most of a second on the way to a first token.
 SWITCH_SECONDS = 0.0005
@@ -14,6 +16,10 @@ SWITCH_SECONDS = 0.0005
 COLLECTOR_THRESHOLDS = (10_000, 3, 200)
 LULL_SECONDS = 5
 DESCRIPTORS = 65_536
+
+
+def use_uvloop() -> None:
+    asyncio.set_event_loop_policy(uvloop.EventLoopPolicy())
 
 
 def for_serving() -> None:

@@ -51,7 +51,7 @@ def write(run: Run, page: Page) -> None:
     packed = page.packed or packing.pack(page.events)
     _write_values(run.conversation_id, {key: packing.compress(content) for key, content in packed.values.items()})
     row = JournalPage(run_id=run.pk, first=page.first, packed=packed.events)
-    direct.insert([row], unique=["run_id", "first"], updating=["packed"])
+    direct.insert([row], unique=("run_id", "first"), updating="packed")
 
 
 def is_heavy(page: Page) -> bool:
@@ -92,7 +92,7 @@ def _write_values(conversation: UUID, compressed: dict[str, bytes]) -> None:
         JournalValue(conversation_id=conversation, digest=digest, content=content, used_on=today)
         for digest, content in compressed.items()
     ]
-    direct.insert(rows, unique=["conversation_id", "digest"], updating=["used_on"])
+    direct.insert(rows, unique=("conversation_id", "digest"), updating="used_on")
 
 
 def _not_stored_today(conversation: UUID, digests: Iterable[str]) -> set[str]:

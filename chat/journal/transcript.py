@@ -36,6 +36,7 @@ class Item:
     form: Form | None = None  # what a question lets a person type
     typed: dict[str, str] = field(default_factory=dict)
     rejected: bool = False  # a tool call that a person did not allow
+    html: str = field(default="", compare=False)  # of a part that has ended, once it has been rendered
 
     @property
     def is_ask(self) -> bool:
@@ -136,7 +137,7 @@ class Transcript:
             item.pieces.append(event["text"])
         else:
             item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
-            item.is_json = event.get("is_json", False)
+            item.is_json, item.html = event.get("is_json", False), ""
         return item
 
     def _apply_to_call(self, event: ToolCalled | ToolReturned | ToolShown) -> None:

@@ -19,8 +19,9 @@ from graphs.infra.database import REJECTED
 logger = logging.getLogger(__name__)
 
 FLUSH_SECONDS = 1
-# Tokens alone can wait longer: a run that resumes writes its interrupted answer anew.
-TOKEN_FLUSH_SECONDS = 5
+# Tokens, and the steps of a run's first second, cost little to make again after a crash. They can wait this long, so
+# that a plain chat needs no commit between its message and its answer.
+LAZY_FLUSH_SECONDS = 5
 
 
 class JournalWriter:
@@ -66,8 +67,19 @@ class JournalWriter:
             logger.error("The database rejected the journal of run %s: %s", self._run.pk, error)
 
     def _is_due(self) -> bool:
-        if self._lock.locked() or not (new := self._feed.events[self._stored :]):
+        page = Page(self._stored, self._feed.events[self._stored :])
+        if self._lock.locked() or not page.events:
             return False
-        is_redis_away = pubsub.relay is not None and not pubsub.relay.connected  # followers then read the journal
-        is_overdue = time.monotonic() - self._flushed_at >= TOKEN_FLUSH_SECONDS
-        return is_redis_away or is_overdue or any(event["event"] != "token" for event in new)
+        # Followers in other processes read the journal for what Redis cannot carry.
+        is_awaited = pubsub.relay is not None and (not pubsub.relay.connected or pages.is_heavy(page))
+        is_overdue = time.monotonic() - self._flushed_at >= LAZY_FLUSH_SECONDS
+        return is_awaited or is_overdue or any(map(_is_urgent, page.events))
+
+
+def _is_urgent(event: Event) -> bool:
+    match event:
+        case {"event": "kept" | "approval_asked"}:
+            return True
+        case {"time": float(ms)}:
+            return ms > FLUSH_SECONDS * 1000
+    return False

@@ -30,7 +30,9 @@ def _html_of(item: Item) -> str:
         return markdown.render(item.arguments)
     if not (item.is_part and item.done and item.text):
         return ""
-    return values.render(item.text) if item.is_json else markdown.render(item.text)
+    # A part is drawn as it ends, and again with each state of its turn.
+    item.html = item.html or (values.render(item.text) if item.is_json else markdown.render(item.text))
+    return item.html
 
 
 def visibility_in_chat(run: Run) -> Visibility | None:

@@ -114,7 +114,8 @@ def accept(grant: Grant, message: Submission) -> Submitted:
     fields = plan.entry.settings["variables"] if plan.entry else []
     if message.is_typed and message.variables:
         message = replace(message, variables=from_page(fields, message.variables))
-    conversation = _CONVERSATION.first(message.conversation)
+    # An origin that keeps no history begins a new conversation each time.
+    conversation = _CONVERSATION.first(message.conversation) if grant.origin.keeps_history else None
     last = replaced = None
     if conversation:
         if not grant.admits(conversation):

@@ -8,27 +8,29 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.mail import EmailMessage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import IntegerField, QuerySet
 from django.utils.translation import gettext as _
 
 from graphs.costs.totals import Total, total_of
 from graphs.engine.fairness import in_thread
 from graphs.infra import jobs
+from graphs.infra.prepared import Prepared
 from graphs.models import MemberRole, Publication, Team
 from graphs.models.budgets import PUBLIC_ORIGIN, WARNING_PERCENT, spending_this_month, this_month
 
 logger = logging.getLogger(__name__)
+
+_TEAM = Prepared(lambda key: _locked(Team.objects.filter(pk=key)), IntegerField)
 
 
 def spent_by_link(graph_id: UUID) -> Total:
     return total_of(spending_this_month(graph=graph_id, origin=PUBLIC_ORIGIN))
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def review_team(team_id: int) -> None:
     """After money was spent, or the budget was changed."""
-    row = Team.objects.filter(pk=team_id)
-    if (team := _locked(row)) and (percent := _store_percent(row, team)):
+    if (team := _TEAM.first(team_id)) and (percent := _store_percent(Team.objects.filter(pk=team_id), team)):
         sentence = _("The team “%(name)s” has used %(percent)s%% of its budget for this month.")
         _warn(team_id, sentence % {"name": team.name, "percent": percent}, f"/teams/{team_id}/costs/")
 
@@ -36,7 +38,7 @@ def review_team(team_id: int) -> None:
 @transaction.atomic
 def review_link(graph_id: UUID) -> None:
     row = Publication.objects.filter(graph=graph_id)
-    if (link := _locked(row)) and (percent := _store_percent(row, link)):
+    if (link := _locked(row).first()) and (percent := _store_percent(row, link)):
         graph = link.graph
         sentence = _("The public link of “%(name)s” has used %(percent)s%% of its budget for this month.")
         words = {"name": graph.name, "percent": percent}
@@ -45,8 +47,8 @@ def review_link(graph_id: UUID) -> None:
         )
 
 
-def _locked(row: QuerySet[Any]) -> Any:
-    return row.exclude(budget=None, budget_percent=0).select_for_update().first()
+def _locked(row: QuerySet[Any]) -> QuerySet[Any]:
+    return row.exclude(budget=None, budget_percent=0).select_for_update()
 
 
 def _store_percent(row: QuerySet[Any], holder: Team | Publication) -> int:

@@ -3,8 +3,8 @@
 A call that may cost money gets an open row as it begins, with an unknown cost, so that a crash cannot hide it. The row
 is completed when the call has ended. No token waits for either write.
 
-A run's first call gets no row until the run next writes its journal, within a second. So a short chat needs no commit
-between its message and its answer. If the process dies before that, the run resumes with nothing stored, and then
+A run's first call gets no row until the run first writes its journal, so that a plain chat needs no commit between its
+message and its answer. If the process dies before that, the run resumes with nothing stored, and then
 records its first call twice: once as the call that may have been lost.
 """
 

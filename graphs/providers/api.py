@@ -4,11 +4,12 @@ import asyncio
 import json
 import logging
 import re
-from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
 
 from graphs.engine.fairness import current_client
 from graphs.engine.phrases import Failure, _
@@ -85,9 +86,11 @@ def is_a_stream(response: "ClientResponse") -> bool:
 
 def read(content: bytes, shape: Any) -> Any:
     """A provider's JSON as a typed message. Raises Malformed."""
+    # This runs for every token. msgspec's parser is several times as fast, but refuses what some providers send.
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        return msgspec.json.decode(content, type=shape)
     try:
-        # This runs for every token, and the codec utf-8-sig is written in Python.
-        value = json.loads(content.removeprefix(BOM_UTF8).decode(errors="replace"))
+        value = json.loads(content.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError) as error:
         raise Malformed(str(error)) from None
     return as_shape(value, shape)

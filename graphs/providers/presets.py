@@ -115,6 +115,7 @@ PROVIDERS = {
 
 
 @lru_cache(maxsize=256)
+@lru_cache
 def accepted_by(provider: str, base_url: str, protocol: str, model: str) -> Accepts:
     """An empty `protocol` is the provider's usual one."""
     preset = PROVIDERS.get(provider, PROVIDERS[COMPATIBLE])

@@ -9,6 +9,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
 from graphs.accounts.views.signing_in import setup_token
+from provod import tuning
 from provod.management import schema
 from provod.management.support import claim_the_data
 
@@ -42,7 +43,8 @@ class Command(BaseCommand):
             self.stdout.write(f"Create the owner's account at {url}/setup/?token={setup_token()}")
         self.stdout.flush()
         connections.close_all()
-        from provod.server import run_daphne  # importing Daphne installs its event loop
+        tuning.use_uvloop()
+        from provod.server import run_daphne  # importing Daphne makes its event loop
 
         run_daphne(listener, works=not no_worker)
 

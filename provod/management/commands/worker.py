@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import connections
 
-from provod import lifecycle
+from provod import lifecycle, tuning
 from provod.management import schema
 
 
@@ -22,4 +22,5 @@ class Command(BaseCommand):
         connections.close_all()
         self.stdout.write("The worker takes runs.")
         self.stdout.flush()
+        tuning.use_uvloop()
         asyncio.run(lifecycle.run_until_stopped(works=True))

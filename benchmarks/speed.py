@@ -18,14 +18,14 @@ import aiohttp
 from benchmarks import cluster_cost, growth, measure, rig, upload
 from tests.support.remote import Account
 from tests.support.server import Installation, mebibytes, until
-from tests.support.services import Services, free_port, listening
+from tests.support.services import free_port, listening
 
 YARDSTICK = Path(__file__).parents[1] / ".venv/bench/bin/python"
 
 
 def show(figures: dict[str, float]) -> None:
     for name, value in figures.items():
-        print(f"{name:<52}{value:>12,.2f}", flush=True)
+        print(f"{name:<56}{value:>12,.2f}", flush=True)
 
 
 async def compare(provider: str) -> None:
@@ -120,13 +120,6 @@ async def watchers(ada: Account, site: Installation) -> None:
 
 async def cluster(provider: str) -> None:
     show(await cluster_cost.measure_all(provider))
-    with Services(durable=True) as services, rig.provod(provider, "--no-worker", **services.cluster()) as site:
-        async with Account(site.server.url) as ada:
-            source = await rig.over_sockets(ada, site.graph, 200)
-            for workers in ("1 worker", "2 workers"):
-                site.worker()
-                figures = {"first token, ms": await measure.first_token(source)} | await measure.crowd(source, 200)
-                show({f"{workers}: {name}": value for name, value in figures.items()})
 
 
 async def grow(provider: str) -> None:

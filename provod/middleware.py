@@ -1,31 +1,48 @@
 from typing import Any
 
-from asgiref.sync import iscoroutinefunction
+from asgiref.sync import iscoroutinefunction, sync_to_async
 from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.core.exceptions import MiddlewareNotUsed
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from graphs.engine.fairness import Limiter
 from graphs.infra import rate_limits
-from graphs.infra.postgresql import release_connection
+from graphs.infra.postgresql import POOL_SIZE, release_connection
 from graphs.infra.rate_limits import visitor
 
 POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; object-src 'none'"
 
 
 class ReleaseConnection(MiddlewareMixin):
-    """A request holds no pooled connection while its async view waits, or while its response is being sent."""
+    """A request holds no pooled connection while its response is being sent. It stands first."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         release_connection()
         return response
 
-    def process_view(self, request: HttpRequest, view: Any, *arguments: Any) -> None:
+
+class ShareConnections(MiddlewareMixin):
+    """On PostgreSQL, keeps one client's pages from taking the whole pool. It calls the view, so it stands last."""
+
+    _limiter = Limiter("pages", total=POOL_SIZE, per_client=POOL_SIZE // 3)
+
+    def __init__(self, get_response: Any) -> None:
+        if connection.vendor != "postgresql" or not iscoroutinefunction(get_response):
+            raise MiddlewareNotUsed
+        super().__init__(get_response)
+
+    async def process_view(self, request: HttpRequest, view: Any, arguments: Any, named: Any) -> HttpResponse | None:
+        await sync_to_async(release_connection)()  # the one that signing in took
         if iscoroutinefunction(view):
-            release_connection()
+            return None
+        async with self._limiter.client_share():
+            return await sync_to_async(view)(request, *arguments, **named)
 
 
 class FormsAreUtf8(MiddlewareMixin):

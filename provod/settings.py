@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "provod.middleware.NoStalePages",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "provod.middleware.ShareConnections",
 ]
 ROOT_URLCONF = "provod.urls"
 TEMPLATES = [
@@ -179,6 +180,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},  # it warns of each try to connect, and Provod of the outage itself
         **{name: {"level": env.str("PROVOD_LOG_LEVEL", "INFO").upper()} for name in ("provod", "chat", "graphs")},
     },
 }

@@ -35,9 +35,11 @@ class Mirror:
         self._task: asyncio.Task[None] | None = None
         self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
-    async def open(self) -> bool:
-        if reading := await in_database(store.read_from, self._run_id, 0):
-            self._attempt, self.feed.events = reading.attempt, reading.events
+    async def open(self, is_new: bool) -> bool:
+        """Returns False if the run has been deleted."""
+        reading = store.UNCLAIMED if is_new else await in_database(store.read_from, self._run_id, 0)
+        if reading:
+            self._attempt, self.feed.events = reading.attempt, list(reading.events)
             self._task = asyncio.create_task(self._follow())
         return bool(reading)
 

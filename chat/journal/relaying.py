@@ -29,14 +29,19 @@ class EventRelay:
             self._send(first)
 
     async def _relay(self) -> None:
-        is_streaming = False
+        """Sends on a beat that all runs keep, so that they share a write. The first token and the end go at once."""
+        has_token = False
         while not (self._feed.at_end and self._position == len(self._feed.events)):
-            events = await self._feed.after(self._position, SIGN_OF_LIFE_SECONDS)
-            self._position += len(events)
-            self._send(self._position - len(events))
-            # The first token goes at once, and later ones are joined. Runs keep one beat, so they share a write.
-            if is_streaming := is_streaming or any(event["event"] == "token" for event in events):
-                await asyncio.sleep(-time.monotonic() % JOINING_SECONDS)
+            await self._feed.after(self._position, SIGN_OF_LIFE_SECONDS)
+            beat = time.monotonic() // JOINING_SECONDS * JOINING_SECONDS + JOINING_SECONDS
+            if has_token and not self._feed.at_end:
+                await asyncio.sleep(beat - time.monotonic())
+            seen = self._position
+            while not (has_token or self._feed.at_end) and (left := beat - time.monotonic()) > 0:
+                new = await self._feed.after(seen, left)
+                seen, has_token = seen + len(new), any(event["event"] == "token" for event in new)
+            first, self._position = self._position, len(self._feed.events)
+            self._send(first)
 
     def _send(self, first: int) -> None:
         events = self._feed.events[first : self._position]

@@ -42,6 +42,9 @@ class JournalSlice(NamedTuple):
     events: list[Event]
 
 
+UNCLAIMED = JournalSlice(0, False, [])  # of a run that no worker has claimed yet
+
+
 def read(run_id: UUID) -> list[Event]:
     """Of a run that has ended, without the transient events."""
     events = pages.events_in(JournalPage.objects.filter(run=run_id))
@@ -54,8 +57,8 @@ def read_from(run_id: UUID, position: int) -> JournalSlice | None:
     stored = JournalPage.objects.filter(run=run_id)
     while before := _STANDING.tuples(run_id):
         [(attempt, status)] = before
-        if (attempt, status) == (0, Run.RUNNING):  # no worker has claimed it yet
-            return JournalSlice(0, False, [])
+        if (attempt, status) == (0, Run.RUNNING):
+            return UNCLAIMED
         if status not in Run.UNFINISHED:
             return JournalSlice(attempt, True, _with_an_ending(run_id, pages.events_in(stored)))
         first = position and (stored.filter(first__lte=position).values_list("first", flat=True).last() or 0)

@@ -24,12 +24,17 @@ from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
 from graphs.infra import pubsub
 from graphs.infra.database import REJECTED, in_database, in_transaction, retrying
+from graphs.infra.prepared import Prepared
 from graphs.models import Call
 
 logger = logging.getLogger(__name__)
 
 CLAIMED_TOGETHER = 25
 MOST_STALLS = 5  # resumptions in a row that get no further
+
+
+_PLACE = Window(RowNumber(), partition_by="conversation__user", order_by="started_at")
+_NEXT_DUE = Prepared(lambda: _due().order_by(_PLACE, "started_at").values_list("pk")[:CLAIMED_TOGETHER])
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,8 @@ def announce_due_run() -> None:
 
 def claim_some() -> tuple[list[Run], bool]:
     """Returns the runs claimed, and whether more may be due. Each user's first run goes before anybody's second."""
-    place = Window(RowNumber(), partition_by="conversation__user", order_by="started_at")
-    keys = list(_due().order_by(place, "started_at").values_list("pk", flat=True)[:CLAIMED_TOGETHER])
+    if not (keys := [key for (key,) in _NEXT_DUE.tuples()]):
+        return [], False
     rows = _due().select_for_update(skip_locked=True, of=["self"])
     runs = list(rows.filter(pk__in=keys).select_related("conversation__graph", "conversation__user"))
     Run.objects.filter(pk__in=[run.pk for run in runs]).update(attempt=F("attempt") + 1, lease_until=_new_lease())

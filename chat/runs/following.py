@@ -24,15 +24,18 @@ class EventBatch(NamedTuple):
     is_snapshot: bool  # they are all the events so far, in place of any that came before
 
 
-async def follow(run_id: UUID, max_wait: Callable[[], float | None] = lambda: None) -> AsyncGenerator[EventBatch, None]:
+async def follow(
+    run_id: UUID, max_wait: Callable[[], float | None] = lambda: None, is_new: bool = False
+) -> AsyncGenerator[EventBatch, None]:
     """Yields the run so far, then each batch of new events, until it has ended, waits for a person or is deleted.
 
     After a silence of `max_wait()` seconds it yields an empty batch. Close it with `aclosing`.
+    `is_new` says that the caller has just stored the run, so that its journal need not be read.
     """
     global followers
     followers += 1
     try:
-        async with aclosing(_feeds_of(run_id)) as feeds:
+        async with aclosing(_feeds_of(run_id, is_new)) as feeds:
             async for feed in feeds:
                 position = len(feed.events)
                 yield EventBatch(feed.events[:], is_snapshot=True)
@@ -64,7 +67,7 @@ async def status_of(run_id: UUID) -> str | None:
     return await in_database(Run.objects.filter(pk=run_id).values_list("status", flat=True).first)
 
 
-async def _feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
+async def _feeds_of(run_id: UUID, is_new: bool) -> AsyncGenerator[Feed, None]:
     """One feed, and another, from the run's first event again, whenever the last was superseded."""
     while True:
         if run_id in executions:
@@ -74,7 +77,7 @@ async def _feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
             mirror = Mirror(run_id, lambda: run_id in executions)
             feed = mirror.feed
             try:
-                if not await mirror.open():
+                if not await mirror.open(is_new):
                     return
                 if run_id in executions:  # it was taken up here during the reading
                     continue
@@ -83,3 +86,4 @@ async def _feeds_of(run_id: UUID) -> AsyncGenerator[Feed, None]:
                 mirror.close()
         if not feed.superseded:
             return
+        is_new = False

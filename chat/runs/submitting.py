@@ -32,6 +32,7 @@ from graphs.inputs.files import check_count
 from graphs.models.fields import one_line, storable
 
 RUNS_PER_USER = 1_000
+SERVERS_ALLOWED_FOR = 20  # for each message here, so many may have been accepted in all
 TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
@@ -49,6 +50,8 @@ _RUNNING_FOR = Prepared(
     ),
     IntegerField,
 )
+
+_estimated_runs = RUNS_PER_USER
 
 
 class TooMany(Failure):
@@ -270,10 +273,12 @@ def _check_budgets(grant: Grant) -> None:
 
 
 def _has_too_many_runs(user: User) -> bool:
-    """On one machine the executor knows, without a query, when there are too few in all for that."""
-    if not settings.CLUSTERED and executor.current and len(executor.current.attempts) < RUNS_PER_USER // 2:
-        return False
-    return _RUNNING.count() >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER
+    """Everybody's runs are counted only as often as they could have come near one user's limit."""
+    global _estimated_runs
+    _estimated_runs += SERVERS_ALLOWED_FOR
+    if _estimated_runs >= RUNS_PER_USER:
+        _estimated_runs = _RUNNING.count()
+    return _estimated_runs >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER
 
 
 def _after_last_turn(last: Run | None, message: Submission) -> Run | None:

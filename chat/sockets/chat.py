@@ -201,7 +201,7 @@ async def _updates_of(run: Run) -> AsyncGenerator[list[Update], None]:
     if run.status not in Run.UNFINISHED:
         yield await in_thread(presenter.whole)
         return
-    async with aclosing(runs.follow(run.pk, presenter.max_wait)) as batches:
+    async with aclosing(runs.follow(run.pk, presenter.max_wait, is_new=run.attempt == 0)) as batches:
         async for batch in batches:
             is_costly = presenter.is_costly(batch)
             if updates := await in_thread(presenter.take, batch) if is_costly else presenter.take(batch):

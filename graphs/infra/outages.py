@@ -13,6 +13,7 @@ NEARLY_FULL = _(
     "The server's disk is nearly full, so no file can be stored just now. Delete some files, or tell its administrator."
 )
 LOCKED = _("Something else has locked the server's database, so nothing can be saved just now. Try again soon.")
+UNREACHABLE = _("The server's database does not answer, or is overloaded. Try again soon.")
 
 _BY_CODE: dict[object, Phrase] = {
     sqlite3.SQLITE_FULL: FULL,
@@ -35,6 +36,8 @@ def outage_of(error: BaseException) -> Phrase | None:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):  # of a temporary file
         return FULL
     cause = error.__cause__
+    if type(cause).__name__ == "PoolTimeout":  # by name, since a server on SQLite does not load psycopg
+        return UNREACHABLE
     if isinstance(cause, sqlite3.Error):
         return _BY_CODE.get(getattr(cause, "sqlite_errorcode", 0) & 0xFF)
     return _BY_CODE.get(getattr(cause, "sqlstate", None))

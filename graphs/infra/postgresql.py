@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import connection
 from django.db.backends.signals import connection_created
 
 from graphs.engine.fairness import in_thread
@@ -14,19 +14,26 @@ from graphs.engine.fairness import in_thread
 Result = TypeVar("Result")
 
 POOL_SIZE = 9  # the job queue has one connection more
+WAIT_SECONDS = 20  # for a connection
 CHECK_SECONDS = 1
 
 _configured: WeakSet[Any] = WeakSet()
 
 
 def start_pool() -> asyncio.Task[None]:
-    """Returns the task that replaces the connections which a restart of PostgreSQL has broken."""
-    # A pool that cannot connect waits ever longer between its tries, so it gives up soon, and each check begins anew.
-    options = {"min_size": 1, "max_size": POOL_SIZE, "timeout": settings.LOCK_SECONDS, "reconnect_timeout": 0}
+    """Returns a task that checks the idle connections, so that the pool recovers at once from a restart of PostgreSQL.
+
+    By itself it would pause ever longer after each broken connection that it finds, and after each failure to connect.
+    """
+    options = {"min_size": 1, "max_size": POOL_SIZE, "timeout": WAIT_SECONDS, "reconnect_timeout": 0}
     connection.settings_dict["OPTIONS"]["pool"] = options
-    # A server-side cursor outlasts its transaction, and behind PgBouncer the next one may be in another session.
-    connection.settings_dict |= {"CONN_MAX_AGE": 0, "DISABLE_SERVER_SIDE_CURSORS": True}
+    connection.settings_dict |= {
+        "CONN_MAX_AGE": 0,
+        "CONN_HEALTH_CHECKS": True,
+        "DISABLE_SERVER_SIDE_CURSORS": True,  # they need a session, which PgBouncer does not keep
+    }
     connection_created.connect(_limit_waits_for_locks)
+    pool().open()
 
     async def keep_checking() -> None:
         while True:
@@ -48,15 +55,8 @@ def release_connection() -> None:
 
 
 def with_connection(work: Callable[[], Result]) -> Result:
-    """Runs `work`, and once more if its connection proves to be broken. Then it gives the connection back."""
+    """Runs `work`, and then gives back the connection that it took."""
     try:
-        return work()
-    except (OperationalError, InterfaceError):
-        if connection.connection is None or connection.is_usable():
-            raise
-        connection.close()
-        if pool():
-            pool().check()
         return work()
     finally:
         release_connection()

@@ -28,7 +28,8 @@ def statements(*verbs):
 
 
 @pytest.fixture(params=[0, 300])
-def graph(request, stored, ada):
+def graph(request, stored, ada, monkeypatch):
+    monkeypatch.setattr(submitting, "_estimated_runs", 0)
     graph = stored(**{f"spare{number}": node("constant") for number in range(request.param)})
     launches.publish(graph, ada)
     return graph
@@ -42,12 +43,12 @@ def test_a_message_in_the_editor(graph, ada):
             0
         ]
 
-    with statements("SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
+    with statements("SELECT", "SELECT", "INSERT", "INSERT"):
         run = send()
     with statements("SELECT", "INSERT"):
         store.append(run, store.Page(0, [{"event": "run_resumed", "time": 0}]))
     store.give_up(run, "enough")
-    with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "UPDATE", "INSERT"):
+    with statements("SELECT", "SELECT", "SELECT", "SELECT", "UPDATE", "INSERT"):
         send()
 
 
@@ -56,7 +57,7 @@ def test_a_request_to_the_api(graph, ada):
     authorization = (b"authorization", f"Bearer {ApiToken.issue(ada, 'test')}".encode())
     exchange = HttpExchange({"headers": [authorization]}, None, None)
     submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
-    with statements("SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
+    with statements("SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
         submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
 
 

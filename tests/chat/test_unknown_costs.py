@@ -57,7 +57,8 @@ async def percent_of(team):
     return await in_database(lambda: Team.objects.get(pk=team.pk).percent_used)
 
 
-async def test_a_call_is_stored_as_unknown_as_it_begins_so_a_crash_cannot_hide_it(program, provider, priced):
+async def test_a_call_is_stored_as_unknown_while_it_is_under_way(program, provider, priced, monkeypatch):
+    monkeypatch.setattr(writer, "LAZY_FLUSH_SECONDS", 0)
     provider.script(pause := Pause(), "done")
     run = await program.do(f"{await program.deploy()}/runs", message="hi")
     async with asyncio.timeout(20):

@@ -7,6 +7,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
@@ -32,8 +33,10 @@ def program(name, package):
 
 
 class Services:
-    def __init__(self, durable=False):
+    def __init__(self, durable=False, max_connections=100):
+        """PostgreSQL's own default for `max_connections` is 100."""
         self._durable = durable
+        self._max_connections = max_connections
 
     def __enter__(self):
         self._programs = (
@@ -63,9 +66,25 @@ class Services:
         redis = f"redis://127.0.0.1:{self._ports[1]}"
         return {"DATABASE_URL": new_database(self.database_url), "REDIS_URL": redis, "PROVOD_SECRET_KEY": "shared" * 10}
 
+    @contextmanager
+    def pgbouncer(self, database_url):
+        """The address of the same database through PgBouncer, in transaction mode and with few sessions to share."""
+        port, config = free_port(), self._folder / "pgbouncer.ini"
+        config.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self._ports[0]} user=provod\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+            "pool_mode = transaction\ndefault_pool_size = 4\nserver_round_robin = 1\n"
+        )
+        with subprocess.Popen([program("pgbouncer", "pgbouncer"), "--quiet", config], **self._as) as process:
+            try:
+                until(lambda: listening(port))
+                yield database_url.replace(f":{self._ports[0]}/", f":{port}/")
+            finally:
+                process.kill()
+
     def start_postgres(self):
         arguments = ["-D", self._folder / "data", "-p", str(self._ports[0]), "-h", "127.0.0.1", "-k", self._folder]
-        arguments += ["-N", "300", *([] if self._durable else ["-F"])]
+        arguments += ["-N", str(self._max_connections), *([] if self._durable else ["-F"])]
         self.postgres_log = self._folder / "postgres.log"
         with self.postgres_log.open("a") as log:
             self._postgres = subprocess.Popen([self._programs[1], *arguments], stderr=log, **self._as)
@@ -93,5 +112,5 @@ class Services:
 
 
 if __name__ == "__main__":
-    with Services() as services:
+    with Services(max_connections=300) as services:  # for several test processes, and their servers
         sys.exit(subprocess.call(sys.argv[1:], env=os.environ | {"TEST_DATABASE_URL": services.database_url}))

@@ -21,7 +21,7 @@ SETTLE_SECONDS = 60
 READ_RUNS = """
 import json
 from chat.models import Run, Trigger
-runs = Run.objects.filter(conversation__way__in=["webhook", "schedule"])
+runs = Run.objects.filter(conversation__origin__in=["webhook", "schedule"])
 print(json.dumps({
     "runs": [[run.question, run.status, run.started_at.timestamp()] for run in runs],
     "due": {each.message: each.due_at.timestamp() for each in Trigger.objects.exclude(due_at=None)},

@@ -46,6 +46,6 @@ def key_of(occasion: str) -> str:
 @receiver(past_closed)
 def _stop_triggered_runs(graph: Graph, **details: Any) -> None:
     """They are closed to the graph's new editors, so nobody could answer their questions."""
-    unfinished = Run.objects.filter(published=graph, conversation__way__in=TRIGGERED, status__in=Run.UNFINISHED)
+    unfinished = Run.objects.filter(published=graph, conversation__origin__in=TRIGGERED, status__in=Run.UNFINISHED)
     for run_id in unfinished.values_list("pk", flat=True):
         stop_run(run_id)

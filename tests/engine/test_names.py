@@ -167,7 +167,7 @@ def test_renaming_follows_a_key_that_is_looked_up(kind, before, after):
 
 
 async def test_a_prompt_of_plain_names_needs_no_helper(provider, outbound_closed, monkeypatch):
-    monkeypatch.setattr(isolation, "_ask", None)
+    monkeypatch.setattr(isolation, "_helper", None)
     reply = node("llm_response", instructions="Use {{ vars.lang }}, {not} {{vars.lang}}.", prompt="Say: {{ input }}")
     await run(CHAT, start=LANGUAGE, reply=reply)
     assert [each["content"] for each in provider.requests[0]["messages"]] == ["Use French, {not} French.", "Say: hi"]

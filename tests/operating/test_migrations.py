@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zipfile
+import zlib
 from base64 import b64encode
 from contextlib import closing
 from importlib import import_module
@@ -98,7 +99,8 @@ def test_a_run_of_the_first_release_that_ended_under_the_second(installation):
     ending = {"event": "run_finished", "status": "ok", "answer": "\ud83d"}
     call = CALL | {"request": {"\0": "own"}}
     page = {"id": "999", "run_id": run["id"], "first": "999", "events": "[]"}
-    tables["chat.journalpage"] += [page | {"packed": b64encode(packing.pack([call, ending]).events).decode()}]
+    as_packed = [call | {"request": {"\0": ["object", [["\0", "own"]]]}}, ending]
+    tables["chat.journalpage"] += [page | {"packed": b64encode(zlib.compress(json.dumps(as_packed).encode())).decode()}]
 
     found = migrated(installation, "0.2.0", tables)
 

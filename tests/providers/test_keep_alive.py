@@ -37,7 +37,7 @@ async def dripping(content_type, pieces, timeout):
 async def ask(connection):
     request = ChatRequest(model="any", messages=[{"role": "user", "content": "hi"}])
     texts = []
-    listener = SimpleNamespace(heard=False, text=texts.append, reasoning=texts.append)
+    listener = SimpleNamespace(has_output=False, text=texts.append, reasoning=texts.append)
     await client.chat(connection, request, listener, UNWATCHED, [])
     return "".join(texts)
 

@@ -22,7 +22,7 @@ class Tab(WebsocketCommunicator):
             application, f"/ws{path}", [(name.encode(), value.encode()) for name, value in headers.items()]
         )
         self.conversation = conversation or str(uuid4())
-        self.has_output = []
+        self.heard = []
 
     async def admitted(self):
         return (await self.connect(timeout=10))[0]
@@ -43,7 +43,7 @@ class Tab(WebsocketCommunicator):
     async def hear(self, kind, holding=""):
         """The next message of this kind that holds this text."""
         while True:
-            self.has_output.append(message := await self.receive_json_from(timeout=15))
+            self.heard.append(message := await self.receive_json_from(timeout=15))
             if message["type"] == kind and holding in str(message):
                 return message
 
@@ -58,7 +58,7 @@ class Tab(WebsocketCommunicator):
 
     @property
     def tokens(self):
-        updates = [update for message in self.has_output for update in message.get("updates", ())]
+        updates = [update for message in self.heard for update in message.get("updates", ())]
         return "".join(update["text"] for update in updates if update["type"] == "token")
 
 

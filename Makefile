@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 UV := $(shell command -v uv 2>/dev/null || echo $(BIN)/uv)
+RUNNABLE := .venv/.runnable
 INSTALLED := .venv/.installed
+SOURCES := requirements.lock pyproject.toml $(wildcard locale/*/*/*.po)
 # One more than there are cores, since tests often wait for a server or a browser.
 WORKERS := $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
-PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile
+PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
 NOT_REPEATED := engine nodes providers rendering importers browser views/test_interleaved_edits.py \
 	documents commands/test_evaluate.py test_docs.py test_examples.py \
@@ -15,7 +17,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-all test-live lint install lock bench messages docs
 
-run: $(INSTALLED)
+run: $(RUNNABLE)
 	$(BIN)/provod serve $(ARGS)
 
 test: $(INSTALLED)
@@ -60,10 +62,15 @@ lock: | $(BIN)/python $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
 		pyproject.toml --group dev --output-file requirements.lock $(ARGS)
 
-$(INSTALLED): requirements.lock pyproject.toml $(wildcard locale/*/*/*.po) | $(BIN)/python $(UV)
-	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.lock
-	$(UV) pip install --quiet --python $(BIN)/python --no-deps --reinstall --editable .
+# Only what the server needs, in the locked versions.
+$(RUNNABLE): $(SOURCES) | $(BIN)/python $(UV)
+	$(UV) pip install --quiet --python $(BIN)/python --constraints requirements.lock --reinstall-package provod --editable .
 	-@sh scripts/ocr-data.sh .venv
+	touch $@
+
+# And what tests and checks need.
+$(INSTALLED): $(RUNNABLE)
+	$(UV) pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.lock
 	touch $@
 
 node_modules/.installed: package.json package-lock.json

@@ -1,4 +1,8 @@
 import asyncio
+import fcntl
+import gc
+import os
+import pickle
 import sys
 
 import pytest
@@ -10,7 +14,7 @@ from hypothesis import settings as hypothesis_settings
 from graphs.editing.library import create_graph
 from graphs.models import own_team
 from graphs.providers.closing import close_all
-from provod import static_files
+from provod import static_files, tuning
 from tests.support import graphs
 from tests.support.provider import Provider
 from tests.support.server import PASSWORD, Installation
@@ -20,6 +24,16 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection():
+    gc.disable()  # collecting makes millions of objects that last, and no garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()
+    gc.set_threshold(*tuning.COLLECTOR_THRESHOLDS)
+    gc.enable()
 
 
 @pytest.fixture(scope="session")
@@ -76,18 +90,42 @@ def pytest_sessionfinish():
 
 @pytest.fixture
 def installation(tmp_path):
+    """With no data, as on a new machine."""
     made = Installation(tmp_path)
     yield made
     made.close()
 
 
 @pytest.fixture(scope="session")
-def new_site(tmp_path_factory, provider_server):
+def prepared_installations(tmp_path_factory):
+    """One that has been started once, and one that also has ada and bob. All the test processes copy these two."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    with (shared / "prepared.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (saved := shared / "prepared.pickle").exists():
+            (shared / "migrated").mkdir()
+            migrated = Installation(shared / "migrated", DJANGO_SETTINGS_MODULE="tests.server_settings")
+            migrated.serve()
+            migrated.close()
+            (with_users := migrated.copy_to(shared / "with-users")).add_users("ada", "bob")
+            migrated.processes.clear()
+            saved.write_bytes(pickle.dumps((migrated, with_users)))
+        return pickle.loads(saved.read_bytes())
+
+
+@pytest.fixture
+def migrated(prepared_installations, tmp_path):
+    """An installation with its tables and no accounts, which saves a test the seconds that migrating takes."""
+    made = prepared_installations[0].copy_to(tmp_path)
+    yield made
+    made.close()
+
+
+@pytest.fixture(scope="session")
+def new_site(tmp_path_factory, provider_server, prepared_installations):
     """Starts a server on the scripted model, with the accounts ada (its administrator) and bob. Close it after use."""
-    original = Installation(tmp_path_factory.mktemp("original"), DJANGO_SETTINGS_MODULE="tests.server_settings")
-    original.serve()
-    original.add_users("ada", "bob")
-    original.close()
+    original = prepared_installations[1]
 
     def start(**environment):
         site = original.copy_to(tmp_path_factory.mktemp("site"), **provider_server.environment, **environment)

@@ -12,7 +12,9 @@ expect.set_options(timeout=15_000)
 # Not for the whole session: while Playwright runs, its event loop keeps async tests and the ORM from working.
 @pytest.fixture(scope="package")
 def chromium():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    # The first needs half the processor time of the others.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    path = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         try:
             browser = playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])

@@ -10,8 +10,8 @@ pytestmark = pytest.mark.slow
 FIRST_DOWNLOAD = 900_000  # milliseconds
 
 
-def test_the_agent_example_greets_and_calculates(visit, installation):
-    newcomer = visit(installation.serve().url)
+def test_the_agent_example_greets_and_calculates(visit, migrated):
+    newcomer = visit(migrated.serve().url)
     page = newcomer.page
     page.goto("/")
     newcomer.submit_account("ada")

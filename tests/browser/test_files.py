@@ -83,9 +83,9 @@ def test_a_first_file_dropped_on_the_chat_goes_to_the_base_and_a_question_waits_
 
 
 @pytest.mark.slow
-def test_answers_cite_uploaded_spreadsheets_and_pdfs(visit, installation, provider):
-    installation.environment |= provider.environment
-    ada = visit(installation.serve().url)
+def test_answers_cite_uploaded_spreadsheets_and_pdfs(visit, migrated, provider):
+    migrated.environment |= provider.environment
+    ada = visit(migrated.serve().url)
     page = ada.page
     page.goto("/")
     ada.submit_account("ada")

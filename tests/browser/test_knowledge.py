@@ -43,10 +43,10 @@ def finished(locator):
 
 
 @pytest.mark.slow
-def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, installation):
-    kept = {name: value for name, value in installation.environment.items() if not name.startswith("OPENAI_")}
-    installation.environment = kept | {"PROVOD_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct"}
-    ada = visit(installation.serve().url)
+def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, migrated):
+    kept = {name: value for name, value in migrated.environment.items() if not name.startswith("OPENAI_")}
+    migrated.environment = kept | {"PROVOD_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct"}
+    ada = visit(migrated.serve().url)
     page = ada.page
     page.goto("/")
     ada.submit_account("ada")

@@ -10,6 +10,7 @@ from tests.browser.test_at_work import publish
 from tests.browser.test_authoring import FIELDS, SHOW, open_published
 from tests.browser.test_improving import add_case
 from tests.support.graphs import node
+from tests.support.pages import wait_for
 from tests.support.provider import Pause
 from tests.support.running import text
 
@@ -19,8 +20,7 @@ def hold_answer(page, pattern, act):
     held = []
     page.route(pattern, lambda route: route.continue_() if held else held.append((route, route.fetch())))
     act()
-    while not held:
-        page.wait_for_timeout(10)
+    wait_for(page, lambda: held)
     route, response = held[0]
     return lambda: route.fulfill(response=response)
 
@@ -175,6 +175,7 @@ def test_the_page_of_a_triggered_run_keeps_the_cursor_while_it_runs(user, provid
 
 
 def test_refreshing_the_drafts_test_results_keeps_the_focus(user, provider):
+    user.control_the_clock()
     page = user.open_graph()
     editor = page.url
     publish(page)
@@ -196,7 +197,8 @@ def test_refreshing_the_drafts_test_results_keeps_the_focus(user, provider):
     expect(page.get_by_role("button", name="Test both again")).to_be_visible()
     requests = []
     page.on("request", lambda request: requests.append(request.url))
-    page.wait_for_timeout(2500)
+    user.pause(2500)
+    page.evaluate("fetch('/healthz')")  # any poll would have been sent before this
     assert not [url for url in requests if "standing" in url]
 
 

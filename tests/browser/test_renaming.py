@@ -37,7 +37,7 @@ def retype(user, cell, name, chance):
         user.page.keyboard.press("Backspace", delay=KEY_MS)
     for letter in name.removeprefix(cell.input_value()):
         if cell.input_value() in ("", *NAMES) and chance.random() < 0.7:
-            user.page.wait_for_timeout(PAUSE_MS)
+            user.pause(PAUSE_MS)
         user.page.keyboard.type(letter, delay=KEY_MS)
     user.press(chance.choice(["Tab", "Enter", "Escape"]))
 
@@ -46,6 +46,7 @@ def retype(user, cell, name, chance):
 @pytest.mark.parametrize("seed", [1])
 def test_every_wire_and_reader_is_right_after_names_are_typed_cleared_and_retyped(user, seed):
     chance, first = random.Random(seed), NAMES[:2]
+    user.control_the_clock()
     page = user.open_graph(
         "start.output>pick.input model.llm>pick.llm pick.case_source>out.input pick.case_source_lang>other.input",
         start=node("entry", variables=rows(*first)),

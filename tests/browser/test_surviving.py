@@ -101,13 +101,13 @@ def test_an_approval_is_given_after_a_reload(user):
 
 
 @pytest.mark.slow
-def test_pages_sockets_and_streams_work_behind_the_nginx_example(installation, provider, visit, tmp_path):
+def test_pages_sockets_and_streams_work_behind_the_nginx_example(migrated, provider, visit, tmp_path):
     port, upstream = free_port(), free_port()
     url = f"https://localhost:{port}/provod"
-    installation.environment |= provider.environment | {"PROVOD_URL": url}
-    installation.serve(port=upstream)
-    installation.add_users("ada")
-    graph = installation.publish(document())
+    migrated.environment |= provider.environment | {"PROVOD_URL": url}
+    migrated.serve(port=upstream)
+    migrated.add_users("ada")
+    graph = migrated.publish(document())
     certificate = [
         "-keyout",
         tmp_path / "key.pem",
@@ -127,7 +127,7 @@ def test_pages_sockets_and_streams_work_behind_the_nginx_example(installation, p
     main = f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
     main += f"http {{ access_log off; {folders}\n{example} }}"
     (tmp_path / "nginx.conf").write_text(main)
-    installation.processes.append(
+    migrated.processes.append(
         subprocess.Popen([program("nginx", "nginx"), "-e", "stderr", "-c", tmp_path / "nginx.conf"])
     )
     until(lambda: listening(port))
@@ -152,7 +152,7 @@ def test_pages_sockets_and_streams_work_behind_the_nginx_example(installation, p
 
     provider.script("unbuffered", end := Pause())
     body = json.dumps({"model": graph, "stream": True, "messages": [{"role": "user", "content": "go"}]}).encode()
-    headers = {"Authorization": f"Bearer {installation.command('token', 'ada').stdout.strip()}"}
+    headers = {"Authorization": f"Bearer {migrated.command('token', 'ada').stdout.strip()}"}
     trust = create_default_context(cafile=tmp_path / "certificate.pem")
     with urllib.request.urlopen(
         urllib.request.Request(f"{url}/v1/chat/completions", body, headers), timeout=30, context=trust

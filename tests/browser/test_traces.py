@@ -4,6 +4,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.graphs import node
+from tests.support.pages import wait_for
 from tests.support.provider import Pause, Refuse, tool_call
 
 BRANCHES = (
@@ -102,8 +103,7 @@ def test_a_step_runs_again_only_once_its_settings_are_saved(user):
     again.click()
     expect(page.locator("#save-state")).to_have_attribute("data-state", "saving")
     expect(again).to_be_disabled()
-    while not held:
-        page.wait_for_timeout(10)
+    wait_for(page, lambda: held)
     held[0].continue_()
     expect(page.locator(".again")).to_contain_text("go anew")
     expect(again).to_be_enabled()

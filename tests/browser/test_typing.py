@@ -22,6 +22,7 @@ def both(user, member):
     page.get_by_role("button", name="Share", exact=True).click()
     expect(page.get_by_role("button", name="Remove")).to_be_visible()
     for person in (user, bob):
+        person.control_the_clock()
         person.line = person.with_a_line()
         person.page.on("dialog", lambda dialog: dialog.accept())
         person.page.goto(url)
@@ -35,11 +36,12 @@ def settle(person):
 
 
 def test_a_pause_after_a_space_is_no_conflict(user):
+    user.control_the_clock()
     page = user.open_graph()
     user.select("reply")
     page.locator("#setting-label").press_sequentially("Billing ")
     expect(user.node("reply")).to_contain_text("Billing")
-    page.wait_for_timeout(PAUSE_MS)
+    user.pause(PAUSE_MS)
     page.keyboard.type("answer")
     expect(user.node("reply").locator("b")).to_have_text("Billing answer")
 
@@ -246,7 +248,7 @@ def test_concurrent_editing_loses_no_text(both, seed):
             words.add(word := f"plan{number}z")  # its letters are shortcuts, should they reach the canvas
             type_at_the_end(person, word)
         elif action == "pause":
-            person.page.wait_for_timeout(PAUSE_MS)
+            person.pause(PAUSE_MS)
         elif action in ("offline", "online"):
             person.line(action == "online")
         elif action == "reload":

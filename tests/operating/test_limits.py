@@ -12,8 +12,8 @@ def test_a_runaway_script_is_slowed_and_others_are_not(signed_in, settings, monk
     assert type(client)().get("/accounts/login/").status_code == 200
 
 
-def test_a_huge_body_is_refused_before_it_is_sent(installation):
-    with socket.create_connection(("127.0.0.1", installation.serve().port), timeout=30) as sender:
+def test_a_huge_body_is_refused_before_it_is_sent(migrated):
+    with socket.create_connection(("127.0.0.1", migrated.serve().port), timeout=30) as sender:
         sender.sendall(b"POST /setup/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000000\r\n\r\n")
         assert sender.recv(200).startswith(b"HTTP/1.1 413")
 

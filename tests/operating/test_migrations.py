@@ -16,6 +16,8 @@ from django.db import OperationalError
 from chat.journal import packing
 from graphs.knowledge.words import words_of
 
+pytestmark = pytest.mark.slow
+
 RELEASES = Path(__file__).parents[1] / "releases"
 STEP = {"node": "agent", "at": "agent", "time": 1}
 CALL = {"event": "model_call", **STEP, "request": {}, "input_tokens": 5, "output_tokens": 3}

@@ -17,6 +17,8 @@ from graphs.nodes.catalogue import CATALOGUE
 from tests.support.remote import Account, answers_in
 from tests.support.server import until
 
+pytestmark = pytest.mark.slow
+
 RELEASES = sorted((Path(__file__).parents[1] / "releases").iterdir())
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
 STORED_KEY = "from graphs.models import Connection; print(Connection.objects.get().for_models().key)"

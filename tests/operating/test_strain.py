@@ -91,9 +91,9 @@ async def test_a_full_disk_is_told(installation, provider):
     await is_told_and_recovers(installation, full, "disk is full")
 
 
-def test_the_limit_on_descriptors_is_raised(installation):
-    installation.provod = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *installation.provod]
-    assert limit(installation.serve(), resource.RLIMIT_NOFILE, 256) > 256
+def test_the_limit_on_descriptors_is_raised(migrated):
+    migrated.provod = ["sh", "-c", 'ulimit -Sn 256; exec "$@"', "sh", *migrated.provod]
+    assert limit(migrated.serve(), resource.RLIMIT_NOFILE, 256) > 256
 
 
 async def test_a_body_past_its_limit_gets_a_sentence(site):

@@ -6,12 +6,17 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, document
-from tests.support.server import PASSWORD
+from tests.support.server import PASSWORD, until
 
 
 def middle(locator, right=0, down=0):
     box = locator.bounding_box()
     return box["x"] + box["width"] / 2 + right, box["y"] + box["height"] / 2 + down
+
+
+def wait_for(page, condition):
+    """For a state of the test's own, such as a list that a route's handler fills."""
+    until(lambda: page.evaluate("true") and condition())  # handlers run only within calls to Playwright
 
 
 class Visitor:
@@ -23,6 +28,14 @@ class Visitor:
         context.on("weberror", lambda error: self.faults.append(error.error.stack))
         context.on("console", lambda line: "Content Security Policy" in line.text and self.faults.append(line.text))
         self.page = context.new_page()
+
+    def control_the_clock(self):
+        """Call it before opening the page in which `pause` is used. Time goes on as usual."""
+        self.context.clock.install()
+
+    def pause(self, ms):
+        """The page's timers fire as if this much time had passed."""
+        self.context.clock.run_for(ms)
 
     def sign_in(self, name):
         self.page.goto("/accounts/login/")

@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db.models import BooleanField, ExpressionWrapper, F, Q, QuerySet
+from django.db.models import BooleanField, Expression, ExpressionWrapper, F, Q, QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -168,7 +168,7 @@ def _under_review(user: User) -> QuerySet[Run]:
     return rows.select_related("conversation__graph")
 
 
-def runs_open_to(user: User) -> QuerySet[Run]:
+def runs_open_to(user: User | Expression) -> QuerySet[Run]:
     """Those whose questions the user may read and answer."""
 
     def of_graphs(need: MemberRole) -> Q:

@@ -52,12 +52,9 @@ class Request(HttpRequest):
     user: User
 
 
-def graphs_of(user: User, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Graph]:
+def graphs_of(user: User | Expression, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Graph]:
     """The graphs in which the user has this role, deleted ones too, each with `team_role` and `share_role`."""
-    return _graphs_of(Value(user.pk), need)
-
-
-def _graphs_of(user: Expression, need: MemberRole = MemberRole.VIEWER) -> QuerySet[Graph]:
+    user = Value(user.pk) if isinstance(user, User) else user
     memberships = Membership.objects.filter(user=user, role__gte=need)
     shares = Share.objects.filter(user=user, role__gte=need)
     rows = Graph.objects.annotate(
@@ -74,7 +71,7 @@ def _budget_of(team: str) -> dict[str, F]:
 
 
 _GRAPH = Prepared(
-    lambda user, graph: _graphs_of(user, MemberRole.CHAT).filter(pk=graph).annotate(**_budget_of("team")),
+    lambda user, graph: graphs_of(user, MemberRole.CHAT).filter(pk=graph).annotate(**_budget_of("team")),
     IntegerField,
     UUIDField,
 )

@@ -62,7 +62,7 @@ class ContentSecurityPolicy(MiddlewareMixin):
 
 class RequestRate(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        if rate_limits.allow_request(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
+        if rate_limits.admit_client(request.user.pk or visitor(request.META.get("REMOTE_ADDR", ""))):
             return None
         text, headers = (
             _("That is too many requests. Wait a few seconds."),

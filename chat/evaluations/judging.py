@@ -56,18 +56,18 @@ class _HeldReplies:
     allows_effects = False
 
     def __init__(self, evaluation_context: EvaluationContext) -> None:
-        self._rehearsal = evaluation_context
+        self._context = evaluation_context
         self._replies: list[tuple[str, dict[str, Value]]] = []
 
     async def earlier_reply(self, digest: str) -> dict[str, Value] | None:
-        return await self._rehearsal.earlier_reply(digest)
+        return await self._context.earlier_reply(digest)
 
     async def keep_reply(self, digest: str, reply: dict[str, Value]) -> None:
         self._replies.append((digest, reply))
 
     async def pass_on(self) -> None:
         for digest, reply in self._replies:
-            await self._rehearsal.keep_reply(digest, reply)
+            await self._context.keep_reply(digest, reply)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Expression, IntegerField, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -23,17 +23,21 @@ from chat.runs import questions
 from chat.runs.steering import stop_run
 from graphs.access import Request
 from graphs.engine.phrases import Failure
+from graphs.infra.prepared import Prepared
 
 RUNS_PER_PAGE = 20
+
+# Every page counts them, and building this query takes longer than the rest of many pages.
+_WAITING = Prepared(lambda user: _waiting_for(user).order_by().values("pk"), IntegerField)
 
 
 def top_bar(request: HttpRequest) -> dict[str, Any]:
     """A context processor. Its query runs only on pages that show the count."""
-    return {"inbox_count": lambda: _waiting_for(request.user).count() if isinstance(request.user, User) else 0}
+    return {"inbox_count": lambda: _WAITING.count(request.user.pk) if isinstance(request.user, User) else 0}
 
 
 def count(request: Request) -> HttpResponse:
-    return HttpResponse(str(_waiting_for(request.user).count()), "text/plain")
+    return HttpResponse(str(_WAITING.count(request.user.pk)), "text/plain")
 
 
 def inbox(request: Request) -> HttpResponse:
@@ -67,7 +71,7 @@ def stop(request: Request, run_id: UUID) -> HttpResponse:
     return redirect("inbox")
 
 
-def _waiting_for(user: User) -> QuerySet[Run]:
+def _waiting_for(user: User | Expression) -> QuerySet[Run]:
     return access.runs_open_to(user).filter(status=Run.WAITING).order_by("started_at")
 
 

@@ -49,6 +49,8 @@ class JournalWriter:
         """
         async with self._lock:
             page = Page(self._stored, self._feed.events[self._stored :] + ([last] if last else []))
+            if not page.events:  # parallel steps ask together, and the first flush serves them all
+                return True
             if pages.is_heavy(page):
                 page = await pages.with_values_stored(page, self._run.conversation_id)
             if is_stored := await self._ledger.store_with(partial(write, self._run, page)):

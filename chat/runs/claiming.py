@@ -33,8 +33,10 @@ CLAIMED_TOGETHER = 25
 MOST_STALLS = 5  # resumptions in a row that get no further
 
 
-_PLACE = Window(RowNumber(), partition_by="conversation__user", order_by="started_at")
-_NEXT_DUE = Prepared(lambda: _due().order_by(_PLACE, "started_at").values_list("pk")[:CLAIMED_TOGETHER])
+_PLACE_AMONG_USERS_RUNS = Window(RowNumber(), partition_by="conversation__user", order_by="started_at")
+_NEXT_DUE = Prepared(
+    lambda: _due().order_by(_PLACE_AMONG_USERS_RUNS, "started_at").values_list("pk")[:CLAIMED_TOGETHER]
+)
 
 
 @dataclass(frozen=True)
@@ -66,16 +68,14 @@ def claim_some() -> tuple[list[Run], bool]:
 
 
 def still_held(runs: Sequence[Run]) -> dict[UUID, bool]:
-    """The runs whose latest attempt is the given one, each with whether it has been asked to stop."""
+    """The runs whose latest attempt is the given one, each with whether it is to stop. Renews their leases."""
     attempts = {run.pk: run.attempt for run in runs}
     rows = Run.objects.filter(pk__in=attempts, status=Run.RUNNING).values_list("pk", "attempt", "stop_requested")
-    return {key: stop_requested for key, attempt, stop_requested in rows if attempt == attempts[key]}
-
-
-def renew(run_ids: Sequence[UUID]) -> None:
-    """A locked row is passed over, since no other worker can claim it meanwhile."""
-    unlocked = Run.objects.select_for_update(skip_locked=True).filter(pk__in=run_ids).exclude(lease_until=None)
-    Run.objects.filter(pk__in=unlocked.values("pk")).update(lease_until=_new_lease())
+    held = {key: stop_requested for key, attempt, stop_requested in rows if attempt == attempts[key]}
+    if settings.CLUSTERED:  # a locked row is passed over, since no other worker can claim it meanwhile
+        unlocked = Run.objects.select_for_update(skip_locked=True).filter(pk__in=held).exclude(lease_until=None)
+        Run.objects.filter(pk__in=unlocked.values("pk")).update(lease_until=_new_lease())
+    return held
 
 
 def release(runs: Sequence[Run]) -> None:

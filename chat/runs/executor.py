@@ -28,7 +28,7 @@ LOCKED_SECONDS = 0.01  # before another look at due runs whose rows were all loc
 STOP_SECONDS = 2
 LEASE_SHARE = 0.7  # a worker that cannot renew its leases lets go after this part of one, before any other takes over
 
-current: "Executor | None" = None
+current: "Executor | None" = None  # this process's, if it executes runs
 
 
 class _Attempt(NamedTuple):
@@ -111,13 +111,13 @@ class Executor:
         """Finds the stops, takeovers and deletions of which no notice has come, and renews the leases."""
         await asyncio.sleep(min(CHECK_SECONDS, settings.TAKEOVER_SECONDS / 8))
         runs = [attempt.run for attempt in self.attempts.values()]
-        stop_requests = await in_database(claiming.still_held, runs) if runs else {}
+        # A renewal must not wait behind long reads, and on one machine there is nothing to write.
+        query = in_transaction if settings.CLUSTERED else in_database
+        stop_requests = await query(claiming.still_held, runs) if runs else {}
         for run in runs:
             if (execution := executions.get(run.pk)) and execution.run is run:
                 execution.on_check(is_held=run.pk in stop_requests, stop_requested=stop_requests.get(run.pk, False))
         if settings.CLUSTERED:
-            if stop_requests:
-                await in_transaction(claiming.renew, list(stop_requests))
             self._lease_timer.cancel()
             self._lease_timer = self.loop.call_later(
                 settings.TAKEOVER_SECONDS * LEASE_SHARE, lambda: self.abandon(*self.attempts)

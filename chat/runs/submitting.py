@@ -32,7 +32,7 @@ from graphs.inputs.files import check_count
 from graphs.models.fields import one_line, storable
 
 RUNS_PER_USER = 1_000
-SERVERS_ALLOWED_FOR = 20  # for each message here, so many may have been accepted in all
+ASSUMED_SERVERS = 20  # the estimate of running runs assumes that this many accept messages as fast as this one
 TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
@@ -275,7 +275,7 @@ def _check_budgets(grant: Grant) -> None:
 def _has_too_many_runs(user: User) -> bool:
     """Everybody's runs are counted only as often as they could have come near one user's limit."""
     global _estimated_runs
-    _estimated_runs += SERVERS_ALLOWED_FOR
+    _estimated_runs += ASSUMED_SERVERS
     if _estimated_runs >= RUNS_PER_USER:
         _estimated_runs = _RUNNING.count()
     return _estimated_runs >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER

@@ -82,7 +82,7 @@ class Socket(AsyncWebsocketConsumer):
         return await self.accept()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if not rate_limits.allow_request(self.sender):
+        if not rate_limits.admit_client(self.sender):
             return await self.shut(RECONNECT)
         try:
             message = read_shape(text_data or "", self.takes)

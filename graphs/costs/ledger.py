@@ -69,7 +69,8 @@ class Ledger:
         if prices.is_free(request):
             return
         if self._may_have_lost_a_call:
-            self._unstored[replace(request)] = self._may_have_lost_a_call = False
+            self._unstored[replace(request)] = False  # a copy, which never ends
+            self._may_have_lost_a_call = False
         self._unstored[request] = False
         if not self._defers_next_call:
             self._store_in_background()
@@ -99,7 +100,8 @@ class Ledger:
         async with self._lock:
             if self._timer:
                 self._timer.cancel()
-            due, self._unstored, self._timer, self._defers_next_call = self._unstored, {}, None, False
+            due, self._unstored, self._timer = self._unstored, {}, None
+            self._defers_next_call = self._may_have_lost_a_call = False  # both hold only before a run's first write
             try:
                 await prices.load_list_for(due)
                 rows = {

@@ -1,4 +1,4 @@
-"""Shares threads and helper processes between clients, so that one with a thousand things waiting delays no other."""
+"""Shares threads and helper processes between clients, so that no single client can take them all."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Hashable

@@ -109,7 +109,8 @@ class Run:
         self.lineage = Lineage(self.replay.holding_errors)
         self.held_calls = HeldCalls(self.emit)
         self._started = time.monotonic() - self.replay.time / 1000
-        self.has_uncommitted_results = False  # of `Step.once`
+        self.results_kept = 0  # by `Step.once`
+        self._results_committed = 0
         self._steps = 0
         self._model_calls = 0
         self._chars = 0
@@ -162,9 +163,10 @@ class Run:
 
     async def commit_results(self, always: bool = False) -> None:
         """Awaited before further work, so that a crash in that work repeats no earlier call."""
-        if self.durability and (always or self.has_uncommitted_results):
-            self.has_uncommitted_results = False
+        if self.durability and (always or self.results_kept > self._results_committed):
+            kept = self.results_kept
             await self.durability.commit()
+            self._results_committed = max(kept, self._results_committed)
 
     def decide(self, ask: str, approved: bool, typed: dict[str, str] | None = None) -> None:
         """After a stop, only a decision that the run had already acted on counts."""

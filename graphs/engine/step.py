@@ -248,7 +248,7 @@ class Step:
                     raise
                 result = {"error": str(failure)}
             self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})
-            self.run.has_uncommitted_results = True
+            self.run.results_kept += 1
             if effect:
                 await self.run.commit_results()
         if "error" in result:
@@ -279,6 +279,8 @@ class Step:
         }
         if form:
             asked["form"] = form
+        # An answer is stored under the question's number, so after a crash that must still be the same question.
+        await self.run.commit_results(always=True)
         self.emit(asked)
         answer = await self.run.approvals.wait(action.id)
         given: ApprovalGiven = {

@@ -1,4 +1,4 @@
-"""The database from async code: `in_database` to read, and `in_transaction` to write."""
+"""The database from async code: `in_database` for reads and long work, and `in_transaction` for short writes."""
 
 import asyncio
 import logging
@@ -35,7 +35,8 @@ RETRY_SECONDS = 0.5
 REJECTED = (IntegrityError, DataError, ProgrammingError)
 
 _IS_SQLITE = str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
-_readers = Limiter("database-read", total=7, per_client=3)
+# On PostgreSQL each takes one of the pool's nine connections.
+_readers = Limiter("database", total=32 if _IS_SQLITE else 7, per_client=4 if _IS_SQLITE else 2)
 # SQLite has one writer, and writes that queue for this thread do not sleep in its busy handler.
 _writers = Limiter("database-write", total=1 if _IS_SQLITE else 4, per_client=16 if _IS_SQLITE else 8)
 

@@ -22,7 +22,7 @@ _window = 0
 _requests: dict[object, int] = {}
 
 
-def allow_request(client: Hashable) -> bool:
+def admit_client(client: Hashable) -> bool:
     """Counts a request against runaway scripts, and makes its sender the current client.
 
     Each process counts for itself, in memory, so it costs no query.

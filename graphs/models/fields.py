@@ -44,9 +44,13 @@ def storable(text: str) -> str:
 
 def with_storable_text(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
     """Wraps every statement, so that no code needs to call `storable` on what it stores or looks up."""
-    if not many and isinstance(params, list | tuple):
-        params = [storable(each) if isinstance(each, str) else each for each in params]
-    return execute(sql, params, many, context)
+    return execute(sql, _storable_values(params), many, context)
+
+
+def _storable_values(values: Any) -> Any:
+    if type(values) not in (list, tuple):
+        return values
+    return type(values)([storable(each) if isinstance(each, str) else _storable_values(each) for each in values])
 
 
 def one_line(text: str, length: int) -> str:

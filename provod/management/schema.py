@@ -105,19 +105,18 @@ def one_at_a_time() -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         return
+    lock = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('provod.migrate'))"
     with _session() as session:
-        session.execute("SET lock_timeout = 0")  # another process's migration may take minutes
-        session.execute("SELECT pg_advisory_lock(hashtext('provod.migrate'))")  # until the session ends
         if settings.DATABASE_DIRECT_URL:  # a pooler keeps no setting from one transaction to the next
-            database = connection.ops.quote_name(session.info.dbname)
-            session.execute(
-                f"ALTER ROLE CURRENT_USER IN DATABASE {database} SET lock_timeout = '{settings.LOCK_SECONDS}s'"
-            )
-        yield
+            database, seconds = connection.ops.quote_name(session.info.dbname), settings.LOCK_SECONDS
+            session.execute(f"{lock}; ALTER ROLE CURRENT_USER IN DATABASE {database} SET lock_timeout = '{seconds}s'")
+        with session.transaction():
+            session.execute(f"SET LOCAL idle_in_transaction_session_timeout = 0; {lock}")
+            yield
 
 
 def _session() -> Any:
-    """A connection of its own, to PostgreSQL itself."""
+    """A connection of its own, which holds the lock while Django's connection migrates."""
     import psycopg  # a server on SQLite does not pay for loading it
 
     if settings.DATABASE_DIRECT_URL:

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from tests.support.graphs import CHAT, node
 from tests.support.provider import tool_call
 
+pytestmark = pytest.mark.slow
+
 ANSWER = "A [link](/)\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```python\ndef f(x): return 'a', 1  # why\n```"
 
 

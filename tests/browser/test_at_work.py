@@ -14,6 +14,8 @@ from tests.support.graphs import CHAT, document, node
 from tests.support.programs import signed
 from tests.support.running import text
 
+pytestmark = pytest.mark.slow
+
 CHECKED = "start.output>a.input a.output>check.input check.approved>out.input"
 
 
@@ -32,7 +34,6 @@ def new_token(page, scope):
     return page.locator(".secret").inner_text()
 
 
-@pytest.mark.slow
 def test_a_webhook_run_waiting_in_the_inbox_survives_a_server_kill(new_site, visit, tmp_path):
     site = new_site()
     try:

@@ -7,6 +7,8 @@ from tests.support.graphs import CHAT, node
 from tests.support.pages import middle
 from tests.support.running import text
 
+pytestmark = pytest.mark.slow
+
 DRAFTED = "start.output>draft.input draft.output>reply.input model.llm>reply.llm reply.output>out.input"
 LANGUAGE = node("entry", variables=[{"name": "lang", "default": "French"}])
 FIELDS = [

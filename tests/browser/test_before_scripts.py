@@ -10,6 +10,8 @@ from tests.browser.test_files import as_file
 from tests.support.graphs import CHAT, document, node
 from tests.support.server import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 
 def reload_slowly(user):
     """Returns a function that lets the scripts come."""

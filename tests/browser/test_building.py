@@ -1,9 +1,12 @@
 """An agent with a tool and memory, from an empty canvas."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import middle
 from tests.support.provider import tool_call
+
+pytestmark = pytest.mark.slow
 
 
 def check_the_agent(user, provider, say):

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from tests.support.graphs import CHAT, node
 from tests.support.pages import middle
 
+pytestmark = pytest.mark.slow
+
 
 def selected(page):
     return page.locator("[data-selected]").evaluate_all("all => all.map(one => one.dataset.node ?? one.dataset.wire)")

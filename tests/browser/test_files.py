@@ -5,6 +5,8 @@ from tests.browser.test_knowledge import create_base, finished, open_example
 from tests.knowledge.files import pdf, picture, sheet
 from tests.support.graphs import node
 
+pytestmark = pytest.mark.slow
+
 BRING = """(box, how) => {
   const files = new DataTransfer();
   files.items.add(new File([`by ${how}`], `${how}.txt`, { lastModified: 1 }));
@@ -82,7 +84,6 @@ def test_a_first_file_dropped_on_the_chat_goes_to_the_base_and_a_question_waits_
     expect(page.locator("#tray li")).to_have_count(1)
 
 
-@pytest.mark.slow
 def test_answers_cite_uploaded_spreadsheets_and_pdfs(visit, migrated, provider):
     migrated.environment |= provider.environment
     ada = visit(migrated.serve().url)

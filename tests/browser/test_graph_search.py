@@ -1,4 +1,7 @@
+import pytest
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.slow
 
 
 def test_back_to_a_searched_list_shows_the_word_and_only_its_rows(user):

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from tests.support.graphs import node
 from tests.support.provider import Pause, Refuse
 
+pytestmark = pytest.mark.slow
+
 PRICES = "scripted 1000 2000"  # so 11 tokens read and 7 written cost 2.5 cents
 
 
@@ -53,7 +55,6 @@ def priced_site(new_site):
     site.close()
 
 
-@pytest.mark.slow
 def test_comparing_test_runs_shows_fixed_and_broken_cases(priced_site, visit, provider):
     provider.respond = shop
     ada, visitor = visit(priced_site.url), visit(priced_site.url)

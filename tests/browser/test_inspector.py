@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
+
+pytestmark = pytest.mark.slow
 
 
 def test_settings_are_saved_as_they_are_typed(user, provider):

@@ -11,6 +11,8 @@ from tests.support.provider import KEY
 from tests.support.server import unavailable
 from tests.support.website import Website
 
+pytestmark = pytest.mark.slow
+
 MODEL_MS = 600_000  # the first run downloads three models
 EXAMPLES = sorted(path.stem for path in (Path(__file__).parents[2] / "examples").iterdir())
 
@@ -42,7 +44,6 @@ def finished(locator):
     return locator
 
 
-@pytest.mark.slow
 def test_an_uploaded_pdf_answers_with_its_sources_on_built_in_models(visit, migrated):
     kept = {name: value for name, value in migrated.environment.items() if not name.startswith("OPENAI_")}
     migrated.environment = kept | {"PROVOD_LOCAL_MODEL": "HuggingFaceTB/SmolLM2-135M-Instruct"}
@@ -128,7 +129,6 @@ def test_a_connection_is_tested_and_its_model_picked(user, provider):
     assert KEY not in page.content()
 
 
-@pytest.mark.slow
 def test_no_example_has_a_card_over_another_or_over_a_wire(user):
     for key in EXAMPLES:
         open_example(user.page, key)
@@ -142,7 +142,6 @@ def test_no_example_has_a_card_over_another_or_over_a_wire(user):
             assert max(gaps) > 0, (key, a["id"], b["id"])
 
 
-@pytest.mark.slow
 def test_more_than_a_hundred_files_arrive_although_a_poll_fails(user):
     page = user.page
     create_base(page, "Many")

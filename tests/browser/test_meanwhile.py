@@ -14,6 +14,8 @@ from tests.support.pages import wait_for
 from tests.support.provider import Pause
 from tests.support.running import text
 
+pytestmark = pytest.mark.slow
+
 
 def hold_answer(page, pattern, act):
     """The server answers the request that `act` makes. Returns a function that lets this answer reach the page."""

@@ -1,6 +1,9 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.importers.dify import answer, file, llm
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_imported_flow_runs_once_its_report_is_resolved(user, provider):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
 
+pytestmark = pytest.mark.slow
+
 LINES_OF_WORDS = """label => [...label.textContent.matchAll(/\\S+/g)].map(word => {
   const range = new Range();
   range.setStart(label.firstChild, word.index);

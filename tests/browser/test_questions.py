@@ -1,9 +1,12 @@
 """Answering a run's questions, and changing conversations while an answer streams."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import node
 from tests.support.provider import Pause
+
+pytestmark = pytest.mark.slow
 
 ASKS = "start.output>a.input a.output>say.input say.output>out.input"
 SAY = node("template", template="[{{ input }}]")

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.graphs import CHAT, node
 
+pytestmark = pytest.mark.slow
+
 KEY_MS = 40
 PAUSE_MS = 400  # longer than the editor waits before it saves
 NAMES = ["source", "source_lang", "so", "source_l", "lang"]  # on the way to one, typing passes through others
@@ -42,7 +44,6 @@ def retype(user, cell, name, chance):
     user.press(chance.choice(["Tab", "Enter", "Escape"]))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1])
 def test_every_wire_and_reader_is_right_after_names_are_typed_cleared_and_retyped(user, seed):
     chance, first = random.Random(seed), NAMES[:2]

@@ -7,6 +7,8 @@ from tests.support.graphs import node
 from tests.support.pages import middle
 from tests.support.running import text
 
+pytestmark = pytest.mark.slow
+
 CHAIN = "start.output>a.input a.output>b.input b.output>c.input c.output>out.input"
 ONE_MODEL = f"{CHAIN} model.llm>a.llm model.llm>b.llm model.llm>c.llm"
 REPLIES = dict.fromkeys("abc", node("llm_response"))

@@ -10,6 +10,8 @@ from graphs.engine import settings
 from graphs.nodes.catalogue import CATALOGUE
 from tests.support.graphs import node
 
+pytestmark = pytest.mark.slow
+
 DECLARED = [
     (key, setting)
     for key, each in CATALOGUE.items()
@@ -85,7 +87,6 @@ def test_every_kind_of_setting_is_among_the_cases():
     assert {type(setting) for _key, setting in DECLARED} == {type(setting) for _key, setting in CASES.values()}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("case", CASES)
 def test_a_setting_is_set_reloaded_undone_and_exported(user, case):
     key, setting = CASES[case]

@@ -15,6 +15,8 @@ from tests.support.provider import Pause
 from tests.support.server import Installation, until
 from tests.support.services import free_port, listening, program
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory, services, provider_server):
@@ -43,7 +45,6 @@ def tabs(cluster, visit, provider):
     return one, two
 
 
-@pytest.mark.slow
 def test_edits_tokens_and_stop_cross_between_machines_and_outlast_restarts(tabs, provider, services):
     one, two = tabs
     one.page.click("[data-type=delay]")
@@ -74,7 +75,6 @@ def test_edits_tokens_and_stop_cross_between_machines_and_outlast_restarts(tabs,
         expect(tab.answer).to_have_text("a b c")
 
 
-@pytest.mark.slow
 def test_an_answer_survives_a_killed_worker_without_duplicates(tabs, cluster, provider):
     one, two = tabs
     spare, doomed = cluster.workers
@@ -100,7 +100,6 @@ def test_an_approval_is_given_after_a_reload(user):
     expect(user.answer).to_have_text("send it")
 
 
-@pytest.mark.slow
 def test_pages_sockets_and_streams_work_behind_the_nginx_example(migrated, provider, visit, tmp_path):
     port, upstream = free_port(), free_port()
     url = f"https://localhost:{port}/provod"

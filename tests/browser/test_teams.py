@@ -5,8 +5,9 @@ from playwright.sync_api import expect
 
 from tests.support.provider import Pause
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.slow
+
 def test_a_public_link_serves_a_co_edited_graph_until_it_is_revoked(user, visit, site, provider):
     ada = user.page
     ada.goto("/teams/new/")

@@ -1,11 +1,14 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.graphs import node
 from tests.support.pages import wait_for
 from tests.support.provider import Pause, Refuse, tool_call
+
+pytestmark = pytest.mark.slow
 
 BRANCHES = (
     "start.output>check.input check.true>agent.input check.false>other.input model.llm>agent.llm "

@@ -12,7 +12,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from chat import runs
-from chat.journal import store
+from chat.journal import store, writer
 from chat.models import Decision, JournalPage, MemoryRecord, Run
 from chat.runs import claiming, execution, executor, questions
 from graphs.infra.database import in_database, in_transaction
@@ -237,6 +237,27 @@ async def test_a_tool_can_need_approval_before_each_call(tab, provider, approved
         await decide(one, run, "agent#2.1", approved)
         assert answers_in(await one.ended())[0].startswith(answer)
     assert len(provider.requests) == 2
+
+
+async def test_an_approval_is_for_the_call_that_was_shown_even_after_a_crash(tab, provider, monkeypatch):
+    monkeypatch.setattr(writer, "FLUSH_SECONDS", 600)
+    provider.respond = lambda body: (
+        [tool_call("calculator", {"expression": f"{len(provider.requests)}*100"})]
+        if body.get("tools") and body["messages"][-1]["role"] == "user"
+        else None
+    )
+    # The delay keeps the run from waiting, which would store its journal.
+    wires = f"{AGENT} start.output>wait.input wait.output>side.input"
+    nodes = {"wait": node("delay", seconds=60), "side": node("extra_section")}
+    async with await tab(wires, tool=node("tool_calculator", needs_approval=True), **nodes) as one:
+        run = await one.say("go")
+        await one.hear("run", "1*100")
+        executor.current.abandon(UUID(run))
+        await eventually(idle)
+        await in_database(questions.answer, await Run.objects.aget(), "agent#2.1", True, {})
+        await in_transaction(claiming.release_all)
+        await eventually(lambda: provider.requests[-1]["messages"][-1]["role"] == "tool")
+    assert provider.requests[-1]["messages"][-1]["content"] == "100"
 
 
 @pytest.mark.parametrize(

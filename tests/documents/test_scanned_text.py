@@ -9,6 +9,8 @@ from graphs.documents.scans.tesseract import Word
 from tests.documents.pages import FIELDS, PARTIES, SAMPLES, TERMS, cells_in, contract, drawn, form, photographed, saved
 from tests.knowledge.files import passages
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=[False, True], ids=["alone", "with the second model"])
 def _either_way(request, installed, model_folder, monkeypatch):

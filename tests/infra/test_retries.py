@@ -8,7 +8,7 @@ from django.db import DataError, IntegrityError, InterfaceError, InternalError, 
 from graphs.infra import database, erasing
 from graphs.infra.database import in_database
 from graphs.infra.jobs.clustered import RetryUnlessRejected
-from graphs.models import Version
+from graphs.models import Team, Version
 from graphs.publishing.launches import publish
 
 
@@ -53,3 +53,10 @@ async def test_deleting_rows_that_stay_protected_fails(stored, ada):
     await in_database(lambda: publish(stored(), ada))
     with pytest.raises(IntegrityError):
         await asyncio.wait_for(erasing.erase_in_turns(Version.objects.all()), 10)
+
+
+def test_text_that_no_database_takes_is_replaced_in_every_statement(db):
+    Team.objects.create(name="a\0")
+    Team.objects.bulk_create([Team(name="b\0"), Team(name="c\ud800")])
+    assert sorted(Team.objects.values_list("name", flat=True)) == ["a\ufffd", "b\ufffd", "c?"]
+    assert Team.objects.filter(name__in=["a\0"]).count() == 1

@@ -37,7 +37,7 @@ PROGRESS_SECONDS = 1
 
 async def application(scope: Scope, receive: Receive, send: Any) -> None:
     exchange = HttpExchange(scope, receive, send)
-    if not rate_limits.allow_request(exchange.token):
+    if not rate_limits.admit_client(exchange.token):
         return await exchange.fail(protocol.too_many_requests())
     if not (user := await in_database(access.user_by_token, exchange.token)):
         return await exchange.fail(protocol.unknown_token())

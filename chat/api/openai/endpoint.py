@@ -55,7 +55,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
 async def _serve(exchange: HttpExchange, method: str, route: str) -> None:
     if method == "OPTIONS":
         return await exchange.allow_browsers()
-    if not rate_limits.allow_request(exchange.token):
+    if not rate_limits.admit_client(exchange.token):
         raise protocol.too_many_requests()
     if (method, route) == ("POST", "chat/completions"):
         return await _complete(exchange)

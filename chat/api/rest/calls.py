@@ -23,7 +23,7 @@ class ApiRequest(HttpRequest):
 
 class TokenAuth(HttpBearer):
     async def authenticate(self, request: HttpRequest, token: str) -> ApiToken | None:
-        if not rate_limits.allow_request(token):
+        if not rate_limits.admit_client(token):
             raise protocol.too_many_requests()
         return await in_database(access.api_token, token.strip())
 

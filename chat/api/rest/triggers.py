@@ -90,7 +90,7 @@ async def delete_trigger(request: ApiRequest, graph_id: UUID, trigger_id: UUID) 
 @router.post("/hooks/{secret}", auth=None, response={202: Accepted} | or_refusal(RunView))
 async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) -> Status[Any]:
     """Takes any JSON, form or text as the message. A repeated delivery gets the run that it began before."""
-    if not rate_limits.allow_request(rate_limits.visitor(request.META.get("REMOTE_ADDR", ""))):
+    if not rate_limits.admit_client(rate_limits.visitor(request.META.get("REMOTE_ADDR", ""))):
         raise protocol.too_many_requests()
     trigger = await in_database(access.webhook, secret)
     try:

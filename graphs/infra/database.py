@@ -38,7 +38,7 @@ _IS_SQLITE = str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
 # On PostgreSQL each takes one of the pool's nine connections.
 _readers = Limiter("database", total=32 if _IS_SQLITE else 7, per_client=4 if _IS_SQLITE else 2)
 # SQLite has one writer, and writes that queue for this thread do not sleep in its busy handler.
-_writers = Limiter("database-write", total=1 if _IS_SQLITE else 4, per_client=16 if _IS_SQLITE else 8)
+_writers = Limiter("database-write", total=1 if _IS_SQLITE else 4, per_client=4)
 
 
 async def in_database(work: Callable[Params, Result], *args: Params.args, **kwargs: Params.kwargs) -> Result:

@@ -56,7 +56,7 @@ async def test_a_message_does_not_wait_behind_another_persons_hundred(queue):
     await asyncio.sleep(0)
     release.set()
     await asyncio.gather(*tasks)
-    assert done.index("bob") < 25
+    assert done.index("bob") < 10
 
 
 @pytest.mark.parametrize("run", [in_thread, in_database, in_transaction])

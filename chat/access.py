@@ -127,8 +127,11 @@ def webhook(secret: str) -> Trigger:
 
 def conversations_of(user: User, graph: Graph, origin: Origin = origins.EDITOR) -> QuerySet[Conversation]:
     """Latest first. One that was used while the clock was ahead comes last, or it would stay first till then."""
-    is_ahead = ExpressionWrapper(Q(used_at__gt=timezone.now() + CLOCK_SKEW), BooleanField())
-    return Conversation.objects.filter(graph=graph, user=user, origin=origin.key).order_by(is_ahead, "-used_at")
+    rows = Conversation.objects.filter(graph=graph, user=user, origin=origin.key)
+    is_ahead = Q(used_at__gt=timezone.now() + CLOCK_SKEW)
+    # No index serves that order, so it is used only when it differs.
+    first = [ExpressionWrapper(is_ahead, BooleanField())] if rows.filter(is_ahead).exists() else []
+    return rows.order_by(*first, "-used_at")
 
 
 def runs_of(user: User, graph: Graph) -> QuerySet[Run]:

@@ -2,7 +2,7 @@
 
 It skips what the ORM does for each query: choosing a database, `select_related` and `prefetch_related`, and the check
 that `select_for_update` is in a transaction. The SQL cannot depend on the arguments, so none may be None or a list.
-Use it only where `python -m benchmarks.queries` shows its worth.
+Use it only for a query that every chat or every page makes. `docs/speed.md` says what it gains.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,9 @@
 # Two web processes and two workers. Set PROVOD_SECRET_KEY and POSTGRES_PASSWORD, then:
 #   docker compose --file deploy/compose.yaml up --build
 # The web processes listen on 127.0.0.1:8000 and :8001. List both in the upstream of nginx.conf.
+#
+# Each of the four opens at most 10 connections, so PostgreSQL's 100 leave room for five more processes.
+# Each process uses one core, and about 130 MB when idle. Reading a file or a built-in model takes a process of its own.
 
 x-provod: &provod
   build: ..
@@ -36,6 +39,7 @@ services:
     deploy: { replicas: 2 }
   postgres:
     image: postgres:17
+    command: postgres -c max_connections=100
     restart: unless-stopped
     environment:
       POSTGRES_USER: provod

@@ -1,4 +1,4 @@
-"""What a process that serves many people at once sets for itself."""
+"""What a process that serves many people at once sets for itself. `docs/speed.md` says what each setting gains."""
 
 import asyncio
 import gc

@@ -5,7 +5,7 @@ is completed when the call has ended. No token waits for either write.
 
 A run's first call gets no row until the run first writes its journal, so that a plain chat needs no commit between its
 message and its answer. If the process dies before that, the run resumes with nothing stored, and then
-records its first call twice: once as the call that may have been lost.
+records its first call twice: once more, with an unknown cost, as the call that may have been lost.
 """
 
 import asyncio

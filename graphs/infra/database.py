@@ -37,7 +37,8 @@ REJECTED = (IntegrityError, DataError, ProgrammingError)
 _IS_SQLITE = str(settings.DATABASES["default"]["ENGINE"]).endswith("sqlite3")
 # On PostgreSQL each takes one of the pool's nine connections.
 _readers = Limiter("database", total=32 if _IS_SQLITE else 7, per_client=4 if _IS_SQLITE else 2)
-# SQLite has one writer, and writes that queue for this thread do not sleep in its busy handler.
+# SQLite has one writer, and writes that queue for this thread do not sleep in its busy handler. With more than four
+# for each client, a burst of runs starts in larger lots, and at 16 it pauses other people's streams 1.7 times as long.
 _writers = Limiter("database-write", total=1 if _IS_SQLITE else 4, per_client=4)
 
 

@@ -105,13 +105,15 @@ def one_at_a_time() -> Iterator[None]:
             fcntl.flock(lock, fcntl.LOCK_EX)
             yield
         return
-    lock = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('provod.migrate'))"
+    take_lock = "SET LOCAL lock_timeout = 0; SELECT pg_advisory_xact_lock(hashtext('provod.migrate'))"
     with _session() as session:
         if settings.DATABASE_DIRECT_URL:  # a pooler keeps no setting from one transaction to the next
             database, seconds = connection.ops.quote_name(session.info.dbname), settings.LOCK_SECONDS
-            session.execute(f"{lock}; ALTER ROLE CURRENT_USER IN DATABASE {database} SET lock_timeout = '{seconds}s'")
+            session.execute(
+                f"{take_lock}; ALTER ROLE CURRENT_USER IN DATABASE {database} SET lock_timeout = '{seconds}s'"
+            )
         with session.transaction():
-            session.execute(f"SET LOCAL idle_in_transaction_session_timeout = 0; {lock}")
+            session.execute(f"SET LOCAL idle_in_transaction_session_timeout = 0; {take_lock}")
             yield
 
 

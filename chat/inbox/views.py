@@ -52,7 +52,7 @@ def answer(request: Request, run_id: UUID) -> HttpResponse:
         question = questions.open_question(run, request.POST.get("question", ""))
         typed = _typed_into(question, request)
         questions.check_answer(question, approved := "reject" not in request.POST, typed)
-        questions.answer(run, question.id, approved, typed, request.user)
+        questions.answer_question(run, question.id, approved, typed, request.user)
     except questions.NotOpen as failure:
         messages.warning(request, str(failure))
     except Failure as failure:

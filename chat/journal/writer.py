@@ -43,7 +43,7 @@ class JournalWriter:
         self._flushing.cancel()
 
     async def flush(self, last: Event | None = None, write: Callable[[Run, Page], bool] = store.append) -> bool:
-        """Stores the new events through `write`, and returns whether that took them.
+        """Has `write` store the new events as one page (a row of the journal), and returns whether it did.
 
         `last` joins the feed only once it is stored, so whoever sees a run end can rely on that.
         """
@@ -80,7 +80,7 @@ class JournalWriter:
 
 def _is_urgent(event: Event) -> bool:
     match event:
-        case {"event": "kept" | "approval_asked"}:
+        case {"event": "kept" | "approval_asked"}:  # the result of a model call or an effect, or a question
             return True
         case {"time": float(ms)}:
             return ms > FLUSH_SECONDS * 1000

@@ -1,7 +1,7 @@
 """The one way to run a graph on the server, whoever asks: submit a message, follow its run, and perhaps steer it."""
 
 from chat.runs.following import EventBatch, follow, settled
-from chat.runs.questions import answer
+from chat.runs.questions import answer_question
 from chat.runs.steering import bring_back, rate, stop_run
 from chat.runs.submitting import Busy, ConversationGone, Submission, Submitted, TooMany, submit
 
@@ -12,7 +12,7 @@ __all__ = [
     "Submission",
     "Submitted",
     "TooMany",
-    "answer",
+    "answer_question",
     "bring_back",
     "follow",
     "rate",

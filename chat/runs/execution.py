@@ -1,4 +1,7 @@
-"""One attempt at a run, in this process and apart from any socket."""
+"""One attempt at a run, in this process and apart from any socket.
+
+`Run` is the stored row, and `engine.Run` executes its plan. The feed is the list of its events, which followers read.
+"""
 
 import asyncio
 import logging

@@ -119,9 +119,12 @@ class Executor:
                 execution.on_check(is_held=run.pk in stop_requests, stop_requested=stop_requests.get(run.pk, False))
         if settings.CLUSTERED:
             self._lease_timer.cancel()
-            self._lease_timer = self.loop.call_later(
-                settings.TAKEOVER_SECONDS * LEASE_SHARE, lambda: self.abandon(*self.attempts)
-            )
+            self._lease_timer = self.loop.call_later(settings.TAKEOVER_SECONDS * LEASE_SHARE, self._let_go)
+
+    def _let_go(self) -> None:
+        if self.attempts:
+            logger.warning("The leases of %d runs could not be renewed, so they will be resumed", len(self.attempts))
+        self.abandon(*self.attempts)
 
 
 async def _repeat(work: Callable[[], Awaitable[None]]) -> None:

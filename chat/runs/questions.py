@@ -52,7 +52,7 @@ def check_answer(question: Item, approved: bool, typed: dict[str, str]) -> None:
 
 
 @transaction.atomic
-def answer(run: Run, ask: str, approved: bool, typed: dict[str, str], user: User | None = None) -> None:
+def answer_question(run: Run, ask: str, approved: bool, typed: dict[str, str], user: User | None = None) -> None:
     """Stores the first answer to a question, and tells the run. Raises Failure, and NotOpen for any later answer."""
     if len(as_text(typed)) > TYPED_CHARS:
         raise Failure(_("The answer is longer than the limit of %(limit)s characters.", limit=TYPED_CHARS))

@@ -107,7 +107,8 @@ async def submit(admit: Callable[[], tuple[Grant, Submission]]) -> Submitted:
 
     if isinstance(outcome := await in_transaction(accept_if_planned), Submitted):
         return outcome
-    await in_database(_frozen_graph, outcome)  # checking a large graph takes seconds
+    # The graph's plan is not cached. Making it can take seconds, so that is done outside, before a second try.
+    await in_database(_frozen_graph, outcome)
     return await in_transaction(lambda: accept(*admit()))
 
 
@@ -174,7 +175,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
 def _queue(run: Run, plan: Plan) -> None:
     if settings.CLUSTERED:
         claiming.announce_due_run()
-    else:  # it is stored as claimed already
+    else:  # stored as claimed by this process: on one machine, any lease holds until the next start
         run.attempt, run.lease_until = 1, run.started_at
         executor.start_on_commit(run, plan)
     direct.insert([run])

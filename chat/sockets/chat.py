@@ -187,7 +187,7 @@ def _carry_out(message: messages.Steering, run: Run) -> None:
             runs.stop_run(run.pk)
         case messages.Decide():
             with suppress(Failure):  # the page shows the answer that stands
-                runs.answer(run, message.ask, message.approved, message.typed)
+                runs.answer_question(run, message.ask, message.approved, message.typed)
         case messages.BringBack():
             runs.bring_back(run)
         case messages.Rate():

@@ -155,7 +155,7 @@ async def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
         async with (await _runner_pool()).checkout(limits=limits) as session:
             result = await session.feed_run(code, inputs=names, print_callback=collect)
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
-        raise Failure(_("The code raised %(cause)s", cause=_describe(error))) from None
+        raise Failure(_describe(error)) from None
     except monty.MontyCrashedError as error:
         if not error.timed_out:
             logger.error("The sandbox for code crashed: %s", error)
@@ -169,6 +169,10 @@ async def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
         raise Failure(_("The code's last expression is not a JSON value: %(cause)s.", cause=error)) from None
 
 
-def _describe(error: Value) -> str:
-    lines = [frame.line for frame in error.traceback()]
-    return f"{error.display('type-msg')[:300]}{f' (line {lines[-1]})' if lines else ''}."
+def _describe(error: Value) -> Phrase:
+    cause = error.display("type-msg")[:300]
+    if cause.startswith("TimeoutError: feed time limit"):
+        return _("It took longer than the limit of %(limit)s seconds.", limit=SECONDS)
+    if lines := [frame.line for frame in error.traceback()]:
+        return _("The code raised %(cause)s (line %(line)s).", cause=cause, line=lines[-1])
+    return _("The code raised %(cause)s.", cause=cause)

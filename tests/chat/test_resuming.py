@@ -254,7 +254,7 @@ async def test_an_approval_is_for_the_call_that_was_shown_even_after_a_crash(tab
         await one.hear("run", "1*100")
         executor.current.abandon(UUID(run))
         await eventually(idle)
-        await in_database(questions.answer, await Run.objects.aget(), "agent#2.1", True, {})
+        await in_database(questions.answer_question, await Run.objects.aget(), "agent#2.1", True, {})
         await in_transaction(claiming.release_all)
         await eventually(lambda: provider.requests[-1]["messages"][-1]["role"] == "tool")
     assert provider.requests[-1]["messages"][-1]["content"] == "100"
@@ -269,7 +269,7 @@ async def test_an_answer_to_no_question_is_not_stored_and_wakes_nothing(tab, ask
         await one.hear("run", "Send go?")
         await at_rest(run)
         with pytest.raises(questions.NotOpen):
-            await in_database(questions.answer, await Run.objects.aget(), ask, True, {})
+            await in_database(questions.answer_question, await Run.objects.aget(), ask, True, {})
     assert idle() and not await in_database(Decision.objects.exists)
 
 

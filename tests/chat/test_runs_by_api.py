@@ -177,3 +177,7 @@ async def test_a_failed_run_tells_its_cause(program, provider):
     provider.script(Refuse(400, "no such model"))
     run = await program.do(f"{await program.deploy()}/runs", message="hi", wait=True)
     assert run["status"] == "failed" and "no such model" in run["error"]
+
+
+async def test_the_schema_is_served_without_a_token():
+    assert "/api/runs/{run_id}" in (await Program().get("/openapi.json")).json()["paths"]

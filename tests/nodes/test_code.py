@@ -48,10 +48,13 @@ async def test_files_and_the_environment_are_out_of_reach(tmp_path, monkeypatch)
         assert turn.error.startswith("“Code” failed: The code raised")
 
 
-@pytest.mark.parametrize("source", ["while True: pass", "import time\ntime.sleep(600)"])
-async def test_time_is_limited(source, monkeypatch):
+@pytest.mark.parametrize(
+    ("source", "error"),
+    [("while True: pass", "longer than the limit of 0.2 s"), ("import time\ntime.sleep(600)", "limit")],
+)
+async def test_time_is_limited(source, error, monkeypatch):
     await code("1")  # the pool keeps the limits that it started with
     with monkeypatch.context() as patch:
         patch.setattr(python, "SECONDS", 0.2)
-        assert "limit" in (await code(source)).error
+        assert error in (await code(source)).error
     assert (await code("input")).answer == "hi"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from asgiref.sync import iscoroutinefunction, sync_to_async
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import convert_exception_to_response
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -67,6 +68,8 @@ class Handler(ASGIHandler):
 
     async def _call_view(self, request: Any) -> Any:
         view, arguments, named = self.resolve_request(request)
+        if not iscoroutinefunction(view):  # Ninja's own, for the schema
+            view = sync_to_async(view)
         return await view(request, *arguments, **named)
 
 

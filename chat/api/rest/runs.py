@@ -142,7 +142,7 @@ async def answer_run(request: ApiRequest, run_id: UUID, given: Answer) -> RunVie
         run, shows_errors = _load(request.auth, run_id)
         question = questions.open_question(run, given.ask)
         questions.check_answer(question, given.approved, typed := _typed(question, given))
-        questions.answer(run, question.id, given.approved, typed, request.auth.user)
+        questions.answer_question(run, question.id, given.approved, typed, request.auth.user)
         return shows_errors
 
     return await view_of(run_id, await in_database(store), given.wait)

@@ -75,7 +75,7 @@ async def _work_on(connected: App, job: Job) -> None:
                 stalled_worker_timeout=settings.TAKEOVER_SECONDS * 4,
             )
         except Exception as error:
-            logger.warning("The queue %r lost the database, and starts again: %s", job.queue, error)
+            logger.warning("The queue %r lost the database, and starts again: %s", job.queue, error.__cause__ or error)
         await asyncio.sleep(RETRY_SECONDS)
 
 

@@ -17,21 +17,21 @@ from graphs.infra.notices import Notice, RunEvents
 
 logger = logging.getLogger(__name__)
 
-# How long a mirror waits for word before it reads the journal: in silence, and when it knows that it has a gap.
+# How long a mirror waits for a notice before it reads the journal: in silence, and when it knows that it has a gap.
 SILENCE_SECONDS = 1
 GAP_SECONDS = 0.25
 
 
 class Mirror:
-    """Keeps a copy of a run's feed. What pub/sub misses, it asks the executor for, and at last the journal."""
+    """Keeps a copy of a run's feed. It asks the executor for events that pub/sub lost, or else reads the journal."""
 
     def __init__(self, run_id: UUID, is_here: Callable[[], bool]) -> None:
-        self._is_here = is_here  # whether this process has taken the run up, and so has the feed itself
+        self._is_here = is_here  # whether this process has claimed the run, and so has the feed itself
         self.feed = Feed()
         self._run_id = run_id
         self._attempt = 0
         self._notices: list[RunEvents] = []
-        self._news = asyncio.Event()
+        self._has_notices = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         self._unsubscribe = pubsub.subscribe(pubsub.events_topic(run_id), self._take_notice)
 
@@ -51,13 +51,13 @@ class Mirror:
     def _take_notice(self, notice: Notice) -> None:
         if notice["type"] == "events":
             self._notices.append(notice)
-            self._news.set()
+            self._has_notices.set()
         elif self._task and self._is_here():
             self.feed.supersede()
 
     async def _follow(self) -> None:
         while not self.feed.at_end:
-            if not await self._news_within(SILENCE_SECONDS):
+            if not await self._notice_within(SILENCE_SECONDS):
                 await self._read_journal()
             self._take_batches()
             if self._notices and not self.feed.at_end:
@@ -68,18 +68,18 @@ class Mirror:
         until = time.monotonic() + GAP_SECONDS
         while self._notices and not self.feed.at_end:
             if time.monotonic() < until:
-                await self._news_within(until - time.monotonic())
+                await self._notice_within(until - time.monotonic())
             else:
                 await self._read_journal()
                 until = time.monotonic() + GAP_SECONDS
             self._take_batches()
 
-    async def _news_within(self, seconds: float) -> bool:
+    async def _notice_within(self, seconds: float) -> bool:
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                await self._news.wait()
-        has_come = self._news.is_set()
-        self._news.clear()
+                await self._has_notices.wait()
+        has_come = self._has_notices.is_set()
+        self._has_notices.clear()
         return has_come
 
     def _take_batches(self) -> None:

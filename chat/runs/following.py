@@ -30,7 +30,7 @@ async def follow(
     """Yields the run so far, then each batch of new events, until it has ended, waits for a person or is deleted.
 
     After a silence of `max_wait()` seconds it yields an empty batch. Close it with `aclosing`.
-    `is_new` says that the caller has just stored the run, so that its journal need not be read.
+    `is_new` says that no process had claimed the run a moment ago, so that its journal need not be read.
     """
     global followers
     followers += 1
@@ -53,12 +53,12 @@ async def settled(run_id: UUID) -> None:
         async with aclosing(follow(run_id)) as batches:
             async for _batch in batches:
                 pass
-        if await status_of(run_id) == Run.RUNNING:  # it has been answered, and is about to be taken up
+        if await status_of(run_id) == Run.RUNNING:  # it has been answered, and is about to be claimed
             await asyncio.sleep(WAKING_SECONDS)
 
 
 def events_so_far(run_id: UUID) -> list[Event]:
-    """On a database thread. Of a run in another process, the last second may be missing."""
+    """On a database thread. Of a run in another process, what its journal does not hold yet is missing."""
     execution = executions.get(run_id)
     return execution.feed.events[:] if execution else store.read(run_id)
 
@@ -79,7 +79,7 @@ async def _feeds_of(run_id: UUID, is_new: bool) -> AsyncGenerator[Feed, None]:
             try:
                 if not await mirror.open(is_new):
                     return
-                if run_id in executions:  # it was taken up here during the reading
+                if run_id in executions:  # it was claimed here during the reading
                     continue
                 yield feed
             finally:

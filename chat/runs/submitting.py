@@ -81,7 +81,7 @@ class Submission:
     retries: UUID | None = None  # the turn that it replaces
     earlier: list[dict[str, Value]] = field(default_factory=list)  # from an origin that keeps no history
     person: str = people.NOBODY  # who it is for, from an origin whose callers say so
-    sender: str = ""  # a socket that will follow the run, and so needs no word of it
+    sender: str = ""  # a socket that will follow the run, and so needs no notice of it
     is_typed: bool = False  # its variables are text from a page's fields
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist

@@ -33,7 +33,7 @@ class Gone(TypedDict):
 
 
 class RunBegun(TypedDict):
-    """To a conversation's sockets: a run has begun, or has been taken up again."""
+    """To a conversation's sockets: a run has begun, or has been resumed."""
 
     type: Literal["run"]
     run: str

@@ -72,8 +72,7 @@ def append(run: Run, page: Page) -> bool:
     """Returns False, and stores nothing, if the run is no longer this attempt's."""
     if (run.attempt, Run.RUNNING) not in (row[:2] for row in _LOCKED.tuples(run.pk)):
         return False
-    if page.events:
-        pages.write(run, page)
+    pages.write(run, page)
     return True
 
 

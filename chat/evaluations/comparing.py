@@ -193,9 +193,8 @@ def first_parting(old: Result, new: Result, reader: User) -> Parting | None:
 def _first_unlike(steps: _Steps, others: _Steps) -> str | None:
     """The Entry does not count: it gives the conversation's id, which always differs."""
     for at, (step, node) in steps.items():
-        if node.role is not Role.ENTRY and _idempotency_fingerprint(step) != _idempotency_fingerprint(
-            others[at][0] if at in others else None
-        ):
+        other = others[at][0] if at in others else None
+        if node.role is not Role.ENTRY and _what_is_compared(step) != _what_is_compared(other):
             return at
     return None
 
@@ -209,5 +208,5 @@ def _steps(run_id: UUID, reader: User) -> _Steps:
     return {step.at: (step, node) for step in ran if (node := visible.node_at(step.at))}
 
 
-def _idempotency_fingerprint(step: TracedStep | None) -> object:
+def _what_is_compared(step: TracedStep | None) -> object:
     return step and (step.state, step.outputs, [call["request"] for call in step.model_calls[:1]])

@@ -18,7 +18,7 @@ def components_in(graph: Data) -> list[Component]:
     nodes, edges = list(graph["nodes"]), list(graph["edges"])
     check_size(nodes, edges)
     customised = list(map(_is_customised, nodes))
-    cleaned = Data(without_secrets(list(map(_idempotency_fingerprint, nodes, customised))))
+    cleaned = Data(without_secrets(list(map(_essence, nodes, customised))))
     components = {node["id"].text: _component(node, flag) for node, flag in zip(cleaned, customised, strict=True)}
     if len(components) < len(nodes):
         raise Malformed("two nodes have one id")
@@ -41,7 +41,7 @@ def _is_customised(node: Data) -> bool:
     return bool(inner["edited"]) or is_altered or node["data"]["type"].text == "CustomComponent"
 
 
-def _idempotency_fingerprint(node: Data, is_customised: bool) -> dict[str, Value]:
+def _essence(node: Data, is_customised: bool) -> dict[str, Value]:
     """Without Langflow's own code, and without the names of its global variables, which are no secrets."""
     inner, fields = node["data"]["node"], {}
     for name, field in inner["template"].mapping.items():

@@ -15,6 +15,7 @@ from hypothesis import settings as hypothesis_settings
 
 from graphs.editing.library import create_graph
 from graphs.models import own_team
+from graphs.providers import learnt
 from graphs.providers.closing import close_all
 from provod import static_files, tuning
 from tests.support import graphs
@@ -76,6 +77,7 @@ def provider_server():
 def provider(provider_server, monkeypatch):
     """The scripted model, as the server's default connection."""
     provider_server.reset()
+    learnt.forget_all()
     for name, value in provider_server.environment.items():
         monkeypatch.setenv(name, value)
     return provider_server

@@ -11,8 +11,6 @@ from graphs.providers.messages import ChatRequest, Listener, Progress, Reply, Wa
 from graphs.providers.refusals import WRONG_MODEL, Refusal
 from graphs.providers.remedies import Remedy
 
-EMBEDDING_BATCH = 32
-
 
 async def chat(
     connection: Connection, request: ChatRequest, listener: Listener, watcher: Watcher, learnt: list[Remedy]
@@ -58,8 +56,8 @@ async def embed(connection: Connection, model: str, texts: list[str], progress: 
     model = await embedding_model(connection, model)
     if connection.is_builtin:
         async with builtin.EMBEDDER.serving(connection, model, progress) as served:
-            return await _embed_in_batches(served.connection, model, texts, progress)
-    return await _embed_in_batches(connection, model, texts, progress)
+            return await scoring.embed(served.connection, model, texts, progress)
+    return await scoring.embed(connection, model, texts, progress)
 
 
 async def can_embed(connection: Connection, model: str, progress: Progress) -> bool:
@@ -80,12 +78,3 @@ async def rerank(connection: Connection, model: str, query: str, texts: list[str
         async with builtin.RERANKER.serving(connection, model, progress) as served:
             return await scoring.rerank(served.connection, model, query, texts, progress)
     return await scoring.rerank(connection, model or connection.model, query, texts, progress)
-
-
-async def _embed_in_batches(
-    connection: Connection, model: str, texts: list[str], progress: Progress
-) -> list[list[float]]:
-    vectors: list[list[float]] = []
-    for start in range(0, len(texts), EMBEDDING_BATCH):
-        vectors += await scoring.embed(connection, model, texts[start : start + EMBEDDING_BATCH], progress)
-    return vectors

@@ -1,7 +1,6 @@
 """The models that a connection lists, and which of them to use when nobody has named one."""
 
 import re
-import time
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -9,18 +8,17 @@ from msgspec import Struct
 from graphs.engine.phrases import Failure, _
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
+from graphs.providers.learnt import HOUR, Learnt
 from graphs.providers.messages import Reply
 from graphs.providers.metering import MeteredRequest, is_outage, report
 from graphs.providers.presets import MESSAGES
-
-CHOICE_SECONDS = 3600  # models are shut down while a server runs
 
 _NOT_FOR_CHAT = re.compile(
     r"embed|rerank|whisper|tts|dall-e|image|audio|moderation|realtime|transcribe|sora|guard|orpheus|\bocr\b", re.I
 )
 _CHEAP = re.compile(r"-(mini|small|flash|luna|haiku)(-latest|-\d[-\d]*)?$")
 _FOR_ONE_JOB = re.compile(r"codex|search|voxtral|devstral")
-_chosen: dict[tuple[Connection, str], tuple[str, float]] = {}
+_chosen = Learnt[str](HOUR)
 
 
 class ListedModel(Struct):
@@ -45,8 +43,7 @@ async def listed(connection: Connection) -> list[ListedModel]:
 
 
 async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> str:
-    name, until = _chosen.get((connection, kind), ("", 0))
-    if time.monotonic() >= until:
+    if not (name := _chosen.get((connection, kind))):
         try:
             models = await listed(connection)
         except Failure as failure:
@@ -56,7 +53,7 @@ async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> 
         name = _for_embedding(models) if kind == "embedding" else for_chat(models)
         if not name:
             raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))
-        _chosen[connection, kind] = name, time.monotonic() + CHOICE_SECONDS
+        _chosen.set((connection, kind), name)
     return name
 
 

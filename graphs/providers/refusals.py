@@ -38,6 +38,11 @@ class Refusal(ProviderError):
         self.retry_after = retry_after
         self.said = said
 
+    def limit_below(self, count: int) -> int:
+        """For a request that held too many of something: the limit that the provider names, or else half as many."""
+        numbers = map(int, re.findall(r"(?<![\w.-])\d{1,6}(?![\w-]|\.\d)", self.said))
+        return max((number for number in numbers if number < count), default=count // 2)
+
 
 class ContextOverflow(ProviderError):
     """The request is longer than the model can read."""

@@ -1,5 +1,6 @@
 """Embeddings and reranking: requests that give one value for each text."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +10,15 @@ from graphs.engine.shapes import Malformed
 from graphs.engine.values import as_text
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
+from graphs.providers.learnt import HOUR, Learnt
 from graphs.providers.messages import Progress, Reply
 from graphs.providers.metering import MeteredRequest, metered
 from graphs.providers.refusals import Refusal
+
+EMBEDDING_BATCH = 32
+
+_TOO_MANY_TEXTS = re.compile(r"batch.size|too many inputs|number of inputs", re.I)
+_smaller_batches = Learnt[int](HOUR)
 
 
 class _Row(Struct):
@@ -39,6 +46,20 @@ class _Rows(Struct):
 
 
 async def embed(connection: Connection, model: str, texts: list[str], progress: Progress) -> list[list[float]]:
+    """In batches, which become smaller if the provider says that it takes fewer texts at once."""
+    vectors: list[list[float]] = []
+    while (done := len(vectors)) < len(texts):
+        batch = texts[done : done + (_smaller_batches.get((connection, model)) or EMBEDDING_BATCH)]
+        try:
+            vectors += await _embed_batch(connection, model, batch, progress)
+        except Refusal as refusal:
+            if len(batch) == 1 or refusal.status not in (400, 413, 422) or not _TOO_MANY_TEXTS.search(refusal.said):
+                raise
+            _smaller_batches.set((connection, model), max(1, refusal.limit_below(len(batch))))
+    return vectors
+
+
+async def _embed_batch(connection: Connection, model: str, texts: list[str], progress: Progress) -> list[list[float]]:
     vectors = await _values(connection, "/embeddings", {"model": model, "input": texts}, len(texts), progress)
     if not all(isinstance(vector, list) for vector in vectors):
         raise api.not_understood(connection)

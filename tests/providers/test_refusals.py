@@ -179,3 +179,24 @@ async def test_a_refused_field_of_the_connection_is_kept_and_pointed_to(provider
 async def test_a_reply_in_another_protocol_says_so(provider, protocol):
     provider.script("hi")
     assert (await run(world=connected(provider, protocol=protocol))).error.endswith("its address and protocol.")
+
+
+@pytest.mark.parametrize(
+    ("said", "batches"),
+    [
+        (
+            "<400> InternalError.Algo.InvalidParameter: Value error, batch size is invalid, "
+            "it should not be larger than 10.: input.contents",
+            [25, 10, 10, 5, 10, 2],
+        ),
+        ("Too many inputs for text-embedding-3.", [25, 12, 6, 6, 6, 6, 1, 6, 6]),
+    ],
+)
+async def test_a_provider_that_embeds_fewer_texts_at_once_gets_fewer_from_then_on(provider, said, batches):
+    connection, texts = Connection("it", "compatible", provider.url), [f"word{number}" for number in range(25)]
+    expected = await client.embed(connection, "m", texts, print)
+    provider.reset()
+    provider.respond = lambda body: (Refuse(400, said),) if len(body["input"]) > 10 else None
+    assert await client.embed(connection, "m", texts, print) == expected
+    await client.embed(connection, "m", texts[:12], print)
+    assert [len(seen.body["input"]) for seen in provider.seen] == batches

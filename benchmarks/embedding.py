@@ -19,7 +19,7 @@ from graphs.providers.builtin import MULTILINGUAL_MODEL
 from graphs.providers.builtin.downloads import Downloader
 from graphs.providers.builtin.encoder import Encoder
 from graphs.providers.builtin.encoder_server import EXACT_TOKENS, MAX_TOKENS
-from graphs.providers.client import EMBEDDING_BATCH
+from graphs.providers.scoring import EMBEDDING_BATCH
 
 ROOT = Path(__file__).parents[1]
 SIZES = (PASSAGE_CHARS, 200)

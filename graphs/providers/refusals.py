@@ -10,6 +10,7 @@ from math import inf
 from typing import Any
 
 from graphs.engine.phrases import Failure, Phrase, _
+from graphs.providers import overflow
 from graphs.providers.connection import Connection
 from graphs.providers.masking import mask
 
@@ -17,9 +18,6 @@ WRONG_MODEL = (400, 403, 404, 422, 501)  # how servers say that a model cannot d
 READ_CHARS = 10_000
 QUOTED_CHARS = 400
 
-_TOO_LONG = re.compile(
-    r"context[ _](length|size|window)|prompt is too long|too many tokens|input token count|maximum.*tokens.*input", re.I
-)
 _FILTERED = ("content_filter", "content_policy_violation")
 _USED_UP = re.compile(r"""insufficient_quota|quotaId['"]: ['"]\w*PerDay""")
 _DELAY_IN_BODY = re.compile(r"""retryDelay['"]: ['"](\d+(?:\.\d+)?)s""")
@@ -47,6 +45,10 @@ class Refusal(ProviderError):
 class ContextOverflow(ProviderError):
     """The request is longer than the model can read."""
 
+    def __init__(self, sentence: Phrase, context_size: int | None = None) -> None:
+        super().__init__(sentence)
+        self.context_size = context_size  # in tokens, if the provider told it
+
 
 def error_in(content: bytes, content_type: str, reason: str) -> Any:
     """The error in the body of a response."""
@@ -65,8 +67,9 @@ def refusal(connection: Connection, error: Any, status: int, headers: Mapping[st
     words = {"name": connection.name, "status": status, "said": quoted(connection, said)}
     if fields.get("code") in _FILTERED:
         return ProviderError(_("The provider's content filter refused the request: %(said)s.", **words))
-    if status in (400, 413, 422, 500) and _TOO_LONG.search(f"{fields.get('code')} {said[:READ_CHARS]}"):
-        return ContextOverflow(_("The request is longer than the model can read: %(said)s.", **words))
+    if overflow.is_told_by(f"{fields.get('code')} {fields.get('type')} {said[:READ_CHARS]}", status):
+        sentence = _("The request is longer than the model can read: %(said)s.", **words)
+        return ContextOverflow(sentence, overflow.context_size_in(said[:READ_CHARS]))
     if status in (401, 403):
         sentence = _("The connection “%(name)s” refused its key (%(status)s): %(said)s.", **words)
     elif status == 404:

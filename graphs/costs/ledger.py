@@ -163,4 +163,6 @@ def _as_ended(payer: Payer, request: MeteredRequest) -> Call:
         call.input_tokens, call.cached_tokens = reply.input_tokens, reply.cached_tokens
         call.output_tokens, call.reasoning_tokens = reply.output_tokens, reply.reasoning_tokens
     spending.set_price(call, request)
+    if reply.model and not call.lacks_price:  # a price is entered, and later looked up, by the name that was asked for
+        call.model = one_line(reply.model, 200)
     return call

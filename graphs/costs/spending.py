@@ -12,7 +12,7 @@ from graphs.providers import prices
 from graphs.providers.metering import MeteredRequest
 
 _WHOSE = ("team_id", "graph_id", "user_id", "origin", "connection")
-_CHANGING = (*AMOUNTS, "ending", "met_outage", "lacks_price", "guessed_input", "guessed_output")
+_CHANGING = (*AMOUNTS, "model", "ending", "met_outage", "lacks_price", "guessed_input", "guessed_output")
 
 
 class CallChange(NamedTuple):

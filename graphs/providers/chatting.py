@@ -17,6 +17,8 @@ from graphs.providers.refusals import Refusal
 from graphs.providers.remedies import Remedy
 from graphs.providers.silence import SilenceNotice
 
+AZURE_MODEL_HEADER = "x-ms-served-model"  # in the body, its Responses give only the deployment's name
+
 
 @dataclass(frozen=True)
 class Chat:
@@ -74,6 +76,7 @@ class Chat:
             with metered(paid), SilenceNotice(connection, listener, progress):
                 async with api.call(connection, protocol.path, body, protocol.headers_for(body)) as response:
                     paid.was_accepted = True
+                    reader.reply.model = response.headers.get(AZURE_MODEL_HEADER, "")
                     if not api.is_a_stream(response):
                         reader.take_whole(await outbound.read(response))
                     else:

@@ -100,6 +100,8 @@ class Reply:
     cached_tokens: int = 0  # of the input, read from the provider's cache
     cache_write_tokens: int = 0  # of the input, written to it
     reasoning_tokens: int = 0  # of the output
+    model: str = ""  # the one that answered, as the provider names it. A router or a deployment has another name
+    billed: float | None = None  # in dollars, from a provider that tells what it has charged
     failure: Phrase | None = None  # it was refused, filtered or broken off
     cautions: list[Phrase] = field(default_factory=list)  # what a reader must know to judge it
 

@@ -28,6 +28,7 @@ class Accepts:
     own_reasoning: bool = True  # it takes back the reasoning that came with its tool calls
     cache_control: bool = False  # it caches a prompt only when asked to
     cuts_silently: bool = False  # it shortens a prompt that is too long, and reports no error
+    tells_cost: bool = False  # its usage holds what it has charged, in dollars
     # Chat Completions
     limit_field: str = "max_tokens"
     stream_options: bool = True
@@ -105,7 +106,7 @@ PROVIDERS = {
         "OpenRouter",
         "https://openrouter.ai/api/v1",
         known_by=r"//openrouter\.ai/",
-        accepts={"anthropic/": {"cache_control": True}},
+        accepts={_ANY: {"tells_cost": True}, "anthropic/": {"cache_control": True}},
     ),
     "ollama": Provider(
         "Ollama", "http://localhost:11434/v1", known_by=r":11434/", accepts={_ANY: {"cuts_silently": True}}
@@ -115,7 +116,6 @@ PROVIDERS = {
 
 
 @lru_cache(maxsize=256)
-@lru_cache
 def accepted_by(provider: str, base_url: str, protocol: str, model: str) -> Accepts:
     """An empty `protocol` is the provider's usual one."""
     preset = PROVIDERS.get(provider, PROVIDERS[COMPATIBLE])

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
@@ -68,10 +69,14 @@ async def load_list_for(requests: Iterable[MeteredRequest]) -> None:
 def cost_of(request: MeteredRequest) -> int | None:
     if is_free(request) or request.ending in ("unsent", "refused"):
         return 0
-    if request.ending in ("failed", "stopped") or not has_counts(request.reply):
+    if request.ending in ("failed", "stopped"):
         return None
-    own = own_rates_for(request.connection, request.model)
-    return _at_rates(request.reply, own) if own else _as_listed(request)
+    own, reply = own_rates_for(request.connection, request.model), request.reply
+    if reply.billed is not None and not own:
+        return round(reply.billed * DOLLAR)
+    if not has_counts(reply):
+        return None
+    return _at_rates(reply, own) if own else _as_listed(request)
 
 
 def likely_tokens(request: MeteredRequest) -> Reply:
@@ -131,12 +136,19 @@ def _as_listed(request: MeteredRequest) -> int | None:
         cache_write_tokens=reply.cache_write_tokens,
         output_tokens=reply.output_tokens,
     )
-    model = request.model.removeprefix("models/")
-    try:
-        if connection.provider == COMPATIBLE:
-            price = calc_price(usage, model, provider_api_url=connection.base_url)
-        else:
-            price = calc_price(usage, model, provider_id=_LISTED_AS.get(connection.provider, connection.provider))
-    except (LookupError, ValueError):
-        return None
-    return round(price.total_price * DOLLAR)
+    for model in filter(None, (reply.model, request.model)):
+        with suppress(LookupError, ValueError):
+            price = calc_price(usage, _listed_name(model), **_listed_provider(connection))
+            return round(price.total_price * DOLLAR)
+    return None
+
+
+def _listed_name(model: str) -> str:
+    """Without Gemini's prefix, and without the suffixes by which OpenRouter only chooses among hosts."""
+    return re.sub(r"^models/|:(nitro|floor)$", "", model)
+
+
+def _listed_provider(connection: Connection) -> dict[str, Any]:
+    if connection.provider == COMPATIBLE:
+        return {"provider_api_url": connection.base_url}
+    return {"provider_id": _LISTED_AS.get(connection.provider, connection.provider)}

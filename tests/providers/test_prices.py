@@ -4,8 +4,11 @@ from graphs.costs.totals import as_money
 from graphs.engine.phrases import Failure
 from graphs.providers.connection import BUILTIN, Connection
 from graphs.providers.messages import Reply
-from graphs.providers.metering import MeteredRequest
+from graphs.providers.metering import MeteredRequest, Recorder, meter
 from graphs.providers.prices import DOLLAR, cost_of, own_rates
+from tests.support.hosted import responses
+from tests.support.provider import sse
+from tests.support.running import World, run
 
 MILLION = 10**6
 LOCAL = "http://127.0.0.1:1/v1"
@@ -67,3 +70,44 @@ def test_money_is_never_rounded_to_nothing():
     amounts = [(0, 0), (20, 0), (25 * MILLION, 0), (12_345 * MILLION + 1, 0), (0, 1), (DOLLAR, 2)]
     written = ["$0.00", "$0.00000002", "$0.025", "$12.35", "unknown", "$1.00 + unknown"]
     assert [as_money(*amount) for amount in amounts] == written
+
+
+async def metered_reply(provider, kind, model, *script, **more):
+    provider.script(*script)
+    meter.set(recorder := Recorder())
+    await run(world=World(connections={"default": Connection("it", kind, provider.url, model=model, **more)}))
+    [request] = recorder.requests
+    return request.reply.model, cost_of(request) and cost_of(request) / DOLLAR
+
+
+@pytest.mark.parametrize(
+    ("kind", "asked", "usage", "expected"),
+    [
+        ("openrouter", "openrouter/auto", {"cost": 0.0123}, 0.0123),
+        ("openrouter", "x:nitro", {"cost": 0.5, "cost_details": {"upstream_inference_cost": 0.5}}, 0.5),
+        ("openrouter", "x", {"cost": 0.5, "is_byok": True, "cost_details": {"upstream_inference_cost": 10}}, 10.5),
+        ("openrouter", "x", {"cost": 0}, 0),
+        ("openrouter", "openrouter/auto", {"cost": "much"}, 0.75),
+        ("compatible", "x", {"cost": 12}, None),  # in whatever unit
+    ],
+)
+async def test_what_openrouter_has_billed_is_the_cost(provider, kind, asked, usage, expected):
+    provider.usage = None
+    usage = usage | {"prompt_tokens": MILLION, "completion_tokens": MILLION}
+    last = sse({"model": "openai/gpt-4o-mini", "choices": [], "usage": usage})
+    assert await metered_reply(provider, kind, asked, "Hi", last) == ("openai/gpt-4o-mini", expected)
+
+
+async def test_an_azure_deployment_has_the_price_of_the_model_that_serves_it(provider):
+    usage = {"prompt_tokens": MILLION, "completion_tokens": MILLION}
+    provider.usage, served = None, "gpt-4o-mini-2024-07-18"
+    last = sse({"model": served, "choices": [], "usage": usage})
+    assert await metered_reply(provider, "azure", "gpt-4o", "Hi", last) == (served, 0.75)
+    provider.headers = {"x-ms-served-model": served}
+    last = responses.ending(model="ours", usage={"input_tokens": MILLION, "output_tokens": MILLION})
+    reply = await metered_reply(provider, "azure", "ours", responses.words("Hi"), last, protocol="responses")
+    assert reply == (served, 0.75)
+
+
+def test_a_suffix_that_chooses_a_host_has_the_models_price():
+    assert dollars("openrouter", "openai/gpt-4o-mini:nitro") == 0.75

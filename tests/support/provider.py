@@ -55,6 +55,7 @@ class Provider:
     def reset(self):
         self.seen = []
         self.usage = {"prompt_tokens": 11, "completion_tokens": 7}
+        self.headers = {}  # of each stream
         self.respond = None  # a function from a request's body to a script, or to None for the usual
         self._scripts = deque()
 
@@ -111,7 +112,7 @@ class Provider:
         return re.findall(r"\s*\S+", f"{'tool said' if last['role'] == 'tool' else 'echo'}: {last['content']}")
 
     async def _stream(self, request, pieces):
-        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        response = web.StreamResponse(headers={"Content-Type": "text/event-stream"} | self.headers)
         await response.prepare(request)
         for piece in pieces:
             if piece is DROP:

@@ -19,6 +19,7 @@ _STATUS_OF_ERROR = {"overloaded_error": 529, "rate_limit_error": 429, "invalid_r
 
 class _Started(Struct):
     usage: Any = None  # see `api.tokens_in`
+    model: Any = None
 
 
 class _Block(Struct):
@@ -72,10 +73,12 @@ class AnthropicReader(Reader):
                 self._blocks[event.index] = event.content_block
             case "message_start":
                 self._take_input(event.message.usage)
+                self.take_model_and_cost(event.message.model, None)
             case "message_delta":
                 self.reply.output_tokens = api.tokens_in(event.usage, "output_tokens")
                 self.reply.reasoning_tokens = api.tokens_in(event.usage, "output_tokens_details.thinking_tokens")
                 self._take_input(event.usage)
+                self.take_model_and_cost(None, event.usage)
                 self._take_ending(event.delta)
             case "message_stop":
                 self.ended = True

@@ -98,6 +98,7 @@ class ChatCompletionsReader(Reader):
             raise refusals.refusal(self.connection, error, code if isinstance(code, int) else 500)
         if usage := chunk.usage or groq.get("usage"):
             self._take_usage(usage)
+            self.take_model_and_cost(chunk.model, usage)
             self.cuts_silently |= chunk.system_fingerprint == "fp_ollama"
 
     def _take_usage(self, usage: Any) -> None:

@@ -46,5 +46,6 @@ class Chunk(Struct):
     choices: list[CompletionChoice] | None = None
     usage: Any = None  # see `api.tokens_in`
     error: Any = None
+    model: Any = None
     x_groq: dict[str, Any] | None = None  # Groq's own place for usage and errors
     system_fingerprint: Any = None

@@ -13,6 +13,8 @@ from graphs.providers.presets import Accepts
 
 Body = dict[str, Any]
 
+MOST_DOLLARS = 100_000  # for one reply. More is a server's slip
+
 
 class Reader(ABC):
     """Reads one reply, and passes its text and reasoning on as they come."""
@@ -51,6 +53,17 @@ class Reader(ABC):
     @abstractmethod
     def gather(self) -> None:
         """Puts the tool calls into the reply, and whatever must go back with them."""
+
+    def take_model_and_cost(self, model: Any, usage: Any) -> None:
+        if isinstance(model, str):
+            self.reply.model = self.reply.model or model
+        if isinstance(usage, dict) and self.connection.accepts("").tells_cost:
+            # With the customer's own key, `cost` is only OpenRouter's fee, and the model's maker charges the rest.
+            details = usage.get("cost_details") if usage.get("is_byok") else None
+            upstream = details.get("upstream_inference_cost") if isinstance(details, dict) else None
+            amounts: list[Any] = [usage.get("cost"), upstream or 0]
+            if all(type(amount) in (int, float) and 0 <= amount < MOST_DOLLARS for amount in amounts):
+                self.reply.billed = sum(amounts)
 
     def finish(self) -> Reply:
         self.gather()

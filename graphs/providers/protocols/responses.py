@@ -78,6 +78,7 @@ class _Incomplete(Struct):
 class _Response(Struct):
     output: list[Item] | None = None
     usage: Any = None  # see `api.tokens_in`
+    model: Any = None
     error: Any = None
     incomplete_details: _Incomplete | None = None
 
@@ -154,6 +155,7 @@ class _Reader(Reader):
         self.reply.cached_tokens = api.tokens_in(response.usage, "input_tokens_details.cached_tokens")
         self.reply.cache_write_tokens = api.tokens_in(response.usage, "input_tokens_details.cache_write_tokens")
         self.reply.reasoning_tokens = api.tokens_in(response.usage, "output_tokens_details.reasoning_tokens")
+        self.take_model_and_cost(response.model, response.usage)
         reason = response.incomplete_details.reason if response.incomplete_details else None
         if self.reply.output_tokens == self.asked.get("max_output_tokens"):  # llama.cpp calls even that completed
             reason = reason or "max_output_tokens"

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from graphs.engine.phrases import Phrase, _
-from graphs.providers import api, outbound, remedies, truncation
+from graphs.providers import api, outbound, remedies, sight, truncation
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Reply, Watcher
 from graphs.providers.metering import MeteredRequest, metered
@@ -33,11 +33,14 @@ class Chat:
         for note in _fitted(request, accepts)[1]:
             self.watcher.note(note)
         accepts = reduce(lambda so_far, remedy: remedy.applied_to(so_far), self.learnt, accepts)
+        pictures = sight.pictures_in(request)
         while True:
             body = self._body(request, accepts)
-            self.watcher.sending(body)
+            self.watcher.sending(sight.without_bytes(body, pictures) if pictures else body)
             try:
-                return await self._send(request, accepts, body, listener)
+                reply = await self._send(request, accepts, body, listener)
+                reply.cautions += sight.cautions(request, accepts)
+                return reply
             except Refusal as refusal:
                 if listener.has_output or not (remedy := self._remedy(refusal, request, accepts, body)):
                     raise self._with_advice(refusal) from None
@@ -47,7 +50,8 @@ class Chat:
 
     def _remedy(self, refusal: Refusal, request: ChatRequest, accepts: Accepts, refused: Body) -> Remedy | None:
         """One that has not been tried, and that changes what is sent."""
-        for remedy in remedies.suggested_by(refusal, accepts, may_switch_protocol=not self.connection.protocol):
+        sent = _fitted(request, accepts)[0]
+        for remedy in remedies.suggested_by(refusal, sent, accepts, may_switch_protocol=not self.connection.protocol):
             if remedy not in self.learnt and self._body(request, remedy.applied_to(accepts)) != refused:
                 return remedy
         return None
@@ -64,7 +68,9 @@ class Chat:
 
     def _body(self, request: ChatRequest, accepts: Accepts) -> Body:
         body = PROTOCOLS[accepts.protocol].body_for(_fitted(request, accepts)[0], accepts, self.connection.provider)
-        return _merged(body, self.connection.body_fields)
+        fields = self.connection.body_fields
+        # A field that makes the model call tools gives way, or an agent's last step could not answer.
+        return _merged(body, {name: fields[name] for name in fields if name != "tool_choice" or request.may_call})
 
     async def _send(self, request: ChatRequest, accepts: Accepts, body: Body, listener: Listener) -> Reply:
         connection, progress, protocol = self.connection, self.watcher.progress, PROTOCOLS[accepts.protocol]
@@ -97,7 +103,9 @@ class Chat:
 
 def _fitted(request: ChatRequest, accepts: Accepts) -> tuple[ChatRequest, list[Phrase]]:
     """The request without the settings that the model does not take, and a sentence for each of those."""
-    notes = []
+    request, notes = sight.with_latest(request, accepts), []
+    if not (request.may_call or accepts.tool_choice):
+        request = replace(request, tools=())
     if request.reasoning and not accepts.effort:
         request = replace(request, reasoning="")
         notes.append(_("This model takes no reasoning effort, so it was left out."))

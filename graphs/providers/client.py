@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from graphs.engine.phrases import _
-from graphs.providers import builtin, model_list, scoring, sight
+from graphs.providers import builtin, model_list, scoring
 from graphs.providers.builtin import local_chat
 from graphs.providers.chatting import Chat
 from graphs.providers.connection import Connection
@@ -15,26 +14,7 @@ from graphs.providers.remedies import Remedy
 async def chat(
     connection: Connection, request: ChatRequest, listener: Listener, watcher: Watcher, learnt: list[Remedy]
 ) -> Reply:
-    """A model that cannot see is asked without the pictures, or one picture would end the conversation."""
     calls = Chat(connection, watcher, learnt)
-    if not (pictures := sight.pictures_in(request)):
-        return await _chat(calls, request, listener)
-    if not connection.is_builtin:
-        sparing = watcher._replace(sending=lambda body: watcher.sending(sight.without_bytes(body, pictures)))
-        try:
-            return await _chat(replace(calls, watcher=sparing), request, listener)
-        except Refusal as refusal:
-            if listener.has_output or not sight.says_it_cannot_see(refusal):
-                raise
-            watcher.note(_("The provider refused the pictures. %(cause)s", cause=refusal.sentence))
-    reply = await _chat(calls, sight.without_pictures(request), listener)
-    names = ", ".join(dict.fromkeys(picture.name for picture in pictures))
-    reply.cautions.append(_("This model cannot see pictures, so it answered without: %(names)s.", names=names))
-    return reply
-
-
-async def _chat(calls: Chat, request: ChatRequest, listener: Listener) -> Reply:
-    connection = calls.connection
     if connection.is_builtin:
         return await local_chat.ask(calls, request, listener)
     if not request.model:

@@ -9,7 +9,7 @@ from graphs.engine.phrases import Phrase
 from graphs.engine.values import parse_json
 
 # A message has OpenAI's shape. Under "opaque" an assistant's may hold, by provider, what must go back unchanged.
-# A user's may hold "pictures".
+# A user's and a tool's may hold "pictures".
 Message = dict[str, Any]
 
 
@@ -65,6 +65,7 @@ class ChatRequest:
     temperature: float | None = None
     max_tokens: int | None = None
     reasoning: str = ""  # the effort, where the model takes one
+    may_call: bool = True  # if not, the tools are there only because earlier messages call them
 
     @property
     def system(self) -> str:
@@ -73,6 +74,10 @@ class ChatRequest:
     @property
     def conversation(self) -> list[Message]:
         return self.messages[1:] if self.system else self.messages
+
+    @property
+    def forbids_calls(self) -> bool:
+        return bool(self.tools) and not self.may_call
 
     @property
     def will_be_continued(self) -> bool:

@@ -26,6 +26,9 @@ class Accepts:
     temperature: bool = True
     effort: bool = True
     own_reasoning: bool = True  # it takes back the reasoning that came with its tool calls
+    sees: bool = True
+    most_pictures: int | None = None  # in one request
+    tool_choice: bool = True  # it can be shown tools and told to call none
     cache_control: bool = False  # it caches a prompt only when asked to
     cuts_silently: bool = False  # it shortens a prompt that is too long, and reports no error
     tells_cost: bool = False  # its usage holds what it has charged, in dollars
@@ -35,6 +38,8 @@ class Accepts:
     json_schema: bool = True  # if not, it can still be held to JSON
     reasoning_in_every_turn: bool = False
     short_call_ids: bool = False
+    signed_calls: bool = False  # it wants a signature on each call of the turn, another model's too
+    pictures_in_results: bool = False  # otherwise a tool's pictures follow the results, as the user's
     # Responses
     reasoning_summary: bool = True
     encrypted_reasoning: bool = True
@@ -78,7 +83,12 @@ PROVIDERS = {
     "anthropic": Provider(
         "Anthropic", "https://api.anthropic.com/v1", protocols={_ANY: MESSAGES}, key_header="x-api-key"
     ),
-    "gemini": Provider("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai"),
+    "gemini": Provider(
+        "Gemini",
+        "https://generativelanguage.googleapis.com/v1beta/openai",
+        known_by=r"//generativelanguage\.googleapis\.com/",
+        accepts={"gemini-[3-9]": {"signed_calls": True}},
+    ),
     "azure": Provider(
         "Azure OpenAI",
         example_url="https://NAME.openai.azure.com/openai/v1",
@@ -97,10 +107,14 @@ PROVIDERS = {
         "Mistral",
         "https://api.mistral.ai/v1",
         known_by=r"\.mistral\.ai/",
-        accepts={_ANY: {"stream_options": False, "short_call_ids": True}},
+        accepts={
+            _ANY: {"stream_options": False, "short_call_ids": True, "most_pictures": 8, "pictures_in_results": True}
+        },
     ),
     "groq": Provider(
-        "Groq", "https://api.groq.com/openai/v1", accepts={_ANY: {"limit_field": "max_completion_tokens"}}
+        "Groq",
+        "https://api.groq.com/openai/v1",
+        accepts={_ANY: {"limit_field": "max_completion_tokens", "most_pictures": 5}},
     ),
     "openrouter": Provider(
         "OpenRouter",

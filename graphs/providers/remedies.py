@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from graphs.engine.phrases import Phrase, _
+from graphs.providers import sight
+from graphs.providers.messages import ChatRequest
 from graphs.providers.presets import CHAT_COMPLETIONS, RESPONSES, Accepts
 from graphs.providers.refusals import Refusal
 
@@ -50,6 +52,7 @@ REMEDIES = (
     _without("stream_options", stream_options=False),
     _without("cache_control", cache_control=False),
     _without("temperature", temperature=False),
+    _without("tool_choice", tool_choice=False),
     _without("block_binding", "block_binding: extra inputs|thinking-binding", block_binding=False),
     _without("reasoning.summary", r"reasoning.summar", reasoning_summary=False),
     _without("include", r"^include\b|'include'", encrypted_reasoning=False),
@@ -62,6 +65,16 @@ REMEDIES = (
     ),
     _instead("adaptive", "budget_tokens", "adaptive thinking is not supported", adaptive_thinking=False),
     _instead("budget_tokens", "adaptive", r"thinking\.type\.enabled", adaptive_thinking=True),
+    Remedy(
+        "missing a thought.signature",
+        {"signed_calls": True},
+        _("The provider wants a signature on another model's tool calls, so its placeholder was sent."),
+    ),
+    Remedy(
+        "unexpected role 'user' after role 'tool'",
+        {"pictures_in_results": True},
+        _("The provider wants a tool's pictures within its result, so they were sent there."),
+    ),
     Remedy(
         "reasoning_content.*must be passed back",
         {"reasoning_in_every_turn": True},
@@ -76,7 +89,9 @@ REMEDIES = (
 )
 
 
-def suggested_by(refusal: Refusal, accepts: Accepts, may_switch_protocol: bool) -> Iterator[Remedy]:
+def suggested_by(refusal: Refusal, sent: ChatRequest, accepts: Accepts, may_switch_protocol: bool) -> Iterator[Remedy]:
+    if changes := sight.changes_asked_by(refusal, sent):
+        yield Remedy("", changes, _("The provider refused the pictures. %(cause)s", cause=refusal.sentence))
     if refusal.status not in (400, 404, 422):
         return
     switches = _SWITCHES.get(accepts.protocol, []) if may_switch_protocol else []

@@ -24,6 +24,8 @@ def digest_of(connection: Connection, request: ChatRequest, caught_tags: Sequenc
     """Of all that can change the reply, or the ports that it goes to."""
     server = [connection.provider, connection.base_url, connection.protocol, connection.headers, connection.body_fields]
     asked = asdict(request) | {"model": request.model or connection.model}
+    if request.may_call:
+        del asked["may_call"]  # so that the replies which earlier releases stored still match
     return hashlib.sha256(json.dumps([server, asked, list(caught_tags)]).encode()).hexdigest()
 
 

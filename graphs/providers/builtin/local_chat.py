@@ -2,16 +2,24 @@
 
 from dataclasses import replace
 
-from graphs.providers import builtin
+from graphs.providers import builtin, sight
 from graphs.providers.builtin import prompted_tools
 from graphs.providers.chatting import Chat
 from graphs.providers.messages import ChatRequest, Listener, Reply
+from graphs.providers.presets import Accepts
 
 MAX_TOKENS = 1024  # small models sometimes never stop by themselves
 MAX_TOKENS_WITH_REASONING = 4096
 
 
 async def ask(chat: Chat, request: ChatRequest, listener: Listener) -> Reply:
+    blind = Accepts(sees=False)
+    reply = await _ask(chat, sight.with_latest(request, blind), listener)
+    reply.cautions += sight.cautions(request, blind)
+    return reply
+
+
+async def _ask(chat: Chat, request: ChatRequest, listener: Listener) -> Reply:
     model = builtin.chat_model(chat.connection.model)
     async with builtin.CHAT.serving(chat.connection, model, chat.watcher.progress) as served:
         connection = served.connection

@@ -51,7 +51,7 @@ _NEED_NO_TOOL = ("Who wrote Hamlet?", "Write a line about the sea.", "Why do lea
 
 async def ask(chat: Chat, request: ChatRequest, listener: Listener) -> Reply:
     planner = _Planner(chat, request)
-    if request.tools and (call := await planner.next_call()):
+    if request.tools and request.may_call and (call := await planner.next_call()):
         reply = Reply([call])
     else:
         # A result must be copied digit for digit.

@@ -34,6 +34,7 @@ def body_for(request: ChatRequest, accepts: Accepts, provider: str) -> Body:
         "thinking": thinking or None,
         "output_config": output or None,
         "tools": [_tool(tool) for tool in request.tools] or None,
+        "tool_choice": {"type": "none"} if request.forbids_calls else None,
         "cache_control": {"type": "ephemeral"} if accepts.cache_control and request.will_be_continued else None,
     }
 
@@ -79,19 +80,25 @@ def _turns(request: ChatRequest, accepts: Accepts) -> list[Message]:
 
 def _blocks(message: Message, with_thinking: bool) -> list[Block]:
     if message["role"] == "tool":
-        content = {"content": message["content"]} if message["content"] else {}
+        result = _pictures_and_text(message) if "pictures" in message else message["content"]
+        content = {"content": result} if result else {}
         return [{"type": "tool_result", "tool_use_id": _call_id(message["tool_call_id"]), **content}]
     own = message.get("opaque", {}).get(OPAQUE, {}) if with_thinking else {}
     if "blocks" in own:
         return list(own["blocks"])
+    blocks = _pictures_and_text(message)
+    for call in message.get("tool_calls", ()):
+        name = call["function"]["name"]
+        blocks.append({"type": "tool_use", "id": _call_id(call["id"]), "name": name, "input": arguments_of(call)})
+    return blocks
+
+
+def _pictures_and_text(message: Message) -> list[Block]:
     blocks: list[Block] = []
     for picture in message.get("pictures", ()):
         blocks.append({"type": "image", "source": {"type": "base64", "media_type": picture.type, "data": picture.data}})
     if message["content"].strip():
         blocks.append({"type": "text", "text": message["content"]})
-    for call in message.get("tool_calls", ()):
-        name = call["function"]["name"]
-        blocks.append({"type": "tool_use", "id": _call_id(call["id"]), "name": name, "input": arguments_of(call)})
     return blocks
 
 

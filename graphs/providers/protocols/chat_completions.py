@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+from collections.abc import Iterator
+from itertools import groupby
 from typing import Any
 
 from graphs.providers.messages import ChatRequest, Message, ToolSpec, readable_arguments
@@ -10,12 +12,15 @@ from graphs.providers.protocols.chat_completions_reader import ChatCompletionsRe
 from graphs.providers.protocols.interface import Body, ChatProtocol
 
 _ONLY_WITHIN_ITS_TURN = ("reasoning", "reasoning_details")
+_NOT_SIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}  # Gemini's own placeholder
+CALL_ID_CHARS = 40  # OpenAI refuses more
 
 
 def body_for(request: ChatRequest, accepts: Accepts, provider: str) -> Body:
     system = [{"role": "system", "content": request.system}] if request.system else []
     conversation = []
-    for message, is_fresh in request.with_freshness():
+    messages = request.with_freshness()
+    for message, is_fresh in messages if accepts.pictures_in_results else _with_pictures_after_results(messages):
         # What one provider signed means nothing to another.
         own = message.get("opaque", {}).get(provider, {}) if request.tools else {}
         conversation.append(_message(message, own, is_fresh, accepts, bool(request.tools)))
@@ -25,12 +30,28 @@ def body_for(request: ChatRequest, accepts: Accepts, provider: str) -> Body:
         "stream": True,
         "stream_options": {"include_usage": True} if accepts.stream_options else None,
         "tools": [_tool(tool) for tool in request.tools] or None,
+        "tool_choice": "none" if request.forbids_calls else None,
         "response_format": _response_format(request.schema, accepts) if request.schema else None,
         "temperature": request.temperature,
         accepts.limit_field: request.max_tokens,
         "reasoning_effort": request.reasoning or None,
         "cache_control": {"type": "ephemeral"} if accepts.cache_control and request.will_be_continued else None,
     }
+
+
+def _with_pictures_after_results(messages: list[tuple[Message, bool]]) -> Iterator[tuple[Message, bool]]:
+    """In this protocol a result is text, and nothing may come between the results of one reply."""
+    for are_results, group in groupby(messages, lambda each: each[0]["role"] == "tool"):
+        if not are_results:
+            yield from group
+            continue
+        pictures = []
+        for message, is_fresh in group:
+            pictures += message.get("pictures", ())
+            yield {key: value for key, value in message.items() if key != "pictures"}, is_fresh
+        if pictures:
+            text = f"[The tools gave these pictures: {', '.join(picture.name for picture in pictures)}.]"
+            yield {"role": "user", "content": text, "pictures": pictures}, is_fresh
 
 
 def _tool(tool: ToolSpec) -> dict[str, Any]:
@@ -53,6 +74,8 @@ def _message(message: Message, own: dict[str, Any], is_fresh: bool, accepts: Acc
         sent["tool_call_id"] = _call_id(message["tool_call_id"], accepts)
     if "tool_calls" in message:
         sent["tool_calls"] = [_call(call, accepts) for call in own.get("tool_calls") or message["tool_calls"]]
+        if is_fresh and accepts.signed_calls and "tool_calls" not in own:
+            sent["tool_calls"][0]["extra_content"] = _NOT_SIGNED
     if message["role"] == "assistant" and has_tools and accepts.reasoning_in_every_turn:
         sent["reasoning_content"] = own.get("reasoning_content", "")
     elif own and accepts.own_reasoning:
@@ -76,7 +99,7 @@ def _call(call: dict[str, Any], accepts: Accepts) -> dict[str, Any]:
 
 def _call_id(given: object, accepts: Accepts) -> object:
     """Memory may hold calls that another provider numbered."""
-    if not accepts.short_call_ids or re.fullmatch("[A-Za-z0-9]{9}", str(given)):
+    if re.fullmatch("[A-Za-z0-9]{9}", str(given)) if accepts.short_call_ids else len(str(given)) <= CALL_ID_CHARS:
         return given
     return hashlib.sha256(ascii(given).encode()).hexdigest()[:9]
 

@@ -38,6 +38,7 @@ def body_for(request: ChatRequest, accepts: Accepts, provider: str) -> Body:
         "store": False,
         "include": ["reasoning.encrypted_content"] if request.tools and accepts.encrypted_reasoning else None,
         "tools": [_tool(tool) for tool in request.tools] or None,
+        "tool_choice": "none" if request.forbids_calls else None,
         "text": {"format": schema} if request.schema else None,
         "temperature": request.temperature,
         "max_output_tokens": request.max_tokens and max(request.max_tokens, FEWEST_OUTPUT_TOKENS),
@@ -52,11 +53,10 @@ def _tool(tool: ToolSpec) -> Item:
 
 def _items(message: Message, with_reasoning: bool) -> list[Item]:
     if message["role"] == "tool":
-        return [{"type": "function_call_output", "call_id": str(message["tool_call_id"]), "output": message["content"]}]
+        output = _pictures_and_text(message) if "pictures" in message else message["content"]
+        return [{"type": "function_call_output", "call_id": str(message["tool_call_id"]), "output": output}]
     if "pictures" in message:
-        parts = [{"type": "input_image", "image_url": each.url, "detail": "auto"} for each in message["pictures"]]
-        parts += [{"type": "input_text", "text": message["content"]}] if message["content"] else []
-        return [{"type": "message", "role": "user", "content": parts}]
+        return [{"type": "message", "role": "user", "content": _pictures_and_text(message)}]
     own = message.get("opaque", {}).get(_OPAQUE, {})
     if with_reasoning and "items" in own:
         return own["items"]
@@ -69,6 +69,11 @@ def _items(message: Message, with_reasoning: bool) -> list[Item]:
         function = {"name": call["function"]["name"], "arguments": readable_arguments(call)}
         items.append({"type": "function_call", "call_id": str(call["id"]), **function})
     return items
+
+
+def _pictures_and_text(message: Message) -> list[Item]:
+    parts = [{"type": "input_image", "image_url": each.url, "detail": "auto"} for each in message["pictures"]]
+    return parts + ([{"type": "input_text", "text": message["content"]}] if message["content"] else [])
 
 
 class _Incomplete(Struct):

@@ -10,6 +10,7 @@ from graphs.engine.unfinished import NO_ANSWER
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.nodes.support.tools import Tool, gather_tools, offer, refuse_missing
+from graphs.providers import tool_parameters
 from graphs.providers.messages import Message, ToolSpec
 from graphs.replies.tags import OUTPUT
 
@@ -64,7 +65,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> str:
 def _spec(name: str, tool: Tool) -> ToolSpec:
     # Providers take only Latin names, so any other reaches the model in the description.
     description = tool.description if tool.name.isascii() else f"{tool.name}\n{tool.description}".strip()
-    return ToolSpec(name, description, tool.parameters, tool.samples)
+    return ToolSpec(name, description, tool_parameters.as_offered(tool.parameters), tool.samples)
 
 
 def _tool_named(offered: dict[str, Tool], name: str) -> Tool | None:
@@ -100,6 +101,8 @@ async def _call(step: Step, action: Action, offered: dict[str, Tool], name: str,
         parsed = parse_json(arguments)
     except ValueError:
         parsed = arguments
+    if (tool := _tool_named(offered, name)) and isinstance(parsed, dict):
+        parsed = tool_parameters.with_own_names(parsed, tool.parameters)
     action.enter()
     step.report_call(action, name, parsed)
     try:

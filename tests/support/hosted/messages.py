@@ -56,6 +56,15 @@ class Claude(Hosted):
         refuse_if(found, "The body is not valid.", faults=found)
         for each in (each for message in body["messages"] for each in message["content"]):
             refuse_if(not re.fullmatch(r"[\w-]+", each.get("id", "id")), "tool_use.id: String should match pattern")
+        for schema in (tool["input_schema"] for tool in body.get("tools", ())):
+            refuse_if(
+                schema.keys() & {"oneOf", "allOf", "anyOf"},
+                "input_schema does not support oneOf, allOf, or anyOf at the top level",
+            )
+            refuse_if(
+                not all(re.fullmatch("[a-zA-Z0-9_.-]{1,64}", name) for name in schema.get("properties", ())),
+                "input_schema.properties: Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'",
+            )
         if schema := body.get("output_config", {}).get("format", {}).get("schema"):
             refuse_if(schema.get("additionalProperties") is not False, "'additionalProperties' must be set to false")
             refuse_if("maxLength" in json.dumps(schema), "For 'string' type, 'maxLength' is not supported")

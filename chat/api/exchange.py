@@ -66,6 +66,12 @@ class HttpExchange:
         await self._start(204, allowed)
         await self._send({"type": "http.response.body", "body": b""})
 
+    async def send_to_any_site(self, message: dict[str, Any]) -> None:
+        """For a library that writes the response itself."""
+        if message["type"] == "http.response.start":
+            message = message | {"headers": [*message.get("headers", ()), *_encoded(_ANY_SITE)]}
+        await self._send(message)
+
     async def write(self, text: str, last: bool = False) -> None:
         """Writes to the stream of events, which begins with the first call."""
         if not self.streaming:
@@ -79,8 +85,11 @@ class HttpExchange:
         await (self.write(event(error.body), last=True) if self.streaming else self.respond(error.body, error.status))
 
     async def _start(self, status: int, headers: dict[str, str]) -> None:
-        encoded = [(name.encode(), value.encode()) for name, value in (headers | _ANY_SITE).items()]
-        await self._send({"type": "http.response.start", "status": status, "headers": encoded})
+        await self._send({"type": "http.response.start", "status": status, "headers": _encoded(headers | _ANY_SITE)})
+
+
+def _encoded(headers: dict[str, str]) -> list[tuple[bytes, bytes]]:
+    return [(name.encode(), value.encode()) for name, value in headers.items()]
 
 
 def event(value: object) -> str:

@@ -1,6 +1,7 @@
 """Graphs as MCP tools, through the official client and the real server."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -15,11 +16,13 @@ from tests.support.sockets import eventually
 
 FIELDS = [{"name": "n", "type": "number", "required": True}, {"name": "style", "type": "text", "default": "a secret"}]
 FORM = node("entry", form=True, description="Doubles a number.", variables=[*FIELDS, {"name": "scan", "type": "file"}])
+LETTER = node("entry", form=True, variables=[{"name": "город", "type": "text"}, {"name": "scan", "type": "file"}])
 THROUGH = "start.output>a.input a.output>out.input"
 GRAPHS = [
     document(CHAT, "Support bot"),
     document(THROUGH, "Удвоитель", start=FORM, a=node("expression", expression="{'twice': vars.n * 2}")),
     document(THROUGH, "Asks", a=node("ask")),
+    document(THROUGH, "Reads", start=LETTER, a=node("template", template="{{ vars['город'] }}: {{ vars.scan.text }}")),
 ]
 
 
@@ -62,7 +65,6 @@ async def test_variables_are_typed_parameters_and_an_object_is_structured(connec
     assert tools[bot(site)].input_schema["required"] == ["message"]
     assert (double.description, double.input_schema["required"]) == ("Doubles a number.", ["n"])
     assert double.input_schema["properties"]["n"]["type"] == "number" and "secret" not in str(tools)
-    assert "scan" not in double.input_schema["properties"]
     assert result.structured_content == {"twice": 8}
 
 
@@ -119,3 +121,28 @@ async def test_hanging_up_stops_the_run(site, provider):
 
 def test_it_takes_a_token(site):
     assert httpx2.post(f"{site.url}/mcp", json={}).status_code == 401
+
+
+async def test_a_russian_name_is_offered_in_latin_letters_and_a_file_is_filled_by_a_data_url(connect, site):
+    async with connect() as client:
+        [tool] = (each for each in (await client.list_tools()).tools if each.title == "Reads")
+        town, _scan = tool.input_schema["properties"]
+        letter = {"scan": "data:text/plain,Dear%20Ann"}
+        results = [await client.call_tool(tool.name, letter | {name: "Омск"}) for name in (town, "город")]
+        private = await client.call_tool(tool.name, {"scan": f"{site.url}/healthz"})
+    assert re.fullmatch("[a-zA-Z0-9_.-]{1,64}", town)
+    assert [result.content[0].text for result in results] == ["Омск: Dear Ann"] * 2
+    assert (private.is_error, "is a private address" in private.content[0].text) == (True, True)
+
+
+def test_a_page_of_another_site_may_call(site):
+    asked = {"Origin": "https://app.example", "Access-Control-Request-Headers": "authorization, mcp-protocol-version"}
+    preflight = httpx2.options(f"{site.url}/mcp", headers=asked)
+    headers = {"Origin": asked["Origin"], "Authorization": f"Bearer {site.token}"}
+    headers["Accept"] = "application/json, text/event-stream"
+    reply = httpx2.post(f"{site.url}/mcp", headers=headers, json={"jsonrpc": "2.0", "id": 1, "method": "tools/list"})
+    assert preflight.headers["access-control-allow-headers"] == asked["Access-Control-Request-Headers"]
+    assert [(each.status_code, each.headers["access-control-allow-origin"]) for each in (preflight, reply)] == [
+        (204, "*"),
+        (200, "*"),
+    ]

@@ -9,8 +9,9 @@ from django.contrib.auth.models import User
 from graphs import access
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.values import Value
-from graphs.inputs.fields import as_offered, as_parameter
+from graphs.inputs.fields import Field, as_offered, as_parameter, names_of_files
 from graphs.models import Graph, Publication
+from graphs.providers import tool_parameters
 
 STEM_CHARS = 40  # with its mark, and a client's own prefix, within the 64 that models take
 
@@ -21,9 +22,16 @@ class GraphTool(NamedTuple):
     description: str
     parameters: dict[str, Any]
     is_form: bool
+    file_variables: list[str]
+
+    @property
+    def input_schema(self) -> dict[str, Any]:
+        """A client hands it to its model unchanged."""
+        return tool_parameters.as_offered(self.parameters)
 
     def split(self, arguments: dict[str, Value]) -> tuple[Value, dict[str, Value]]:
         """The message, and the variables."""
+        arguments = tool_parameters.with_own_names(arguments, self.parameters)
         if self.is_form:
             return "", arguments
         return arguments.get("message"), {name: value for name, value in arguments.items() if name != "message"}
@@ -56,13 +64,19 @@ def _tool(published: Publication) -> GraphTool:
     entry, title = frozen_draft(published.graph_id, published.version_id).plan.entry, published.name
     assert entry, "a graph with no entry cannot be published"
     is_form = entry.settings["form"]
-    fillable = (field for field in entry.settings["variables"] if field["type"] != "file")  # a call brings no file
-    fields = [as_offered(field) for field in fillable if is_form or field["name"] != "message"]
+    fields = [as_offered(field) for field in entry.settings["variables"] if is_form or field["name"] != "message"]
     message = {} if is_form else {"message": {"type": "string", "description": "What to send."}}
     parameters = {
         "type": "object",
-        "properties": message | {field["name"]: as_parameter(field) for field in fields},
+        "properties": message | {field["name"]: _parameter(field) for field in fields},
         "required": [*message, *(field["name"] for field in fields if field["required"])],
     }
     description = entry.settings["description"] or f"Runs “{title}” and returns its answer."
-    return GraphTool(published.graph_id, title, description, parameters, is_form)
+    return GraphTool(published.graph_id, title, description, parameters, is_form, names_of_files(fields))
+
+
+def _parameter(field: Field) -> dict[str, Value]:
+    parameter = as_parameter(field)
+    if field["type"] == "file":
+        parameter["description"] += ". A file: its http or https address, or a data URL with its media type."
+    return parameter

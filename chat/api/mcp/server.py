@@ -18,9 +18,10 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 
 from chat import access as chat_access
 from chat import origins, runs
-from chat.api import protocol
+from chat.api import given_files, protocol
 from chat.api.exchange import HttpExchange, Receive, Scope
 from chat.api.mcp.graphs_as_tools import tool_named, tools_of
+from chat.attachments.store import StoredFiles
 from chat.journal import stored_transcript
 from chat.models import Run
 from chat.runs.following import status_of
@@ -37,6 +38,8 @@ PROGRESS_SECONDS = 1
 
 async def application(scope: Scope, receive: Receive, send: Any) -> None:
     exchange = HttpExchange(scope, receive, send)
+    if scope["method"] == "OPTIONS":
+        return await exchange.allow_browsers()
     if not rate_limits.admit_client(exchange.token):
         return await exchange.fail(protocol.too_many_requests())
     if not (user := await in_database(access.user_by_token, exchange.token)):
@@ -44,12 +47,12 @@ async def application(scope: Scope, receive: Receive, send: Any) -> None:
     server = Server("Provod", on_list_tools=partial(_list_tools, user), on_call_tool=partial(_call_tool, user))
     manager = StreamableHTTPSessionManager(server, stateless=True)
     async with manager.run():
-        return await manager.handle_request(scope, receive, send)
+        return await manager.handle_request(scope, receive, exchange.send_to_any_site)
 
 
 async def _list_tools(user: User, context: Any, asked: Any) -> types.ListToolsResult:
     tools = [
-        types.Tool(name=name, title=tool.title, description=tool.description, input_schema=tool.parameters)
+        types.Tool(name=name, title=tool.title, description=tool.description, input_schema=tool.input_schema)
         for name, tool in (await in_database(tools_of, user)).items()
     ]
     return types.ListToolsResult(tools=tools)
@@ -58,15 +61,8 @@ async def _list_tools(user: User, context: Any, asked: Any) -> types.ListToolsRe
 async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
     run_id = uuid4()
 
-    def admit() -> tuple[chat_access.Grant, runs.Submission]:
-        if not (tool := tool_named(user, call.name)):
-            raise Http404
-        message, variables = tool.split(call.arguments or {})
-        grant = chat_access.published_grant(user, tool.graph_id, origins.MCP)
-        return grant, runs.Submission(run_id, uuid4(), as_text(message), variables)
-
     try:
-        await runs.submit(admit)
+        await _submit(user, call, run_id)
         await _report_until_it_ends(run_id, context.session)
     except Http404:
         raise MCPError(types.INVALID_PARAMS, f"There is no tool named {call.name[:80]!r}.") from None
@@ -77,6 +73,18 @@ async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams
             await in_transaction(runs.stop_run, run_id)  # nobody would get its answer
         raise
     return await in_database(_outcome, user, run_id)
+
+
+async def _submit(user: User, call: types.CallToolRequestParams, run_id: UUID) -> None:
+    if not (tool := await in_database(tool_named, user, call.name)):
+        raise Http404
+    authorize = partial(chat_access.published_grant, user, tool.graph_id, origins.MCP)
+    message, variables = tool.split(call.arguments or {})
+    for name in tool.file_variables:
+        if given := as_text(variables.get(name)).strip():
+            store = StoredFiles.at(await in_database(authorize))
+            variables[name] = await given_files.stored(store, given_files.GivenFile(name, given))
+    await runs.submit(lambda: (authorize(), runs.Submission(run_id, uuid4(), as_text(message), variables)))
 
 
 async def _report_until_it_ends(run_id: UUID, session: Any) -> None:

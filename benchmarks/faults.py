@@ -9,7 +9,6 @@ import json
 import random
 import sys
 import tempfile
-import time
 from collections import Counter
 from contextlib import AsyncExitStack, ExitStack, suppress
 from itertools import count
@@ -20,7 +19,7 @@ import aiohttp
 
 from benchmarks.triggered import Triggers
 from tests.support.graphs import document, node
-from tests.support.provider import Pause, Provider
+from tests.support.provider import Beat, Provider
 from tests.support.remote import Account, Chat, answers_in
 from tests.support.server import Installation
 from tests.support.services import Services
@@ -43,18 +42,11 @@ def answers_to(question: str) -> Counter[str]:
     return Counter(question + ENDING * times for times in (1, *range(1, PASSES + 1)))
 
 
-class Beat(Pause):
-    """Ends by itself, a moment after the model reaches it."""
-
-    reached = 0.0
-
-    def is_set(self) -> bool:
-        self.reached = self.reached or time.monotonic()
-        return time.monotonic() - self.reached > WORD_SECONDS
-
-
 def slow_reply(request: dict[str, Any]) -> list[object]:
-    return [request["messages"][-1]["content"], *(piece for word in ENDING.split() for piece in (Beat(), f" {word}"))]
+    return [
+        request["messages"][-1]["content"],
+        *(piece for word in ENDING.split() for piece in (Beat(WORD_SECONDS), f" {word}")),
+    ]
 
 
 class Site:

@@ -1,5 +1,6 @@
 """Django's settings, all from the environment. `docs/operating.md` lists the variables."""
 
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -116,6 +117,8 @@ try:
     own_rates(env.str("PROVOD_PRICES", "").replace(";", "\n"))
 except Failure:
     raise ImproperlyConfigured("PROVOD_PRICES must be MODEL INPUT OUTPUT [CACHED], with ; between models.") from None
+if not re.fullmatch(r"([1-9][0-9]{0,3})?", env.str("PROVOD_CALLS_AT_ONCE", "").strip()):
+    raise ImproperlyConfigured("PROVOD_CALLS_AT_ONCE must be a whole number from 1 to 9999.")
 TRACE_DAYS = env.int("PROVOD_TRACE_DAYS", 0)
 ATTACHMENT_MEGABYTES = env.int("PROVOD_ATTACHMENT_MEGABYTES", 1_000)
 DRAIN_SECONDS = env.float("PROVOD_DRAIN_SECONDS", 25)

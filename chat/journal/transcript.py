@@ -86,6 +86,11 @@ class Transcript:
         return _without_refused_answers(sorted(shown, key=lambda item: item.order))
 
     @property
+    def reasons_to_wait(self) -> list[tuple[str, float | None]]:
+        """Each once, since all the passes of a loop may wait for the same thing."""
+        return list(dict.fromkeys(self.waiting.values()))
+
+    @property
     def finished(self) -> bool:
         return self.status not in ("running", "waiting")
 

@@ -43,6 +43,7 @@ class Connection(models.Model):
     header = models.CharField(_("Header"), max_length=80, default="Authorization")
     model = models.CharField(_("Default model"), max_length=200, blank=True)
     timeout = models.PositiveIntegerField(_("Timeout, seconds"), default=120)
+    calls_at_once = models.PositiveIntegerField(null=True, blank=True)
     protocol = models.CharField(_("Protocol"), max_length=20, blank=True)  # empty: the provider's usual one
     sealed_headers = models.TextField(blank=True)
     body_fields = ExactJson(default=dict, blank=True)
@@ -78,6 +79,7 @@ class Connection(models.Model):
             headers=tuple(self.headers().items()),
             body_fields=self.body_fields,
             prices=self.prices,
+            calls_at_once=self.calls_at_once,
         )
 
     def for_requests(self) -> HttpService:

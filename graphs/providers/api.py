@@ -1,13 +1,13 @@
-"""Calls to a provider's HTTP API: credentials, server-sent events and retries."""
+"""Calls to a provider's HTTP API: credentials, and streams of events."""
 
 import asyncio
 import json
 import logging
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
 from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -16,17 +16,14 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.shapes import Malformed, as_shape
 from graphs.providers import outbound, refusals
 from graphs.providers.connection import Connection
-from graphs.providers.messages import Listener, Progress
+from graphs.providers.messages import Listener
 from graphs.providers.presets import COMPATIBLE, MESSAGES, PROVIDERS
-from graphs.providers.refusals import Refusal
 
 if TYPE_CHECKING:
     from aiohttp import ClientResponse
 
 logger = logging.getLogger(__name__)
 
-PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
-LONGEST_PAUSE = 60
 ANTHROPIC_VERSION = "2023-06-01"  # under the next, no model takes a temperature
 STREAM_BYTES = 200_000_000
 UNHURRIED_STREAMS = 10
@@ -36,8 +33,6 @@ LONGEST_FOR_OTHERS = 0.06  # what other people's streams can add to one's own
 
 # An event with nothing to say, as Anthropic's `ping` and OpenAI's `keepalive`.
 _KEEP_ALIVE = re.compile(rb'$|\{\s*"type"\s*:\s*"(ping|keepalive)"')
-
-Result = TypeVar("Result")
 
 _open_calls = 0
 _open_calls_of: Counter[Hashable] = Counter()
@@ -163,25 +158,6 @@ def not_understood(connection: Connection) -> Failure:
             name=name,
         )
     )
-
-
-async def with_retries(
-    attempt: Callable[[], Awaitable[Result]], progress: Progress, may_retry: Callable[[], bool] = lambda: True
-) -> Result:
-    for pause in PAUSES:
-        try:
-            return await attempt()
-        except (Refusal, outbound.Unreachable) as failure:
-            if isinstance(failure, Refusal):
-                if failure.status not in (408, 409, 429) and failure.status < 500:
-                    raise
-                pause = pause if failure.retry_after is None else failure.retry_after
-            if pause > LONGEST_PAUSE or not may_retry():
-                raise
-            progress(_("%(cause)s Retrying in %(seconds)s s…", cause=failure.sentence, seconds=f"{pause:.2g}"))
-            await asyncio.sleep(pause)
-            progress("")
-    return await attempt()
 
 
 def _headers(connection: Connection, of_request: dict[str, str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any
 
 from graphs.engine.phrases import Phrase, _
-from graphs.providers import api, outbound, remedies, sight, truncation
+from graphs.providers import api, outbound, remedies, retries, sight, truncation
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Reply, Watcher
 from graphs.providers.metering import MeteredRequest, metered
@@ -27,6 +27,7 @@ class Chat:
     connection: Connection
     watcher: Watcher
     learnt: list[Remedy]  # grows with each refusal, so that an agent's next call is right at once
+    has_fallback: bool = False
 
     async def ask(self, request: ChatRequest, listener: Listener) -> Reply:
         accepts = self.connection.accepts(request.model)
@@ -98,7 +99,9 @@ class Chat:
                 reply.cautions.append(caution)
             return reply
 
-        return await api.with_retries(attempt, progress, lambda: not listener.has_output)
+        return await retries.in_turn(
+            connection, request.model, attempt, progress, lambda: not listener.has_output, self.has_fallback
+        )
 
 
 def _fitted(request: ChatRequest, accepts: Accepts) -> tuple[ChatRequest, list[Phrase]]:

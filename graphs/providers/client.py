@@ -12,9 +12,14 @@ from graphs.providers.remedies import Remedy
 
 
 async def chat(
-    connection: Connection, request: ChatRequest, listener: Listener, watcher: Watcher, learnt: list[Remedy]
+    connection: Connection,
+    request: ChatRequest,
+    listener: Listener,
+    watcher: Watcher,
+    learnt: list[Remedy],
+    has_fallback: bool = False,
 ) -> Reply:
-    calls = Chat(connection, watcher, learnt)
+    calls = Chat(connection, watcher, learnt, has_fallback)
     if connection.is_builtin:
         return await local_chat.ask(calls, request, listener)
     if not request.model:

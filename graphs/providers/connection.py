@@ -1,7 +1,7 @@
 """A connection is a provider, a base URL and a key, and what else its requests must carry."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -28,6 +28,7 @@ class Connection:
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
     body_fields: dict[str, Any] = field(default_factory=dict, compare=False)
     prices: str = ""  # see `prices.own_rates`
+    calls_at_once: int | None = None  # with none, that is learnt from the provider's refusals
 
     @property
     def is_builtin(self) -> bool:
@@ -62,7 +63,9 @@ def server_connection(name: str) -> Connection | None:
     base_url = base_url.rstrip("/") or PROVIDERS["openai"].base_url
     provider = "openai" if base_url == PROVIDERS["openai"].base_url else COMPATIBLE
     protocol, prices = _setting("PROVOD_PROTOCOL"), _setting("PROVOD_PRICES").replace(";", "\n")
-    return Connection(name, provider, base_url, key, _setting("PROVOD_MODEL"), protocol=protocol, prices=prices)
+    at_once = _setting("PROVOD_CALLS_AT_ONCE")
+    connection = Connection(name, provider, base_url, key, _setting("PROVOD_MODEL"), protocol=protocol, prices=prices)
+    return replace(connection, calls_at_once=int(at_once)) if at_once else connection
 
 
 def _setting(variable: str) -> str:

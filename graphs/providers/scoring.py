@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from graphs.engine.shapes import Malformed
 from graphs.engine.values import as_text
-from graphs.providers import api, outbound
+from graphs.providers import api, outbound, retries
 from graphs.providers.connection import Connection
 from graphs.providers.learnt import HOUR, Learnt
 from graphs.providers.messages import Progress, Reply
@@ -106,7 +106,7 @@ async def _values(connection: Connection, path: str, body: dict[str, Any], count
                     paid.reply.input_tokens = answer.tokens
                 return _in_order(answer if isinstance(answer, list) else answer.data or answer.results, count)
 
-    return await api.with_retries(attempt, progress)
+    return await retries.in_turn(connection, body.get("model", ""), attempt, progress)
 
 
 def _in_order(rows: list[_Row], count: int) -> list[Any]:

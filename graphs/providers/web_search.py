@@ -48,11 +48,11 @@ class _BraveResults(Struct):
 
 
 async def search(connection: Connection, query: str, count: int, progress: Progress) -> list[dict[str, str]]:
-    from graphs.providers import api
+    from graphs.providers import retries
 
     if not (query := " ".join(query.encode(errors="replace").decode().split())[:QUERY_CHARS]):
         raise Failure(_("There is nothing to search for."))
-    content = await api.with_retries(lambda: _ask(connection, query, count), progress)
+    content = await retries.in_turn(connection, "", lambda: _ask(connection, query, count), progress)
     try:
         results = _results_in(connection, content)
     except Malformed:

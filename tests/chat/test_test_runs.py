@@ -16,7 +16,7 @@ from graphs.editing.library import create_graph
 from graphs.engine.run import Run
 from graphs.infra.database import in_database
 from graphs.models import Connection, Graph, MemberRole, own_team
-from graphs.providers import api
+from graphs.providers import retries
 from graphs.publishing import launches
 from graphs.teams import membership
 from graphs.teams.moving import move_graph
@@ -32,7 +32,7 @@ SECRET = "card of Zinaida"
 
 @pytest.fixture(autouse=True)
 def _one_quick_retry(monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", (0,))
+    monkeypatch.setattr(retries, "PAUSES", (0,))
 
 
 @pytest.fixture

@@ -20,7 +20,7 @@ from graphs.costs.repricing import REPRICE
 from graphs.costs.totals import total_of
 from graphs.infra.database import in_database, in_transaction
 from graphs.models import Call, Connection, Publication, Spending, Team, own_team
-from graphs.providers import api, client
+from graphs.providers import client, retries
 from graphs.providers.connection import server_connection
 from graphs.providers.messages import UNWATCHED
 from tests.support.graphs import CHAT, node
@@ -95,7 +95,7 @@ async def test_a_crash_before_a_runs_first_write_does_not_hide_its_call(program,
 
 
 async def test_a_provider_that_was_never_reached_costs_nothing(program, priced, monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", (0,))
+    monkeypatch.setattr(retries, "PAUSES", (0,))
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
         monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{not_listening.getsockname()[1]}/v1")

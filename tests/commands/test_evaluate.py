@@ -5,7 +5,7 @@ import json
 import pytest
 from django.core.management import call_command
 
-from graphs.providers import api
+from graphs.providers import retries
 from tests.support.graphs import CHAT, document, node
 from tests.support.provider import Refuse
 
@@ -15,7 +15,7 @@ PASSES = json.dumps({"reason": "Fine.", "passed": True})
 @pytest.fixture
 def evaluate(tmp_path, capsys, provider, monkeypatch):
     """The exit status and the output, for one case with a judge."""
-    monkeypatch.setattr(api, "PAUSES", ())
+    monkeypatch.setattr(retries, "PAUSES", ())
 
     def call(graph, *flags):
         (tmp_path / "graph.json").write_text(json.dumps(graph))

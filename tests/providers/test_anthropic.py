@@ -1,6 +1,6 @@
 import pytest
 
-from graphs.providers import api
+from graphs.providers import retries
 from graphs.providers.connection import Connection
 from tests.support.graphs import CHAT, node
 from tests.support.hosted.messages import START, block, ending, tool_use, words
@@ -12,7 +12,7 @@ END = ending()
 
 @pytest.fixture
 def world(provider, monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", (0.001,))
+    monkeypatch.setattr(retries, "PAUSES", (0.001,))
     return World(connections={"default": Connection("Claude", "anthropic", provider.url, KEY, "claude")})
 
 

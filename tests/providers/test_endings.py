@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.providers import api
+from graphs.providers import retries
 from graphs.providers.connection import Connection
 from tests.support.graphs import CHAT, node
 from tests.support.hosted import messages, responses
@@ -116,7 +116,7 @@ async def test_ollama_is_known_by_its_replies_too(provider):
 
 
 async def test_turns_that_overflow_are_dropped_and_a_system_message_among_them_is_not(provider, monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", ())
+    monkeypatch.setattr(retries, "PAUSES", ())
     raw = '{"error": {"message": "prompt is too long"}}'
     provider.script(Refuse(400, body={"error": {"message": "Provider returned error", "metadata": {"raw": raw}}}))
     history = [{"role": role, "content": role} for role in ("system", "user", "assistant")]

@@ -6,7 +6,7 @@ from email.utils import format_datetime
 import pytest
 
 from graphs.engine.unfinished import UNFINISHED
-from graphs.providers import api, client
+from graphs.providers import client, retries
 from graphs.providers.connection import Connection, server_connection
 from tests.support.graphs import CHAT, node
 from tests.support.provider import DROP, KEY, Pause, Refuse, sse, tool_call
@@ -18,7 +18,7 @@ CALCULATOR = node("tool_calculator")
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", (0.001, 0.001, 0.001))
+    monkeypatch.setattr(retries, "PAUSES", (0.001, 0.001, 0.001))
 
 
 def fragment(arguments, name=None, **keys):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.providers import api, client, model_list
+from graphs.providers import client, model_list, retries
 from graphs.providers.connection import Connection
 from graphs.providers.model_list import ListedModel
 from graphs.providers.presets import accepted_by
@@ -17,7 +17,7 @@ WARM = node("llm", temperature=0.2, reasoning="low", max_tokens=50)
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(api, "PAUSES", (0.001,))
+    monkeypatch.setattr(retries, "PAUSES", (0.001,))
 
 
 def connected(provider, **more):

@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import threading
+import time
 import zlib
 from collections import deque
 from dataclasses import dataclass, field
@@ -16,6 +17,18 @@ DROP = object()  # in a script: the connection breaks here
 
 class Pause(threading.Event):
     """In a script: the stream waits here until the test calls `set`."""
+
+
+class Beat(Pause):
+    """A pause that ends by itself, a moment after the stream reaches it."""
+
+    def __init__(self, seconds):
+        super().__init__()
+        self._seconds, self._reached = seconds, None
+
+    def is_set(self):
+        self._reached = self._reached or time.monotonic()
+        return time.monotonic() - self._reached > self._seconds
 
 
 @dataclass
@@ -55,6 +68,8 @@ class Provider:
     def reset(self):
         self.seen = []
         self.usage = {"prompt_tokens": 11, "completion_tokens": 7}
+        self.slots = None  # it answers 429 while so many streams are open
+        self.open = self.most_open = 0
         self.headers = {}  # of each stream
         self.respond = None  # a function from a request's body to a script, or to None for the usual
         self._scripts = deque()
@@ -90,11 +105,17 @@ class Provider:
             return web.json_response(error, status=refusal.status, headers=refusal.headers)
         if "stream" not in body:
             return web.json_response(self._plain_answer(request.path, body))
+        if self.slots is not None and self.open >= self.slots:
+            return web.json_response({"error": {"message": "Too many requests at once."}}, status=429)
+        self.open += 1
+        self.most_open = max(self.most_open, self.open)
         try:
             return await self._stream(request, pieces or self._echo(body))
         except (asyncio.CancelledError, ConnectionError):
             seen.closed_early.set()
             raise
+        finally:
+            self.open = max(0, self.open - 1)  # it may have been reset meanwhile
 
     def _plain_answer(self, path, body):
         if path.endswith("/embeddings"):

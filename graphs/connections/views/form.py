@@ -23,7 +23,7 @@ from graphs.providers.web_search import ENGINES
 # Providers' manuals show whole addresses, and people copy those.
 _ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)(?=$|\?)")
 _PROTOCOL_AT = {"chat/completions": CHAT_COMPLETIONS, "responses": RESPONSES, "messages": MESSAGES}
-_RARE = ("prices", "protocol", "headers", "no_headers", "body_fields")
+_RARE = ("prices", "calls_at_once", "protocol", "headers", "no_headers", "body_fields")
 # Marks a secret as one that this form sealed, so that a stored one cannot be passed off as typed.
 _TYPED = "typed %s\n"
 
@@ -44,6 +44,13 @@ class ConnectionForm(NamedInTeam):
     no_key = forms.BooleanField(label=_("It needs no key"), required=False)
     timeout = forms.IntegerField(
         label=_("Timeout, seconds"), min_value=1, max_value=3600, help_text=_("How long the provider may stay silent.")
+    )
+    calls_at_once = forms.IntegerField(
+        label=_("Calls at once"),
+        required=False,
+        min_value=1,
+        max_value=10_000,
+        help_text=_("Further calls wait their turn. Empty: it is learnt when the provider answers 429."),
     )
     protocol = forms.ChoiceField(
         label=_("Protocol"),

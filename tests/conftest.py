@@ -83,6 +83,13 @@ def provider(provider_server, monkeypatch):
     return provider_server
 
 
+@pytest.fixture(scope="session")
+def model_file(tmp_path_factory):
+    from tests.support import small_model
+
+    return small_model.convert_to(tmp_path_factory.mktemp("model") / "with_tools.gguf")
+
+
 @pytest.fixture
 async def outbound_closed():
     """For async tests that make requests: each has an event loop of its own, and so its own pools."""

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 logger = logging.getLogger(__name__)
 
 ANTHROPIC_VERSION = "2023-06-01"  # under the next, no model takes a temperature
+JSON_LINES = "application/x-ndjson"  # Ollama streams these, and all others server-sent events
 STREAM_BYTES = 200_000_000
 UNHURRIED_STREAMS = 10
 GATHERING_PER_STREAM = 0.002  # seconds
@@ -76,7 +77,7 @@ async def call(
 
 
 def is_a_stream(response: "ClientResponse") -> bool:
-    return response.ok and response.content_type == "text/event-stream"
+    return response.ok and response.content_type in ("text/event-stream", JSON_LINES)
 
 
 def read(content: bytes, shape: Any) -> Any:
@@ -108,10 +109,11 @@ def _at(value: Any, path: str) -> Any:
 async def events(
     response: "ClientResponse", listener: Listener, idle_seconds: float, progress: Callable[[], int]
 ) -> AsyncIterator[list[bytes]]:
-    """The data lines of a stream of server-sent events, as many at a time as have arrived, without keep-alives.
+    """The data lines of a stream, as many at a time as have arrived, without keep-alives.
 
     Raises TimeoutError after `idle_seconds` in which they have not raised `progress()`.
     """
+    prefix = b"" if response.content_type == JSON_LINES else b"data:"
     unfinished: list[bytes] = []
     chunks, clock = outbound.chunks(response, STREAM_BYTES), asyncio.get_running_loop().time
     deadline = clock() + idle_seconds
@@ -123,7 +125,7 @@ async def events(
         if b"\n" in chunk:
             *lines, rest = b"".join(unfinished).split(b"\n")
             unfinished = [rest]
-            data = (line[5:].strip() for line in lines if line.startswith(b"data:"))
+            data = (line[len(prefix) :].strip() for line in lines if line.startswith(prefix))
             if news := [each for each in data if not _KEEP_ALIVE.match(each)]:
                 before = progress()
                 yield news
@@ -131,8 +133,8 @@ async def events(
                     await _let_tokens_gather(response)
                 if progress() > before:
                     deadline = clock() + idle_seconds
-    if (last := b"".join(unfinished)).startswith(b"data:"):
-        yield [last[5:].strip()]
+    if (last := b"".join(unfinished)).startswith(prefix):
+        yield [last[len(prefix) :].strip()]
 
 
 async def _let_tokens_gather(response: "ClientResponse") -> None:

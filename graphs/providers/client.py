@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from graphs.providers import builtin, model_list, scoring
+from graphs.providers import builtin, model_list, ollama_chat, scoring
 from graphs.providers.builtin import local_chat
 from graphs.providers.chatting import Chat
 from graphs.providers.connection import Connection
 from graphs.providers.messages import ChatRequest, Listener, Progress, Reply, Watcher
+from graphs.providers.presets import OLLAMA
 from graphs.providers.refusals import WRONG_MODEL, Refusal
 from graphs.providers.remedies import Remedy
 
@@ -24,6 +25,8 @@ async def chat(
         return await local_chat.ask(calls, request, listener)
     if not request.model:
         request = replace(request, model=connection.model or await model_list.choose(connection, "chat"))
+    if connection.accepts(request.model).protocol == OLLAMA:
+        return await ollama_chat.ask(calls, request, listener)
     return await calls.ask(request, listener)
 
 

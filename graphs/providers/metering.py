@@ -74,6 +74,16 @@ def metered(request: MeteredRequest) -> Iterator[None]:
         report(request)
 
 
+@contextmanager
+def before_sending(kind: Kind, connection: Connection, model: str) -> Iterator[None]:
+    """Goes around a look-up that a call needs. If that fails, so has the call, which was never sent."""
+    try:
+        yield
+    except Failure as failure:
+        report(MeteredRequest(kind, connection, model, Reply(), "unsent", met_outage=is_outage(failure)))
+        raise
+
+
 def report(request: MeteredRequest) -> None:
     if current := meter.get():
         current.end(request)

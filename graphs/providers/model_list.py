@@ -9,8 +9,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.learnt import HOUR, Learnt
-from graphs.providers.messages import Reply
-from graphs.providers.metering import MeteredRequest, is_outage, report
+from graphs.providers.metering import before_sending
 from graphs.providers.presets import MESSAGES
 
 _NOT_FOR_CHAT = re.compile(
@@ -44,12 +43,8 @@ async def listed(connection: Connection) -> list[ListedModel]:
 
 async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> str:
     if not (name := _chosen.get((connection, kind))):
-        try:
+        with before_sending(kind, connection, ""):
             models = await listed(connection)
-        except Failure as failure:
-            # The call for which a model was wanted fails here, before it is sent.
-            report(MeteredRequest(kind, connection, "", Reply(), "unsent", met_outage=is_outage(failure)))
-            raise
         name = _for_embedding(models) if kind == "embedding" else for_chat(models)
         if not name:
             raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))

@@ -13,7 +13,13 @@ from graphs.engine.phrases import Phrase, _
 CHAT_COMPLETIONS = "chat_completions"
 RESPONSES = "responses"
 MESSAGES = "messages"
-PROTOCOL_TITLES = {CHAT_COMPLETIONS: "Chat Completions", RESPONSES: "OpenAI Responses", MESSAGES: "Anthropic Messages"}
+OLLAMA = "ollama"
+PROTOCOL_TITLES = {
+    CHAT_COMPLETIONS: "Chat Completions",
+    RESPONSES: "OpenAI Responses",
+    MESSAGES: "Anthropic Messages",
+    OLLAMA: "Ollama",
+}
 
 COMPATIBLE = "compatible"
 
@@ -40,6 +46,8 @@ class Accepts:
     short_call_ids: bool = False
     signed_calls: bool = False  # it wants a signature on each call of the turn, another model's too
     pictures_in_results: bool = False  # otherwise a tool's pictures follow the results, as the user's
+    # Ollama
+    effort_levels: bool = True  # if not, its reasoning can only be switched on
     # Responses
     reasoning_summary: bool = True
     encrypted_reasoning: bool = True
@@ -123,7 +131,11 @@ PROVIDERS = {
         accepts={_ANY: {"tells_cost": True}, "anthropic/": {"cache_control": True}},
     ),
     "ollama": Provider(
-        "Ollama", "http://localhost:11434/v1", known_by=r":11434/", accepts={_ANY: {"cuts_silently": True}}
+        "Ollama",
+        "http://localhost:11434/v1",
+        protocols={_ANY: OLLAMA},
+        known_by=r":11434/",
+        accepts={_ANY: {"cuts_silently": True}},
     ),
     COMPATIBLE: Provider(_("Any OpenAI-compatible server")),
 }
@@ -133,10 +145,12 @@ PROVIDERS = {
 def accepted_by(provider: str, base_url: str, protocol: str, model: str) -> Accepts:
     """An empty `protocol` is the provider's usual one."""
     preset = PROVIDERS.get(provider, PROVIDERS[COMPATIBLE])
-    usual = (name for pattern, name in preset.protocols.items() if re.search(pattern, f"{base_url}/"))
-    accepts = Accepts(protocol or next(usual, CHAT_COMPLETIONS))
+    usual = [name for pattern, name in preset.protocols.items() if re.search(pattern, f"{base_url}/")]
+    otherwise = CHAT_COMPLETIONS
     if provider == COMPATIBLE:
         preset = next((each for each in PROVIDERS.values() if re.search(each.known_by, f"{base_url}/")), preset)
+        otherwise = OLLAMA if preset is PROVIDERS["ollama"] else otherwise
+    accepts = Accepts(protocol or next(iter(usual), otherwise))
     for pattern, changes in (*preset.accepts.items(), *(_CLAUDE.items() if accepts.protocol == MESSAGES else ())):
         if re.search(pattern, model):
             accepts = replace(accepts, **changes)

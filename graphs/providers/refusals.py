@@ -45,7 +45,7 @@ class Refusal(ProviderError):
 class ContextOverflow(ProviderError):
     """The request is longer than the model can read."""
 
-    def __init__(self, sentence: Phrase, context_size: int | None = None) -> None:
+    def __init__(self, sentence: Phrase | str, context_size: int | None = None) -> None:
         super().__init__(sentence)
         self.context_size = context_size  # in tokens, if the provider told it
 

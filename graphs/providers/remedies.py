@@ -65,6 +65,7 @@ REMEDIES = (
     ),
     _instead("adaptive", "budget_tokens", "adaptive thinking is not supported", adaptive_thinking=False),
     _instead("budget_tokens", "adaptive", r"thinking\.type\.enabled", adaptive_thinking=True),
+    _instead("think: level", "think: true", "think value", effort_levels=False),
     Remedy(
         "missing a thought.signature",
         {"signed_calls": True},

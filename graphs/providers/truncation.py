@@ -1,4 +1,4 @@
-"""Notices that a server has read less of a prompt than was sent. Ollama shortens a long one, and says nothing."""
+"""Notices that a server has read less of a prompt than was sent. Ollama's `/v1` shortens a long one in silence."""
 
 import re
 from itertools import islice
@@ -17,6 +17,6 @@ def caution(request: ChatRequest, tokens_read: int) -> Phrase | None:
         return None
     return _(
         "Ollama read only %(count)s tokens of a longer request, and dropped the rest. "
-        "Raise OLLAMA_CONTEXT_LENGTH where it runs.",
+        "Choose the protocol Ollama in its connection, or raise OLLAMA_CONTEXT_LENGTH where it runs.",
         count=tokens_read,
     )

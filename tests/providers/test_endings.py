@@ -106,7 +106,7 @@ async def test_json_that_was_cut_is_not_repaired_in_vain(provider):
     ids=["cut", "cut, in Russian", "whole", "few tokens for its length", "another server"],
 )
 async def test_what_ollama_drops_in_silence_is_told(provider, kind, message, is_told):
-    turn = await run(CHAT, message, speaking("", provider, kind))  # the provider reports 11 tokens read
+    turn = await run(CHAT, message, speaking("chat_completions", provider, kind))  # the provider reports 11 tokens read
     assert ["read only 11 tokens" in each for each in cautions(turn)] == [True] * is_told
 
 

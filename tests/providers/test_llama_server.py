@@ -5,32 +5,15 @@ from dataclasses import replace
 import pytest
 
 from graphs.providers import client
-from graphs.providers.builtin import convert
-from graphs.providers.builtin.downloads import Downloader, ModelFault
 from graphs.providers.builtin.supervisor import ModelServer
 from graphs.providers.connection import BUILTIN, Connection
 from graphs.providers.messages import UNWATCHED, ChatRequest, ToolSpec, Watcher, arguments_of, tool_call
-from graphs.providers.presets import PROTOCOL_TITLES
+from graphs.providers.presets import CHAT_COMPLETIONS, MESSAGES, RESPONSES
 from tests.support.graphs import CHAT, node
 from tests.support.running import World, constant, run
-from tests.support.server import unavailable
 
 pytestmark = pytest.mark.slow
 
-# The smallest model has no form for tool calls, so it is given the one that most open models use.
-TEMPLATE = """\
-{%- if tools %}<|im_start|>system
-Tools: {{ tools | tojson }}<|im_end|>
-{% endif %}
-{%- for message in messages %}<|im_start|>{{ "user" if message.role == "tool" else message.role }}
-{{ message.content or "" }}
-{%- for call in message.tool_calls or [] %}<tool_call>
-{"name": "{{ call.function.name }}", "arguments": {{ call.function.arguments | tojson }}}
-</tool_call>
-{%- endfor %}<|im_end|>
-{% endfor %}
-{%- if add_generation_prompt %}<|im_start|>assistant
-{% endif %}"""
 CITY = {"type": "object", "properties": {"city": {"enum": ["Paris"]}}, "required": ["city"]}
 WEATHER = ToolSpec("weather", "Tells the weather.", CITY)
 # It is too small to make a call unless it has seen one.
@@ -54,24 +37,12 @@ class Collector:
 
 
 @pytest.fixture(scope="module")
-def model_file(tmp_path_factory):
-    path, usual = tmp_path_factory.mktemp("model") / "with_tools.gguf", convert._template_and_weights
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(convert, "_template_and_weights", lambda *given: (TEMPLATE, usual(*given)[1]))
-        try:
-            convert.convert("HuggingFaceTB/SmolLM2-135M-Instruct", Downloader(lambda *told, **more: None), path)
-        except ModelFault as fault:
-            unavailable(f"The model could not be downloaded: {fault.detail}")
-    return str(path)
-
-
-@pytest.fixture(scope="module")
 def server():
     yield (started := ModelServer("chat"))
     started.stop()
 
 
-@pytest.fixture(params=PROTOCOL_TITLES)
+@pytest.fixture(params=[CHAT_COMPLETIONS, RESPONSES, MESSAGES])
 async def connection(request, server, model_file):
     async with server.serving(Connection("default", "compatible"), model_file, UNWATCHED.progress) as served:
         # This server drops a kept-alive connection after a stream.

@@ -56,7 +56,7 @@ class ConnectionForm(NamedInTeam):
         label=_("Protocol"),
         required=False,
         choices={"": _("Automatic"), **PROTOCOL_TITLES},
-        help_text=_("Automatic is Responses for OpenAI and Azure, Messages for Anthropic, and else Chat Completions."),
+        help_text=_("Automatic is the provider's own, and for any other server Chat Completions."),
     )
     headers = HeadersField(
         label=_("Extra headers"),

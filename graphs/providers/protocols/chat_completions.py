@@ -29,7 +29,7 @@ def body_for(request: ChatRequest, accepts: Accepts, provider: str) -> Body:
         "messages": system + conversation,
         "stream": True,
         "stream_options": {"include_usage": True} if accepts.stream_options else None,
-        "tools": [_tool(tool) for tool in request.tools] or None,
+        "tools": [as_function(tool) for tool in request.tools] or None,
         "tool_choice": "none" if request.forbids_calls else None,
         "response_format": _response_format(request.schema, accepts) if request.schema else None,
         "temperature": request.temperature,
@@ -54,7 +54,7 @@ def _with_pictures_after_results(messages: list[tuple[Message, bool]]) -> Iterat
             yield {"role": "user", "content": text, "pictures": pictures}, is_fresh
 
 
-def _tool(tool: ToolSpec) -> dict[str, Any]:
+def as_function(tool: ToolSpec) -> dict[str, Any]:
     function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
     return {"type": "function", "function": function}
 

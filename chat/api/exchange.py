@@ -66,7 +66,7 @@ class HttpExchange:
         await self._start(204, allowed)
         await self._send({"type": "http.response.body", "body": b""})
 
-    async def send_to_any_site(self, message: dict[str, Any]) -> None:
+    async def send_to_any_site(self, message: Any) -> None:
         """For a library that writes the response itself."""
         if message["type"] == "http.response.start":
             message = message | {"headers": [*message.get("headers", ()), *_encoded(_ANY_SITE)]}

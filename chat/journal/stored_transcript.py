@@ -47,7 +47,8 @@ def read(stored: Stored) -> Transcript:
 
 
 def _write_item(item: Item) -> Stored:
-    rare = {"is_json": item.is_json, "form": item.form, "typed": item.typed, "rejected": item.rejected}
+    rare: Stored = {"is_json": item.is_json, "form": item.form, "typed": item.typed, "rejected": item.rejected}
+    rare["files"] = item.files
     return {
         "id": item.id,
         "kind": item.kind,
@@ -75,6 +76,7 @@ def _read_item(stored: Stored) -> Item:
         form=stored.get("form"),
         typed=stored.get("typed", {}),
         rejected=stored.get("rejected", False),
+        files=stored.get("files", []),
         is_json=stored.get("is_json", False),
         ms=stored["ms"],
     )

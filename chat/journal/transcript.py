@@ -3,9 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from graphs.engine.events import Event, Form, Order, PartEnded, Token, ToolCalled, ToolReturned, ToolShown, in_top_graph
+from graphs.engine.events import Event, Form, Order, PartEnded, Token, ToolCalled, ToolReturned, in_top_graph
 from graphs.engine.remarks import Remarks
 from graphs.engine.values import Value, as_text
+
+RESULT_CHARS = 100_000  # of a tool's result. The trace has it all
 
 _STATES = {
     "node_started": "running",
@@ -18,10 +20,10 @@ _STATES = {
 
 @dataclass
 class Item:
-    """A part of the message, a tool call, or a question for approval."""
+    """A part of the message, a tool call, its pictures, or a question for approval."""
 
     id: str
-    kind: str  # "answer", "section", "tool" or "approval"
+    kind: str  # "answer", "section", "tool", "files" or "approval"
     title: str
     order: Order
     pieces: list[str] = field(default_factory=list)
@@ -36,6 +38,7 @@ class Item:
     form: Form | None = None  # what a question lets a person type
     typed: dict[str, str] = field(default_factory=dict)
     rejected: bool = False  # a tool call that a person did not allow
+    files: list[dict[str, Value]] = field(default_factory=list)
     html: str = field(default="", compare=False)  # of a part that has ended, once it has been rendered
 
     @property
@@ -123,10 +126,18 @@ class Transcript:
             if call := self.items.get(call_asked_about(item.id)) or self.held.get(call_asked_about(item.id)):
                 call.rejected = not item.approved
             return item
+        if event["event"] == "files_made":
+            item = Item(event["call"], "files", "", event["order"], done=True, files=event["files"])
+            (self.held if event.get("held") else self.items)[item.id] = item
+            return self.items.get(item.id)
+        if event["event"] == "tool_shown":
+            if event["call"] in self.held:
+                self.items[event["call"]] = self.held.pop(event["call"])
+            return self.items.get(event["call"])
         self.remarks.take(event)
         if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None
-        if event["event"] == "tool_called" or event["event"] == "tool_returned" or event["event"] == "tool_shown":
+        if event["event"] == "tool_called" or event["event"] == "tool_returned":
             self._apply_to_call(event)
             return self.items.get(event["call"])
         self._apply_to_run(event)
@@ -145,18 +156,16 @@ class Transcript:
             item.is_json, item.html = event.get("is_json", False), ""
         return item
 
-    def _apply_to_call(self, event: ToolCalled | ToolReturned | ToolShown) -> None:
+    def _apply_to_call(self, event: ToolCalled | ToolReturned) -> None:
         call = event["call"]
         if event["event"] == "tool_called":
             arguments = as_text(event["arguments"])
             item = Item(call, "tool", event["name"], event["order"], arguments=arguments, started=event["time"])
             (self.held if event.get("held") else self.items)[call] = item
-        elif event["event"] == "tool_returned":
+        else:
             item = self.items.get(call) or self.held[call]
-            item.pieces, item.done, item.cut = [event["result"]], True, event["failed"]
+            item.pieces, item.done, item.cut = [event["result"][:RESULT_CHARS]], True, event["failed"]
             item.ms = event["time"] - item.started
-        elif call in self.held:
-            self.items[call] = self.held.pop(call)
 
     def _apply_to_run(self, event: Event) -> None:
         if event["event"] == "model_call":

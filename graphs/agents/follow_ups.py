@@ -3,11 +3,13 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+from graphs.asking.answer import ask
+from graphs.asking.model import Model
+from graphs.asking.prompt import Prompt
 from graphs.documents.plain import WORD, stem_of
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.nodes.support.model import Model, Prompt, ask
 from graphs.providers.messages import Message
 from graphs.retrieval.codes import codes_in
 
@@ -63,7 +65,7 @@ async def standalone_question(step: Step, message: str) -> str:
     if model.connection.is_builtin and not model.reasoning:
         model = replace(model, max_tokens=model.max_tokens or BUILTIN_TOKENS)
     try:
-        response = await ask(step, replace(model, remarks_in_chat=False), _prompt(turns, message))
+        response = await ask(step, model, _prompt(turns, message), remarks_in_chat=False)
     except LimitReached:
         raise
     except Failure as failure:

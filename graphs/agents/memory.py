@@ -6,6 +6,7 @@ Its records are turns, {"messages": […]}, summaries of them, and an API caller
 from dataclasses import dataclass
 
 from graphs.agents.prompts import opening_message
+from graphs.asking.prompt import Prompt
 from graphs.engine.declaration import ERROR
 from graphs.engine.exchanges import leading_to
 from graphs.engine.memory import REPLACES
@@ -16,7 +17,6 @@ from graphs.engine.step import Step
 from graphs.engine.unfinished import unfinished_answer
 from graphs.engine.values import Value, as_text
 from graphs.engine.wires import WireType
-from graphs.nodes.support.model import Prompt
 from graphs.providers.messages import Message
 
 QUOTED_CHARS = 30  # a reply that contains this many of an error's last characters is quoting it

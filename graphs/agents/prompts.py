@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from graphs.agents.attachments import files_for
+from graphs.asking.prompt import Prompt
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import Role, Settings
 from graphs.engine.exchanges import leading_to
@@ -19,7 +20,6 @@ from graphs.engine.values import Value, as_text
 from graphs.engine.wires import V
 from graphs.inputs.contents import ATTACHMENTS
 from graphs.inputs.files import is_file
-from graphs.nodes.support.model import Prompt
 from graphs.providers.messages import Message
 from graphs.templating.sources import Template
 from graphs.templating.templates import render, variables

@@ -108,6 +108,7 @@ class ModelCall(OfStep):
     cut: bool  # it failed or was stopped, so its tokens are not known
     at_limit: bool  # it stopped at a limit of tokens
     reused: NotRequired[bool]  # a test took the reply from an earlier one, and sent nothing
+    set_aside: NotRequired[list[str]]  # the tool calls whose results it is the first to lack, or to cut to a page
     within: str  # the tool call in which a sub-agent made it, or empty
 
 
@@ -130,6 +131,16 @@ class ToolReturned(OfStep):
     call: str
     result: str
     failed: bool
+
+
+class FilesMade(OfStep):
+    """Pictures that a tool has given. They are part of the message, also for a reader who is shown no tool calls."""
+
+    event: Literal["files_made"]
+    call: str  # the tool call's id, with a suffix
+    files: list[dict[str, Value]]
+    order: Order
+    held: NotRequired[bool]  # as a call's
 
 
 class Form(TypedDict):
@@ -217,7 +228,7 @@ class RunFinished(TypedDict):
 PartEvent = Token | PartEnded | PartReset
 StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
 WorkEvent = Note | Waiting | ModelCall | ToolCalled | ToolReturned | ApprovalAsked | ApprovalGiven | EffectBegun | Kept
-Event = StepEvent | Gave | StateSet | WorkEvent | ToolShown | PartEvent | RunPaused | RunFinished
+Event = StepEvent | Gave | StateSet | WorkEvent | FilesMade | ToolShown | PartEvent | RunPaused | RunFinished
 Emit = Callable[[Event], None]
 
 

@@ -21,6 +21,7 @@ _ONCE = {
     "tool_called": "call",
     "tool_returned": "call",
     "tool_shown": "call",
+    "files_made": "call",
     "approval_asked": "ask",
     "approval_given": "ask",
 }
@@ -40,6 +41,7 @@ class Replay:
         # Steps that must be gone through again, because a graph that they called left something to restore.
         self.to_revisit: set[str] = set()
         self.kept: dict[str, dict[str, Value]] = {}
+        self.results: dict[str, str] = {}  # of tool calls
         self.effects: set[str] = set()
         self.calls = CallLog()
         self.remarks = Remarks()
@@ -78,8 +80,10 @@ class Replay:
                 self.holding_errors.add(event["at"])
         elif event["event"] == "state":
             self.states.setdefault(event["owner"], GraphState(event["owner"])).take(event)
-        elif event["event"] == "tool_called" and event.get("held"):
-            self.held_calls.setdefault(event["at"], []).append(event["call"])
+        elif event["event"] in ("tool_called", "files_made") and fields.get("held"):
+            self.held_calls.setdefault(fields["at"], []).append(fields["call"])
+        elif event["event"] == "tool_returned":
+            self.results[event["call"]] = event["result"]
         elif event["event"] == "effect_begun":
             self.effects.add(event["key"])
         elif event["event"] == "kept":

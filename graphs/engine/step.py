@@ -220,8 +220,12 @@ class Step:
 
     # What a run that resumes must not do again
 
-    async def once(self, work: Callable[[], Awaitable[Value]], effect: bool = False) -> Value:
-        """The result of `work`, from the journal if it is there. With `effect`, it is never even begun twice."""
+    async def once(self, work: Callable[[], Awaitable[Value]], effect: bool = False, name: str = "") -> Value:
+        """The result of `work`, from the journal if it is there. With `effect`, it is never even begun twice.
+
+        Within a tool call a failure is kept too, since the model has gone on from it. With a `name` the work takes no
+        number, and so shifts none of those in the journal of a run that waits across an upgrade.
+        """
         if effect and self.run.blocks_effects:
             self.note(
                 _("“%(node)s” acts on another system, which this test does not allow.", node=self.node.name), True
@@ -229,7 +233,7 @@ class Step:
             return NOT_DONE
         if not self.run.durability:
             return await work()
-        key = self.next_action().id
+        key = f"{self.enclosing_call or self.owner.at}#{self.node.id}:{name}" if name else self.next_action().id
         if not (result := self.run.replay.kept.get(key)):
             if key in self.run.replay.effects:
                 sentence = _(
@@ -244,7 +248,7 @@ class Step:
             try:
                 result = {"value": await work()}
             except Failure as failure:
-                if not effect:
+                if not effect and (isinstance(failure, LimitReached) or not self.enclosing_call):
                     raise
                 result = {"error": str(failure)}
             self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})

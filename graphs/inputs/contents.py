@@ -19,8 +19,25 @@ ATTACHMENTS = Flag(
 
 
 async def opened(step: Step, messages: list[Message]) -> list[Message]:
-    """Returns the messages with each file reference replaced by the document's text and its pictures."""
-    return [await _with_contents(step, each) if "files" in each else each for each in messages]
+    """Returns the messages with each attachment's reference replaced by the document's text and its pictures."""
+    return [
+        await _with_contents(step, each) if "files" in each and each["role"] != "tool" else each for each in messages
+    ]
+
+
+async def with_pictures_of_tools(step: Step, messages: list[Message]) -> list[Message]:
+    """These are opened last, so that those of results which were set aside are not read at all."""
+    return [await _with_pictures(step, each) if "files" in each else each for each in messages]
+
+
+async def _with_pictures(step: Step, result: Message) -> Message:
+    opened = {key: value for key, value in result.items() if key != "files"}
+    for file in result["files"]:
+        if whole := await step.run.services.files.open(file):
+            opened["pictures"] = [*opened.get("pictures", ()), *_pictures_of(file["name"], whole)]
+        else:
+            opened["content"] += f"\n(The picture {file['name']} has been deleted.)"
+    return opened
 
 
 async def _with_contents(step: Step, message: Message) -> Message:

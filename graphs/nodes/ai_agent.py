@@ -23,14 +23,14 @@ async def run(step: Step) -> Outputs:
     memory: Memory | None = await step.pull("memory")
     turn = memory.begin_turn(prompt) if memory else None
     try:
-        reply = await work(step, prompt, streams=True)
+        outcome = await work(step, prompt, streams=True)
     except (Exception, asyncio.CancelledError):
         if turn:
             turn.break_off(step.shown_so_far("output"))
         raise
     if turn:
         turn.finish()
-    return {"output": reply}
+    return {"output": outcome.reply}
 
 
 NODE = NodeType(

@@ -1,18 +1,41 @@
 from graphs.agents.model_choice import CONNECTION, MODEL, choose
+from graphs.asking.model import Model
+from graphs.asking.room import Room
 from graphs.engine.declaration import NodeType, Role
-from graphs.engine.phrases import _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Number
-from graphs.engine.step import Step
+from graphs.engine.step import LinkFailure, Step
 from graphs.engine.wires import WireType
-from graphs.nodes.support.model import Model
+
+LONGEST_CHAIN = 30  # of links from the step, with those through sub-agents
 
 
 async def resolve(step: Step) -> Model:
-    chosen, settings = await choose(step), step.settings
-    return Model(
-        chosen.connection, chosen.model, settings["temperature"], settings["max_tokens"], settings["reasoning"]
-    )
+    settings, fallback = step.settings, await _fallback_of(step)
+    try:
+        chosen = await choose(step)
+    except Failure as failure:
+        if not fallback:
+            raise
+        text = _(
+            "“%(node)s” could not be used, so “%(answering)s” answered.", node=step.node.name, answering=fallback.title
+        )
+        step.note(text, in_chat=True, cause=failure.sentence)
+        return fallback
+    sampling = settings["temperature"], settings["max_tokens"], settings["reasoning"]
+    return Model(chosen.connection, chosen.model, *sampling, Room(settings["context_size"]), fallback)
+
+
+async def _fallback_of(step: Step) -> Model | None:
+    """A fault in it must not stop the model that it is there to help."""
+    if step.links_away > LONGEST_CHAIN:
+        raise Failure(_("The chain of fallbacks is too long."))
+    try:
+        return await step.pull("fallback")
+    except LinkFailure as failure:
+        step.note(_("The fallback model cannot be used."), cause=failure.sentence)
+        return None
 
 
 NODE = NodeType(
@@ -20,7 +43,10 @@ NODE = NodeType(
     title=_("LLM"),
     icon="cpu",
     role=Role.CONFIG,
-    help=_("Chooses a model. One can serve any number of steps."),
+    help=_(
+        "Chooses a model. One can serve any number of steps. Another LLM, wired to “fallback”, takes over if it fails."
+    ),
+    inputs=(Port("fallback", link=WireType.LINK_LLM, quiet=True),),
     outputs=(Port("llm", link=WireType.LINK_LLM),),
     settings=(
         CONNECTION,
@@ -32,6 +58,14 @@ NODE = NodeType(
             _("Reasoning effort"),
             "",
             options={"": _("Model default"), "low": _("Low"), "medium": _("Medium"), "high": _("High")},
+        ),
+        Number(
+            "context_size",
+            _("Context size, tokens"),
+            minimum=1_000,
+            maximum=100_000_000,
+            whole=True,
+            help=_("Empty: it is learnt from the provider. A smaller one makes a long turn cheaper."),
         ),
     ),
     glance="model",

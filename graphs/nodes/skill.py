@@ -29,7 +29,9 @@ async def resolve(step: Step) -> list[Tool]:
         return settings["instructions"] + about_files
 
     description = f"{settings['description']}\nThis is a skill: call it to get its instructions and tools.".strip()
-    return [Tool(settings["name"], description, schema_of([]), open_skill, unlocks=tuple(tools))]
+    return [
+        Tool(settings["name"], description, schema_of([]), open_skill, unlocks=tuple(tools), gives_instructions=True)
+    ]
 
 
 def _file_reader(skill: str, files: dict[str, str]) -> Tool:

@@ -51,20 +51,10 @@ async def run(step: Step) -> Outputs:
 
 
 async def ask_for_value(step: Step, prompt: Prompt, schema: dict[str, Value]) -> Value:
-    from graphs.providers.refusals import Refusal
-
     model = await step.pull("llm")
     prompt.additions.append(f"Reply with JSON alone, valid against this schema:\n{as_text(schema)}")
-    native: Value = schema
     for _attempt in range(1 + REPAIRS):
-        try:
-            said = await ask(step, model, prompt, schema=native)
-        except Refusal as refusal:
-            if native is None or refusal.status not in (400, 422):
-                raise
-            step.note(_("The provider refused its own schema mode, so the prompt alone asks for the schema."))
-            native = None
-            said = await ask(step, model, prompt)
+        said = await ask(step, model, prompt, schema=schema)
         value, faults = await read_reply(said.text, schema)
         if not faults:
             return value

@@ -19,13 +19,16 @@ from graphs.nodes.support.tools import (
     slots_setting,
 )
 
+MAY_BE_INCOMPLETE = "[It ran out of steps, so this may be incomplete.]"
+
 
 async def resolve(step: Step) -> list[Tool]:
     settings = step.settings
 
     async def call(arguments: Arguments) -> str:
         prompt = Prompt(await system_prompt(step), [{"role": "user", "content": as_text(arguments["task"])}])
-        return await work(step, prompt, streams=False)
+        outcome = await work(step, prompt, streams=False)
+        return f"{outcome.reply}\n\n{MAY_BE_INCOMPLETE}" if outcome.ran_out_of_steps else outcome.reply
 
     task = one_string("task", "The whole task. The sub-agent sees nothing else of the conversation.")
     return [Tool(settings["name"], settings["description"], task, call)]

@@ -10,6 +10,7 @@ from graphs.providers import api, outbound
 from graphs.providers.connection import Connection
 from graphs.providers.learnt import HOUR, Learnt
 from graphs.providers.metering import before_sending
+from graphs.providers.overflow import SMALLEST_CONTEXT
 from graphs.providers.presets import MESSAGES
 
 _NOT_FOR_CHAT = re.compile(
@@ -25,10 +26,23 @@ class ListedModel(Struct):
     created: Any = None
     shutdown_date: Any = None  # OpenAI's name
     deprecation: Any = None  # Mistral's
+    # The size of its context, as OpenRouter, vLLM, Groq, Mistral, Anthropic and llama.cpp name it
+    context_length: Any = None
+    max_model_len: Any = None
+    context_window: Any = None
+    max_context_length: Any = None
+    max_input_tokens: Any = None
+    meta: Any = None
 
     @property
     def name(self) -> str:
         return self.id.removeprefix("models/")
+
+    @property
+    def context_size(self) -> int | None:
+        sizes = [self.context_length, self.max_model_len, self.context_window, self.max_context_length]
+        sizes += [self.max_input_tokens, self.meta.get("n_ctx") if isinstance(self.meta, dict) else None]
+        return min((size for size in sizes if isinstance(size, int) and size >= SMALLEST_CONTEXT), default=None)
 
 
 class _ModelList(Struct):

@@ -110,11 +110,25 @@ def has_counts(reply: Reply) -> bool:
 
 
 def _is_listed(request: MeteredRequest) -> bool:
-    """Whether the list is where its price would come from. It has none for a server of one's own."""
-    connection = request.connection
-    is_own_server = connection.provider == COMPATIBLE and not connection.base_url.startswith("https://")
-    has_own_price = is_free(request) or own_rates_for(connection, request.model)
-    return not (has_own_price or is_own_server or connection.provider == "ollama")
+    """Whether the list is where its price would come from."""
+    has_own_price = is_free(request) or own_rates_for(request.connection, request.model)
+    return not (has_own_price or _is_own_server(request.connection))
+
+
+def _is_own_server(connection: Connection) -> bool:
+    is_local = connection.provider == COMPATIBLE and not connection.base_url.startswith("https://")
+    return is_local or connection.provider == "ollama"
+
+
+def listed_context_size(connection: Connection, model: str) -> int | None:
+    """The list has that too. Call it on a thread, since it may load the list."""
+    if _is_own_server(connection):
+        return None
+    from genai_prices import Usage, calc_price
+
+    with suppress(LookupError, ValueError):
+        return calc_price(Usage(), _listed_name(model), **_listed_provider(connection)).model.context_window
+    return None
 
 
 @cache

@@ -64,5 +64,5 @@ def test_a_transcript_of_the_first_release_is_read_whole_and_survives_being_stor
 
 
 def test_a_reply_of_the_first_release_is_read_whole_and_survives_being_stored_again():
-    expected = (Reply([{"id": "a"}], {"x": 1}, 3, 4, True), {"output": "Hi"}, [-2, -1])
+    expected = (Reply([{"id": "a"}], {"x": 1}, 3, 4, True), {"output": "Hi"}, [-2, -1], {}, {}, 0)
     assert stored_reply.read(stored_reply.write(stored_reply.read(FIRST_REPLY))) == expected

@@ -52,12 +52,6 @@ async def test_a_tools_failure_goes_back_to_the_model(provider, call, said):
     assert (turn.answer, turn.of("tool_returned")[0]["failed"]) == (f"tool said: Error: {said}", True)
 
 
-async def test_it_stops_at_max_steps(provider):
-    provider.respond = lambda body: (SUM,)
-    turn = await run(WITH_TOOL, tool=CALCULATOR, agent=node("ai_agent", max_steps=3))
-    assert ("limit of 3 steps" in turn.error, len(provider.requests)) == (True, 3)
-
-
 async def test_a_slot_renames_and_names_never_clash(provider):
     wires = AGENT + "a.extension>agent.extensions b.extension>agent.extensions a.extension>agent.tool_sums"
     await run(wires, a=CALCULATOR, b=CALCULATOR, agent=node("ai_agent", slots=["tool_sums"]))

@@ -3,10 +3,10 @@
 import pytest
 
 from chat.journal.transcript import Transcript
+from graphs.asking.prompt import FAILED_CALL
 from graphs.engine.replay import Replay
 from graphs.engine.run import Durability, Run, RunInput
 from graphs.engine.unfinished import UNFINISHED
-from graphs.nodes.support.model import FAILED_CALL
 from tests.support.graphs import node
 from tests.support.provider import Pause, tool_call
 from tests.support.running import FAILS, Talk, World, constant, plan, text, wait, when

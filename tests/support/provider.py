@@ -70,6 +70,7 @@ class Provider:
         self.usage = {"prompt_tokens": 11, "completion_tokens": 7}
         self.slots = None  # it answers 429 while so many streams are open
         self.open = self.most_open = 0
+        self.models = None  # a list of them, which is then given whatever is scripted
         self.headers = {}  # of each stream
         self.respond = None  # a function from a request's body to a script, or to None for the usual
         self._scripts = deque()
@@ -97,6 +98,8 @@ class Provider:
     async def _handle(self, request):
         body = await request.json() if request.can_read_body else {}
         self.seen.append(seen := Seen(request.path, request.query_string, body, dict(request.headers)))
+        if request.path.endswith("/models") and self.models is not None:
+            return web.json_response({"data": self.models})
         pieces = (self.respond and self.respond(body)) or (self._scripts.popleft() if self._scripts else None)
         if pieces and isinstance(refusal := pieces[0], Refuse):
             if isinstance(refusal.body, str):

@@ -1,7 +1,6 @@
 """What an extension gives an agent: a list of tools. A skill and a sub-agent are tools too."""
 
 import asyncio
-import re
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -52,6 +51,17 @@ class Tool:
     needs_approval: bool = False
     samples: tuple[str, ...] = ()  # see `ToolSpec`
     guidance: str = ""  # joins the system prompt while it is on offer
+    gives_instructions: bool = False  # so its result is never set aside
+    is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
+
+
+@dataclass(frozen=True)
+class WithPictures:
+    """A tool's result that has more than text. The pictures are files in the run's store."""
+
+    text: str
+    files: list[dict[str, Value]]
+    are_new: bool = True  # and so are to be shown in the chat
 
 
 def approvable(node: NodeType) -> NodeType:
@@ -160,16 +170,3 @@ async def gather_tools(step: Step) -> list[Tool]:
                 found = [replace(tool, name=slot if len(found) == 1 else f"{slot}_{tool.name}") for tool in found]
             tools += found
     return tools
-
-
-def offer(offered: dict[str, Tool], tools: Iterable[Tool]) -> None:
-    """Adds tools under names that providers accept, and that no other tool has."""
-    for tool in tools:
-        if not any(tool is other for other in offered.values()):
-            stem = re.sub(r"[^A-Za-z0-9_-]+", "_", tool.name)[:64].strip("_") or "tool"
-            name = stem = stem if stem[0].isalpha() else f"tool_{stem}"[:64]  # Gemini wants a letter first
-            number = 1
-            while name in offered:
-                number += 1
-                name = f"{stem[:58]}_{number}"
-            offered[name] = tool

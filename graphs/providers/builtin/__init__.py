@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 
 from graphs.engine.phrases import Phrase, _
-from graphs.providers.builtin.supervisor import ModelServer
+from graphs.providers.builtin.supervisor import CONTEXT_TOKENS, ModelServer
 
 STARTER_MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 EMBEDDING_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -51,3 +51,8 @@ def chat_model(chosen: str = "") -> str:
 
 def is_starter(chosen: str = "") -> bool:
     return chat_model(chosen).startswith(("HuggingFaceTB/SmolLM2-135M", "HuggingFaceTB/SmolLM2-360M"))
+
+
+def context_size(chosen: str = "") -> int | None:
+    """None for SmolLM2, which could not read a result again. `prompted_tools` shortens results for it."""
+    return None if chat_model(chosen).startswith("HuggingFaceTB/SmolLM2") else CONTEXT_TOKENS

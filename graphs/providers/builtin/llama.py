@@ -11,9 +11,7 @@ from huggingface_hub import cached_assets_path
 
 from graphs.providers.builtin.cores import MOST_THREADS, usable_cores
 from graphs.providers.builtin.downloads import Downloader, ModelFault
-from graphs.providers.builtin.supervisor import SLOTS
-
-CONTEXT_TOKENS = 8192
+from graphs.providers.builtin.supervisor import CONTEXT_TOKENS, SLOTS
 
 
 def serve(model: str, downloader: Downloader, key: str) -> None:

@@ -21,6 +21,7 @@ from graphs.providers.messages import Progress
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
+CONTEXT_TOKENS = 8192  # of a chat model
 SLOTS = 4  # calls at once. More wait here, since a child would take them in the order of their coming
 
 

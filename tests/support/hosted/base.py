@@ -18,7 +18,7 @@ class Hosted:
     def __init__(self, provider):
         self.provider = provider
         self.refused = []
-        provider.respond = self._respond
+        provider.respond, provider.models = self._respond, []
 
     def _respond(self, body):
         self.seen = self.provider.seen[-1]
@@ -31,6 +31,11 @@ class Hosted:
 
     def new_id(self):
         return f"{len(self.provider.seen):09d}"
+
+
+def callable_in(body):
+    """The tools that the model may call."""
+    return () if body.get("tool_choice") in ("none", {"type": "none"}) else body.get("tools", ())
 
 
 def decide(tools, called, last_result, wants_json):

@@ -1,7 +1,8 @@
 import json
 import re
+from itertools import pairwise
 
-from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, decide, refuse_if, signature
+from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, callable_in, decide, refuse_if, signature
 from tests.support.provider import finish, tool_call
 from tests.support.sdk_types import faults
 
@@ -50,7 +51,7 @@ class ChatCompletions(Hosted):
 
     def reply(self, body):
         turn = this_turn(body)
-        tools = [tool["function"]["name"] for tool in body.get("tools", ())]
+        tools = [tool["function"]["name"] for tool in callable_in(body)]
         called = [call["function"]["name"] for call in calls_in(turn)]
         name, answer = decide(tools, called, called and turn[-1]["content"], "response_format" in body)
         return [*self.thinking(), answer or self.call(name), finish("stop" if answer else "tool_calls")]
@@ -120,6 +121,8 @@ class Mistral(ChatCompletions):
     def check_own_rules(self, body):
         fault = {"type": "extra_forbidden", "loc": ["body", "stream_options"], "msg": "Extra inputs are not permitted"}
         refuse_if("stream_options" in body, "", status=422, body={"object": "error", "message": {"detail": [fault]}})
+        roles = [message["role"] for message in body["messages"]]
+        refuse_if(("tool", "user") in pairwise(roles), "Unexpected role 'user' after role 'tool'")
         for call in calls_in(body["messages"]):
             is_valid = re.fullmatch("[A-Za-z0-9]{9}", call["id"])
             refuse_if(not is_valid, f"Tool call id was {call['id']} but must be a-z, A-Z, 0-9, with a length of 9.")
@@ -146,13 +149,17 @@ class Groq(ChatCompletions):
 class Gemini(ChatCompletions):
     additions = ("extra_content",)
     signed = {"google": {"thought_signature": "c2ln"}}
+    excused = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
     def check_own_rules(self, body):
         for tool in body.get("tools", ()):
             is_valid = re.match("[A-Za-z_]", tool["function"]["name"])
             refuse_if(not is_valid, "", body=[{"error": {"code": 400, "message": "Invalid function name."}}])
         for call in calls_in(this_turn(body)):
-            refuse_if(call.get("extra_content") != self.signed, "Function call is missing a thought_signature.")
+            refuse_if(
+                call.get("extra_content") not in (self.signed, self.excused),
+                "Function call is missing a thought_signature.",
+            )
 
     def call(self, name):
         [call] = super().call(name)["tool_calls"]

@@ -1,7 +1,7 @@
 import json
 import re
 
-from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, decide, refuse_if, signature
+from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, callable_in, decide, refuse_if, signature
 from tests.support.provider import sse
 from tests.support.sdk_types import faults
 
@@ -89,7 +89,7 @@ class Claude(Hosted):
     def reply(self, body):
         turn = blocks_of_this_turn(body)
         called = [each["name"] for each in turn if each["type"] == "tool_use"]
-        tools = [tool["name"] for tool in body.get("tools", ())]
+        tools = [tool["name"] for tool in callable_in(body)]
         name, answer = decide(tools, called, turn[-1].get("content"), "format" in body.get("output_config", {}))
         thought = thinking(self._sign(body, len(body["messages"])))
         if answer:

@@ -1,6 +1,7 @@
 import json
+import re
 
-from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, decide, refuse_if, signature
+from tests.support.hosted.base import ARGUMENTS, THOUGHT, Hosted, callable_in, decide, refuse_if, signature
 from tests.support.provider import sse
 from tests.support.sdk_types import faults
 
@@ -56,12 +57,15 @@ class OpenAI(Hosted):
             elif "id" in each:
                 refuse_if(before.get("type") != "reasoning", "Item was provided without its required 'reasoning' item.")
         kinds = [each["type"] for each in this_turn(body)]
-        refuse_if(kinds.count("reasoning") != kinds.count("function_call"), "The model has lost its train of thought.")
+        own_calls = [
+            each for each in this_turn(body) if re.fullmatch(r"call_\d{9}", each.get("call_id", "")) and "name" in each
+        ]
+        refuse_if(kinds.count("reasoning") != len(own_calls), "The model has lost its train of thought.")
 
     def reply(self, body):
         turn, number = this_turn(body), self.new_id()
         called = [each["name"] for each in turn if each["type"] == "function_call"]
-        tools = [tool["name"] for tool in body.get("tools", ())]
+        tools = [tool["name"] for tool in callable_in(body)]
         name, answer = decide(tools, called, turn[-1].get("output"), "text" in body)
         summary = [{"type": "summary_text", "text": "".join(THOUGHT)}]
         reasoning = {"type": "reasoning", "id": f"rs_{number}", "summary": summary, "status": None}

@@ -1,11 +1,12 @@
-"""What an MCP server returns, as text for a model."""
+"""What an MCP server returns, as text and pictures for a model."""
 
 import base64
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text
@@ -13,8 +14,27 @@ from graphs.engine.values import Value, as_text
 _LINK = re.compile(r'<resource_link uri=("(?:[^"\\]|\\["\\])*")')
 
 
-def of_result(result: Any) -> str:
-    pieces = [_of_block(block) for block in result.content]
+class EncodedPicture(NamedTuple):
+    type: str
+    data: str  # in Base64
+
+
+def pictures_in(blocks: Iterable[Any]) -> dict[int, EncodedPicture]:
+    """By their places among the blocks of a result, or the contents of a resource."""
+    found = {}
+    for place, block in enumerate(getattr(each, "resource", each) for each in blocks):
+        data = getattr(block, "data", None) or getattr(block, "blob", None)
+        if data and (kind := block.mime_type or "").startswith("image/") and kind != "image/svg+xml":
+            found[place] = EncodedPicture(kind, data)
+    return found
+
+
+def of_result(result: Any, stored: dict[int, str]) -> str:
+    """`stored` has the names of the pictures that go with the text, by their places."""
+    pieces = [
+        _of_picture(stored[place]) if place in stored else _of_block(block)
+        for place, block in enumerate(result.content)
+    ]
     are_links = [block.type == "resource_link" for block in result.content]
     structured = result.structured_content
     if structured is not None and not _is_repeated_in(structured, pieces):
@@ -26,7 +46,17 @@ def of_result(result: Any) -> str:
     )
 
 
-def of_resource(resource: Any) -> str:
+def of_contents(result: Any, stored: dict[int, str]) -> str:
+    """The same for a resource that has been read."""
+    contents = enumerate(result.contents)
+    return "\n".join(_of_picture(stored[place]) if place in stored else _of_resource(each) for place, each in contents)
+
+
+def _of_picture(name: str) -> str:
+    return f"<image{_attributes(name=name)}/>"
+
+
+def _of_resource(resource: Any) -> str:
     text = resource.text if hasattr(resource, "text") else _of_bytes(resource.blob)
     return f"<resource{_attributes(uri=str(resource.uri), type=resource.mime_type)}>\n{text}\n</resource>"
 
@@ -40,7 +70,7 @@ def _of_block(block: Any) -> str:
         case "text":
             return block.text
         case "resource":
-            return of_resource(block.resource)
+            return _of_resource(block.resource)
         case "resource_link":
             about = {"name": block.title or block.name, "type": block.mime_type, "description": block.description}
             return f"<resource_link{_attributes(uri=str(block.uri), **about)}/>"

@@ -1,17 +1,15 @@
 """A session with an MCP server, through the official SDK. It is imported on first use: the SDK is slow to load."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack
 from typing import Any
 
 import httpx2
-from mcp import Client, StdioServerParameters
+from mcp import Client, MCPError, StdioServerParameters
 from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
+from mcp.types import CONNECTION_CLOSED
 
-from graphs.agents import mcp_content
-from graphs.engine import limits
+from graphs.agents.mcp_transport import Transport
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.nodes.support.services import StdioServer
@@ -20,8 +18,7 @@ from graphs.providers.addresses import Reach
 from graphs.providers.closing import on_close
 
 CONNECT_SECONDS = 30
-MAX_TOOL_PAGES = 20
-SESSION_BYTES = 200_000_000  # over SSE, every result comes in one response
+MOST_TOOLS = 5_000
 
 _client_tasks: set[asyncio.Task[None]] = set()
 
@@ -33,6 +30,10 @@ async def wait_for_clients() -> None:
         await asyncio.wait(tasks, timeout=CONNECT_SECONDS)
 
 
+class Expired(Failure):
+    """The server no longer knows the session, and so has not acted on the request."""
+
+
 class Session:
     """The SDK's client lives in a task of its own, because its failures cancel the task that opened it."""
 
@@ -40,7 +41,9 @@ class Session:
         self._call_seconds = call_seconds
         self._client: asyncio.Future[Client]
         self._closed = asyncio.Event()
-        self._transport: _Transport | None = None
+        self._transport: Transport | None = None
+        self.tools: dict[str, Any] = {}
+        self.is_lost = False  # no further request can succeed
 
     async def open_stdio(self, server: StdioServer) -> None:
         command, *arguments = server.command
@@ -48,7 +51,7 @@ class Session:
 
     async def open_http(self, url: str, headers: dict[str, str], reach: Reach) -> None:
         def http_client(**options: Any) -> httpx2.AsyncClient:
-            self._transport = _Transport(reach)
+            self._transport = Transport(reach)
             return httpx2.AsyncClient(transport=self._transport, headers=headers, trust_env=False)
 
         try:
@@ -75,25 +78,24 @@ class Session:
     def close(self) -> None:
         self._closed.set()
 
-    async def tools(self) -> list[Any]:
-        tools, cursor = [], None
-        for _page in range(MAX_TOOL_PAGES):
+    async def list_tools(self) -> None:
+        """Before any call. Otherwise the SDK lists them after it, and a failure of that would pass for the call's."""
+        tools: list[Any] = []
+        cursor, seen = None, set[str | None]()
+        while cursor not in seen:
+            seen.add(cursor)
             page = await self._await_response(self._client.result().list_tools(cursor=cursor))
             tools += page.tools
-            if not (cursor := page.next_cursor):
-                break
-        return tools
+            if max(len(tools), len(seen)) > MOST_TOOLS:
+                raise Failure(_("The MCP server lists more than %(limit)s tools.", limit=MOST_TOOLS))
+            cursor = page.next_cursor or None
+        self.tools = {tool.name: tool for tool in tools}
 
-    async def call(self, name: str, arguments: dict[str, Value]) -> str:
-        result = await self._await_response(self._client.result().call_tool(name, arguments))
-        text = mcp_content.of_result(result)
-        if result.is_error:
-            raise Failure(text)
-        return text
+    async def call(self, name: str, arguments: dict[str, Value]) -> Any:
+        return await self._await_response(self._client.result().call_tool(name, arguments))
 
-    async def read(self, uri: str) -> str:
-        result = await self._await_response(self._client.result().read_resource(uri))
-        return "\n".join(map(mcp_content.of_resource, result.contents))
+    async def read(self, uri: str) -> Any:
+        return await self._await_response(self._client.result().read_resource(uri))
 
     async def _open(self, server: Any, mode: str = "auto") -> None:
         self._client = asyncio.get_running_loop().create_future()
@@ -114,6 +116,8 @@ class Session:
         except Exception as error:
             if not opened.done():
                 opened.set_exception(error)
+            else:
+                self.is_lost = True
 
     async def _await_response(self, request: Any, seconds: float = 0) -> Any:
         seconds = seconds or self._call_seconds
@@ -122,60 +126,16 @@ class Session:
         except TimeoutError:
             raise Failure(_("The MCP server did not answer within %(seconds)s s.", seconds=f"{seconds:g}")) from None
         except Exception as error:
-            if self._transport and self._transport.failure:
-                raise self._transport.failure from None
-            cause: BaseException = error
-            while isinstance(cause, BaseExceptionGroup):
-                cause = cause.exceptions[0]
-            raise Failure(_("The MCP server failed: %(cause)s.", cause=str(cause)[:200].rstrip("."))) from None
+            raise self._explained(error) from None
 
-
-class _Transport(httpx2.AsyncBaseTransport):
-    """Sends the SDK's requests through the one outbound client, so that its address rule and limits hold."""
-
-    def __init__(self, reach: Reach) -> None:
-        self._reach = reach
-        self.failure: Failure | None = None
-        self.last_status = 0
-
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        own = ("host", "content-length", "accept-encoding", "connection")
-        headers = {name: value for name, value in request.headers.items() if name not in own}
-        stack = AsyncExitStack()
-        try:
-            response = await stack.enter_async_context(
-                outbound.request(
-                    request.method,
-                    str(request.url),
-                    self._reach,
-                    headers=headers,
-                    body=await request.aread() or None,
-                    idle_seconds=limits.RUN_SECONDS,  # each call has its own limit, and a stream idles between them
-                )
-            )
-        except Failure as failure:
-            self.failure = failure
-            raise httpx2.ConnectError(str(failure)) from None
-        # The SDK's own error would not tell a refused credential from any other. A later GET is optional.
-        if request.method == "POST" or not self.last_status:
-            self.last_status = response.status
-            refused = _("The MCP server wants a credential, or refused it (%(status)s).", status=response.status)
-            self.failure = Failure(refused) if response.status in (401, 403) else None
-        # The body is already decompressed.
-        kept = [
-            pair for pair in response.headers.items() if pair[0].lower() not in ("content-encoding", "content-length")
-        ]
-        limit = SESSION_BYTES if request.method == "GET" else outbound.RESPONSE_BYTES
-        return httpx2.Response(response.status, headers=kept, stream=_Body(outbound.chunks(response, limit), stack))
-
-
-class _Body(httpx2.AsyncByteStream):
-    def __init__(self, chunks: AsyncIterator[bytes], stack: AsyncExitStack) -> None:
-        self._chunks = chunks
-        self._stack = stack
-
-    def __aiter__(self) -> AsyncIterator[bytes]:
-        return self._chunks
-
-    async def aclose(self) -> None:
-        await self._stack.aclose()
+    def _explained(self, error: BaseException) -> Failure:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        transport = self._transport
+        is_closed = isinstance(error, MCPError) and error.code == CONNECTION_CLOSED
+        sentence = _("The MCP server failed: %(cause)s.", cause=str(error)[:200].rstrip("."))
+        self.is_lost |= is_closed or bool(transport and (transport.has_expired or transport.failure))
+        if transport and transport.failure:
+            return transport.failure
+        # A request whose connection broke may have been carried out, whatever became of another.
+        return Expired(sentence) if transport and transport.has_expired and not is_closed else Failure(sentence)

@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import io
 import os
 import socket
 import sys
@@ -9,6 +10,7 @@ import sys
 import mcp_types as types
 import uvicorn
 from mcp.server.mcpserver import Context, MCPServer
+from PIL import Image
 
 server = MCPServer("test", log_level="CRITICAL", instructions="Add before you subtract.")
 
@@ -71,6 +73,15 @@ def everything() -> types.CallToolResult:
         types.ImageContent(type="image", mime_type="image/png", data=base64.b64encode(b"\x89PNG").decode()),
     ]
     return types.CallToolResult(content=content, structured_content={"files": 2})
+
+
+@server.tool(annotations=types.ToolAnnotations(read_only_hint=True))
+def screenshot() -> types.CallToolResult:
+    Image.new("RGB", (320, 120), "teal").save(content := io.BytesIO(), "PNG")
+    picture = types.ImageContent(
+        type="image", mime_type="image/png", data=base64.b64encode(content.getvalue()).decode()
+    )
+    return types.CallToolResult(content=[types.TextContent(type="text", text="The home page"), picture])
 
 
 if __name__ == "__main__":

@@ -1,0 +1,165 @@
+"""The tools of an MCP server, as an agent is given them."""
+
+import base64
+import mimetypes
+from collections.abc import Awaitable, Callable
+from functools import partial
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from graphs.agents import mcp_content
+from graphs.agents.mcp_server import Server
+from graphs.engine.phrases import Failure, _
+from graphs.engine.step import Step
+from graphs.engine.values import Value, as_text
+from graphs.inputs.files import FILES_PER_MESSAGE, File, read_attachment
+from graphs.nodes.support.services import services_of
+from graphs.nodes.support.tools import Arguments, Tool, WithPictures, one_string
+
+if TYPE_CHECKING:
+    from graphs.agents.mcp_session import Session
+
+Mask = Callable[[str, bool], str]  # takes the server's credential out of a text. The second says that it is an error's
+
+
+class McpTools:
+    def __init__(self, step: Step, server: Server, mask: Mask) -> None:
+        self._step = step
+        self._server = server
+        self._mask = mask
+        self._has_resources = False
+        self._linked: set[str] = set()
+        self._unlocked: list[Tool] = []  # gains the reader of links with the first link
+
+    async def offered(self) -> list[Tool]:
+        """The list is kept in the journal, so a run that resumes has the same tools, whatever the server does then."""
+        listing = await self._step.once(self._list, name="tools")
+        self._has_resources = listing["has_resources"]
+        tools = [
+            Tool(
+                tool["name"],
+                tool["description"],
+                tool["parameters"],
+                partial(self._call, tool["name"], is_read_only=tool["is_read_only"]),
+                unlocks=self._unlocked,
+                guidance=listing["instructions"],
+            )
+            for tool in listing["tools"]
+        ]
+        if not listing["away"]:
+            return tools
+        guidance = f"These tools cannot be reached now: {listing['away']}. If the task needs them, say so."
+        return [*tools, Tool("", "", {}, self._read, guidance=guidance, is_away=True)]
+
+    async def _list(self) -> dict[str, Value]:
+        step = self._step
+        try:
+            session = await self._server.session()
+        except Failure as failure:
+            self._remark_on_absence(failure)
+            away = ", ".join(step.settings["tools"]) or f"those of {step.node.name}"
+            return {"tools": [], "instructions": "", "has_resources": False, "away": away}
+        listed = session.tools
+        # A tool can also be chosen as the model and the trace call it, with “_” for each dot.
+        known = {name.replace(".", "_"): tool for name, tool in listed.items()} | listed
+        names = step.settings["tools"] or listed
+        if missing := ", ".join(name for name in names if name not in known):
+            cause = _(
+                "The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=missing, tools=", ".join(listed)
+            )
+            step.note(
+                _("Some tools of “%(node)s” were missing, so the agent went on without them.", node=step.node.name),
+                True,
+                cause,
+            )
+        chosen = {known[name].name: known[name] for name in names if name in known}
+        return {
+            "tools": list(map(_described, chosen.values())),
+            "instructions": self._mask(session.instructions, False),
+            "has_resources": session.has_resources,
+            "away": missing,
+        }
+
+    async def _call(self, name: str, arguments: Arguments, is_read_only: bool) -> WithPictures:
+        async def work() -> Value:
+            result = await self._request(lambda session: session.call(name, arguments))
+            files = await self._store_pictures(name, [] if result.is_error else result.content)
+            text = mcp_content.of_result(result, {place: file["name"] for place, file in files.items()})
+            if result.is_error:
+                raise Failure(self._mask(text, True))
+            return self._to_keep(text, files)
+
+        result = _as_kept(await self._step.once(work, effect=not is_read_only))
+        self._linked.update(mcp_content.links_in(result.text))
+        if self._linked and self._has_resources and not self._unlocked:
+            uri = one_string("uri", "The link's uri.")
+            self._unlocked.append(Tool("read_resource", "Reads what a resource_link points to.", uri, self._read))
+        return result
+
+    async def _read(self, arguments: Arguments) -> WithPictures:
+        """Only what a chosen tool has pointed to, or choosing tools would limit nothing."""
+
+        async def work() -> Value:
+            result = await self._request(lambda session: session.read(uri))
+            files = await self._store_pictures("resource", result.contents)
+            return self._to_keep(
+                mcp_content.of_contents(result, {place: file["name"] for place, file in files.items()}), files
+            )
+
+        if (uri := as_text(arguments["uri"])) not in self._linked:
+            raise Failure("No tool has given a link with that uri in this turn.")
+        return _as_kept(await self._step.once(work))
+
+    async def _request(self, send: Callable[["Session"], Awaitable[Any]]) -> Any:
+        try:
+            return await self._server.request(send)
+        except Failure as failure:
+            if not self._server.is_reachable:
+                self._remark_on_absence(failure)
+            raise Failure(self._mask(str(failure), True)) from None
+
+    def _remark_on_absence(self, failure: Failure) -> None:
+        text = _("“%(node)s” could not be reached, so the agent went on without its tools.", node=self._step.node.name)
+        self._step.note(text, in_chat=True, cause=self._mask(str(failure), True))
+
+    async def _store_pictures(self, stem: str, blocks: list[Any]) -> dict[int, File]:
+        """One that cannot be stored is described to the model, as other bytes are."""
+        files, pictures = {}, mcp_content.pictures_in(blocks)
+        for number, (place, picture) in enumerate(islice(pictures.items(), FILES_PER_MESSAGE), 1):
+            name = f"{stem}{f'-{number}' * (len(pictures) > 1)}{mimetypes.guess_extension(picture.type) or ''}"
+            try:
+                files[place] = await self._store(name, picture.data)
+            except Failure as failure:
+                self._step.note(_("A picture from a tool was left out."), in_chat=True, cause=failure.sentence)
+        if len(pictures) > FILES_PER_MESSAGE:
+            cause = _("A message takes at most %(limit)s files.", limit=FILES_PER_MESSAGE)
+            self._step.note(_("A picture from a tool was left out."), in_chat=True, cause=cause)
+        return files
+
+    async def _store(self, name: str, encoded: str) -> File:
+        try:
+            content = base64.b64decode(encoded)
+        except ValueError:
+            raise Failure(_("It is not valid Base64.")) from None
+        whole = await read_attachment(name, content)
+        if not whole.picture:
+            raise Failure(whole.caution)
+        return await services_of(self._step).files.keep(name, content, whole)
+
+    def _to_keep(self, text: str, files: dict[int, File]) -> Value:
+        """In the journal, a result with no picture is its text."""
+        text = self._mask(text, False)
+        return {"text": text, "files": list(files.values())} if files else text
+
+
+def _as_kept(kept: Value) -> WithPictures:
+    return WithPictures(kept, []) if isinstance(kept, str) else WithPictures(kept["text"], kept["files"])
+
+
+def _described(tool: Any) -> dict[str, Value]:
+    return {
+        "name": tool.name,
+        "description": tool.description or tool.title or "",
+        "parameters": tool.input_schema,
+        "is_read_only": bool(tool.annotations and tool.annotations.read_only_hint),
+    }

@@ -4,6 +4,7 @@ A conversation is its author's alone, unless it is kept for review. The graph's 
 triggers and tests have started.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from uuid import UUID
@@ -14,7 +15,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from chat import origins
+from chat import origins, people
 from chat.models import Attachment, Conversation, Evaluation, Run, Trigger
 from chat.origins import Origin
 from graphs import access
@@ -59,6 +60,15 @@ class Grant:
             return
         if User.objects.filter(username__iexact=person).exclude(pk=self.user.pk).exists():
             raise Failure(_("Only a graph's editors may give another account's name as “user”."))
+
+    def own_conversation(self, given_id: str = "") -> Conversation:
+        """To look up what is kept for its person: a visitor's own, or else one that has not begun."""
+        if not self.user:
+            with suppress(ValueError):
+                if run := self.runs().filter(conversation=UUID(given_id)).defer("reply").first():
+                    return run.conversation
+        person = people.ACCOUNT if self.user else people.NOBODY
+        return Conversation(graph=self.graph, origin=self.origin.key, user=self.user, person=person)
 
     def runs(self) -> QuerySet[Run]:
         return Run.objects.filter(

@@ -4,7 +4,7 @@ from chat.activity import views as activity
 from chat.attachments.views import files, quotas
 from chat.evaluations.views import cases, test_runs
 from chat.inbox import views as inbox
-from chat.pages import conversations, editor, names, published
+from chat.pages import conversations, editor, facts, names, published
 from chat.traces import views as traces
 from chat.triggers import views as triggers
 
@@ -15,6 +15,9 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/attachments/", files.in_the_editor, name="attach"),
     path("graphs/<uuid:graph_id>/chat/attachments/", files.on_the_chat_page, name="published_attach"),
     path("chat/<slug:link>/attachments/", files.by_a_visitor, name="public_attach"),
+    path("graphs/<uuid:graph_id>/facts/", facts.in_the_editor, name="facts"),
+    path("graphs/<uuid:graph_id>/chat/facts/", facts.on_the_chat_page, name="published_facts"),
+    path("chat/<slug:link>/facts/", facts.for_a_visitor, name="public_facts"),
     path("attachments/", quotas.quotas_page, name="attachment_quotas"),
     path("attachments/<uuid:attachment_id>/", files.download, name="attachment"),
     path("assistants/", published.assistants, name="assistants"),

@@ -8,11 +8,12 @@ from uuid import UUID
 
 from django.db.models import UUIDField
 
-from chat.journal import pages, stored_state, stored_transcript
+from chat.journal import pages, stored_facts, stored_state, stored_transcript
 from chat.journal.pages import Page
 from chat.journal.transcript import Transcript
 from chat.models import Day, Decision, JournalPage, Run
 from graphs.engine.events import Event, Status, failed_ending, in_top_graph
+from graphs.engine.memory import FACTS
 from graphs.engine.replay import Replay
 from graphs.engine.run import Outcome
 from graphs.engine.unfinished import unfinished_answer
@@ -111,7 +112,10 @@ def save_answer(run: Run, page: Page, ending: Ending, state: stored_state.Snapsh
     _count_in_its_day(run, ending.fields["status"] == "failed", ending.fields["first_token_ms"])
     if page.events:
         pages.write(run, page)
-    stored_state.remember(run, ending.memory)
+    if run.conversation.trigger_id and ending.memory:
+        run.conversation.refresh_from_db(fields=["trigger"])  # it may have been deleted meanwhile
+    stored_state.remember(run, [(key, record) for key, record in ending.memory if key != FACTS])
+    stored_facts.store(run, [record for key, record in ending.memory if key == FACTS])
     return True
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from chat import people
 from chat.models import Conversation, MemoryRecord, Run, UserState
 from chat.origins import EDITOR, TEST, origin_of
+from graphs.engine.memory import FACTS
 from graphs.engine.state import KEY_PREFIXES, is_the_same
 from graphs.engine.values import Value
 from graphs.infra import direct
@@ -54,10 +55,16 @@ def latest(run: Run, key: str) -> list[Value]:
     found = newest(UserState.objects.filter(**owner)) if owner else []
     # A person who is first named in mid-conversation, and has no value yet, goes on with the conversation's.
     found = found or newest(MemoryRecord.objects.filter(run__conversation=run.conversation_id))
-    if run.reviewable and found and not found[0][1]:  # its trace would show what a private conversation has set
+    if found and not found[0][1]:
+        close_to_review(run)
+    return [record for record, _is_reviewable in found]
+
+
+def close_to_review(run: Run) -> None:
+    """For a run whose trace would show what a private conversation has kept."""
+    if run.reviewable:
         Run.objects.filter(pk=run.pk).update(reviewable=False)
         Conversation.objects.filter(pk=run.conversation_id).update(reviewable=False)
-    return [record for record, _is_reviewable in found]
 
 
 def snapshot(run: Run, keys: Iterable[str]) -> Snapshot:
@@ -74,8 +81,6 @@ def lock_unchanged(run: Run, seen: Snapshot) -> None:
 
 def remember(run: Run, records: Records) -> None:
     conversation, of_the_conversation = run.conversation, []
-    if conversation.trigger_id and records:
-        conversation.refresh_from_db(fields=["trigger"])  # it may have been deleted meanwhile
     for key, record in records:
         if owner := _owner_of_key(conversation, key):
             UserState.objects.create(**owner, key=key, record=record, run=run)
@@ -91,12 +96,12 @@ def reset(conversation: Conversation) -> None:
     """Its next run begins with the defaults, and so does its person's in any conversation of the same kind."""
     MemoryRecord.objects.filter(run__conversation=conversation, key__startswith=KEY_PREFIXES["conversation"]).delete()
     if owner := owner_of(conversation):
-        UserState.objects.filter(**owner).delete()
+        UserState.objects.filter(**owner).exclude(key=FACTS).delete()
 
 
 def forget_what_was_retried(conversation: Conversation) -> None:
     """Before it is deleted. Afterwards nothing would tell those values from the ones that stand."""
-    UserState.objects.filter(run__conversation=conversation, run__replaced=True).delete()
+    UserState.objects.filter(run__conversation=conversation, run__replaced=True).exclude(key=FACTS).delete()
 
 
 def _owner_of_key(conversation: Conversation, key: str) -> dict[str, object] | None:

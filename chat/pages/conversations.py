@@ -5,11 +5,12 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
-from chat.journal import stored_state
+from chat.journal import stored_facts, stored_state
 from chat.models import TITLE_CHARS, Conversation, Run
 from chat.rendering.turns import turn_context
 from chat.runs.steering import give_up_before_deleting
@@ -30,8 +31,10 @@ def latest_context(user: User, graph: Graph) -> dict[str, Any]:
 
 
 def menu(request: Request, graph_id: UUID) -> HttpResponse:
-    conversations = chat_access.conversations_of(request.user, access.graph(request.user, graph_id))
-    return render(request, "chat/menu.html", {"conversations": conversations.exclude(title="")[:CONVERSATIONS_SHOWN]})
+    grant = chat_access.draft_grant(request.user, graph_id)
+    conversations = chat_access.conversations_of(request.user, grant.graph).exclude(title="")[:CONVERSATIONS_SHOWN]
+    facts = {"facts": stored_facts.listed(grant.own_conversation()), "facts_url": reverse("facts", args=[graph_id])}
+    return render(request, "chat/menu.html", {"conversations": conversations, **facts})
 
 
 @require_POST

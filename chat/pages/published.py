@@ -10,15 +10,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_POST
 
-from chat.access import conversations_of
+from chat.access import conversations_of, published_grant
+from chat.journal import stored_facts
 from chat.origins import TEAM_PAGE
 from chat.pages.conversations import CONVERSATIONS_SHOWN, delete_conversation
 from graphs import access
 from graphs.access import Request
-from graphs.editing.drafts import frozen_draft
+from graphs.editing.drafts import draft_at, frozen_draft
 from graphs.editing.views.chat_form import chat_form
 from graphs.engine.plan import Plan
-from graphs.models import MemberRole, Publication, own_team
+from graphs.models import MemberRole, Publication, Version, own_team
 
 ASSISTANTS_PER_PAGE = 60
 
@@ -37,9 +38,18 @@ def assistants(request: Request) -> HttpResponse:
 
 
 def for_team(request: Request, graph_id: UUID) -> HttpResponse:
-    publication = access.publication(request.user, graph_id)
+    grant = published_grant(request.user, graph_id)
+    publication, has_facts = grant.publication, bool(stored_facts.listed(grant.own_conversation()))
+    assert publication
     conversations = conversations_of(request.user, publication.graph, TEAM_PAGE)[:CONVERSATIONS_SHOWN]
-    return _page(request, publication, visitor=request.user.pk, graph_id=graph_id, conversations=conversations)
+    return _page(
+        request,
+        publication,
+        visitor=request.user.pk,
+        graph_id=graph_id,
+        conversations=conversations,
+        has_facts=has_facts,
+    )
 
 
 @require_POST
@@ -63,10 +73,18 @@ def _plan_of(publication: Publication) -> Plan:
     return frozen_draft(publication.graph_id, publication.version_id).plan
 
 
+def _remembers(publication: Publication) -> bool:
+    called = Version.objects.filter(pk__in=publication.called.values()).defer("document")
+    plans = (_plan_of(publication), *(draft_at(version).plan for version in called))
+    return any(node.used and node.stored.type == "tool_remember" for plan in plans for node in plan.nodes.values())
+
+
 def _page(request: HttpRequest, publication: Publication, **context: Any) -> HttpResponse:
     plan = _plan_of(publication)
     context |= {"name": publication.name, "socket": request.path_info, "entry": chat_form(plan, for_its_editors=False)}
     context["keeps_for_review"] = publication.graph.keeps_for_review
+    if context.get("has_facts") or _remembers(publication):
+        context["facts_url"] = f"{request.path}facts/"
     if context["visitor"] or publication.takes_files:
         context["attach_url"] = f"{request.path}attachments/"
     return render(request, "chat/published.html", context)

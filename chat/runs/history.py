@@ -5,10 +5,11 @@ from uuid import UUID
 
 from django.db.models import Expression, IntegerField, QuerySet, TextField, UUIDField
 
-from chat.journal import stored_state
+from chat.journal import stored_facts, stored_state
 from chat.models import MemoryRecord, Run, as_asked
 from chat.origins import origin_of
 from graphs.engine.exchanges import EXCHANGES, Exchange, whole_turn
+from graphs.engine.memory import FACTS
 from graphs.engine.run import Past
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
@@ -62,8 +63,8 @@ class StoredPast:
         ]
 
     async def memory(self, key: str) -> list[Value]:
-        if stored_state.is_state(key):
-            return await in_database(stored_state.latest, self._run, key)
+        if _is_stored_apart(key):
+            return await in_database(_stored_apart, self._run, key)
         records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
         return [record for _run, record in records]
 
@@ -79,8 +80,8 @@ class GivenPast:
         return self._messages
 
     async def memory(self, key: str) -> list[Value]:
-        if stored_state.is_state(key):
-            return await in_database(stored_state.latest, self._run, key)
+        if _is_stored_apart(key):
+            return await in_database(_stored_apart, self._run, key)
         instructions = [message["content"] for message in self._messages if message["role"] == "system"]
         turns: list[list[dict[str, Value]]] = []
         for message in (message for message in self._messages if message["role"] != "system"):
@@ -88,6 +89,14 @@ class GivenPast:
                 turns.append([])
             turns[-1].append(message)
         return [*({"system": text} for text in instructions), *({"messages": turn} for turn in turns)]
+
+
+def _is_stored_apart(key: str) -> bool:
+    return key == FACTS or stored_state.is_state(key)
+
+
+def _stored_apart(run: Run, key: str) -> list[Value]:
+    return stored_facts.read_by(run) if key == FACTS else stored_state.latest(run, key)
 
 
 def past_of(run: Run) -> Past:

@@ -10,7 +10,7 @@ from graphs.engine.declaration import ERROR, Outputs, Role
 from graphs.engine.delivery import Delivery, Part
 from graphs.engine.events import NodeFailed, NodeFinished, Order, PartEvent, outputs_of
 from graphs.engine.frames import Frame
-from graphs.engine.memory import Record
+from graphs.engine.memory import FACTS, Record
 from graphs.engine.phrases import Failure, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.state import GraphState
@@ -225,7 +225,9 @@ class Scheduler:
 
     def _break_off(self, step: Step) -> None:
         step.cut_streams()
-        step.records = [record for record in step.records if record.is_unfinished]
+        # A fact was kept or forgotten when its tool said so, however the step ends.
+        lasting = (record for record in step.records if record.is_unfinished or record.key == FACTS)
+        step.records = [record._replace(is_unfinished=True) for record in lasting]
         if step.records:
             self._settle(step)
 

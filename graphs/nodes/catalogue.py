@@ -47,6 +47,7 @@ from graphs.nodes import (
     tool_knowledge,
     tool_mcp,
     tool_read_page,
+    tool_remember,
     tool_web_search,
     web_search,
     while_loop,
@@ -73,7 +74,7 @@ _MODULES = {
         skill,
         sub_agent,
     ),
-    _("Memory"): (buffer_memory, window_memory, summary_memory),
+    _("Memory"): (buffer_memory, window_memory, summary_memory, tool_remember),
     _("Retrieval"): (knowledge_search, web_search, read_page, rerank, rerank_config, embed_text, embedding),
 }
 

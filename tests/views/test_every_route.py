@@ -50,11 +50,11 @@ EXPECTED = {
     ): "graphs members connections knowledge_bases editor changes inspect skill_file "
     "graph_export history compare sharing publication conversations runs crossed "
     "readable_names prompt_preview first_files import_report",
-    ("POST", VIEWER): "copy graph_copy conversation_new attach",
+    ("POST", VIEWER): "copy graph_copy conversation_new attach facts",
     ("GET", CHAT): "published_chat",
-    ("POST", CHAT): "team_leave published_delete published_attach",
+    ("POST", CHAT): "team_leave published_delete published_attach published_facts",
     ("GET", VIEWER_WITHIN): "knowledge knowledge_search knowledge_source document document_original site",
-    ("POST", ANYONE): "public_attach",
+    ("POST", ANYONE): "public_attach public_facts",
     ("GET", KEEPER): "attachment",
     ("GET", EDITOR_WITHIN): "connection site_new",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "

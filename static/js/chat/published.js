@@ -70,6 +70,7 @@ async function refreshEarlier() {
 
 current.set(conversation);
 $("#log").dataset.conversation = conversation;
+for (const field of $$("#facts-conversation")) field.value = conversation;
 if (wanted) history.replaceState(null, "", location.pathname);
 if (visitor) on("click", "#show-earlier", refreshEarlier);
 else listEarlier();

@@ -11,6 +11,8 @@ from graphs.engine.run import Run, RunInput
 from graphs.nodes.catalogue import CATALOGUE
 from provod.management.files import FileServices, PastInMemory
 from tests.support.provider import tool_call
+from tests.support.running import World
+from tests.support.website import Website, page
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -201,3 +203,17 @@ async def test_the_interview_asks_for_what_is_still_missing(chat, provider):
         "On which day will you come?",
         "A table for 2 on Friday, in the name of Ada.",
     ]
+
+
+async def test_research_reads_a_page_remembers_the_person_and_has_a_fallback(chat, provider, monkeypatch):
+    talk = chat("research")
+    with Website() as site:
+        site.pages["/"] = page("Tea grows in Assam.")
+        monkeypatch.setattr(talk.services, "reach", World().reach)
+        provider.script(
+            tool_call("remember", {"fact": "Trades in tea"}), tool_call("read_page", {"url": site.url}, "b", 1)
+        )
+        assert await talk.say("Where does tea grow?") == "tool said: Tea grows in Assam."
+    await talk.say("And coffee?")
+    assert "Trades in tea" in provider.requests[-1]["messages"][0]["content"]
+    assert "spare.llm->model.fallback" in talk.services.main.wires

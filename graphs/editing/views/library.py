@@ -43,6 +43,11 @@ EXAMPLES = {
         gettext_lazy("Reasoning streams beside the answer."),
     ),
     "agent": ("bot", gettext_lazy("Agent with tools"), gettext_lazy("A calculator, a clock and a memory.")),
+    "research": (
+        "telescope",
+        gettext_lazy("Research"),
+        gettext_lazy("Reads many pages, has a fallback model, and remembers you."),
+    ),
     "team": ("users", gettext_lazy("Team of sub-agents"), gettext_lazy("A lead, two helpers and a skill.")),
     "documents": (
         "book-open-text",

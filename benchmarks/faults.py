@@ -1,4 +1,4 @@
-"""Kills servers and drops sockets at seeded moments, under chats, edits and triggers, and counts what went wrong.
+"""Kills servers and drops sockets at seeded moments, under chats, edits, triggers and an agent, and counts the harm.
 
 It starts its own servers and model on loopback. `--cluster` needs PostgreSQL and Redis installed, and starts them too.
 """
@@ -17,6 +17,7 @@ from uuid import uuid4
 
 import aiohttp
 
+from benchmarks import long_agent
 from benchmarks.triggered import Triggers
 from tests.support.graphs import document, node
 from tests.support.provider import Beat, Provider
@@ -61,6 +62,7 @@ class Site:
         installation.add_users("ada")
         loop = node("while_loop", condition=f"index < {PASSES}")
         self.graph = installation.publish(document(WIRES, loop=loop, again=node("llm_response")))
+        self.agent_graph = installation.publish(long_agent.GRAPH)
         self.token = installation.command("token", "ada", "--scope", "manage").stdout.split()[-1]
 
     def kill_server(self, index: int) -> None:
@@ -195,7 +197,7 @@ async def count_harm(site: Site, chatters: list[Chatter], confirmed: list[tuple[
     }
 
 
-async def trial(site: Site, faults: int, seed: int) -> bool:
+async def trial(site: Site, agent: long_agent.LongAgent, faults: int, seed: int) -> bool:
     """Whether nothing went wrong."""
     async with AsyncExitStack() as stack:
         site.accounts = [await stack.enter_async_context(Account(server.url)) for server in site.servers]
@@ -205,6 +207,7 @@ async def trial(site: Site, faults: int, seed: int) -> bool:
         work += [edit(site, row + 1, confirmed, done) for row in range(EDITORS)]
         triggers = await stack.enter_async_context(Triggers(site.accounts, site.graph, site.token))
         work.append(triggers.deliver(done))
+        work.append(agent.ask(site.accounts, site.agent_graph, site.token, done))
         people = [asyncio.create_task(each) for each in work]
         made = await make_faults(site, chatters, faults, seed)
         done.set()
@@ -215,13 +218,15 @@ async def trial(site: Site, faults: int, seed: int) -> bool:
             person.result()
         harm = await count_harm(site, chatters, confirmed) | {"people left waiting": len(stuck)}
         fired, lost = await triggers.count(site.installation)
-    harm |= lost
+        researched, failed = await agent.count(site.installation)
+    harm |= lost | failed
     messages = sum(len(runs) for chatter in chatters for runs in chatter.accepted.values())
     for name, number in {
         **made,
         "messages accepted": messages,
         "edits confirmed": len(confirmed),
         **fired,
+        **researched,
         **harm,
     }.items():
         print(f"{number:6}  {name}")
@@ -236,13 +241,14 @@ def main() -> int:
     options = parser.parse_args()
     with ExitStack() as stack:
         stack.callback((provider := Provider()).close)
-        provider.respond = slow_reply
+        agent = long_agent.LongAgent()
+        provider.respond = lambda body: agent.respond(body) if "tools" in body else slow_reply(body)
         environment = {"DATABASE_URL": "", "REDIS_URL": "", "PROVOD_URL": "", **provider.environment}
         if options.cluster:
             environment |= stack.enter_context(Services()).cluster() | {"PROVOD_TAKEOVER_SECONDS": "4"}
         installation = Installation(stack.enter_context(tempfile.TemporaryDirectory()), **environment)
         stack.callback(installation.close)
-        if asyncio.run(trial(Site(installation, options.cluster), options.faults, options.seed)):
+        if asyncio.run(trial(Site(installation, options.cluster), agent, options.faults, options.seed)):
             return 0
         for process in installation.processes:
             sys.stderr.writelines(line for line in process.log.read_text().splitlines(True) if " INFO " not in line)

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from graphs.engine.phrases import Failure, _
+from graphs.engine.shapes import Malformed
 from graphs.providers import api, outbound, retries, sight, sizes
 from graphs.providers.chatting import Chat
 from graphs.providers.connection import Connection
@@ -36,7 +37,7 @@ class ServedModel(NamedTuple):
 
 
 class _Shown(Struct):
-    model_info: dict[str, Any] = {}
+    model_info: dict[str, Any]
     parameters: str = ""
     capabilities: list[str] | None = None
 
@@ -52,12 +53,11 @@ class _LoadedModels(Struct):
 
 async def ask(chat: Chat, request: ChatRequest, listener: Listener) -> Reply:
     connection = chat.connection
-    try:
-        with before_sending("chat", connection, request.model):
-            model = await _shown(connection, request.model, chat.watcher.progress)
-    except Refusal as refusal:
-        if connection.protocol or refusal.status not in (403, 404, 405) or request.model in refusal.said:
-            raise
+    with before_sending("chat", connection, request.model):
+        model = await _shown(connection, request.model, chat.watcher.progress)
+    if not model:
+        if connection.protocol:
+            raise api.not_understood(connection)
         chat.watcher.note(_("Ollama's own protocol is not served at this address, so Chat Completions was used."))
         return await replace(chat, connection=replace(connection, protocol=CHAT_COMPLETIONS)).ask(request, listener)
     accepts = Accepts(sees=model.sees)  # Ollama passes over a picture in silence if the model cannot see
@@ -67,7 +67,8 @@ async def ask(chat: Chat, request: ChatRequest, listener: Listener) -> Reply:
 
 
 async def context_size(connection: Connection, model: str) -> int | None:
-    return _fixed_context(connection) or (await _shown(connection, model, UNWATCHED.progress)).largest_context
+    shown = await _shown(connection, model, UNWATCHED.progress)
+    return _fixed_context(connection) or (shown.largest_context if shown else None)
 
 
 async def _ask_with_room(chat: Chat, model: ServedModel, request: ChatRequest, listener: Listener) -> Reply:
@@ -106,13 +107,21 @@ def _fixed_context(connection: Connection) -> int | None:
     return size if isinstance(size, int) and size > 0 else None
 
 
-async def _shown(connection: Connection, name: str, progress: Progress) -> ServedModel:
-    async def attempt() -> _Shown:
-        async with api.call(_at_root(connection), "/api/show", {"model": name}) as response:
-            return api.read(await outbound.read(response), _Shown)
+async def _shown(connection: Connection, name: str, progress: Progress) -> ServedModel | None:
+    """None if something other than Ollama answers there, such as a proxy that serves only `/v1`."""
 
-    if not (model := _models.get((connection, name))):
-        shown = await retries.in_turn(connection, name, attempt, progress)
+    async def attempt() -> _Shown | None:
+        try:
+            async with api.call(_at_root(connection), "/api/show", {"model": name}) as response:
+                with suppress(Malformed):
+                    return api.read(await outbound.read(response), _Shown)
+        except Refusal as refusal:
+            if refusal.status not in (403, 404, 405) or f"'{name}'" in refusal.said:
+                raise
+        return None
+
+    model = _models.get((connection, name))
+    if not model and (shown := await retries.in_turn(connection, name, attempt, progress)):
         largest = shown.model_info.get(f"{shown.model_info.get('general.architecture')}.context_length")
         own = re.search(r"^num_ctx\s+(\d{1,9})$", shown.parameters, re.M)
         able = ["vision"] if shown.capabilities is None else shown.capabilities  # older versions do not say

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from graphs.asking import fallback
+from graphs.asking import fallback, last_step
 from graphs.asking.call import call, is_blank
 from graphs.asking.fitting import Fitting
 from graphs.asking.listener import ReplyListener
@@ -105,9 +105,12 @@ class _Asking:
         request = replace(self.request, model=model.name, reasoning=model.reasoning)
         request = replace(request, temperature=model.temperature, max_tokens=model.max_tokens)
         exchange = await self._within_the_context(model, fitting, request)
-        if exchange.reply.tool_calls and not request.may_call:
+        if request.forbids_calls and last_step.calls_anyway(exchange):
             step.note(_("The model called a tool when it had to answer, so it was asked once more, with no tools."))
             exchange = await self._within_the_context(model, fitting, request, shows_tools=False)
+            if last_step.is_only_a_call(exchange):
+                self._take_back()
+                raise Failure(_("The model went on calling tools at the agent's last step. Raise “Max steps”."))
         elif is_blank(exchange):
             step.note(_("The model wrote no answer, so it was asked once more."))
             exchange = await self._within_the_context(model, fitting, request)
@@ -130,11 +133,10 @@ class _Asking:
         from graphs.providers.refusals import ContextOverflow
 
         while True:
-            if self.listener and self.listener.has_output:
-                self.listener.take_back()
+            self._take_back()
             self.listener = listener = ReplyListener(self.step, self.streams)
             request = await fitting.request(asked)
-            request = request if shows_tools else replace(request, tools=())
+            request = request if shows_tools else last_step.without_tools(request)
             try:
                 exchange = await self._call(model, request, listener, fitting.newly_set_aside)
             except ContextOverflow as overflow:
@@ -161,6 +163,10 @@ class _Asking:
             self.step.note(_("The provider refused its own schema mode, so the prompt alone asks for the schema."))
             model.refuses_schemas = True
         return await call(self.step, model, replace(request, schema=None), listener, set_aside)
+
+    def _take_back(self) -> None:
+        if self.listener and self.listener.has_output:
+            self.listener.take_back()
 
     def _tell_the_ending(self, exchange: ModelExchange) -> None:
         reply = exchange.reply

@@ -5,6 +5,7 @@ Tool results give way first, and before the context is full. Earlier turns go on
 
 from dataclasses import replace
 
+from graphs.asking import last_step
 from graphs.asking.earlier_turns import TurnsToSend
 from graphs.asking.model import Model
 from graphs.asking.prompt import Prompt
@@ -18,7 +19,6 @@ from graphs.providers.sizes import PICTURE_BYTES, size_of, size_of_tools
 FEW_CHARS = 3_000  # of calls and results. So few fit any context, and are worth neither a look-up nor a thread
 CALL_CHARS = 100  # its id and its name
 LEAST_SHARE_FOR_ROUNDS = 0.25  # of the room, however much the earlier turns take
-LAST_CALL = "[That was your last tool call. Answer now with what you have found, and say what is still missing.]"
 
 
 class Fitting:
@@ -95,9 +95,8 @@ class Fitting:
         earlier, current = self._earlier(), self._prompt.current
         if self._has_rounds:
             *earlier, current = await in_thread(self._shown_turns, asked)
-        if not asked.may_call and current[-1]["role"] == "tool":
-            # Not as a message of the user's, which would end the turn, and with it the model's signed reasoning.
-            current = [*current[:-1], current[-1] | {"content": f"{current[-1]['content']}\n\n{LAST_CALL}"}]
+        if not asked.may_call:
+            current = last_step.with_the_order_to_answer(current)
         reader = self._reader if self.is_shortened and self._reader not in asked.tools else None
         tools = (*asked.tools, reader) if reader else asked.tools
         return replace(asked, messages=replace(self._prompt, earlier=earlier, current=current).messages(), tools=tools)

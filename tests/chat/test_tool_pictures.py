@@ -14,7 +14,7 @@ from tests.support.provider import tool_call
 @pytest.fixture
 def screenshots(provider, settings, url):  # noqa: F811
     settings.ALLOWED_NETWORKS = ["127.0.0.1"]
-    provider.respond = lambda body: ("Here" if len(body["messages"]) > 1 else tool_call("screenshot", {}),)
+    provider.respond = lambda body: ("Here" if "tool_calls" in str(body) else tool_call("screenshot", {}),)
     provider.models = []
     return node("tool_mcp", url=url, tools=["screenshot"])
 

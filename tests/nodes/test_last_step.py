@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.asking.fitting import LAST_CALL
+from graphs.asking.last_step import LAST_CALL
 from graphs.nodes.sub_agent import MAY_BE_INCOMPLETE
 from graphs.providers.connection import Connection
 from tests.nodes.test_agents import AGENT, CALCULATOR, SUM, WITH_TOOL
@@ -12,6 +12,7 @@ from tests.support.provider import Refuse, tool_call
 from tests.support.running import Talk, World, run, text
 
 THREE_STEPS = node("ai_agent", max_steps=3)
+WRITTEN = '<tool_call>\n{"name": "calculator", "arguments": {}}\n</tool_call>'
 REMARK = "The agent reached its limit of steps (3), so it answered with what it had found."
 
 
@@ -55,7 +56,9 @@ async def test_an_agent_with_no_tools_has_reached_no_limit(provider):
 
 
 @pytest.mark.parametrize(
-    "reply", [("Let me see.", SUM), (Refuse(400, "Unknown parameter: tool_choice"),)], ids=["ignores", "refuses"]
+    "reply",
+    [("Let me see.", SUM), (WRITTEN,), (Refuse(400, "Unknown parameter: tool_choice"),)],
+    ids=["ignores", "passes a call on as text", "refuses"],
 )
 async def test_a_server_that_takes_no_such_order_is_shown_no_tools(provider, reply):
     provider.respond = lambda body: reply if "tool_choice" in body else calls_while_it_may(body)
@@ -63,10 +66,12 @@ async def test_a_server_that_takes_no_such_order_is_shown_no_tools(provider, rep
     assert (turn.parts, len(turn.of("tool_called"))) == ([("answer", "Five so far")], 2)
 
 
-async def test_a_model_that_calls_whatever_it_is_told_fails_the_step(provider):
-    provider.respond = lambda body: (SUM,)
+@pytest.mark.parametrize("last", [SUM, WRITTEN])
+async def test_a_model_that_calls_whatever_it_is_told_fails_the_step(provider, last):
+    provider.respond = lambda body: (SUM if len(provider.requests) < 3 else last,)
     turn = await run(WITH_TOOL, tool=CALCULATOR, agent=THREE_STEPS)
-    assert ("limit of 3 steps" in turn.error, len(turn.of("tool_called"))) == (True, 2)
+    assert ("went on calling tools" in turn.error, len(turn.of("tool_called"))) == (True, 2)
+    assert provider.requests[-1]["messages"] == [{"role": "user", "content": "<result>\n5\n</result>\n\n" * 2 + "hi"}]
 
 
 async def test_a_connection_that_forces_calls_does_not_force_the_last(provider):

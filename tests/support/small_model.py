@@ -1,4 +1,9 @@
-"""The smallest real chat model, as a file that llama.cpp and Ollama can serve."""
+"""The smallest real chat model, as a file that llama.cpp and Ollama can serve.
+
+`python -m tests.support.small_model FILE PORT CONTEXT` serves it by llama.cpp, until its standard input closes.
+"""
+
+import sys
 
 import pytest
 
@@ -31,3 +36,19 @@ def convert_to(path):
         except ModelFault as fault:
             unavailable(f"The model could not be downloaded: {fault.detail}")
     return str(path)
+
+
+def serve(path, port, context):
+    import xllamacpp
+
+    params = xllamacpp.CommonParams()
+    params.model.path, params.hostnames, params.port, params.ui = path, ["127.0.0.1"], int(port), False
+    params.n_ctx, params.n_parallel, params.cache_ram_mib, params.verbosity = int(context), 1, 0, 0
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1  # more would spin while other tests run
+    _server = xllamacpp.Server(params)
+    print("ready", flush=True)
+    sys.stdin.read()
+
+
+if __name__ == "__main__":
+    serve(*sys.argv[1:])

@@ -6,7 +6,8 @@ import pytest
 from chat.evaluations import case_files, cases, spec, starting
 from chat.runs import submitting
 from chat.triggers import making, webhooks
-from graphs.agents import loop, skill_archive, skillfile
+from graphs.agents import mcp_session, skill_archive, skillfile, tool_calls
+from graphs.asking import results
 from graphs.documents import archives, contents, extract, mail, reading, web_pages
 from graphs.documents.office import charts
 from graphs.documents.office import reader as office
@@ -19,6 +20,7 @@ from graphs.engine.run import Run, RunInput
 from graphs.importers import bounded_yaml, drawing
 from graphs.inputs import files
 from graphs.knowledge import crawling, ingest, labelling, links
+from graphs.nodes import tool_remember
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.providers import outbound
 from graphs.sandboxes import python
@@ -100,7 +102,9 @@ LIMITS = {
     "A template, an expression, or a check against a schema": [f"{isolation.SECONDS} s", f"{isolation.MEGABYTES} MB"],
     "Code": [f"{python.SECONDS} s", f"{python.MEGABYTES} MB"],
     "A response to an HTTP node": [megabytes(outbound.RESPONSE_BYTES), f"{outbound.REDIRECTS} redirects"],
-    "A tool's result": [f"{loop.RESULT_CHARS:,} characters"],
+    "A tool's result": [f"{results.PAGE_CHARS:,} characters", f"cut after {tool_calls.RESULT_CHARS:,}"],
+    "An MCP server": [f"{mcp_session.MOST_TOOLS:,} tools"],
+    "Facts about a person": [f"{tool_remember.MOST_FACTS} for each", f"{tool_remember.FACT_CHARS} characters"],
     "A webhook": [f"{webhooks.BODY_BYTES:,} bytes", f"{webhooks.PER_MINUTE} deliveries"],
     "Triggers": [f"{making.TRIGGERS_PER_GRAPH}"],
     "A comment on an answer": [f"{limits.COMMENT_CHARS:,} characters"],

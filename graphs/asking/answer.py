@@ -110,7 +110,7 @@ class _Asking:
             exchange = await self._within_the_context(model, fitting, request, shows_tools=False)
             if last_step.is_only_a_call(exchange):
                 self._take_back()
-                raise Failure(_("The model went on calling tools at the agent's last step. Raise “Max steps”."))
+                raise Failure(_("The model went on calling tools when it had to answer. Choose another model."))
         elif is_blank(exchange):
             step.note(_("The model wrote no answer, so it was asked once more."))
             exchange = await self._within_the_context(model, fitting, request)

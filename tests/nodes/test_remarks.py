@@ -32,8 +32,9 @@ async def test_a_loop_in_which_nothing_fails_makes_no_remark():
 @pytest.mark.parametrize(("limit", "advice"), [(2, "Raise “Max steps”."), (200, "to sub-agents.")])
 async def test_an_agent_is_told_to_raise_its_limit_only_if_it_can(provider, limit, advice):
     provider.respond = lambda body: (tool_call("calculator", {"expression": "1"}),)
-    turn = await Talk(AGENT, agent=node("ai_agent", max_steps=limit), calc=node("tool_calculator")).say()
-    assert turn.error.endswith(advice)
+    nodes = {"agent": node("ai_agent", max_steps=limit), "calc": node("tool_calculator")}
+    turn = await Talk(f"{AGENT} agent.error>out.input", **nodes).say()
+    assert turn.of("node_failed")[0]["error"].endswith(advice)
 
 
 REASONING = {"reasoning": "Let me see."}

@@ -38,6 +38,15 @@ class Phrase:
 _ = Phrase
 
 
+class InAQueue(Phrase):
+    """Marks a reason to wait as a queue, which a reader who is shown no workings is told too."""
+
+    __slots__ = ()
+
+    def __init__(self, reason: Phrase) -> None:
+        super().__init__(reason.template, **reason.fields)
+
+
 def listed(items: Sequence[Phrase | str], between: str = ", ") -> Phrase:
     """The items joined, and translated only when shown."""
     fields = {f"item{place}": item for place, item in enumerate(items)}

@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, contextmanager
 from weakref import WeakValueDictionary
 
 from graphs.engine.fairness import current_client
-from graphs.engine.phrases import _
+from graphs.engine.phrases import InAQueue, _
 from graphs.providers.connection import Connection
 from graphs.providers.learnt import Learnt
 from graphs.providers.messages import Progress
@@ -35,7 +35,8 @@ class CallQueue:
         if self.open < self.limit:
             self.open += 1
         else:
-            progress(_("Waiting for a turn at the connection “%(name)s”, which is busy.", name=connection.name))
+            reason = _("Waiting for a turn at the connection “%(name)s”, which is busy.", name=connection.name)
+            progress(InAQueue(reason))
             await self._wait(is_retry)
             progress("")
         try:
@@ -77,18 +78,25 @@ class LearningQueue(CallQueue):
         self.served = 0
         self.lone_refusals = 0  # in a row, of calls that had the provider to themselves
         self._key = key
+        self._under_way = 0  # of the open calls, those that the provider has
         self._calm = SHORTEST_CALM
         self._has_just_grown = False
         self._is_paused = False
         self._timer: asyncio.TimerHandle | None = None
 
-    def count_served(self) -> None:
+    @contextmanager
+    def sending(self) -> Iterator[None]:
+        self._under_way += 1
+        try:
+            yield
+        finally:
+            self._under_way -= 1
         self.served += 1
         self.lone_refusals = 0
 
     def count_refused(self, served_before: int) -> bool:
         """Returns whether the call was alone. Those that ended while it was on its way were in its way too."""
-        others = self.open - 1 + self.served - served_before
+        others = self._under_way + self.served - served_before
         self._set_limit(max(1, min(self.limit, others)))
         self.lone_refusals += not others
         if self._has_just_grown:
@@ -138,8 +146,11 @@ class LearningQueue(CallQueue):
 
 
 def stated_queue(connection: Connection) -> CallQueue:
-    """For the limit that the connection states, which all its models share."""
-    return _queues.setdefault((asyncio.get_running_loop(), connection), CallQueue(connection.calls_at_once or math.inf))
+    """For the limit that the connection states, which all its models share. Ollama chats outside its `/v1`."""
+    limit, server = connection.calls_at_once or math.inf, connection.base_url.removesuffix("/v1")
+    return _queues.setdefault(
+        (asyncio.get_running_loop(), connection.name, server, connection.key, limit), CallQueue(limit)
+    )
 
 
 def learning_queue(connection: Connection, model: str) -> LearningQueue:

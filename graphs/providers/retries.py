@@ -17,7 +17,6 @@ PAUSES = (0.5, 2.0, 5.0)  # seconds before each retry
 MORE_FOR_A_RATE_LIMIT = 5
 LONGEST_PAUSE = 60
 JITTER = 0.3  # a pause is longer by up to this share, so that calls which failed together do not return together
-MOST_TRIES = 20
 
 Result = TypeVar("Result")
 
@@ -32,24 +31,19 @@ async def in_turn(
 ) -> Result:
     """A 429 while the provider serves our other calls is no fault: the call goes back into a shorter queue."""
     stated, learning = queues.stated_queue(connection), queues.learning_queue(connection, model)
-    tries = faults = 0
+    is_retry, faults = False, 0
     while True:
-        tries += 1
-        async with stated.slot(connection, progress, tries > 1), learning.slot(connection, progress, tries > 1):
-            served_before = learning.served
+        async with learning.slot(connection, progress, is_retry):
             try:
-                result = await attempt()
+                # Not held through a pause, since the connection's other models share these slots.
+                async with stated.slot(connection, progress, is_retry):
+                    served_before = learning.served
+                    with learning.sending():
+                        return await attempt()
             except (Refusal, Unreachable) as error:
-                failure = error
-            else:
-                learning.count_served()
-                return result
+                failure, is_retry = error, True
             asked = failure.retry_after if isinstance(failure, Refusal) else None
-            if (
-                not (_may_pass(failure) and may_retry() and PAUSES)
-                or tries == MOST_TRIES
-                or (asked or 0) > LONGEST_PAUSE
-            ):
+            if not (_may_pass(failure) and may_retry() and PAUSES) or (asked or 0) > LONGEST_PAUSE:
                 raise failure
             if not (isinstance(failure, Refusal) and failure.status == 429):
                 if (faults := faults + 1) > len(PAUSES):

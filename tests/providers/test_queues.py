@@ -7,6 +7,7 @@ import pytest
 from graphs.engine.fairness import current_client
 from graphs.providers import queues, retries
 from graphs.providers.connection import Connection
+from tests.support.graphs import node
 from tests.support.provider import Beat, Pause, Refuse
 from tests.support.running import World, run
 from tests.support.sockets import eventually
@@ -98,3 +99,25 @@ async def test_pauses_differ_and_are_never_shorter_than_was_asked(provider, monk
     provider.respond = lambda body: (Refuse(503, headers={"Retry-After": "2"}),)
     await run()
     assert (len(set(pauses)), min(pauses) >= 2) == (3, True)
+
+
+async def test_a_model_that_is_refused_keeps_no_other_from_the_connections_slots(provider):
+    provider.respond = lambda body: (Refuse(429, headers={"Retry-After": "50"}),) if body["model"] == "m" else None
+    world = connected(provider, calls_at_once=1)
+    refused = [run(world=world) for _ in range(3)]
+    await eventually(lambda: provider.requests)
+    assert (await run(world=world, model=node("llm", model="other"))).answer == "echo: hi"
+    for turn in refused:
+        turn.run.stop()
+    assert [(await turn).status for turn in refused] == ["stopped"] * 3
+
+
+async def test_a_call_waits_for_as_long_as_the_provider_serves_another(provider, monkeypatch):
+    monkeypatch.setattr(queues, "SHORTEST_CALM", 0.001)
+    monkeypatch.setattr(queues, "LONGEST_CALM", 0.001)
+    provider.slots = 1
+    provider.script(pause := Pause(), "Done")
+    turns = [run(world=connected(provider)) for _ in range(2)]
+    await eventually(lambda: len(provider.requests) > 30)
+    pause.set()
+    assert [(await turn).status for turn in turns] == ["ok", "ok"]

@@ -119,7 +119,9 @@ class McpTools:
             raise Failure(self._mask(str(failure), True)) from None
 
     def _remark_on_absence(self, failure: Failure) -> None:
-        text = _("“%(node)s” could not be reached, so the agent went on without its tools.", node=self._step.node.name)
+        text = _(
+            "The tools of “%(node)s” were not available, so the agent went on without them.", node=self._step.node.name
+        )
         self._step.note(text, in_chat=True, cause=self._mask(str(failure), True))
 
     async def _store_pictures(self, stem: str, blocks: list[Any]) -> dict[int, File]:

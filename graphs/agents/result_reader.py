@@ -34,7 +34,9 @@ def reader_of(prompt: Prompt) -> Tool:
 def _read(prompt: Prompt, arguments: Arguments) -> WithPictures | str:
     key, offset, words = (as_text(arguments.get(name)).strip() for name in ("id", "offset", "find"))
     rounds = Rounds([*prompt.earlier, prompt.current], prompt.results)
-    called = {prompt.results.of(message): call for each in rounds.all for call, message in each.calls()}
+    calls = (pair for each in rounds.all for pair in each.calls())
+    # What it gives is remembered, and no step's error may be.
+    called = {prompt.results.of(message): call for call, message in calls if message not in prompt.holding_errors}
     chosen = [result for result in called if result.id == key]
     if key and not chosen:
         raise Failure(f"There is no result with the id {key[:80]}. Use “find” to search them all.")

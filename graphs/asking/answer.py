@@ -14,6 +14,7 @@ from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.step import Step
 from graphs.inputs import contents
 from graphs.providers.messages import ChatRequest, Reply, ToolSpec
+from graphs.providers.refusals import ContextOverflow, Refusal
 from graphs.replies import stored_reply
 from graphs.replies.reuse import ModelExchange
 from graphs.replies.stored_reply import KeptReply
@@ -74,7 +75,7 @@ class _Asking:
     listener: ReplyListener | None = None  # of the latest request
 
     async def with_fallbacks(self, first: Model) -> dict[str, Any]:
-        """No model takes over an answer that has begun to stream."""
+        """No model takes over an answer that has begun to stream, unless it may only have led up to a tool call."""
         chain, failures = first.chain, list[Failure]()
         before = chain[first.in_charge or 0]
         for model in fallback.in_order(first):
@@ -87,8 +88,8 @@ class _Asking:
             except Failure as failure:
                 model.has_failed = True
                 failures.append(failure)
-                if self.listener and self.listener.has_streamed_an_answer:
-                    break
+                if not self.request.tools and self.listener and self.listener.has_streamed_an_answer:
+                    raise fallback.failure_in_mid_answer(failure, model) from None
             else:
                 if model is not before:
                     cause = failures[0].sentence if failures else ""
@@ -130,8 +131,7 @@ class _Asking:
         self, model: Model, fitting: Fitting, asked: ChatRequest, shows_tools: bool = True
     ) -> ModelExchange:
         """Shortens the request for as long as the model finds it too long."""
-        from graphs.providers.refusals import ContextOverflow
-
+        was_cut = False
         while True:
             self._take_back()
             self.listener = listener = ReplyListener(self.step, self.streams)
@@ -144,16 +144,15 @@ class _Asking:
                     raise
             else:
                 fitting.note_accepted(exchange.reply)
-                if not (fitting.has_filled_the_context(exchange.reply) and await fitting.shorten(asked)):
+                if was_cut or not (fitting.has_filled_the_context(exchange.reply) and await fitting.shorten(asked)):
                     self._tell_the_ending(exchange)
                     return exchange
+                was_cut = True  # such a reply is paid for, so it is asked for only once more
 
     async def _call(
         self, model: Model, request: ChatRequest, listener: ReplyListener, set_aside: list[str]
     ) -> ModelExchange:
         """The prompt asks for a schema too, so a provider's own mode for it can be done without."""
-        from graphs.providers.refusals import Refusal
-
         if request.schema and not model.refuses_schemas:
             try:
                 return await call(self.step, model, request, listener, set_aside)
@@ -166,7 +165,7 @@ class _Asking:
 
     def _take_back(self) -> None:
         if self.listener and self.listener.has_output:
-            self.listener.take_back()
+            self.listener.start_over()
 
     def _tell_the_ending(self, exchange: ModelExchange) -> None:
         reply = exchange.reply

@@ -10,6 +10,7 @@ from graphs.engine.phrases import Failure
 from graphs.engine.step import Step
 from graphs.providers import builtin
 from graphs.providers.messages import ChatRequest, Reply, Watcher
+from graphs.providers.refusals import ContextOverflow
 from graphs.replies import reuse
 from graphs.replies.reuse import ModelExchange
 from graphs.replies.tags import THINKING
@@ -51,6 +52,7 @@ async def _send(
 
     started, reply, cut = step.run.clock(), Reply(), True
     sent: list[dict[str, Any]] = []
+    fault: Failure | None = None
     try:
         watcher = Watcher(step.waiting, sent.append, step.note)
         reply = await client.chat(model.connection, request, listener, watcher, model.learnt, bool(model.fallback))
@@ -58,13 +60,15 @@ async def _send(
         cut = False
         fallback.note_success(model)
     except Failure as failure:
-        fallback.note_failure(model, failure)
+        fallback.note_failure(model, fault := failure)
         raise
     finally:
         exchange = ModelExchange(sent[-1] if sent else {}, listener.written, reply)
         if sent:
             event = _as_event(step, model, exchange, started, set_aside)
             event["cut"] = cut
+            if fault:
+                event["fault"], event["too_long"] = str(fault), isinstance(fault, ContextOverflow)
             step.emit(event)
     return exchange
 

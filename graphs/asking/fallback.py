@@ -33,8 +33,14 @@ def remark(replaced: Model, answering: Model) -> Phrase:
     if replaced.title == answering.title:
         names = {"replaced": _with_connection(replaced), "answering": _with_connection(answering)}
     if replaced.has_failed:
-        return _("The model “%(replaced)s” failed, so “%(answering)s” answered.", **names)
-    return _("The model “%(replaced)s” failed a moment ago, so “%(answering)s” answered.", **names)
+        return _("The model “%(replaced)s” failed, so “%(answering)s” took over.", **names)
+    return _("The model “%(replaced)s” failed a moment ago, so “%(answering)s” took over.", **names)
+
+
+def failure_in_mid_answer(failure: Failure, model: Model) -> Failure:
+    if not model.fallback:
+        return failure
+    return Failure(_("%(cause)s The answer had begun, so no other model took over.", cause=failure.sentence))
 
 
 def failure_of_all(failures: list[Failure]) -> Failure:

@@ -1,8 +1,10 @@
 """Makes one prompt into a request that a model's context can hold.
 
-Tool results give way first, and before the context is full. Earlier turns go only when the provider refuses a request.
+Tool results give way first, and before the context is full. Earlier turns go only when the provider refuses a
+request, or to keep within a size that the LLM node states.
 """
 
+import math
 from dataclasses import replace
 
 from graphs.asking import last_step
@@ -58,8 +60,9 @@ class Fitting:
 
     def has_filled_the_context(self, reply: Reply) -> bool:
         """Some servers take a request that leaves next to no room, and then cut the reply."""
-        used = reply.input_tokens + reply.output_tokens
-        return self._has_rounds and reply.out_of_tokens and used >= self._model.room.context_size * 0.95
+        size, limit = self._model.room.known or math.inf, self._model.max_tokens or math.inf
+        is_full = reply.input_tokens + reply.output_tokens >= size * 0.95 and reply.input_tokens > size / 2
+        return self._has_rounds and reply.out_of_tokens and reply.output_tokens < limit and is_full
 
     async def shorten(self, asked: ChatRequest, context_size: int | None = None) -> bool:
         """After the latest request has proved too long. Returns whether there is a shorter one."""
@@ -87,7 +90,7 @@ class Fitting:
         from graphs.providers import context_sizes
 
         room = self._model.room
-        if not (room.was_looked_up or room.stated):
+        if not room.was_looked_up:
             room.known = room.known or await context_sizes.of(self._model.connection, self._model.name)
             room.was_looked_up = True
 
@@ -103,7 +106,7 @@ class Fitting:
 
     def _shown_turns(self, asked: ChatRequest) -> list[list[Message]]:
         rounds = self._rounds()
-        if self._room < float("inf"):
+        if self._room < math.inf:
             room = max(self._room - self._size_of_the_rest(asked, rounds), self._room * LEAST_SHARE_FOR_ROUNDS)
             if rounds.size(self.set_aside) > room:
                 self.set_aside = rounds.fitted(self.set_aside, room)

@@ -11,8 +11,7 @@ class ReplyListener:
         self._step = step
         self._streams = streams
         self._pieces: defaultdict[str, list[str]] = defaultdict(list)
-        self.has_output = False
-        self.splitter = TagSplitter(step.settings.get("catch", ()), self.write, self._was_thinking)
+        self.start_over()
 
     @property
     def written(self) -> dict[str, str]:
@@ -22,9 +21,13 @@ class ReplyListener:
     def has_streamed_an_answer(self) -> bool:
         return self._streams and any(text.strip() for port, text in self.written.items() if port != THINKING)
 
-    def take_back(self) -> None:
-        if self._streams:
-            self._step.take_back(OUTPUT)
+    def start_over(self) -> None:
+        """Takes back all of this reply, and nothing of the step's earlier ones."""
+        for port, text in self.written.items() if self._streams else ():
+            self._step.take_back(port, len(text))
+        self._pieces.clear()
+        self.has_output = False
+        self.splitter = TagSplitter(self._step.settings.get("catch", ()), self.write, self._was_thinking)
 
     def text(self, text: str) -> None:
         self.has_output = True
@@ -43,7 +46,8 @@ class ReplyListener:
     def _was_thinking(self) -> bool:
         if "".join(self._pieces.get(OUTPUT, ())).count("```") % 2:  # the tag stands in a block of code
             return False
-        self.take_back()
+        if self._streams:
+            self._step.take_back(OUTPUT)
         if thought := "".join(self._pieces.pop(OUTPUT, ())):
             self.write(THINKING, thought)
         return True

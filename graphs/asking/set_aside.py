@@ -13,8 +13,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from graphs.asking.results import PAGE_CHARS, Result, Results, clipped
-from graphs.engine.values import as_text
-from graphs.providers.messages import Message, arguments_of
+from graphs.engine.values import Value, as_text
+from graphs.providers.messages import Message, arguments_of, tool_call
 from graphs.providers.sizes import size_of
 
 # Shares of the room that rounds have. Far more than is needed goes at once, since each change costs the cache.
@@ -25,7 +25,8 @@ SHARE_FOR_THE_LATEST = 0.6
 NOTE_SIZES = (800, 400, 200, 140, 100)
 SMALLEST_PAGE, LARGEST_PAGE = 400, PAGE_CHARS * 4
 PAGE_ENDING = 100  # a page that was read again has its last line, and is not cut for that
-ARGUMENT_BYTES = 160
+ARGUMENT_BYTES = 160  # in a note
+LONG_ARGUMENT_CHARS = 1_000
 QUESTIONS = 3  # by whose words a note's excerpt is chosen
 QUESTION_CHARS = 1_000  # the last of each, since attached files come first
 BEFORE_ALL = -1_000_000
@@ -51,7 +52,11 @@ class Round(NamedTuple):
     number: int
     reply: Message
     results: list[Message]
-    holds_instructions: bool
+    instructing: set[object]  # the ids of the calls that have opened a skill. With any, the round stays
+
+    @property
+    def instructions(self) -> list[Message]:
+        return [result for result in self.results if result["tool_call_id"] in self.instructing]
 
     def calls(self) -> Iterator[tuple[str, Message]]:
         """Each as a note names it, with its result."""
@@ -73,8 +78,9 @@ class Rounds:
             self._turns.append(pieces)
             for message in turn:
                 if "tool_calls" in message:
-                    number, names = first + len(self.all), {call["function"]["name"] for call in message["tool_calls"]}
-                    self.all.append(Round(number, message, [], number >= 0 and not names.isdisjoint(instructing_tools)))
+                    number = first + len(self.all)
+                    opening = (call for call in message["tool_calls"] if call["function"]["name"] in instructing_tools)
+                    self.all.append(Round(number, message, [], {call["id"] for call in opening if number >= 0}))
                     pieces.append(self.all[-1])
                 elif message["role"] == "tool":
                     self.all[-1].results.append(message)
@@ -92,16 +98,15 @@ class Rounds:
 
     def size_of_the_rest(self) -> int:
         plain = [piece for pieces in self._turns for piece in pieces if not isinstance(piece, Round)]
-        return size_of(plain) + sum(
-            size_of([each.reply, *each.results]) for each in self.all if each.holds_instructions
-        )
+        return size_of(plain) + sum(size_of(each.instructions) for each in self.all)
 
     def fitted(self, state: SetAside, room: float) -> SetAside:
         """The latest round stays, and what has been set aside never comes back."""
         page = self._page_for(room * SHARE_FOR_THE_LATEST)
         least = SetAside(self._numbers[-1], state.noted_from, page_bytes=page)
-        latest = size_of(self._shown_round(self._latest, least)) if self._latest else 0
-        allowed = room * SHARE_FOR_NOTES + (0 if self._latest and self._latest.holds_instructions else latest)
+        allowed = room * SHARE_FOR_NOTES
+        if self._latest:
+            allowed += size_of(self._shown_round(self._latest, "", least)) - size_of(self._latest.instructions)
         sizes = (size for size in NOTE_SIZES if self.size(replace(least, note_bytes=size)) <= allowed)
         least = replace(least, note_bytes=next(sizes, NOTE_SIZES[-1]))
         if self.size(least) > allowed:
@@ -113,10 +118,11 @@ class Rounds:
     def lacking(self, state: SetAside) -> dict[tuple[int, int, bool], str]:
         """The calls whose results are not shown whole: by round, place and whether it is set aside or only paged."""
         return {
-            (each.number, place, self._is_set_aside(each, state)): call
+            (each.number, place, each.number < state.whole_from): call
             for each in self.all
             for place, (call, message) in enumerate(each.calls())
-            if self._is_set_aside(each, state) or self._is_paged(each, self._results.of(message), state)
+            if message["tool_call_id"] not in each.instructing
+            and (each.number < state.whole_from or _is_paged(self._results.of(message), state))
         }
 
     def _first_with(self, fits: Callable[[int], bool]) -> int:
@@ -131,11 +137,7 @@ class Rounds:
         return max(page, SMALLEST_PAGE)
 
     def _is_set_aside(self, each: Round, state: SetAside) -> bool:
-        return each.number < state.whole_from and not each.holds_instructions
-
-    def _is_paged(self, each: Round, result: Result, state: SetAside) -> bool:
-        is_long = result.size > state.page_bytes + PAGE_ENDING or len(result.text) > PAGE_CHARS + PAGE_ENDING
-        return is_long and not each.holds_instructions
+        return each.number < state.whole_from and not each.instructing
 
     def _question_of(self, turn: int) -> str:
         """With those just before it, since it may be only “Go on”."""
@@ -150,20 +152,25 @@ class Rounds:
             if not isinstance(piece, Round):
                 messages.append(piece)
             elif not self._is_set_aside(piece, state):
-                messages += self._shown_round(piece, state)
+                messages += self._shown_round(piece, question, state)
             elif piece is old[0]:
                 texts = [self._notes_on(old, question, state), *[_SEE_THE_NOTES] * len(piece.results)]
-                messages.append(piece.reply)
-                for result, text in zip(piece.results, texts, strict=False):
-                    messages.append({"role": "tool", "tool_call_id": result["tool_call_id"], "content": text})
+                messages.append(_without_long_arguments(piece))
+                messages += map(_in_place_of, piece.results, texts)
         return messages
 
-    def _shown_round(self, each: Round, state: SetAside) -> list[Message]:
+    def _shown_round(self, each: Round, question: str, state: SetAside) -> list[Message]:
         messages = [each.reply]
         for message in each.results:
             result = self._results.of(message)
-            is_paged = self._is_paged(each, result, state)
-            messages.append(message | {"content": result.page(0, state.page_bytes)} if is_paged else message)
+            if message["tool_call_id"] in each.instructing:
+                messages.append(message)
+            elif each.number < state.whole_from:  # it came beside a skill
+                note = f"[Set aside, with the id {result.id}.] {result.excerpt(question, state.note_bytes)}"
+                messages.append(_in_place_of(message, note))
+            else:
+                is_paged = _is_paged(result, state)
+                messages.append(message | {"content": result.page(0, state.page_bytes)} if is_paged else message)
         return messages
 
     def _notes_on(self, old: list[Round], question: str, state: SetAside) -> str:
@@ -177,3 +184,25 @@ class Rounds:
                 result = self._results.of(message)
                 lines.append(f"{result.id} {call}: {result.excerpt(question, state.note_bytes)}")
         return "\n".join(lines)
+
+
+def _is_paged(result: Result, state: SetAside) -> bool:
+    return result.size > state.page_bytes + PAGE_ENDING or len(result.text) > PAGE_CHARS + PAGE_ENDING
+
+
+def _in_place_of(result: Message, text: str) -> Message:
+    return {"role": "tool", "tool_call_id": result["tool_call_id"], "content": text}
+
+
+def _without_long_arguments(first: Round) -> Message:
+    """For the round that holds the notes. Within its own turn, a reply that is signed must stay as it was."""
+    calls = first.reply["tool_calls"]
+    is_long = any(len(call["function"]["arguments"]) > LONG_ARGUMENT_CHARS for call in calls)
+    if not is_long or (first.number >= 0 and "opaque" in first.reply):
+        return first.reply
+    short = [tool_call(call["id"], call["function"]["name"], as_text(_clipped_arguments(call))) for call in calls]
+    return {"role": "assistant", "content": first.reply["content"], "tool_calls": short}
+
+
+def _clipped_arguments(call: dict[str, Value]) -> dict[str, str]:
+    return {name: clipped(as_text(value), ARGUMENT_BYTES) for name, value in arguments_of(call).items()}

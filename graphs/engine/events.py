@@ -95,6 +95,7 @@ class Waiting(OfStep):
     event: Literal["waiting"]
     text: str
     progress: float | None
+    queued: NotRequired[bool]  # it waits for its turn at a connection
 
 
 class ModelCall(OfStep):
@@ -106,6 +107,8 @@ class ModelCall(OfStep):
     starter: bool  # the small built-in model answered
     written: dict[str, str]  # by port: the reply, the reasoning, and what tags caught
     cut: bool  # it failed or was stopped, so its tokens are not known
+    fault: NotRequired[str]  # why it failed
+    too_long: NotRequired[bool]  # it was refused for its length, which a shorter request usually mends
     at_limit: bool  # it stopped at a limit of tokens
     reused: NotRequired[bool]  # a test took the reply from an earlier one, and sent nothing
     set_aside: NotRequired[list[str]]  # the tool calls whose results it is the first to lack, or to cut to a page

@@ -19,14 +19,15 @@ from graphs.engine.events import (
     Order,
     PartEvent,
     ToolCalled,
+    Waiting,
 )
 from graphs.engine.exchanges import EXCHANGES, Exchange
 from graphs.engine.frames import Frame
 from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
-from graphs.engine.memory import Added, Record
+from graphs.engine.memory import FACTS, Added, Record
 from graphs.engine.part_joiner import PartJoiner
-from graphs.engine.phrases import Failure, LimitReached, Phrase, _
+from graphs.engine.phrases import Failure, InAQueue, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.reading import Names, read_names
 from graphs.engine.values import Value
@@ -131,7 +132,8 @@ class Step:
         # What only decides where a value goes is no part of that value.
         sources = self._sources_at((*self.node.draws_on, *(() if passes_on else named)))
         self._derivation = self.run.lineage.begin(self.at, sources, passes_on)
-        if (ended := replay.ended.get(self.at)) and ended.get("records"):  # so it held no error when it first ended
+        ended = replay.ended.get(self.at)
+        if ended and any(key != FACTS for key, _value in ended.get("records", ())):  # so it held no error then
             self.run.lineage.clear_of_errors(self.at)
         if calls := replay.held_calls.get(self.at):
             self.run.held_calls.hold(self, calls)
@@ -209,7 +211,10 @@ class Step:
         return inside.id if inside and inside.step is self.owner else ""
 
     def waiting(self, text: Phrase | str, progress: float | None = None) -> None:
-        self.emit({"event": "waiting", **self.stamp(), "text": str(text), "progress": progress})
+        event: Waiting = {"event": "waiting", **self.stamp(), "text": str(text), "progress": progress}
+        if isinstance(text, InAQueue):
+            event["queued"] = True
+        self.emit(event)
 
     def next_action(self) -> "Action":
         """Numbers something that the step does, in the same way each time that it runs."""
@@ -242,6 +247,8 @@ class Step:
                     node=self.node.name,
                 )
                 raise LimitReached(sentence)
+            if not name and (told := self.run.replay.results.get(self.enclosing_call)) is not None:
+                raise Failure(told)  # that call failed before it came here, and the model has gone on from that
             if effect:
                 self.emit({"event": "effect_begun", **self.stamp(), "key": key})
             await self.run.commit_results(always=effect)
@@ -325,9 +332,13 @@ class Step:
         for wire in wires:
             self.parts[wire].add(text)
 
-    def take_back(self, port: str) -> None:
-        for wire in self._token_wires.get(port, ()):
-            self.parts[wire].take_back()
+    def take_back(self, port: str, last_chars: int | None = None) -> None:
+        """All that the port has streamed, or only its end."""
+        for part in (self.parts[wire] for wire in self._token_wires.get(port, ()) if last_chars != 0):
+            kept = "".join(part.tokens)[:-last_chars] if last_chars else ""
+            part.take_back()
+            if kept:
+                part.add(kept)
 
     def shown_so_far(self, port: str) -> str:
         """What the chat has shown of this port's stream."""

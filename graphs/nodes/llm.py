@@ -1,12 +1,17 @@
+from collections.abc import Iterator
+
 from graphs.agents.model_choice import CONNECTION, MODEL, choose
 from graphs.asking.model import Model
 from graphs.asking.room import Room
 from graphs.engine.declaration import NodeType, Role
 from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Number
 from graphs.engine.step import LinkFailure, Step
 from graphs.engine.wires import WireType
+from graphs.providers.connection import DEFAULT
 
 LONGEST_CHAIN = 30  # of links from the step, with those through sub-agents
 
@@ -19,7 +24,7 @@ async def resolve(step: Step) -> Model:
         if not fallback:
             raise
         text = _(
-            "“%(node)s” could not be used, so “%(answering)s” answered.", node=step.node.name, answering=fallback.title
+            "“%(node)s” could not be used, so “%(answering)s” took over.", node=step.node.name, answering=fallback.title
         )
         step.note(text, in_chat=True, cause=failure.sentence)
         return fallback
@@ -38,6 +43,16 @@ async def _fallback_of(step: Step) -> Model | None:
         return None
 
 
+def advise(node: PlannedNode) -> Iterator[Problem]:
+    def choice(each: PlannedNode) -> tuple[str, str]:
+        return each.settings.get("connection") or DEFAULT, each.settings.get("model", "").strip()
+
+    for wire in node.wires_in:
+        if wire.is_link and wire.source.type is node.type and choice(wire.source) == choice(node):
+            sentence = _("“%(node)s” falls back to the same model. Choose another in its fallback.", node=node.name)
+            yield Problem("warning", "same_fallback", sentence, node=wire.source.id)
+
+
 NODE = NodeType(
     key="llm",
     title=_("LLM"),
@@ -46,7 +61,7 @@ NODE = NodeType(
     help=_(
         "Chooses a model. One can serve any number of steps. Another LLM, wired to “fallback”, takes over if it fails."
     ),
-    inputs=(Port("fallback", link=WireType.LINK_LLM, quiet=True),),
+    inputs=(Port("fallback", link=WireType.LINK_LLM),),
     outputs=(Port("llm", link=WireType.LINK_LLM),),
     settings=(
         CONNECTION,
@@ -70,4 +85,5 @@ NODE = NodeType(
     ),
     glance="model",
     run=resolve,
+    advise=advise,
 )

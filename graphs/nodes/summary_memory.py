@@ -1,5 +1,7 @@
 from graphs.agents.memory import MEMORY_PORT, TURNS, Memory, turns_in
+from graphs.asking.results import Result
 from graphs.engine.declaration import NodeType, Role
+from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import _
 from graphs.engine.step import Step
 from graphs.engine.values import Value
@@ -11,16 +13,23 @@ INSTRUCTIONS = (
     "Keep names, numbers, decisions and open questions. Reply with the summary alone."
 )
 CHARS_PER_CALL = 12_000
+RESULT_CHARS = 24_000  # of one turn's tool results
 
 
 def transcript(turn: list[Message]) -> str:
+    """A long turn's results are given by excerpts, or summing it up would take dozens of calls."""
+    results = [message for message in turn if message["role"] == "tool"]
+    share = RESULT_CHARS // len(results) if sum(len(each["content"]) for each in results) > RESULT_CHARS else None
     lines = []
     for message in turn:
+        text = message["content"]
+        if share and message["role"] == "tool" and len(text) > share:
+            text = Result(text, []).excerpt(turn[0]["content"], share)
         calls = [
             f"{call['function']['name']}({call['function']['arguments']})" for call in message.get("tool_calls", ())
         ]
         files = [f"(attached: {file['name']})" for file in message.get("files", ())]
-        lines.append(f"{message['role']}: {' '.join([message['content'], *files, *calls]).strip()}")
+        lines.append(f"{message['role']}: {' '.join([text, *files, *calls]).strip()}")
     return "\n".join(lines) + "\n"
 
 
@@ -29,7 +38,8 @@ async def resolve(step: Step) -> Memory:
     turns = turns_in(records)
     latest: Value = next((record for record in reversed(records) if "summary" in record), {"summary": "", "covers": 0})
     summary, covered = latest["summary"], max(latest["covers"], len(turns) - step.settings["turns"])
-    if news := "".join(map(transcript, turns[latest["covers"] : covered])):
+    if leaving := turns[latest["covers"] : covered]:
+        news = await in_thread(lambda: "".join(map(transcript, leaving)))
         model = await step.pull("llm")
         for start in range(0, len(news), CHARS_PER_CALL):  # so that no request outgrows a small context
             task = f"Summary so far:\n{summary or '(none)'}\n\nNew messages:\n{news[start : start + CHARS_PER_CALL]}"

@@ -122,6 +122,9 @@ class Listener(Protocol):
 
     def reasoning(self, text: str) -> None: ...
 
+    def start_over(self) -> None:
+        """What it has been given is void, and the reply begins again."""
+
 
 class Watcher(NamedTuple):
     """Who is told how a call goes."""

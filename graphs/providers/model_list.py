@@ -60,6 +60,8 @@ async def choose(connection: Connection, kind: Literal["chat", "embedding"]) -> 
         with before_sending(kind, connection, ""):
             models = await listed(connection)
         name = _for_embedding(models) if kind == "embedding" else for_chat(models)
+        if not models and connection.provider == "ollama":
+            raise Failure(_("Ollama has no model yet. Fetch one with “ollama pull” where it runs."))
         if not name:
             raise Failure(_("Name a model: the connection “%(name)s” lists none that fits.", name=connection.name))
         _chosen.set((connection, kind), name)

@@ -25,6 +25,7 @@ from graphs.providers.refusals import ContextOverflow, Refusal
 SMALLEST_CONTEXT = 4096
 LARGEST_IF_UNKNOWN = 131_072
 REPLY_TOKENS, REASONING_TOKENS = 3072, 4096  # left free where the LLM node sets no limit
+MOST_CUTS = 2  # of replies that are asked for again. A small model may never stop
 
 _models = Learnt["ServedModel"](60)
 
@@ -76,13 +77,13 @@ async def _ask_with_room(chat: Chat, model: ServedModel, request: ChatRequest, l
     fixed = _fixed_context(connection)
     largest = fixed or model.largest_context or LARGEST_IF_UNKNOWN
     size = fixed or _size_for(request, model, await _loaded_context(connection, request.model))
+    cuts = 0
     while True:
         size = min(size, largest)
         sized = fields | {"options": fields["options"] | {"num_ctx": size}}
+        sized_chat = replace(chat, connection=replace(_at_root(connection), body_fields=sized))
         try:
-            return await replace(chat, connection=replace(_at_root(connection), body_fields=sized)).ask(
-                request, listener
-            )
+            reply = await sized_chat.ask(request, listener)
         except ContextOverflow as overflow:
             if listener.has_output or size == largest:
                 raise ContextOverflow(overflow.sentence, size) from None
@@ -90,7 +91,13 @@ async def _ask_with_room(chat: Chat, model: ServedModel, request: ChatRequest, l
             if size > SMALLEST_CONTEXT * 2 and "requires more system memory" in refusal.said:
                 raise ContextOverflow(refusal.sentence) from None
             raise
-        size *= 2  # its text has more tokens than was estimated
+        else:
+            is_cut = reply.out_of_tokens and reply.input_tokens + reply.output_tokens >= size * 0.98
+            if not is_cut or size == largest or (cuts := cuts + 1) > MOST_CUTS:
+                return reply
+            chat.watcher.note(_("The reply filled the context, so it was asked for again with a larger one."))
+            listener.start_over()
+        size *= 2
 
 
 def _size_for(request: ChatRequest, model: ServedModel, loaded: int) -> int:

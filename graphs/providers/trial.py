@@ -28,6 +28,9 @@ class _Deaf:
 
     reasoning = text
 
+    def start_over(self) -> None:
+        pass
+
 
 async def try_out(connection: Connection) -> TrialOutcome:
     connection = replace(connection, idle_seconds=min(connection.idle_seconds, SECONDS))

@@ -83,7 +83,7 @@ def test_it_reads_thirty_long_pages_loses_its_first_model_halfway_and_answers(ne
         expect(page.locator(".turn .ending")).to_be_visible(timeout=400_000)
         expect(page.locator(".turn")).to_have_attribute("data-status", "ok")
         expect(user.answer).to_have_text(re.compile(r"^\s*\w[^<{]+$"))  # words, and no call written out
-        expect(page.locator(".ending")).to_contain_text("The model “first” failed, so “second” answered.")
+        expect(page.locator(".ending")).to_contain_text("The model “first” failed, so “second” took over.")
         page.get_by_role("button", name="Trace").click()
         page.click("[data-step=agent] summary")
         expect(page.locator("[data-request]", has_text="made room").first).to_be_visible()

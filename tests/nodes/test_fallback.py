@@ -16,7 +16,7 @@ from tests.support.running import Talk, World, plan, run
 SPARE = " spare.llm>model.fallback"
 MODELS = {"model": node("llm", model="first"), "spare": node("llm", model="second")}
 DOWN = (Refuse(503, "It is down"),)
-TOOK_OVER = "The model “first” failed, so “second” answered."
+TOOK_OVER = "The model “first” failed, so “second” took over."
 
 
 @pytest.fixture(autouse=True)
@@ -85,7 +85,7 @@ async def test_a_model_that_was_down_is_passed_over_for_a_while(provider):
     await run(CHAT + SPARE, **MODELS)
     turn = await run(CHAT + SPARE, **MODELS)
     assert asked(provider) == ["first", "first", "second", "second"]
-    assert remarks(turn) == ["The model “first” failed a moment ago, so “second” answered."]
+    assert remarks(turn) == ["The model “first” failed a moment ago, so “second” took over."]
     provider.reset()
     provider.respond = failing("second")
     assert (await run(CHAT + SPARE, **MODELS)).answer == "echo: hi"  # one that was passed over is the last resort
@@ -118,7 +118,7 @@ async def test_it_takes_over_no_answer_that_has_begun_to_stream(provider, begun,
 async def test_a_chain_is_gone_through_and_its_failure_tells_of_both_ends(provider):
     wires, third = f"{CHAT}{SPARE} last.llm>spare.fallback", node("llm", model="third")
     provider.respond = failing("first", "second", script=(Refuse(400),))
-    assert remarks(await run(wires, last=third, **MODELS)) == ["The model “first” failed, so “third” answered."]
+    assert remarks(await run(wires, last=third, **MODELS)) == ["The model “first” failed, so “third” took over."]
     provider.respond = lambda body: (Refuse(400, f"No {body['model']}"),)
     error = (await run(wires, last=third, **MODELS)).error
     assert ("No first. The other model failed too." in error, error.endswith("No third.")) == (True, True)
@@ -146,3 +146,18 @@ async def test_a_run_that_resumes_goes_on_with_the_model_that_had_taken_over(pro
     outcome, _added = await replayed(talk, events[: returned + 1])
     assert (outcome.finished["answer"], len(outcome.finished["remarks"])) == ("tool said: 5", 1)
     assert asked(provider) == ["first", "second", "second", "second"]
+
+
+async def test_an_agent_takes_back_what_a_model_wrote_before_it_broke_off(provider):
+    provider.script({"reasoning": "First. "}, SUM)
+    provider.script({"reasoning": "Lost. "}, "Now the next page.", Beat(0.1), DROP)
+    provider.script({"reasoning": "Second."}, "Five")
+    wires = f"{WITH_TOOL}{SPARE} agent.thinking>aside.input"
+    turn = await run(wires, tool=CALCULATOR, aside=node("extra_section"), **MODELS)
+    assert (turn.parts, remarks(turn)) == ([("section", "First. Second."), ("answer", "Five")], [TOOK_OVER])
+    assert "was lost" in turn.of("model_call")[1]["fault"]
+
+
+def test_falling_back_to_the_same_model_is_a_warning():
+    assert [each.code for each in plan(CHAT + SPARE, spare=node("llm")).problems] == ["same_fallback"]
+    assert plan(CHAT + SPARE, **MODELS).problems == []

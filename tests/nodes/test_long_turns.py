@@ -246,3 +246,57 @@ def test_any_turn_fits_its_room_with_each_call_beside_its_result(rounds, room):
         called = [call["id"] for message in shown for call in message.get("tool_calls", ())]
         assert called == [message["tool_call_id"] for message in shown if message["role"] == "tool"]
         assert (fitting.size(state) <= room, shown[0], called[-len(ids) :]) == (True, turn[0], ids)
+
+
+async def test_a_result_that_came_beside_a_skill_is_paged_and_set_aside_like_any_other(provider):
+    model, rules = Researcher(6, 8_000), "Quote every source. " * 100
+    opening = (tool_call("style", {}, "skill"), tool_call("page", {"n": 1}, "call_1", 1))
+    provider.respond = lambda body: model(body) if results_in(body) else opening
+    nodes = {"skill": node("skill", name="style", instructions=rules), "tool": node("tool_code", **page_tool(60_000))}
+    turn = await research(f"{WITH_TOOL} skill.extension>agent.extensions", model=SMALL, **nodes).say(QUESTION)
+    assert (turn.answer[:6], model.refused, results_in(provider.requests[-1])[0]) == ("Read 6", 0, rules)
+
+
+async def test_long_arguments_of_earlier_turns_give_way_too(provider):
+    saving = (tool_call("save", {"text": "word " * 1800}),)
+    provider.respond = lambda body: ("Saved",) if body["messages"][-1]["role"] == "tool" else saving
+    talk = research(REMEMBERING, tool=node("tool_code", name="save", code="1"), model=SMALL)
+    turns = [await talk.say(f"Turn {number}") for number in range(6)]
+    assert (turns[-1].of("note", in_chat=True), provider.requests[-1]["messages"][1]["content"]) == ([], "Turn 0")
+
+
+@pytest.mark.parametrize(("max_tokens", "requests"), [(10, 3), (None, 4)])
+async def test_a_reply_that_is_cut_is_paid_for_at_most_twice(provider, max_tokens, requests):
+    provider.models = [{"id": "scripted", "meta": {"n_ctx": 8_000}}]
+    provider.script(tool_call("page", {"n": 1}))
+    provider.script(tool_call("page", {"n": 2}))
+    for _each in range(5):
+        provider.script("The", finish("length"), sse({"usage": {"prompt_tokens": 7_990, "completion_tokens": 10}}))
+    turn = await research(model=node("llm", max_tokens=max_tokens)).say(QUESTION)
+    assert (turn.answer, len(provider.requests), len(turn.of("note", in_chat=True))) == ("The", requests, 1)
+
+
+async def test_summing_a_long_turn_up_takes_few_calls_and_keeps_its_findings(provider):
+    model = Researcher(30, 10**6)
+    provider.respond = lambda body: model(body) if "tools" in body else ("A summary",)
+    talk = research(f"{REMEMBERING} model.llm>mind.llm", mind=node("summary_memory", turns=1))
+    await talk.say(QUESTION)
+    provider.respond = lambda body: ("Fine",)
+    await talk.say("Thanks")
+    provider.seen.clear()
+    await talk.say("Bye")
+    summing = [body for body in provider.requests if "tools" not in body]
+    assert (len(summing), len(set(re.findall(r"walnut\d+", str(summing))))) == (3, 30)
+
+
+async def test_a_run_that_resumes_does_not_go_on_with_a_sub_agent_that_had_failed(provider):
+    provider.script(tool_call("assistant", {"task": "Read"}))
+    provider.script(Refuse(400))
+    talk = research(f"{WITH_TOOL} model.llm>tool.llm", tool=node("sub_agent"))
+    whole, events = await replayed(talk, [])
+    last = next(place for place, event in enumerate(events) if event["event"] == "tool_returned")
+    as_in_0_2_0 = [event for event in events[: last + 1] if event.get("key") != "agent#2.1"]
+    for journal in (events[: last + 1], as_in_0_2_0):
+        provider.seen.clear()
+        outcome, _added = await replayed(talk, journal)
+        assert (outcome.finished["answer"], len(provider.requests)) == (whole.finished["answer"], 1)

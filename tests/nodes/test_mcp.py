@@ -123,7 +123,7 @@ async def test_a_local_server_that_dies_is_a_failed_tool_and_is_started_again_fo
     provider.script(tool_call("add", {"a": 2, "b": 3}))
     turn = await ask_locally(*COMMAND)
     assert turn.of("tool_returned")[0]["result"].startswith("Error: The MCP server failed")
-    assert (turn.answer, "could not be reached" in turn.of("note", in_chat=True)[0]["text"]) == ("tool said: 5", True)
+    assert (turn.answer, "were not available" in turn.of("note", in_chat=True)[0]["text"]) == ("tool said: 5", True)
 
 
 async def test_a_local_server_that_does_not_start(provider, tmp_path):

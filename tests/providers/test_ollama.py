@@ -4,7 +4,7 @@ from graphs.inputs.files import attach
 from graphs.providers.connection import Connection
 from tests.knowledge.files import picture
 from tests.support.graphs import CHAT, node
-from tests.support.hosted.ollama import Ollama
+from tests.support.hosted.ollama import Ollama, line
 from tests.support.provider import Refuse
 from tests.support.running import Talk, World, run
 
@@ -62,3 +62,19 @@ async def test_a_picture_goes_only_to_a_model_that_can_see(provider, capabilitie
 async def test_behind_a_proxy_that_serves_only_v1_it_still_answers(provider):
     provider.respond = lambda body: None if provider.seen[-1].path.startswith("/v1") else (Refuse(404, body="No"),)
     assert (await run(world=served(provider))).answer == "echo: hi"
+
+
+@pytest.mark.parametrize(("needed", "sizes"), [(10_000, [8192, 16384]), (10**6, [8192, 16384, 32768])])
+async def test_a_reply_that_fills_the_context_is_asked_for_again_with_a_larger_one(provider, needed, sizes):
+    ollama = Ollama(provider)
+
+    def reply(body, usual=ollama.reply):
+        if "options" not in body or (size := body["options"]["num_ctx"]) > needed:
+            return usual(body)
+        ending = line(done=True, done_reason="length", prompt_eval_count=10, eval_count=size - 10)
+        return [line(message={"content": "Once upon"}), ending]
+
+    ollama.reply = reply
+    turn = await run(world=served(provider))
+    assert [body["options"]["num_ctx"] for body in provider.requests] == sizes
+    assert turn.parts == [("answer", "It is hello." if len(sizes) == 2 else "Once upon")]

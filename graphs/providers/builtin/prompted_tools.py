@@ -202,6 +202,9 @@ class _Collector:
     def reasoning(self, text: str) -> None:
         pass
 
+    def start_over(self) -> None:
+        self.pieces.clear()
+
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())

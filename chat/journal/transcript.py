@@ -69,6 +69,8 @@ class Transcript:
     held: dict[str, Item] = field(default_factory=dict)  # tool calls that a gate keeps out of the message
     nodes: dict[str, str] = field(default_factory=dict)
     waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
+    queued: set[str] = field(default_factory=set)  # the steps whose latest wait was for their turn at a connection
+    calls_made: int = 0
     remarks: Remarks = field(default_factory=Remarks)
     input_tokens: int = 0
     output_tokens: int = 0
@@ -92,6 +94,10 @@ class Transcript:
     def reasons_to_wait(self) -> list[tuple[str, float | None]]:
         """Each once, since all the passes of a loop may wait for the same thing."""
         return list(dict.fromkeys(self.waiting.values()))
+
+    @property
+    def is_in_a_queue(self) -> bool:
+        return not self.queued.isdisjoint(self.waiting)
 
     @property
     def finished(self) -> bool:
@@ -135,6 +141,7 @@ class Transcript:
                 self.items[event["call"]] = self.held.pop(event["call"])
             return self.items.get(event["call"])
         self.remarks.take(event)
+        self.calls_made += event["event"] == "tool_returned"
         if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None
         if event["event"] == "tool_called" or event["event"] == "tool_returned":
@@ -174,6 +181,7 @@ class Transcript:
             self.starter |= event["starter"]
         elif event["event"] == "waiting":
             self.waiting[event["at"]] = (event["text"], event["progress"])
+            (self.queued.add if event.get("queued") else self.queued.discard)(event["at"])
             if not event["text"]:
                 del self.waiting[event["at"]]
         elif event["event"] in ("run_waiting", "run_resumed"):

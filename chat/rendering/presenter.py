@@ -29,7 +29,7 @@ class Presenter:
         self._transcript = turns.transcript_of(run, visible)
         self._streams: dict[str, MarkdownStream] = {}
         self._placed: list[Item] = []
-        self._waiting: dict[str, Any] = {}
+        self._waiting = self._standing()  # what the page shows of the run's waits and progress
         self._rendered_at = 0.0
 
     def max_wait(self) -> float | None:
@@ -60,7 +60,7 @@ class Presenter:
 
     def whole(self) -> list[Update]:
         self._placed = self._transcript.in_order()
-        self._waiting, self._streams = dict(self._transcript.waiting), {}
+        self._waiting, self._streams = self._standing(), {}
         updates = [{"type": "turn", "html": turns.render_turn(self._run, self._transcript)}]
         for item in self._placed:
             updates += self._text_so_far(item)
@@ -80,11 +80,15 @@ class Presenter:
             return self.whole()
         updates = [update for item in redrawn.values() for update in self._redraw(item)]
         updates += [self._token(part, "".join(texts)) for part, texts in tokens.items() if part not in redrawn]
-        if self._waiting != self._transcript.waiting:
-            self._waiting = dict(self._transcript.waiting)
+        if self._waiting != (standing := self._standing()):
+            self._waiting = standing
             updates.append({"type": "waiting", "html": turns.render_waiting(self._transcript)})
         only_tokens = len(events) == sum(map(len, tokens.values()))
         return updates + self._rendered() + ([] if only_tokens else self._node_states())
+
+    def _standing(self) -> object:
+        transcript = self._transcript
+        return dict(transcript.waiting), transcript.discreet and transcript.calls_made
 
     def _redraw(self, item: Item) -> list[Update]:
         place = bisect(self._placed, item.order, key=lambda other: other.order)

@@ -34,7 +34,7 @@ def menu(request: Request, graph_id: UUID) -> HttpResponse:
     grant = chat_access.draft_grant(request.user, graph_id)
     conversations = chat_access.conversations_of(request.user, grant.graph).exclude(title="")[:CONVERSATIONS_SHOWN]
     facts = {"facts": stored_facts.listed(grant.own_conversation()), "facts_url": reverse("facts", args=[graph_id])}
-    return render(request, "chat/menu.html", {"conversations": conversations, **facts})
+    return render(request, "chat/menu.html", {"conversations": conversations, "origin": grant.origin.key, **facts})
 
 
 @require_POST

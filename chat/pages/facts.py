@@ -12,6 +12,8 @@ from chat import access
 from chat.journal import stored_facts
 from graphs.access import Request
 
+MOST_AT_ONCE = 1_000
+
 
 @require_POST
 def in_the_editor(request: Request, graph_id: UUID) -> HttpResponse:
@@ -32,7 +34,12 @@ def for_a_visitor(request: HttpRequest, link: str) -> HttpResponse:
 
 def _facts(request: HttpRequest, grant: access.Grant) -> HttpResponse:
     conversation = grant.own_conversation(request.POST.get("conversation", ""))
-    if fact_id := request.POST.get("forget"):
+    for fact_id in request.POST.get("forget", "").split()[:MOST_AT_ONCE]:
         stored_facts.forget(conversation, fact_id)
-    context = {"facts": stored_facts.listed(conversation), "facts_url": request.path, "is_a_visitor": not grant.user}
+    context: dict[str, object] = {
+        "facts": stored_facts.listed(conversation),
+        "facts_url": request.path,
+        "origin": grant.origin.key,
+    }
+    context["takes_focus"] = "forget" in request.POST
     return render(request, "chat/facts.html", context)

@@ -9,7 +9,7 @@ from graphs.engine.values import Value
 
 # In a turn's record, until it is stored: the `at` of the failed step whose unfinished turn it stands in for.
 REPLACES = "replaces"
-# The key of what is kept about the run's person. A record is {"id": …, "text": …}, and with no text it forgets that id.
+# The key of the facts about the run's person. A record has an `id` and a `text`, and with no text forgets that id.
 FACTS = "#facts"
 
 

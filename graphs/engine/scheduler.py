@@ -232,10 +232,10 @@ class Scheduler:
             self._settle(step)
 
     def _settle(self, step: Step) -> None:
-        """No error's text enters memory, so one that read an error adds nothing to it."""
+        """No error's text enters memory, so one that read an error adds only the facts that it said it had kept."""
         self.run.lineage.settle(step.at)
         if self.run.lineage.holds_error(step.at):
-            step.records = []
+            step.records = [record for record in step.records if record.key == FACTS]
         self.run.memory.add(step.at, step.records)
 
     def _report_end(self, step: Step, outputs: Outputs) -> None:

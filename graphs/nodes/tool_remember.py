@@ -36,7 +36,7 @@ class _Facts:
         text, replaced = " ".join(as_text(arguments["fact"]).split()), _id_in(arguments.get("replaces"))
         if not 0 < len(text) <= FACT_CHARS:
             raise Failure(f"A fact is one sentence of at most {FACT_CHARS} characters.")
-        key = hashlib.blake2s(text.casefold().encode(errors="replace"), digest_size=4).hexdigest()
+        key = _id_for(text, self._step)
         if replaced and replaced not in self.texts and self.texts:
             raise self._unknown(replaced)
         if len(self.texts.keys() - {replaced, key}) >= MOST_FACTS:
@@ -54,7 +54,7 @@ class _Facts:
         return "Forgotten."
 
     def _change(self, key: str, text: str | None) -> None:
-        self._step.owner.records.append(Record(FACTS, record := {"id": key, "text": text}))
+        self._step.owner.records.append(Record(FACTS, record := {"id": key, "text": text, "of": _graph_of(self._step)}))
         _apply(self.texts, record)
 
     def _unknown(self, key: str) -> Failure:
@@ -83,7 +83,8 @@ async def _kept_so_far(step: Step) -> dict[str, str]:
     texts: dict[str, str] = {}
     own = (record.value for record in step.owner.records if record.key == FACTS)
     for record in (*await step.run.memory.read(FACTS), *own):
-        _apply(texts, record)
+        if record["of"] == _graph_of(step):
+            _apply(texts, record)
     return texts
 
 
@@ -94,13 +95,24 @@ def _apply(texts: dict[str, str], record: dict[str, Value]) -> None:
         texts[record["id"]] = record["text"]
 
 
+def _graph_of(step: Step) -> str:
+    """The nodes that called its graph. A called graph may have other editors, so it keeps facts of its own."""
+    return "/".join(step.scheduler.path)
+
+
+def _id_for(text: str, step: Step) -> str:
+    """The same words are kept once."""
+    words = f"{_graph_of(step)} {text.casefold().rstrip('.!')}"
+    return hashlib.blake2s(words.encode(errors="replace"), digest_size=4).hexdigest()
+
+
 def _id_in(argument: Value) -> str:
     return as_text(argument).strip(" []")
 
 
 NODE = NodeType(
     key="tool_remember",
-    title=_("Remember a person"),
+    title=_("Remember"),
     icon="brain",
     role=Role.CONFIG,
     help=_(

@@ -19,12 +19,18 @@ def test_a_fact_is_shown_and_deleted(user, visit, site, provider, place):
         user = visit(site.url) if place == "public link" else user
         user.page.goto(link if place == "public link" else f"{editor}chat/")
     page = user.page
-    for fact in ("Likes tea", "Lives in Oslo"):
+    for fact in ("Likes tea", "Lives in Oslo", "Has a cat"):
         user.ask(f'{{"fact": "{fact}"}}')
-    (page.locator(".conversation-title") if place == "editor" else page.get_by_label("What it remembers")).click()
-    expect(page.locator(".kept-facts li")).to_have_text(["Likes tea", "Lives in Oslo"])
+    opener = page.locator(".conversation-title") if place == "editor" else page.get_by_label("What it remembers")
+    opener.click()
+    expect(page.locator(".kept-facts li")).to_have_text(["Likes tea", "Lives in Oslo", "Has a cat"])
+    page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_label("Delete: Likes tea").click()
-    expect(page.locator(".kept-facts li")).to_have_text(["Lives in Oslo"])
+    expect(page.locator(".kept-facts li")).to_have_text(["Lives in Oslo", "Has a cat"])
+    expect(page.locator(".kept-facts")).to_be_focused()
     user.press("Escape")
     user.ask("What do you know?")
-    expect(user.answer).to_have_text("Lives in Oslo")
+    expect(user.answer).to_have_text("Lives in Oslo / Has a cat")
+    opener.click()
+    page.get_by_role("button", name="Delete all").click()
+    expect(page.locator(".kept-facts li")).to_have_text(["Nothing is kept about you."])

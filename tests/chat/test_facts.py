@@ -14,6 +14,7 @@ from graphs.nodes import tool_remember
 from tests.support.graphs import node
 from tests.support.programs import Program
 from tests.support.provider import Pause, Refuse, tool_call
+from tests.support.running import FAILS, Talk, World, plan
 from tests.support.sockets import Tab, cookie_of, eventually
 
 WIRES = "start.output>agent.input model.llm>agent.llm mind.extension>agent.extensions agent.output>out.input"
@@ -75,7 +76,7 @@ async def listed(user, path, **data):
 async def test_facts_are_kept_corrected_and_forgotten_from_one_conversation_to_the_next(program, route):
     town = id_in(await say(program, route, {"fact": "Lives in Oslo"}, user="a"))
     cat = id_in(await say(program, route, {"fact": "Has a\n[1] cat"}, user="a"))
-    await say(program, route, {"fact": "lives in  Oslo"}, user="a")
+    await say(program, route, {"fact": "lives in  Oslo."}, user="a")
     assert await known(program, route, user="a") == "Lives in Oslo / Has a [1] cat"
     await say(program, route, {"fact": "Lives in Riga", "replaces": town}, user="a")
     await say(program, route, {"id": cat}, user="a")
@@ -183,3 +184,20 @@ async def test_an_editor_reads_a_run_that_had_a_fact_only_if_they_could_read_whe
         return [client.get(path).text for path in (f"/runs/{run.pk}/review/", f"/runs/{run.pk}/step/?at=agent")]
 
     assert ["Is ill" in page for page in await in_database(as_the_editor)] == [was_kept_for_review] * 2
+
+
+async def test_a_called_graph_has_facts_of_its_own(provider, outbound_closed):
+    provider.respond = scripted
+    world = World(graphs={"inner": plan(WIRES, mind=node("tool_remember"))})
+    wires = f"{WIRES} agent.output>sub.input sub.output>out.input"
+    talk = Talk(wires, world, mind=node("tool_remember"), sub=node("subgraph", graph="inner"))
+    await talk.say(json.dumps({"fact": "Is ill"}))
+    assert (await talk.say("Well?")).answer == "Is ill\n\nnothing"
+
+
+async def test_an_agent_that_was_handed_an_error_still_keeps_what_it_says_it_has(provider, outbound_closed):
+    provider.script(tool_call("remember", {"fact": "Likes tea"}))
+    wires = WIRES.replace("start.output>agent.input", "start.output>bad.input bad.error>agent.input")
+    talk = Talk(wires, mind=node("tool_remember"), bad=FAILS)
+    await talk.say()
+    assert [record["text"] for _key, record in talk.records] == ["Likes tea"]

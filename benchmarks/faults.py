@@ -241,7 +241,7 @@ def main() -> int:
     options = parser.parse_args()
     with ExitStack() as stack:
         stack.callback((provider := Provider()).close)
-        agent = long_agent.LongAgent()
+        agent, provider.usage = long_agent.LongAgent(), None  # its model counts tokens by itself
         provider.respond = lambda body: agent.respond(body) if "tools" in body else slow_reply(body)
         environment = {"DATABASE_URL": "", "REDIS_URL": "", "PROVOD_URL": "", **provider.environment}
         if options.cluster:

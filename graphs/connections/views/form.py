@@ -155,6 +155,8 @@ class ConnectionForm(NamedInTeam):
             raise forms.ValidationError(
                 _("Leave passwords and parameters out of the address: it is shown to the team.")
             )
+        if self.instance.provider == "ollama" and url.path in ("/", "/api", "/api/chat"):
+            return f"{url.origin()}/v1"  # under which it lists its models and embeds
         return address if self.instance.provider == Connection.HTTP else _ENDPOINT.sub("", address)
 
     def clean_header(self) -> str:

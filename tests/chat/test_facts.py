@@ -11,6 +11,7 @@ from chat.models import Run, UserState
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Membership, Publication
 from graphs.nodes import tool_remember
+from tests.nodes.test_lineage import replayed
 from tests.support.graphs import node
 from tests.support.programs import Program
 from tests.support.provider import Pause, Refuse, tool_call
@@ -201,3 +202,14 @@ async def test_an_agent_that_was_handed_an_error_still_keeps_what_it_says_it_has
     talk = Talk(wires, mind=node("tool_remember"), bad=FAILS)
     await talk.say()
     assert [record["text"] for _key, record in talk.records] == ["Likes tea"]
+
+
+async def test_a_run_that_resumes_and_then_fails_keeps_its_fact(provider, outbound_closed):
+    provider.script(tool_call("remember", {"fact": "Likes tea"}))
+    provider.respond = lambda body: (Refuse(400),) if len(body["messages"]) > 1 else None
+    talk = Talk(WIRES, mind=node("tool_remember"))
+    _outcome, events = await replayed(talk, [])
+    returned = next(place for place, event in enumerate(events) if event["event"] == "tool_returned")
+    for journal in (events[: returned + 1], events):
+        outcome, _added = await replayed(talk, journal)
+        assert [record["text"] for _key, record in outcome.memory] == ["Likes tea"]

@@ -263,3 +263,9 @@ def test_invalid_headers_are_shown_again_for_correction(pages):
 
 def test_new_fields_of_the_body_ask_for_the_key_again(trusted):
     assert "enter the key again" in trusted.edit(body_fields='{"api_base": "https://elsewhere.example.com"}')
+
+
+@pytest.mark.parametrize("path", ["", "/", "/api/chat", "/v1"])
+def test_ollamas_address_is_taken_as_its_manual_gives_it(pages, provider, path):
+    pages.create("ollama", base_url=provider.origin + path, calls_at_once=2)
+    assert (pages.row.base_url, pages.row.for_models().calls_at_once) == (provider.url, 2)

@@ -75,6 +75,8 @@ if (wanted) history.replaceState(null, "", location.pathname);
 if (visitor) on("click", "#show-earlier", refreshEarlier);
 else listEarlier();
 on("click", "[data-opens]", (button) => switchTo(button.dataset.opens));
+// A fact that was deleted from the old list would still stand in the one that is on its way.
+on("htmx:beforeRequest", '[popovertarget="facts"]', () => $("#facts").replaceChildren());
 on("click", "#start-over", () => switchTo(uuid()));
 if (!visitor) hear("turn-updated", remember);
 hear("socket:refused", refreshFields);

@@ -4,6 +4,7 @@ For a run that is for nobody, the rows are the conversation's. Like anything els
 Retry. One that is corrected or forgotten is deleted, so all that is kept is what the person is shown.
 """
 
+from collections.abc import Container
 from typing import Any
 
 from django.db.models import QuerySet
@@ -32,16 +33,16 @@ def store(run: Run, changes: list[Value]) -> None:
     """Each fact changes by itself, so runs that overlap lose none of each other's."""
     owner = stored_state.owner_of(run.conversation)
     for record in changes:
-        forget(run.conversation, record["id"])
+        forget(run.conversation, {record["id"]})
         if record["text"] is not None and owner:
             UserState.objects.create(**owner, key=FACTS, record=record, run=run)
         elif record["text"] is not None:
             MemoryRecord.objects.create(key=FACTS, record=record, run=run)
 
 
-def forget(conversation: Conversation, fact_id: str) -> None:
+def forget(conversation: Conversation, fact_ids: Container[str]) -> None:
     for rows in _rows_of(conversation):
-        keys = [key for key, record in rows.values_list("pk", "record") if record["id"] == fact_id]
+        keys = [key for key, record in rows.values_list("pk", "record") if record["id"] in fact_ids]
         rows.filter(pk__in=keys).delete()
 
 

@@ -34,12 +34,12 @@ def for_a_visitor(request: HttpRequest, link: str) -> HttpResponse:
 
 def _facts(request: HttpRequest, grant: access.Grant) -> HttpResponse:
     conversation = grant.own_conversation(request.POST.get("conversation", ""))
-    for fact_id in request.POST.get("forget", "").split()[:MOST_AT_ONCE]:
-        stored_facts.forget(conversation, fact_id)
-    context: dict[str, object] = {
+    if fact_ids := request.POST.get("forget", "").split()[:MOST_AT_ONCE]:
+        stored_facts.forget(conversation, set(fact_ids))
+    context = {
         "facts": stored_facts.listed(conversation),
         "facts_url": request.path,
         "origin": grant.origin.key,
+        "takes_focus": "forget" in request.POST,
     }
-    context["takes_focus"] = "forget" in request.POST
     return render(request, "chat/facts.html", context)

@@ -45,15 +45,15 @@ class Server:
         return await send(await self.session())
 
     async def session(self) -> "Session":
-        # The first import takes a second, which must not hold up other people's streams.
-        await in_thread(importlib.import_module, "graphs.agents.mcp_session")
-        from graphs.agents.mcp_session import Session
-
         async with self._opening:
             if self._session and self.is_reachable:
                 return self._session
             if _recent_silences.get(self._key):
                 raise Failure(_("The MCP server did not answer a moment ago, so it was not asked again."))
+            # The first import takes a second, which must not hold up other people's streams.
+            await in_thread(importlib.import_module, "graphs.agents.mcp_session")
+            from graphs.agents.mcp_session import Session
+
             session, began = Session(self._step.settings["timeout"]), time.monotonic()
             self._step.on_end(session.close)
             try:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text
+from graphs.inputs.files import File
 
 _LINK = re.compile(r'<resource_link uri=("(?:[^"\\]|\\["\\])*")')
 
@@ -29,8 +30,8 @@ def pictures_in(blocks: Iterable[Any]) -> dict[int, EncodedPicture]:
     return found
 
 
-def of_result(result: Any, stored: dict[int, str]) -> str:
-    """`stored` has the names of the pictures that go with the text, by their places."""
+def of_result(result: Any, stored: dict[int, File]) -> str:
+    """`stored` has the pictures that go with the text, by their places."""
     pieces = [
         _of_picture(stored[place]) if place in stored else _of_block(block)
         for place, block in enumerate(result.content)
@@ -46,14 +47,14 @@ def of_result(result: Any, stored: dict[int, str]) -> str:
     )
 
 
-def of_contents(result: Any, stored: dict[int, str]) -> str:
+def of_contents(result: Any, stored: dict[int, File]) -> str:
     """The same for a resource that has been read."""
     contents = enumerate(result.contents)
     return "\n".join(_of_picture(stored[place]) if place in stored else _of_resource(each) for place, each in contents)
 
 
-def _of_picture(name: str) -> str:
-    return f"<image{_attributes(name=name)}/>"
+def _of_picture(file: File) -> str:
+    return f"<image{_attributes(name=file['name'])}/>"
 
 
 def _of_resource(resource: Any) -> str:

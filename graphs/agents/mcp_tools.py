@@ -84,7 +84,7 @@ class McpTools:
         async def work() -> Value:
             result = await self._request(lambda session: session.call(name, arguments))
             files = await self._store_pictures(name, [] if result.is_error else result.content)
-            text = mcp_content.of_result(result, {place: file["name"] for place, file in files.items()})
+            text = mcp_content.of_result(result, files)
             if result.is_error:
                 raise Failure(self._mask(text, True))
             return self._to_keep(text, files)
@@ -102,9 +102,7 @@ class McpTools:
         async def work() -> Value:
             result = await self._request(lambda session: session.read(uri))
             files = await self._store_pictures("resource", result.contents)
-            return self._to_keep(
-                mcp_content.of_contents(result, {place: file["name"] for place, file in files.items()}), files
-            )
+            return self._to_keep(mcp_content.of_contents(result, files), files)
 
         if (uri := as_text(arguments["uri"])) not in self._linked:
             raise Failure("No tool has given a link with that uri in this turn.")

@@ -10,7 +10,7 @@ from graphs.asking.set_aside import Rounds
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
-from graphs.nodes.support.tools import Arguments, Tool, WithPictures, schema_of
+from graphs.nodes.support.tools import Arguments, Tool, WithPictures, offset_in, schema_of
 
 NAME = "read_result"
 MOST_MATCHES = 30
@@ -46,7 +46,7 @@ def _read(prompt: Prompt, arguments: Arguments) -> WithPictures | str:
         return _listed(matches) or "No earlier result holds that. Try one word, or the start of one."
     if not chosen:
         raise Failure("Give an “id”, or “find”.")
-    start = int(offset) if offset.isdecimal() and len(offset) < 10 else 0
+    start = offset_in(offset)
     if start and start >= len(chosen[0].text):
         raise Failure(f"That result has only {len(chosen[0].text)} characters.")
     return WithPictures(chosen[0].page(start, prompt.set_aside.page_bytes), chosen[0].files, are_new=False)

@@ -11,6 +11,7 @@ from graphs.nodes.support.tools import (
     Tool,
     gather_tools,
     name_setting,
+    offset_in,
     schema_of,
 )
 
@@ -39,8 +40,7 @@ def _file_reader(skill: str, files: dict[str, str]) -> Tool:
         path = as_text(arguments["path"]).removeprefix("./")
         if path not in files:
             raise Failure(f"The skill has no file {path}. Its files are: {', '.join(files)}.")
-        offset = as_text(arguments.get("offset"))
-        start = int(offset) if offset.isdecimal() and len(offset) < 10 else 0
+        start = offset_in(as_text(arguments.get("offset")))
         end = start + PAGE_CHARS
         return files[path][start:end] + (f"\n[The file goes on at offset {end}.]" if end < len(files[path]) else "")
 

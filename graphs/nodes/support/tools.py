@@ -170,3 +170,8 @@ async def gather_tools(step: Step) -> list[Tool]:
                 found = [replace(tool, name=slot if len(found) == 1 else f"{slot}_{tool.name}") for tool in found]
             tools += found
     return tools
+
+
+def offset_in(text: str) -> int:
+    """Where a model asks to read on. Anything but a plausible number is the beginning."""
+    return int(text) if text.isdecimal() and len(text) < 10 else 0

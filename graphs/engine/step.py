@@ -334,7 +334,10 @@ class Step:
 
     def take_back(self, port: str, last_chars: int | None = None) -> None:
         """All that the port has streamed, or only its end."""
-        for part in (self.parts[wire] for wire in self._token_wires.get(port, ()) if last_chars != 0):
+        if last_chars == 0:
+            return
+        for wire in self._token_wires.get(port, ()):
+            part = self.parts[wire]
             kept = "".join(part.tokens)[:-last_chars] if last_chars else ""
             part.take_back()
             if kept:

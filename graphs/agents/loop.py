@@ -8,7 +8,6 @@ from graphs.agents.toolbox import Toolbox
 from graphs.asking.answer import ask
 from graphs.asking.model import Model
 from graphs.asking.prompt import Prompt
-from graphs.engine.declaration import ERROR
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.settings import Number
 from graphs.engine.step import Step
@@ -41,7 +40,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> Outcome:
     for earlier in prompt.messages():
         toolbox.unlock(earlier)  # a skill that was opened in an earlier turn stays open
     # A graph that has wired `error` wants to deal with an agent that does not finish, and so gets no forced answer.
-    fails_at_its_limit = any(wire.source_port == ERROR.name for wire in step.node.wires_out)
+    fails_at_its_limit = step.node.has_error_wired
     for steps_left in reversed(range(limit)):
         prompt.additions += [text for text in toolbox.guidance if text not in prompt.additions]
         prompt.instructing_tools = {name for name, tool in toolbox.tools.items() if tool.gives_instructions}

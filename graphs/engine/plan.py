@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graphs.engine.declaration import EVENT, NodeType, Role
+from graphs.engine.declaration import ERROR, EVENT, NodeType, Role
 from graphs.engine.graph import Edge, Graph, Node
 from graphs.engine.names import Use
 from graphs.engine.phrases import Phrase
@@ -58,6 +58,10 @@ class PlannedNode:
     def name(self) -> Phrase | str:
         """For a sentence: its title, and its id too if another card has that title."""
         return Phrase("%(title)s (%(id)s)", title=self.title, id=self.id) if self.has_namesake else self.title
+
+    @property
+    def has_error_wired(self) -> bool:
+        return any(wire.source_port == ERROR.name for wire in self.wires_out)
 
     @property
     def is_loop(self) -> bool:

@@ -219,7 +219,7 @@ class Scheduler:
 
     def _error_output(self, step: Step, failure: Failure) -> Outputs:
         self.run.lineage.fail(step.at)
-        if isinstance(failure, LimitReached) or all(wire.source_port != ERROR.name for wire in step.node.wires_out):
+        if isinstance(failure, LimitReached) or not step.node.has_error_wired:
             raise failure from None
         return {ERROR.name: str(failure)}
 

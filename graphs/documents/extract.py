@@ -20,8 +20,9 @@ from graphs.documents.archives import check_unpacked_size
 from graphs.documents.chunks import PASSAGE_CHARS, passages_of
 from graphs.documents.contents import TEXT_CHARS, Pages, Unreadable
 from graphs.documents.scans import allowance
-from graphs.engine.phrases import Phrase, _, listed
+from graphs.engine.phrases import _, listed
 from graphs.helpers.limits import memory_limit
+from graphs.helpers.task_process import phrase_as_json
 
 MEGABYTES = 2_000
 ROWS = -1  # in place of a size
@@ -70,11 +71,6 @@ def _tidy(text: str) -> str:
     return re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in plain.splitlines())).strip()
 
 
-def _as_json(phrase: Phrase) -> dict[str, object]:
-    """It is translated where it is shown."""
-    return {"phrase": phrase.template, "fields": phrase.fields}
-
-
 def main(suffix: str, size: str, address: str) -> None:
     logging.disable()
     gc.set_threshold(200_000)  # a sheet or a page is a great many small objects that all stay alive
@@ -84,9 +80,9 @@ def main(suffix: str, size: str, address: str) -> None:
         try:
             passages, about = extract(suffix, sys.stdin.buffer.read(), int(size), address)
         except Unreadable as error:
-            print(json.dumps({"cause": error.args[0]}, default=_as_json))
+            print(json.dumps({"cause": error.args[0]}, default=phrase_as_json))
             return
-        print(json.dumps({"total": len(passages), **about}, default=_as_json))
+        print(json.dumps({"total": len(passages), **about}, default=phrase_as_json))
         for passage in passages:
             print(json.dumps(passage))
 

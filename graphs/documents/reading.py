@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager
 from pathlib import PurePath
 from typing import IO, Any, NamedTuple
 
-from graphs.documents.contents import Pages
+from graphs.documents.contents import CAUSES, Pages
 from graphs.documents.extract import MEGABYTES, ROWS
 from graphs.documents.scans import language_data
 from graphs.documents.sheets.cells import RawCell
@@ -25,18 +25,6 @@ SECONDS = 300  # for a file, and again after each page that is recognised
 POLL_SECONDS = 0.02
 AT_ONCE = 8  # in one process, of files that somebody waits for
 FULL_DISK_BYTES = 100_000
-
-CAUSES = {
-    "encoding": _("The file's encoding is mixed or damaged. Save it as UTF-8."),
-    "not_text": _("The file is not text, although its name says so."),
-    "unknown_kind": _("This kind of file cannot be read. Use a document, a spreadsheet, text, or a JPEG or PNG."),
-    "encrypted": _("The file is protected by a password. Upload a copy without one."),
-    "open_quote": _("A quotation mark in the file is never closed, so its rows cannot be told apart."),
-    "damaged": _("The file is damaged or cut off, or is not what its name says."),
-    "no_text": _("The file holds no text."),
-    "scripted": _("The page holds no text. If a script draws it, save it as a PDF in your browser, and use that."),
-    "too_large": _("The file holds too much to be read. Split it."),
-}
 
 _limiter = Limiter("files", AT_ONCE, per_client=2)
 
@@ -66,6 +54,7 @@ class Whole(NamedTuple):
     picture: bytes = b""
     unread_pages: Sequence[tuple[int, bytes]] = ()  # of a scan: each page's number, and its JPEG
     is_recognised: bool = False
+    is_outline: bool = False  # of a sheet that is too long: `text` has only its columns, size and first rows
 
 
 def suffix_of(name: str) -> str:

@@ -1,4 +1,4 @@
 """Helper processes, for work that could stall or exhaust the server. Plain Python, with no Django.
 
-`launcher` is the server's side, and `limits` the helper's.
+`launcher` and `tasks` are the server's side, and `limits` and `task_process` the helper's.
 """

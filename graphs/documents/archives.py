@@ -22,10 +22,10 @@ def is_xml_workbook(content: bytes) -> bool:
     return bool(re.match(root, content[:10_000]))
 
 
-def check_unpacked_size(content: bytes) -> None:
+def check_unpacked_size(content: bytes, limit: int | None = None) -> None:
     """Office files are ZIP archives, and a small one can unpack to any size."""
     is_archive = zipfile.is_zipfile(file := io.BytesIO(content))
-    if is_archive and sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > UNPACKED_BYTES:
+    if is_archive and sum(entry.file_size for entry in zipfile.ZipFile(file).infolist()) > (limit or UNPACKED_BYTES):
         raise Unreadable("too_large")
 
 

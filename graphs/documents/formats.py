@@ -23,6 +23,7 @@ _WORKBOOKS = {"xlsx": "Excel", "xlsm": "Excel", "xlsb": "Excel", "xls": "Excel",
 _TEXTS = {"txt": "", "md": "Markdown", "markdown": "Markdown", "json": "JSON"}
 _TEXT_KINDS = ("csv", "tsv", "html", "htm", "mht", "mhtml", "eml", *_TEXTS)
 DOCUMENT_SUFFIXES = tuple(f".{name}" for name in ("pdf", *_DOCUMENTS, *_WORKBOOKS, *_TEXT_KINDS))
+SHEET_SUFFIXES = tuple(f".{name}" for name in (*_WORKBOOKS, "csv", "tsv"))
 SUFFIXES = (*DOCUMENT_SUFFIXES, *pictures.SUFFIXES)
 
 

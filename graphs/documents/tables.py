@@ -24,3 +24,15 @@ def rows_of(table: str) -> list[Row]:
     """Without the rule under its header."""
     header, _rule, *lines = table.rstrip("\n").split("\n")
     return [re.split(r"(?<!\\)\|", line)[1:-1] for line in (header, *lines)]
+
+
+def with_first_rows(markdown: str, count: int) -> str:
+    """Each long table keeps its header and its first rows, and says how many it has."""
+
+    def cut(table: re.Match[str]) -> str:
+        lines = table[0].splitlines()
+        if (rows := len(lines) - 2) <= 2 * count:
+            return table[0]
+        return "\n".join([*lines[: 2 + count], f"\n(This table has {rows} rows. These are only the first {count}.)\n"])
+
+    return re.sub(r"^(?:\|.*\n?)++", cut, markdown, flags=re.MULTILINE)

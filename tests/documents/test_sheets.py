@@ -309,7 +309,7 @@ def test_the_title_is_the_line_that_stands_apart_from_a_letterhead():
 
 def test_a_csv_whose_table_is_too_long_is_refused_before_its_cells_are_typed(monkeypatch):
     monkeypatch.setattr(delimited, "TEXT_CHARS", 15)
-    monkeypatch.delattr(delimited, "_typed")
+    monkeypatch.delattr(delimited, "typed_column")
     with pytest.raises(Unreadable, match="too_large"):
         whole(".csv", b"a,b\n1,2\n")
 

@@ -36,20 +36,22 @@ _MONTH_FIRST = re.compile(rf"(?P<month>\d\d?)[-/](?P<day>\d\d?)[-/](?P<year>\d{{
 _BOOLEANS = {"true": True, "false": False, "истина": True, "ложь": False}
 
 
-def sheet_in(text: str) -> Sheet:
-    """Its rows are as long as they are in the file."""
+def sheet_in(text: str, is_for_text: bool = True) -> Sheet:
+    """Its rows are as long as they are in the file. For text, it must not be too long as Markdown."""
     csv.field_size_limit(max(len(text), csv.field_size_limit()))
     if text.count('"') % 2 and re.search(r'(^|[,;\t])"[^"]*\Z', text, re.MULTILINE):
         raise Unreadable("open_quote")  # all the rows after it would become one cell
     hint = _HINT.match(text)
     text, delimiter = (text[hint.end() :], hint[1]) if hint else (text, _delimiter_of(text))
-    if _least_characters(text, delimiter) > TEXT_CHARS:  # typing its cells would take far longer than this
+    if is_for_text and _least_characters(text, delimiter) > TEXT_CHARS:  # typing its cells would take far longer
+        raise Unreadable("too_large")
+    if text.count(delimiter) > 2 * CELLS:
         raise Unreadable("too_large")
     rows = {number: row for number, row in enumerate(_reader(text, delimiter)) if any(map(str.strip, row))}
     if len(rows) * max(map(len, rows.values()), default=0) > CELLS:
         raise Unreadable("too_large")
     mark = "," if delimiter == ";" else "."
-    columns = [_typed(column, mark) for column in zip_longest(*rows.values(), fillvalue="")]
+    columns = [typed_column(column, mark) for column in zip_longest(*rows.values(), fillvalue="")]
     typed = [list(cells[: len(row)]) for cells, row in zip(zip(*columns, strict=True), rows.values(), strict=True)]
     return Sheet(rows=typed, row_numbers=list(rows))
 
@@ -92,7 +94,7 @@ def _has_only_decimal_commas(rows: list[list[str]]) -> bool:
     return bool(numbers) and all(map(_COMMA_NUMBER.fullmatch, numbers))
 
 
-def _typed(column: Sequence[str], usual_mark: str) -> list[Cell]:
+def typed_column(column: Sequence[str], usual_mark: str) -> list[Cell]:
     """1,500 is read by the column's other numbers, and 03/04/2026 by its other dates."""
     distinct = dict.fromkeys(column)
     with_marks = (text.strip() for text in distinct if "," in text or "." in text)

@@ -29,7 +29,7 @@ _WEB_ADDRESS = re.compile(r"(?:https?://|mailto:)(\S+?)/?", re.IGNORECASE)
 def read_workbook(content: bytes, kind: Any, read_as: str) -> Contents:
     if not content.startswith((b"PK", COMPOUND_FILE)) and not is_xml_workbook(content):
         return _read_export(content)
-    sheets, remarks = _workbook(content)
+    sheets, remarks = workbook_in(content)
     parts = [(sheet.name, text) for sheet in sheets if (text := _as_markdown(sheet))]
     if remarks and not parts:
         raise Unreadable(listed([_("The file holds no text."), *remarks], " "))
@@ -56,11 +56,11 @@ def read_csv(content: bytes) -> Contents:
 def rows_in(content: bytes) -> list[list[list[RawCell]]]:
     """The cells of each sheet, or of each table in a document. A row keeps its place, so that it can be named."""
     if content.startswith(COMPOUND_FILE) or is_xml_workbook(content) or anydoc.format_from_bytes(content):
-        return [_raw_rows(sheet, _raw) for sheet in _workbook(content).sheets]
+        return [_raw_rows(sheet, _raw) for sheet in workbook_in(content).sheets]
     return [_raw_rows(delimited.sheet_in(require_text(content)[0]), lambda cell: cell.text)]
 
 
-def _workbook(content: bytes) -> Workbook:
+def workbook_in(content: bytes) -> Workbook:
     from graphs.documents.sheets import converted, ods, xls, xlsx, xml_2003
 
     if is_xml_workbook(content):

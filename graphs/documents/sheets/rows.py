@@ -16,6 +16,7 @@ class Rows:
         self.grid = Grid(([cell.text or cell.comments for cell in row] for row in sheet.rows), sheet.spans)
         self.places = self.grid.filled_rows()
         self.cells = sheet.rows
+        self.row_numbers = sheet.row_numbers
         self.counts = [self.grid.width - self.grid.rows[place].count("") for place in self.places]
         steps = [sheet.row_numbers[lower] - sheet.row_numbers[upper] for upper, lower in pairwise(self.places)]
         least = min(steps, default=1)  # some programs write an empty line after each row

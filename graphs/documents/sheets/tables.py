@@ -13,7 +13,7 @@ LINES_ABOVE_HEADER = 40  # how far below a line its table's header may be
 
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])\S+")
 # What people write in place of a figure, and never as a column's name
-_NO_FIGURE = re.compile(
+NO_FIGURE = re.compile(
     r"[^\w№#%]*|n/a|tb[acd]|poa|free|call|(?:up)?on request|sold out|нет|бесплатно|по запросу|под заказ|договорная",
     re.IGNORECASE,
 )
@@ -28,6 +28,8 @@ class Table(NamedTuple):
     columns: list[str]  # their names, which are empty where there is no header
     rows: list[list[Cell]]  # a merged value is in each of its rows
     lines_below: list[Line]
+    row_numbers: Sequence[int]  # of each of `rows` in the file
+    column_places: Sequence[int]  # of each of `columns` in the sheet's rows
 
 
 def tables_on(sheet: Sheet) -> Iterator[Table]:
@@ -37,7 +39,8 @@ def tables_on(sheet: Sheet) -> Iterator[Table]:
         for columns in (range(column), range(column, layout.grid.width)):
             rows = [row[columns.start : columns.stop] for row in sheet.rows]
             spans = spans_among(sheet.spans, range(len(rows)), columns)
-            yield from tables_on(Sheet(rows=rows, row_numbers=sheet.row_numbers, spans=spans))
+            for table in tables_on(Sheet(rows=rows, row_numbers=sheet.row_numbers, spans=spans)):
+                yield table._replace(column_places=[columns[place] for place in table.column_places])
         return
     start = 0
     while start < len(layout.places):
@@ -140,7 +143,7 @@ class _Layout(Rows):
         figures = figure_columns(map(self.entries, range(max(top + 1, at - ROWS_THAT_TELL), at)))
         texts = [cell.text for column, cell in names.items() if column in figures and cell.kind == "text"]
         is_cased = any(cell.text[:1].isupper() for cell in earlier.values())
-        if any(_NO_FIGURE.fullmatch(text) or (is_cased and text[0].islower()) for text in texts):
+        if any(NO_FIGURE.fullmatch(text) or (is_cased and text[0].islower()) for text in texts):
             return False
         if self._is_like_its_neighbours(at, top):
             return False
@@ -183,7 +186,8 @@ class _Layout(Rows):
         for at in range(start, top):
             above += [*[[]] * self.follows_gap[at], list(self.filled(at).values())]
         below = [list(self.filled(at).values()) for at in range(bottom, end)]
-        return Table(above + annotated, self.grid.column_names(header, columns), rows, below)
+        numbers = [self.row_numbers[place] for place in self.places[top + depth : bottom]]
+        return Table(above + annotated, self.grid.column_names(header, columns), rows, below, numbers, columns)
 
     def _end_of_rows(self, top: int, depth: int, end: int) -> int:
         """Notes and signatures stand apart under a table. Totals do too, but they have figures."""

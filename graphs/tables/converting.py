@@ -1,0 +1,113 @@
+"""Reads a spreadsheet once, into Parquet files that each later query loads at once."""
+
+import base64
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from graphs.documents.contents import CAUSES, Unreadable
+from graphs.documents.prepared import CHARTS_UNREAD, OBJECTS_UNREAD
+from graphs.documents.sheets.cells import PICTURES_UNREAD
+from graphs.engine.phrases import Failure, Phrase, _
+from graphs.tables import columns, loading, totals
+from graphs.tables.finding import FoundTable, tables_in
+from graphs.tables.parameters import quoted
+from graphs.tables.rows import clipped, distinct_names, result_of
+from graphs.tables.tasks import MOST_ROWS, MOST_TABLES, SAMPLE_ROWS
+
+NOTE_LINES = 5
+NOTE_CHARS = 200
+
+_NOT_ABOUT_CELLS = (CHARTS_UNREAD, OBJECTS_UNREAD, PICTURES_UNREAD)
+
+
+def convert(content: bytes) -> dict[str, Any]:
+    """The fields of `tasks.Converted`."""
+    remarks: list[Phrase] = []
+    try:
+        found = _within_limits(tables_in(content, remarks))
+    except Unreadable as error:
+        raise Failure(CAUSES.get(error.args[0], error.args[0])) from None
+    except (Failure, MemoryError):
+        raise
+    except Exception:
+        raise Failure(CAUSES["damaged"]) from None
+    has_several_sheets = len({table.sheet for table in found}) > 1
+    tables, numbers = [], Counter[str]()
+    for table in found:
+        numbers[table.sheet] += 1
+        label = [table.sheet] * has_several_sheets + [str(numbers[table.sheet])] * (numbers[table.sheet] > 1)
+        data, its_totals = _without_totals(table, remarks)
+        notes = [f"On the sheet: {line[:NOTE_CHARS]}" for line in table.lines[:NOTE_LINES]]
+        notes += ["Its rows of totals are left out of it."] * bool(its_totals)
+        tables.append(_stored(data, label, notes, remarks))
+        if its_totals:
+            tables.append(_stored(its_totals, [*label, "totals"], ["The sheet's own rows of totals."], []))
+    return {"tables": tables, "remarks": [each for each in dict.fromkeys(remarks) if each not in _NOT_ABOUT_CELLS]}
+
+
+def _within_limits(tables: Iterator[FoundTable]) -> list[FoundTable]:
+    found: list[FoundTable] = []
+    for table in tables:
+        if len(table.columns[0]) > MOST_ROWS:
+            raise Failure(_("A table in it has more than %(limit)s rows. Split it.", limit=MOST_ROWS))
+        if len(found) == MOST_TABLES:
+            raise Failure(_("It has more than %(limit)s tables. Split it.", limit=MOST_TABLES))
+        found.append(table)
+    return found
+
+
+def _without_totals(table: FoundTable, remarks: list[Phrase]) -> tuple[FoundTable, FoundTable | None]:
+    places, doubtful = totals.totals_among(table.columns)
+    if doubtful:
+        sentence = _("The row “%(label)s” is no sum of the others, so SQL counts it as data.", label=doubtful[0])
+        remarks.append(sentence)
+    if not (left_out := {*places, *totals.repeated_headers(table.names, table.columns)}):
+        return table, None
+    data = table.with_rows([at for at in range(len(table.columns[0])) if at not in left_out])
+    return data, table.with_rows(places) if places else None
+
+
+def _stored(table: FoundTable, label: list[str], notes: list[str], remarks: list[Phrase]) -> dict[str, Any]:
+    names = distinct_names(table.names)
+    typed = [
+        columns.of_cells(values, table.texts[at] if table.texts else None) for at, values in enumerate(table.columns)
+    ]
+    for name, column in zip(names, typed, strict=True):
+        if column.errors:
+            words = {"name": name, "count": column.errors}
+            remarks.append(_("Cells with an error, which SQL reads as empty, in “%(name)s”: %(count)s.", **words))
+        if column.has_unclear_dates:
+            sentence = _(
+                "The dates in “%(name)s” may begin with the day or the month, so SQL reads them as text.", name=name
+            )
+            remarks.append(sentence)
+        if column.stray_text:
+            notes.append(f'The column "{name}" is text, because it holds "{clipped(column.stray_text)}".')
+    with loading.connect() as database, tempfile.TemporaryDirectory() as folder:
+        loading.load(database, "sheet", names, typed)
+        database.table("sheet").to_parquet(str(path := Path(folder, "table")), compression="zstd")
+        first = database.execute(f"FROM sheet LIMIT {SAMPLE_ROWS}")
+        types = [str(column[1]) for column in first.description]
+        sample = result_of(names, first.fetchall(), SAMPLE_ROWS)["rows"]
+        return {
+            "label": " ".join(label),
+            "columns": dict(zip(names, types, strict=True)),
+            "row_count": len(table.columns[0]),
+            "sample": [list(map(clipped, row.values())) for row in sample],
+            "notes": notes,
+            "least_chars": _least_chars(database, dict(zip(names, types, strict=True))),
+            "parquet": base64.b64encode(path.read_bytes()).decode(),
+        }
+
+
+def _least_chars(database: Any, types: dict[str, str]) -> int:
+    """Of the table's cells as text, with one character after each."""
+    lengths = {"VARCHAR": "length({}) + 1", "DATE": "9", "TIMESTAMP": "9"}
+    each = (
+        f"sum({lengths.get(kind, '2').format(quoted(name))}) FILTER ({quoted(name)} IS NOT NULL)"
+        for name, kind in types.items()
+    )
+    return sum(filter(None, database.execute(f"SELECT {', '.join(each)} FROM sheet").fetchone()))

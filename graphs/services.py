@@ -22,6 +22,7 @@ from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection, server_connection
 from graphs.providers.messages import Progress
 from graphs.retrieval.labels import LabelFilter
+from graphs.tables.addresses import Database
 
 
 def directory_for(team_id: int, user: User | None) -> references.Directory:
@@ -64,6 +65,9 @@ class TeamServices:
 
     async def search_engine(self, name: str) -> Connection:
         return await in_database(lambda: self._row("search", name).for_models())
+
+    async def database(self, name: str) -> Database:
+        return await in_database(lambda: self._row("database", name).for_queries())
 
     async def stdio_server(self, name: str) -> StdioServer:
         return await in_database(lambda: self._row("stdio", name).resolve())

@@ -17,6 +17,7 @@ from graphs.providers import connection as providers
 from graphs.providers.addresses import ANYWHERE, Reach
 from graphs.providers.presets import PROVIDERS
 from graphs.providers.web_search import ENGINES
+from graphs.tables.addresses import Database, parse_address
 
 
 class AllowedNetwork(models.Model):
@@ -31,9 +32,10 @@ def common_reach() -> Reach:
 
 
 class Connection(models.Model):
-    """A model provider, a search service or an HTTP service, with its secret. Graphs hold only its name."""
+    """A model provider, a search service, an HTTP service or a database, with its secret. Graphs hold only its name."""
 
     HTTP = "http"
+    SQL = "sql"
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="connections")
     name = models.CharField(_("Name"), max_length=80)
@@ -48,6 +50,7 @@ class Connection(models.Model):
     sealed_headers = models.TextField(blank=True)
     body_fields = ExactJson(default=dict, blank=True)
     prices = models.TextField(blank=True)  # see `prices.own_rates`
+    writable = models.BooleanField(_("Queries may change data"), default=False)
     trusted = models.BooleanField(default=False)  # the server's administrator gave its address
 
     class Meta:
@@ -56,12 +59,14 @@ class Connection(models.Model):
 
     @property
     def provider_title(self) -> object:
-        return _("HTTP service") if self.provider == self.HTTP else (PROVIDERS | ENGINES)[self.provider].title
+        titles = {self.HTTP: _("HTTP service"), self.SQL: _("SQL database")}
+        return titles.get(self.provider) or (PROVIDERS | ENGINES)[self.provider].title
 
     @property
     def kind(self) -> str:
         """Of the settings that can name it."""
-        return "service" if self.provider == self.HTTP else "search" if self.provider in ENGINES else "connection"
+        kinds = {self.HTTP: "service", self.SQL: "database"} | dict.fromkeys(ENGINES, "search")
+        return kinds.get(self.provider, "connection")
 
     def headers(self) -> dict[str, str]:
         return json.loads(unseal(self.sealed_headers, self.name) or "{}")
@@ -84,6 +89,9 @@ class Connection(models.Model):
 
     def for_requests(self) -> HttpService:
         return HttpService(self.base_url, self.header, unseal(self.sealed_key, self.name), self._reach())
+
+    def for_queries(self) -> Database:
+        return Database(parse_address(self.base_url), unseal(self.sealed_key, self.name), self.writable, self._reach())
 
     def _reach(self) -> Reach:
         return ANYWHERE if self.trusted else common_reach()

@@ -1,7 +1,6 @@
-"""A team's model providers and HTTP services."""
+"""A team's model providers, services and databases."""
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -10,9 +9,8 @@ from django.views.decorators.http import require_POST
 
 from graphs import access
 from graphs.access import Request
-from graphs.connections.views.form import ConnectionForm
+from graphs.connections.views.form import KINDS, ConnectionForm
 from graphs.costs.ledger import Ledger, Payer
-from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
@@ -24,6 +22,7 @@ from graphs.providers.messages import UNWATCHED
 from graphs.providers.presets import PROVIDERS
 from graphs.providers.web_search import ENGINES
 from graphs.services import TeamServices
+from graphs.tables.tasks import tables_of_database
 
 
 def connections(request: Request, team_id: int) -> HttpResponse:
@@ -31,7 +30,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
         "team": access.team(request.user, team_id),
         "providers": {key: provider.title for key, provider in PROVIDERS.items()}
         | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
-        | {Connection.HTTP: _("HTTP service")},
+        | {Connection.HTTP: _("HTTP service"), Connection.SQL: _("SQL database")},
         "default": server_connection(DEFAULT),
         "local_model": builtin.chat_model(chosen_chat_model()),
     }
@@ -41,7 +40,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
 @sensitive_post_parameters()
 def new(request: Request, team_id: int, provider: str) -> HttpResponse:
     team = access.team(request.user, team_id, MemberRole.EDITOR)
-    if provider not in (*PROVIDERS, *ENGINES, Connection.HTTP):
+    if provider not in KINDS:
         raise Http404
     return _form(request, team, Connection(team=team, provider=provider))
 
@@ -72,6 +71,8 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
     stored = await in_database(access.connection, request.user, connection_id, MemberRole.EDITOR)
     if stored.provider == Connection.HTTP:
         raise Http404
+    if stored.provider == Connection.SQL:
+        return await _test_database(request, stored)
     try:
         connection = await in_database(stored.for_models)
         if stored.provider in ENGINES:
@@ -81,6 +82,15 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
     except Failure as failure:
         verdict = trial.TrialOutcome(failure=failure)
     return await in_database(render, request, "connections/tested.html", {"verdict": verdict, "connection": stored})
+
+
+async def _test_database(request: Request, stored: Connection) -> HttpResponse:
+    context: dict[str, object] = {}
+    try:
+        context["tables"] = list(await tables_of_database(await in_database(stored.for_queries), sample_rows=0))
+    except Failure as failure:
+        context["failure"] = failure
+    return await in_database(render, request, "connections/database_tested.html", context)
 
 
 async def team_models(request: Request, team_id: int) -> HttpResponse:
@@ -101,21 +111,20 @@ async def model_options(request: Request, team_id: int) -> HttpResponse:
 
 
 def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
-    old_name = connection.name
     form = ConnectionForm(request.POST or None, instance=connection, user=request.user)
     if not form.is_valid():
         just_saved = request.session.pop("saved_connection", 0) == connection.pk
         context = {"team": team, "form": form, "connection": connection, "just_saved": just_saved}
         return render(request, "connections/form.html", context)
-    with transaction.atomic():
-        form.save()
-        follow_rename(request.user, team.pk, connection.kind, old_name, connection.name)
+    form.store()
     if connection.provider == Connection.HTTP:
         messages.success(request, _("Saved."))
         return redirect("connections", team.pk)
     request.session["saved_connection"] = connection.pk
     if connection.provider in ENGINES:
         messages.success(request, _("Saved. To use it, choose it in a graph's Web search node or tool."))
+    elif connection.provider == Connection.SQL:
+        messages.success(request, _("Saved. To use it, choose it in a graph's SQL node or tool."))
     else:
         messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
     return redirect("connection", connection.pk)

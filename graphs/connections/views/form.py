@@ -1,4 +1,4 @@
-"""The form of a model provider or an HTTP service."""
+"""The form of a model provider, a service or a database."""
 
 import json
 import re
@@ -8,9 +8,11 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
 from graphs.connections.views.request_fields import LONGEST, BodyFieldsField, HeadersField, SecretTextarea
+from graphs.editing.renames import follow_rename
 from graphs.engine.phrases import Failure
 from graphs.models import Connection
 from graphs.models.fields import seal, unseal
@@ -19,6 +21,9 @@ from graphs.providers.connection import BUILTIN, DEFAULT
 from graphs.providers.presets import CHAT_COMPLETIONS, MESSAGES, PROTOCOL_TITLES, PROVIDERS, RESPONSES, accepted_by
 from graphs.providers.prices import own_rates
 from graphs.providers.web_search import ENGINES
+from graphs.tables.addresses import parse_address
+
+KINDS = (*PROVIDERS, *ENGINES, Connection.HTTP, Connection.SQL)
 
 # Providers' manuals show whole addresses, and people copy those.
 _ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)(?=$|\?)")
@@ -90,10 +95,11 @@ class ConnectionForm(NamedInTeam):
 
     class Meta:
         model = Connection
-        fields = ["name", "base_url", "key", "no_key", "header", "model", "timeout", *_RARE]
+        fields = ["name", "base_url", "key", "no_key", "header", "model", "timeout", "writable", *_RARE]
         help_texts = {
             "name": _("Graphs refer to it by this name."),
             "header": _("The header that carries the key. In Authorization, a bare token is sent as Bearer."),
+            "writable": _("With this off, the database itself refuses any change."),
             "model": _("Used where a node names none. Save, and the models are listed."),
         }
         widgets = {"model": forms.TextInput({"list": "models", "autocomplete": "off"})}
@@ -101,8 +107,13 @@ class ConnectionForm(NamedInTeam):
     def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
+        self._old_name = self.instance.name
         self._to_store: dict[str, str] = {}  # the secrets that were typed, by field
-        if self.instance.provider == Connection.HTTP:
+        if self.instance.provider != Connection.SQL:
+            del self.fields["writable"]
+        if self.instance.provider == Connection.SQL:
+            self._fit_to_database()
+        elif self.instance.provider == Connection.HTTP:
             self.fields["base_url"].widget.attrs["placeholder"] = "https://api.example.com"
             for name in ("model", "timeout", "typed_headers", *_RARE):
                 del self.fields[name]
@@ -127,6 +138,19 @@ class ConnectionForm(NamedInTeam):
     def shows_rare_fields(self) -> bool:
         return bool(self.instance.sealed_headers) or any(field.errors or field.value() for field in self.rare_fields)
 
+    def _fit_to_database(self) -> None:
+        for name in ("model", "header", "timeout", "typed_headers", *_RARE):
+            del self.fields[name]
+        address, key = self.fields["base_url"], self.fields["key"]
+        address.widget.attrs["placeholder"] = "postgresql://user@host/name"
+        address.help_text = _(
+            "PostgreSQL, or mysql://… for MySQL and MariaDB. Use an account that can read only what graphs need."
+        )
+        self.fields["key"] = forms.CharField(
+            label=_("Password"), required=False, strip=False, widget=key.widget, help_text=key.help_text
+        )
+        self.fields["no_key"].label = _("It needs no password")
+
     def _fit_to_provider(self) -> None:
         row, provider = self.instance, PROVIDERS[self.instance.provider]
         del self.fields["header"]
@@ -147,6 +171,9 @@ class ConnectionForm(NamedInTeam):
 
         address = self.cleaned_data["base_url"].rstrip("/")
         try:
+            if self.instance.provider == Connection.SQL:
+                parse_address(address)
+                return str(address)
             url = parse_url(address)
         except Failure as failure:
             raise forms.ValidationError(str(failure)) from None
@@ -190,6 +217,8 @@ class ConnectionForm(NamedInTeam):
         elif row.sealed_key and redirected and "key" in data:
             # Or anyone who can edit the connection could send its key to a server of their own.
             self.add_error("key", _("The address, a header or a field has changed, so enter the key again."))
+        elif row.sealed_key and data.get("writable") and not row.writable and "key" in data:
+            self.add_error("key", _("To let queries change data, enter the password again."))
         if redirected:
             row.trusted = self.user.is_superuser and (moved or row.trusted)
 
@@ -208,9 +237,16 @@ class ConnectionForm(NamedInTeam):
     def _same_addresses(self) -> set[str]:
         """The stored address, and the corrections of it that Provod itself makes or offers."""
         stored = self.instance.base_url
-        if self.instance.provider == Connection.HTTP:
+        if self.instance.provider in (Connection.HTTP, Connection.SQL):
             return {stored}
         return {stored, f"{stored}/v1", _ENDPOINT.sub("", stored)}
+
+    def store(self) -> None:
+        """Saves it. Whatever names it follows a new name."""
+        row = self.instance
+        with transaction.atomic():
+            self.save()
+            follow_rename(self.user, row.team_id, row.kind, self._old_name, row.name)
 
     def full_clean(self) -> None:
         super().full_clean()

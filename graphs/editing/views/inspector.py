@@ -34,6 +34,7 @@ _MANAGED_AT = {
     "connection": "connections",
     "service": "connections",
     "search": "connections",
+    "database": "connections",
     "knowledge": "knowledge_bases",
 }
 

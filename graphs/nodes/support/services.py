@@ -8,6 +8,7 @@ from graphs.engine.step import Step
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
+from graphs.tables.addresses import Database
 
 if TYPE_CHECKING:
     from graphs.inputs.files import FileStore
@@ -47,6 +48,8 @@ class Services(Protocol):
     async def http_service(self, name: str) -> HttpService: ...
 
     async def search_engine(self, name: str) -> Connection: ...
+
+    async def database(self, name: str) -> Database: ...
 
     async def stdio_server(self, name: str) -> StdioServer: ...
 

@@ -1,0 +1,115 @@
+"""A team's connections. They are saved through the pages' form, and so by its rules. No reply holds a secret."""
+
+import json
+from typing import Any
+
+from django.db import IntegrityError
+from django.http import HttpResponse
+from ninja import Router, Schema
+from pydantic import Field, StrictBool
+
+from chat.api.protocol import ApiError
+from chat.api.rest.calls import ApiRequest, Body
+from chat.api.rest.errors import invalid, or_refusal
+from chat.api.rest.graphs import TeamId, team_of
+from graphs import access
+from graphs.connections.views.form import KINDS, ConnectionForm
+from graphs.infra.database import in_database
+from graphs.models import Connection, MemberRole, Team
+
+router = Router(tags=["connections"])
+
+_IN_THE_FORM = {"address": "base_url"}
+_DEFAULTS = {"header": "Authorization", "timeout": 120}
+
+
+class NewConnection(Body):
+    """A field that is left out takes its default, except `key` and `headers`, which stay as they are stored."""
+
+    provider: str = Field(examples=["sql"], description=f"One of: {', '.join(KINDS)}")
+    address: str | None = Field(None, description="Left out, the provider's own")
+    key: str | None = Field(None, description="For `sql`, the password. Empty removes the stored one")
+    writable: StrictBool | None = Field(None, description="For `sql`: whether queries may change data")
+    header: str | None = Field(None, description="For `http`: the header that carries the key")
+    model: str | None = None
+    timeout: int | None = None
+    calls_at_once: int | None = None
+    protocol: str | None = None
+    prices: str | None = None
+    headers: dict[str, str] | None = Field(None, description="Secret, like the key. Empty removes the stored ones")
+    body_fields: dict[str, Any] | None = None
+
+
+class ConnectionView(Schema):
+    name: str
+    provider: str
+    address: str
+    has_key: bool
+    model: str
+    writable: bool
+
+
+class Connections(Schema):
+    connections: list[ConnectionView]
+
+
+@router.get("/connections", response=or_refusal(Connections))
+async def list_connections(request: ApiRequest, team: TeamId = None) -> Connections:
+    found = await in_database(lambda: list(_team(request, team).connections.all()))
+    return Connections(connections=list(map(_view_of, found)))
+
+
+@router.put("/connections/{name}", response=or_refusal(ConnectionView))
+async def put_connection(request: ApiRequest, name: str, new: NewConnection, team: TeamId = None) -> ConnectionView:
+    """Makes it, or replaces it. A stored key does not follow to another address, so send it again with one."""
+    try:
+        return await in_database(_store, request, team, name, new)
+    except IntegrityError:  # another request has just made it
+        return await in_database(_store, request, team, name, new)
+
+
+@router.delete("/connections/{name}", response=or_refusal(None, 204))
+async def delete_connection(request: ApiRequest, name: str, team: TeamId = None) -> HttpResponse:
+    await in_database(lambda: _team(request, team).connections.filter(name=name).delete())
+    return HttpResponse(status=204)
+
+
+def _team(request: ApiRequest, team_id: int | None) -> Team:
+    """On the pages too, only editors see a connection's address."""
+    return team_of(access.manager(request.auth), team_id, MemberRole.EDITOR)
+
+
+def _store(request: ApiRequest, team_id: int | None, name: str, new: NewConnection) -> ConnectionView:
+    team, user = _team(request, team_id), request.auth.user
+    if new.provider not in KINDS:
+        raise invalid("provider", f"It must be one of: {', '.join(KINDS)}.")
+    row = team.connections.filter(name=name).first() or Connection(team=team, provider=new.provider)
+    if row.provider != new.provider:
+        raise ApiError(409, f"That connection's provider is “{row.provider}”. Delete it first.", "conflict", "provider")
+    blank = ConnectionForm(instance=Connection(team=team, provider=new.provider), user=user)
+    given = new.model_dump(exclude={"provider"}, exclude_none=True)
+    if foreign := next((field for field in given if _IN_THE_FORM.get(field, field) not in blank.fields), None):
+        raise invalid(foreign, f"The provider “{new.provider}” has none.")
+    defaults = _DEFAULTS | {"base_url": blank.initial.get("base_url", "")}
+    form = ConnectionForm(defaults | _as_typed(given) | {"name": name}, instance=row, user=user)
+    for field, faults in form.errors.items():
+        raise invalid("address" if field == "base_url" else field.strip("_").removeprefix("all"), str(faults[0]))
+    form.store()
+    return _view_of(row)
+
+
+def _as_typed(given: dict[str, Any]) -> dict[str, Any]:
+    typed = {_IN_THE_FORM.get(field, field): value for field, value in given.items()}
+    if "headers" in given:
+        lines = [f"{name}: {value}" for name, value in given["headers"].items()]
+        if any(len(line.splitlines()) > 1 for line in lines):
+            raise invalid("headers", "A header holds a line break.")
+        typed |= {"headers": "\n".join(lines), "no_headers": not lines}
+    if given.get("body_fields") is not None:
+        typed["body_fields"] = json.dumps(given["body_fields"])
+    return typed | {"no_key": given.get("key") == ""}
+
+
+def _view_of(row: Connection) -> ConnectionView:
+    fields = {name: getattr(row, name) for name in ("name", "provider", "model", "writable")}
+    return ConnectionView(address=row.base_url, has_key=bool(row.sealed_key), **fields)

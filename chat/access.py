@@ -195,6 +195,34 @@ def runs_open_to(user: User | Expression) -> QuerySet[Run]:
     return rows.select_related("conversation__graph")
 
 
+def run_with_its_answer(user: User | None, run_id: UUID, conversation_id: str) -> Run:
+    """For its author, and for those who may review it. A visitor shows the conversation's id, as in the chat."""
+    if user and (
+        found := runs_open_to(user).filter(pk=run_id).first() or _under_review(user).filter(pk=run_id).first()
+    ):
+        return found
+    found = get_object_or_404(
+        Run.objects.select_related("conversation"), pk=run_id, conversation__origin=origins.PUBLIC.key
+    )
+    conversation = found.conversation
+    if conversation_id != str(conversation.pk) or not access.has_the_link_of(
+        conversation.linked_at, conversation.graph_id
+    ):
+        raise Http404
+    return found
+
+
+def attachment_for_token(token: ApiToken, attachment_id: UUID) -> Attachment:
+    """On the same terms as a run: no token reads a chat's files."""
+    found = attachment(token.user, attachment_id)
+    origin = origins.ORIGINS[found.origin]
+    if origin.is_a_chat or not (origin.is_a_trigger or found.user_id == token.user.pk):
+        raise Http404
+    if origin.is_a_trigger:
+        access.manager(token)
+    return found
+
+
 def run_for_token(token: ApiToken, run_id: object) -> Run:
     """No token reads a chat. One that only runs graphs reads only what its user's programs started."""
     found = get_object_or_404(runs_open_to(token.user), pk=run_id)

@@ -7,6 +7,8 @@ import json
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from django.conf import settings
+
 from chat.api.protocol import ApiError
 
 BODY_BYTES = 30_000_000
@@ -98,3 +100,9 @@ def event(value: object) -> str:
 
 def route_of(scope: Scope) -> str:
     return scope["path"].removeprefix(scope.get("root_path") or "")
+
+
+def site_of(scope: Scope) -> str:
+    """The server's address as this caller knows it, with no slash at its end."""
+    host = dict(scope["headers"]).get(b"host", b"localhost").decode("latin-1")
+    return settings.PUBLIC_URL or f"{scope.get('scheme', 'http')}://{host}{scope.get('root_path') or ''}"

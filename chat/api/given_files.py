@@ -11,7 +11,8 @@ from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
-from graphs.inputs.files import File, attach
+from graphs.inputs.attaching import attach
+from graphs.inputs.files import File
 from graphs.models.connections import common_reach
 from graphs.web.pages import fetch
 

@@ -29,7 +29,7 @@ class StorageQuota:
 
     def usage(self) -> tuple[int, int]:
         """The number of its files, and their bytes."""
-        totals = self._files().aggregate(count=Count("pk"), size=Sum("weight", default=0))
+        totals = self._files().aggregate(count=Count("pk", filter=Q(source=None)), size=Sum("weight", default=0))
         return totals["count"], totals["size"]
 
     def make_space(self, size: int, may_evict: bool = True) -> None:

@@ -49,6 +49,9 @@ class _NoPast:
     async def memory(self, key: str) -> list[Value]:
         return []
 
+    async def files(self) -> list[Value]:
+        return []
+
 
 class _HeldReplies:
     """Keeps the judge's replies unsaved until they prove usable. Later tests would get a bad one again."""

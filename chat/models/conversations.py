@@ -105,6 +105,7 @@ class Run(models.Model):
     stalls = models.PositiveSmallIntegerField(default=0)
     replaces = models.UUIDField(null=True)
     fallback = models.UUIDField(null=True)  # the last good answer that Retry replaced, on the way to this one
+    retries_failed_passes = models.BooleanField(default=False)  # it takes all else over from the run that it replaces
     request_digest = models.CharField(max_length=64, blank=True)  # the same for a client's retry of an API request
     failed_after_effect = models.BooleanField(default=False)  # it had acted on another system, and did not end well
     mail_due = models.BooleanField(default=False)  # it has begun to wait, and those who may answer are yet to be told
@@ -199,9 +200,9 @@ class MemoryRecord(models.Model):
 
 
 class Attachment(models.Model):
-    """A file that came with a message, or that a step fetched, and what was read from it."""
+    """A file that came with a message, or that a step fetched or made, and what was read from it."""
 
-    CONTENTS = ("text", "picture", "unread_pages")  # the large fields
+    CONTENTS = ("text", "picture", "unread_pages", "derived")  # the large fields
 
     id = models.UUIDField(primary_key=True, default=uuid4)
     # Where it was brought, and by whom. Only runs with the same values here can read it.
@@ -220,6 +221,9 @@ class Attachment(models.Model):
     picture = models.BinaryField(default=b"")  # as a model is given it
     picture_type = models.CharField(max_length=20, blank=True)
     unread_pages = models.BinaryField(default=b"")  # of a scan. MessagePack: each page's number, and its JPEG
+    is_outline = models.BooleanField(default=False)  # `text` has only a long sheet's columns, size and first rows
+    derived = ExactJson(default=dict)  # a sheet's tables, or the files of a ZIP: see `FileStore.keep_derived`
+    source = models.UUIDField(null=True, db_index=True)  # the attachment that this one is such a part of
     used_at = models.DateTimeField(default=timezone.now)
 
 

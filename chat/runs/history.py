@@ -14,6 +14,7 @@ from graphs.engine.run import Past
 from graphs.engine.values import Value
 from graphs.infra.database import in_database
 from graphs.infra.prepared import Prepared
+from graphs.inputs.files import is_file
 from graphs.providers.messages import user_message
 
 
@@ -31,6 +32,7 @@ _TURNS = Prepared(
     UUIDField,
     IntegerField,
 )
+_FILES = Prepared(lambda *before: _earlier(*before).values_list("files", "variables"), UUIDField, IntegerField)
 _RECORDS = Prepared(
     lambda key, *before: (
         MemoryRecord.objects.filter(run__in=_earlier(*before), key=key).order_by("pk").values("run", "record")
@@ -68,6 +70,12 @@ class StoredPast:
         records = await in_database(_RECORDS.tuples, key, *self._before) if self._before else []
         return [record for _run, record in records]
 
+    async def files(self) -> list[Value]:
+        if not self._before:
+            return []
+        sent = await in_database(_FILES.tuples, *self._before)
+        return [file for files, variables in sent for file in (*filter(is_file, variables.values()), *files)]
+
 
 class GivenPast:
     """The earlier messages of an API request. They are the history, and what every memory holds."""
@@ -89,6 +97,9 @@ class GivenPast:
                 turns.append([])
             turns[-1].append(message)
         return [*({"system": text} for text in instructions), *({"messages": turn} for turn in turns)]
+
+    async def files(self) -> list[Value]:
+        return [file for message in self._messages for file in message.get("files", ())]
 
 
 def _is_stored_apart(key: str) -> bool:

@@ -18,6 +18,11 @@ class RunResult:
     value: Value  # of an answer that is a single delivery
     error: str | None
     remarks: list[str]
+    files: list[dict[str, Value]]
+
+    def files_for_a_program(self, site: str) -> list[dict[str, Value]]:
+        """Each at the address where a token fetches it. `site` is the server's address, with no slash at its end."""
+        return [file | {"url": f"{site}/api/files/{file['id']}"} for file in self.files]
 
 
 def result_of(transcript: Transcript, shows_errors: bool) -> RunResult:
@@ -25,4 +30,4 @@ def result_of(transcript: Transcript, shows_errors: bool) -> RunResult:
     answer = transcript.whole_answer if transcript.finished else ""
     error = transcript.error if shows_errors else transcript.error and str(HIDDEN_ERROR)
     remarks = transcript.remarks.sentences(transcript.status, transcript.answer, transcript.reached_exit, shows_errors)
-    return RunResult(transcript.status, answer, transcript.value, error or None, remarks)
+    return RunResult(transcript.status, answer, transcript.value, error or None, remarks, transcript.files)

@@ -35,7 +35,7 @@ async def files_for(step: Step, rendered: dict[str, str]) -> list[File]:
         if _has_pictures_for(file, rendered) or file not in left_to_templates
     ]
     nearby = _files_in([step.input, *step.scheduler.variables.values(), *names.get("steps", {}).values()])
-    of_message = {file["id"] for file in step.run.question.files}
+    of_message = {file["id"] for file in step.run.files or step.run.question.files}
     pictures = [
         file if _is_picture(file) else _only_pictures_of(file)
         for file in nearby

@@ -12,7 +12,8 @@ from graphs.agents.mcp_server import Server
 from graphs.engine.phrases import Failure, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.inputs.files import FILES_PER_MESSAGE, File, read_attachment
+from graphs.inputs.attaching import read_attachment
+from graphs.inputs.files import FILES_PER_MESSAGE, File
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.tools import Arguments, Tool, WithPictures, one_string
 

@@ -100,12 +100,19 @@ class _Asking:
     async def _from(self, model: Model) -> KeptReply:
         """A model that writes nothing is asked once more. Silence may be its task, but reasoning alone is a fault."""
         step, prompt = self.step, self.prompt
-        earlier = [await contents.opened(step, turn) for turn in prompt.earlier]
-        opened = replace(prompt, earlier=earlier, current=await contents.opened(step, prompt.current))
+        opener = contents.Opener(step, 0 if prompt.shortens_sheets else model.room.in_bytes(model.max_tokens) / 2)
+        earlier = [await opener.opened(turn) for turn in prompt.earlier]
+        opened = replace(prompt, earlier=earlier, current=await opener.opened(prompt.current))
         fitting = Fitting(step, model, opened, self.reader)
         request = replace(self.request, model=model.name, reasoning=model.reasoning)
         request = replace(request, temperature=model.temperature, max_tokens=model.max_tokens)
-        exchange = await self._within_the_context(model, fitting, request)
+        try:
+            exchange = await self._within_the_context(model, fitting, request, may_shorten=not opener.could_shorten)
+        except ContextOverflow:
+            if not opener.could_shorten or (self.listener and self.listener.has_output):
+                raise
+            prompt.shortens_sheets = True  # before any turn is left out
+            return await self._from(model)
         if request.forbids_calls and last_step.calls_anyway(exchange):
             step.note(_("The model called a tool when it had to answer, so it was asked once more, with no tools."))
             exchange = await self._within_the_context(model, fitting, request, shows_tools=False)
@@ -128,7 +135,7 @@ class _Asking:
         return KeptReply(exchange.reply, exchange.written, turns, set_aside, dict(model.room.measured))
 
     async def _within_the_context(
-        self, model: Model, fitting: Fitting, asked: ChatRequest, shows_tools: bool = True
+        self, model: Model, fitting: Fitting, asked: ChatRequest, shows_tools: bool = True, may_shorten: bool = True
     ) -> ModelExchange:
         """Shortens the request for as long as the model finds it too long."""
         was_cut = False
@@ -140,7 +147,7 @@ class _Asking:
             try:
                 exchange = await self._call(model, request, listener, fitting.newly_set_aside)
             except ContextOverflow as overflow:
-                if listener.has_output or not await fitting.shorten(asked, overflow.context_size):
+                if listener.has_output or not (may_shorten and await fitting.shorten(asked, overflow.context_size)):
                     raise
             else:
                 fitting.note_accepted(exchange.reply)

@@ -20,6 +20,7 @@ class Prompt:
     set_aside: SetAside = field(default_factory=SetAside)
     results: Results = field(default_factory=Results, compare=False)
     instructing_tools: set[str] = field(default_factory=set)  # their results are instructions, and are never set aside
+    shortens_sheets: bool = False  # a request with whole sheets has been too long
 
     def turn_to_remember(self) -> list[Message]:
         """A call needs its result, but no step's error enters memory."""

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from graphs.engine.declaration import EVENT, Outputs, Role
 from graphs.engine.events import OfPart, PartEnded, PartEvent
+from graphs.engine.file_values import files_in, is_only_files, with_names_for_files
 from graphs.engine.frames import Frame, shared_depth
 from graphs.engine.plan import PlannedNode, Wire
 from graphs.engine.values import Value, as_text
@@ -35,6 +36,7 @@ class Part:
         self.shown = False
         self.text: str | None = None
         self.value: Value = None
+        self.files: list[dict[str, Value]] = []
         self.cut = False
 
     def add(self, text: str) -> None:
@@ -48,7 +50,12 @@ class Part:
         self.tokens = []
 
     def finish(self, value: Value, cut: bool = False) -> None:
-        text, so_far = as_text(value), "".join(self.tokens)
+        self.files = files_in(value)
+        if is_only_files(value):
+            text = "\n".join(file["name"] for file in self.files)
+        else:
+            text = as_text(with_names_for_files(value) if self.files else value)
+        so_far = "".join(self.tokens)
         if not text.startswith(so_far):
             self.take_back()
         elif so_far and text != so_far:
@@ -67,8 +74,10 @@ class Part:
         if self.shown and self.text is not None:
             self.tokens = []
             event: PartEnded = {"event": "part", **self.header, "text": self.text, "cut": self.cut}
-            if self.value and isinstance(self.value, dict | list):
+            if self.value and isinstance(self.value, dict | list) and not is_only_files(self.value):
                 event["is_json"] = True
+            if self.files:
+                event["files"] = self.files
             self.emit(event)
 
 

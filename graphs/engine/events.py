@@ -63,6 +63,12 @@ class Gave(OfStep):
     outputs: dict[str, Value]
 
 
+class PassFailed(OfStep):
+    """Of a For each. Its `at` is that of the pass, as in `each[2]`."""
+
+    event: Literal["pass_failed"]
+
+
 class Note(OfStep):
     """A remark for the trace."""
 
@@ -96,6 +102,7 @@ class Waiting(OfStep):
     text: str
     progress: float | None
     queued: NotRequired[bool]  # it waits for its turn at a connection
+    count: NotRequired[list[int]]  # the items that are done, and all the items. A chat page shows this too
 
 
 class ModelCall(OfStep):
@@ -137,7 +144,7 @@ class ToolReturned(OfStep):
 
 
 class FilesMade(OfStep):
-    """Pictures that a tool has given. They are part of the message, also for a reader who is shown no tool calls."""
+    """Files from a tool or a called graph. They are part of the message, also for a reader who sees no tool calls."""
 
     event: Literal["files_made"]
     call: str  # the tool call's id, with a suffix
@@ -210,6 +217,7 @@ class PartEnded(OfPart):
     text: str
     cut: bool
     is_json: NotRequired[bool]  # the text is that of an object or a list
+    files: NotRequired[list[dict[str, Value]]]  # those in its value. The text has their names in their place
 
 
 class PartReset(TypedDict):
@@ -224,6 +232,7 @@ class RunFinished(TypedDict):
     value: NotRequired[Value]  # if the answer is a single delivery, that delivery's
     error: str | None
     remarks: list[str]  # the sentences that the chat shows under the answer
+    files: list[dict[str, Value]]  # those that the chat offers
     reached_exit: bool
     time: float
 
@@ -231,7 +240,9 @@ class RunFinished(TypedDict):
 PartEvent = Token | PartEnded | PartReset
 StepEvent = NodeStarted | NodeFinished | NodeFailed | NodeSkipped | NodeStopped
 WorkEvent = Note | Waiting | ModelCall | ToolCalled | ToolReturned | ApprovalAsked | ApprovalGiven | EffectBegun | Kept
-Event = StepEvent | Gave | StateSet | WorkEvent | FilesMade | ToolShown | PartEvent | RunPaused | RunFinished
+Event = (
+    StepEvent | Gave | PassFailed | StateSet | WorkEvent | FilesMade | ToolShown | PartEvent | RunPaused | RunFinished
+)
 Emit = Callable[[Event], None]
 
 
@@ -248,6 +259,7 @@ def failed_ending(error: str) -> RunFinished:
         "answer": "",
         "error": error,
         "remarks": [],
+        "files": [],
         "reached_exit": False,
         "time": 0,
     }

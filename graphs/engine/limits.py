@@ -13,5 +13,6 @@ VALUE_NESTING = 500
 RUN_CHARS = 200_000_000
 STEPS_PER_RUN = 100_000
 MODEL_CALLS_PER_RUN = 1_000
+MODEL_CALLS_PER_FILE = 3  # more for each attachment, since a ZIP may hold as many files as a run has calls
 RUN_SECONDS = 3_600
 CALL_DEPTH = 10

@@ -3,7 +3,7 @@
 import keyword
 from typing import NamedTuple
 
-RUN_NAMES = ("message", "vars", "files", "state", "steps", "user", "now")
+RUN_NAMES = ("message", "vars", "files", "all_files", "state", "steps", "user", "now")
 # These hold further names, of which a step is given only those that it reads.
 GROUPS = ("vars", "state", "steps")
 

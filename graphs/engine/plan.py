@@ -144,5 +144,9 @@ class Plan:
         return any(node.unchecked for node in self.nodes.values())
 
     @property
+    def reads_all_files(self) -> bool:
+        return any(("all_files", None) in node.reads for node in self.nodes.values())
+
+    @property
     def entry(self) -> PlannedNode | None:
         return next((node for node in self.nodes.values() if node.role is Role.ENTRY), None)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 
 from graphs.engine.events import Event, NodeFailed, NodeFinished
+from graphs.engine.offered_files import OfferedFiles
 from graphs.engine.remarks import Remarks
 from graphs.engine.state import GraphState
 from graphs.engine.unfinished import CallLog
@@ -12,6 +13,7 @@ from graphs.engine.values import Value
 # Events that a run reports once, with the field that tells one from another.
 _ONCE = {
     "gave": "at",
+    "pass_failed": "at",
     "node_started": "at",
     "node_finished": "at",
     "node_failed": "at",
@@ -45,6 +47,7 @@ class Replay:
         self.effects: set[str] = set()
         self.calls = CallLog()
         self.remarks = Remarks()
+        self.offered = OfferedFiles()
         self.at_rest = False  # the run had done all that it could without a person's answer
         self.time = 0.0
         self.reported: set[tuple[str, Value]] = set()
@@ -63,6 +66,7 @@ class Replay:
         self.time = fields.get("time", self.time)
         self.calls.take(event)
         self.remarks.take(event)
+        self.offered.take(event)
         self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))

@@ -34,6 +34,9 @@ class Past(Protocol):
 
     async def memory(self, key: str) -> list[Value]: ...
 
+    async def files(self) -> list[Value]:
+        """References to the files that came with its messages, oldest first."""
+
 
 class EvaluationContext(Protocol):
     """What a test adds to a run."""
@@ -95,6 +98,7 @@ class Run:
         self.plan = plan
         self.question = question
         self.files: list[Value] = []  # the attachments with their text, once the entry has opened them
+        self.all_files: list[Value] = []  # the same for the whole conversation, if a step reads them
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
         self.durability = durability
@@ -145,6 +149,7 @@ class Run:
             "answer": joined(parts),
             "error": error,
             "remarks": self.replay.remarks.sentences(status, joined(parts), top.delivery.reached_exit),
+            "files": self.replay.offered.files,
             "reached_exit": top.delivery.reached_exit,
             "time": self.clock(),
         }
@@ -159,6 +164,7 @@ class Run:
         if self._emit and not (self.replay.reported and self.replay.repeats(event)):
             self.replay.calls.take(event)
             self.replay.remarks.take(event)
+            self.replay.offered.take(event)
             self._emit(event)
 
     async def commit_results(self, always: bool = False) -> None:
@@ -211,8 +217,7 @@ class Run:
 
     def count_model_call(self) -> None:
         self._model_calls += 1
-        if self._model_calls > limits.MODEL_CALLS_PER_RUN:
-            limit = limits.MODEL_CALLS_PER_RUN
+        if self._model_calls > (limit := limits.MODEL_CALLS_PER_RUN + limits.MODEL_CALLS_PER_FILE * len(self.files)):
             raise LimitReached(_("The run reached its limit of %(limit)s model calls.", limit=limit))
 
     def _answer_to_remember(self, delivery: Delivery, status: Status) -> str:

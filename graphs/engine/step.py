@@ -13,6 +13,7 @@ from graphs.engine.events import (
     ApprovalAsked,
     ApprovalGiven,
     Event,
+    FilesMade,
     Form,
     NodeStarted,
     OfStep,
@@ -197,6 +198,20 @@ class Step:
             "order": action.order,
         }
         if self.run.held_calls.hold_if_gated(self.owner, action.id):
+            event["held"] = True
+        self.emit(event)
+
+    def offer(self, action: Action, files: list[dict[str, Value]]) -> None:
+        """Shows files in the message. Like a tool call, they stay out for as long as a gate keeps the answer out."""
+        key = f"{action.id}:files"
+        event: FilesMade = {
+            "event": "files_made",
+            **self.stamp(),
+            "call": key,
+            "files": files,
+            "order": [*action.order, 0],
+        }
+        if self.run.held_calls.hold_if_gated(self.owner, key):
             event["held"] = True
         self.emit(event)
 
@@ -483,7 +498,15 @@ class Step:
                 self._pass_on(sources)
             else:
                 owner._consult(sources, failed)
-        return answer[0].value if as_value and len(answer) == 1 else joined(answer)
+        if as_value and len(answer) == 1:
+            return answer[0].value
+        # Text has only the names of files, so they are offered where that text is a tool's result or the answer.
+        is_shown = not stream_to or any(
+            wire.target.role.is_sink for wire in self.node.wires_out if wire.from_value_port
+        )
+        if is_shown and (files := [file for part in answer for file in part.files]):
+            self.offer(action, files)
+        return joined(answer)
 
     def _consult(self, sources: list[str], failed: bool) -> None:
         self._derivation.consulted += sources

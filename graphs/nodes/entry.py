@@ -4,10 +4,9 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Rows, Text
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
+from graphs.inputs import opening
 from graphs.inputs.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
-from graphs.inputs.files import with_text
 from graphs.nodes.stray_variables import remark_on_stray_variables
-from graphs.nodes.support.services import services_of
 
 SCOPES = {
     "conversation": _("Lasts for the conversation"),
@@ -36,10 +35,12 @@ async def run(step: Step) -> Outputs:
 
 async def _open_files(step: Step) -> None:
     if step.run.question.files and not step.run.files:
-        step.run.files = [await with_text(step, services_of(step).files, file) for file in step.run.question.files]
+        step.run.files = await opening.of_the_message(step)
+    if not step.run.all_files and step.scheduler.plan.reads_all_files:
+        step.run.all_files = await opening.of_the_conversation(step)
     values = step.scheduler.variables
     for name in names_of_files(step.settings["variables"]):
-        values[name] = await with_text(step, services_of(step).files, values[name], True) if values[name] else None
+        values[name] = await opening.of_a_variable(step, values[name]) if values[name] else None
 
 
 NODE = NodeType(

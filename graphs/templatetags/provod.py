@@ -108,8 +108,10 @@ def absolute(context: template.RequestContext, route: str, *arguments: object) -
 
 
 @register.simple_tag
-def attachment_limits() -> dict[str, int]:
-    return {"bytes": files.FILE_BYTES, "count": files.FILES_PER_MESSAGE}
+def attachment_limits() -> dict[str, object]:
+    bulk: dict[str, object] = {"suffixes": " ".join(files.BULK_SUFFIXES), "bytes": files.BULK_FILE_BYTES}
+    bulk["too_large"] = too_large(files.BULK_FILE_BYTES).sentence
+    return {"bytes": files.FILE_BYTES, "count": files.FILES_PER_MESSAGE, "bulk": bulk}
 
 
 @register.simple_tag

@@ -1,6 +1,8 @@
 """The surroundings of a graph that runs from a file, with no server."""
 
+import os
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
@@ -11,7 +13,8 @@ from graphs.engine.planner import make_plan
 from graphs.engine.problems import Problem
 from graphs.engine.run import Outcome
 from graphs.engine.values import Value
-from graphs.inputs import files
+from graphs.inputs.attaching import attach
+from graphs.inputs.files import File, content_of, most_bytes_of
 from graphs.nodes import references
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.providers.addresses import Reach
@@ -45,10 +48,24 @@ class FileServices(TeamServices):
     async def attach(self, path: Path) -> Value:
         try:
             with path.open("rb") as file:
-                content = file.read(files.FILE_BYTES + 1)
+                content = file.read(most_bytes_of(path.name) + 1)
         except OSError as error:
             raise Failure(f"{path}: {error.strerror}.") from None
-        return await files.attach(self.files, path.name, content)
+        return await attach(self.files, path.name, content)
+
+    async def save(self, file: File, folder: Path | None) -> File:
+        """The file with the `url` at which it now is, if any. One that is there already is never replaced."""
+        if not folder:
+            return file | {"url": None}
+        content, wanted = await content_of(self.files, file), Path(Path(file["name"]).name or "file")
+        names = (wanted.with_stem(f"{wanted.stem} ({number})") if number > 1 else wanted for number in count(1))
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            path = next(folder / name for name in names if not os.path.lexists(folder / name))
+            path.write_bytes(content)
+        except OSError as error:
+            raise Failure(f"{folder}: {error.strerror}.") from None
+        return file | {"url": path.resolve().as_uri()}
 
     async def reach(self) -> Reach:
         return await super().reach() if self.team_id else Reach(tuple(settings.ALLOWED_NETWORKS))
@@ -80,6 +97,10 @@ class PastInMemory:
     def __init__(self) -> None:
         self._history: list[dict[str, Value]] = []
         self._memory: dict[str, list[Value]] = {}
+        self._files: list[Value] = []
+
+    async def files(self) -> list[Value]:
+        return list(self._files)
 
     async def history(self) -> list[dict[str, Value]]:
         return list(self._history)
@@ -88,6 +109,7 @@ class PastInMemory:
         return self._memory.get(key, [])
 
     def add(self, message: str, outcome: Outcome, attached: Sequence[Value] = ()) -> None:
+        self._files += attached
         if outcome.remembered_answer:
             self._history += [
                 user_message(message, attached),

@@ -155,7 +155,7 @@ async def test_a_client_that_saw_what_a_crash_has_lost_starts_again(program, pro
     provider.script("lost", Pause())
     provider.script("new")
     run_id = UUID((await program.do(f"{await program.deploy()}/runs", message="hi"))["id"])
-    async with aclosing(event_stream.stream(run_id, "", None, False)) as lines:
+    async with aclosing(event_stream.stream(run_id, "", None, False, "")) as lines:
         while "lost" not in (seen := await anext(lines)):
             pass
     executor.current.abandon(run_id)

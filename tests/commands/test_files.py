@@ -133,3 +133,11 @@ def test_evaluate_fails_for_a_failed_case_and_says_which(provod, save):
     assert provod("evaluate", graph, save(b"message\none", "good.csv"))[:2] == (0, "1 passed, 0 failed.\n")
     with pytest.raises(CommandError, match=r"empty\.csv: The file is empty"):
         provod("evaluate", graph, save(b"", "empty.csv"))
+
+
+def test_run_saves_the_files_and_replaces_none(provod, save, tmp_path):
+    graph = save(document("start.output>it.input it.output>out.input", it=node("write_file", name="a.md")))
+    status, output, _errors = provod("run", graph, "one", "two", "--out", tmp_path / "out", "--json")
+    assert {path.name: path.read_text() for path in (tmp_path / "out").iterdir()} == {"a.md": "one", "a (2).md": "two"}
+    assert (status, json.loads(output.splitlines()[-1])["files"][0]["url"]) == (0, (tmp_path / "out/a (2).md").as_uri())
+    assert "To save a.md, give --out FOLDER." in provod("run", graph, "one")[2]

@@ -5,7 +5,7 @@ from anthropic.types import MessageParam
 from openai.types.chat import ChatCompletionMessageParam
 from openai.types.responses import EasyInputMessageParam
 
-from graphs.inputs.files import attach
+from graphs.inputs.attaching import attach
 from graphs.providers.messages import ChatRequest, Picture
 from graphs.providers.presets import Accepts
 from graphs.providers.protocols import PROTOCOLS

@@ -2,7 +2,7 @@
 
 import pytest
 
-from graphs.inputs import files
+from graphs.inputs import attaching
 from tests.documents.pages import drawn, photographed
 from tests.knowledge.files import pdf
 from tests.support.graphs import node
@@ -10,7 +10,9 @@ from tests.support.running import Talk
 
 
 async def say(talk, **contents):
-    attached = [await files.attach(talk.world.files, name.replace("_", "."), each) for name, each in contents.items()]
+    attached = [
+        await attaching.attach(talk.world.files, name.replace("_", "."), each) for name, each in contents.items()
+    ]
     return await talk.say("Look", files=attached)
 
 
@@ -42,6 +44,6 @@ async def test_a_page_that_was_not_read_goes_as_a_picture_unless_the_model_gets_
 
 @pytest.mark.parametrize(("rows", "is_read"), [(110, True), (140, False)])
 async def test_a_table_counts_towards_the_limit_as_it_was_saved(monkeypatch, rows, is_read):
-    monkeypatch.setattr(files, "TEXT_CHARS", 1_000)
-    whole = await files.read_attachment("stock.csv", b"a,b,c,d\n" + b"1,2,3,4\n" * rows)
-    assert (bool(whole.text), "more than 1000 characters" in whole.caution) == (is_read, not is_read)
+    monkeypatch.setattr(attaching, "TEXT_CHARS", 1_000)
+    whole = await attaching.read_attachment("stock.csv", b"a,b,c,d\n" + b"1,2,3,4\n" * rows)
+    assert (whole.text.count("| 1 | 2 | 3 | 4 |"), whole.is_outline) == (rows * is_read, not is_read)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from graphs.inputs.files import attach
+from graphs.inputs.attaching import attach
 from graphs.providers.connection import Connection
 from tests.knowledge.files import picture
 from tests.support.graphs import CHAT

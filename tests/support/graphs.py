@@ -13,7 +13,7 @@ _USUAL = {
 }
 
 
-def node(kind, **settings):
+def node(kind, /, **settings):
     return {"type": kind, "settings": settings}
 
 

@@ -48,6 +48,7 @@ class World:
     connections: dict = field(default_factory=dict)
     services: dict = field(default_factory=dict)
     stdio: dict = field(default_factory=dict)
+    databases: dict = field(default_factory=dict)
     passages: dict = field(default_factory=dict)
     allowed: Reach = LOOPBACK
     files: FilesInMemory = field(default_factory=FilesInMemory)
@@ -60,6 +61,9 @@ class World:
 
     async def search_engine(self, name):
         return _named(self.connections, name)
+
+    async def database(self, name):
+        return _named(self.databases, name)
 
     async def stdio_server(self, name):
         return _named(self.stdio, name)
@@ -156,6 +160,9 @@ class Talk:
 
     async def history(self):
         return list(self.messages)
+
+    async def files(self):
+        return [file for message in self.messages for file in message.get("files", ())]
 
     async def memory(self, key):
         return [record for owner, record in self.records if owner == key]

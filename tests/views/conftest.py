@@ -5,7 +5,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from chat.evaluations.spec import Spec
-from chat.journal import packing
+from chat.journal import packing, stored_transcript
+from chat.journal.transcript import Item, Transcript
 from chat.models import Conversation, Run
 from graphs import models
 from graphs.editing import library
@@ -39,7 +40,9 @@ def world(transactional_db, provider, settings):
     launches.publish(graph, owner)
     models.Publication.objects.update(link="open")
     conversation = Conversation.objects.create(graph=graph, user=owner)
-    run = Run.objects.create(conversation=conversation, version=graph.versions.get(), question="Hi")
+    run = Run.objects.create(
+        conversation=conversation, version=graph.versions.get(), question="Hi", reply=with_a_table()
+    )
     step = {"node": "text", "at": "text", "time": 0}
     finished = {"event": "node_finished", **step, "output": "", "fired": ["output"]}
     run.journal.create(first=0, packed=packing.pack([finished]).events)
@@ -75,6 +78,9 @@ def world(transactional_db, provider, settings):
         "attachment_id": conversation.attachments.create(
             graph=graph, origin="draft", user=owner, name="a.txt", size=1, weight=1, digest="0"
         ).pk,
+        "file_id": fired.conversation.attachments.create(
+            graph=graph, origin="webhook", user=owner, name="a.txt", size=1, weight=1, digest="0"
+        ).pk,
         "invitation_id": invitation.pk,
         "secret": invitation.secret,
         "user_id": people["viewer"].pk,
@@ -91,6 +97,11 @@ def world(transactional_db, provider, settings):
     return SimpleNamespace(
         people=people, arguments=arguments, deleted=deleted, graph=graph, trigger=trigger, fired=fired
     )
+
+
+def with_a_table():
+    table = Item("table", "answer", "", [0], ['[{"a": 1}]'], done=True, is_json=True)
+    return stored_transcript.write(Transcript({"table": table}))
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ EXPECTED = {
     ("POST", CHAT): "team_leave published_delete published_attach published_facts",
     ("GET", VIEWER_WITHIN): "knowledge knowledge_search knowledge_source document document_original site",
     ("POST", ANYONE): "public_attach public_facts",
-    ("GET", KEEPER): "attachment",
+    ("GET", KEEPER): "attachment table_download",
     ("GET", EDITOR_WITHIN): "connection site_new",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
     "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete",
@@ -92,7 +92,11 @@ def answer_to(world, name, method, person, expected):
     if name == "edit":
         response = client.post(url, json.dumps({"op": "arrange"}), "text/plain")
     else:
-        response = client.generic("GET", f"{url}?at=text&name=a.txt") if method == "GET" else client.post(url, data)
+        response = (
+            client.generic("GET", f"{url}?at=text&name=a.txt&form=csv&part=table")
+            if method == "GET"
+            else client.post(url, data)
+        )
     if response.status_code == 302 and "?next=" in response.url:
         return LOGIN
     return OK if response.status_code in (200, 204, 302, 422) else response.status_code
@@ -151,6 +155,10 @@ API = {
     "post /runs/{run_id}/answers": (TRIGGERED, False),
     "post /runs/{run_id}/feedback": (TRIGGERED, False),
     "post /runs/{run_id}/stop": (TRIGGERED, False),
+    "get /files/{file_id}": (TRIGGERED, False),
+    "get /connections": (EDITOR, False),
+    "put /connections/{name}": (EDITOR, False),
+    "delete /connections/{name}": (EDITOR, False),
     "get /knowledge/{name}": (VIEWER, False),
     "put /knowledge/{name}/files/{filename}": (EDITOR, False),
     "patch /knowledge/{name}/files/{filename}": (EDITOR, False),
@@ -171,6 +179,7 @@ API = {
 BODIES = {"runs": {"message": ""}, "answers": {"ask": "a#1"}, "triggers": {"kind": "webhook"}}
 BODIES |= {"pages": {"url": ""}, "search": {"query": "a"}, "feedback": {"good": True}}
 BODIES |= {"sites": {"url": ""}, "read": {"files": []}, "b.txt": {"labels": []}}
+BODIES |= {"Documents": {"provider": "sql"}}
 
 
 def test_every_route_of_the_api_has_an_expectation():

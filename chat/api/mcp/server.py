@@ -19,7 +19,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from chat import access as chat_access
 from chat import origins, runs
 from chat.api import given_files, protocol
-from chat.api.exchange import HttpExchange, Receive, Scope
+from chat.api.exchange import HttpExchange, Receive, Scope, site_of
 from chat.api.mcp.graphs_as_tools import tool_named, tools_of
 from chat.attachments.store import StoredFiles
 from chat.journal import stored_transcript
@@ -44,7 +44,8 @@ async def application(scope: Scope, receive: Receive, send: Any) -> None:
         return await exchange.fail(protocol.too_many_requests())
     if not (user := await in_database(access.user_by_token, exchange.token)):
         return await exchange.fail(protocol.unknown_token())
-    server = Server("Provod", on_list_tools=partial(_list_tools, user), on_call_tool=partial(_call_tool, user))
+    call_tool = partial(_call_tool, user, site_of(scope))
+    server = Server("Provod", on_list_tools=partial(_list_tools, user), on_call_tool=call_tool)
     manager = StreamableHTTPSessionManager(server, stateless=True)
     async with manager.run():
         return await manager.handle_request(scope, receive, exchange.send_to_any_site)
@@ -58,7 +59,7 @@ async def _list_tools(user: User, context: Any, asked: Any) -> types.ListToolsRe
     return types.ListToolsResult(tools=tools)
 
 
-async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
+async def _call_tool(user: User, site: str, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
     run_id = uuid4()
 
     try:
@@ -72,7 +73,7 @@ async def _call_tool(user: User, context: Any, call: types.CallToolRequestParams
         with anyio.CancelScope(shield=True):
             await in_transaction(runs.stop_run, run_id)  # nobody would get its answer
         raise
-    return await in_database(_outcome, user, run_id)
+    return await in_database(_outcome, user, run_id, site)
 
 
 async def _submit(user: User, call: types.CallToolRequestParams, run_id: UUID) -> None:
@@ -110,14 +111,19 @@ async def _report_until_it_ends(run_id: UUID, session: Any) -> None:
             await report("It waits for your answer, in Provod's inbox.")
 
 
-def _outcome(user: User, run_id: UUID) -> types.CallToolResult:
+def _outcome(user: User, run_id: UUID, site: str) -> types.CallToolResult:
     if not (run := chat_access.runs_open_to(user).filter(pk=run_id).first()):
         return _result("The graph is no longer there, or you have lost access to it.", is_error=True)
     shows_errors = chat_access.may_read_errors(user, run.conversation.graph_id)
     result = result_of(stored_transcript.read(run.reply), shows_errors)
     if result.status == "ok":
         value = json.loads(storable(as_text(result.value))) if isinstance(result.value, dict) else None
-        return _result(result.answer, result.remarks, structured_content=value)
+        answer = _result(result.answer, result.remarks, structured_content=value)
+        answer.content += [
+            types.ResourceLink(uri=file["url"], name=file["name"], mime_type=file["type"], size=file["size"])
+            for file in result.files_for_a_program(site)
+        ]
+        return answer
     told = protocol.with_reference(result.error, run.reference) if result.error else "The run was stopped."
     return _result(told, result.remarks, is_error=True)
 

@@ -15,7 +15,7 @@ from django.http import Http404
 from chat import origins, runs
 from chat.access import Grant, published_grant
 from chat.api import given_files, protocol
-from chat.api.exchange import HttpExchange, Receive, Scope, Send, event, route_of
+from chat.api.exchange import HttpExchange, Receive, Scope, Send, event, route_of, site_of
 from chat.api.openai import graphs_as_models, repeats
 from chat.api.openai.deltas import Deltas
 from chat.api.protocol import ApiError
@@ -178,10 +178,12 @@ async def _answer(
     result = result_of(transcript, shows_errors)
     if result.status != "ok":
         raise repeats.failure(run, result, followed.had_effect)
-    remarks = {"remarks": result.remarks} if result.remarks else {}  # the protocol has no field for them
+    # The protocol has no fields for these.
+    more = {"remarks": result.remarks, "files": result.files_for_a_program(site_of(exchange.scope))}
+    more = {name: value for name, value in more.items() if value}
     usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
     if request.stream:
-        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}], **remarks)
+        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}], **more)
         await exchange.write(
             f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
         )
@@ -190,7 +192,7 @@ async def _answer(
             {"reasoning_content": reasoning} if reasoning else {}
         )
         choice = {"index": 0, "message": message, "finish_reason": followed.finish_reason}
-        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage, **remarks})
+        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage, **more})
 
 
 @dataclass

@@ -19,6 +19,7 @@ class ApiRequest(HttpRequest):
     """A request whose token has been accepted."""
 
     auth: ApiToken
+    scope: dict[str, Any]
 
 
 class TokenAuth(HttpBearer):

@@ -37,7 +37,7 @@ def is_an_id(text: str) -> bool:
 
 
 async def stream(
-    run_id: UUID, last_id: str, visible: Visibility | None, shows_workings: bool
+    run_id: UUID, last_id: str, visible: Visibility | None, shows_workings: bool, site: str
 ) -> AsyncGenerator[str, None]:
     """With nothing `visible`, as for somebody who may only chat, it shows what a chat page does."""
     while True:
@@ -55,7 +55,7 @@ async def stream(
                 has_ended = is_snapshot and bool(ids) and ids[-1].endswith(FINAL)
                 for last_id, event in new:
                     if event["event"] == "run_finished":
-                        shown = await in_database(_stored_ending, run_id, visible is not None)
+                        shown = await in_database(_stored_ending, run_id, visible is not None, site)
                     else:
                         shown = _as_shown(event, visible, shows_workings)
                     if shown and not (has_ended and event["event"] in TRANSIENT):
@@ -92,14 +92,15 @@ async def while_allowed(
             yield message
 
 
-def _stored_ending(run_id: UUID, shows_errors: bool) -> Any:
+def _stored_ending(run_id: UUID, shows_errors: bool, site: str) -> Any:
     """The event `run_finished`, with the run's result as this reader is shown it. None if the run has been deleted."""
     if not (run := Run.objects.filter(pk=run_id).only("status", "reply").first()):
         return None
     transcript = stored_transcript.read(run.reply)
     transcript.status = run.status  # one that was stopped in order to be deleted has no reply
-    result = vars(result_of(transcript, shows_errors))
-    return {"event": "run_finished", **result, "reached_exit": transcript.reached_exit, "time": transcript.ms}
+    result = result_of(transcript, shows_errors)
+    fields = vars(result) | {"files": result.files_for_a_program(site)}
+    return {"event": "run_finished", **fields, "reached_exit": transcript.reached_exit, "time": transcript.ms}
 
 
 def _as_shown(event: Event, visible: Visibility | None, shows_workings: bool) -> Any:

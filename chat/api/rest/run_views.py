@@ -9,6 +9,7 @@ from pydantic import Field
 
 from chat import runs
 from chat.activity.listing import costs_of
+from chat.api.exchange import site_of
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item
 from chat.models import Run
@@ -39,6 +40,14 @@ class Feedback(Schema):
     comment: str
 
 
+class MadeFile(Schema):
+    id: UUID
+    name: str
+    type: str
+    size: int
+    url: str = Field(description="Fetch it with the same token")
+
+
 class RunView(Schema):
     id: UUID
     conversation: UUID
@@ -49,18 +58,19 @@ class RunView(Schema):
     value: Any = Field(description="If the answer is a single delivery, that delivery's")
     error: str | None
     remarks: list[str] = Field(description="What the chat says under the answer, such as that a reply was cut")
+    files: list[MadeFile] = Field(description="Those that have reached an Exit, and those that tools have made")
     asks: list[Ask]
     usage: Usage
     feedback: Feedback | None
 
 
-async def view_of(run_id: UUID, shows_errors: bool, wait: bool = False) -> RunView:
+async def view_of(request: Any, run_id: UUID, shows_errors: bool, wait: bool = False) -> RunView:
     if wait:
         await runs.settled(run_id)
-    return await in_database(_load, run_id, shows_errors)
+    return await in_database(_load, run_id, shows_errors, site_of(request.scope))
 
 
-def _load(run_id: UUID, shows_errors: bool) -> RunView:
+def _load(run_id: UUID, shows_errors: bool, site: str) -> RunView:
     run = get_object_or_404(Run.objects.select_related("conversation"), pk=run_id)
     is_over = run.status not in Run.UNFINISHED
     transcript = stored_transcript.read(run.reply) if is_over else transcript_so_far(run)
@@ -75,6 +85,7 @@ def _load(run_id: UUID, shows_errors: bool) -> RunView:
         value=result.value,
         error=result.error,
         remarks=result.remarks,
+        files=[MadeFile(**file) for file in result.files_for_a_program(site)],
         asks=list(map(_ask, open_questions(run, transcript))),
         usage=usage_of(costs_of([run])[run.pk]),
         feedback=None if run.good is None else Feedback(good=run.good, comment=run.own_comment),

@@ -12,6 +12,7 @@ from ninja import Header, Query, Router
 from pydantic import Field, StrictBool
 
 from chat import access, origins, people, runs
+from chat.api.exchange import site_of
 from chat.api.given_files import GivenFile, stored
 from chat.api.protocol import ApiError
 from chat.api.rest import events, run_list
@@ -109,13 +110,13 @@ async def start_run(request: ApiRequest, graph_id: UUID, start: Start, key: Idem
     except runs.ConversationGone:
         sentence = "There is no such “conversation”" + (" for this “user”." if person else ".")
         raise ApiError(404, sentence, "not_found", "conversation") from None
-    return await view_of(run_id, await in_database(access.may_read_errors, user, graph_id), start.wait)
+    return await view_of(request, run_id, await in_database(access.may_read_errors, user, graph_id), start.wait)
 
 
 @router.get("/runs/{run_id}", response=or_refusal(RunView))
 async def read_run(request: ApiRequest, run_id: UUID, wait: bool = False) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
-    view = await view_of(run_id, shows_errors, wait)
+    view = await view_of(request, run_id, shows_errors, wait)
     if wait and not await in_database(_may_still_read, request.auth, run_id, shows_errors):
         raise Http404
     return view
@@ -132,7 +133,8 @@ async def follow_run(request: ApiRequest, run_id: UUID, last: LastEventId = None
     shows_workings = request.auth.scope == ApiToken.Scope.MANAGE
     visible = await in_database(Visibility.of, run, request.auth.user) if shows_errors else None
     may_go_on = partial(_may_still_read, request.auth, run_id, shows_errors)
-    stream = events.while_allowed(events.stream(run_id, last or "", visible, shows_workings), may_go_on)
+    shown = events.stream(run_id, last or "", visible, shows_workings, site_of(request.scope))
+    stream = events.while_allowed(shown, may_go_on)
     return StreamingHttpResponse(stream, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
@@ -145,14 +147,14 @@ async def answer_run(request: ApiRequest, run_id: UUID, given: Answer) -> RunVie
         questions.answer_question(run, question.id, given.approved, typed, request.auth.user)
         return shows_errors
 
-    return await view_of(run_id, await in_database(store), given.wait)
+    return await view_of(request, run_id, await in_database(store), given.wait)
 
 
 @router.post("/runs/{run_id}/stop", response=or_refusal(RunView))
 async def stop_run(request: ApiRequest, run_id: UUID) -> RunView:
     _run, shows_errors = await in_database(_load, request.auth, run_id)
     await in_transaction(runs.stop_run, run_id)
-    return await view_of(run_id, shows_errors, wait=True)
+    return await view_of(request, run_id, shows_errors, wait=True)
 
 
 @router.post("/runs/{run_id}/feedback", response=or_refusal(RunView))
@@ -162,7 +164,7 @@ async def rate_run(request: ApiRequest, run_id: UUID, rating: Rating) -> RunView
         runs.rate(run, rating.good, rating.comment)
         return access.may_read_errors(request.auth.user, run.conversation.graph_id)
 
-    return await view_of(run_id, await in_database(store))
+    return await view_of(request, run_id, await in_database(store))
 
 
 async def _with_files(

@@ -103,7 +103,7 @@ async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) ->
         raise protocol.ApiError(409, "That delivery has run before, and its run has been cleared out.", "repeated")
     if not wait:
         return Status(202, {"id": run_id})
-    view = await view_of(run_id, shows_errors=False, wait=True)
+    view = await view_of(request, run_id, shows_errors=False, wait=True)
     if view.message != storable(delivery.message):  # ids can be guessed, and the answer is somebody else's
         raise protocol.ApiError(409, "That delivery's id has come before, with another body.", "repeated")
     view.asks = [ask.model_copy(update={"question": "", "tool": None, "fields": []}) for ask in view.asks]

@@ -20,7 +20,8 @@ from graphs.engine.phrases import Failure
 from graphs.infra import pieces
 from graphs.infra.database import in_database
 from graphs.infra.outages import outage_of
-from graphs.inputs import files
+from graphs.inputs.attaching import read_and_keep
+from graphs.inputs.files import most_bytes_of
 from graphs.pages.files import as_download, uploaded
 
 
@@ -55,10 +56,7 @@ def download(request: HttpRequest, attachment_id: UUID) -> HttpResponseBase:
 async def _take(request: HttpRequest, authorize: Callable[[], access.Grant]) -> HttpResponse:
     try:
         store = StoredFiles.at(await in_database(authorize))
-        content = await in_thread(uploaded, request, files.FILE_BYTES)
-        name = str(request.FILES["file"])
-        whole = await files.read_attachment(name, content)
-        file = await store.keep(name, content, whole)
+        file, whole = await read_and_keep(store, *await in_thread(_sent, request))
     except Failure as failure:
         return JsonResponse({"refusal": str(failure)}, status=422)
     except (OperationalError, OSError) as error:
@@ -68,3 +66,8 @@ async def _take(request: HttpRequest, authorize: Callable[[], access.Grant]) -> 
     remark = " · ".join(filter(None, (whole.read_as, _("Text was recognised") * whole.is_recognised, whole.caution)))
     about = {"remark": remark, "is_picture": bool(whole.picture), "has_caution": bool(whole.caution)}
     return JsonResponse({"file": file | about})
+
+
+def _sent(request: HttpRequest) -> tuple[str, bytes]:
+    name = str(request.FILES.get("file"))
+    return name, uploaded(request, most_bytes_of(name))

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 from uuid import uuid4
 
 from django.core.management import BaseCommand
@@ -42,6 +43,7 @@ class Command(BaseCommand):
         parser.add_argument(
             "--attach", action="append", type=Path, default=[], metavar="FILE", help="attach it to the first message"
         )
+        parser.add_argument("--out", type=Path, metavar="FOLDER", help="save the files that the graph gives there")
         parser.add_argument("--user", default="", help="use the connections and knowledge of this user's own team")
 
     def handle(
@@ -52,11 +54,12 @@ class Command(BaseCommand):
         as_json: bool,
         var: list[tuple[str, str]],
         attach: list[Path],
+        out: Path | None,
         user: str,
         **options: Any,
     ) -> None:
         self.emit = self.print_json if as_json else self.print_text
-        self.waiting = ""
+        self.waiting, self.out = "", out
         variables: dict[str, Any] = dict(var)
         conversation = str(uuid4())
         try:
@@ -87,6 +90,10 @@ class Command(BaseCommand):
             run = Run(services.main, question, past, services, self.emit)
             asyncio.get_running_loop().add_signal_handler(signal.SIGINT, run.stop)
             outcome = await run.execute()
+            try:
+                outcome.finished["files"] = [await services.save(file, self.out) for file in outcome.finished["files"]]
+            except Failure as failure:
+                outcome.finished.update({"status": "failed", "error": str(failure), "files": []})
             self.emit(outcome.finished)
             past.add(question.message, outcome, question.files)
             all_ok &= outcome.finished["status"] == "ok"
@@ -115,6 +122,12 @@ class Command(BaseCommand):
                 self.stderr.write(event["error"])
             for remark in event["remarks"]:
                 self.remark(remark)
+            for file in event["files"]:
+                self.remark(
+                    f"Saved {unquote(file['url'].removeprefix('file://'))}"
+                    if file["url"]
+                    else f"To save {file['name']}, give --out FOLDER."
+                )
 
     def remark(self, text: str) -> None:
         self.stderr.write(text, style_func=str)

@@ -49,7 +49,9 @@ function add(file, variable) {
   const entry = { variable, likeness: likenessOf(file) };
   const chip = addChip(file.name, entry);
   if (attachments().length > texts.count) return refuse(chip, texts.textTooMany);
-  if (file.size > texts.limit) return refuse(chip, texts.textTooLarge);
+  const isBulk = texts.bulkSuffixes.split(" ").some((suffix) => file.name.toLowerCase().endsWith(suffix));
+  if (isBulk && file.size > texts.bulkLimit) return refuse(chip, texts.textBulkTooLarge);
+  if (!isBulk && file.size > texts.limit) return refuse(chip, texts.textTooLarge);
   const progress = $("progress", chip);
   entry.transfer = upload(texts.url, "file", file, (loaded) => {
     if (loaded < file.size) progress.value = loaded / file.size;

@@ -76,6 +76,6 @@ def _unless_hidden(node: Node, renames: Renames) -> Renames:
 def _with_renames(node: Node, renames: Renames) -> dict[str, Value]:
     if not renames or node.type not in CATALOGUE:
         return node.settings
-    declared = {setting.name: setting for setting in CATALOGUE[node.type].settings}
+    declared = {setting.name: setting.among(node.settings) for setting in CATALOGUE[node.type].settings}
     stored = node.settings.items()
     return {name: declared[name].renamed(value, renames) if name in declared else value for name, value in stored}

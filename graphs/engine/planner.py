@@ -79,7 +79,8 @@ def plan_node(
 
 def _read_names(node: PlannedNode, node_type: NodeType, wired: Collection[str]) -> None:
     try:
-        uses = [(setting, use) for setting in node_type.settings for use in setting.uses(node.settings[setting.name])]
+        settings = (setting.among(node.settings) for setting in node_type.settings)
+        uses = [(setting, use) for setting in settings for use in setting.uses(node.settings[setting.name])]
     except PassingFailure:  # checking the setting has reported it
         return
     if node_type.names_are_ports:

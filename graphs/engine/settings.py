@@ -51,6 +51,10 @@ class Setting:
     def check_kind(self, value: Value) -> None:
         pass
 
+    def among(self, settings: Mapping[str, Value]) -> "Setting":
+        """The kind of setting that it is, given its node's others. Code is read by its language."""
+        return self
+
     def uses(self, value: Value) -> Iterable[Use]:
         """The names that a clean value reads."""
         return ()

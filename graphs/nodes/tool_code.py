@@ -18,13 +18,13 @@ from graphs.nodes.support.tools import (
     parameter_names,
     schema_of,
 )
-from graphs.sandboxes.python import advise_on_code, run_code
-from graphs.templating.sources import Python
+from graphs.sandboxes.languages import LANGUAGE, advise_on_code, run_code
+from graphs.templating.sources import Program
 
 
 async def resolve(step: Step) -> list[Tool]:
     async def call(arguments: Arguments) -> Value:
-        return await run_code(step, step.settings["code"], step.names | declared(step, arguments))
+        return await run_code(step, step.names | declared(step, arguments))
 
     settings = step.settings
     return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
@@ -32,8 +32,8 @@ async def resolve(step: Step) -> list[Tool]:
 
 def advise(node: PlannedNode) -> Iterator[Problem]:
     yield from advise_on_code(node)
-    as_python = (row["name"].replace("-", "_") for row in node.settings["parameters"])
-    yield from advise_on_names(node, "code", (name for name in as_python if name in node.settings["code"]))
+    with_underscores = (row["name"].replace("-", "_") for row in node.settings["parameters"])
+    yield from advise_on_names(node, "code", (name for name in with_underscores if name in node.settings["code"]))
 
 
 NODE = NodeType(
@@ -41,13 +41,14 @@ NODE = NodeType(
     title=_("Code tool"),
     icon="square-function",
     role=Role.CONFIG,
-    help=_("Lets an agent run your Python in a sandbox. Its last expression is the result."),
+    help=_("Lets an agent run your Python or JavaScript in a sandbox. Its last expression is the result."),
     outputs=EXTENSION_OUT,
     settings=(
         name_setting("code"),
         DESCRIPTION,
         PARAMETERS,
-        Python("code", _("Code"), required=True, help=_("Each parameter is a variable.")),
+        LANGUAGE,
+        Program("code", _("Code"), required=True, help=_("Each parameter is a variable.")),
     ),
     own_names=parameter_names,
     glance="name",

@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+import time
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
@@ -15,6 +16,9 @@ from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value, parse_json
 from graphs.helpers.launcher import HelperDied
+from graphs.sandboxes import functions
+from graphs.sandboxes.limits import CALL_MAIN, MEGABYTES, PRINTED_CHARS, PROCESSES, SECONDS
+from graphs.templating.isolation import isolated
 from graphs.templating.sources import replaced
 
 if TYPE_CHECKING:
@@ -22,10 +26,7 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-SECONDS = 5
-MEGABYTES = 128
-PROCESSES = 8
-PRINTED_CHARS = 10_000
+MOST_CALLS = 100_000  # of the functions that the sandbox is lent
 
 MODULES = (
     "asyncio",
@@ -60,11 +61,8 @@ MODULES = (
     "unicodedata",
 )
 ITS_MODULES = _("It can import: %(modules)s.", modules=", ".join(MODULES))
-CALL_MAIN = _(
-    "The code defines main but never calls it. Its last expression is the output, so end with a call of main."
-)
 
-_limiter = Limiter("sandbox", PROCESSES, per_client=PROCESSES // 2)
+limiter = Limiter("sandbox", PROCESSES, per_client=PROCESSES // 2)  # for JavaScript too
 _runners: list["AsyncMonty"] = []  # the pool that runs code, once any has run
 
 
@@ -76,7 +74,7 @@ async def run_code(step: Step, code: str, names: dict[str, Value]) -> Value:
     code = replaced(code, {use: f'{use.root}["{use.key}"]' for use in keyed})
     printed: list[str] = []
     try:
-        async with _limiter.slot():
+        async with limiter.slot():
             return await _run(code, names, printed)
     finally:
         if printed:
@@ -150,10 +148,12 @@ async def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
         "max_feed_duration_secs": SECONDS,
         "max_total_sleep_secs": SECONDS,
         "max_memory": MEGABYTES << 20,
+        "max_suspensions": MOST_CALLS,
     }
     try:
         async with (await _runner_pool()).checkout(limits=limits) as session:
-            result = await session.feed_run(code, inputs=names, print_callback=collect)
+            begun = session.feed_start(code, inputs=names, external_lookup=functions.FUNCTIONS, print_callback=collect)
+            result = await _to_the_end(await begun)
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         raise Failure(_describe(error)) from None
     except monty.MontyCrashedError as error:
@@ -167,6 +167,36 @@ async def _run(code: str, names: dict[str, Value], printed: list[str]) -> Value:
         return parse_json(json.dumps(result))
     except (TypeError, ValueError, RecursionError) as error:
         raise Failure(_("The code's last expression is not a JSON value: %(cause)s.", cause=error)) from None
+
+
+async def _to_the_end(paused: Value) -> Value:
+    """Answers the code's calls of `functions` from a helper, since a long text would stall this process."""
+    import pydantic_monty as monty
+
+    waited = 0.0
+    while not isinstance(paused, monty.MontyComplete):
+        if not (isinstance(paused, monty.AsyncFunctionSnapshot) and paused.function_name in functions.FUNCTIONS):
+            paused = await paused.resume_auto()
+            continue
+        began = time.monotonic()
+        outcome = await _call(str(paused.function_name), paused.args, paused.kwargs)
+        if (waited := waited + time.monotonic() - began) > SECONDS:
+            raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=SECONDS))
+        if "error" in outcome:
+            paused = await paused.resume({"exception": ValueError(outcome["error"])})
+        else:
+            paused = await paused.resume({"return_value": outcome["value"]})
+    return paused.output
+
+
+async def _call(name: str, arguments: tuple[Value, ...], named: dict[str, Value]) -> dict[str, Value]:
+    if not all(isinstance(each, str) or _is_a_key(each) for each in (*arguments, *named.values())):
+        return {"error": f"{name}: it takes text"}
+    return dict(await isolated("call", "graphs.sandboxes.functions:call", name, arguments, named))
+
+
+def _is_a_key(value: Value) -> bool:
+    return isinstance(value, list) and all(type(each) is int for each in value)
 
 
 def _describe(error: Value) -> Phrase:

@@ -1,6 +1,7 @@
 """The helper process of `isolation`: a job and its result are a line of JSON each."""
 
 import json
+import pkgutil
 import re
 import sys
 from collections.abc import Callable
@@ -105,6 +106,23 @@ def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, list[st
     return result, [name for name, value in named.items() if as_text(value) in printed]
 
 
+def render_apart(template: str, names: dict[str, Value], mark: str) -> tuple[str, list[Value]]:
+    """The text with a number between two marks in place of each printed value, and those values."""
+    values: list[Value] = []
+
+    def set_apart(value: Value) -> str:
+        values.append(parse_json(json.dumps(value, default=list)))
+        return f"{mark}{len(values) - 1}{mark}"
+
+    def refuse_filter_blocks(opener: str, rest: str) -> str:
+        if opener.endswith("filter"):  # it could put a value into the text
+            raise ValueError("a query cannot have a filter block")
+        return rest
+
+    source = rewrite_template(template, refuse_filter_blocks)
+    return _within_limit(_environment(set_apart).render_str(source, None, **_sealed(names))), values
+
+
 def _within_limit(text: str) -> str:
     if len(text) > limits.VALUE_CHARS:
         raise ValueError(f"the result is longer than the limit of {limits.VALUE_CHARS} characters")
@@ -133,8 +151,14 @@ def is_found(pattern: str, text: str) -> bool:
     return bool(re.search(pattern, text))
 
 
+def call(function: str, *arguments: Value) -> Value:
+    """For the sandboxes of code, whose `function` is named as "module:name"."""
+    return pkgutil.resolve_name(function)(*arguments)
+
+
 JOBS: dict[str, Callable[..., Value]] = {
-    job.__name__: job for job in (parse, render, render_quoting, holds, value_of, schema_faults, is_found)
+    job.__name__: job
+    for job in (parse, render, render_quoting, render_apart, holds, value_of, schema_faults, is_found, call)
 }
 
 

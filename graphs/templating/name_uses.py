@@ -1,4 +1,4 @@
-"""Finds where a template, an expression or Python code reads a name. Text, strings and comments read none."""
+"""Finds where a template, an expression or code reads a name. Text, strings and comments read none."""
 
 import ast
 import re
@@ -22,6 +22,19 @@ _IN_PYTHON = re.compile(
     rf"\#[^\n]* | \b[rR]?[fF][rR]? (?P<formatted> {_LONG_STRING} | {_FORMATTED})"
     rf"| {_LONG_STRING} | {STRING} | {_NAME}",
     re.VERBOSE | re.DOTALL,
+)
+_IN_JAVASCRIPT = re.compile(
+    r"""//[^\n]* | /\*.*?\*/ | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+'"""
+    r"| (?:(?<=[(,=:!&|?])|(?<=[(,=:!&|?]\ )) /(?:\\.|\[(?:\\.|[^\]\\\n])*+\]|[^/\\\n])++/"  # a regular expression
+    r"| (?P<backtick>`) | (?P<brace>[{}])"
+    rf"| (?:(?<![\w.$])|(?<=\.\.\.)) (?P<root>[^\W\d]\w*+){_KEY}",
+    re.VERBOSE | re.DOTALL,
+)
+_TEMPLATE_TEXT = re.compile(r"(?:\\.|\$(?!\{)|[^`\\$])*+(?:(?P<opens>\$\{)|`)?", re.DOTALL)
+_DECLARING = re.compile(
+    r"\b(?:const|let|var)\s*(\{[^}]*\}|\[[^\]]*\]|\w+) | \b(?:function|class|catch)\b([\s\w*]*(?:\([^)]*\))?)"
+    r"| (\([^()]*\)|\b\w++)\s*=>",
+    re.VERBOSE,
 )
 _BEFORE_A_FILTER = re.compile(r"(?:\||\bis|\bis\s+not)\s*\Z")
 _FILTER_LOOK_BACK_CHARS = 40
@@ -54,6 +67,27 @@ def in_python(code: str, roots: Collection[str], start: int = 0, end: int | None
             for field in _FIELD.finditer(code, *found.span("formatted")):
                 if field["field"]:
                     yield from in_python(code, roots, field.start() + 1, field.end() - 1)
+
+
+def in_javascript(code: str, roots: Collection[str]) -> Iterator[Use]:
+    position, opened = 0, list[bool]()  # for each open brace, whether it is the `${` of a template
+    while found := _IN_JAVASCRIPT.search(code, position):
+        position = found.end()
+        if found["root"] in roots:
+            yield _use(found)
+        elif found["brace"] == "{":
+            opened.append(False)
+        elif found["backtick"] or (found["brace"] and opened and opened.pop()):
+            text = _TEMPLATE_TEXT.match(code, position)
+            assert text, "it matches an empty text too"
+            position = text.end()
+            opened += [True] * bool(text["opens"])
+
+
+def bound_in_javascript(code: str, names: Collection[str]) -> set[str]:
+    """Those of the names that the code declares in any scope, or has as parameters."""
+    declared = (word for found in _DECLARING.findall(code) for word in re.findall(r"\w+", " ".join(found)))
+    return set(declared).intersection(names)
 
 
 def outside_filters(text: str, uses: Iterable[Use]) -> Iterator[Use]:

@@ -1,11 +1,11 @@
-"""The kinds of setting that read names: a template, an expression, and Python code."""
+"""The kinds of setting that read names: a template, an expression, and code."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from graphs.engine.names import RUN_NAMES, Use, key_in
 from graphs.engine.phrases import Failure, _
-from graphs.engine.settings import Line, Renames
+from graphs.engine.settings import Line, Renames, Setting
 from graphs.engine.values import Value
 from graphs.templating import name_uses
 from graphs.templating.name_uses import outside_filters
@@ -91,10 +91,36 @@ class LongExpression(Expression):
     widget = "code"
 
 
-class Python(Source):
-    widget = "code"
-    language = "python"
+class Program(Source):
+    """Code in the language that its node's setting `language` names."""
 
+    widget = "code"
+    language = "code"
+
+    def among(self, settings: Mapping[str, Value]) -> Setting:
+        return (JavaScript if settings.get("language") == "javascript" else Python)(self.name, self.label)
+
+
+class JavaScript(Program):
+    """A name that the code declares may be the run's in another scope, so it is given whole, and never renamed."""
+
+    def uses(self, value: Value) -> Iterable[Use]:
+        bound = name_uses.bound_in_javascript(value, RUN_NAMES)
+        return [Use(use.root) if use.root in bound else use for use in name_uses.in_javascript(value, RUN_NAMES)]
+
+    def places(self, text: str, roots: set[str]) -> Iterable[Use]:
+        return name_uses.in_javascript(text, roots - name_uses.bound_in_javascript(text, roots))
+
+    def renamed(self, stored: Value, renames: Renames) -> Value:
+        """`{ city }` and `{ city: 1 }` are keys too, so a parameter's new name is given to the old one instead."""
+        own = top_level_renames(renames)
+        read = {use.root for use in name_uses.in_javascript(stored, own)} if isinstance(stored, str) else ()
+        others = {name: new for name, new in renames.items() if name[1:] != (None,) or name[0] in RUN_NAMES}
+        aliases = "".join(f"globalThis.{old} = globalThis.{own[old]};\n" for old in own if old in read)
+        return aliases + super().renamed(stored, others) if isinstance(stored, str) else stored
+
+
+class Python(Program):
     def uses(self, value: Value) -> Iterable[Use]:
         """A name that the code binds itself is skipped. If the code also reads the run's, it uses the whole group."""
         uses = list(name_uses.in_python(value, RUN_NAMES))

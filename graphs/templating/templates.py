@@ -62,6 +62,13 @@ async def render_quoting(template: str, names: dict[str, Value]) -> tuple[str, l
     return await _evaluate("render_quoting", template, _names_used_in(template, names))
 
 
+async def render_apart(template: str, names: dict[str, Value], mark: str) -> tuple[str, list[Value]]:
+    """For a query. In place of each value that it prints, the text has that value's number between two marks."""
+    if (plain := plain_templates.split(template)) and not plain[1]:
+        return template, []
+    return await _evaluate("render_apart", template, _names_used_in(template, names), mark)
+
+
 async def holds(expression: str, names: dict[str, Value]) -> bool:
     return await _evaluate("holds", expression, _names_used_in(expression, names))
 

@@ -4,7 +4,7 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Number
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
+from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_request, send
 
 RETRIES = Number(
     "retries",
@@ -30,5 +30,5 @@ NODE = NodeType(
     settings=(*REQUEST_SETTINGS, RETRIES),
     glance="url",
     run=run,
-    advise=advise_on_url,
+    advise=advise_on_request,
 )

@@ -20,7 +20,7 @@ from graphs.nodes.support.tools import (
     schema_of,
 )
 from graphs.templating.templates import variables
-from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_url, send
+from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_request, send
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -37,7 +37,7 @@ async def resolve(step: Step) -> list[Tool]:
 
 def advise(node: PlannedNode) -> Iterator[Problem]:
     settings = node.settings
-    yield from advise_on_url(node)
+    yield from advise_on_request(node)
     yield from advise_on_names(node, "url", variables(settings["url"]))
     yield from advise_on_names(node, "body", variables(settings["body"]))
     yield from advise_on_names(

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 from graphs.documents.decoding import decode_as, text_of
 from graphs.documents.reading import Whole
 from graphs.engine.checker import setting_warning
-from graphs.engine.declaration import Settings
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, PassingFailure, _
 from graphs.engine.plan import PlannedNode
@@ -19,13 +18,14 @@ from graphs.engine.settings import Choice, Line, Number, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import V
-from graphs.inputs.files import read_attachment
+from graphs.inputs.attaching import read_attachment
 from graphs.nodes.support.services import HttpService, services_of
 from graphs.providers.masking import mask
 from graphs.templating.sources import CodeTemplate, LineTemplate
 from graphs.templating.templates import Context, render
 from graphs.web.optional_parameters import OptionalParameters
 from graphs.web.pages import name_of
+from graphs.web.uploads import ONE_BODY, UPLOAD_SETTINGS, has_several_bodies, upload_of
 
 if TYPE_CHECKING:
     from yarl import URL
@@ -56,6 +56,7 @@ REQUEST_SETTINGS = (
         help=_("These are part of the graph. Keep credentials in an HTTP service instead."),
     ),
     CodeTemplate("body", _("Body"), help=_("In a JSON or form body, values are escaped as they go in.")),
+    *UPLOAD_SETTINGS,
     Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
 )
 
@@ -68,6 +69,12 @@ class _Request(NamedTuple):
 
 class _Retryable(Failure):
     """A timeout or an HTTP status after which a retry may succeed."""
+
+
+def advise_on_request(node: PlannedNode) -> Iterator[Problem]:
+    yield from advise_on_url(node)
+    if has_several_bodies(node.settings):
+        yield setting_warning(node, "body", ONE_BODY)
 
 
 def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
@@ -90,7 +97,7 @@ async def send(
     has_key = any(row["name"].lower() == "idempotency-key" for row in step.settings["headers"])
     is_safe_to_repeat = method not in ("POST", "PATCH") or has_key
     arguments = arguments or {}
-    render_request = partial(_render_request, step.settings, names | arguments, OptionalParameters(arguments))
+    render_request = partial(_render_request, step, names | arguments, OptionalParameters(arguments))
     if step.run.blocks_effects:
         await render_request()  # a test still shows a template that fails
 
@@ -112,7 +119,8 @@ async def _with_retries(step: Step, request: _Request, retries: int) -> Value:
     return await _send(step, request)
 
 
-async def _render_request(settings: Settings, names: dict[str, Value], optional: OptionalParameters) -> _Request:
+async def _render_request(step: Step, names: dict[str, Value], optional: OptionalParameters) -> _Request:
+    settings = step.settings
     address = await render(optional.template(settings["url"].strip()), names, "url")
     if settings["method"] == "DELETE" and optional.is_missing_in_path(address):  # `/users/` may stand for all of them
         raise Failure(_("Nothing was deleted, because a parameter of the path was not given."))
@@ -120,6 +128,10 @@ async def _render_request(settings: Settings, names: dict[str, Value], optional:
     headers = {name: optional.header(value) for name, value in headers.items() if not optional.is_missing(value)}
     if any(re.search(r"[\x00-\x08\x0a-\x1f\x7f]", value) for value in headers.values()):
         raise Failure(_("A header's value holds a line break or another control character."))
+    if upload := await upload_of(step, names):
+        # A form's type holds its boundary, so no header may replace that.
+        kind = {"Content-Type": upload[1]}
+        return _Request(optional.url(address), headers | kind if settings["form"] else kind | headers, upload[0])
     body = await _body(optional.template(settings["body"]), headers, names, optional)
     return _Request(optional.url(address), headers, None if body is None else body.encode(errors="replace"))
 

@@ -14,7 +14,8 @@ Stored = dict[str, Any]
 
 def write(transcript: Transcript) -> Stored:
     causes = transcript.remarks.causes
-    rare = {"remarks": list(causes), "causes": {text: cause for text, cause in causes.items() if cause}}
+    rare: Stored = {"remarks": list(causes), "causes": {text: cause for text, cause in causes.items() if cause}}
+    rare |= {"failed_passes": transcript.failed_passes}
     return {
         "items": [_write_item(item) for item in transcript.in_order()],
         "input_tokens": transcript.input_tokens,
@@ -42,6 +43,7 @@ def read(stored: Stored) -> Transcript:
         error=stored["error"],
         reached_exit=stored["reached_exit"],
         remarks=Remarks(dict.fromkeys(stored.get("remarks", ()), "") | stored.get("causes", {})),
+        failed_passes=stored.get("failed_passes", 0),
         ms=stored["ms"],
     )
 

@@ -20,7 +20,7 @@ _STATES = {
 
 @dataclass
 class Item:
-    """A part of the message, a tool call, its pictures, or a question for approval."""
+    """A part of the message, a tool call, its files, or a question for approval."""
 
     id: str
     kind: str  # "answer", "section", "tool", "files" or "approval"
@@ -40,6 +40,7 @@ class Item:
     rejected: bool = False  # a tool call that a person did not allow
     files: list[dict[str, Value]] = field(default_factory=list)
     html: str = field(default="", compare=False)  # of a part that has ended, once it has been rendered
+    is_table: bool = field(default=False, compare=False)  # known once it has been rendered
 
     @property
     def is_ask(self) -> bool:
@@ -49,6 +50,11 @@ class Item:
     @property
     def is_part(self) -> bool:
         return self.kind in ("answer", "section")
+
+    @property
+    def is_only_files(self) -> bool:
+        """Whether its text says nothing but their names."""
+        return bool(self.files) and not self.is_json
 
     @property
     def is_nested(self) -> bool:
@@ -70,7 +76,9 @@ class Transcript:
     nodes: dict[str, str] = field(default_factory=dict)
     waiting: dict[str, tuple[str, float | None]] = field(default_factory=dict)
     queued: set[str] = field(default_factory=set)  # the steps whose latest wait was for their turn at a connection
+    counts: dict[str, list[int]] = field(default_factory=dict)  # of the steps that wait: items done, and in all
     calls_made: int = 0
+    failed_passes: int = 0
     remarks: Remarks = field(default_factory=Remarks)
     input_tokens: int = 0
     output_tokens: int = 0
@@ -98,6 +106,15 @@ class Transcript:
     @property
     def is_in_a_queue(self) -> bool:
         return not self.queued.isdisjoint(self.waiting)
+
+    @property
+    def progress(self) -> list[list[int]]:
+        return [count for at, count in self.counts.items() if at in self.waiting]
+
+    @property
+    def files(self) -> list[dict[str, Value]]:
+        """Those that the message offers, each once."""
+        return list({file["id"]: file for item in self.in_order() for file in item.files}.values())
 
     @property
     def finished(self) -> bool:
@@ -141,6 +158,7 @@ class Transcript:
                 self.items[event["call"]] = self.held.pop(event["call"])
             return self.items.get(event["call"])
         self.remarks.take(event)
+        self.failed_passes += event["event"] == "pass_failed"
         self.calls_made += event["event"] == "tool_returned"
         if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None
@@ -160,7 +178,7 @@ class Transcript:
             item.pieces.append(event["text"])
         else:
             item.pieces, item.done, item.cut = [event["text"]], True, event["cut"]
-            item.is_json, item.html = event.get("is_json", False), ""
+            item.is_json, item.files, item.html = event.get("is_json", False), event.get("files", []), ""
         return item
 
     def _apply_to_call(self, event: ToolCalled | ToolReturned) -> None:
@@ -182,6 +200,7 @@ class Transcript:
         elif event["event"] == "waiting":
             self.waiting[event["at"]] = (event["text"], event["progress"])
             (self.queued.add if event.get("queued") else self.queued.discard)(event["at"])
+            self.counts |= {event["at"]: event["count"]} if "count" in event else {}
             if not event["text"]:
                 del self.waiting[event["at"]]
         elif event["event"] in ("run_waiting", "run_resumed"):

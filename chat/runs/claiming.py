@@ -5,7 +5,7 @@ Claiming raises `Run.attempt`, and only the latest attempt may write, so a run n
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from uuid import UUID
 
@@ -16,10 +16,12 @@ from django.db.models.functions import Now, RowNumber
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from chat.journal import store
-from chat.models import Decision, Run
+from chat.journal import pages, store
+from chat.models import Decision, JournalPage, Run
 from graphs.editing.drafts import cached_version, frozen_draft
+from graphs.engine.carrying_over import carried_over
 from graphs.engine.events import Event
+from graphs.engine.fairness import in_thread
 from graphs.engine.plan import Plan
 from graphs.engine.replay import Replay
 from graphs.infra import pubsub
@@ -48,6 +50,7 @@ class Claim:
     events: list[Event] = field(default_factory=list)  # the journal so far
     decisions: list[Decision] = field(default_factory=list)
     may_have_lost_a_call: bool = False  # see `Ledger`
+    carried: list[Event] = field(default_factory=list)  # from the run that it replaces, and not in its own journal yet
 
 
 def announce_due_run() -> None:
@@ -100,8 +103,13 @@ async def load(run: Run) -> Claim | None:
         plan = await retrying(in_database, lambda: frozen_draft(*version).plan)
     if run.attempt == 1:
         run.opens_conversation = run.number == 1
-        return Claim(run, plan)
-    return await retrying(in_transaction, _resume, run, plan, await retrying(in_database, store.read, run.pk))
+        claim: Claim | None = Claim(run, plan)
+    else:
+        claim = await retrying(in_transaction, _resume, run, plan, await retrying(in_database, store.read, run.pk))
+    if claim and run.retries_failed_passes and all(event["event"] == "run_resumed" for event in claim.events):
+        earlier = await retrying(in_database, pages.events_in, JournalPage.objects.filter(run=run.replaces))
+        return replace(claim, carried=await in_thread(carried_over, earlier))
+    return claim
 
 
 def give_up_unstorable(run: Run) -> None:

@@ -90,7 +90,11 @@ class Execution:
         self._ledger = Ledger(payer_of(run), not claim.events, claim.may_have_lost_a_call)
         self._journal = JournalWriter(run, self.feed, self._ledger)
         origin = origin_of(run.conversation)
-        durability = engine.Durability(Replay(claim.events), self.flush, origin.may_be_asked, origin.may_permit_tools)
+        for event in claim.carried:
+            self.feed.append(event)
+        durability = engine.Durability(
+            Replay(self.feed.events), self.flush, origin.may_be_asked, origin.may_permit_tools
+        )
         self._engine = engine_for(run, claim.plan, self._emit, durability)
         self._task = asyncio.current_task()
         self._relay: EventRelay | None = None

@@ -142,7 +142,11 @@ async def _execute(run: Run, plan: Plan | None) -> None:
     current_client.set(run.conversation.user_id or run.conversation.graph_id)
     try:
         try:
-            if claim := claiming.Claim(run, plan) if plan else await claiming.load(run):
+            if (
+                claim := claiming.Claim(run, plan)
+                if plan and not run.retries_failed_passes
+                else await claiming.load(run)
+            ):
                 await Execution(claim).execute()
         except REJECTED:
             logger.exception("The database rejected a write of run %s", run.pk)

@@ -79,6 +79,7 @@ class Submission:
     text: str
     variables: dict[str, Value] | None = None  # with none, a retry uses those of the turn that it replaces
     retries: UUID | None = None  # the turn that it replaces
+    only_failed_passes: bool = False  # of that turn. It takes the rest of its work over
     earlier: list[dict[str, Value]] = field(default_factory=list)  # from an origin that keeps no history
     person: str = people.NOBODY  # who it is for, from an origin whose callers say so
     sender: str = ""  # a socket that will follow the run, and so needs no notice of it
@@ -136,7 +137,9 @@ def accept(grant: Grant, message: Submission) -> Submitted:
     elif message.continues:
         raise ConversationGone(_("This conversation has been deleted."))
     if replaced:
-        variables = replaced.variables if message.variables is None else message.variables
+        if message.only_failed_passes:
+            _check_it_can_go_on(replaced, version_id, called)
+        variables = replaced.variables if message.variables is None or message.only_failed_passes else message.variables
         message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
     check_count(len(message.files))
     message = _with_files(message, fields, StoredFiles.at(grant).reference_to)
@@ -159,6 +162,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         published_id=grant.graph.pk if grant.publication else None,
         reviewable=stored.reviewable,
         replaces=message.retries,
+        retries_failed_passes=bool(replaced and message.only_failed_passes),
         fallback=_last_good_answer(replaced) if replaced else None,
         language=translation.get_language(),
     )
@@ -170,6 +174,13 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         topic = pubsub.conversation_topic(message.conversation)
         pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
     return Submitted(run, plan)
+
+
+def _check_it_can_go_on(replaced: Run, version_id: int, called: dict[str, int]) -> None:
+    if (replaced.version_id, replaced.called) != (version_id, called):
+        raise Failure(_("The graph has changed since, so the other items' results no longer hold. Use Retry."))
+    if not replaced.journal.exists():
+        raise Failure(_("The other items' results are no longer stored. Use Retry."))
 
 
 def _queue(run: Run, plan: Plan) -> None:

@@ -135,6 +135,7 @@ class ChatSocket(Socket):
             sent.text,
             variables,
             sent.retries,
+            only_failed_passes=sent.only_failed_passes,
             sender=self.id,
             is_typed=True,
             continues=sent.continues,

@@ -19,6 +19,7 @@ class Send(msgspec.Struct, tag="send"):
     text: str
     variables: dict[str, str] = {}  # as they were typed
     retries: UUID | None = None
+    only_failed_passes: bool = False
     cleared: bool = False  # the variables were emptied. Otherwise a retry with none takes those of its turn
     continues: bool = False
     files: list[str] = []  # the ids of attachments

@@ -67,7 +67,7 @@ function addTurn(run, question = "") {
   return $("#turns").appendChild(turn);
 }
 
-async function submit(text, retries) {
+async function submit(text, retries, onlyFailedPasses = false) {
   if (isLocked) return say(texts.textLocked);
   if (!retries && isArriving()) return submitOnceArrived();
   if (!retries && hindrance()) return say(hindrance());
@@ -87,6 +87,7 @@ async function submit(text, retries) {
     cleared: wereTypedIn(),
     says_kept: Boolean($("#kept")),
     retries,
+    only_failed_passes: onlyFailedPasses,
   };
   if (isTooLong(message)) return say(texts.textTooLong);
   setPending(message);
@@ -209,7 +210,7 @@ on("click", "#stop", stop);
 on("click", "[data-suggestion]", (button) => submit(button.textContent));
 on("click", "[data-retry]", (button) => {
   const turn = button.closest(".turn");
-  submit($(".question", turn).textContent, turn.dataset.run);
+  submit($(".question", turn).textContent, turn.dataset.run, button.dataset.retry === "failed");
 });
 on("htmx:afterSwap", "#conversation", (panel, event) => {
   if (event.target !== panel) return;

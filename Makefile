@@ -8,7 +8,7 @@ SOURCES := requirements.lock pyproject.toml $(wildcard locale/*/*/*.po)
 WORKERS := $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
 PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
-NOT_REPEATED := engine nodes providers rendering importers browser views/test_interleaved_edits.py \
+NOT_REPEATED := engine nodes tables providers rendering importers browser views/test_interleaved_edits.py \
 	documents commands/test_evaluate.py test_docs.py test_examples.py \
 	operating/test_installs.py operating/test_many_machines.py operating/test_cluster_connections.py
 

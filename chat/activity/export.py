@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from chat.activity.listing import ListedRun
 from graphs.providers.prices import DOLLAR
+from graphs.tables.rows import inert
 
 COLUMNS = (
     "id",
@@ -51,9 +52,9 @@ def _row(entry: ListedRun) -> list[object]:
         entry.origin.key,
         run.version.revision,
         run.status,
-        *map(_as_text, (entry.failed_step, entry.person, entry.question, entry.answer, entry.error)),
+        *map(inert, (entry.failed_step, entry.person, entry.question, entry.answer, entry.error)),
         _RATINGS[run.good],
-        _as_text(entry.comment),
+        inert(entry.comment),
         "" if run.first_token_ms is None else round(run.first_token_ms),
         round(entry.ms),
         total.input_tokens,
@@ -62,8 +63,3 @@ def _row(entry: ListedRun) -> list[object]:
         total.reasoning_tokens,
         "unknown" if total.unpriced else f"{total.cost / DOLLAR:.9f}",
     ]
-
-
-def _as_text(text: str) -> str:
-    """A spreadsheet would run what begins as a formula does."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

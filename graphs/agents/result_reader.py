@@ -28,7 +28,7 @@ def reader_of(prompt: Prompt) -> Tool:
     async def read(arguments: Arguments) -> WithPictures | str:
         return await in_thread(_read, prompt, arguments)
 
-    return Tool(NAME, _DESCRIPTION, schema_of(_PARAMETERS), read)
+    return Tool(NAME, _DESCRIPTION, schema_of(_PARAMETERS), read, gives_data=False)
 
 
 def _read(prompt: Prompt, arguments: Arguments) -> WithPictures | str:

@@ -2,14 +2,15 @@
 
 import logging
 from functools import partial
+from itertools import takewhile
 
+from graphs.agents.earlier_results import Calling, current_call
 from graphs.agents.toolbox import Toolbox
 from graphs.asking.prompt import Prompt
-from graphs.engine.events import FilesMade
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.step import Action, Step
 from graphs.engine.values import Value, as_text, parse_json
-from graphs.nodes.support.tools import WithPictures, refuse_missing
+from graphs.nodes.support.tools import MadeFile, WithPictures, refuse_missing
 from graphs.providers import tool_parameters
 from graphs.providers.messages import Message
 
@@ -23,6 +24,8 @@ async def call_all(step: Step, toolbox: Toolbox, calls: list[dict[str, Value]], 
     """Makes the calls at once. Each has a result in the prompt from the start, in case the turn is broken off."""
 
     async def call_and_note(action: Action, call: dict[str, Value], result: Message) -> None:
+        before = [each["function"]["name"] for each in takewhile(lambda other: other is not call, calls)]
+        current_call.set(Calling(prompt, results, before, toolbox.gives_data))
         result |= await _call(step, action, toolbox, **call["function"])
         if action.id in step.owner.calls_with_errors:
             prompt.holding_errors.append(result)
@@ -40,6 +43,7 @@ async def _call(step: Step, action: Action, toolbox: Toolbox, name: str, argumen
     parsed = _parsed(toolbox, name, arguments)
     action.enter()
     step.report_call(action, name, parsed)
+    given: Value
     try:
         given, failed = await _invoke(step, toolbox, name, parsed), False
     except LimitReached:
@@ -49,6 +53,9 @@ async def _call(step: Step, action: Action, toolbox: Toolbox, name: str, argumen
     except Exception:
         logger.exception("The tool %r failed unexpectedly", name)
         given, failed = "Error: the tool failed unexpectedly.", True
+    made: list[dict[str, Value]] = []
+    if isinstance(given, MadeFile):
+        given, made = given.text, [given.file]
     result, files = (given.text, given.files) if isinstance(given, WithPictures) else (as_text(given), [])
     if len(result) > RESULT_CHARS:
         result = f"{result[:RESULT_CHARS]}\n[cut after {RESULT_CHARS} characters]"
@@ -57,8 +64,8 @@ async def _call(step: Step, action: Action, toolbox: Toolbox, name: str, argumen
     result = step.run.replay.results.get(action.id, result)
     step.run.count_value(result, 0)
     step.emit({"event": "tool_returned", **step.stamp(), "call": action.id, "result": result, "failed": failed})
-    if files and given.are_new:
-        _show(step, action, files)
+    if made or (files and given.are_new):
+        step.offer(action, made or files)
     return {"content": result} | ({"files": files} if files else {})
 
 
@@ -80,12 +87,3 @@ async def _invoke(step: Step, toolbox: Toolbox, name: str, arguments: Value) -> 
     if tool.needs_approval and not await step.approve(as_text(arguments), tool=name):
         raise Failure("The user declined this call. Do not try it again.")
     return await tool.call(arguments)
-
-
-def _show(step: Step, action: Action, files: list[dict[str, Value]]) -> None:
-    """Like the call itself, they stay out of the chat for as long as a gate keeps the agent's answer out."""
-    key = f"{action.id}:files"
-    event: FilesMade = {"event": "files_made", **step.stamp(), "call": key, "files": files, "order": [*action.order, 0]}
-    if step.run.held_calls.hold_if_gated(step.owner, key):
-        event["held"] = True
-    step.emit(event)

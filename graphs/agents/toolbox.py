@@ -32,6 +32,11 @@ class Toolbox:
         """`2fa` is offered as `tool_2fa`, but a prompt, a memory or a waiting run's reply may use its own name."""
         return self.tools.get(name) or (None if name[:1].isalpha() else self.tools.get(f"tool_{name}"[:64]))
 
+    def gives_data(self, name: str) -> bool:
+        """Whether its result is one that another tool might be meant to take."""
+        tool = self.named(name)
+        return not tool or (tool.gives_data and not tool.gives_instructions)
+
     def specs(self) -> tuple[ToolSpec, ...]:
         return tuple(_spec(name, tool) for name, tool in self.tools.items())
 

@@ -53,6 +53,7 @@ class Tool:
     guidance: str = ""  # joins the system prompt while it is on offer
     gives_instructions: bool = False  # so its result is never set aside
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
+    gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,17 @@ class WithPictures:
     text: str
     files: list[dict[str, Value]]
     are_new: bool = True  # and so are to be shown in the chat
+
+
+@dataclass(frozen=True)
+class MadeFile:
+    """A tool's result that is a file for the user. The model is given only the text."""
+
+    file: dict[str, Value]
+
+    @property
+    def text(self) -> str:
+        return f"The user has been given {self.file['name']}, in this answer. Write no link to it."
 
 
 def approvable(node: NodeType) -> NodeType:

@@ -4,7 +4,7 @@ from chat.activity import views as activity
 from chat.attachments.views import files, quotas
 from chat.evaluations.views import cases, test_runs
 from chat.inbox import views as inbox
-from chat.pages import conversations, editor, facts, names, published
+from chat.pages import conversations, editor, facts, names, published, tables
 from chat.traces import views as traces
 from chat.triggers import views as triggers
 
@@ -38,6 +38,7 @@ urlpatterns = [
     path("conversations/<uuid:conversation_id>/delete/", conversations.delete, name="conversation_delete"),
     path("conversations/<uuid:conversation_id>/reset/", conversations.reset_state, name="state_reset"),
     path("runs/<uuid:run_id>/", traces.trace, name="trace"),
+    path("runs/<uuid:run_id>/table/", tables.download, name="table_download"),
     path("runs/<uuid:run_id>/step/", traces.step, name="trace_step"),
     path("runs/<uuid:run_id>/step/again/", traces.again, name="trace_again"),
     path("runs/<uuid:run_id>/triggered/", triggers.triggered_run, name="triggered_run"),

@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item, Transcript
 from chat.models import Run
-from chat.origins import origin_of
+from chat.origins import PUBLIC, origin_of
 from chat.rendering import markdown, values
 from chat.runs.result import result_of
 from chat.traces.visibility import Visibility
@@ -28,10 +29,11 @@ def _html_of(item: Item) -> str:
     """An unfinished part starts empty: its text follows as tokens and blocks. What is approved is never rendered."""
     if item.is_ask:
         return markdown.render(item.arguments)
-    if not (item.is_part and item.done and item.text):
+    if not (item.is_part and item.done and item.text) or item.is_only_files:
         return ""
     # A part is drawn as it ends, and again with each state of its turn.
-    item.html = item.html or (values.render(item.text) if item.is_json else markdown.render(item.text))
+    if not item.html:
+        item.html, item.is_table = values.render(item.text) if item.is_json else (markdown.render(item.text), False)
     return item.html
 
 
@@ -53,7 +55,16 @@ def turn_context(run: Run, transcript: Transcript | None = None) -> dict[str, An
     transcript = transcript or transcript_of(run, visibility_in_chat(run))
     items = [item_context(item) for item in transcript.in_order()]
     result = result_of(transcript, shows_errors=not transcript.discreet)
-    return {"run": run, "transcript": transcript, "result": result, "items": items, "discreet": transcript.discreet}
+    context = {"run": run, "transcript": transcript, "result": result, "items": items, "discreet": transcript.discreet}
+    return context | {"table_url": _table_url(run) if transcript.finished else ""}
+
+
+def _table_url(run: Run) -> str:
+    """The start of the address of its tables. A visitor's holds their key, which is the conversation's id."""
+    needs_key = origin_of(run.conversation) is PUBLIC
+    return (
+        f"{settings.FORCE_SCRIPT_NAME or ''}/runs/{run.pk}/table/?" + f"conversation={run.conversation_id}&" * needs_key
+    )
 
 
 def render_turn(run: Run, transcript: Transcript) -> str:

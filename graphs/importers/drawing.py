@@ -20,6 +20,7 @@ NODES = 1_000  # in a foreign file
 ENTRY = "start"
 MESSAGE = End(ENTRY, "output")
 SEARCH_SERVICE = "search"  # a name to match to one of the team's
+DATABASE = "database"  # likewise
 
 
 class NoCounterpart(Exception):

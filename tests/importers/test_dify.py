@@ -199,7 +199,7 @@ async def test_files_are_tested_filtered_and_read():
     ("data", "reason"),
     [
         ({"type": "tool", "provider_id": "acme", "tool_name": "fly"}, "acme/fly"),
-        ({"type": "code", "code_language": "javascript", "code": "function main() {}"}, "JavaScript"),
+        ({"type": "code", "code_language": "ruby", "code": "def main; end"}, "ruby"),
         ({"type": "teleport", "far": True}, "teleport"),
         ({"type": "llm", "prompt_template": 5}, "“prompt_template” is not a list"),
     ],

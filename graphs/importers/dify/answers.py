@@ -17,6 +17,8 @@ _STREAMING = ("llm_response", "ai_agent")
 
 def answer(flow: Flow, block: Block) -> None:
     drawing, pieces = flow.drawing, pieces_of(block.data["answer"].text)
+    made = [flow.ref(block, list(piece)) for piece in pieces if _is_made_files(flow, block, piece)]
+    pieces = [piece for piece in pieces if not _is_made_files(flow, block, piece)]
     wired, rest = ([], pieces) if flow.is_read(block.id, "answer") else _cut_up(flow, block, pieces)
     if wired and _is_blank(rest) and all(_is_blank(before) for before, _source, _end in wired):
         exit_key = drawing.put(block.key, "exit", block.title, block.place)
@@ -37,6 +39,9 @@ def answer(flow: Flow, block: Block) -> None:
         flow.step(block, "template", template=_text(flow, block, rest))
         block.outputs = {"answer": Ref.of_step(block.key, "string")}
         drawing.wire(End(block.key, "output"), exit_key)
+    for ref in made:
+        offered = flow.extra(block, "expression", _("Files"), (block.outlets or {})[ONWARD], expression=ref.or_else([]))
+        drawing.wire(offered, exit_key)
     if any(
         _streams(flow, flow.blocks.get(piece[0])) and flow.blocks[piece[0]] not in flow.answered
         for piece in rest
@@ -95,6 +100,12 @@ def _cut_up(flow: Flow, block: Block, pieces: list[Piece]) -> tuple[list[tuple[l
         else:
             before.append(piece)
     return wired, before
+
+
+def _is_made_files(flow: Flow, block: Block, piece: Piece) -> bool:
+    """They go to the Exit as files, so that the chat and the API offer them."""
+    source = flow.blocks.get(piece[0]) if isinstance(piece, list) else None
+    return bool(source and source.kind == "tool" and flow.ref(block, list(piece)).kind == "array[file]")
 
 
 def _streams(flow: Flow, source: Block | None) -> bool:

@@ -3,8 +3,9 @@
 import ast
 import keyword
 import re
+from collections.abc import Mapping
 
-from graphs.engine.names import GROUPS
+from graphs.engine.names import GROUPS, RUN_NAMES
 from graphs.engine.phrases import _
 from graphs.importers.data import Data
 from graphs.importers.dify.blocks import Block
@@ -12,6 +13,8 @@ from graphs.importers.dify.conditions import NUMERIC, file_pattern
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.references import Ref, pieces_of
 from graphs.importers.drawing import NoCounterpart
+from graphs.importers.writing import literal
+from graphs.sandboxes.javascript import lacking_for
 from graphs.sandboxes.python import MODULES
 
 _AS_TEXT = """
@@ -19,6 +22,16 @@ def as_text(value):
     import json
     return value if value is None or isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 """
+_AS_TEXT_IN_JAVASCRIPT = """\
+function asText(value) {
+  return value === null || typeof value === "string" ? value : JSON.stringify(value);
+}"""
+_OUR_FUNCTIONS = {
+    "str(uuid.uuid4())": "new_uuid()",
+    "uuid.uuid4().hex": 'new_uuid().replace("-", "")',
+    "urllib.parse.quote(": '(lambda text, safe="/": url_quote(text, safe))(',
+    "urllib.parse.unquote(": "url_unquote(",
+}
 _FILTERS = {
     "contains": "{v} in item",
     "not contains": "{v} not in item",
@@ -35,18 +48,47 @@ _FILTERS = {
 
 def code(flow: Flow, block: Block) -> None:
     data = block.data
-    if data["code_language"].text not in ("python3", ""):
-        raise NoCounterpart(_("Its code is JavaScript, and the sandbox runs Python."))
-    refs = flow.named_refs(block, data["variables"])
+    language, refs = data["code_language"].text or "python3", flow.named_refs(block, data["variables"])
+    if language == "javascript":
+        key = flow.step(block, "code", language=language, code=_javascript(flow, block, refs))
+    elif language == "python3":
+        key = flow.step(block, "code", code=_python(flow, block, refs))
+    else:
+        raise NoCounterpart(_("The sandbox cannot run this: %(names)s.", names=language))
+    result = Ref.of_step(key, "object")
+    block.outputs = {name: result.at(name, data["outputs"][name]["type"].text) for name in data["outputs"].mapping}
+
+
+def _javascript(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
+    source = block.data["code"].text.strip()
+    if lacking := lacking_for(source):
+        flow.drawing.missing(block.key, _("The sandbox cannot run this: %(names)s.", names=", ".join(lacking)))
+    arguments = "{" + "".join(f"\n  {literal(name)}: {ref.javascript}," for name, ref in refs.items()) + "\n}"
+    helpers = [_AS_TEXT_IN_JAVASCRIPT] * any(ref.is_json_text for ref in refs.values())
+    if re.search(rf"^(const|let|var|function) +({'|'.join(RUN_NAMES)})\b", source, re.MULTILINE):
+        return "\n\n".join([*helpers, f"((given) => {{\n{source}\nreturn main(given);\n}})({arguments});"])
+    return "\n\n".join([source, *helpers, f"main({arguments});"])
+
+
+def _python(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
+    data = block.data
     arguments = "".join(f"\n    {_argument(name, ref)}," for name, ref in refs.items())
-    source = _with_modules_at_hand(flow, block, data["code"].text.strip("\n").rstrip())
+    source = _with_modules_at_hand(flow, block, _with_our_functions(data["code"].text.strip("\n").rstrip()))
     helpers = [_AS_TEXT.strip()] * any(ref.is_json_text for ref in refs.values())
     if re.search(rf"^(def )?({'|'.join(GROUPS)})\b", source, re.MULTILINE):  # it would hide what its arguments read
         parts = [*helpers, f"arguments_of_main = dict({arguments}\n)", source, "main(**arguments_of_main)"]
     else:
         parts = [source, *helpers, f"main({arguments}\n)" if arguments else "main()"]
-    result = Ref.of_step(flow.step(block, "code", code="\n\n\n".join(parts)), "object")
-    block.outputs = {name: result.at(name, data["outputs"][name]["type"].text) for name in data["outputs"].mapping}
+    return "\n\n\n".join(parts)
+
+
+def _with_our_functions(source: str) -> str:
+    """In place of the usual calls of modules that the sandbox lacks. Their imports are then unused."""
+    if re.search(r"^ *from urllib\.parse import .*\bquote\b", source, re.MULTILINE):
+        source = re.sub(r"(?<![\w.])(?<!def )quote\(", "urllib.parse.quote(", source)
+    for theirs, ours in _OUR_FUNCTIONS.items():
+        source = source.replace(theirs, ours)
+    return source
 
 
 def list_operator(flow: Flow, block: Block) -> None:

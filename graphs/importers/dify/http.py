@@ -5,6 +5,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from graphs.engine.phrases import _
+from graphs.engine.values import Value
 from graphs.importers.data import Data
 from graphs.importers.dify.blocks import Block
 from graphs.importers.dify.flow import Flow
@@ -14,7 +15,7 @@ from graphs.importers.requests import METHODS, headers_for
 from graphs.importers.writing import printed
 
 _FORM = "application/x-www-form-urlencoded"
-_TYPES = {"json": "application/json", "raw-text": "text/plain", "x-www-form-urlencoded": _FORM, "form-data": _FORM}
+_TYPES = {"json": "application/json", "raw-text": "text/plain", "x-www-form-urlencoded": _FORM}
 
 
 def request(flow: Flow, block: Block) -> None:
@@ -22,17 +23,16 @@ def request(flow: Flow, block: Block) -> None:
     method = data["method"].text.upper() or "GET"
     if method not in METHODS:
         raise NoCounterpart(_("The method %(name)s has no counterpart.", name=method))
-    url, body = _url(flow, block), _body(flow, block)
+    url, upload = _url(flow, block), _upload(flow, block)
+    body = "" if upload else _body(flow, block)
     headers = {"Content-Type": _TYPES[data["body"]["type"].text]} if body else {}
     headers |= {name.title(): flow.template(block, value) for name, value in _pairs(data["headers"].text)}
-    if data["body"]["type"].text == "form-data" and body:
-        headers["Content-Type"] = _FORM
-        drawing.changed(block.key, _("Its form is sent URL-encoded, and not as multipart."))
     headers |= _authorization(flow, block)
     retries = data["retry_config"]["max_retries"].whole(0, 0, 10) if data["retry_config"]["retry_enabled"] else 0
     timeout = data["timeout"]["read"].number(0, 300) or 300
     rows = headers_for(drawing, block.key, url, headers)
-    flow.step(block, "http_request", method=method, url=url, headers=rows, body=body, timeout=timeout, retries=retries)
+    settings = {"method": method, "url": url, "headers": rows, "body": body, "timeout": timeout, "retries": retries}
+    flow.step(block, "http_request", **settings, **upload)
     response = Ref("steps", block.key, "string")
     block.outputs = {"body": replace(response, is_json_text=True), "status_code": Ref("", "200", "number")}
     if retries and method in ("POST", "PATCH") and "Idempotency-Key" not in headers:
@@ -75,13 +75,35 @@ def _encoded(flow: Flow, block: Block, pairs: list[tuple[str, str]]) -> str:
     return "&".join(f"{escaped(name)}={escaped(value)}" for name, value in pairs)
 
 
+def _upload(flow: Flow, block: Block) -> dict[str, Value]:
+    """The settings for a multipart form, or for a file as the body."""
+    kind, given = block.data["body"]["type"].text, block.data["body"]["data"]
+
+    def value_of(row: Data) -> str:
+        is_a_file = row["type"].text == "file"
+        return (
+            printed(flow.ref(block, row["file"].texts).value) if is_a_file else flow.template(block, row["value"].text)
+        )
+
+    if kind == "binary":
+        return {"file": flow.ref(block, next(iter(given), Data({}))["file"].texts).value}
+    if kind != "form-data":
+        return {}
+    rows = (
+        [Data({"key": key, "value": value}) for key, value in _pairs(given.text)]
+        if isinstance(given.value, str)
+        else given
+    )
+    return {"form": [{"name": row["key"].text, "value": value_of(row)} for row in rows if row["key"]]}
+
+
 def _body(flow: Flow, block: Block) -> str:
     kind, given = block.data["body"]["type"].text, block.data["body"]["data"]
     if kind in ("none", ""):
         return ""
     rows = [Data({"value": given.text})] if isinstance(given.value, str) else list(given)
-    if kind not in _TYPES or any(row["type"].text == "file" for row in rows):
-        raise NoCounterpart(_("A request cannot send a file."))
+    if kind not in _TYPES:
+        raise NoCounterpart(_("It reads %(name)s, which has no counterpart.", name=kind))
     text = rows[0]["value"].text if rows else ""
     if _TYPES[kind] == _FORM:
         named = [(row["key"].text, row["value"].text) for row in rows if row["key"]]

@@ -21,7 +21,7 @@ def pieces_of(text: str) -> list[str | Selector]:
 @dataclass(frozen=True)
 class Ref:
     group: str  # "steps", "vars" or "state", or else empty
-    name: str  # within the group. With none, an expression that Jinja and Python read alike
+    name: str  # within the group. With none, an expression that Jinja and code read alike
     kind: str = "any"  # one of Dify's types
     path: tuple[str | int, ...] = ()
     wire: End | None = None  # an output that gives just this
@@ -62,6 +62,13 @@ class Ref:
             else:
                 code = f"({code} or {{}}).get({key!r})" if place or self.may_be_skipped else f"{code}.get({key!r})"
         return f"as_text({code})" if self.is_json_text else code
+
+    @property
+    def javascript(self) -> str:
+        code = f"{self.group}[{literal(self.name)}]" if self.group else "null" if self.name == "none" else self.name
+        code += "".join(f"?.at({key})" if isinstance(key, int) else f"?.[{literal(key)}]" for key in self.path)
+        code = f"{code} ?? null" if self.path else code
+        return f"asText({code})" if self.is_json_text else code
 
     @property
     def item_kind(self) -> str:

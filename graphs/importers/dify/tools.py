@@ -7,11 +7,13 @@ from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
 from graphs.importers.data import Data
+from graphs.importers.dify import data_plugins
 from graphs.importers.dify.blocks import ONWARD, Block
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.models import as_context, give_model, turns_remembered
 from graphs.importers.dify.references import Ref, in_a_prompt
-from graphs.importers.drawing import SEARCH_SERVICE, Drawing, NoCounterpart
+from graphs.importers.drawing import DATABASE, SEARCH_SERVICE, Drawing, NoCounterpart
+from graphs.importers.queries import CHOOSE_A_DATABASE
 
 _SEARCHES = (
     "tavily_search",
@@ -26,6 +28,9 @@ _SEARCHES = (
 _READERS = ("jina_reader", "webscraper", "scrape")
 _AGENT_TOOLS = {"current_time": "tool_datetime", "eval_expression": "tool_calculator"}
 _AGENT_TOOLS |= dict.fromkeys(_SEARCHES, "tool_web_search") | dict.fromkeys(_READERS, "tool_read_page")
+_AGENT_TOOLS |= dict.fromkeys((*data_plugins.QUERIES, "table_schema"), "tool_sql")
+_AGENT_TOOLS |= dict.fromkeys(data_plugins.EXPORTS, "tool_write_file")
+_AGENT_TOOLS |= dict.fromkeys(("bar_chart", "line_chart", "pie_chart"), "tool_chart")
 _USUAL_STRATEGY = re.compile(r"function_?call|react", re.IGNORECASE)
 _IN_DIFYS_SHAPE = """\
 [
@@ -51,6 +56,10 @@ def tool(flow: Flow, block: Block) -> None:
         flow.step(block, "read_page", url=_template(flow, block, given["url"]))
         block.outputs = {"text": Ref.of_step(block.key, "string")}
         flow.drawing.changed(block.key, _("Provod reads the page itself, as Markdown, and runs none of its scripts."))
+    elif name in data_plugins.QUERIES and data_plugins.QUERIES[name][0] in given.mapping:
+        data_plugins.query(flow, block)
+    elif name in data_plugins.EXPORTS:
+        data_plugins.export(flow, block)
     elif name == "current_time":
         flow.step(block, "expression", expression="now[:10] ~ ' ' ~ now[11:19]")
         block.outputs = {"text": Ref.of_step(block.key, "string")}
@@ -127,6 +136,9 @@ def _agent_tool(drawing: Drawing, tool: Data) -> str:
     if kind == "tool_web_search":
         key = drawing.shared(kind, connection=SEARCH_SERVICE)
         drawing.changed(key, _("It searches with your own service. Each result has a title, url and text."))
+        return key
+    if kind == "tool_sql":
+        drawing.to_choose(key := drawing.shared(kind, connection=DATABASE), CHOOSE_A_DATABASE)
         return key
     if kind:
         return drawing.shared(kind)

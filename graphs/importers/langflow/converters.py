@@ -37,6 +37,7 @@ _TABLE: dict[Converter, str] = {
     tools.conversation_memory: "MemoryBase",
     tools.mcp: "MCPTools MCP",
     tools.api_request: "APIRequest",
+    tools.sql: "SQLComponent SQLExecutor",
 }
 CONVERTERS = {kind: converter for converter, kinds in _TABLE.items() for kind in kinds.split()}
 # Settings that have a counterpart only at these values, or when they are empty.

@@ -8,8 +8,9 @@ from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text
 from graphs.importers.data import Data
-from graphs.importers.drawing import SEARCH_SERVICE, NoCounterpart
+from graphs.importers.drawing import DATABASE, SEARCH_SERVICE, NoCounterpart
 from graphs.importers.langflow.flow import AS_TOOL, Component, Flow, Given, as_rows, joined, link
+from graphs.importers.queries import CHOOSE_A_DATABASE, check_query, check_system
 from graphs.importers.requests import METHODS, headers_for
 from graphs.importers.writing import literal, printed, verbatim
 
@@ -152,6 +153,18 @@ def api_request(flow: Flow, component: Component) -> None:
         }
     return _tool(
         flow, component, "tool_http", **settings, name=component.key, description=component.node["description"].text
+    )
+
+
+def sql(flow: Flow, component: Component) -> None:
+    if is_a_tool(component):
+        check_system(component["database_url"].text)
+        flow.drawing.to_choose(component.key, CHOOSE_A_DATABASE)
+        return _tool(flow, component, "tool_sql", connection=DATABASE)
+    query = flow.given(component, "query")
+    check_query(flow.drawing, component.key, query.text, component["database_url"].text)
+    return component.gives(
+        replace(flow.step(component, "sql", [query], query=query.text, connection=DATABASE), is_list=True)
     )
 
 

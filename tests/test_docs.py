@@ -18,7 +18,7 @@ from graphs.engine import limits
 from graphs.engine.planner import make_plan
 from graphs.engine.run import Run, RunInput
 from graphs.importers import bounded_yaml, drawing
-from graphs.inputs import files
+from graphs.inputs import attaching, files
 from graphs.knowledge import crawling, ingest, labelling, links
 from graphs.nodes import tool_remember
 from graphs.nodes.catalogue import CATALOGUE
@@ -86,7 +86,7 @@ LIMITS = {
     ],
     "An attachment": [
         megabytes(files.FILE_BYTES),
-        f"{files.TEXT_CHARS:,} characters",
+        f"{attaching.TEXT_CHARS:,} characters",
         f"{files.FILES_PER_MESSAGE} with",
     ],
     "A page that is read": [megabytes(pages.PAGE_BYTES), f"{pages.SECONDS} s"],

@@ -54,6 +54,16 @@ EXAMPLES = {
         gettext_lazy("Questions over documents"),
         gettext_lazy("Search, rerank, and answer with sources."),
     ),
+    "spreadsheet": (
+        "table",
+        gettext_lazy("Ask a spreadsheet"),
+        gettext_lazy("Exact totals by SQL, a chart, and a file back."),
+    ),
+    "invoices": (
+        "receipt-text",
+        gettext_lazy("Invoices to a table"),
+        gettext_lazy("A ZIP of documents becomes one spreadsheet."),
+    ),
     "revise": (
         "user-check",
         gettext_lazy("Revise until approved"),

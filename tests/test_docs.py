@@ -8,7 +8,7 @@ from chat.runs import submitting
 from chat.triggers import making, webhooks
 from graphs.agents import mcp_session, skill_archive, skillfile, tool_calls
 from graphs.asking import results
-from graphs.documents import archives, contents, extract, mail, reading, web_pages
+from graphs.documents import archives, bundles, contents, extract, mail, reading, web_pages
 from graphs.documents.office import charts
 from graphs.documents.office import reader as office
 from graphs.documents.pdf import reader as pdf
@@ -22,8 +22,12 @@ from graphs.inputs import attaching, files
 from graphs.knowledge import crawling, ingest, labelling, links
 from graphs.nodes import tool_remember
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support import sql
+from graphs.outputs import chart_data
+from graphs.outputs import charts as drawn
 from graphs.providers import outbound
 from graphs.sandboxes import python
+from graphs.tables import loading, tasks
 from graphs.templating import isolation
 from graphs.web import pages
 from provod.management.files import PastInMemory
@@ -86,9 +90,18 @@ LIMITS = {
     ],
     "An attachment": [
         megabytes(files.FILE_BYTES),
+        megabytes(files.BULK_FILE_BYTES),
         f"{attaching.TEXT_CHARS:,} characters",
         f"{files.FILES_PER_MESSAGE} with",
     ],
+    "A ZIP that is attached": [f"{bundles.MOST_FILES:,} files", megabytes(bundles.UNPACKED_BYTES)],
+    "A spreadsheet, for SQL": [
+        f"{tasks.MOST_ROWS:,} rows",
+        f"{tasks.MOST_TABLES} tables",
+        f"{delimited.CELLS:,} cells",
+    ],
+    "A query": [f"{sql.MOST_ROWS:,} rows", f"{loading.MEGABYTES:,} MB"],
+    "A chart": [f"{chart_data.MOST_SERIES} series", f"{drawn.MOST_BARS} named"],
     "A page that is read": [megabytes(pages.PAGE_BYTES), f"{pages.SECONDS} s"],
     "A message, with its variables": [f"{limits.MESSAGE_CHARS:,} characters"],
     "A value": [f"{limits.VALUE_CHARS:,} characters", f"nested {limits.VALUE_NESTING} deep"],
@@ -96,6 +109,7 @@ LIMITS = {
     "A run": [
         f"{limits.STEPS_PER_RUN:,} steps",
         f"{limits.MODEL_CALLS_PER_RUN:,} model calls",
+        f"{limits.MODEL_CALLS_PER_FILE} more",
         f"{limits.RUN_SECONDS:,} s",
     ],
     "Subgraphs; skills and sub-agents": [f"{limits.CALL_DEPTH} deep"],

@@ -1,7 +1,8 @@
 // A field for a template, an expression or code: marks its names, opens it large, and previews what it comes to.
 import { $, $$, hear, on } from "../lib/dom.js";
 
-const NAMES = /(?<![\w.])(?:input|data|message|files|all_files|user|now|(?:vars|state|steps)(?:\.\w+|\[[^\]\n]*\])?)(?!\w)/g;
+const NAMES =
+  /(?<![\w.])(?:input|data|message|files|all_files|user|now|(?:vars|state|steps)(?:\.\w+|\[[^\]\n]*\])?)(?!\w)/g;
 const MARKED = { template: /\{\{.*?\}\}|\{%.*?%\}/g, expression: NAMES, code: NAMES };
 
 function markedLine(text, pattern) {

@@ -57,4 +57,4 @@ class Toolbox:
 def _spec(name: str, tool: Tool) -> ToolSpec:
     # Providers take only Latin names, so any other reaches the model in the description.
     description = tool.description if tool.name.isascii() else f"{tool.name}\n{tool.description}".strip()
-    return ToolSpec(name, description, tool_parameters.as_offered(tool.parameters), tool.samples)
+    return ToolSpec(name, description, tool_parameters.as_offered(tool.parameters), tool.samples, tool.worked, tool.cue)

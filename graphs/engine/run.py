@@ -99,6 +99,7 @@ class Run:
         self.question = question
         self.files: list[Value] = []  # the attachments with their text, once the entry has opened them
         self.all_files: list[Value] = []  # the same for the whole conversation, if a step reads them
+        self.shortened_sheets: set[str] = set()  # the ids of those of which steps were given only the first rows
         self.past = past
         self.services = services  # for the nodes; the engine never looks inside
         self.durability = durability

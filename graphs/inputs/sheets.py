@@ -88,10 +88,22 @@ def remark_on_sheet(step: Step, sheet: File, remarks: list[str]) -> None:
 def remark_on_length(step: Step, sheet: File) -> None:
     """For a sheet of which steps get only the first rows. Where the graph has SQL for it, that is no loss."""
     nodes = (node for scheduler in step.run.schedulers for node in scheduler.plan.nodes.values() if node.used)
-    if not any(node.stored.type in ("sql", "tool_sql") and not node.settings["connection"] for node in nodes):
-        sentence = _(
-            "“%(name)s” is too long to be given whole, so the answer may rest on its first rows alone. "
-            "A SQL step or tool reads them all.",
-            name=sheet["name"],
-        )
-        step.note(sentence, in_chat=True)
+    if any(node.stored.type in ("sql", "tool_sql") and not node.settings["connection"] for node in nodes):
+        step.run.shortened_sheets.add(sheet["id"])
+    else:
+        _remark_on_first_rows(step, sheet)
+
+
+def remark_on_unqueried_sheets(step: Step) -> None:
+    """For an agent that has answered with no query, about the sheets that came with this message."""
+    for sheet in (file for file in step.run.files if file["id"] in step.run.shortened_sheets):
+        _remark_on_first_rows(step, sheet)
+
+
+def _remark_on_first_rows(step: Step, sheet: File) -> None:
+    sentence = _(
+        "“%(name)s” is too long to be given whole, so the answer may rest on its first rows alone. "
+        "A SQL step or tool reads them all.",
+        name=sheet["name"],
+    )
+    step.note(sentence, in_chat=True)

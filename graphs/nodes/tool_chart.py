@@ -14,11 +14,12 @@ from graphs.outputs.tasks import Chart
 from graphs.templating.templates import render
 
 _DESCRIPTION = "Draws a chart of an earlier result, and shows it to the user."
-_SAMPLES = ("Plot that.", "Show it as a chart.", "Draw a pie of the shares.")
+_CUE = r"\b(chart|plot|graph|draw|pie)|график|диаграм"
+_WORKED = (("Draw a chart.", {"kind": "bar"}), ("Plot the trend.", {"kind": "line"}), ("Show a pie.", {"kind": "pie"}))
 _PARAMETERS = {
     "kind": "The kind of chart.",
-    "x": "The column of labels, or of the x axis.",
-    "y": "The column of numbers, or several with commas between them.",
+    "x": "The column of labels, or of the x axis. By default, the first.",
+    "y": "The column of numbers, or several with commas between them. By default, the last.",
     "series": "A column whose values each get a colour, if any.",
     "title": "A title, in the user's language.",
 }
@@ -39,7 +40,7 @@ async def resolve(step: Step) -> list[Tool]:
         return await made_once(step, lambda: make(arguments))
 
     chosen = [
-        {"name": name, "type": "string", "description": text, "required": name in ("kind", "x", "y")}
+        {"name": name, "type": "string", "description": text, "required": name == "kind"}
         for name, text in _PARAMETERS.items()
         if not fixed[name]
     ]
@@ -47,7 +48,7 @@ async def resolve(step: Step) -> list[Tool]:
     if not fixed["kind"]:
         parameters["properties"]["kind"]["enum"] = list(KINDS)
     description = step.settings["description"] or _DESCRIPTION
-    return [Tool("chart", description, parameters, call, samples=_SAMPLES, gives_data=False)]
+    return [Tool("chart", description, parameters, call, worked=_WORKED, cue=_CUE, gives_data=False)]
 
 
 def _as_names(given: Value) -> str:

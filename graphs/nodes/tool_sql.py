@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import partial
 
 from graphs.agents.earlier_results import table_result
@@ -6,17 +7,18 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Flag
 from graphs.engine.step import NOT_DONE, Step
 from graphs.engine.values import Value, as_text
+from graphs.inputs.sheets import remark_on_unqueried_sheets
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.sql import CONNECTION, LIMITS, remark_on_a_cut, rows_given_to, run_query, sheet_tables
 from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, name_setting, one_string
-from graphs.tables.describing import describe_all, outline_of_rows
+from graphs.tables.describing import describe_all, example_queries, outline_of_rows
 from graphs.tables.parameters import INPUT, Query, quoted
 from graphs.tables.tasks import tables_of_database
 
 SAMPLE_ROWS = 3
 
 _DESCRIPTION = "Runs one SQL query on the user's tables. Use it for any total, count, average or look-up in them."
-_SAMPLES = ("What is the total of each month?", "How many rows does the sheet have?", "Which customer bought most?")
+_SAMPLES = ("How many orders were there?", "Which customer bought most?")
 _TITLES = {"postgresql": "PostgreSQL", "mysql": "MySQL"}
 _ASK_BEFORE_WRITING = Flag(
     "asks_before_writing",
@@ -28,12 +30,28 @@ _ASK_BEFORE_WRITING = Flag(
 
 async def resolve(step: Step) -> list[Tool]:
     async def call(arguments: Arguments) -> Value:
+        queries.append(arguments["query"])
         return await step.once(partial(_answer, step, as_text(arguments["query"])))
 
     name, description = step.settings["name"], step.settings["description"] or _DESCRIPTION
-    tables = await step.once(partial(_database if step.settings["connection"] else _sheets, step), name="tables")
+    queries: list[Value] = []
+    told = await step.once(partial(_database if step.settings["connection"] else _sheets, step), name="tables")
+    if not step.settings["connection"]:
+        step.on_end(lambda: queries or remark_on_unqueried_sheets(step))
     parameters = one_string("query", "One SQL statement.")
-    return [Tool(name, description, parameters, call, samples=_SAMPLES, guidance=f"The tool {name} {tables}")]
+    worked = tuple((question, {"query": query}) for question, query in told["examples"])
+    samples = (*_SAMPLES, *(question for question, _arguments in worked))
+    return [
+        Tool(
+            name,
+            description,
+            parameters,
+            call,
+            samples=samples,
+            worked=worked,
+            guidance=f"The tool {name} {told['text']}",
+        )
+    ]
 
 
 async def _answer(step: Step, text: str) -> Value:
@@ -50,16 +68,21 @@ async def _answer(step: Step, text: str) -> Value:
     return await table_result(step, result["rows"], result["is_cut"])
 
 
-async def _sheets(step: Step) -> str:
+def _told(text: str, examples: Sequence[tuple[str, str]] = ()) -> dict[str, Value]:
+    return {"text": text, "examples": list(map(list, examples))}
+
+
+async def _sheets(step: Step) -> dict[str, Value]:
     tables = {quoted(name): table.outline for name, table in (await sheet_tables(step)).items()}
     if rows := rows_given_to(step):
         tables[INPUT] = outline_of_rows(rows, SAMPLE_ROWS)
     if not tables:
-        return "has no tables yet. It will have one for each spreadsheet that the user attaches."
-    return f"runs DuckDB SQL on all the rows of these tables.\n\n{describe_all(tables, SAMPLE_ROWS)}"
+        return _told("has no tables yet. It will have one for each spreadsheet that the user attaches.")
+    text = f"runs DuckDB SQL on all the rows of these tables.\n\n{describe_all(tables, SAMPLE_ROWS)}"
+    return _told(text, example_queries(*next(iter(tables.items()))))
 
 
-async def _database(step: Step) -> str:
+async def _database(step: Step) -> dict[str, Value]:
     """The agent goes on without a database that is away, as it may not need it."""
     database = await services_of(step).database(step.settings["connection"])
     dialect = database.address.dialect
@@ -67,10 +90,10 @@ async def _database(step: Step) -> str:
         tables = await tables_of_database(database, SAMPLE_ROWS)
     except Failure as failure:
         step.note(_("The database could not be reached, so the answer may lack its data."), True, failure.sentence)
-        return f"runs {_TITLES[dialect]} queries, but its database could not be reached just now. Make up no data."
+        return _told(f"runs {_TITLES[dialect]} queries, but its database cannot be reached just now. Make up no data.")
     rights = "It can also change data." if database.is_writable else "It can only read."
     described = describe_all(tables, SAMPLE_ROWS, "`" if dialect == "mysql" else '"')
-    return f"runs {_TITLES[dialect]} queries on these tables. {rights}\n\n{described}"
+    return _told(f"runs {_TITLES[dialect]} queries on these tables. {rights}\n\n{described}")
 
 
 NODE = NodeType(

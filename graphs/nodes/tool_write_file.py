@@ -11,7 +11,12 @@ from graphs.templating.sources import LineTemplate
 from graphs.templating.templates import render
 
 _DESCRIPTION = "Gives the user a file to download: a spreadsheet of an earlier result, or a document of your text."
-_SAMPLES = ("Send me that as an Excel file.", "Export it to CSV.", "Put it into a Word document.")
+_CUE = r"\b(as|an?|to|into)( an?)? (excel|xlsx|csv|word|file|workbook)\b|\b(export|download)|файлом|выгруз"
+_WORKED = (
+    ("Send me that as an Excel file.", {"name": "result.xlsx"}),
+    ("Export it to CSV.", {"name": "result.csv"}),
+    ("Put it into a Word document.", {"name": "result.docx"}),
+)
 _NAME = {
     "name": "name",
     "type": "string",
@@ -38,7 +43,7 @@ async def resolve(step: Step) -> list[Tool]:
 
     parameters = schema_of([*[_NAME] * (not step.settings["name"]), SOURCE, _TEXT, ROWS])
     description = step.settings["description"] or _DESCRIPTION
-    return [Tool("write_file", description, parameters, call, samples=_SAMPLES, gives_data=False)]
+    return [Tool("write_file", description, parameters, call, worked=_WORKED, cue=_CUE, gives_data=False)]
 
 
 NODE = NodeType(

@@ -28,9 +28,10 @@ def arranged(chart: Chart, value: Value, style: Style) -> ChartData:
     """Rows with the same x and series are added up, and the label says so. A scatter keeps each. Raises Failure."""
     if not (columns := tables_in(value)[0].columns) or not any(columns.values()):
         raise Failure(_("There are no rows to draw."))
-    x_name, group = _column_named(chart.x, columns), chart.series and _column_named(chart.series, columns)
+    first, last = next(iter(columns)), next(reversed(columns))
+    x_name, group = _column_named(chart.x or first, columns), chart.series and _column_named(chart.series, columns)
     wanted = [chart.y] if chart.y in columns else filter(None, map(str.strip, chart.y.split(",")))
-    y_names = list(dict.fromkeys(_column_named(name, columns) for name in wanted)) or [_column_named("", columns)]
+    y_names = list(dict.fromkeys(_column_named(name, columns) for name in wanted)) or [last]
     xs = _positions(columns[x_name], style)
     groups = [label_of(cell, style) for cell in columns[group]] if group else [""] * len(xs)
     series: defaultdict[str, Points] = defaultdict(list)

@@ -54,6 +54,8 @@ class ToolSpec:
     description: str
     parameters: dict[str, Any]
     samples: tuple[str, ...] = ()  # messages that call for it, from which a very small model learns
+    worked: tuple[tuple[str, dict[str, Any]], ...] = ()  # for that model too: messages, each with its right arguments
+    cue: str = ""  # a pattern. That model calls it, on the result of another tool, when a message has these words
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from graphs.documents.sheets.delimited import typed_column
+from graphs.tables.figures import figures_in
 from graphs.tables.rows import NUMBER_IN_TEXT, moments_in
 
 SAFE_INTEGER = 2**53
+TEXTS_THAT_TELL = 1_000
 
 _TYPES: dict[frozenset[type], str] = {
     frozenset(): "VARCHAR",
@@ -25,9 +26,6 @@ _TYPES: dict[frozenset[type], str] = {
     frozenset([time]): "TIME",
 }
 _ERROR = re.compile(r"#(?:DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|CALC!|Н/Д|ЗНАЧ!|ДЕЛ/0!|ССЫЛКА!|ИМЯ\?|ЧИСЛО!)")
-_PLACEHOLDER = re.compile(r"[-–—?.]*|n/?a|null|nan|none|н/д|нет данных", re.IGNORECASE)
-_CURRENCY = re.compile(r"[$€£¥₽]\s?|\s?(?:[$€£¥₽]|руб\.?|р\.)$")
-_DAY_OR_MONTH_FIRST = re.compile(r"\d\d?[-/]\d\d?[-/]\d{4}\b")
 
 
 class Column(NamedTuple):
@@ -35,7 +33,7 @@ class Column(NamedTuple):
     values: Sequence[Any]  # as JSON can hold them
     errors: int = 0  # cells with an error, such as #N/A, which are null
     stray_text: str = ""  # the first that has made a column of figures one of text
-    has_unclear_dates: bool = False
+    doubt: str = ""  # a figure that can be read in two ways, and so has made it one of text
 
 
 def of_values(values: Sequence[Any]) -> Column:
@@ -53,50 +51,27 @@ def of_cells(values: Sequence[Any], texts: Sequence[str] | None) -> Column:
     kinds = _kinds_of(values)
     if str not in kinds and (plain := _of_kinds(values, kinds)):
         return plain
-    cleaned = {each: each.strip() or None for each in set(values) if isinstance(each, str)}
-    errors = {each for each, text in cleaned.items() if text and _ERROR.fullmatch(text)}
-    has_figures = kinds != {str}
-    changes: dict[Any, Any] = {each: text for each, text in cleaned.items() if text != each} | dict.fromkeys(errors)
-    texts_left = {each: text for each, text in cleaned.items() if text and each not in errors}
-    as_text = [changes.get(each, each) for each in values] if changes else values
+    cleaned = {each: each.strip() for each in dict.fromkeys(values) if isinstance(each, str)}
+    errors = {each for each, text in cleaned.items() if _ERROR.fullmatch(text)}
     error_count = sum(each in errors for each in values) if errors else 0
-    figures = _figures_in(texts_left, has_figures)
-    if figures is not None and (has_figures or any(each is not None for each in figures.values())):
-        changes |= figures
-        as_figures = [changes.get(each, each) for each in values]
-        if column := _of_kinds(as_figures):
+    changes: dict[Any, Any] = {each: text or None for each, text in cleaned.items() if text != each or not text}
+    changes |= dict.fromkeys(errors)
+    filled = {each: text for each, text in cleaned.items() if text and each not in errors}
+    has_figures = kinds != {str}
+    found = figures_in(list(filled.values()), (texts or ())[:TEXTS_THAT_TELL] if has_figures else None)
+    if found.values is not None:
+        as_figures = changes | dict(zip(filled, found.values, strict=True))
+        if column := _of_kinds([as_figures.get(each, each) for each in values]):
             return column._replace(errors=error_count)
-    written = [text if value is not None else None for value, text in zip(as_text, texts, strict=True)] if texts else ()
-    strays = (each for each in as_text if isinstance(each, str) and not _PLACEHOLDER.fullmatch(each))
-    return (Column("VARCHAR", as_text) if kinds == {str} else _as_text(written or as_text))._replace(
-        errors=error_count,
-        stray_text=next(strays, "") if has_figures else "",
-        has_unclear_dates=bool(texts_left) and all(map(_DAY_OR_MONTH_FIRST.match, texts_left.values())),
-    )
+    as_text = [changes.get(each, each) for each in values] if changes else values
+    if has_figures and texts:
+        as_text = [None if value is None else text for value, text in zip(as_text, texts, strict=True)]
+    column = _as_text(as_text) if has_figures else Column("VARCHAR", as_text)
+    return column._replace(errors=error_count, stray_text=found.stray if has_figures else "", doubt=found.doubt)
 
 
 def _kinds_of(values: Sequence[Any]) -> frozenset[type]:
     return frozenset(map(type, values)) - {type(None)}
-
-
-def _figures_in(texts: dict[Any, str], has_figures: bool) -> dict[Any, Any] | None:
-    """What each text stands for: a figure that was typed as text, or null. None if any is neither.
-
-    Where a column has no other figures, only amounts in one currency count, since text that is all digits is a code.
-    """
-    rest: dict[Any, str] = {}
-    currencies = set()
-    for cell, text in texts.items():
-        if not _PLACEHOLDER.fullmatch(text):
-            found = _CURRENCY.search(text)
-            if not (found or has_figures):
-                return None
-            currencies.add(found[0].strip() if found else "")
-            rest[cell] = _CURRENCY.sub("", text, 1)
-    values = [cell.value for cell in typed_column(list(rest.values()), ".")]
-    if len(currencies - {""}) > 1 or any(isinstance(value, str) for value in values):
-        return None
-    return dict.fromkeys(texts) | dict(zip(rest, values, strict=True))
 
 
 def _of_kinds(values: Sequence[Any], kinds: frozenset[type] | None = None) -> Column | None:

@@ -64,7 +64,7 @@ def _without_totals(table: FoundTable, remarks: list[Phrase]) -> tuple[FoundTabl
     if doubtful:
         sentence = _("The row “%(label)s” is no sum of the others, so SQL counts it as data.", label=doubtful[0])
         remarks.append(sentence)
-    if not (left_out := {*places, *totals.repeated_headers(table.names, table.columns)}):
+    if not (left_out := {*places, *totals.header_rows(table.names, table.columns)}):
         return table, None
     data = table.with_rows([at for at in range(len(table.columns[0])) if at not in left_out])
     return data, table.with_rows(places) if places else None
@@ -79,11 +79,9 @@ def _stored(table: FoundTable, label: list[str], notes: list[str], remarks: list
         if column.errors:
             words = {"name": name, "count": column.errors}
             remarks.append(_("Cells with an error, which SQL reads as empty, in “%(name)s”: %(count)s.", **words))
-        if column.has_unclear_dates:
-            sentence = _(
-                "The dates in “%(name)s” may begin with the day or the month, so SQL reads them as text.", name=name
-            )
-            remarks.append(sentence)
+        if column.doubt:
+            words = {"name": name, "value": column.doubt}
+            remarks.append(_("“%(value)s” can be read in two ways, so SQL has the column “%(name)s” as text.", **words))
         if column.stray_text:
             notes.append(f'The column "{name}" is text, because it holds "{clipped(column.stray_text)}".')
     with loading.connect() as database, tempfile.TemporaryDirectory() as folder:

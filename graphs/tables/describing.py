@@ -37,3 +37,27 @@ def describe_all(tables: dict[str, TableOutline], sample_rows: int, quote: str =
         names = names if len(names) < NAMED_CHARS else f"{names[:NAMED_CHARS].rpartition(', ')[0]}, …"
         described.append(f"There are {len(others)} more tables. Select a row of one to see its columns: {names}")
     return "\n\n".join(described)
+
+
+def example_queries(name: str, table: TableOutline) -> list[tuple[str, str]]:
+    """Questions about this table, each with its DuckDB query, for a model that is too small to write one unaided."""
+
+    def columns_of(*kinds: str) -> list[str]:
+        return [column for column, kind in table["columns"].items() if kind.startswith(kinds)]
+
+    numbers = columns_of("DECIMAL", "DOUBLE") + columns_of("BIGINT")
+    examples = [("Count the rows.", f"select count(*) as row_count from {name}")]
+    for word, function in (("total", "sum"), ("average", "avg"), ("highest", "max")):
+        for number in numbers[: 2 if function == "sum" else 1]:
+            examples.append(
+                (f"What is the {word} {number}?", f"select {function}({quoted(number)}) as {word} from {name}")
+            )
+    groups = {column: quoted(column) for column in columns_of("VARCHAR")[:2]}
+    groups |= {"month": f"strftime({quoted(column)}, '%Y-%m')" for column in columns_of("DATE", "TIMESTAMP")[:1]}
+    for group, expression in groups.items() if numbers else ():
+        selected = f"{expression} as {quoted(group)}, sum({quoted(numbers[0])}) as total"
+        examples.append((f"Total it by {group}.", f"select {selected} from {name} group by 1 order by 1"))
+        examples.append(
+            (f"Which {group} has most?", f"select {selected} from {name} group by 1 order by 2 desc limit 1")
+        )
+    return examples

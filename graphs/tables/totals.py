@@ -1,4 +1,4 @@
-"""Tells a table's rows of totals from its data, which they would double in any sum."""
+"""Tells a table's data from its rows of totals, which would double any sum, and from further rows of its header."""
 
 import math
 import re
@@ -9,6 +9,7 @@ from typing import Any
 _WORD = r"(?:(?:grand |sub-? ?)?totals?|(?:общий |под|промежуточный )?итог[ои]?|всего)"
 _ONLY_THE_WORD = re.compile(rf"\s*{_WORD}[\s:.]*", re.IGNORECASE)
 _LABEL = re.compile(rf"\s*(?:{_WORD}\b.{{0,60}}|.{{1,60}} {_WORD}[\s:]*)", re.IGNORECASE | re.DOTALL)
+_UNIT = re.compile(r"\D{1,12}")
 LABEL_COLUMNS = 8  # a label stands in one of a table's first columns
 ROUNDING = 0.01  # by which a total may differ from the sum of its rows
 
@@ -32,7 +33,17 @@ def totals_among(columns: Sequence[Sequence[Any]]) -> tuple[list[int], list[str]
     return sorted(totals), [labels[at] for at in named if at not in totals and _is_sparser(columns, at)]
 
 
-def repeated_headers(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]:
+def header_rows(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]:
+    """The rows that belong to the header: a first one of units, and those that repeat it."""
+    firsts = [(column[0], column[1]) for column in columns if len(column) > 1 and column[0] is not None]
+    are_units = all(
+        isinstance(unit, str) and _UNIT.fullmatch(unit) and type(below) in (int, float) for unit, below in firsts
+    )
+    has_units = bool(firsts) and are_units and columns[0][0] is None
+    return [0] * has_units + _repeated_headers(names, columns)
+
+
+def _repeated_headers(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]:
     """As a report that was printed has at the top of each page."""
     if len(names) < 2 or names[0] not in columns[0]:
         return []

@@ -267,3 +267,9 @@ async def test_an_older_result_never_stands_in_for_the_one_that_is_meant(analyst
     provider.script(*filter(None, [beside]), tool_call("write_file", {"name": "t.csv"}, "call_4", int(bool(beside))))
     turn = await analyst.say()
     assert (offered_by(turn), words in last_result(provider.requests[-1])) == ([], True)
+
+
+async def test_an_answer_about_a_long_sheet_that_no_query_backs_has_a_remark(analyst, provider):
+    provider.script("It has 10 rows.")
+    [remark] = remarks_of(await send(analyst, {"sales.xlsx": workbook(sales(5_000))}))
+    assert "may rest on its first rows alone" in remark

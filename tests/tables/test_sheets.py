@@ -76,13 +76,25 @@ ITEMS = [["Item", "Town", "Sum"], ["a", "Oslo", 10], ["b", "Oslo", 5], ["c", "Ri
         [*ITEMS, [None, None, 23]],
         [*ITEMS[:3], [None, "Oslo Total", 15], *ITEMS[3:], [None, "Riga Total", 8], [None, "Grand Total", 23]],
         [*ITEMS[:3], ITEMS[0], *ITEMS[3:]],
+        [ITEMS[0], [None, None, "$"], *ITEMS[1:]],
         [*ITEMS[:4], ["d", "Riga", "1"]],
         [*ITEMS[:2], ["Total", "Oslo", 5], *ITEMS[3:]],
     ],
-    ids=["plain", "title", "total", "итого", "bare total", "subtotals", "header again", "typed", "a firm named Total"],
+    ids=[
+        "plain",
+        "title",
+        "total",
+        "итого",
+        "bare total",
+        "subtotals",
+        "header again",
+        "units",
+        "typed",
+        "a firm named Total",
+    ],
 )
 async def test_only_rows_of_data_are_counted(rows):
-    turn = await query('select count(*) as n, sum("Sum") as total from t', {"t.xlsx": workbook(rows)})
+    turn = await query("select count(*) as n, sum(#3) as total from t", {"t.xlsx": workbook(rows)})
     assert (turn.value, remarks_of(turn)) == ([{"n": 4, "total": 23}], [])
 
 
@@ -98,6 +110,7 @@ async def test_rows_of_totals_are_a_table_of_their_own():
         (["1 200,50 ₽", "3,25 ₽"], 1203.75, ""),
         (["$1,200.50", "$3.25"], 1203.75, ""),
         (["5", "n/a", "—"], 5, ""),
+        (["10", "(7)", "2,5-", "1,5E+02", "１２"], 162.5, ""),
         (["5", "#DIV/0!"], 5, "Cells with an error, which SQL reads as empty, in “b”: 1."),
     ],
 )
@@ -113,9 +126,24 @@ async def test_a_mixed_column_is_text_as_it_is_written(cells):
     assert [row["b"] for row in turn.value] == cells
 
 
+@pytest.mark.parametrize(
+    ("cells", "values", "remarks"),
+    [
+        (["1200.5", "3"], [1200.5, 3], 0),
+        (["15/01/2026", "03/04/2026"], ["2026-01-15", "2026-04-03"], 0),
+        (["1.1", "1.10"], ["1.1", "1.10"], 0),
+        (["123", "456"], ["123", "456"], 0),
+        ([3, "1.500"], ["3", "1.500"], 1),
+    ],
+)
+async def test_text_in_a_workbook_is_a_figure_only_where_that_is_plain(cells, values, remarks):
+    turn = await query("select b from t", {"t.xlsx": workbook([["a", "b"], ["x", cells[0]], ["y", cells[1]]])})
+    assert ([row["b"] for row in turn.value], len(remarks_of(turn))) == (values, remarks)
+
+
 async def test_dates_that_can_be_read_two_ways_are_named():
     turn = await query("select b from t", {"t.csv": b"a,b\nx,03/04/2026\ny,05/06/2026\n"})
-    assert "may begin with the day or the month" in remarks_of(turn)[0]
+    assert "“03/04/2026” can be read in two ways" in remarks_of(turn)[0]
 
 
 def _merge(page):

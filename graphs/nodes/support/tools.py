@@ -50,6 +50,8 @@ class Tool:
     unlocks: Sequence["Tool"] = ()  # offered once this one has been called
     needs_approval: bool = False
     samples: tuple[str, ...] = ()  # see `ToolSpec`
+    worked: tuple[tuple[str, Arguments], ...] = ()  # likewise
+    cue: str = ""  # likewise
     guidance: str = ""  # joins the system prompt while it is on offer
     gives_instructions: bool = False  # so its result is never set aside
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used

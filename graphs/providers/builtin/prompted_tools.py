@@ -76,7 +76,7 @@ class _Planner:
         self._chat = chat
         self._request = request
         turn = [message for message, is_fresh in request.with_freshness() if is_fresh]
-        self._question = turn[0]["content"]
+        self._question = turn[0]["content"].rpartition("</file>\n\n")[2]  # attachments would crowd it out
         self.made = _calls_with_results(turn)
         self.input_tokens = 0
         self.output_tokens = 0
@@ -84,15 +84,27 @@ class _Planner:
     async def next_call(self) -> dict[str, Any] | None:
         if len(self.made) >= CALLS_PER_TURN or await self.opens_with_small_talk():
             return None
+        worked = {_name(call) for call, result in self.made if not result.startswith("Error:")}
         tool = await self._choose_tool()
         # Given a second go at a tool that has worked, it feeds that tool its own result.
-        if not tool or any(_name(call) == tool.name and not result.startswith("Error:") for call, result in self.made):
+        if not tool or tool.name in worked:
+            tool = self._cued_tool()
+        if not tool:
             return None
         if (arguments := await self._fill_in(tool)) is None:
             return None
         arguments = self._without_guesses(arguments, tool)
         is_a_repeat = any(_name(call) == tool.name and arguments_of(call) == arguments for call, _result in self.made)
         return None if is_a_repeat else tool_call(None, tool.name, as_text(arguments))
+
+    def _cued_tool(self) -> ToolSpec | None:
+        """One that makes a chart or a file of a result. It may fill in only what is required, or it makes up data."""
+        called = {_name(call) for call, _result in self.made}
+        for tool in self._request.tools:
+            if tool.cue and tool.name not in called and re.search(tool.cue, self._question, re.IGNORECASE):
+                required = {name: tool.parameters["properties"][name] for name in tool.parameters.get("required", ())}
+                return replace(tool, parameters=tool.parameters | {"properties": required})
+        return None
 
     def _without_guesses(self, arguments: dict[str, Any], tool: ToolSpec) -> dict[str, Any]:
         """It fills in every optional argument, so one stays only if a word of it comes from the conversation.
@@ -123,8 +135,10 @@ class _Planner:
         tools = {
             tool.name: tool
             for tool in self._request.tools
-            if tool.name not in called or tool.parameters.get("properties")  # or it could only be a repeat
+            if not tool.cue and (tool.name not in called or tool.parameters.get("properties"))  # or only a repeat
         }
+        if not tools:
+            return None
         no_tool = NO_TOOL if NO_TOOL not in tools else f"{NO_TOOL}.only"  # no tool's name holds a dot
         listing = "".join(f"- {name}: {tool.description[:DESCRIPTION_CHARS]}\n" for name, tool in tools.items())
         instructions = (
@@ -152,6 +166,10 @@ class _Planner:
             "Take the values from the user's message. Do not work out the answer. Reply with JSON."
         )
         conversation = _without_calls(self._request.conversation)[-3:]
+        if tool.worked:
+            pairs = ((("user", asked), ("assistant", as_text(arguments))) for asked, arguments in tool.worked)
+            turns = (*(turn for pair in pairs for turn in pair), ("user", self._question[:MESSAGE_CHARS]))
+            conversation = [{"role": role, "content": text} for role, text in turns]
         messages = [{"role": "system", "content": instructions}, *conversation]
         try:
             return await self._answer(messages, tool.parameters | {"type": "object"}, {})

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from graphs.tables.figures import figures_in
-from graphs.tables.rows import NUMBER_IN_TEXT, moments_in
+from graphs.tables.rows import NUMBER_IN_TEXT, is_long_number, moments_in
 
 SAFE_INTEGER = 2**53
 TEXTS_THAT_TELL = 1_000
@@ -43,6 +43,8 @@ def of_values(values: Sequence[Any]) -> Column:
         return Column("JSON", values)
     if kinds == {str} and (moments := moments_in(values)):
         return _of_kinds(moments) or _as_text(values)
+    if kinds == {str} and any(map(is_long_number, values)) and (decimals := _as_decimals(values)):
+        return decimals
     return _of_kinds(values) or _as_decimals(values) or _as_text(values)
 
 

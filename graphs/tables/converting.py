@@ -11,11 +11,14 @@ from graphs.documents.contents import CAUSES, Unreadable
 from graphs.documents.prepared import CHARTS_UNREAD, OBJECTS_UNREAD
 from graphs.documents.sheets.cells import PICTURES_UNREAD
 from graphs.engine.phrases import Failure, Phrase, _
-from graphs.tables import columns, loading, totals
+from graphs.tables import columns, loading
 from graphs.tables.finding import FoundTable, tables_in
+from graphs.tables.header_rows import header_rows
 from graphs.tables.parameters import quoted
+from graphs.tables.rereading import with_full_years
 from graphs.tables.rows import clipped, distinct_names, result_of
 from graphs.tables.tasks import MOST_ROWS, MOST_TABLES, SAMPLE_ROWS
+from graphs.tables.totals import totals_among
 
 NOTE_LINES = 5
 NOTE_CHARS = 200
@@ -48,6 +51,16 @@ def convert(content: bytes) -> dict[str, Any]:
     return {"tables": tables, "remarks": [each for each in dict.fromkeys(remarks) if each not in _NOT_ABOUT_CELLS]}
 
 
+def convert_many(contents: list[bytes]) -> list[dict[str, Any] | None]:
+    converted: list[dict[str, Any] | None] = []
+    for content in contents:
+        try:
+            converted.append(convert(content))
+        except Failure:
+            converted.append(None)
+    return converted
+
+
 def _within_limits(tables: Iterator[FoundTable]) -> list[FoundTable]:
     found: list[FoundTable] = []
     for table in tables:
@@ -60,20 +73,29 @@ def _within_limits(tables: Iterator[FoundTable]) -> list[FoundTable]:
 
 
 def _without_totals(table: FoundTable, remarks: list[Phrase]) -> tuple[FoundTable, FoundTable | None]:
-    places, doubtful = totals.totals_among(table.columns)
-    if doubtful:
-        sentence = _("The row “%(label)s” is no sum of the others, so SQL counts it as data.", label=doubtful[0])
+    if of_the_header := set(header_rows(table.names, table.columns)):
+        table = table.without_rows(of_the_header)
+    found = totals_among(table.columns)
+    if found.doubtful:
+        remarks.append(
+            _("The row “%(label)s” is no sum of the others, so SQL counts it as data.", label=found.doubtful)
+        )
+    if found.is_last_guessed:
+        remarks.append(_("Its last row is the sum of the others, so SQL has it as a total, and not as data."))
+    if found.unmatched:
+        sentence = _(
+            "Its rows do not add up to its row “%(label)s”. Some may be subtotals, or hidden, so check any sum.",
+            label=found.unmatched,
+        )
         remarks.append(sentence)
-    if not (left_out := {*places, *totals.header_rows(table.names, table.columns)}):
-        return table, None
-    data = table.with_rows([at for at in range(len(table.columns[0])) if at not in left_out])
-    return data, table.with_rows(places) if places else None
+    return (table.without_rows(set(found.rows)), table.with_rows(found.rows)) if found.rows else (table, None)
 
 
 def _stored(table: FoundTable, label: list[str], notes: list[str], remarks: list[Phrase]) -> dict[str, Any]:
     names = distinct_names(table.names)
     typed = [
-        columns.of_cells(values, table.texts[at] if table.texts else None) for at, values in enumerate(table.columns)
+        columns.of_cells(with_full_years(names[at], values), table.texts[at] if table.texts else None)
+        for at, values in enumerate(table.columns)
     ]
     for name, column in zip(names, typed, strict=True):
         if column.errors:

@@ -53,7 +53,8 @@ def example_queries(name: str, table: TableOutline) -> list[tuple[str, str]]:
                 (f"What is the {word} {number}?", f"select {function}({quoted(number)}) as {word} from {name}")
             )
     groups = {column: quoted(column) for column in columns_of("VARCHAR")[:2]}
-    groups |= {"month": f"strftime({quoted(column)}, '%Y-%m')" for column in columns_of("DATE", "TIMESTAMP")[:1]}
+    if dates := columns_of("DATE", "TIMESTAMP"):
+        groups["month"] = f"strftime({quoted(dates[0])}, '%Y-%m')"
     for group, expression in groups.items() if numbers else ():
         selected = f"{expression} as {quoted(group)}, sum({quoted(numbers[0])}) as total"
         examples.append((f"Total it by {group}.", f"select {selected} from {name} group by 1 order by 1"))

@@ -12,6 +12,7 @@ _PLACEHOLDER = re.compile(r"[-–—?.]*|n/?a|null|nan|none|н/д|нет дан�
 _CURRENCY = re.compile(r"[$€£¥₽]|(?:руб\.?|р\.|usd|eur|rub)$", re.IGNORECASE)
 _WITH_A_POINT = "$£¥"  # their amounts never have a decimal comma
 _NEGATIVE = re.compile(r"\((\d.*)\)|(\d.*)-")
+_POSITIVE = re.compile(r"\+(?:\d[\d .,]*[.,]\d\d?|\d{1,3}(?: \d{3})?|\d{1,7})")  # and no telephone number
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?e[-+]\d\d?", re.IGNORECASE)
 _DAY_OR_MONTH_FIRST = re.compile(r"\d\d?[-/]\d\d?[-/]\d{4}\b.*")
 _MAY_BE_A_FIGURE = re.compile(r"[-−+(]?\s?[$€£¥₽]?\s?-?\d")
@@ -49,8 +50,9 @@ def figures_in(texts: list[str], beside: Sequence[str] | None) -> Figures:
 
 
 def _bare(text: str) -> str:
-    """Without its currency, and with the minus that accountants write as brackets, or at the end."""
+    """Without its currency or plus, and with the minus that accountants write as brackets, or at the end."""
     text = _CURRENCY.sub("", unicodedata.normalize("NFKC", text)).strip()
+    text = text[1:] if _POSITIVE.fullmatch(text) else text
     found = _NEGATIVE.fullmatch(text)
     return f"-{(found[1] or found[2]).strip()}" if found else text
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphs.documents.sheets import long_sheets
+from graphs.engine.phrases import Failure
 from graphs.inputs import attaching, sheets
 from graphs.tables import converting, finding
 from tests.support.graphs import CHAT, node
@@ -98,6 +99,42 @@ async def test_only_rows_of_data_are_counted(rows):
     assert (turn.value, remarks_of(turn)) == ([{"n": 4, "total": 23}], [])
 
 
+@pytest.mark.parametrize(
+    ("lines", "total", "remark"),
+    [
+        ("Acme;1;100|Total Energies;1;5000|Shell;4;70|BP;2;30|Total;8;5200", 5200, ""),
+        ("a;2;100|b;3;100|Colgate Total;5;400", 600, ""),
+        ("a;1;100|b;1;200|c;1;50|;3;999", 1349, ""),
+        ("BP;1;100|Shell;1;70|Total;1;55", 225, "is no sum of the others"),
+        ("a;1;$10.00|b;1;$20.00|Total for March;2;$30.00", 30, ""),
+        ("a;1;1 200,50 ₽|b;1;10 ₽|Итого по складу;;1 210,50 ₽|c;1;100 ₽|Итого по цеху;;100 ₽", 1310.5, ""),
+        ("a;1;7|N Total;;7|b;1;30|x Total;;30|c;1;40|y Total;;40|S Total;;70|Grand Total;;77", 77, ""),
+        ("a;1;3|b;1;4|Сумма;2;7", 7, ""),
+        ("a;1;10,4|b;1;20,4|Total for March;2;31", 30.8, ""),
+        ("Total;3;60|a;1;10|b;1;20|c;1;30", 60, ""),
+        ("Fruit;;30|a;1;10|b;1;20|Nuts;;7|c;1;3|d;1;4|Итого;;37", 37, ""),
+        ("a;;30|b;1;10|c;1;20|d;;8|e;1;3|f;1;4", 75, ""),
+        ("North;2;30|a;1;10|b;1;20|South;1;5|c;1;5|Grand Total;3;35", 35, ""),
+        ("a;1;10|b;1;20|North;2;30|c;1;4|d;1;4|South;2;8|Итого;4;38", 38, ""),
+        ("EU;3;35|North;2;30|a;1;10|b;1;20|South;1;5|c;1;5|Total;3;35", 35, ""),
+        ("Pay;1;500|of it bonuses;1;200|Rent;1;30|Total;2;530", 730, "do not add up to its row “Total”"),
+        ("Сальдо на начало;;500|a;1;10|b;1;20|Обороты за период;;30|Сальдо на конец;;530", 30, ""),
+        ("a;1;10|b;1;20|Total;2;30|Average;1;15", 30, ""),
+        ("a;1;10|b;1;20|Итого;;30|НДС 20%:;;6|Всего к оплате;;36", 30, ""),
+        ("a;1;10|b;1;20|Tax;1;7|Total;3;37", 37, ""),
+        ("a;1;10|b;1;20|c;1;5|Net sales;3;35", 35, "Its last row is the sum of the others"),
+        ("1;2;3|a;1;10|b;1;20", 30, ""),
+        ("a;1;-200,50|b;1;+300,00", 99.5, ""),
+        ("a;1;10|b; and c;1;20|d;1;5|e;1;5", 21, "Row 3 has more cells"),
+    ],
+)
+async def test_a_row_is_a_total_by_its_figures(lines, total, remark):
+    content = "name;count;amount\n" + lines.replace("|", "\n")
+    turn = await query("select sum(amount) as n from t", {"t.csv": content.encode()})
+    assert (turn.value, len(remarks_of(turn))) == ([{"n": total}], bool(remark))
+    assert remark in "".join(remarks_of(turn))
+
+
 async def test_rows_of_totals_are_a_table_of_their_own():
     turn = await query("select item as a, sum as b from t_totals", {"t.xlsx": workbook([*ITEMS, ["Total", None, 23]])})
     assert turn.value == [{"a": "Total", "b": 23}]
@@ -141,6 +178,44 @@ async def test_text_in_a_workbook_is_a_figure_only_where_that_is_plain(cells, va
     assert ([row["b"] for row in turn.value], len(remarks_of(turn))) == (values, remarks)
 
 
+@pytest.mark.parametrize(
+    ("lines", "values", "remarks"),
+    [
+        ("Weight;b|1.250;x|12.125;y", ["1.250", "12.125"], 1),
+        ("Weight;b|1.250;x|12,5;y", [1250, 12.5], 0),
+        ("Weight,b|1.250,x|12.125,y", [1.25, 12.125], 0),
+        ("Счет,b|60.1,x|60.10,y", ["60.1", "60.10"], 0),
+        ("Дата;b|01.03.26;x|13.04.26;y", ["2026-03-01", "2026-04-13"], 0),
+        ("Code;b|01.03.26;x|13.04.26;y", ["01.03.26", "13.04.26"], 0),
+        ("Phone;b|+79161234567;x|89161234567;y", ["+79161234567", "89161234567"], 0),
+        ("Day;b;c|January;;|01.01.2026;x;1|February;;|01.02.2026;y;2", ["2026-01-01", "2026-02-01"], 0),
+    ],
+)
+async def test_text_in_csv_is_read_by_its_column(lines, values, remarks):
+    turn = await query("select #1 as a from t", {"t.csv": lines.replace("|", "\n").encode()})
+    assert ([row["a"] for row in turn.value], len(remarks_of(turn))) == (values, remarks)
+
+
+@pytest.mark.parametrize(
+    "lines", ['a,b|"Monitor 24,100|b,200|"c",300|d,400', 'a;b|x;1,5|"y;2,5|z;3,5|z;3,5|z;3,5|The "Rose" Ltd;4,5|w;1,5']
+)
+def test_a_stray_quotation_mark_swallows_no_rows(lines):
+    with pytest.raises(Failure, match="quotation mark"):
+        converting.convert(lines.replace("|", "\n").encode())
+
+
+async def test_a_merged_amount_counts_once_and_a_merged_code_is_in_each_row():
+    def merge(page):
+        page.merge_range(1, 1, 2, 1, "")
+        page.merge_range(1, 2, 2, 2, "")
+        page.write_row(1, 1, [7, 900])
+
+    rows = [["Item", "Order no", "Amount"], ["x"], ["y"], ["z", 8, 100]]
+    turn = await query("select count(#2) as n, sum(amount) as total from t", {"t.xlsx": workbook(rows, merge)})
+    assert turn.value == [{"n": 3, "total": 1000}]
+    assert "In “Amount”" in remarks_of(turn)[0]
+
+
 async def test_dates_that_can_be_read_two_ways_are_named():
     turn = await query("select b from t", {"t.csv": b"a,b\nx,03/04/2026\ny,05/06/2026\n"})
     assert "“03/04/2026” can be read in two ways" in remarks_of(turn)[0]
@@ -148,6 +223,8 @@ async def test_dates_that_can_be_read_two_ways_are_named():
 
 def _merge(page):
     page.merge_range(300, 1, 302, 1, "Bergen")
+    page.merge_range(400, 3, 402, 3, "")
+    page.write(400, 3, 12.5)
 
 
 BODY = sales(600)
@@ -246,6 +323,8 @@ ROWS = [{"town": "Oslo", "n": 1}, {"town": "O'Hare", "n": 2}, {"town": "Riga", "
         ("n > {{ data }}", "2", [3]),
         ("true {% if data %}and n = {{ data.n }}{% endif %}", {"n": 2}, [2]),
         ("town = {{ data | safe }}", "town", []),
+        ("{% set start %}{{ data }}%{% endset %} town like {{ start }}", "Ri", [3]),
+        ("date '2026-01-01' + interval '{{ data }}' day = date '2026-01-0{{ data + 1 }}' and n = 1", 2, [1]),
     ],
 )
 async def test_a_value_is_bound_and_is_never_sql(condition, value, found):
@@ -256,6 +335,26 @@ async def test_a_value_is_bound_and_is_never_sql(condition, value, found):
 @pytest.mark.parametrize("text", ["{{ data }}", 'select "{{ data }}" from input'])
 async def test_a_value_in_the_place_of_sql_is_refused(text):
     assert "{{ … }}" in (await run_step(node("sql", query=text), ROWS, "select 1")).error
+
+
+@pytest.mark.parametrize("ending", ["where town in ({{ data | join(',') }})", "order by {{ data[0] }}"])
+async def test_a_value_that_would_quietly_do_nothing_is_refused(ending):
+    assert (await run_step(node("sql", query=f"from input {ending}"), ROWS, ["n", "Oslo"])).status == "failed"
+
+
+@pytest.mark.parametrize("given", [[], [None]])
+async def test_an_empty_list_has_a_count_of_zero(given):
+    text = "select count(*) as n, coalesce(sum(a), 0) as a from input"
+    assert (await run_step(node("sql", query=text), given)).output("it") == [{"n": 0, "a": 0}]
+    assert "syntax" in (await run_step(node("sql", query="selct * from input"), given)).error
+
+
+async def test_long_decimals_are_numbers_in_the_next_query_and_a_month_is_a_month():
+    rows = [{"v": "9.3333333333333333"}, {"v": "10.3333333333333333"}]
+    turn = await run_step(
+        node("sql", query="select max(v) as v, interval 1 month * {{ data }} as v from input"), rows, 2
+    )
+    assert turn.output("it") == [{"v": "10.3333333333333333", "v_2": "2 months"}]
 
 
 async def test_a_list_of_objects_comes_back_as_it_went_in():
@@ -305,3 +404,13 @@ async def test_all_files_are_those_of_the_whole_conversation():
 async def test_too_much_text_that_is_no_sheet_is_still_refused(monkeypatch):
     monkeypatch.setattr(attaching, "TEXT_CHARS", 10)
     assert "more than" in (await attaching.read_attachment("a.txt", b"word " * 10)).caution
+
+
+async def test_a_mistyped_variable_is_named():
+    turn = await run_step(node("sql", query="from input where town = {{ vars.twon }}"), ROWS)
+    assert "no variable “twon”" in remarks_of(turn)[0]
+
+
+async def test_a_sum_of_text_is_told_which_cell_is_to_blame():
+    turn = await query("select sum(b) from t", {"t.csv": b"a,b\nx,1\ny,about 2\nz,3\n"})
+    assert 'because it holds "about 2"' in turn.error

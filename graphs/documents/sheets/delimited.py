@@ -47,6 +47,8 @@ def sheet_in(text: str, is_for_text: bool = True) -> Sheet:
         raise Unreadable("too_large")
     if text.count(delimiter) > 2 * CELLS:
         raise Unreadable("too_large")
+    if '"' in text and _has_swallowed_rows(text, delimiter):
+        raise Unreadable("open_quote")
     rows = {number: row for number, row in enumerate(_reader(text, delimiter)) if any(map(str.strip, row))}
     if len(rows) * max(map(len, rows.values()), default=0) > CELLS:
         raise Unreadable("too_large")
@@ -54,6 +56,22 @@ def sheet_in(text: str, is_for_text: bool = True) -> Sheet:
     columns = [typed_column(column, mark) for column in zip_longest(*rows.values(), fillvalue="")]
     typed = [list(cells[: len(row)]) for cells, row in zip(zip(*columns, strict=True), rows.values(), strict=True)]
     return Sheet(rows=typed, row_numbers=list(rows))
+
+
+def _has_swallowed_rows(text: str, delimiter: str) -> bool:
+    """Whether a stray quotation mark has begun a cell that ends, rows later, at a mark in the middle of another."""
+    if delimiter not in text[: text.find("\n")]:  # the stray mark may have misled the choice of it
+        delimiter = _delimiter_of(text.replace('"', ""))
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        before = rows.line_num
+        try:
+            next(rows)
+        except StopIteration:
+            return False
+        except csv.Error:
+            if rows.line_num > before + 1:
+                return True
 
 
 def _least_characters(text: str, delimiter: str) -> int:

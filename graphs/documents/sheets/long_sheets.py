@@ -38,6 +38,7 @@ class LongSheet(NamedTuple):
     edges: Sheet  # without the middle of each run of rows of data, and with no gap in its place
     places: list[int]  # of each row of `edges` among `rows`
     rows: list[list[Any]]  # all of them, with None for an empty cell
+    spans: list[Span]  # among `rows`
 
 
 def xml_bytes_of(package: Package) -> int:
@@ -121,7 +122,7 @@ def _with_edges(name: str, rows: list[list[Any]], spans: list[Span]) -> LongShee
     for span in spans:  # a merged value is in each of its rows
         for row in rows[span.row + 1 : span.row + span.rows] if span.column < width else ():
             row[span.column] = rows[span.row][span.column]
-    return LongSheet(edges, places, rows)
+    return LongSheet(edges, places, rows, spans)
 
 
 def _edge_rows(rows: list[list[Any]]) -> list[int]:
@@ -130,7 +131,8 @@ def _edge_rows(rows: list[list[Any]]) -> list[int]:
     kept = {place for place in kept if 0 <= place < len(rows)}
     for column in range(len(rows[0]) if rows else 0):  # so that one which is filled only in the middle is not lost
         if all(rows[place][column] is None for place in kept):
-            kept.add(next((place for place, row in enumerate(rows) if row[column] is not None), 0))
+            first = next((place for place, row in enumerate(rows) if row[column] is not None), 0)
+            kept.update(range(first, min(first + EDGE_ROWS, len(rows))))
     return sorted(kept)
 
 

@@ -1,0 +1,38 @@
+"""Finds the groups of a pivot table, or of a report with levels, whose rows look just like their items."""
+
+from collections.abc import Sequence
+
+ROUNDING = 0.0101  # by which a total may differ from the sum of its rows
+MOST_LEVELS = 6
+
+
+def group_rows(amounts: Sequence[float], total: float) -> set[int]:
+    """Each level adds up to the total once, so the sum of all the rows tells how many levels there are."""
+    levels = round(sum(amounts) / total)
+    if not (1 < levels <= MOST_LEVELS and is_near(total, sum(amounts) / levels)):
+        return set()
+    rows = [at for at, amount in enumerate(amounts) if amount]
+    return _heads(amounts, rows, levels) or _heads(amounts, rows[::-1], levels) or set()
+
+
+def _heads(amounts: Sequence[float], rows: list[int], levels: int) -> set[int] | None:
+    """None unless these rows are groups of so many levels, each with its own row first."""
+    heads: set[int] = set()
+    start = 0
+    while levels > 1 and start < len(rows):
+        head, summed = rows[start], 0.0
+        for end in range(start + 1, len(rows)):
+            summed += amounts[rows[end]]
+            if is_near(amounts[head], summed / (levels - 1)):
+                break
+        else:
+            return None
+        if (inner := _heads(amounts, rows[start + 1 : end + 1], levels - 1)) is None:
+            return None
+        heads |= {head, *inner}
+        start = end + 1
+    return heads
+
+
+def is_near(stated: float, summed: float) -> bool:
+    return abs(stated - summed) <= ROUNDING + abs(stated) * 1e-9

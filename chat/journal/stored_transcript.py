@@ -15,7 +15,7 @@ Stored = dict[str, Any]
 def write(transcript: Transcript) -> Stored:
     causes = transcript.remarks.causes
     rare: Stored = {"remarks": list(causes), "causes": {text: cause for text, cause in causes.items() if cause}}
-    rare |= {"failed_passes": transcript.failed_passes}
+    rare |= {"failed_loops": sorted(transcript.failed_loops), "acted_after_them": transcript.acted_after_them}
     return {
         "items": [_write_item(item) for item in transcript.in_order()],
         "input_tokens": transcript.input_tokens,
@@ -43,7 +43,8 @@ def read(stored: Stored) -> Transcript:
         error=stored["error"],
         reached_exit=stored["reached_exit"],
         remarks=Remarks(dict.fromkeys(stored.get("remarks", ()), "") | stored.get("causes", {})),
-        failed_passes=stored.get("failed_passes", 0),
+        failed_loops=set(stored.get("failed_loops", ())),
+        acted_after_them=stored.get("acted_after_them", False),
         ms=stored["ms"],
     )
 

@@ -52,8 +52,8 @@ class Item:
         return self.kind in ("answer", "section")
 
     @property
-    def is_only_files(self) -> bool:
-        """Whether its text says nothing but their names."""
+    def only_names_files(self) -> bool:
+        """Whether its text says nothing but the names of its files."""
         return bool(self.files) and not self.is_json
 
     @property
@@ -78,7 +78,8 @@ class Transcript:
     queued: set[str] = field(default_factory=set)  # the steps whose latest wait was for their turn at a connection
     counts: dict[str, list[int]] = field(default_factory=dict)  # of the steps that wait: items done, and in all
     calls_made: int = 0
-    failed_passes: int = 0
+    failed_loops: set[str] = field(default_factory=set)  # each For each that has had a failed pass
+    acted_after_them: bool = False  # on another system, as a retry of those passes would again
     remarks: Remarks = field(default_factory=Remarks)
     input_tokens: int = 0
     output_tokens: int = 0
@@ -158,7 +159,10 @@ class Transcript:
                 self.items[event["call"]] = self.held.pop(event["call"])
             return self.items.get(event["call"])
         self.remarks.take(event)
-        self.failed_passes += event["event"] == "pass_failed"
+        if event["event"] == "pass_failed":
+            self.failed_loops.add(event["at"].rpartition("[")[0])
+        elif event["event"] == "effect_begun" and self.failed_loops:
+            self.acted_after_them |= not any(event["at"].startswith(f"{loop}[") for loop in self.failed_loops)
         self.calls_made += event["event"] == "tool_returned"
         if self.discreet and not event["event"].startswith(("run_", "waiting")):
             return None

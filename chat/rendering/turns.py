@@ -29,7 +29,7 @@ def _html_of(item: Item) -> str:
     """An unfinished part starts empty: its text follows as tokens and blocks. What is approved is never rendered."""
     if item.is_ask:
         return markdown.render(item.arguments)
-    if not (item.is_part and item.done and item.text) or item.is_only_files:
+    if not (item.is_part and item.done and item.text) or item.only_names_files:
         return ""
     # A part is drawn as it ends, and again with each state of its turn.
     if not item.html:

@@ -21,11 +21,11 @@ def carried_over(journal: list[Event]) -> list[Event]:
     """Each finished step, unless it is in a failed pass, holds one, or began after the step that holds one had ended.
 
     A failed pass runs again from its start, since an earlier step of it may be to blame. If it has changed the state
-    or another system, it goes on from there instead.
+    or another system, it goes on from there instead, even from within an agent's turn.
     """
     events: list[Any] = journal
     steps = _Steps(events)
-    kept = [event | {"time": 0.0} for event in events if event["event"] in _KEPT and steps.is_kept(event["at"])]
+    kept = [event | {"time": 0.0} for event in events if event["event"] in _KEPT and steps.keeps(event)]
     calls = {event["call"] for event in kept if "call" in event}
     return [*kept, *(event for event in events if event["event"] == "tool_shown" and event["call"] in calls)]
 
@@ -43,10 +43,13 @@ class _Steps:
         self._holders = {outer for at in self._failed_passes for outer in _enclosing(at) if outer in self._started}
         # By the pass or call that they are in: no step that began later is kept there.
         self._cutoffs: dict[str, float] = dict.fromkeys(self._failed_passes, -1)
-        for event in events:
-            if _has_acted(event) and event["at"] in self._finished and event["at"] not in self._failed:
-                for outer in self._failed_passes.intersection(_enclosing(event["at"])):
-                    self._cutoffs[outer] = max(self._cutoffs[outer], self._started[event["at"]])
+        self._effects = _standing_effects(events, stopped)
+        self._acted = {event["at"] for event in events if event.get("key") in self._effects or _sets_state(event)}
+        self._acted |= {outer for at in self._acted for outer in _enclosing(at) if outer in self._started}
+        self._to_repeat = {each["key"] for each in events if each["event"] == "effect_begun"} - self._effects
+        for at in self._acted:
+            for outer in self._failed_passes.intersection(_enclosing(at)):
+                self._cutoffs[outer] = max(self._cutoffs[outer], self._started[at])
         self._cut_after_holders(events, ended)
 
     def _cut_after_holders(self, events: list[Any], ended: dict[str, int]) -> None:
@@ -58,13 +61,30 @@ class _Steps:
             for place in (scope, *[scope.rpartition("[")[0]] * in_sequence):
                 self._cutoffs[place] = min(self._cutoffs.get(place, math.inf), end)
 
-    def is_kept(self, at: str) -> bool:
-        if at not in self._finished or at in self._holders or at not in self._started:
+    def keeps(self, event: Any) -> bool:
+        at = event["at"]
+        if at in self._holders or at not in self._started:
             return False
         scopes = ["", *_enclosing(at)]
-        if at in self._failed and not self._failed_passes.isdisjoint(scopes):
+        if any(self._started[at] > self._cutoffs.get(scope, math.inf) for scope in scopes):
             return False
-        return all(self._started[at] <= self._cutoffs.get(scope, math.inf) for scope in scopes)
+        if at in self._finished and (at not in self._failed or self._failed_passes.isdisjoint(scopes)):
+            return True
+        # It did not end well, and resumes after what it has done.
+        return at in self._acted and event["event"] != "node_failed" and event.get("key") not in self._to_repeat
+
+
+def _standing_effects(events: list[Any], stopped: set[str]) -> set[str]:
+    """The keys of those that are not to be made again. One that has failed its step is, since that was reported."""
+    results = {event["key"]: event["result"] for event in events if event["event"] == "kept"}
+    with_tools = {event["at"] for event in events if event["event"] == "tool_called"}
+    return {
+        event["key"]
+        for event in events
+        if event["event"] == "effect_begun"
+        if event["at"] in stopped
+        or ((result := results.get(event["key"])) and ("value" in result or event["at"] in with_tools))
+    }
 
 
 def _enclosing(at: str) -> Iterator[str]:
@@ -72,5 +92,5 @@ def _enclosing(at: str) -> Iterator[str]:
     return (at[: found.start()] for found in _BOUNDARY.finditer(at))
 
 
-def _has_acted(event: Any) -> bool:
-    return bool(event["event"] == "effect_begun" or (event["event"] == "state" and "before" in event))
+def _sets_state(event: Any) -> bool:
+    return bool(event["event"] == "state" and "before" in event)

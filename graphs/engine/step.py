@@ -501,12 +501,17 @@ class Step:
         if as_value and len(answer) == 1:
             return answer[0].value
         # Text has only the names of files, so they are offered where that text is a tool's result or the answer.
-        is_shown = not stream_to or any(
-            wire.target.role.is_sink for wire in self.node.wires_out if wire.from_value_port
-        )
-        if is_shown and (files := [file for part in answer for file in part.files]):
+        if self._gives_the_answer() and (files := [file for part in answer for file in part.files]):
             self.offer(action, files)
         return joined(answer)
+
+    def _gives_the_answer(self) -> bool:
+        """Whether it is a tool, or is wired to a sink in each graph from its own to the one that was asked."""
+        if self.links_away:
+            return True
+        caller = self.scheduler.caller
+        reaches_a_sink = any(wire.target.role.is_sink for wire in self.node.wires_out if wire.from_value_port)
+        return reaches_a_sink and (caller is None or caller._gives_the_answer())
 
     def _consult(self, sources: list[str], failed: bool) -> None:
         self._derivation.consulted += sources

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import closing
 
 import openpyxl
 import pytest
@@ -10,6 +11,8 @@ from playwright.sync_api import expect
 from tests.browser.test_files import as_file, attach
 from tests.documents.pages import photographed, saved
 from tests.knowledge.files import placed
+from tests.nodes.test_carrying_over import BODY, each
+from tests.support.graphs import node
 from tests.support.provider import Refuse, tool_call
 from tests.tables.files import BY_MONTH, sales, totals_by_month, workbook, zipped
 
@@ -95,3 +98,27 @@ def test_200_invoices_become_one_spreadsheet_and_the_damaged_one_is_named(user, 
     expected = [(f"{number}.pdf", str(1000 + number), number + 0.5) for number in range(1, 201) if number != 42]
     assert [(name, number, total) for name, number, _day, _supplier, total in rows] == expected
     assert downloaded(page, page.get_by_role("link", name="Excel"), tmp_path)[1:] == rows
+
+
+def test_a_retry_that_would_act_again_after_the_loop_asks_first(new_site, visit, provider):
+    def posted():
+        return sum(seen.path == "/ledger" for seen in provider.seen)
+
+    with closing(new_site(PROVOD_ALLOWED_NETWORKS="127.0.0.1")) as site:
+        user = visit(site.url)
+        user.sign_in("ada")
+        post = node("http_request", method="POST", url=f"{provider.origin}/ledger", body="{}")
+        wires = f"start.output>each.input {BODY} each.output>post.input post.output>out.input"
+        user.open_graph(wires, each=each(), post=post)
+        provider.respond = lambda body: [Refuse(400)] if "'b'" in str(body) else None
+        user.ask("go")
+        provider.respond, retry = None, user.page.get_by_role("button", name="Retry only what failed")
+        user.page.once("dialog", lambda dialog: dialog.dismiss())
+        retry.click()
+        expect(retry).to_be_visible()
+        assert posted() == 1
+        user.page.once("dialog", lambda dialog: dialog.accept())
+        retry.click()
+        expect(retry).to_have_count(0)
+        expect(user.page.locator(".turn[data-status=ok]")).to_have_count(1)
+        assert posted() == 2

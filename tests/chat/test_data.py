@@ -12,11 +12,11 @@ from chat.models import Attachment, AttachmentPiece, Conversation
 from graphs.infra.database import in_database
 from graphs.inputs import sheets
 from graphs.models import Publication
-from tests.engine.test_carrying_over import LOOP, each
+from tests.nodes.test_carrying_over import LOOP, each
 from tests.support.graphs import document, node
 from tests.support.programs import Program, events_in
-from tests.support.provider import Refuse
-from tests.support.sockets import Tab
+from tests.support.provider import Pause, Refuse
+from tests.support.sockets import Tab, eventually
 from tests.tables.files import BY_MONTH, THROUGH, sales, totals_by_month, workbook, zipped
 
 WRITES = {"it": node("write_file", name="{{ message }}.md")}
@@ -88,6 +88,16 @@ async def test_later_turns_have_a_sheet_and_all_of_it_goes_with_the_conversation
     assert not await AttachmentPiece.objects.aexists()
 
 
+async def test_unpacking_that_was_broken_off_goes_on_and_stores_nothing_twice(program, settings):
+    settings.ATTACHMENT_MEGABYTES = 1
+    files = sent("z.zip", zipped({f"{number}.txt": "word " * 40_000 for number in range(4)}))
+    route = await program.deploy(THROUGH, it=node("expression", expression="all_files | length"))
+    first = await program.do(f"{route}/runs", files=files, wait=True)
+    settings.ATTACHMENT_MEGABYTES = 2
+    second = await program.do(f"{route}/runs", message="again", conversation=first["conversation"], wait=True)
+    assert (first["status"], second["value"], await Attachment.objects.acount()) == ("failed", 4, 5)
+
+
 async def test_a_list_of_objects_is_a_table_with_its_download(program, cookie, ada):
     async with Tab(f"{await program.deploy(THROUGH, **TABLE)}/chat/", cookie) as tab:
         await tab.say("a")
@@ -128,6 +138,23 @@ async def test_failed_passes_are_retried_alone_until_none_is_left(program, cooki
             assert len(provider.requests) == requests
     assert re.findall(r"<span>echo: (.)</span>", turn) == ["a", "b", "c"]
     assert 'data-retry="failed"' not in turn
+
+
+async def test_a_retry_of_failed_passes_that_is_stopped_can_be_begun_again(program, cookie, provider):
+    provider.respond = lambda body: [Refuse(400)] if body["messages"][-1]["content"] == "b" else None
+    async with Tab(f"{await program.deploy(LOOP, each=each())}/chat/", cookie) as tab:
+        run = await tab.say("go")
+        await tab.ended()
+        provider.reset()
+        provider.script(Pause())
+        run = await tab.say("go", retries=run, only_failed_passes=True)
+        await eventually(lambda: provider.requests)
+        await tab.send_json_to({"type": "stop", "run": run})
+        assert 'data-retry="failed"' in await tab.ended("stopped")
+        provider.reset()
+        await tab.say("go", retries=run, only_failed_passes=True)
+        assert re.findall(r"<span>echo: (.)</span>", await tab.ended()) == ["a", "b", "c"]
+    assert len(provider.requests) == 1
 
 
 async def test_results_are_not_carried_into_a_changed_graph(program, cookie, provider):

@@ -209,6 +209,7 @@ box.addEventListener("keydown", (event) => {
 on("click", "#stop", stop);
 on("click", "[data-suggestion]", (button) => submit(button.textContent));
 on("click", "[data-retry]", (button) => {
+  if (button.dataset.askFirst && !confirm(button.dataset.askFirst)) return;
   const turn = button.closest(".turn");
   submit($(".question", turn).textContent, turn.dataset.run, button.dataset.retry === "failed");
 });

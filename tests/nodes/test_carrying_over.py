@@ -3,12 +3,13 @@
 import asyncio
 
 import pytest
+from aiohttp import web
 
 from graphs.engine.carrying_over import carried_over
 from graphs.engine.replay import Replay
 from graphs.engine.run import Durability, Run, RunInput
 from tests.support.graphs import node
-from tests.support.provider import Refuse
+from tests.support.provider import Refuse, tool_call
 from tests.support.running import Talk, World, plan, text
 
 pytestmark = pytest.mark.usefixtures("outbound_closed")
@@ -21,16 +22,17 @@ def each(items="['a', 'b', 'c']", **settings):
     return node("for_each", items=items, **{"on_error": "skip"} | settings)
 
 
+async def execute(talk, journal):
+    events = list(journal)
+    durability = Durability(Replay(journal), lambda: asyncio.sleep(0), True, True)
+    return (
+        await Run(talk.plan, RunInput("hi"), talk, talk.world, events.append, durability).execute()
+    ).finished, events
+
+
 @pytest.fixture
 def retried(provider):
     """Runs a graph while the model refuses "b", and then again. Gives the second ending, and what that run asked."""
-
-    async def execute(talk, journal):
-        events = list(journal)
-        durability = Durability(Replay(journal), lambda: asyncio.sleep(0), True, True)
-        return (
-            await Run(talk.plan, RunInput("hi"), talk, talk.world, events.append, durability).execute()
-        ).finished, events
 
     async def twice(talk):
         provider.respond = lambda body: [Refuse(400)] if body["messages"][-1]["content"] == "b" else None
@@ -76,3 +78,42 @@ async def test_a_failed_pass_does_not_change_the_state_twice(retried):
     nodes = {"start": node("entry", state={"n": 0}), "count": node("set_state", values={"n": "state.n + 1"})}
     finished, asked = await retried(Talk(wires, each=each(), say=text("{{ state.n }}{{ input | length }}"), **nodes))
     assert (finished["answer"], asked) == ("33", ["b"])
+
+
+async def test_an_agent_that_failed_after_acting_does_not_act_again(provider, site):
+    def respond(body, is_down=False):
+        item, last = body["messages"][0]["content"], body["messages"][-1]
+        if last["role"] != "tool":
+            return [tool_call("http", {})]
+        return [Refuse(400)] if is_down and item == "b" else ["done"]
+
+    wires = "start.output>each.input each.item>agent.input model.llm>agent.llm post.extension>agent.extensions "
+    post = node("tool_http", method="POST", url=site.url, body="{{ steps.each.item }}")
+    talk = Talk(f"{wires} agent.output>each.next each.output>out.input", each=each(), post=post)
+    provider.respond = lambda body: respond(body, is_down=True)
+    _finished, journal = await execute(talk, [])
+    provider.respond = respond
+    finished, _events = await execute(talk, carried_over(journal))
+    assert (finished["value"], [request.body for request in site.seen]) == (["done"] * 3, ["a", "b", "c"])
+
+
+POSTS = "start.output>each.input each.item>post.input post.output>each.next each.output>out.input"
+
+
+async def test_a_request_that_was_refused_is_made_again(site):
+    talk = Talk(POSTS, each=each(), post=node("http_request", method="POST", url=site.url, body="{{ input }}"))
+    site.reply = lambda: web.Response(status=500 if len(site.seen) == 2 else 200, text="fine")
+    _finished, journal = await execute(talk, [])
+    finished, _events = await execute(talk, carried_over(journal))
+    assert (finished["value"], [request.body for request in site.seen]) == (["fine"] * 3, ["a", "b", "c", "b"])
+
+
+async def test_one_that_was_under_way_is_reported_before_it_is_made_again(site):
+    post = node("http_request", method="POST", url=site.url, body="{{ input }}")
+    talk = Talk(POSTS, each=each("['a', 'b']", on_error="fail", concurrency=2), post=post)
+    site.reply = lambda: web.Response(status=500) if len(site.seen) == 2 else None
+    _finished, journal = await execute(talk, [])
+    site.reply = lambda: web.Response(text="fine")
+    finished, _events = await execute(talk, carried_over(journal))
+    assert "may or may not have finished" in finished["error"]
+    assert [request.body for request in site.seen].count(site.seen[0].body) == 1

@@ -32,6 +32,17 @@ _PRELUDE = r"""
       return outcome.value;
     };
   }
+  // QuickJS has no Intl, and would pass over a locale in silence.
+  for (const { prototype } of [Number, BigInt, Date]) {
+    for (const name of ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]) {
+      const plainly = prototype[name];
+      if (!plainly) continue;
+      prototype[name] = function (...given) {
+        if (given.length) throw Object.assign(new Error(`${name} has no locales here`), { stack: "" });
+        return plainly.call(this);
+      };
+    }
+  }
   const isData = (each) => each instanceof Object && !(each instanceof Error);
   const shown = (each) => (isData(each) ? stringify(each, plain) : String(each));
   const log = (...given) => void print(stringify(`${given.map(shown).join(" ")}\n`));
@@ -61,7 +72,9 @@ _PRELUDE = r"""
 """
 _PARSED = "parsed"
 _LINE = re.compile(r"<input>:(\d+)")
-_OPENING_BRACE = re.compile(r"^\{", re.MULTILINE)
+_OPENING_BRACE = re.compile(r"(?:^|;)[ \t]*+\{", re.MULTILINE)
+_LAST_SEMICOLON = re.compile(r";(?=(?:\s|//[^\n]*+)*+\Z)")
+BRACES_TRIED = 10
 
 
 def run(code: str, names: dict[str, Value]) -> dict[str, Any]:
@@ -107,13 +120,14 @@ def syntax_fault(code: str) -> Value:
 
 def _as_a_script(code: str) -> str:
     """Code may end with an object, which a script would take for a block, or with `return`. No line is moved."""
-    starts = [found.start() for found in _OPENING_BRACE.finditer(code)]
-    forms = [
-        f"{code[:start]};({code[start:].rstrip().rstrip(';')}\n)"
-        for start in starts[-1:]
-        if _begins_a_statement(code, start)
-    ]
-    forms += [code, *[f"(async () => {{{code}\n}})()"] * bool(re.search(r"\breturn\b", code))]
+    start = _start_of_last_block(code)
+    forms = [] if start is None else [f"{code[:start]};({_LAST_SEMICOLON.sub('', code[start:])}\n)"]
+    forms.append(code)
+    if re.search(r"\breturn\b", code):
+        forms.append(f"(async () => {{{code}\n}})()")
+    if re.search(r"\bawait\b", code):  # with no `return` of its own, its last line is the output
+        head, line_end, last = _LAST_SEMICOLON.sub("", code).rstrip().rpartition("\n")
+        forms.insert(forms.index(code) + 1, f"(async () => {{{head}{line_end};return ({last}\n)}})()")
     faults = []
     for form in forms:
         if not (fault := _syntax_fault(form)):
@@ -123,9 +137,12 @@ def _as_a_script(code: str) -> str:
     raise Failure(_("Line %(line)s has a syntax error: %(cause)s.", line=min(line, code.count("\n") + 1), cause=cause))
 
 
-def _begins_a_statement(code: str, start: int) -> bool:
-    """What is before it must be whole by itself, as `if (x)` and `function f()` are not."""
-    return not _syntax_fault(code[:start])
+def _start_of_last_block(code: str) -> int | None:
+    """Of the last brace that begins a statement. What is before it must be whole by itself, as `if (x)` is not."""
+    starts = [found.end() - 1 for found in _OPENING_BRACE.finditer(code)][::-1]
+    least_indented = sorted(starts, key=lambda start: start - code.rfind("\n", 0, start))
+    tried = sorted({*starts[:BRACES_TRIED], *least_indented[:BRACES_TRIED]}, reverse=True)
+    return next((start for start in tried if not _syntax_fault(code[:start])), None)
 
 
 def _syntax_fault(script: str) -> tuple[int, str] | None:

@@ -20,7 +20,10 @@ def js(code, value="hi", data=None):
     [
         ("input.map(n => n * 2)", [1, 2], [2, 4]),
         ("const n = input.length\n{ n }", "abc", {"n": 3}),
-        ("{ a: 1 }", "", {"a": 1}),
+        ("  { a: 1 }; // done", "", {"a": 1}),
+        ("const total = 3; { total }", "", {"total": 3}),
+        ("const n = await 2;\nn + 1", "", 3),
+        ("function f(s) { return /'/.test(s) }; message + 'x'", "", "hix"),
         ("if (!input)\n{ 1 } else\n{ 2 }", "", 1),
         ("const n = await Promise.resolve(2);\nreturn { n };", "", {"n": 2}),
         ("function main({ a }) {\n  return { b: a };\n}\nmain(input)", {"a": None}, {"b": None}),
@@ -136,3 +139,8 @@ async def test_xml_reads_no_file_and_its_faults_can_be_caught(tmp_path):
     xml = f'<!DOCTYPE r [<!ENTITY e SYSTEM "{secret.as_uri()}">]><r>a&e;</r>'
     code = "try:\n    xml_to_value('<a')\nexcept ValueError:\n    caught = True\n[caught, xml_to_value(input)]"
     assert (await run_step(node("code", code=code), xml)).output("it") == [True, {"r": "a"}]
+
+
+async def test_a_locale_is_refused_since_it_would_be_passed_over():
+    turn = await run_step(node("code", language="javascript", code="(1234.5).toLocaleString('ru-RU')"))
+    assert "has no locales" in turn.error

@@ -60,6 +60,9 @@ class StoredFiles:
     async def derived(self, file: File) -> Value:
         return await in_database(self._derived, file)
 
+    async def part_of(self, source: File, name: str, content: bytes) -> File | None:
+        return await in_database(self._known, name, content, UUID(source["id"]))
+
     async def keep_derived(self, file: File, derived: dict[str, Value]) -> None:
         await in_database(lambda: self._row(file).update(derived=derived))
 
@@ -112,9 +115,9 @@ class StoredFiles:
         keys = [part["id"] for part in derived["files"]] if derived else []
         return derived if self._rows().filter(pk__in=keys).count() == len(keys) else None
 
-    def _known(self, name: str, content: bytes) -> File | None:
+    def _known(self, name: str, content: bytes, source: UUID | None = None) -> File | None:
         same = self._rows().filter(name=one_line(name, NAME_CHARS), digest=pieces.digest_of(io.BytesIO(content)))
-        if not (row := same.filter(source=None).defer(*Attachment.CONTENTS).first()):
+        if not (row := same.filter(source=source).defer(*Attachment.CONTENTS).first()):
             return None
         return _reference(row) if self._with_its_parts(row.pk).update(used_at=timezone.now()) else None
 

@@ -14,6 +14,7 @@ from graphs.tables.rows import Row, days_in, is_long_number, is_table, names_in
 
 LAID_OUT_CHARS = 100_000
 SHOWN_ROWS = 100
+ROWS_IN_SIGHT = 12  # before the table scrolls, which a phone does not show
 MOST_COLUMNS = 200
 INNER_COLUMNS = 8  # of a table within another value, which has little room
 MOST_PADDED_DECIMALS = 4
@@ -31,6 +32,7 @@ def render(text: str) -> Rendered:
     rows = [row for row in value if row is not None] if is_table(value) else []
     if shown := _rows_to_show(rows):
         count = _("Rows: %(count)s. The first %(shown)s are shown.") if len(shown) < len(rows) else ""
+        count = count or (_("Rows: %(count)s.") if len(rows) > ROWS_IN_SIGHT else "")
         note = format_html('<p class="help">{}</p>', count % {"count": len(rows), "shown": len(shown)}) if count else ""
         scrolling = format_html('<div class="laid-out rows" tabindex="0">{}</div>', _table(shown, names_in(rows)))
         return Rendered(format_html("{}{}", scrolling, note), is_table=True)

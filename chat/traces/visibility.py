@@ -60,7 +60,7 @@ class Visibility:
         match event:
             case {"event": "approval_asked" | "approval_given" | "waiting"} | {"event": "note", "in_chat": True}:
                 return True
-            case {"event": "pass_failed"}:
+            case {"event": "pass_failed" | "effect_begun"}:  # they decide what a retry offers
                 return True
             case {"event": "files_made" | "tool_shown"}:  # the second shows only what was let through before
                 return True

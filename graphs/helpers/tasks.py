@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from graphs.engine.fairness import Limiter, in_thread
-from graphs.engine.phrases import Failure, Phrase, _
+from graphs.engine.phrases import Failure, PassingFailure, Phrase, _
 from graphs.helpers.launcher import Helper, OverLimit
 
 POLL_SECONDS = 0.005
@@ -50,7 +50,8 @@ class Task:
                 while helper.poll() is None:
                     await asyncio.sleep(POLL_SECONDS)
         except TimeoutError:
-            raise OverLimit(_("It took longer than the limit of %(limit)s seconds.", limit=self.seconds)) from None
+            kind = OverLimit if self.waits else PassingFailure  # it has not used its time, so the machine is busy
+            raise kind(_("It took longer than the limit of %(limit)s seconds.", limit=self.seconds)) from None
         if helper.returncode:
             raise helper.cause_of_death(self.seconds, self.megabytes)
 

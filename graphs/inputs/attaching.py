@@ -61,7 +61,7 @@ def _check_size(name: str, content: bytes) -> None:
 async def _read(name: str, content: bytes) -> tuple[Whole, Converted | None]:
     """With a sheet's tables, if they were needed. Otherwise they are read by its first query."""
     if is_zip(name):
-        return unread(_("A ZIP is unpacked only if it is attached by itself.")), None
+        return unread(_("This ZIP was not unpacked. Attach it to a message directly, not within another.")), None
     tables = await _tables_in(content) if is_sheet(name) and len(content) > LONG_SHEET_BYTES else None
     converted = tables if isinstance(tables, Converted) else None
     is_too_long = converted.least_chars > TEXT_CHARS if converted else len(content) > FILE_BYTES

@@ -10,11 +10,15 @@ from graphs.inputs.files import File, FileStore
 _locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
+def lock_for(file: File) -> asyncio.Lock:
+    return _locks.setdefault(file["id"], asyncio.Lock())
+
+
 async def derived_once(
     store: FileStore, file: File, derive: Callable[[bytes], Awaitable[dict[str, Value]]]
 ) -> dict[str, Value] | None:
     """None if the file has been deleted. `derive` takes its bytes, and stores what it returns."""
-    async with _locks.setdefault(file["id"], asyncio.Lock()):
+    async with lock_for(file):
         if known := await store.derived(file):
             return dict(known)
         return None if (content := await store.content(file)) is None else await derive(content)

@@ -39,6 +39,9 @@ class FileStore(Protocol):
     async def derived(self, file: File) -> Value:
         """What `keep_derived` was given, if all its files are still there. It can always be worked out again."""
 
+    async def part_of(self, source: File, name: str, content: bytes) -> File | None:
+        """The same file, if work that was broken off has kept it with this source already."""
+
     async def keep_derived(self, file: File, derived: dict[str, Value]) -> None:
         """A sheet's tables, or the files of a ZIP. Its "files" are those that were kept with this one as source."""
 
@@ -64,6 +67,9 @@ class FilesInMemory:
 
     async def derived(self, file: File) -> Value:
         return self._derived.get(file["id"])
+
+    async def part_of(self, source: File, name: str, content: bytes) -> File | None:
+        return None  # here such work is not taken up again
 
     async def keep_derived(self, file: File, derived: dict[str, Value]) -> None:
         self._derived[file["id"]] = derived

@@ -7,17 +7,20 @@ from typing import NamedTuple
 
 from graphs.documents.reading import Whole
 from graphs.engine.phrases import Failure, PassingFailure, _
+from graphs.engine.progress import Progress
 from graphs.engine.step import Step
 from graphs.engine.values import Value
-from graphs.inputs.deriving import derived_once
+from graphs.inputs.deriving import derived_once, lock_for
 from graphs.inputs.files import File, FileStore
 from graphs.tables.describing import describe_all
 from graphs.tables.rows import distinct_names
-from graphs.tables.tasks import SAMPLE_ROWS, Converted, TableOutline, convert
+from graphs.tables.tasks import SAMPLE_ROWS, Converted, TableOutline, convert, convert_many
 
 NOT_ALL = (
     "This is not all of the file, which is too long to be given whole. Work out no total or count from these rows."
 )
+READ_TOGETHER = 50
+SMALL_BYTES = 200_000
 
 
 class StoredTable(NamedTuple):
@@ -51,10 +54,30 @@ async def keep_tables(store: FileStore, sheet: File, converted: Converted) -> di
 
 async def tables_of(step: Step, sheets: list[File], reserved: Iterable[str] = ()) -> dict[str, StoredTable]:
     """By their names. Of two files with one name, the later has it, and the earlier gets a number."""
-    tables = [table for sheet in reversed(sheets) for table in await _tables_in(step, sheet)]
+    tables: list[StoredTable] = []
+    with Progress(step, _("Reading spreadsheets"), len(sheets)) as progress:
+        for end in range(len(sheets), 0, -READ_TOGETHER):
+            some = sheets[max(0, end - READ_TOGETHER) : end]
+            await _convert_the_small(step.run.services.files, some)
+            for sheet in reversed(some):
+                tables += await _tables_in(step, sheet)
+                progress.advance()
     wanted = [table_name(table.sheet["name"], table.outline["label"]) for table in tables]
     names = distinct_names([*reserved, *wanted])
     return dict(zip(names[len(names) - len(wanted) :], tables, strict=True))
+
+
+async def _convert_the_small(store: FileStore, sheets: list[File]) -> None:
+    if len(small := [sheet for sheet in sheets if sheet["size"] < SMALL_BYTES]) < 2:
+        return
+    async with lock_for(small[0]):
+        contents = [(sheet, await store.content(sheet)) for sheet in small if not await store.derived(sheet)]
+        if unread := [(sheet, content) for sheet, content in contents if content]:
+            for (sheet, _content), converted in zip(
+                unread, await convert_many([each[1] for each in unread]), strict=True
+            ):
+                if converted:
+                    await keep_tables(store, sheet, converted)
 
 
 async def _tables_in(step: Step, sheet: File) -> list[StoredTable]:

@@ -55,16 +55,19 @@ async def _unpack(step: Step, archive: File, content: bytes) -> dict[str, Value]
 
 async def _keep(store: FileStore, archive: File, bundle: Bundle, place: int) -> File:
     """One that cannot be read is kept with the reason, and spoils none of the others."""
-    name, content = bundle.names[place], b""
+    name, content, cause = bundle.names[place], b"", None
     try:
         content = await in_thread(bundle.content_of, place)
     except Failure as failure:
-        return await store.keep(name, content, unread(failure.sentence), archive)
+        cause = failure.sentence
     if len(content) > (limit := most_bytes_of(name)):
         cause = _("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6)
-        return await store.keep(name, content, unread(cause), archive)
-    try:
-        file = (await read_and_keep(store, name, content, archive)).file
-    except HelperDied as failure:
-        return await store.keep(name, content, unread(failure.sentence), archive)
+    is_unique = bundle.names.count(name) == 1
+    file = await store.part_of(archive, name, content) if is_unique else None
+    if not (file or cause):
+        try:
+            file = (await read_and_keep(store, name, content, archive)).file
+        except HelperDied as failure:
+            cause = failure.sentence
+    file = file or await store.keep(name, content, unread(cause or ""), archive)
     return file | {"stays_packed": True} if is_zip(name) else file

@@ -17,10 +17,18 @@ from graphs.templating.templates import render_apart
 
 async def run(step: Step) -> Outputs:
     text, values = await render_apart(step.settings["query"], step.names_or_null, MARK)
+    if None in values:
+        _remark_on_unknown_variables(step)
     if not (result := await run_query(step, Query(text, tuple(values)))):
         return {"output": []}
     remark_on_a_cut(step, result)
     return {"output": result["rows"]}
+
+
+def _remark_on_unknown_variables(step: Step) -> None:
+    """A mistyped one is null, which equals nothing, and so gives a result that looks right."""
+    for name in sorted({*re.findall(r"\bvars\.(\w+)", step.settings["query"])} - {*step.scheduler.variables}):
+        step.note(_("There is no variable “%(name)s”, so the query was given null for it.", name=name), in_chat=True)
 
 
 def advise(node: PlannedNode) -> Iterator[Problem]:

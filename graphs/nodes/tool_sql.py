@@ -33,11 +33,15 @@ async def resolve(step: Step) -> list[Tool]:
         queries.append(arguments["query"])
         return await step.once(partial(_answer, step, as_text(arguments["query"])))
 
+    def remark_if_unused() -> None:
+        if not queries:
+            remark_on_unqueried_sheets(step)
+
     name, description = step.settings["name"], step.settings["description"] or _DESCRIPTION
     queries: list[Value] = []
     told = await step.once(partial(_database if step.settings["connection"] else _sheets, step), name="tables")
     if not step.settings["connection"]:
-        step.on_end(lambda: queries or remark_on_unqueried_sheets(step))
+        step.on_end(remark_if_unused)
     parameters = one_string("query", "One SQL statement.")
     worked = tuple((question, {"query": query}) for question, query in told["examples"])
     samples = (*_SAMPLES, *(question for question, _arguments in worked))
@@ -57,7 +61,8 @@ async def resolve(step: Step) -> list[Tool]:
 async def _answer(step: Step, text: str) -> Value:
     async def approve() -> None:
         is_to_ask = step.settings[_ASK_BEFORE_WRITING.name] and not step.settings["needs_approval"]
-        if is_to_ask and not await step.approve(as_text({"query": text}), tool=step.settings["name"]):
+        call = as_text({str(_("Changes data in")): step.settings["connection"], "query": text})
+        if is_to_ask and not await step.approve(call, tool=step.settings["name"]):
             raise Failure("The user declined this call. Do not try it again.")
 
     if not text.strip():

@@ -203,5 +203,6 @@ def _number(number: float, style: Style, decimals: int = 2) -> str:
 
 
 def _short(text: str) -> str:
+    """Without its middle, since names that begin alike differ at their ends."""
     text = " ".join(text.encode(errors="replace").decode().split())
-    return text if len(text) <= LABEL_CHARS else f"{text[: LABEL_CHARS - 1]}…"
+    return text if len(text) <= LABEL_CHARS else f"{text[: LABEL_CHARS // 2]}…{text[1 - LABEL_CHARS // 2 :]}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
@@ -19,12 +20,17 @@ _MARKED = re.compile(f"{MARK}([0-9]+){MARK}")
 _COMMON = rf"""
     | (?P<comment> --[^\n]* | /\*.*?\*/ )
     | (?P<membership> (?P<negated>\bnot\s+)? \bin \s* (?P<open>\(\s*)? {MARK}(?P<listed>[0-9]+){MARK} (?(open)\s*\)) )
+    | (?P<ordering> \b(?:order|group) \s+ by \s+ {MARK} )
     | {MARK}(?P<number>[0-9]+){MARK}
 """
+_TYPE = r"(?: \b(?P<type> date|time|timestamp|timestamptz|interval ) \s* )?"  # as in date '2026-01-02'
+_UNIT = r"(?: \s+ (?P<unit> (?:second|minute|hour|day|week|month|quarter|year)s? ) \b )?"
 _FLAGS = re.VERBOSE | re.DOTALL | re.IGNORECASE
-_STANDARD = re.compile(rf"""(?P<text> '(?:[^']|'')*+' ) | (?P<name> "[^"]*+" ) {_COMMON}""", _FLAGS)
+_STANDARD = re.compile(rf"""{_TYPE} (?P<text> '(?:[^']|'')*+' ) {_UNIT} | (?P<name> "[^"]*+" ) {_COMMON}""", _FLAGS)
 _MYSQL = re.compile(
-    rf"""(?P<text> '(?:[^'\\]|\\.|'')*+' | "(?:[^"\\]|\\.|"")*+" ) | (?P<name> `[^`]*+` ) {_COMMON}""", _FLAGS
+    rf"""{_TYPE} (?P<text> '(?:[^'\\]|\\.|'')*+' | "(?:[^"\\]|\\.|"")*+" ) {_UNIT}
+    | (?P<name> `[^`]*+` ) | \#[^\n]* {_COMMON}""",
+    _FLAGS,
 )
 
 VALUE_IS_NO_QUERY = _(
@@ -53,12 +59,14 @@ class Query:
         def replace(found: re.Match[str]) -> str:
             if MARK not in found[0]:
                 return found[0]
-            if found["name"]:
+            if found["name"] or found["ordering"]:
                 raise Failure(_("A {{ … }} can be a value, but not the name of a table or a column."))
             if found["text"]:
-                return bind(self._filled(found["text"]))
+                return _literal(self._filled(found["text"]), found["type"] or "", found["unit"] or "", dialect, bind)
             if found["membership"]:
                 value = self.values[int(found["listed"])]
+                if isinstance(value, str) and "," in value:
+                    raise Failure(_("After “in”, give the list itself, and not a text with commas."))
                 placeholders = list(map(bind, value if isinstance(value, list) else [value]))
                 return _membership(placeholders, bool(found["negated"]), dialect)
             return bind(self.values[int(found["number"])]) if found["number"] else " "
@@ -69,6 +77,16 @@ class Query:
         """People write '%{{ name }}%'. All of such a text is one value."""
         quote, inner = literal[0], literal[1:-1]
         return _MARKED.sub(lambda found: as_text(self.values[int(found[1])]), inner.replace(quote * 2, quote))
+
+
+def _literal(text: str, kind: str, unit: str, dialect: Dialect, bind: Callable[[Value], str]) -> str:
+    """A type's name may stand before a literal, but a value must be cast."""
+    if kind.lower() == "interval" and dialect != "mysql":
+        return f"CAST({bind(f'{text} {unit}'.strip())} AS INTERVAL)"
+    if kind and kind.lower() != "interval":
+        kind = "DATETIME" if dialect == "mysql" and kind.lower() == "timestamp" else kind
+        return f"CAST({bind(text)} AS {kind}) {unit}"
+    return f"{kind} {bind(text)} {unit}"
 
 
 def _membership(placeholders: list[str], is_negated: bool, dialect: Dialect) -> str:

@@ -23,6 +23,7 @@ AT_ONCE = 4
 
 _limiter = Limiter("tables", AT_ONCE, per_client=2)
 _CONVERT = Task("graphs.tables.converting:convert", _limiter, SECONDS_TO_READ, MEGABYTES)
+_CONVERT_MANY = replace(_CONVERT, function="graphs.tables.converting:convert_many")
 _QUERY = Task("graphs.tables.local_query:run", _limiter, 0, MEGABYTES)
 # These only wait, and take little memory.
 _server_limiter = Limiter("databases", 16, per_client=4)
@@ -58,13 +59,25 @@ async def convert(content: bytes) -> Converted:
         read = await _CONVERT(content)
     except OverLimit as failure:
         raise Failure(_("%(cause)s Split the file.", cause=failure.sentence)) from None
+    return _converted(read)
+
+
+async def convert_many(contents: list[bytes]) -> list[Converted | None]:
+    """Small files, in one process, whose start would otherwise take most of the time. None for any that fails."""
+    try:
+        return [read and _converted(read) for read in await _CONVERT_MANY(contents)]
+    except Failure:
+        return [None] * len(contents)
+
+
+def _converted(read: Value) -> Converted:
     tables = [(table, base64.b64decode(table.pop("parquet"))) for table in read["tables"]]
     least_chars = sum(table.pop("least_chars") for table in read["tables"])
     return Converted(tables, list(map(with_phrases, read["remarks"])), least_chars)
 
 
 async def query_locally(
-    query: Query, tables: dict[str, bytes], given: list[Row], most_rows: int, seconds: float
+    query: Query, tables: dict[str, bytes], given: list[Row] | None, most_rows: int, seconds: float
 ) -> QueryResult:
     """Raises Failure."""
     result: QueryResult = await replace(_QUERY, seconds=seconds)(query, tables, given, most_rows)

@@ -111,6 +111,10 @@ def render_apart(template: str, names: dict[str, Value], mark: str) -> tuple[str
     values: list[Value] = []
 
     def set_apart(value: Value) -> str:
+        if isinstance(value, str):  # a `set` block or a macro has printed values into it
+            value = re.sub(
+                f"{mark}([0-9]+){mark}", lambda found: "".join(map(as_text, values[int(found[1]) :][:1])), value
+            )
         values.append(parse_json(json.dumps(value, default=list)))
         return f"{mark}{len(values) - 1}{mark}"
 

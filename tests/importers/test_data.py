@@ -1,5 +1,7 @@
 """JavaScript, SQL, exports and uploads in other builders' flows."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from graphs.importers.reading import read
@@ -16,9 +18,9 @@ QUERY = "select 'a|b' as town, 2 as n where 'x' <> '{{#sys.query#}}'"
 def world(monkeypatch):
     """Its database is DuckDB."""
     monkeypatch.setattr(
-        tasks, "read_from", lambda _database, query, *limits: tasks.query_locally(query, {}, [], *limits)
+        tasks, "read_from", lambda _database, query, *limits: tasks.query_locally(query, {}, None, *limits)
     )
-    return World(databases={"database": object()})
+    return World(databases={"database": SimpleNamespace(is_writable=False)})
 
 
 def tool(name, configurations=None, **parameters):

@@ -63,6 +63,7 @@ async def test_decimals_and_long_integers_stay_exact(shop):
         ("amount = {{ data }}", 0.1, [1]),
         ("id = {{ data }}", 9007199254740993, [9007199254740993]),
         ("day > {{ data }}", "2026-02-01", [2]),
+        ("day > date '{{ data }}' - interval '{{ 3 }}' day", "2026-02-04", [2]),
         ("id in ({{ data }})", [1, 2], [1, 2]),
         ("id in {{ data }}", [], []),
         ("id < 2 and id not in {{ data }}", [], [1]),
@@ -157,9 +158,17 @@ async def test_a_write_is_never_repeated_after_a_crash(shop):
     _finished, events = await run_against(talk, [])
     kinds = [event["event"] for event in events]
     interrupted, _events = await run_against(talk, events[: kinds.index("effect_begun") + 1])
-    resumed, _events = await run_against(talk, events[: kinds.index("kept") + 1])
+    resumed, _events = await run_against(talk, events[: kinds.index("effect_begun") + 2])
     assert ("was not repeated" in interrupted["error"], resumed["value"]) == (True, [{"rows_changed": 1}])
     assert float(shop.execute("select amount from orders where id = 1")[0][0]) == 1.1
+
+
+async def test_a_run_that_resumes_knows_of_its_write_while_the_database_is_away(shop):
+    talk = writer(shop)
+    _finished, events = await run_against(talk, [])
+    talk.world.databases["shop"] = shop.database(writable=True, reach=Reach())
+    resumed, _events = await run_against(talk, events[: [each["event"] for each in events].index("node_finished", 3)])
+    assert resumed["value"] == [{"rows_changed": 1}]
 
 
 async def test_a_test_reads_but_never_writes(shop):

@@ -156,6 +156,15 @@ async def test_a_called_graphs_file_is_offered(result):
     assert [file["name"] for file in offered_by(turn)] == ["a.md"]
 
 
+async def test_a_called_graphs_file_is_not_offered_if_its_answer_goes_unused():
+    through = "start.output>it.input it.output>out.input"
+    inner, middle = plan(through, it=node("write_file", name="a.md")), plan(through, it=node("subgraph", graph="inner"))
+    nodes = {"call": node("subgraph", graph="middle"), "it": node("template", template="done")}
+    wires = "start.output>call.input call.output>it.event it.output>out.input"
+    turn = await run(wires, world=World(graphs={"inner": inner, "middle": middle}), **nodes)
+    assert (turn.answer, offered_by(turn)) == ("done", [])
+
+
 @pytest.mark.parametrize("passes", [True, False])
 async def test_a_gate_keeps_a_file_back(passes):
     wires = "start.output>it.input it.output>out.input it.output>gate.input gate.true>out.event"

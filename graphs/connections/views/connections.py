@@ -124,7 +124,7 @@ def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
     if connection.provider in ENGINES:
         messages.success(request, _("Saved. To use it, choose it in a graph's Web search node or tool."))
     elif connection.provider == Connection.SQL:
-        messages.success(request, _("Saved. To use it, choose it in a graph's SQL node or tool."))
+        messages.success(request, _("Saved, and tested below. If it works, choose it in a graph's SQL node or tool."))
     else:
         messages.success(request, _("Saved. To use it, choose it as the connection in a graph's LLM node."))
     return redirect("connection", connection.pk)

@@ -126,7 +126,9 @@ class ConnectionForm(NamedInTeam):
         else:
             self._fit_to_provider()
         if self.instance.sealed_key:
-            self.fields["key"].widget.attrs["placeholder"] = _("Empty keeps the stored key")
+            is_password = self.instance.provider == Connection.SQL
+            kept = _("Empty keeps the stored password") if is_password else _("Empty keeps the stored key")
+            self.fields["key"].widget.attrs["placeholder"] = kept
         else:
             del self.fields["no_key"]
 

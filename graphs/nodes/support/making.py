@@ -29,8 +29,8 @@ CSV_STYLE = Choice(
     "csv_style",
     _("Numbers in CSV"),
     "",
-    options={"": _("By the reader's language"), "point": _("1.5, with commas"), "comma": _("1,5, with semicolons")},
-    help=_("Excel in Russian, and in most of Europe, needs the second."),
+    options={"": _("By the reader's language"), "point": _("Decimal point: 1.5"), "comma": _("Decimal comma: 1,5")},
+    help=_("Excel in Russian, and in most of Europe, needs the comma. Columns are then split by semicolons."),
 )
 ROWS = {
     "name": "rows",

@@ -14,7 +14,7 @@ from graphs.inputs.sheets import StoredTable, remark_on_sheet, table_name, table
 from graphs.nodes.support.services import services_of
 from graphs.tables import tasks
 from graphs.tables.parameters import INPUT, Query
-from graphs.tables.rows import QueryResult, Row, is_table
+from graphs.tables.rows import QueryResult, Row
 
 MOST_ROWS = 100_000
 
@@ -37,12 +37,20 @@ async def run_query(
         return await _on_sheets(step, query)
     database = await services_of(step).database(step.settings["connection"])
     arguments = database, query, step.settings["max_rows"], step.settings["timeout"]
-    try:
-        return await tasks.read_from(*arguments)
-    except tasks.NotAQuery as refused:
-        if not database.is_writable:
+
+    async def read() -> QueryResult | None:
+        try:
+            return await tasks.read_from(*arguments)
+        except tasks.NotAQuery as refused:
+            if database.is_writable:
+                return None
             words = {"name": step.settings["connection"], "cause": refused.sentence}
             raise Failure(_("The connection “%(name)s” is read-only. %(cause)s", **words)) from None
+
+    # A run that resumes must know that it was a write, even while the database is away.
+    rows: QueryResult | None = await (step.once(read, name="read") if database.is_writable else read())
+    if rows:
+        return rows
     if approve:
         await approve()
     result: QueryResult | str = await step.once(partial(tasks.write_to, *arguments), effect=True)
@@ -55,10 +63,11 @@ def remark_on_a_cut(step: Step, result: QueryResult) -> None:
         step.note(_("A query's result was cut after %(count)s rows, and there are more.", count=count), in_chat=True)
 
 
-def rows_given_to(step: Step) -> list[Row]:
-    """The table `input`. A tool has that of its agent."""
+def rows_given_to(step: Step) -> list[Row] | None:
+    """The table `input`, which may be empty. A tool has that of its agent."""
     given = step.owner.input
-    return [row for row in given if row is not None] if is_table(given) else []
+    is_a_list = isinstance(given, list) and all(isinstance(row, dict | None) for row in given)
+    return [row for row in given if row is not None] if is_a_list else None
 
 
 async def sheet_tables(step: Step, query: str | None = None) -> dict[str, StoredTable]:
@@ -67,10 +76,11 @@ async def sheet_tables(step: Step, query: str | None = None) -> dict[str, Stored
     files = [*await references_of_the_conversation(step), *files_in(step.scheduler.variables), *files_in(given)]
     sheets: list[File] = list({file["id"]: file for file in files if is_sheet(file["name"])}.values())
     is_input = is_stored_file(given) and is_sheet(given["name"])
+    has_input = is_input or rows_given_to(step) is not None
     if query is not None:
         named = [sheet for sheet in sheets if table_name(sheet["name"]) in query.lower()]
-        sheets = named if named or ((is_input or is_table(given)) and _names(query, INPUT)) else sheets
-    tables = await tables_of(step, sheets, reserved=[INPUT] * (is_input or is_table(given)))
+        sheets = named if named or (has_input and _names(query, INPUT)) else sheets
+    tables = await tables_of(step, sheets, reserved=[INPUT] * has_input)
     if is_input and (own := await tables_of(step, [given])):
         tables[INPUT] = next(iter(own.values()))
     return tables
@@ -79,20 +89,20 @@ async def sheet_tables(step: Step, query: str | None = None) -> dict[str, Stored
 async def _on_sheets(step: Step, query: Query) -> QueryResult:
     tables, given = await sheet_tables(step, query.text), rows_given_to(step)
     named = {name: table for name, table in tables.items() if _names(query.text, name)}
-    if step.owner.input == [] and _names(query.text, INPUT) and not named:
-        return {"rows": [], "is_cut": False}  # an empty list has no columns for a query to name
     for table in named.values():
         remark_on_sheet(step, table.sheet, table.remarks)
     store = services_of(step).files
-    loaded = {name: await content_of(store, table.parquet) for name, table in tables.items()}
+    loaded = {name: await content_of(store, table.parquet) for name, table in (named or tables).items()}
     try:
         return await tasks.query_locally(query, loaded, given, step.settings["max_rows"], step.settings["timeout"])
     except Failure as failure:
         if "Catalog Error: Table" not in str(failure):
-            raise
-        names = [*await sheet_tables(step), *[INPUT] * bool(given)]
+            notes = (note for table in named.values() for note in table.outline["notes"] if "is text, because" in note)
+            hints = [*notes] if "VARCHAR" in str(failure) else []
+            raise Failure(listed([*hints, failure.sentence], "\n")) if hints else failure from None
+        names = [*await sheet_tables(step), *[INPUT] * (given is not None)]
         hint = _("The tables are: %(names)s.", names=listed_names(names)) if names else _NO_TABLES
-        raise Failure(listed([failure.sentence, hint], "\n")) from None
+        raise Failure(listed([hint, failure.sentence], "\n")) from None
 
 
 def _names(query: str, table: str) -> bool:

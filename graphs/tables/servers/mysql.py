@@ -15,7 +15,7 @@ from pymysql.constants import FIELD_TYPE
 from graphs.engine.phrases import Failure, _
 from graphs.tables.addresses import Database
 from graphs.tables.parameters import refusal
-from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes
+from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes, not_connected
 
 _READ_ONLY = 1792
 _OUT_OF_TIME = (3024, 1969)  # MySQL's code, and MariaDB's
@@ -31,6 +31,7 @@ class MySQL:
 
     def __init__(self, database: Database, hosts: list[str], seconds: float, may_write: bool) -> None:
         address, self._seconds = database.address, seconds
+        self._place = f"{address.host}:{address.port}/{address.name}"
         self._connection = pymysql.Connection(
             host=address.host,
             user=address.user,
@@ -89,7 +90,9 @@ class MySQL:
                 raise Writes(words) from None
             if code in _OUT_OF_TIME:
                 raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=self._seconds)) from None
-            raise (Lost() if code in _LOST and self._is_connected else refusal(words)) from None
+            if not self._is_connected:
+                raise not_connected(self._place, words) from None
+            raise (Lost() if code in _LOST else refusal(words)) from None
 
 
 def _decoded(cell: Any, kind: int) -> Any:

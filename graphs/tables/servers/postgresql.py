@@ -17,7 +17,7 @@ from psycopg.types.string import TextLoader
 from graphs.engine.phrases import Failure, _
 from graphs.tables.addresses import Database
 from graphs.tables.parameters import refusal
-from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes
+from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes, not_connected
 
 
 class PostgreSQL:
@@ -33,6 +33,7 @@ class PostgreSQL:
 
     def __init__(self, database: Database, hosts: list[str], seconds: float, may_write: bool) -> None:
         address, self._seconds = database.address, seconds
+        self._place = f"{address.host}:{address.port}/{address.name}"
         with self._failures():
             self._connection = psycopg.connect(
                 host=",".join([address.host] * len(hosts)),
@@ -92,7 +93,9 @@ class PostgreSQL:
         except psycopg.errors.QueryCanceled:
             raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=self._seconds)) from None
         except psycopg.Error as error:
-            if hasattr(self, "_connection") and self._connection.broken:
+            if not hasattr(self, "_connection"):
+                raise not_connected(self._place, str(error)) from None
+            if self._connection.broken:
                 raise Lost from None
             raise refusal(str(error)) from None
 

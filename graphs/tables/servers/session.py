@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
+from graphs.engine.phrases import Failure, _
+
 CONNECT_SECONDS = 10
 ROWS_CHANGED = "rows_changed"
 
@@ -30,3 +32,7 @@ class Session(Protocol):
         """A statement that returns no rows gives one, with the number that it has changed."""
 
     def commit(self) -> None: ...
+
+
+def not_connected(place: str, words: str) -> Failure:
+    return Failure(_("Could not connect to the database %(place)s: %(words)s", place=place, words=words.strip()))

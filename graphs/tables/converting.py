@@ -15,7 +15,7 @@ from graphs.tables import columns, loading
 from graphs.tables.finding import FoundTable, tables_in
 from graphs.tables.header_rows import header_rows
 from graphs.tables.parameters import quoted
-from graphs.tables.rereading import with_full_years
+from graphs.tables.rereading import with_counts, with_full_years
 from graphs.tables.rows import clipped, distinct_names, result_of
 from graphs.tables.tasks import MOST_ROWS, MOST_TABLES, SAMPLE_ROWS
 from graphs.tables.totals import totals_among
@@ -42,9 +42,12 @@ def convert(content: bytes) -> dict[str, Any]:
     for table in found:
         numbers[table.sheet] += 1
         label = [table.sheet] * has_several_sheets + [str(numbers[table.sheet])] * (numbers[table.sheet] > 1)
-        data, its_totals = _without_totals(table, remarks)
+        doubts: list[Phrase] = []
+        data, its_totals = _without_totals(table, doubts)
+        remarks += doubts
         notes = [f"On the sheet: {line[:NOTE_CHARS]}" for line in table.lines[:NOTE_LINES]]
         notes += ["Its rows of totals are left out of it."] * bool(its_totals)
+        notes += ["Some of its rows may be totals too, or be missing. Say so with any sum."] * bool(doubts)
         tables.append(_stored(data, label, notes, remarks))
         if its_totals:
             tables.append(_stored(its_totals, [*label, "totals"], ["The sheet's own rows of totals."], []))
@@ -80,8 +83,12 @@ def _without_totals(table: FoundTable, remarks: list[Phrase]) -> tuple[FoundTabl
         remarks.append(
             _("The row “%(label)s” is no sum of the others, so SQL counts it as data.", label=found.doubtful)
         )
-    if found.is_last_guessed:
-        remarks.append(_("Its last row is the sum of the others, so SQL has it as a total, and not as data."))
+    if found.are_guessed:
+        remarks.append(
+            _("Rows that hold the sums of others, and that SQL leaves out as totals: %(count)s.", count=len(found.rows))
+        )
+    if found.may_end_with_one:
+        remarks.append(_("Its last row equals the sum of the others, but is not named a total, so SQL counts it."))
     if found.unmatched:
         sentence = _(
             "Its rows do not add up to its row “%(label)s”. Some may be subtotals, or hidden, so check any sum.",
@@ -93,10 +100,8 @@ def _without_totals(table: FoundTable, remarks: list[Phrase]) -> tuple[FoundTabl
 
 def _stored(table: FoundTable, label: list[str], notes: list[str], remarks: list[Phrase]) -> dict[str, Any]:
     names = distinct_names(table.names)
-    typed = [
-        columns.of_cells(with_full_years(names[at], values), table.texts[at] if table.texts else None)
-        for at, values in enumerate(table.columns)
-    ]
+    reread = map(with_counts, names, map(with_full_years, names, table.columns))
+    typed = [columns.of_cells(values, table.texts[at] if table.texts else None) for at, values in enumerate(reread)]
     for name, column in zip(names, typed, strict=True):
         if column.errors:
             words = {"name": name, "count": column.errors}

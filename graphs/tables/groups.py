@@ -1,6 +1,7 @@
 """Finds the groups of a pivot table, or of a report with levels, whose rows look just like their items."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 ROUNDING = 0.0101  # by which a total may differ from the sum of its rows
 MOST_LEVELS = 6
@@ -12,7 +13,9 @@ def group_rows(amounts: Sequence[float], total: float) -> set[int]:
     if not (1 < levels <= MOST_LEVELS and is_near(total, sum(amounts) / levels)):
         return set()
     rows = [at for at, amount in enumerate(amounts) if amount]
-    return _heads(amounts, rows, levels) or _heads(amounts, rows[::-1], levels) or set()
+    heads = _heads(amounts, rows, levels) or _heads(amounts, rows[::-1], levels) or set()
+    has_a_group_of_several = any(map(heads.isdisjoint, pairwise(rows)))  # or else they may be just equal figures
+    return heads if has_a_group_of_several else set()
 
 
 def _heads(amounts: Sequence[float], rows: list[int], levels: int) -> set[int] | None:

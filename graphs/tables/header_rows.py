@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any
 
 _UNIT = re.compile(r"\D{1,12}")
+_TITLE = re.compile(r"\D+(?: \d{4}\D*)?")  # with no figure but a year
 
 
 def header_rows(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]:
@@ -20,11 +21,11 @@ def header_rows(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]
 
 
 def _numbers_the_columns(columns: Sequence[Sequence[Any]]) -> bool:
-    """Whether the first row is 1, 2, 3, as in an official form, above a row that has more than numbers."""
+    """Whether the first row is 1, 2, 3, as in an official form, above a column with no numbers."""
     if len(columns) < 3 or len(columns[0]) < 2:
         return False
     are_numbered = all(column[0] in (number, str(number)) for number, column in enumerate(columns, 1))
-    return are_numbered and any(isinstance(column[1], str | date) for column in columns)
+    return are_numbered and any(all(isinstance(cell, str | date) for cell in column[1:4]) for column in columns)
 
 
 def _titles_of_sections(columns: Sequence[Sequence[Any]]) -> list[int]:
@@ -34,7 +35,11 @@ def _titles_of_sections(columns: Sequence[Sequence[Any]]) -> list[int]:
     if not others or str not in kinds or kinds <= {str, type(None)}:
         return []
     texts = [at for at, value in enumerate(first) if isinstance(value, str)]
-    return texts if all(column[at] is None for at in texts for column in others) else []
+    return texts if all(_is_title(first[at], [column[at] for column in others]) for at in texts) else []
+
+
+def _is_title(text: str, beside: list[Any]) -> bool:
+    return bool(_TITLE.fullmatch(text)) and all(cell is None for cell in beside)
 
 
 def _repeated_headers(names: list[str], columns: Sequence[Sequence[Any]]) -> list[int]:

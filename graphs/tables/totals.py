@@ -7,6 +7,7 @@ import re
 from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Sequence
+from datetime import date
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from typing import Any, NamedTuple
 from graphs.tables.columns import of_cells
 from graphs.tables.groups import ROUNDING, group_rows, is_near
 
-_WORD = r"(?:(?:grand |sub-? ?)?totals?|(?:общий |под|промежуточный )?итог[ои]?|всего|обороты?|gesamt|summe|к оплате)"
+_WORD = r"(?:(?:grand |sub-? ?)?totals?|(?:общий |под|промежуточный )?итог[ои]?|всего|обороты?|gesamt|summe)"
 _ONLY_THE_WORD = re.compile(rf"\s*(?:{_WORD}|sum|сумма)[\s:.]*", re.IGNORECASE)
 _LABEL = re.compile(
     rf"\s*(?:{_WORD}\b.{{0,60}}|.{{1,60}} {_WORD}[\s:]*|(?:sum|сумма)[\s:]*)", re.IGNORECASE | re.DOTALL
@@ -29,6 +30,7 @@ _UNDER_A_TOTAL = re.compile(
     r"|(?:в том числе |в т\. ?ч\. )?ндс)[\s\d%():.,]*",
     re.IGNORECASE,
 )
+LEAST_ROWS_OF_A_GUESS = 6  # that a row which looks like data must be the sum of
 CLOSING_ROWS = 6  # under a table's total
 LABEL_COLUMNS = 8  # a label stands in one of a table's first columns
 ROWS_THAT_TELL = 200
@@ -39,7 +41,8 @@ class Totals(NamedTuple):
     rows: list[int]
     doubtful: str = ""  # the label of a row that looks like a total, but does not add up, and so is data
     unmatched: str = ""  # the label of the table's own total, where its rows add up to something else
-    is_last_guessed: bool = False  # the last row looks like data, but is the sum of the others
+    are_guessed: bool = False  # they have names of their own, and no row that is named as a total bears them out
+    may_end_with_one: bool = False  # the last row is the sum of so few that it may be by chance, and so is data
 
 
 def totals_among(columns: Sequence[Sequence[Any]]) -> Totals:
@@ -49,21 +52,23 @@ def totals_among(columns: Sequence[Sequence[Any]]) -> Totals:
     table, last = _Table(columns, {*labels, *balances}), len(columns[0]) - 1
     is_last_odd = last > 1 and table.is_sparse(last)
     candidates = sorted({*labels, *[last] * (is_last_odd or table.may_end_with_its_sum())})
-    totals = set(filter(table.is_sparse, balances))
+    totals = {at for at in balances if table.is_sparse(at) and not table.has_a_date(at)}
     totals |= table.rows_of_groups({*candidates, *totals})
     totals |= table.sums_among(candidates, labels, totals) if candidates else set()
-    totals |= table.closing_rows(totals)
+    is_last_like_data = last in totals and not is_last_odd and last not in labels
+    may_end_with_one = is_last_like_data and table.rows_with_figures_above(last) < LEAST_ROWS_OF_A_GUESS
+    totals = (totals - {last} if may_end_with_one else totals) | table.closing_rows(totals)
     unmatched = ""
     is_named = _ONLY_THE_WORD.fullmatch(labels.get(last, ""))
-    if last not in totals and is_named and (is_last_odd or table.is_largest(last)):
+    if last not in totals and is_named and not table.has_a_date(last) and (is_last_odd or table.is_largest(last)):
         totals.add(last)
         groups = table.groups_within(last, totals)
         totals |= groups
         unmatched = labels[last] if table.figures_in(last) and not groups else ""
     kept = (at for at in labels if at not in totals and table.figures_in(at))
-    odd = (labels[at] for at in kept if table.is_sparse(at) or table.has_only_the_word(at))
-    is_guessed = totals == {last} and last not in labels and not is_last_odd
-    return Totals(sorted(totals), next(odd, ""), unmatched, is_guessed)
+    odd = (at for at in kept if table.has_only_the_word(at) or (table.is_sparse(at) and not table.is_an_item(at)))
+    are_guessed = totals.isdisjoint(labels | balances) and any(map(table.texts_in, totals))
+    return Totals(sorted(totals), next(map(labels.__getitem__, odd), ""), unmatched, are_guessed, may_end_with_one)
 
 
 def _labels_in(columns: Sequence[Sequence[Any]], *patterns: re.Pattern[str]) -> list[dict[int, str]]:
@@ -100,9 +105,23 @@ class _Table:
         """Whether it lacks a cell that most rows have, as a total lacks a date."""
         return any(self._columns[at][row] is None for at in self._usual)
 
+    def texts_in(self, row: int) -> dict[int, str]:
+        cells = ((at, column[row]) for at, column in enumerate(self._columns) if at not in self._amounts)
+        return {at: cell for at, cell in cells if isinstance(cell, str)}
+
+    def has_a_date(self, row: int) -> bool:
+        return any(isinstance(column[row], date) for column in self._columns)
+
     def has_only_the_word(self, row: int) -> bool:
-        texts = [column[row] for at, column in enumerate(self._columns) if at not in self._amounts and column[row]]
-        return all(isinstance(text, str) and _ONLY_THE_WORD.fullmatch(text) for text in texts)
+        return all(map(_ONLY_THE_WORD.fullmatch, self.texts_in(row).values())) and not self.has_a_date(row)
+
+    def is_an_item(self, row: int) -> bool:
+        """Whether it has a date, or a name or code that is no label and that the row above lacks."""
+        own = (text for at, text in self.texts_in(row).items() if text != self._columns[at][row - 1])
+        return self.has_a_date(row) or not all(map(_LABEL.fullmatch, own))
+
+    def rows_with_figures_above(self, row: int) -> int:
+        return max((sum(map(bool, self._amounts[at][:row])) for at in self.figures_in(row)), default=0)
 
     def is_largest(self, row: int) -> bool:
         return all(abs(value) >= max(map(abs, self._amounts[at])) for at, value in self.figures_in(row).items())
@@ -123,7 +142,8 @@ class _Table:
         for row in range(self._count - 1, max(self._count - CLOSING_ROWS, 0), -1):
             if row in totals and row - 1 not in totals and not self._is_closing(row - 1):
                 return rows
-            if row not in totals and not self._is_closing(row):
+            is_part_of_a_later_total = not rows.isdisjoint(totals) and not self.is_sparse(row)
+            if row not in totals and (is_part_of_a_later_total or not self._is_closing(row)):
                 break
             rows.add(row)
         return set()
@@ -168,7 +188,9 @@ class _Table:
     def _is_enough(self, row: int, label: str | None, share: float, rows: int) -> bool:
         """`share` of the row's figures are the sums of so many rows. Others may be averages, or percentages."""
         if label is None:
-            return share > 0.5 and rows > (1 if self.is_sparse(row) else 2)
+            return share > 0.5 and rows > (1 if self.is_sparse(row) else 2) and not self.has_a_date(row)
+        if rows == 1 and self.is_an_item(row):
+            return False
         if self.is_sparse(row):
             return share >= 1 / 3
         return share >= 0.5 if _ONLY_THE_WORD.fullmatch(label) else share > 0.5 and rows > 1
@@ -181,7 +203,7 @@ class _Table:
                 rows = [
                     at for at, cell in enumerate(column) if cell is None and at not in named and self.figures_in(at)
                 ]
-                if len(rows) > 1 and (groups := self._as_groups(rows, named)):
+                if len(rows) > 1 and not any(map(self.has_a_date, rows)) and (groups := self._as_groups(rows, named)):
                     return groups
         return set()
 

@@ -122,7 +122,10 @@ async def test_only_rows_of_data_are_counted(rows):
         ("a;1;10|b;1;20|Total;2;30|Average;1;15", 30, ""),
         ("a;1;10|b;1;20|Итого;;30|НДС 20%:;;6|Всего к оплате;;36", 30, ""),
         ("a;1;10|b;1;20|Tax;1;7|Total;3;37", 37, ""),
-        ("a;1;10|b;1;20|c;1;5|Net sales;3;35", 35, "Its last row is the sum of the others"),
+        ("a;1;10|b;1;20|c;1;5|Net sales;3;35", 70, "Its last row equals the sum of the others"),
+        ("a;1;1|b;1;2|c;1;3|d;1;4|e;1;5|f;1;6|Net sales;6;21", 21, "leaves out as totals: 1."),
+        ("Email;1;10|Phone;1;10|Chat;1;10|Post;1;10|Total;2;20", 40, "do not add up"),
+        ("Rent;1;100|Food;1;40|Subtotal;2;140|Tax;1;20|Total;3;160", 160, ""),
         ("1;2;3|a;1;10|b;1;20", 30, ""),
         ("a;1;-200,50|b;1;+300,00", 99.5, ""),
         ("a;1;10|b; and c;1;20|d;1;5|e;1;5", 21, "Row 3 has more cells"),
@@ -133,6 +136,25 @@ async def test_a_row_is_a_total_by_its_figures(lines, total, remark):
     turn = await query("select sum(amount) as n from t", {"t.csv": content.encode()})
     assert (turn.value, len(remarks_of(turn))) == ([{"n": total}], bool(remark))
     assert remark in "".join(remarks_of(turn))
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Day,Hours,Note|2026-01-05,4,a|2026-01-05,4,b|2026-01-06,8,|2026-01-07,5,a|2026-01-07,3,b|2026-01-08,8,",
+        "SKU,Product,Price,Note|A1,Aquafresh,5,mint|A2,Colgate Total,5,|A3,Brush,2,soft|A4,Floss,4,waxed",
+        "Day,What,Amount,Ref|2026-01-01,Opening balance,100,|2026-01-02,Pay,340,a|2026-01-03,Rent,-55,b",
+        "Day,Amount|2026-01-01,100|2026-01-02,150|2026-01-03,250|2026-01-04,500",
+        "Respondent,Q1,Q2,Q3|1,2,3,4|2,5,n/a,1|3,4,4,2",
+        "Order,Customer,Amount|1001,Ann,5|1002-B,,|1003,Cy,7",
+        "Счёт;Статус;Сумма;Оплачен|1;Оплачен;5000;01.03.2026|2;Оплачен;700;02.03.2026|3;К оплате;3300;",
+        "Name,Qty,Note|A,1|B,2|C,3,urgent|D,4|E,5",
+        'id,comment,score|1,"Hello\nworld" ,5|2,"a b",4',
+    ],
+)
+def test_data_that_only_resembles_totals_or_headers_is_kept(lines):
+    found = converting.convert(lines.replace("|", "\n").encode())
+    assert ([table["row_count"] for table in found["tables"]], found["remarks"]) == ([lines.count("|")], [])
 
 
 async def test_rows_of_totals_are_a_table_of_their_own():
@@ -170,6 +192,7 @@ async def test_a_mixed_column_is_text_as_it_is_written(cells):
         (["15/01/2026", "03/04/2026"], ["2026-01-15", "2026-04-03"], 0),
         (["1.1", "1.10"], ["1.1", "1.10"], 0),
         (["123", "456"], ["123", "456"], 0),
+        (["9", "10"], [9, 10], 0),
         ([3, "1.500"], ["3", "1.500"], 1),
     ],
 )
@@ -185,6 +208,7 @@ async def test_text_in_a_workbook_is_a_figure_only_where_that_is_plain(cells, va
         ("Weight;b|1.250;x|12,5;y", [1250, 12.5], 0),
         ("Weight,b|1.250,x|12.125,y", [1.25, 12.125], 0),
         ("Счет,b|60.1,x|60.10,y", ["60.1", "60.10"], 0),
+        ("Account balance,b|10.5,x|10.50,y", [10.5, 10.5], 0),
         ("Дата;b|01.03.26;x|13.04.26;y", ["2026-03-01", "2026-04-13"], 0),
         ("Code;b|01.03.26;x|13.04.26;y", ["01.03.26", "13.04.26"], 0),
         ("Phone;b|+79161234567;x|89161234567;y", ["+79161234567", "89161234567"], 0),

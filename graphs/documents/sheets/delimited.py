@@ -62,6 +62,7 @@ def _has_swallowed_rows(text: str, delimiter: str) -> bool:
     """Whether a stray quotation mark has begun a cell that ends, rows later, at a mark in the middle of another."""
     if delimiter not in text[: text.find("\n")]:  # the stray mark may have misled the choice of it
         delimiter = _delimiter_of(text.replace('"', ""))
+    text = re.sub(f'" +(?=[{re.escape(delimiter)}\\n])', '"', text)  # a space after a closing mark does no harm
     rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
     while True:
         before = rows.line_num

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import date, datetime
+from itertools import compress, pairwise
 from math import fsum
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ class ChartData(NamedTuple):
     legend_title: str
     xs: list[Any]  # each once, in the order of the rows. All are numbers, all are dates, or all are text
     series: dict[str, Points]
+    left_out: int  # rows with no place on the scale
 
 
 def arranged(chart: Chart, value: Value, style: Style) -> ChartData:
@@ -32,7 +34,11 @@ def arranged(chart: Chart, value: Value, style: Style) -> ChartData:
     x_name, group = _column_named(chart.x or first, columns), chart.series and _column_named(chart.series, columns)
     wanted = [chart.y] if chart.y in columns else filter(None, map(str.strip, chart.y.split(",")))
     y_names = list(dict.fromkeys(_column_named(name, columns) for name in wanted)) or [last]
-    xs = _positions(columns[x_name], style)
+    count = len(columns[x_name])
+    if chart.kind not in ("bar", "pie") and _is_a_scale([x for x in columns[x_name] if x is not None]):
+        placed = [x is not None for x in columns[x_name]]
+        columns = {name: list(compress(cells, placed)) for name, cells in columns.items()}
+    xs = columns[x_name] if _is_a_scale(columns[x_name]) else [label_of(cell, style) for cell in columns[x_name]]
     groups = [label_of(cell, style) for cell in columns[group]] if group else [""] * len(xs)
     series: defaultdict[str, Points] = defaultdict(list)
     for name in y_names:
@@ -45,7 +51,7 @@ def arranged(chart: Chart, value: Value, style: Style) -> ChartData:
     if chart.kind != "scatter" and any(len(dict(points)) < len(points) for points in series.values()):
         y_label = style.sum_of % {"name": y_label}
         series.update({name: _added_up(points) for name, points in series.items()})
-    return ChartData(x_name, y_label, group, list(dict.fromkeys(xs)), dict(series))
+    return ChartData(x_name, y_label, group, _in_order(xs, series), dict(series), count - len(xs))
 
 
 def label_of(cell: Any, style: Style) -> str:
@@ -60,11 +66,14 @@ def _column_named(name: str, columns: dict[str, list[Any]]) -> str:
     return found
 
 
-def _positions(cells: list[Any], style: Style) -> list[Any]:
-    kinds = set(map(type, cells))
-    if kinds <= {int, float} or kinds in ({date}, {datetime}):
-        return cells
-    return [label_of(cell, style) for cell in cells]
+def _is_a_scale(cells: list[Any]) -> bool:
+    return set(map(type, cells)) in ({int}, {float}, {int, float}, {date}, {datetime})
+
+
+def _in_order(xs: list[Any], series: dict[str, Points]) -> list[Any]:
+    """That of the rows. Where each series is sorted, so are all, since the first may lack a month."""
+    is_sorted = all(x <= following for points in series.values() for (x, _y), (following, _next) in pairwise(points))
+    return sorted(set(xs)) if is_sorted and any(len(each) > 1 for each in series.values()) else list(dict.fromkeys(xs))
 
 
 def _numbers(name: str, cells: list[Any]) -> list[float | None]:

@@ -38,8 +38,8 @@ COLOURS += ["#9fb83c", "#8c564b", "#17425f", "#f0a8a0"]
 OTHER_FONTS = ("Noto Sans CJK", "Noto Sans SC", "WenQuanYi", "PingFang", "Hiragino Sans", "Noto Sans Thai", "Droid")
 
 
-def draw(chart: Chart, value: Value, style: Style) -> tuple[str, bool]:
-    """The PNG in Base64, and whether any letter is missing in it."""
+def draw(chart: Chart, value: Value, style: Style) -> tuple[str, bool, int]:
+    """The PNG in Base64, whether any letter is missing in it, and how many rows are."""
     data = arranged(chart, value, style)
     with matplotlib.rc_context(_looks()), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -51,7 +51,8 @@ def draw(chart: Chart, value: Value, style: Style) -> tuple[str, bool]:
             lines = textwrap.fill(title, 62, max_lines=3, placeholder="…")
             figure.suptitle(lines, x=0.015, ha="left", fontsize=14, fontweight="bold")
         figure.savefig(file := io.BytesIO(), format="png", metadata={"Software": None})
-    return base64.b64encode(file.getvalue()).decode(), any("missing from" in str(each.message) for each in caught)
+    lacks_letters = any("missing from" in str(each.message) for each in caught)
+    return base64.b64encode(file.getvalue()).decode(), lacks_letters, data.left_out
 
 
 def _looks() -> dict[Any, Any]:

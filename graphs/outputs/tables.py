@@ -15,6 +15,7 @@ from graphs.engine.values import Value, as_text, parse_json
 from graphs.tables.rows import days_in, distinct_names, is_table, names_in
 
 LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_FOOTNOTE = re.compile(r"^\[\^(\w+)\]:", re.MULTILINE)
 
 
 class Table(NamedTuple):
@@ -23,6 +24,7 @@ class Table(NamedTuple):
 
 
 def parsed(markdown: str) -> SyntaxTreeNode:
+    markdown = _FOOTNOTE.sub("[^\\1]\N{WORD JOINER}:", markdown)  # or it is lost, as a link's definition
     return SyntaxTreeNode(MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).parse(markdown))
 
 

@@ -37,6 +37,7 @@ class Chart(NamedTuple):
 class Drawn(NamedTuple):
     png: bytes
     lacks_letters: bool  # no font of the server has them
+    left_out: int  # rows with no place on the scale
 
 
 def style_of_the_language() -> Style:
@@ -52,5 +53,5 @@ async def write(form: str, value: Value, style: Style, pictures: dict[str, bytes
 
 async def draw(chart: Chart, value: Value, style: Style) -> Drawn:
     """Raises Failure."""
-    png, lacks_letters = await _DRAW(chart, value, style)
-    return Drawn(base64.b64decode(png), lacks_letters)
+    png, lacks_letters, left_out = await _DRAW(chart, value, style)
+    return Drawn(base64.b64decode(png), lacks_letters, left_out)

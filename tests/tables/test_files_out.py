@@ -201,6 +201,23 @@ def test_each_series_is_a_line_in_the_order_of_x(drawn, kind):
     assert [text.get_text() for text in axes.get_legend().get_texts()] == ["Осло", "Riga"]
 
 
+def test_a_month_that_the_first_series_lacks_is_in_its_place(drawn):
+    rows = [{"m": f"2026-0{month}", "n": 1, "s": name} for name, month in ("a1", "a3", "b1", "b2", "b3")]
+    [axes] = drawn(rows, "area", "m", "n", "s").axes
+    assert [label.get_text() for label in axes.get_xticklabels()] == ["2026-01", "2026-02", "2026-03"]
+
+
+async def test_a_row_with_no_x_spoils_no_scale(drawn):
+    rows = [{"x": 170, "y": 1}, {"x": None, "y": 2}, {"x": 150, "y": 3}]
+    assert drawn(rows, "line", "x", "y").axes[0].lines[0].get_xydata().tolist() == [[150, 3], [170, 1]]
+    assert "have no x: 1." in remarks_of(await run_step(node("chart", kind="line", x="x", y="y"), rows))[0]
+
+
+async def test_a_footnote_of_one_word_is_kept():
+    turn = await run_step(node("write_file", name="a.docx"), "Sales rose[^1].\n\n[^1]: Rosstat")
+    assert docx.Document(io.BytesIO(await content_of(turn))).paragraphs[-1].text.endswith("Rosstat")
+
+
 def test_a_pie_names_its_shares_and_gathers_the_smallest(drawn):
     figure = drawn([{"a": f"n{size}", "b": size} for size in range(1, 11)], "pie", "a", "b")
     texts = [text.get_text() for text in figure.legends[0].get_texts()]

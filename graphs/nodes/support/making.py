@@ -72,6 +72,8 @@ async def make_chart(step: Step, chart: Chart, value: Value) -> File:
     drawn = await tasks.draw(chart, value, style_of_the_language())
     if drawn.lacks_letters:
         step.note(_("The server has no font for some letters in the chart. Its administrator can install Noto."), True)
+    if drawn.left_out:
+        step.note(_("Rows that are not in the chart, as they have no x: %(count)s.", count=drawn.left_out), True)
     whole = Whole(picture_type="image/png", picture=drawn.png)
     return await services_of(step).files.keep(_safe(chart.title, "chart", "png"), drawn.png, whole) | {"text": None}
 

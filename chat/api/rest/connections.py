@@ -70,7 +70,7 @@ async def put_connection(request: ApiRequest, name: str, new: NewConnection, tea
 
 @router.delete("/connections/{name}", response=or_refusal(None, 204))
 async def delete_connection(request: ApiRequest, name: str, team: TeamId = None) -> HttpResponse:
-    await in_database(lambda: _team(request, team).connections.filter(name=name).delete())
+    await in_database(lambda: _team(request, team).connections.filter(name=name.strip()).delete())
     return HttpResponse(status=204)
 
 
@@ -83,11 +83,12 @@ def _store(request: ApiRequest, team_id: int | None, name: str, new: NewConnecti
     team, user = _team(request, team_id), request.auth.user
     if new.provider not in KINDS:
         raise invalid("provider", f"It must be one of: {', '.join(KINDS)}.")
-    row = team.connections.filter(name=name).first() or Connection(team=team, provider=new.provider)
+    row = team.connections.filter(name=name.strip()).first() or Connection(team=team, provider=new.provider)
     if row.provider != new.provider:
         raise ApiError(409, f"That connection's provider is “{row.provider}”. Delete it first.", "conflict", "provider")
     blank = ConnectionForm(instance=Connection(team=team, provider=new.provider), user=user)
     given = new.model_dump(exclude={"provider"}, exclude_none=True)
+    given = {field: value for field, value in given.items() if value or _IN_THE_FORM.get(field, field) in blank.fields}
     if foreign := next((field for field in given if _IN_THE_FORM.get(field, field) not in blank.fields), None):
         raise invalid(foreign, f"The provider “{new.provider}” has none.")
     defaults = _DEFAULTS | {"base_url": blank.initial.get("base_url", "")}

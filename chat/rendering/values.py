@@ -34,7 +34,7 @@ def render(text: str) -> Rendered:
         count = _("Rows: %(count)s. The first %(shown)s are shown.") if len(shown) < len(rows) else ""
         count = count or (_("Rows: %(count)s.") if len(rows) > ROWS_IN_SIGHT else "")
         note = format_html('<p class="help">{}</p>', count % {"count": len(rows), "shown": len(shown)}) if count else ""
-        scrolling = format_html('<div class="laid-out rows" tabindex="0">{}</div>', _table(shown, names_in(rows)))
+        scrolling = format_html('<div class="laid-out scrolling" tabindex="0">{}</div>', _table(shown, names_in(rows)))
         return Rendered(format_html("{}{}", scrolling, note), is_table=True)
     if len(text) > LAID_OUT_CHARS or is_nested_deeper(value, limits.NESTING):
         return Rendered(format_html("<pre>{}</pre>", text), bool(rows))
@@ -86,8 +86,8 @@ def _column(cells: list[Value]) -> tuple[str, list[Value]]:
     if filled and all(type(cell) in (int, float) or is_long_number(cell) for cell in filled):
         decimals = max(-int(Decimal(str(cell)).as_tuple().exponent) for cell in filled)
         if 0 < decimals <= MOST_PADDED_DECIMALS:
-            return "figure", [cell if cell is None else f"{Decimal(str(cell)):.{decimals}f}" for cell in cells]
-        return "figure", cells
+            return "amount", [cell if cell is None else f"{Decimal(str(cell)):.{decimals}f}" for cell in cells]
+        return "amount", cells
     if days := days_in(cells):
         return "short", [day and str(day) for day in days]
     return "short" if all(len(as_text(cell)) <= SHORT_CELL_CHARS for cell in filled) else "long", cells

@@ -103,7 +103,7 @@ async def test_a_list_of_objects_is_a_table_with_its_download(program, cookie, a
         await tab.say("a")
         turn = await tab.ended()
     assert (turn.count("<tr>"), "Rows: 150. The first 100 are shown." in turn) == (101, True)
-    assert '<td class="short"><span>&lt;b&gt;</span></td><td class="figure"><span>0.50</span>' in turn
+    assert '<td class="short"><span>&lt;b&gt;</span></td><td class="amount"><span>0.50</span>' in turn
     _xlsx, csv = re.findall(r'href="(/runs/.*?/table/.*?)"', turn)
     assert (await fetch(ada, csv)).decode().splitlines()[-1] == '149,"<b>",37.25'
 

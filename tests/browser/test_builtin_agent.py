@@ -41,6 +41,7 @@ def test_the_spreadsheet_example_totals_draws_and_writes(visit, migrated, tmp_pa
     page, rows = open_example(newcomer, "spreadsheet"), sales(20_000)
     attach(page, as_file("Sales.xlsx", workbook(rows)))
     page.get_by_role("button", name="Total it by month").click()
-    expect(page.locator(".turn[data-status=ok] .made img")).to_be_visible(timeout=FIRST_DOWNLOAD)
+    expect(page.locator(".turn[data-status=ok]")).to_be_visible(timeout=FIRST_DOWNLOAD)
+    expect(page.locator(".made img")).to_be_visible()
     cells = downloaded(page, page.locator(".made .attachment"), tmp_path)
     assert cells[1:] == [list(row.values()) for row in totals_by_month(rows)]

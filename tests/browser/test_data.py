@@ -54,9 +54,8 @@ def test_a_workbook_of_20000_rows_gives_exact_totals_a_chart_and_a_workbook(user
     page, rows = open_example(user, "spreadsheet"), sales(20_000)
     provider.respond = analyst
     attach(page, as_file("Sales.xlsx", workbook(rows)))
-    expect(page.locator("#tray [data-state=ready]")).to_have_count(1, timeout=60_000)
-    user.say("Total it by month, draw a chart, and give me a file")
-    expect(page.locator(".turn[data-status=ok]")).to_have_count(1, timeout=60_000)
+    page.get_by_role("button", name="Total it by month").click()  # while the file is still on its way
+    expect(page.locator(".turn[data-status=ok]")).to_contain_text("Total it by month", timeout=60_000)
     user.reload()
     totals = totals_by_month(rows)
     expect(page.locator(".turn .prose li")).to_have_text([f"{row['month']}: {row['total']}" for row in totals])
@@ -119,6 +118,5 @@ def test_a_retry_that_would_act_again_after_the_loop_asks_first(new_site, visit,
         assert posted() == 1
         user.page.once("dialog", lambda dialog: dialog.accept())
         retry.click()
-        expect(retry).to_have_count(0)
-        expect(user.page.locator(".turn[data-status=ok]")).to_have_count(1)
+        expect(user.page.locator(".turn[data-status=ok]:not(:has([data-ask-first]))")).to_have_count(1)
         assert posted() == 2

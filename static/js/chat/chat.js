@@ -69,7 +69,7 @@ function addTurn(run, question = "") {
 
 async function submit(text, retries, onlyFailedPasses = false) {
   if (isLocked) return say(texts.textLocked);
-  if (!retries && isArriving()) return submitOnceArrived();
+  if (!retries && isArriving()) return submitOnceArrived(text === box.value ? null : text);
   if (!retries && hindrance()) return say(hindrance());
   const files = retries ? [] : attached();
   if (!text.trim() && !isForm() && !retries && !files.length) return;
@@ -105,12 +105,13 @@ async function submit(text, retries, onlyFailedPasses = false) {
   if (pending === message) send(message);
 }
 
-async function submitOnceArrived() {
+/** Sends the suggestion that was chosen, or else what the box holds by then. */
+async function submitOnceArrived(suggestion) {
   if (composer.hasAttribute("data-awaiting")) return;
   composer.setAttribute("data-awaiting", "");
   await allArrived();
   composer.removeAttribute("data-awaiting");
-  submit(isForm() ? "" : box.value);
+  submit(suggestion ?? (isForm() ? "" : box.value));
 }
 
 /** Takes the unconfirmed message back into the box. */

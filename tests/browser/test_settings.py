@@ -32,7 +32,7 @@ def other_than_default(setting):
     match type(setting).__name__:
         case "Line" | "Text" | "Code" | "ModelName" | "StateName":
             return "typed", "typed"
-        case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python":
+        case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python" | "Program":
             return "message", "message"
         case "Lines":
             return "one two\nthree", ["one two", "three"]

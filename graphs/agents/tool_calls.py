@@ -10,7 +10,7 @@ from graphs.asking.prompt import Prompt
 from graphs.engine.phrases import Failure, LimitReached, _
 from graphs.engine.step import Action, Step
 from graphs.engine.values import Value, as_text, parse_json
-from graphs.nodes.support.tools import MadeFile, WithPictures, refuse_missing
+from graphs.nodes.support.tools import DECLINED, MadeFile, WithPictures, refuse_missing
 from graphs.providers import tool_parameters
 from graphs.providers.messages import Message
 
@@ -85,5 +85,5 @@ async def _invoke(step: Step, toolbox: Toolbox, name: str, arguments: Value) -> 
         raise Failure("The arguments must be a JSON object.")
     refuse_missing(key for key in tool.parameters.get("required", ()) if key not in arguments)
     if tool.needs_approval and not await step.approve(as_text(arguments), tool=name):
-        raise Failure("The user declined this call. Do not try it again.")
+        raise Failure(DECLINED)
     return await tool.call(arguments)

@@ -11,7 +11,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import PurePath
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from graphs.documents.contents import CAUSES, Pages
 from graphs.documents.extract import MEGABYTES, ROWS
@@ -20,6 +20,7 @@ from graphs.documents.sheets.cells import RawCell
 from graphs.engine.fairness import Limiter, in_thread
 from graphs.engine.phrases import Failure, Phrase, _, listed
 from graphs.helpers.launcher import Helper, OverLimit
+from graphs.helpers.tasks import with_phrases
 
 SECONDS = 300  # for a file, and again after each page that is recognised
 POLL_SECONDS = 0.02
@@ -106,14 +107,10 @@ async def read_passages(suffix: str, file: IO[bytes], size: int, address: str = 
             helper.kill()  # also when the file is deleted, or the server stops
             await in_thread(helper.close)
         output.seek(0)
-        about = json.loads(next(filter(bytes.strip, output)), object_hook=_with_phrases)
+        about = with_phrases(json.loads(next(filter(bytes.strip, output))))
         if "cause" in about:
             raise Failure(CAUSES.get(about["cause"], about["cause"]))
         yield FilePassages(((page, text) for page, text in map(json.loads, output)), **about)
-
-
-def _with_phrases(fields: dict[str, Any]) -> Any:
-    return Phrase(fields["phrase"], **fields["fields"]) if "phrase" in fields else fields
 
 
 async def _wait_for(helper: Helper, output: IO[bytes]) -> None:

@@ -56,11 +56,14 @@ class Task:
             raise helper.cause_of_death(self.seconds, self.megabytes)
 
 
-def with_phrases(sentence: Any) -> Any:
-    """A sentence that a helper has written, as a Phrase again."""
-    if not isinstance(sentence, dict):
-        return sentence
-    return Phrase(sentence["phrase"], **{name: with_phrases(each) for name, each in sentence["fields"].items()})
+def with_phrases(written: Any) -> Any:
+    """What a helper has written, with each sentence in it as a Phrase again. It is never given users' values."""
+    if isinstance(written, list):
+        return list(map(with_phrases, written))
+    if not isinstance(written, dict):
+        return written
+    fields = {name: with_phrases(each) for name, each in written.get("fields", written).items()}
+    return Phrase(written["phrase"], **fields) if "phrase" in written else fields
 
 
 def _environment(scratch: str) -> dict[str, str]:

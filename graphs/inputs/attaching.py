@@ -6,7 +6,7 @@ from graphs.documents.bundles import Bundle
 from graphs.documents.reading import Whole, read_whole, suffix_of
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, PassingFailure, Phrase, _, listed
-from graphs.inputs.files import FILE_BYTES, File, FileStore, is_sheet, is_zip, most_bytes_of
+from graphs.inputs.files import FILE_BYTES, File, FileStore, check_size, is_sheet, is_zip
 from graphs.inputs.sheets import keep_tables, outline_of
 from graphs.tables.tasks import Converted, convert
 
@@ -31,7 +31,7 @@ async def attach(store: FileStore, name: str, content: bytes) -> File:
 
 async def read_and_keep(store: FileStore, name: str, content: bytes, source: File | None = None) -> Attached:
     """A ZIP is only checked here. Its files are read by the first run that needs them. Raises Failure."""
-    _check_size(name, content)
+    check_size(name, content)
     converted = None
     if is_zip(name) and not source:
         whole = Whole(read_as=str(_("Files in it: %(count)s", count=len((await in_thread(Bundle, content)).names))))
@@ -45,17 +45,12 @@ async def read_and_keep(store: FileStore, name: str, content: bytes, source: Fil
 
 async def read_attachment(name: str, content: bytes) -> Whole:
     """Reads a file. An unreadable one gives a caution that says why. Raises Failure if it is too large to keep."""
-    _check_size(name, content)
+    check_size(name, content)
     return (await _read(name, content))[0]
 
 
 def unread(cause: Phrase | str) -> Whole:
     return Whole(caution=str(_("It was not read. %(cause)s", cause=cause)))
-
-
-def _check_size(name: str, content: bytes) -> None:
-    if len(content) > (limit := most_bytes_of(name)):
-        raise Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
 
 
 async def _read(name: str, content: bytes) -> tuple[Whole, Converted | None]:

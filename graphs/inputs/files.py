@@ -95,6 +95,15 @@ def most_bytes_of(name: str) -> int:
     return BULK_FILE_BYTES if suffix_of(name) in BULK_SUFFIXES else FILE_BYTES
 
 
+def too_large(limit: int) -> Failure:
+    return Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
+
+
+def check_size(name: str, content: bytes) -> None:
+    if len(content) > (limit := most_bytes_of(name)):
+        raise too_large(limit)
+
+
 def type_of(name: str, whole: Whole) -> str:
     """The file's MIME type, by its name. It is a raster image's type only if a picture was really read."""
     named = _TYPES.get(suffix := suffix_of(name)) or mimetypes.guess_type(f"file{suffix}")[0] or _ANY_TYPE

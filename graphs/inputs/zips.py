@@ -12,7 +12,7 @@ from graphs.engine.values import Value
 from graphs.helpers.launcher import HelperDied
 from graphs.inputs.attaching import read_and_keep, unread
 from graphs.inputs.deriving import derived_once
-from graphs.inputs.files import File, FileStore, is_zip, most_bytes_of
+from graphs.inputs.files import File, FileStore, check_size, is_zip
 
 READ_AT_ONCE = 2
 
@@ -58,10 +58,9 @@ async def _keep(store: FileStore, archive: File, bundle: Bundle, place: int) -> 
     name, content, cause = bundle.names[place], b"", None
     try:
         content = await in_thread(bundle.content_of, place)
+        check_size(name, content)
     except Failure as failure:
         cause = failure.sentence
-    if len(content) > (limit := most_bytes_of(name)):
-        cause = _("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6)
     is_unique = bundle.names.count(name) == 1
     file = await store.part_of(archive, name, content) if is_unique else None
     if not (file or cause):

@@ -10,7 +10,7 @@ from graphs.engine.values import Value, as_text
 from graphs.inputs.sheets import remark_on_unqueried_sheets
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.sql import CONNECTION, LIMITS, remark_on_a_cut, rows_given_to, run_query, sheet_tables
-from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, name_setting, one_string
+from graphs.nodes.support.tools import DECLINED, DESCRIPTION, EXTENSION_OUT, Arguments, Tool, name_setting, one_string
 from graphs.tables.describing import describe_all, example_queries, outline_of_rows
 from graphs.tables.parameters import INPUT, Query, quoted
 from graphs.tables.tasks import tables_of_database
@@ -63,7 +63,7 @@ async def _answer(step: Step, text: str) -> Value:
         is_to_ask = step.settings[_ASK_BEFORE_WRITING.name] and not step.settings["needs_approval"]
         call = as_text({str(_("Changes data in")): step.settings["connection"], "query": text})
         if is_to_ask and not await step.approve(call, tool=step.settings["name"]):
-            raise Failure("The user declined this call. Do not try it again.")
+            raise Failure(DECLINED)
 
     if not text.strip():
         raise Failure("The query is empty.")

@@ -11,6 +11,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 
+from graphs.documents.sheets.number_formats import STORED_DIGITS
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.outputs.tables import Table, tables_in
@@ -20,7 +21,6 @@ CELL_CHARS = 32_767
 MOST_COLUMNS = 16_384
 MOST_ROWS = 1_048_575
 TITLE_CHARS = 28  # Excel takes 31, and a number may follow
-STORED_DIGITS = 15
 MOST_SHOWN_DECIMALS = 4
 WIDEST = 60
 ROWS_THAT_TELL = 500

@@ -6,6 +6,7 @@ from django.utils.http import content_disposition_header
 
 from graphs.engine.phrases import Failure, _
 from graphs.infra.database import in_database
+from graphs.inputs.files import too_large
 
 
 def uploaded(request: HttpRequest, limit: int) -> bytes:
@@ -19,10 +20,6 @@ def uploaded(request: HttpRequest, limit: int) -> bytes:
 def check_size(file: UploadedFile, limit: int) -> None:
     if (file.size or 0) > limit:
         raise too_large(limit)
-
-
-def too_large(limit: int) -> Failure:
-    return Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
 
 
 def as_download(name: str, pieces: Iterator[bytes], shown_as: str = "") -> StreamingHttpResponse:

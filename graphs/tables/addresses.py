@@ -9,6 +9,7 @@ from graphs.providers.addresses import Reach
 
 ServerDialect = Literal["postgresql", "mysql"]
 
+CONNECT_SECONDS = 10
 SSL_MODES = ("prefer", "disable", "require", "verify-full")
 
 _SCHEMES: dict[str, ServerDialect] = {

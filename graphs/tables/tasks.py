@@ -9,7 +9,7 @@ from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.values import Value
 from graphs.helpers.launcher import OverLimit
 from graphs.helpers.tasks import Task, with_phrases
-from graphs.tables.addresses import Database
+from graphs.tables.addresses import CONNECT_SECONDS, Database
 from graphs.tables.parameters import Query
 from graphs.tables.rows import QueryResult, Row
 
@@ -18,7 +18,6 @@ MOST_TABLES = 200
 SAMPLE_ROWS = 10
 MEGABYTES = 4_000
 SECONDS_TO_READ = 300
-SECONDS_TO_CONNECT = 10
 AT_ONCE = 4
 
 _limiter = Limiter("tables", AT_ONCE, per_client=2)
@@ -73,7 +72,7 @@ async def convert_many(contents: list[bytes]) -> list[Converted | None]:
 def _converted(read: Value) -> Converted:
     tables = [(table, base64.b64decode(table.pop("parquet"))) for table in read["tables"]]
     least_chars = sum(table.pop("least_chars") for table in read["tables"])
-    return Converted(tables, list(map(with_phrases, read["remarks"])), least_chars)
+    return Converted(tables, with_phrases(read["remarks"]), least_chars)
 
 
 async def query_locally(
@@ -86,7 +85,7 @@ async def query_locally(
 
 async def read_from(database: Database, query: Query, most_rows: int, seconds: float) -> QueryResult:
     """In a session that only reads. Raises NotAQuery, or another Failure."""
-    result = await replace(_READ, seconds=seconds + SECONDS_TO_CONNECT)(database, query, most_rows, seconds)
+    result = await replace(_READ, seconds=seconds + CONNECT_SECONDS)(database, query, most_rows, seconds)
     if "writes" in result:
         raise NotAQuery(with_phrases(result["writes"]))
     return {"rows": result["rows"], "is_cut": result["is_cut"]}
@@ -94,14 +93,12 @@ async def read_from(database: Database, query: Query, most_rows: int, seconds: f
 
 async def write_to(database: Database, query: Query, most_rows: int, seconds: float) -> QueryResult:
     """Raises Failure."""
-    result: QueryResult = await replace(_WRITE, seconds=seconds + SECONDS_TO_CONNECT)(
-        database, query, most_rows, seconds
-    )
+    result: QueryResult = await replace(_WRITE, seconds=seconds + CONNECT_SECONDS)(database, query, most_rows, seconds)
     return result
 
 
 async def tables_of_database(database: Database, sample_rows: int) -> dict[str, TableOutline]:
     """By their names as a query writes them. Raises Failure."""
-    task = replace(_OUTLINE, seconds=2 * SECONDS_TO_CONNECT)
-    tables: dict[str, TableOutline] = await task(database, sample_rows, SECONDS_TO_CONNECT)
+    task = replace(_OUTLINE, seconds=2 * CONNECT_SECONDS)
+    tables: dict[str, TableOutline] = await task(database, sample_rows, CONNECT_SECONDS)
     return tables

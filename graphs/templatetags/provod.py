@@ -19,9 +19,9 @@ from graphs.documents import plain
 from graphs.engine import limits
 from graphs.infra import addresses
 from graphs.inputs import files
+from graphs.inputs.files import too_large
 from graphs.models import MemberRole
 from graphs.models.fields import storable
-from graphs.pages.files import too_large
 
 register = template.Library()
 

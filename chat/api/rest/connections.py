@@ -88,9 +88,9 @@ def _store(request: ApiRequest, team_id: int | None, name: str, new: NewConnecti
         raise ApiError(409, f"That connection's provider is “{row.provider}”. Delete it first.", "conflict", "provider")
     blank = ConnectionForm(instance=Connection(team=team, provider=new.provider), user=user)
     given = new.model_dump(exclude={"provider"}, exclude_none=True)
-    given = {field: value for field, value in given.items() if value or _IN_THE_FORM.get(field, field) in blank.fields}
-    if foreign := next((field for field in given if _IN_THE_FORM.get(field, field) not in blank.fields), None):
-        raise invalid(foreign, f"The provider “{new.provider}” has none.")
+    for foreign in [field for field in given if _IN_THE_FORM.get(field, field) not in blank.fields]:
+        if given.pop(foreign):
+            raise invalid(foreign, f"The provider “{new.provider}” has none.")
     defaults = _DEFAULTS | {"base_url": blank.initial.get("base_url", "")}
     form = ConnectionForm(defaults | _as_typed(given) | {"name": name}, instance=row, user=user)
     for field, faults in form.errors.items():

@@ -19,10 +19,10 @@ from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import limits
 from graphs.engine.fairness import in_thread
 from graphs.infra.database import in_database
+from graphs.inputs.files import too_large
 from graphs.knowledge import ingest, labelling
 from graphs.knowledge.bases import base_named, found_or_made
 from graphs.models import Document, KnowledgeBase, MemberRole
-from graphs.pages.files import too_large
 from graphs.providers.messages import UNWATCHED
 from graphs.retrieval.labels import label_filter
 from graphs.services import TeamServices

@@ -13,7 +13,7 @@ LINES_ABOVE_HEADER = 40  # how far below a line its table's header may be
 
 _CODE = re.compile(r"(?=.*\d)(?=.*[^\W\d])\S+")
 # What people write in place of a figure, and never as a column's name
-NO_FIGURE = re.compile(
+_NO_FIGURE = re.compile(
     r"[^\w№#%]*|n/a|tb[acd]|poa|free|call|(?:up)?on request|sold out|нет|бесплатно|по запросу|под заказ|договорная",
     re.IGNORECASE,
 )
@@ -143,7 +143,7 @@ class _Layout(Rows):
         figures = figure_columns(map(self.entries, range(max(top + 1, at - ROWS_THAT_TELL), at)))
         texts = [cell.text for column, cell in names.items() if column in figures and cell.kind == "text"]
         is_cased = any(cell.text[:1].isupper() for cell in earlier.values())
-        if any(NO_FIGURE.fullmatch(text) or (is_cased and text[0].islower()) for text in texts):
+        if any(_NO_FIGURE.fullmatch(text) or (is_cased and text[0].islower()) for text in texts):
             return False
         if self._is_like_its_neighbours(at, top):
             return False

@@ -14,7 +14,7 @@ from graphs.engine.settings import Choice, json_or_text
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.inputs.attaching import TEXT_CHARS
-from graphs.inputs.files import File, most_bytes_of
+from graphs.inputs.files import File, check_size
 from graphs.inputs.sheets import NOT_ALL
 from graphs.nodes.support.services import services_of
 from graphs.nodes.support.tools import Arguments, MadeFile
@@ -57,8 +57,7 @@ async def make_file(step: Step, name: str, value: Value) -> File:
     style = style._replace(decimal_mark=_DECIMAL_MARKS.get(step.settings[CSV_STYLE.name], style.decimal_mark))
     text = await in_thread(as_markdown, value)
     content = await tasks.write(form, value, style, await _pictures_in(step, text) if form == "docx" else {})
-    if len(content) > (limit := most_bytes_of(name)):
-        raise Failure(_("The file is larger than the limit of %(limit)s MB.", limit=limit // 10**6))
+    check_size(name, content)
     whole = Whole(content.decode() if form == "json" else text)
     if len(whole.text or "") > TEXT_CHARS and form in ("csv", "xlsx"):
         whole = Whole(f"{await in_thread(with_first_rows, text, SAMPLE_ROWS)}\n({NOT_ALL})", is_outline=True)

@@ -19,6 +19,8 @@ from graphs.engine.wires import WireType
 
 Arguments = dict[str, Value]
 
+DECLINED = "The user declined this call. Do not try it again."
+
 EXTENSION_OUT = (Port("extension", link=WireType.LINK_EXTENSION),)
 TOOLS_IN = Port("tools", link=WireType.LINK_EXTENSION)
 DESCRIPTION = Text("description", _("Description"), help=_("Tells the model what this does and when to use it."))

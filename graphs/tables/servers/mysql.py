@@ -13,9 +13,9 @@ import pymysql
 from pymysql.constants import FIELD_TYPE
 
 from graphs.engine.phrases import Failure, _
-from graphs.tables.addresses import Database
+from graphs.tables.addresses import CONNECT_SECONDS, Database
 from graphs.tables.parameters import refusal
-from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes, not_connected
+from graphs.tables.servers.session import ROWS_CHANGED, Lost, Rows, Writes, not_connected
 
 _READ_ONLY = 1792
 _OUT_OF_TIME = (3024, 1969)  # MySQL's code, and MariaDB's
@@ -31,7 +31,7 @@ class MySQL:
 
     def __init__(self, database: Database, hosts: list[str], seconds: float, may_write: bool) -> None:
         address, self._seconds = database.address, seconds
-        self._place = f"{address.host}:{address.port}/{address.name}"
+        self._address = address
         self._connection = pymysql.Connection(
             host=address.host,
             user=address.user,
@@ -91,7 +91,7 @@ class MySQL:
             if code in _OUT_OF_TIME:
                 raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=self._seconds)) from None
             if not self._is_connected:
-                raise not_connected(self._place, words) from None
+                raise not_connected(self._address, words) from None
             raise (Lost() if code in _LOST else refusal(words)) from None
 
 

@@ -15,9 +15,9 @@ from psycopg.types.json import set_json_loads
 from psycopg.types.string import TextLoader
 
 from graphs.engine.phrases import Failure, _
-from graphs.tables.addresses import Database
+from graphs.tables.addresses import CONNECT_SECONDS, Database
 from graphs.tables.parameters import refusal
-from graphs.tables.servers.session import CONNECT_SECONDS, ROWS_CHANGED, Lost, Rows, Writes, not_connected
+from graphs.tables.servers.session import ROWS_CHANGED, Lost, Rows, Writes, not_connected
 
 
 class PostgreSQL:
@@ -33,7 +33,7 @@ class PostgreSQL:
 
     def __init__(self, database: Database, hosts: list[str], seconds: float, may_write: bool) -> None:
         address, self._seconds = database.address, seconds
-        self._place = f"{address.host}:{address.port}/{address.name}"
+        self._address = address
         with self._failures():
             self._connection = psycopg.connect(
                 host=",".join([address.host] * len(hosts)),
@@ -94,7 +94,7 @@ class PostgreSQL:
             raise Failure(_("It took longer than the limit of %(limit)s seconds.", limit=self._seconds)) from None
         except psycopg.Error as error:
             if not hasattr(self, "_connection"):
-                raise not_connected(self._place, str(error)) from None
+                raise not_connected(self._address, str(error)) from None
             if self._connection.broken:
                 raise Lost from None
             raise refusal(str(error)) from None

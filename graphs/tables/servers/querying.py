@@ -8,7 +8,7 @@ from typing import Any
 
 from graphs.engine.phrases import Failure, _
 from graphs.tables.addresses import Database
-from graphs.tables.parameters import Query, quoted
+from graphs.tables.parameters import Query, quoted, refusal
 from graphs.tables.rows import QueryResult, as_value, clipped, result_of
 from graphs.tables.servers.session import Lost, Session, Writes
 from graphs.tables.tasks import TableOutline
@@ -36,7 +36,7 @@ def read(database: Database, query: Query, most_rows: int, seconds: float) -> di
     try:
         return {**result_of(*_open(database, seconds, may_write=False).read(text, values), most_rows)}
     except Writes as refused:
-        return {"writes": _("The database answered: %(words)s", words=str(refused))}
+        return {"writes": refusal(str(refused)).sentence}
     except Lost:
         raise Failure(_("The connection to %(host)s was lost.", host=database.address.host)) from None
 
@@ -48,7 +48,7 @@ def write(database: Database, query: Query, most_rows: int, seconds: float) -> Q
         result = result_of(*session.write(text, values), most_rows)
         session.commit()
     except Writes as refused:  # as on a replica
-        raise Failure(_("The database answered: %(words)s", words=str(refused))) from None
+        raise refusal(str(refused)) from None
     except Lost:
         sentence = _("The connection was lost, so the change may or may not have been made. Check the database.")
         raise Failure(sentence) from None

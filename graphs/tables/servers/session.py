@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Protocol
 
 from graphs.engine.phrases import Failure, _
+from graphs.tables.addresses import Address
 
-CONNECT_SECONDS = 10
 ROWS_CHANGED = "rows_changed"
 
 Rows = tuple[list[str], Iterable[Sequence[Any]]]
@@ -34,5 +34,6 @@ class Session(Protocol):
     def commit(self) -> None: ...
 
 
-def not_connected(place: str, words: str) -> Failure:
+def not_connected(address: Address, words: str) -> Failure:
+    place = f"{address.host}:{address.port}/{address.name}"
     return Failure(_("Could not connect to the database %(place)s: %(words)s", place=place, words=words.strip()))

@@ -19,8 +19,8 @@ from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
 from graphs.engine.run import Run, RunInput
 from graphs.engine.values import Value
+from graphs.inputs.files import too_large
 from graphs.models import own_team
-from graphs.pages.files import too_large
 from graphs.providers.closing import close_all
 from graphs.providers.connection import DEFAULT
 from graphs.providers.metering import Recorder, meter

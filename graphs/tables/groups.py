@@ -5,6 +5,7 @@ from itertools import pairwise
 
 ROUNDING = 0.0101  # by which a total may differ from the sum of its rows
 MOST_LEVELS = 6
+LEAST_DIFFERENT_AMOUNTS = 5  # among fewer, some are the sums of others by chance
 
 
 def group_rows(amounts: Sequence[float], total: float) -> set[int]:
@@ -16,6 +17,15 @@ def group_rows(amounts: Sequence[float], total: float) -> set[int]:
     heads = _heads(amounts, rows, levels) or _heads(amounts, rows[::-1], levels) or set()
     has_a_group_of_several = any(map(heads.isdisjoint, pairwise(rows)))  # or else they may be just equal figures
     return heads if has_a_group_of_several else set()
+
+
+def group_rows_with_no_total(amounts: Sequence[float]) -> set[int]:
+    """With no total to bear them out, it takes two groups or more, whose amounts differ."""
+    if len(set(amounts)) >= LEAST_DIFFERENT_AMOUNTS and (whole := sum(amounts)):
+        for levels in range(2, MOST_LEVELS + 1):
+            if len(rows := group_rows(amounts, whole / levels)) > 1:
+                return rows
+    return set()
 
 
 def _heads(amounts: Sequence[float], rows: list[int], levels: int) -> set[int] | None:

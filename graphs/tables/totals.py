@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from graphs.tables.columns import of_cells
-from graphs.tables.groups import ROUNDING, group_rows, is_near
+from graphs.tables.groups import ROUNDING, group_rows, group_rows_with_no_total, is_near
 
 _WORD = r"(?:(?:grand |sub-? ?)?totals?|(?:общий |под|промежуточный )?итог[ои]?|всего|обороты?|gesamt|summe)"
 _ONLY_THE_WORD = re.compile(rf"\s*(?:{_WORD}|sum|сумма)[\s:.]*", re.IGNORECASE)
@@ -34,6 +34,7 @@ LEAST_ROWS_OF_A_GUESS = 6  # that a row which looks like data must be the sum of
 CLOSING_ROWS = 6  # under a table's total
 LABEL_COLUMNS = 8  # a label stands in one of a table's first columns
 ROWS_THAT_TELL = 200
+MOST_ROWS_OF_A_PIVOT = 20_000  # searching a longer list for groups would take as long as reading it
 LEAST_SHARE_OF_GROUPS = 0.6
 
 
@@ -65,6 +66,7 @@ def totals_among(columns: Sequence[Sequence[Any]]) -> Totals:
         groups = table.groups_within(last, totals)
         totals |= groups
         unmatched = labels[last] if table.figures_in(last) and not groups else ""
+    totals = totals or table.groups_with_no_total()
     kept = (at for at in labels if at not in totals and table.figures_in(at))
     odd = (at for at in kept if table.has_only_the_word(at) or (table.is_sparse(at) and not table.is_an_item(at)))
     are_guessed = totals.isdisjoint(labels | balances) and any(map(table.texts_in, totals))
@@ -158,6 +160,14 @@ class _Table:
             if groups := group_rows([self._amounts[place][at] for at in rows], stated):
                 return {rows[at] for at in groups}
         return set()
+
+    def groups_with_no_total(self) -> set[int]:
+        """Those of a pivot table, which has one column of names and no dates."""
+        names = sum(isinstance(column[0], str) for column in self._columns)
+        if self._count > MOST_ROWS_OF_A_PIVOT or names != 1 or self.has_a_date(0):
+            return set()
+        found = list(map(group_rows_with_no_total, self._amounts.values()))
+        return next((rows for rows in found if rows and 2 * found.count(rows) >= len(found)), set())
 
     def sums_among(self, candidates: list[int], labels: dict[int, str], known: set[int]) -> set[int]:
         """Those that sum the rows above them, back to the top or to an earlier total, or else the rows below them."""

@@ -57,6 +57,8 @@ async def test_only_rows_of_data_are_counted(rows):
         ("a;;30|b;1;10|c;1;20|d;;8|e;1;3|f;1;4", 75, ""),
         ("North;2;30|a;1;10|b;1;20|South;1;5|c;1;5|Grand Total;3;35", 35, ""),
         ("a;1;10|b;1;20|North;2;30|c;1;4|d;1;4|South;2;8|Итого;4;38", 38, ""),
+        ("North;2;300|a;1;100|b;1;200|South;2;750|c;1;150|d;1;600", 1050, "leaves out as totals: 2."),
+        ("a;1;100|b;1;200|North;2;300|c;1;750|South;1;750|d;1;5|e;1;6|West;2;11", 1061, "leaves out as totals: 3."),
         ("EU;3;35|North;2;30|a;1;10|b;1;20|South;1;5|c;1;5|Total;3;35", 35, ""),
         ("Pay;1;500|of it bonuses;1;200|Rent;1;30|Total;2;530", 730, "do not add up to its row “Total”"),
         ("Сальдо на начало;;500|a;1;10|b;1;20|Обороты за период;;30|Сальдо на конец;;530", 30, ""),

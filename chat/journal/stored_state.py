@@ -1,4 +1,4 @@
-"""Where state is kept between runs: a conversation's with its memory, and a person's in rows of its own."""
+"""Where state is kept between runs: a conversation's with its memory, a person's and a graph's in rows of their own."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -28,6 +28,10 @@ def is_state(key: str) -> bool:
     return key.startswith(tuple(KEY_PREFIXES.values()))
 
 
+def is_of_the_graph(key: str) -> bool:
+    return key.startswith(KEY_PREFIXES["graph"])
+
+
 def owner_of(conversation: Conversation) -> dict[str, object] | None:
     """The columns that pick out its person's rows. With None, state of the scope `user` stays in the conversation."""
     origin = origin_of(conversation)
@@ -45,17 +49,24 @@ def owner_of(conversation: Conversation) -> dict[str, object] | None:
     return owner | of_trigger if conversation.trigger_id else None
 
 
+def owner_of_key(conversation: Conversation, key: str) -> dict[str, object] | None:
+    """The columns that pick out that value's rows. With None, it stays in the conversation."""
+    if is_of_the_graph(key):
+        return _owner_of_graph_state(conversation)
+    return owner_of(conversation) if key.startswith(KEY_PREFIXES["user"]) else None
+
+
 def latest(run: Run, key: str) -> list[Value]:
     """The one record that holds now, if there is any."""
 
     def newest(rows: QuerySet[Any]) -> list[tuple[Value, bool]]:
         return list(_standing(rows, key).values_list("record", "run__reviewable")[:1])
 
-    owner = _owner_of_key(run.conversation, key)
+    owner = owner_of_key(run.conversation, key)
     found = newest(UserState.objects.filter(**owner)) if owner else []
     # A person who is first named in mid-conversation, and has no value yet, goes on with the conversation's.
     found = found or newest(MemoryRecord.objects.filter(run__conversation=run.conversation_id))
-    if found and not found[0][1]:
+    if found and not found[0][1] and not is_of_the_graph(key):  # which is shown to every run, and so is not private
         close_to_review(run)
     return [record for record, _is_reviewable in found]
 
@@ -82,7 +93,7 @@ def lock_unchanged(run: Run, seen: Snapshot) -> None:
 def remember(run: Run, records: Records) -> None:
     conversation, of_the_conversation = run.conversation, []
     for key, record in records:
-        if owner := _owner_of_key(conversation, key):
+        if owner := owner_of_key(conversation, key):
             UserState.objects.create(**owner, key=key, record=record, run=run)
             _drop_older(UserState.objects.filter(**owner), key)
         else:
@@ -93,9 +104,9 @@ def remember(run: Run, records: Records) -> None:
 
 
 def reset(conversation: Conversation) -> None:
-    """Its next run begins with the defaults, and so does its person's in any conversation of the same kind."""
+    """For the editor. Its next run begins with the defaults, in every scope."""
     MemoryRecord.objects.filter(run__conversation=conversation, key__startswith=KEY_PREFIXES["conversation"]).delete()
-    if owner := owner_of(conversation):
+    for owner in filter(None, (owner_of(conversation), _owner_of_graph_state(conversation))):
         UserState.objects.filter(**owner).exclude(key=FACTS).delete()
 
 
@@ -104,8 +115,11 @@ def forget_what_was_retried(conversation: Conversation) -> None:
     UserState.objects.filter(run__conversation=conversation, run__replaced=True).exclude(key=FACTS).delete()
 
 
-def _owner_of_key(conversation: Conversation, key: str) -> dict[str, object] | None:
-    return owner_of(conversation) if key.startswith(KEY_PREFIXES["user"]) else None
+def _owner_of_graph_state(conversation: Conversation) -> dict[str, object] | None:
+    """Each test case has its own. What one team's runs have kept does not follow the graph to the next team."""
+    origin, graph = origin_of(conversation), conversation.graph
+    owner = {"graph_id": graph.pk, "person": people.NOBODY, "in_editor": origin is EDITOR, "team_id": graph.team_id}
+    return None if origin is TEST else owner
 
 
 def _standing(rows: QuerySet[Any], key: str) -> QuerySet[Any]:

@@ -1,4 +1,4 @@
-"""Lets runs that overlap each change a person's state, with none of the changes lost."""
+"""Lets runs that overlap each change a person's or a graph's state, with none of the changes lost."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -19,17 +19,18 @@ from graphs.templating.templates import value_of
 
 Save = Callable[[engine.Outcome, Snapshot], Awaitable[None]]  # raises StateChanged unless the snapshot still holds
 
-# One person's runs end in turn within a process. Otherwise each would begin again whenever another had won.
+# Runs that share a value end in turn within a process. Otherwise each would begin again whenever another had won.
 _locks: WeakValueDictionary[tuple[object, ...], asyncio.Lock] = WeakValueDictionary()
 
 
 async def save_with_state(run: Run, executed: engine.Run, outcome: engine.Outcome, save: Save) -> None:
     """Saves the outcome, with its Set state steps applied again if another run has changed what they began with."""
     states = [state for state in executed.states.values() if state.shared_keys.keys() & state.set_by]
-    owner = stored_state.owner_of(run.conversation)
-    if not (states and owner and outcome.finished["status"] == "ok"):
-        return await save(outcome, {})
     keys = [key for state in states for key in state.shared_keys.values()]
+    widest = max(keys, key=stored_state.is_of_the_graph, default="")
+    owner = stored_state.owner_of_key(run.conversation, widest)
+    if not (owner and outcome.finished["status"] == "ok"):
+        return await save(outcome, {})
     async with _locks.setdefault(tuple(owner.values()), asyncio.Lock()):
         while True:
             seen = await retrying(in_database, stored_state.snapshot, run, keys)

@@ -9,7 +9,8 @@ from graphs.engine.events import Assignment, StateSet
 from graphs.engine.values import Value
 
 # How the key of a stored value begins, for each scope that is stored. No node's id holds a colon.
-KEY_PREFIXES = {"conversation": "state:", "user": "user-state:"}
+KEY_PREFIXES = {"conversation": "state:", "user": "user-state:", "graph": "graph-state:"}
+SHARED_SCOPES = ("user", "graph")  # other runs can change these while one is under way
 
 Evaluate = Callable[[str, dict[str, Value]], Awaitable[Value]]  # an expression's value, given the names that it reads
 
@@ -58,7 +59,7 @@ class GraphState:
     @property
     def shared_keys(self) -> dict[str, str]:
         """The stored key of each value that other runs can change while this one is under way, by its name."""
-        return {name: self._key(name) for name, row in self.declared.items() if row["scope"] == "user"}
+        return {name: self._key(name) for name, row in self.declared.items() if row["scope"] in SHARED_SCOPES}
 
     def to_store(self) -> dict[str, Value]:
         lasting = (name for name in self.set_by if self.declared.get(name, {}).get("scope") in KEY_PREFIXES)

@@ -12,6 +12,7 @@ SCOPES = {
     "conversation": _("Lasts for the conversation"),
     "run": _("Lasts for one run"),
     "user": _("Lasts for the user"),
+    "graph": _("Shared by all runs"),
 }
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 from uuid import UUID
 
 from django.db.models import UUIDField
+from django.dispatch import Signal
 
 from chat.journal import pages, stored_facts, stored_state, stored_transcript
 from chat.journal.pages import Page
@@ -22,6 +23,8 @@ from graphs.infra.prepared import Prepared
 
 # Of use only while a run is under way. Its parts and outputs then hold all that these said.
 TRANSIENT = ("token", "part_reset", "waiting", "kept", "run_waiting", "run_resumed")
+
+run_ended = Signal()  # with `run` and `status`, in the transaction that stores its answer
 
 _LOCKED = Prepared(
     lambda key: Run.objects.select_for_update().filter(pk=key).values_list("attempt", "status", "stop_requested"),
@@ -116,6 +119,7 @@ def save_answer(run: Run, page: Page, ending: Ending, state: stored_state.Snapsh
         run.conversation.refresh_from_db(fields=["trigger"])  # it may have been deleted meanwhile
     stored_state.remember(run, [(key, record) for key, record in ending.memory if key != FACTS])
     stored_facts.store(run, [record for key, record in ending.memory if key == FACTS])
+    run_ended.send(Run, run=run, status=ending.fields["status"])
     return True
 
 

@@ -55,6 +55,7 @@ class Conversation(models.Model):
     user = models.ForeignKey(User, delete_unless_triggered, null=True, related_name="+")  # on whose rights it runs
     person = models.CharField(max_length=PERSON_CHARS, blank=True)  # who it is for: see `chat.people`
     trigger = models.ForeignKey("chat.Trigger", models.SET_NULL, null=True, related_name="+")
+    thread = models.CharField(max_length=PERSON_CHARS, blank=True)  # its sender's own name for it, while it goes on
     origin = models.CharField(max_length=10, db_column="way", choices=OriginKey.choices, default=OriginKey.DRAFT)
     linked_at = models.DateTimeField(null=True)  # that of the public link that it came by, which no later link has
     title = models.CharField(max_length=TITLE_CHARS, blank=True)
@@ -62,7 +63,10 @@ class Conversation(models.Model):
     reviewable = models.BooleanField(default=False)  # every turn of it was sent while the graph kept them for review
 
     class Meta:
-        indexes = [models.Index(fields=["graph", "user", "origin", "used_at"])]
+        indexes = [
+            models.Index(fields=["graph", "user", "origin", "used_at"]),
+            models.Index(fields=["trigger", "thread"], condition=models.Q(trigger__isnull=False), name="threads"),
+        ]
 
     @property
     def graph_name(self) -> str:
@@ -97,6 +101,7 @@ class Run(models.Model):
     replaced = models.BooleanField(default=False)  # by Retry
     language = models.CharField(max_length=10, default="en")
     stop_requested = models.BooleanField(default=False)
+    is_queued = models.BooleanField(default=False)  # behind an earlier run of its thread: see `chat.runs.threads`
     # These four belong to `chat.runs.claiming`.
     attempt = models.PositiveIntegerField(default=0)  # how often it has been claimed
     lease_until = models.DateTimeField(null=True)  # None while no process holds it
@@ -246,7 +251,7 @@ class Decision(models.Model):
 
 
 class UserState(models.Model):
-    """A state value that lasts for a person, across their conversations with one graph. The latest row holds."""
+    """A state value that lasts for a person, or with none for all the runs of a graph. The latest row holds."""
 
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="+")
     person = models.CharField(max_length=PERSON_CHARS)
@@ -280,7 +285,7 @@ class Day(models.Model):
 
 
 @receiver(past_moved)
-def _move_the_state_of_triggers(graph: Graph, old_team_id: int, team: Team, **details: Any) -> None:
+def _move_the_teams_state(graph: Graph, old_team_id: int, team: Team, **details: Any) -> None:
     UserState.objects.filter(graph=graph, team=old_team_id).update(team=team)
 
 

@@ -146,7 +146,7 @@ def _resume(run: Run, plan: Plan, events: list[Event]) -> Claim | None:
 def _due() -> QuerySet[Run]:
     """On one machine a lease lasts until the next start, so that no jump of the clock can end it."""
     is_free = Q(lease_until=None) | Q(lease_until__lt=Now()) if settings.CLUSTERED else Q(lease_until=None)
-    return Run.objects.filter(is_free, status=Run.RUNNING)
+    return Run.objects.filter(is_free, status=Run.RUNNING, is_queued=False)
 
 
 def _new_lease() -> Expression:

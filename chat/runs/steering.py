@@ -53,6 +53,8 @@ def bring_back(retry: Run) -> None:
 @transaction.atomic
 def stop_run(run_id: UUID) -> None:
     Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).update(stop_requested=True)
+    if Run.objects.filter(pk=run_id, is_queued=True).update(is_queued=False):  # it ends at once, out of its turn
+        announce_due_run()
     # Marked already now, since a client that hung up may retry before the run has ended.
     by_api = Run.objects.filter(pk=run_id, status__in=Run.UNFINISHED).exclude(request_digest="")
     if by_api.exists() and any(event["event"] == "effect_begun" for event in store.read(run_id)):

@@ -16,7 +16,7 @@ from chat.access import Grant
 from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR, PUBLIC
-from chat.runs import claiming, executor
+from chat.runs import claiming, executor, threads
 from graphs import access
 from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
@@ -34,6 +34,7 @@ from graphs.models.fields import one_line, storable
 RUNS_PER_USER = 1_000
 ASSUMED_SERVERS = 20  # the estimate of running runs assumes that this many accept messages as fast as this one
 TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
+_UNDER_WAY = _("The last answer is still under way. Wait for it, or stop it.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
 _KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within, pk=key), UUIDField, UUIDField)
@@ -82,6 +83,7 @@ class Submission:
     only_failed_passes: bool = False  # of that turn. It takes the rest of its work over
     earlier: list[dict[str, Value]] = field(default_factory=list)  # from an origin that keeps no history
     person: str = people.NOBODY  # who it is for, from an origin whose callers say so
+    thread: str = ""  # the sender's own name for the conversation. With one, a message to a busy one waits its turn
     sender: str = ""  # a socket that will follow the run, and so needs no notice of it
     is_typed: bool = False  # its variables are text from a page's fields
     request_digest: str = ""  # of an API request, to know a client's retry of it
@@ -122,6 +124,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
     # An origin that keeps no history begins a new conversation each time.
     conversation = _CONVERSATION.first(message.conversation) if grant.origin.keeps_history else None
     last = replaced = None
+    is_queued = False
     if conversation:
         if not grant.admits(conversation):
             raise Http404
@@ -133,7 +136,8 @@ def accept(grant: Grant, message: Submission) -> Submitted:
             known.conversation, conversation.graph = conversation, grant.graph
             return Submitted(known, plan)
         last = _LAST_RUN.first(conversation.pk)
-        replaced = _after_last_turn(last, message)
+        is_queued = bool(conversation.thread) and _must_wait_its_turn(conversation, message)
+        replaced = None if is_queued else _after_last_turn(last, message)
     elif message.continues:
         raise ConversationGone(_("This conversation has been deleted."))
     if replaced:
@@ -161,6 +165,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         evaluation_context=message.evaluation_context,
         published_id=grant.graph.pk if grant.publication else None,
         reviewable=stored.reviewable,
+        is_queued=is_queued,
         replaces=message.retries,
         retries_failed_passes=bool(replaced and message.only_failed_passes),
         fallback=_last_good_answer(replaced) if replaced else None,
@@ -184,7 +189,7 @@ def _check_it_can_go_on(replaced: Run, version_id: int, called: dict[str, int]) 
 
 
 def _queue(run: Run, plan: Plan) -> None:
-    if settings.CLUSTERED:
+    if settings.CLUSTERED or run.is_queued:
         claiming.announce_due_run()
     else:  # stored as claimed by this process: on one machine, any lease holds until the next start
         run.attempt, run.lease_until = 1, run.started_at
@@ -211,6 +216,7 @@ def _store_conversation(known: Conversation | None, grant: Grant, message: Submi
         origin=grant.origin.key,
         team_id=grant.graph.team_id,
         trigger=grant.trigger,
+        thread=message.thread,
         linked_at=grant.linked_at,
     )
     conversation.graph, conversation.user, conversation.used_at = grant.graph, grant.user, timezone.now()
@@ -293,10 +299,20 @@ def _has_too_many_runs(user: User) -> bool:
     return _estimated_runs >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER
 
 
+def _must_wait_its_turn(conversation: Conversation, message: Submission) -> bool:
+    """Its last run does not tell, since one that is stopped while it waits its turn ends before the earlier ones."""
+    ahead = threads.unfinished_in(conversation.pk).count()
+    if ahead and not message.thread:
+        raise Busy(_UNDER_WAY)
+    if ahead > threads.MOST_QUEUED:
+        raise TooMany(_("%(limit)s messages wait in this thread already. Send it again later.", limit=ahead - 1))
+    return bool(ahead)
+
+
 def _after_last_turn(last: Run | None, message: Submission) -> Run | None:
     """Checks that the conversation can take the message. Returns the turn that it replaces, if it is a retry."""
     if last and last.status in Run.UNFINISHED:
-        raise Busy(_("The last answer is still under way. Wait for it, or stop it."))
+        raise Busy(_UNDER_WAY)
     if message.retries is None:
         return None
     if not last or last.pk != message.retries:

@@ -58,6 +58,11 @@ class Start(Body):
         description="Who the run is for: a key of yours, such as a customer's id, or “@me” for the token's account",
     )
     conversation: UUID | None = Field(None, description="That of an earlier run, to go on with it")
+    thread: str | None = Field(
+        None,
+        max_length=PERSON_CHARS,
+        description="In place of `conversation`, a key of yours. The same `user` and `thread` go on with one, in order",
+    )
     wait: StrictBool = Field(False, description=WAIT)
 
 
@@ -86,13 +91,19 @@ async def list_runs(request: ApiRequest, graph_id: UUID, filters: Query[run_list
 async def start_run(request: ApiRequest, graph_id: UUID, start: Start, key: IdempotencyKey = None) -> RunView:
     user = request.auth.user
     run_id = uuid5(graph_id, f"{user.pk} {key!a}") if key else uuid4()
-    conversation = start.conversation or uuid5(run_id, "conversation")
-    continues = bool(start.conversation)
-    try:
-        person = people.outside_key(start.user or people.NOBODY)
-    except Failure as failure:
-        raise invalid("user", str(failure)) from None
-    message = runs.Submission(run_id, conversation, start.message, start.variables, person=person, continues=continues)
+    person, thread = _outside_key("user", start.user), _outside_key("thread", start.thread)
+    if thread and start.conversation:
+        raise invalid("thread", "Send it or “conversation”, and not both.")
+    begun = uuid5(graph_id, ascii(("thread", user.pk, person, thread))) if thread else uuid5(run_id, "conversation")
+    message = runs.Submission(
+        run_id,
+        start.conversation or begun,
+        start.message,
+        start.variables,
+        person=person,
+        thread=thread,
+        continues=bool(start.conversation),
+    )
     if start.files:
         grant = await in_database(access.published_grant, user, graph_id, origins.PROGRAM)
         message = await _with_files(message, StoredFiles.at(grant), start.files, is_sent_again=bool(key))
@@ -105,7 +116,7 @@ async def start_run(request: ApiRequest, graph_id: UUID, start: Start, key: Idem
 
     try:
         await runs.submit(admit)
-    except IntegrityError:  # its twin, with the same key, has just been stored
+    except IntegrityError:  # its twin with the same key, or its thread's first message, has just been stored
         await runs.submit(admit)
     except runs.ConversationGone:
         sentence = "There is no such “conversation”" + (" for this “user”." if person else ".")
@@ -165,6 +176,13 @@ async def rate_run(request: ApiRequest, run_id: UUID, rating: Rating) -> RunView
         return access.may_read_errors(request.auth.user, run.conversation.graph_id)
 
     return await view_of(request, run_id, await in_database(store))
+
+
+def _outside_key(field: str, given: str | None) -> str:
+    try:
+        return people.outside_key(given or "")
+    except Failure as failure:
+        raise invalid(field, str(failure)) from None
 
 
 async def _with_files(

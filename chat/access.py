@@ -52,7 +52,9 @@ class Grant:
         """With no account, knowing a conversation's random id is what makes it one's own."""
         author = self.user.pk if self.user else None
         same_place = conversation.origin == self.origin.key and conversation.graph_id == self.graph.pk
-        return same_place and conversation.user_id == author
+        return same_place and (
+            conversation.trigger_id == self.trigger.pk if self.trigger else conversation.user_id == author
+        )
 
     def check_may_name(self, person: str) -> None:
         """A graph may trust `user` to be who is signed in, so only its editors can pass for another account."""

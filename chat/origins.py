@@ -29,8 +29,8 @@ TEAM_PAGE = Origin(key=Key.TEAM, title=_("Chat page"))
 PUBLIC = Origin(key=Key.PUBLIC, title=_("Public link"), may_permit_tools=False)
 PROGRAM = Origin(key=Key.PROGRAM, title=_("API"), is_a_chat=False, names_its_person=True)
 MCP = Origin(key=Key.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
-WEBHOOK = Origin(key=Key.WEBHOOK, title=_("Webhook"), keeps_history=False, is_a_chat=False, is_a_trigger=True)
-SCHEDULE = replace(WEBHOOK, key=Key.SCHEDULE, title=_("Schedule"))
+WEBHOOK = Origin(key=Key.WEBHOOK, title=_("Webhook"), is_a_chat=False, names_its_person=True, is_a_trigger=True)
+SCHEDULE = replace(WEBHOOK, key=Key.SCHEDULE, title=_("Schedule"), keeps_history=False, names_its_person=False)
 TEST = Origin(
     key=Key.TEST, title=_("Test"), may_be_asked=False, may_permit_tools=False, shows_workings=True, is_a_chat=False
 )

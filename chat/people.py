@@ -5,6 +5,7 @@ whoever gave it, the conversation's trigger or else its account, so no caller ca
 """
 
 from chat.models import PERSON_CHARS, Conversation, Trigger
+from chat.origins import origin_of
 from graphs.engine.phrases import Failure, _
 from graphs.models.fields import storable
 
@@ -19,13 +20,13 @@ def outside_key(given: str) -> str:
     return given
 
 
-def of_trigger(trigger: Trigger) -> str:
-    """A schedule is a person of its own. Anybody may call a webhook, so its runs are for nobody."""
-    return f"schedule-{trigger.pk}" if trigger.kind == Trigger.Kind.SCHEDULE else NOBODY
+def of_trigger(trigger: Trigger, named: str) -> str:
+    """A schedule is a person of its own."""
+    return f"schedule-{trigger.pk}" if trigger.kind == Trigger.Kind.SCHEDULE else named
 
 
 def name_of(conversation: Conversation) -> str:
     """What a template reads as `user`."""
-    if conversation.person == ACCOUNT:
+    if conversation.person == ACCOUNT and not origin_of(conversation).is_a_trigger:  # no sender passes for its maker
         return conversation.user.username if conversation.user else NOBODY
     return conversation.person

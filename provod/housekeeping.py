@@ -11,11 +11,11 @@ from typing import Any
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import DatabaseError
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from chat.models import Attachment, Conversation, Firing, JournalPage, JournalValue, Run
-from chat.origins import EDITOR, ORIGINS, TEAM_PAGE
+from chat.origins import EDITOR, ORIGINS, TEAM_PAGE, WEBHOOK
 from graphs.infra import erasing
 from graphs.infra.database import in_database
 from graphs.models import Document, Invitation, Passage, Tally
@@ -97,8 +97,9 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
         limit = now - timedelta(days=settings.TRACE_DAYS)
         old = Run.objects.exclude(status__in=Run.UNFINISHED).filter(started_at__lt=limit)
         # Nobody can come back to these conversations, so they go whole.
-        passing = [key for key, origin in ORIGINS.items() if not origin.keeps_history]
-        yield Conversation.objects.filter(Exists(old.filter(conversation=OuterRef("pk"))), origin__in=passing)
+        passing = Q(origin__in=[key for key, origin in ORIGINS.items() if not origin.keeps_history])
+        passing |= Q(origin=WEBHOOK.key, thread="")
+        yield Conversation.objects.filter(Exists(old.filter(conversation=OuterRef("pk"))), passing)
         yield JournalPage.objects.filter(Exists(old.filter(pk=OuterRef("run"))))
         under_way = Run.objects.filter(status__in=Run.UNFINISHED).values("conversation")
         yield JournalValue.objects.filter(used_on__lt=limit.date()).exclude(conversation__in=under_way)

@@ -95,6 +95,7 @@ class Run(models.Model):
     earlier = ExactJson(default=list)  # the messages that an API caller sent before the question
     variables = ExactJson(default=dict)
     files = ExactJson(default=list)  # references to its attachments
+    headers = ExactJson(default=dict)  # of a webhook's delivery
     status = models.CharField(max_length=10, default=RUNNING, db_index=True)  # or that of `run_finished`
     reply = ExactJson(default=dict)  # the finished transcript, so that showing it needs no journal
     remembered_answer = models.TextField(blank=True)

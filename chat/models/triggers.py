@@ -5,8 +5,9 @@ from django.contrib.auth.models import User
 from django.db import models
 from django.dispatch import receiver
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
-from chat.models.conversations import TITLE_CHARS, Run
+from chat.models.conversations import TITLE_CHARS, Conversation, Run
 from graphs.models import Graph
 from graphs.models.fields import ExactJson
 from graphs.models.sharing import new_secret
@@ -20,6 +21,17 @@ class Trigger(models.Model):
         WEBHOOK = "webhook"
         SCHEDULE = "schedule"
 
+    class Signature(models.TextChoices):
+        GITHUB = "github", "GitHub"
+        STRIPE = "stripe", "Stripe"
+        SLACK = "slack", "Slack"
+        STANDARD = "standard", "Standard Webhooks, Svix"
+        TOKEN = "token", _("A token in a header")
+
+    class Reply(models.TextChoices):
+        ACCEPTED = "accepted", _("At once, that it was accepted")
+        ANSWER = "answer", _("With the graph's answer")
+
     id = models.UUIDField(primary_key=True, default=uuid4)
     graph = models.ForeignKey(Graph, models.CASCADE, related_name="triggers")
     maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
@@ -31,6 +43,9 @@ class Trigger(models.Model):
     # A webhook's
     secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
     sealed_key = models.TextField(blank=True)  # with which its deliveries are signed
+    signature = models.CharField(max_length=10, choices=Signature.choices, default=Signature.GITHUB)
+    expressions = ExactJson(default=dict)  # those of `user`, `thread`, `repeat_key` and `only_if` that it has
+    reply = models.CharField(max_length=10, choices=Reply.choices, default=Reply.ACCEPTED)
     refusal = models.TextField(blank=True)  # why the last delivery was refused, if it was
     refused_at = models.DateTimeField(null=True)
     # A schedule's
@@ -49,8 +64,10 @@ def _stop_triggers(graph: Graph, **details: Any) -> None:
     """A schedule has lost its state, and a webhook's address may now reach another team's connections.
 
     Their firings go too: the list shows each one's message, and a repeated delivery would get its answer.
+    Their threads begin anew.
     """
     Firing.objects.filter(trigger__graph=graph).delete()
+    Conversation.objects.filter(trigger__graph=graph).exclude(thread="").update(thread="")
     for trigger in graph.triggers.all():
         graph.triggers.filter(pk=trigger.pk).update(paused=True, secret=new_secret())
 

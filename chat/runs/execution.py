@@ -55,6 +55,7 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
         now=run.started_at.isoformat(timespec="seconds"),
         files=run.files,
         account=user.username if user else "",
+        headers=run.headers,
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)

@@ -89,6 +89,7 @@ class Submission:
     request_digest: str = ""  # of an API request, to know a client's retry of it
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
     files: list[Value] = field(default_factory=list)  # attachments, by their ids. A retry has those of its turn
+    headers: dict[str, str] = field(default_factory=dict)  # of a webhook's delivery
     lacks_review_notice: bool = False  # from a page that does not say that conversations are kept for review
     evaluation_context: dict[str, Value] = field(default_factory=dict)
 
@@ -160,6 +161,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         question=storable(message.text),
         variables=message.variables or {},
         files=message.files,
+        headers=message.headers,
         earlier=message.earlier,
         request_digest=message.request_digest,
         evaluation_context=message.evaluation_context,
@@ -219,6 +221,9 @@ def _store_conversation(known: Conversation | None, grant: Grant, message: Submi
         thread=message.thread,
         linked_at=grant.linked_at,
     )
+    if known and grant.trigger and known.user_id != (grant.user and grant.user.pk):  # its trigger has a new maker
+        Conversation.objects.filter(pk=known.pk).update(user=grant.user)
+        known.attachments.update(user=grant.user)
     conversation.graph, conversation.user, conversation.used_at = grant.graph, grant.user, timezone.now()
     conversation.person = conversation.person or _person_at(grant, message)
     # A checkbox's value means nothing without its label.
@@ -238,7 +243,7 @@ def _store_conversation(known: Conversation | None, grant: Grant, message: Submi
 
 def _person_at(grant: Grant, message: Submission) -> str:
     if grant.trigger:
-        return people.of_trigger(grant.trigger)
+        return people.of_trigger(grant.trigger, message.person)
     if grant.origin.names_its_person:
         grant.check_may_name(message.person)
         return message.person

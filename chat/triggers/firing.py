@@ -1,28 +1,31 @@
 """Turns one occasion into one run, however often it is reported."""
 
 import hashlib
+from dataclasses import replace
 from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
 from django.dispatch import receiver
 from django.http import Http404
-from django.utils import translation
+from django.utils import timezone, translation
 
 from chat.access import trigger_grant
-from chat.models import Firing, Run, Trigger
+from chat.models import Conversation, Firing, Run, Trigger
 from chat.origins import TRIGGERED
 from chat.runs.steering import stop_run
 from chat.runs.submitting import Busy, Submission, accept
-from graphs.engine.phrases import _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.models import Graph
 from graphs.teams.moving import past_closed
 
 
 @transaction.atomic
-def fire(trigger: Trigger, occasion: str, message: str, variables: dict[str, Value], is_sample: bool = False) -> Firing:
-    """Raises Failure, and stores nothing, if no run can start."""
+def fire(
+    trigger: Trigger, occasion: str, message: str, variables: dict[str, Value], is_sample: bool = False, **more: Any
+) -> Firing:
+    """`more` are further fields of its `Submission`. Raises Failure, and stores nothing, if no run can start."""
     if not Trigger.objects.select_for_update().filter(pk=trigger.pk).values("pk").first():
         raise Http404
     if earlier := firing_on(trigger, occasion):
@@ -30,9 +33,22 @@ def fire(trigger: Trigger, occasion: str, message: str, variables: dict[str, Val
     grant = trigger_grant(trigger)
     if trigger.kind == Trigger.Kind.SCHEDULE and trigger.firings.filter(run__status__in=Run.UNFINISHED).exists():
         raise Busy(_("Its last run had not ended."))
+    submission = Submission(uuid4(), uuid4(), message, variables, **more)
+    if known := conversation_in(trigger, submission.thread, submission.person):
+        submission = replace(submission, conversation=known.pk)
     with translation.override(trigger.language):
-        run, _plan = accept(grant, Submission(uuid4(), uuid4(), message, variables))
+        run, _plan = accept(grant, submission)
     return trigger.firings.create(key=key_of(occasion), run=run, is_sample=is_sample)
+
+
+def conversation_in(trigger: Trigger, thread: str, person: str) -> Conversation | None:
+    return Conversation.objects.filter(trigger=trigger, thread=thread, person=person).first() if thread else None
+
+
+def note_refusal(trigger: Trigger, failure: Failure) -> None:
+    """Only the last is kept, since anybody who can reach the trigger can cause any number."""
+    with translation.override(trigger.language):
+        Trigger.objects.filter(pk=trigger.pk).update(refusal=str(failure), refused_at=timezone.now())
 
 
 def firing_on(trigger: Trigger, occasion: str) -> Firing | None:

@@ -12,17 +12,24 @@ from django.utils.translation import gettext_lazy as _
 from chat.models import TITLE_CHARS, Trigger
 from chat.runs.submitting import check_message
 from chat.triggers import cron
+from chat.triggers.signatures import standard_key
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine import limits
-from graphs.engine.phrases import Failure
+from graphs.engine.names import misspelt_header
+from graphs.engine.phrases import Failure, Phrase
 from graphs.engine.plan import Plan
 from graphs.engine.values import Value
 from graphs.models import Graph, Publication
 from graphs.models.fields import one_line, seal, storable
+from graphs.templating.sources import Expression
 
 TRIGGERS_PER_GRAPH = 50
 KEY_CHARS = 500
 CRON_CHARS = 200
+EXPRESSION_CHARS = 2_000
+EXPRESSIONS = ("only_if", "user", "thread", "repeat_key")
+
+_EXPRESSION = Expression("expression", Phrase("Expression"))
 
 
 def plan_to_run(graph: Graph) -> Plan:
@@ -59,27 +66,91 @@ class TriggerForm(forms.Form):
         raise NotImplementedError
 
 
+class ExpressionField(forms.CharField):
+    """Over a delivery's `input` and `headers`."""
+
+    def __init__(self, label: Any, example: str, help_text: Any) -> None:
+        widget = forms.TextInput({"placeholder": example, "class": "code", "spellcheck": "false"})
+        super().__init__(label=label, help_text=help_text, widget=widget, required=False, max_length=EXPRESSION_CHARS)
+
+    def validate(self, value: str) -> None:
+        try:
+            read = {use.root for use in _EXPRESSION.uses(_EXPRESSION.clean(value))} if value else set()
+        except Failure as failure:
+            raise forms.ValidationError(str(failure)) from None
+        if unknown := read - {"input", "headers"}:
+            raise forms.ValidationError(
+                _("It can read only input and headers, and not “%(name)s”.") % {"name": min(unknown)}
+            )
+        if cause := misspelt_header(value):
+            raise forms.ValidationError(str(cause))
+
+
 class WebhookForm(TriggerForm):
+    signature = forms.ChoiceField(label=_("Signature"), choices=Trigger.Signature.choices, required=False)
     secret = forms.CharField(
         label=_("Signing secret"),
         max_length=KEY_CHARS,
         required=False,
         strip=False,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text=_("With one, a delivery must be signed as GitHub signs. It is never shown again."),
+        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+        help_text=_(
+            "It is never shown again. With none, GitHub's takes unsigned deliveries, and the others take none."
+        ),
     )
-
     unsigned = forms.BooleanField(label=_("Accept unsigned deliveries"), required=False)
+    only_if = ExpressionField(
+        _("Only if"),
+        "input.action == 'opened'",
+        _("An expression over input and headers. Other deliveries start no run."),
+    )
+    user = ExpressionField(_("Who it is for"), "input.sender.id", _("What is kept for a person goes by this key."))
+    thread = ExpressionField(
+        _("Thread"),
+        "input.issue.number",
+        _("Deliveries with the same person and thread are one conversation, in order."),
+    )
+    repeat_key = ExpressionField(
+        _("Key of a repeat"), "input.id", _("Deliveries with the same key run once. Empty: the sender's own id.")
+    )
+    reply = forms.ChoiceField(label=_("Reply to the sender"), choices=Trigger.Reply.choices, required=False)
 
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
         super().__init__(trigger, data)
+        self.initial |= {"signature": trigger.signature, "reply": trigger.reply, **trigger.expressions}
         if not trigger.sealed_key:
             del self.fields["unsigned"]
 
+    @property
+    def rare_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in (*EXPRESSIONS, "reply")]
+
+    @property
+    def shows_rare_fields(self) -> bool:
+        return any(field.value() not in (None, "", Trigger.Reply.ACCEPTED) for field in self.rare_fields)
+
+    def clean(self) -> None:
+        super().clean()
+        data, trigger = self.cleaned_data, self.trigger
+        data["signature"] = data.get("signature") or trigger.signature
+        if data.get("unsigned") and not data.get("secret"):
+            data["signature"] = Trigger.Signature.GITHUB
+        elif trigger.sealed_key and data["signature"] != trigger.signature and not data.get("secret"):
+            self.add_error("secret", _("The signature has changed, so enter its secret."))
+        elif data["signature"] == Trigger.Signature.STANDARD:
+            try:
+                standard_key(data.get("secret", ""))
+            except ValueError:
+                self.add_error("secret", _("Such a secret is whsec_ and then Base64. Copy it whole."))
+
     def _changed_fields(self) -> dict[str, Any]:
         """An empty secret leaves the stored one."""
-        secret = self.cleaned_data["secret"]
-        return {"sealed_key": seal(storable(secret))} if secret or self.cleaned_data.get("unsigned") else {}
+        data = self.cleaned_data
+        fields = {"signature": data["signature"], "reply": data["reply"] or Trigger.Reply.ACCEPTED}
+        fields["expressions"] = {name: data[name] for name in EXPRESSIONS if data[name]}
+        return fields | (
+            {"sealed_key": seal(storable(data["secret"]))} if data["secret"] or data.get("unsigned") else {}
+        )
 
 
 class ScheduleForm(TriggerForm):

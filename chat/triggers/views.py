@@ -25,13 +25,15 @@ from chat.runs.questions import transcript_so_far
 from chat.runs.result import result_of
 from chat.runs.submitting import check_message
 from chat.traces.visibility import Visibility
-from chat.triggers import cron, webhooks
+from chat.triggers import cron, signatures, webhooks
+from chat.triggers.deliveries import Delivery
 from chat.triggers.firing import fire
 from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
 from graphs import access
 from graphs.access import Request
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
+from graphs.infra.database import in_database, in_transaction
 from graphs.inputs.fields import Field, as_offered, from_page
 from graphs.models import Graph, MemberRole, Publication
 from graphs.pages.confirming import Confirmation, is_to_be_asked
@@ -100,16 +102,20 @@ def pause(request: Request, trigger_id: UUID) -> HttpResponse:
 
 
 @require_POST
-def sample(request: Request, trigger_id: UUID) -> HttpResponse:
-    trigger = chat_access.trigger(request.user, trigger_id)
+async def sample(request: Request, trigger_id: UUID) -> HttpResponse:
+    trigger = await in_database(chat_access.trigger, request.user, trigger_id)
     occasion = f"sample {request.POST.get('stamp') or uuid4()}"
     with failure_as_message(request):
         if trigger.kind == Trigger.Kind.WEBHOOK:
             body = request.POST.get("body", "").replace("\r\n", "\n")
-            firing = webhooks.deliver(trigger, webhooks.WebhookDelivery(occasion, body), is_sample=True)
+            lines = (line.partition(":") for line in request.POST.get("headers", "").splitlines() if line.strip())
+            headers = {name.strip().lower(): value.strip() for name, _colon, value in lines}
+            firing = await webhooks.deliver(trigger, Delivery(body, headers), sample=occasion)
         else:
-            firing = fire(trigger, occasion, trigger.message, trigger.variables, is_sample=True)
-        if firing.run_id:
+            firing = await in_transaction(fire, trigger, occasion, trigger.message, trigger.variables, is_sample=True)
+        if not firing:
+            messages.info(request, _("A delivery did not meet the condition."))
+        elif firing.run_id:
             return redirect("triggered_run", firing.run_id)
     return redirect("triggers", trigger.graph_id)
 
@@ -206,6 +212,7 @@ def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
     if trigger.kind == Trigger.Kind.SCHEDULE:
         return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}
     example = {field["name"]: field["default"] or "" for field in _variables_of(trigger.graph)}
+    described["lacks_secret"] = signatures.lacks_its_secret(trigger)
     return described | {"address": webhooks.address_of(request, trigger), "example": example or _("Hello")}
 
 

@@ -1,90 +1,142 @@
-"""Takes a delivery to a webhook: checks its signature, drops a repeat, and makes a message of its body."""
+"""Takes a delivery to a webhook: passes over what it does not want, drops a repeat, and starts a run."""
 
-import hmac
 from datetime import timedelta
-from typing import NamedTuple
+from functools import partial
 from uuid import UUID, uuid4
 
 from django.conf import settings
-from django.db import transaction
-from django.http import HttpRequest, QueryDict
-from django.utils import timezone, translation
-from django.utils.crypto import constant_time_compare
+from django.http import HttpRequest
+from django.utils import translation
 
-from chat.access import trigger_grant
+from chat import people
+from chat.access import Grant, trigger_grant
+from chat.attachments.store import StoredFiles
 from chat.models import Firing, Trigger
 from chat.runs import TooMany
-from chat.triggers.firing import fire, firing_on
+from chat.triggers import deliveries, signatures
+from chat.triggers.deliveries import Delivery
+from chat.triggers.firing import fire, firing_on, key_of
 from graphs.editing.drafts import frozen_draft
-from graphs.engine import limits
 from graphs.engine.name_checks import declared_names
-from graphs.engine.phrases import Failure, _
-from graphs.engine.settings import json_or_text
-from graphs.engine.values import Value, as_text, parse_json
+from graphs.engine.phrases import Failure, PassingFailure, _
+from graphs.engine.values import Value, as_text
 from graphs.infra.addresses import absolute
+from graphs.infra.database import in_database, in_transaction
 from graphs.infra.rate_limits import Quota
+from graphs.inputs.attaching import attach
+from graphs.inputs.fields import names_of_files
 from graphs.models import Publication, Release
-from graphs.models.fields import unseal
+from graphs.templating import templates
 
-BODY_BYTES = limits.MESSAGE_CHARS
 RELEASES_REMEMBERED = 20
 PER_MINUTE = 120
-SIGNATURE_HEADER = "X-Hub-Signature-256"
-DELIVERY_HEADERS = ("X-GitHub-Delivery", "Idempotency-Key", "Webhook-Id", "X-Delivery-Id")
-
-
-class TooLarge(Failure):
-    pass
-
-
-class BadSignature(Failure):
-    pass
-
-
-class WebhookDelivery(NamedTuple):
-    id: str
-    message: str
+SKIPS_LISTED = 10  # a minute
+DELIVERY_HEADERS = ("x-github-delivery", "idempotency-key", "webhook-id", "svix-id", "x-delivery-id")
+_ID_IN_THE_BODY: dict[str, str] = {Trigger.Signature.STRIPE: "id", Trigger.Signature.SLACK: "event_id"}
 
 
 def address_of(request: HttpRequest, trigger: Trigger) -> str:
     return absolute(request, f"{settings.FORCE_SCRIPT_NAME or ''}/api/hooks/{trigger.secret}")
 
 
-def note_refusal(trigger: Trigger, failure: Failure) -> None:
-    """Only the last is kept, since anybody who has the address can send any number."""
-    with translation.override(trigger.language):
-        Trigger.objects.filter(pk=trigger.pk).update(refusal=str(failure), refused_at=timezone.now())
+def read_delivery(trigger: Trigger, request: HttpRequest) -> Delivery:
+    """Raises Failure."""
+    deliveries.check_size(request)
+    signatures.check(trigger, request.headers, request.body)
+    return deliveries.read(request)
 
 
-def read_delivery(trigger: Trigger, request: HttpRequest) -> WebhookDelivery:
-    if len(request.body) > BODY_BYTES:
-        raise TooLarge(_("The body is larger than the limit of %(limit)s bytes.", limit=BODY_BYTES))
-    if trigger.sealed_key:
-        digest = hmac.digest(unseal(trigger.sealed_key, trigger.name or trigger.kind).encode(), request.body, "sha256")
-        if not constant_time_compare(request.headers.get(SIGNATURE_HEADER, "").lower(), f"sha256={digest.hex()}"):
-            raise BadSignature(
-                _("The header %(header)s is missing, or does not sign this body.", header=SIGNATURE_HEADER)
-            )
-    given = (request.headers.get(header) for header in DELIVERY_HEADERS)
-    return WebhookDelivery(next(filter(None, given), str(uuid4())), _message_in(request))
+def handshake(delivery: Delivery) -> dict[str, Value] | None:
+    """The reply to a sender that only tries the address."""
+    if delivery.headers.get("x-github-event") == "ping":
+        return {"ping": "ok"}
+    if delivery.fields.get("type") == "url_verification" and isinstance(delivery.fields.get("challenge"), str):
+        return {"challenge": delivery.fields["challenge"]}
+    return None
 
 
-@transaction.atomic
-def deliver(trigger: Trigger, delivery: WebhookDelivery, is_sample: bool = False) -> Firing:
-    """The fields of an object also fill the variables of the same names. Raises Failure."""
-    published = trigger_grant(trigger).publication
-    assert published
-    if earlier := firing_on(trigger, delivery.id):
+async def deliver(trigger: Trigger, delivery: Delivery, sample: str = "") -> Firing | None:
+    """None if the webhook does not want it. A `sample` is known by that id alone. Raises Failure."""
+    grant = await in_database(trigger_grant, trigger)
+    if not await _evaluated(trigger, "only_if", delivery, default=True):
+        await in_transaction(_list_as_skipped, trigger, bool(sample))
+        return None
+    person, thread, own_id = [await _key(trigger, name, delivery) for name in ("user", "thread", "repeat_key")]
+    occasion = sample or own_id or _id_of(trigger, delivery) or str(uuid4())
+    if earlier := await in_database(firing_on, trigger, occasion):
         return earlier
-    if not Quota(("webhook", trigger.pk), PER_MINUTE, timedelta(minutes=1)).take():
+    quota = Quota(("webhook", trigger.pk), PER_MINUTE, timedelta(minutes=1))
+    if not await in_transaction(quota.take):
         raise TooMany(_("This webhook takes %(limit)s deliveries a minute. Send it again later.", limit=PER_MINUTE))
-    return fire(trigger, delivery.id, delivery.message, _variables_in(delivery.message, published), is_sample)
+    try:
+        variables, files = await _inputs_in(delivery, grant)
+        more = {"person": person, "thread": thread, "headers": delivery.headers, "files": files}
+        return await in_transaction(fire, trigger, occasion, delivery.message, variables, bool(sample), **more)
+    except Failure:
+        await in_transaction(quota.give_back)
+        raise
 
 
-def _variables_in(message: str, published: Publication) -> dict[str, Value]:
+def _id_of(trigger: Trigger, delivery: Delivery) -> str:
+    """A signed id comes first, since whoever repeats a delivery could change any other."""
+    if field := _ID_IN_THE_BODY.get(trigger.signature):
+        return as_text(delivery.fields.get(field))
+    headers = ("svix-id", "webhook-id") if trigger.signature == Trigger.Signature.STANDARD else DELIVERY_HEADERS
+    return next(filter(None, map(delivery.headers.get, headers)), "")
+
+
+async def _evaluated(trigger: Trigger, name: str, delivery: Delivery, default: Value = None) -> Value:
+    if not (expression := trigger.expressions.get(name)):
+        return default
+    evaluate = partial(templates.holds if name == "only_if" else templates.value_of, expression)
+    try:
+        return await evaluate({"input": delivery.value, "headers": delivery.headers})
+    except PassingFailure:
+        raise
+    except Failure as failure:
+        raise Failure(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence)) from None
+
+
+async def _key(trigger: Trigger, name: str, delivery: Delivery) -> str:
+    value = await _evaluated(trigger, name, delivery)
+    try:
+        return people.outside_key(as_text(value))
+    except Failure as failure:
+        raise Failure(_("“%(node)s”: %(cause)s", node=name, cause=failure.sentence)) from None
+
+
+def _list_as_skipped(trigger: Trigger, is_sample: bool) -> None:
+    if Quota(("webhook skips", trigger.pk), SKIPS_LISTED, timedelta(minutes=1)).take():
+        with translation.override(trigger.language):
+            remark = str(_("A delivery did not meet the condition."))
+        trigger.firings.create(key=key_of(str(uuid4())), remark=remark, is_sample=is_sample)
+
+
+async def _inputs_in(delivery: Delivery, grant: Grant) -> tuple[dict[str, Value], list[Value]]:
+    """Its variables and its attachments. A field fills the variable of its name, and so does a form's file."""
+    published = grant.publication
+    assert published
+    variables, attached = await in_database(_variables_in, delivery.fields, published), []
+    wanted = await in_database(_file_variables_of, published)
+    variables = {name: value for name, value in variables.items() if name not in wanted}  # no id names a stored file
+    for field, name, content in delivery.files:
+        file = await attach(StoredFiles.at(grant), name, content)
+        if (field := field or next(iter(wanted), "")) in wanted and field not in variables:
+            variables[field] = file
+        else:
+            attached.append(file)
+    return variables, attached
+
+
+def _file_variables_of(published: Publication) -> list[str]:
+    entry = frozen_draft(published.graph_id, published.version_id).plan.entry
+    return names_of_files(entry.settings["variables"]) if entry else []
+
+
+def _variables_in(body: dict[str, Value], published: Publication) -> dict[str, Value]:
     """If one is lacking, also those under names that recent releases took, so that the run can remark on them."""
     names = _taken_by(published.graph_id, published.version_id)
-    if not (names and isinstance(body := json_or_text(message), dict)):
+    if not names:
         return {}
     if set(names) - body.keys() and body.keys() - set(names):
         releases = Release.objects.filter(graph=published.graph_id).order_by("-pk")[:RELEASES_REMEMBERED]
@@ -95,37 +147,3 @@ def _variables_in(message: str, published: Publication) -> dict[str, Value]:
 
 def _taken_by(graph_id: UUID, version_id: int) -> list[str]:
     return list(declared_names(frozen_draft(graph_id, version_id).plan, "vars"))
-
-
-def _message_in(request: HttpRequest) -> str:
-    kind = request.content_type or ""
-    if kind == "multipart/form-data":
-        if request.FILES:
-            raise Failure(
-                _("The field “%(name)s” is a file, and a webhook takes none.", name=next(iter(request.FILES)))
-            )
-        return _as_json(request.POST)
-    text = _decoded(request)
-    if kind.endswith("json"):
-        try:
-            value = parse_json(text)
-        except ValueError as error:
-            raise Failure(_("The body is not valid JSON: %(cause)s.", cause=error)) from None
-        return value if isinstance(value, str) else text
-    # curl calls whatever it sends a form.
-    is_a_form = kind == "application/x-www-form-urlencoded" and "=" in text and not text.lstrip().startswith(("{", "["))
-    return _as_json(request.POST) if is_a_form else text
-
-
-def _decoded(request: HttpRequest) -> str:
-    charset = (request.content_params or {}).get("charset", "utf-8")
-    try:
-        return request.body.decode(charset).removeprefix("\N{BYTE ORDER MARK}")
-    except (ValueError, LookupError):
-        sentence = _("The body is not text in %(charset)s. Name its charset in Content-Type.", charset=charset[:40])
-        raise Failure(sentence) from None
-
-
-def _as_json(form: QueryDict) -> str:
-    fields: dict[str, Value] = {name: values[0] if len(values) == 1 else values for name, values in form.lists()}
-    return as_text(fields)

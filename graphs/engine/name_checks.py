@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 
-from graphs.engine.checker import level_for
+from graphs.engine.checker import level_for, setting_warning
 from graphs.engine.declaration import Role
-from graphs.engine.names import GROUPS, RUN_NAMES, Use, written
+from graphs.engine.names import GROUPS, RUN_NAMES, Use, misspelt_header, written
 from graphs.engine.order import order_for
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
@@ -13,6 +13,7 @@ from graphs.engine.problems import Problem
 from graphs.engine.settings import Setting
 
 NEAREST_SOUGHT = 100  # for so many problems of one graph, since each compares a name with every other
+_JINJA = ("template", "expression")
 
 
 def check_names(plan: Plan) -> Iterator[Problem]:
@@ -55,6 +56,9 @@ class _Checker:
     def problem_of(self, node: PlannedNode, setting: Setting, use: Use, pullers: list[PlannedNode]) -> Problem | None:
         if use.root not in RUN_NAMES:
             return self._unknown(node, setting, use) if node.used else None
+        if use.root == "headers" and getattr(setting, "language", "template") in _JINJA:  # in code it may be a variable
+            cause = misspelt_header(str(node.settings[setting.name]))
+            return setting_warning(node, setting.name, cause) if cause else None
         if use.key is None:
             return None
         if use.key not in self._declared[use.root]:

@@ -1,9 +1,12 @@
 """The names that a step can read beside its own ports. Wires say what runs and when; a name only says what is read."""
 
 import keyword
+import re
 from typing import NamedTuple
 
-RUN_NAMES = ("message", "vars", "files", "all_files", "state", "steps", "user", "now")
+from graphs.engine.phrases import Phrase, _
+
+RUN_NAMES = ("message", "vars", "files", "all_files", "state", "steps", "user", "now", "headers")
 # These hold further names, of which a step is given only those that it reads.
 GROUPS = ("vars", "state", "steps")
 
@@ -17,6 +20,13 @@ class Use(NamedTuple):
 
     def __str__(self) -> str:
         return written(self.root, self.key)
+
+
+def misspelt_header(source: str) -> Phrase | None:
+    """Senders' manuals write a header's name with capitals, and under that name it would read as nothing."""
+    if not (found := re.search(r"""(?<![\w.])headers\s*(?:\[|\.get\()\s*['"]([a-z0-9-]*[A-Z][\w-]*)""", source)):
+        return None
+    return _("The names of headers are in lower case. Write “%(name)s”.", name=found[1].lower())
 
 
 def key_in(name: str, root: str) -> str:

@@ -17,7 +17,7 @@ Names = dict[str, Value]
 def read_names(scheduler: "Scheduler", frame: Frame, node: PlannedNode) -> tuple[Names, dict[str, list[str]]]:
     """Only what it reads, so that the journal holds no more. Then, by name, the steps that these values came from."""
     question, state = scheduler.run.question, scheduler.state
-    whole = {"message": scheduler.message, "user": question.user, "now": question.now}
+    whole = {"message": scheduler.message, "user": question.user, "now": question.now, "headers": question.headers}
     whole |= {"files": scheduler.run.files, "all_files": scheduler.run.all_files}
     names: Names = {root: whole[root] for root, _key in node.reads if root in whole}
     sources = {"message": [scheduler.prefix]} if "message" in names else {}

@@ -57,6 +57,7 @@ class RunInput:
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
     files: list[Value] = field(default_factory=list)  # references to its attachments
     account: str = ""  # on whose rights it runs
+    headers: dict[str, str] = field(default_factory=dict)  # of a webhook's delivery, by their names in lower case
 
 
 @dataclass(frozen=True)

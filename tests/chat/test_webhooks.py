@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from chat.models import Run, Trigger
-from chat.triggers import webhooks
+from chat.triggers import deliveries, webhooks
 from graphs.accounts.departure import remove_account
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole, Membership, Publication, Team
@@ -53,8 +53,8 @@ async def test_the_body_becomes_the_message(hook, sent, message):
         ({"content": ""}, 422, "empty"),
         ({"content": "a", "headers": {"Content-Type": "multipart/form-data; boundary=b; charset=hex"}}, 400, "charset"),
         ({"content": "a", "headers": {"Content-Type": "text/plain; charset*=bogus''%41"}}, 400, "charset"),
-        ({"files": {"scan": b"1"}}, 422, "“scan”"),
-        ({"content": "x" * (webhooks.BODY_BYTES + 1)}, 413, "limit"),
+        ({"files": [("scan", b"1")] * 11}, 422, "at most 10 files"),
+        ({"content": "x" * (deliveries.BODY_BYTES + 1)}, 413, "limit"),
     ],
     ids=lambda value: str(value)[:20],
 )

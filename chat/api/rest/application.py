@@ -10,7 +10,7 @@ from django.urls import path, re_path
 from ninja import NinjaAPI
 
 from chat.api.protocol import ApiError
-from chat.api.rest import connections, errors, files, graphs, knowledge, runs, sites, triggers
+from chat.api.rest import connections, errors, files, graphs, hooks, knowledge, runs, sites, triggers
 from chat.api.rest.calls import StrictJson, TokenAuth
 from graphs.nodes.catalogue import CATALOGUE
 from graphs.nodes.file_schema import file_schema
@@ -24,7 +24,7 @@ api = NinjaAPI(
     docs_url=None,  # that page would load its scripts from another host
 )
 errors.handle_in(api)
-for module in (graphs, runs, files, triggers, knowledge, sites, connections):
+for module in (graphs, runs, files, triggers, hooks, knowledge, sites, connections):
     api.add_router("", module.router)
 
 

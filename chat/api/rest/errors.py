@@ -15,7 +15,8 @@ from chat.api import protocol
 from chat.api.protocol import ApiError
 from chat.runs.questions import NotOpen
 from chat.runs.submitting import OverBudget
-from chat.triggers.webhooks import BadSignature, TooLarge
+from chat.triggers.deliveries import TooLarge
+from chat.triggers.signatures import BadSignature
 from graphs.editing.deploying import EditedSince
 from graphs.engine.phrases import Failure
 

@@ -1,37 +1,39 @@
-"""Making triggers, and the address at which a webhook is called."""
+"""Making, listing and deleting triggers."""
 
 from datetime import datetime
 from typing import Any, Literal
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from ninja import Router, Schema, Status
+from ninja import Router, Schema
 from pydantic import Field
 
-from chat import access
-from chat.api import protocol
 from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import managed_graph
-from chat.api.rest.run_views import RunView, view_of
 from chat.models import Trigger
 from chat.triggers import webhooks
-from chat.triggers.making import ScheduleForm, WebhookForm
-from graphs.engine.fairness import in_thread
-from graphs.engine.phrases import Failure
-from graphs.infra import rate_limits
-from graphs.infra.database import in_database, in_transaction
-from graphs.models.fields import storable
+from chat.triggers.making import EXPRESSIONS, ScheduleForm, WebhookForm
+from graphs.infra.database import in_database
 
 router = Router(tags=["triggers"])
 
-_FIELDS = {"webhook": {"secret"}, "schedule": {"cron", "timezone", "message", "variables"}}
+_FIELDS = {
+    "webhook": {"secret", "signature", "reply", *EXPRESSIONS},
+    "schedule": {"cron", "timezone", "message", "variables"},
+}
 
 
 class NewTrigger(Body):
     kind: Literal["webhook", "schedule"]
     name: str = ""
-    secret: str = Field("", description="A webhook's. With one, a delivery must be signed as GitHub signs")
+    secret: str = Field("", description="A webhook's. With one, a delivery must be signed")
+    signature: Literal["github", "stripe", "slack", "standard", "token"] = "github"
+    user: str = Field("", description="An expression over `input` and `headers`: who a delivery is for")
+    thread: str = Field("", description="Likewise. Deliveries with the same `user` and `thread` are one conversation")
+    repeat_key: str = Field("", description="Likewise. Deliveries with the same key run once")
+    only_if: str = Field("", description="Likewise. Other deliveries start no run")
+    reply: Literal["accepted", "answer"] = "accepted"
     cron: str = Field("", description="A schedule's", examples=["0 9 * * 1-5"])
     timezone: str = "UTC"
     message: str = ""
@@ -45,6 +47,12 @@ class TriggerView(Schema):
     paused: bool
     signed: bool
     url: str | None
+    signature: str | None = None
+    user: str | None = None
+    thread: str | None = None
+    repeat_key: str | None = None
+    only_if: str | None = None
+    reply: str | None = None
     cron: str | None
     timezone: str | None
     next: datetime | None
@@ -52,10 +60,6 @@ class TriggerView(Schema):
 
 class Triggers(Schema):
     triggers: list[TriggerView]
-
-
-class Accepted(Schema):
-    id: UUID
 
 
 @router.post("/graphs/{graph_id}/triggers", response=or_refusal(TriggerView))
@@ -87,38 +91,18 @@ async def delete_trigger(request: ApiRequest, graph_id: UUID, trigger_id: UUID) 
     return HttpResponse(status=204)
 
 
-@router.post("/hooks/{secret}", auth=None, response={202: Accepted} | or_refusal(RunView))
-async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) -> Status[Any]:
-    """Takes any JSON, form or text as the message. A repeated delivery gets the run that it began before."""
-    if not rate_limits.admit_client(rate_limits.visitor(request.META.get("REMOTE_ADDR", ""))):
-        raise protocol.too_many_requests()
-    trigger = await in_database(access.webhook, secret)
-    try:
-        delivery = await in_thread(webhooks.read_delivery, trigger, request)
-        run_id = (await in_transaction(webhooks.deliver, trigger, delivery)).run_id
-    except Failure as failure:
-        await in_transaction(webhooks.note_refusal, trigger, failure)
-        raise
-    if not run_id:
-        raise protocol.ApiError(409, "That delivery has run before, and its run has been cleared out.", "repeated")
-    if not wait:
-        return Status(202, {"id": run_id})
-    view = await view_of(request, run_id, shows_errors=False, wait=True)
-    if view.message != storable(delivery.message):  # ids can be guessed, and the answer is somebody else's
-        raise protocol.ApiError(409, "That delivery's id has come before, with another body.", "repeated")
-    view.asks = [ask.model_copy(update={"question": "", "tool": None, "fields": []}) for ask in view.asks]
-    return Status(200, view)
-
-
 def _view_of(request: HttpRequest, trigger: Trigger) -> TriggerView:
+    is_webhook = trigger.kind == Trigger.Kind.WEBHOOK
+    own = {"signature": trigger.signature, "reply": trigger.reply, **trigger.expressions} if is_webhook else {}
     return TriggerView(
         id=trigger.pk,
         kind=trigger.kind,
         name=trigger.name,
         paused=trigger.paused,
         signed=bool(trigger.sealed_key),
-        url=webhooks.address_of(request, trigger) if trigger.kind == Trigger.Kind.WEBHOOK else None,
+        url=webhooks.address_of(request, trigger) if is_webhook else None,
         cron=trigger.cron or None,
         timezone=trigger.zone or None,
         next=trigger.due_at,
+        **own,
     )

@@ -2,7 +2,7 @@
 import { $, $$, hear, on } from "../lib/dom.js";
 
 const NAMES =
-  /(?<![\w.])(?:input|data|message|files|all_files|user|now|(?:vars|state|steps)(?:\.\w+|\[[^\]\n]*\])?)(?!\w)/g;
+  /(?<![\w.])(?:input|data|message|files|all_files|user|now|headers|(?:vars|state|steps)(?:\.\w+|\[[^\]\n]*\])?)(?!\w)/g;
 const MARKED = { template: /\{\{.*?\}\}|\{%.*?%\}/g, expression: NAMES, code: NAMES };
 
 function markedLine(text, pattern) {

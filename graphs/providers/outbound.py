@@ -20,6 +20,7 @@ from graphs.providers.closing import on_close
 CONNECT_SECONDS = 15
 RESPONSE_BYTES = 10_000_000
 REDIRECTS = 5
+NETWORK_ERRORS = (TimeoutError, UnicodeError, aiohttp.ClientError, aiohttp.http.HttpProcessingError)
 
 OUT_OF_DESCRIPTORS = _(
     "The Provod server has too many connections open. Its administrator can raise the limit on open files."
@@ -58,7 +59,7 @@ async def request(
     timeout = aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS, sock_read=idle_seconds)
     try:
         for _hop in range(REDIRECTS + 1):
-            session, proxy = await _route(url, reach)
+            session, proxy = await route(url, reach)
             if any(name.lower() == "authorization" for name in headers):
                 url = url.with_user(None)
             async with session.request(
@@ -76,27 +77,32 @@ async def request(
                 headers = {name: value for name, value in headers.items() if name.lower() in ("accept", "content-type")}
             url = target
         raise Failure(_("%(host)s redirected too many times.", host=url.host))
-    except aiohttp.ConnectionTimeoutError:
-        raise NotSent(_("%(host)s did not answer in time.", host=url.host)) from None
-    except TimeoutError:
-        # Not Unreachable: another try would have people wait as long again.
-        raise Failure(_("%(host)s did not answer in time.", host=url.host)) from None
-    except (aiohttp.ClientProxyConnectionError, aiohttp.ClientHttpProxyError):
-        raise NotConnected(_("The server's proxy did not connect to %(host)s.", host=url.host)) from None
-    except aiohttp.ClientConnectorCertificateError:
-        raise NotSent(_("The certificate of %(host)s could not be verified.", host=url.host)) from None
-    except aiohttp.ClientConnectorSSLError as error:
-        raise _handshake_failed(url, error.os_error) from None
-    except aiohttp.ClientConnectorError as error:
-        if _REFUSED in str(error.os_error):
-            raise _not_allowed(url) from None
-        if error.errno in (errno.EMFILE, errno.ENFILE):
-            raise NotConnected(OUT_OF_DESCRIPTORS) from None
-        raise NotConnected(_("%(host)s could not be reached.", host=url.host)) from None
-    except (aiohttp.InvalidURL, UnicodeError):
-        raise NotSent(_("The address or a header of the request is not valid.")) from None
-    except (aiohttp.ClientError, aiohttp.http.HttpProcessingError):
-        raise Unreachable(_("The connection to %(host)s was lost.", host=url.host)) from None
+    except NETWORK_ERRORS as error:
+        raise as_failure(error, url) from None
+
+
+def as_failure(error: Exception, url: URL) -> Failure:
+    """For one of `NETWORK_ERRORS`."""
+    match error:
+        case aiohttp.ConnectionTimeoutError():
+            return NotSent(_("%(host)s did not answer in time.", host=url.host))
+        case TimeoutError():  # not Unreachable: another try would have people wait as long again
+            return Failure(_("%(host)s did not answer in time.", host=url.host))
+        case aiohttp.ClientProxyConnectionError() | aiohttp.ClientHttpProxyError():
+            return NotConnected(_("The server's proxy did not connect to %(host)s.", host=url.host))
+        case aiohttp.ClientConnectorCertificateError():
+            return NotSent(_("The certificate of %(host)s could not be verified.", host=url.host))
+        case aiohttp.ClientConnectorSSLError():
+            return _handshake_failed(url, error.os_error)
+        case aiohttp.ClientConnectorError() if _REFUSED in str(error.os_error):
+            return _not_allowed(url)
+        case aiohttp.ClientConnectorError() if error.errno in (errno.EMFILE, errno.ENFILE):
+            return NotConnected(OUT_OF_DESCRIPTORS)
+        case aiohttp.ClientConnectorError():
+            return NotConnected(_("%(host)s could not be reached.", host=url.host))
+        case aiohttp.InvalidURL() | UnicodeError():
+            return NotSent(_("The address or a header of the request is not valid."))
+    return Unreachable(_("The connection to %(host)s was lost.", host=url.host))
 
 
 def is_redirect(response: aiohttp.ClientResponse) -> bool:
@@ -138,7 +144,8 @@ def proxies() -> dict[str, str]:
     return getproxies_environment()
 
 
-async def _route(url: URL, reach: Reach) -> tuple[aiohttp.ClientSession, str | None]:
+async def route(url: URL, reach: Reach) -> tuple[aiohttp.ClientSession, str | None]:
+    """The session and the proxy for this address, for a library that makes the request itself."""
     proxy = proxies().get(url.scheme) or proxies().get("all")
     is_local = url.host in ("localhost", "127.0.0.1", "::1")
     if not proxy or is_local or proxy_bypass_environment(url.host_port_subcomponent, proxies()):

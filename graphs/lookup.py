@@ -21,6 +21,7 @@ def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
         "search": connections.filter(provider__in=ENGINES),
         "service": connections.filter(provider=models.Connection.HTTP),
         "database": connections.filter(provider=models.Connection.SQL),
+        "mail": connections.filter(provider=models.Connection.SMTP),
         "knowledge": models.KnowledgeBase.objects.filter(team=team_id),
         "graph": access.callable_graphs(team_id, user),
         "stdio": models.LocalMcpServer.objects.filter(teams__in=[team_id]),

@@ -14,6 +14,7 @@ from graphs.infra.database import in_database
 from graphs.inputs.files import FilesInMemory, FileStore
 from graphs.knowledge import bases
 from graphs.lookup import existence_check, named_rows
+from graphs.mail.servers import MailServer
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.names import row_named
 from graphs.nodes import references
@@ -68,6 +69,9 @@ class TeamServices:
 
     async def database(self, name: str) -> Database:
         return await in_database(lambda: self._row("database", name).for_queries())
+
+    async def mail_server(self, name: str) -> MailServer:
+        return await in_database(lambda: self._row("mail", name).for_mail())
 
     async def stdio_server(self, name: str) -> StdioServer:
         return await in_database(lambda: self._row("stdio", name).resolve())

@@ -1,6 +1,7 @@
 """Messages that reach a busy thread wait their turn. Each is stored as a run at once, and none may claim it yet."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import QuerySet
 from django.dispatch import receiver
@@ -12,7 +13,7 @@ from chat.runs.claiming import announce_due_run
 MOST_QUEUED = 100
 
 
-def unfinished_in(conversation_id: object) -> QuerySet[Run]:
+def unfinished_in(conversation_id: UUID) -> QuerySet[Run]:
     return Run.objects.filter(conversation=conversation_id, status__in=Run.UNFINISHED)
 
 

@@ -117,7 +117,7 @@ class WebhookForm(TriggerForm):
 
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
         super().__init__(trigger, data)
-        self.initial |= {"signature": trigger.signature, "reply": trigger.reply, **trigger.expressions}
+        self.initial.update(signature=trigger.signature, reply=trigger.reply, **trigger.expressions)
         if not trigger.sealed_key:
             del self.fields["unsigned"]
 

@@ -7,6 +7,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from graphs.engine.phrases import Failure
+from graphs.mail import servers
+from graphs.messengers.interface import Account
 from graphs.models.builtin import chosen_chat_model
 from graphs.models.fields import ExactJson, unseal
 from graphs.models.names import row_named
@@ -32,10 +34,21 @@ def common_reach() -> Reach:
 
 
 class Connection(models.Model):
-    """A model provider, a search service, an HTTP service or a database, with its secret. Graphs hold only its name."""
+    """A model provider, a service, a database, a mail server or a bot, with its secret. Graphs hold only its name."""
 
     HTTP = "http"
     SQL = "sql"
+    SMTP = "smtp"
+    TELEGRAM = "telegram"
+    SLACK = "slack"
+    MESSENGERS = (TELEGRAM, SLACK)
+    TITLES = {
+        HTTP: _("HTTP service"),
+        SQL: _("SQL database"),
+        SMTP: _("Mail server"),
+        TELEGRAM: "Telegram",
+        SLACK: "Slack",
+    }
 
     team = models.ForeignKey(Team, models.CASCADE, related_name="connections")
     name = models.CharField(_("Name"), max_length=80)
@@ -51,6 +64,8 @@ class Connection(models.Model):
     body_fields = ExactJson(default=dict, blank=True)
     prices = models.TextField(blank=True)  # see `prices.own_rates`
     writable = models.BooleanField(_("Queries may change data"), default=False)
+    sender = models.CharField(_("Sender"), max_length=300, blank=True)  # of a mail server's mails
+    sealed_app_token = models.TextField(blank=True)  # Slack's second token
     trusted = models.BooleanField(default=False)  # the server's administrator gave its address
 
     class Meta:
@@ -59,14 +74,19 @@ class Connection(models.Model):
 
     @property
     def provider_title(self) -> object:
-        titles = {self.HTTP: _("HTTP service"), self.SQL: _("SQL database")}
-        return titles.get(self.provider) or (PROVIDERS | ENGINES)[self.provider].title
+        return self.TITLES.get(self.provider) or (PROVIDERS | ENGINES)[self.provider].title
 
     @property
     def kind(self) -> str:
         """Of the settings that can name it."""
-        kinds = {self.HTTP: "service", self.SQL: "database"} | dict.fromkeys(ENGINES, "search")
+        kinds = {self.HTTP: "service", self.SQL: "database", self.SMTP: "mail"} | dict.fromkeys(ENGINES, "search")
+        kinds |= dict.fromkeys(self.MESSENGERS, "messenger")
         return kinds.get(self.provider, "connection")
+
+    @property
+    def has_a_test(self) -> bool:
+        """A mail server and a bot are tried out whenever they are saved."""
+        return self.provider not in (self.HTTP, self.SMTP, *self.MESSENGERS)
 
     def headers(self) -> dict[str, str]:
         return json.loads(unseal(self.sealed_headers, self.name) or "{}")
@@ -92,6 +112,14 @@ class Connection(models.Model):
 
     def for_queries(self) -> Database:
         return Database(parse_address(self.base_url), unseal(self.sealed_key, self.name), self.writable, self._reach())
+
+    def for_mail(self) -> servers.MailServer:
+        password = unseal(self.sealed_key, self.name)
+        return servers.MailServer(servers.parse_address(self.base_url), password, self.sender, self._reach())
+
+    def for_messages(self) -> Account:
+        tokens = (unseal(sealed, self.name) for sealed in (self.sealed_key, self.sealed_app_token))
+        return Account(self.provider, self.base_url, self._reach(), *tokens)
 
     def _reach(self) -> Reach:
         return ANYWHERE if self.trusted else common_reach()

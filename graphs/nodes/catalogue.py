@@ -29,9 +29,11 @@ from graphs.nodes import (
     merge,
     missing,
     note,
+    read_feed,
     read_page,
     rerank,
     rerank_config,
+    send_mail,
     set_state,
     skill,
     sql,
@@ -51,6 +53,7 @@ from graphs.nodes import (
     tool_mcp,
     tool_read_page,
     tool_remember,
+    tool_send_mail,
     tool_sql,
     tool_web_search,
     tool_write_file,
@@ -66,7 +69,7 @@ _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
     _("Models"): (llm, llm_response, ai_agent, structured_output_llm, classify),
     _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, ask, subgraph),
-    _("Data"): (template, expression, set_state, constant, code, http_request, http_service, note),
+    _("Data"): (template, expression, set_state, constant, code, http_request, http_service, send_mail, note),
     _("Tables and files"): (sql, chart, write_file),
     _("Extensions"): (
         tool_calculator,
@@ -76,6 +79,7 @@ _MODULES = {
         tool_sql,
         tool_chart,
         tool_write_file,
+        tool_send_mail,
         tool_mcp,
         tool_knowledge,
         tool_web_search,
@@ -85,7 +89,7 @@ _MODULES = {
         sub_agent,
     ),
     _("Memory"): (buffer_memory, window_memory, summary_memory, tool_remember),
-    _("Retrieval"): (knowledge_search, web_search, read_page, rerank, rerank_config, embed_text, embedding),
+    _("Retrieval"): (knowledge_search, web_search, read_page, read_feed, rerank, rerank_config, embed_text, embedding),
 }
 
 

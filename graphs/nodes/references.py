@@ -23,6 +23,7 @@ def unknown(kind: str, name: str) -> Phrase:
         "service": _("There is no HTTP service named “%(name)s”.", name=name),
         "search": _("There is no search service named “%(name)s”.", name=name),
         "database": _("There is no database connection named “%(name)s”.", name=name),
+        "mail": _("There is no mail server named “%(name)s”.", name=name),
         "knowledge": _("There is no knowledge base named “%(name)s”.", name=name),
         "graph": _("There is no graph named “%(name)s”.", name=name),
         "stdio": _("The administrator has given this team no local MCP server named “%(name)s”.", name=name),
@@ -51,7 +52,7 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
             known = directory.has(setting.to, name)
         if not known:
             sentence = _("“%(node)s”: %(cause)s", node=node.name, cause=unknown(setting.to, name))
-            is_a_connection = setting.to in ("connection", "service", "search", "database")
+            is_a_connection = setting.to in ("connection", "service", "search", "database", "mail")
             code = "unknown_connection" if is_a_connection else "unknown_reference"
             problems.append(Problem("warning", code, sentence, node=node.id, field=setting.name))
     return problems

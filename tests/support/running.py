@@ -49,6 +49,7 @@ class World:
     services: dict = field(default_factory=dict)
     stdio: dict = field(default_factory=dict)
     databases: dict = field(default_factory=dict)
+    mail_servers: dict = field(default_factory=dict)
     passages: dict = field(default_factory=dict)
     allowed: Reach = LOOPBACK
     files: FilesInMemory = field(default_factory=FilesInMemory)
@@ -64,6 +65,9 @@ class World:
 
     async def database(self, name):
         return _named(self.databases, name)
+
+    async def mail_server(self, name):
+        return _named(self.mail_servers, name)
 
     async def stdio_server(self, name):
         return _named(self.stdio, name)

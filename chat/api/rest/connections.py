@@ -13,6 +13,7 @@ from chat.api.rest.calls import ApiRequest, Body
 from chat.api.rest.errors import invalid, or_refusal
 from chat.api.rest.graphs import TeamId, team_of
 from graphs import access
+from graphs.connections.views.account_forms import form_of
 from graphs.connections.views.form import KINDS, ConnectionForm
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
@@ -20,17 +21,20 @@ from graphs.models import Connection, MemberRole, Team
 router = Router(tags=["connections"])
 
 _IN_THE_FORM = {"address": "base_url"}
+_IN_THE_BODY = {"base_url": "address", "sender": "from", "__all__": ""}
 _DEFAULTS = {"header": "Authorization", "timeout": 120}
 
 
 class NewConnection(Body):
-    """A field that is left out takes its default, except `key` and `headers`, which stay as they are stored."""
+    """A field that is left out takes its default, except the secrets, which stay as they are stored."""
 
     provider: str = Field(examples=["sql"], description=f"One of: {', '.join(KINDS)}")
     address: str | None = Field(None, description="Left out, the provider's own")
-    key: str | None = Field(None, description="For `sql`, the password. Empty removes the stored one")
+    key: str | None = Field(None, description="For `sql` and `smtp`, the password. Empty removes the stored one")
     writable: StrictBool | None = Field(None, description="For `sql`: whether queries may change data")
     header: str | None = Field(None, description="For `http`: the header that carries the key")
+    sender: str | None = Field(None, alias="from", description="For `smtp`: whom its mails are from")
+    app_token: str | None = Field(None, description="For `slack`, beside the bot's token in `key`")
     model: str | None = None
     timeout: int | None = None
     calls_at_once: int | None = None
@@ -62,10 +66,18 @@ async def list_connections(request: ApiRequest, team: TeamId = None) -> Connecti
 @router.put("/connections/{name}", response=or_refusal(ConnectionView))
 async def put_connection(request: ApiRequest, name: str, new: NewConnection, team: TeamId = None) -> ConnectionView:
     """Makes it, or replaces it. A stored key does not follow to another address, so send it again with one."""
+
+    async def store() -> ConnectionView:
+        form = await in_database(_valid_form, request, team, name, new)
+        if not await form.try_out():
+            raise invalid(None, str(form.non_field_errors()[0]))
+        await in_database(form.store)
+        return _view_of(form.instance)
+
     try:
-        return await in_database(_store, request, team, name, new)
+        return await store()
     except IntegrityError:  # another request has just made it
-        return await in_database(_store, request, team, name, new)
+        return await store()
 
 
 @router.delete("/connections/{name}", response=or_refusal(None, 204))
@@ -79,24 +91,23 @@ def _team(request: ApiRequest, team_id: int | None) -> Team:
     return team_of(access.manager(request.auth), team_id, MemberRole.EDITOR)
 
 
-def _store(request: ApiRequest, team_id: int | None, name: str, new: NewConnection) -> ConnectionView:
+def _valid_form(request: ApiRequest, team_id: int | None, name: str, new: NewConnection) -> ConnectionForm:
     team, user = _team(request, team_id), request.auth.user
     if new.provider not in KINDS:
         raise invalid("provider", f"It must be one of: {', '.join(KINDS)}.")
     row = team.connections.filter(name=name.strip()).first() or Connection(team=team, provider=new.provider)
     if row.provider != new.provider:
         raise ApiError(409, f"That connection's provider is “{row.provider}”. Delete it first.", "conflict", "provider")
-    blank = ConnectionForm(instance=Connection(team=team, provider=new.provider), user=user)
+    blank = form_of(Connection(team=team, provider=new.provider), user)
     given = new.model_dump(exclude={"provider"}, exclude_none=True)
     for foreign in [field for field in given if _IN_THE_FORM.get(field, field) not in blank.fields]:
         if given.pop(foreign):
-            raise invalid(foreign, f"The provider “{new.provider}” has none.")
+            raise invalid(_IN_THE_BODY.get(foreign, foreign), f"The provider “{new.provider}” has none.")
     defaults = _DEFAULTS | {"base_url": blank.initial.get("base_url", "")}
-    form = ConnectionForm(defaults | _as_typed(given) | {"name": name}, instance=row, user=user)
+    form = form_of(row, user, defaults | _as_typed(given) | {"name": name})
     for field, faults in form.errors.items():
-        raise invalid("address" if field == "base_url" else field.strip("_").removeprefix("all"), str(faults[0]))
-    form.store()
-    return _view_of(row)
+        raise invalid(_IN_THE_BODY.get(field, field), str(faults[0]))
+    return form
 
 
 def _as_typed(given: dict[str, Any]) -> dict[str, Any]:

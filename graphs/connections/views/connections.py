@@ -1,5 +1,6 @@
-"""A team's model providers, services and databases."""
+"""A team's connections."""
 
+from asgiref.sync import async_to_sync
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,7 +10,8 @@ from django.views.decorators.http import require_POST
 
 from graphs import access
 from graphs.access import Request
-from graphs.connections.views.form import KINDS, ConnectionForm
+from graphs.connections.views.account_forms import form_of
+from graphs.connections.views.form import KINDS
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
@@ -30,7 +32,7 @@ def connections(request: Request, team_id: int) -> HttpResponse:
         "team": access.team(request.user, team_id),
         "providers": {key: provider.title for key, provider in PROVIDERS.items()}
         | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
-        | {Connection.HTTP: _("HTTP service"), Connection.SQL: _("SQL database")},
+        | Connection.TITLES,
         "default": server_connection(DEFAULT),
         "local_model": builtin.chat_model(chosen_chat_model()),
     }
@@ -69,7 +71,7 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
     from graphs.providers import trial
 
     stored = await in_database(access.connection, request.user, connection_id, MemberRole.EDITOR)
-    if stored.provider == Connection.HTTP:
+    if not stored.has_a_test:
         raise Http404
     if stored.provider == Connection.SQL:
         return await _test_database(request, stored)
@@ -111,14 +113,17 @@ async def model_options(request: Request, team_id: int) -> HttpResponse:
 
 
 def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
-    form = ConnectionForm(request.POST or None, instance=connection, user=request.user)
-    if not form.is_valid():
+    form = form_of(connection, request.user, request.POST or None)
+    if not (form.is_valid() and async_to_sync(form.try_out)()):
         just_saved = request.session.pop("saved_connection", 0) == connection.pk
         context = {"team": team, "form": form, "connection": connection, "just_saved": just_saved}
         return render(request, "connections/form.html", context)
     form.store()
     if connection.provider == Connection.HTTP:
         messages.success(request, _("Saved."))
+        return redirect("connections", team.pk)
+    if connection.provider in (Connection.SMTP, *Connection.MESSENGERS):
+        messages.success(request, _("It works, and is saved."))
         return redirect("connections", team.pk)
     request.session["saved_connection"] = connection.pk
     if connection.provider in ENGINES:

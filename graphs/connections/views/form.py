@@ -1,4 +1,4 @@
-"""The form of a model provider, a service or a database."""
+"""The form of a model provider, a service or a database, on which those of other connections build."""
 
 import json
 import re
@@ -23,7 +23,7 @@ from graphs.providers.prices import own_rates
 from graphs.providers.web_search import ENGINES
 from graphs.tables.addresses import parse_address
 
-KINDS = (*PROVIDERS, *ENGINES, Connection.HTTP, Connection.SQL)
+KINDS = (*PROVIDERS, *ENGINES, *Connection.TITLES)
 
 # Providers' manuals show whole addresses, and people copy those.
 _ENDPOINT = re.compile(r"/(chat/completions|completions|responses|messages|embeddings|rerank)(?=$|\?)")
@@ -109,6 +109,16 @@ class ConnectionForm(NamedInTeam):
         self.user = user
         self._old_name = self.instance.name
         self._to_store: dict[str, str] = {}  # the secrets that were typed, by field
+        self._fit()
+        if self.instance.sealed_key:
+            is_password = self.instance.provider in (Connection.SQL, Connection.SMTP)
+            kept = _("Empty keeps the stored password") if is_password else _("Empty keeps the stored key")
+            self.fields["key"].widget.attrs["placeholder"] = kept
+        else:
+            self.fields.pop("no_key", None)
+
+    def _fit(self) -> None:
+        """Leaves the fields that its kind of connection has."""
         if self.instance.provider != Connection.SQL:
             del self.fields["writable"]
         if self.instance.provider == Connection.SQL:
@@ -125,12 +135,6 @@ class ConnectionForm(NamedInTeam):
                 self.initial.update(name=self.instance.provider, base_url=engine.base_url)
         else:
             self._fit_to_provider()
-        if self.instance.sealed_key:
-            is_password = self.instance.provider == Connection.SQL
-            kept = _("Empty keeps the stored password") if is_password else _("Empty keeps the stored key")
-            self.fields["key"].widget.attrs["placeholder"] = kept
-        else:
-            del self.fields["no_key"]
 
     @property
     def rare_fields(self) -> list[forms.BoundField]:
@@ -143,11 +147,15 @@ class ConnectionForm(NamedInTeam):
     def _fit_to_database(self) -> None:
         for name in ("model", "header", "timeout", "typed_headers", *_RARE):
             del self.fields[name]
-        address, key = self.fields["base_url"], self.fields["key"]
+        address = self.fields["base_url"]
         address.widget.attrs["placeholder"] = "postgresql://user@host/name"
         address.help_text = _(
             "PostgreSQL, or mysql://… for MySQL and MariaDB. Use an account that can read only what graphs need."
         )
+        self._take_a_password()
+
+    def _take_a_password(self) -> None:
+        key = self.fields["key"]
         self.fields["key"] = forms.CharField(
             label=_("Password"), required=False, strip=False, widget=key.widget, help_text=key.help_text
         )
@@ -239,9 +247,13 @@ class ConnectionForm(NamedInTeam):
     def _same_addresses(self) -> set[str]:
         """The stored address, and the corrections of it that Provod itself makes or offers."""
         stored = self.instance.base_url
-        if self.instance.provider in (Connection.HTTP, Connection.SQL):
+        if self.instance.provider in Connection.TITLES:
             return {stored}
         return {stored, f"{stored}/v1", _ENDPOINT.sub("", stored)}
+
+    async def try_out(self) -> bool:
+        """For a valid form. Whether the other side takes it, where that is asked before it is saved."""
+        return True
 
     def store(self) -> None:
         """Saves it. Whatever names it follows a new name."""
@@ -254,11 +266,18 @@ class ConnectionForm(NamedInTeam):
         super().full_clean()
         if "headers" in self.errors:  # what could not be taken goes back to its author, to be mended
             self.fields["headers"].widget = forms.Textarea(self.fields["headers"].widget.attrs)
-        kept = {"key": _("The key that you typed is kept"), "headers": _("The headers that you typed are kept")}
+        self._carry_secrets()
+
+    def _carry_secrets(self) -> None:
         for name, secret in self._to_store.items():
             if self.errors and secret:
                 self.data = {**dict(self.data.items()), f"typed_{name}": seal(_TYPED % name + secret)}
-                self.fields[name].widget.attrs["placeholder"] = kept[name]
+                kept = (
+                    _("The headers that you typed are kept")
+                    if name == "headers"
+                    else _("The key that you typed is kept")
+                )
+                self.fields[name].widget.attrs["placeholder"] = kept
 
     def _typed_earlier(self, name: str) -> str:
         with suppress(Failure):

@@ -22,7 +22,7 @@ from graphs.nodes import references
 from graphs.pages.errors import failure_as_message
 
 NAME_CHARS = 200
-_MATCHED = ("knowledge", "search", "database", "service", "stdio")
+_MATCHED = ("knowledge", "search", "database", "mail", "service", "stdio")
 
 
 class ForeignReference(NamedTuple):

@@ -35,6 +35,7 @@ _MANAGED_AT = {
     "service": "connections",
     "search": "connections",
     "database": "connections",
+    "mail": "connections",
     "knowledge": "knowledge_bases",
 }
 

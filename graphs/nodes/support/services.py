@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Protocol, TypedDict
 
 from graphs.engine.plan import Plan
 from graphs.engine.step import Step
+from graphs.mail.servers import MailServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection
 from graphs.providers.messages import Progress
@@ -50,6 +51,8 @@ class Services(Protocol):
     async def search_engine(self, name: str) -> Connection: ...
 
     async def database(self, name: str) -> Database: ...
+
+    async def mail_server(self, name: str) -> MailServer: ...
 
     async def stdio_server(self, name: str) -> StdioServer: ...
 

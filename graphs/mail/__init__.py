@@ -1,0 +1,1 @@
+"""The mail that graphs send, through a team's own SMTP server."""

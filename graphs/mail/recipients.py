@@ -1,0 +1,64 @@
+"""Who a mail goes to. Only a template's own text parts one recipient from the next, so no value can add one."""
+
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from graphs.engine.phrases import Failure, _
+from graphs.engine.values import Value, as_text
+from graphs.templating.templates import render_apart
+
+MOST_RECIPIENTS = 50
+
+_MARK = "\ufdd0"  # a noncharacter, on both sides of the number of a value
+_DOMAIN = r"[^\W_](?:[\w-]*[^\W_])?(?:\.[^\W_](?:[\w-]*[^\W_])?)*"
+# With no % or !, by which some servers pass a mail on to another host.
+_ADDRESS = rf"(?!.*=\?)(?P<local>[A-Za-z0-9#$&'*+/=?^_`{{|}}~.-]{{1,64}})@(?P<domain>{_DOMAIN})"
+_MAILBOX = re.compile(rf"(?:(?P<name>[^<>@\r\n]*)<)?{_ADDRESS}(?(name)>)")
+
+
+class Mailbox(NamedTuple):
+    name: str
+    address: str
+
+    @property
+    def domain(self) -> str:
+        return self.address.rpartition("@")[2]
+
+
+class Recipients(NamedTuple):
+    mailboxes: list[Mailbox]
+    domains: list[str]  # within which a tool's model may choose
+
+    def allow(self, mailbox: Mailbox) -> bool:
+        return mailbox.domain in self.domains or any(
+            mailbox.address.lower() == each.address.lower() for each in self.mailboxes
+        )
+
+
+def mailbox_in(text: str) -> Mailbox:
+    """Exactly one, with or without a name. Raises Failure."""
+    if len(text) < 500 and (found := _MAILBOX.fullmatch(text.strip())):
+        with suppress(UnicodeError):
+            return Mailbox((found["name"] or "").strip(' "'), f"{found['local']}@{_in_ascii(found['domain'])}")
+    raise Failure(_("“%(text)s” is not one mail address.", text=text.strip()[:80]))
+
+
+async def recipients_of(template: str, names: dict[str, Value], takes_domains: bool = False) -> Recipients:
+    """Raises Failure."""
+    text, values = await render_apart(template, names, _MARK)
+    recipients = Recipients([], [])
+    for piece in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
+        if takes_domains and (domain := re.fullmatch(rf"\*?@?(?=.{{1,250}}$)(?=.*\.)({_DOMAIN})", piece)):
+            recipients.domains.append(_in_ascii(domain[1]))
+        elif filled := re.sub(f"{_MARK}([0-9]+){_MARK}", lambda found: as_text(values[int(found[1])]), piece).strip():
+            recipients.mailboxes.append(mailbox_in(filled))
+    if not (recipients.mailboxes or recipients.domains):
+        raise Failure(_("The mail has no recipient."))
+    if len(recipients.mailboxes) > MOST_RECIPIENTS:
+        raise Failure(_("A mail has at most %(limit)s recipients.", limit=MOST_RECIPIENTS))
+    return recipients
+
+
+def _in_ascii(domain: str) -> str:
+    return domain.lower() if domain.isascii() else domain.encode("idna").decode()

@@ -16,7 +16,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from chat import origins, people
-from chat.models import Attachment, Conversation, Evaluation, Run, Trigger
+from chat.models import Alert, Attachment, Bot, Conversation, Evaluation, Run, Takeover, Trigger
 from chat.origins import Origin
 from graphs import access
 from graphs.engine.phrases import Failure, _
@@ -28,6 +28,10 @@ _OF_THE_PRESENT_TEAM = Q(conversation__team=F("conversation__graph__team"))
 
 class Stopped(Failure):
     """A trigger does not fire just now."""
+
+
+class NotLetIn(Failure):
+    """The sender may not write to this bot."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +51,11 @@ class Grant:
     def linked_at(self) -> datetime | None:
         """Tells its public link from the graph's earlier ones, whose conversations and files it does not open."""
         return self.publication.linked_at if self.publication and self.origin is origins.PUBLIC else None
+
+    @property
+    def is_a_visitors(self) -> bool:
+        """Of a public link, or of a stranger who writes to an open bot. Both have the link's limits and budget."""
+        return self.per_day is not None
 
     def admits(self, conversation: Conversation) -> bool:
         """With no account, knowing a conversation's random id is what makes it one's own."""
@@ -92,9 +101,30 @@ def published_grant(user: User, graph_id: object, origin: Origin = origins.TEAM_
 
 def public_grant(link: str, address: str) -> Grant:
     publication = access.publication_by_link(link)
-    per_minute = Quota(("public", publication.graph_id, visitor(address)), publication.per_minute, timedelta(minutes=1))
-    per_day = Quota(("public", publication.graph_id), publication.per_day, timedelta(days=1))
-    return Grant(origins.PUBLIC, publication.graph, None, publication, per_minute, per_day)
+    return _as_a_visitors(Grant(origins.PUBLIC, publication.graph, None, publication), visitor(address))
+
+
+def _as_a_visitors(grant: Grant, who: str) -> Grant:
+    assert grant.publication
+    per_minute = Quota(("public", grant.graph.pk, who), grant.publication.per_minute, timedelta(minutes=1))
+    per_day = Quota(("public", grant.graph.pk), grant.publication.per_day, timedelta(days=1))
+    return replace(grant, per_minute=per_minute, per_day=per_day)
+
+
+def bot_grant(bot_id: UUID, sender: str) -> Grant:
+    """On no account's rights, as with a public link. Raises NotLetIn, and Stopped."""
+    bot = get_object_or_404(Bot.objects.select_related("trigger"), pk=bot_id)
+    is_let_in = bot.people.filter(key=sender, is_let_in=True).exists()
+    if not (is_let_in or bot.is_open):
+        raise NotLetIn(_("This bot is closed. Its team can let you in. Your id: %(id)s", id=sender))
+    grant = replace(trigger_grant(bot.trigger), user=None)
+    return grant if is_let_in else _as_a_visitors(grant, f"{bot.trigger.kind} {sender}")
+
+
+def bot(user: User, trigger_id: object, need: MemberRole = MemberRole.EDITOR) -> Bot:
+    found = get_object_or_404(Bot.objects.select_related("trigger"), pk=trigger_id)
+    found.trigger.graph = access.graph(user, found.trigger.graph_id, need)
+    return found
 
 
 def trigger_grant(trigger: Trigger) -> Grant:
@@ -171,6 +201,27 @@ def reviewed_run(user: User, run_id: UUID) -> Run:
     return get_object_or_404(_under_review(user), pk=run_id)
 
 
+def run_to_take_over(user: User, run_id: UUID) -> Run:
+    """Any turn of the conversation, whose own id is a visitor's key and is shown to no editor."""
+    found = reviewed_run(user, run_id)
+    if not (found.conversation.reviewable and origins.origin_of(found.conversation).may_be_taken_over):
+        raise Http404
+    return found
+
+
+def takeovers_open_to(user: User | Expression) -> QuerySet[Takeover]:
+    graphs = _edited_by(user).filter(keeps_for_review=True)
+    return Takeover.objects.filter(conversation__graph__in=graphs.values("pk"), conversation__reviewable=True)
+
+
+def alerts_for(user: User | Expression) -> QuerySet[Alert]:
+    return Alert.objects.filter(Q(user=user), graph__in=_edited_by(user).values("pk"))
+
+
+def _edited_by(user: User | Expression) -> QuerySet[Graph]:
+    return access.graphs_of(user, MemberRole.EDITOR).filter(deleted_at=None)
+
+
 def open_to_editors() -> Q:
     """The runs whose text a graph's editors may read."""
     nobodys = Q(conversation__origin__in=[*origins.TRIGGERED, origins.TEST.key]) & _OF_THE_PRESENT_TEAM
@@ -178,8 +229,7 @@ def open_to_editors() -> Q:
 
 
 def _under_review(user: User) -> QuerySet[Run]:
-    graphs = access.graphs_of(user, MemberRole.EDITOR).filter(deleted_at=None)
-    rows = Run.objects.filter(open_to_editors(), conversation__graph__in=graphs.values("pk"))
+    rows = Run.objects.filter(open_to_editors(), conversation__graph__in=_edited_by(user).values("pk"))
     return rows.select_related("conversation__graph")
 
 

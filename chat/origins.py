@@ -22,15 +22,19 @@ class Origin:
     is_a_chat: bool = True  # its questions are shown to the person who wrote, as they are asked
     names_its_person: bool = False  # the caller says who each run is for. Otherwise that is the account, if any
     is_a_trigger: bool = False  # its runs are open to all the graph's editors
+    is_a_messenger: bool = False  # a trigger starts its runs, but they are as private as a chat page's
+    may_be_taken_over: bool = False  # an editor can write to its person
 
 
 EDITOR = Origin(key=Key.DRAFT, title=_("Chat in the editor"), shows_workings=True)
-TEAM_PAGE = Origin(key=Key.TEAM, title=_("Chat page"))
-PUBLIC = Origin(key=Key.PUBLIC, title=_("Public link"), may_permit_tools=False)
+TEAM_PAGE = Origin(key=Key.TEAM, title=_("Chat page"), may_be_taken_over=True)
+PUBLIC = Origin(key=Key.PUBLIC, title=_("Public link"), may_permit_tools=False, may_be_taken_over=True)
 PROGRAM = Origin(key=Key.PROGRAM, title=_("API"), is_a_chat=False, names_its_person=True)
 MCP = Origin(key=Key.MCP, title=_("MCP"), keeps_history=False, is_a_chat=False)
 WEBHOOK = Origin(key=Key.WEBHOOK, title=_("Webhook"), is_a_chat=False, names_its_person=True, is_a_trigger=True)
 SCHEDULE = replace(WEBHOOK, key=Key.SCHEDULE, title=_("Schedule"), keeps_history=False, names_its_person=False)
+TELEGRAM = Origin(key=Key.TELEGRAM, title=Phrase("Telegram"), is_a_messenger=True, may_be_taken_over=True)
+SLACK = replace(TELEGRAM, key=Key.SLACK, title=Phrase("Slack"))
 TEST = Origin(
     key=Key.TEST, title=_("Test"), may_be_asked=False, may_permit_tools=False, shows_workings=True, is_a_chat=False
 )
@@ -45,8 +49,12 @@ API = Origin(
     names_its_person=True,
 )
 
-ORIGINS = {origin.key: origin for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TEST)}
+ORIGINS = {
+    origin.key: origin
+    for origin in (EDITOR, TEAM_PAGE, PUBLIC, API, PROGRAM, MCP, WEBHOOK, SCHEDULE, TELEGRAM, SLACK, TEST)
+}
 TRIGGERED = [key for key, origin in ORIGINS.items() if origin.is_a_trigger]
+MESSENGERS = [key for key, origin in ORIGINS.items() if origin.is_a_messenger]
 
 
 def origin_of(conversation: Conversation) -> Origin:

@@ -25,8 +25,13 @@ def of_trigger(trigger: Trigger, named: str) -> str:
     return f"schedule-{trigger.pk}" if trigger.kind == Trigger.Kind.SCHEDULE else named
 
 
+def is_a_group(conversation: Conversation) -> bool:
+    """Each of its runs has a writer, but it has no person, so nothing that is kept for one is used in it."""
+    return origin_of(conversation).is_a_messenger and conversation.person == NOBODY
+
+
 def name_of(conversation: Conversation) -> str:
-    """What a template reads as `user`."""
+    """What a template reads as `user`, unless the run has a writer."""
     if conversation.person == ACCOUNT and not origin_of(conversation).is_a_trigger:  # no sender passes for its maker
         return conversation.user.username if conversation.user else NOBODY
     return conversation.person

@@ -1,5 +1,6 @@
 """What a run may reach: the connections, graphs and knowledge of its graph's team, and nothing of any other."""
 
+from collections.abc import Awaitable, Callable
 from functools import cache
 from typing import Any
 
@@ -49,6 +50,7 @@ class TeamServices:
     def __init__(self, team_id: int | None, user: User | None, called: dict[str, int] | None = None) -> None:
         """With `called`, the graphs that can be called are those frozen versions."""
         self.files: FileStore = FilesInMemory()
+        self.takeover: Callable[[str], Awaitable[None]] | None = None
         self.called = called
         self.team_id = team_id
         self.user = user

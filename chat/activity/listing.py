@@ -12,7 +12,7 @@ from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
 from chat import people
 from chat.access import open_to_editors
 from chat.journal import stored_transcript
-from chat.models import Conversation, Run
+from chat.models import Run
 from chat.origins import Origin, origin_of
 from chat.runs.result import result_of
 from graphs.costs.totals import Total, totals_by
@@ -107,13 +107,16 @@ def _entry(run: Run, is_open: bool, total: Total) -> ListedRun:
     facts = (run, is_open, total, origin_of(run.conversation), str(node.name) if node else "", transcript.ms)
     if not is_open:
         return ListedRun(*facts)
-    texts = (_person_of(run.conversation), run.asked, transcript.whole_answer, transcript.error, run.comment)
+    texts = (person_of(run), run.asked, transcript.whole_answer, transcript.error, run.comment)
     remarks = list(map(storable, result_of(transcript, shows_errors=True).remarks))
     return replace(ListedRun(*facts, *map(storable, texts)), remarks=remarks)
 
 
-def _person_of(conversation: Conversation) -> str:
-    """The account, and then whoever its program said that the run is for."""
+def person_of(run: Run) -> str:
+    """Who wrote in a messenger. Or else the account, and then whoever its program said that the run is for."""
+    conversation = run.conversation
+    if "id" in run.writer:
+        return " · ".join(filter(None, (run.writer["name"], run.writer["id"])))
     names = [conversation.user.username] if conversation.user else []
     if origin_of(conversation).names_its_person and conversation.person not in (people.NOBODY, people.ACCOUNT):
         names.append(conversation.person)

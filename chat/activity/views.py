@@ -14,8 +14,9 @@ from chat import access as chat_access
 from chat import origins
 from chat.activity import charts, export, listing, rows
 from chat.journal import stored_transcript
-from chat.models import Run
+from chat.models import Run, Takeover
 from chat.rendering.turns import item_context
+from chat.runs import takeovers
 from chat.runs.questions import transcript_so_far
 from chat.traces.visibility import Visibility
 from graphs import access
@@ -26,7 +27,16 @@ from graphs.pages.files import as_download
 
 TURNS_AROUND = 20
 
-_ORIGINS = (origins.TEAM_PAGE, origins.PUBLIC, origins.PROGRAM, origins.MCP, origins.WEBHOOK, origins.SCHEDULE)
+_ORIGINS = (
+    origins.TEAM_PAGE,
+    origins.PUBLIC,
+    origins.PROGRAM,
+    origins.MCP,
+    origins.WEBHOOK,
+    origins.SCHEDULE,
+    origins.TELEGRAM,
+    origins.SLACK,
+)
 
 
 class FilterForm(forms.Form):
@@ -88,11 +98,16 @@ def review(request: Request, run_id: UUID) -> HttpResponse:
     later = turns.filter(number__gt=run.number).values_list("pk", flat=True)[:TURNS_AROUND]
     entries = listing.entries_of(Run.objects.filter(pk__in=[*before, run.pk, *later]))
     graph = access.graph(request.user, run.conversation.graph_id)
+    conversation = run.conversation
+    may_take_over = conversation.reviewable and origins.origin_of(conversation).may_be_taken_over
+    may_take_over = may_take_over and not takeovers.has_ended(conversation)
     context = {
         "graph": graph,
         "shown": next(entry for entry in entries if entry.run.pk == run.pk),
         "turns": [(row, _items_of(row.entry.run, request.user)) for row in rows.rows_of(entries, graph, request.user)],
         "evaluation": run.evaluation_context.get("evaluation"),
+        "may_take_over": may_take_over,
+        "is_paused": may_take_over and Takeover.objects.filter(conversation=conversation).exists(),
         "given_earlier": run.earlier[-2 * TURNS_AROUND :],
     }
     return render(request, "activity/review.html", context)

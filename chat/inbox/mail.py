@@ -27,9 +27,10 @@ RETRY_MINUTES = (1, 10, 60)
 
 def enqueue_mail(run: Run) -> None:
     """Call it in the transaction in which the run begins to wait."""
-    if settings.MAIL_CONFIGURED and origin_of(run.conversation) is not PUBLIC:
+    origin = origin_of(run.conversation)
+    if settings.MAIL_CONFIGURED and not (origin is PUBLIC or origin.is_a_messenger):
         Run.objects.filter(pk=run.pk).update(mail_due=True)
-        _enqueue(run.pk, AFTER_A_CHAT if origin_of(run.conversation).is_a_chat else timedelta())
+        _enqueue(run.pk, AFTER_A_CHAT if origin.is_a_chat else timedelta())
 
 
 def _enqueue(run_id: object, delay: timedelta, tries: int = 0, unsent: list[str] | None = None) -> None:
@@ -40,19 +41,19 @@ def _enqueue(run_id: object, delay: timedelta, tries: int = 0, unsent: list[str]
 async def _send(run_id: str, tries: int = 0, unsent: list[str] | None = None) -> None:
     """A further try is only for the addresses in `unsent`."""
     mails = await in_transaction(_take_mails, run_id, unsent)
-    unsent = [mail.to[0] for mail in mails if not await in_thread(_is_settled, mail)]
+    unsent = [mail.to[0] for mail in mails if not await in_thread(is_settled, mail)]
     if unsent and tries < len(RETRY_MINUTES):
         await in_transaction(_enqueue, run_id, timedelta(minutes=RETRY_MINUTES[tries]), tries + 1, unsent)
     else:
         await in_transaction(Run.objects.filter(pk=run_id).update, mail_due=False)
 
 
-def _is_settled(mail: EmailMessage) -> bool:
+def is_settled(mail: EmailMessage) -> bool:
     """It was sent, or refused for good."""
     try:
         mail.send()
     except (OSError, ValueError) as error:
-        logger.warning("A mail about a waiting run was not sent: %r", error)
+        logger.warning("A mail to an inbox's owner was not sent: %r", error)
         return isinstance(error, SMTPRecipientsRefused) and all(code >= 500 for code, _why in error.recipients.values())
     return True
 

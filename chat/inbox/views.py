@@ -1,4 +1,4 @@
-"""The inbox: every question that waits for the user, whatever started its run."""
+"""The inbox: every question and every person that waits for the user, and what has gone wrong with a trigger."""
 
 from contextlib import suppress
 from typing import Any
@@ -7,15 +7,17 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Expression, IntegerField, QuerySet
+from django.db.models import Expression, IntegerField, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from chat import access
+from chat.activity.listing import person_of
+from chat.inbox.alerts import sentence_of
 from chat.journal.transcript import Item
-from chat.models import Run
+from chat.models import Alert, Run
 from chat.origins import TEAM_PAGE, origin_of
 from chat.pages.posted_fields import posted_values
 from chat.rendering.turns import item_context
@@ -26,18 +28,26 @@ from graphs.engine.phrases import Failure
 from graphs.infra.prepared import Prepared
 
 RUNS_PER_PAGE = 20
+LISTED = 100  # of alerts, and of paused conversations
 
 # Every page counts them, and building this query takes longer than the rest of many pages.
-_WAITING = Prepared(lambda user: _waiting_for(user).order_by().values("pk"), IntegerField)
+_COUNTED = (
+    Prepared(lambda user: _waiting_for(user).order_by().values("pk"), IntegerField),
+    Prepared(lambda user: _unread_by(user).values("pk"), IntegerField),
+    Prepared(
+        lambda user: access.takeovers_open_to(user).filter(Q(user=None) | Q(user=user), awaits_reply=True).values("pk"),
+        IntegerField,
+    ),
+)
 
 
 def top_bar(request: HttpRequest) -> dict[str, Any]:
     """A context processor. Its query runs only on pages that show the count."""
-    return {"inbox_count": lambda: _WAITING.count(request.user.pk) if isinstance(request.user, User) else 0}
+    return {"inbox_count": lambda: _count_for(request.user) if isinstance(request.user, User) else 0}
 
 
 def count(request: Request) -> HttpResponse:
-    return HttpResponse(str(_WAITING.count(request.user.pk)), "text/plain")
+    return HttpResponse(str(_count_for(request.user)), "text/plain")
 
 
 def inbox(request: Request) -> HttpResponse:
@@ -71,6 +81,32 @@ def stop(request: Request, run_id: UUID) -> HttpResponse:
     return redirect("inbox")
 
 
+@require_POST
+def dismiss(request: Request, alert_id: int) -> HttpResponse:
+    access.alerts_for(request.user).filter(pk=alert_id).update(is_dismissed=True)
+    return redirect("inbox")
+
+
+def _count_for(user: User) -> int:
+    return sum(each.count(user.pk) for each in _COUNTED)
+
+
+def _unread_by(user: User | Expression) -> QuerySet[Alert]:
+    return access.alerts_for(user).filter(is_dismissed=False)
+
+
+def _paused_for(user: User) -> list[dict[str, Any]]:
+    rows = access.takeovers_open_to(user).select_related("user", "conversation__graph").order_by("-awaits_reply", "at")
+    entries = []
+    for takeover in rows[:LISTED]:
+        asked = takeover.conversation.runs.filter(kind__in=(Run.Kind.GRAPH, Run.Kind.HELD)).defer("reply").last()
+        assert asked
+        entries.append(
+            {"takeover": takeover, "run": asked, "origin": origin_of(asked.conversation), "person": person_of(asked)}
+        )
+    return entries
+
+
 def _waiting_for(user: User | Expression) -> QuerySet[Run]:
     return access.runs_open_to(user).filter(status=Run.WAITING).order_by("started_at")
 
@@ -81,7 +117,10 @@ def _page(request: Request, refused: dict[str, Any] | None = None) -> HttpRespon
     with suppress(ValueError):  # a link to one run shows that alone, for as long as it waits
         waiting = list(_waiting_for(request.user).filter(pk=UUID(request.GET.get("run", "")))) or waiting
     page = Paginator(waiting, RUNS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "entries": [_entry(run, refused) for run in page], "refused": refused}
+    context: dict[str, Any] = {"page": page, "entries": [_entry(run, refused) for run in page], "refused": refused}
+    if not refused and page.number == 1:
+        unread = _unread_by(request.user).select_related("graph", "trigger").order_by("-pk")[:LISTED]
+        context |= {"alerts": [(each, sentence_of(each)) for each in unread], "paused": _paused_for(request.user)}
     return render(request, "inbox/inbox.html", context, status=422 if refused else 200)
 
 

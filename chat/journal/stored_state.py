@@ -42,7 +42,7 @@ def owner_of(conversation: Conversation) -> dict[str, object] | None:
         "person": conversation.person,
         "in_editor": origin is EDITOR,
     }
-    if not origin.is_a_trigger:
+    if not (origin.is_a_trigger or origin.is_a_messenger):
         return owner | {"user_id": conversation.user_id}
     # The editors read a trigger's runs, so what it kept for one team must not reach the next.
     of_trigger = {"trigger_id": conversation.trigger_id, "team_id": conversation.team_id}
@@ -91,12 +91,13 @@ def lock_unchanged(run: Run, seen: Snapshot) -> None:
 
 
 def remember(run: Run, records: Records) -> None:
+    """In a group, state of the scope `user` is not kept, or the next writer would be given it."""
     conversation, of_the_conversation = run.conversation, []
     for key, record in records:
         if owner := owner_of_key(conversation, key):
             UserState.objects.create(**owner, key=key, record=record, run=run)
             _drop_older(UserState.objects.filter(**owner), key)
-        else:
+        elif not (key.startswith(KEY_PREFIXES["user"]) and people.is_a_group(conversation)):
             of_the_conversation.append(MemoryRecord(run=run, key=key, record=record))
     direct.insert(of_the_conversation)
     for key in (row.key for row in of_the_conversation if is_state(row.key)):

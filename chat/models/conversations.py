@@ -46,6 +46,8 @@ class Conversation(models.Model):
         MCP = "mcp"
         WEBHOOK = "webhook"
         SCHEDULE = "schedule"
+        TELEGRAM = "telegram"
+        SLACK = "slack"
         TEST = "test"
 
     id = models.UUIDField(primary_key=True, default=uuid4)
@@ -86,11 +88,21 @@ class Run(models.Model):
     WAITING = "waiting"  # for a person, with no process holding it
     UNFINISHED = (RUNNING, WAITING)
 
+    class Kind(models.TextChoices):
+        """While an editor has taken a conversation over, its turns run no graph."""
+
+        GRAPH = ""
+        HELD = "held"  # the person's message, which the editor answers
+        EDITOR = "editor"  # the editor's message, in `reply`
+        NOTICE = "notice"  # that the editor has come or gone, in `reply`
+
     id = models.UUIDField(primary_key=True, default=uuid4)  # chosen by the sender, so a resent message runs once
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(default=1)  # orders a conversation's turns, as a clock that jumps would not
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
+    kind = models.CharField(max_length=10, choices=Kind.choices, blank=True)
+    writer = ExactJson(default=dict)  # in a messenger: `id`, `name` and `is_stranger`. An editor has only a `name`
     question = models.TextField()
     earlier = ExactJson(default=list)  # the messages that an API caller sent before the question
     variables = ExactJson(default=dict)
@@ -173,6 +185,17 @@ class Run(models.Model):
     def reference(self) -> str:
         """Shown with a failure, so that the graph's editors can find it."""
         return self.pk.hex[:REFERENCE_CHARS]
+
+
+class Takeover(models.Model):
+    """The assistant is paused in this conversation, and the graph's editors answer in its place."""
+
+    conversation = models.OneToOneField(Conversation, models.CASCADE, related_name="+")
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # None until somebody has come
+    reason = models.TextField(blank=True)  # which the graph gave, if it asked
+    after = models.PositiveIntegerField()  # the number of the last turn before it
+    awaits_reply = models.BooleanField(default=True)  # no editor has written since the person last did
+    at = models.DateTimeField(default=timezone.now)
 
 
 class JournalPage(models.Model):
@@ -293,4 +316,5 @@ def _move_the_teams_state(graph: Graph, old_team_id: int, team: Team, **details:
 @receiver(past_closed)
 def _close_to_review(graph: Graph, **details: Any) -> None:
     graph.conversations.filter(reviewable=True).update(reviewable=False)
-    Run.objects.filter(published=graph, reviewable=True).update(reviewable=False)
+    Run.objects.filter(conversation__graph=graph, reviewable=True).update(reviewable=False)
+    Takeover.objects.filter(conversation__graph=graph).delete()

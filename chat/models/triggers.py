@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from chat.models.conversations import TITLE_CHARS, Conversation, Run
-from graphs.models import Graph
+from graphs.models import Connection, Graph
 from graphs.models.fields import ExactJson
 from graphs.models.sharing import new_secret
 from graphs.teams.moving import past_closed
@@ -20,6 +20,8 @@ class Trigger(models.Model):
     class Kind(models.TextChoices):
         WEBHOOK = "webhook"
         SCHEDULE = "schedule"
+        TELEGRAM = "telegram"
+        SLACK = "slack"
 
     class Signature(models.TextChoices):
         GITHUB = "github", "GitHub"
@@ -39,6 +41,7 @@ class Trigger(models.Model):
     name = models.CharField(max_length=TITLE_CHARS, blank=True)
     language = models.CharField(max_length=10, default="en")  # of its runs
     paused = models.BooleanField(default=False)
+    is_failing = models.BooleanField(default=False)  # its editors have been told so, and not yet that it has recovered
     made_at = models.DateTimeField(default=timezone.now)
     # A webhook's
     secret = models.CharField(max_length=40, unique=True, default=new_secret)  # the end of its address
@@ -57,6 +60,10 @@ class Trigger(models.Model):
 
     class Meta:
         ordering = ["made_at"]
+
+    @property
+    def is_a_bot(self) -> bool:
+        return self.kind in Connection.MESSENGERS
 
 
 @receiver(past_closed)

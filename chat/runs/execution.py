@@ -19,12 +19,14 @@ from chat.journal.relaying import EventRelay
 from chat.journal.stored_state import Snapshot
 from chat.journal.writer import JournalWriter
 from chat.models import Conversation, Run
-from chat.origins import WEBHOOK, origin_of
+from chat.origins import PUBLIC, WEBHOOK, origin_of
 from chat.runs import claiming
 from chat.runs.claiming import Claim
+from chat.runs.endings import after_the_end
 from chat.runs.evaluation_context import StoredEvaluationContext
 from chat.runs.history import past_of
 from chat.runs.shared_state import save_with_state
+from chat.runs.takeovers import call_the_team
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
 from graphs.engine.events import Emit, Event
@@ -34,6 +36,7 @@ from graphs.engine.replay import Replay
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value
 from graphs.infra import pubsub
+from graphs.infra.database import in_transaction
 from graphs.infra.notices import Notice
 from graphs.services import TeamServices
 
@@ -42,6 +45,7 @@ logger = logging.getLogger(__name__)
 MANY_EVENTS = 2_000  # going through more would pause other people's streams
 
 executions: dict[UUID, "Execution"] = {}
+store.run_ended.connect(after_the_end)
 
 
 def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability | None = None) -> engine.Run:
@@ -51,14 +55,18 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
         _message_of(run),
         run.variables,
         _conversation_id(run),
-        user=people.name_of(conversation),
+        user=run.writer.get("id") or people.name_of(conversation),
         now=run.started_at.isoformat(timespec="seconds"),
         files=run.files,
         account=user.username if user else "",
+        name=run.writer.get("name", ""),
+        is_in_a_group=people.is_a_group(conversation),
         headers=run.headers,
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
+    if run.published_id:
+        services.takeover = lambda reason: in_transaction(call_the_team, run, reason)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)
     made.evaluation_context = StoredEvaluationContext(**run.evaluation_context) if run.evaluation_context else None
     return made
@@ -71,8 +79,10 @@ def _conversation_id(run: Run) -> str:
 
 
 def payer_of(run: Run) -> Payer:
+    """A stranger who writes to a bot spends the public link's budget."""
     conversation = run.conversation
-    return Payer(conversation.graph.team_id, conversation.user_id, conversation.graph_id, conversation.origin, run.pk)
+    origin = PUBLIC.key if run.writer.get("is_stranger") else conversation.origin
+    return Payer(conversation.graph.team_id, conversation.user_id, conversation.graph_id, origin, run.pk)
 
 
 def _message_of(run: Run) -> Value:
@@ -93,9 +103,8 @@ class Execution:
         origin = origin_of(run.conversation)
         for event in claim.carried:
             self.feed.append(event)
-        durability = engine.Durability(
-            Replay(self.feed.events), self.flush, origin.may_be_asked, origin.may_permit_tools
-        )
+        may_permit_tools = origin.may_permit_tools and not run.writer.get("is_stranger")
+        durability = engine.Durability(Replay(self.feed.events), self.flush, origin.may_be_asked, may_permit_tools)
         self._engine = engine_for(run, claim.plan, self._emit, durability)
         self._task = asyncio.current_task()
         self._relay: EventRelay | None = None

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from uuid import UUID
 
-from django.db.models import Expression, IntegerField, QuerySet, TextField, UUIDField
+from django.db.models import Expression, IntegerField, Q, QuerySet, TextField, UUIDField
 
 from chat.journal import stored_facts, stored_state
 from chat.models import MemoryRecord, Run, as_asked
 from chat.origins import origin_of
-from graphs.engine.exchanges import EXCHANGES, Exchange, whole_turn
+from chat.runs import takeovers
+from graphs.engine.exchanges import EXCHANGES, whole_turn
 from graphs.engine.memory import FACTS
 from graphs.engine.run import Past
 from graphs.engine.values import Value
@@ -26,7 +27,7 @@ def _earlier(conversation: Expression, number: Expression) -> QuerySet[Run]:
 _TURNS = Prepared(
     lambda *before: (
         _earlier(*before)
-        .exclude(remembered_answer="")
+        .filter(~Q(remembered_answer="") | Q(kind=Run.Kind.NOTICE))
         .values_list("pk", "question", "variables", "files", "remembered_answer")
     ),
     UUIDField,
@@ -35,7 +36,9 @@ _TURNS = Prepared(
 _FILES = Prepared(lambda *before: _earlier(*before).values_list("files", "variables"), UUIDField, IntegerField)
 _RECORDS = Prepared(
     lambda key, *before: (
-        MemoryRecord.objects.filter(run__in=_earlier(*before), key=key).order_by("pk").values("run", "record")
+        MemoryRecord.objects.filter(Q(key=key) | Q(key=takeovers.RECORD_KEY), run__in=_earlier(*before))
+        .order_by("pk")
+        .values("run", "record")
     ),
     TextField,
     UUIDField,
@@ -55,14 +58,16 @@ class StoredPast:
 
     def _read_history(self) -> list[dict[str, Value]]:
         assert self._before
-        exchanges: defaultdict[UUID, list[Exchange]] = defaultdict(list)
-        for run, exchange in _RECORDS.tuples(EXCHANGES, *self._before):
-            exchanges[run].append(exchange)
-        return [
-            message
-            for run, question, variables, files, answer in _TURNS.tuples(*self._before)
-            for message in whole_turn(user_message(as_asked(question, variables), files), exchanges[run], answer)
-        ]
+        records: defaultdict[UUID, list[Value]] = defaultdict(list)
+        for run, record in _RECORDS.tuples(EXCHANGES, *self._before):
+            records[run].append(record)
+        messages = []
+        for run, question, variables, files, answer in _TURNS.tuples(*self._before):
+            if answer:
+                messages += whole_turn(user_message(as_asked(question, variables), files), records[run], answer)
+            else:  # the notice that ends a takeover has all that was said in it
+                messages += [message for record in records[run] for message in record["messages"]]
+        return messages
 
     async def memory(self, key: str) -> list[Value]:
         if _is_stored_apart(key):

@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from chat.access import open_to_editors
 from chat.journal import store
-from chat.models import Conversation, Day, Run
+from chat.models import Conversation, Day, Outgoing, Run, wake_bot
 from chat.origins import ORIGINS
 from chat.runs.claiming import announce_due_run
 from graphs.editing.library import graph_deleted
@@ -90,3 +90,5 @@ def wake(run_id: UUID) -> None:
     """Makes the run due, if it waits for a person."""
     if Run.objects.filter(pk=run_id, status=Run.WAITING).update(status=Run.RUNNING, progress=-1, lease_until=None):
         announce_due_run()
+        for bot_id in Outgoing.objects.filter(run=run_id).values_list("bot", flat=True):
+            wake_bot(bot_id)

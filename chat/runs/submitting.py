@@ -15,8 +15,8 @@ from chat import people
 from chat.access import Grant
 from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
-from chat.origins import API, EDITOR, PUBLIC
-from chat.runs import claiming, executor, threads
+from chat.origins import API, EDITOR
+from chat.runs import claiming, executor, takeovers, threads
 from graphs import access
 from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
@@ -90,6 +90,7 @@ class Submission:
     continues: bool = False  # the sender shows earlier turns, so the conversation must still exist
     files: list[Value] = field(default_factory=list)  # attachments, by their ids. A retry has those of its turn
     headers: dict[str, str] = field(default_factory=dict)  # of a webhook's delivery
+    writer: dict[str, Value] = field(default_factory=dict)  # in a messenger
     lacks_review_notice: bool = False  # from a page that does not say that conversations are kept for review
     evaluation_context: dict[str, Value] = field(default_factory=dict)
 
@@ -125,7 +126,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
     # An origin that keeps no history begins a new conversation each time.
     conversation = _CONVERSATION.first(message.conversation) if grant.origin.keeps_history else None
     last = replaced = None
-    is_queued = False
+    is_queued = is_held = False
     if conversation:
         if not grant.admits(conversation):
             raise Http404
@@ -136,9 +137,12 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         if known := _KNOWN_RUN.first(conversation.pk, message.id):
             known.conversation, conversation.graph = conversation, grant.graph
             return Submitted(known, plan)
+        is_held = grant.origin.may_be_taken_over and takeovers.is_paused(conversation, _is_kept(grant, message))
         last = _LAST_RUN.first(conversation.pk)
-        is_queued = bool(conversation.thread) and _must_wait_its_turn(conversation, message)
-        replaced = None if is_queued else _after_last_turn(last, message)
+        if message.retries and (is_held or (last and last.kind)):
+            raise Failure(_("Only the assistant's last answer can be retried, and not while it is paused."))
+        is_queued = bool(conversation.thread) and not is_held and _must_wait_its_turn(conversation, message)
+        replaced = None if is_queued or is_held else _after_last_turn(last, message)
     elif message.continues:
         raise ConversationGone(_("This conversation has been deleted."))
     if replaced:
@@ -148,7 +152,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
     check_count(len(message.files))
     message = _with_files(message, fields, StoredFiles.at(grant).reference_to)
-    _check(grant, message, plan)
+    _check(grant, message, plan, spends=not is_held)
     stored = _store_conversation(conversation, grant, message)
     if grant.origin is not API:  # its clients send the same files again, each time in a new conversation
         message = _with_files(message, fields, StoredFiles.of(stored).tie)
@@ -162,6 +166,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         variables=message.variables or {},
         files=message.files,
         headers=message.headers,
+        writer=message.writer,
         earlier=message.earlier,
         request_digest=message.request_digest,
         evaluation_context=message.evaluation_context,
@@ -176,7 +181,10 @@ def accept(grant: Grant, message: Submission) -> Submitted:
     if grant.origin is EDITOR:
         run.draft_id, run.author_id = stored.graph_id, stored.user_id
     run.opens_conversation = conversation is None
-    _queue(run, plan)
+    if is_held:
+        takeovers.hold(run)
+    else:
+        _queue(run, plan)
     if grant.origin.keeps_history:
         topic = pubsub.conversation_topic(message.conversation)
         pubsub.publish_on_commit(topic, {"type": "run", "run": str(run.pk), "sender": message.sender})
@@ -231,14 +239,17 @@ def _store_conversation(known: Conversation | None, grant: Grant, message: Submi
     title = message.text or ", ".join(map(as_shown, [*values, *message.files])) or conversation.graph_name
     conversation.title = conversation.title or one_line(title, TITLE_CHARS)
     # A later turn's trace holds the earlier ones, so one private turn makes all that follow private.
-    is_kept = bool(grant.publication) and grant.graph.keeps_for_review and not message.lacks_review_notice
-    conversation.reviewable = is_kept and (not known or known.reviewable)
+    conversation.reviewable = _is_kept(grant, message) and (not known or known.reviewable)
     if known:
         changed = {name: getattr(conversation, name) for name in ("title", "person", "used_at", "reviewable")}
         direct.update(Conversation, {"id": known.pk}, changed)
     else:
         direct.insert([conversation])
     return conversation
+
+
+def _is_kept(grant: Grant, message: Submission) -> bool:
+    return bool(grant.publication) and grant.graph.keeps_for_review and not message.lacks_review_notice
 
 
 def _person_at(grant: Grant, message: Submission) -> str:
@@ -276,9 +287,10 @@ def check_message(
         filled(plan.entry.settings["variables"], variables)
 
 
-def _check(grant: Grant, message: Submission, plan: Plan) -> None:
+def _check(grant: Grant, message: Submission, plan: Plan, spends: bool) -> None:
     check_message(plan, message.text, message.variables or {}, grant.origin.refuses_bad_variables, bool(message.files))
-    _check_budgets(grant)
+    if spends:
+        _check_budgets(grant)
     if grant.user and _has_too_many_runs(grant.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
     if grant.per_minute and not grant.per_minute.take():
@@ -289,7 +301,7 @@ def _check(grant: Grant, message: Submission, plan: Plan) -> None:
 
 def _check_budgets(grant: Grant) -> None:
     is_team_over = access.team_is_over_budget(grant.graph)
-    if grant.origin is PUBLIC and grant.publication and (is_team_over or grant.publication.percent_used == 100):
+    if grant.is_a_visitors and grant.publication and (is_team_over or grant.publication.percent_used == 100):
         raise OverBudget(_("This chat has reached its limit for this month."))
     if is_team_over:
         raise OverBudget(TEAM_OVER_BUDGET)

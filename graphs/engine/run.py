@@ -57,6 +57,8 @@ class RunInput:
     now: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))  # when the run began
     files: list[Value] = field(default_factory=list)  # references to its attachments
     account: str = ""  # on whose rights it runs
+    name: str = ""  # the person's, in a messenger
+    is_in_a_group: bool = False  # of a messenger, where others read the answer
     headers: dict[str, str] = field(default_factory=dict)  # of a webhook's delivery, by their names in lower case
 
 

@@ -40,8 +40,8 @@ class RunBegun(TypedDict):
     sender: NotRequired[str]  # the socket that sent the message, which follows the run already
 
 
-class RunDue(TypedDict):
-    """To every executor: there is a run to claim."""
+class WorkDue(TypedDict):
+    """There is a run to claim, or something for a bot to do."""
 
     type: Literal["due"]
 
@@ -89,7 +89,7 @@ Notice = (
     | Present
     | Gone
     | RunBegun
-    | RunDue
+    | WorkDue
     | ConversationDeleted
     | StopAsked
     | Decided

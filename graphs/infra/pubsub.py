@@ -13,6 +13,7 @@ from graphs.infra.notices import Notice
 Listener = Callable[[Notice], None]
 
 DUE_RUNS_TOPIC = "runs"
+BOTS_TOPIC = "bots"  # one has been made, changed or paused
 
 
 class Relay(Protocol):
@@ -75,6 +76,10 @@ def user_topic(user_id: object) -> str:
 
 def conversation_topic(conversation_id: object) -> str:
     return f"conversation.{conversation_id}"
+
+
+def bot_topic(bot_id: object) -> str:
+    return f"bot.{bot_id}"
 
 
 def run_topic(run_id: object) -> str:

@@ -21,6 +21,7 @@ from graphs.nodes import (
     expression,
     extra_section,
     for_each,
+    hand_over,
     http_request,
     http_service,
     knowledge_search,
@@ -48,6 +49,7 @@ from graphs.nodes import (
     tool_code,
     tool_datetime,
     tool_graph,
+    tool_hand_over,
     tool_http,
     tool_knowledge,
     tool_mcp,
@@ -68,7 +70,7 @@ from graphs.nodes.support.tools import EXTENSION_OUT, approvable
 _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
     _("Models"): (llm, llm_response, ai_agent, structured_output_llm, classify),
-    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, ask, subgraph),
+    _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, ask, hand_over, subgraph),
     _("Data"): (template, expression, set_state, constant, code, http_request, http_service, send_mail, note),
     _("Tables and files"): (sql, chart, write_file),
     _("Extensions"): (
@@ -85,6 +87,7 @@ _MODULES = {
         tool_web_search,
         tool_read_page,
         tool_graph,
+        tool_hand_over,
         skill,
         sub_agent,
     ),

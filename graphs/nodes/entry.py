@@ -31,7 +31,7 @@ async def run(step: Step) -> Outputs:
         "user": question.user,
         "account": question.account,
     }
-    return {"output": step.message, "data": data}
+    return {"output": step.message, "data": data | ({"name": question.name} if question.name else {})}
 
 
 async def _open_files(step: Step) -> None:

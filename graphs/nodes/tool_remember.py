@@ -62,6 +62,8 @@ class _Facts:
 
 
 async def resolve(step: Step) -> list[Tool]:
+    if step.run.question.is_in_a_group:
+        return []
     facts = _Facts(step, dict(await step.once(partial(_kept_so_far, step), name="facts")))
     description = (
         "Keeps a fact about the person for later conversations. Use it when they ask you to remember something, or "

@@ -1,5 +1,6 @@
 """What nodes need from the world around a run. The server and the command line each supply their own."""
 
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypedDict
 
@@ -43,6 +44,8 @@ class Services(Protocol):
     """Each look-up by name raises Failure if the graph's team has no such thing."""
 
     files: "FileStore"
+    # Pauses the assistant in this conversation and calls the editors, with a reason. None unless it is published.
+    takeover: Callable[[str], Awaitable[None]] | None
 
     async def connection(self, name: str) -> Connection: ...
 

@@ -1,0 +1,1 @@
+"""The page on which an editor takes a conversation over. The rules are in `chat.runs.takeovers`."""

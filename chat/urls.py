@@ -2,9 +2,11 @@ from django.urls import path
 
 from chat.activity import views as activity
 from chat.attachments.views import files, quotas
+from chat.bots import views as bots
 from chat.evaluations.views import cases, test_runs
 from chat.inbox import views as inbox
 from chat.pages import conversations, editor, facts, names, published, tables
+from chat.takeovers import views as takeovers
 from chat.traces import views as traces
 from chat.triggers import views as triggers
 
@@ -43,6 +45,7 @@ urlpatterns = [
     path("runs/<uuid:run_id>/step/again/", traces.again, name="trace_again"),
     path("runs/<uuid:run_id>/triggered/", triggers.triggered_run, name="triggered_run"),
     path("runs/<uuid:run_id>/review/", activity.review, name="review"),
+    path("runs/<uuid:run_id>/takeover/", takeovers.takeover, name="takeover"),
     path("runs/<uuid:run_id>/case/", cases.from_a_run, name="case_from_run"),
     path("graphs/<uuid:graph_id>/activity/", activity.activity, name="activity"),
     path("graphs/<uuid:graph_id>/activity/export/", activity.as_csv, name="activity_export"),
@@ -63,11 +66,18 @@ urlpatterns = [
     path("inbox/count/", inbox.count, name="inbox_count"),
     path("inbox/<uuid:run_id>/answer/", inbox.answer, name="inbox_answer"),
     path("inbox/<uuid:run_id>/stop/", inbox.stop, name="inbox_stop"),
+    path("inbox/alerts/<int:alert_id>/dismiss/", inbox.dismiss, name="inbox_dismiss"),
     path("graphs/<uuid:graph_id>/triggers/", triggers.triggers, name="triggers"),
     path("graphs/<uuid:graph_id>/triggers/firings/", triggers.firings, name="firings"),
     path("graphs/<uuid:graph_id>/triggers/webhook/", triggers.new, {"kind": "webhook"}, name="webhook_new"),
     path("graphs/<uuid:graph_id>/triggers/schedule/", triggers.new, {"kind": "schedule"}, name="schedule_new"),
     path("graphs/<uuid:graph_id>/triggers/preview/", triggers.preview, name="schedule_preview"),
+    path("graphs/<uuid:graph_id>/bots/", bots.bots, name="bots"),
+    path("graphs/<uuid:graph_id>/bots/telegram/", bots.new, {"kind": "telegram"}, name="telegram_new"),
+    path("graphs/<uuid:graph_id>/bots/slack/", bots.new, {"kind": "slack"}, name="slack_new"),
+    path("bots/<uuid:trigger_id>/", bots.edit, name="bot"),
+    path("bots/<uuid:trigger_id>/people/", bots.admit, name="bot_admit"),
+    path("bots/<uuid:trigger_id>/open/", bots.open_to_anyone, name="bot_open"),
     path("triggers/<uuid:trigger_id>/", triggers.edit, name="trigger"),
     path("triggers/<uuid:trigger_id>/pause/", triggers.pause, name="trigger_pause"),
     path("triggers/<uuid:trigger_id>/sample/", triggers.sample, name="trigger_sample"),

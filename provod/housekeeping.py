@@ -14,7 +14,7 @@ from django.db import DatabaseError
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from chat.models import Attachment, Conversation, Firing, JournalPage, JournalValue, Run
+from chat.models import Attachment, Conversation, Firing, Incoming, JournalPage, JournalValue, Run
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE, WEBHOOK
 from graphs.infra import erasing
 from graphs.infra.database import in_database
@@ -29,6 +29,7 @@ FOUND_TOGETHER = 500
 ARRIVAL = timedelta(minutes=30)  # a file that is still not whole after this was broken off
 FILE_DAYS = 30
 FIRING_DAYS = 30  # for so long a delivery is known again
+ARRIVAL_DAYS = 3  # and for so long a message to a bot, which no messenger repeats after a day
 
 
 async def keep_house() -> None:
@@ -93,6 +94,7 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     ownerless = [key for key, origin in ORIGINS.items() if origin not in (EDITOR, TEAM_PAGE)]
     yield Attachment.objects.filter(origin__in=ownerless, used_at__lt=now - timedelta(days=FILE_DAYS))
     yield Firing.objects.filter(at__lt=now - timedelta(days=FIRING_DAYS)).exclude(run__status__in=Run.UNFINISHED)
+    yield Incoming.objects.filter(at__lt=now - timedelta(days=ARRIVAL_DAYS), is_done=True)
     if settings.TRACE_DAYS:
         limit = now - timedelta(days=settings.TRACE_DAYS)
         old = Run.objects.exclude(status__in=Run.UNFINISHED).filter(started_at__lt=limit)

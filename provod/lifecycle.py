@@ -10,7 +10,9 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from django.conf import settings
 from django.db import connection
 
+from chat.bots.keeping import keep_bots
 from chat.evaluations.job import EVALUATE
+from chat.inbox.alerts import MAIL_ALERT
 from chat.inbox.mail import SEND_MAIL
 from chat.runs import claiming, executor, following
 from chat.triggers.schedules import keep_schedules
@@ -33,6 +35,7 @@ JOBS = (
     READ_UPLOAD,
     FETCH_MODEL,
     SEND_MAIL,
+    MAIL_ALERT,
     WARN_OF_BUDGET,
     REPRICE,
     EVALUATE,
@@ -59,7 +62,9 @@ async def run_until_stopped(works: bool, listen: Callable[[], AbstractContextMan
         if not settings.CLUSTERED:
             await in_transaction(claiming.release_all)
         workers = [executor.Executor(), await jobs.start_worker(JOBS)]
-        background += [asyncio.create_task(keep()) for keep in (keep_house, keep_schedules, keep_sites_current)]
+        background += [
+            asyncio.create_task(keep()) for keep in (keep_house, keep_schedules, keep_sites_current, keep_bots)
+        ]
 
     with listen():
         await signals.get()

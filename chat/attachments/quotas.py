@@ -10,11 +10,12 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 
 from chat.models import Attachment, Run
-from chat.origins import EDITOR, PUBLIC, TEAM_PAGE
+from chat.origins import EDITOR, MESSENGERS, PUBLIC, TEAM_PAGE
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra import erasing
 
 CHAT_ORIGINS = (EDITOR.key, TEAM_PAGE.key)
+VISITOR_ORIGINS = (PUBLIC.key, *MESSENGERS)
 UNSENT_GRACE = timedelta(hours=1)
 
 
@@ -45,7 +46,7 @@ class StorageQuota:
 
     def waiting_visitors(self) -> list[UUID]:
         """The runs that hold its files while they wait for a visitor, who may never come back."""
-        conversations = self._files().filter(origin=PUBLIC.key).values("conversation")
+        conversations = self._files().filter(origin__in=VISITOR_ORIGINS).values("conversation")
         waiting = Run.objects.filter(conversation__in=conversations, status=Run.WAITING)
         return list(waiting.order_by("pk").values_list("pk", flat=True))
 
@@ -88,7 +89,7 @@ def of_programs(user_id: int) -> StorageQuota:
 def of_visitors(graph_id: UUID) -> StorageQuota:
     """Their unsent files give way at once, or anybody could fill the quota without sending a message."""
     refusal = _("This chat's storage quota is full, so it cannot take more files just now.")
-    return StorageQuota(str(graph_id), Q(graph=graph_id, origin=PUBLIC.key), refusal, unsent_grace=timedelta())
+    return StorageQuota(str(graph_id), Q(graph=graph_id, origin__in=VISITOR_ORIGINS), refusal, unsent_grace=timedelta())
 
 
 def quota_for(graph_id: UUID, origin: str, user_id: int | None) -> StorageQuota:

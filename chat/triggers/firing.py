@@ -12,7 +12,7 @@ from django.utils import timezone, translation
 
 from chat.access import trigger_grant
 from chat.models import Conversation, Firing, Run, Trigger
-from chat.origins import TRIGGERED
+from chat.origins import MESSENGERS, TRIGGERED
 from chat.runs.steering import stop_run
 from chat.runs.submitting import Busy, Submission, accept
 from graphs.engine.phrases import Failure, _
@@ -26,7 +26,7 @@ def fire(
     trigger: Trigger, occasion: str, message: str, variables: dict[str, Value], is_sample: bool = False, **more: Any
 ) -> Firing:
     """`more` are further fields of its `Submission`. Raises Failure, and stores nothing, if no run can start."""
-    if not Trigger.objects.select_for_update().filter(pk=trigger.pk).values("pk").first():
+    if not Trigger.objects.select_for_update(no_key=True).filter(pk=trigger.pk).values("pk").first():
         raise Http404
     if earlier := firing_on(trigger, occasion):
         return earlier
@@ -62,6 +62,8 @@ def key_of(occasion: str) -> str:
 @receiver(past_closed)
 def _stop_triggered_runs(graph: Graph, **details: Any) -> None:
     """They are closed to the graph's new editors, so nobody could answer their questions."""
-    unfinished = Run.objects.filter(published=graph, conversation__origin__in=TRIGGERED, status__in=Run.UNFINISHED)
+    unfinished = Run.objects.filter(
+        published=graph, conversation__origin__in=[*TRIGGERED, *MESSENGERS], status__in=Run.UNFINISHED
+    )
     for run_id in unfinished.values_list("pk", flat=True):
         stop_run(run_id)

@@ -9,7 +9,8 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from chat.models import TITLE_CHARS, Trigger
+from chat.models import TITLE_CHARS, Run, Takeover, Trigger
+from chat.runs import stop_run
 from chat.runs.submitting import check_message
 from chat.triggers import cron
 from chat.triggers.signatures import standard_key
@@ -36,6 +37,16 @@ def plan_to_run(graph: Graph) -> Plan:
     """What a trigger would run now, or once the graph is published."""
     published = Publication.objects.filter(graph=graph).first()
     return (draft_at(published.version) if published else draft_of(graph)).plan
+
+
+def delete_trigger(trigger: Trigger) -> None:
+    """A bot's runs are stopped, since nobody could be given their answers or their questions."""
+    if trigger.is_a_bot:
+        unfinished = Run.objects.filter(conversation__trigger=trigger, status__in=Run.UNFINISHED)
+        for run_id in unfinished.values_list("pk", flat=True):
+            stop_run(run_id)
+        Takeover.objects.filter(conversation__trigger=trigger).delete()
+    trigger.delete()
 
 
 class TriggerForm(forms.Form):

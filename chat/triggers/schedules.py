@@ -10,7 +10,9 @@ from django.db import transaction
 from django.utils import timezone, translation
 
 from chat.access import Stopped
+from chat.inbox import alerts
 from chat.models import Firing, Trigger
+from chat.runs import Busy
 from chat.triggers import cron
 from chat.triggers.firing import fire, key_of
 from graphs.engine.phrases import Failure
@@ -66,7 +68,7 @@ def _undo_a_jump(now: datetime) -> None:
 @transaction.atomic
 def fire_if_due(trigger_id: UUID, now: datetime) -> None:
     """The run is stored with the next time, or neither is. All the times that were missed make one run."""
-    trigger = Trigger.objects.select_for_update().filter(pk=trigger_id, due_at__lte=now).first()
+    trigger = Trigger.objects.select_for_update(no_key=True).filter(pk=trigger_id, due_at__lte=now).first()
     if not (trigger and trigger.due_at):
         return
     occasion = str(trigger.due_at.timestamp())
@@ -77,5 +79,7 @@ def fire_if_due(trigger_id: UUID, now: datetime) -> None:
     except Failure as failure:
         with translation.override(trigger.language):
             trigger.firings.create(key=key_of(occasion), remark=str(failure))
+            if not isinstance(failure, Busy):
+                alerts.note_outcome(trigger.pk, has_failed=True, cause=str(failure))
     trigger.due_at = cron.next_time(trigger.cron, trigger.zone, now)
     trigger.save(update_fields=["due_at"])

@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.db import IntegrityError, transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
@@ -17,7 +18,7 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.journal import stored_transcript
-from chat.models import Firing, Run, Trigger
+from chat.models import Firing, Run, Trigger, announce_bots
 from chat.origins import ORIGINS, origin_of
 from chat.pages.posted_fields import check_page_is_current, posted_values, undeclared_values
 from chat.rendering.turns import turn_context
@@ -28,7 +29,7 @@ from chat.traces.visibility import Visibility
 from chat.triggers import cron, signatures, webhooks
 from chat.triggers.deliveries import Delivery
 from chat.triggers.firing import fire
-from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, plan_to_run
+from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, delete_trigger, plan_to_run
 from graphs import access
 from graphs.access import Request
 from graphs.engine.phrases import Failure
@@ -49,7 +50,9 @@ def triggers(request: Request, graph_id: UUID) -> HttpResponse:
     context = {
         "graph": graph,
         "is_published": Publication.objects.filter(graph=graph).exists(),
-        "triggers": [_described(request, trigger) for trigger in graph.triggers.select_related("maker")],
+        "triggers": [
+            _described(request, trigger) for trigger in graph.triggers.filter(bot=None).select_related("maker")
+        ],
         "stamp": uuid4(),
     }
     return render(request, "triggers/list.html", context)
@@ -75,7 +78,8 @@ def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
 
 @sensitive_post_parameters()
 def edit(request: Request, trigger_id: UUID) -> HttpResponse:
-    return _form_page(request, chat_access.trigger(request.user, trigger_id))
+    trigger = chat_access.trigger(request.user, trigger_id)
+    return redirect("bot", trigger.pk) if trigger.is_a_bot else _form_page(request, trigger)
 
 
 def preview(request: Request, graph_id: UUID) -> HttpResponse:
@@ -95,15 +99,17 @@ def pause(request: Request, trigger_id: UUID) -> HttpResponse:
     row = Trigger.objects.filter(pk=trigger.pk)
     if "resume" not in request.POST:
         row.update(paused=True)
-    elif _why_stopped(trigger):
+    elif why_stopped(trigger):
         due_at = cron.next_time(trigger.cron, trigger.zone, timezone.now()) if trigger.cron else None
         row.update(paused=False, maker=request.user, due_at=due_at)
-    return redirect("triggers", trigger.graph_id)
+    return _back_to_its_list(trigger)
 
 
 @require_POST
 async def sample(request: Request, trigger_id: UUID) -> HttpResponse:
     trigger = await in_database(chat_access.trigger, request.user, trigger_id)
+    if trigger.is_a_bot:
+        raise Http404
     occasion = f"sample {request.POST.get('stamp') or uuid4()}"
     with failure_as_message(request):
         if trigger.kind == Trigger.Kind.WEBHOOK:
@@ -129,9 +135,11 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
             question.say(_("Its address stops working permanently. To keep the address, pause the trigger instead."))
         if trigger.firings.filter(run__status=Run.WAITING).exists():
             question.say(_("Its runs that wait for an answer stay in the inbox."))
-        return question.page(request, "triggers", trigger.graph_id)
-    trigger.delete()
-    return redirect("triggers", trigger.graph_id)
+        if trigger.is_a_bot:
+            question.say(_("Who was let in, and what the graph keeps about them, is deleted. Pausing it keeps both."))
+        return question.page(request, "publication" if trigger.is_a_bot else "triggers", trigger.graph_id)
+    delete_trigger(trigger)
+    return _back_to_its_list(trigger)
 
 
 def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
@@ -147,6 +155,13 @@ def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
     context["firing"] = Firing.objects.filter(run=run).first()
     context["decisions"] = run.decisions.exclude(user=None).select_related("user").order_by("pk")
     return render(request, "triggers/run.html", context)
+
+
+def _back_to_its_list(trigger: Trigger) -> HttpResponse:
+    if not trigger.is_a_bot:
+        return redirect("triggers", trigger.graph_id)
+    announce_bots()
+    return redirect(f"{reverse('publication', args=[trigger.graph_id])}#messengers")
 
 
 def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
@@ -190,7 +205,7 @@ def _title_of(trigger: Trigger) -> object:
     return trigger.name or ORIGINS[trigger.kind].title
 
 
-def _why_stopped(trigger: Trigger) -> str:
+def why_stopped(trigger: Trigger) -> str:
     try:
         chat_access.trigger_grant(trigger)
     except chat_access.Stopped as stopped:
@@ -207,7 +222,7 @@ def _misfit(schedule: Trigger) -> str:
 
 
 def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
-    described = {"trigger": trigger, "title": _title_of(trigger), "stopped": _why_stopped(trigger)}
+    described = {"trigger": trigger, "title": _title_of(trigger), "stopped": why_stopped(trigger)}
     described["is_orphaned"] = (access.role_of(trigger.maker, trigger.graph_id) or 0) < MemberRole.EDITOR
     if trigger.kind == Trigger.Kind.SCHEDULE:
         return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}

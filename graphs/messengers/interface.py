@@ -22,6 +22,10 @@ class Refused(Failure):
     """This one call will never succeed, as when the person has blocked the bot."""
 
 
+class Gone(Refused):
+    """The message that was to be edited has been deleted, or is too old."""
+
+
 class SlowDown(Failure):
     def __init__(self, seconds: float) -> None:
         super().__init__(_("The messenger asks the bot to slow down."))

@@ -20,6 +20,7 @@ from graphs.messengers.interface import (
     Arrival,
     BadToken,
     Content,
+    Gone,
     Identity,
     Place,
     Refused,
@@ -45,6 +46,7 @@ _OF_THE_TOKEN = (
     "account_inactive",
     "not_allowed_token_type",
 )
+_OF_THE_MESSAGE = ("message_not_found", "edit_window_closed", "cant_update_message")
 _PASSING = ("internal_error", "fatal_error", "service_unavailable", "request_timeout", "team_added_to_org")
 
 
@@ -206,5 +208,5 @@ def _as_failure(fault: SlackApiError) -> Failure:
         return BadToken(_("Slack does not know this token. Copy the one that begins with xoxb-, under Install App."))
     if not code and status < 500:
         return Failure(_("That address does not answer as Slack does."))
-    kind = Failure if status >= 500 or code in _PASSING else Refused
+    kind = Failure if status >= 500 or code in _PASSING else Gone if code in _OF_THE_MESSAGE else Refused
     return kind(_("Slack answered: %(text)s", text=code[:200] or status))

@@ -1,9 +1,11 @@
 """A Telegram bot, by long polling. python-telegram-bot writes the calls, and our own client carries them."""
 
 import json
+import os
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from datetime import timedelta
+from typing import Any, cast
 
 from telegram import Bot, InputFile, LinkPreviewOptions, ReplyParameters, error
 from telegram.constants import FileSizeLimit, MessageLimit
@@ -17,6 +19,7 @@ from graphs.messengers.interface import (
     Arrival,
     BadToken,
     Content,
+    Gone,
     Identity,
     Place,
     Refused,
@@ -27,6 +30,8 @@ from graphs.messengers.pace import Pace
 from graphs.messengers.telegram_forms import arrival_in, keyboard_of, text_and_entities
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
+
+os.environ["PTB_TIMEDELTA"] = "1"  # without it, the library gives a number and a warning
 
 POLL_SECONDS = 25
 SILENCE_SECONDS = 40
@@ -75,8 +80,6 @@ class Client:
 
     def __init__(self, account: Account) -> None:
         self._account, self._pace, request = account, Pace(), _Request(account.reach)
-        if not account.token:
-            raise BadToken(_("Telegram does not know this token. Copy it whole from @BotFather."))
         addresses = f"{account.address}/bot", f"{account.address}/file/bot"
         self._bot = Bot(account.token, *addresses, request=request, get_updates_request=request)
         self._shows_drafts = True
@@ -149,6 +152,8 @@ class Client:
                     link_preview_options=_NO_PREVIEW,
                 )
             except error.BadRequest as refusal:
+                if "to edit not found" in refusal.message or "can't be edited" in refusal.message:
+                    raise Gone(refusal.message) from None
                 if "not modified" not in refusal.message:
                     raise
 
@@ -214,7 +219,7 @@ class Client:
             case error.TelegramError(__cause__=Failure() as own):
                 return own
             case error.RetryAfter():
-                return SlowDown(fault._retry_after.total_seconds())
+                return SlowDown(cast(timedelta, fault.retry_after).total_seconds())
             case error.InvalidToken() if "Parsing" not in fault.message:
                 return BadToken(_("Telegram does not know this token. Copy it whole from @BotFather."))
             case error.Conflict():

@@ -51,6 +51,7 @@ class World:
     databases: dict = field(default_factory=dict)
     mail_servers: dict = field(default_factory=dict)
     passages: dict = field(default_factory=dict)
+    takeover: object = None
     allowed: Reach = LOOPBACK
     files: FilesInMemory = field(default_factory=FilesInMemory)
 

@@ -17,7 +17,7 @@ from graphs.models import Graph
 class Filters(Schema):
     search: str = Field("", max_length=200, description="Words, or a failure's reference")
     outcome: Literal["failed", "down", "up"] | None = None
-    origin: Literal["team", "public", "api", "program", "mcp", "webhook", "schedule"] | None = None
+    origin: Literal["team", "public", "api", "program", "mcp", "webhook", "schedule", "telegram", "slack"] | None = None
     version: Annotated[int, Field(ge=1, le=10**9)] | None = Field(None, description="Its revision")
     since: date | None = None
     until: date | None = None

@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from chat.attachments import quotas
+from chat.attachments.quotas import VISITOR_ORIGINS
 from chat.models import Attachment
-from chat.origins import PUBLIC
 from chat.runs.steering import stop_run
 from graphs import access
 from graphs.access import Request
@@ -58,7 +58,7 @@ def quotas_page(request: Request) -> HttpResponse:
 
 def _rows_of(user: User) -> list[QuotaRow]:
     """The user's own two, and one for each graph of theirs to which visitors have brought files."""
-    brought = Attachment.objects.filter(graph=OuterRef("pk"), origin=PUBLIC.key)
+    brought = Attachment.objects.filter(graph=OuterRef("pk"), origin__in=VISITOR_ORIGINS)
     edited = access.graphs_of(user, MemberRole.EDITOR).filter(Exists(brought)).select_related("team").order_by("name")
     linked = [graph for graph in edited if access.role_in(graph) is MemberRole.OWNER]
     by_link = _("What visitors attached by its public link, in the team “%(team)s”.")

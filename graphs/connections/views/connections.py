@@ -61,6 +61,7 @@ def delete(request: Request, connection_id: int) -> HttpResponse:
         question.add(*used_by(request.user, connection.team_id, connection.kind, connection.name))
         bases = connection.team.knowledge_bases.filter(connection=connection.name)
         question.add(_("These knowledge bases cannot be searched without it:"), [base.name for base in bases])
+        question.add(_("These bots stop answering:"), [bot.name for bot in connection.bots.all()])
         return question.page(request, "connection", connection.pk)
     connection.delete()
     return redirect("connections", connection.team_id)

@@ -62,9 +62,12 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "draft_changed": graph in changed,
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
         "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
+        "calls_a_person": any(node.used and node.stored.type in ("hand_over", "tool_hand_over") for node in nodes),
+        "has_bots": graph.triggers.exclude(bot=None).exists(),
+        "has_open_bots": graph.triggers.filter(bot__is_open=True).exists(),
         "snippets": published and snippets_for(request, published),
         "form": LimitsForm(instance=published),
-        "link_spent": published and published.link and budgets.spent_by_link(graph.pk),
+        "link_spent": published and budgets.spent_by_link(graph.pk),
         "releases": recent_releases(graph, request.user),
     }
     return render(request, "sharing/publication.html", context)
@@ -198,7 +201,8 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
         messages.error(request, BAD_BUDGET if "budget" in form.errors else _("The limits must be whole numbers."))
     elif "limits" in request.POST:
         row.update(**form.cleaned_data)
-        messages.info(request, _("Saved.") if published.link else _("The link has been revoked meanwhile."))
+        is_in_use = published.link or request.POST["limits"] == "of-bots"
+        messages.info(request, _("Saved.") if is_in_use else _("The link has been revoked meanwhile."))
     else:
         note_publisher(graph, request.user)
         row.update(**form.cleaned_data)

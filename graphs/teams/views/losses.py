@@ -126,7 +126,7 @@ def _with_its_users(graph: Graph) -> str:
 
 
 def _describe_trigger(trigger: RunningTrigger, reader: User | None) -> str:
-    title = _("Webhook") if trigger.kind == "webhook" else _("Schedule")
+    title = {"webhook": _("Webhook"), "schedule": _("Schedule")}.get(trigger.kind, trigger.kind.title())
     if trigger.name and _may_see(trigger.graph, reader):
         title = trigger.name
     return f"{title} · {_name_of(trigger.graph, reader)} · {trigger.maker}"

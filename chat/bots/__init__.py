@@ -1,0 +1,1 @@
+"""A published graph as a bot in Telegram or Slack."""

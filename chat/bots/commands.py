@@ -1,0 +1,97 @@
+"""What a person can tell the bot itself. Each command returns what the bot says to it."""
+
+from collections.abc import Callable
+
+from chat import people, runs
+from chat.access import Grant
+from chat.journal import stored_facts
+from chat.models import Conversation, Run
+from chat.runs import takeovers, threads
+from chat.triggers.firing import conversation_in
+from graphs.editing.drafts import frozen_draft
+from graphs.engine.phrases import Phrase, _
+from graphs.messengers.interface import Arrival
+
+Command = Callable[[Grant, Arrival, str], Phrase | str]  # the last is the sign that commands begin with
+
+
+def command_in(message: Arrival) -> Command | None:
+    """Telegram's /start may have a word after it, from the link that was followed."""
+    first, _space, rest = message.text.lower().partition(" ")
+    is_one = first.startswith(("/", "!")) and not message.files and (not rest or first == "/start")
+    return _COMMANDS.get(first[1:]) if is_one else None
+
+
+def person_of(message: Arrival) -> str:
+    return people.NOBODY if message.place.is_group else message.sender
+
+
+def conversation_of(grant: Grant, message: Arrival) -> Conversation | None:
+    assert grant.trigger
+    return conversation_in(grant.trigger, message.place.key, person_of(message))
+
+
+def _greet(grant: Grant, message: Arrival, sign: str) -> str:
+    assert grant.publication
+    entry = frozen_draft(grant.graph.pk, grant.publication.version_id).plan.entry
+    greeting = (entry and entry.settings["greeting"]) or _("Ask anything.")
+    commands = _(
+        "%(sign)snew starts anew, and %(sign)sstop stops an answer. %(sign)smemory shows what is remembered about you.",
+        sign=sign,
+    )
+    return f"{greeting}\n\n{commands}"
+
+
+def _start_anew(grant: Grant, message: Arrival, sign: str) -> Phrase:
+    """In a group anybody may, or a question to somebody who has gone would hold the rest up for ever."""
+    if conversation := conversation_of(grant, message):
+        for run_id in threads.unfinished_in(conversation.pk).values_list("pk", flat=True):
+            runs.stop_run(run_id)
+        Conversation.objects.filter(pk=conversation.pk).update(thread="")
+        takeovers.hand_back(conversation.pk)
+    return _("This is a new conversation.")
+
+
+def _stop(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
+    """The sender's own answer, and their messages that wait their turn. Each says that it was stopped."""
+    conversation = conversation_of(grant, message)
+    unfinished = threads.unfinished_in(conversation.pk).only("writer") if conversation else Run.objects.none()
+    own = [run for run in unfinished if run.writer["id"] == message.sender]
+    for run in own:
+        runs.stop_run(run.pk)
+    return "" if own else _("No answer to you is under way.")
+
+
+def _memory(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
+    if message.place.is_group:
+        return _("Nothing about you is kept or used in a group.")
+    if not (facts := stored_facts.listed(_of_the_person(grant, message))):
+        return _("Nothing is remembered about you.")
+    return "\n".join(
+        [*(f"• {fact['text']}" for fact in facts), "", str(_("%(sign)sforget deletes all of it.", sign=sign))]
+    )
+
+
+def _forget(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
+    if not message.place.is_group:
+        conversation = _of_the_person(grant, message)
+        stored_facts.forget(conversation, {fact["id"] for fact in stored_facts.listed(conversation)})
+    return _memory(grant, message, sign)
+
+
+def _of_the_person(grant: Grant, message: Arrival) -> Conversation:
+    """One that is not stored, to look up what is kept for them."""
+    graph = grant.graph
+    return Conversation(
+        graph=graph, team_id=graph.team_id, origin=grant.origin.key, trigger=grant.trigger, person=message.sender
+    )
+
+
+_COMMANDS: dict[str, Command] = {
+    "start": _greet,
+    "help": _greet,
+    "new": _start_anew,
+    "stop": _stop,
+    "memory": _memory,
+    "forget": _forget,
+}

@@ -1,0 +1,62 @@
+"""Gives a graph a bot, for the page and the API alike."""
+
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.utils.translation import get_language
+
+from chat.models import TITLE_CHARS, Bot, Trigger, announce_bots
+from chat.triggers.firing import key_of
+from chat.triggers.making import TRIGGERS_PER_GRAPH
+from graphs.engine.phrases import Failure, _
+from graphs.messengers.interface import Account, BadToken, Identity, messenger_for
+from graphs.models import Connection
+from graphs.models.fields import one_line
+
+_TAKEN = _("This bot already answers for a graph. Disconnect or pause it there first.")
+
+
+def listening() -> QuerySet[Bot]:
+    """Also those of a graph that is not published, which say so to whoever writes."""
+    return Bot.objects.filter(trigger__paused=False, trigger__graph__deleted_at=None)
+
+
+def account_of(bot: Bot) -> Account:
+    """Raises Failure."""
+    if not (bot.connection and bot.connection.team_id == bot.trigger.graph.team_id):
+        raise Failure(_("Its connection has been deleted, or is another team's. Give it a token again."))
+    return bot.connection.for_messages()
+
+
+async def verify(account: Account) -> Identity:
+    """Raises Failure."""
+    return await (await messenger_for(account)).verify()
+
+
+@transaction.atomic
+def connect(trigger: Trigger, connection: Connection, identity: Identity, user: User) -> Bot:
+    """For a new trigger, or one that is given another token. Raises Failure."""
+    if trigger._state.adding and trigger.graph.triggers.count() >= TRIGGERS_PER_GRAPH:
+        raise Failure(_("A graph has at most %(limit)s triggers.", limit=TRIGGERS_PER_GRAPH))
+    trigger.name = one_line(trigger.name or identity.name, TITLE_CHARS)
+    trigger.maker, trigger.language = user, get_language()
+    trigger.save(update_fields=None if trigger._state.adding else ["name", "maker", "language"])
+    bot, _is_new = Bot.objects.update_or_create(trigger=trigger, defaults={"connection": connection})
+    claim_identity(bot.pk, connection.for_messages(), identity)
+    announce_bots()
+    return bot
+
+
+def claim_identity(bot_id: UUID, account: Account, identity: Identity) -> None:
+    """Two listeners would each get some of a bot's messages. Raises Failure."""
+    key = key_of(f"{account.messenger} {account.address} {identity.id}")
+    in_use = listening().filter(connection__team=F("trigger__graph__team"))
+    Bot.objects.filter(identity=key).exclude(pk__in=in_use.values("pk")).update(identity=None)
+    link = identity.link[:500] if identity.link.startswith("https://") else ""
+    try:
+        with transaction.atomic():
+            Bot.objects.filter(pk=bot_id).update(identity=key, name=one_line(identity.name, 200), link=link)
+    except IntegrityError:
+        raise BadToken(_TAKEN) from None

@@ -1,0 +1,139 @@
+"""The bots of a graph, on its Publish page."""
+
+import json
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlencode
+from uuid import UUID, uuid4
+
+from asgiref.sync import async_to_sync
+from django.db import IntegrityError, transaction
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from chat import access as chat_access
+from chat.bots import making, people
+from chat.models import Bot, Trigger
+from chat.triggers.making import plan_to_run
+from chat.triggers.views import why_stopped
+from graphs import access
+from graphs.access import Request
+from graphs.connections.views.account_forms import MessengerForm
+from graphs.engine.phrases import Failure
+from graphs.inputs.fields import as_offered
+from graphs.messengers.slack_forms import manifest_for
+from graphs.models import Connection, Graph, MemberRole
+from graphs.models.fields import one_line
+from graphs.pages.errors import failure_as_message
+from graphs.publishing.launches import note_publisher
+
+NEW_SLACK_APP = "https://api.slack.com/apps"
+
+
+def bots(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    found = list(Bot.objects.filter(trigger__graph=graph).select_related("trigger__maker").order_by("trigger__made_at"))
+    entry = plan_to_run(graph).entry if found else None
+    fields = [as_offered(each) for each in entry.settings["variables"] if each["type"] != "file"] if entry else []
+    required = [each["name"] for each in fields if each["required"]]
+    return render(
+        request, "bots/bots.html", {"graph": graph, "bots": list(map(_described, found)), "required": required}
+    )
+
+
+@sensitive_post_parameters()
+def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    trigger = Trigger(graph=graph, kind=kind)
+    with suppress(ValueError):  # the page chooses the id, so that a form that is sent twice makes one bot
+        trigger.pk = UUID(request.POST.get("stamp", ""))
+    return _back(graph) if Trigger.objects.filter(pk=trigger.pk).exists() else _form_page(request, trigger)
+
+
+@sensitive_post_parameters()
+def edit(request: Request, trigger_id: UUID) -> HttpResponse:
+    return _form_page(request, chat_access.bot(request.user, trigger_id).trigger)
+
+
+@require_POST
+def admit(request: Request, trigger_id: UUID) -> HttpResponse:
+    bot = chat_access.bot(request.user, trigger_id)
+    with failure_as_message(request):
+        if "remove" in request.POST:
+            bot.people.filter(key=one_line(request.POST["remove"], 64)).delete()
+        else:
+            people.let_in(bot, request.POST.get("person", ""))
+    return _back(bot.trigger.graph)
+
+
+@require_POST
+def open_to_anyone(request: Request, trigger_id: UUID) -> HttpResponse:
+    """Any editor may close it."""
+    is_open = "open" in request.POST
+    bot = chat_access.bot(request.user, trigger_id, MemberRole.OWNER if is_open else MemberRole.EDITOR)
+    Bot.objects.filter(pk=bot.pk).update(is_open=is_open)
+    if is_open:
+        note_publisher(bot.trigger.graph, request.user)
+    return _back(bot.trigger.graph)
+
+
+def _back(graph: Graph) -> HttpResponse:
+    return redirect(f"{reverse('publication', args=[graph.pk])}#messengers")
+
+
+def _described(bot: Bot) -> dict[str, Any]:
+    listed = list(bot.people.order_by("-at"))
+    return {
+        "bot": bot,
+        "trigger": bot.trigger,
+        "stopped": why_stopped(bot.trigger),
+        "is_orphaned": (access.role_of(bot.trigger.maker, bot.trigger.graph_id) or 0) < MemberRole.EDITOR,
+        "strangers": [person for person in listed if not person.is_let_in],
+        "people": [person for person in listed if person.is_let_in],
+    }
+
+
+def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
+    """A token that is pasted becomes one of the team's connections, which only its editors can make."""
+    graph = trigger.graph
+    stored = Connection.objects.filter(team=graph.team_id, provider=trigger.kind)
+    may_paste = access.edits_in_team(request.user, graph.team_id)
+    is_pasted = request.method == "POST" and may_paste and "connection" not in request.POST
+    posted = request.POST.dict() | {"name": uuid4().hex} if is_pasted else None
+    form = MessengerForm(posted, instance=Connection(team_id=graph.team_id, provider=trigger.kind), user=request.user)
+    fault = None
+    try:
+        if is_pasted and form.is_valid() and async_to_sync(form.try_out)():
+            _connect_pasted(request, trigger, form)
+            return _back(graph)
+        if request.method == "POST" and not is_pasted:
+            chosen = get_object_or_404(stored, name=one_line(request.POST.get("connection", ""), 80))
+            making.connect(trigger, chosen, async_to_sync(making.verify)(chosen.for_messages()), request.user)
+            return _back(graph)
+    except IntegrityError:  # as by a second click
+        return _back(graph)
+    except Failure as failure:
+        fault = None if is_pasted else failure
+        if is_pasted:
+            form.refuse(str(failure))
+    del form.fields["name"]
+    manifest = json.dumps(manifest_for(graph.name), indent=2, ensure_ascii=False)
+    context = {"graph": graph, "trigger": trigger, "form": form, "may_paste": may_paste, "fault": fault}
+    context |= {"stored": stored.exclude(bots__in=making.listening()), "manifest": manifest}
+    context["new_app"] = f"{NEW_SLACK_APP}?{urlencode({'new_app': 1, 'manifest_json': manifest})}"
+    return render(request, "bots/form.html", context)
+
+
+@transaction.atomic
+def _connect_pasted(request: Request, trigger: Trigger, form: MessengerForm) -> None:
+    """The connection is named after the bot."""
+    row, name = form.instance, one_line(form.identity.name, 70)
+    taken = set(Connection.objects.filter(team=row.team_id).values_list("name", flat=True))
+    row.name = next(
+        each for each in (name, *(f"{name} {number}" for number in range(2, len(taken) + 3))) if each not in taken
+    )
+    form.store()
+    making.connect(trigger, row, form.identity, request.user)

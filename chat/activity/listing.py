@@ -24,7 +24,7 @@ PAGE = 50
 WORDS_SOUGHT = 10
 
 _OUTCOMES = {"failed": Q(status="failed"), "down": Q(good=False), "up": Q(good=True)}
-_REFERENCE = re.compile(r"(?:.*:\s*|chatcmpl)?([0-9a-f]{8,32})\.?")
+_REFERENCE = re.compile(r"(?:.*:\s*|chatcmpl|resp_)?([0-9a-f]{8,32})\.?")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 

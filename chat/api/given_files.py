@@ -29,6 +29,10 @@ def in_a_part(part: Value) -> GivenFile | None:
             return GivenFile("picture", url)
         case {"type": "file", "file": {"file_data": str(data), **more}}:
             return GivenFile(str(more.get("filename") or "file"), data)
+        case {"type": "input_image", "image_url": str(url)}:
+            return GivenFile("picture", url)
+        case {"type": "input_file", "file_data": str(data)} | {"type": "input_file", "file_url": str(data)}:
+            return GivenFile(str(part.get("filename") or "file"), data)
     return None
 
 

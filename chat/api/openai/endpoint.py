@@ -15,9 +15,11 @@ from django.http import Http404
 from chat import origins, runs
 from chat.access import Grant, published_grant
 from chat.api import given_files, protocol
-from chat.api.exchange import HttpExchange, Receive, Scope, Send, event, route_of, site_of
-from chat.api.openai import graphs_as_models, repeats
+from chat.api.exchange import HttpExchange, Receive, Scope, Send, route_of, site_of
+from chat.api.openai import chores, graphs_as_models, repeats
 from chat.api.openai.deltas import Deltas
+from chat.api.openai.requests import USER_HEADER, Completion, read_completion, read_response
+from chat.api.openai.writers import Answer, CompletionWriter, ResponseWriter, Writer, WriterFor
 from chat.api.protocol import ApiError
 from chat.attachments.store import StoredFiles
 from chat.journal.transcript import Transcript
@@ -40,6 +42,12 @@ KEEP_ALIVE_SECONDS = 15
 EARLIER_FILES = 100
 SMALL_BODY_BYTES = 100_000
 
+Read = Callable[[bytes, str], Completion]
+_PROTOCOLS: dict[str, tuple[Read, WriterFor]] = {
+    "chat/completions": (read_completion, CompletionWriter),
+    "responses": (read_response, ResponseWriter),
+}
+
 
 async def application(scope: Scope, receive: Receive, send: Send) -> None:
     exchange = HttpExchange(scope, receive, send)
@@ -57,11 +65,13 @@ async def _serve(exchange: HttpExchange, method: str, route: str) -> None:
         return await exchange.allow_browsers()
     if not rate_limits.admit_client(exchange.token):
         raise protocol.too_many_requests()
-    if (method, route) == ("POST", "chat/completions"):
-        return await _complete(exchange)
+    if method == "POST" and route in _PROTOCOLS:
+        return await _complete(exchange, *_PROTOCOLS[route])
     if method == "GET" and route.partition("/")[0] == "models":
         return await exchange.respond(await in_database(_models, exchange.token, route.partition("/")[2]))
-    raise ApiError(404, "The routes are GET /v1/models and POST /v1/chat/completions.", "unknown_url")
+    raise ApiError(
+        404, "The routes are GET /v1/models, POST /v1/chat/completions and POST /v1/responses.", "unknown_url"
+    )
 
 
 def _caller(token: str) -> User:
@@ -82,18 +92,26 @@ class _FilesComeFirst(Exception):
         self.grant = grant
 
 
+class _IsAChore(Exception):
+    """Leaves the transaction once the caller is authorized, with nothing stored."""
+
+    def __init__(self, reply: str) -> None:
+        self.reply = reply
+
+
 class _CompletionRequest:
     """A request whose body is read only once its token has been accepted, and off the event loop."""
 
-    def __init__(self, exchange: HttpExchange, body: bytes) -> None:
+    def __init__(self, exchange: HttpExchange, body: bytes, read: Read) -> None:
+        self._read = read
         self._exchange = exchange
         self._body = body
         self.shows_errors = False
         self._with_stored_files: runs.Submission | None = None
 
     @cached_property
-    def completion(self) -> protocol.Completion:
-        return protocol.read_completion(self._body, self._exchange.header(protocol.USER_HEADER))
+    def completion(self) -> Completion:
+        return self._read(self._body, self._exchange.header(USER_HEADER))
 
     async def read_if_large(self) -> None:
         if len(self._body) > SMALL_BODY_BYTES:
@@ -105,6 +123,8 @@ class _CompletionRequest:
         grant = published_grant(user, graphs_as_models.graph_id_of(user, self.completion.model), origins.API)
         assert grant.publication
         message, key = self.completion.message, self._exchange.header("idempotency-key")
+        if (reply := chores.reply_to(message, self._exchange.header(chores.TASK_HEADER))) is not None:
+            raise _IsAChore(reply)
         digest = repeats.digest_of(user.pk, message.person, grant.publication, key, self._body)
         self.shows_errors = access.role_in(grant.graph) is not MemberRole.CHAT
         repeats.refuse_a_repeat(digest, self.shows_errors)
@@ -141,11 +161,15 @@ async def _submit(request: _CompletionRequest) -> runs.Submitted:
         raise protocol.invalid("messages", str(failure)) from None
 
 
-async def _complete(exchange: HttpExchange) -> None:
-    request = _CompletionRequest(exchange, await exchange.body())
+async def _complete(exchange: HttpExchange, read: Read, writer_for: WriterFor) -> None:
+    request = _CompletionRequest(exchange, await exchange.body(), read)
     await request.read_if_large()
-    run, plan = await _submit(request)
-    answering = asyncio.create_task(_answer(exchange, request.completion, run, plan, request.shows_errors))
+    try:
+        run, plan = await _submit(request)
+    except _IsAChore as chore:
+        return await _give_whole(writer_for(exchange, request.completion), request.completion, Answer(chore.reply))
+    writer = writer_for(exchange, request.completion)
+    answering = asyncio.create_task(_answer(writer, request, run, plan, site_of(exchange.scope)))
     hung_up = asyncio.create_task(exchange.hung_up())
     try:
         await asyncio.wait([answering, hung_up], return_when=asyncio.FIRST_COMPLETED)
@@ -153,46 +177,41 @@ async def _complete(exchange: HttpExchange) -> None:
         hung_up.cancel()
         if abandoned := answering.cancel():
             await in_transaction(runs.stop_run, run.pk)  # nobody could ever fetch its answer
-    if not abandoned:
-        answering.result()
+    try:
+        return None if abandoned else answering.result()
+    except ApiError as error:
+        return await writer.fail(error)
 
 
-async def _answer(
-    exchange: HttpExchange, request: protocol.Completion, run: Run, plan: Plan, shows_errors: bool
-) -> None:
-    head = {"id": f"chatcmpl-{run.pk.hex}", "created": int(run.started_at.timestamp()), "model": request.model}
-    role = {"role": "assistant"}
-
-    def chunk(choices: list[dict[str, Any]], **more: object) -> str:
-        return event({**head, "object": "chat.completion.chunk", "choices": choices, **more})
+async def _answer(writer: Writer, request: _CompletionRequest, run: Run, plan: Plan, site: str) -> None:
+    """An answer that must fit a format is held back until it is known to."""
+    completion = request.completion
 
     async def write(delta: dict[str, str]) -> None:
-        if not request.stream:
-            return
-        await exchange.write(chunk([{"index": 0, "delta": role | delta, "finish_reason": None}]) if delta else ":\n\n")
-        if delta:
-            role.clear()
+        if completion.stream and not (completion.format and delta):
+            await writer.add(delta)
 
     followed = await _follow(run.pk, Deltas(plan), write)
-    transcript, reasoning = followed.transcript, "".join(followed.reasoning)
-    result = result_of(transcript, shows_errors)
+    transcript = followed.transcript
+    result = result_of(transcript, request.shows_errors)
     if result.status != "ok":
         raise repeats.failure(run, result, followed.had_effect)
-    # The protocol has no fields for these.
-    more = {"remarks": result.remarks, "files": result.files_for_a_program(site_of(exchange.scope))}
-    more = {name: value for name, value in more.items() if value}
-    usage = protocol.usage(transcript.input_tokens, transcript.output_tokens)
-    if request.stream:
-        ending = chunk([{"index": 0, "delta": role, "finish_reason": followed.finish_reason}], **more)
-        await exchange.write(
-            f"{ending}{chunk([], usage=usage) if request.include_usage else ''}data: [DONE]\n\n", last=True
-        )
-    else:
-        message = {"role": "assistant", "content": result.answer} | (
-            {"reasoning_content": reasoning} if reasoning else {}
-        )
-        choice = {"index": 0, "message": message, "finish_reason": followed.finish_reason}
-        await exchange.respond({**head, "object": "chat.completion", "choices": [choice], "usage": usage, **more})
+    more = {"remarks": result.remarks, "files": result.files_for_a_program(site)}
+    answer = Answer(
+        await completion.format.fitted(result.answer, run.reference) if completion.format else result.answer,
+        "".join(followed.reasoning),
+        followed.is_cut,
+        transcript.input_tokens,
+        transcript.output_tokens,
+        {name: value for name, value in more.items() if value},
+    )
+    await (_give_whole(writer, completion, answer) if completion.format else writer.finish(answer))
+
+
+async def _give_whole(writer: Writer, completion: Completion, answer: Answer) -> None:
+    if completion.stream:
+        await writer.add({"content": answer.text})
+    await writer.finish(answer)
 
 
 @dataclass
@@ -202,14 +221,14 @@ class _Followed:
     transcript: Transcript = field(default_factory=Transcript)
     reasoning: list[str] = field(default_factory=list)
     had_effect: bool = False
-    finish_reason: str = "stop"
+    is_cut: bool = False
 
     def apply(self, event: Event) -> None:
         self.transcript.apply(event)
         if event["event"] == "effect_begun":
             self.had_effect = True
         elif event["event"] == "model_call":  # the last one decides: an earlier one may be cut short on purpose
-            self.finish_reason = "length" if event["at_limit"] else "stop"
+            self.is_cut = event["at_limit"]
 
 
 async def _follow(run_id: UUID, deltas: Deltas, write: Callable[[dict[str, str]], Awaitable[None]]) -> _Followed:

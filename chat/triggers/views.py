@@ -178,6 +178,8 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
         context["undeclared"] = {name: as_text(value) for name, value in undeclared.items()}
         variables = from_page(fields, {name: text for name, text in typed.items() if text}) | undeclared
         form = ScheduleForm(trigger, posted, variables=variables)
+        if trigger._state.adding:  # as the report on an import suggests it
+            form.initial.update({name: request.GET[name] for name in ("cron", "timezone") if name in request.GET})
         try:
             check_page_is_current(request, fields)
         except Failure as failure:

@@ -26,5 +26,5 @@ def as_draft_of(graph: Graph, user: User, imported: Imported, seen: Collection[s
 
 def _keep_report(graph: Graph, imported: Imported) -> None:
     if imported.builder:
-        report = {"builder": imported.builder, "notes": import_notes.to_store(imported)}
+        report = {"builder": imported.builder, "notes": import_notes.to_store(imported), "triggers": imported.triggers}
         ImportReport.objects.update_or_create(graph=graph, defaults=report)

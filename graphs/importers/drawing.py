@@ -21,6 +21,7 @@ ENTRY = "start"
 MESSAGE = End(ENTRY, "output")
 SEARCH_SERVICE = "search"  # a name to match to one of the team's
 DATABASE = "database"  # likewise
+MAIL_SERVER = "mail"  # likewise
 
 
 class NoCounterpart(Exception):
@@ -63,6 +64,7 @@ class Drawing:
         self.variables: list[dict[str, Value]] = []
         self.state: list[dict[str, Value]] = []
         self.cards = {ENTRY: _Card("entry", "", None, {"variables": self.variables, "state": self.state})}
+        self.triggers: list[dict[str, str]] = []  # for the report to offer: a `kind`, and the fields of its form
         self._taken = {ENTRY}
         self._wires: dict[tuple[End, End], None] = {}
         self._remarks: dict[Remark, None] = {}
@@ -121,6 +123,25 @@ class Drawing:
         name = free_name(as_name(wanted) or "value", {row["name"] for row in self.state})
         self.state.append({"name": name, "default": default, "scope": scope})
         return name
+
+    def start_by_webhook(self) -> None:
+        self.triggers.append({"kind": "webhook"})
+        self.changed(ENTRY, _("A webhook started it. Make one under Triggers, and give its address to the sender."))
+
+    def start_by_schedule(self, cron: str, zone: str) -> None:
+        self.triggers.append(when := {"kind": "schedule", "cron": cron[:200], "timezone": zone[:100] or "UTC"})
+        self.changed(ENTRY, _("A schedule started it: %(cron)s, in %(timezone)s. Make one under Triggers.", **when))
+
+    def mail_tool(self, key: str, title: str, place: Place | None) -> str:
+        self.missing(key, _("It could write to anybody. Say which addresses or domains it may write to."))
+        return self.put(key, "tool_send_mail", title, place, connection=MAIL_SERVER, needs_approval=True)
+
+    def note_mail(self, key: str, lost: list[str]) -> None:
+        """`lost` are the settings of the original that are filled in, and have no counterpart."""
+        self.changed(key, _("It sends through your own mail server, and its text is read as Markdown."))
+        if lost:
+            title, names = self.cards[key].title, ", ".join(lost)
+            self.missing(key, _("“%(node)s” has settings with no counterpart: %(names)s.", node=title, names=names))
 
     def move_before(self, key: str, other: str) -> None:
         """Of two parts that are equally far from the Entry, the older node's comes first."""

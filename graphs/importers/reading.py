@@ -19,6 +19,7 @@ class Imported:
     graph: Graph
     builder: str = ""  # empty for a file of our own
     remarks: list[Remark] = field(default_factory=list)
+    triggers: list[dict[str, str]] = field(default_factory=list)
 
     @property
     def is_complete(self) -> bool:
@@ -42,7 +43,7 @@ def read(content: bytes) -> Imported:
         sentence = _("This export of %(builder)s is damaged or cut off: %(cause)s.", builder=builder, cause=error)
         raise BadGraphFile(sentence) from None
     graph, remarks = drawing.finished()
-    return Imported(graph, builder, remarks)
+    return Imported(graph, builder, remarks, drawing.triggers)
 
 
 def _document_in(content: bytes) -> Value:

@@ -10,3 +10,4 @@ class ImportReport(models.Model):
     graph = models.OneToOneField(Graph, models.CASCADE, related_name="import_report")
     builder = models.CharField(max_length=20)
     notes = ExactJson()  # as `import_notes` writes them
+    triggers = ExactJson(default=list)  # that started the flow, as `Drawing` lists them

@@ -65,6 +65,7 @@ def report(request: Request, graph_id: UUID) -> HttpResponse:
         "models": [node for node in plan.nodes.values() if node.stored.type == "llm"],
         "connections": names_of("connection", graph.team_id, request.user),
         "wanted": wanted,
+        "triggers": [each for each in found.triggers if not graph.triggers.filter(kind=each["kind"]).exists()],
     }
     return render(request, "imports/report.html", context)
 

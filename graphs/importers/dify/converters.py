@@ -6,7 +6,7 @@ from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
 from graphs.engine.shapes import Malformed
 from graphs.importers.data import Data
-from graphs.importers.dify import answers, apps, branches, code, http, loops, models, tools, values
+from graphs.importers.dify import answers, apps, branches, code, http, loops, models, tools, triggers, values
 from graphs.importers.dify.blocks import Block, blocks_in, bound_to_follow
 from graphs.importers.dify.failures import handle_failure
 from graphs.importers.dify.flow import Converter, Flow
@@ -15,6 +15,8 @@ from graphs.importers.secrets import without_secrets
 
 CONVERTERS: dict[str, Converter] = {
     "start": values.start,
+    "trigger-webhook": triggers.webhook,
+    "trigger-schedule": triggers.schedule,
     "answer": answers.answer,
     "end": answers.end,
     "llm": models.llm,
@@ -39,6 +41,7 @@ CONVERTERS: dict[str, Converter] = {
     "loop-start": loops.pass_start,
     "loop-end": loops.loop_end,
 }
+_WAYS_IN = ("start", "trigger-webhook", "trigger-schedule")
 _EXTRAS = ("suggested_questions_after_answer", "speech_to_text", "text_to_speech", "more_like_this", "annotation_reply")
 
 
@@ -53,7 +56,7 @@ def draw(file: Data) -> Drawing:
     flow = Flow(drawing, blocks, _convert, is_a_chat=has_answer and mode not in ("workflow", "completion"))
     values.declare_variables(flow, workflow)
     first = _first_of(list(blocks.values()))
-    first.key = ENTRY if first.kind == "start" else ""
+    first.key = ENTRY if first.kind in _WAYS_IN else ""
     always_run = bound_to_follow({first})
     ends = [block for block in blocks.values() if block.kind == "end" and block in always_run]
     flow.joined_ends = ends if len(ends) > 1 else []
@@ -72,7 +75,7 @@ def draw(file: Data) -> Drawing:
 
 
 def _convert(flow: Flow, block: Block) -> None:
-    if block.kind.startswith("trigger-"):
+    if block.kind.startswith("trigger-") and block.key != ENTRY:
         raise NoCounterpart(_("In Provod a trigger is not a node. Add one under Triggers, and read its message."))
     if block.kind not in CONVERTERS or (block.kind == "start" and block.key != ENTRY):
         raise NoCounterpart(_("A node of the type %(name)s has no counterpart.", name=block.kind))
@@ -82,7 +85,13 @@ def _convert(flow: Flow, block: Block) -> None:
 
 def _first_of(blocks: list[Block]) -> Block:
     roots = [block for block in blocks if not (block.parent or block.sources) and block.kind != "note"]
-    if not (first := min(roots, key=lambda block: (block.kind != "start", not block.targets), default=None)):
+    if not (
+        first := min(
+            roots,
+            key=lambda block: (block.kind != "start", block.kind not in _WAYS_IN, not block.targets),
+            default=None,
+        )
+    ):
         raise Malformed("it has no start")
     return first
 

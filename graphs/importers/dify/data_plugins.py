@@ -1,20 +1,24 @@
-"""The plugins that run SQL, and those that export Markdown as a file."""
+"""The plugins that run SQL, export Markdown as a file, send mail or read a feed."""
 
+import re
 from dataclasses import replace
 
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
+from graphs.engine.settings import json_or_text
 from graphs.importers.data import Data
 from graphs.importers.dify.blocks import ONWARD, Block
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.references import Ref, in_a_prompt
-from graphs.importers.drawing import DATABASE
+from graphs.importers.drawing import DATABASE, MAIL_SERVER
 from graphs.importers.queries import check_query
 from graphs.importers.writing import literal, printed
 
 # By the tool's name: the parameter with the query, the key of the rows in its JSON, and its usual format
 QUERIES = {"sql_execute": ("query", "result", "json"), "sql_query": ("query_sql", "records", "markdown")}
 EXPORTS = {f"md_to_{form}": form for form in ("docx", "xlsx", "csv", "md")}
+MAILS = ("send_mail", "send_mail_batch")
+_FEED_ADDRESSES = ("url", "feed_url", "rss_url")
 
 _AS_A_MARKDOWN_TABLE = """\
 {% if input %}| {{ input[0] | list | join(' | ') }} |
@@ -51,6 +55,47 @@ def export(flow: Flow, block: Block) -> None:
     _give_a_file(flow, block, text, f"{name.removesuffix(f'.{form}')}.{form}")
     if _given(block, "docx_template_file"):
         flow.drawing.changed(block.key, _("Its template for Word was left out."))
+
+
+def mail(flow: Flow, block: Block) -> None:
+    """The batch takes its recipients as a JSON list."""
+    listed = json_or_text(_given(block, "send_to").text) if isinstance(_given(block, "send_to").value, str) else None
+    to = (
+        flow.template(block, ", ".join(Data(listed).texts))
+        if isinstance(listed, list)
+        else _template(flow, block, "send_to")
+    )
+    texts = {"to": to, "subject": _template(flow, block, "subject"), "body": _template(flow, block, "email_content")}
+    lost = [name for name in ("cc", "bcc", "reply_to") if _given(block, name).value not in (None, "", "[]", [])]
+    lost += ["send_to"] * (block.data["tool_name"].text == "send_mail_batch" and not isinstance(listed, list))
+    attached = _given(block, "attachments")
+    files = flow.ref(block, attached.texts).value if attached and isinstance(attached.value, list) else "none"
+    # The step attaches whatever files its input holds, so it is given only those that are meant.
+    chosen = flow.extra(block, "expression", _("Files"), flow.triggers(block), expression=files)
+    block.outputs = {
+        "text": replace(
+            Ref.of_step(flow.step(block, "send_mail", [chosen], connection=MAIL_SERVER, **texts), "string"),
+            wire=None,
+            is_json_text=True,
+        )
+    }
+    flow.drawing.note_mail(block.key, lost)
+
+
+def feed_address_in(block: Block) -> str:
+    """Dify has no plugin of its own for feeds, so one is known by its name and by the name of its address."""
+    is_a_reader = re.search("rss", f"{block.data['provider_id'].text} {block.data['tool_name'].text}", re.IGNORECASE)
+    return next((name for name in _FEED_ADDRESSES if is_a_reader and _given(block, name)), "")
+
+
+def feed(flow: Flow, block: Block) -> None:
+    stories = Ref.of_step(
+        flow.step(block, "read_feed", url=_template(flow, block, feed_address_in(block))), "array[object]"
+    )
+    block.outputs = {"json": stories, "text": replace(stories, kind="string", wire=None, is_json_text=True)}
+    flow.drawing.changed(
+        block.key, _("Provod reads the feed itself. Each story has an id, title, url, published and text.")
+    )
 
 
 def _give_a_file(flow: Flow, block: Block, content: End, name: str) -> None:

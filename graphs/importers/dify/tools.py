@@ -60,6 +60,10 @@ def tool(flow: Flow, block: Block) -> None:
         data_plugins.query(flow, block)
     elif name in data_plugins.EXPORTS:
         data_plugins.export(flow, block)
+    elif name in data_plugins.MAILS and "email_content" in given.mapping:
+        data_plugins.mail(flow, block)
+    elif name and data_plugins.feed_address_in(block):
+        data_plugins.feed(flow, block)
     elif name == "current_time":
         flow.step(block, "expression", expression="now[:10] ~ ' ' ~ now[11:19]")
         block.outputs = {"text": Ref.of_step(block.key, "string")}
@@ -143,6 +147,8 @@ def _agent_tool(drawing: Drawing, tool: Data) -> str:
     if kind:
         return drawing.shared(kind)
     title = (tool["tool_label"] or tool["tool_name"]).text
+    if is_builtin and tool["tool_name"].text in data_plugins.MAILS:
+        return drawing.mail_tool(drawing.new_id(title, "mail"), title, None)
     original = {name: value for name, value in tool.mapping.items() if name != "schemas"}
     reason = _("The plugin %(name)s has no counterpart.", name=_plugin_name(tool))
     return drawing.mark(drawing.new_id(title, "tool"), "missing_tool", title, None, reason, original=original)

@@ -6,7 +6,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.shapes import Malformed
 from graphs.importers.data import Data
 from graphs.importers.drawing import ENTRY, Drawing, NoCounterpart
-from graphs.importers.langflow import logic, models, texts, tools
+from graphs.importers.langflow import logic, models, texts, tools, triggers
 from graphs.importers.langflow.components import components_in
 from graphs.importers.langflow.flow import Component, Converter, Flow, link
 from graphs.importers.ordering import in_order
@@ -37,6 +37,10 @@ _TABLE: dict[Converter, str] = {
     tools.conversation_memory: "MemoryBase",
     tools.mcp: "MCPTools MCP",
     tools.api_request: "APIRequest",
+    tools.feed: "RSSReaderSimple RSSReader",
+    tools.mail: "GmailAPI ComposioGmailAPIComponent",
+    triggers.webhook: "Webhook InboundWebhookTrigger",
+    triggers.schedule: "ScheduleTrigger",
     tools.sql: "SQLComponent SQLExecutor",
 }
 CONVERTERS = {kind: converter for converter, kinds in _TABLE.items() for kind in kinds.split()}
@@ -44,7 +48,9 @@ CONVERTERS = {kind: converter for converter, kinds in _TABLE.items() for kind in
 _USUAL: dict[Converter, dict[str, tuple[str, ...]]] = {
     texts.passing: {"auto_parse": ()},
     tools.url: {"format": ("Text", "Markdown")},
-    tools.web_search: {"search_mode": ("Web",)},
+    tools.web_search: {"search_mode": ("Web", "RSS")},
+    triggers.webhook: {"share_session": (), "payload_schema": ()},
+    triggers.schedule: {"share_session": ()},
 }
 _FILLING = ("ingest_data", "embedding", "embedding_model")  # the fields by which a store of vectors is filled
 

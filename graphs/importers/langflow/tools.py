@@ -1,5 +1,6 @@
 """Components that reach outside. Most can be a step, or an agent's tool."""
 
+import re
 from dataclasses import replace
 from urllib.parse import urlencode
 
@@ -8,7 +9,7 @@ from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text
 from graphs.importers.data import Data
-from graphs.importers.drawing import DATABASE, SEARCH_SERVICE, NoCounterpart
+from graphs.importers.drawing import DATABASE, MAIL_SERVER, SEARCH_SERVICE, NoCounterpart
 from graphs.importers.langflow.flow import AS_TOOL, Component, Flow, Given, as_rows, joined, link
 from graphs.importers.queries import CHOOSE_A_DATABASE, check_query, check_system
 from graphs.importers.requests import METHODS, headers_for
@@ -47,6 +48,8 @@ def url(flow: Flow, component: Component) -> None:
 
 
 def web_search(flow: Flow, component: Component) -> None:
+    if component["search_mode"].text == "RSS":
+        return feed(flow, component)
     settings = {"connection": SEARCH_SERVICE, "count": component["max_results"].whole(5, 1, 20)}
     flow.drawing.changed(component.key, _("It searches with your own service. Each result has a title, url and text."))
     if is_a_tool(component):
@@ -54,6 +57,36 @@ def web_search(flow: Flow, component: Component) -> None:
     query = flow.given(component, "query", "input_value")
     found = flow.step(component, "web_search", [query], **settings, query=query.text)
     return component.gives(as_rows(found, link="url", snippet="text", content="text", summary="text"))
+
+
+def feed(flow: Flow, component: Component) -> None:
+    if is_a_tool(component):
+        raise NoCounterpart(_("It cannot be an agent's tool here."))
+    address = flow.given(component, "rss_url", "query")
+    stories = flow.step(component, "read_feed", [address], url=address.text)
+    flow.drawing.changed(
+        component.key, _("Provod reads the feed itself. Each story has an id, title, url, published and text.")
+    )
+    if most := component["max_results"].whole(0, 0, 10_000):
+        stories = flow.extra(component, "expression", _("Rows"), [stories], expression=f"{stories.value}[:{most}]")
+    component.gives(as_rows(stories, link="url", summary="text"))
+
+
+def mail(flow: Flow, component: Component) -> None:
+    """Of Gmail's actions, only sending has a counterpart."""
+    if is_a_tool(component):
+        return component.gives(
+            link(flow.drawing.mail_tool(component.key, component.title, component.place), "extension")
+        )
+    action = as_text((component["action_button"] or component["action"]).value)
+    if not re.search("send[ _]email", action, re.IGNORECASE):
+        raise NoCounterpart(_("Of its actions, only sending a mail has a counterpart."))
+    to, subject, body = (flow.given(component, name) for name in ("recipient_email", "subject", "body"))
+    texts = {"to": to.text, "subject": subject.text, "body": body.text}
+    component.gives(flow.step(component, "send_mail", [to, subject, body], connection=MAIL_SERVER, **texts))
+    return flow.drawing.note_mail(
+        component.key, [name for name in ("cc", "bcc", "is_html", "attachment") if component[name]]
+    )
 
 
 def calculator(flow: Flow, component: Component) -> None:

@@ -59,7 +59,7 @@ def test_an_example_in_russian_has_no_problems_and_no_english(key):
     assert make_plan(graph, CATALOGUE).problems == []
     shown = r'"(?:label|title|greeting|description|instructions|prompt|template)": "(.*)"'
     for text in re.findall(shown, graphfile.write(graph)):
-        assert re.search("[а-я]", text) or re.fullmatch(r"\{\{ \S+ \}\}", text), text
+        assert re.search("[а-я]", text) or not re.search("[a-z]", re.sub(r"\{[{%].*?[%}]\}|\\n", "", text)), text
 
 
 def test_every_russian_text_belongs_to_an_example():

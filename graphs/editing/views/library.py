@@ -64,6 +64,7 @@ EXAMPLES = {
         gettext_lazy("Invoices to a table"),
         gettext_lazy("A ZIP of documents becomes one spreadsheet."),
     ),
+    "digest": ("rss", gettext_lazy("Morning digest"), gettext_lazy("Mails a feed's new stories, each of them once.")),
     "revise": (
         "user-check",
         gettext_lazy("Revise until approved"),

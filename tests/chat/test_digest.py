@@ -1,0 +1,102 @@
+"""The example Morning digest, on a schedule, with a real mail server; and what its editors are told when it fails."""
+
+import json
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.contrib.auth.models import User
+from django.core import mail
+from django.utils import timezone
+
+from chat.models import Alert, Run, Trigger
+from chat.triggers.schedules import fire_what_is_due
+from graphs.infra.database import in_database
+from graphs.models import Connection, Graph, MemberRole, Membership
+from tests.support.mail import PASSWORD, SENDER, Postbox
+from tests.support.provider import Refuse
+from tests.support.sockets import eventually
+from tests.support.website import Reply, Website
+
+EXAMPLE = json.loads((Path(__file__).parents[2] / "examples/digest.json").read_text())
+
+
+@pytest.fixture
+def postbox(settings):
+    settings.ALLOWED_NETWORKS = ["127.0.0.1"]
+    with Postbox(needs_password=True) as started:
+        started.connection = {"provider": "smtp", "address": started.address, "key": PASSWORD, "from": SENDER}
+        yield started
+
+
+@pytest.fixture
+async def morning(program, postbox):
+    """Fires the schedule while the feed has these stories, and gives the run."""
+    assert (await program.put("/connections/mail", json=postbox.connection)).status_code == 200
+    route = f"/graphs/{(await program.do('/graphs', **EXAMPLE))['id']}"
+    await program.do(f"{route}/publish")
+    with Website() as site:
+        variables = {"feed": f"{site.url}/feed", "to": "ann@example.com"}
+        await program.do(f"{route}/triggers", kind="schedule", cron="0 7 * * *", variables=variables)
+
+        async def fire(*titles):
+            items = "".join(
+                f"<item><title>{each}</title><link>https://news.test/{each}</link></item>" for each in titles
+            )
+            site.pages["/feed"] = Reply(f'<rss version="2.0"><channel>{items}</channel></rss>'.encode(), "text/xml")
+            await Trigger.objects.aupdate(due_at=timezone.now() - timedelta(seconds=1))
+            await fire_what_is_due(timezone.now())
+            return await program.ended((await Run.objects.alatest("started_at")).pk)
+
+        yield fire
+
+
+def stories_in(postbox):
+    texts = [each.get_body("plain").get_content() for each in postbox.mails]
+    return [[line[3] for line in text.splitlines() if line.startswith("- [")] for text in texts]
+
+
+async def test_it_sends_each_story_once_and_none_is_lost_to_a_failure(morning, postbox, provider):
+    await morning("b", "a")
+    assert (await morning("b", "a"))["answer"] == "Nothing is new."
+    provider.script(Refuse(400))
+    assert (await morning("c", "b"))["status"] == "failed"
+    await morning("d", "c", "b")
+    await morning("a", "d")
+    assert stories_in(postbox) == [["b", "a"], ["d", "c"]]
+
+
+async def test_editors_get_one_notice_of_failures_and_one_of_the_recovery(morning, provider, settings, signed_in):
+    settings.MAIL_CONFIGURED = True
+    await User.objects.aupdate(email="ada@example.com")
+    viewer = await in_database(User.objects.create_user, "bob", "bob@example.com")
+    await Membership.objects.acreate(team_id=(await Graph.objects.aget()).team_id, user=viewer, role=MemberRole.VIEWER)
+    provider.respond = lambda body: [Refuse(400, "private words")]
+    failed = [await morning(title) for title in "ab"]
+    provider.respond = None
+    for title in "cd":
+        await morning(title)
+    await eventually(lambda: len(mail.outbox) >= 2)
+    assert [(each.to, "has failed" in each.subject) for each in mail.outbox] == [
+        (["ada@example.com"], it) for it in (True, False)
+    ]
+    assert "private words" not in mail.outbox[0].body
+    page = (await in_database(signed_in.get, "/inbox/")).text
+    assert page.count("data-alert=") == 2 and f"search={failed[0]['id'][:8]}" in page
+    await in_database(signed_in.post, f"/inbox/alerts/{(await Alert.objects.afirst()).pk}/dismiss/")
+    assert (await in_database(signed_in.get, "/inbox/count/")).text == "1"
+
+
+@pytest.mark.parametrize(
+    ("changed", "cause"),
+    [
+        ({"key": "wrong"}, "refused the user name or the password"),
+        ({"address": "smtps://127.0.0.1"}, "smtp+ssl://"),
+        ({"address": "smtp://user:secret@127.0.0.1"}, "Leave passwords"),
+        ({"from": "a@example.com, b@example.com"}, "“from”"),
+    ],
+)
+async def test_a_wrong_mail_server_gets_a_sentence_on_saving(program, postbox, changed, cause):
+    reply = await program.put("/connections/mail", json=postbox.connection | changed)
+    assert reply.status_code == 422 and cause in reply.json()["error"]["message"]
+    assert not await Connection.objects.aexists()

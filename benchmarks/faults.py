@@ -1,4 +1,4 @@
-"""Kills servers and drops sockets at seeded moments, under chats, edits, triggers and an agent, and counts the harm.
+"""Kills servers and drops sockets at seeded moments, under chats, edits, triggers, bots and an agent. Counts the harm.
 
 It starts its own servers and model on loopback. `--cluster` needs PostgreSQL and Redis installed, and starts them too.
 """
@@ -17,9 +17,10 @@ from uuid import uuid4
 
 import aiohttp
 
-from benchmarks import long_agent
+from benchmarks import long_agent, messengers
 from benchmarks.triggered import Triggers
 from tests.support.graphs import document, node
+from tests.support.messengers import STAND_INS
 from tests.support.provider import Beat, Provider
 from tests.support.remote import Account, Chat, answers_in
 from tests.support.server import Installation
@@ -63,6 +64,7 @@ class Site:
         loop = node("while_loop", condition=f"index < {PASSES}")
         self.graph = installation.publish(document(WIRES, loop=loop, again=node("llm_response")))
         self.agent_graph = installation.publish(long_agent.GRAPH)
+        self.bot_graph = installation.publish(document(name="Bot"))
         self.token = installation.command("token", "ada", "--scope", "manage").stdout.split()[-1]
 
     def kill_server(self, index: int) -> None:
@@ -208,6 +210,10 @@ async def trial(site: Site, agent: long_agent.LongAgent, faults: int, seed: int)
         triggers = await stack.enter_async_context(Triggers(site.accounts, site.graph, site.token))
         work.append(triggers.deliver(done))
         work.append(agent.ask(site.accounts, site.agent_graph, site.token, done))
+        writers = [messengers.Writers(stack.enter_context(kind()), ENDING, seed) for kind in STAND_INS.values()]
+        for each in writers:
+            await each.messenger.connect(site.servers[0].url, site.token, site.bot_graph, messengers.SENDERS)
+            work.append(each.write(done))
         people = [asyncio.create_task(each) for each in work]
         made = await make_faults(site, chatters, faults, seed)
         done.set()
@@ -219,6 +225,8 @@ async def trial(site: Site, agent: long_agent.LongAgent, faults: int, seed: int)
         harm = await count_harm(site, chatters, confirmed) | {"people left waiting": len(stuck)}
         fired, lost = await triggers.count(site.installation)
         researched, failed = await agent.count(site.installation)
+        for written, harmed in [await each.count(site.installation) for each in writers]:
+            fired, lost = fired | written, lost | harmed
     harm |= lost | failed
     messages = sum(len(runs) for chatter in chatters for runs in chatter.accepted.values())
     for name, number in {

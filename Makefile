@@ -28,7 +28,7 @@ test-all: test
 	$(PYTEST) -m slow
 	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NOT_REPEATED))
 
-# With real providers, for each key that is in the environment.
+# With real providers and messengers, for each key that is in the environment.
 test-live: $(INSTALLED)
 	$(BIN)/python -m tests.support.live
 

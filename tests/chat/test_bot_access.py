@@ -1,5 +1,7 @@
 """Connecting a bot, who may write to it, and what its editors are told when it is cut off."""
 
+import asyncio
+
 import pytest
 from django.contrib.auth.models import User
 from django.core import mail
@@ -10,6 +12,7 @@ from graphs.infra.database import in_database
 from graphs.models import Call, Connection, Graph, MemberRole, Membership, Publication, Team
 from graphs.models.budgets import this_month
 from graphs.teams.moving import move_graph
+from tests.support import live
 from tests.support.messengers.waiting import heard, stored
 from tests.support.programs import Program
 from tests.support.sockets import eventually
@@ -122,3 +125,12 @@ async def test_it_does_not_follow_its_graph_to_another_team(bot, messenger, ada)
     await eventually(lambda: not messenger.listeners)
     assert await Bot.objects.filter(is_open=False, connection=None).aexists()
     assert await Conversation.objects.filter(thread="").aexists()
+
+
+async def test_the_live_test_passes_against_the_stand_in(messenger, outbound_closed):
+    given = {"BOT_TOKEN": messenger.tokens["key"], "APP_TOKEN": messenger.tokens.get("app_token", "")}
+    given |= {"BASE_URL": messenger.address, "CHAT": "D1" if messenger.kind == "slack" else "1"}
+    testing = asyncio.create_task(live.main({f"{messenger.kind.upper()}_{name}": it for name, it in given.items()}))
+    await eventually(lambda: messenger.with_buttons(1))
+    messenger.press(1, messenger.with_buttons(1), "Press me")
+    assert await testing and messenger.alerts == ["It works."]

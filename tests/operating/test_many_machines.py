@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from tests.support.graphs import CHAT, document, node
+from tests.support.messengers import STAND_INS
 from tests.support.provider import Pause
 from tests.support.remote import Account, answers_in
 from tests.support.server import until
@@ -118,3 +119,27 @@ base.documents.create(name="old.txt", state="ready", is_outdated=True).pieces.cr
             worker.terminate()
             assert worker.wait(30) == 0 and "Traceback" not in worker.log.read_text()
     assert website.seen == ["/robots.txt", "/", "/a"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", STAND_INS)
+async def test_one_worker_listens_for_a_bot_and_another_takes_over(installation, services, provider, kind):
+    installation.environment |= services.cluster() | provider.environment | {"PROVOD_TAKEOVER_SECONDS": "4"}
+    server, first = installation.serve("--no-worker"), installation.worker()
+    installation.add_users("ada")
+    graph = installation.publish(document(f"{CHAT} past.data>reply.history"))
+    token = installation.command("token", "ada", "--scope", "manage").stdout.split()[-1]
+    provider.script("one", Pause())
+    with STAND_INS[kind]() as messenger:
+        await messenger.connect(server.url, token, graph, senders=[1])
+        messenger.say(1, "a")
+        messenger.say(1, "b")
+        until(lambda: any(each.startswith("one") for each in messenger.glimpses["1"]))
+        installation.worker()
+        await asyncio.sleep(2)  # four looks at the lease, which it must leave alone
+        assert messenger.most_listeners == 1
+        first.kill()
+        messenger.say(1, "c")
+        until(lambda: "echo: c" in messenger.texts(1), 60)
+        assert [each for each in messenger.texts(1) if "echo" in each] == ["echo: a", "echo: b", "echo: c"]
+        assert (messenger.most_listeners, messenger.violations) == (1, [])

@@ -4,9 +4,11 @@ import asyncio
 import os
 import sys
 
+from graphs.messengers.interface import USUAL_ADDRESSES
 from graphs.providers.closing import close_all
 from graphs.providers.connection import Connection
 from graphs.providers.presets import PROVIDERS
+from tests.support import live_messengers
 from tests.support.graphs import node
 from tests.support.running import Talk, World
 
@@ -54,7 +56,13 @@ async def main(environment):
         print(connection.name)
         faults[connection.name] = await converse(connection)
         print(f"  FAILED: {faults[connection.name]}" if faults[connection.name] else "  passed")
-    print("Not run, for want of a key:", ", ".join(name for name in PROVIDERS if name not in faults))
+    for account, place in live_messengers.accounts(environment):
+        print(name := account.messenger)
+        faults[name] = await live_messengers.exchange(account, place)
+        print(f"  FAILED: {faults[name]}" if faults[name] else "  passed")
+    print(
+        "Not run, for want of a key:", ", ".join(name for name in (*PROVIDERS, *USUAL_ADDRESSES) if name not in faults)
+    )
     await close_all()
     return bool(faults) and not any(faults.values())
 

@@ -7,7 +7,7 @@ from django.test import Client
 from chat.evaluations.spec import Spec
 from chat.journal import packing, stored_transcript
 from chat.journal.transcript import Item, Transcript
-from chat.models import Conversation, Run
+from chat.models import Bot, Conversation, Run
 from graphs import models
 from graphs.editing import library
 from graphs.models import MemberRole
@@ -52,6 +52,13 @@ def world(transactional_db, provider, settings):
         version=run.version,
         status="stopped",
     )
+    bot = Bot.objects.create(trigger=graph.triggers.create(maker=owner, kind="telegram", paused=True))
+    visited = Run.objects.create(
+        conversation=graph.conversations.create(team=team, origin="public", reviewable=True),
+        version=run.version,
+        status="stopped",
+        reviewable=True,
+    )
     base = team.knowledge_bases.create(name="Documents", connection="default")
     document = base.documents.create(name="a.txt", state="ready")
     document.pieces.create(content=b"Text")
@@ -61,6 +68,7 @@ def world(transactional_db, provider, settings):
     evaluation = graph.evaluations.create(team=team, user=owner, version=run.version, state="done")
     result = evaluation.results.create(case=case.pk, spec=spec, passed=True)
     arguments = {
+        "alert_id": 1,
         "case_id": case.pk,
         "evaluation_id": evaluation.pk,
         "old_id": result.pk,
@@ -95,7 +103,14 @@ def world(transactional_db, provider, settings):
         "token": "stale",
     }
     return SimpleNamespace(
-        people=people, arguments=arguments, deleted=deleted, graph=graph, trigger=trigger, fired=fired
+        people=people,
+        arguments=arguments,
+        deleted=deleted,
+        graph=graph,
+        trigger=trigger,
+        fired=fired,
+        bot=bot,
+        visited=visited,
     )
 
 

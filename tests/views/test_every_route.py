@@ -41,7 +41,7 @@ EXPECTED = {
     ("GET", NOBODY): "sign_up sign_on sign_on_return",
     ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count attachment_quotas "
     "sign_on_connect",
-    ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect",
+    ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect inbox_dismiss",
     ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
     ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint builtin_model",
     (
@@ -61,16 +61,17 @@ EXPECTED = {
     "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete",
     ("GET", EDITOR): "graph_new connection_new model_names team_models "
     "triggers firings webhook_new schedule_new schedule_preview trigger costs activity activity_export "
+    "bots bot telegram_new slack_new "
     "case_new case cases_export tests standing tests_compare difference evaluation",
-    ("GET", TRIGGERED): "triggered_run review",
-    ("POST", TRIGGERED): "inbox_answer inbox_stop case_from_run",
+    ("GET", TRIGGERED): "triggered_run review takeover",
+    ("POST", TRIGGERED): "inbox_answer inbox_stop case_from_run takeover",
     (
         "POST",
         EDITOR,
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
     "graph_delete version_name version_restore publish unpublish "
     "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload "
-    "import_report "
+    "import_report bot telegram_new slack_new bot_admit bot_open "
     "roll_back case_new case case_delete cases_delete cases_import tests standing evaluation_stop evaluation_delete",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link "
     "budget keep_for_review",
@@ -87,6 +88,10 @@ def answer_to(world, name, method, person, expected):
     arguments = {key: world.arguments[key] for key in ROUTES[name].pattern.converters}
     if expected is TRIGGERED:
         arguments["run_id"] = world.fired.pk
+    if name == "takeover":
+        arguments["run_id"] = world.visited.pk
+    elif name in ("bot", "bot_admit", "bot_open"):
+        arguments["trigger_id"] = world.bot.pk
     url = reverse(name, kwargs=arguments | ({"graph_id": world.deleted.pk} if name == "graph_restore" else {}))
     data = {"at": "text", "role": 1, "team": models.own_team(user).pk if user else 0}
     if name == "edit":

@@ -8,7 +8,7 @@ import time
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
-from aiohttp import web
+from aiohttp import ClientSession, web
 
 GROUP = "group"
 
@@ -55,6 +55,14 @@ class StandIn:
     def __exit__(self, *error):
         asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
         self._loop.call_soon_threadsafe(self._loop.stop)
+
+    async def connect(self, site, token, graph, senders):
+        """Gives a published graph this bot, through a running server's API."""
+        async with ClientSession(site, headers={"Authorization": f"Bearer {token}"}, raise_for_status=True) as http:
+            connection = {"provider": self.kind, "address": self.address, **self.tokens}
+            await http.put(f"/api/connections/{self.kind}", json=connection)
+            trigger = {"kind": self.kind, "connection": self.kind, "allow": list(map(self.id_of, senders))}
+            await http.post(f"/api/graphs/{graph}/triggers", json=trigger)
 
     def messages(self, chat):
         return [each for each in self.shown if each.chat == str(chat)]

@@ -1,0 +1,137 @@
+"""An editor answers in the assistant's place, and hands back."""
+
+from uuid import uuid4
+
+import pytest
+from django.contrib.auth.models import User
+from django.core import mail
+
+from chat.models import Day, Run, Takeover
+from graphs.infra.database import in_database
+from graphs.models import Graph, Publication
+from tests.support.graphs import CHAT, node
+from tests.support.messengers.waiting import heard, stored
+from tests.support.provider import Pause, tool_call
+from tests.support.sockets import Tab, eventually
+
+WITH_HISTORY = f"{CHAT} past.data>reply.history"
+AGENT = "start.output>agent.input model.llm>agent.llm notes.memory>agent.memory agent.output>out.input"
+CALLING = "start.output>call.input call.output>out.input"
+
+
+@pytest.fixture
+def editor(signed_in):
+    async def post(**fields):
+        first = await Run.objects.aearliest("started_at")
+        return await in_database(
+            signed_in.post, f"/runs/{first.pk}/takeover/", {"stamp": uuid4()} | fields, follow=True
+        )
+
+    return post
+
+
+@pytest.fixture
+def visitor(program):
+    async def publish(wires=WITH_HISTORY, **nodes):
+        await program.deploy(wires, **nodes)
+        await Publication.objects.aupdate(link="open")
+        return Tab("/chat/open/")
+
+    return publish
+
+
+async def turn_after(tab, text, **more):
+    run = await tab.say(text, **{"says_kept": True} | more)
+    await stored(Run.objects.filter(pk=run).exclude(status=Run.RUNNING))
+    return await Run.objects.aget(pk=run)
+
+
+@pytest.mark.parametrize(("wires", "nodes"), [(WITH_HISTORY, {}), (AGENT, {"notes": node("buffer_memory")})])
+async def test_the_model_is_silent_meanwhile_and_later_sees_what_was_said(visitor, editor, provider, wires, nodes):
+    async with await visitor(wires, **nodes) as tab:
+        await turn_after(tab, "one")
+        await editor(take="")
+        assert (await turn_after(tab, "anybody?")).kind == "held"
+        for _twice in range(2):
+            page = await editor(text="It is **refunded**.", stamp="same")
+        shown = await tab.hear("run", "<strong>refunded</strong>")
+        assert "ada" not in str(shown["updates"]) and tab.conversation not in page.text
+        await turn_after(tab, "thanks")
+        await editor(hand_back="")
+        await turn_after(tab, "two")
+    said = [(each["role"], each["content"]) for each in provider.requests[1]["messages"] if each["role"] != "system"]
+    assert [role for role, _text in said] == ["user", "assistant"] * 3 + ["user"] and len(provider.requests) == 2
+    assert said[2][1] == "anybody?" and said[3][1].count("It is **refunded**.") == 1 and said[4][1] == "thanks"
+    assert (await Day.objects.aget()).runs == 2
+
+
+async def test_a_stale_page_sends_nothing_and_keeps_its_text(visitor, editor):
+    async with await visitor() as tab:
+        await turn_after(tab, "one")
+        await editor(take="")
+        await editor(hand_back="")
+        page = await editor(text="Too late")
+        assert page.status_code == 422 and "Too late</textarea>" in page.text
+        await tab.say("", retries=str((await Run.objects.alatest("number")).pk))
+        assert "last answer" in (await tab.hear("refused"))["error"]
+
+
+async def test_a_private_conversation_cannot_be_taken_over_and_one_that_turns_private_is_handed_back(visitor, editor):
+    async with await visitor() as tab:
+        await turn_after(tab, "one")
+        await editor(take="")
+        await Graph.objects.aupdate(keeps_for_review=False)
+        assert (await editor(text="Hello")).status_code == 404
+        assert (await turn_after(tab, "two")).remembered_answer == "echo: two"
+    assert not await Takeover.objects.aexists()
+
+
+async def test_a_tool_calls_the_editors_who_find_it_in_the_inbox(visitor, provider, signed_in, settings):
+    settings.MAIL_CONFIGURED = True
+    await User.objects.aupdate(email="ada@example.com")
+    provider.script(tool_call("call_a_person", {"reason": "Wants a <refund>"}))
+    nodes = {"notes": node("buffer_memory"), "call": node("tool_hand_over")}
+    async with await visitor(f"{AGENT} call.extension>agent.extensions", **nodes) as tab:
+        await turn_after(tab, "human!")
+        await tab.hear("run", "The team has been called. The assistant is paused")
+        assert (await turn_after(tab, "order 7")).kind == "held"
+    page = (await in_database(signed_in.get, "/inbox/")).text
+    assert "Wants a &lt;refund&gt;" in page and "order 7" in page and '<b class="count">1</b>' in page
+    await eventually(lambda: mail.outbox)
+    assert "waiting for a person" in mail.outbox[0].subject and "refund" not in mail.outbox[0].body
+
+
+async def test_the_step_fails_where_nobody_could_come(visitor, program):
+    async with await visitor(CALLING, call=node("hand_over")) as tab:
+        assert "not kept for review" in (await turn_after(tab, "hi", says_kept=False)).error
+    run = await program.do(f"/graphs/{(await Graph.objects.aget()).pk}/runs", message="hi", wait=True)
+    assert "only on a chat page" in run["error"] and not await Takeover.objects.aexists()
+
+
+async def test_in_a_messenger_it_stops_the_answer_and_holds_what_waited(bot, messenger, editor, provider):
+    await bot(WITH_HISTORY, is_kept=True)
+    provider.script("Half", Pause())
+    messenger.say(1, "a")
+    messenger.say(1, "b")
+    await stored(Run.objects.filter(is_queued=True))
+    await eventually(lambda: provider.requests)
+    await editor(take="")
+    await editor(text="I am here, @you")
+    await heard(messenger, 1, "I am here")
+    messenger.say(2, "other")
+    await heard(messenger, 2, "echo: other")
+    await editor(text="Bye", hand_back="")
+    messenger.say(1, "c")
+    await heard(messenger, 1, "echo: c")
+    ending = ["A person from the team has joined.", "I am here, @you", "Bye", "The assistant is back.", "echo: c"]
+    assert messenger.texts(1)[-5:] == ending
+    assert [each["content"] for each in provider.requests[-1]["messages"] if each["role"] == "user"] == list("abc")
+
+
+async def test_a_person_can_leave_a_paused_conversation_by_starting_anew(bot, messenger, editor):
+    await bot(CALLING, is_kept=True, call=node("hand_over"))
+    messenger.say(1, "help")
+    await heard(messenger, 1, "has been called")
+    messenger.say(1, f"{messenger.sign}new")
+    await heard(messenger, 1, "new conversation")
+    assert "has ended" in (await editor(take="")).text and not await Takeover.objects.aexists()

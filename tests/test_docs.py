@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
+from chat.bots import people, pieces
 from chat.evaluations import case_files, cases, spec, starting
-from chat.runs import submitting
-from chat.triggers import making, webhooks
+from chat.runs import submitting, threads
+from chat.triggers import deliveries, making, webhooks
 from graphs.agents import mcp_session, skill_archive, skillfile, tool_calls
 from graphs.asking import results
 from graphs.documents import archives, bundles, contents, extract, mail, reading, web_pages
@@ -20,16 +21,17 @@ from graphs.engine.run import Run, RunInput
 from graphs.importers import bounded_yaml, drawing
 from graphs.inputs import attaching, files
 from graphs.knowledge import crawling, ingest, labelling, links
+from graphs.mail import recipients
 from graphs.nodes import tool_remember
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.nodes.support import sql
+from graphs.nodes.support import mailing, sql
 from graphs.outputs import chart_data
 from graphs.outputs import charts as drawn
 from graphs.providers import outbound
 from graphs.sandboxes import python
 from graphs.tables import loading, tasks
 from graphs.templating import isolation
-from graphs.web import pages
+from graphs.web import feeds, pages
 from provod.management.files import PastInMemory
 from tests.support import reference
 from tests.support.graphs import graph, node
@@ -119,7 +121,19 @@ LIMITS = {
     "A tool's result": [f"{results.PAGE_CHARS:,} characters", f"cut after {tool_calls.RESULT_CHARS:,}"],
     "An MCP server": [f"{mcp_session.MOST_TOOLS:,} tools"],
     "Facts about a person": [f"{tool_remember.MOST_FACTS} for each", f"{tool_remember.FACT_CHARS} characters"],
-    "A webhook": [f"{webhooks.BODY_BYTES:,} bytes", f"{webhooks.PER_MINUTE} deliveries"],
+    "A webhook": [
+        f"{deliveries.BODY_BYTES:,} bytes",
+        megabytes(deliveries.UPLOAD_BYTES),
+        f"{webhooks.PER_MINUTE} deliveries",
+    ],
+    "A thread, or a chat in a messenger": [f"{threads.MOST_QUEUED} messages"],
+    "A bot": [
+        f"{people.MOST_PEOPLE:,} people",
+        f"{people.STRANGERS_LISTED} strangers",
+        f"{pieces.MOST_MESSAGES} messages",
+    ],
+    "A mail that is sent": [f"{recipients.MOST_RECIPIENTS} recipients", megabytes(mailing.ATTACHED_BYTES)],
+    "A feed": [f"{feeds.MOST_STORIES:,} stories"],
     "Triggers": [f"{making.TRIGGERS_PER_GRAPH}"],
     "A comment on an answer": [f"{limits.COMMENT_CHARS:,} characters"],
     "A graph's test cases": [f"{cases.CASES_PER_GRAPH:,}", megabytes(case_files.FILE_BYTES)],

@@ -34,6 +34,8 @@ def other_than_default(setting):
             return "typed", "typed"
         case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python" | "Program":
             return "message", "message"
+        case "Addresses":
+            return "a@example.com, b@example.com", "a@example.com, b@example.com"
         case "Lines":
             return "one two\nthree", ["one two", "three"]
         case "Reference":

@@ -29,7 +29,7 @@ async def save_with_state(run: Run, executed: engine.Run, outcome: engine.Outcom
     keys = [key for state in states for key in state.shared_keys.values()]
     widest = max(keys, key=stored_state.is_of_the_graph, default="")
     owner = stored_state.owner_of_key(run.conversation, widest)
-    if not (owner and outcome.finished["status"] == "ok"):
+    if not (owner and any(key in keys for key, _record in outcome.memory)):
         return await save(outcome, {})
     async with _locks.setdefault(tuple(owner.values()), asyncio.Lock()):
         while True:

@@ -92,7 +92,8 @@ class StateSet(OfStep):
     owner: str  # the steps that called the graph whose state it is
     values: dict[str, Value]
     before: NotRequired[dict[str, Value]]  # only for a change
-    assignment: NotRequired[Assignment]  # for a change, in a graph that has state of the scope `user`
+    assignment: NotRequired[Assignment]  # for a change, in a graph that has state of the scope `user` or `graph`
+    follows_effects: NotRequired[bool]  # it is kept in a run that fails, if that may have acted on another system
 
 
 class Waiting(OfStep):

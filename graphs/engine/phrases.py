@@ -67,3 +67,7 @@ class LimitReached(Failure):
 
 class PassingFailure(Failure):
     """Its cause lies with the machine and not with the input, so nothing may cache it."""
+
+
+class NotActed(Failure):
+    """An outside effect has failed, and has surely changed nothing."""

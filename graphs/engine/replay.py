@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import accumulate
 
+from graphs.engine.effects import Acted
 from graphs.engine.events import Event, NodeFailed, NodeFinished
 from graphs.engine.offered_files import OfferedFiles
 from graphs.engine.remarks import Remarks
@@ -48,6 +49,7 @@ class Replay:
         self.calls = CallLog()
         self.remarks = Remarks()
         self.offered = OfferedFiles()
+        self.acted = Acted()
         self.at_rest = False  # the run had done all that it could without a person's answer
         self.time = 0.0
         self.reported: set[tuple[str, Value]] = set()
@@ -67,6 +69,7 @@ class Replay:
         self.calls.take(event)
         self.remarks.take(event)
         self.offered.take(event)
+        self.acted.take(event)
         self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))

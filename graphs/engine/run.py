@@ -160,8 +160,8 @@ class Run:
         if len(parts) == 1:
             finished["value"] = parts[0].value
         records = self.memory.to_store(exposure)
-        if status == "ok":
-            records += [record for state in self.states.values() for record in state.to_store().items()]
+        if status == "ok" or self.replay.acted.keys:
+            records += [record for state in self.states.values() for record in state.to_store(status == "ok").items()]
         return Outcome(finished, self._answer_to_remember(top.delivery, status), records)
 
     def emit(self, event: Event) -> None:
@@ -169,6 +169,7 @@ class Run:
             self.replay.calls.take(event)
             self.replay.remarks.take(event)
             self.replay.offered.take(event)
+            self.replay.acted.take(event)
             self._emit(event)
 
     async def commit_results(self, always: bool = False) -> None:

@@ -61,8 +61,14 @@ class GraphState:
         """The stored key of each value that other runs can change while this one is under way, by its name."""
         return {name: self._key(name) for name, row in self.declared.items() if row["scope"] in SHARED_SCOPES}
 
-    def to_store(self) -> dict[str, Value]:
-        lasting = (name for name in self.set_by if self.declared.get(name, {}).get("scope") in KEY_PREFIXES)
+    def to_store(self, has_succeeded: bool) -> dict[str, Value]:
+        """Of a run that has not, only what was set as a note of its outside effects."""
+        noted = {name for change in self.changes if change.get("follows_effects") for name in change["values"]}
+        lasting = (
+            name
+            for name in (self.set_by if has_succeeded else noted)
+            if self.declared.get(name, {}).get("scope") in KEY_PREFIXES
+        )
         return {self._key(name): {"value": self.values[name]} for name in lasting}
 
     async def reapplied(self, stored: dict[str, list[Value]], evaluate: Evaluate) -> dict[str, Value]:

@@ -28,7 +28,7 @@ from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
 from graphs.engine.memory import FACTS, Added, Record
 from graphs.engine.part_joiner import PartJoiner
-from graphs.engine.phrases import Failure, InAQueue, LimitReached, Phrase, _
+from graphs.engine.phrases import Failure, InAQueue, LimitReached, NotActed, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.reading import Names, read_names
 from graphs.engine.values import Value
@@ -272,7 +272,7 @@ class Step:
             except Failure as failure:
                 if not effect and (isinstance(failure, LimitReached) or not self.enclosing_call):
                     raise
-                result = {"error": str(failure)}
+                result = {"error": str(failure)} | ({"has_not_acted": True} if isinstance(failure, NotActed) else {})
             self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})
             self.run.results_kept += 1
             if effect:

@@ -4,11 +4,11 @@ import asyncio
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import aiosmtplib
 
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, NotActed, _
 from graphs.mail.recipients import mailbox_in
 from graphs.mail.servers import MailServer
 from graphs.providers.addresses import Reach
@@ -26,13 +26,14 @@ async def check(server: MailServer) -> None:
 
 async def send(server: MailServer, to: list[str], mail: bytes) -> dict[str, str]:
     """Tries once. Returns why each recipient was refused, if the others were not. Raises Failure."""
-    async with _session(server) as smtp:
-        try:
-            refused, _reply = await smtp.sendmail(mailbox_in(server.sender).address, to, mail, timeout=SEND_SECONDS)
-        except (aiosmtplib.SMTPServerDisconnected, aiosmtplib.SMTPTimeoutError):
-            sentence = _("The connection was lost, so the mail may or may not have been sent. It was not repeated.")
-            raise Failure(sentence) from None
-    return {address: f"{reply.code} {reply.message[:REPLY_CHARS]}" for address, reply in refused.items()}
+    try:
+        async with _session(server) as smtp:
+            with suppress(aiosmtplib.SMTPServerDisconnected, aiosmtplib.SMTPTimeoutError):
+                refused, _reply = await smtp.sendmail(mailbox_in(server.sender).address, to, mail, timeout=SEND_SECONDS)
+                return {address: f"{reply.code} {reply.message[:REPLY_CHARS]}" for address, reply in refused.items()}
+    except Failure as failure:
+        raise NotActed(failure.sentence) from None
+    raise Failure(_("The connection was lost, so the mail may or may not have been sent. It was not repeated."))
 
 
 @asynccontextmanager

@@ -2,7 +2,7 @@ from graphs.engine.declaration import NodeType, Outputs
 from graphs.engine.events import Assignment, StateSet
 from graphs.engine.phrases import Failure, _
 from graphs.engine.ports import Port
-from graphs.engine.settings import Rows
+from graphs.engine.settings import Flag, Rows
 from graphs.engine.state import GraphState, assigned
 from graphs.engine.step import Step
 from graphs.engine.wires import RV
@@ -32,6 +32,8 @@ async def _change(step: Step, state: GraphState) -> None:
     event: StateSet = {"event": "state", **step.stamp(), "owner": state.owner, "values": changed, "before": before}
     if state.shared_keys:
         event["assignment"] = assignment
+    if step.settings["follows_effects"]:
+        event["follows_effects"] = True
     state.take(event)
     step.emit(event)
 
@@ -50,6 +52,11 @@ NODE = NodeType(
             columns=(StateName("name", _("Name")), Expression("expression", _("Expression"), required=True)),
             named=False,
             help=_("Set in this order. They are saved only if the run succeeds."),
+        ),
+        Flag(
+            "follows_effects",
+            _("Also keep after a failure, if the run may have acted"),
+            help=_("For a note of what is sent, set before sending. A mail that may have gone is then not sent again."),
         ),
     ),
     glance="values",

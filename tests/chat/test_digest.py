@@ -13,6 +13,7 @@ from chat.models import Alert, Run, Trigger
 from chat.triggers.schedules import fire_what_is_due
 from graphs.infra.database import in_database
 from graphs.models import Connection, Graph, MemberRole, Membership
+from graphs.models.fields import seal
 from tests.support.mail import PASSWORD, SENDER, Postbox
 from tests.support.provider import Refuse
 from tests.support.sockets import eventually
@@ -100,3 +101,14 @@ async def test_a_wrong_mail_server_gets_a_sentence_on_saving(program, postbox, c
     reply = await program.put("/connections/mail", json=postbox.connection | changed)
     assert reply.status_code == 422 and cause in reply.json()["error"]["message"]
     assert not await Connection.objects.aexists()
+
+
+async def test_a_mail_that_may_have_gone_is_not_sent_again_and_one_that_has_not_is(morning, postbox):
+    postbox.drops = True
+    assert "may or may not" in (await morning("a"))["error"]
+    postbox.drops = False
+    await Connection.objects.aupdate(sealed_key=seal("wrong"))
+    assert "password" in (await morning("b", "a"))["error"]
+    await Connection.objects.aupdate(sealed_key=seal(PASSWORD))
+    await morning("c", "b", "a")
+    assert stories_in(postbox) == [["a"], ["c", "b"]]

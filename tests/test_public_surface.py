@@ -41,6 +41,7 @@ def test_queued_jobs_keep_their_names_and_arguments():
         ("read_site", "sites"): ["site_id"],
         ("fetch_model", "models"): [],
         ("send_mail", "mail"): ["run_id"],
+        ("mail_alert", "alerts"): ["alert_id"],
         ("warn_of_budget", "budgets"): ["subject"],
         ("reprice", "prices"): ["team_id"],
         ("evaluate", "evaluations"): ["evaluation_id"],

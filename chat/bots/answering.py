@@ -38,7 +38,7 @@ def take_message(grant: Grant, message: Arrival) -> bool:
     row = current(grant, message)
     if not (row and row.run and row.run.writer["id"] == message.sender):
         return False
-    shown = [each for each in open_prompts(row) if each.field and f"{each.key} 0" in row.sent]
+    shown = [each for each in open_prompts(row) if each.field and row.sent.get(f"{each.key} 0", [""])[0]]
     if shown and (message.files or not message.text):
         raise Failure(_("This question takes its answer as text."))
     if shown:

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from chat import people, runs
+from chat import people
 from chat.access import Grant
 from chat.journal import stored_facts
-from chat.models import Conversation, Run
+from chat.models import Conversation, Run, Takeover
 from chat.runs import takeovers, threads
+from chat.runs.steering import stop_on_commit
 from chat.triggers.firing import conversation_in
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.phrases import Phrase, _
@@ -43,11 +44,15 @@ def _greet(grant: Grant, message: Arrival, sign: str) -> str:
 
 
 def _start_anew(grant: Grant, message: Arrival, sign: str) -> Phrase:
-    """In a group anybody may, or a question to somebody who has gone would hold the rest up for ever."""
+    """In a group others may, or a question to somebody who has gone would hold the rest up for ever."""
     if conversation := conversation_of(grant, message):
-        for run_id in threads.unfinished_in(conversation.pk).values_list("pk", flat=True):
-            runs.stop_run(run_id)
+        unfinished = threads.unfinished_in(conversation.pk).only("writer")
+        if grant.is_a_visitors and message.place.is_group:
+            is_taken_over = Takeover.objects.filter(conversation=conversation).exists()
+            if is_taken_over or not all(run.writer["is_stranger"] for run in unfinished.all()):
+                return _("Just now, only somebody who has been let in can start anew here.")
         Conversation.objects.filter(pk=conversation.pk).update(thread="")
+        stop_on_commit(unfinished)
         takeovers.hand_back(conversation.pk)
     return _("This is a new conversation.")
 
@@ -57,8 +62,7 @@ def _stop(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
     conversation = conversation_of(grant, message)
     unfinished = threads.unfinished_in(conversation.pk).only("writer") if conversation else Run.objects.none()
     own = [run for run in unfinished if run.writer["id"] == message.sender]
-    for run in own:
-        runs.stop_run(run.pk)
+    stop_on_commit(own)
     return "" if own else _("No answer to you is under way.")
 
 
@@ -66,9 +70,9 @@ def _memory(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
     if message.place.is_group:
         return _("Nothing about you is kept or used in a group.")
     if not (facts := stored_facts.listed(_of_the_person(grant, message))):
-        return _("Nothing is remembered about you.")
+        return _("No facts about you are remembered.")
     return "\n".join(
-        [*(f"• {fact['text']}" for fact in facts), "", str(_("%(sign)sforget deletes all of it.", sign=sign))]
+        [*(f"• {fact['text']}" for fact in facts), "", str(_("%(sign)sforget deletes these facts.", sign=sign))]
     )
 
 

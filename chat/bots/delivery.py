@@ -107,8 +107,6 @@ class Delivery:
             message, shown = self._row.sent.get(piece.key, ("", ""))
             if digest == shown or (piece.is_growing and not message and await self._drafted(piece)):
                 continue
-            if piece.key.startswith("ask") and piece.key not in self._row.sent:
-                await self._note(piece.key, "", "")  # from now on a message may be its answer
             try:
                 message = await (self._send_file(piece) if piece.file else self._send_text(piece, message))
             except Refused as refusal:

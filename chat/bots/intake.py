@@ -17,6 +17,7 @@ from chat import access
 from chat.access import Grant
 from chat.attachments.store import StoredFiles
 from chat.bots import answering, commands, people
+from chat.inbox import alerts
 from chat.models import BotPerson, Incoming, Outgoing, wake_bot
 from chat.runs.result import HIDDEN_ERROR
 from chat.runs.submitting import Submission, TooMany, accept
@@ -57,6 +58,9 @@ async def take_next(bot_id: UUID, messenger: Messenger, place: str) -> bool:
         await asyncio.sleep(min(ALBUM_SECONDS, ALBUM_SECONDS - (timezone.now() - first.at).total_seconds()))
         rows = [row for row in await in_database(list, due[:100]) if row.arrival["album"] == album] or rows
     parts = [msgspec.convert(row.arrival, Arrival) for row in rows]
+    if not any(part.is_addressed for part in parts):
+        await in_transaction(Incoming.objects.filter(pk__in=[row.pk for row in rows]).update, is_done=True, arrival={})
+        return True
     text, files = (
         "\n".join(filter(None, (part.text for part in parts))),
         [file for part in parts for file in part.files],
@@ -183,6 +187,7 @@ class _Intake:
         if isinstance(failure, access.NotLetIn):
             return failure.sentence if arrival.button or people.turn_away(self.bot_id, arrival) else ""
         if isinstance(failure, access.Stopped):
+            alerts.note_outcome(self.bot_id, has_failed=True, cause=str(failure))
             return _("The assistant is not available just now. Try again later.")
         if isinstance(failure, TooMany):
             return (

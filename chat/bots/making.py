@@ -55,8 +55,9 @@ def claim_identity(bot_id: UUID, account: Account, identity: Identity) -> None:
     in_use = listening().filter(connection__team=F("trigger__graph__team"))
     Bot.objects.filter(identity=key).exclude(pk__in=in_use.values("pk")).update(identity=None)
     link = identity.link[:500] if identity.link.startswith("https://") else ""
+    about = {"name": one_line(identity.name, 200), "link": link, "hears_mentions": identity.hears_mentions}
     try:
         with transaction.atomic():
-            Bot.objects.filter(pk=bot_id).update(identity=key, name=one_line(identity.name, 200), link=link)
+            Bot.objects.filter(pk=bot_id).update(identity=key, **about)
     except IntegrityError:
         raise BadToken(_TAKEN) from None

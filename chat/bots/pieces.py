@@ -9,6 +9,7 @@ from chat.bots.markup import as_written, blocks_of
 from chat.bots.splitting import Size, messages_of
 from chat.journal.transcript import Item, Transcript
 from chat.models import Run
+from chat.origins import SLACK
 from chat.runs.result import result_of
 from graphs.engine.phrases import Phrase, _
 from graphs.engine.settings import json_or_text
@@ -91,7 +92,8 @@ class Layout:
         if is_open and field and field["type"] == "choice" and not any(value for _label, value in prompt.choices):
             said = ", ".join(map(as_text, field["options"]))
         elif is_open and field and self.is_in_a_group and field["type"] not in ("choice", "boolean"):
-            said = _("Address your answer to the bot, as you did your message.")
+            is_slack = self.run.conversation.origin == SLACK.key
+            said = _("Mention the bot in your answer.") if is_slack else _("Answer by a reply to this message.")
         elif given is not None and any(value for _label, value in prompt.choices):
             said = f"→ {prompt.label_of(given)}"
         elif question.cut and given is None:

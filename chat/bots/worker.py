@@ -24,6 +24,7 @@ from graphs.messengers.interface import Account, Arrival, BadToken, Messenger, S
 logger = logging.getLogger(__name__)
 
 LOOK_SECONDS = 5  # for work of which no notice has come
+RENEWAL_SECONDS = 0.5  # before a new connection, when the messenger has asked for one
 LONGEST_PAUSE_SECONDS = 30
 LOST_SECONDS = 30  # a connection that is back within this time is nobody's concern
 STEADY_SECONDS = 10  # and one that fails again within this was not back
@@ -63,6 +64,7 @@ class Worker:
                 identity = await self._messenger.identify()
                 await retrying(in_transaction, claim_identity, self._bot_id, self._account, identity)
                 await self._messenger.listen(identity, self._take)
+                await asyncio.sleep(RENEWAL_SECONDS)
             except SlowDown as asked:
                 await asyncio.sleep(asked.seconds)
             except Failure as failure:

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Expression, IntegerField, Q, QuerySet
+from django.db.models import Expression, IntegerField, Q, QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -31,23 +31,16 @@ RUNS_PER_PAGE = 20
 LISTED = 100  # of alerts, and of paused conversations
 
 # Every page counts them, and building this query takes longer than the rest of many pages.
-_COUNTED = (
-    Prepared(lambda user: _waiting_for(user).order_by().values("pk"), IntegerField),
-    Prepared(lambda user: _unread_by(user).values("pk"), IntegerField),
-    Prepared(
-        lambda user: access.takeovers_open_to(user).filter(Q(user=None) | Q(user=user), awaits_reply=True).values("pk"),
-        IntegerField,
-    ),
-)
+_COUNTED = Prepared(lambda user: _one_row_for_each(user), IntegerField)
 
 
 def top_bar(request: HttpRequest) -> dict[str, Any]:
     """A context processor. Its query runs only on pages that show the count."""
-    return {"inbox_count": lambda: _count_for(request.user) if isinstance(request.user, User) else 0}
+    return {"inbox_count": lambda: _COUNTED.count(request.user.pk) if isinstance(request.user, User) else 0}
 
 
 def count(request: Request) -> HttpResponse:
-    return HttpResponse(str(_count_for(request.user)), "text/plain")
+    return HttpResponse(str(_COUNTED.count(request.user.pk)), "text/plain")
 
 
 def inbox(request: Request) -> HttpResponse:
@@ -87,8 +80,11 @@ def dismiss(request: Request, alert_id: int) -> HttpResponse:
     return redirect("inbox")
 
 
-def _count_for(user: User) -> int:
-    return sum(each.count(user.pk) for each in _COUNTED)
+def _one_row_for_each(user: Expression) -> QuerySet[Any, Any]:
+    """Of all that needs the user."""
+    paused = access.takeovers_open_to(user).filter(Q(user=None) | Q(user=user), awaits_reply=True)
+    first, *others = (rows.order_by().values(one=Value(1)) for rows in (_waiting_for(user), _unread_by(user), paused))
+    return first.union(*others, all=True)
 
 
 def _unread_by(user: User | Expression) -> QuerySet[Alert]:

@@ -2,13 +2,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import models
+from django.db.models.signals import post_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
 from chat.models.conversations import Run
 from chat.models.triggers import Trigger
 from graphs.infra import pubsub
-from graphs.models import Connection, Graph
+from graphs.models import Connection, Graph, Publication
 from graphs.models.fields import ExactJson
 from graphs.teams.moving import past_closed
 
@@ -21,6 +22,7 @@ class Bot(models.Model):
     identity = models.CharField(max_length=64, null=True, unique=True)  # noqa: DJ001 - so that one graph answers for it
     name = models.CharField(max_length=200, blank=True)  # as the messenger has it
     link = models.CharField(max_length=500, blank=True)
+    hears_mentions = models.BooleanField(default=True)  # in groups
     is_open = models.BooleanField(default=False)  # to strangers
     holder = models.UUIDField(null=True)  # in a cluster, the process that listens for it
     lease_until = models.DateTimeField(null=True)
@@ -86,6 +88,12 @@ def wake_bot(bot_id: UUID) -> None:
 def announce_bots() -> None:
     """After one was made, changed or paused. Its worker would otherwise find that out within seconds."""
     pubsub.publish_on_commit(pubsub.BOTS_TOPIC, {"type": "due"})
+
+
+@receiver(post_delete, sender=Publication)
+def _close_to_strangers(instance: Publication, **signal: Any) -> None:
+    """Unpublishing ends a public link too. Any editor can publish again, and only an owner may open either."""
+    Bot.objects.filter(trigger__graph=instance.graph_id).update(is_open=False)
 
 
 @receiver(past_closed)

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, transaction
 
 from chat.models import Run
-from chat.runs import claiming
+from chat.runs import claiming, threads
 from chat.runs.execution import Execution, executions
 from graphs.engine.fairness import current_client
 from graphs.engine.plan import Plan
@@ -142,6 +142,9 @@ async def _execute(run: Run, plan: Plan | None) -> None:
     current_client.set(run.conversation.user_id or run.conversation.graph_id)
     try:
         try:
+            may_have_waited = not plan and run.attempt == 1 and run.conversation.thread and not run.stop_requested
+            if may_have_waited and await retrying(in_transaction, threads.ends_over_budget, run):
+                return
             if (
                 claim := claiming.Claim(run, plan)
                 if plan and not run.retries_failed_passes

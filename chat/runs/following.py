@@ -15,6 +15,7 @@ from graphs.engine.events import Event
 from graphs.infra.database import in_database
 
 WAKING_SECONDS = 0.05
+QUEUE_SECONDS = 0.2
 
 followers = 0  # a server that stops waits for them
 
@@ -48,7 +49,12 @@ async def follow(
 
 
 async def settled(run_id: UUID) -> None:
-    """Returns once the run has ended, waits for a person, or is deleted."""
+    """Returns once the run has ended or is deleted, or it or a run ahead of it in its thread waits for a person."""
+    queued = Run.objects.filter(pk=run_id, is_queued=True, status=Run.RUNNING)
+    while await in_database(queued.exists):
+        if await in_database(queued.filter(conversation__runs__status=Run.WAITING).exists):
+            return
+        await asyncio.sleep(QUEUE_SECONDS)
     while await status_of(run_id) == Run.RUNNING:
         async with aclosing(follow(run_id)) as batches:
             async for _batch in batches:

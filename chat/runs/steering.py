@@ -1,5 +1,7 @@
 """What a person can do to a run, from any process: stop it, rate it, or go back on a retry."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -61,6 +63,12 @@ def stop_run(run_id: UUID) -> None:
         by_api.update(failed_after_effect=True)
     pubsub.publish_on_commit(pubsub.run_topic(run_id), {"type": "stop"})
     wake(run_id)
+
+
+def stop_on_commit(runs: Iterable[Run]) -> None:
+    """For a transaction that holds their conversation, for which a run that is ending waits with its own row locked."""
+    for run in runs:
+        transaction.on_commit(partial(stop_run, run.pk))
 
 
 def give_up_before_deleting(**conversations: object) -> None:

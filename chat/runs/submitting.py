@@ -152,7 +152,7 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
     check_count(len(message.files))
     message = _with_files(message, fields, StoredFiles.at(grant).reference_to)
-    _check(grant, message, plan, spends=not is_held)
+    _check(grant, message, plan, is_held)
     stored = _store_conversation(conversation, grant, message)
     if grant.origin is not API:  # its clients send the same files again, each time in a new conversation
         message = _with_files(message, fields, StoredFiles.of(stored).tie)
@@ -287,9 +287,9 @@ def check_message(
         filled(plan.entry.settings["variables"], variables)
 
 
-def _check(grant: Grant, message: Submission, plan: Plan, spends: bool) -> None:
+def _check(grant: Grant, message: Submission, plan: Plan, is_held: bool) -> None:
     check_message(plan, message.text, message.variables or {}, grant.origin.refuses_bad_variables, bool(message.files))
-    if spends:
+    if not is_held:  # an editor answers it, which costs nothing
         _check_budgets(grant)
     if grant.user and _has_too_many_runs(grant.user):
         raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))

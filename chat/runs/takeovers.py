@@ -4,13 +4,11 @@ What is said meanwhile is stored as turns that run no graph, so pages and messen
 Call each function in a transaction.
 """
 
-from functools import partial
 from itertools import groupby
 from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone, translation
 
 from chat.inbox import alerts
@@ -19,7 +17,7 @@ from chat.journal.transcript import Item, Transcript
 from chat.models import Alert, Conversation, MemoryRecord, Outgoing, Run, Takeover, as_asked, wake_bot
 from chat.origins import PUBLIC, origin_of
 from chat.runs import threads
-from chat.runs.steering import stop_run
+from chat.runs.steering import stop_on_commit
 from graphs import access
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, Phrase, _
@@ -54,9 +52,7 @@ def take_over(conversation_id: UUID, user: User) -> None:
     if not conversation.runs.filter(kind=Run.Kind.NOTICE, number__gt=takeover.after).exists():
         _add_turn(conversation, Run.Kind.NOTICE, _("A person from the team has joined."), user)
     Takeover.objects.filter(pk=takeover.pk).update(user=user)
-    # Only once the conversation is unlocked, for which a run that is ending may be waiting with its own row locked.
-    for run_id in threads.unfinished_in(conversation_id).values_list("pk", flat=True):
-        transaction.on_commit(partial(stop_run, run_id))
+    stop_on_commit(threads.unfinished_in(conversation_id).only("pk"))
 
 
 def write(conversation_id: UUID, user: User, text: str, turn_id: UUID) -> None:

@@ -3,15 +3,29 @@
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils import translation
 
+from chat.journal import store
 from chat.models import Conversation, Run
 from chat.runs.claiming import announce_due_run
+from graphs.engine.phrases import _
+from graphs.models import Graph, Publication
 
 MOST_QUEUED = 100
 
 
 def unfinished_in(conversation_id: UUID) -> QuerySet[Run]:
     return Run.objects.filter(conversation=conversation_id, status__in=Run.UNFINISHED)
+
+
+def ends_over_budget(run: Run) -> bool:
+    """Fails a run, at its turn, if the runs before it have used up the budget that it was accepted under."""
+    graph = Graph.objects.select_related("team").get(pk=run.conversation.graph_id)
+    link = Publication.objects.filter(graph=graph).first() if run.writer.get("is_stranger") else None
+    if is_over := any(holder and holder.percent_used == 100 for holder in (graph.team, link)):
+        with translation.override(run.language):
+            store.give_up(run, str(_("The budget for this month was used up while this message waited its turn.")))
+    return is_over
 
 
 def start_the_next(run: Run) -> None:

@@ -45,6 +45,7 @@ class Identity(NamedTuple):
     id: str
     name: str
     link: str  # where a person finds the bot
+    hears_mentions: bool = True  # in groups. Otherwise only commands, and replies to its messages
 
 
 class Place(NamedTuple):
@@ -81,6 +82,7 @@ class Arrival:
     text: str = ""
     files: list[RemoteFile] = field(default_factory=list)
     album: str = ""  # shared by the messages that were sent as one
+    is_addressed: bool = True  # a part of an album is kept though it is not, since another part may be
     handle: str = ""  # by which the message is replied to, or the press answered
     button: str = ""  # the data of the one that was pressed
 

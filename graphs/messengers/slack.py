@@ -87,8 +87,10 @@ class Client:
             async with session.ws_connect(url, proxy=proxy, heartbeat=HEARTBEAT_SECONDS) as socket:
                 async for frame in socket:
                     said = json.loads(frame.data) if frame.type is aiohttp.WSMsgType.TEXT and frame.data else {}
-                    if said.get("type") == "disconnect":  # as it does every few hours
-                        return
+                    if said.get("type") == "disconnect" and said.get("reason") in ("warning", "refresh_requested"):
+                        return  # as it asks every few hours
+                    if said.get("type") == "disconnect":
+                        raise Failure(_("Slack answered: %(text)s", text=str(said.get("reason"))[:200]))
                     if request := SocketModeRequest.from_dict(said):
                         await take(list(filter(None, [arrival_in(request.payload, bot)])))
                         await socket.send_json(SocketModeResponse(request.envelope_id).to_dict())

@@ -37,9 +37,9 @@ def arrival_in(payload: Json, bot: str) -> Arrival | None:
     if payload.get("type") == "block_actions":
         return _press_in(payload)
     event = payload.get("event") or {}
-    is_direct = event.get("channel_type") == "im" or event.get("channel", "").startswith("D")
     if event.get("type") not in ("message", "app_mention") or event.get("subtype") not in _WRITTEN_BY_A_PERSON:
         return None
+    is_direct = event["channel"].startswith("D")
     if event.get("bot_id") or event.get("user", bot) == bot or event.get("edited"):
         return None
     text, mentions = re.subn(rf"<@{re.escape(bot)}(\|[^>]*)?>[,:]?", "", event.get("text") or "")

@@ -70,7 +70,14 @@ class _Request(BaseRequest):
         ) as reply:
             if reply.status == 413:
                 raise Refused(_("The file is too large for Telegram."))
-            return reply.status, await outbound.read(reply)
+            content = await outbound.read(reply)
+        try:
+            json.loads(content)
+        except ValueError:  # the library would log the page, which may repeat the address with the token in it
+            if reply.status >= 500:
+                raise Failure(_("Telegram answered: %(text)s", text=reply.status)) from None
+            raise Failure(_("That address does not answer as Telegram does.")) from None
+        return reply.status, content
 
 
 class Client:
@@ -87,7 +94,9 @@ class Client:
     async def identify(self) -> Identity:
         with self._as_failures():
             me = await self._bot.get_me()
-        return Identity(str(me.id), f"@{me.username}", f"https://t.me/{me.username}")
+        return Identity(
+            str(me.id), f"@{me.username}", f"https://t.me/{me.username}", bool(me.can_read_all_group_messages)
+        )
 
     async def verify(self) -> Identity:
         identity = await self.identify()
@@ -220,12 +229,10 @@ class Client:
                 return own
             case error.RetryAfter():
                 return SlowDown(cast(timedelta, fault.retry_after).total_seconds())
-            case error.InvalidToken() if "Parsing" not in fault.message:
+            case error.InvalidToken():
                 return BadToken(_("Telegram does not know this token. Copy it whole from @BotFather."))
             case error.Conflict():
                 return Failure(_("Another program is reading this bot's messages. Only one can."))
-            case _ if "Parsing" in fault.message or "Invalid server response" in fault.message:
-                return Failure(_("That address does not answer as Telegram does."))
             case error.BadRequest() | error.Forbidden() | error.ChatMigrated():
                 return Refused(said)
         return Failure(said)

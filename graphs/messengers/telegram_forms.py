@@ -9,6 +9,7 @@ from graphs.messengers.interface import Arrival, Content, Identity, Place, Remot
 
 _ENTITIES = {"bold": "bold", "italic": "italic", "strike": "strikethrough", "code": "code"}
 _MENTION = re.compile(r"((?<![A-Za-z0-9_])@[A-Za-z0-9_]+)")
+_COMMAND = re.compile(r"/(new|stop)$|/ask(\s|$)")  # /ask gets through Group Privacy, as a mention does not
 _WORD_JOINER = "\u2060"
 
 
@@ -25,10 +26,20 @@ def arrival_in(update: Update, bot: Identity) -> Arrival | None:
     text, mentions = re.subn(rf"(?i)(?:^(/\w+)|(?<!\w))@{re.escape(bot.name.lstrip('@'))}\b[,:]?", r"\1", written)
     if not (written or message.effective_attachment):  # such as that somebody has joined
         return None
-    if place.is_group and not (mentions or _replies_to(message, bot) or re.fullmatch("/(new|stop)", text)):
+    is_addressed = not place.is_group or bool(mentions or _replies_to(message, bot) or _COMMAND.match(text))
+    if not (is_addressed or message.media_group_id):
         return None
-    sender = str(message.from_user.id), _name_of(message.from_user)
-    return Arrival(key, place, *sender, text.strip(), _files_in(message), message.media_group_id or "", str(message.id))
+    return Arrival(
+        key,
+        place,
+        str(message.from_user.id),
+        _name_of(message.from_user),
+        re.sub(r"^/ask(\s|$)", "", text).strip(),
+        _files_in(message),
+        album=message.media_group_id or "",
+        is_addressed=is_addressed,
+        handle=str(message.id),
+    )
 
 
 def _place_of(message: Message) -> Place:

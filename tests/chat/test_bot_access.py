@@ -13,8 +13,10 @@ from graphs.models import Call, Connection, Graph, MemberRole, Membership, Publi
 from graphs.models.budgets import this_month
 from graphs.teams.moving import move_graph
 from tests.support import live
+from tests.support.messengers.stand_in import GROUP
 from tests.support.messengers.waiting import heard, stored
 from tests.support.programs import Program
+from tests.support.provider import Pause
 from tests.support.sockets import eventually
 
 
@@ -134,3 +136,28 @@ async def test_the_live_test_passes_against_the_stand_in(messenger, outbound_clo
     await eventually(lambda: messenger.with_buttons(1))
     messenger.press(1, messenger.with_buttons(1), "Press me")
     assert await testing and messenger.alerts == ["It works."]
+
+
+async def test_a_page_that_repeats_the_address_puts_no_token_into_the_log(program, messenger, caplog):
+    body = {"provider": messenger.kind, "address": f"{messenger.origin}/wrong", **messenger.tokens}
+    assert "does not answer as" in (await program.put("/connections/bot", json=body)).text
+    assert "marker" not in caplog.text
+
+
+async def test_unpublishing_closes_it_to_strangers_and_editors_learn_that_people_go_unanswered(bot, messenger):
+    made = await bot(allow="anyone")
+    await BotPerson.objects.acreate(bot_id=made["id"], key=messenger.id_of(1), is_let_in=True)
+    await in_database(Publication.end, (await Graph.objects.aget()).pk)
+    messenger.say(1, "hi")
+    await heard(messenger, 1, "not available")
+    assert not (await Bot.objects.aget()).is_open and "not published" in (await Alert.objects.aget()).cause
+
+
+async def test_in_a_group_a_stranger_cannot_end_the_answer_to_somebody_who_is_let_in(bot, messenger, provider):
+    made = await bot(allow="anyone")
+    await BotPerson.objects.acreate(bot_id=made["id"], key=messenger.id_of(1), is_let_in=True)
+    provider.script(Pause())
+    messenger.say(1, "hi", group=True)
+    messenger.say(5, f"{messenger.sign}new", group=True)
+    await heard(messenger, GROUP, "only somebody who has been let in")
+    assert not (await Run.objects.aget()).stop_requested

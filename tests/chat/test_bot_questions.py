@@ -94,3 +94,15 @@ async def test_a_stranger_never_does(bot, messenger, provider):
     messenger.press(1, question, "Approve")
     await eventually(lambda: messenger.alerts)
     assert "let in" in messenger.alerts[0] and await Run.objects.filter(status=Run.WAITING).aexists()
+
+
+async def test_a_message_is_no_answer_to_a_question_that_has_not_been_shown(bot, messenger):
+    await bot(ASKING, ask=node("ask", question="Name?"), a=text("{{ message }}={{ input }}"))
+    messenger.trouble("send", 429, 429)
+    messenger.say(1, "a")
+    await stored(Run.objects.filter(status=Run.WAITING))
+    messenger.say(1, "hello?")
+    await heard(messenger, 1, "Name?")
+    await stored(Run.objects.filter(question="hello?"))
+    messenger.say(1, "Ann")
+    await heard(messenger, 1, "a=Ann")

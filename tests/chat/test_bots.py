@@ -3,10 +3,11 @@
 import asyncio
 import io
 
+import pytest
 from PIL import Image
 
 from chat.bots import intake
-from chat.models import Outgoing, Run, Trigger, UserState
+from chat.models import Bot, Outgoing, Run, Trigger, UserState
 from graphs.infra.database import in_database
 from graphs.models import Publication
 from tests.support.graphs import CHAT, node
@@ -125,7 +126,7 @@ async def test_facts_are_a_persons_own_who_can_read_and_delete_them(bot, messeng
     messenger.say(1, f"{messenger.sign}memory")
     await heard(messenger, 1, "• Is a vegetarian.")
     messenger.say(1, f"{messenger.sign}forget")
-    await heard(messenger, 1, "Nothing is remembered")
+    await heard(messenger, 1, "No facts")
     assert not await UserState.objects.aexists()
 
 
@@ -195,3 +196,34 @@ async def test_a_kept_conversation_says_so_and_an_unpublished_graph_too(bot, mes
     await published.adelete()
     messenger.say(1, "b")
     await heard(messenger, 1, "not available")
+
+
+async def test_an_album_in_a_group_comes_whole_if_its_caption_is_addressed(bot, messenger):
+    await bot(THROUGH, a=text("{{ message }} {{ files | length }}"))
+    for said, addressed in [("chatter", False), ("look", True)]:
+        messenger.say(1, said, group=True, addressed=addressed, files={"a.txt": b"1", "b.txt": b"2"})
+    await heard(messenger, GROUP, "look 2")
+    assert await Run.objects.acount() == 1
+
+
+@pytest.mark.parametrize("messenger", ["telegram"], indirect=True)
+async def test_with_group_privacy_the_page_says_how_to_address_it(bot, messenger, signed_in):
+    messenger.has_group_privacy = True
+    await bot()
+    page = await in_database(signed_in.get, f"/graphs/{(await Publication.objects.aget()).graph_id}/bots/")
+    assert "/ask@helper_bot" in page.text
+    messenger.say(1, "/ask@helper_bot what is it", group=True, addressed=False)
+    assert (await heard(messenger, GROUP, "echo")).text == "echo: what is it"
+
+
+@pytest.mark.parametrize("messenger", ["slack"], indirect=True)
+async def test_slack_may_renew_or_end_the_connection_and_send_other_events(bot, messenger):
+    await bot()
+    await eventually(lambda: messenger.listeners)
+    messenger.refreshes = "refresh_requested"
+    messenger.push("events_api", {"event": {"type": "channel_created", "channel": {"id": "C2"}}})
+    messenger.say(1, "a")
+    await heard(messenger, 1, "echo: a")
+    await eventually(lambda: messenger.calls.count("apps.connections.open") > 3 and messenger.listeners)
+    messenger.refreshes = "link_disabled"
+    await stored(Bot.objects.filter(fault__contains="link_disabled"))

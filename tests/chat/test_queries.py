@@ -56,9 +56,9 @@ def test_a_request_to_the_api(graph, ada):
     body = as_text({"model": str(graph.pk), "messages": [{"role": "user", "content": "Hi"}]}).encode()
     authorization = (b"authorization", f"Bearer {ApiToken.issue(ada, 'test')}".encode())
     exchange = HttpExchange({"headers": [authorization]}, None, None)
-    submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
+    submitting.accept(*endpoint._CompletionRequest(exchange, body, endpoint.read_completion).admit())
     with statements("SELECT", "SELECT", "SELECT", "SELECT", "INSERT", "INSERT"):
-        submitting.accept(*endpoint._CompletionRequest(exchange, body).admit())
+        submitting.accept(*endpoint._CompletionRequest(exchange, body, endpoint.read_completion).admit())
 
 
 def test_the_list_of_graphs_does_not_grow(signed_in, stored, django_assert_num_queries):

@@ -2,12 +2,14 @@ import asyncio
 
 import pytest
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from chat.models import Run
 from chat.runs import claiming, threads
+from graphs.costs import budgets
 from graphs.infra.database import in_database, in_transaction
-from graphs.models import Graph, MemberRole
-from tests.support.graphs import CHAT
+from graphs.models import Graph, MemberRole, Spending, Team
+from tests.support.graphs import CHAT, node
 from tests.support.programs import Program
 from tests.support.provider import Pause, Refuse
 from tests.support.sockets import eventually
@@ -74,3 +76,19 @@ async def test_what_cannot_wait_is_refused(send, program, provider, monkeypatch)
     bodies = [{"thread": "t"}, {"conversation": conversation}, {"thread": "t", "conversation": conversation}]
     replies = [await program.post(f"{send.route}/runs", json={"message": "c"} | body) for body in bodies]
     assert [reply.status_code for reply in replies] == [429, 409, 422]
+
+
+async def test_the_budget_is_checked_again_at_a_messages_turn(send, program, provider):
+    provider.script(pause := Pause(), "first")
+    _first, second = await send("a"), await send("b")
+    await Team.objects.aupdate(budget="0.01")
+    await Spending.objects.acreate(team=await Team.objects.aget(), day=timezone.now().date(), cost=10**9)
+    await in_database(budgets.review_team, (await Team.objects.aget()).pk)
+    pause.set()
+    assert "budget" in (await program.ended(second["id"]))["error"] and len(provider.requests) == 1
+
+
+async def test_a_caller_does_not_wait_behind_a_question_to_a_person(program):
+    route = await program.deploy("start.output>ok.input ok.approved>out.input", ok=node("approval"))
+    runs = [await program.do(f"{route}/runs", message=text, thread="t", wait=True) for text in "ab"]
+    assert [run["status"] for run in runs] == ["waiting", "running"]

@@ -52,7 +52,7 @@ async def call_webhook(request: HttpRequest, secret: str, wait: bool = False) ->
     if view.message != storable(delivery.message):  # ids can be guessed, and the answer is somebody else's
         raise protocol.ApiError(409, "That delivery's id has come before, with another body.", "repeated")
     if not wait:
-        return Status(202, {"id": run_id}) if view.status == Run.WAITING else await in_database(_answer_of, view)
+        return Status(202, {"id": run_id}) if view.status in Run.UNFINISHED else await in_database(_answer_of, view)
     view.asks = [ask.model_copy(update={"question": "", "tool": None, "fields": []}) for ask in view.asks]
     return Status(200, view)
 

@@ -175,6 +175,8 @@ def _withdrawal_question(withdrawal: Withdrawal, request: Request) -> Confirmati
         question.say(_("Its chat page and its API close until it is published again."))
         triggers = running_triggers(Graph.objects.filter(pk=live.graph_id))
         question.add(_("These triggers stop until then:"), trigger_names(triggers, request.user))
+        if live.graph.triggers.filter(bot__is_open=True).exists():
+            question.say(_("Its bots close to strangers, until an owner opens them again."))
     if live.link:
         question.keys.append(live.link)
         question.say(

@@ -22,7 +22,7 @@ class Slack(StandIn):
     def __init__(self):
         self.unconfirmed, self.alerts, self.uploads = [], [], {}
         self.scopes = manifest_for("Test")["oauth_config"]["scopes"]["bot"]
-        self.refreshes = False  # it asks for a new connection, as Slack does every few hours
+        self.refreshes = ""  # the reason for which it ends the connection
         super().__init__()
         self.address, self.tokens = f"{self.origin}/api", {"key": TOKEN, "app_token": APP_TOKEN}
 
@@ -123,8 +123,8 @@ class Slack(StandIn):
             self.listeners -= 1
             reading.cancel()
         if self.refreshes:
-            self.refreshes = False
-            await socket.send_json({"type": "disconnect", "reason": "refresh_requested"})
+            reason, self.refreshes = self.refreshes, ""
+            await socket.send_json({"type": "disconnect", "reason": reason})
         return socket
 
     async def _read_confirmations(self, socket):

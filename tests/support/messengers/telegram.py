@@ -21,6 +21,7 @@ class Telegram(StandIn):
 
     def __init__(self):
         self.unconfirmed, self.alerts, self.webhook = [], [], ""
+        self.has_group_privacy = False  # a new bot has, and is then given no mention
         super().__init__()
         self.address, self.tokens = self.origin, {"key": TOKEN}
 
@@ -30,6 +31,8 @@ class Telegram(StandIn):
     def say(self, sender, text="", group=False, addressed=True, thread=None, files=None):
         """Several files are an album."""
         text = f"@{BOT.username} {text}" if group and addressed else text
+        if group and self.has_group_privacy and not text.startswith("/"):
+            return
         album = str(next(self._numbers)) if len(files or ()) > 1 else None
         for place, (name, content) in enumerate((files or {None: None}).items()):
             self.files[key := f"file{next(self._numbers)}"] = content
@@ -63,6 +66,8 @@ class Telegram(StandIn):
         if found := re.fullmatch(f"/file/bot{TOKEN}/(.+)", request.path):
             return web.Response(body=self.files[found[1]])
         token, _slash, name = request.path.removeprefix("/bot").partition("/")
+        if not request.path.startswith("/bot"):
+            return web.Response(status=404, text=f"Cannot POST {request.path}")
         if token != TOKEN or self.is_revoked:
             return _refusal(401, "Unauthorized")
         if request.content_type == "application/json":
@@ -92,7 +97,7 @@ class Telegram(StandIn):
         return self._is_too_fast(_chat_in(given), *limit) or self._is_too_fast("bot", 70, 2)
 
     async def _getMe(self, given):
-        return BOT.to_dict()
+        return BOT.to_dict() | {"can_read_all_group_messages": not self.has_group_privacy}
 
     async def _getWebhookInfo(self, given):
         return tg.WebhookInfo(self.webhook, False, 0).to_dict()

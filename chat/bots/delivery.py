@@ -13,7 +13,7 @@ from chat import runs
 from chat.attachments.store import StoredFiles
 from chat.bots.asking import Answers
 from chat.bots.markup import as_written
-from chat.bots.pieces import ANSWER, Layout, Piece
+from chat.bots.pieces import ANSWER, Layout, Piece, remarks_on_earlier_files
 from chat.bots.splitting import Size, messages_of
 from chat.journal import stored_transcript
 from chat.journal.transcript import Transcript
@@ -99,7 +99,13 @@ class Delivery:
         return self._stored.values_list("answers", flat=True).first()
 
     async def _pieces(self, run: Run, transcript: Transcript) -> list[Piece]:
-        return await in_thread(Layout(run, self._limit, self._place.is_group).pieces_of, transcript, self._row.answers)
+        said = (
+            await in_database(remarks_on_earlier_files, run)
+            if transcript.finished and transcript.remarks.causes
+            else ()
+        )
+        layout = Layout(run, self._limit, self._place.is_group, said)
+        return await in_thread(layout.pieces_of, transcript, self._row.answers)
 
     async def _show(self, pieces: list[Piece]) -> None:
         for piece in pieces:

@@ -15,7 +15,7 @@ from graphs.messengers.interface import Account, BadToken, Identity, messenger_f
 from graphs.models import Connection
 from graphs.models.fields import one_line
 
-_TAKEN = _("This bot already answers for a graph. Disconnect or pause it there first.")
+_TAKEN = _("This bot already answers for a graph. Pause or delete it there first.")
 
 
 def listening() -> QuerySet[Bot]:

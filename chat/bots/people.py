@@ -27,7 +27,11 @@ def turn_away(bot_id: UUID, message: Arrival) -> bool:
     BotPerson.objects.update_or_create(bot_id=bot_id, key=message.sender, defaults={**about, "at": timezone.now()})
     strangers = BotPerson.objects.filter(bot=bot_id, is_let_in=False)
     strangers.filter(pk__in=list(strangers.order_by("-at").values_list("pk", flat=True)[STRANGERS_LISTED:])).delete()
-    return Quota(("turned away", bot_id, message.sender), 1, timedelta(hours=1)).take()
+    return _telling(bot_id, message.sender).take()
+
+
+def _telling(bot_id: UUID, key: str) -> Quota:
+    return Quota(("turned away", bot_id, key), 1, timedelta(hours=1))
 
 
 def checked_id(kind: str, given: str) -> str:
@@ -46,6 +50,7 @@ def let_in(bot: Bot, key: str) -> None:
     if bot.people.filter(is_let_in=True).count() >= MOST_PEOPLE:
         raise Failure(_("At most %(limit)s people can be let in.", limit=MOST_PEOPLE))
     person, _is_new = bot.people.get_or_create(key=checked_id(bot.trigger.kind, key))
+    _telling(bot.pk, person.key).give_back()  # so that they are told if they are removed again
     if bot.people.filter(pk=person.pk, is_let_in=False).update(is_let_in=True, message="", place="") and person.place:
         with translation.override(bot.trigger.language):
             Outgoing.post(bot.pk, person.place, text=str(_("You have been let in. Send your message again.")))

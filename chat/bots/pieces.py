@@ -1,12 +1,13 @@
 """What a messenger should show of a run, as it stands: its answer, its files and its questions. Sections stay out."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from chat.bots.asking import Answers, Prompt, prompts_so_far
 from chat.bots.markup import as_written, blocks_of
 from chat.bots.splitting import Size, messages_of
+from chat.journal import stored_transcript
 from chat.journal.transcript import Item, Transcript
 from chat.models import Run
 from chat.origins import SLACK
@@ -36,6 +37,7 @@ class Layout:
     run: Run
     limit: Size
     is_in_a_group: bool
+    already_said: Container[str] = ()  # remarks that are not to be repeated
 
     def pieces_of(self, transcript: Transcript, answers: Answers) -> list[Piece]:
         pieces = []
@@ -108,11 +110,22 @@ class Layout:
         result = result_of(transcript, shows_errors=False)
         empty = str(_("The answer is empty."))
         sentences = [each for each in result.remarks if not (each == empty and transcript.files)]
+        sentences = [each for each in sentences if each not in self.already_said]
         if result.error:
             sentences.insert(0, f"{result.error} {_('Reference:')} {self.run.reference}")
         elif result.status == "stopped":
             sentences.insert(0, str(_("Stopped.")))
         return self.remark("ending", *sentences)
+
+
+def remarks_on_earlier_files(run: Run) -> list[str]:
+    """Each turn remarks again on a file that the history holds and that cannot be read. Here it would be a message."""
+    earlier = run.conversation.runs.filter(number__lt=run.number, kind=Run.Kind.GRAPH)
+    names = {file["name"] for files in earlier.values_list("files", flat=True) for file in files}
+    names -= {file["name"] for file in run.files}
+    last = earlier.filter(status="ok").values_list("reply", flat=True).last() if names else None
+    said = stored_transcript.read(last).remarks.causes if last else ()
+    return [remark for remark in said if any(name in remark for name in names)]
 
 
 def _asked(question: Item) -> list[Block]:

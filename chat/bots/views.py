@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from itertools import chain, count
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID, uuid4
@@ -64,9 +65,12 @@ def admit(request: Request, trigger_id: UUID) -> HttpResponse:
     with failure_as_message(request):
         if "remove" in request.POST:
             bot.people.filter(key=one_line(request.POST["remove"], 64)).delete()
+        elif "dismiss" in request.POST:  # from a page that may not show yet that they have been let in
+            bot.people.filter(key=one_line(request.POST["dismiss"], 64), is_let_in=False).delete()
         else:
             people.let_in(bot, request.POST.get("person", ""))
-    return _back(bot.trigger.graph)
+        return _back(bot.trigger.graph)
+    return redirect("publication", bot.trigger.graph_id)  # to its top, where the sentence is
 
 
 @require_POST
@@ -102,8 +106,9 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
     stored = Connection.objects.filter(team=graph.team_id, provider=trigger.kind)
     may_paste = access.edits_in_team(request.user, graph.team_id)
     is_pasted = request.method == "POST" and may_paste and "connection" not in request.POST
-    posted = request.POST.dict() | {"name": uuid4().hex} if is_pasted else None
-    form = MessengerForm(posted, instance=Connection(team_id=graph.team_id, provider=trigger.kind), user=request.user)
+    row = stored.filter(bots=trigger.pk).first() or Connection(team_id=graph.team_id, provider=trigger.kind)
+    posted = request.POST.dict() | {"name": row.name or uuid4().hex} if is_pasted else None
+    form = MessengerForm(posted, instance=row, user=request.user)
     fault = None
     try:
         if is_pasted and form.is_valid() and async_to_sync(form.try_out)():
@@ -122,6 +127,7 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
     del form.fields["name"]
     manifest = json.dumps(manifest_for(graph.name), indent=2, ensure_ascii=False)
     context = {"graph": graph, "trigger": trigger, "form": form, "may_paste": may_paste, "fault": fault}
+    context["is_new"] = not Bot.objects.filter(pk=trigger.pk).exists()
     context |= {"stored": stored.exclude(bots__in=making.listening()), "manifest": manifest}
     context["new_app"] = f"{NEW_SLACK_APP}?{urlencode({'new_app': 1, 'manifest_json': manifest})}"
     return render(request, "bots/form.html", context)
@@ -129,11 +135,15 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
 
 @transaction.atomic
 def _connect_pasted(request: Request, trigger: Trigger, form: MessengerForm) -> None:
-    """The connection is named after the bot."""
+    """A new connection is named after the bot. One that a deleted bot of that name has left is used again."""
     row, name = form.instance, one_line(form.identity.name, 70)
-    taken = set(Connection.objects.filter(team=row.team_id).values_list("name", flat=True))
-    row.name = next(
-        each for each in (name, *(f"{name} {number}" for number in range(2, len(taken) + 3))) if each not in taken
-    )
+    if not row.pk:
+        others = Connection.objects.filter(team=row.team_id)
+        unused = others.filter(name=name, provider=row.provider, base_url=row.base_url, bots=None).first()
+        taken = set(others.exclude(pk=unused.pk if unused else 0).values_list("name", flat=True))
+        row.pk = unused.pk if unused else None
+        row.name = next(
+            each for each in chain([name], (f"{name} {number}" for number in count(2))) if each not in taken
+        )
     form.store()
     making.connect(trigger, row, form.identity, request.user)

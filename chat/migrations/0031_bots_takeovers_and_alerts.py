@@ -200,7 +200,7 @@ class Migration(migrations.Migration):
                 (
                     "conversation",
                     models.OneToOneField(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="chat.conversation"
+                        on_delete=django.db.models.deletion.CASCADE, related_name="takeover", to="chat.conversation"
                     ),
                 ),
                 (

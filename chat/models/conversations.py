@@ -190,7 +190,7 @@ class Run(models.Model):
 class Takeover(models.Model):
     """The assistant is paused in this conversation, and the graph's editors answer in its place."""
 
-    conversation = models.OneToOneField(Conversation, models.CASCADE, related_name="+")
+    conversation = models.OneToOneField(Conversation, models.CASCADE, related_name="takeover")
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")  # None until somebody has come
     reason = models.TextField(blank=True)  # which the graph gave, if it asked
     after = models.PositiveIntegerField()  # the number of the last turn before it

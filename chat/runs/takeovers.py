@@ -14,7 +14,7 @@ from django.utils import timezone, translation
 from chat.inbox import alerts
 from chat.journal import stored_transcript
 from chat.journal.transcript import Item, Transcript
-from chat.models import Alert, Conversation, MemoryRecord, Outgoing, Run, Takeover, as_asked, wake_bot
+from chat.models import Alert, Bot, Conversation, MemoryRecord, Outgoing, Run, Takeover, as_asked, wake_bot
 from chat.origins import PUBLIC, origin_of
 from chat.runs import threads
 from chat.runs.steering import stop_on_commit
@@ -45,13 +45,13 @@ def call_the_team(run: Run, reason: str) -> None:
 
 
 def take_over(conversation_id: UUID, user: User) -> None:
-    """Stops the answer under way. Raises Failure."""
+    """Stops the answer under way. It stays with a colleague who has it, until this user writes. Raises Failure."""
     conversation = _locked(conversation_id)
     _check_it_goes_on(conversation)
     takeover = Takeover.objects.filter(conversation=conversation).first() or _pause(conversation)
     if not conversation.runs.filter(kind=Run.Kind.NOTICE, number__gt=takeover.after).exists():
         _add_turn(conversation, Run.Kind.NOTICE, _("A person from the team has joined."), user)
-    Takeover.objects.filter(pk=takeover.pk).update(user=user)
+    Takeover.objects.filter(pk=takeover.pk, user=None).update(user=user)
     stop_on_commit(threads.unfinished_in(conversation_id).only("pk"))
 
 
@@ -64,7 +64,7 @@ def write(conversation_id: UUID, user: User, text: str, turn_id: UUID) -> None:
         raise Failure(_("The message is empty."))
     if len(text) > limits.MESSAGE_CHARS:
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
-    if not Takeover.objects.filter(conversation=conversation).update(awaits_reply=False):
+    if not Takeover.objects.filter(conversation=conversation).update(awaits_reply=False, user=user):
         raise Failure(_("It was not sent, because the assistant has the conversation. Take it over first."))
     take_over(conversation_id, user)
     _add_turn(conversation, Run.Kind.EDITOR, storable(text), user, turn_id)
@@ -104,6 +104,12 @@ def has_ended(conversation: Conversation) -> bool:
     return origin_of(conversation) is PUBLIC and not access.has_the_link_of(
         conversation.linked_at, conversation.graph_id
     )
+
+
+def is_shut_out(conversation: Conversation) -> bool:
+    """Whether its person may no longer write to the bot."""
+    bot = Bot.objects.filter(pk=conversation.trigger_id, is_open=False).first() if conversation.trigger_id else None
+    return bool(bot and conversation.person and not bot.people.filter(key=conversation.person, is_let_in=True).exists())
 
 
 def _locked(conversation_id: UUID) -> Conversation:

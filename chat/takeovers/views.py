@@ -55,8 +55,13 @@ def _page(request: Request, run: Run, **more: Any) -> HttpResponse:
     turns = list(conversation.runs.filter(replaced=False, reviewable=True).reverse()[:TURNS_SHOWN])[::-1]
     unsent = set(Outgoing.objects.filter(run__conversation=conversation).values_list("run", flat=True))
     paused = Takeover.objects.filter(conversation=conversation).select_related("user").first()
-    has_ended = takeovers.has_ended(conversation)
-    facts = [(each.pk, each.status, each.pk in unsent) for each in turns], paused and [paused.user_id], has_ended
+    has_ended, is_shut_out = takeovers.has_ended(conversation), takeovers.is_shut_out(conversation)
+    facts = (
+        [(each.pk, each.status, each.pk in unsent) for each in turns],
+        paused and [paused.user_id],
+        has_ended,
+        is_shut_out,
+    )
     shown = hashlib.sha256(ascii(facts).encode()).hexdigest()
     if request.GET.get("shown") == shown:
         return HttpResponse(status=204)
@@ -68,7 +73,8 @@ def _page(request: Request, run: Run, **more: Any) -> HttpResponse:
         "turns": [turn_context(each) | {"is_unsent": each.pk in unsent} for each in turns],
         "takeover": paused,
         "has_ended": has_ended,
+        "is_shut_out": is_shut_out,
         "shown": shown,
         "stamp": uuid4(),
     }
-    return render(request, "takeovers/page.html", context | more, status=422 if "fault" in more else 200)
+    return render(request, "takeovers/page.html", context | more)

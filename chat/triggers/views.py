@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
 from chat.journal import stored_transcript
-from chat.models import Firing, Run, Trigger, announce_bots
+from chat.models import Firing, Run, Takeover, Trigger, announce_bots
 from chat.origins import ORIGINS, origin_of
 from chat.pages.posted_fields import check_page_is_current, posted_values, undeclared_values
 from chat.rendering.turns import turn_context
@@ -46,9 +46,13 @@ USUAL_LINES = ("*/15 * * * *", "0 * * * *", "0 9 * * *", "0 9 * * 1-5", "0 9 * *
 
 
 def triggers(request: Request, graph_id: UUID) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    return _list_page(request, access.graph(request.user, graph_id, MemberRole.EDITOR))
+
+
+def _list_page(request: Request, graph: Graph, sampled: UUID | None = None) -> HttpResponse:
     context = {
         "graph": graph,
+        "sampled": sampled,
         "is_published": Publication.objects.filter(graph=graph).exists(),
         "triggers": [
             _described(request, trigger) for trigger in graph.triggers.filter(bot=None).select_related("maker")
@@ -113,16 +117,15 @@ async def sample(request: Request, trigger_id: UUID) -> HttpResponse:
     occasion = f"sample {request.POST.get('stamp') or uuid4()}"
     with failure_as_message(request):
         if trigger.kind == Trigger.Kind.WEBHOOK:
-            body = request.POST.get("body", "").replace("\r\n", "\n")
-            lines = (line.partition(":") for line in request.POST.get("headers", "").splitlines() if line.strip())
-            headers = {name.strip().lower(): value.strip() for name, _colon, value in lines}
-            firing = await webhooks.deliver(trigger, Delivery(body, headers), sample=occasion)
+            firing = await webhooks.deliver(trigger, _sample_in(request), sample=occasion)
         else:
             firing = await in_transaction(fire, trigger, occasion, trigger.message, trigger.variables, is_sample=True)
         if not firing:
             messages.info(request, _("A delivery did not meet the condition."))
         elif firing.run_id:
             return redirect("triggered_run", firing.run_id)
+    if trigger.kind == Trigger.Kind.WEBHOOK:  # with the sample as it was typed, to be mended
+        return await in_database(_list_page, request, trigger.graph, sampled=trigger.pk)
     return redirect("triggers", trigger.graph_id)
 
 
@@ -137,6 +140,8 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
             question.say(_("Its runs that wait for an answer stay in the inbox."))
         if trigger.is_a_bot:
             question.say(_("Who was let in, and what the graph keeps about them, is deleted. Pausing it keeps both."))
+            if Takeover.objects.filter(conversation__trigger=trigger).exists():
+                question.say(_("A conversation in it is paused for an editor. Its person is not told."))
         return question.page(request, "publication" if trigger.is_a_bot else "triggers", trigger.graph_id)
     delete_trigger(trigger)
     return _back_to_its_list(trigger)
@@ -155,6 +160,15 @@ def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
     context["firing"] = Firing.objects.filter(run=run).first()
     context["decisions"] = run.decisions.exclude(user=None).select_related("user").order_by("pk")
     return render(request, "triggers/run.html", context)
+
+
+def _sample_in(request: Request) -> Delivery:
+    """Raises Failure."""
+    lines = [line.partition(":") for line in request.POST.get("headers", "").splitlines() if line.strip()]
+    if not all(colon for _name, colon, _value in lines):
+        raise Failure(_("Write each header on a line of its own, as Name: value."))
+    headers = {name.strip().lower(): value.strip() for name, _colon, value in lines}
+    return Delivery(request.POST.get("body", "").replace("\r\n", "\n"), headers)
 
 
 def _back_to_its_list(trigger: Trigger) -> HttpResponse:

@@ -92,8 +92,7 @@ def _as_failure(error: Exception, host: str) -> Failure:
         return Failure(_("The certificate of %(host)s could not be verified.", host=host))
     sentence = _(
         "%(host)s did not answer as a mail server of that kind does. Port 465 is usually smtp+ssl://, and 587 is "
-        "smtp+tls://. %(cause)s",
+        "smtp+tls://.",
         host=host,
-        cause=str(error)[:REPLY_CHARS],
     )
     return Failure(sentence)

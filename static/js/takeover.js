@@ -3,17 +3,22 @@ import { $, on } from "./lib/dom.js";
 import { isSendingEnter } from "./lib/keys.js";
 
 const NEAR_THE_END = 80;
-const said = $("#said");
 let isFollowing = true;
 
 function follow() {
-  if (isFollowing) said.scrollTop = said.scrollHeight;
+  if (isFollowing) $("#said").scrollTop = $("#said").scrollHeight;
 }
 
-said.addEventListener("scroll", () => {
-  isFollowing = said.scrollHeight - said.scrollTop - said.clientHeight < NEAR_THE_END;
-});
+function noteScroll({ target: said }) {
+  if (said.id === "said") isFollowing = said.scrollHeight - said.scrollTop - said.clientHeight < NEAR_THE_END;
+}
+
+document.addEventListener("scroll", noteScroll, true);
 document.addEventListener("htmx:oobAfterSwap", follow);
+on("htmx:afterSwap", "#takeover", (form, event) => {
+  isFollowing ||= event.target === form;
+  follow();
+});
 on("keydown", "#takeover textarea", (box, event) => {
   if (!isSendingEnter(event) || !$("#send")) return;
   event.preventDefault();

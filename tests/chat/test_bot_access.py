@@ -161,3 +161,28 @@ async def test_in_a_group_a_stranger_cannot_end_the_answer_to_somebody_who_is_le
     messenger.say(5, f"{messenger.sign}new", group=True)
     await heard(messenger, GROUP, "only somebody who has been let in")
     assert not (await Run.objects.aget()).stop_requested
+
+
+async def test_a_stale_page_dismisses_nobody_who_is_let_in_and_whoever_is_removed_is_told(bot, messenger, signed_in):
+    made, key = await bot(allow=[]), messenger.id_of(5)
+    messenger.say(5, "a")
+    await heard(messenger, 5, "closed")
+    for action in ("person", "dismiss"):
+        await in_database(signed_in.post, f"/bots/{made['id']}/people/", {action: key})
+    messenger.say(5, "b")
+    await heard(messenger, 5, "echo: b")
+    await in_database(signed_in.post, f"/bots/{made['id']}/people/", {"remove": key})
+    messenger.say(5, "c")
+    await heard(messenger, 5, "closed", times=2)
+
+
+async def test_a_token_that_is_pasted_again_replaces_the_stored_one_and_keeps_its_address(bot, messenger, signed_in):
+    made, graph = await bot(), await Graph.objects.aget()
+    assert messenger.address in (await in_database(signed_in.get, f"/bots/{made['id']}/")).text
+    posted = {"base_url": messenger.address, **messenger.tokens}
+    assert (await in_database(signed_in.post, f"/bots/{made['id']}/", posted)).status_code == 302
+    assert await Connection.objects.acount() == 1
+    for _twice in range(2):
+        await Trigger.objects.all().adelete()
+        await in_database(signed_in.post, f"/graphs/{graph.pk}/bots/{messenger.kind}/", posted)
+    assert (await Connection.objects.acount(), await Bot.objects.acount()) == (2, 1)

@@ -227,3 +227,12 @@ async def test_slack_may_renew_or_end_the_connection_and_send_other_events(bot, 
     await eventually(lambda: messenger.calls.count("apps.connections.open") > 3 and messenger.listeners)
     messenger.refreshes = "link_disabled"
     await stored(Bot.objects.filter(fault__contains="link_disabled"))
+
+
+async def test_a_file_that_cannot_be_read_is_remarked_on_once(bot, messenger):
+    await bot(WITH_HISTORY)
+    messenger.say(1, "a", files={"a.exe": b"MZ\0\1"})
+    for said in "bcd":
+        messenger.say(1, said)
+    await heard(messenger, 1, "echo: d")
+    assert sum(each.startswith("“a.exe”") for each in messenger.texts(1)) == 1

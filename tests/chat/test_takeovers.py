@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 from django.contrib.auth.models import User
 from django.core import mail
+from django.urls import reverse
 
 from chat.models import Day, Run, Takeover
 from graphs.infra.database import in_database
@@ -71,7 +72,7 @@ async def test_a_stale_page_sends_nothing_and_keeps_its_text(visitor, editor):
         await editor(take="")
         await editor(hand_back="")
         page = await editor(text="Too late")
-        assert page.status_code == 422 and "Too late</textarea>" in page.text
+        assert "It was not sent" in page.text and "Too late</textarea>" in page.text
         await tab.say("", retries=str((await Run.objects.alatest("number")).pk))
         assert "last answer" in (await tab.hear("refused"))["error"]
 
@@ -135,3 +136,17 @@ async def test_a_person_can_leave_a_paused_conversation_by_starting_anew(bot, me
     messenger.say(1, f"{messenger.sign}new")
     await heard(messenger, 1, "new conversation")
     assert "has ended" in (await editor(take="")).text and not await Takeover.objects.aexists()
+
+
+async def test_it_stays_with_a_colleague_until_another_writes_and_review_asks_before_it_ends(
+    visitor, editor, signed_in
+):
+    async with await visitor() as tab:
+        await turn_after(tab, "one")
+    await editor(take="")
+    await Takeover.objects.aupdate(user=await in_database(User.objects.create_user, "bob"))
+    assert "bob has taken this conversation over" in (await editor(take="")).text
+    assert "bob has taken" not in (await editor(text="Hello")).text
+    address = await in_database(lambda: reverse("keep_for_review", args=[Graph.objects.get().pk]))
+    assert "paused in 1 of them" in (await in_database(signed_in.post, address, {"ask": ""})).text
+    assert (await Graph.objects.aget()).keeps_for_review

@@ -136,6 +136,16 @@ def _launch_question(launch: Launch, heading: str, button: str) -> Confirmation:
 @require_POST
 def keep_for_review(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.OWNER)
+    if "keep" not in request.POST and (
+        paused := graph.conversations.filter(reviewable=True).exclude(takeover=None).count()
+    ):
+        question = Confirmation(_("Stop keeping conversations for review?"), _("Stop keeping them"))
+        sentence = _(
+            "The assistant is paused in %(count)s of them. Editors can no longer answer there, and it has them back."
+        )
+        question.say(sentence % {"count": paused})
+        if question.is_unanswered(request):
+            return question.page(request, "publication", graph.pk)
     Graph.objects.filter(pk=graph.pk).update(keeps_for_review="keep" in request.POST)
     messages.success(request, _("Saved."))
     return redirect("publication", graph.pk)

@@ -250,6 +250,7 @@ def main() -> int:
     with ExitStack() as stack:
         stack.callback((provider := Provider()).close)
         agent, provider.usage = long_agent.LongAgent(), None  # its model counts tokens by itself
+        provider.models = []
         provider.respond = lambda body: agent.respond(body) if "tools" in body else slow_reply(body)
         environment = {"DATABASE_URL": "", "REDIS_URL": "", "PROVOD_URL": "", **provider.environment}
         if options.cluster:

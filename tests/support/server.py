@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 from pathlib import Path
+from urllib.error import HTTPError
 from uuid import uuid4
 
 import psycopg
@@ -115,10 +117,14 @@ class Installation:
             assert process.poll() is None, process.log.read_text()
             return re.search(r"Provod is at \S+?:(\d+)/", process.log.read_text())
 
+        def healthy():
+            with suppress(HTTPError):  # 503 while the runs that it resumes keep SQLite's lock among themselves
+                return urllib.request.urlopen(f"{process.url}/healthz", timeout=60).status == 200
+
         process.port = port or int(until(announced, 60)[1])
         process.url = f"http://127.0.0.1:{process.port}"
         until(announced, 60)
-        assert urllib.request.urlopen(f"{process.url}/healthz", timeout=60).status == 200
+        until(healthy, 60)
         return process
 
     def close(self):

@@ -2,7 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import models
-from django.db.models.signals import post_delete
+from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.utils import timezone
 
@@ -90,7 +90,7 @@ def announce_bots() -> None:
     pubsub.publish_on_commit(pubsub.BOTS_TOPIC, {"type": "due"})
 
 
-@receiver(post_delete, sender=Publication)
+@receiver(pre_delete, sender=Publication)
 def _close_to_strangers(instance: Publication, **signal: Any) -> None:
     """Unpublishing ends a public link too. Any editor can publish again, and only an owner may open either."""
     Bot.objects.filter(trigger__graph=instance.graph_id).update(is_open=False)

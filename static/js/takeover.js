@@ -15,8 +15,15 @@ function noteScroll({ target: said }) {
 
 document.addEventListener("scroll", noteScroll, true);
 document.addEventListener("htmx:oobAfterSwap", follow);
-on("htmx:afterSwap", "#takeover", (form, event) => {
-  isFollowing ||= event.target === form;
+// Only what was sent leaves the box, since typing may have gone on meanwhile. A new stamp shows that the server answered.
+on("htmx:afterRequest", "#takeover", (form, event) => {
+  if (event.target !== form) return;
+  const { text: box, stamp } = form.elements;
+  const sent = event.detail.requestConfig.parameters;
+  const wasSent = stamp.value !== sent.stamp && !("isUnsent" in stamp.dataset);
+  if (wasSent && box.value.startsWith(sent.text)) box.setRangeText("", 0, sent.text.length);
+  box.focus();
+  isFollowing = true;
   follow();
 });
 on("keydown", "#takeover textarea", (box, event) => {

@@ -5,7 +5,7 @@ import pytest
 
 from chat.bots import people, pieces
 from chat.evaluations import case_files, cases, spec, starting
-from chat.runs import submitting, threads
+from chat.runs import allowances, threads
 from chat.triggers import deliveries, making, webhooks
 from graphs.agents import mcp_session, skill_archive, skillfile, tool_calls
 from graphs.asking import results
@@ -139,7 +139,7 @@ LIMITS = {
     "A graph's test cases": [f"{cases.CASES_PER_GRAPH:,}", megabytes(case_files.FILE_BYTES)],
     "A test case": [f"{spec.TURNS} turns", f"{spec.CHECKS} checks", f"{spec.CHECK_CHARS:,} characters"],
     "A test run": [f"{starting.REPEATS} repeats", f"{starting.TRIES:,} tries", f"{starting.AT_ONCE} at once"],
-    "Runs at once, for each user": [f"{submitting.RUNS_PER_USER:,}"],
+    "Runs at once, for each user": [f"{allowances.RUNS_PER_USER:,}"],
 }
 
 

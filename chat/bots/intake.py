@@ -19,8 +19,9 @@ from chat.attachments.store import StoredFiles
 from chat.bots import answering, commands, people
 from chat.inbox import alerts
 from chat.models import BotPerson, Incoming, Outgoing, wake_bot
+from chat.runs.allowances import TooMany
 from chat.runs.result import HIDDEN_ERROR
-from chat.runs.submitting import Submission, TooMany, accept
+from chat.runs.submitting import Submission, accept
 from chat.triggers.firing import key_of
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.phrases import Failure, Phrase, _

@@ -11,8 +11,8 @@ from chat.evaluations import cases
 from chat.evaluations.job import enqueue_evaluation, stop
 from chat.evaluations.judging import usual_judge
 from chat.models import Case, Conversation, Evaluation, Result
+from chat.runs.allowances import TEAM_OVER_BUDGET
 from chat.runs.steering import give_up_before_deleting
-from chat.runs.submitting import TEAM_OVER_BUDGET
 from graphs import access
 from graphs.editing import drafts, versions
 from graphs.engine.phrases import Failure, _

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib.auth.models import User
-from django.db.models import Exists, IntegerField, OuterRef, UUIDField
+from django.db.models import UUIDField
 from django.http import Http404
 from django.utils import timezone, translation
 
@@ -17,7 +16,7 @@ from chat.attachments.store import StoredFiles
 from chat.models import TITLE_CHARS, Conversation, Run, as_shown
 from chat.origins import API, EDITOR
 from chat.runs import claiming, executor, takeovers, threads
-from graphs import access
+from chat.runs.allowances import TooMany, check_allowances
 from graphs.editing.drafts import cached, cached_version, draft_of, freeze, frozen_draft
 from graphs.editing.versions import freeze_called
 from graphs.engine import limits
@@ -31,9 +30,6 @@ from graphs.inputs.fields import Field, filled, from_page, names_of_files
 from graphs.inputs.files import check_count
 from graphs.models.fields import one_line, storable
 
-RUNS_PER_USER = 1_000
-ASSUMED_SERVERS = 20  # the estimate of running runs assumes that this many accept messages as fast as this one
-TEAM_OVER_BUDGET = _("The team's budget for this month is used up. An owner can raise it, under Costs.")
 _UNDER_WAY = _("The last answer is still under way. Wait for it, or stop it.")
 
 _CONVERSATION = Prepared(lambda key: Conversation.objects.select_for_update().filter(pk=key), UUIDField)
@@ -41,26 +37,6 @@ _KNOWN_RUN = Prepared(lambda within, key: Run.objects.filter(conversation=within
 _LAST_RUN = Prepared(
     lambda within: Run.objects.filter(conversation=within, replaced=False).defer("reply").reverse()[:1], UUIDField
 )
-_RUNNING = Prepared(lambda: Run.objects.filter(status=Run.RUNNING).order_by().values("status"))
-_RUNNING_FOR = Prepared(
-    lambda user: (
-        Run.objects.filter(Exists(Conversation.objects.filter(pk=OuterRef("conversation"), user=user)))
-        .filter(status=Run.RUNNING)
-        .order_by()
-        .values("status")
-    ),
-    IntegerField,
-)
-
-_estimated_runs = RUNS_PER_USER
-
-
-class TooMany(Failure):
-    """The same message may be accepted later."""
-
-
-class OverBudget(TooMany):
-    """Until the month ends, or the budget is raised."""
 
 
 class Busy(Failure):
@@ -152,7 +128,8 @@ def accept(grant: Grant, message: Submission) -> Submitted:
         message = replace(message, text=replaced.question, variables=variables, files=replaced.files)
     check_count(len(message.files))
     message = _with_files(message, fields, StoredFiles.at(grant).reference_to)
-    _check(grant, message, plan, is_held)
+    check_message(plan, message.text, message.variables or {}, grant.origin.refuses_bad_variables, bool(message.files))
+    check_allowances(grant, is_held)
     stored = _store_conversation(conversation, grant, message)
     if grant.origin is not API:  # its clients send the same files again, each time in a new conversation
         message = _with_files(message, fields, StoredFiles.of(stored).tie)
@@ -285,35 +262,6 @@ def check_message(
         raise Failure(_("The message is longer than the limit of %(limit)s characters.", limit=limits.MESSAGE_CHARS))
     if checks_variables and plan.entry:
         filled(plan.entry.settings["variables"], variables)
-
-
-def _check(grant: Grant, message: Submission, plan: Plan, is_held: bool) -> None:
-    check_message(plan, message.text, message.variables or {}, grant.origin.refuses_bad_variables, bool(message.files))
-    if not is_held:  # an editor answers it, which costs nothing
-        _check_budgets(grant)
-    if grant.user and _has_too_many_runs(grant.user):
-        raise TooMany(_("You already have %(limit)s answers under way. Wait for one to end.", limit=RUNS_PER_USER))
-    if grant.per_minute and not grant.per_minute.take():
-        raise TooMany(_("That is too many messages at once. Wait a minute."))
-    if grant.per_day and not grant.per_day.take():
-        raise TooMany(_("This chat has reached its limit for today. Come back tomorrow."))
-
-
-def _check_budgets(grant: Grant) -> None:
-    is_team_over = access.team_is_over_budget(grant.graph)
-    if grant.is_a_visitors and grant.publication and (is_team_over or grant.publication.percent_used == 100):
-        raise OverBudget(_("This chat has reached its limit for this month."))
-    if is_team_over:
-        raise OverBudget(TEAM_OVER_BUDGET)
-
-
-def _has_too_many_runs(user: User) -> bool:
-    """Everybody's runs are counted only as often as they could have come near one user's limit."""
-    global _estimated_runs
-    _estimated_runs += ASSUMED_SERVERS
-    if _estimated_runs >= RUNS_PER_USER:
-        _estimated_runs = _RUNNING.count()
-    return _estimated_runs >= RUNS_PER_USER and _RUNNING_FOR.count(user.pk) >= RUNS_PER_USER
 
 
 def _must_wait_its_turn(conversation: Conversation, message: Submission) -> bool:

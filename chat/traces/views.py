@@ -12,8 +12,8 @@ from chat.activity.listing import costs_of
 from chat.journal import stored_transcript
 from chat.models import Run
 from chat.origins import EDITOR, origin_of
+from chat.runs.allowances import TEAM_OVER_BUDGET
 from chat.runs.following import events_so_far
-from chat.runs.submitting import TEAM_OVER_BUDGET
 from chat.traces.rerun import Trial, try_step
 from chat.traces.steps import TracedStep, steps_of, values_at
 from chat.traces.visibility import Visibility

@@ -11,7 +11,7 @@ from chat import access
 from chat.api.exchange import HttpExchange
 from chat.api.openai import endpoint
 from chat.journal import store, writer
-from chat.runs import submitting
+from chat.runs import allowances, submitting
 from graphs.engine.values import as_text
 from graphs.models import ApiToken, Call
 from graphs.publishing import launches
@@ -29,7 +29,7 @@ def statements(*verbs):
 
 @pytest.fixture(params=[0, 300])
 def graph(request, stored, ada, monkeypatch):
-    monkeypatch.setattr(submitting, "_estimated_runs", 0)
+    monkeypatch.setattr(allowances, "_estimated_runs", 0)
     graph = stored(**{f"spare{number}": node("constant") for number in range(request.param)})
     launches.publish(graph, ada)
     return graph

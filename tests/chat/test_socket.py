@@ -6,7 +6,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from chat.models import Run
-from chat.runs import submitting
+from chat.runs import allowances, submitting
 from graphs.editing import edits
 from graphs.engine import limits
 from graphs.infra.database import in_database
@@ -141,7 +141,7 @@ async def test_what_cannot_run_is_refused_with_its_cause(stored, cookie, tab, mo
     async with tab() as one:
         await one.say("x" * (limits.MESSAGE_CHARS + 1))
         await one.hear("refused", "longer than the limit")
-        monkeypatch.setattr(submitting, "RUNS_PER_USER", 0)
+        monkeypatch.setattr(allowances, "RUNS_PER_USER", 0)
         await one.say("hello")
         await one.hear("refused", "answers under way")
     assert not await in_database(Run.objects.exists)
@@ -172,7 +172,7 @@ async def test_a_malformed_message_closes_the_socket(tab, frame):
 
 
 async def test_a_bug_in_a_handler_is_logged_and_not_blamed_on_the_message(tab, monkeypatch, caplog):
-    monkeypatch.setattr(submitting, "_check", lambda grant, message, *others: message.no_such_field)
+    monkeypatch.setattr(submitting, "check_allowances", lambda grant, *others: grant.no_such_field)
     async with tab() as one:
         await one.say("hello")
         assert await one.close_code() == 4500

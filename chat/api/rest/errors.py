@@ -13,8 +13,8 @@ from chat import runs
 from chat.access import Stopped
 from chat.api import protocol
 from chat.api.protocol import ApiError
+from chat.runs.allowances import OverBudget
 from chat.runs.questions import NotOpen
-from chat.runs.submitting import OverBudget
 from chat.triggers.deliveries import TooLarge
 from chat.triggers.signatures import BadSignature
 from graphs.editing.deploying import EditedSince

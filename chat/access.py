@@ -131,13 +131,30 @@ def trigger_grant(trigger: Trigger) -> Grant:
     """Raises Stopped."""
     if trigger.paused:
         raise Stopped(_("It is paused."))
-    role = access.role_of(trigger.maker, trigger.graph_id)
-    if not (trigger.maker and role and role >= MemberRole.EDITOR):
+    if not trigger.maker or is_orphaned(trigger):
         raise Stopped(_("The user that it runs as can no longer edit the graph."))
     try:
         return replace(published_grant(trigger.maker, trigger.graph_id, origins.ORIGINS[trigger.kind]), trigger=trigger)
     except Http404:
         raise Stopped(_("The graph is not published.")) from None
+
+
+def is_orphaned(trigger: Trigger) -> bool:
+    return (access.role_of(trigger.maker, trigger.graph_id) or 0) < MemberRole.EDITOR
+
+
+def renewed_grant(run: Run) -> Grant:
+    """What its sender would be granted now, for a message in a thread. Raises Stopped and NotLetIn."""
+    conversation, origin = run.conversation, origins.origin_of(run.conversation)
+    if origin.is_a_trigger or origin.is_a_messenger:
+        if not (trigger := Trigger.objects.filter(pk__in=[conversation.trigger_id]).first()):
+            raise Stopped(_("Its trigger has been deleted."))
+        return bot_grant(trigger.pk, run.writer["id"]) if origin.is_a_messenger else trigger_grant(trigger)
+    assert conversation.user
+    try:
+        return published_grant(conversation.user, conversation.graph_id, origin)
+    except Http404:
+        raise Stopped(_("The graph is not published, or no longer shared with its sender.")) from None
 
 
 def evaluation_grant(evaluation: Evaluation) -> Grant:
@@ -204,9 +221,13 @@ def reviewed_run(user: User, run_id: UUID) -> Run:
 def run_to_take_over(user: User, run_id: UUID) -> Run:
     """Any turn of the conversation, whose own id is a visitor's key and is shown to no editor."""
     found = reviewed_run(user, run_id)
-    if not (found.conversation.reviewable and origins.origin_of(found.conversation).may_be_taken_over):
+    if not may_be_taken_over(found.conversation):
         raise Http404
     return found
+
+
+def may_be_taken_over(conversation: Conversation) -> bool:
+    return conversation.reviewable and origins.origin_of(conversation).may_be_taken_over
 
 
 def takeovers_open_to(user: User | Expression) -> QuerySet[Takeover]:

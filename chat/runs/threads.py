@@ -5,11 +5,12 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.utils import translation
 
+from chat.access import renewed_grant
 from chat.journal import store
 from chat.models import Conversation, Run
+from chat.runs.allowances import check_budgets
 from chat.runs.claiming import announce_due_run
-from graphs.engine.phrases import _
-from graphs.models import Graph, Publication
+from graphs.engine.phrases import Failure, _
 
 MOST_QUEUED = 100
 
@@ -18,14 +19,16 @@ def unfinished_in(conversation_id: UUID) -> QuerySet[Run]:
     return Run.objects.filter(conversation=conversation_id, status__in=Run.UNFINISHED)
 
 
-def ends_over_budget(run: Run) -> bool:
-    """Fails a run, at its turn, if the runs before it have used up the budget that it was accepted under."""
-    graph = Graph.objects.select_related("team").get(pk=run.conversation.graph_id)
-    link = Publication.objects.filter(graph=graph).first() if run.writer.get("is_stranger") else None
-    if is_over := any(holder and holder.percent_used == 100 for holder in (graph.team, link)):
+def is_refused_at_its_turn(run: Run) -> bool:
+    """Fails a run whose message would not be accepted now, as when the runs before it have used up the budget."""
+    try:
+        check_budgets(renewed_grant(run))
+    except Failure as failure:
+        sentence = _("This message waited its turn, and could then not be run. %(cause)s", cause=failure.sentence)
         with translation.override(run.language):
-            store.give_up(run, str(_("The budget for this month was used up while this message waited its turn.")))
-    return is_over
+            store.give_up(run, str(sentence))
+        return True
+    return False
 
 
 def start_the_next(run: Run) -> None:

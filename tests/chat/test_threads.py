@@ -8,8 +8,9 @@ from chat.models import Run
 from chat.runs import claiming, threads
 from graphs.costs import budgets
 from graphs.infra.database import in_database, in_transaction
-from graphs.models import Graph, MemberRole, Spending, Team
+from graphs.models import Graph, MemberRole, Publication, Spending, Team
 from tests.support.graphs import CHAT, node
+from tests.support.messengers.waiting import stored
 from tests.support.programs import Program
 from tests.support.provider import Pause, Refuse
 from tests.support.sockets import eventually
@@ -86,6 +87,15 @@ async def test_the_budget_is_checked_again_at_a_messages_turn(send, program, pro
     await in_database(budgets.review_team, (await Team.objects.aget()).pk)
     pause.set()
     assert "budget" in (await program.ended(second["id"]))["error"] and len(provider.requests) == 1
+
+
+async def test_a_message_is_not_run_if_the_graph_is_unpublished_before_its_turn(send, provider):
+    provider.script(pause := Pause(), "first")
+    _first, second = await send("a"), await send("b")
+    await Publication.objects.all().adelete()
+    pause.set()
+    await stored(Run.objects.filter(pk=second["id"], status="failed", error__contains="not published"))
+    assert len(provider.requests) == 1
 
 
 async def test_a_caller_does_not_wait_behind_a_question_to_a_person(program):

@@ -18,7 +18,7 @@ from chat.access import Grant
 from chat.attachments.store import StoredFiles
 from chat.bots import answering, commands, people
 from chat.inbox import alerts
-from chat.models import BotPerson, Incoming, Outgoing, wake_bot
+from chat.models import BotPerson, Incoming, Outgoing, Trigger, wake_bot
 from chat.runs.allowances import TooMany
 from chat.runs.result import HIDDEN_ERROR
 from chat.runs.submitting import Submission, accept
@@ -188,7 +188,8 @@ class _Intake:
         if isinstance(failure, access.NotLetIn):
             return failure.sentence if arrival.button or people.turn_away(self.bot_id, arrival) else ""
         if isinstance(failure, access.Stopped):
-            alerts.note_outcome(self.bot_id, has_failed=True, cause=str(failure))
+            if Trigger.objects.filter(pk=self.bot_id, paused=False).exists():
+                alerts.note_outcome(self.bot_id, has_failed=True, cause=str(failure))
             return _("The assistant is not available just now. Try again later.")
         if isinstance(failure, TooMany):
             return (

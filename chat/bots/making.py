@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import get_language
 
 from chat.models import TITLE_CHARS, Bot, Trigger, announce_bots
@@ -19,8 +19,14 @@ _TAKEN = _("This bot already answers for a graph. Pause or delete it there first
 
 
 def listening() -> QuerySet[Bot]:
-    """Also those of a graph that is not published, which say so to whoever writes."""
-    return Bot.objects.filter(trigger__paused=False, trigger__graph__deleted_at=None)
+    """Also those that cannot answer, so that they can say so. A paused one listens until another takes its token."""
+    has_its_token = Q(identity__isnull=False, connection__team=F("trigger__graph__team"))
+    return Bot.objects.filter(Q(trigger__paused=False) | has_its_token, trigger__graph__deleted_at=None)
+
+
+def holding_their_tokens() -> QuerySet[Bot]:
+    """Those whose token no other graph can take."""
+    return listening().filter(trigger__paused=False, connection__team=F("trigger__graph__team"))
 
 
 def account_of(bot: Bot) -> Account:
@@ -52,8 +58,7 @@ def connect(trigger: Trigger, connection: Connection, identity: Identity, user: 
 def claim_identity(bot_id: UUID, account: Account, identity: Identity) -> None:
     """Two listeners would each get some of a bot's messages. Raises Failure."""
     key = key_of(f"{account.messenger} {account.address} {identity.id}")
-    in_use = listening().filter(connection__team=F("trigger__graph__team"))
-    Bot.objects.filter(identity=key).exclude(pk__in=in_use.values("pk")).update(identity=None)
+    Bot.objects.filter(identity=key).exclude(pk__in=holding_their_tokens().values("pk")).update(identity=None)
     link = identity.link[:500] if identity.link.startswith("https://") else ""
     about = {"name": one_line(identity.name, 200), "link": link, "hears_mentions": identity.hears_mentions}
     try:

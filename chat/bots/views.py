@@ -128,7 +128,7 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
     manifest = json.dumps(manifest_for(graph.name), indent=2, ensure_ascii=False)
     context = {"graph": graph, "trigger": trigger, "form": form, "may_paste": may_paste, "fault": fault}
     context["is_new"] = not Bot.objects.filter(pk=trigger.pk).exists()
-    context |= {"stored": stored.exclude(bots__in=making.listening()), "manifest": manifest}
+    context |= {"stored": stored.exclude(bots__in=making.holding_their_tokens()), "manifest": manifest}
     context["new_app"] = f"{NEW_SLACK_APP}?{urlencode({'new_app': 1, 'manifest_json': manifest})}"
     return render(request, "bots/form.html", context)
 

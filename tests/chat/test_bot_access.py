@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.core import mail
 
 from chat.bots import worker
+from chat.bots.making import listening
 from chat.models import Alert, Bot, BotPerson, Conversation, Run, Trigger
 from graphs.infra.database import in_database
 from graphs.models import Call, Connection, Graph, MemberRole, Membership, Publication, Team
@@ -186,3 +187,31 @@ async def test_a_token_that_is_pasted_again_replaces_the_stored_one_and_keeps_it
         await Trigger.objects.all().adelete()
         await in_database(signed_in.post, f"/graphs/{graph.pk}/bots/{messenger.kind}/", posted)
     assert (await Connection.objects.acount(), await Bot.objects.acount()) == (2, 1)
+
+
+@pytest.mark.parametrize("change", ["paused", "removed"])
+async def test_a_message_that_waits_its_turn_is_not_run_once_its_sender_may_not_write(bot, messenger, provider, change):
+    await bot()
+    provider.script(pause := Pause(), "first")
+    messenger.say(1, "a")
+    messenger.say(1, "b")
+    await stored(Run.objects.filter(is_queued=True))
+    await (Trigger.objects.aupdate(paused=True) if change == "paused" else BotPerson.objects.all().adelete())
+    pause.set()
+    await stored(Run.objects.filter(question="b", status="failed", error__contains="waited its turn"))
+    await heard(messenger, 1, (await Run.objects.aget(question="b")).reference)
+    assert len(provider.requests) == 1
+
+
+async def test_a_paused_bot_says_so_until_another_graph_takes_its_token(bot, messenger, program, signed_in):
+    made = await bot()
+    await in_database(signed_in.post, f"/triggers/{made['id']}/pause/")
+    messenger.say(1, "a")
+    await heard(messenger, 1, "not available just now")
+    assert not await Run.objects.aexists() and not await Alert.objects.aexists()
+    body = {"kind": messenger.kind, "connection": "bot", "allow": [messenger.id_of(1)]}
+    other = await program.do(f"{await program.deploy()}/triggers", **body)
+    assert [str(each.pk) async for each in listening()] == [other["id"]]
+    await stored(Bot.objects.filter(pk=other["id"], is_connected=True))
+    messenger.say(1, "b")
+    await heard(messenger, 1, "echo: b")

@@ -51,6 +51,7 @@ class TeamServices:
         """With `called`, the graphs that can be called are those frozen versions."""
         self.files: FileStore = FilesInMemory()
         self.takeover: Callable[[str], Awaitable[None]] | None = None
+        self.runs_ahead: Callable[[], Awaitable[int]] | None = None
         self.called = called
         self.team_id = team_id
         self.user = user

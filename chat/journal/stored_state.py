@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Model, Q, QuerySet
 
 from chat import people
 from chat.models import Conversation, MemoryRecord, Run, UserState
 from chat.origins import EDITOR, TEST, origin_of
 from graphs.engine.memory import FACTS
-from graphs.engine.state import KEY_PREFIXES, is_the_same
+from graphs.engine.state import KEY_PREFIXES, NOTES_AN_EFFECT, is_the_same
 from graphs.engine.values import Value
 from graphs.infra import direct
 from graphs.models import Graph
@@ -95,7 +95,7 @@ def remember(run: Run, records: Records) -> None:
     conversation, of_the_conversation = run.conversation, []
     for key, record in records:
         if owner := owner_of_key(conversation, key):
-            UserState.objects.create(**owner, key=key, record=record, run=run)
+            UserState.objects.create(**owner, key=key, record=record, run=run, outlasts_retry=NOTES_AN_EFFECT in record)
             _drop_older(UserState.objects.filter(**owner), key)
         elif not (key.startswith(KEY_PREFIXES["user"]) and people.is_a_group(conversation)):
             of_the_conversation.append(MemoryRecord(run=run, key=key, record=record))
@@ -113,7 +113,7 @@ def reset(conversation: Conversation) -> None:
 
 def forget_what_was_retried(conversation: Conversation) -> None:
     """Before it is deleted. Afterwards nothing would tell those values from the ones that stand."""
-    UserState.objects.filter(run__conversation=conversation, run__replaced=True).exclude(key=FACTS).delete()
+    UserState.objects.filter(_retried(UserState), run__conversation=conversation).exclude(key=FACTS).delete()
 
 
 def _owner_of_graph_state(conversation: Conversation) -> dict[str, object] | None:
@@ -124,8 +124,13 @@ def _owner_of_graph_state(conversation: Conversation) -> dict[str, object] | Non
 
 
 def _standing(rows: QuerySet[Any], key: str) -> QuerySet[Any]:
-    """Newest first, without those of turns that Retry has replaced."""
-    return rows.filter(key=key).exclude(run__replaced=True).order_by("-pk")
+    """Newest first."""
+    return rows.filter(key=key).exclude(_retried(rows.model)).order_by("-pk")
+
+
+def _retried(model: type[Model]) -> Q:
+    """What Retry has taken back with the turn that set it."""
+    return Q(run__replaced=True, outlasts_retry=False) if model is UserState else Q(run__replaced=True)
 
 
 def _drop_older(rows: QuerySet[Any], key: str) -> None:

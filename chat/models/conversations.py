@@ -115,6 +115,7 @@ class Run(models.Model):
     language = models.CharField(max_length=10, default="en")
     stop_requested = models.BooleanField(default=False)
     is_queued = models.BooleanField(default=False)  # behind an earlier run of its thread: see `chat.runs.threads`
+    ticket = models.PositiveIntegerField(null=True)  # see `chat.runs.one_at_a_time`
     # These four belong to `chat.runs.claiming`.
     attempt = models.PositiveIntegerField(default=0)  # how often it has been claimed
     lease_until = models.DateTimeField(null=True)  # None while no process holds it
@@ -287,6 +288,7 @@ class UserState(models.Model):
     key = models.TextField()
     record = ExactJson()
     run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # Retry passes over what it set
+    outlasts_retry = models.BooleanField(default=False)  # it notes an outside effect, which Retry does not undo
 
     class Meta:
         indexes = [models.Index(fields=["graph", "person", "user"])]

@@ -38,7 +38,7 @@ async def save_with_state(run: Run, executed: engine.Run, outcome: engine.Outcom
                 records = await _reapplied(executed, states, seen)
             except Failure as failure:
                 return await save(_failed(outcome, failure), {})
-            memory = [(key, records.get(key, record)) for key, record in outcome.memory]
+            memory = [(key, record | records[key] if key in records else record) for key, record in outcome.memory]
             with suppress(StateChanged):  # by a run in another process
                 return await save(replace(outcome, memory=memory), seen)
 

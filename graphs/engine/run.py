@@ -160,8 +160,8 @@ class Run:
         if len(parts) == 1:
             finished["value"] = parts[0].value
         records = self.memory.to_store(exposure)
-        if status == "ok" or self.replay.acted.keys:
-            records += [record for state in self.states.values() for record in state.to_store(status == "ok").items()]
+        for state in self.states.values():
+            records += state.to_store(has_succeeded=status == "ok", has_acted=bool(self.replay.acted.keys)).items()
         return Outcome(finished, self._answer_to_remember(top.delivery, status), records)
 
     def emit(self, event: Event) -> None:

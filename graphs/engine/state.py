@@ -11,6 +11,7 @@ from graphs.engine.values import Value
 # How the key of a stored value begins, for each scope that is stored. No node's id holds a colon.
 KEY_PREFIXES = {"conversation": "state:", "user": "user-state:", "graph": "graph-state:"}
 SHARED_SCOPES = ("user", "graph")  # other runs can change these while one is under way
+NOTES_AN_EFFECT = "notes_an_effect"  # in a record, beside its value
 
 Evaluate = Callable[[str, dict[str, Value]], Awaitable[Value]]  # an expression's value, given the names that it reads
 
@@ -61,15 +62,19 @@ class GraphState:
         """The stored key of each value that other runs can change while this one is under way, by its name."""
         return {name: self._key(name) for name, row in self.declared.items() if row["scope"] in SHARED_SCOPES}
 
-    def to_store(self, has_succeeded: bool) -> dict[str, Value]:
-        """Of a run that has not, only what was set as a note of its outside effects."""
-        noted = {name for change in self.changes if change.get("follows_effects") for name in change["values"]}
+    def to_store(self, has_succeeded: bool, has_acted: bool) -> dict[str, Value]:
+        """Of a run that has not succeeded, only what was set as a note of its outside effects."""
+        notes = [change for change in self.changes if has_acted and change.get("follows_effects")]
+        noted = {name for change in notes for name in change["values"]}
         lasting = (
             name
             for name in (self.set_by if has_succeeded else noted)
             if self.declared.get(name, {}).get("scope") in KEY_PREFIXES
         )
-        return {self._key(name): {"value": self.values[name]} for name in lasting}
+        return {
+            self._key(name): {"value": self.values[name]} | ({NOTES_AN_EFFECT: True} if name in noted else {})
+            for name in lasting
+        }
 
     async def reapplied(self, stored: dict[str, list[Value]], evaluate: Evaluate) -> dict[str, Value]:
         """The records of its shared values, once its changes have been made again to what is stored now.

@@ -1,5 +1,7 @@
+import asyncio
+
 from graphs.engine.declaration import NodeType, Outputs, Role
-from graphs.engine.phrases import _
+from graphs.engine.phrases import InAQueue, _
 from graphs.engine.ports import Port
 from graphs.engine.settings import Choice, Flag, Json, Line, Lines, Rows, Text
 from graphs.engine.step import Step
@@ -7,6 +9,10 @@ from graphs.engine.wires import RV, V
 from graphs.inputs import opening
 from graphs.inputs.fields import ENTRY_TYPES, fields_setting, filled, names_of_files
 from graphs.nodes.stray_variables import remark_on_stray_variables
+from graphs.nodes.support.services import services_of
+
+LOOK_SECONDS = 0.1  # for each run that is ahead
+LONGEST_LOOK_SECONDS = 5
 
 SCOPES = {
     "conversation": _("Lasts for the conversation"),
@@ -22,6 +28,8 @@ async def run(step: Step) -> Outputs:
     if not scheduler.caller:
         await remark_on_stray_variables(step)
     await _open_files(step)
+    if step.settings["one_at_a_time"]:
+        await _wait_for_earlier_runs(step)
     if step.settings["state"]:
         await step.open_state(step.settings["state"])
     data = {
@@ -32,6 +40,15 @@ async def run(step: Step) -> Outputs:
         "account": question.account,
     }
     return {"output": step.message, "data": data | ({"name": question.name} if question.name else {})}
+
+
+async def _wait_for_earlier_runs(step: Step) -> None:
+    runs_ahead, shown = services_of(step).runs_ahead, 0
+    while runs_ahead and (ahead := await runs_ahead()):
+        if ahead != shown:
+            step.waiting(InAQueue(_("Waiting for earlier runs to end: %(count)s", count=ahead)))
+        shown = ahead
+        await asyncio.sleep(min(LOOK_SECONDS * ahead, LONGEST_LOOK_SECONDS))
 
 
 async def _open_files(step: Step) -> None:
@@ -68,6 +85,11 @@ NODE = NodeType(
                 Choice("scope", _("Scope"), "conversation", options=dict(SCOPES)),
             ),
             help=_("Values that persist between steps. Change one with Set state, and read it as state.NAME."),
+        ),
+        Flag(
+            "one_at_a_time",
+            _("One run at a time"),
+            help=_("A run waits for the earlier ones to end, whoever they are for, and then reads the state."),
         ),
     ),
     glance="variables",

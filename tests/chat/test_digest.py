@@ -15,7 +15,8 @@ from graphs.infra.database import in_database
 from graphs.models import Connection, Graph, MemberRole, Membership
 from graphs.models.fields import seal
 from tests.support.mail import PASSWORD, SENDER, Postbox
-from tests.support.provider import Refuse
+from tests.support.messengers.waiting import stored
+from tests.support.provider import Pause, Refuse
 from tests.support.sockets import eventually
 from tests.support.website import Reply, Website
 
@@ -41,15 +42,18 @@ async def morning(program, postbox):
         await program.do(f"{route}/triggers", kind="schedule", cron="0 7 * * *", variables=variables)
 
         async def fire(*titles):
-            items = "".join(
-                f"<item><title>{each}</title><link>https://news.test/{each}</link></item>" for each in titles
-            )
-            site.pages["/feed"] = Reply(f'<rss version="2.0"><channel>{items}</channel></rss>'.encode(), "text/xml")
+            site.pages["/feed"] = feed_of(*titles)
             await Trigger.objects.aupdate(due_at=timezone.now() - timedelta(seconds=1))
             await fire_what_is_due(timezone.now())
             return await program.ended((await Run.objects.alatest("started_at")).pk)
 
+        fire.route, fire.variables, fire.site = route, variables, site
         yield fire
+
+
+def feed_of(*titles):
+    items = "".join(f"<item><title>{each}</title><link>https://news.test/{each}</link></item>" for each in titles)
+    return Reply(f'<rss version="2.0"><channel>{items}</channel></rss>'.encode(), "text/xml")
 
 
 def stories_in(postbox):
@@ -65,6 +69,18 @@ async def test_it_sends_each_story_once_and_none_is_lost_to_a_failure(morning, p
     await morning("d", "c", "b")
     await morning("a", "d")
     assert stories_in(postbox) == [["b", "a"], ["d", "c"]]
+
+
+async def test_runs_that_overlap_send_no_story_twice(morning, program, postbox, provider):
+    await morning()
+    morning.site.pages["/feed"] = feed_of("a")
+    provider.script(pause := Pause(), "summary")
+    addresses = ["ann@example.com", "bob@example.com", "ann@example.com", "bob@example.com"]
+    runs = [await program.do(f"{morning.route}/runs", variables=morning.variables | {"to": to}) for to in addresses]
+    await stored(Run.objects.filter(ticket=4))
+    pause.set()
+    assert {(await program.ended(run["id"]))["status"] for run in runs} == {"ok"}
+    assert sorted(each["To"] for each in postbox.mails) == addresses[:2]
 
 
 async def test_editors_get_one_notice_of_failures_and_one_of_the_recovery(morning, provider, settings, signed_in):

@@ -7,8 +7,10 @@ from chat.models import Run
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
 from tests.support.graphs import node
+from tests.support.messengers.waiting import stored
 from tests.support.programs import Program
 from tests.support.sockets import Tab
+from tests.support.website import Reply, Website
 
 WIRES = "start.output>pause.input pause.output>count.input count.output>show.input show.output>out.input"
 NODES = {
@@ -59,3 +61,51 @@ async def test_a_value_from_a_private_conversation_does_not_close_a_kept_one(pro
     await Graph.objects.aupdate(keeps_for_review=True)
     assert await answer(program, route) == "n=2"
     assert await Run.objects.filter(reviewable=True).acount() == 1
+
+
+@pytest.fixture
+async def in_line(program):
+    """The route of a graph whose runs go one at a time, and each wait for a person."""
+    wires = WIRES.replace("start.output>pause.input pause.output", "start.output>ok.input ok.approved")
+    nodes = {name: each for name, each in NODES.items() if name != "pause"}
+    nodes["start"] = node("entry", state=[{"name": "n", "default": 0, "scope": "graph"}], one_at_a_time=True)
+    return await program.deploy(wires, ok=node("approval"), **nodes)
+
+
+@pytest.mark.parametrize("end", ["stopped", "deleted"])
+async def test_runs_that_go_one_at_a_time_keep_their_order_however_one_ends(program, in_line, end):
+    runs = []
+    for ticket in (1, 2, 3, 4):
+        runs.append((await program.do(f"{in_line}/runs", message="hi"))["id"])
+        await stored(Run.objects.filter(pk=runs[-1], ticket=ticket))
+    await stored(Run.objects.filter(pk=runs[0], status="waiting"))
+    await program.do(f"/runs/{runs[1]}/stop")
+    assert (await program.ended(runs[1]))["status"] == "stopped"
+    assert await Run.objects.filter(status="waiting").acount() == 1
+    await (program.do(f"/runs/{runs[0]}/stop") if end == "stopped" else Run.objects.filter(pk=runs[0]).adelete())
+    await stored(Run.objects.filter(pk=runs[2], status="waiting"))
+    assert await Run.objects.filter(pk=runs[3], status="running").aexists()
+
+
+async def test_the_editors_runs_wait_only_for_each_other(program, in_line, cookie):
+    await program.do(f"{in_line}/runs", message="hi", wait=True)
+    async with Tab(f"{in_line}/", cookie) as one, Tab(f"{in_line}/", cookie) as other:
+        await stored(Run.objects.filter(pk=await one.say("hi"), status="waiting"))
+        await other.say("hi")
+        await other.hear("run", "Waiting for earlier runs to end: 1")
+
+
+@pytest.mark.parametrize(("method", "expected"), [("GET", "n=1"), ("POST", "n=2")])
+async def test_retry_does_not_take_back_the_note_of_an_outside_effect(program, cookie, settings, method, expected):
+    settings.ALLOWED_NETWORKS = ["127.0.0.1"]
+    with Website() as site:
+        site.pages["/"] = Reply(b"done", "text/plain")
+        nodes = NODES | {
+            "pause": node("http_request", url=f"{site.url}/", method=method),
+            "count": node("set_state", values=[{"name": "n", "expression": "state.n + 1"}], follows_effects=True),
+        }
+        async with Tab(f"{await program.deploy(WIRES, **nodes)}/", cookie) as tab:
+            first = await tab.say("hi")
+            await tab.ended()
+            await tab.say("", retries=first)
+            assert expected in await tab.ended()

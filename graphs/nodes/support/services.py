@@ -46,6 +46,8 @@ class Services(Protocol):
     files: "FileStore"
     # Pauses the assistant in this conversation and calls the editors, with a reason. None unless it is published.
     takeover: Callable[[str], Awaitable[None]] | None
+    # Joins the line of the graph's runs that go one at a time, and counts those ahead. None if it has no others.
+    runs_ahead: Callable[[], Awaitable[int]] | None
 
     async def connection(self, name: str) -> Connection: ...
 

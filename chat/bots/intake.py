@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
+from textwrap import indent
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -62,10 +63,9 @@ async def take_next(bot_id: UUID, messenger: Messenger, place: str) -> bool:
     if not any(part.is_addressed for part in parts):
         await in_transaction(Incoming.objects.filter(pk__in=[row.pk for row in rows]).update, is_done=True, arrival={})
         return True
-    text, files = (
-        "\n".join(filter(None, (part.text for part in parts))),
-        [file for part in parts for file in part.files],
-    )
+    text = "\n".join(filter(None, (part.text for part in parts)))
+    # Each part of an album has the file of the message that the album replies to.
+    files = list(dict.fromkeys(file for part in parts for file in part.files))
     arrival = replace(
         parts[0], text=text, files=files, name=one_line(await messenger.name_of(parts[0]), people.NAME_CHARS)
     )
@@ -152,7 +152,7 @@ class _Intake:
             return command(grant, arrival, self.messenger.command_sign)
         if answering.take_message(grant, arrival):
             return ""
-        if not (arrival.text or files):
+        if not (arrival.text or arrival.quote or files):
             return _("Send text, a picture or a document.")
         return self._submit(grant, files)
 
@@ -164,7 +164,7 @@ class _Intake:
         message = Submission(
             uuid4(),
             known.pk if known else uuid4(),
-            arrival.text,
+            "\n\n".join(filter(None, [indent(arrival.quote, "> ", lambda _line: True), arrival.text])),
             variables,
             person=commands.person_of(arrival),
             thread=arrival.place.key,

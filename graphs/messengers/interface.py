@@ -80,6 +80,7 @@ class Arrival:
     sender: str
     name: str = ""
     text: str = ""
+    quote: str = ""  # what it replies to
     files: list[RemoteFile] = field(default_factory=list)
     album: str = ""  # shared by the messages that were sent as one
     is_addressed: bool = True  # a part of an album is kept though it is not, since another part may be

@@ -29,13 +29,17 @@ def arrival_in(update: Update, bot: Identity) -> Arrival | None:
     is_addressed = not place.is_group or bool(mentions or _replies_to(message, bot) or _COMMAND.match(text))
     if not (is_addressed or message.media_group_id):
         return None
+    text = re.sub(r"^/ask(\s|$)", "", text).strip()
+    # A reply to the bot is only the way to address it, and its message is in the history.
+    earlier = None if _replies_to(message, bot) else _replied_to(message)
     return Arrival(
         key,
         place,
         str(message.from_user.id),
         _name_of(message.from_user),
-        re.sub(r"^/ask(\s|$)", "", text).strip(),
-        _files_in(message),
+        text,
+        quote=message.quote.text if message.quote else _text_of(earlier) if earlier else "",
+        files=_files_in(message) + (_files_in(earlier) if earlier and not text.startswith("/") else []),
         album=message.media_group_id or "",
         is_addressed=is_addressed,
         handle=str(message.id),
@@ -58,12 +62,15 @@ def _text_of(message: Message) -> str:
     return "\n".join([text, *hidden])
 
 
-def _replies_to(message: Message, bot: Identity) -> bool:
+def _replied_to(message: Message) -> Message | None:
     """In a topic, every message counts as a reply to the one that opened it."""
     earlier = message.reply_to_message
-    return bool(
-        earlier and earlier.from_user and str(earlier.from_user.id) == bot.id and not earlier.forum_topic_created
-    )
+    return None if earlier and earlier.forum_topic_created else earlier
+
+
+def _replies_to(message: Message, bot: Identity) -> bool:
+    earlier = _replied_to(message)
+    return bool(earlier and earlier.from_user and str(earlier.from_user.id) == bot.id)
 
 
 def _files_in(message: Message) -> list[RemoteFile]:

@@ -4,6 +4,7 @@ import asyncio
 import io
 
 import pytest
+import telegram as tg
 from PIL import Image
 
 from chat.bots import intake
@@ -12,6 +13,7 @@ from graphs.infra.database import in_database
 from graphs.models import Publication
 from tests.support.graphs import CHAT, node
 from tests.support.messengers.stand_in import GROUP
+from tests.support.messengers.telegram import BOT
 from tests.support.messengers.waiting import heard, stored
 from tests.support.provider import DROP, Pause, Refuse, tool_call
 from tests.support.running import constant, text
@@ -236,3 +238,28 @@ async def test_a_file_that_cannot_be_read_is_remarked_on_once(bot, messenger):
         messenger.say(1, said)
     await heard(messenger, 1, "echo: d")
     assert sum(each.startswith("“a.exe”") for each in messenger.texts(1)) == 1
+
+
+@pytest.mark.parametrize("messenger", ["telegram"], indirect=True)
+async def test_a_reply_brings_the_message_that_it_is_about(bot, messenger):
+    await bot()
+    messenger.files["key"] = b"the plan"
+    colleagues = messenger.message(
+        2, GROUP, caption="Ship\n\non Monday", document=tg.Document("key", "key", "plan.txt")
+    )
+    own = messenger.message(BOT, GROUP, text="One. Two.")
+    replies = [
+        {"text": "/ask is it wise?", "reply_to_message": colleagues},
+        {"text": "go on", "reply_to_message": own},
+        {"text": "why?", "reply_to_message": own, "quote": tg.TextQuote("Two.", 5)},
+    ]
+    for reply in replies:
+        messenger.push(message=messenger.message(1, GROUP, **reply))
+    await stored(Run.objects.filter(number=3, status="ok"))
+    assert [(run.question, [file["name"] for file in run.files]) async for run in Run.objects.all()] == [
+        ("> Ship\n> \n> on Monday\n\nis it wise?", ["plan.txt"]),
+        ("go on", []),
+        ("> Two.\n\nwhy?", []),
+    ]
+    messenger.push(message=messenger.message(1, GROUP, text="/new", reply_to_message=colleagues))
+    await heard(messenger, GROUP, "This is a new conversation")

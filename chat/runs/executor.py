@@ -96,7 +96,8 @@ class Executor:
     async def _claim(self) -> None:
         # A lease that runs out sends no notice, so a cluster also looks by itself.
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._maybe_due.wait(), CHECK_SECONDS if settings.CLUSTERED else None)
+            async with asyncio.timeout(CHECK_SECONDS if settings.CLUSTERED else None):
+                await self._maybe_due.wait()
         self._maybe_due.clear()
         while len(self.attempts) < self._capacity:
             claimed, are_more_due = await retrying(in_transaction, claiming.claim_some)

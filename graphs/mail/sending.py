@@ -71,7 +71,8 @@ async def _connect(server: MailServer) -> socket.socket:
         opened = socket.socket(family, kind, protocol)
         opened.setblocking(False)
         try:
-            await asyncio.wait_for(loop.sock_connect(opened, address), CONNECT_SECONDS)
+            async with asyncio.timeout(CONNECT_SECONDS):
+                await loop.sock_connect(opened, address)
         except OSError:
             opened.close()
         else:

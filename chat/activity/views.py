@@ -27,16 +27,8 @@ from graphs.pages.files import as_download
 
 TURNS_AROUND = 20
 
-_ORIGINS = (
-    origins.TEAM_PAGE,
-    origins.PUBLIC,
-    origins.PROGRAM,
-    origins.MCP,
-    origins.WEBHOOK,
-    origins.SCHEDULE,
-    origins.TELEGRAM,
-    origins.SLACK,
-)
+# Those of a published graph. Both APIs go by one title.
+_ORIGINS = [each for each in origins.ORIGINS.values() if each not in (origins.EDITOR, origins.TEST, origins.API)]
 
 
 class FilterForm(forms.Form):
@@ -99,8 +91,7 @@ def review(request: Request, run_id: UUID) -> HttpResponse:
     entries = listing.entries_of(Run.objects.filter(pk__in=[*before, run.pk, *later]))
     graph = access.graph(request.user, run.conversation.graph_id)
     conversation = run.conversation
-    may_take_over = conversation.reviewable and origins.origin_of(conversation).may_be_taken_over
-    may_take_over = may_take_over and not takeovers.has_ended(conversation)
+    may_take_over = chat_access.may_be_taken_over(conversation) and not takeovers.has_ended(conversation)
     context = {
         "graph": graph,
         "shown": next(entry for entry in entries if entry.run.pk == run.pk),

@@ -23,13 +23,12 @@ from chat.models import BotPerson, Incoming, Outgoing, Trigger, wake_bot
 from chat.runs.allowances import TooMany
 from chat.runs.result import HIDDEN_ERROR
 from chat.runs.submitting import Submission, accept
-from chat.triggers.firing import key_of
+from chat.triggers.firing import file_variables_of, key_of
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra.database import in_database, in_transaction
 from graphs.infra.rate_limits import Quota
 from graphs.inputs.attaching import attach
-from graphs.inputs.fields import names_of_files
 from graphs.inputs.files import File, check_count, most_bytes_of
 from graphs.messengers.interface import Arrival, Messenger, Refused, RemoteFile, SlowDown
 from graphs.models.fields import one_line, storable
@@ -159,8 +158,7 @@ class _Intake:
     def _submit(self, grant: Grant, files: list[File]) -> Phrase | str:
         arrival, known = self.arrival, commands.conversation_of(grant, self.arrival)
         assert grant.publication
-        entry = frozen_draft(grant.graph.pk, grant.publication.version_id).plan.entry
-        variables = dict(zip(names_of_files(entry.settings["variables"]) if entry else (), files, strict=False))
+        variables = dict(zip(file_variables_of(grant.publication), files, strict=False))
         message = Submission(
             uuid4(),
             known.pk if known else uuid4(),

@@ -11,7 +11,7 @@ from chat.models import TITLE_CHARS, Bot, Trigger, announce_bots
 from chat.triggers.firing import key_of
 from chat.triggers.making import TRIGGERS_PER_GRAPH
 from graphs.engine.phrases import Failure, _
-from graphs.messengers.interface import Account, BadToken, Identity, messenger_for
+from graphs.messengers.interface import Account, BadToken, Identity
 from graphs.models import Connection
 from graphs.models.fields import one_line
 
@@ -34,11 +34,6 @@ def account_of(bot: Bot) -> Account:
     if not (bot.connection and bot.connection.team_id == bot.trigger.graph.team_id):
         raise Failure(_("Its connection has been deleted, or is another team's. Give it a token again."))
     return bot.connection.for_messages()
-
-
-async def verify(account: Account) -> Identity:
-    """Raises Failure."""
-    return await (await messenger_for(account)).verify()
 
 
 @transaction.atomic

@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone, translation
 
@@ -12,12 +13,19 @@ from graphs.engine.phrases import Failure, _
 from graphs.infra.rate_limits import Quota
 from graphs.messengers.interface import Arrival
 from graphs.models.fields import one_line
+from graphs.publishing.launches import note_publisher
 
 STRANGERS_LISTED = 100
 MOST_PEOPLE = 5_000
 NAME_CHARS = 200
 
 _IDS = {"telegram": r"[0-9]{1,20}", "slack": r"[UW][A-Z0-9]{1,30}"}
+
+
+def set_open(bot: Bot, is_open: bool, user: User) -> None:
+    Bot.objects.filter(pk=bot.pk).update(is_open=is_open)
+    if is_open:
+        note_publisher(bot.trigger.graph, user)
 
 
 def turn_away(bot_id: UUID, message: Arrival) -> bool:

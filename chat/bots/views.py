@@ -9,9 +9,9 @@ from uuid import UUID, uuid4
 
 from asgiref.sync import async_to_sync
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
@@ -19,17 +19,17 @@ from chat import access as chat_access
 from chat.bots import making, people
 from chat.models import Bot, Trigger
 from chat.triggers.making import plan_to_run
-from chat.triggers.views import why_stopped
+from chat.triggers.views import back_to_its_list, standing_of
 from graphs import access
 from graphs.access import Request
 from graphs.connections.views.account_forms import MessengerForm
 from graphs.engine.phrases import Failure
 from graphs.inputs.fields import as_offered
+from graphs.messengers.interface import identity_of
 from graphs.messengers.slack_forms import manifest_for
-from graphs.models import Connection, Graph, MemberRole
+from graphs.models import Connection, MemberRole
 from graphs.models.fields import one_line
 from graphs.pages.errors import failure_as_message
-from graphs.publishing.launches import note_publisher
 
 NEW_SLACK_APP = "https://api.slack.com/apps"
 
@@ -51,7 +51,7 @@ def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
     trigger = Trigger(graph=graph, kind=kind)
     with suppress(ValueError):  # the page chooses the id, so that a form that is sent twice makes one bot
         trigger.pk = UUID(request.POST.get("stamp", ""))
-    return _back(graph) if Trigger.objects.filter(pk=trigger.pk).exists() else _form_page(request, trigger)
+    return back_to_its_list(trigger) if Trigger.objects.filter(pk=trigger.pk).exists() else _form_page(request, trigger)
 
 
 @sensitive_post_parameters()
@@ -69,7 +69,7 @@ def admit(request: Request, trigger_id: UUID) -> HttpResponse:
             bot.people.filter(key=one_line(request.POST["dismiss"], 64), is_let_in=False).delete()
         else:
             people.let_in(bot, request.POST.get("person", ""))
-        return _back(bot.trigger.graph)
+        return back_to_its_list(bot.trigger)
     return redirect("publication", bot.trigger.graph_id)  # to its top, where the sentence is
 
 
@@ -78,23 +78,14 @@ def open_to_anyone(request: Request, trigger_id: UUID) -> HttpResponse:
     """Any editor may close it."""
     is_open = "open" in request.POST
     bot = chat_access.bot(request.user, trigger_id, MemberRole.OWNER if is_open else MemberRole.EDITOR)
-    Bot.objects.filter(pk=bot.pk).update(is_open=is_open)
-    if is_open:
-        note_publisher(bot.trigger.graph, request.user)
-    return _back(bot.trigger.graph)
-
-
-def _back(graph: Graph) -> HttpResponse:
-    return redirect(f"{reverse('publication', args=[graph.pk])}#messengers")
+    people.set_open(bot, is_open, request.user)
+    return back_to_its_list(bot.trigger)
 
 
 def _described(bot: Bot) -> dict[str, Any]:
     listed = list(bot.people.order_by("-at"))
-    return {
+    return standing_of(bot.trigger) | {
         "bot": bot,
-        "trigger": bot.trigger,
-        "stopped": why_stopped(bot.trigger),
-        "is_orphaned": (access.role_of(bot.trigger.maker, bot.trigger.graph_id) or 0) < MemberRole.EDITOR,
         "strangers": [person for person in listed if not person.is_let_in],
         "people": [person for person in listed if person.is_let_in],
     }
@@ -108,33 +99,54 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
     is_pasted = request.method == "POST" and may_paste and "connection" not in request.POST
     row = stored.filter(bots=trigger.pk).first() or Connection(team_id=graph.team_id, provider=trigger.kind)
     posted = request.POST.dict() | {"name": row.name or uuid4().hex} if is_pasted else None
-    form = MessengerForm(posted, instance=row, user=request.user)
-    fault = None
-    try:
-        if is_pasted and form.is_valid() and async_to_sync(form.try_out)():
-            _connect_pasted(request, trigger, form)
-            return _back(graph)
-        if request.method == "POST" and not is_pasted:
-            chosen = get_object_or_404(stored, name=one_line(request.POST.get("connection", ""), 80))
-            making.connect(trigger, chosen, async_to_sync(making.verify)(chosen.for_messages()), request.user)
-            return _back(graph)
-    except IntegrityError:  # as by a second click
-        return _back(graph)
-    except Failure as failure:
-        fault = None if is_pasted else failure
-        if is_pasted:
-            form.refuse(str(failure))
+    form, fault = MessengerForm(posted, instance=row, user=request.user), ""
+    if request.method == "POST":
+        try:
+            if is_pasted:
+                _connect_pasted(request, trigger, form)
+            else:
+                fault = _connect_chosen(request, trigger, stored)
+        except IntegrityError:  # as by a second click
+            return back_to_its_list(trigger)
+        if not (fault or form.errors):
+            return back_to_its_list(trigger)
     del form.fields["name"]
     manifest = json.dumps(manifest_for(graph.name), indent=2, ensure_ascii=False)
-    context = {"graph": graph, "trigger": trigger, "form": form, "may_paste": may_paste, "fault": fault}
-    context["is_new"] = not Bot.objects.filter(pk=trigger.pk).exists()
-    context |= {"stored": stored.exclude(bots__in=making.holding_their_tokens()), "manifest": manifest}
-    context["new_app"] = f"{NEW_SLACK_APP}?{urlencode({'new_app': 1, 'manifest_json': manifest})}"
+    context = {
+        "graph": graph,
+        "trigger": trigger,
+        "is_new": not Bot.objects.filter(pk=trigger.pk).exists(),
+        "form": form,
+        "may_paste": may_paste,
+        "stored": stored.exclude(bots__in=making.holding_their_tokens()),
+        "fault": fault,
+        "manifest": manifest,
+        "new_app": f"{NEW_SLACK_APP}?{urlencode({'new_app': 1, 'manifest_json': manifest})}",
+    }
     return render(request, "bots/form.html", context)
 
 
-@transaction.atomic
+def _connect_chosen(request: Request, trigger: Trigger, stored: QuerySet[Connection]) -> str:
+    """Returns why it could not, if so."""
+    chosen = get_object_or_404(stored, name=one_line(request.POST.get("connection", ""), 80))
+    try:
+        making.connect(trigger, chosen, async_to_sync(identity_of)(chosen.for_messages()), request.user)
+    except Failure as failure:
+        return str(failure)
+    return ""
+
+
 def _connect_pasted(request: Request, trigger: Trigger, form: MessengerForm) -> None:
+    """If it cannot, the form has the error."""
+    if form.is_valid() and async_to_sync(form.try_out)():
+        try:
+            _store_pasted(request, trigger, form)
+        except Failure as failure:
+            form.refuse(str(failure))
+
+
+@transaction.atomic
+def _store_pasted(request: Request, trigger: Trigger, form: MessengerForm) -> None:
     """A new connection is named after the bot. One that a deleted bot of that name has left is used again."""
     row, name = form.instance, one_line(form.identity.name, 70)
     if not row.pk:

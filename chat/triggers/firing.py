@@ -15,9 +15,11 @@ from chat.models import Conversation, Firing, Run, Trigger
 from chat.origins import MESSENGERS, TRIGGERED
 from chat.runs.steering import stop_run
 from chat.runs.submitting import Busy, Submission, accept
+from graphs.editing.drafts import frozen_draft
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
-from graphs.models import Graph
+from graphs.inputs.fields import names_of_files
+from graphs.models import Graph, Publication
 from graphs.teams.moving import past_closed
 
 
@@ -39,6 +41,11 @@ def fire(
     with translation.override(trigger.language):
         run, _plan = accept(grant, submission)
     return trigger.firings.create(key=key_of(occasion), run=run, is_sample=is_sample)
+
+
+def file_variables_of(published: Publication) -> list[str]:
+    entry = frozen_draft(published.graph_id, published.version_id).plan.entry
+    return names_of_files(entry.settings["variables"]) if entry else []
 
 
 def conversation_in(trigger: Trigger, thread: str, person: str) -> Conversation | None:

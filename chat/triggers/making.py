@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
-from chat.models import TITLE_CHARS, Run, Takeover, Trigger
+from chat.models import TITLE_CHARS, Run, Takeover, Trigger, announce_bots
 from chat.runs import stop_run
 from chat.runs.submitting import check_message
 from chat.triggers import cron
@@ -47,6 +47,8 @@ def delete_trigger(trigger: Trigger) -> None:
             stop_run(run_id)
         Takeover.objects.filter(conversation__trigger=trigger).delete()
     trigger.delete()
+    if trigger.is_a_bot:
+        announce_bots()
 
 
 class TriggerForm(forms.Form):

@@ -103,10 +103,12 @@ def pause(request: Request, trigger_id: UUID) -> HttpResponse:
     row = Trigger.objects.filter(pk=trigger.pk)
     if "resume" not in request.POST:
         row.update(paused=True)
-    elif why_stopped(trigger):
+    elif _why_stopped(trigger):
         due_at = cron.next_time(trigger.cron, trigger.zone, timezone.now()) if trigger.cron else None
         row.update(paused=False, maker=request.user, due_at=due_at)
-    return _back_to_its_list(trigger)
+    if trigger.is_a_bot:
+        announce_bots()
+    return back_to_its_list(trigger)
 
 
 @require_POST
@@ -144,7 +146,7 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
                 question.say(_("A conversation in it is paused for an editor. Its person is not told."))
         return question.page(request, "publication" if trigger.is_a_bot else "triggers", trigger.graph_id)
     delete_trigger(trigger)
-    return _back_to_its_list(trigger)
+    return back_to_its_list(trigger)
 
 
 def triggered_run(request: Request, run_id: UUID) -> HttpResponse:
@@ -171,10 +173,9 @@ def _sample_in(request: Request) -> Delivery:
     return Delivery(request.POST.get("body", "").replace("\r\n", "\n"), headers)
 
 
-def _back_to_its_list(trigger: Trigger) -> HttpResponse:
+def back_to_its_list(trigger: Trigger) -> HttpResponse:
     if not trigger.is_a_bot:
         return redirect("triggers", trigger.graph_id)
-    announce_bots()
     return redirect(f"{reverse('publication', args=[trigger.graph_id])}#messengers")
 
 
@@ -221,7 +222,11 @@ def _title_of(trigger: Trigger) -> object:
     return trigger.name or ORIGINS[trigger.kind].title
 
 
-def why_stopped(trigger: Trigger) -> str:
+def standing_of(trigger: Trigger) -> dict[str, Any]:
+    return {"trigger": trigger, "stopped": _why_stopped(trigger), "is_orphaned": chat_access.is_orphaned(trigger)}
+
+
+def _why_stopped(trigger: Trigger) -> str:
     try:
         chat_access.trigger_grant(trigger)
     except chat_access.Stopped as stopped:
@@ -238,8 +243,7 @@ def _misfit(schedule: Trigger) -> str:
 
 
 def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
-    described = {"trigger": trigger, "title": _title_of(trigger), "stopped": why_stopped(trigger)}
-    described["is_orphaned"] = (access.role_of(trigger.maker, trigger.graph_id) or 0) < MemberRole.EDITOR
+    described = standing_of(trigger) | {"title": _title_of(trigger)}
     if trigger.kind == Trigger.Kind.SCHEDULE:
         return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}
     example = {field["name"]: field["default"] or "" for field in _variables_of(trigger.graph)}

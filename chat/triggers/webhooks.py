@@ -15,7 +15,7 @@ from chat.models import Firing, Trigger
 from chat.runs import TooMany
 from chat.triggers import deliveries, signatures
 from chat.triggers.deliveries import Delivery
-from chat.triggers.firing import fire, firing_on, key_of
+from chat.triggers.firing import file_variables_of, fire, firing_on, key_of
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.name_checks import declared_names
 from graphs.engine.phrases import Failure, PassingFailure, _
@@ -24,7 +24,6 @@ from graphs.infra.addresses import absolute
 from graphs.infra.database import in_database, in_transaction
 from graphs.infra.rate_limits import Quota
 from graphs.inputs.attaching import attach
-from graphs.inputs.fields import names_of_files
 from graphs.models import Publication, Release
 from graphs.templating import templates
 
@@ -117,7 +116,7 @@ async def _inputs_in(delivery: Delivery, grant: Grant) -> tuple[dict[str, Value]
     published = grant.publication
     assert published
     variables, attached = await in_database(_variables_in, delivery.fields, published), []
-    wanted = await in_database(_file_variables_of, published)
+    wanted = await in_database(file_variables_of, published)
     variables = {name: value for name, value in variables.items() if name not in wanted}  # no id names a stored file
     for field, name, content in delivery.files:
         file = await attach(StoredFiles.at(grant), name, content)
@@ -126,11 +125,6 @@ async def _inputs_in(delivery: Delivery, grant: Grant) -> tuple[dict[str, Value]
         else:
             attached.append(file)
     return variables, attached
-
-
-def _file_variables_of(published: Publication) -> list[str]:
-    entry = frozen_draft(published.graph_id, published.version_id).plan.entry
-    return names_of_files(entry.settings["variables"]) if entry else []
 
 
 def _variables_in(body: dict[str, Value], published: Publication) -> dict[str, Value]:

@@ -164,3 +164,8 @@ async def messenger_for(account: Account) -> Messenger:
 
 def utf16_length(text: str) -> int:
     return len(text.encode("utf-16-le", "replace")) // 2
+
+
+async def identity_of(account: Account) -> Identity:
+    """Raises Failure unless the bot can listen and answer."""
+    return await (await messenger_for(account)).verify()

@@ -20,9 +20,9 @@ from chat.triggers import webhooks
 from chat.triggers.making import EXPRESSIONS, ScheduleForm, WebhookForm
 from graphs import access
 from graphs.infra.database import in_database
+from graphs.messengers.interface import identity_of
 from graphs.models import Connection, MemberRole
 from graphs.models.fields import storable
-from graphs.publishing.launches import note_publisher
 
 router = Router(tags=["triggers"])
 
@@ -118,15 +118,13 @@ async def _create_bot(request: ApiRequest, trigger: Trigger, new: NewTrigger) ->
     stored = Connection.objects.filter(team=graph.team_id, provider=new.kind, name=storable(new.connection))
     if not (connection := await in_database(stored.first)):
         raise invalid("connection", f"The graph's team has no {new.kind} connection of that name.")
-    identity = await making.verify(await in_database(connection.for_messages))
+    identity = await identity_of(await in_database(connection.for_messages))
 
     @transaction.atomic
     def store() -> TriggerView:
         trigger.name = new.name
         bot = making.connect(trigger, connection, identity, user)
-        Bot.objects.filter(pk=bot.pk).update(is_open=is_open)
-        if is_open:
-            note_publisher(graph, user)
+        people.set_open(bot, is_open, user)
         for key in () if is_open else new.allow:
             people.let_in(bot, str(key))
         return _view_of(request, trigger)

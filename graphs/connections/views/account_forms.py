@@ -12,7 +12,7 @@ from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.mail.recipients import mailbox_in
 from graphs.mail.servers import parse_address
-from graphs.messengers.interface import USUAL_ADDRESSES, Identity, messenger_for
+from graphs.messengers.interface import USUAL_ADDRESSES, Identity, identity_of
 from graphs.models import Connection
 from graphs.models.fields import seal
 
@@ -112,7 +112,7 @@ class MessengerForm(_TriedForm):
             self.add_error("app_token", _("It must be filled in."))
 
     async def _try_out(self) -> None:
-        self.identity = await (await messenger_for(await in_database(self.instance.for_messages))).verify()
+        self.identity = await identity_of(await in_database(self.instance.for_messages))
 
 
 def form_of(connection: Connection, user: User, data: Mapping[str, Any] | None = None) -> ConnectionForm:

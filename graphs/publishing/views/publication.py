@@ -54,6 +54,7 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
     changed = versions.changed_since(published, request.user) if published else []
     nodes = [node for plan in published_plans(published) for node in plan.nodes.values()] if published else []
     missing = snapshots.missing_from(snapshots.of_release(published), request.user) if published else []
+    has_open_bots = graph.triggers.filter(bot__is_open=True).exists()
     context = {
         "graph": graph,
         "published": published,
@@ -64,10 +65,10 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
         "calls_a_person": any(node.used and node.stored.type in ("hand_over", "tool_hand_over") for node in nodes),
         "has_bots": graph.triggers.exclude(bot=None).exists(),
-        "has_open_bots": graph.triggers.filter(bot__is_open=True).exists(),
+        "has_open_bots": has_open_bots,
         "snippets": published and snippets_for(request, published),
         "form": LimitsForm(instance=published),
-        "link_spent": published and budgets.spent_by_link(graph.pk),
+        "link_spent": published and (published.link or has_open_bots) and budgets.spent_by_link(graph.pk),
         "releases": recent_releases(graph, request.user),
     }
     return render(request, "sharing/publication.html", context)

@@ -4,7 +4,7 @@ import asyncio
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 import aiosmtplib
 
@@ -28,12 +28,24 @@ async def send(server: MailServer, to: list[str], mail: bytes) -> dict[str, str]
     """Tries once. Returns why each recipient was refused, if the others were not. Raises Failure."""
     try:
         async with _session(server) as smtp:
-            with suppress(aiosmtplib.SMTPServerDisconnected, aiosmtplib.SMTPTimeoutError):
+            try:
                 refused, _reply = await smtp.sendmail(mailbox_in(server.sender).address, to, mail, timeout=SEND_SECONDS)
                 return {address: f"{reply.code} {reply.message[:REPLY_CHARS]}" for address, reply in refused.items()}
+            except (aiosmtplib.SMTPException, OSError) as error:
+                if _is_a_refusal(error):
+                    raise
     except Failure as failure:
         raise NotActed(failure.sentence) from None
-    raise Failure(_("The connection was lost, so the mail may or may not have been sent. It was not repeated."))
+    raise Failure(
+        _("The mail server gave no clear answer, so the mail may or may not have been sent. It was not repeated.")
+    )
+
+
+def _is_a_refusal(error: Exception) -> bool:
+    """A reply that cannot be read has a code too, which is none of a server's."""
+    if isinstance(error, aiosmtplib.SMTPResponseException):
+        return 400 <= error.code < 600
+    return isinstance(error, aiosmtplib.SMTPRecipientsRefused | aiosmtplib.SMTPNotSupported)
 
 
 @asynccontextmanager

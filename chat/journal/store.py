@@ -123,10 +123,19 @@ def save_answer(run: Run, page: Page, ending: Ending, state: stored_state.Snapsh
     return True
 
 
-def give_up(run: Run, error: str, journals_it: bool = True) -> None:
-    """Fails a run that no engine is executing."""
-    events = read(run.pk)
-    outcome = Outcome(failed_ending(error), unfinished_answer([], Replay(events).calls.lines()), [])
+def notes_of_effects(run: Run, replay: Replay) -> stored_state.Records:
+    """For a run that is ended without its engine. Only that could merge a note with what others have stored since."""
+    states = replay.states.values() if replay.acted.keys else ()
+    unchanged = [each for each in states if each.began_with(stored_state.snapshot(run, each.shared_keys.values()))]
+    return [record for each in unchanged for record in each.to_store(has_succeeded=False, has_acted=True).items()]
+
+
+def give_up(run: Run, error: str, journals_it: bool = True, status: Status = "failed") -> None:
+    """Ends a run that no engine is executing."""
+    replay = Replay(events := read(run.pk))
+    finished = failed_ending(error)
+    finished["status"] = status
+    outcome = Outcome(finished, unfinished_answer([], replay.calls.lines()), notes_of_effects(run, replay))
     save_answer(run, Page(len(events), [outcome.finished] if journals_it else []), ending_of(events, outcome, None))
 
 

@@ -11,12 +11,13 @@ from django.db.models import Exists, Model, OuterRef
 from django.dispatch import receiver
 
 from chat.access import open_to_editors
-from chat.journal import store
+from chat.journal import store, stored_state
 from chat.models import Conversation, Day, Outgoing, Run, wake_bot
 from chat.origins import ORIGINS
 from chat.runs.claiming import announce_due_run
 from graphs.editing.library import graph_deleted
 from graphs.engine import limits
+from graphs.engine.replay import Replay
 from graphs.infra import pubsub
 from graphs.infra.direct import add_to
 from graphs.models import Graph
@@ -71,10 +72,14 @@ def stop_on_commit(runs: Iterable[Run]) -> None:
         transaction.on_commit(partial(stop_run, run.pk))
 
 
+@transaction.atomic
 def give_up_before_deleting(**conversations: object) -> None:
     """A journal goes before its run does, and a run that resumed from half of one would repeat what it had done."""
     doomed = Conversation.objects.filter(pk=OuterRef("conversation"), **conversations)
-    Run.objects.filter(Exists(doomed), status__in=Run.UNFINISHED).update(status="stopped")
+    unfinished = Run.objects.filter(Exists(doomed), status__in=Run.UNFINISHED)
+    for run in unfinished.select_for_update(no_key=True):
+        stored_state.remember(run, store.notes_of_effects(run, Replay(store.read(run.pk))))
+    unfinished.update(status="stopped")
 
 
 @receiver(removal_begun)

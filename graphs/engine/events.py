@@ -93,7 +93,9 @@ class StateSet(OfStep):
     values: dict[str, Value]
     before: NotRequired[dict[str, Value]]  # only for a change
     assignment: NotRequired[Assignment]  # for a change, in a graph that has state of the scope `user` or `graph`
-    follows_effects: NotRequired[bool]  # it is kept in a run that fails, if that may have acted on another system
+    # The entry's rows for these values, if they are kept in a run that fails after it may have acted on another system.
+    # So the journal alone tells what to store.
+    noted: NotRequired[dict[str, dict[str, Value]]]
 
 
 class Waiting(OfStep):

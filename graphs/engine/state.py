@@ -53,6 +53,7 @@ class GraphState:
         self.values = self.values | event["values"]
         if "before" in event:
             self.changes.append(event)
+            self.declared |= event.get("noted", {})
             self.set_by |= dict.fromkeys(event["values"], event["at"])
         else:
             self.initial |= event["values"]
@@ -64,8 +65,7 @@ class GraphState:
 
     def to_store(self, has_succeeded: bool, has_acted: bool) -> dict[str, Value]:
         """Of a run that has not succeeded, only what was set as a note of its outside effects."""
-        notes = [change for change in self.changes if has_acted and change.get("follows_effects")]
-        noted = {name for change in notes for name in change["values"]}
+        noted = {name for change in self.changes if has_acted for name in change.get("noted", ())}
         lasting = (
             name
             for name in (self.set_by if has_succeeded else noted)
@@ -81,14 +81,19 @@ class GraphState:
 
         Empty if nothing that it began with has changed.
         """
-        shared = self.shared_keys
-        values = self.initial | {name: self._value_in(stored[key], name) for name, key in shared.items()}
-        if is_the_same(values, self.initial):
+        if self.began_with(stored):
             return {}
+        values = self._initial_with(stored)
         for change in self.changes:
             assignment = change.get("assignment")  # a journal of 0.2.0 has only the values
             values |= await assigned(assignment, values, evaluate) if assignment else change["values"]
-        return {key: {"value": values[name]} for name, key in shared.items() if name in self.set_by}
+        return {key: {"value": values[name]} for name, key in self.shared_keys.items() if name in self.set_by}
+
+    def began_with(self, stored: dict[str, list[Value]]) -> bool:
+        return is_the_same(self._initial_with(stored), self.initial)
+
+    def _initial_with(self, stored: dict[str, list[Value]]) -> dict[str, Value]:
+        return self.initial | {name: self._value_in(stored[key], name) for name, key in self.shared_keys.items()}
 
     def overwritten(self, stored: dict[str, list[Value]], reapplied: dict[str, Value]) -> list[str]:
         """The names whose stored value has changed, and left no trace in the value that this run will store."""

@@ -33,7 +33,7 @@ async def _change(step: Step, state: GraphState) -> None:
     if state.shared_keys:
         event["assignment"] = assignment
     if step.settings["follows_effects"]:
-        event["follows_effects"] = True
+        event["noted"] = {name: state.declared[name] for name in changed}
     state.take(event)
     step.emit(event)
 

@@ -9,9 +9,11 @@ from django.contrib.auth.models import User
 from django.core import mail
 from django.utils import timezone
 
-from chat.models import Alert, Run, Trigger
+from chat.models import Alert, Run, Trigger, UserState
+from chat.pages.conversations import delete_conversation
+from chat.runs import claiming, executor, stop_run
 from chat.triggers.schedules import fire_what_is_due
-from graphs.infra.database import in_database
+from graphs.infra.database import in_database, in_transaction
 from graphs.models import Connection, Graph, MemberRole, Membership
 from graphs.models.fields import seal
 from tests.support.mail import PASSWORD, SENDER, Postbox
@@ -128,3 +130,51 @@ async def test_a_mail_that_may_have_gone_is_not_sent_again_and_one_that_has_not_
     await Connection.objects.aupdate(sealed_key=seal(PASSWORD))
     await morning("c", "b", "a")
     assert stories_in(postbox) == [["a"], ["c", "b"]]
+
+
+@pytest.mark.parametrize(("answer", "is_sent_again"), [("OK queued", False), ("451 Try later", True)])
+async def test_only_a_clear_refusal_counts_as_not_sent(morning, postbox, answer, is_sent_again):
+    postbox.answer = answer
+    assert (await morning("a"))["status"] == "failed"
+    postbox.answer = "250 OK"
+    await morning("a")
+    assert stories_in(postbox) == [["a"]] * (1 + is_sent_again)
+
+
+@pytest.mark.parametrize("end", ["resumed", "stopped before it resumes", "given up", "deleted"])
+async def test_a_mail_on_its_way_is_not_sent_again_however_its_run_ends(morning, program, postbox, end):
+    morning.site.pages["/feed"] = feed_of("a")
+    postbox.may_answer.clear()
+    await program.do(f"{morning.route}/runs", variables=morning.variables)
+    await eventually(lambda: postbox.mails)
+    run = await Run.objects.select_related("conversation").aget()
+    executor.current.abandon(run.pk)
+    await eventually(lambda: not executor.current.attempts)
+    postbox.may_answer.set()
+    if end == "deleted":
+        await in_database(delete_conversation, run.conversation)
+    elif end == "given up":
+        await Run.objects.aupdate(stalls=claiming.MOST_STALLS, progress=1000)
+    elif end != "resumed":
+        await in_transaction(stop_run, run.pk)
+    await in_transaction(claiming.release, [run])
+    await morning("b", "a")
+    assert stories_in(postbox) == [["a"], ["b"]]
+
+
+async def test_a_story_that_stays_in_the_feed_is_never_forgotten(morning, postbox):
+    await morning("a")
+    row = await UserState.objects.aget()
+    [ids] = row.record["value"].values()
+    ids[:0] = map(str, range(4999))
+    await row.asave()
+    await morning("b", "a")
+    await morning("c", "b", "a")
+    [ids] = (await UserState.objects.alatest("pk")).record["value"].values()
+    assert stories_in(postbox) == [["a"], ["b"], ["c"]] and len(ids) == 5000
+
+
+async def test_an_address_is_the_same_in_capitals_and_with_spaces(morning, program, postbox):
+    await morning("a")
+    variables = morning.variables | {"to": " Ann@Example.com "}
+    assert (await program.do(f"{morning.route}/runs", variables=variables, wait=True))["answer"] == "Nothing is new."

@@ -1,7 +1,9 @@
 """A real SMTP server on loopback, which keeps what it is sent."""
 
+import asyncio
 import socket
 import ssl
+import threading
 from email import message_from_bytes, policy
 
 import trustme
@@ -19,6 +21,8 @@ class Postbox:
 
     def __init__(self, scheme="smtp", needs_password=False):
         self.mails, self.envelopes, self.drops = [], [], False
+        self.answer, self.may_answer = "250 OK", threading.Event()
+        self.may_answer.set()
         self.authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         self.authority.issue_cert("127.0.0.1").configure_cert(context)
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -34,6 +38,7 @@ class Postbox:
         return self
 
     def __exit__(self, *error):
+        self.may_answer.set()
         self._controller.stop()
 
     def server(self, **changed):
@@ -54,4 +59,5 @@ class Postbox:
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         if self.drops:
             server.transport.abort()
-        return "250 OK"
+        await asyncio.to_thread(self.may_answer.wait)
+        return self.answer

@@ -25,7 +25,7 @@ from chat.runs.claiming import Claim
 from chat.runs.endings import after_the_end
 from chat.runs.evaluation_context import StoredEvaluationContext
 from chat.runs.history import past_of
-from chat.runs.one_at_a_time import runs_ahead_of
+from chat.runs.one_at_a_time import PlaceInLine
 from chat.runs.shared_state import save_with_state
 from chat.runs.takeovers import call_the_team
 from graphs.costs.ledger import Ledger, Payer
@@ -108,7 +108,7 @@ class Execution:
         durability = engine.Durability(Replay(self.feed.events), self.flush, origin.may_be_asked, may_permit_tools)
         self._engine = engine_for(run, claim.plan, self._emit, durability)
         if run.published_id or run.draft_id:  # a test case has state of its own, and waits for nobody
-            self._engine.services.runs_ahead = partial(runs_ahead_of, run)
+            self._engine.services.runs_ahead = PlaceInLine(run).runs_ahead
         self._task = asyncio.current_task()
         self._relay: EventRelay | None = None
         self._first_token_ms: float | None = None

@@ -3,18 +3,42 @@
 Nothing is handed on as a run ends, so one that is deleted or given up holds nobody back.
 """
 
+import time
+from uuid import UUID
+
 from django.db.models import Max, QuerySet
 
 from chat.models import Run
+from chat.origins import TRIGGERED
+from chat.runs.steering import stop_run
 from graphs.infra.database import in_database, in_transaction, retrying
 from graphs.models import Graph
 
+PATIENCE_SECONDS = 600
 
-async def runs_ahead_of(run: Run) -> int:
-    """Its first call takes the run's ticket."""
-    if run.ticket is None:
-        run.ticket = await retrying(in_transaction, _take_a_ticket, run)
-    return await retrying(in_database, _with_tickets(run).filter(ticket__lt=run.ticket).count)
+
+class PlaceInLine:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._seen_waiting: dict[tuple[UUID, int], float] = {}  # since when, by a run's id and attempt
+
+    async def runs_ahead(self) -> int:
+        """Its first call takes the run's ticket."""
+        run = self._run
+        if run.ticket is None:
+            run.ticket = await retrying(in_transaction, _take_a_ticket, run)
+        ahead = _with_tickets(run).filter(ticket__lt=run.ticket)
+        if count := await retrying(in_database, ahead.count):
+            await self._stop_the_deserted(ahead)
+        return count
+
+    async def _stop_the_deserted(self, ahead: QuerySet[Run]) -> None:
+        """A person in a chat may have gone, and no editor could end their run. A trigger's is in the editors' inbox."""
+        asking = ahead.filter(status=Run.WAITING).exclude(conversation__origin__in=TRIGGERED)
+        for run_id, attempt in await retrying(in_database, lambda: list(asking.values_list("pk", "attempt"))):
+            since = self._seen_waiting.setdefault((run_id, attempt), time.monotonic())
+            if time.monotonic() - since >= PATIENCE_SECONDS:
+                await retrying(in_transaction, stop_run, run_id)
 
 
 def _take_a_ticket(run: Run) -> int:

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from chat.models import Run
+from chat.runs import one_at_a_time
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
 from tests.support.graphs import node
@@ -85,6 +86,18 @@ async def test_runs_that_go_one_at_a_time_keep_their_order_however_one_ends(prog
     await (program.do(f"/runs/{runs[0]}/stop") if end == "stopped" else Run.objects.filter(pk=runs[0]).adelete())
     await stored(Run.objects.filter(pk=runs[2], status="waiting"))
     assert await Run.objects.filter(pk=runs[3], status="running").aexists()
+
+
+@pytest.mark.parametrize(("way", "status"), [("runs", "stopped"), ("webhook", "waiting")])
+async def test_a_question_that_no_editor_can_answer_does_not_hold_the_line(program, in_line, monkeypatch, way, status):
+    monkeypatch.setattr(one_at_a_time, "PATIENCE_SECONDS", 0)
+    hook = (await program.do(f"{in_line}/triggers", kind="webhook"))["url"]
+    await (program.do(f"{in_line}/runs", message="hi") if way == "runs" else Program().post(hook, content="hi"))
+    await stored(Run.objects.filter(status="waiting"))
+    await program.do(f"{in_line}/runs", message="hi")
+    await asyncio.sleep(0.5)
+    await stored(Run.objects.filter(ticket=1, status=status))
+    await stored(Run.objects.filter(ticket=2, status="waiting" if way == "runs" else "running"))
 
 
 async def test_the_editors_runs_wait_only_for_each_other(program, in_line, cookie):

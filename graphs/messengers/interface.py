@@ -80,8 +80,9 @@ class Arrival:
     sender: str
     name: str = ""
     text: str = ""
-    quote: str = ""  # what it replies to
     files: list[RemoteFile] = field(default_factory=list)
+    quote: str = ""  # what it replies to
+    quoted_file: RemoteFile | None = None
     album: str = ""  # shared by the messages that were sent as one
     is_addressed: bool = True  # a part of an album is kept though it is not, since another part may be
     handle: str = ""  # by which the message is replied to, or the press answered

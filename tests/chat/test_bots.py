@@ -263,3 +263,13 @@ async def test_a_reply_brings_the_message_that_it_is_about(bot, messenger):
     ]
     messenger.push(message=messenger.message(1, GROUP, text="/new", reply_to_message=colleagues))
     await heard(messenger, GROUP, "This is a new conversation")
+
+
+@pytest.mark.parametrize("messenger", ["telegram"], indirect=True)
+async def test_a_reply_is_answered_though_the_file_that_it_is_about_cannot_be_taken_in(bot, messenger):
+    await bot()
+    video = tg.Video("v", "v", 1, 1, 1, file_name="talk.mp4", file_size=90_000_000)
+    earlier = messenger.message(2, GROUP, caption="At five", video=video)
+    messenger.push(message=messenger.message(1, GROUP, text="/ask translate", reply_to_message=earlier))
+    await heard(messenger, GROUP, "“talk.mp4”, to which you replied")
+    await stored(Run.objects.filter(question="> At five\n\ntranslate", status="ok"))

@@ -24,6 +24,7 @@ from graphs.infra.rate_limits import CLOCK_SKEW, Quota, visitor
 from graphs.models import ApiToken, Graph, MemberRole, Publication
 
 _OF_THE_PRESENT_TEAM = Q(conversation__team=F("conversation__graph__team"))
+BOT_IS_STOPPED = _("The assistant is not available just now. Try again later.")  # its writers are told no cause
 
 
 class Stopped(Failure):
@@ -111,12 +112,15 @@ def _as_a_visitors(grant: Grant, who: str) -> Grant:
     return replace(grant, per_minute=per_minute, per_day=per_day)
 
 
-def bot_grant(bot_id: UUID, sender: str) -> Grant:
+def bot_grant(bot_id: UUID, sender: str, thread: str) -> Grant:
     """On no account's rights, as with a public link. Raises NotLetIn, and Stopped."""
     bot = get_object_or_404(Bot.objects.select_related("trigger"), pk=bot_id)
     is_let_in = bot.people.filter(key=sender, is_let_in=True).exists()
     if not (is_let_in or bot.is_open):
         raise NotLetIn(_("This bot is closed. Its team can let you in. Your id: %(id)s", id=sender))
+    taken_over = Takeover.objects.filter(conversation__trigger=bot_id, conversation__thread=thread)
+    if bot.trigger.paused and taken_over.exists():  # an editor is talking there, and must get the replies
+        bot.trigger.paused = False
     grant = replace(trigger_grant(bot.trigger), user=None)
     return grant if is_let_in else _as_a_visitors(grant, f"{bot.trigger.kind} {sender}")
 
@@ -149,12 +153,14 @@ def renewed_grant(run: Run) -> Grant:
     if origin.is_a_trigger or origin.is_a_messenger:
         if not (trigger := Trigger.objects.filter(pk__in=[conversation.trigger_id]).first()):
             raise Stopped(_("Its trigger has been deleted."))
-        return bot_grant(trigger.pk, run.writer["id"]) if origin.is_a_messenger else trigger_grant(trigger)
-    assert conversation.user
-    try:
-        return published_grant(conversation.user, conversation.graph_id, origin)
-    except Http404:
-        raise Stopped(_("The graph is not published, or no longer shared with its sender.")) from None
+        if origin.is_a_messenger:
+            return bot_grant(trigger.pk, run.writer["id"], conversation.thread)
+        trigger.paused = False  # a webhook's sender was told that it is accepted, and would never learn otherwise
+        return trigger_grant(trigger)
+    if conversation.user and conversation.user.is_active:
+        with suppress(Http404):
+            return published_grant(conversation.user, conversation.graph_id, origin)
+    raise Stopped(_("The graph is not published, or no longer shared with its sender."))
 
 
 def evaluation_grant(evaluation: Evaluation) -> Grant:

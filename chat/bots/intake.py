@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from textwrap import indent
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import UUID, uuid4
 
 import msgspec
@@ -63,13 +63,17 @@ async def take_next(bot_id: UUID, messenger: Messenger, place: str) -> bool:
         await in_transaction(Incoming.objects.filter(pk__in=[row.pk for row in rows]).update, is_done=True, arrival={})
         return True
     text = "\n".join(filter(None, (part.text for part in parts)))
-    # Each part of an album has the file of the message that the album replies to.
-    files = list(dict.fromkeys(file for part in parts for file in part.files))
+    files = [file for part in parts for file in part.files]
     arrival = replace(
         parts[0], text=text, files=files, name=one_line(await messenger.name_of(parts[0]), people.NAME_CHARS)
     )
     await _Intake(bot_id, messenger, arrival, [row.pk for row in rows]).take()
     return True
+
+
+class _Fetched(NamedTuple):
+    files: list[File]
+    remark: Phrase | str = ""
 
 
 @dataclass(frozen=True)
@@ -103,14 +107,26 @@ class _Intake:
 
     def _grant(self) -> Grant:
         """Its plan is made here, since that may take seconds."""
-        grant = access.bot_grant(self.bot_id, self.arrival.sender)
+        grant = access.bot_grant(self.bot_id, self.arrival.sender, self.arrival.place.key)
         assert grant.publication
         frozen_draft(grant.graph.pk, grant.publication.version_id)
         return grant
 
-    async def _fetch_files(self) -> list[File]:
-        grant = await in_database(self._grant)
-        if self.arrival.files and grant.is_a_visitors and grant.publication:
+    async def _fetch_files(self) -> _Fetched:
+        """The file that it replies to may be beside the point, so the message is answered without it if need be."""
+        grant, quoted = await in_database(self._grant), self.arrival.quoted_file
+        check_count(len(self.arrival.files))
+        files = await self._attach(grant, self.arrival.files)
+        if not quoted or commands.command_in(self.arrival):
+            return _Fetched(files)
+        try:
+            check_count(len(files) + 1)
+            return _Fetched(files + await self._attach(grant, [quoted]))
+        except Failure:
+            return _Fetched(files, _("“%(name)s”, to which you replied, could not be taken in.", name=quoted.name))
+
+    async def _attach(self, grant: Grant, files: list[RemoteFile]) -> list[File]:
+        if files and grant.is_a_visitors and grant.publication:
             quota = Quota(
                 ("bot files", self.bot_id, self.arrival.sender), grant.publication.per_minute, timedelta(minutes=1)
             )
@@ -118,10 +134,7 @@ class _Intake:
                 raise Failure(_("This chat takes no files."))
             if not await in_transaction(quota.take):
                 raise TooMany(_("That is too many files at once. Wait a minute."))
-        check_count(len(self.arrival.files))
-        return [
-            await attach(StoredFiles.at(grant), file.name, await self._download(file)) for file in self.arrival.files
-        ]
+        return [await attach(StoredFiles.at(grant), file.name, await self._download(file)) for file in files]
 
     async def _download(self, file: RemoteFile) -> bytes:
         pauses = list(DOWNLOAD_PAUSES)
@@ -140,7 +153,7 @@ class _Intake:
                     raise Failure(sentence) from None
                 await asyncio.sleep(pauses.pop(0))
 
-    def _act(self, files: list[File]) -> Phrase | str:
+    def _act(self, fetched: _Fetched) -> Phrase | str:
         grant, arrival = self._grant(), self.arrival
         if arrival.button:
             answering.take_press(grant, arrival)
@@ -151,9 +164,9 @@ class _Intake:
             return command(grant, arrival, self.messenger.command_sign)
         if answering.take_message(grant, arrival):
             return ""
-        if not (arrival.text or arrival.quote or files):
-            return _("Send text, a picture or a document.")
-        return self._submit(grant, files)
+        if not (arrival.text or arrival.quote or fetched.files):
+            return fetched.remark or _("Send text, a picture or a document.")
+        return self._submit(grant, fetched.files) or fetched.remark
 
     def _submit(self, grant: Grant, files: list[File]) -> Phrase | str:
         arrival, known = self.arrival, commands.conversation_of(grant, self.arrival)
@@ -188,7 +201,7 @@ class _Intake:
         if isinstance(failure, access.Stopped):
             if Trigger.objects.filter(pk=self.bot_id, paused=False).exists():
                 alerts.note_outcome(self.bot_id, has_failed=True, cause=str(failure))
-            return _("The assistant is not available just now. Try again later.")
+            return access.BOT_IS_STOPPED
         if isinstance(failure, TooMany):
             return (
                 failure.sentence if Quota(("told", self.bot_id, arrival.sender), 3, timedelta(minutes=1)).take() else ""

@@ -137,6 +137,7 @@ class Worker:
 
 
 def note_standing(bot_id: UUID, fault: str, is_lost: bool = False) -> None:
+    """A paused bot that is cut off only stops listening."""
     Bot.objects.filter(pk=bot_id).update(is_connected=not fault, fault=fault)
-    if is_lost:
+    if is_lost and not Bot.objects.filter(pk=bot_id, trigger__paused=True).update(identity=None):
         alerts.note_connection(bot_id, True, fault)

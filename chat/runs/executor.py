@@ -143,7 +143,7 @@ async def _execute(run: Run, plan: Plan | None) -> None:
     current_client.set(run.conversation.user_id or run.conversation.graph_id)
     try:
         try:
-            may_have_waited = not plan and run.attempt == 1 and run.conversation.thread and not run.stop_requested
+            may_have_waited = not plan and run.conversation.thread and not run.stop_requested
             if may_have_waited and await retrying(in_transaction, threads.is_refused_at_its_turn, run):
                 return
             if (

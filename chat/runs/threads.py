@@ -1,13 +1,13 @@
 """Messages that reach a busy thread wait their turn. Each is stored as a run at once, and none may claim it yet."""
 
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.db.models import QuerySet
 from django.utils import translation
 
-from chat.access import renewed_grant
+from chat.access import BOT_IS_STOPPED, Stopped, renewed_grant
 from chat.journal import store
-from chat.models import Conversation, Run
+from chat.models import Conversation, Firing, Outgoing, Run
 from chat.runs.allowances import check_budgets
 from chat.runs.claiming import announce_due_run
 from graphs.engine.phrases import Failure, _
@@ -20,15 +20,27 @@ def unfinished_in(conversation_id: UUID) -> QuerySet[Run]:
 
 
 def is_refused_at_its_turn(run: Run) -> bool:
-    """Fails a run whose message would not be accepted now, as when the runs before it have used up the budget."""
+    """Ends a run whose message would not be accepted now, as when the runs before it have used up the budget."""
+    if run.attempt > 1 and run.journal.exists():
+        return False
     try:
         check_budgets(renewed_grant(run))
     except Failure as failure:
-        sentence = _("This message waited its turn, and could then not be run. %(cause)s", cause=failure.sentence)
         with translation.override(run.language):
-            store.give_up(run, str(sentence))
+            _refuse(run, failure)
         return True
     return False
+
+
+def _refuse(run: Run, failure: Failure) -> None:
+    """A bot says what it would say to a new message. A webhook's sender can deliver it again."""
+    error = str(_("This message waited its turn, and could then not be run. %(cause)s", cause=failure.sentence))
+    if reply := Outgoing.objects.filter(run=run).first():
+        said = BOT_IS_STOPPED if isinstance(failure, Stopped) else failure.sentence
+        Outgoing.post(reply.bot_id, reply.place, text=str(said), reply_to=reply.reply_to)
+        reply.delete()
+    Firing.objects.filter(run=run).update(key=uuid4().hex)
+    store.give_up(run, error, status="stopped" if reply else "failed")
 
 
 def start_the_next(run: Run) -> None:

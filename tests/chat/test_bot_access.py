@@ -109,7 +109,7 @@ async def test_editors_are_told_once_of_a_lost_connection_and_once_that_it_is_ba
     await eventually(lambda: mail.outbox)
     calls = len(messenger.calls)
     messenger.say(1, "meanwhile")
-    await eventually(lambda: len(messenger.calls) > calls + 3 or fault == "is_revoked")
+    await eventually(lambda: len(messenger.calls) > calls + 3)
     setattr(messenger, fault, False)
     await heard(messenger, 1, "echo: meanwhile")
     await eventually(lambda: len(mail.outbox) > 1)
@@ -198,9 +198,9 @@ async def test_a_message_that_waits_its_turn_is_not_run_once_its_sender_may_not_
     await stored(Run.objects.filter(is_queued=True))
     await (Trigger.objects.aupdate(paused=True) if change == "paused" else BotPerson.objects.all().adelete())
     pause.set()
-    await stored(Run.objects.filter(question="b", status="failed", error__contains="waited its turn"))
-    await heard(messenger, 1, (await Run.objects.aget(question="b")).reference)
-    assert len(provider.requests) == 1
+    await heard(messenger, 1, "not available just now" if change == "paused" else "This bot is closed")
+    await stored(Run.objects.filter(question="b", status="stopped", error__contains="waited its turn"))
+    assert len(provider.requests) == 1 and not await Alert.objects.aexists()
 
 
 async def test_a_paused_bot_says_so_until_another_graph_takes_its_token(bot, messenger, program, signed_in):
@@ -215,3 +215,12 @@ async def test_a_paused_bot_says_so_until_another_graph_takes_its_token(bot, mes
     await stored(Bot.objects.filter(pk=other["id"], is_connected=True))
     messenger.say(1, "b")
     await heard(messenger, 1, "echo: b")
+
+
+async def test_a_paused_bot_whose_token_is_revoked_stops_listening_and_alarms_nobody(bot, messenger):
+    await bot()
+    await stored(Bot.objects.filter(is_connected=True))
+    await Trigger.objects.aupdate(paused=True)
+    messenger.is_revoked = True
+    await stored(Bot.objects.filter(identity=None))
+    assert not await listening().aexists() and not await Alert.objects.aexists()

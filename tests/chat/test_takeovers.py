@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.core import mail
 from django.urls import reverse
 
-from chat.models import Day, Run, Takeover
+from chat.models import Day, Run, Takeover, Trigger
 from graphs.infra.database import in_database
 from graphs.models import Graph, Publication
 from tests.support.graphs import CHAT, node
@@ -150,3 +150,16 @@ async def test_it_stays_with_a_colleague_until_another_writes_and_review_asks_be
     address = await in_database(lambda: reverse("keep_for_review", args=[Graph.objects.get().pk]))
     assert "paused in 1 of them" in (await in_database(signed_in.post, address, {"ask": ""})).text
     assert (await Graph.objects.aget()).keeps_for_review
+
+
+async def test_it_goes_on_while_the_bot_is_paused(bot, messenger, editor):
+    await bot(is_kept=True)
+    for sender in (1, 2):
+        messenger.say(sender, "a")
+        await heard(messenger, sender, "echo: a")
+    await editor(take="")
+    await Trigger.objects.aupdate(paused=True)
+    for sender in (1, 2):
+        messenger.say(sender, "4711")
+    await heard(messenger, 2, "not available just now")
+    await stored(Run.objects.filter(question="4711", kind="held"))

@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from chat.models import Run
+from chat.models import Run, Trigger
 from chat.runs import claiming, threads
 from graphs.costs import budgets
 from graphs.infra.database import in_database, in_transaction
@@ -102,3 +102,29 @@ async def test_a_caller_does_not_wait_behind_a_question_to_a_person(program):
     route = await program.deploy("start.output>ok.input ok.approved>out.input", ok=node("approval"))
     runs = [await program.do(f"{route}/runs", message=text, thread="t", wait=True) for text in "ab"]
     assert [run["status"] for run in runs] == ["waiting", "running"]
+
+
+async def test_a_message_of_an_account_that_is_disabled_before_its_turn_is_not_run(send, provider):
+    provider.script(pause := Pause(), "first")
+    _first, second = await send("a"), await send("b")
+    await User.objects.aupdate(is_active=False)
+    pause.set()
+    await stored(Run.objects.filter(pk=second["id"], status="failed"))
+    assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("change", ["paused", "unpublished"])
+async def test_an_accepted_delivery_outlasts_a_pause_and_one_that_is_refused_can_come_again(
+    send, program, provider, change
+):
+    hook = (await program.do(f"{send.route}/triggers", kind="webhook", thread="'t'", repeat_key="input"))["url"]
+    provider.script(pause := Pause(), "first")
+    for text in "ab":
+        await Program().post(hook, content=text)
+    await (Trigger.objects.aupdate(paused=True) if change == "paused" else Publication.objects.all().adelete())
+    pause.set()
+    await stored(Run.objects.filter(question="b", status="ok" if change == "paused" else "failed"))
+    await Trigger.objects.aupdate(paused=False)
+    await program.do(f"{send.route}/publish")
+    assert (await Program().post(f"{hook}?wait=1", content="b")).json()["answer"] == "echo: b"
+    assert len(provider.requests) == 2

@@ -68,6 +68,7 @@ class Telegram(StandIn):
         token, _slash, name = request.path.removeprefix("/bot").partition("/")
         if not request.path.startswith("/bot"):
             return web.Response(status=404, text=f"Cannot POST {request.path}")
+        self.calls.append(name)
         if token != TOKEN or self.is_revoked:
             return _refusal(401, "Unauthorized")
         if request.content_type == "application/json":
@@ -75,7 +76,6 @@ class Telegram(StandIn):
         else:
             form = await request.post()
             given = {key: json.loads(value) if isinstance(value, str) else value for key, value in form.items()}
-        self.calls.append(name)
         if (status := self._status_for(_CALLS.get(name))) != 200 or self._is_a_flood(name, given):
             return _refusal(429 if status == 200 else status, "Try later")
         if _chat_in(given) in self.blocked:

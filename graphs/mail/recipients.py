@@ -46,7 +46,11 @@ def mailbox_in(text: str) -> Mailbox:
 
 async def recipients_of(template: str, names: dict[str, Value], takes_domains: bool = False) -> Recipients:
     """Raises Failure."""
-    text, values = await render_apart(template, names, _MARK)
+    return recipients_in(*await render_apart(template, names, _MARK), takes_domains)
+
+
+def recipients_in(text: str, values: list[Value], takes_domains: bool) -> Recipients:
+    """Raises Failure."""
     recipients = Recipients([], [])
     for piece in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
         if takes_domains and (domain := re.fullmatch(rf"\*?@?(?=.{{1,250}}$)(?=.*\.)({_DOMAIN})", piece)):

@@ -7,7 +7,7 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
 from graphs.inputs.files import File
 from graphs.mail.recipients import MOST_RECIPIENTS, Mailbox, Recipients, mailbox_in, recipients_of
-from graphs.nodes.support.mailing import CONNECTION, Addresses, send_once
+from graphs.nodes.support.mailing import CONNECTION, AddressesOrDomains, send_once
 from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, refuse_missing, schema_of
 from graphs.templating.sources import LineTemplate, Template
 from graphs.templating.templates import render
@@ -36,9 +36,9 @@ async def resolve(step: Step) -> list[Tool]:
 
     rows = [{"name": name, "type": "string", "description": text, "required": True} for name, text in asked.items()]
     usual = "Sends a mail." if allowed.domains else f"Sends a mail to {listed}, and can send to nobody else."
-    return [
-        Tool("send_mail", step.settings["description"] or usual, schema_of([*rows, _ATTACH]), call, gives_data=False)
-    ]
+    shown = ({} if allowed.domains else {"to": listed}) | fixed
+    description = step.settings["description"] or usual
+    return [Tool("send_mail", description, schema_of([*rows, _ATTACH]), call, gives_data=False, fixed=shown)]
 
 
 def _chosen(given: Value, allowed: Recipients) -> list[Mailbox]:
@@ -70,7 +70,7 @@ NODE = NodeType(
     outputs=EXTENSION_OUT,
     settings=(
         CONNECTION,
-        Addresses(
+        AddressesOrDomains(
             "to",
             _("Recipients"),
             required=True,

@@ -16,9 +16,10 @@ from chat.triggers.schedules import fire_what_is_due
 from graphs.infra.database import in_database, in_transaction
 from graphs.models import Connection, Graph, MemberRole, Membership
 from graphs.models.fields import seal
+from tests.support.graphs import node
 from tests.support.mail import PASSWORD, SENDER, Postbox
 from tests.support.messengers.waiting import stored
-from tests.support.provider import Pause, Refuse
+from tests.support.provider import Pause, Refuse, tool_call
 from tests.support.sockets import eventually
 from tests.support.website import Reply, Website
 
@@ -64,7 +65,7 @@ def stories_in(postbox):
 
 
 async def test_it_sends_each_story_once_and_none_is_lost_to_a_failure(morning, postbox, provider):
-    await morning("b", "a")
+    assert (await morning("b", "a"))["answer"].endswith("Mailed to ann@example.com.")
     assert (await morning("b", "a"))["answer"] == "Nothing is new."
     provider.script(Refuse(400))
     assert (await morning("c", "b"))["status"] == "failed"
@@ -178,3 +179,13 @@ async def test_an_address_is_the_same_in_capitals_and_with_spaces(morning, progr
     await morning("a")
     variables = morning.variables | {"to": " Ann@Example.com "}
     assert (await program.do(f"{morning.route}/runs", variables=variables, wait=True))["answer"] == "Nothing is new."
+
+
+async def test_whoever_permits_the_mail_tool_sees_who_gets_the_mail(program, postbox, provider):
+    await program.put("/connections/mail", json=postbox.connection)
+    wires = "start.output>agent.input model.llm>agent.llm mail.extension>agent.extensions agent.output>out.input"
+    tool = node("tool_send_mail", connection="mail", to="all@example.com", subject="News", needs_approval=True)
+    provider.script(tool_call("send_mail", {"to": "me@example.com", "body": "Hello"}))
+    run = await program.do(f"{await program.deploy(wires, mail=tool)}/runs", message="hi", wait=True)
+    assert run["status"] == "waiting"
+    assert all(text in str(run) for text in ("all@example.com", "News", "Hello"))

@@ -13,7 +13,7 @@ from graphs.providers.addresses import Reach
 from tests.support.graphs import node
 from tests.support.mail import Postbox
 from tests.support.provider import tool_call
-from tests.support.running import World, constant, run, run_step
+from tests.support.running import World, constant, plan, run, run_step
 
 AGENT = "start.output>agent.input model.llm>agent.llm mail.extension>agent.extensions agent.output>out.input"
 
@@ -146,3 +146,19 @@ async def test_the_tool_attaches_a_file_that_another_tool_has_made(postbox, prov
     await run(f"{AGENT} file.extension>agent.extensions", world=world_of(postbox), **nodes)
     [sent] = postbox.mails
     assert (sent["Subject"], [each.get_filename() for each in sent.iter_attachments()]) == ("Fixed", ["notes.md"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "to", "is_wrong"),
+    [
+        ("send_mail", "ann@", True),
+        ("send_mail", "example.com", True),
+        ("send_mail", "ann@{{ input }}", False),
+        ("tool_send_mail", "example.com, ann@example.org", False),
+        ("tool_send_mail", "*.example.com", True),
+    ],
+)
+def test_a_wrong_address_that_is_written_out_is_a_problem_before_any_run(kind, to, is_wrong):
+    wires = "start.output>mail.input mail.output>out.input" if kind == "send_mail" else AGENT
+    problems = [str(each.message) for each in plan(wires, mail=mail(kind, to=to)).problems]
+    assert any("is not one mail address" in each for each in problems) == is_wrong

@@ -8,7 +8,7 @@ from graphs.engine.settings import Reference
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.inputs.files import File, content_of
-from graphs.mail.recipients import Mailbox, mailbox_in
+from graphs.mail.recipients import Mailbox, mailbox_in, recipients_in
 from graphs.nodes.support.services import services_of
 from graphs.templating.sources import LineTemplate
 
@@ -21,11 +21,22 @@ CONNECTION = Reference("connection", _("Mail server"), to="mail", required=True)
 class Addresses(LineTemplate):
     """A graph file may give them as a list."""
 
+    takes_domains = False
+
+    def check_kind(self, value: Value) -> None:
+        super().check_kind(value)
+        if value.strip() and "{" not in value:
+            recipients_in(value, [], self.takes_domains)
+
     def clean(self, stored: Value) -> Value:
         return super().clean(_joined(stored))
 
     def to_form(self, stored: Value) -> Value:
         return super().to_form(_joined(stored))
+
+
+class AddressesOrDomains(Addresses):
+    takes_domains = True
 
 
 def _joined(stored: Value) -> Value:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from graphs.engine import limits
 from graphs.engine.checker import setting_warning
@@ -58,6 +58,9 @@ class Tool:
     gives_instructions: bool = False  # so its result is never set aside
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
     gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
+    fixed: Arguments = field(
+        default_factory=dict
+    )  # what its settings add to a call, for whoever is asked to permit one
 
 
 @dataclass(frozen=True)

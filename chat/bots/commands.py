@@ -5,7 +5,7 @@ from collections.abc import Callable
 from chat import people
 from chat.access import Grant
 from chat.journal import stored_facts
-from chat.models import Conversation, Run, Takeover
+from chat.models import Conversation, Outgoing, Run, Takeover
 from chat.runs import takeovers, threads
 from chat.runs.steering import stop_on_commit
 from chat.triggers.firing import conversation_in
@@ -43,7 +43,7 @@ def _greet(grant: Grant, message: Arrival, sign: str) -> str:
     return f"{greeting}\n\n{commands}"
 
 
-def _start_anew(grant: Grant, message: Arrival, sign: str) -> Phrase:
+def _start_anew(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
     """In a group others may, or a question to somebody who has gone would hold the rest up for ever."""
     if conversation := conversation_of(grant, message):
         unfinished = threads.unfinished_in(conversation.pk).only("writer")
@@ -54,7 +54,10 @@ def _start_anew(grant: Grant, message: Arrival, sign: str) -> Phrase:
         Conversation.objects.filter(pk=conversation.pk).update(thread="")
         stop_on_commit(unfinished)
         takeovers.hand_back(conversation.pk)
-    return _("This is a new conversation.")
+    assert grant.trigger
+    said = str(_("This is a new conversation."))
+    Outgoing.post(grant.trigger.pk, message.place.key, text=said, reply_to=message.handle, follows_answers=True)
+    return ""
 
 
 def _stop(grant: Grant, message: Arrival, sign: str) -> Phrase | str:

@@ -6,10 +6,11 @@ import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError, InterfaceError
-from django.db.models import F, Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, Value, When
 
 from chat.bots import intake
 from chat.bots.delivery import Delivery
@@ -98,15 +99,16 @@ class Worker:
     def _lanes_due(self) -> set[Lane]:
         """What the bot says by itself has a lane of its own, so that it does not wait for an answer to end."""
         arrived = Incoming.objects.filter(bot=self._bot_id, is_done=False).values_list("place", flat=True).distinct()
-        to_send = self._to_send().values_list("place", "run")
-        return {("in", place) for place in arrived} | {("answer" if run else "say", place) for place, run in to_send}
+        to_send = self._to_send().values_list("lane", "place")
+        return {("in", place) for place in arrived} | set(to_send)
 
-    def _to_send(self) -> QuerySet[Outgoing]:
+    def _to_send(self) -> QuerySet[Any]:
         rests = Q(run__status=Run.WAITING, waits_at=F("run__attempt")) | Q(run__is_queued=True)
-        return Outgoing.objects.filter(Q(run=None) | ~rests, bot=self._bot_id).order_by("pk")
+        lane = Case(When(run=None, follows_answers=False, then=Value("say")), default=Value("answer"))
+        return Outgoing.objects.filter(Q(run=None) | ~rests, bot=self._bot_id).annotate(lane=lane).order_by("pk")
 
     async def _send_next(self, kind: str, place: str) -> bool:
-        rows = self._to_send().filter(place=place, run__isnull=kind == "say")
+        rows = self._to_send().filter(place=place, lane=kind)
         if row := await in_database(rows.select_related("run__conversation", "bot__trigger").first):
             await Delivery(self._messenger, row).go_on()
         return bool(row)

@@ -68,6 +68,7 @@ class Outgoing(models.Model):
     place = models.CharField(max_length=200)
     run = models.OneToOneField(Run, models.CASCADE, null=True, related_name="outgoing")
     text = models.TextField(blank=True)  # if it has no run
+    follows_answers = models.BooleanField(default=False)  # its text waits for the answers before it
     reply_to = models.CharField(max_length=40, blank=True)
     sent = ExactJson(default=dict)  # by the key of each piece: its message's id, and a digest of what that shows
     answers = ExactJson(default=dict)  # by question: the fields that have been filled in so far

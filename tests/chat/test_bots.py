@@ -273,3 +273,16 @@ async def test_a_reply_is_answered_though_the_file_that_it_is_about_cannot_be_ta
     messenger.push(message=messenger.message(1, GROUP, text="/ask translate", reply_to_message=earlier))
     await heard(messenger, GROUP, "“talk.mp4”, to which you replied")
     await stored(Run.objects.filter(question="> At five\n\ntranslate", status="ok"))
+
+
+async def test_no_answer_of_the_old_conversation_comes_after_the_start_of_the_new(bot, messenger):
+    await bot()
+    messenger.say(1, "a")
+    await heard(messenger, 1, "echo: a")
+    messenger.trouble("send", 429)
+    messenger.say(1, "b")
+    await stored(Run.objects.filter(question="b", status="ok"))
+    messenger.say(1, "/new" if messenger.kind == "telegram" else "!new")
+    messenger.say(1, "c")
+    await heard(messenger, 1, "echo: c")
+    assert messenger.texts(1) == ["echo: a", "echo: b", "This is a new conversation.", "echo: c"]

@@ -8,6 +8,11 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="outgoing",
+            name="follows_answers",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
             model_name="run",
             name="ticket",
             field=models.PositiveIntegerField(null=True),

@@ -102,7 +102,7 @@ class Run(models.Model):
     version = models.ForeignKey(Version, models.RESTRICT, related_name="+")
     called = ExactJson(default=dict)  # the id of a version for each graph that it calls, by name
     kind = models.CharField(max_length=10, choices=Kind.choices, blank=True)
-    writer = ExactJson(default=dict)  # in a messenger: `id`, `name` and `is_stranger`. An editor has only a `name`
+    writer = ExactJson(default=dict)  # in a messenger: `id`, `name` and `is_stranger`. An editor: `name`, `is_unseen`
     question = models.TextField()
     earlier = ExactJson(default=list)  # the messages that an API caller sent before the question
     variables = ExactJson(default=dict)

@@ -70,11 +70,19 @@ def write(conversation_id: UUID, user: User, text: str, turn_id: UUID) -> None:
     _add_turn(conversation, Run.Kind.EDITOR, storable(text), user, turn_id)
 
 
+def note_as_seen(turn: Run) -> None:
+    """An editor's message has been sent to a chat page that shows its conversation."""
+    Run.objects.filter(pk=turn.pk).update(writer=turn.writer | {"is_unseen": False})
+
+
 def hand_back(conversation_id: UUID, user: User | None = None) -> None:
+    """The model is told what was said, less the messages that a messenger has refused."""
     conversation = _locked(conversation_id)
     if not (takeover := Takeover.objects.filter(conversation=conversation).first()):
         return
-    said = list(conversation.runs.filter(kind__in=(Run.Kind.HELD, Run.Kind.EDITOR), number__gt=takeover.after))
+    said = list(
+        conversation.runs.filter(kind__in=(Run.Kind.HELD, Run.Kind.EDITOR), number__gt=takeover.after, error="")
+    )
     takeover.delete()
     notice = _add_turn(conversation, Run.Kind.NOTICE, _("The assistant is back."), user)
     if said:
@@ -147,12 +155,13 @@ def _add_turn(
     assert last, "a conversation is stored with its first turn"
     with translation.override(last.language):
         fields = _without_a_graph(kind, str(text))
+    is_for_a_page = kind == Run.Kind.EDITOR and not origin_of(conversation).is_a_messenger
     turn = conversation.runs.create(
         id=turn_id or uuid4(),
         number=last.number + 1,
         version_id=last.version_id,
         language=last.language,
-        writer={"name": user.username} if user else {},
+        writer=({"name": user.username} if user else {}) | ({"is_unseen": True} if is_for_a_page else {}),
         reviewable=True,
         **fields,
     )

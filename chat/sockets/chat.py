@@ -17,6 +17,7 @@ from chat.access import Grant
 from chat.models import Run
 from chat.rendering.presenter import Presenter, Update
 from chat.rendering.turns import visibility_in_chat
+from chat.runs.takeovers import note_as_seen
 from chat.sockets import messages
 from chat.sockets.base import RECONNECT, Socket
 from graphs.engine.fairness import in_thread
@@ -180,6 +181,8 @@ class ChatSocket(Socket):
                     await self.tell("run", **names, updates=updates)
             async for updates in batches:
                 await self.tell("run", **names, updates=updates)
+        if run.writer.get("is_unseen"):
+            await in_transaction(note_as_seen, run)
 
 
 def _carry_out(message: messages.Steering, run: Run) -> None:

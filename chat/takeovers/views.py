@@ -57,7 +57,7 @@ def _page(request: Request, run: Run, **more: Any) -> HttpResponse:
     paused = Takeover.objects.filter(conversation=conversation).select_related("user").first()
     has_ended, is_shut_out = takeovers.has_ended(conversation), takeovers.is_shut_out(conversation)
     facts = (
-        [(each.pk, each.status, each.pk in unsent) for each in turns],
+        [(each.pk, each.status, each.pk in unsent, each.writer) for each in turns],
         paused and [paused.user_id],
         has_ended,
         is_shut_out,

@@ -26,6 +26,11 @@ on("htmx:afterRequest", "#takeover", (form, event) => {
   isFollowing = true;
   follow();
 });
+on("htmx:responseError", "#takeover", (_form, event) => {
+  if (event.detail.xhr.status !== 404) return;
+  $("#standing").replaceChildren($("#gone").content.cloneNode(true));
+  $("#acts").replaceChildren();
+});
 on("keydown", "#takeover textarea", (box, event) => {
   if (!isSendingEnter(event) || !$("#send")) return;
   event.preventDefault();

@@ -163,3 +163,32 @@ async def test_it_goes_on_while_the_bot_is_paused(bot, messenger, editor):
         messenger.say(sender, "4711")
     await heard(messenger, 2, "not available just now")
     await stored(Run.objects.filter(question="4711", kind="held"))
+
+
+async def test_an_editor_is_shown_what_a_visitor_who_has_left_has_not_seen(visitor, editor):
+    async with await visitor() as tab:
+        await turn_after(tab, "one")
+    await editor(take="")
+    assert "Not seen yet" in (await editor(text="Still there?")).text
+    async with Tab("/chat/open/", conversation=tab.conversation) as back:
+        await back.hear("run", "Still there?")
+        await stored(Run.objects.filter(kind="editor", writer={"name": "ada", "is_unseen": False}))
+    assert "Not seen yet" not in (await editor(take="")).text
+
+
+@pytest.mark.parametrize("messenger", ["telegram"], indirect=True)
+async def test_the_model_is_not_told_of_a_message_that_was_not_delivered(bot, messenger, editor, provider):
+    await bot(WITH_HISTORY, is_kept=True)
+    messenger.say(1, "a")
+    await heard(messenger, 1, "echo: a")
+    await editor(take="")
+    await editor(text="It is on its way.")
+    await heard(messenger, 1, "on its way")
+    messenger.blocked.add("1")
+    await editor(text="It is refunded.")
+    await stored(Run.objects.filter(kind="editor").exclude(error=""))
+    messenger.blocked.clear()
+    await editor(hand_back="")
+    messenger.say(1, "b")
+    await heard(messenger, 1, "echo: b")
+    assert "on its way" in str(provider.requests[-1]) and "refunded" not in str(provider.requests[-1])

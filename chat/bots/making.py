@@ -2,6 +2,7 @@
 
 from uuid import UUID
 
+from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
 from django.db.models import F, Q, QuerySet
@@ -11,7 +12,7 @@ from chat.models import TITLE_CHARS, Bot, Trigger, announce_bots
 from chat.triggers.firing import key_of
 from chat.triggers.making import TRIGGERS_PER_GRAPH
 from graphs.engine.phrases import Failure, _
-from graphs.messengers.interface import Account, BadToken, Identity
+from graphs.messengers.interface import Account, BadToken, Identity, identity_of
 from graphs.models import Connection
 from graphs.models.fields import one_line
 
@@ -61,3 +62,12 @@ def claim_identity(bot_id: UUID, account: Account, identity: Identity) -> None:
             Bot.objects.filter(pk=bot_id).update(identity=key, **about)
     except IntegrityError:
         raise BadToken(_TAKEN) from None
+
+
+def take_its_token_back(bot: Bot) -> None:
+    """Before a paused bot is resumed. Raises Failure, as when another graph has the token now."""
+    if bot.identity is None:
+        account = account_of(bot)
+        identity = async_to_sync(identity_of)(account)
+        with transaction.atomic():
+            claim_identity(bot.pk, account, identity)

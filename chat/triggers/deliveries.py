@@ -69,6 +69,13 @@ def read(request: HttpRequest) -> Delivery:
     return Delivery(_message_in(request), headers)
 
 
+def json_in(body: str) -> Value:
+    try:
+        return parse_json(body)
+    except ValueError as error:
+        raise Failure(_("The body is not valid JSON: %(cause)s.", cause=error)) from None
+
+
 def _name_as_a_file(request: HttpRequest) -> str:
     """If the whole body is one."""
     kind = request.content_type or ""
@@ -80,10 +87,7 @@ def _message_in(request: HttpRequest) -> str:
     kind = request.content_type or ""
     text = _decoded(request)
     if kind.endswith("json"):
-        try:
-            value = parse_json(text)
-        except ValueError as error:
-            raise Failure(_("The body is not valid JSON: %(cause)s.", cause=error)) from None
+        value = json_in(text)
         return value if isinstance(value, str) else text
     # curl calls whatever it sends a form.
     is_a_form = kind == "application/x-www-form-urlencoded" and "=" in text and not text.lstrip().startswith(("{", "["))

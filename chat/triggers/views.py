@@ -17,6 +17,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from chat import access as chat_access
+from chat.bots.making import take_its_token_back
 from chat.journal import stored_transcript
 from chat.models import Firing, Run, Takeover, Trigger, announce_bots
 from chat.origins import ORIGINS, origin_of
@@ -26,7 +27,7 @@ from chat.runs.questions import transcript_so_far
 from chat.runs.result import result_of
 from chat.runs.submitting import check_message
 from chat.traces.visibility import Visibility
-from chat.triggers import cron, signatures, webhooks
+from chat.triggers import cron, deliveries, signatures, webhooks
 from chat.triggers.deliveries import Delivery
 from chat.triggers.firing import fire
 from chat.triggers.making import ScheduleForm, TriggerForm, WebhookForm, delete_trigger, plan_to_run
@@ -101,14 +102,18 @@ def pause(request: Request, trigger_id: UUID) -> HttpResponse:
     """Whoever starts it again becomes its maker. The times that it missed meanwhile are not made up for."""
     trigger = chat_access.trigger(request.user, trigger_id)
     row = Trigger.objects.filter(pk=trigger.pk)
-    if "resume" not in request.POST:
-        row.update(paused=True)
-    elif _why_stopped(trigger):
-        due_at = cron.next_time(trigger.cron, trigger.zone, timezone.now()) if trigger.cron else None
-        row.update(paused=False, maker=request.user, due_at=due_at)
-    if trigger.is_a_bot:
-        announce_bots()
-    return back_to_its_list(trigger)
+    with failure_as_message(request):
+        if "resume" not in request.POST:
+            row.update(paused=True)
+        elif _why_stopped(trigger):
+            if trigger.is_a_bot and trigger.paused:
+                take_its_token_back(trigger.bot)
+            due_at = cron.next_time(trigger.cron, trigger.zone, timezone.now()) if trigger.cron else None
+            row.update(paused=False, maker=request.user, due_at=due_at)
+        if trigger.is_a_bot:
+            announce_bots()
+        return back_to_its_list(trigger)
+    return redirect("publication", trigger.graph_id)  # to its top, where the sentence is
 
 
 @require_POST
@@ -142,6 +147,7 @@ def delete(request: Request, trigger_id: UUID) -> HttpResponse:
             question.say(_("Its runs that wait for an answer stay in the inbox."))
         if trigger.is_a_bot:
             question.say(_("Who was let in, and what the graph keeps about them, is deleted. Pausing it keeps both."))
+            question.say(_("Its token stays among the team's connections."))
             if Takeover.objects.filter(conversation__trigger=trigger).exists():
                 question.say(_("A conversation in it is paused for an editor. Its person is not told."))
         return question.page(request, "publication" if trigger.is_a_bot else "triggers", trigger.graph_id)
@@ -170,7 +176,12 @@ def _sample_in(request: Request) -> Delivery:
     if not all(colon for _name, colon, _value in lines):
         raise Failure(_("Write each header on a line of its own, as Name: value."))
     headers = {name.strip().lower(): value.strip() for name, _colon, value in lines}
-    return Delivery(request.POST.get("body", "").replace("\r\n", "\n"), headers)
+    sample = Delivery(request.POST.get("body", "").replace("\r\n", "\n"), headers)
+    if sample.message.lstrip().startswith("{"):
+        deliveries.json_in(sample.message)
+    if webhooks.handshake(sample):
+        raise Failure(_("With this a sender only tries the address. It is answered, and starts no run."))
+    return sample
 
 
 def back_to_its_list(trigger: Trigger) -> HttpResponse:

@@ -1,6 +1,7 @@
 """Connecting a bot, who may write to it, and what its editors are told when it is cut off."""
 
 import asyncio
+from functools import partial
 
 import pytest
 from django.contrib.auth.models import User
@@ -215,6 +216,12 @@ async def test_a_paused_bot_says_so_until_another_graph_takes_its_token(bot, mes
     await stored(Bot.objects.filter(pk=other["id"], is_connected=True))
     messenger.say(1, "b")
     await heard(messenger, 1, "echo: b")
+    resume = partial(signed_in.post, f"/triggers/{made['id']}/pause/", {"resume": ""}, follow=True)
+    assert "already answers for a graph" in (await asyncio.to_thread(resume)).text
+    assert (await Trigger.objects.aget(pk=made["id"])).paused
+    await Trigger.objects.aupdate(paused=True)
+    await asyncio.to_thread(resume)
+    assert [str(each.pk) async for each in listening()] == [made["id"]] and not await Alert.objects.aexists()
 
 
 async def test_a_paused_bot_whose_token_is_revoked_stops_listening_and_alarms_nobody(bot, messenger):

@@ -34,7 +34,7 @@ def fire(
         return earlier
     grant = trigger_grant(trigger)
     if trigger.kind == Trigger.Kind.SCHEDULE and trigger.firings.filter(run__status__in=Run.UNFINISHED).exists():
-        raise Busy(_("Its last run had not ended."))
+        raise Busy(_("No run was started, because its last one had not ended."))
     submission = Submission(uuid4(), uuid4(), message, variables, **more)
     if known := conversation_in(trigger, submission.thread, submission.person):
         submission = replace(submission, conversation=known.pk)

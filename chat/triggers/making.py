@@ -19,9 +19,10 @@ from graphs.engine import limits
 from graphs.engine.names import misspelt_header
 from graphs.engine.phrases import Failure, Phrase
 from graphs.engine.plan import Plan
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 from graphs.models import Graph, Publication
 from graphs.models.fields import one_line, seal, storable
+from graphs.pages.forms import NoticesChanges
 from graphs.templating.sources import Expression
 
 TRIGGERS_PER_GRAPH = 50
@@ -51,15 +52,18 @@ def delete_trigger(trigger: Trigger) -> None:
         announce_bots()
 
 
-class TriggerForm(forms.Form):
+class TriggerForm(NoticesChanges):
     """Whoever saves a trigger becomes its maker, so that nobody acts on another's rights."""
 
     name = forms.CharField(label=_("Name"), max_length=TITLE_CHARS, required=False)
 
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
         shown = {"name": trigger.name, "cron": trigger.cron, "timezone": trigger.zone, "message": trigger.message}
-        super().__init__(data, initial=shown)
+        shown |= {"signature": trigger.signature, "reply": trigger.reply}
+        shown |= {name: trigger.expressions.get(name, "") for name in EXPRESSIONS}
+        super().__init__(data, initial=dict(shown))
         self.trigger = trigger
+        self.watch({} if trigger._state.adding else shown | {"variables": as_text(trigger.variables)})
 
     def clean(self) -> None:
         if self.trigger._state.adding and self.trigger.graph.triggers.count() >= TRIGGERS_PER_GRAPH:
@@ -130,7 +134,6 @@ class WebhookForm(TriggerForm):
 
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None) -> None:
         super().__init__(trigger, data)
-        self.initial.update(signature=trigger.signature, reply=trigger.reply, **trigger.expressions)
         if not trigger.sealed_key:
             del self.fields["unsigned"]
 
@@ -146,7 +149,11 @@ class WebhookForm(TriggerForm):
         super().clean()
         data, trigger = self.cleaned_data, self.trigger
         data["signature"] = data.get("signature") or trigger.signature
-        if data.get("unsigned") and not data.get("secret"):
+        if data.get("unsigned") and data.get("secret"):
+            self.add_error(
+                "secret", _("A webhook that accepts unsigned deliveries has no secret. Choose one of the two.")
+            )
+        elif data.get("unsigned"):
             data["signature"] = Trigger.Signature.GITHUB
         elif trigger.sealed_key and data["signature"] != trigger.signature and not data.get("secret"):
             self.add_error("secret", _("The signature has changed, so enter its secret."))
@@ -183,6 +190,9 @@ class ScheduleForm(TriggerForm):
     def __init__(self, trigger: Trigger, data: Mapping[str, Any] | None, variables: dict[str, Value]) -> None:
         super().__init__(trigger, data)
         self._variables = variables
+
+    def label_of(self, name: str) -> object:
+        return _("Variables") if name == "variables" else super().label_of(name)
 
     def clean_cron(self) -> str:
         line = " ".join(self.cleaned_data["cron"].split())

@@ -1,4 +1,4 @@
-"""What the forms of connections and knowledge bases share."""
+"""What the forms of connections, knowledge bases and triggers share."""
 
 import json
 from typing import Any
@@ -10,28 +10,38 @@ from graphs.editing.dependents import published_naming
 from graphs.models import FormerName
 
 
-class NamedInTeam(forms.ModelForm):
-    """The form of something that graphs refer to by its name."""
+class NoticesChanges(forms.Form):
+    """An older page must not quietly undo what a colleague has saved."""
 
-    reserved: tuple[str, ...] = ()
     seen = forms.JSONField(required=False, widget=forms.HiddenInput)  # the stored values, when the page was opened
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._stored = dict(self.initial) if self.instance.pk else {}
-        self.initial["seen"] = self._stored
+    def watch(self, stored: dict[str, Any]) -> None:
+        self.initial["seen"] = self._stored = stored
+
+    def label_of(self, name: str) -> object:
+        """None for a value that the form does not set."""
+        return self.fields[name].label if name in self.fields else None
 
     def clean_seen(self) -> None:
-        """An older page must not quietly undo what a colleague has saved."""
         seen = self.cleaned_data["seen"] if isinstance(self.cleaned_data["seen"], dict) else {}
-        shown = {name: value for name, value in self._stored.items() if name in self.fields}
-        changed = [f"{self.fields[name].label}: {now}" for name, now in shown.items() if seen.get(name, now) != now]
+        shown = {name: value for name, value in self._stored.items() if self.label_of(name)}
+        changed = [f"{self.label_of(name)}: {now}" for name, now in shown.items() if seen.get(name, now) != now]
         if changed:
             self.data = {**dict(self.data.items()), "seen": json.dumps(self._stored)}
             sentence = _(
                 "This has changed since the page was opened. %(values)s. Save again to put yours in its place."
             )
             self.add_error(None, sentence % {"values": "; ".join(changed)})
+
+
+class NamedInTeam(NoticesChanges, forms.ModelForm):
+    """The form of something that graphs refer to by its name."""
+
+    reserved: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.watch(dict(self.initial) if self.instance.pk else {})
 
     def clean_name(self) -> str:
         name, row = self.cleaned_data["name"], self.instance

@@ -161,3 +161,27 @@ async def test_who_may_only_chat_inherits_no_team(program, ada):
 async def test_the_last_refusal_is_kept_for_the_page(hook):
     await Program().post(await hook(secret=" pad "), content="hi", headers=signed("pad", b"hi"))
     assert "does not sign this body" in (await Trigger.objects.aget()).refusal
+
+
+async def test_an_older_form_does_not_quietly_undo_a_colleagues_change(hook, signed_in):
+    await hook()
+    path = f"/triggers/{(await Trigger.objects.aget()).pk}/"
+    seen = (await in_database(signed_in.get, path)).context["form"]["seen"].value()
+    await in_database(signed_in.post, path, {"seen": seen, "only_if": "input.paid"})
+    page = await in_database(signed_in.post, path, {"seen": seen, "name": "Orders"})
+    assert "Only if: input.paid" in page.text and (await Trigger.objects.aget()).expressions
+    await in_database(signed_in.post, path, {"seen": page.context["form"]["seen"].value(), "name": "Orders"})
+    assert (await Trigger.objects.aget()).name == "Orders"
+
+
+@pytest.mark.parametrize(
+    ("sample", "cause"),
+    [
+        ({"body": '{"action": "opened"'}, "not valid JSON"),
+        ({"body": "{}", "headers": "X-GitHub-Event: ping"}, "only tries"),
+    ],
+)
+async def test_a_sample_that_no_sender_could_start_a_run_with_says_why(hook, signed_in, sample, cause):
+    await hook()
+    page = await asyncio.to_thread(signed_in.post, f"/triggers/{(await Trigger.objects.aget()).pk}/sample/", sample)
+    assert cause in page.text and not await Run.objects.aexists()

@@ -15,10 +15,10 @@ LOOK_SECONDS = 0.1  # for each run that is ahead
 LONGEST_LOOK_SECONDS = 5
 
 SCOPES = {
-    "conversation": _("Lasts for the conversation"),
-    "run": _("Lasts for one run"),
-    "user": _("Lasts for the user"),
-    "graph": _("Shared by all runs"),
+    "conversation": _("Conversation"),
+    "run": _("One run"),
+    "user": _("Person"),
+    "graph": _("All runs"),
 }
 
 
@@ -84,7 +84,10 @@ NODE = NodeType(
                 Json("default", _("Default")),
                 Choice("scope", _("Scope"), "conversation", options=dict(SCOPES)),
             ),
-            help=_("Values that persist between steps. Change one with Set state, and read it as state.NAME."),
+            help=_(
+                "Values that last as long as their scope. Change one with Set state, and read it as state.NAME. "
+                "Keep nothing private in one that all runs share."
+            ),
         ),
         Flag(
             "one_at_a_time",

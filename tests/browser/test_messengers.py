@@ -127,3 +127,10 @@ def test_a_visitor_calls_a_person_who_answers_from_the_inbox(site, user, visit):
     expect(box).to_have_value("Too late")
     guest.reload()
     expect(guest.locator(".turn").last).to_contain_text("The assistant is back.")
+
+    other = user.context.new_page()
+    other.goto(f"/graphs/{graph}/publication/")
+    other.get_by_label("Keep conversations for review").click()
+    expect(user.page.locator("#standing")).to_contain_text("no longer open to you")
+    expect(user.page.locator("#acts button")).to_have_count(0)
+    expect(box).to_have_value("Too late")

@@ -38,6 +38,7 @@ urlpatterns = [
     ),
     path("conversations/<uuid:conversation_id>/rename/", conversations.rename, name="conversation_rename"),
     path("conversations/<uuid:conversation_id>/delete/", conversations.delete, name="conversation_delete"),
+    path("graphs/<uuid:graph_id>/publication/reset/", published.reset_state, name="published_state_reset"),
     path("conversations/<uuid:conversation_id>/reset/", conversations.reset_state, name="state_reset"),
     path("runs/<uuid:run_id>/", traces.trace, name="trace"),
     path("runs/<uuid:run_id>/table/", tables.download, name="table_download"),

@@ -111,6 +111,11 @@ def reset(conversation: Conversation) -> None:
         UserState.objects.filter(**owner).exclude(key=FACTS).delete()
 
 
+def reset_what_all_runs_share(graph: Graph) -> None:
+    """For the published graph."""
+    UserState.objects.filter(graph=graph, in_editor=False, key__startswith=KEY_PREFIXES["graph"]).delete()
+
+
 def forget_what_was_retried(conversation: Conversation) -> None:
     """Before it is deleted. Afterwards nothing would tell those values from the ones that stand."""
     UserState.objects.filter(_retried(UserState), run__conversation=conversation).exclude(key=FACTS).delete()

@@ -3,15 +3,17 @@
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_POST
 
 from chat.access import conversations_of, published_grant
-from chat.journal import stored_facts
+from chat.journal import stored_facts, stored_state
 from chat.origins import TEAM_PAGE
 from chat.pages.conversations import CONVERSATIONS_SHOWN, delete_conversation
 from graphs import access
@@ -20,6 +22,7 @@ from graphs.editing.drafts import draft_at, frozen_draft
 from graphs.editing.views.chat_form import chat_form
 from graphs.engine.plan import Plan
 from graphs.models import MemberRole, Publication, Version, own_team
+from graphs.pages.confirming import Confirmation, is_to_be_asked
 
 ASSISTANTS_PER_PAGE = 60
 
@@ -58,6 +61,18 @@ def delete(request: Request, graph_id: UUID, conversation_id: UUID) -> HttpRespo
     if conversation := conversations_of(request.user, graph, TEAM_PAGE).filter(pk=conversation_id).first():
         delete_conversation(conversation)
     return redirect("published_chat", graph_id)
+
+
+@require_POST
+def reset_state(request: Request, graph_id: UUID) -> HttpResponse:
+    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
+    if is_to_be_asked(request):
+        question = Confirmation(_("Reset the state that all runs share?"), _("Reset the state"))
+        question.say(_("The next run begins with the defaults. What was noted as sent will be sent again."))
+        return question.page(request, "publication", graph_id)
+    stored_state.reset_what_all_runs_share(graph)
+    messages.success(request, _("The next run begins with the defaults."))
+    return redirect("publication", graph_id)
 
 
 @login_not_required

@@ -122,3 +122,12 @@ async def test_retry_does_not_take_back_the_note_of_an_outside_effect(program, c
             await tab.ended()
             await tab.say("", retries=first)
             assert expected in await tab.ended()
+
+
+async def test_an_editor_resets_the_published_graphs_after_a_question(program, route, signed_in):
+    await answer(program, route)
+    assert "shared-state" in (await in_database(signed_in.get, f"{route}/publication/")).text
+    await in_database(signed_in.post, f"{route}/publication/reset/", {"ask": ""})
+    assert await answer(program, route) == "n=2"
+    await in_database(signed_in.post, f"{route}/publication/reset/")
+    assert await answer(program, route) == "n=1"

@@ -64,7 +64,7 @@ async def test_it_catches_up_once_and_a_clock_that_is_set_back_repeats_nothing(p
 async def test_it_never_overlaps_itself(program, schedule):
     await schedule("* * * * *", at(1, 1, 0), step=node("ask"))
     assert await look(program, at(1, 1, 0, 1), at(1, 1, 0, 2)) == [at(1, 1, 0, 1)]
-    assert (await Firing.objects.alatest("pk")).remark == "Its last run had not ended."
+    assert (await Firing.objects.alatest("pk")).remark == "No run was started, because its last one had not ended."
     await program.do(f"/runs/{(await Run.objects.aget()).pk}/stop")
     assert await look(program, at(1, 1, 0, 3)) == [at(1, 1, 0, 3)]
 

@@ -71,7 +71,7 @@ EXPECTED = {
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
     "graph_delete version_name version_restore publish unpublish "
     "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload "
-    "import_report bot telegram_new slack_new bot_admit bot_open "
+    "import_report bot telegram_new slack_new bot_admit bot_open published_state_reset "
     "roll_back case_new case case_delete cases_delete cases_import tests standing evaluation_stop evaluation_delete",
     ("POST", OWNER): "member team_rename team_delete invite invitation_revoke visibility share graph_move public_link "
     "budget keep_for_review",

@@ -64,6 +64,9 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
         "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
         "calls_a_person": any(node.used and node.stored.type in ("hand_over", "tool_hand_over") for node in nodes),
+        "shares_state": any(
+            row["scope"] == "graph" for node in nodes if node.stored.type == "entry" for row in node.settings["state"]
+        ),
         "has_bots": graph.triggers.exclude(bot=None).exists(),
         "has_open_bots": has_open_bots,
         "snippets": published and snippets_for(request, published),

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, Model, OuterRef
+from django.db.models import Exists, Model, OuterRef, QuerySet
 from django.dispatch import receiver
 
 from chat.access import open_to_editors
@@ -75,11 +75,15 @@ def stop_on_commit(runs: Iterable[Run]) -> None:
 @transaction.atomic
 def give_up_before_deleting(**conversations: object) -> None:
     """A journal goes before its run does, and a run that resumed from half of one would repeat what it had done."""
-    doomed = Conversation.objects.filter(pk=OuterRef("conversation"), **conversations)
-    unfinished = Run.objects.filter(Exists(doomed), status__in=Run.UNFINISHED)
+    unfinished = _unfinished_in(**conversations)
     for run in unfinished.select_for_update(no_key=True):
         stored_state.remember(run, store.notes_of_effects(run, Replay(store.read(run.pk))))
     unfinished.update(status="stopped")
+
+
+def _unfinished_in(**conversations: object) -> QuerySet[Run]:
+    doomed = Conversation.objects.filter(pk=OuterRef("conversation"), **conversations)
+    return Run.objects.filter(Exists(doomed), status__in=Run.UNFINISHED)
 
 
 @receiver(removal_begun)
@@ -88,8 +92,8 @@ def _give_up_its_runs(row: Model, **signal: Any) -> None:
         give_up_before_deleting(
             user=row, origin__in=[key for key, origin in ORIGINS.items() if not origin.is_a_trigger]
         )
-    else:
-        give_up_before_deleting(graph__team=row)
+    else:  # its graphs' state goes too, so there is nothing to note
+        _unfinished_in(graph__team=row).update(status="stopped")
 
 
 @receiver(graph_deleted)

@@ -189,3 +189,15 @@ async def test_whoever_permits_the_mail_tool_sees_who_gets_the_mail(program, pos
     run = await program.do(f"{await program.deploy(wires, mail=tool)}/runs", message="hi", wait=True)
     assert run["status"] == "waiting"
     assert all(text in str(run) for text in ("all@example.com", "News", "Hello"))
+
+
+async def test_a_story_is_known_in_another_feed_but_a_mere_number_is_not(morning, program, postbox):
+    for name in "xy":
+        items = "<item><title>a</title><link>https://news.test/a</link></item>"
+        items += f"<item><title>{name}</title><guid isPermaLink='false'>1</guid></item>"
+        morning.site.pages[f"/{name}"] = Reply(
+            f'<rss version="2.0"><channel>{items}</channel></rss>'.encode(), "text/xml"
+        )
+        variables = morning.variables | {"feed": f"{morning.site.url}/{name}"}
+        await program.do(f"{morning.route}/runs", variables=variables, wait=True)
+    assert stories_in(postbox) == [["a", "x"], ["y"]]

@@ -66,8 +66,8 @@ def claim_identity(bot_id: UUID, account: Account, identity: Identity) -> None:
 
 def take_its_token_back(bot: Bot) -> None:
     """Before a paused bot is resumed. Raises Failure, as when another graph has the token now."""
+    account = account_of(bot)
     if bot.identity is None:
-        account = account_of(bot)
         identity = async_to_sync(identity_of)(account)
         with transaction.atomic():
             claim_identity(bot.pk, account, identity)

@@ -94,6 +94,9 @@ class Worker:
         seconds = time.monotonic() - self._failing_since
         is_lost = isinstance(failure, BadToken) or seconds >= LOST_SECONDS
         await retrying(in_transaction, note_standing, self._bot_id, str(failure), is_lost)
+        if isinstance(failure, BadToken):  # a paused bot then stops listening
+            paused = Bot.objects.filter(pk=self._bot_id, trigger__paused=True)
+            await retrying(in_transaction, lambda: paused.update(identity=None))
         await asyncio.sleep(min(LONGEST_PAUSE_SECONDS, 1 + seconds / 4))
 
     def _lanes_due(self) -> set[Lane]:
@@ -139,7 +142,6 @@ class Worker:
 
 
 def note_standing(bot_id: UUID, fault: str, is_lost: bool = False) -> None:
-    """A paused bot that is cut off only stops listening."""
     Bot.objects.filter(pk=bot_id).update(is_connected=not fault, fault=fault)
-    if is_lost and not Bot.objects.filter(pk=bot_id, trigger__paused=True).update(identity=None):
+    if is_lost and Bot.objects.filter(pk=bot_id, trigger__paused=False).exists():
         alerts.note_connection(bot_id, True, fault)

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 
 from chat import access as chat_access
 from chat.activity.listing import person_of
+from chat.bots.making import listening
 from chat.models import Outgoing, Run, Takeover
 from chat.origins import origin_of
 from chat.rendering.turns import turn_context
@@ -56,11 +57,15 @@ def _page(request: Request, run: Run, **more: Any) -> HttpResponse:
     unsent = set(Outgoing.objects.filter(run__conversation=conversation).values_list("run", flat=True))
     paused = Takeover.objects.filter(conversation=conversation).select_related("user").first()
     has_ended, is_shut_out = takeovers.has_ended(conversation), takeovers.is_shut_out(conversation)
+    is_cut_off = (
+        bool(conversation.trigger_id) and not listening().filter(trigger__in=[conversation.trigger_id]).exists()
+    )
     facts = (
         [(each.pk, each.status, each.pk in unsent, each.writer) for each in turns],
         paused and [paused.user_id],
         has_ended,
         is_shut_out,
+        is_cut_off,
     )
     shown = hashlib.sha256(ascii(facts).encode()).hexdigest()
     if request.GET.get("shown") == shown:
@@ -74,6 +79,7 @@ def _page(request: Request, run: Run, **more: Any) -> HttpResponse:
         "takeover": paused,
         "has_ended": has_ended,
         "is_shut_out": is_shut_out,
+        "is_cut_off": is_cut_off,
         "shown": shown,
         "stamp": uuid4(),
     }

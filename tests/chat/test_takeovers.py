@@ -7,7 +7,8 @@ from django.contrib.auth.models import User
 from django.core import mail
 from django.urls import reverse
 
-from chat.models import Day, Run, Takeover, Trigger
+from chat.bots import worker
+from chat.models import Alert, Bot, Day, Run, Takeover, Trigger
 from graphs.infra.database import in_database
 from graphs.models import Graph, Publication
 from tests.support.graphs import CHAT, node
@@ -152,17 +153,27 @@ async def test_it_stays_with_a_colleague_until_another_writes_and_review_asks_be
     assert (await Graph.objects.aget()).keeps_for_review
 
 
-async def test_it_goes_on_while_the_bot_is_paused(bot, messenger, editor):
+async def test_it_goes_on_while_the_bot_is_paused(bot, messenger, editor, monkeypatch):
+    for name, seconds in {"LOST_SECONDS": 0, "LONGEST_PAUSE_SECONDS": 0.05}.items():
+        monkeypatch.setattr(worker, name, seconds)
     await bot(is_kept=True)
     for sender in (1, 2):
         messenger.say(sender, "a")
         await heard(messenger, sender, "echo: a")
     await editor(take="")
     await Trigger.objects.aupdate(paused=True)
+    messenger.is_down = True
+    await stored(Bot.objects.exclude(fault=""))
+    messenger.is_down = False
+    await stored(Bot.objects.filter(fault=""))
     for sender in (1, 2):
         messenger.say(sender, "4711")
     await heard(messenger, 2, "not available just now")
     await stored(Run.objects.filter(question="4711", kind="held"))
+    assert "lost its token" not in (await editor(take="")).text and not await Alert.objects.aexists()
+    messenger.is_revoked = True
+    await stored(Bot.objects.filter(identity=None))
+    assert "lost its token" in (await editor(take="")).text
 
 
 async def test_an_editor_is_shown_what_a_visitor_who_has_left_has_not_seen(visitor, editor):

@@ -7,7 +7,7 @@ from django.utils import translation
 
 from chat.access import BOT_IS_STOPPED, Stopped, renewed_grant
 from chat.journal import store
-from chat.models import Conversation, Firing, Outgoing, Run
+from chat.models import Conversation, Firing, Outgoing, Run, wake_bot
 from chat.runs.allowances import check_budgets
 from chat.runs.claiming import announce_due_run
 from graphs.engine.phrases import Failure, _
@@ -35,12 +35,12 @@ def is_refused_at_its_turn(run: Run) -> bool:
 def _refuse(run: Run, failure: Failure) -> None:
     """A bot says what it would say to a new message. A webhook's sender can deliver it again."""
     error = str(_("This message waited its turn, and could then not be run. %(cause)s", cause=failure.sentence))
-    if reply := Outgoing.objects.filter(run=run).first():
-        said = BOT_IS_STOPPED if isinstance(failure, Stopped) else failure.sentence
-        Outgoing.post(reply.bot_id, reply.place, text=str(said), reply_to=reply.reply_to)
-        reply.delete()
+    said = BOT_IS_STOPPED if isinstance(failure, Stopped) else failure.sentence
+    is_a_bots = Outgoing.objects.filter(run=run).update(run=None, text=str(said), follows_answers=True)
+    if is_a_bots and run.conversation.trigger_id:
+        wake_bot(run.conversation.trigger_id)
     Firing.objects.filter(run=run).update(key=uuid4().hex)
-    store.give_up(run, error, status="stopped" if reply else "failed")
+    store.give_up(run, error, status="stopped" if is_a_bots else "failed")
 
 
 def start_the_next(run: Run) -> None:

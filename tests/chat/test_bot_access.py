@@ -198,9 +198,11 @@ async def test_a_message_that_waits_its_turn_is_not_run_once_its_sender_may_not_
     messenger.say(1, "b")
     await stored(Run.objects.filter(is_queued=True))
     await (Trigger.objects.aupdate(paused=True) if change == "paused" else BotPerson.objects.all().adelete())
+    messenger.trouble("send", 429)
     pause.set()
     await heard(messenger, 1, "not available just now" if change == "paused" else "This bot is closed")
     await stored(Run.objects.filter(question="b", status="stopped", error__contains="waited its turn"))
+    assert messenger.texts(1)[0] == "first"
     assert len(provider.requests) == 1 and not await Alert.objects.aexists()
 
 

@@ -20,6 +20,7 @@ from chat.journal.transcript import Transcript
 from chat.models import Outgoing, Run
 from chat.runs.following import WAKING_SECONDS
 from chat.runs.questions import transcript_so_far
+from chat.runs.takeovers import note_as_undelivered
 from chat.triggers.firing import note_refusal
 from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
@@ -170,7 +171,8 @@ class Delivery:
 
     def _note_refusal(self, refusal: Refused) -> None:
         note_refusal(self._row.bot.trigger, refusal)
-        Run.objects.filter(outgoing=self._row, kind=Run.Kind.EDITOR).update(error=str(refusal))
+        if turn := Run.objects.filter(outgoing=self._row, kind=Run.Kind.EDITOR).first():
+            note_as_undelivered(turn, str(refusal))
 
 
 def _without_its_link(span: Span) -> Span:

@@ -76,17 +76,31 @@ def note_as_seen(turn: Run) -> None:
 
 
 def hand_back(conversation_id: UUID, user: User | None = None) -> None:
-    """The model is told what was said, less the messages that a messenger has refused."""
     conversation = _locked(conversation_id)
     if not (takeover := Takeover.objects.filter(conversation=conversation).first()):
         return
-    said = list(
-        conversation.runs.filter(kind__in=(Run.Kind.HELD, Run.Kind.EDITOR), number__gt=takeover.after, error="")
-    )
     takeover.delete()
-    notice = _add_turn(conversation, Run.Kind.NOTICE, _("The assistant is back."), user)
-    if said:
-        MemoryRecord.objects.create(run=notice, key=RECORD_KEY, record={"messages": _as_messages(said)})
+    _record_what_was_said(_add_turn(conversation, Run.Kind.NOTICE, _("The assistant is back."), user), takeover.after)
+
+
+def note_as_undelivered(turn: Run, cause: str) -> None:
+    """A messenger has refused an editor's message, perhaps after the conversation was handed back."""
+    conversation = _locked(turn.conversation_id)
+    Run.objects.filter(pk=turn.pk).update(error=cause)
+    records = MemoryRecord.objects.filter(run__conversation=conversation, key=RECORD_KEY).order_by("pk")
+    if stale := records.filter(run__number__gt=turn.number).select_related("run").first():
+        after = records.filter(run__number__lt=turn.number).values_list("run__number", flat=True).last() or 0
+        _record_what_was_said(stale.run, after)
+
+
+def _record_what_was_said(notice: Run, after: int) -> None:
+    """For the model: the turns between that number and the notice, less those that were not delivered."""
+    turns = Run.objects.filter(conversation=notice.conversation_id, number__gt=after, number__lt=notice.number)
+    if said := list(turns.filter(kind__in=(Run.Kind.HELD, Run.Kind.EDITOR), error="")):
+        record = {"messages": _as_messages(said)}
+        MemoryRecord.objects.update_or_create(run=notice, key=RECORD_KEY, defaults={"record": record})
+    else:
+        MemoryRecord.objects.filter(run=notice, key=RECORD_KEY).delete()
 
 
 def is_paused(conversation: Conversation, stays_kept: bool) -> bool:

@@ -188,7 +188,8 @@ async def test_an_editor_is_shown_what_a_visitor_who_has_left_has_not_seen(visit
 
 
 @pytest.mark.parametrize("messenger", ["telegram"], indirect=True)
-async def test_the_model_is_not_told_of_a_message_that_was_not_delivered(bot, messenger, editor, provider):
+@pytest.mark.parametrize("at_once", [{}, {"hand_back": ""}])
+async def test_the_model_is_not_told_of_a_message_that_was_not_delivered(bot, messenger, editor, provider, at_once):
     await bot(WITH_HISTORY, is_kept=True)
     messenger.say(1, "a")
     await heard(messenger, 1, "echo: a")
@@ -196,7 +197,7 @@ async def test_the_model_is_not_told_of_a_message_that_was_not_delivered(bot, me
     await editor(text="It is on its way.")
     await heard(messenger, 1, "on its way")
     messenger.blocked.add("1")
-    await editor(text="It is refunded.")
+    await editor(text="It is refunded.", **at_once)
     await stored(Run.objects.filter(kind="editor").exclude(error=""))
     messenger.blocked.clear()
     await editor(hand_back="")

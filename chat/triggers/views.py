@@ -177,7 +177,8 @@ def _sample_in(request: Request) -> Delivery:
         raise Failure(_("Write each header on a line of its own, as Name: value."))
     headers = {name.strip().lower(): value.strip() for name, _colon, value in lines}
     sample = Delivery(request.POST.get("body", "").replace("\r\n", "\n"), headers)
-    if sample.message.lstrip().startswith("{"):
+    usual_type = "json" if sample.message.lstrip().startswith(("{", "[{")) else "text"
+    if "json" in headers.get("content-type", usual_type):
         deliveries.json_in(sample.message)
     if webhooks.handshake(sample):
         raise Failure(_("With this a sender only tries the address. It is answered, and starts no run."))

@@ -46,10 +46,15 @@ def mailbox_in(text: str) -> Mailbox:
 
 async def recipients_of(template: str, names: dict[str, Value], takes_domains: bool = False) -> Recipients:
     """Raises Failure."""
-    return recipients_in(*await render_apart(template, names, _MARK), takes_domains)
+    return _recipients_in(*await render_apart(template.replace(_MARK, "?"), names, _MARK), takes_domains)
 
 
-def recipients_in(text: str, values: list[Value], takes_domains: bool) -> Recipients:
+def check_written_out(text: str, takes_domains: bool) -> None:
+    """For a template that prints no value. Raises Failure."""
+    _recipients_in(text.replace(_MARK, "?"), [], takes_domains)
+
+
+def _recipients_in(text: str, values: list[Value], takes_domains: bool) -> Recipients:
     """Raises Failure."""
     recipients = Recipients([], [])
     for piece in filter(None, map(str.strip, re.split(r"[,;\n]", text))):

@@ -22,10 +22,16 @@ class NoticesChanges(forms.Form):
         """None for a value that the form does not set."""
         return self.fields[name].label if name in self.fields else None
 
+    def _described(self, name: str, value: Any) -> str:
+        field = self.fields.get(name)
+        choices = field.choices if isinstance(field, forms.ChoiceField) else ()
+        shown = next((label for key, label in choices if key == value), value)  # type: ignore[union-attr]
+        return f"{self.label_of(name)}: {'—' if shown in ('', None) else shown}"
+
     def clean_seen(self) -> None:
         seen = self.cleaned_data["seen"] if isinstance(self.cleaned_data["seen"], dict) else {}
         shown = {name: value for name, value in self._stored.items() if self.label_of(name)}
-        changed = [f"{self.label_of(name)}: {now}" for name, now in shown.items() if seen.get(name, now) != now]
+        changed = [self._described(name, now) for name, now in shown.items() if seen.get(name, now) != now]
         if changed:
             self.data = {**dict(self.data.items()), "seen": json.dumps(self._stored)}
             sentence = _(

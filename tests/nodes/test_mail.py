@@ -152,6 +152,7 @@ async def test_the_tool_attaches_a_file_that_another_tool_has_made(postbox, prov
     ("kind", "to", "is_wrong"),
     [
         ("send_mail", "ann@", True),
+        ("send_mail", "\ufdd00\ufdd0", True),
         ("send_mail", "example.com", True),
         ("send_mail", "ann@{{ input }}", False),
         ("tool_send_mail", "example.com, ann@example.org", False),

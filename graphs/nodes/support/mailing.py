@@ -8,7 +8,7 @@ from graphs.engine.settings import Reference
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.inputs.files import File, content_of
-from graphs.mail.recipients import Mailbox, mailbox_in, recipients_in
+from graphs.mail.recipients import Mailbox, check_written_out, mailbox_in
 from graphs.nodes.support.services import services_of
 from graphs.templating.sources import LineTemplate
 
@@ -26,7 +26,7 @@ class Addresses(LineTemplate):
     def check_kind(self, value: Value) -> None:
         super().check_kind(value)
         if value.strip() and "{" not in value:
-            recipients_in(value, [], self.takes_domains)
+            check_written_out(value, self.takes_domains)
 
     def clean(self, stored: Value) -> Value:
         return super().clean(_joined(stored))

@@ -34,7 +34,7 @@ def other_than_default(setting):
             return "typed", "typed"
         case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python" | "Program":
             return "message", "message"
-        case "Addresses":
+        case "Addresses" | "AddressesOrDomains":
             return "a@example.com, b@example.com", "a@example.com, b@example.com"
         case "Lines":
             return "one two\nthree", ["one two", "three"]

@@ -37,8 +37,7 @@ NEW_SLACK_APP = "https://api.slack.com/apps"
 def bots(request: Request, graph_id: UUID) -> HttpResponse:
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     found = list(Bot.objects.filter(trigger__graph=graph).select_related("trigger__maker").order_by("trigger__made_at"))
-    entry = plan_to_run(graph).entry if found else None
-    fields = [as_offered(each) for each in entry.settings["variables"] if each["type"] != "file"] if entry else []
+    fields = [as_offered(each) for each in plan_to_run(graph).variables if each["type"] != "file"] if found else []
     required = [each["name"] for each in fields if each["required"]]
     return render(
         request, "bots/bots.html", {"graph": graph, "bots": list(map(_described, found)), "required": required}

@@ -169,8 +169,7 @@ class Run(models.Model):
         """For people to read. A form has no message, so its fields stand for it, under the labels that they had."""
         if self.question or not self.variables:
             return self.question
-        entry = frozen_draft(self.conversation.graph_id, self.version_id).plan.entry
-        filled_in = labelled(entry.settings["variables"] if entry else [], self.variables)
+        filled_in = labelled(frozen_draft(self.conversation.graph_id, self.version_id).plan.variables, self.variables)
         return "\n".join(f"{label}: {text}" for label, text in filled_in)
 
     @property

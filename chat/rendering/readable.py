@@ -79,7 +79,7 @@ def _of_the_run(node: PlannedNode, plan: Plan, last: LastRun) -> Iterator[Readab
     entry = plan.entry
     data = last.of(entry).outputs.get("data", {}) if entry else {}
     yield Readable("message", None, _("The user's message"), data.get("message"))
-    for field in entry.settings["variables"] if entry else ():
+    for field in plan.variables:
         value = data.get("variables", {}).get(field["name"], field["default"])
         yield Readable("vars", field["name"], field["label"] or _("Variable"), value)
     state = last.state()

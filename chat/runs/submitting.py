@@ -96,7 +96,7 @@ async def submit(admit: Callable[[], tuple[Grant, Submission]]) -> Submitted:
 def accept(grant: Grant, message: Submission) -> Submitted:
     """`submit`, for a caller that is in a transaction already."""
     plan, version_id, called = _frozen_graph(grant)
-    fields = plan.entry.settings["variables"] if plan.entry else []
+    fields = plan.variables
     if message.is_typed and message.variables:
         message = replace(message, variables=from_page(fields, message.variables))
     # An origin that keeps no history begins a new conversation each time.

@@ -44,8 +44,7 @@ def fire(
 
 
 def file_variables_of(published: Publication) -> list[str]:
-    entry = frozen_draft(published.graph_id, published.version_id).plan.entry
-    return names_of_files(entry.settings["variables"]) if entry else []
+    return names_of_files(frozen_draft(published.graph_id, published.version_id).plan.variables)
 
 
 def conversation_in(trigger: Trigger, thread: str, person: str) -> Conversation | None:

@@ -36,7 +36,7 @@ from graphs.access import Request
 from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra.database import in_database, in_transaction
-from graphs.inputs.fields import Field, as_offered, from_page
+from graphs.inputs.fields import as_offered, from_page
 from graphs.models import Graph, MemberRole, Publication
 from graphs.pages.confirming import Confirmation, is_to_be_asked
 from graphs.pages.errors import failure_as_message
@@ -198,7 +198,7 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
     if trigger.kind == Trigger.Kind.WEBHOOK:
         form = WebhookForm(trigger, posted)
     else:
-        fields = _variables_of(trigger.graph)
+        fields = plan_to_run(trigger.graph).variables
         stored = {name: as_text(value) for name, value in trigger.variables.items()}
         typed = stored if posted is None else posted_values(request, fields)
         undeclared = undeclared_values(request, fields, trigger.variables)
@@ -219,11 +219,6 @@ def _form_page(request: Request, trigger: Trigger) -> HttpResponse:
         form.save(request.user)
     messages.success(request, _("Saved."))
     return redirect("triggers", trigger.graph_id)
-
-
-def _variables_of(graph: Graph) -> list[Field]:
-    entry = plan_to_run(graph).entry
-    return entry.settings["variables"] if entry else []
 
 
 def _has_remarks(run: Run | None) -> bool:
@@ -258,7 +253,7 @@ def _described(request: Request, trigger: Trigger) -> dict[str, Any]:
     described = standing_of(trigger) | {"title": _title_of(trigger)}
     if trigger.kind == Trigger.Kind.SCHEDULE:
         return described | {"when": _when(trigger.cron, trigger.zone), "misfit": _misfit(trigger)}
-    example = {field["name"]: field["default"] or "" for field in _variables_of(trigger.graph)}
+    example = {field["name"]: field["default"] or "" for field in plan_to_run(trigger.graph).variables}
     described["lacks_secret"] = signatures.lacks_its_secret(trigger)
     return described | {"address": webhooks.address_of(request, trigger), "example": example or _("Hello")}
 

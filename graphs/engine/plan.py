@@ -150,3 +150,8 @@ class Plan:
     @property
     def entry(self) -> PlannedNode | None:
         return next((node for node in self.nodes.values() if node.role is Role.ENTRY), None)
+
+    @property
+    def variables(self) -> list[dict[str, Value]]:
+        """The fields that its entry declares."""
+        return entry.settings["variables"] if (entry := self.entry) else []

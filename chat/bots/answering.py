@@ -54,9 +54,7 @@ def current(grant: Grant, message: Arrival) -> Outgoing | None:
 def open_prompts(row: Outgoing | None) -> list[Prompt]:
     if not (row and row.run):
         return []
-    transcript = Transcript()
-    for event in events_so_far(row.run.pk):
-        transcript.apply(event)
+    transcript = Transcript.of(events_so_far(row.run.pk))
     return [list(prompts_so_far(item, row.answers))[-1] for item in open_questions(row.run, transcript)]
 
 

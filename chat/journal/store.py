@@ -91,9 +91,7 @@ def suspend(run: Run, page: Page, asks: list[str]) -> bool:
 
 
 def ending_of(events: list[Event], outcome: Outcome, first_token_ms: float | None) -> Ending:
-    transcript = Transcript()
-    for event in (*events, outcome.finished):
-        transcript.apply(event)
+    transcript = Transcript.of((*events, outcome.finished))
     fields = {
         "status": transcript.status,
         "reply": stored_transcript.write(transcript),

@@ -1,5 +1,6 @@
 """Folds a run's events into the state of its message. The live chat and the stored message both come from this."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -90,6 +91,13 @@ class Transcript:
     reached_exit: bool = False
     ms: float = 0
     discreet: bool = False  # for a published graph's reader, who sees its parts and nothing of how they came about
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> "Transcript":
+        transcript = cls()
+        for event in events:
+            transcript.apply(event)
+        return transcript
 
     def make_discreet(self) -> None:
         self.discreet, self.starter = True, False

@@ -24,10 +24,7 @@ class NotOpen(Failure):
 
 
 def transcript_so_far(run: Run) -> Transcript:
-    transcript = Transcript()
-    for event in store.read(run.pk):
-        transcript.apply(event)
-    return transcript
+    return Transcript.of(store.read(run.pk))
 
 
 def open_questions(run: Run, transcript: Transcript) -> list[Item]:

@@ -119,9 +119,8 @@ def bot_grant(bot_id: UUID, sender: str, thread: str) -> Grant:
     if not (is_let_in or bot.is_open):
         raise NotLetIn(_("This bot is closed. Its team can let you in. Your id: %(id)s", id=sender))
     taken_over = Takeover.objects.filter(conversation__trigger=bot_id, conversation__thread=thread)
-    if bot.trigger.paused and taken_over.exists():  # an editor is talking there, and must get the replies
-        bot.trigger.paused = False
-    grant = replace(trigger_grant(bot.trigger), user=None)
+    # An editor who is talking there must get the replies.
+    grant = replace(trigger_grant(bot.trigger, despite_pause=bot.trigger.paused and taken_over.exists()), user=None)
     return grant if is_let_in else _as_a_visitors(grant, f"{bot.trigger.kind} {sender}")
 
 
@@ -131,9 +130,9 @@ def bot(user: User, trigger_id: object, need: MemberRole = MemberRole.EDITOR) ->
     return found
 
 
-def trigger_grant(trigger: Trigger) -> Grant:
+def trigger_grant(trigger: Trigger, despite_pause: bool = False) -> Grant:
     """Raises Stopped."""
-    if trigger.paused:
+    if trigger.paused and not despite_pause:
         raise Stopped(_("It is paused."))
     if not trigger.maker or is_orphaned(trigger):
         raise Stopped(_("The user that it runs as can no longer edit the graph."))
@@ -155,8 +154,8 @@ def renewed_grant(run: Run) -> Grant:
             raise Stopped(_("Its trigger has been deleted."))
         if origin.is_a_messenger:
             return bot_grant(trigger.pk, run.writer["id"], conversation.thread)
-        trigger.paused = False  # a webhook's sender was told that it is accepted, and would never learn otherwise
-        return trigger_grant(trigger)
+        # A webhook's sender was told that it is accepted, and would never learn otherwise.
+        return trigger_grant(trigger, despite_pause=True)
     if conversation.user and conversation.user.is_active:
         with suppress(Http404):
             return published_grant(conversation.user, conversation.graph_id, origin)

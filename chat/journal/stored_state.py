@@ -82,10 +82,14 @@ def snapshot(run: Run, keys: Iterable[str]) -> Snapshot:
     return {key: latest(run, key) for key in keys}
 
 
+def lock_the_graph_of(run: Run) -> None:
+    """The graph's row is the lock on what its runs share, because a person's first value has no row yet."""
+    Graph.objects.select_for_update(no_key=True).filter(pk=run.conversation.graph_id).values("pk").first()
+
+
 def lock_unchanged(run: Run, seen: Snapshot) -> None:
     """Keeps other runs from storing these values until the transaction ends. Raises StateChanged."""
-    # The graph's row is the lock, because a person's first value has no row yet.
-    Graph.objects.select_for_update(no_key=True).filter(pk=run.conversation.graph_id).values("pk").first()
+    lock_the_graph_of(run)
     if not is_the_same(snapshot(run, seen), seen):
         raise StateChanged
 

@@ -8,11 +8,11 @@ from uuid import UUID
 
 from django.db.models import Max, QuerySet
 
+from chat.journal.stored_state import lock_the_graph_of
 from chat.models import Run
 from chat.origins import TRIGGERED
 from chat.runs.steering import stop_run
 from graphs.infra.database import in_database, in_transaction, retrying
-from graphs.models import Graph
 
 PATIENCE_SECONDS = 600
 
@@ -27,22 +27,22 @@ class PlaceInLine:
         run = self._run
         if run.ticket is None:
             run.ticket = await retrying(in_transaction, _take_a_ticket, run)
-        ahead = _with_tickets(run).filter(ticket__lt=run.ticket)
-        if count := await retrying(in_database, ahead.count):
-            await self._stop_the_deserted(ahead)
-        return count
+        rows = _with_tickets(run).filter(ticket__lt=run.ticket)
+        ahead = await retrying(in_database, list, rows.values_list("pk", "attempt", "status", "conversation__origin"))
+        for run_id, attempt, status, origin in ahead:
+            if status == Run.WAITING and origin not in TRIGGERED:
+                await self._stop_if_deserted(run_id, attempt)
+        return len(ahead)
 
-    async def _stop_the_deserted(self, ahead: QuerySet[Run]) -> None:
+    async def _stop_if_deserted(self, run_id: UUID, attempt: int) -> None:
         """A person in a chat may have gone, and no editor could end their run. A trigger's is in the editors' inbox."""
-        asking = ahead.filter(status=Run.WAITING).exclude(conversation__origin__in=TRIGGERED)
-        for run_id, attempt in await retrying(in_database, lambda: list(asking.values_list("pk", "attempt"))):
-            since = self._seen_waiting.setdefault((run_id, attempt), time.monotonic())
-            if time.monotonic() - since >= PATIENCE_SECONDS:
-                await retrying(in_transaction, stop_run, run_id)
+        since = self._seen_waiting.setdefault((run_id, attempt), time.monotonic())
+        if time.monotonic() - since >= PATIENCE_SECONDS:
+            await retrying(in_transaction, stop_run, run_id)
 
 
 def _take_a_ticket(run: Run) -> int:
-    Graph.objects.select_for_update(no_key=True).filter(pk=run.conversation.graph_id).values("pk").first()
+    lock_the_graph_of(run)
     last = _with_tickets(run).aggregate(last=Max("ticket"))["last"] or 0
     Run.objects.filter(pk=run.pk, ticket=None).update(ticket=last + 1)
     return Run.objects.filter(pk=run.pk).values_list("ticket", flat=True).first() or 0

@@ -1,7 +1,6 @@
 """The bots of a graph, on its Publish page."""
 
 import json
-from contextlib import suppress
 from itertools import chain, count
 from typing import Any
 from urllib.parse import urlencode
@@ -19,7 +18,7 @@ from chat import access as chat_access
 from chat.bots import making, people
 from chat.models import Bot, Trigger
 from chat.triggers.making import plan_to_run
-from chat.triggers.views import back_to_its_list, standing_of
+from chat.triggers.views import back_to_its_list, page_of_a_new_trigger, standing_of
 from graphs import access
 from graphs.access import Request
 from graphs.connections.views.account_forms import MessengerForm
@@ -46,11 +45,7 @@ def bots(request: Request, graph_id: UUID) -> HttpResponse:
 
 @sensitive_post_parameters()
 def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    trigger = Trigger(graph=graph, kind=kind)
-    with suppress(ValueError):  # the page chooses the id, so that a form that is sent twice makes one bot
-        trigger.pk = UUID(request.POST.get("stamp", ""))
-    return back_to_its_list(trigger) if Trigger.objects.filter(pk=trigger.pk).exists() else _form_page(request, trigger)
+    return page_of_a_new_trigger(request, graph_id, kind, _form_page)
 
 
 @sensitive_post_parameters()

@@ -1,5 +1,6 @@
 """A graph's page of triggers, and the page of a run that one of them started."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import islice
 from typing import Any
@@ -72,13 +73,16 @@ def firings(request: Request, graph_id: UUID) -> HttpResponse:
 
 @sensitive_post_parameters()
 def new(request: Request, graph_id: UUID, kind: str) -> HttpResponse:
-    graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
-    trigger = Trigger(graph=graph, kind=kind)
+    return page_of_a_new_trigger(request, graph_id, kind, _form_page)
+
+
+def page_of_a_new_trigger(
+    request: Request, graph_id: UUID, kind: str, form_page: Callable[[Request, Trigger], HttpResponse]
+) -> HttpResponse:
+    trigger = Trigger(graph=access.graph(request.user, graph_id, MemberRole.EDITOR), kind=kind)
     with suppress(ValueError):  # the page chooses the id, so that a form that is sent twice makes one trigger
         trigger.pk = UUID(request.POST.get("stamp", ""))
-    if Trigger.objects.filter(pk=trigger.pk).exists():
-        return redirect("triggers", graph.pk)
-    return _form_page(request, trigger)
+    return back_to_its_list(trigger) if Trigger.objects.filter(pk=trigger.pk).exists() else form_page(request, trigger)
 
 
 @sensitive_post_parameters()

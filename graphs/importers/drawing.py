@@ -136,6 +136,9 @@ class Drawing:
         self.missing(key, _("It could write to anybody. Say which addresses or domains it may write to."))
         return self.put(key, "tool_send_mail", title, place, connection=MAIL_SERVER, needs_approval=True)
 
+    def note_feed(self, key: str) -> None:
+        self.changed(key, _("Provod reads the feed itself. Each story has an id, title, url, published and text."))
+
     def note_mail(self, key: str, lost: list[str]) -> None:
         """`lost` are the settings of the original that are filled in, and have no counterpart."""
         self.changed(key, _("It sends through your own mail server, and its text is read as Markdown."))

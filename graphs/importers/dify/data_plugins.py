@@ -93,9 +93,7 @@ def feed(flow: Flow, block: Block) -> None:
         flow.step(block, "read_feed", url=_template(flow, block, feed_address_in(block))), "array[object]"
     )
     block.outputs = {"json": stories, "text": replace(stories, kind="string", wire=None, is_json_text=True)}
-    flow.drawing.changed(
-        block.key, _("Provod reads the feed itself. Each story has an id, title, url, published and text.")
-    )
+    flow.drawing.note_feed(block.key)
 
 
 def _give_a_file(flow: Flow, block: Block, content: End, name: str) -> None:

@@ -64,9 +64,7 @@ def feed(flow: Flow, component: Component) -> None:
         raise NoCounterpart(_("It cannot be an agent's tool here."))
     address = flow.given(component, "rss_url", "query")
     stories = flow.step(component, "read_feed", [address], url=address.text)
-    flow.drawing.changed(
-        component.key, _("Provod reads the feed itself. Each story has an id, title, url, published and text.")
-    )
+    flow.drawing.note_feed(component.key)
     if most := component["max_results"].whole(0, 0, 10_000):
         stories = flow.extra(component, "expression", _("Rows"), [stories], expression=f"{stories.value}[:{most}]")
     component.gives(as_rows(stories, link="url", summary="text"))

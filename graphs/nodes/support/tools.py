@@ -58,9 +58,7 @@ class Tool:
     gives_instructions: bool = False  # so its result is never set aside
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
     gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
-    fixed: Arguments = field(
-        default_factory=dict
-    )  # what its settings add to a call, for whoever is asked to permit one
+    fixed: Arguments = field(default_factory=dict)  # what its settings add to a call, shown to whoever permits one
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from graphs import access, models
+from graphs.credentials.service import HttpService
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
 from graphs.engine.plan import Plan
@@ -19,7 +20,7 @@ from graphs.mail.servers import MailServer
 from graphs.models.connections import common_reach, model_connection
 from graphs.models.names import row_named
 from graphs.nodes import references
-from graphs.nodes.support.services import FoundPassage, HttpService, StdioServer
+from graphs.nodes.support.services import FoundPassage, StdioServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection, server_connection
 from graphs.providers.messages import Progress

@@ -1,14 +1,17 @@
 """An MCP server as one step uses it. Its session is opened when it is first needed, and again after it is lost."""
 
 import asyncio
-import importlib
 import time
-from collections.abc import Awaitable, Callable, Hashable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from graphs.engine.fairness import in_thread
-from graphs.engine.phrases import Failure, _
+from graphs.agents.mcp_target import Target, new_session, target_of
+from graphs.credentials.service import without_secret
+from graphs.engine.phrases import Failure, LimitReached, NotActed, _
 from graphs.engine.step import Step
+from graphs.engine.values import Value
+from graphs.nodes.support.services import service_of, services_of
 from graphs.providers.learnt import Learnt
 
 if TYPE_CHECKING:
@@ -21,12 +24,29 @@ _recent_silences = Learnt[bool](seconds=60)
 
 
 class Server:
-    def __init__(self, step: Step, key: Hashable, connect: Callable[["Session"], Awaitable[None]]) -> None:
+    def __init__(self, step: Step, target: Target) -> None:
         self._step = step
-        self._key = key  # its address, with all that decides whether it can be reached
-        self._connect = connect
+        self._target = target
         self._session: Session | None = None
         self._opening = asyncio.Lock()
+
+    @classmethod
+    async def of(cls, step: Step) -> "Server":
+        """A fault in the node's own settings fails here. A server that is away does not."""
+        return cls(step, await target_of(step.settings, await service_of(step), services_of(step)))
+
+    def mask(self, value: Value, is_error: bool = False) -> Value:
+        """Takes the server's credential out of what it has said."""
+        return without_secret(self._target.service, value, is_error)
+
+    @contextmanager
+    def masking_failures(self) -> Iterator[None]:
+        try:
+            yield
+        except (NotActed, LimitReached):  # these are Provod's own sentences, and their kind matters
+            raise
+        except Failure as failure:
+            raise Failure(self.mask(str(failure), True)) from None
 
     @property
     def is_reachable(self) -> bool:
@@ -48,20 +68,17 @@ class Server:
         async with self._opening:
             if self._session and self.is_reachable:
                 return self._session
-            if _recent_silences.get(self._key):
+            if _recent_silences.get(self._target.key):
                 raise Failure(_("The MCP server did not answer a moment ago, so it was not asked again."))
-            # The first import takes a second, which must not hold up other people's streams.
-            await in_thread(importlib.import_module, "graphs.agents.mcp_session")
-            from graphs.agents.mcp_session import Session
-
-            session, began = Session(self._step.settings["timeout"]), time.monotonic()
+            session = await new_session(self._step.settings["timeout"])
+            began = time.monotonic()
             self._step.on_end(session.close)
             try:
-                await self._connect(session)
+                await self._target.connect(session)
                 await session.list_tools()
-            except Failure:
-                if time.monotonic() - began > SLOW_SECONDS:
-                    _recent_silences.set(self._key, True)
+            except Failure as failure:
+                if time.monotonic() - began > SLOW_SECONDS and not isinstance(failure, NotActed):
+                    _recent_silences.set(self._target.key, True)
                 raise
             self._session = session
             return session

@@ -9,7 +9,8 @@ from mcp.client.sse import sse_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.types import CONNECTION_CLOSED
 
-from graphs.agents.mcp_transport import Transport
+from graphs.agents.mcp_transport import NoCredential, Transport
+from graphs.credentials.service import HttpService
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import Value
 from graphs.nodes.support.services import StdioServer
@@ -49,10 +50,10 @@ class Session:
         command, *arguments = server.command
         await self._open(StdioServerParameters(command=command, args=arguments, env=server.environment))
 
-    async def open_http(self, url: str, headers: dict[str, str], reach: Reach) -> None:
+    async def open_http(self, url: str, reach: Reach, service: HttpService | None) -> None:
         def http_client(**options: Any) -> httpx2.AsyncClient:
-            self._transport = Transport(reach)
-            return httpx2.AsyncClient(transport=self._transport, headers=headers, trust_env=False)
+            self._transport = Transport(reach, service)
+            return httpx2.AsyncClient(transport=self._transport, trust_env=False)
 
         try:
             await self._open(streamable_http_client(url, http_client=http_client()))
@@ -122,7 +123,8 @@ class Session:
     async def _await_response(self, request: Any, seconds: float = 0) -> Any:
         seconds = seconds or self._call_seconds
         try:
-            return await asyncio.wait_for(request, seconds)
+            async with asyncio.timeout(seconds):
+                return await request
         except TimeoutError:
             raise Failure(_("The MCP server did not answer within %(seconds)s s.", seconds=f"{seconds:g}")) from None
         except Exception as error:
@@ -131,6 +133,8 @@ class Session:
     def _explained(self, error: BaseException) -> Failure:
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
+        if isinstance(error, NoCredential):
+            return error.failure
         transport = self._transport
         is_closed = isinstance(error, MCPError) and error.code == CONNECTION_CLOSED
         sentence = _("The MCP server failed: %(cause)s.", cause=str(error)[:200].rstrip("."))

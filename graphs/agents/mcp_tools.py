@@ -1,40 +1,37 @@
 """The tools of an MCP server, as an agent is given them."""
 
-import base64
-import mimetypes
 from collections.abc import Awaitable, Callable
 from functools import partial
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from graphs.agents import mcp_content
+from graphs.agents.mcp_pictures import store_pictures
 from graphs.agents.mcp_server import Server
-from graphs.engine.phrases import Failure, _
+from graphs.agents.mcp_target import offer_of
+from graphs.engine.phrases import Failure, LimitReached, NotActed, SignInNeeded, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.inputs.attaching import read_attachment
-from graphs.inputs.files import FILES_PER_MESSAGE, File
-from graphs.nodes.support.services import services_of
+from graphs.inputs.files import File
 from graphs.nodes.support.tools import Arguments, Tool, WithPictures, one_string
 
 if TYPE_CHECKING:
     from graphs.agents.mcp_session import Session
 
-Mask = Callable[[str, bool], str]  # takes the server's credential out of a text. The second says that it is an error's
-
 
 class McpTools:
-    def __init__(self, step: Step, server: Server, mask: Mask) -> None:
+    def __init__(self, step: Step, server: Server) -> None:
         self._step = step
         self._server = server
-        self._mask = mask
         self._has_resources = False
         self._linked: set[str] = set()
         self._unlocked: list[Tool] = []  # gains the reader of links with the first link
 
     async def offered(self) -> list[Tool]:
         """The list is kept in the journal, so a run that resumes has the same tools, whatever the server does then."""
-        listing = await self._step.once(self._list, name="tools")
+        try:
+            listing = await self._step.once(self._list, name="tools")
+        except SignInNeeded as failure:  # its person would not sign in, or cannot be asked to
+            listing = await self._step.once(partial(self._absent, failure), name="away")
         self._has_resources = listing["has_resources"]
         tools = [
             Tool(
@@ -44,6 +41,7 @@ class McpTools:
                 partial(self._call, tool["name"], is_read_only=tool["is_read_only"]),
                 unlocks=self._unlocked,
                 guidance=listing["instructions"],
+                only_reads=tool["is_read_only"],
             )
             for tool in listing["tools"]
         ]
@@ -56,10 +54,10 @@ class McpTools:
         step = self._step
         try:
             session = await self._server.session()
+        except (SignInNeeded, LimitReached):
+            raise
         except Failure as failure:
-            self._remark_on_absence(failure)
-            away = ", ".join(step.settings["tools"]) or f"those of {step.node.name}"
-            return {"tools": [], "instructions": "", "has_resources": False, "away": away}
+            return await self._absent(failure)
         listed = session.tools
         # A tool can also be chosen as the model and the trace call it, with “_” for each dot.
         known = {name.replace(".", "_"): tool for name, tool in listed.items()} | listed
@@ -76,18 +74,23 @@ class McpTools:
         chosen = {known[name].name: known[name] for name in names if name in known}
         return {
             "tools": list(map(_described, chosen.values())),
-            "instructions": self._mask(session.instructions, False),
+            "instructions": self._server.mask(session.instructions),
             "has_resources": session.has_resources,
             "away": missing,
         }
 
+    async def _absent(self, failure: Failure) -> dict[str, Value]:
+        self._remark_on_absence(failure)
+        away = ", ".join(self._step.settings["tools"]) or f"those of {self._step.node.name}"
+        return {"tools": [], "instructions": "", "has_resources": False, "away": away}
+
     async def _call(self, name: str, arguments: Arguments, is_read_only: bool) -> WithPictures:
         async def work() -> Value:
             result = await self._request(lambda session: session.call(name, arguments))
-            files = await self._store_pictures(name, [] if result.is_error else result.content)
+            files = await store_pictures(self._step, name, [] if result.is_error else result.content)
             text = mcp_content.of_result(result, files)
             if result.is_error:
-                raise Failure(self._mask(text, True))
+                raise Failure(self._server.mask(text, True))
             return self._to_keep(text, files)
 
         result = _as_kept(await self._step.once(work, effect=not is_read_only))
@@ -102,7 +105,7 @@ class McpTools:
 
         async def work() -> Value:
             result = await self._request(lambda session: session.read(uri))
-            files = await self._store_pictures("resource", result.contents)
+            files = await store_pictures(self._step, "resource", result.contents)
             return self._to_keep(mcp_content.of_contents(result, files), files)
 
         if (uri := as_text(arguments["uri"])) not in self._linked:
@@ -112,44 +115,22 @@ class McpTools:
     async def _request(self, send: Callable[["Session"], Awaitable[Any]]) -> Any:
         try:
             return await self._server.request(send)
+        except (SignInNeeded, LimitReached):
+            raise
         except Failure as failure:
-            if not self._server.is_reachable:
+            if not self._server.is_reachable or isinstance(failure, NotActed):
                 self._remark_on_absence(failure)
-            raise Failure(self._mask(str(failure), True)) from None
+            raise Failure(self._server.mask(str(failure), True)) from None
 
     def _remark_on_absence(self, failure: Failure) -> None:
         text = _(
             "The tools of “%(node)s” were not available, so the agent went on without them.", node=self._step.node.name
         )
-        self._step.note(text, in_chat=True, cause=self._mask(str(failure), True))
-
-    async def _store_pictures(self, stem: str, blocks: list[Any]) -> dict[int, File]:
-        """One that cannot be stored is described to the model, as other bytes are."""
-        files, pictures = {}, mcp_content.pictures_in(blocks)
-        for number, (place, picture) in enumerate(islice(pictures.items(), FILES_PER_MESSAGE), 1):
-            name = f"{stem}{f'-{number}' * (len(pictures) > 1)}{mimetypes.guess_extension(picture.type) or ''}"
-            try:
-                files[place] = await self._store(name, picture.data)
-            except Failure as failure:
-                self._step.note(_("A picture from a tool was left out."), in_chat=True, cause=failure.sentence)
-        if len(pictures) > FILES_PER_MESSAGE:
-            cause = _("A message takes at most %(limit)s files.", limit=FILES_PER_MESSAGE)
-            self._step.note(_("A picture from a tool was left out."), in_chat=True, cause=cause)
-        return files
-
-    async def _store(self, name: str, encoded: str) -> File:
-        try:
-            content = base64.b64decode(encoded)
-        except ValueError:
-            raise Failure(_("It is not valid Base64.")) from None
-        whole = await read_attachment(name, content)
-        if not whole.picture:
-            raise Failure(whole.caution)
-        return await services_of(self._step).files.keep(name, content, whole)
+        self._step.note(text, in_chat=True, cause=self._server.mask(str(failure), True))
 
     def _to_keep(self, text: str, files: dict[int, File]) -> Value:
         """In the journal, a result with no picture is its text."""
-        text = self._mask(text, False)
+        text = self._server.mask(text)
         return {"text": text, "files": list(files.values())} if files else text
 
 
@@ -158,9 +139,5 @@ def _as_kept(kept: Value) -> WithPictures:
 
 
 def _described(tool: Any) -> dict[str, Value]:
-    return {
-        "name": tool.name,
-        "description": tool.description or tool.title or "",
-        "parameters": tool.input_schema,
-        "is_read_only": bool(tool.annotations and tool.annotations.read_only_hint),
-    }
+    name, description, parameters, only_reads, _is_default = offer_of(tool)
+    return {"name": name, "description": description, "parameters": parameters, "is_read_only": only_reads}

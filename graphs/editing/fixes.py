@@ -14,7 +14,7 @@ from graphs.engine.problems import Problem
 from graphs.engine.values import Value
 from graphs.engine.wires import V, WireType
 from graphs.nodes.catalogue import CATALOGUE
-from graphs.web.request import SERVICE_PORT
+from graphs.nodes.support.services import SERVICE_PORT
 
 _USUAL_PORTS = {"chat_history": HISTORY_PORT.name, "http_service": SERVICE_PORT.name}  # for values, by node type
 

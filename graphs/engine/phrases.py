@@ -71,3 +71,11 @@ class PassingFailure(Failure):
 
 class NotActed(Failure):
     """An outside effect has failed, and has surely changed nothing."""
+
+
+class SignInNeeded(NotActed):
+    """The run's person can mend this by signing in to a connection. `Step.once` asks them to, and tries again."""
+
+    def __init__(self, sentence: Phrase | str, connection: str) -> None:
+        super().__init__(sentence)
+        self.connection = connection

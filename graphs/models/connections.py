@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from graphs.credentials.service import HttpService
 from graphs.engine.phrases import Failure
 from graphs.mail import servers
 from graphs.messengers.interface import Account
@@ -14,7 +15,7 @@ from graphs.models.fields import ExactJson, unseal
 from graphs.models.names import row_named
 from graphs.models.teams import Team
 from graphs.nodes import references
-from graphs.nodes.support.services import HttpService, StdioServer
+from graphs.nodes.support.services import StdioServer
 from graphs.providers import connection as providers
 from graphs.providers.addresses import ANYWHERE, Reach
 from graphs.providers.presets import PROVIDERS

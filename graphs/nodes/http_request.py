@@ -4,7 +4,8 @@ from graphs.engine.ports import Port
 from graphs.engine.settings import Number
 from graphs.engine.step import Step
 from graphs.engine.wires import RV, V
-from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_request, send
+from graphs.nodes.support.services import SERVICE_PORT
+from graphs.web.request import REQUEST_SETTINGS, advise_on_request, send
 
 RETRIES = Number(
     "retries",

@@ -6,10 +6,13 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.step import Step
 from graphs.engine.values import Value
+from graphs.nodes.support.services import SERVICE_PORT
 from graphs.nodes.support.tools import (
+    ASKS_BEFORE_CHANGES,
     DESCRIPTION,
     EXTENSION_OUT,
     PARAMETERS,
+    READS_FREELY,
     Arguments,
     Tool,
     advise_on_names,
@@ -20,7 +23,7 @@ from graphs.nodes.support.tools import (
     schema_of,
 )
 from graphs.templating.templates import variables
-from graphs.web.request import REQUEST_SETTINGS, SERVICE_PORT, advise_on_request, send
+from graphs.web.request import REQUEST_SETTINGS, advise_on_request, only_reads, send
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -32,7 +35,8 @@ async def resolve(step: Step) -> list[Tool]:
         return await send(step, step.names, arguments=arguments)
 
     settings = step.settings
-    return [Tool(settings["name"], settings["description"], schema_of(settings["parameters"]), call)]
+    parameters = schema_of(settings["parameters"])
+    return [Tool(settings["name"], settings["description"], parameters, call, only_reads=only_reads(settings))]
 
 
 def advise(node: PlannedNode) -> Iterator[Problem]:
@@ -53,7 +57,8 @@ NODE = NodeType(
     help=_("Lets an agent make one kind of request. The templates can read the parameters."),
     inputs=(SERVICE_PORT,),
     outputs=EXTENSION_OUT,
-    settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *REQUEST_SETTINGS),
+    settings=(name_setting("http"), DESCRIPTION, PARAMETERS, *REQUEST_SETTINGS, READS_FREELY),
+    settings_when_added=ASKS_BEFORE_CHANGES,
     own_names=parameter_names,
     glance="name",
     run=resolve,

@@ -5,10 +5,10 @@ import yaml
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
+from graphs.credentials.service import HttpService
 from graphs.documents.reading import Whole
 from graphs.engine.graphfile import BadGraphFile, write
 from graphs.importers.reading import read
-from graphs.nodes.support.services import HttpService
 from tests.importers.dify import answer, code, condition, end, file, if_else, llm, start, template
 from tests.importers.dify_rules import RULES
 from tests.support.provider import tool_call

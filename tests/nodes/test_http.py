@@ -3,7 +3,7 @@ import json
 import pytest
 from aiohttp import web
 
-from graphs.nodes.support.services import HttpService
+from graphs.credentials.service import HttpService
 from graphs.providers.addresses import Reach
 from graphs.providers.masking import mask
 from tests.support.graphs import node
@@ -184,7 +184,7 @@ async def test_a_key_that_is_a_word_is_masked_only_alone_and_in_an_error(site, s
     ],
 )
 async def test_only_a_request_that_is_safe_to_repeat_is_retried(provider, monkeypatch, settings, status, requests):
-    monkeypatch.setattr("graphs.web.request.FIRST_RETRY_SECONDS", 0.001)
+    monkeypatch.setattr("graphs.web.sending.FIRST_RETRY_SECONDS", 0.001)
     provider.respond = lambda body: (Refuse(status),)
     turn = await run_step(node("http_request", url=provider.url, retries=2, **settings))
     assert (f"answered {status}" in turn.error, len(provider.seen)) == (True, requests)

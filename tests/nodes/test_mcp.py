@@ -9,8 +9,9 @@ from unittest.mock import AsyncMock
 
 import pytest
 
+from graphs.credentials.service import HttpService
 from graphs.engine.step import NOT_DONE
-from graphs.nodes.support.services import HttpService, StdioServer
+from graphs.nodes.support.services import StdioServer
 from graphs.providers.addresses import Reach
 from tests.nodes.test_lineage import replayed
 from tests.providers.test_hosted import CASES, world_of

@@ -1,11 +1,18 @@
 """What nodes need from the world around a run. The server and the command line each supply their own."""
 
-from collections.abc import Awaitable, Callable
+import re
+from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol, TypedDict
 
-from graphs.engine.plan import Plan
+from graphs.credentials.service import HttpService
+from graphs.engine.checker import setting_warning
+from graphs.engine.phrases import Failure, _
+from graphs.engine.plan import Plan, PlannedNode
+from graphs.engine.ports import Port
+from graphs.engine.problems import Problem
 from graphs.engine.step import Step
+from graphs.engine.wires import V
 from graphs.mail.servers import MailServer
 from graphs.providers.addresses import Reach
 from graphs.providers.connection import Connection
@@ -17,12 +24,7 @@ if TYPE_CHECKING:
     from graphs.retrieval.labels import LabelFilter
 
 
-@dataclass(frozen=True)
-class HttpService:
-    base_url: str = field(repr=False)
-    header: str
-    secret: str = field(repr=False)
-    reach: Reach
+SERVICE_PORT = Port("service", V)
 
 
 @dataclass(frozen=True)
@@ -76,3 +78,33 @@ class Services(Protocol):
 
 def services_of(step: Step) -> Services:
     return step.run.services
+
+
+async def service_of(step: Step) -> HttpService | None:
+    """The one that is wired to its port `service`, or else the one that its setting `connection` names."""
+    name = step.settings.get("connection")
+    if SERVICE_PORT.name in step.inputs:
+        handle = step.inputs[SERVICE_PORT.name]
+        if not (isinstance(handle, dict) and isinstance(name := handle.get("service"), str)):
+            raise Failure(_("The port “service” takes the value of an HTTP service node."))
+    elif not name:
+        return None
+    return await services_of(step).http_service(name)
+
+
+def service_named_by(node: PlannedNode) -> str:
+    """The same without a run, as far as the graph shows it. Empty for none."""
+    wired = (wire.source.settings.get("service") for wire in node.wires_in if wire.target_port == SERVICE_PORT.name)
+    return str(next(wired, None) or node.settings.get("connection") or "")
+
+
+def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
+    """Warns if no service is wired in, and the URL starts with neither a scheme nor a template tag."""
+    url = node.settings["url"].strip()
+    if any(wire.target_port == SERVICE_PORT.name for wire in node.wires_in) or re.match(
+        r"https?://[^/\s]|\{", url, re.I
+    ):
+        return
+    mended = {"url": f"https://{url}"} if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)", url) else None
+    cause = _("It needs a URL that starts with http:// or https://, or an HTTP service wired in.")
+    yield setting_warning(node, "url", cause, mended=mended)

@@ -24,6 +24,12 @@ DECLINED = "The user declined this call. Do not try it again."
 EXTENSION_OUT = (Port("extension", link=WireType.LINK_EXTENSION),)
 TOOLS_IN = Port("tools", link=WireType.LINK_EXTENSION)
 DESCRIPTION = Text("description", _("Description"), help=_("Tells the model what this does and when to use it."))
+NEEDS_APPROVAL = Flag(
+    "needs_approval", _("Ask before each call"), help=_("The chat shows the call, and waits for approval.")
+)
+# For a node whose tools may read or change something. It sets `Tool.only_reads`, and is added with ASKS_BEFORE_CHANGES.
+READS_FREELY = Flag("reads_freely", _("But not before a call that only reads"))
+ASKS_BEFORE_CHANGES = {NEEDS_APPROVAL.name: True, READS_FREELY.name: True}
 # Providers refuse a list whose items have no type, so there is a type of parameter for each kind of item.
 _ITEM_TYPES = {"array": "string", "number_array": "number", "object_array": "object"}
 _TYPES: dict[str, Phrase | str] = {
@@ -59,6 +65,7 @@ class Tool:
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
     gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
     fixed: Arguments = field(default_factory=dict)  # what its settings add to a call, shown to whoever permits one
+    only_reads: bool = False  # it is known to change nothing
 
 
 @dataclass(frozen=True)
@@ -87,10 +94,18 @@ def approvable(node: NodeType) -> NodeType:
     async def resolve(step: Step) -> list[Tool]:
         assert node.run
         tools: list[Tool] = await node.run(step)
-        return [replace(tool, needs_approval=True) for tool in tools] if step.settings[flag.name] else tools
+        return [
+            replace(tool, needs_approval=True) if asks_first(step.settings, tool.only_reads) else tool for tool in tools
+        ]
 
-    flag = Flag("needs_approval", _("Ask before each call"), help=_("The chat shows the call, and waits for approval."))
-    return replace(node, settings=(*node.settings, flag), run=resolve)
+    # Last in the form, and the exception after its rule.
+    own = [setting for setting in node.settings if setting is not READS_FREELY]
+    exception = [READS_FREELY] * (len(own) < len(node.settings))
+    return replace(node, settings=(*own, NEEDS_APPROVAL, *exception), run=resolve)
+
+
+def asks_first(settings: Settings, only_reads: bool) -> bool:
+    return bool(settings.get(NEEDS_APPROVAL.name) and not (only_reads and settings.get(READS_FREELY.name)))
 
 
 def name_setting(default: str) -> Line:

@@ -6,7 +6,7 @@ from django.views.i18n import set_language
 from graphs.accounts.views import administration, connecting, profile, signing_in, single_sign_on
 from graphs.connections.views import builtin_model, connections
 from graphs.costs import views as costs
-from graphs.editing.views import canvas, import_report, inspector, library, skills, versions
+from graphs.editing.views import canvas, import_report, inspector, library, offers, skills, versions
 from graphs.knowledge.views import bases, first_files, sites, sources
 from graphs.pages import health
 from graphs.publishing.views import publication
@@ -81,6 +81,7 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/inspect/", inspector.inspect, name="inspect"),
     path("graphs/<uuid:graph_id>/copy/", inspector.copy, name="copy"),
     path("graphs/<uuid:graph_id>/models/", inspector.model_names, name="model_names"),
+    path("graphs/<uuid:graph_id>/offers/<str:node_id>/", offers.offers, name="offers"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/", skills.download, name="skill_file"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/upload/", skills.upload, name="skill_upload"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/remove/", skills.remove_file, name="skill_file_remove"),

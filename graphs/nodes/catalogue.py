@@ -27,6 +27,7 @@ from graphs.nodes import (
     knowledge_search,
     llm,
     llm_response,
+    mcp_call,
     merge,
     missing,
     note,
@@ -71,7 +72,8 @@ _MODULES = {
     _("Chat"): (entry, exit, extra_section, chat_history),
     _("Models"): (llm, llm_response, ai_agent, structured_output_llm, classify),
     _("Flow"): (condition, switch, merge, while_loop, for_each, delay, approval, ask, hand_over, subgraph),
-    _("Data"): (template, expression, set_state, constant, code, http_request, http_service, send_mail, note),
+    _("Data"): (template, expression, set_state, constant, code, note),
+    _("Services"): (http_request, mcp_call, send_mail, http_service),
     _("Tables and files"): (sql, chart, write_file),
     _("Extensions"): (
         tool_calculator,

@@ -30,7 +30,7 @@ CASES = {
 def other_than_default(setting):
     """What to put into the field, and the value that the file must then hold. A new kind needs a line here."""
     match type(setting).__name__:
-        case "Line" | "Text" | "Code" | "ModelName" | "StateName":
+        case "Line" | "Text" | "Code" | "ModelName" | "StateName" | "PickOne":
             return "typed", "typed"
         case "Template" | "LineTemplate" | "CodeTemplate" | "Expression" | "LongExpression" | "Python" | "Program":
             return "message", "message"
@@ -46,7 +46,7 @@ def other_than_default(setting):
             return "three", "three"
         case "Json":
             return '{"big": 12345678901234567890}', {"big": 12345678901234567890}
-        case "Names" | "ToolNames":
+        case "Names" | "PickMany":
             return "one, two", ["one", "two"]
         case "Flag":
             return not setting.default, not setting.default

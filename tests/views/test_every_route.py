@@ -59,7 +59,7 @@ EXPECTED = {
     ("GET", EDITOR_WITHIN): "connection site_new",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
     "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete",
-    ("GET", EDITOR): "graph_new connection_new model_names team_models "
+    ("GET", EDITOR): "graph_new connection_new model_names offers team_models "
     "triggers firings webhook_new schedule_new schedule_preview trigger costs activity activity_export "
     "bots bot telegram_new slack_new "
     "case_new case cases_export tests standing tests_compare difference evaluation",

@@ -1,5 +1,6 @@
 """The panel that shows and configures the selected node or wire."""
 
+import hashlib
 from typing import Any
 from uuid import UUID
 
@@ -26,6 +27,8 @@ from graphs.engine.wires import V, WireType
 from graphs.infra.database import in_database
 from graphs.lookup import names_of
 from graphs.models import Graph, MemberRole
+from graphs.nodes.support.offers import Picking
+from graphs.nodes.support.services import service_named_by
 from graphs.services import directory_for
 from graphs.templating.sources import Source, Template
 
@@ -89,7 +92,11 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
         elif setting.replaced_by:
             operation = {"op": "settings", "node": node.id, "settings": prompts.converted(node)}
             field["fix"] = Fix(_("Move it to the instructions"), operation)
-        if isinstance(setting, Reference):
+        if isinstance(setting, Picking):
+            # The list's element is kept while this stays the same.
+            source = ascii([service_named_by(node), *(node.settings[name] for name in setting.depends_on)])
+            field["offers_key"] = hashlib.sha256(source.encode()).hexdigest()[:12]
+        elif isinstance(setting, Reference):
             names = [
                 each
                 for each in names_of(setting.to, graph.team_id, request.user)

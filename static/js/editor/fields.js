@@ -85,10 +85,10 @@ export function saveTyping() {
   sendWhatWaits();
 }
 
-on("input", "[data-field]", (control, { target }) => {
+on("input", "[data-field]", (control, { target, detail }) => {
   const row = target.closest(".setting-row");
   if (row) rows.keepAnEmptyRow(row);
-  if (target.matches("select, [type=checkbox]")) return clicked(control);
+  if (target.matches("select, [type=checkbox]") || detail?.isClick) return clicked(control);
   if (target === document.activeElement && typing?.input !== target) {
     typing = { input: target, control, before: JSON.parse(control.dataset.base) };
   }

@@ -12,6 +12,7 @@ import "./live.js";
 import "./minimap.js";
 import "./name.js";
 import "./names.js";
+import "./offers.js";
 import { resume, saved } from "./outbox.js";
 import "./palette.js";
 import "./panels.js";

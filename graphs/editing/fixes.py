@@ -117,6 +117,11 @@ def _has_room(taker: PlannedNode, port: Port, giver: PlannedNode, output: Port) 
     return fits and (takes_many or all(wire.target_port != port.name for wire in taker.wires_in))
 
 
+def _ask_first(problem: Problem, plan: Plan) -> Fix:
+    operation = {"op": "settings", "node": problem.mended_node, "settings": problem.mended_settings}
+    return Fix(_("Ask before each call of “%(node)s”", node=plan.nodes[str(problem.mended_node)].name), operation)
+
+
 def _store_settings(problem: Problem, plan: Plan) -> Fix | None:
     operation: dict[str, Value] = {"op": "settings", "node": problem.node}
     if problem.mended_settings:
@@ -134,6 +139,7 @@ _FIXES: dict[str, Callable[[Problem, Plan], Fix | None]] = {
     "unused": _use_or_delete,
     "late_value": _add_order,
     "not_upstream": _add_order,
+    "can_leak": _ask_first,
     "extra_link": _delete_wire,
     "stale_type": _mend_wire,
     "no_channel": _mend_wire,

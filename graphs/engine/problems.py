@@ -20,6 +20,7 @@ class Problem:
     field: str | None = None  # the setting or port concerned
     missing_order: tuple[End, End] | None = None  # the wire that would mend a late value
     mended_settings: dict[str, Value] | None = None  # the settings that would mend it
+    mended_node: str | None = None  # whose settings those are, if not its own node's
 
     @property
     def key(self) -> str:

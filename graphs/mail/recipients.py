@@ -54,11 +54,24 @@ def check_written_out(text: str, takes_domains: bool) -> None:
     _recipients_in(text.replace(_MARK, "?"), [], takes_domains)
 
 
+def names_a_domain(template: str) -> bool:
+    """Whether it lets a tool's model choose. No value that it prints is taken for a domain."""
+    return any(map(_domain_in, _pieces_of(re.sub(r"\{%.*?%\}", ",", template, flags=re.DOTALL))))
+
+
+def _pieces_of(text: str) -> list[str]:
+    return list(filter(None, map(str.strip, re.split(r"[,;\n]", text))))
+
+
+def _domain_in(piece: str) -> re.Match[str] | None:
+    return re.fullmatch(rf"\*?@?(?=.{{1,250}}$)(?=.*\.)({_DOMAIN})", piece)
+
+
 def _recipients_in(text: str, values: list[Value], takes_domains: bool) -> Recipients:
     """Raises Failure."""
     recipients = Recipients([], [])
-    for piece in filter(None, map(str.strip, re.split(r"[,;\n]", text))):
-        if takes_domains and (domain := re.fullmatch(rf"\*?@?(?=.{{1,250}}$)(?=.*\.)({_DOMAIN})", piece)):
+    for piece in _pieces_of(text):
+        if takes_domains and (domain := _domain_in(piece)):
             recipients.domains.append(_in_ascii(domain[1]))
         elif filled := re.sub(f"{_MARK}([0-9]+){_MARK}", lambda found: as_text(values[int(found[1])]), piece).strip():
             recipients.mailboxes.append(mailbox_in(filled))

@@ -9,6 +9,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Reference
+from graphs.nodes import leaks
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Directory:
 def unknown(kind: str, name: str) -> Phrase:
     return {
         "connection": _("There is no connection named “%(name)s”.", name=name),
-        "service": _("There is no HTTP service named “%(name)s”.", name=name),
+        "service": _("There is no HTTP service or MCP server named “%(name)s”.", name=name),
         "search": _("There is no search service named “%(name)s”.", name=name),
         "database": _("There is no database connection named “%(name)s”.", name=name),
         "mail": _("There is no mail server named “%(name)s”.", name=name),
@@ -55,7 +56,7 @@ def check(plan: Plan, directory: Directory) -> list[Problem]:
             is_a_connection = setting.to in ("connection", "service", "search", "database", "mail")
             code = "unknown_connection" if is_a_connection else "unknown_reference"
             problems.append(Problem("warning", code, sentence, node=node.id, field=setting.name))
-    return problems
+    return problems + list(leaks.check(plan, directory.plan_named))
 
 
 def called_graphs(plan: Plan) -> list[str]:

@@ -159,9 +159,10 @@ class FilesMade(OfStep):
 class Form(TypedDict):
     """What a question lets a person type."""
 
-    kind: Literal["approval", "ask"]  # the second wants an answer, and no yes or no
+    kind: Literal["approval", "ask", "sign_in"]  # the second wants an answer, and no yes or no
     fields: list[dict[str, Value]]  # declared as an entry's variables are, each perhaps with a `value` to begin with
     fault: NotRequired[str]  # what was wrong with the last answer
+    link: NotRequired[str]  # where to sign in. Doing so approves the question
 
 
 class ApprovalAsked(OfStep):

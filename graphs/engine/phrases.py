@@ -76,6 +76,7 @@ class NotActed(Failure):
 class SignInNeeded(NotActed):
     """The run's person can mend this by signing in to a connection. `Step.once` asks them to, and tries again."""
 
-    def __init__(self, sentence: Phrase | str, connection: str) -> None:
+    def __init__(self, sentence: Phrase | str, connection: str, link: str) -> None:
         super().__init__(sentence)
         self.connection = connection
+        self.link = link  # where they do so. It serves nobody else

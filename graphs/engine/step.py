@@ -5,13 +5,11 @@ from collections.abc import Awaitable, Callable, Iterable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graphs.engine import limits
+from graphs.engine import journaled, limits
 from graphs.engine.approvals import Answer
 from graphs.engine.declaration import Outputs
 from graphs.engine.delivery import Part, joined
 from graphs.engine.events import (
-    ApprovalAsked,
-    ApprovalGiven,
     Event,
     FilesMade,
     Form,
@@ -28,7 +26,7 @@ from graphs.engine.held_calls import is_behind_a_gate
 from graphs.engine.lineage import Derivation
 from graphs.engine.memory import FACTS, Added, Record
 from graphs.engine.part_joiner import PartJoiner
-from graphs.engine.phrases import Failure, InAQueue, LimitReached, NotActed, Phrase, _
+from graphs.engine.phrases import Failure, InAQueue, LimitReached, Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.reading import Names, read_names
 from graphs.engine.values import Value
@@ -251,35 +249,7 @@ class Step:
                 _("“%(node)s” acts on another system, which this test does not allow.", node=self.node.name), True
             )
             return NOT_DONE
-        if not self.run.durability:
-            return await work()
-        key = f"{self.enclosing_call or self.owner.at}#{self.node.id}:{name}" if name else self.next_action().id
-        if not (result := self.run.replay.kept.get(key)):
-            if key in self.run.replay.effects:
-                sentence = _(
-                    "“%(node)s” was interrupted while it acted on another system, and may or may not have finished. "
-                    "It was not repeated. Check that system, then retry.",
-                    node=self.node.name,
-                )
-                raise LimitReached(sentence)
-            if not name and (told := self.run.replay.results.get(self.enclosing_call)) is not None:
-                raise Failure(told)  # that call failed before it came here, and the model has gone on from that
-            if effect:
-                self.emit({"event": "effect_begun", **self.stamp(), "key": key})
-            await self.run.commit_results(always=effect)
-            try:
-                result = {"value": await work()}
-            except Failure as failure:
-                if not effect and (isinstance(failure, LimitReached) or not self.enclosing_call):
-                    raise
-                result = {"error": str(failure)} | ({"has_not_acted": True} if isinstance(failure, NotActed) else {})
-            self.emit({"event": "kept", **self.stamp(), "key": key, "result": result})
-            self.run.results_kept += 1
-            if effect:
-                await self.run.commit_results()
-        if "error" in result:
-            raise Failure(result["error"])
-        return result["value"]
+        return await (journaled.result_of(self, work, effect, name) if self.run.durability else work())
 
     async def approve(self, question: str, tool: str = "") -> bool:
         return (await self.ask_a_person(question, tool)).approved
@@ -294,31 +264,7 @@ class Step:
             if form and form["kind"] == "ask":
                 raise LimitReached(_("“%(node)s” asks a person, who can answer only in a chat.", node=name))
             raise LimitReached(_("“%(node)s” needs a person's approval, which can be given only in a chat.", node=name))
-        action = self.next_action()
-        asked: ApprovalAsked = {
-            "event": "approval_asked",
-            **self.stamp(),
-            "ask": action.id,
-            "question": question,
-            "tool": tool,
-            "order": action.order,
-        }
-        if form:
-            asked["form"] = form
-        # An answer is stored under the question's number, so after a crash that must still be the same question.
-        await self.run.commit_results(always=True)
-        self.emit(asked)
-        answer = await self.run.approvals.wait(action.id)
-        given: ApprovalGiven = {
-            "event": "approval_given",
-            **self.stamp(),
-            "ask": action.id,
-            "approved": answer.approved,
-        }
-        if answer.typed:
-            given["typed"] = answer.typed
-        self.emit(given)
-        return answer
+        return await journaled.answer_to(self, question, tool, form)
 
     async def together(self, works: Iterable[Callable[[], Awaitable[Value]]]) -> list[Value]:
         """Runs them at once. If one fails, the others are cancelled, and have ended when this raises."""

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterab
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graphs.credentials.service import HttpService, without_secret
+from graphs.credentials.service import HttpService, Unauthorized, without_secret
 from graphs.engine import limits
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import Settings
@@ -83,6 +83,17 @@ async def opened(target: Target) -> AsyncIterator["Session"]:
         yield session
     finally:
         session.close()
+
+
+async def challenge_of(service: HttpService) -> dict[str, str] | None:
+    """The parameters of the 401 with which it turns this service's requests away, if it does. Raises Failure."""
+    try:
+        async with opened(target_at(service)):
+            return None
+    except Unauthorized as refusal:
+        return refusal.challenge
+    except Failure as failure:
+        raise Failure(without_secret(service, str(failure), True)) from None
 
 
 async def offers_at(target: Target) -> list[Offer]:

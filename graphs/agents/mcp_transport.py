@@ -3,22 +3,14 @@
 import httpx2
 from mcp.client.oauth import Challenge, OAuthError
 
-from graphs.credentials.service import Credential, HttpService, Rejection
+from graphs.credentials.service import Credential, HttpService, Rejection, Unauthorized
 from graphs.engine import limits
-from graphs.engine.phrases import Failure, NotActed, _
+from graphs.engine.phrases import Failure
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
 from graphs.providers.httpx_transport import forward
 
 SESSION_BYTES = 200_000_000  # over SSE, every result comes in one response
-
-
-class Unauthorized(NotActed):
-    """The server has answered 401 or 403."""
-
-    def __init__(self, status: int, challenge: dict[str, str]) -> None:
-        super().__init__(_("The MCP server wants a credential, or refused it (%(status)s).", status=status))
-        self.challenge = challenge
 
 
 class NoCredential(OAuthError):

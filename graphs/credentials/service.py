@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from urllib.parse import quote
 
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, NotActed, _
 from graphs.engine.values import Value
 from graphs.providers.addresses import Reach
 from graphs.providers.masking import mask
@@ -27,6 +27,14 @@ class Rejection(NamedTuple):
     @property
     def wants_more_scope(self) -> bool:
         return self.challenge.get("error") == "insufficient_scope"
+
+
+class Unauthorized(NotActed):
+    """An MCP server has answered 401 or 403."""
+
+    def __init__(self, status: int, challenge: dict[str, str]) -> None:
+        super().__init__(_("The MCP server wants a credential, or refused it (%(status)s).", status=status))
+        self.challenge = challenge
 
 
 class TokenSource(Protocol):

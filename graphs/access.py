@@ -116,6 +116,24 @@ def connection(user: User, connection_id: int, need: MemberRole) -> Connection:
     return _load(_with_role(Connection.objects.all(), user, "team"), connection_id, need)
 
 
+def connection_to_sign_in(user: User, connection_id: int) -> Connection:
+    """An editor signs in for the team. For themselves, so may any of its members, and whoever has been asked before."""
+    if own := user.sign_ins.filter(connection=connection_id, connection__per_person=True).first():
+        return own.connection
+    found = connection(user, connection_id, MemberRole.VIEWER)
+    return found if found.per_person else _checked(found, MemberRole.EDITOR)
+
+
+def connection_of_a_link(connection_id: int) -> Connection:
+    """For a signed link, which a run has given its person. No link signs a team in."""
+    return get_object_or_404(Connection, pk=connection_id, per_person=True)
+
+
+def connections_without_own_sign_in(user: User) -> QuerySet[Connection]:
+    rows = _with_role(Connection.objects.filter(per_person=True), user, "team")
+    return rows.exclude(pk__in=user.sign_ins.values("connection")).select_related("team")
+
+
 def knowledge(user: User, base_id: int, need: MemberRole = MemberRole.VIEWER) -> KnowledgeBase:
     return _load(_with_role(KnowledgeBase.objects.all(), user, "team"), base_id, need)
 

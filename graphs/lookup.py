@@ -19,7 +19,7 @@ def named_rows(team_id: int | None, user: User | None) -> dict[str, QuerySet]:
     return {
         "connection": connections.filter(provider__in=PROVIDERS),
         "search": connections.filter(provider__in=ENGINES),
-        "service": connections.filter(provider=models.Connection.HTTP),
+        "service": connections.filter(provider__in=models.Connection.SERVICES),
         "database": connections.filter(provider=models.Connection.SQL),
         "mail": connections.filter(provider=models.Connection.SMTP),
         "knowledge": models.KnowledgeBase.objects.filter(team=team_id),

@@ -7,6 +7,8 @@ from typing import Any
 from django.contrib.auth.models import User
 
 from graphs import access, models
+from graphs.connections.holders import Holder
+from graphs.connections.tokens import service_for
 from graphs.credentials.service import HttpService
 from graphs.editing.drafts import draft_at, draft_of
 from graphs.engine.phrases import Failure
@@ -53,6 +55,7 @@ class TeamServices:
         self.files: FileStore = FilesInMemory()
         self.takeover: Callable[[str], Awaitable[None]] | None = None
         self.runs_ahead: Callable[[], Awaitable[int]] | None = None
+        self.holder: Callable[[], Holder] = lambda: Holder(user)  # called on a database thread
         self.called = called
         self.team_id = team_id
         self.user = user
@@ -66,7 +69,7 @@ class TeamServices:
         return await in_database(model_connection, self.team_id, name)
 
     async def http_service(self, name: str) -> HttpService:
-        return await in_database(lambda: self._row("service", name).for_requests())
+        return await in_database(lambda: service_for(self._row("service", name), self.holder))
 
     async def search_engine(self, name: str) -> Connection:
         return await in_database(lambda: self._row("search", name).for_models())

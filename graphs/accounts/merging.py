@@ -88,11 +88,16 @@ def _keep_higher_role(model: type[Membership | Share], place: str) -> Callable[[
     return prepare
 
 
+def _keep_own_sign_ins(absorbed: User, kept: User) -> None:
+    absorbed.sign_ins.filter(is_shared=False, connection__in=kept.sign_ins.values("connection")).delete()
+
+
 # Tables in which both accounts may have a row where only one may be. Each function removes that clash.
 UNIQUE_PER_USER: dict[str, Callable[[User, User], None]] = {
     "graphs.Team": _give_up_own_team,
     "graphs.Membership": _keep_higher_role(Membership, "team_id"),
     "graphs.Share": _keep_higher_role(Share, "graph_id"),
+    "graphs.SignIn": _keep_own_sign_ins,
     "auth.User_groups": lambda absorbed, _kept: absorbed.groups.clear(),  # Provod uses neither of these
     "auth.User_user_permissions": lambda absorbed, _kept: absorbed.user_permissions.clear(),
 }

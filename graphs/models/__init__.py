@@ -7,6 +7,7 @@ from graphs.models.knowledge import Document, KnowledgeBase, Passage, Site, Uplo
 from graphs.models.names import FormerName
 from graphs.models.removals import Removal
 from graphs.models.sharing import ApiToken, Identity, Invitation, Publication, Release, Share, Tally
+from graphs.models.sign_ins import SignIn
 from graphs.models.teams import MemberRole, Membership, Team, own_team
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "Release",
     "Removal",
     "Share",
+    "SignIn",
     "Site",
     "Spending",
     "Tally",

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import shlex
 from dataclasses import replace
@@ -6,7 +7,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from graphs.credentials.service import HttpService
+from graphs.credentials import service
+from graphs.credentials.oauth import OAuthSettings
 from graphs.engine.phrases import Failure
 from graphs.mail import servers
 from graphs.messengers.interface import Account
@@ -37,13 +39,23 @@ def common_reach() -> Reach:
 class Connection(models.Model):
     """A model provider, a service, a database, a mail server or a bot, with its secret. Graphs hold only its name."""
 
+    class Auth(models.TextChoices):
+        HEADER = service.HEADER, _("A key in a header")
+        QUERY = service.QUERY, _("A key in the query")
+        BASIC = service.BASIC, _("Basic: a user and a password")
+        CLIENT_CREDENTIALS = service.CLIENT_CREDENTIALS, _("OAuth, by client credentials")
+        OAUTH = service.OAUTH, _("OAuth, by browser")
+
     HTTP = "http"
+    MCP = "mcp"
+    SERVICES = (HTTP, MCP)
     SQL = "sql"
     SMTP = "smtp"
     TELEGRAM = "telegram"
     SLACK = "slack"
     MESSENGERS = (TELEGRAM, SLACK)
     TITLES = {
+        MCP: _("MCP server"),
         HTTP: _("HTTP service"),
         SQL: _("SQL database"),
         SMTP: _("Mail server"),
@@ -68,6 +80,18 @@ class Connection(models.Model):
     sender = models.CharField(_("Sender"), max_length=300, blank=True)  # of a mail server's mails
     sealed_app_token = models.TextField(blank=True)  # Slack's second token
     trusted = models.BooleanField(default=False)  # the server's administrator gave its address
+    # How a service is told who calls. `sealed_key` holds the key, the password or the client's secret.
+    auth = models.CharField(_("Authentication"), max_length=20, choices=Auth.choices, default=Auth.HEADER)
+    parameter = models.CharField(_("Parameter"), max_length=80, blank=True)
+    username = models.CharField(_("User"), max_length=200, blank=True)
+    authorization_url = models.CharField(_("Authorization URL"), max_length=500, blank=True)
+    token_url = models.CharField(_("Token URL"), max_length=500, blank=True)
+    client_id = models.CharField(_("Client ID"), max_length=500, blank=True)
+    scope = models.CharField(_("Scope"), max_length=2000, blank=True)
+    per_person = models.BooleanField(_("Each person signs in for themselves"), default=False)
+    issuer = models.TextField(
+        blank=True
+    )  # the first that an MCP server named for the client, whose secret no other gets
 
     class Meta:
         ordering = ["name"]
@@ -80,14 +104,30 @@ class Connection(models.Model):
     @property
     def kind(self) -> str:
         """Of the settings that can name it."""
-        kinds = {self.HTTP: "service", self.SQL: "database", self.SMTP: "mail"} | dict.fromkeys(ENGINES, "search")
-        kinds |= dict.fromkeys(self.MESSENGERS, "messenger")
+        kinds = {self.SQL: "database", self.SMTP: "mail"} | dict.fromkeys(ENGINES, "search")
+        kinds |= dict.fromkeys(self.SERVICES, "service") | dict.fromkeys(self.MESSENGERS, "messenger")
         return kinds.get(self.provider, "connection")
 
     @property
     def has_a_test(self) -> bool:
         """A mail server and a bot are tried out whenever they are saved."""
-        return self.provider not in (self.HTTP, self.SMTP, *self.MESSENGERS)
+        if self.provider == self.HTTP:
+            return self.auth == self.Auth.CLIENT_CREDENTIALS
+        return self.provider not in (self.SMTP, *self.MESSENGERS)
+
+    @property
+    def has_tokens(self) -> bool:
+        return self.auth in (self.Auth.CLIENT_CREDENTIALS, self.Auth.OAUTH)
+
+    @property
+    def signs_in_by_browser(self) -> bool:
+        return self.auth == self.Auth.OAUTH
+
+    @property
+    def terms(self) -> str:
+        """A digest of all that decides where a token goes, and whom it serves. One is used only under the same."""
+        terms = (self.base_url, str(self.auth), self.authorization_url, self.token_url, self.client_id, self.scope)
+        return hashlib.sha256(ascii((*terms, self.per_person)).encode()).hexdigest()
 
     def headers(self) -> dict[str, str]:
         return json.loads(unseal(self.sealed_headers, self.name) or "{}")
@@ -108,8 +148,28 @@ class Connection(models.Model):
             calls_at_once=self.calls_at_once,
         )
 
-    def for_requests(self) -> HttpService:
-        return HttpService(self.base_url, self.header, unseal(self.sealed_key, self.name), self._reach())
+    def for_requests(self, tokens: service.TokenSource | None = None) -> service.HttpService:
+        """With no `tokens`, one that uses OAuth sends no credential."""
+        key = "" if self.has_tokens else unseal(self.sealed_key, self.name)
+        return service.HttpService(
+            self.base_url, self.header, key, self._reach(), self.auth, self.parameter, self.username, tokens
+        )
+
+    def for_oauth(self) -> OAuthSettings:
+        return OAuthSettings(
+            name=self.name,
+            address=self.base_url,
+            is_discovered=self.provider == self.MCP and not self.token_url,
+            by_browser=self.signs_in_by_browser,
+            authorization_url=self.authorization_url,
+            token_url=self.token_url,
+            client_id=self.client_id,
+            client_secret=unseal(self.sealed_key, self.name),
+            scope=self.scope,
+            issuer=self.issuer,
+            reach=self._reach(),
+            common_reach=common_reach(),
+        )
 
     def for_queries(self) -> Database:
         return Database(parse_address(self.base_url), unseal(self.sealed_key, self.name), self.writable, self._reach())

@@ -1,0 +1,92 @@
+"""Begins a sign-in by browser, and stores its token."""
+
+import re
+import secrets
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+
+from graphs import access
+from graphs.agents.mcp_target import challenge_of
+from graphs.connections.holders import Holder
+from graphs.credentials.oauth import Authorization, Site, Token, client_for
+from graphs.engine.phrases import Failure, _
+from graphs.infra.database import in_database
+from graphs.models import ApiToken, Connection, SignIn
+from graphs.models.sign_ins import sealed
+
+CODE_LIFE = timedelta(minutes=15)
+_CODE_SIGNS = "ABCDEFGHJKLMNPQRSTUVWXYZ23456789"  # none looks like another. Ten of them are too many to guess
+
+signed_in = Signal()  # with `holder` and `connection`. The runs that wait for it can go on
+
+
+async def begin(connection: Connection, holder: Holder, site: Site) -> Authorization:
+    """Raises Failure. The connection need not be stored yet."""
+    settings = await in_database(connection.for_oauth)
+    earlier = await in_database(lambda: holder.sign_ins(connection).first()) if connection.pk else None
+    challenge = earlier.challenge if earlier else None
+    if settings.is_discovered and not challenge:
+        challenge = await challenge_of(await in_database(connection.for_requests))
+    return await (await client_for(settings)).begin(site, challenge, earlier.token if earlier else None)
+
+
+@transaction.atomic
+def store(connection: Connection, holder: Holder, token: Token) -> str:
+    """For somebody in a messenger, returns the code that they must give the bot. Raises Failure."""
+    stored = Connection.objects.select_for_update().filter(pk=connection.pk).first()
+    if not stored or stored.terms != connection.terms:
+        raise Failure(_("The connection “%(name)s” has just been changed. Try again.", name=connection.name))
+    pin_issuer(connection, token)
+    row = SignIn(connection=connection, terms=connection.terms, sealed_token=sealed(token))
+    if holder.bot:
+        code = "".join(secrets.choice(_CODE_SIGNS) for _place in range(10))
+        row.bot, row.sender, row.code_digest = holder.bot, holder.sender, ApiToken.digest_of(code)
+        row.save()
+        return f"{code[:5]}-{code[5:]}"
+    row.user, row.is_shared = holder.user, not connection.per_person
+    holder.sign_ins(connection).delete()
+    row.save()
+    signed_in.send(SignIn, holder=holder, connection=connection)
+    return ""
+
+
+@transaction.atomic
+def confirm(holder: Holder, typed: str) -> bool:
+    """Whether it is the code of a sign-in for this sender, which then serves them.
+
+    Whoever opens a forwarded link sees the code, but cannot write to the bot as the sender.
+    """
+    digest = ApiToken.digest_of(re.sub(r"[^A-Z0-9]", "", typed.upper()))
+    rows = SignIn.objects.filter(bot=holder.bot, sender=holder.sender, made_at__gt=timezone.now() - CODE_LIFE)
+    if not (holder.bot and (row := rows.filter(code_digest=digest).first())):
+        return False
+    holder.sign_ins(row.connection).delete()
+    rows.filter(pk=row.pk).update(code_digest="")
+    signed_in.send(SignIn, holder=holder, connection=row.connection)
+    return True
+
+
+def looks_like_a_code(text: str) -> bool:
+    return bool(re.fullmatch(r"[A-Z0-9]{5}[- ]?[A-Z0-9]{5}", text.strip().upper()))
+
+
+def listed_for(user: User) -> list[tuple[Connection, SignIn | None]]:
+    """Their sign-ins, and the connections at which they could have one."""
+    own = [
+        (row.connection, row) for row in user.sign_ins.select_related("connection__team").order_by("connection__name")
+    ]
+    return [*own, *((connection, None) for connection in access.connections_without_own_sign_in(user))]
+
+
+def never_confirmed() -> QuerySet[SignIn]:
+    return SignIn.objects.exclude(code_digest="").filter(made_at__lte=timezone.now() - CODE_LIFE)
+
+
+def pin_issuer(connection: Connection, token: Token) -> None:
+    if connection.client_id and token.issuer:
+        Connection.objects.filter(pk=connection.pk, base_url=connection.base_url, issuer="").update(issuer=token.issuer)

@@ -5,6 +5,7 @@ from django.views.i18n import set_language
 
 from graphs.accounts.views import administration, connecting, profile, signing_in, single_sign_on
 from graphs.connections.views import builtin_model, connections
+from graphs.connections.views import signing_in as to_services
 from graphs.costs import views as costs
 from graphs.editing.views import canvas, import_report, inspector, library, offers, skills, versions
 from graphs.knowledge.views import bases, first_files, sites, sources
@@ -59,6 +60,11 @@ urlpatterns = [
     path("connections/<int:connection_id>/", connections.edit, name="connection"),
     path("connections/<int:connection_id>/test/", connections.test, name="connection_test"),
     path("connections/<int:connection_id>/delete/", connections.delete, name="connection_delete"),
+    path("connections/<int:connection_id>/sign-in/", to_services.begin, name="connection_sign_in"),
+    path("sign-in/client.json", to_services.client_document, name="oauth_client"),
+    path("sign-in/return/<slug:mark>/", to_services.come_back, name="sign_in_return"),
+    path("sign-in/<str:ticket>/", to_services.link, name="sign_in_link"),
+    path("accounts/sign-ins/<int:sign_in_id>/remove/", to_services.remove, name="sign_in_remove"),
     path("knowledge/<int:base_id>/", bases.base, name="knowledge"),
     path("knowledge/<int:base_id>/upload/", bases.upload, name="knowledge_upload"),
     path("knowledge/<int:base_id>/page/", bases.add_page, name="knowledge_page"),

@@ -167,3 +167,12 @@ def signed_in(client, ada):
 def stored(ada):
     """Stores a graph in Ada's own team."""
     return lambda *wires, **nodes: create_graph(own_team(ada), ada, graphs.graph(*wires, **nodes))
+
+
+@pytest.fixture
+def notes(settings):
+    from tests.support.notes_service import NotesService
+
+    settings.ALLOWED_NETWORKS = ["127.0.0.1"]
+    with NotesService() as service:
+        yield service

@@ -16,7 +16,7 @@ async def put(program, name="shop", **body):
 
 
 async def test_one_is_made_listed_replaced_and_deleted(program):
-    view = {"name": "shop", **SHOP, "has_key": True, "model": "", "writable": False}
+    view = {"name": "shop", **SHOP, "has_key": True, "model": "", "writable": False, "auth": None, "per_person": False}
     assert await put(program, **SHOP, key=KEY) == await put(program, **SHOP) == (200, view)
     assert (await program.get("/connections")).json() == {"connections": [view]}
     stored = await in_database((await Connection.objects.aget()).for_queries)

@@ -32,7 +32,15 @@ class NewConnection(Body):
     address: str | None = Field(None, description="Left out, the provider's own")
     key: str | None = Field(None, description="For `sql` and `smtp`, the password. Empty removes the stored one")
     writable: StrictBool | None = Field(None, description="For `sql`: whether queries may change data")
-    header: str | None = Field(None, description="For `http`: the header that carries the key")
+    auth: str | None = Field(None, description=f"For `http` and `mcp`, one of: {', '.join(Connection.Auth.values)}")
+    header: str | None = Field(None, description="For `header`: the one that carries the key")
+    parameter: str | None = Field(None, description="For `query`: the one that carries the key")
+    username: str | None = Field(None, description="For `basic`, with the password in `key`")
+    authorization_url: str | None = Field(None, description="For `oauth`. An MCP server names its own")
+    token_url: str | None = Field(None, description="For `client_credentials` and `oauth`, likewise")
+    client_id: str | None = Field(None, description="With the client's secret in `key`")
+    scope: str | None = None
+    per_person: StrictBool | None = Field(None, description="For `oauth`: each person signs in for themselves")
     sender: str | None = Field(None, alias="from", description="For `smtp`: whom its mails are from")
     app_token: str | None = Field(None, description="For `slack`, beside the bot's token in `key`")
     model: str | None = None
@@ -51,6 +59,8 @@ class ConnectionView(Schema):
     has_key: bool
     model: str
     writable: bool
+    auth: str | None = Field(description="Of a service")
+    per_person: bool
 
 
 class Connections(Schema):
@@ -107,6 +117,8 @@ def _valid_form(request: ApiRequest, team_id: int | None, name: str, new: NewCon
     form = form_of(row, user, defaults | _as_typed(given) | {"name": name})
     for field, faults in form.errors.items():
         raise invalid(_IN_THE_BODY.get(field, field), str(faults[0]))
+    if new.per_person and not form.instance.per_person:
+        raise invalid("per_person", "It needs “oauth” as “auth”.")
     return form
 
 
@@ -123,5 +135,6 @@ def _as_typed(given: dict[str, Any]) -> dict[str, Any]:
 
 
 def _view_of(row: Connection) -> ConnectionView:
-    fields = {name: getattr(row, name) for name in ("name", "provider", "model", "writable")}
-    return ConnectionView(address=row.base_url, has_key=bool(row.sealed_key), **fields)
+    fields = {name: getattr(row, name) for name in ("name", "provider", "model", "writable", "per_person")}
+    auth = row.auth if row.provider in Connection.SERVICES else None
+    return ConnectionView(address=row.base_url, has_key=bool(row.sealed_key), auth=auth, **fields)

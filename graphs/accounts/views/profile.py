@@ -21,6 +21,7 @@ from django.views.decorators.http import require_POST
 from graphs import access
 from graphs.access import Request
 from graphs.accounts.views.single_sign_on import connecting_proof
+from graphs.connections import sign_ins
 from graphs.infra.rate_limits import Quota
 from graphs.models import ApiToken
 from graphs.models.fields import one_line
@@ -52,6 +53,7 @@ def account(request: Request) -> HttpResponse:
             "provider": settings.OIDC_ISSUER and settings.OIDC_NAME,
             "is_connected": request.user.identities.exists,
             "proof": connecting_proof(request),
+            "sign_ins": sign_ins.listed_for(request.user),
         }
         return render(request, "accounts/account.html", context)
     messages.success(request, _("Saved."))

@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from graphs.connections.views.form import ConnectionForm
+from graphs.connections.views.service_form import ServiceForm
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
 from graphs.mail.recipients import mailbox_in
@@ -17,26 +18,12 @@ from graphs.models import Connection
 from graphs.models.fields import seal
 
 
-class _TriedForm(ConnectionForm):
+class _AccountForm(ConnectionForm):
     def _keep_only(self, *names: str) -> None:
         self.fields = {name: self.fields[name] for name in ("seen", "name", "typed_key", *names)}
 
-    async def try_out(self) -> bool:
-        try:
-            await self._try_out()
-        except Failure as failure:
-            self.refuse(str(failure))
-        return not self.errors
 
-    def refuse(self, sentence: str) -> None:
-        self.add_error(None, sentence)
-        self._carry_secrets()
-
-    async def _try_out(self) -> None:
-        raise NotImplementedError
-
-
-class MailForm(_TriedForm):
+class MailForm(_AccountForm):
     class Meta(ConnectionForm.Meta):
         fields = [*ConnectionForm.Meta.fields, "sender"]
 
@@ -62,7 +49,7 @@ class MailForm(_TriedForm):
         await sending.check(await in_database(self.instance.for_mail))
 
 
-class MessengerForm(_TriedForm):
+class MessengerForm(_AccountForm):
     app_token = forms.RegexField(
         r"^[!-~]*$",
         label=_("App-level token"),
@@ -116,7 +103,10 @@ class MessengerForm(_TriedForm):
 
 
 def form_of(connection: Connection, user: User, data: Mapping[str, Any] | None = None) -> ConnectionForm:
-    kinds = {Connection.SMTP: MailForm} | dict.fromkeys(Connection.MESSENGERS, MessengerForm)
+    kinds: dict[str, type[ConnectionForm]] = {Connection.SMTP: MailForm} | dict.fromkeys(
+        Connection.MESSENGERS, MessengerForm
+    )
+    kinds |= dict.fromkeys(Connection.SERVICES, ServiceForm)
     return kinds.get(connection.provider, ConnectionForm)(data, instance=connection, user=user)
 
 

@@ -4,16 +4,22 @@ from asgiref.sync import async_to_sync
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from graphs import access
 from graphs.access import Request
+from graphs.agents.mcp_target import offers_at, target_at
+from graphs.connections.holders import Holder
+from graphs.connections.tokens import service_for
 from graphs.connections.views.account_forms import form_of
 from graphs.connections.views.form import KINDS
+from graphs.connections.views.service_form import ServiceForm
+from graphs.connections.views.signing_in import leave_for, site_of
 from graphs.costs.ledger import Ledger, Payer
-from graphs.engine.phrases import Failure
+from graphs.engine.phrases import Failure, SignInNeeded
 from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Team
 from graphs.models.builtin import chosen_chat_model
@@ -30,7 +36,8 @@ from graphs.tables.tasks import tables_of_database
 def connections(request: Request, team_id: int) -> HttpResponse:
     context = {
         "team": access.team(request.user, team_id),
-        "providers": {key: provider.title for key, provider in PROVIDERS.items()}
+        "providers": {key: Connection.TITLES[key] for key in (Connection.MCP, Connection.HTTP)}
+        | {key: provider.title for key, provider in PROVIDERS.items()}
         | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
         | Connection.TITLES,
         "default": server_connection(DEFAULT),
@@ -76,6 +83,8 @@ async def test(request: Request, connection_id: int) -> HttpResponse:
         raise Http404
     if stored.provider == Connection.SQL:
         return await _test_database(request, stored)
+    if stored.provider in Connection.SERVICES:
+        return await _test_service(request, stored)
     try:
         connection = await in_database(stored.for_models)
         if stored.provider in ENGINES:
@@ -94,6 +103,21 @@ async def _test_database(request: Request, stored: Connection) -> HttpResponse:
     except Failure as failure:
         context["failure"] = failure
     return await in_database(render, request, "connections/database_tested.html", context)
+
+
+async def _test_service(request: Request, stored: Connection) -> HttpResponse:
+    context: dict[str, object] = {"connection": stored}
+    try:
+        service = await in_database(service_for, stored, lambda: Holder(request.user))
+        if stored.provider == Connection.MCP:
+            context["tools"] = await offers_at(target_at(service))
+        else:
+            await service.credential()
+    except SignInNeeded:
+        context["failure"] = _("You have not signed in to “%(name)s”.") % {"name": stored.name}
+    except Failure as failure:
+        context["failure"] = failure
+    return await in_database(render, request, "connections/service_tested.html", context)
 
 
 async def team_models(request: Request, team_id: int) -> HttpResponse:
@@ -115,12 +139,22 @@ async def model_options(request: Request, team_id: int) -> HttpResponse:
 
 def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
     form = form_of(connection, request.user, request.POST or None)
+    site = site_of(request, team.pk)
+    if isinstance(form, ServiceForm):
+        form.site = site
     if not (form.is_valid() and async_to_sync(form.try_out)()):
         just_saved = request.session.pop("saved_connection", 0) == connection.pk
         context = {"team": team, "form": form, "connection": connection, "just_saved": just_saved}
+        if connection.provider == Connection.HTTP:
+            context["return_address"] = site.return_address.format(mark=site.mark)
+        if connection.pk and connection.signs_in_by_browser and not form.is_bound:
+            context |= {"shows_sign_in": True, "sign_in": Holder(request.user).sign_ins(connection).first()}
         return render(request, "connections/form.html", context)
     form.store()
-    if connection.provider == Connection.HTTP:
+    if isinstance(form, ServiceForm) and form.authorization:
+        back = reverse("connection", args=[connection.pk])
+        return leave_for(request, connection, Holder(request.user), form.authorization, back)
+    if connection.provider == Connection.HTTP and not connection.has_a_test:
         messages.success(request, _("Saved."))
         return redirect("connections", team.pk)
     if connection.provider in (Connection.SMTP, *Connection.MESSENGERS):
@@ -129,6 +163,8 @@ def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
     request.session["saved_connection"] = connection.pk
     if connection.provider in ENGINES:
         messages.success(request, _("Saved. To use it, choose it in a graph's Web search node or tool."))
+    elif connection.provider in Connection.SERVICES:
+        messages.success(request, _("Saved, and tested below."))
     elif connection.provider == Connection.SQL:
         messages.success(request, _("Saved, and tested below. If it works, choose it in a graph's SQL node or tool."))
     else:

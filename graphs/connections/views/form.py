@@ -1,4 +1,4 @@
-"""The form of a model provider, a service or a database, on which those of other connections build."""
+"""The form of a model provider, a search service or a database, on which those of other connections build."""
 
 import json
 import re
@@ -123,10 +123,6 @@ class ConnectionForm(NamedInTeam):
             del self.fields["writable"]
         if self.instance.provider == Connection.SQL:
             self._fit_to_database()
-        elif self.instance.provider == Connection.HTTP:
-            self.fields["base_url"].widget.attrs["placeholder"] = "https://api.example.com"
-            for name in ("model", "timeout", "typed_headers", *_RARE):
-                del self.fields[name]
         elif engine := ENGINES.get(self.instance.provider):
             self.fields["base_url"].widget.attrs["placeholder"] = engine.example_url
             for name in ("model", "header", "timeout", "typed_headers", *_RARE):
@@ -217,9 +213,7 @@ class ConnectionForm(NamedInTeam):
         data, row = self.cleaned_data, self.instance
         moved = "base_url" in data and data["base_url"] not in self._same_addresses()
         has_new_headers = self._take_headers(moved)
-        # A header, or a field that a gateway reads, can choose another site at the same address.
-        has_new_fields = bool(data.get("body_fields")) and data["body_fields"] != row.body_fields
-        redirected = moved or has_new_headers or has_new_fields or ("header" in data and data["header"] != row.header)
+        redirected = moved or has_new_headers or self._sends_its_key_elsewhere()
         key = data.get("key") or ("" if data.get("no_key") else self._typed_earlier("key"))
         if key or data.get("no_key"):
             self._to_store["key"] = key
@@ -231,6 +225,11 @@ class ConnectionForm(NamedInTeam):
             self.add_error("key", _("To let queries change data, enter the password again."))
         if redirected:
             row.trusted = self.user.is_superuser and (moved or row.trusted)
+
+    def _sends_its_key_elsewhere(self) -> bool:
+        """Like a header, a field that a gateway reads can choose another site at the same address."""
+        fields = self.cleaned_data.get("body_fields")
+        return bool(fields) and fields != self.instance.body_fields
 
     def _take_headers(self, moved: bool) -> bool:
         """Returns whether they were replaced. Like the key, stored ones never follow to another address."""
@@ -253,7 +252,18 @@ class ConnectionForm(NamedInTeam):
 
     async def try_out(self) -> bool:
         """For a valid form. Whether the other side takes it, where that is asked before it is saved."""
-        return True
+        try:
+            await self._try_out()
+        except Failure as failure:
+            self.refuse(str(failure))
+        return not self.errors
+
+    async def _try_out(self) -> None:
+        """Raises Failure."""
+
+    def refuse(self, sentence: str) -> None:
+        self.add_error(None, sentence)
+        self._carry_secrets()
 
     def store(self) -> None:
         """Saves it. Whatever names it follows a new name."""

@@ -11,7 +11,9 @@ from chat.journal.transcript import Transcript
 from chat.models import Outgoing, Run, wake_bot
 from chat.runs.following import events_so_far
 from chat.runs.questions import open_questions
-from graphs.engine.phrases import Failure, _
+from chat.runs.sign_ins import sender_to
+from graphs.connections import sign_ins
+from graphs.engine.phrases import Failure, Phrase, _
 from graphs.inputs.fields import filled, from_page
 from graphs.messengers.interface import Arrival
 
@@ -44,6 +46,19 @@ def take_message(grant: Grant, message: Arrival) -> bool:
     if shown:
         _answer(row, shown[0], shown[0].value_of(message.text))
     return bool(shown)
+
+
+def take_code(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
+    """What to say, if it is the code of a sign-in."""
+    assert grant.trigger
+    if message.place.is_group or not sign_ins.looks_like_a_code(message.text):
+        return ""
+    if sign_ins.confirm(sender_to(grant.trigger.pk, message.sender), message.text):
+        return _("You have signed in. %(sign)ssignout undoes that.", sign=sign)
+    is_awaited = any(each.question.sign_in_link for each in open_prompts(current(grant, message)))
+    if is_awaited:
+        return _("That code is wrong, or has expired. Open the link again.")
+    return ""
 
 
 def current(grant: Grant, message: Arrival) -> Outgoing | None:

@@ -31,6 +31,8 @@ class Prompt(NamedTuple):
     @property
     def choices(self) -> list[tuple[str, str]]:
         """Each button's label, and what it answers."""
+        if self.question.sign_in_link:  # the code that the link leads to is what approves it
+            return [(str(_("Not now")), REJECT)]
         if not (field := self.field):
             return [(str(_("Approve")), APPROVE), (str(_("Reject")), REJECT)]
         options = [(as_text(each), as_text(each)) for each in field["options"]] if field["type"] == "choice" else []

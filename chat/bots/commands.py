@@ -7,11 +7,13 @@ from chat.access import Grant
 from chat.journal import stored_facts
 from chat.models import Conversation, Outgoing, Run, Takeover
 from chat.runs import takeovers, threads
+from chat.runs.sign_ins import sender_to
 from chat.runs.steering import stop_on_commit
 from chat.triggers.firing import conversation_in
 from graphs.editing.drafts import frozen_draft
 from graphs.engine.phrases import Phrase, _
 from graphs.messengers.interface import Arrival
+from graphs.models import SignIn
 
 Command = Callable[[Grant, Arrival, str], Phrase | str]  # the last is the sign that commands begin with
 
@@ -86,6 +88,14 @@ def _forget(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
     return _memory(grant, message, sign)
 
 
+def _sign_out(grant: Grant, message: Arrival, sign: str) -> Phrase:
+    assert grant.trigger
+    own = SignIn.objects.filter(bot=grant.trigger.pk, sender=sender_to(grant.trigger.pk, message.sender).sender)
+    names = sorted(set(own.values_list("connection__name", flat=True)))
+    own.delete()
+    return _("You have signed out of: %(names)s.", names=", ".join(names)) if names else _("You have not signed in.")
+
+
 def _of_the_person(grant: Grant, message: Arrival) -> Conversation:
     """One that is not stored, to look up what is kept for them."""
     graph = grant.graph
@@ -101,4 +111,5 @@ _COMMANDS: dict[str, Command] = {
     "stop": _stop,
     "memory": _memory,
     "forget": _forget,
+    "signout": _sign_out,
 }

@@ -162,6 +162,8 @@ class _Intake:
             if grant.per_minute and not grant.per_minute.take():
                 raise TooMany(_("That is too many messages at once. Wait a minute."))
             return command(grant, arrival, self.messenger.command_sign)
+        if said := answering.take_code(grant, arrival, self.messenger.command_sign):
+            return said
         if answering.take_message(grant, arrival):
             return ""
         if not (arrival.text or arrival.quote or fetched.files):

@@ -100,6 +100,9 @@ class Layout:
             said = f"→ {prompt.label_of(given)}"
         elif question.cut and given is None:
             said = _("Not answered")
+        elif question.sign_in_link:
+            outcome = _("Signed in.") if question.approved else _("Not signed in.")
+            said = outcome if question.done else _("Then send here the code that the page shows.")
         elif question.done and not field:
             said = _("Approved") if question.approved else _("Rejected")
         return as_written(str(said), "italic")
@@ -132,6 +135,8 @@ def _asked(question: Item) -> list[Block]:
     """What is approved is shown as it is written, and never as Markdown."""
     if question.is_ask:
         return blocks_of(question.arguments) + as_written(question.form.get("fault", "") if question.form else "")
+    if question.sign_in_link and not question.done:
+        return [*as_written(question.arguments), Block([Span(question.sign_in_link, url=question.sign_in_link)])]
     if not question.title:
         return as_written(question.arguments)
     heading = as_written(str(_("May the assistant call “%(name)s”?", name=question.title)), "bold")

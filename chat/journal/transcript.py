@@ -49,6 +49,11 @@ class Item:
         return self.form is not None and self.form["kind"] == "ask"
 
     @property
+    def sign_in_link(self) -> str:
+        """Empty unless it is a question that asks its person to sign in to a service."""
+        return self.form.get("link", "") if self.form else ""
+
+    @property
     def is_part(self) -> bool:
         return self.kind in ("answer", "section")
 

@@ -27,6 +27,7 @@ from chat.runs.evaluation_context import StoredEvaluationContext
 from chat.runs.history import past_of
 from chat.runs.one_at_a_time import PlaceInLine
 from chat.runs.shared_state import save_with_state
+from chat.runs.sign_ins import holder_of
 from chat.runs.takeovers import call_the_team
 from graphs.costs.ledger import Ledger, Payer
 from graphs.engine import run as engine
@@ -66,6 +67,7 @@ def engine_for(run: Run, plan: Plan, emit: Emit, durability: engine.Durability |
     )
     services = TeamServices(conversation.graph.team_id, user, run.called)
     services.files = StoredFiles.of(conversation)
+    services.holder = partial(holder_of, run)
     if run.published_id:
         services.takeover = lambda reason: in_transaction(call_the_team, run, reason)
     made = engine.Run(plan, question, past_of(run), services, emit, durability)

@@ -1,18 +1,26 @@
 """A run's open questions, and answering one."""
 
+from contextlib import suppress
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
+from django.dispatch import receiver
 
 from chat.journal import store
 from chat.journal.transcript import Item, Transcript
 from chat.models import Decision, Run
 from chat.runs.steering import wake
+from graphs.connections.holders import Holder
+from graphs.connections.sign_ins import signed_in
 from graphs.engine import limits
 from graphs.engine.phrases import Failure, _
 from graphs.engine.values import as_text
 from graphs.infra import pubsub
 from graphs.infra.notices import Notice
 from graphs.inputs.fields import filled, from_page
+from graphs.models import Connection
 from graphs.models.fields import storable
 
 ASK_BYTES = 2_000  # PostgreSQL indexes no more than about 2,700
@@ -63,6 +71,18 @@ def answer_question(run: Run, ask: str, approved: bool, typed: dict[str, str], u
     notice: Notice = {"type": "decision", "ask": ask, "approved": approved, "typed": typed}
     pubsub.publish_on_commit(pubsub.run_topic(run.pk), notice)
     wake(run.pk)
+
+
+@receiver(signed_in)
+def _go_on_after_a_sign_in(holder: Holder, connection: Connection, **signal: Any) -> None:
+    """Each question that gave this link, in whichever of the person's conversations."""
+    own = Q(conversation__trigger=holder.bot) if holder.bot else Q(conversation__user=holder.user)
+    ending = f"/{holder.ticket_for(connection)}/"  # the server's address may have changed since
+    for run in Run.objects.filter(own, status__in=Run.UNFINISHED, is_queued=False).defer("reply"):
+        for question in open_questions(run, transcript_so_far(run)):
+            if question.sign_in_link.endswith(ending):
+                with suppress(NotOpen):
+                    answer_question(run, question.id, True, {})
 
 
 def _has_asked(run: Run, ask: str) -> bool:

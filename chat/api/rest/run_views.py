@@ -1,6 +1,7 @@
 """A run, as a program sees it."""
 
 from typing import Any, Literal
+from urllib.parse import urljoin
 from uuid import UUID
 
 from django.shortcuts import get_object_or_404
@@ -22,9 +23,10 @@ from graphs.infra.database import in_database
 class Ask(Schema):
     id: str
     question: str = Field(description="For a call of a tool, its arguments")
-    kind: Literal["approval", "ask"]
+    kind: Literal["approval", "ask", "sign_in"]
     tool: str | None
     fields: list[dict[str, Any]] = Field(description="What an `ask` wants filled in")
+    url: str | None = Field(description="For a `sign_in`: where the token's user signs in, which answers it")
 
 
 class Usage(Schema):
@@ -86,7 +88,7 @@ def _load(run_id: UUID, shows_errors: bool, site: str) -> RunView:
         error=result.error,
         remarks=result.remarks,
         files=[MadeFile(**file) for file in result.files_for_a_program(site)],
-        asks=list(map(_ask, open_questions(run, transcript))),
+        asks=[_ask(item, site) for item in open_questions(run, transcript)],
         usage=usage_of(costs_of([run])[run.pk]),
         feedback=None if run.good is None else Feedback(good=run.good, comment=run.own_comment),
     )
@@ -102,8 +104,11 @@ def usage_of(total: Total) -> Usage:
     )
 
 
-def _ask(item: Item) -> Ask:
+def _ask(item: Item, site: str) -> Ask:
     fields = item.form["fields"] if item.form and item.form["kind"] == "ask" else []
     shown = [{key: field[key] for key in ("name", "label", "type", "options", "required")} for field in fields]
-    kind: Literal["approval", "ask"] = "ask" if fields else "approval"
-    return Ask.model_construct(id=item.id, question=item.arguments, kind=kind, tool=item.title or None, fields=shown)
+    url = urljoin(site, item.sign_in_link) if item.sign_in_link else None
+    kind: Literal["approval", "ask", "sign_in"] = "sign_in" if url else "ask" if fields else "approval"
+    return Ask.model_construct(
+        id=item.id, question=item.arguments, kind=kind, tool=item.title or None, fields=shown, url=url
+    )

@@ -9,7 +9,7 @@ WORKERS := $(shell $(PYTHON) -c 'import os; print(min(os.cpu_count() + 1, 8))')
 PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope-reorder
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
 NOT_REPEATED := engine nodes tables providers rendering importers browser views/test_interleaved_edits.py \
-	documents commands/test_evaluate.py test_docs.py test_examples.py \
+	documents commands/test_evaluate.py test_docs.py test_examples.py chat/test_mcp_conformance.py \
 	operating/test_installs.py operating/test_many_machines.py operating/test_cluster_connections.py
 
 # Tests start hundreds of processes, and each would compile the source again.
@@ -24,7 +24,7 @@ test: $(INSTALLED)
 	$(PYTEST) -m "not slow" $(ARGS)
 
 # Then the slow tests, and on PostgreSQL those that depend on the database.
-test-all: test
+test-all: test node_modules/.installed
 	$(PYTEST) -m slow
 	$(BIN)/python -m tests.support.services $(PYTEST) $(addprefix --ignore tests/,$(NOT_REPEATED))
 

@@ -16,7 +16,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from chat import origins, people
-from chat.models import Alert, Attachment, Bot, Conversation, Evaluation, Run, Takeover, Trigger
+from chat.models import Alert, Attachment, Bot, Conversation, Evaluation, OAuthSecret, Run, Takeover, Trigger
 from chat.origins import Origin
 from graphs import access
 from graphs.engine.phrases import Failure, _
@@ -288,6 +288,13 @@ def run_with_its_answer(user: User | None, run_id: UUID, conversation_id: str) -
     ):
         raise Http404
     return found
+
+
+def user_by_oauth(access_token: str) -> User | None:
+    """For /mcp alone."""
+    valid = OAuthSecret.objects.filter(kind=OAuthSecret.Kind.ACCESS, expires_at__gt=timezone.now())
+    holder = valid.filter(pk=ApiToken.digest_of(access_token)).values("grant__token__user")
+    return User.objects.filter(pk__in=holder, is_active=True).first()
 
 
 def attachment_for_token(token: ApiToken, attachment_id: UUID) -> Attachment:

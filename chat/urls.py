@@ -5,6 +5,7 @@ from chat.attachments.views import files, quotas
 from chat.bots import views as bots
 from chat.evaluations.views import cases, test_runs
 from chat.inbox import views as inbox
+from chat.oauth import views as oauth
 from chat.pages import conversations, editor, facts, names, published, tables
 from chat.takeovers import views as takeovers
 from chat.traces import views as traces
@@ -63,6 +64,7 @@ urlpatterns = [
     path("tests/<uuid:evaluation_id>/", test_runs.evaluation, name="evaluation"),
     path("tests/<uuid:evaluation_id>/stop/", test_runs.stop, name="evaluation_stop"),
     path("tests/<uuid:evaluation_id>/delete/", test_runs.delete, name="evaluation_delete"),
+    path("mcp/authorize", oauth.consent, name="mcp_consent"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("inbox/count/", inbox.count, name="inbox_count"),
     path("inbox/<uuid:run_id>/answer/", inbox.answer, name="inbox_answer"),

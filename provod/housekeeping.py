@@ -14,11 +14,12 @@ from django.db import DatabaseError
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from chat.models import Attachment, Conversation, Firing, Incoming, JournalPage, JournalValue, Run
+from chat.models import Attachment, Conversation, Firing, Incoming, JournalPage, JournalValue, OAuthSecret, Run
+from chat.oauth import clients
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE, WEBHOOK
 from graphs.infra import erasing
 from graphs.infra.database import in_database
-from graphs.models import Document, Invitation, Passage, Tally
+from graphs.models import ApiToken, Document, Invitation, Passage, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -86,6 +87,9 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     yield Tally.objects.filter(expires_at__lt=now)
     yield Invitation.objects.filter(expires_at__lt=now)
     yield Session.objects.filter(expire_date__lt=now)
+    yield OAuthSecret.objects.filter(expires_at__lt=now)
+    yield ApiToken.objects.filter(expires_at__lt=now, oauth_grant__isnull=False)
+    yield clients.unused(now)
     yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - ARRIVAL)
     yield Attachment.objects.filter(digest="", used_at__lt=now - ARRIVAL)
     yield Passage.objects.filter(edition__lt=F("document__edition"))  # a crash has left them

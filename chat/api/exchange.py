@@ -8,12 +8,13 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from django.conf import settings
+from django.http.request import split_domain_port, validate_host
 
 from chat.api.protocol import ApiError
 
 BODY_BYTES = 30_000_000
 # No cookie counts here, so a page can do only what the token that it holds allows.
-_ANY_SITE = {"access-control-allow-origin": "*", "access-control-expose-headers": "x-should-retry"}
+_ANY_SITE = {"access-control-allow-origin": "*", "access-control-expose-headers": "x-should-retry, www-authenticate"}
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
@@ -32,28 +33,34 @@ class HttpExchange:
         scheme, _, token = self.header("authorization").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
 
+    @property
+    def is_rebound(self) -> bool:
+        """Whether a browser sent it to a name that is not this server's, as after DNS rebinding."""
+        host = split_domain_port(self.header("host"))[0]
+        return bool(self.header("origin")) and not validate_host(host, settings.ALLOWED_HOSTS)
+
     def header(self, name: str) -> str:
         return dict(self.scope["headers"]).get(name.encode(), b"").decode("latin-1")
 
-    async def body(self) -> bytes:
+    async def body(self, limit: int = BODY_BYTES) -> bytes:
         body, more = bytearray(), True
         while more:
             message = await self._receive()
             body += message.get("body", b"")
             more = message.get("more_body", False)
-            if len(body) > BODY_BYTES:
-                raise ApiError(413, f"The body is larger than {BODY_BYTES // 10**6} MB.", "request_too_large")
+            if len(body) > limit:
+                raise ApiError(413, f"The body is larger than {limit / 10**6:g} MB.", "request_too_large")
         return bytes(body)
 
     async def hung_up(self) -> None:
         while (await self._receive())["type"] != "http.disconnect":
             pass
 
-    async def respond(self, value: object, status: int = 200) -> None:
+    async def respond(self, value: object, status: int = 200, challenge: str = "Bearer") -> None:
         body = json.dumps(value).encode()
         # OpenAI's clients would otherwise run a failed graph twice more, with whatever it does outside.
         extra = (
-            {"x-should-retry": "false"} if status >= 500 else {"www-authenticate": "Bearer"} if status == 401 else {}
+            {"x-should-retry": "false"} if status >= 500 else {"www-authenticate": challenge} if status == 401 else {}
         )
         await self._start(status, {"content-type": "application/json", "content-length": str(len(body))} | extra)
         await self._send({"type": "http.response.body", "body": body})

@@ -23,6 +23,10 @@ def unknown_token() -> ApiError:
     return ApiError(401, sentence, "invalid_api_key")
 
 
+def unknown_host() -> ApiError:
+    return ApiError(403, "Provod does not answer to this host name. Add it to PROVOD_ALLOWED_HOSTS.", "unknown_host")
+
+
 def too_many_requests() -> ApiError:
     return ApiError(429, "That is too many requests. Wait a few seconds.", "rate_limit_exceeded")
 

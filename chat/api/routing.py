@@ -22,6 +22,8 @@ def with_api(pages: Application) -> Application:
             chosen = await _application_of("chat.api.rest.application")
         elif route.rstrip("/") == "/mcp":
             chosen = await _application_of("chat.api.mcp.server")
+        elif route.startswith(("/mcp/oauth/", "/.well-known/")):
+            chosen = await _application_of("chat.api.mcp.oauth")
         else:
             chosen = pages
         await chosen(scope, receive, send)

@@ -19,6 +19,7 @@ from chat.models.conversations import (
     delete_unless_triggered,
 )
 from chat.models.evaluations import Case, Evaluation, Result, SavedReply
+from chat.models.oauth import OAuthClient, OAuthGrant, OAuthSecret
 from chat.models.triggers import Firing, Trigger
 
 __all__ = [
@@ -39,6 +40,9 @@ __all__ = [
     "JournalPage",
     "JournalValue",
     "MemoryRecord",
+    "OAuthClient",
+    "OAuthGrant",
+    "OAuthSecret",
     "Outgoing",
     "Result",
     "Run",

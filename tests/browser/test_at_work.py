@@ -141,11 +141,12 @@ def test_the_snippets_work_as_they_are_pasted(user, visit, site, tmp_path):
     user.open_graph(CHAT, start=node("entry", variables=[{"name": "n", "type": "number", "required": True}]))
     publish(page)
     page.get_by_role("button", name="Make a public link").click()
-    expect(page.locator(".snippet")).to_have_count(6)
-    bubble, _frame, curl, python, openai, mcp = page.locator(".snippet pre").all_text_contents()
+    expect(page.locator(".snippet")).to_have_count(8)
+    bubble, _frame, curl, python, openai, address, bridge, mcp = page.locator(".snippet pre").all_text_contents()
     for command in (["sh", "-c", curl], [sys.executable, "-c", python], [sys.executable, "-c", openai]):
         assert "echo: Hello" in subprocess.check_output([word.replace("TOKEN", token) for word in command], text=True)
-    assert json.loads(mcp)["mcpServers"]["provod"]["url"] == f"{site.url}/mcp"
+    assert json.loads(mcp)["mcpServers"]["provod"]["url"] == address == f"{site.url}/mcp"
+    assert json.loads(bridge)["mcpServers"]["provod"]["args"][-2:] == [address, "--allow-http"]
 
     (tmp_path / "shop.html").write_text(f"<!doctype html><h1>A shop</h1>{bubble}")
     shop = visit(site.url).page

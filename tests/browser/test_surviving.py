@@ -154,6 +154,10 @@ def test_pages_sockets_and_streams_work_behind_the_nginx_example(migrated, provi
     headers = {"Authorization": f"Bearer {migrated.command('token', 'ada').stdout.strip()}"}
     trust = create_default_context(cafile=tmp_path / "certificate.pem")
     with urllib.request.urlopen(
+        f"https://localhost:{port}/.well-known/oauth-authorization-server/provod", context=trust
+    ) as metadata:
+        assert json.load(metadata)["issuer"] == url
+    with urllib.request.urlopen(
         urllib.request.Request(f"{url}/v1/chat/completions", body, headers), timeout=30, context=trust
     ) as stream:
         assert b"unbuffered" in stream.readline()

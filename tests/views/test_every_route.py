@@ -32,6 +32,7 @@ TRIGGERED = (OK, OK, 404, 404, 404, LOGIN, 404)
 KEEPER = (OK, 404, 404, 404, 404, 404, 404)
 ADMINISTRATOR = (404, 404, 404, 404, 404, LOGIN, OK)
 NOBODY = (404,) * 7
+NO_APP_ASKS = (400, 400, 400, 400, 400, LOGIN, 400)
 
 EXPECTED = {
     (
@@ -42,6 +43,8 @@ EXPECTED = {
     ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count attachment_quotas "
     "sign_on_connect",
     ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect inbox_dismiss",
+    ("GET", NO_APP_ASKS): "mcp_consent",
+    ("POST", NO_APP_ASKS): "mcp_consent",
     ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
     ("POST", ADMINISTRATOR): "administration administration_remove account_remove owner_appoint builtin_model",
     (

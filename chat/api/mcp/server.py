@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import aclosing
 from functools import partial
 from typing import Any
@@ -20,10 +20,12 @@ from chat import access as chat_access
 from chat import origins, runs
 from chat.api import given_files, protocol
 from chat.api.exchange import HttpExchange, Receive, Scope, site_of
+from chat.api.mcp import discovery
 from chat.api.mcp.graphs_as_tools import tool_named, tools_of
 from chat.attachments.store import StoredFiles
 from chat.journal import stored_transcript
 from chat.models import Run
+from chat.oauth import grants
 from chat.runs.following import status_of
 from chat.runs.result import result_of
 from graphs import access
@@ -31,9 +33,12 @@ from graphs.engine.phrases import Failure
 from graphs.engine.values import as_text
 from graphs.infra import rate_limits
 from graphs.infra.database import in_database, in_transaction
+from graphs.inputs.files import url_of
 from graphs.models.fields import storable
 
 PROGRESS_SECONDS = 1
+
+FileLink = Callable[[object], str]  # from a file's id
 
 
 async def application(scope: Scope, receive: Receive, send: Any) -> None:
@@ -42,9 +47,15 @@ async def application(scope: Scope, receive: Receive, send: Any) -> None:
         return await exchange.allow_browsers()
     if not rate_limits.admit_client(exchange.token):
         return await exchange.fail(protocol.too_many_requests())
-    if not (user := await in_database(access.user_by_token, exchange.token)):
-        return await exchange.fail(protocol.unknown_token())
-    call_tool = partial(_call_tool, user, site_of(scope))
+    if exchange.is_rebound:
+        return await exchange.fail(protocol.unknown_host())
+    site, by_oauth = site_of(scope), exchange.token.startswith(grants.PREFIX)
+    if not (user := await in_database(chat_access.user_by_oauth if by_oauth else access.user_by_token, exchange.token)):
+        challenge = discovery.challenge(site, bool(exchange.token))
+        return await exchange.respond(protocol.unknown_token().body, 401, challenge)
+    # An OAuth token fetches no file, so its links are those that the person opens in a browser.
+    file_link = (lambda key: site + url_of(key)) if by_oauth else (lambda key: f"{site}/api/files/{key}")
+    call_tool = partial(_call_tool, user, file_link)
     server = Server("Provod", on_list_tools=partial(_list_tools, user), on_call_tool=call_tool)
     manager = StreamableHTTPSessionManager(server, stateless=True)
     async with manager.run():
@@ -59,7 +70,9 @@ async def _list_tools(user: User, context: Any, asked: Any) -> types.ListToolsRe
     return types.ListToolsResult(tools=tools)
 
 
-async def _call_tool(user: User, site: str, context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
+async def _call_tool(
+    user: User, file_link: FileLink, context: Any, call: types.CallToolRequestParams
+) -> types.CallToolResult:
     run_id = uuid4()
 
     try:
@@ -73,7 +86,7 @@ async def _call_tool(user: User, site: str, context: Any, call: types.CallToolRe
         with anyio.CancelScope(shield=True):
             await in_transaction(runs.stop_run, run_id)  # nobody would get its answer
         raise
-    return await in_database(_outcome, user, run_id, site)
+    return await in_database(_outcome, user, run_id, file_link)
 
 
 async def _submit(user: User, call: types.CallToolRequestParams, run_id: UUID) -> None:
@@ -111,7 +124,7 @@ async def _report_until_it_ends(run_id: UUID, session: Any) -> None:
             await report("It waits for your answer, in Provod's inbox.")
 
 
-def _outcome(user: User, run_id: UUID, site: str) -> types.CallToolResult:
+def _outcome(user: User, run_id: UUID, file_link: FileLink) -> types.CallToolResult:
     if not (run := chat_access.runs_open_to(user).filter(pk=run_id).first()):
         return _result("The graph is no longer there, or you have lost access to it.", is_error=True)
     shows_errors = chat_access.may_read_errors(user, run.conversation.graph_id)
@@ -120,8 +133,8 @@ def _outcome(user: User, run_id: UUID, site: str) -> types.CallToolResult:
         value = json.loads(storable(as_text(result.value))) if isinstance(result.value, dict) else None
         answer = _result(result.answer, result.remarks, structured_content=value)
         answer.content += [
-            types.ResourceLink(uri=file["url"], name=file["name"], mime_type=file["type"], size=file["size"])
-            for file in result.files_for_a_program(site)
+            types.ResourceLink(uri=file_link(file["id"]), name=file["name"], mime_type=file["type"], size=file["size"])
+            for file in result.files
         ]
         return answer
     told = protocol.with_reference(result.error, run.reference) if result.error else "The run was stopped."

@@ -1,4 +1,4 @@
-"""One's own account: password, address for password resets, and API tokens."""
+"""One's own account: password, address for password resets, API tokens and connected apps."""
 
 from datetime import timedelta
 from uuid import uuid4
@@ -10,9 +10,11 @@ from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
 from django.core.exceptions import BadRequest
+from django.db import transaction
 from django.forms import modelform_factory
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -72,12 +74,17 @@ def tokens(request: Request) -> HttpResponse:
         name = one_line(request.POST.get("name", ""), 80) or _("Untitled")
         scope, days = form.cleaned_data["scope"] or ApiToken.Scope.RUN, form.cleaned_data["days"]
         issued = ApiToken.issue(request.user, name, scope, days)
-    listed = request.user.api_tokens.order_by("-pk")
-    context = {"issued": issued, "tokens": listed, "stamp": uuid4(), "scopes": ApiToken.Scope.choices}
+    own = request.user.api_tokens.order_by("-pk")
+    listed = own.filter(oauth_grant=None)
+    apps = own.filter(oauth_grant__is_pending=False, expires_at__gt=timezone.now()).select_related("oauth_grant")
+    context = {"issued": issued, "tokens": listed, "apps": apps, "stamp": uuid4(), "scopes": ApiToken.Scope.choices}
     return render(request, "accounts/tokens.html", context | {"reviewed": access.reviewed_names(request.user)})
 
 
 @require_POST
 def revoke_token(request: Request, token_id: int) -> HttpResponse:
-    request.user.api_tokens.filter(pk=token_id).delete()
+    with transaction.atomic():
+        # With the lock, an app that is refreshing adds no tokens to the grant that is being deleted.
+        if token := request.user.api_tokens.select_for_update().filter(pk=token_id).first():
+            token.delete()
     return redirect("tokens")

@@ -33,9 +33,13 @@ def snippets_for(request: HttpRequest, published: Publication) -> dict[str, Any]
         "curl": _curl(runs, body),
         "Python": _python(runs, body),
         _("As an OpenAI model"): _openai(f"{home}v1", str(graph), message, variables),
-        _("In an MCP client"): json.dumps({"mcpServers": {"provod": server}}, indent=2),
     }
-    return {"for_programs": for_programs} | (_embeddings(request, published) if published.link else {})
+    mcp = {
+        "address": f"{home}mcp",
+        "with_a_token": _mcp_file(server),
+        "as_a_command": _mcp_file(_mcp_bridge(f"{home}mcp")),
+    }
+    return {"for_programs": for_programs, "mcp": mcp} | (_embeddings(request, published) if published.link else {})
 
 
 def _example_of(field: Field) -> Value:
@@ -74,6 +78,15 @@ reply = client.chat.completions.create(
     messages=[{{'role': 'user', 'content': {message!r}}}],{metadata}
 )
 print(reply.choices[0].message.content)"""
+
+
+def _mcp_file(server: dict[str, Any]) -> str:
+    return json.dumps({"mcpServers": {"provod": server}}, indent=2)
+
+
+def _mcp_bridge(address: str) -> dict[str, Any]:
+    """For a client whose file takes only local commands. The bridge signs in by OAuth."""
+    return {"command": "npx", "args": ["-y", "mcp-remote", address, *["--allow-http"] * address.startswith("http:")]}
 
 
 def _embeddings(request: HttpRequest, published: Publication) -> dict[str, str]:

@@ -37,8 +37,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> Outcome:
     model: Model = await step.pull("llm")
     toolbox, reader, limit = Toolbox(), reader_of(prompt), step.settings["max_steps"]
     toolbox.add(await gather_tools(step))
-    for earlier in prompt.messages():
-        toolbox.unlock(earlier)  # a skill that was opened in an earlier turn stays open
+    toolbox.take_in(prompt.messages())  # what an earlier turn has opened or found stays on offer
     # A graph that has wired `error` wants to deal with an agent that does not finish, and so gets no forced answer.
     fails_at_its_limit = step.node.has_error_wired
     for steps_left in reversed(range(limit)):
@@ -48,7 +47,7 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> Outcome:
         tools, spare = toolbox.specs(), toolbox.spec_if_added(reader)
         said = await ask(step, model, prompt, streams=streams, tools=tools, may_call=not must_answer, reader=spare)
         if said.offered_the_reader:
-            toolbox.add([reader])
+            toolbox.add_reader(reader)
         message: Message = {"role": "assistant", "content": said.text}
         if said.reply.opaque:
             message["opaque"] = said.reply.opaque
@@ -62,9 +61,10 @@ async def work(step: Step, prompt: Prompt, streams: bool) -> Outcome:
         if not steps_left:
             break
         message["tool_calls"] = said.reply.tool_calls
+        start = len(prompt.current)
         prompt.current.append(message)
         await call_all(step, toolbox, said.reply.tool_calls, prompt)
-        toolbox.unlock(message)
+        toolbox.take_in(prompt.current[start:])
     raise Failure(_still_calling_at(limit))
 
 

@@ -80,7 +80,7 @@ def _parsed(toolbox: Toolbox, name: str, arguments: str) -> Value:
 
 async def _invoke(step: Step, toolbox: Toolbox, name: str, arguments: Value) -> Value:
     if not (tool := toolbox.named(name)):
-        raise Failure(f"There is no tool named {name}. The tools are: {', '.join(toolbox.tools)}.")
+        raise Failure(f"There is no tool named {name}. The tools are: {', '.join(toolbox.offered)}.")
     if not isinstance(arguments, dict):
         raise Failure("The arguments must be a JSON object.")
     refuse_missing(key for key in tool.parameters.get("required", ()) if key not in arguments)

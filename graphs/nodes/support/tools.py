@@ -66,6 +66,7 @@ class Tool:
     gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
     fixed: Arguments = field(default_factory=dict)  # what its settings add to a call, shown to whoever permits one
     only_reads: bool = False  # it is known to change nothing
+    source: PlannedNode | None = field(default=None, compare=False, repr=False)  # set by `gather_tools`
 
 
 @dataclass(frozen=True)
@@ -197,7 +198,9 @@ async def gather_tools(step: Step) -> list[Tool]:
     tools: list[Tool] = []
     for port in step.node.inputs.values():
         if port.link is WireType.LINK_EXTENSION:
-            found = [tool for extension in await step.pull_all(port.name) for tool in extension]
+            sources = [wire.source for wire in step.node.wires_in if wire.is_link and wire.target_port == port.name]
+            extensions = zip(sources, await step.pull_all(port.name), strict=True)
+            found = [replace(tool, source=source) for source, extension in extensions for tool in extension]
             if slot := port.name.partition("_")[2]:
                 found = [replace(tool, name=slot if len(found) == 1 else f"{slot}_{tool.name}") for tool in found]
             tools += found

@@ -18,6 +18,8 @@ from graphs.knowledge.robots import Disallowed, OutOfTime, PoliteClient
 from graphs.models import Site
 from graphs.models.knowledge import in_each_language
 from graphs.providers.addresses import Reach
+from graphs.providers.outbound import parse_url
+from graphs.providers.urls import normalized
 from graphs.web import pages
 from graphs.web.pages import FetchedPage
 
@@ -61,11 +63,11 @@ class Crawl:
         """`stored` are the addresses of the pages that an earlier crawl gave."""
         self.left_out: dict[str, Any] = {}  # as `Site.left_out`
         self.kept: set[str] = set()  # the pages given, and the stored ones of which nothing new could be learnt
-        self._start, self._limit = URL(address), limit
+        self._start, self._limit = parse_url(address), limit
         self._client = PoliteClient(reach, HOURS)
         self._scope = Scope.under(self._start)
         self._follows_links = True
-        self._stored = [URL(each) for each in stored]
+        self._stored = {normalized(each): each for each in stored}
         self._stored_by_key: dict[str, str] = {}
         # Addresses with a query are often one page sorted anew, so they go second. Last come the stored pages.
         self._queues: tuple[deque[URL], deque[URL], deque[URL]] = (deque(), deque(), deque())
@@ -85,7 +87,7 @@ class Crawl:
         async for page in self._distinct_pages():
             if waiting and (earlier := waiting.pop()).address not in self._shared:
                 yield earlier
-            if URL(page.address).raw_path_qs in self._stored_by_key:
+            if _key_of(page.address) in self._stored_by_key:
                 waiting.append(page)
             else:
                 yield page
@@ -121,17 +123,16 @@ class Crawl:
                 self.kept.add(page.address)
                 yield page
             finally:
-                self._visited.update(each.raw_path_qs for each in route)
+                self._visited.update(_key_of(each) for each in route)
         while url := self._next():
-            self._visited.add(url.raw_path_qs)
+            self._visited.add(_key_of(url))
             self._leave_out(reason, url)
             self._keep_stored([url])
 
     async def _begin(self) -> FetchedPage | None:
         """Fills the queues. Returns the first page, unless the address is a sitemap's."""
-        async with self._client.get(self._start) as reply:
-            page = await pages.page_in(reply, self._start, links.SITEMAP_BYTES)
-        url, first = URL(page.address), None
+        page = self._as_stored(await self._page_or_sitemap_at(self._start))
+        url, first = parse_url(page.address), None
         if sitemap := await in_thread(links.sitemap_in, page.content, url):
             self._scope, self._follows_links = Scope(self._scope.host), False
             is_whole = await self._queue_sitemaps(sitemap)
@@ -143,10 +144,10 @@ class Crawl:
             )
         else:
             await self._take_in_page(page)
-            self._visited |= {self._start.raw_path_qs, url.raw_path_qs}
-            first, is_whole = page._replace(asked_as=page.address), False
-        stored = list(filter(self._scope.holds, self._stored))
-        self._stored_by_key = {each.raw_path_qs: str(each) for each in stored}
+            self._visited |= {_key_of(self._start), _key_of(url)}
+            first, is_whole = page._replace(asked_as=str(normalized(url))), False
+        stored = list(filter(self._scope.holds, map(parse_url, self._stored.values())))
+        self._stored_by_key = {_key_of(each): str(each) for each in stored}
         if not is_whole:  # that no link leads to a page does not show that it has gone
             self._queues[2].extend(stored)
         return first
@@ -170,9 +171,11 @@ class Crawl:
                 is_whole = False
         return is_whole
 
+    async def _page_or_sitemap_at(self, url: URL) -> FetchedPage:
+        return await self._client.get(url, lambda reply: pages.page_in(reply, url, links.SITEMAP_BYTES))
+
     async def _sitemap_at(self, url: URL) -> links.Sitemap:
-        async with self._client.get(url) as reply:
-            page = await pages.page_in(reply, url, links.SITEMAP_BYTES)
+        page = await self._page_or_sitemap_at(url)
         if not (sitemap := await in_thread(links.sitemap_in, page.content, url)):
             raise Failure(links.NOT_A_SITEMAP)
         return sitemap
@@ -194,24 +197,30 @@ class Crawl:
         def before_redirect(target: URL) -> None:
             if not self._scope.holds(target):
                 raise _Skipped(Reason.ELSEWHERE)
-            if target.raw_path_qs in self._visited:
+            if _key_of(target) in self._visited:
                 raise _Skipped
             route.append(target)
 
-        async with self._client.get(route[0], before_redirect) as reply:
+        async def read(reply: ClientResponse) -> FetchedPage:
             if reply.status < 500 and reply.status != 429:  # the site is up, even if it refuses this page
                 self._errors = 0
             if reply.status in (404, 410):
                 raise _Skipped(Reason.MISSING)
             if reply.status < 400 and not _is_a_document(reply):
                 raise _Skipped(Reason.KIND)
-            page = await pages.page_in(reply, route[-1])
+            return await pages.page_in(reply, route[-1])
+
+        page = self._as_stored(await self._client.get(route[0], read, before_redirect))
         await self._take_in_page(page)
         return page
 
+    def _as_stored(self, page: FetchedPage) -> FetchedPage:
+        """A stored page keeps its address when a link spells that otherwise, such as with `%7E` for `~`."""
+        return page._replace(address=self._stored.get(normalized(page.address), page.address))
+
     async def _take_in_page(self, page: FetchedPage) -> None:
         """Queues its links. Raises _Skipped if it repeats an earlier page."""
-        url, content = URL(page.address), page.content
+        url, content = parse_url(page.address), page.content
         if page.suffix == ".html":
             found = await in_thread(links.links_in, page.content, url)
             content = found.text.encode()
@@ -219,7 +228,7 @@ class Crawl:
                 self._follow(found, url)
         original = self._digests.setdefault(hashlib.sha256(content).digest(), page.address)
         if original != page.address:
-            if url.raw_path_qs in self._stored_by_key:
+            if _key_of(url) in self._stored_by_key:
                 self._shared.add(original)
             raise _Skipped(Reason.REPEAT)
 
@@ -230,24 +239,24 @@ class Crawl:
                 self._queue(link)
         canonical = found.canonical
         is_a_view = url.query and canonical and canonical.path == url.path and canonical.query != url.query
-        if canonical and is_a_view and canonical.raw_path_qs in self._visited:
+        if canonical and is_a_view and _key_of(canonical) in self._visited:
             raise _Skipped(Reason.REPEAT)
 
     def _queue(self, url: URL) -> None:
-        if url.raw_path_qs not in self._queued and len(self._queued) < MOST_ADDRESSES:
-            self._queued.add(url.raw_path_qs)
+        if _key_of(url) not in self._queued and len(self._queued) < MOST_ADDRESSES:
+            self._queued.add(_key_of(url))
             self._queues[bool(url.query and self._follows_links)].append(url)
 
     def _next(self) -> URL | None:
         for queue in self._queues:
             while queue:
-                if (url := queue.popleft()).raw_path_qs not in self._visited:
+                if _key_of(url := queue.popleft()) not in self._visited:
                     return url
         return None
 
     def _keep_stored(self, urls: list[URL]) -> None:
         for url in urls:
-            if (address := self._stored_by_key.get(url.raw_path_qs)) and len(self.kept) < self._limit:
+            if (address := self._stored_by_key.get(_key_of(url))) and len(self.kept) < self._limit:
                 self.kept.add(address)
 
     def _leave_out(self, reason: Reason | None, url: URL, cause: Phrase | str = "") -> None:
@@ -256,6 +265,10 @@ class Crawl:
             entry["count"] += 1
             if len(entry["examples"]) < EXAMPLES:
                 entry["examples"].append({"url": str(url), "remarks": in_each_language(cause)})
+
+
+def _key_of(url: URL | str) -> str:
+    return normalized(url).raw_path_qs
 
 
 def _host_of(url: URL) -> tuple[str, int | None]:

@@ -14,6 +14,7 @@ from graphs.documents.decoding import text_of
 from graphs.engine.phrases import Failure, _
 from graphs.models import Site
 from graphs.providers.outbound import parse_url
+from graphs.providers.urls import with_pairs
 
 SITEMAP_BYTES = 50_000_000  # unpacked. Both are the limits of the sitemap protocol
 SITEMAP_ENTRIES = 50_000
@@ -137,7 +138,6 @@ def _urls(hrefs: Iterable[str], base: URL) -> Iterator[URL]:
     for href in filter(None, map(str.strip, hrefs)):
         with suppress(Failure):
             url = parse_url(href, base).with_user(None).with_fragment(None)
-            if tracking := [name for name in url.query if name.startswith("utm_")]:
-                url = url.without_query_params(*tracking)
+            url = with_pairs(url, [pair for pair in url.raw_query_string.split("&") if not pair.startswith("utm_")])
             if len(str(url)) <= Site.ADDRESS_CHARS:
                 yield url

@@ -2,8 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 
 from aiohttp import ClientResponse
 from protego import Protego
@@ -14,6 +13,7 @@ from graphs.engine.phrases import Failure, Phrase, _
 from graphs.providers import outbound
 from graphs.providers.addresses import Reach
 from graphs.web import pages
+from graphs.web.pages import FetchedPage
 
 AGENT = "Provod"  # as `outbound` names itself
 RULES_BYTES = 512_000  # the least that the RFC has a crawler read
@@ -36,25 +36,31 @@ class PoliteClient:
         self._rules: dict[URL, Protego | Phrase | str] = {}  # by origin; a sentence if they could not be had
         self.requests = 0
 
-    @asynccontextmanager
     async def get(
-        self, url: URL, before_redirect: Callable[[URL], None] | None = None
-    ) -> AsyncIterator[ClientResponse]:
-        """It follows redirects itself, since the rules hold for each address on the way. Raises Failure."""
-        for _hop in range(outbound.REDIRECTS + 1):
-            await self._wait_for_leave(url)
+        self,
+        url: URL,
+        read: Callable[[ClientResponse], Awaitable[FetchedPage]],
+        before_redirect: Callable[[URL], None] | None = None,
+    ) -> FetchedPage:
+        """It follows redirects and meta refreshes itself, since the rules hold for each address. Raises Failure."""
+        chain = pages.chain_from(url, self._reach)
+        while True:
+            await self._wait_for_leave(chain.url)
             self.requests += 1
             try:
-                async with pages.opened(url, self._reach, follows_redirects=False) as reply:
-                    if not outbound.is_redirect(reply):
-                        yield reply
-                        return
+                async with pages.opened(chain, follows_redirects=False) as reply:
+                    page = None if outbound.is_redirect(reply) else await read(reply)
             finally:
                 self._last_request = time.monotonic()
-            url = outbound.parse_url(reply.headers["Location"], base=url).with_user(None).with_fragment(None)
+            if page is None:
+                url = outbound.parse_url(reply.headers["Location"], base=chain.url).with_user(None).with_fragment(None)
+            elif target := await pages.refresh_target(page):
+                url = target
+            else:
+                return page
             if before_redirect:
                 before_redirect(url)
-        raise Failure(_("%(host)s redirected too many times.", host=url.host))
+            chain.follow(url, reply)
 
     async def _wait_for_leave(self, url: URL) -> None:
         if url.origin() not in self._rules:
@@ -73,7 +79,7 @@ class PoliteClient:
         """A file that is missing allows everything. One that the server fails to give allows nothing."""
         content = b""
         try:
-            async with pages.opened(origin / "robots.txt", self._reach) as reply:
+            async with pages.opened(pages.chain_from(origin / "robots.txt", self._reach)) as reply:
                 if reply.status >= 500 or reply.status == 429:
                     return _("The site's robots.txt answered %(status)s, so nothing may be read.", status=reply.status)
                 while reply.status < 300 and len(content) < RULES_BYTES:

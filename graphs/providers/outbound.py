@@ -16,10 +16,13 @@ from yarl import URL
 from graphs.engine.phrases import Failure, _
 from graphs.providers.addresses import ANYWHERE, Reach
 from graphs.providers.closing import on_close
+from graphs.providers.redirects import Chain
+from graphs.providers.urls import resolved
 
 CONNECT_SECONDS = 15
 RESPONSE_BYTES = 10_000_000
 REDIRECTS = 5
+HEADER_BYTES = 100_000  # of one header. A content security policy can be longer than aiohttp's 8,190
 NETWORK_ERRORS = (TimeoutError, UnicodeError, aiohttp.ClientError, aiohttp.http.HttpProcessingError)
 
 OUT_OF_DESCRIPTORS = _(
@@ -53,32 +56,34 @@ async def request(
     body: bytes | None = None,
     idle_seconds: float = 120,
     follows_redirects: bool = True,
+    secret_pair: str = "",
+) -> AsyncIterator[aiohttp.ClientResponse]:
+    """`secret_pair` is a credential in the address's query, which no redirect may take to another origin."""
+    chain = Chain(parse_url(address), reach, REDIRECTS, method, headers or {}, body, secret_pair)
+    async with send(chain, idle_seconds, follows_redirects) as response:
+        yield response
+
+
+@asynccontextmanager
+async def send(
+    chain: Chain, idle_seconds: float = 120, follows_redirects: bool = True
 ) -> AsyncIterator[aiohttp.ClientResponse]:
     """Faults become sentences that name the host alone, since the rest of an address may be secret."""
-    url, headers = parse_url(address), dict(headers or {})
     timeout = aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS, sock_read=idle_seconds)
     try:
-        for _hop in range(REDIRECTS + 1):
-            session, proxy = await route(url, reach)
-            if any(name.lower() == "authorization" for name in headers):
-                url = url.with_user(None)
+        while True:
+            session, proxy = await route(chain.url, chain.reach)
+            headers = chain.headers_with_cookies()
+            url = chain.url.with_user(None) if any(name.lower() == "authorization" for name in headers) else chain.url
             async with session.request(
-                method, url, headers=headers, data=body, proxy=proxy, timeout=timeout, allow_redirects=False
+                chain.method, url, headers=headers, data=chain.body, proxy=proxy, timeout=timeout, allow_redirects=False
             ) as response:
                 if not (follows_redirects and is_redirect(response)):
                     yield response
                     return
-                target = parse_url(response.headers["Location"], base=url)
-            if response.status == 303 or (response.status in (301, 302) and method == "POST"):
-                method, body = "GET", None
-            if target.origin() != url.origin():
-                reach = Reach(reach.networks)  # the administrator vouched for one address, not for where it points
-                # Any other header may be a credential.
-                headers = {name: value for name, value in headers.items() if name.lower() in ("accept", "content-type")}
-            url = target
-        raise Failure(_("%(host)s redirected too many times.", host=url.host))
+            chain.follow(parse_url(response.headers["Location"], base=url), response)
     except NETWORK_ERRORS as error:
-        raise as_failure(error, url) from None
+        raise as_failure(error, chain.url) from None
 
 
 def as_failure(error: Exception, url: URL) -> Failure:
@@ -100,6 +105,8 @@ def as_failure(error: Exception, url: URL) -> Failure:
             return NotConnected(OUT_OF_DESCRIPTORS)
         case aiohttp.ClientConnectorError():
             return NotConnected(_("%(host)s could not be reached.", host=url.host))
+        case aiohttp.ClientResponseError() if f"more than {HEADER_BYTES} bytes" in error.message:
+            return Failure(_("%(host)s sent a header that is too long to read.", host=url.host))
         case aiohttp.InvalidURL() | UnicodeError():
             return NotSent(_("The address or a header of the request is not valid."))
     return Unreachable(_("The connection to %(host)s was lost.", host=url.host))
@@ -123,8 +130,9 @@ async def read(response: aiohttp.ClientResponse) -> bytes:
 
 
 def parse_url(address: str, base: URL | None = None) -> URL:
+    """What is validly encoded stays as it is written. Raises NotSent."""
     try:
-        url = base.join(URL(address)) if base else URL(address)
+        url = resolved(address, base)
         if url.scheme in ("http", "https") and url.host:
             return url
     except ValueError:
@@ -167,7 +175,11 @@ def _session(reach: Reach) -> aiohttp.ClientSession:
     if reach not in sessions:
         connector = aiohttp.TCPConnector(limit=0, socket_factory=partial(_checked_socket, reach))
         sessions[reach] = aiohttp.ClientSession(
-            connector=connector, cookie_jar=aiohttp.DummyCookieJar(), headers={"User-Agent": "Provod"}
+            connector=connector,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            headers={"User-Agent": "Provod"},
+            max_line_size=HEADER_BYTES,
+            max_field_size=HEADER_BYTES,
         )
     return sessions[reach]
 

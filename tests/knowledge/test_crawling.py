@@ -233,3 +233,27 @@ async def test_a_redirect_out_of_the_site_is_not_followed(website):
     assert (await crawled(website, "/help/"))[:2] == (["/help/"], {"elsewhere": 1})
     with pytest.raises(Failure, match=r"redirects to .*/login"):
         await crawled(website, "/help/a")
+
+
+async def test_a_meta_refresh_is_a_redirect_under_the_same_rules(website):
+    def moved(to):
+        return page("Moved", head=f'<meta http-equiv="refresh" content="0; url={to}">')
+
+    website.pages = {
+        "/robots.txt": plain("User-agent: *\nDisallow: /help/private"),
+        "/help/": moved("en/"),
+        "/help/en/": page("Home", "../a", "../b", "../c", "../d"),
+        "/help/a": moved("/help/new"),
+        "/help/new": page("New"),
+        "/help/b": moved("/shop"),
+        "/help/c": moved("/help/private"),
+        "/help/d": moved("/help/en/"),
+    }
+    assert await crawled(website, "/help/") == (["/help/en/", "/help/new"], {"elsewhere": 1, "robots": 1}, set())
+    assert sorted(website.seen) == sorted(website.pages)
+
+
+async def test_a_link_is_fetched_as_it_is_spelled_and_is_one_page_in_any_spelling(website):
+    links = ["/a?sig=x%2Fy&utm_source=z", "/%7Eb", "/~b"]
+    website.pages = {"/": page("Home", *links), "/a?sig=x%2Fy": page("A"), "/%7Eb": page("B")}
+    assert await crawled(website, "/", stored=["/~b"]) == (["/", "/~b", "/a?sig=x%2Fy"], {}, set())

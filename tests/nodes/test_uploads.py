@@ -42,6 +42,11 @@ async def test_a_form_has_texts_and_files(post):
     ]
 
 
+async def test_a_form_needs_no_file(post):
+    form = [{"name": "a", "value": "{{ 1 }}"}, {"name": "a", "value": ""}, {"name": "b", "value": "{{ none }}"}]
+    assert (await post({}, form=form)).value == [["a", "1"], ["a", ""]]
+
+
 async def test_a_file_can_be_the_body(post):
     assert (await post({"cat.png": picture()}, file="files[0]")).value == ["image/png", picture().hex()]
 

@@ -99,6 +99,7 @@ async def test_a_smaller_source_stays_and_a_held_tool_keeps_its_name_and_can_be_
 
 
 async def test_the_offer_never_passes_128_and_the_latest_finds_are_in_it(provider):
+    provider.models = []  # or the request for them would use up a scripted reply
     small = {f"s{n}": service(0, *(f"own_{n}_{m}" for m in range(10))) for n in range(15)}
     for step in range(3):
         provider.script(*(search(" ".join(f"item_{80 * step + 8 * n + m}" for m in range(8)), n) for n in range(10)))

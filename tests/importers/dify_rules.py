@@ -37,6 +37,23 @@ SIX_OVER = code('{"n": 6 // item}', {"n": "number"}, item="each.item")
 GREETED = [condition("sys.query", "start with", "hello")]
 
 
+def _or_failing(edges, text, **nodes):
+    """The node `it` has a fail branch."""
+    nodes["it"] |= {"error_strategy": "fail-branch"}
+    return file(f"{edges} it>good it.fail-branch>bad", **nodes, good=answer(text), bad=answer("fails"))
+
+
+def _declared(result, kind):
+    return _or_failing("start>it", "gives {{#it.n#}}", it=code(result, {"n": kind}))
+
+
+def _item_of(items, serial):
+    it = {"type": "list-operator", "variable": ["v", "all"], "extract_by": {"enabled": True, "serial": serial}}
+    it |= {name: {"enabled": False} for name in ("filter_by", "order_by", "limit")}
+    listed = code(f'{{"all": {items}}}', {"all": "array[string]"})
+    return _or_failing("start>v v>it", "[{{#it.first_record#}}]", v=listed, it=it)
+
+
 def _tested(*tests):
     """Says 1 or 0 for each."""
     nodes, edges, before = {}, [], ["v"]
@@ -285,4 +302,21 @@ RULES = {
         ),
         "Tone",
     ),
+    **{
+        f"code that gives {result} for {kind} {ending}": (_declared(result, kind), ending)
+        for result, kind, ending in [
+            ('{"n": "abc"}', "number", "fails"),
+            ('{"n": 5}', "string", "fails"),
+            ("{}", "string", "fails"),
+            ('{"n": "a", "more": 1}', "string", "fails"),
+            ('{"n": ["a", 1]}', "array[string]", "fails"),
+            ('{"n": [1]}', "object", "fails"),
+            ('{"n": None}', "object", "gives"),
+            ('{"n": True}', "number", "gives 1"),
+            ('{"n": ("a", "b")}', "array[string]", "gives - a - b"),
+        ]
+    },
+    "an item of an empty list is nothing": (_item_of("[]", "1"), "[]"),
+    "items are counted from one": (_item_of('["a", "b"]', "2"), "[b]"),
+    "an item past the end fails": (_item_of('["a"]', "2"), "fails"),
 }

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.importers.dify.blocks import ONWARD, Block, bound_to_follow
+from graphs.importers.dify.drawn_text import remark_on_drawings
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.references import Ref, Selector, in_an_answer, pieces_of
 from graphs.importers.writing import literal
@@ -53,8 +54,7 @@ def answer(flow: Flow, block: Block) -> None:
         )
     if any(each.kind == "answer" for each in block.ancestors):
         drawing.changed(exit_key, _("A blank line stands between two answers of one turn."))
-    if re.search(r"<(form|button|iframe|details|div|img|video|audio)\b", block.data["answer"].text):
-        drawing.changed(block.key, _("The chat shows HTML as text."))
+    remark_on_drawings(flow, block)
 
 
 def end(flow: Flow, block: Block) -> None:

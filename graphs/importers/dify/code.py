@@ -1,4 +1,4 @@
-"""Dify's Code node, and its List operator, which becomes one."""
+"""Dify's Code node."""
 
 import ast
 import keyword
@@ -7,11 +7,10 @@ from collections.abc import Mapping
 
 from graphs.engine.names import GROUPS, RUN_NAMES
 from graphs.engine.phrases import _
-from graphs.importers.data import Data
 from graphs.importers.dify.blocks import Block
-from graphs.importers.dify.conditions import NUMERIC, file_pattern
+from graphs.importers.dify.code_outputs import checked_in_javascript, checked_in_python
 from graphs.importers.dify.flow import Flow
-from graphs.importers.dify.references import Ref, pieces_of
+from graphs.importers.dify.references import Ref
 from graphs.importers.drawing import NoCounterpart
 from graphs.importers.writing import literal
 from graphs.sandboxes.javascript import lacking_for
@@ -32,18 +31,6 @@ _OUR_FUNCTIONS = {
     "urllib.parse.quote(": '(lambda text, safe="/": url_quote(text, safe))(',
     "urllib.parse.unquote(": "url_unquote(",
 }
-_FILTERS = {
-    "contains": "{v} in item",
-    "not contains": "{v} not in item",
-    "start with": "item.startswith({v})",
-    "end with": "item.endswith({v})",
-    "is": "item == {v}",
-    "is not": "item != {v}",
-    "in": "item in {v}",
-    "not in": "item not in {v}",
-    "empty": "not item",
-    "not empty": "item",
-} | {theirs: f"item {ours} {{v}}" for theirs, ours in NUMERIC.items()}
 
 
 def code(flow: Flow, block: Block) -> None:
@@ -56,7 +43,11 @@ def code(flow: Flow, block: Block) -> None:
     else:
         raise NoCounterpart(_("The sandbox cannot run this: %(names)s.", names=language))
     result = Ref.of_step(key, "object")
-    block.outputs = {name: result.at(name, data["outputs"][name]["type"].text) for name in data["outputs"].mapping}
+    block.outputs = {name: result.at(name, kind) for name, kind in _declared(block).items()}
+
+
+def _declared(block: Block) -> dict[str, str]:
+    return {name: block.data["outputs"][name]["type"].text for name in block.data["outputs"].mapping}
 
 
 def _javascript(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
@@ -66,8 +57,10 @@ def _javascript(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
     arguments = "{" + "".join(f"\n  {literal(name)}: {ref.javascript}," for name, ref in refs.items()) + "\n}"
     helpers = [_AS_TEXT_IN_JAVASCRIPT] * any(ref.is_json_text for ref in refs.values())
     if re.search(rf"^(const|let|var|function) +({'|'.join(RUN_NAMES)})\b", source, re.MULTILINE):
-        return "\n\n".join([*helpers, f"((given) => {{\n{source}\nreturn main(given);\n}})({arguments});"])
-    return "\n\n".join([source, *helpers, f"main({arguments});"])
+        parts, call = helpers, f"((given) => {{\n{source}\nreturn main(given);\n}})({arguments})"
+    else:
+        parts, call = [source, *helpers], f"main({arguments})"
+    return "\n\n".join([*parts, checked_in_javascript(call, _declared(block))])
 
 
 def _python(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
@@ -76,10 +69,10 @@ def _python(flow: Flow, block: Block, refs: Mapping[str, Ref]) -> str:
     source = _with_modules_at_hand(flow, block, _with_our_functions(data["code"].text.strip("\n").rstrip()))
     helpers = [_AS_TEXT.strip()] * any(ref.is_json_text for ref in refs.values())
     if re.search(rf"^(def )?({'|'.join(GROUPS)})\b", source, re.MULTILINE):  # it would hide what its arguments read
-        parts = [*helpers, f"arguments_of_main = dict({arguments}\n)", source, "main(**arguments_of_main)"]
+        parts, call = [*helpers, f"arguments_of_main = dict({arguments}\n)", source], "main(**arguments_of_main)"
     else:
-        parts = [source, *helpers, f"main({arguments}\n)" if arguments else "main()"]
-    return "\n\n\n".join(parts)
+        parts, call = [source, *helpers], f"main({arguments}\n)" if arguments else "main()"
+    return "\n\n\n".join([*parts, checked_in_python(call, _declared(block))])
 
 
 def _with_our_functions(source: str) -> str:
@@ -91,52 +84,11 @@ def _with_our_functions(source: str) -> str:
     return source
 
 
-def list_operator(flow: Flow, block: Block) -> None:
-    data, listed = block.data, flow.ref(block, block.data["variable"].texts)
-    lines = [f"items = {listed.python} or []"]
-    for condition in data["filter_by"]["conditions"] if data["filter_by"]["enabled"] else ():
-        lines.append(f"items = [item for item in items if {_filter(flow, block, listed, condition)}]")
-    if data["extract_by"]["enabled"]:
-        lines.append(f"items = [items[int({_value(flow, block, data['extract_by']['serial'])}) - 1]]")
-    if (order := data["order_by"])["enabled"]:
-        field = order["key"].text if order["key"].text in ("name", "size") else "type"
-        key = f", key=lambda item: item[{field!r}]" if listed.item_kind == "file" else ""
-        lines.append(f"items = sorted(items{key}{', reverse=True' * (order['value'].text == 'desc')})")
-    lines.append(f"items[:{data['limit']['size'].whole(-1, -1, 10**6)}]" if data["limit"]["enabled"] else "items")
-    imports = ["import re"] * any("re.search(" in line for line in lines)
-    result = Ref.of_step(flow.step(block, "code", code="\n".join([*imports, *lines])), listed.kind)
-    first, last = (result.at(place, listed.item_kind) for place in (0, -1))
-    block.outputs = {"result": result, "first_record": first, "last_record": last}
-
-
 def _argument(name: str, ref: Ref) -> str:
     return (
         f"{name}={ref.python}"
         if name.isidentifier() and not keyword.iskeyword(name)
         else f"**{{{name!r}: {ref.python}}}"
-    )
-
-
-def _filter(flow: Flow, block: Block, listed: Ref, condition: Data) -> str:
-    operator, subject = condition["comparison_operator"].text, "item"
-    if listed.item_kind == "file" and condition["key"].text == "size":
-        subject = "item['size']"
-    elif listed.item_kind == "file":
-        field, pattern, is_negated = file_pattern(condition)
-        return f"{'not ' * is_negated}re.search({pattern!r}, item[{field!r}])"
-    if operator not in _FILTERS:
-        raise NoCounterpart(_("It reads %(name)s, which has no counterpart.", name=operator))
-    value = _value(flow, block, condition["value"])
-    return _FILTERS[operator].replace("item", subject).format(v=f"float({value})" if operator in NUMERIC else value)
-
-
-def _value(flow: Flow, block: Block, given: Data) -> str:
-    if not isinstance(given.value, str):
-        return repr(given.value)
-    pieces = pieces_of(given.text)
-    return (
-        " + ".join(repr(each) if isinstance(each, str) else f"str({flow.ref(block, each).python})" for each in pieces)
-        or "''"
     )
 
 

@@ -6,7 +6,7 @@ from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
 from graphs.engine.shapes import Malformed
 from graphs.importers.data import Data
-from graphs.importers.dify import answers, apps, branches, code, http, loops, models, tools, triggers, values
+from graphs.importers.dify import answers, apps, branches, code, http, lists, loops, models, tools, triggers, values
 from graphs.importers.dify.blocks import Block, blocks_in, bound_to_follow
 from graphs.importers.dify.failures import handle_failure
 from graphs.importers.dify.flow import Converter, Flow
@@ -33,7 +33,7 @@ CONVERTERS: dict[str, Converter] = {
     "template-transform": values.template,
     "document-extractor": values.document_extractor,
     "code": code.code,
-    "list-operator": code.list_operator,
+    "list-operator": lists.list_operator,
     "http-request": http.request,
     "iteration": loops.iteration,
     "iteration-start": loops.pass_start,

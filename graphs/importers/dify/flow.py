@@ -9,7 +9,7 @@ from graphs.engine.shapes import Malformed
 from graphs.engine.values import Value
 from graphs.importers.data import Data
 from graphs.importers.dify.blocks import ON_FAILURE, ONWARD, Block, bound_to_follow, selectors_in
-from graphs.importers.dify.references import CONTEXT, NOTHING, Ref, Selector, in_a_prompt, pieces_of
+from graphs.importers.dify.references import CONTEXT, NOTHING, Ref, Selector, as_a_text, in_a_prompt, pieces_of
 from graphs.importers.drawing import ENTRY, MESSAGE, Drawing, NoCounterpart
 from graphs.importers.ordering import in_order
 from graphs.importers.secrets import MARK
@@ -92,6 +92,13 @@ class Flow:
             return MARK if ref.name == literal(MARK) else write(ref)
 
         return "".join(map(written, pieces_of(text)))
+
+    def text_expression(self, reader: Block, text: str) -> str:
+        """Gives what `template` prints."""
+        parts = [
+            literal(each) if isinstance(each, str) else as_a_text(self.ref(reader, each)) for each in pieces_of(text)
+        ]
+        return f"({' ~ '.join(parts)})" if len(parts) > 1 else "".join(parts) or "''"
 
     def named_refs(self, reader: Block, rows: Data) -> Mapping[str, Ref]:
         return {row["variable"].text: self.ref(reader, row["value_selector"].texts) for row in rows if row["variable"]}

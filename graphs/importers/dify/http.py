@@ -1,12 +1,12 @@
 """Dify's HTTP request."""
 
-import re
 from dataclasses import replace
 from urllib.parse import quote
 
 from graphs.engine.phrases import _
 from graphs.engine.values import Value
 from graphs.importers.data import Data
+from graphs.importers.dify import json_text
 from graphs.importers.dify.blocks import Block
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.references import Ref, in_a_prompt, pieces_of
@@ -108,22 +108,14 @@ def _body(flow: Flow, block: Block) -> str:
     if _TYPES[kind] == _FORM:
         named = [(row["key"].text, row["value"].text) for row in rows if row["key"]]
         return _encoded(flow, block, _pairs(text) if isinstance(given.value, str) else named)
-    return (
-        _json(flow, block, text) if kind == "json" and len(pieces_of(text.strip())) > 1 else flow.template(block, text)
-    )
+    return _json(flow, block, text.strip()) if kind == "json" and text.strip() else flow.template(block, text)
 
 
 def _json(flow: Flow, block: Block, text: str) -> str:
-    """Outside quotes, Dify takes a text for JSON."""
-    written, is_quoted = [], False
-    for piece in pieces_of(text):
-        if isinstance(piece, str):
-            is_quoted ^= re.sub(r"\\.", "", piece).count('"') % 2 == 1
-            written.append(flow.template(block, piece))
-        else:
-            ref = flow.ref(block, piece)
-            written.append(_unescaped(ref) if ref.kind == "string" and not is_quoted else printed(ref.value))
-    return "".join(written)
+    if (template := json_text.as_template(flow, block, text)) is None:
+        flow.drawing.missing(block.key, _("Its body is not valid JSON, and Dify repaired it at each run. Correct it."))
+        return flow.template(block, text)
+    return template
 
 
 def _authorization(flow: Flow, block: Block) -> dict[str, str]:

@@ -7,12 +7,13 @@ from graphs.engine.phrases import _
 from graphs.engine.values import Value
 from graphs.importers.data import Data
 from graphs.importers.dify import jinja
-from graphs.importers.dify.blocks import Block
+from graphs.importers.dify.blocks import ONWARD, Block
 from graphs.importers.dify.branches import case_names, switch_on
 from graphs.importers.dify.flow import Flow
-from graphs.importers.dify.references import Ref, in_a_prompt, schema_of
+from graphs.importers.dify.references import Ref, in_a_prompt, kind_of, schema_of
+from graphs.importers.dify.values import empty_of
 from graphs.importers.drawing import ImportedModel
-from graphs.importers.writing import printed, verbatim
+from graphs.importers.writing import literal, printed, verbatim
 
 _LIMITS_OF_TOKENS = ("max_tokens", "max_output_tokens", "max_completion_tokens", "num_predict")
 
@@ -58,11 +59,19 @@ def classifier(flow: Flow, block: Block) -> None:
 
 
 def extractor(flow: Flow, block: Block) -> None:
-    """Every field is asked for, since Dify gives an empty value for one that is not found."""
-    properties = {each["name"].text: _parameter(each) for each in block.data["parameters"]}
-    schema = {"type": "object", "properties": properties, "required": list(properties)}
-    flow.step(block, "structured_output_llm", **_task_of(flow, block, block.data["query"]), schema=schema)
-    value = replace(Ref.of_step(block.key, "object"), schema=schema)
+    parameters = {each["name"].text: each for each in block.data["parameters"]}
+    properties = {name: _parameter(each) for name, each in parameters.items()}
+    required = [name for name, each in parameters.items() if each["required"]]
+    schema = {"type": "object", "properties": properties, "required": required}
+    found = End(
+        flow.step(block, "structured_output_llm", **_task_of(flow, block, block.data["query"]), schema=schema), "output"
+    )
+    if empty := {name: empty_of(kind_of(each)) for name, each in properties.items() if name not in required}:
+        found = flow.extra(
+            block, "expression", _("Or its default"), [found], expression=f"dict({literal(empty)}, **input)"
+        )
+        block.outlets = {ONWARD: [found]}
+    value = replace(Ref.of_step(found.node, "object"), schema=schema)
     block.outputs = {name: value.at(name) for name in properties}
     block.outputs |= {"__is_success": Ref("", "1", "number"), "__reason": Ref("", "''", "string")}
     if flow.is_read(block.id, "__is_success"):
@@ -125,7 +134,9 @@ def _task_of(flow: Flow, block: Block, query: Data) -> dict[str, Value]:
 
 
 def _parameter(parameter: Data) -> dict[str, Value]:
-    description = parameter["description"].text + ("" if parameter["required"] else " (Empty if it is not there.)")
+    description = parameter["description"].text + (
+        "" if parameter["required"] else " (Leave it out if it is not there.)"
+    )
     options = {"enum": parameter["options"].texts} if parameter["options"] else {}
     return schema_of(parameter["type"].text) | options | {"description": description.strip()}
 

@@ -108,14 +108,29 @@ def schema_of(kind: str) -> dict[str, Value]:
 
 
 def in_a_prompt(ref: Ref) -> str:
+    return "" if "file" in ref.kind else printed(_to_print(ref))
+
+
+def as_a_text(ref: Ref) -> str:
+    """An expression for the text that it is in a prompt."""
+    if ref.kind == "string" and not (ref.may_be_null or ref.is_json_text):
+        return ref.value
+    value = _to_print(ref)
+    return "''" if "file" in ref.kind else f"({value if value == ref.value else f'({value})'} | string)"
+
+
+def parsed(text: str) -> str:
+    """An expression for the value that a text spells as JSON, or else for the text."""
+    return f"{text} | fromjson({text})"
+
+
+def _to_print(ref: Ref) -> str:
     """A list of texts is JSON, any other list is as Python prints it, and an empty one is nothing."""
-    if "file" in ref.kind:
-        return ""
     if ref.kind == "boolean":
-        return printed(f"{ref.value} | python")
+        return f"{ref.value} | python"
     if ref.kind in ("array[string]", "array[number]"):
-        return printed(f"{ref.value} or ''")
-    return printed(f"({ref.value} or '') | python" if ref.kind.startswith("array") else ref.value)
+        return f"{ref.value} or ''"
+    return f"({ref.value} or '') | python" if ref.kind.startswith("array") else ref.value
 
 
 def in_an_answer(ref: Ref) -> str:

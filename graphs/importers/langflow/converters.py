@@ -43,7 +43,7 @@ _TABLE: dict[Converter, str] = {
     triggers.schedule: "ScheduleTrigger",
     tools.sql: "SQLComponent SQLExecutor",
 }
-CONVERTERS = {kind: converter for converter, kinds in _TABLE.items() for kind in kinds.split()}
+CONVERTERS = {kind.lower(): converter for converter, kinds in _TABLE.items() for kind in kinds.split()}
 # Settings that have a counterpart only at these values, or when they are empty.
 _USUAL: dict[Converter, dict[str, tuple[str, ...]]] = {
     texts.passing: {"auto_parse": ()},
@@ -88,7 +88,15 @@ def draw(file: Data) -> Drawing:
 def _converter_of(component: Component) -> Converter | None:
     """Every provider's model is alike."""
     gives_a_model = any(output["name"].text == "model_output" for output in component.node["outputs"])
-    return CONVERTERS.get(component.kind.replace(" ", ""), models.model if gives_a_model else None)
+    known = (CONVERTERS[name] for name in _names_of(component.kind) if name in CONVERTERS)
+    return next(known, models.model if gives_a_model else None)
+
+
+def _names_of(kind: str) -> list[str]:
+    """Since Langflow 1.10, a component of an official bundle is named by its class, whose name may be the longer."""
+    if not (bundled := re.fullmatch(r"ext:[\w-]+:(\w+)@official", kind)):
+        return [kind.replace(" ", "").lower()]
+    return [bundled[1].lower().removesuffix(end) for end in ("", "component", "storecomponent", "vectorstorecomponent")]
 
 
 def _sources_of(component: Component) -> list[Component]:

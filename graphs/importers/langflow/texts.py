@@ -1,17 +1,16 @@
 """Components that take, make and give text."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.importers.drawing import ENTRY, MESSAGE
 from graphs.importers.langflow.flow import Component, Flow, Given, joined
+from graphs.importers.langflow.formats import IN_BRACES, filled, formatted
 from graphs.importers.secrets import MARK
-from graphs.importers.writing import as_name, literal, member, printed, verbatim
+from graphs.importers.writing import as_name, literal, member, printed
 
-_IN_BRACES = re.compile(r"\{\{|\}\}|\{([^\W\d][\w -]*)\}")
 _IN_DOUBLE_BRACES = re.compile(r"\{\{ *([^\W\d][\w.]*) *\}\}")
 _PROMPT_FIELDS = ("input_value", "system_prompt", "system_message")
 _USUAL_SAMPLES = ("", "Hello")
@@ -57,8 +56,8 @@ def prompt(flow: Flow, component: Component) -> None:
             )
         return reads[name].text
 
-    pattern = _IN_DOUBLE_BRACES if component["use_double_brackets"] else _IN_BRACES
-    made = joined(_filled(pattern, component["template"].text, read), *reads.values())
+    pattern = _IN_DOUBLE_BRACES if component["use_double_brackets"] else IN_BRACES
+    made = joined(filled(pattern, component["template"].text, read), *reads.values())
     readers = [field in _PROMPT_FIELDS and "Output" not in target.kind for _output, target, field in component.targets]
     if readers == [True]:
         component.gives(made)
@@ -75,9 +74,9 @@ def parser(flow: Flow, component: Component) -> None:
     def cell(key: str) -> str:
         if not given.has_other_keys and key not in (given.keys or {}):
             flow.drawing.missing(component.key, _("It reads %(name)s, which has no counterpart.", name=key))
-        return printed(_cell(given, row, key))
+        return _cell(given, row, key)
 
-    text = _filled(_IN_BRACES, (component["pattern"] or component["template"]).text, cell)
+    text = formatted((component["pattern"] or component["template"]).text, cell)
     if given.is_list:
         between = printed(f"{literal(component['sep'].text)} if not loop.last")
         text = f"{{% for row in {given.value} %}}{text}{between}{{% endfor %}}"
@@ -109,10 +108,8 @@ def history(flow: Flow, component: Component) -> None:
         "sender": "'User' if row.role == 'user' else 'Machine'",
         "sender_name": "'User' if row.role == 'user' else 'AI'",
     }
-    line = _filled(
-        _IN_BRACES,
-        component["template"].text or "{sender_name}: {text}",
-        lambda key: printed(speakers.get(key, "row.content")),
+    line = formatted(
+        component["template"].text or "{sender_name}: {text}", lambda key: speakers.get(key, "row.content")
     )
     role = {"User": "user", "Machine": "assistant"}.get(component["sender_type"].text)
     rows = "data" + (f" | selectattr('role', '==', '{role}')" if role else "")
@@ -138,13 +135,3 @@ def _cell(given: Given, row: str, key: str) -> str:
     if given.keys is None:
         return f"{row} if {row} is string else {row}.text" if key == "text" else member(row, key)
     return member(row, ours) if (ours := given.keys.get(key, key)) else row
-
-
-def _filled(pattern: re.Pattern[str], text: str, read: Callable[[str], str]) -> str:
-    pieces, plain, position = [], "", 0
-    for found in pattern.finditer(text):
-        plain, position = plain + text[position : found.start()], found.end()
-        if found[1]:
-            pieces += [verbatim(plain), read(found[1])]
-        plain = "" if found[1] else plain + found[0][0]
-    return "".join([*pieces, verbatim(plain + text[position:])])

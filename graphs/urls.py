@@ -7,7 +7,7 @@ from graphs.accounts.views import administration, connecting, profile, signing_i
 from graphs.connections.views import builtin_model, connections
 from graphs.connections.views import signing_in as to_services
 from graphs.costs import views as costs
-from graphs.editing.views import canvas, import_report, inspector, library, offers, skills, versions
+from graphs.editing.views import canvas, import_report, inspector, library, offers, openapi, skills, versions
 from graphs.knowledge.views import bases, first_files, sites, sources
 from graphs.pages import health
 from graphs.publishing.views import publication
@@ -88,6 +88,7 @@ urlpatterns = [
     path("graphs/<uuid:graph_id>/copy/", inspector.copy, name="copy"),
     path("graphs/<uuid:graph_id>/models/", inspector.model_names, name="model_names"),
     path("graphs/<uuid:graph_id>/offers/<str:node_id>/", offers.offers, name="offers"),
+    path("graphs/<uuid:graph_id>/openapi/<str:node_id>/", openapi.load, name="openapi_load"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/", skills.download, name="skill_file"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/upload/", skills.upload, name="skill_upload"),
     path("graphs/<uuid:graph_id>/skills/<str:node_id>/remove/", skills.remove_file, name="skill_file_remove"),

@@ -1,6 +1,7 @@
 """The bodies of requests that send files: a multipart form, or one file by itself."""
 
 import re
+from typing import NamedTuple
 
 from graphs.engine.fairness import in_thread
 from graphs.engine.file_values import files_in, is_only_files, is_stored_file
@@ -8,7 +9,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.settings import Line, Rows
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.inputs.files import BULK_FILE_BYTES, content_of
+from graphs.inputs.files import BULK_FILE_BYTES, File, content_of
 from graphs.nodes.support.services import services_of
 from graphs.templating.sources import Expression, LineTemplate
 from graphs.templating.templates import render, value_of
@@ -29,7 +30,14 @@ ONE_BODY = _("A request has one body. Fill in only one of “Body”, “Multipa
 
 _ONE_VALUE = re.compile(r"\s*\{\{-?(?P<expression>(?:(?!\{\{|\}\}).)*?)-?\}\}\s*", re.DOTALL)
 
-Field = tuple[str, str | tuple[str, bytes, str]]
+
+class Upload(NamedTuple):
+    name: str
+    content: bytes
+    type: str
+
+
+Field = tuple[str, str | Upload]
 
 
 def has_several_bodies(settings: Value) -> bool:
@@ -64,10 +72,15 @@ async def _fields(step: Step, name: str, template: str, names: dict[str, Value])
         raise Failure(_("There is no file for the form's field “%(name)s”.", name=name))
     if not is_only_files(value):
         return [] if value is None else [(name, _encodable(as_text(value)))]
-    if sum(file["size"] for file in files_in(value)) > BULK_FILE_BYTES:
+    return [(name, upload) for upload in await uploads_of(step, files_in(value))]
+
+
+async def uploads_of(step: Step, files: list[File]) -> list[Upload]:
+    """Raises Failure."""
+    if sum(file["size"] for file in files) > BULK_FILE_BYTES:
         raise Failure(_("The files are larger than the limit of %(limit)s MB.", limit=BULK_FILE_BYTES // 10**6))
     store = services_of(step).files
-    return [(name, (file["name"], await content_of(store, file), _plain(file["type"]))) for file in files_in(value)]
+    return [Upload(file["name"], await content_of(store, file), _plain(file["type"])) for file in files]
 
 
 def _encodable(text: str) -> str:

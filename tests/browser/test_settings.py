@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from graphs.engine import settings
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support.openapi import Spec
 from tests.support.graphs import node
 
 pytestmark = pytest.mark.slow
@@ -17,7 +18,7 @@ DECLARED = [
     for key, each in CATALOGUE.items()
     for setting in each.settings
     if not setting.replaced_by  # it has a field only where a file has set it
-    and not isinstance(setting, settings.Files)  # they are uploaded, and have a test of their own
+    and not isinstance(setting, settings.Files | Spec)  # they are uploaded, and have tests of their own
 ]
 # The first setting of each kind, and every table, since each has columns of its own.
 CASES = {

@@ -28,9 +28,11 @@ from graphs.infra.database import in_database
 from graphs.lookup import names_of
 from graphs.models import Graph, MemberRole
 from graphs.nodes.support.offers import Picking
+from graphs.nodes.support.openapi import Spec
 from graphs.nodes.support.services import service_named_by
 from graphs.services import directory_for
 from graphs.templating.sources import Source, Template
+from graphs.web.openapi.document import document_of
 
 # The page on which each kind of named thing is made.
 _MANAGED_AT = {
@@ -106,6 +108,8 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
                 "names": list(dict.fromkeys([setting.default, *names, field["value"]])),
                 "managed_at": _MANAGED_AT.get(setting.to),
             }
+        elif isinstance(setting, Spec):
+            field["document"] = document_of(node.settings[setting.name]) if node.settings[setting.name] else None
         elif isinstance(setting, Files):
             field["files"] = sorted(field["value"].items())
         elif isinstance(setting, Rows):

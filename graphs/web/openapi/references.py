@@ -1,0 +1,91 @@
+"""Follows a document's `$ref`s. A document is a stranger's, so any part of it may be of the wrong type."""
+
+from urllib.parse import unquote
+
+from graphs.engine.values import Value
+
+Part = dict[str, Value]
+
+LONGEST_CHAIN = 30  # of references and `allOf`s that lead straight to one another
+
+
+def object_at(part: Part, key: str) -> Part:
+    return value if isinstance(value := part.get(key), dict) else {}
+
+
+def list_at(part: Part, key: str) -> list[Value]:
+    return value if isinstance(value := part.get(key), list) else []
+
+
+def objects_at(part: Part, key: str) -> list[Part]:
+    return [each for each in list_at(part, key) if isinstance(each, dict)]
+
+
+def texts_at(part: Part, key: str) -> list[str]:
+    return [each for each in list_at(part, key) if isinstance(each, str)]
+
+
+def text_at(part: Part, key: str) -> str:
+    return value if isinstance(value := part.get(key), str) else ""
+
+
+def shortened(text: str, chars: int) -> str:
+    text = " ".join(text[: 4 * chars].split())
+    return text if len(text) <= chars else f"{text[: chars - 1].rstrip()}…"
+
+
+class References:
+    """In what it returns, a `$ref` is left only where it leads to another file, or nowhere."""
+
+    def __init__(self, root: Part) -> None:
+        self._root = root
+        self._schemas: dict[int, tuple[Part, Part]] = {}  # by the identity of the first, which is kept so that it lasts
+
+    def target(self, reference: str) -> Part | None:
+        if not reference.startswith("#/"):
+            return None
+        found: Value = self._root
+        for escaped in reference[2:].split("/"):
+            key = unquote(escaped).replace("~1", "/").replace("~0", "~")
+            if isinstance(found, list):
+                found = found[int(key)] if key.isdecimal() and len(key) < 9 and int(key) < len(found) else None
+            else:
+                found = found.get(key) if isinstance(found, dict) else None
+        return found if isinstance(found, dict) else None
+
+    def followed(self, part: Part) -> Part:
+        """For a parameter, a body or a path. What stands beside a reference overrides its target."""
+        for _link in range(LONGEST_CHAIN):
+            if (target := self.target(text_at(part, "$ref"))) is None:
+                break
+            part = target | {key: value for key, value in part.items() if key != "$ref"}
+        return part
+
+    def schema(self, part: Value, chain: tuple[int, ...] = ()) -> Part:
+        """With its `$ref` and `allOf` merged in. The schemas within it are left as they are."""
+        if not (isinstance(part, dict) and part) or id(part) in chain or len(chain) > LONGEST_CHAIN:
+            return {}
+        if "$ref" not in part and "allOf" not in part:
+            return part
+        if id(part) not in self._schemas:
+            own = {key: value for key, value in part.items() if key != "allOf"}
+            bases = objects_at(part, "allOf")
+            if (target := self.target(text_at(part, "$ref"))) is not None:
+                bases.insert(0, target)
+                del own["$ref"]
+            self._schemas[id(part)] = part, _merged([*(self.schema(each, (*chain, id(part))) for each in bases), own])
+        return self._schemas[id(part)][1]
+
+    def alternatives(self, schema: Part) -> list[Part]:
+        return [self.schema(each) for each in objects_at(schema, "oneOf") or objects_at(schema, "anyOf")]
+
+
+def _merged(schemas: list[Part]) -> Part:
+    merged: Part = {}
+    properties: Part = {}
+    for schema in schemas:
+        merged |= schema
+        for name, each in object_at(schema, "properties").items():
+            properties[name] = {"allOf": [properties[name], each]} if properties.get(name, each) is not each else each
+    required = list(dict.fromkeys(name for schema in schemas for name in texts_at(schema, "required")))
+    return merged | ({"properties": properties} if properties else {}) | ({"required": required} if required else {})

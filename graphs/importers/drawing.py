@@ -15,8 +15,10 @@ from graphs.engine.values import Value, as_text
 from graphs.importers.arranging import Place, arranged
 from graphs.importers.writing import as_name, free_name
 from graphs.nodes.catalogue import CATALOGUE
+from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES
 
 NODES = 1_000  # in a foreign file
+NAME_CHARS = 80  # of a connection
 ENTRY = "start"
 MESSAGE = End(ENTRY, "output")
 SEARCH_SERVICE = "search"  # a name to match to one of the team's
@@ -136,12 +138,22 @@ class Drawing:
         self.missing(key, _("It could write to anybody. Say which addresses or domains it may write to."))
         return self.put(key, "tool_send_mail", title, place, connection=MAIL_SERVER, needs_approval=True)
 
+    def asking_tool(self, kind: str, title: str, /, **settings: Value) -> str:
+        self.note_asking(key := self.shared(kind, title, **settings, **ASKS_BEFORE_CHANGES))
+        return key
+
+    def note_asking(self, key: str) -> None:
+        self.changed(key, _("It asks before a call that may change something. You can turn that off in its settings."))
+
     def note_feed(self, key: str) -> None:
         self.changed(key, _("Provod reads the feed itself. Each story has an id, title, url, published and text."))
 
     def note_mail(self, key: str, lost: list[str]) -> None:
-        """`lost` are the settings of the original that are filled in, and have no counterpart."""
         self.changed(key, _("It sends through your own mail server, and its text is read as Markdown."))
+        self.note_lost(key, lost)
+
+    def note_lost(self, key: str, lost: list[str]) -> None:
+        """`lost` are the settings of the original that are filled in, and have no counterpart."""
         if lost:
             title, names = self.cards[key].title, ", ".join(lost)
             self.missing(key, _("“%(node)s” has settings with no counterpart: %(names)s.", node=title, names=names))

@@ -4,7 +4,7 @@ import re
 
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
-from graphs.importers.drawing import Drawing
+from graphs.importers.drawing import NAME_CHARS, Drawing
 from graphs.importers.secrets import MARK
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD")
@@ -15,7 +15,7 @@ def headers_for(drawing: Drawing, node: str, url: str, headers: dict[str, str]) 
     secret = next((name for name, value in headers.items() if MARK in value), None)
     if secret:
         host = re.match(r"https?://(?:[^/@]*@)?([\w.-]+)", url.strip())
-        name = host[1][:80] if host else node
+        name = host[1][:NAME_CHARS] if host else node
         drawing.wire(End(drawing.shared("http_service", service=name), "data"), node, "service")
         sentence = _(
             "Its key was not carried over. Add an HTTP service that sends it in the header %(name)s.", name=secret

@@ -4,6 +4,7 @@ import re
 
 from graphs.engine.checker import SECRET_MARK
 from graphs.engine.values import Value
+from graphs.importers.server_secrets import is_about_servers, without_server_secrets
 
 MARK = SECRET_MARK
 SHORTEST = 8  # a shorter one could be any word, so it is taken out only where it is declared
@@ -75,6 +76,8 @@ def _field(entry: dict[str, Value], key: str, found: set[str]) -> Value:
         return MARK
     if key != "key" and _is_secret(names, value, found):  # a row's `key` is its name
         return MARK
+    if is_about_servers(names, value):
+        value = without_server_secrets(value)
     if isinstance(value, dict):
         hidden = [each for each in ("value", "default") if _is_secret(names, value.get(each), found)]
         value = value | dict.fromkeys(hidden, MARK)

@@ -16,7 +16,7 @@ from graphs.documents.citations import used_by
 from graphs.documents.plain import excerpt_of
 from graphs.engine.values import Value, as_text
 from graphs.templating.jinja_operators import in_order, joined
-from graphs.templating.json_filters import fromjson, without_blanks
+from graphs.templating.json_filters import repair_json, without_blanks
 from graphs.templating.missing_values import Missing, or_marker, with_markers, with_missing_as_null
 
 # These are borrowed from Jinja itself. Each takes text and plain arguments, and reaches into no object.
@@ -38,7 +38,7 @@ def add_to(environment: minijinja.Environment) -> None:
     filters |= {
         each.__name__: each for each in (string, lower, upper, trim, join, markdown_text, excerpt, python, xmlattr)
     }
-    filters |= {"fromjson": fromjson, "without_blanks": without_blanks}
+    filters |= {"repair_json": repair_json, "without_blanks": without_blanks}
     filters |= {name: partial(_call_jinja_filter, name) for name in _FROM_JINJA}
     tests: dict[str, Callable[..., bool]] = {
         "none": lambda value: value is None,  # also true for a port with no value

@@ -23,6 +23,7 @@ BODIES = [
     (f'{{"a": {{"b": 1 // one\n"c": "x\ny\\u00e9 {Q}"', "z", {"a": {"b": 1, "c": "x\nyé z"}}),
     ('{"a": , "b": "http://a/{{b}}"}', "", {"a": "", "b": "http://a/{{b}}"}),
     (f'{{"q": {Q}{Q}}}', "1", {"q": 11}),
+    (Q, '{"a": "two\nlines, and "this" too", "b": true,}', {"a": 'two\nlines, and "this" too', "b": True}),
     (Q, '```json\n{"a": 1}\n```', {"a": 1}),
 ]
 

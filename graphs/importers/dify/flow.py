@@ -27,6 +27,7 @@ class Flow:
         self.is_a_chat = is_a_chat
         self.blocks = blocks
         self.names: dict[tuple[str, str], Ref] = {}  # of `sys`, `env` and `conversation`
+        self.environment: dict[str, str] = {}  # the text of each `env.NAME`
         self.answered: set[Block] = set()  # those that are wired straight to an Exit
         self.joined_ends: list[Block] = []  # several Ends that all run, and so give one value
         self._convert = convert
@@ -37,10 +38,15 @@ class Flow:
             for selector in selectors_in({key: value for key, value in block.data.mapping.items() if key != "context"})
             if len(selector) > 1
         }
+        contexts = (each for block in blocks.values() for each in selectors_in(block.data["context"].value))
+        self._contexts = {(selector[0], selector[1]) for selector in contexts if len(selector) > 1}
 
     def is_read(self, node: str, name: str) -> bool:
         """Other than as a model's context."""
         return (node, name) in self._read
+
+    def names_read_from(self, node: str) -> set[str]:
+        return {name for owner, name in self._read | self._contexts if owner == node}
 
     def draw_within(self, parent: Block | None, first: Block, inlet: list[End]) -> list[Block]:
         """Returns the blocks. `inlet` starts the first."""

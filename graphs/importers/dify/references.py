@@ -121,7 +121,7 @@ def as_a_text(ref: Ref) -> str:
 
 def parsed(text: str) -> str:
     """An expression for the value that a text spells as JSON, or else for the text."""
-    return f"{text} | fromjson({text})"
+    return f"{text} | repair_json"
 
 
 def _to_print(ref: Ref) -> str:

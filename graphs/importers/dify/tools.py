@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
-from graphs.engine.settings import json_or_text
 from graphs.importers.data import Data
-from graphs.importers.dify import data_plugins
+from graphs.importers.dify import data_plugins, mcp, openapi
 from graphs.importers.dify.blocks import ONWARD, Block
 from graphs.importers.dify.flow import Flow
 from graphs.importers.dify.models import as_context, give_model, turns_remembered
 from graphs.importers.dify.references import Ref, in_a_prompt
+from graphs.importers.dify.tool_parameters import provider_type
 from graphs.importers.drawing import DATABASE, SEARCH_SERVICE, Drawing, NoCounterpart
 from graphs.importers.queries import CHOOSE_A_DATABASE
 
@@ -45,9 +45,15 @@ _IN_DIFYS_SHAPE = """\
 
 
 def tool(flow: Flow, block: Block) -> None:
-    name = block.data["tool_name"].text if block.data["provider_type"].text in ("builtin", "") else ""
+    name = block.data["tool_name"].text if provider_type(block.data) == "builtin" else ""
     given = block.data["tool_parameters"]
-    if name in _SEARCHES:
+    if provider_type(block.data) == "mcp":
+        mcp.call(flow, block)
+    elif provider_type(block.data) == "api":
+        openapi.call(flow, block)
+    elif name == mcp.PLUGINS_CALL:
+        mcp.call_by_plugin(flow, block)
+    elif name in _SEARCHES:
         flow.step(block, "web_search", query=_template(flow, block, given["query"]), connection=SEARCH_SERVICE)
         results = Ref.of_step(block.key, "array[object]")
         block.outputs = {"json": results, "text": replace(results, kind="string", wire=None, is_json_text=True)}
@@ -91,8 +97,10 @@ def agent(flow: Flow, block: Block) -> None:
     give_model(flow, block, given["model"]["value"])
     if flow.is_a_chat and block.data["memory"]:
         drawing.give_memory(block.key, turns_remembered(block.data["memory"]))
-    tools = [_agent_tool(drawing, each) for each in given["tools"]["value"] if each["enabled"].value is not False]
-    tools += [drawing.shared("tool_mcp", url=url) for url in _mcp_servers(drawing, block, given)]
+    listed = [each for each in given["tools"]["value"] if each["enabled"].value is not False]
+    tools = [_agent_tool(drawing, each) for each in listed if not mcp.is_of_mcp(each) and provider_type(each) != "api"]
+    tools += openapi.agents_tools(flow, block, [each for each in listed if provider_type(each) == "api"])
+    tools += mcp.agents_tools(flow, block, list(filter(mcp.is_of_mcp, listed)))
     tools += [drawing.shared("tool_knowledge", knowledge=_base_name(each)) for each in block.data["dataset_ids"].texts]
     drawing.wire_all([End(key, "extension") for key in tools], block.key, "extensions")
 
@@ -135,7 +143,7 @@ def _template(flow: Flow, block: Block, given: Data) -> str:
 
 
 def _agent_tool(drawing: Drawing, tool: Data) -> str:
-    is_builtin = (tool["type"] or tool["provider_type"]).text in ("builtin", "")
+    is_builtin = provider_type(tool) == "builtin"
     kind = _AGENT_TOOLS.get(tool["tool_name"].text) if is_builtin else None
     if kind == "tool_web_search":
         key = drawing.shared(kind, connection=SEARCH_SERVICE)
@@ -152,18 +160,3 @@ def _agent_tool(drawing: Drawing, tool: Data) -> str:
     original = {name: value for name, value in tool.mapping.items() if name != "schemas"}
     reason = _("The plugin %(name)s has no counterpart.", name=_plugin_name(tool))
     return drawing.mark(drawing.new_id(title, "tool"), "missing_tool", title, None, reason, original=original)
-
-
-def _mcp_servers(drawing: Drawing, block: Block, given: Data) -> list[str]:
-    """Strategies take one address, or JSON with several."""
-    urls = []
-    for name in (name for name in given.mapping if name.startswith("mcp_server")):
-        text = given[name]["value"].text.strip()
-        if isinstance(servers := json_or_text(text), dict):
-            listed = Data(servers)["mcpServers"] or Data(servers)
-            urls += [listed[key]["url"].text for key in listed.mapping]
-            if any(listed[key]["headers"] for key in listed.mapping):
-                drawing.missing(block.key, _("An MCP server needs headers. Wire an HTTP service into it."))
-        elif text:
-            urls.append(text)
-    return urls

@@ -3,7 +3,7 @@
 from graphs.engine.graph import End
 from graphs.engine.phrases import _
 from graphs.engine.settings import json_or_text
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 from graphs.importers.data import Data
 from graphs.importers.dify import jinja
 from graphs.importers.dify.blocks import ONWARD, Block
@@ -52,8 +52,11 @@ def declare_variables(flow: Flow, workflow: Data) -> None:
     for group, scope in (("conversation", "conversation"), ("env", "run")):
         for each in workflow["conversation_variables" if group == "conversation" else "environment_variables"]:
             name, kind, value = each["name"].text, each["value_type"].text, each["value"].value
-            if kind == "secret" or (group == "env" and value == MARK):
-                flow.names[group, name] = Ref("", literal(MARK), "string")
+            value = MARK if kind == "secret" else value
+            if group == "env":
+                flow.environment[f"env.{name}"] = as_text(value)
+            if kind == "secret" or (group == "env" and isinstance(value, str) and MARK in value):
+                flow.names[group, name] = Ref("", literal(value), "string")  # so whatever reads it is reported
                 continue
             kind = "number" if kind in ("integer", "float") else kind
             flow.names[group, name] = Ref("state", flow.drawing.declare_state(name, typed(value, kind), scope), kind)

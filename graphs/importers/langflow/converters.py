@@ -6,7 +6,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.shapes import Malformed
 from graphs.importers.data import Data
 from graphs.importers.drawing import ENTRY, Drawing, NoCounterpart
-from graphs.importers.langflow import logic, models, texts, tools, triggers
+from graphs.importers.langflow import logic, mcp, models, texts, tools, triggers
 from graphs.importers.langflow.components import components_in
 from graphs.importers.langflow.flow import Component, Converter, Flow, link
 from graphs.importers.ordering import in_order
@@ -35,7 +35,7 @@ _TABLE: dict[Converter, str] = {
     tools.knowledge: "Knowledge KnowledgeBase KnowledgeRetrieval AstraDB Chroma FAISS LocalDB Milvus Pinecone pgvector "
     "QdrantVectorStoreComponent Weaviate OpenSearch Elasticsearch MongoDBAtlasVector SupabaseVectorStore",
     tools.conversation_memory: "MemoryBase",
-    tools.mcp: "MCPTools MCP",
+    mcp.mcp: "MCPTools MCP",
     tools.api_request: "APIRequest",
     tools.feed: "RSSReaderSimple RSSReader",
     tools.mail: "GmailAPI ComposioGmailAPIComponent",
@@ -113,7 +113,11 @@ def _convert(flow: Flow, component: Component) -> None:
             raise NoCounterpart(_("Its code was customised, and Provod does not run that."))
         if not (converter := _converter_of(component)):
             raise NoCounterpart(_("A node of the type %(name)s has no counterpart.", name=component.kind))
-        if tools.is_a_tool(component) and converter.__module__ != tools.__name__ and converter is not models.agent:
+        if (
+            tools.is_a_tool(component)
+            and converter.__module__ != tools.__name__
+            and converter not in (models.agent, mcp.mcp)
+        ):
             raise NoCounterpart(_("It cannot be an agent's tool here."))
         converter(flow, component)
         _remark_on_settings(flow, component, converter)

@@ -14,6 +14,7 @@ from graphs.importers.langflow.flow import AS_TOOL, Component, Flow, Given, as_r
 from graphs.importers.queries import CHOOSE_A_DATABASE, check_query, check_system
 from graphs.importers.requests import METHODS, headers_for
 from graphs.importers.writing import literal, printed, verbatim
+from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES
 
 _TOOL_OUTPUTS = (AS_TOOL, "api_build_tool", "tools")
 _CALCULATION = """\
@@ -137,23 +138,6 @@ def conversation_memory(flow: Flow, component: Component) -> None:
     component.outputs = {}
 
 
-def mcp(flow: Flow, component: Component) -> None:
-    if not is_a_tool(component):
-        raise NoCounterpart(_("Only an agent can call an MCP tool. Wire the server to one."))
-    given = component["mcp_server"]
-    server = given if isinstance(given.value, dict) else Data({"name": given.value})
-    address = (server["config"]["url"] or component["sse_url"]).text
-    listed = list(component["tools_metadata"])
-    chosen = [each["name"].text.replace(".", "_") for each in listed if each["status"].value is not False]
-    headers = _pairs(server["config"]["headers"]) | _pairs(component["headers"])
-    where = {"url": address} if address else {"server": server["name"].text or component.title}
-    _tool(flow, component, "tool_mcp", **where, tools=chosen if len(chosen) < len(listed) else [])
-    if not address:
-        flow.drawing.changed(component.key, _("The export only names its server. Give its URL, or choose a local one."))
-    if headers_for(flow.drawing, component.key, address, headers):
-        flow.drawing.missing(component.key, _("An MCP server needs headers. Wire an HTTP service into it."))
-
-
 def api_request(flow: Flow, component: Component) -> None:
     method, address = component["method"].text.upper() or "GET", flow.given(component, "url_input", "urls")
     if method not in METHODS or (component["mode"].text == "cURL" and not address.text):
@@ -182,6 +166,9 @@ def api_request(flow: Flow, component: Component) -> None:
             "url": "{{ url }}",
             "parameters": [{"name": "url", "description": "The address", "required": True}],
         }
+    if method not in ("GET", "HEAD"):
+        settings |= ASKS_BEFORE_CHANGES
+        flow.drawing.note_asking(component.key)
     return _tool(
         flow, component, "tool_http", **settings, name=component.key, description=component.node["description"].text
     )

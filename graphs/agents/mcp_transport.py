@@ -63,6 +63,7 @@ class Transport(httpx2.AsyncBaseTransport):
                 self._reach,
                 address=credential.added_to(str(request.url)),
                 more_headers=credential.headers,
+                secret_pair=credential.query,
                 idle_seconds=limits.RUN_SECONDS,  # each call has its own limit, and a stream idles between them
                 limit=SESSION_BYTES if request.method == "GET" else outbound.RESPONSE_BYTES,
             )

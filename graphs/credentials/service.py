@@ -4,7 +4,7 @@ import base64
 import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
-from urllib.parse import quote
+from urllib.parse import quote, unquote_plus
 
 from graphs.engine.phrases import Failure, NotActed, _
 from graphs.engine.values import Value
@@ -89,6 +89,7 @@ class HttpService:
     def under(self, address: str) -> "URL":
         """Resolves an address against the service's. Raises Failure outside it, where the credential must not go."""
         from graphs.providers.outbound import parse_url
+        from graphs.providers.urls import with_pairs
 
         base = parse_url(self.base_url)
         if not address:
@@ -97,10 +98,12 @@ class HttpService:
         if not re.match(r"https?://", address, re.I):
             address = root + (address if address.startswith("?") else f"/{address.lstrip('/')}")
         url = parse_url(address)
-        inside = f"{url.path}/".startswith(f"{base.path.rstrip('/')}/") and ".." not in url.path.split("/")
+        inside = f"{url.path_safe}/".startswith(f"{base.path_safe.rstrip('/')}/") and ".." not in url.path.split("/")
         if url.origin() != base.origin() or not inside:
             raise Failure(_("The URL lies outside the address of its service."))
-        return url.update_query(base.query) if base.query else url
+        pairs = filter(None, url.raw_query_string.split("&"))
+        own = [pair for pair in pairs if unquote_plus(pair.partition("=")[0]) not in base.query]
+        return with_pairs(url, [*own, base.raw_query_string]) if base.query else url
 
     @property
     def secrets(self) -> list[str]:

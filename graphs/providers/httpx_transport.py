@@ -19,6 +19,7 @@ async def forward(
     more_headers: dict[str, str] | None = None,
     idle_seconds: float = 120,
     follows_redirects: bool = True,
+    secret_pair: str = "",
     limit: int = outbound.RESPONSE_BYTES,
 ) -> httpx2.Response:
     """The response's body is read as it is wanted, up to `limit` bytes. Raises Failure."""
@@ -34,6 +35,7 @@ async def forward(
             body=await request.aread() or None,
             idle_seconds=idle_seconds,
             follows_redirects=follows_redirects,
+            secret_pair=secret_pair,
         )
     )
     # The body is already decompressed.

@@ -80,7 +80,13 @@ async def _exchange(
         async with (
             asyncio.timeout(seconds),
             outbound.request(
-                request.method, address, reach, headers=headers, body=request.body, idle_seconds=300
+                request.method,
+                address,
+                reach,
+                headers=headers,
+                body=request.body,
+                idle_seconds=300,
+                secret_pair=credential.query,
             ) as reply,
         ):
             return reply, await outbound.read(reply)

@@ -14,6 +14,8 @@ from graphs.providers.addresses import Reach
 from graphs.providers.outbound import parse_url
 from graphs.web import pages
 from tests.providers.test_outbound import fetch, redirect
+from tests.support.graphs import node
+from tests.support.running import World, run
 
 pytestmark = pytest.mark.usefixtures("outbound_closed")
 
@@ -200,3 +202,23 @@ async def test_refreshes_and_redirects_share_one_limit(sites, get):
     with pytest.raises(Failure, match="too many times"):
         await get(sites[0].url, ONLY_THE_FIRST)
     assert len(sites[0].seen) == 6
+
+
+def test_a_services_own_query_respells_no_other_and_an_encoded_slash_is_not_its_path():
+    service = HttpService("http://a.example/v1?v=2", "", "", Reach())
+    assert str(service.under("x?v=1&sig=a%2Fb%20c")) == "http://a.example/v1/x?sig=a%2Fb%20c&v=2"
+    with pytest.raises(Failure, match="outside the address of its service"):
+        service.under("http://a.example/v1%2Fx")
+
+
+async def test_a_services_key_in_the_query_is_taken_out_of_a_redirect_to_another_origin(sites):
+    site, near, _far = sites
+    site.replies = [redirect(f"{near.url}/?q=1&key=secret")]
+    service = HttpService(site.url, "", "secret", ONLY_THE_FIRST, auth="query", parameter="key")
+    nodes = {"it": node("http_request", url="?q=1"), "api": node("http_service", service="api")}
+    await run(
+        "start.output>it.input api.data>it.service it.output>out.input",
+        world=World(services={"api": service}),
+        **nodes,
+    )
+    assert [each.path for each in (*site.seen, *near.seen)] == ["/?q=1&key=secret", "/?q=1"]

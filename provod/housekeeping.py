@@ -14,12 +14,13 @@ from django.db import DatabaseError
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from chat.models import Attachment, Conversation, Firing, Incoming, JournalPage, JournalValue, OAuthSecret, Run
+from chat.models import Attachment, Bot, Conversation, Firing, Incoming, JournalPage, JournalValue, OAuthSecret, Run
 from chat.oauth import clients
 from chat.origins import EDITOR, ORIGINS, TEAM_PAGE, WEBHOOK
+from graphs.connections import sign_ins
 from graphs.infra import erasing
 from graphs.infra.database import in_database
-from graphs.models import ApiToken, Document, Invitation, Passage, Tally
+from graphs.models import ApiToken, Document, Invitation, Passage, SignIn, Tally
 
 logger = logging.getLogger(__name__)
 
@@ -90,6 +91,8 @@ def _expired(now: datetime) -> Iterator[QuerySet[Any]]:
     yield OAuthSecret.objects.filter(expires_at__lt=now)
     yield ApiToken.objects.filter(expires_at__lt=now, oauth_grant__isnull=False)
     yield clients.unused(now)
+    yield sign_ins.never_confirmed(now)
+    yield SignIn.objects.exclude(bot=None).exclude(bot__in=Bot.objects.values("pk"))
     yield Document.objects.filter(state=Document.State.ARRIVING, touched_at__lt=now - ARRIVAL)
     yield Attachment.objects.filter(digest="", used_at__lt=now - ARRIVAL)
     yield Passage.objects.filter(edition__lt=F("document__edition"))  # a crash has left them

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -83,8 +83,8 @@ def listed_for(user: User) -> list[tuple[Connection, SignIn | None]]:
     return [*own, *((connection, None) for connection in access.connections_without_own_sign_in(user))]
 
 
-def never_confirmed() -> QuerySet[SignIn]:
-    return SignIn.objects.exclude(code_digest="").filter(made_at__lte=timezone.now() - CODE_LIFE)
+def never_confirmed(now: datetime) -> QuerySet[SignIn]:
+    return SignIn.objects.exclude(code_digest="").filter(made_at__lte=now - CODE_LIFE)
 
 
 def pin_issuer(connection: Connection, token: Token) -> None:

@@ -6,6 +6,7 @@ import re
 import time
 from dataclasses import replace
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
@@ -20,6 +21,7 @@ from graphs.infra.database import in_database
 from graphs.models import Connection, MemberRole, Membership, Publication, SignIn, own_team
 from graphs.models.sign_ins import sealed
 from graphs.services import TeamServices
+from provod import housekeeping
 from tests.support.graphs import node
 from tests.support.messengers.stand_in import GROUP
 from tests.support.messengers.waiting import heard
@@ -292,3 +294,12 @@ async def test_a_stranger_at_an_open_bot_has_none(own, bot, messenger, public_ad
     messenger.say(1, "hi")
     await heard(messenger, 1, "Reference:")
     assert "Visitors cannot sign in" in (await Run.objects.aget()).error
+
+
+async def test_a_sign_in_is_cleared_out_if_its_code_never_came_or_its_bot_has_gone(own, bot, messenger):
+    bot_id, long_ago = (await bot(STEP, it=LISTING))["id"], timezone.now() - timedelta(hours=1)
+    await SignIn.objects.acreate(connection=own, bot=bot_id, sender="kept", made_at=long_ago)
+    await SignIn.objects.acreate(connection=own, bot=bot_id, sender="late", code_digest="a", made_at=long_ago)
+    await SignIn.objects.acreate(connection=own, bot=uuid4(), sender="gone")
+    await housekeeping.clear_out()
+    assert [row.sender async for row in SignIn.objects.all()] == ["kept"]

@@ -39,10 +39,12 @@ EXPECTED = {
         "GET",
         ANYONE,
     ): "health setup set_language login password_reset password_reset_done password_reset_confirm join public_chat",
-    ("GET", NOBODY): "sign_up sign_on sign_on_return",
+    ("GET", NOBODY): "sign_up sign_on sign_on_return oauth_client",
+    ("GET", (400,) * 7): "sign_in_return",  # none has begun in that browser
+    ("GET", (404, 404, 404, 404, 404, LOGIN, 404)): "sign_in_link",  # no run has given it
     ("GET", SIGNED_IN): "home my_connections account tokens team_new assistants inbox inbox_count attachment_quotas "
     "sign_on_connect",
-    ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect inbox_dismiss",
+    ("POST", SIGNED_IN): "attachment_quotas logout token_revoke sign_on_connect inbox_dismiss sign_in_remove",
     ("GET", NO_APP_ASKS): "mcp_consent",
     ("POST", NO_APP_ASKS): "mcp_consent",
     ("GET", ADMINISTRATOR): "administration administration_account account_remove builtin_model",
@@ -61,7 +63,8 @@ EXPECTED = {
     ("GET", KEEPER): "attachment table_download",
     ("GET", EDITOR_WITHIN): "connection site_new",
     ("POST", EDITOR_WITHIN): "connection connection_test connection_delete knowledge_upload knowledge knowledge_delete "
-    "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete",
+    "knowledge_page document_retry document_delete graph_restore knowledge_files site_new site site_read site_delete "
+    "connection_sign_in",
     ("GET", EDITOR): "graph_new connection_new model_names offers team_models "
     "triggers firings webhook_new schedule_new schedule_preview trigger costs activity activity_export "
     "bots bot telegram_new slack_new "
@@ -72,6 +75,7 @@ EXPECTED = {
         "POST",
         EDITOR,
     ): "graph_new graph_import knowledge_bases edit skill_upload skill_file_remove graph_rename graph_duplicate "
+    "openapi_load "
     "graph_delete version_name version_restore publish unpublish "
     "webhook_new schedule_new trigger trigger_pause trigger_sample trigger_delete first_files_upload "
     "import_report bot telegram_new slack_new bot_admit bot_open published_state_reset "

@@ -271,3 +271,18 @@ async def test_an_agent_is_offered_what_is_ticked_or_else_what_only_reads(site, 
     await Talk(AGENT, api=node("tool_openapi", spec=orders(site.url), operations=ticked)).say()
     assert [tool["function"]["name"] for tool in provider.requests[0]["tools"]] == offered
     assert not site.seen
+
+
+async def test_an_optional_body_is_sent_whole_or_not_at_all(call, site):
+    document = spec(one("post", requestBody=body(record("name", name=TEXT, note=TEXT)) | {"required": False}))
+    assert "missing: name" in (await call(document, {"note": "a"})).error
+    await call(document)
+    [seen] = site.seen
+    assert seen.body == ""
+
+
+async def test_a_files_type_may_be_the_default_of_a_header_parameter(echo, stored):
+    header = parameter("Content-type", "header", TEXT | {"default": "application/x-tar"})
+    document = stored(spec(one("post", parameters=[header], requestBody=body(FILE, "application/octet-stream"))))
+    step = node("openapi_call", spec=document, operation="it", arguments='{"body": files[0]}', url=echo)
+    assert (await send(Talk(THROUGH, it=step), {"a.txt": b"A"})).value == ["application/x-tar", "A"]

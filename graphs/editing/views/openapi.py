@@ -3,7 +3,7 @@
 from contextlib import suppress
 from uuid import UUID
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.utils.html import escape
 from django.views.decorators.http import require_POST
 
@@ -11,7 +11,7 @@ from graphs import access
 from graphs.access import Request
 from graphs.editing import edits
 from graphs.editing.drafts import draft_of
-from graphs.engine.phrases import Failure
+from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
@@ -25,8 +25,8 @@ from graphs.web.openapi import loading
 @require_POST
 async def load(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
     """From `address`, or else from `file`. The response is the sentence to show, which is empty if all went well."""
-    graph, node = await in_database(_node, request, graph_id, node_id)
     try:
+        graph, node = await in_database(_node, request, graph_id, node_id)
         if (address := await in_database(lambda: request.POST.get("address"))) is None:
             spec = await loading.from_file(await in_database(uploaded, request, loading.DOCUMENT_BYTES))
         else:
@@ -44,7 +44,7 @@ def _node(request: Request, graph_id: UUID, node_id: str) -> tuple[Graph, Planne
     graph = access.graph(request.user, graph_id, MemberRole.EDITOR)
     node = draft_of(graph).plan.nodes.get(node_id)
     if not (node and node.type and SPEC in node.type.settings):
-        raise Http404
+        raise Failure(_("That node has been deleted."))
     return graph, node
 
 

@@ -11,10 +11,10 @@ from graphs.engine.values import Value, as_text
 from graphs.web.openapi import swagger
 from graphs.web.openapi.operations import Operation
 from graphs.web.openapi.parsing import parse
-from graphs.web.openapi.references import Part, References, object_at, objects_at, shortened, text_at
+from graphs.web.openapi.references import Part, References, list_at, object_at, objects_at, shortened, text_at
 
 MOST_OPERATIONS = 5_000
-MOST_PARAMETERS = 500  # of one operation
+MOST_PARAMETERS = 200_000  # of all operations together
 SETTING_VALUES = 300_000  # in YAML that is a setting as it stands
 METHODS = ("get", "head", "options", "post", "put", "patch", "delete")
 SOURCE = "x-provod-source"  # the address from which it was fetched
@@ -62,9 +62,15 @@ class Document:
             for method in METHODS
             if isinstance(item.get(method), dict)
         ]
-        if len(places) > MOST_OPERATIONS:
+        holders = (each for method, path in places for each in (self.paths[path], self.paths[path][method]))
+        if len(places) > MOST_OPERATIONS or sum(len(list_at(each, "parameters")) for each in holders) > MOST_PARAMETERS:
             raise Failure(
-                _("The document has more than %(limit)s operations. Upload a part of it.", limit=MOST_OPERATIONS)
+                _(
+                    "The document has more than %(operations)s operations or %(parameters)s parameters. "
+                    "Upload a part of it.",
+                    operations=MOST_OPERATIONS,
+                    parameters=MOST_PARAMETERS,
+                )
             )
         schemes = [self.references.followed(object_at(self.schemes, name)) for name in self.schemes]
         credentials = frozenset((text_at(each, "in"), text_at(each, "name").lower()) for each in schemes)
@@ -77,7 +83,7 @@ class Document:
 
     def _declared(self, item: Part, method: str) -> Part:
         operation: Part = item[method]
-        parameters = [*objects_at(item, "parameters"), *objects_at(operation, "parameters")][:MOST_PARAMETERS]
+        parameters = [*objects_at(item, "parameters"), *objects_at(operation, "parameters")]
         declared = operation | {
             "parameters": list(map(self.references.followed, parameters)),
             "requestBody": self.references.followed(object_at(operation, "requestBody")),

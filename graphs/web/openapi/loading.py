@@ -38,15 +38,18 @@ async def from_address(address: str, reach: Reach, service: HttpService | None) 
     with suppress(Failure):
         owner = service if service and service.under(str(url)) else None
     try:
-        content = await _download(str(url), owner.reach if owner else reach, Credential({}))
+        content, reached = await _download(str(url), owner.reach if owner else reach, Credential({}))
     except _Unauthorized:
         if not owner:
             raise
-        content = await _download(str(url), owner.reach, await owner.credential())
+        content, reached = await _download(str(url), owner.reach, await owner.credential())
+    if reached.startswith(f"https://{url.raw_host}/") and url.is_default_port():
+        url = url.with_scheme("https").with_port(None)  # or a relative server would be redirected, and a POST lost
     return str(without_secret(owner, await from_file(content, str(url.with_user(None)))))
 
 
-async def _download(address: str, reach: Reach, credential: Credential) -> bytes:
+async def _download(address: str, reach: Reach, credential: Credential) -> tuple[bytes, str]:
+    """With the address at which redirects ended."""
     from graphs.providers import outbound
 
     headers = {"Accept": "application/json, application/yaml, */*;q=0.8"} | credential.headers
@@ -60,6 +63,6 @@ async def _download(address: str, reach: Reach, credential: Credential) -> bytes
                 raise kind(
                     _("The server answered %(status)s. Check the address, or upload the file.", status=reply.status)
                 )
-            return b"".join([chunk async for chunk in outbound.chunks(reply, DOCUMENT_BYTES)])
+            return b"".join([chunk async for chunk in outbound.chunks(reply, DOCUMENT_BYTES)]), str(reply.url)
     except TimeoutError:
         raise Failure(_("There was no whole response within %(seconds)s seconds.", seconds=FETCH_SECONDS)) from None

@@ -44,8 +44,6 @@ class _Writer:
         """With `body`, if the argument goes into it."""
         self._takes_files, self._takes_null = argument.takes_files, bool(body and body.kind == JSON)
         about = text_at(argument.declared, "description") or text_at(argument.schema, "description")
-        if body and argument.place == FIELD and not body.is_required and name in texts_at(body.schema, "required"):
-            about = f"Required with any other field of the body. {about}"
         self._spend(len(name))
         return self._write(argument.schema, self._depth, (), about)
 
@@ -56,7 +54,7 @@ class _Writer:
         if self._takes_files and is_file(schema):
             return self._spent({"type": "string", "description": " ".join([_FILE, *notes]).strip()})
         written = self._own_keywords(schema, notes)
-        # What a reference leads to is merged anew for each use of it, but has the same members.
+        # Each use of a reference has a merged schema of its own, but they share their members.
         members = next((schema[key] for key in ("properties", "items", "oneOf", "anyOf") if schema.get(key)), schema)
         is_cycle = id(members) in within or len(within) > 3 * self._depth + 2
         if id(members) in within:
@@ -72,11 +70,9 @@ class _Writer:
             return written
         if depth:
             written |= self._members(schema, depth - 1, within)
-        forms = [
-            self._write(each, depth, within)
-            for each in self._references.alternatives(schema)
-            if each.get("type") != "null" and (depth or "type" not in written)
-        ]
+        has_room = len(within) <= 3 * self._depth + 1 and (depth or "type" not in written)
+        alternatives = self._references.alternatives(schema) if has_room else []
+        forms = [self._write(each, depth, within) for each in alternatives if each.get("type") != "null"]
         forms = [each for place, each in enumerate(forms) if each not in forms[:place]]
         if len(forms) == 1 and not ("properties" in written and "properties" in forms[0]):
             written = forms[0] | written

@@ -12,6 +12,7 @@ from graphs.web.openapi.references import Part, References, object_at, shortened
 from graphs.web.openapi.schemas import is_file, takes_files, types_of
 
 DESCRIPTION_CHARS = 600
+MOST_FIELDS = 300  # a body with more properties is one argument
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 
 # They carry credentials, or decide where a request goes and how it is read.
@@ -111,14 +112,15 @@ class Operation:
         is_open = more not in (None, False) if properties else more is not False
         has_other_forms = any("properties" in each for each in self.references.alternatives(schema))
         required = texts_at(schema, "required")
-        if is_open or has_other_forms or types_of(schema) != ["object"] or not properties.keys() >= set(required):
+        is_plain = types_of(schema) == ["object"] and len(properties) <= MOST_FIELDS
+        if is_open or has_other_forms or not is_plain or not properties.keys() >= set(required):
             return None
         return {
             name: Argument(
                 FIELD,
                 name,
                 each,
-                body.is_required and name in required,
+                name in required,
                 object_at(body.encodings, name),
                 body.kind == MULTIPART and takes_files(each, self.references),
             )
@@ -138,8 +140,13 @@ class Operation:
         elif not is_file(schema) and re.search(r"^text/|(xml|yaml|ndjson|jsonl|graphql|sql|jwt)$", bare):
             kind, schema = TEXT, {"type": "string", "description": f"The request's body, as {bare}."}
         else:
-            kind, schema = FILE, {"type": "string", "format": "binary"}
+            kind, schema, media_type = FILE, {"type": "string", "format": "binary"}, self._fixed_type() or media_type
         return Body(kind, media_type, schema, object_at(declared, "encoding"), is_required)
+
+    def _fixed_type(self) -> str:
+        """Some documents give a body's real type as the default of a header parameter."""
+        headers = (each for each in self.declared["parameters"] if text_at(each, "name").lower() == "content-type")
+        return text_at(self._schema_of(next(headers, {})), "default")
 
     def _rank(self, body: Body) -> tuple[int, bool, bool]:
         """A form that takes a file can do what JSON cannot."""

@@ -1,5 +1,6 @@
 """Follows a document's `$ref`s. A document is a stranger's, so any part of it may be of the wrong type."""
 
+from collections.abc import Sized
 from urllib.parse import unquote
 
 from graphs.engine.values import Value
@@ -7,6 +8,8 @@ from graphs.engine.values import Value
 Part = dict[str, Value]
 
 LONGEST_CHAIN = 30  # of references and `allOf`s that lead straight to one another
+MOST_ALTERNATIVES = 200
+COPIED_MEMBERS = 3_000_000  # in all, after which references are left as they are: a few lines can ask for billions
 
 
 def object_at(part: Part, key: str) -> Part:
@@ -39,6 +42,7 @@ class References:
 
     def __init__(self, root: Part) -> None:
         self._root = root
+        self._copies_left = COPIED_MEMBERS
         self._schemas: dict[int, tuple[Part, Part]] = {}  # by the identity of the first, which is kept so that it lasts
 
     def target(self, reference: str) -> Part | None:
@@ -56,7 +60,7 @@ class References:
     def followed(self, part: Part) -> Part:
         """For a parameter, a body or a path. What stands beside a reference overrides its target."""
         for _link in range(LONGEST_CHAIN):
-            if (target := self.target(text_at(part, "$ref"))) is None:
+            if (target := self.target(text_at(part, "$ref"))) is None or not self._may_copy(target):
                 break
             part = target | {key: value for key, value in part.items() if key != "$ref"}
         return part
@@ -73,19 +77,27 @@ class References:
             if (target := self.target(text_at(part, "$ref"))) is not None:
                 bases.insert(0, target)
                 del own["$ref"]
-            self._schemas[id(part)] = part, _merged([*(self.schema(each, (*chain, id(part))) for each in bases), own])
+            merged = self._merged([*(self.schema(each, (*chain, id(part))) for each in bases), own])
+            self._schemas[id(part)] = part, merged
         return self._schemas[id(part)][1]
 
     def alternatives(self, schema: Part) -> list[Part]:
-        return [self.schema(each) for each in objects_at(schema, "oneOf") or objects_at(schema, "anyOf")]
+        return list(map(self.schema, (list_at(schema, "oneOf") or list_at(schema, "anyOf"))[:MOST_ALTERNATIVES]))
 
+    def _merged(self, schemas: list[Part]) -> Part:
+        merged = {key: value for schema in schemas if self._may_copy(schema) for key, value in schema.items()}
+        tables = [table for schema in schemas if (table := object_at(schema, "properties"))]
+        if len(tables) > 1:
+            properties = merged["properties"] = {}
+            for name, each in (pair for table in tables if self._may_copy(table) for pair in table.items()):
+                is_new = properties.get(name, each) is each
+                properties[name] = each if is_new else {"allOf": [properties[name], each]}
+        elif tables:
+            merged["properties"] = tables[0]
+        lists = [names for schema in schemas if (names := list_at(schema, "required")) and self._may_copy(names)]
+        required = dict.fromkeys(name for names in lists for name in names if isinstance(name, str))
+        return merged | ({"required": list(required)} if required else {})
 
-def _merged(schemas: list[Part]) -> Part:
-    merged: Part = {}
-    properties: Part = {}
-    for schema in schemas:
-        merged |= schema
-        for name, each in object_at(schema, "properties").items():
-            properties[name] = {"allOf": [properties[name], each]} if properties.get(name, each) is not each else each
-    required = list(dict.fromkeys(name for schema in schemas for name in texts_at(schema, "required")))
-    return merged | ({"properties": properties} if properties else {}) | ({"required": required} if required else {})
+    def _may_copy(self, members: Sized) -> bool:
+        self._copies_left -= len(members)
+        return self._copies_left >= 0

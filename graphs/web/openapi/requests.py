@@ -62,7 +62,8 @@ def _values(operation: Operation, given: Part) -> Part:
     """The arguments that are sent."""
     arguments, body, references = operation.arguments, operation.body, operation.references
     # A record that was read may be sent back whole, with its read-only properties.
-    known = arguments.keys() | (object_at(body.schema, "properties") if body and BODY not in arguments else {}).keys()
+    has_fields = body and all(each.place != BODY for each in arguments.values())
+    known = {*arguments, *(object_at(body.schema, "properties") if body and has_fields else ())}
     if unknown := [name for name, value in given.items() if name not in known and value is not None]:
         raise Failure(
             _(
@@ -79,7 +80,9 @@ def _values(operation: Operation, given: Part) -> Part:
             values[name] = as_sent(given[name], each.schema, references)
         elif each.is_required and each.has_default:
             values[name] = each.schema["default"]
-    if missing := [name for name, each in arguments.items() if each.is_required and name not in values]:
+    has_body = body and (body.is_required or any(arguments[name].place == FIELD for name in values))
+    needed = [name for name, each in arguments.items() if each.is_required and (has_body or each.place != FIELD)]
+    if missing := [name for name in needed if name not in values]:
         raise Failure(_("These arguments are missing: %(names)s.", names=", ".join(missing)))
     return values
 

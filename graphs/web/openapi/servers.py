@@ -58,7 +58,7 @@ def _address(server: Part, source: str) -> str:
         return as_text(variable.get("default", next(iter(list_at(variable, "enum")), found[0])))
 
     address = PLACEHOLDER.sub(value, text_at(server, "url").strip()) or "/"
-    if re.match(r"[\w-]+(\.[\w-]+)+(:\d+)?(/|$)", address):  # a host, with its scheme forgotten
+    if re.match(r"([\w-]+\.)+[a-z]{2,}(:\d+)?(/|$)", address):  # a host, with its scheme forgotten
         address = f"//{address}"
     try:
         urlsplit(address := urljoin(source or "https:" * address.startswith("//"), address))

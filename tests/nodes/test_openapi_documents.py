@@ -197,3 +197,12 @@ def test_the_checker_says_what_is_missing(settings, field, words):
 @pytest.mark.parametrize(("names", "changes"), [([], False), (["getOrder", "gone"], False), (["deleteOrder"], True)])
 def test_it_is_known_whether_the_chosen_operations_change_something(names, changes):
     assert changes_something({"spec": orders(), "operations": names}) is changes
+
+
+def test_a_description_says_which_arguments_are_required_in_turn():
+    either = record(id=NUMBER, owner=TEXT, name=TEXT) | {
+        "oneOf": [{"required": ["id"]}, {"required": ["owner", "name"]}]
+    }
+    document = spec(one("post", summary="Adds it", description="At once.", requestBody=body(either)))
+    described = document_of(reduced(document)).operations["it"].description
+    assert described == "Adds it. At once. Give id, or owner and name. (POST /it)"

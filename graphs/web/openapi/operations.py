@@ -41,7 +41,11 @@ class Operation:
         summary, text = (text_at(self.declared, key).strip() for key in ("summary", "description"))
         words = text if text.startswith(summary) else f"{summary.rstrip('.')}. {text}"
         mark = "Deprecated. " * (self.declared.get("deprecated") is True)
-        return f"{mark}{shortened(words, DESCRIPTION_CHARS)} ({self.method} {self.path})".strip()
+        # The arguments are one plain object, whose schema cannot say this.
+        forms = self.references.alternatives(self.body.schema) if self.body else []
+        needs = [" and ".join(texts_at(each, "required")) for each in forms if "properties" not in each]
+        either = f" Give {shortened(', or '.join(needs), 300)}." if needs and all(needs) else ""
+        return f"{mark}{shortened(words, DESCRIPTION_CHARS)}{either} ({self.method} {self.path})".strip()
 
     @cached_property
     def fault(self) -> Phrase | None:

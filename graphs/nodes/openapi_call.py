@@ -31,7 +31,7 @@ async def _files(given: Value) -> list[File]:
 NODE = NodeType(
     key="openapi_call",
     title=_("OpenAPI call"),
-    icon="file-braces",
+    icon="file-cog",
     help=_("Calls one operation of a REST API, with no model, and gives the response's JSON or text, or else a file."),
     inputs=(Port("input", RV), SERVICE_PORT),
     outputs=(Port("output", RV),),

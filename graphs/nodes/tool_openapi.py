@@ -58,7 +58,7 @@ async def _files(step: Step, given: Value) -> list[File]:
 NODE = NodeType(
     key="tool_openapi",
     title=_("OpenAPI tools"),
-    icon="file-braces",
+    icon="file-cog",
     role=Role.CONFIG,
     help=_("Gives an agent the operations of a REST API, from its OpenAPI document."),
     inputs=(SERVICE_PORT,),

@@ -66,7 +66,7 @@ def test_an_agent_changes_a_record_after_asking(author, provider, shop):
         expect(page.locator(".turn").last.locator(".approval")).to_contain_text("/orders/{number}")
         assert json.loads(shop.pages["/v1/orders/7"].body)["status"] == "open"
         page.get_by_role("button", name=button, exact=True).click()
-        expect(author.answer).to_have_text(f"It is {status}.")
+        expect(page.locator(".turn[data-status=ok]").last).to_contain_text(f"It is {status}.")
         assert json.loads(shop.pages["/v1/orders/7"].body) == {"id": 7, "status": status}
     assert [tool["function"]["name"] for tool in provider.requests[0]["tools"]] == ["getOrder", "changeOrder"]
 

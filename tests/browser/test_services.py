@@ -60,7 +60,9 @@ def test_two_people_use_one_agent_and_each_sees_only_their_own(ada, own_site, vi
     editor = page.url
     page.click("[data-type=tool_mcp]")
     page.select_option("#setting-connection", "mcp")
-    page.locator(".offers").get_by_label("quote_token").uncheck()
+    page.get_by_role("button", name="Untick all").click()
+    for tool in ("list_notes", "add_note"):
+        page.locator(".offers").get_by_label(tool).check()
     ada.connect("tool_mcp.extension", "agent.extensions")
     expect(ada.wire("tool_mcp.extension->agent.extensions")).to_be_attached()
     assert ada.exported()["tool_mcp"]["settings"]["tools"] == ["list_notes", "add_note"]

@@ -19,7 +19,7 @@ from graphs.services import TeamServices
 
 async def offers(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
     graph = await in_database(access.graph, request.user, graph_id, MemberRole.EDITOR)
-    node = (await in_database(draft_of, graph)).plan.nodes.get(node_id)
+    node = await in_database(lambda: draft_of(graph).plan.nodes.get(node_id))
     settings = node.type.settings if node and node.type else ()
     if not (node and (setting := next((each for each in settings if isinstance(each, Picking)), None))):
         return HttpResponse()  # it has just been deleted

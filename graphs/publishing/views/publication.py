@@ -25,6 +25,10 @@ from graphs.nodes import references
 from graphs.pages.confirming import Confirmation, names_for
 from graphs.pages.errors import failure_as_message
 from graphs.publishing import launches
+from graphs.engine.plan import PlannedNode
+from graphs.nodes.support.tools import asks_first
+from graphs.nodes.tool_openapi import changes_something
+from graphs.web.request import only_reads
 from graphs.publishing.launches import Launch, Withdrawal, note_publisher
 from graphs.publishing.views.release_list import recent_releases
 from graphs.publishing.views.snippets import snippets_for
@@ -62,7 +66,7 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "missing": [references.unknown(*each) for each in missing],
         "draft_changed": graph in changed,
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
-        "asks_about_tools": any(node.used and node.settings.get("needs_approval") for node in nodes),
+        "asks_about_tools": any(node.used and _may_ask(node) for node in nodes),
         "calls_a_person": any(node.used and node.stored.type in ("hand_over", "tool_hand_over") for node in nodes),
         "shares_state": any(
             row["scope"] == "graph" for node in nodes if node.stored.type == "entry" for row in node.settings["state"]
@@ -226,3 +230,10 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
     budgets.review_link(graph.pk)
     access.graph_changed(graph.pk)
     return redirect("publication", graph.pk)
+
+
+def _may_ask(node: PlannedNode) -> bool:
+    kind, settings = node.stored.type, node.settings
+    if kind == "tool_openapi":
+        return asks_first(settings, only_reads=not changes_something(settings))
+    return asks_first(settings, only_reads=kind == "tool_http" and only_reads(settings))

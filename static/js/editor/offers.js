@@ -10,6 +10,8 @@ const isNamed = (box, name) => name === box.value || name === box.value.replaceA
 
 function show(list) {
   const names = namesIn(fieldOf(list));
+  if (list.dataset.unticked === fieldOf(list).value) return;
+  delete list.dataset.unticked;
   for (const box of boxesOf(list)) {
     box.checked = names.length ? names.some((name) => isNamed(box, name)) : "default" in box.dataset;
   }
@@ -19,6 +21,7 @@ function show(list) {
 const showAll = () => $$(".offers").forEach(show);
 
 function store(list, names) {
+  delete list.dataset.unticked;
   const field = fieldOf(list);
   field.value = names.join(", ");
   field.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: { isClick: true } }));
@@ -36,6 +39,12 @@ on("change", ".offers li input", (box) => {
   if (names.length) return store(list, names);
   box.checked = true; // an empty list would stand for all
   toast(box.closest("ul").dataset.textLast);
+});
+// It is not stored, since an empty list stands for all. The next tick stores that one alone.
+on("click", "[data-untick]", (button) => {
+  const list = button.closest(".offers");
+  list.dataset.unticked = fieldOf(list).value;
+  for (const box of boxesOf(list)) box.checked = false;
 });
 on("input", "[data-offer-filter]", (filter) => {
   const words = filter.value.toLowerCase().split(/\s+/);

@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="connection",
             name="scope",
-            field=models.CharField(blank=True, max_length=2000, verbose_name="Scope"),
+            field=models.CharField(blank=True, max_length=2000, verbose_name="OAuth scope"),
         ),
         migrations.AddField(
             model_name="connection",

@@ -87,7 +87,7 @@ class Connection(models.Model):
     authorization_url = models.CharField(_("Authorization URL"), max_length=500, blank=True)
     token_url = models.CharField(_("Token URL"), max_length=500, blank=True)
     client_id = models.CharField(_("Client ID"), max_length=500, blank=True)
-    scope = models.CharField(_("Scope"), max_length=2000, blank=True)
+    scope = models.CharField(_("OAuth scope"), max_length=2000, blank=True)
     per_person = models.BooleanField(_("Each person signs in for themselves"), default=False)
     issuer = models.TextField(
         blank=True

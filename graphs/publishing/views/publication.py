@@ -19,21 +19,21 @@ from graphs.costs.views import BAD_BUDGET, BudgetForm
 from graphs.editing import snapshots, versions
 from graphs.editing.dependents import published_plans
 from graphs.editing.views import differences
+from graphs.engine.plan import PlannedNode
 from graphs.models import Graph, MemberRole, Publication
 from graphs.models.sharing import new_secret
 from graphs.nodes import references
+from graphs.nodes.support.tools import asks_first
+from graphs.nodes.tool_openapi import changes_something
 from graphs.pages.confirming import Confirmation, names_for
 from graphs.pages.errors import failure_as_message
 from graphs.publishing import launches
-from graphs.engine.plan import PlannedNode
-from graphs.nodes.support.tools import asks_first
-from graphs.nodes.tool_openapi import changes_something
-from graphs.web.request import only_reads
 from graphs.publishing.launches import Launch, Withdrawal, note_publisher
 from graphs.publishing.views.release_list import recent_releases
 from graphs.publishing.views.snippets import snippets_for
 from graphs.teams.triggers import running_triggers
 from graphs.teams.views.losses import trigger_names
+from graphs.web.request import only_reads
 
 # SQLite would take more than PostgreSQL does, and its backup could then not be restored there.
 HIGHEST_LIMIT = 2**31 - 1

@@ -84,6 +84,8 @@ async def _invoke(step: Step, toolbox: Toolbox, name: str, arguments: Value) -> 
     if not isinstance(arguments, dict):
         raise Failure("The arguments must be a JSON object.")
     refuse_missing(key for key in tool.parameters.get("required", ()) if key not in arguments)
-    if tool.needs_approval and not await step.approve(as_text(tool.fixed | arguments | tool.fixed), tool=name):
+    if tool.needs_approval and not await step.approve(
+        as_text(tool.fixed | tool.as_sent(arguments) | tool.fixed), tool=name
+    ):
         raise Failure(DECLINED)
     return await tool.call(arguments)

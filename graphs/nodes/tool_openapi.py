@@ -14,6 +14,7 @@ from graphs.nodes.support.services import SERVICE_PORT, service_of
 from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES, EXTENSION_OUT, READS_FREELY, Tool
 from graphs.web.openapi.document import document_of
 from graphs.web.openapi.operations import Operation
+from graphs.web.openapi.requests import arguments_to_send
 
 
 async def resolve(step: Step) -> list[Tool]:
@@ -30,6 +31,7 @@ async def resolve(step: Step) -> list[Tool]:
             behind(service, operation).schema,
             partial(call, step, document, operation, files_of=partial(_files, step)),
             fixed={operation.method: operation.path},
+            as_sent=partial(arguments_to_send, behind(service, operation)),
             only_reads=operation.only_reads,
         )
 

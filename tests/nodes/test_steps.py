@@ -30,7 +30,7 @@ async def tool_result(provider, tool, name, **arguments):
 @pytest.mark.parametrize("key", CATALOGUE)
 def test_a_new_node_lacks_only_what_has_no_default(key):
     faults = plan("", it=node(key)).nodes["it"].faults
-    assert all(str(fault).endswith("It must be filled in.") for fault in faults.values())
+    assert all(str(fault).endswith(("It must be filled in.", "or give its address.")) for fault in faults.values())
 
 
 async def test_entry_gives_variables_over_their_defaults():

@@ -10,7 +10,7 @@ from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Line, Number, Reference, Setting
+from graphs.engine.settings import Line, Number, Reference, Rows, Setting
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.inputs.files import File
@@ -38,6 +38,11 @@ class Spec(Setting):
         document_of(value)
 
 
+def _check_header(value: str) -> None:
+    if not value.isprintable():
+        raise Failure(_("A header's value holds a line break or another control character."))
+
+
 SPEC = Spec("spec", _("OpenAPI document"), help=_("OpenAPI 3.0, 3.1 or Swagger 2, as JSON or YAML."))
 SERVER_SETTINGS = (
     Reference("connection", _("Connection"), to="service", help=_("It holds the address, and the key or sign-in.")),
@@ -46,6 +51,12 @@ SERVER_SETTINGS = (
         _("Server's address"),
         placeholder="https://example.com/v1",
         help=_("Empty: the connection's, or else the document's. With a connection, a path under its address."),
+    ),
+    Rows(
+        "headers",
+        _("Headers"),
+        columns=(Line("name", _("Name")), Line("value", _("Value"), verify=_check_header)),
+        help=_("These are part of the graph. Keep credentials in an HTTP service instead."),
     ),
     Number("timeout", _("Timeout, seconds"), 30, minimum=0.1, maximum=300),
 )
@@ -114,7 +125,10 @@ async def call(
     async def request() -> Request:
         service = await service_of(step)
         base, path = address_of(document, operation, step.settings["url"], service.base_url if service else "")
-        return await request_for(behind(service, operation), base, path, arguments, uploads)
+        made = await request_for(behind(service, operation), base, path, arguments, uploads)
+        return made._replace(
+            headers=made.headers | {row["name"].title(): row["value"] for row in step.settings["headers"]}
+        )
 
     async def work() -> Value:
         made = await request()

@@ -65,6 +65,7 @@ class Tool:
     is_away: bool = False  # it stands for tools that cannot be reached, and only its guidance is used
     gives_data: bool = True  # otherwise its result is never “the latest” for a tool that takes one
     fixed: Arguments = field(default_factory=dict)  # what its settings add to a call, shown to whoever permits one
+    as_sent: Callable[[Arguments], Arguments] = dict  # what it makes of a call's arguments, for the same reader
     only_reads: bool = False  # it is known to change nothing
     source: PlannedNode | None = field(default=None, compare=False, repr=False)  # set by `gather_tools`
 

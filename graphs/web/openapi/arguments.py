@@ -33,3 +33,8 @@ class Body(NamedTuple):
     schema: Part
     encodings: Part
     is_required: bool
+
+    @property
+    def is_a_merge_patch(self) -> bool:
+        """There null removes a property, whatever its schema says."""
+        return "merge-patch" in self.media_type

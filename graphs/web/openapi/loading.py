@@ -56,7 +56,9 @@ async def _download(address: str, reach: Reach, credential: Credential) -> tuple
     try:
         async with (
             asyncio.timeout(FETCH_SECONDS),
-            outbound.request("GET", credential.added_to(address), reach, headers=headers) as reply,
+            outbound.request(
+                "GET", credential.added_to(address), reach, headers=headers, secret_pair=credential.query
+            ) as reply,
         ):
             if reply.status >= 400:
                 kind = _Unauthorized if reply.status in (401, 403) else Failure

@@ -29,7 +29,9 @@ def offered_schema(arguments: dict[str, Argument], body: Body | None, references
             for name, argument in sorted(arguments.items(), key=lambda pair: not pair[1].is_required):
                 properties[name] = writer.argument(name, argument, body if argument.place in (BODY, FIELD) else None)
             break
-    required = [name for name, each in arguments.items() if each.is_required and not each.has_default]
+    may_be_left_out = FIELD if body and not body.is_required else None  # they are needed only if a body is sent
+    needed = {name: each for name, each in arguments.items() if each.is_required and each.place != may_be_left_out}
+    required = [name for name, each in needed.items() if not each.has_default]
     return {"type": "object", "properties": {name: {} for name in required} | properties, "required": required}
 
 

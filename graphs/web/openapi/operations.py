@@ -96,9 +96,10 @@ class Operation:
         for name in dict.fromkeys(PLACEHOLDER.findall(self.path)):
             parameter = declared.get(("path", name)) or declared.get(("path", name.strip("+")), {})
             yield Argument("path", name, self._schema_of(parameter) or {"type": "string"}, True, parameter)
+        in_fixed_query = set(PLACEHOLDER.findall(self.path.partition("?")[2]))
         for (place, name), parameter in declared.items():
             is_free_header = _HEADER_NAME.fullmatch(name) and not _RESERVED_HEADERS.fullmatch(name.lower())
-            is_taken = not name or name in PLACEHOLDER.findall(self.path.partition("?")[2])
+            is_taken = not name or name in in_fixed_query
             if (place, name.lower()) not in self.credentials and (
                 (place == "query" and not is_taken) or (place == "header" and is_free_header)
             ):

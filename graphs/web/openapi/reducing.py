@@ -14,6 +14,7 @@ from graphs.web.openapi.document import METHODS, SOURCE, Document
 from graphs.web.openapi.operations import DESCRIPTION_CHARS
 from graphs.web.openapi.parsing import parse
 from graphs.web.openapi.references import Part, object_at, objects_at, shortened, text_at
+from graphs.web.openapi.styles import URL_ENCODED
 
 UPLOAD_VALUES = 2_000_000  # in YAML
 
@@ -99,6 +100,9 @@ class _Reducer:
         section = ("definitions" if self._document.is_swagger else "schemas") if is_schema else section
         reduced = _only(part, _OF_A_SCHEMA if is_schema else _OF_A_PARAMETER + _OF_A_SCHEMA)
         reduced |= self._description(part, self._chars)
+        if part.get("in") == "path" and URL_ENCODED.search(text_at(part, "description")):
+            kept = text_at(reduced, "description")
+            reduced["description"] = kept if URL_ENCODED.search(kept) else f"{kept} URL-encoded.".strip()
         if reference := text_at(part, "$ref"):
             reduced["$ref"] = self._moved(reference, section)
         for key in ("schema", "items", "additionalProperties", "contentSchema"):

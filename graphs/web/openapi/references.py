@@ -1,6 +1,7 @@
 """Follows a document's `$ref`s. A document is a stranger's, so any part of it may be of the wrong type."""
 
 from collections.abc import Sized
+from functools import cache
 from urllib.parse import unquote
 
 from graphs.engine.values import Value
@@ -8,6 +9,7 @@ from graphs.engine.values import Value
 Part = dict[str, Value]
 
 LONGEST_CHAIN = 30  # of references and `allOf`s that lead straight to one another
+REFERENCE_CHARS = 1_000
 MOST_ALTERNATIVES = 200
 COPIED_MEMBERS = 3_000_000  # in all, after which references are left as they are: a few lines can ask for billions
 
@@ -42,11 +44,12 @@ class References:
 
     def __init__(self, root: Part) -> None:
         self._root = root
+        self.target = cache(self._target)
         self._copies_left = COPIED_MEMBERS
         self._schemas: dict[int, tuple[Part, Part]] = {}  # by the identity of the first, which is kept so that it lasts
 
-    def target(self, reference: str) -> Part | None:
-        if not reference.startswith("#/"):
+    def _target(self, reference: str) -> Part | None:
+        if not reference.startswith("#/") or len(reference) > REFERENCE_CHARS:
             return None
         found: Value = self._root
         for escaped in reference[2:].split("/"):

@@ -9,12 +9,12 @@ from urllib.parse import quote, urlencode
 from graphs.engine.fairness import in_thread
 from graphs.engine.file_values import is_only_files
 from graphs.engine.phrases import Failure, _
-from graphs.engine.values import Value
+from graphs.engine.values import Value, as_text
 from graphs.web.openapi import styles
-from graphs.web.openapi.arguments import BODY, FIELD, FILE, FORM, JSON, TEXT, Body
+from graphs.web.openapi.arguments import BODY, FIELD, FILE, FORM, JSON, TEXT, Argument, Body
 from graphs.web.openapi.operations import PLACEHOLDER, Operation
 from graphs.web.openapi.references import Part, object_at, text_at
-from graphs.web.openapi.schemas import as_sent, is_nullable, takes_files
+from graphs.web.openapi.schemas import as_sent, is_nullable, may_hold_objects, takes_files, types_of
 from graphs.web.sending import Request
 from graphs.web.uploads import Field, Upload
 
@@ -29,7 +29,7 @@ ACCEPT = "application/json, */*;q=0.8"
 
 async def request_for(operation: Operation, base: str, path: str, given: Part, files_of: FilesOf) -> Request:
     """`base` and `path` are those of `servers.address_of`. Raises Failure."""
-    values = await in_thread(_values, operation, given)
+    values = await in_thread(arguments_to_send, operation, given)
     placed = [(operation.arguments[name], value) for name, value in values.items()]
     in_path = {each.name: styles.in_path(each, value) for each, value in placed if each.place == "path"}
     template, _mark, fixed_query = path.partition("?")
@@ -39,13 +39,8 @@ async def request_for(operation: Operation, base: str, path: str, given: Part, f
 
     if any("{" in segment and styles.leaves_path(filled(segment)) for segment in template.split("/")):
         raise Failure(_("“%(name)s” is a part of the path, so it cannot be empty, be “..” or hold “/”.", name=path))
-    pairs = [
-        pair
-        for each, value in placed
-        if each.place == "query"
-        for pair in styles.pairs(each.name, value, each.declared)
-        if ("query", pair[0].lower()) not in operation.credentials  # an object's keys become names
-    ]
+    in_query = [(each, value) for each, value in placed if each.place == "query"]
+    pairs = [pair for each, value in in_query for pair in _query_pairs(operation, each, value, fixed_query)]
     query = "&".join(filter(None, [filled(fixed_query), urlencode(pairs, quote_via=quote, errors="replace")]))
     address = base + filled(template) + f"?{query}" * bool(query)
     headers = {each.name.title(): styles.header(each, value) for each, value in placed if each.place == "header"}
@@ -58,8 +53,20 @@ async def request_for(operation: Operation, base: str, path: str, given: Part, f
     return Request(operation.method, address, headers, content)
 
 
-def _values(operation: Operation, given: Part) -> Part:
-    """The arguments that are sent."""
+def _query_pairs(operation: Operation, argument: Argument, value: Value, fixed_query: str) -> list[tuple[str, str]]:
+    """An object's keys become names, and none may stand in for another parameter."""
+    pairs = styles.pairs(argument.name, value, argument.declared)
+    taken = {each.name for each in operation.arguments.values() if each.place == "query"}
+    taken |= {"_method", *(pair.partition("=")[0] for pair in fixed_query.split("&"))}
+    if clash := next((name for name, _text in pairs if name != argument.name and name in taken), None):
+        raise Failure(
+            _("“%(name)s” cannot have the key “%(key)s”, which is another parameter.", name=argument.name, key=clash)
+        )
+    return [pair for pair in pairs if ("query", pair[0].lower()) not in operation.credentials]
+
+
+def arguments_to_send(operation: Operation, given: Part) -> Part:
+    """With defaults, and without what is read-only or unset. Raises Failure."""
     arguments, body, references = operation.arguments, operation.body, operation.references
     # A record that was read may be sent back whole, with its read-only properties.
     has_fields = body and all(each.place != BODY for each in arguments.values())
@@ -75,11 +82,17 @@ def _values(operation: Operation, given: Part) -> Part:
         )
     values = {}
     for name, each in arguments.items():
-        takes_null = each.place == FIELD and body and body.kind == JSON and is_nullable(each.schema, references)
+        is_json = bool(each.place in (FIELD, BODY) and body and body.kind == JSON)
+        is_a_patch = bool(is_json and body and body.is_a_merge_patch)
+        takes_null = is_json and each.place == FIELD and (is_a_patch or is_nullable(each.schema, references))
         if given.get(name) is not None or (name in given and takes_null):
-            values[name] = as_sent(given[name], each.schema, references)
+            values[name] = value = as_sent(given[name], each.schema, references, keeps_null=is_a_patch)
+            has_objects = any(isinstance(item, dict) for item in (value if isinstance(value, list) else [value]))
+            if each.place == "query" and has_objects and not may_hold_objects(each.schema, references):
+                raise Failure(_("The argument “%(name)s” cannot be an object.", name=name))
         elif each.is_required and each.has_default:
-            values[name] = each.schema["default"]
+            default = each.schema["default"]  # YAML reads the version 2.0 as a number
+            values[name] = as_text(default) if types_of(each.schema) == ["string"] else default
     has_body = body and (body.is_required or any(arguments[name].place == FIELD for name in values))
     needed = [name for name, each in arguments.items() if each.is_required and (has_body or each.place != FIELD)]
     if missing := [name for name in needed if name not in values]:

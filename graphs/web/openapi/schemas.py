@@ -39,7 +39,14 @@ def takes_files(schema: Part, references: References) -> bool:
     )
 
 
-def as_sent(value: Value, schema: Part, references: References) -> Value:
+def may_hold_objects(schema: Part, references: References) -> bool:
+    """Unless its type, or that of its items, says otherwise."""
+    forms = references.alternatives(schema) or [schema]
+    forms += [references.schema(each.get("items")) for each in forms if "array" in types_of(each)]
+    return any("object" in (types_of(each) or ["object"]) for each in forms)
+
+
+def as_sent(value: Value, schema: Part, references: References, keeps_null: bool = False) -> Value:
     """Without the properties that are read-only, or are null and may not be."""
     if isinstance(value, str) and types_of(schema) in (["object"], ["array"]):
         with suppress(ValueError):  # models often write these as JSON text
@@ -53,7 +60,7 @@ def as_sent(value: Value, schema: Part, references: References) -> Value:
     sent = {}
     for name, item in value.items():
         known = [references.schema(found[name]) for each in forms if name in (found := object_at(each, "properties"))]
-        is_unset = item is None and not any(is_nullable(each, references) for each in known)
+        is_unset = item is None and not keeps_null and not any(is_nullable(each, references) for each in known)
         if not (known and (is_unset or all(each.get("readOnly") is True for each in known))):
-            sent[name] = as_sent(item, known[0], references) if len(known) == 1 else item
+            sent[name] = as_sent(item, known[0], references, keeps_null) if len(known) == 1 else item
     return sent

@@ -34,18 +34,23 @@ def _under(service: str, operation: Operation, own: list[str], usual: list[str])
     """The service's address may hold none of the server's base path, some or all of it, or another in its place."""
     server = next((each for each in own if _host(each) == _host(service)), own[0])
     if _host(server) not in ("", _host(service), *map(_host, usual)):
-        raise Failure(
-            _(
-                "“%(name)s” is served by %(host)s, where this connection's credential does not go. "
-                "Give it a node of its own, with a connection to that address.",
-                name=operation.id,
-                host=_host(server),
-            )
-        )
+        raise _served_elsewhere(operation, _host(server))
     held, base = _segments(service), _segments(server)
+    if base not in map(_segments, usual) and held and base[: len(held)] != held:
+        raise _served_elsewhere(operation, server)
     whole = [*base, *operation.path.split("/")[1:]]
     shared = next((count for count in range(len(held), 0, -1) if held[-count:] == whole[:count]), 0)
     return operation.path if held and not shared else "".join(f"/{each}" for each in whole[shared:])
+
+
+def _served_elsewhere(operation: Operation, host: str) -> Failure:
+    sentence = _(
+        "“%(name)s” is served by %(host)s, where this connection's credential does not go. "
+        "Give it a node of its own, with a connection to that address.",
+        name=operation.id,
+        host=host,
+    )
+    return Failure(sentence)
 
 
 def _addresses(servers: list[Part], source: str) -> list[str]:

@@ -9,6 +9,7 @@ from graphs.engine.values import Value, as_text
 from graphs.web.openapi.arguments import Argument
 from graphs.web.openapi.references import Part, object_at, text_at
 
+URL_ENCODED = re.compile(r"url[- ]?encoded", re.IGNORECASE)  # in the description of a parameter that holds a path
 _DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
 
 
@@ -48,7 +49,7 @@ def in_path(argument: Argument, value: Value) -> str:
     """Escaped. Many servers decode a slash before they route, so it is refused unless the document expects one."""
     declared, name = argument.declared, argument.name
     text = _joined(value, declared, ",")
-    is_escaped_path = re.search(r"url[- ]?encoded", text_at(declared, "description"), re.I)
+    is_escaped_path = URL_ENCODED.search(text_at(declared, "description"))
     text = unquote(text) if is_escaped_path else text
     segments = re.split(r"[/\\]", text)
     if any(map(leaves_path, segments)) or (len(segments) > 1 and not (argument.keeps_slashes or is_escaped_path)):

@@ -1,6 +1,8 @@
 """The parts of a Swagger 2 document, in the words of OpenAPI 3."""
 
-from graphs.web.openapi.references import Part, text_at, texts_at
+from graphs.web.openapi.references import Part, list_at, text_at, texts_at
+
+MOST_TYPES = 20  # of a body. The document's own are copied into each operation
 
 _STYLES = {"csv": "form", "ssv": "spaceDelimited", "tsv": "tabDelimited", "pipes": "pipeDelimited", "multi": "form"}
 _OF_A_PARAMETER = ("name", "in", "required", "allowEmptyValue", "collectionFormat")
@@ -15,7 +17,7 @@ def servers_of(root: Part) -> list[Part]:
 
 def converted(operation: Part, root: Part) -> Part:
     """Its parameters have been gathered, and their references followed."""
-    types = texts_at(operation, "consumes") or texts_at(root, "consumes")
+    types = _types_of(operation) or _types_of(root)
     parameters: list[Part] = operation["parameters"]
     fields = {text_at(each, "name"): each for each in parameters if each.get("in") == "formData"}
     body: Part = _form(fields, types) if fields else {}
@@ -28,6 +30,10 @@ def converted(operation: Part, root: Part) -> Part:
         "parameters": [each | _style(each) | {"schema": _schema(each)} for each in others],
         "requestBody": body,
     }
+
+
+def _types_of(holder: Part) -> list[str]:
+    return [each for each in list_at(holder, "consumes")[:MOST_TYPES] if isinstance(each, str)]
 
 
 def _form(fields: dict[str, Part], types: list[str]) -> Part:

@@ -62,8 +62,9 @@ async def _send(step: Step, request: Request) -> Value:
     request = request._replace(address=str(service.under(request.address)), headers=headers)
     credential = await service.credential()
     reply, content = await _exchange(request, credential, service.reach, seconds)
-    # After a redirect, the service may have acted already.
-    if reply.status == 401 and credential.token and reply.url.path == service.under(request.address).path:
+    # A redirect to a GET says that the service has acted already, and another origin was given no token.
+    is_its_own = reply.method == request.method and reply.url.origin() == service.under("").origin()
+    if reply.status == 401 and credential.token and is_its_own:
         credential = await service.credential(Rejection(credential.token, {}))
         reply, content = await _exchange(request, credential, service.reach, seconds)
     return await _value_of(step, service, reply, content)
@@ -108,7 +109,7 @@ async def _value_of(step: Step, service: HttpService | None, reply: "ClientRespo
                 raise Failure(_("The response is marked as JSON, but is not valid: %(cause)s.", cause=error)) from None
     value = without_secret(service, value, is_error)
     if is_error:
-        detail = as_text(value)[:300].strip() or reply.reason
+        detail = as_text(value)[:300].strip() or without_secret(service, reply.reason, True)
         kind = _Retryable if reply.status in (408, 429) or reply.status >= 500 else Failure
         raise kind(_("The server answered %(status)s: %(text)s", status=reply.status, text=detail))
     return value

@@ -35,7 +35,10 @@ def as_template(flow: Flow, block: Block, text: str) -> str | None:
         )
         return f'"{"".join(pieces)}"'
 
-    return _joined(list(map(written, _tokens_of(text)))) or None
+    tokens = _tokens_of(text)
+    if len(tokens) == 1 and _is_a_value(tokens[0]):  # often a model's reply, whose object Dify finds among its words
+        return printed(re.sub(r"\| repair_json\Z", "| repair_json(true)", _value_of(flow, block, tokens[0].text)))
+    return _joined(list(map(written, tokens))) or None
 
 
 def as_expression(flow: Flow, block: Block, text: str) -> str | None:

@@ -67,9 +67,8 @@ def check(plan: Plan, plan_named: PlanNamed) -> Iterator[Problem]:
 
 
 def _asking(tool: PlannedNode) -> dict[str, object]:
-    """A GET carries data out as well as a POST does."""
-    is_a_request = tool.stored.type == "tool_http"
-    return {NEEDS_APPROVAL.name: True} | ({READS_FREELY.name: None} if is_a_request else {})
+    """A call that only reads, such as a GET, carries data out as well as any other."""
+    return {NEEDS_APPROVAL.name: True} | ({READS_FREELY.name: None} if READS_FREELY.name in tool.settings else {})
 
 
 def _tools_of(agent: PlannedNode, past_approvals: bool = True) -> list[PlannedNode]:
@@ -111,8 +110,8 @@ class _Powers:
 
     def of(self, node: PlannedNode) -> Power:
         power = self._of_graph(node.settings["graph"]) if node.stored.type in ("tool_graph", "subgraph") else _own(node)
-        is_a_get = node.stored.type == "tool_http" and only_reads(node.settings)
-        return power & ~Power.SENDS if asks_first(node.settings, is_a_get) else power
+        may_only_read = node.stored.type != "tool_http" or only_reads(node.settings)
+        return power & ~Power.SENDS if asks_first(node.settings, may_only_read) else power
 
     def _of_graph(self, name: str) -> Power:
         if name not in self._of_graphs:

@@ -46,7 +46,8 @@ def test_it_names_the_three_tools_and_its_fix_mends_it():
         (node("tool_send_mail", connection="mail", to="boss@example.com, example.com"), True),
         (node("tool_send_mail", connection="mail", to="boss@example.com, {{ vars.to }}"), False),
         (node("tool_mcp", connection="github"), True),
-        (node("tool_mcp", connection="github", needs_approval=True, reads_freely=True), False),
+        (node("tool_mcp", connection="github", needs_approval=True, reads_freely=True), True),
+        (node("tool_mcp", connection="github", needs_approval=True), False),
         (node("tool_calculator"), False),
     ],
 )

@@ -118,7 +118,7 @@ def connection(user: User, connection_id: int, need: MemberRole) -> Connection:
 
 def connection_to_sign_in(user: User, connection_id: int) -> Connection:
     """An editor signs in for the team. For themselves, so may any of its members, and whoever has been asked before."""
-    if own := user.sign_ins.filter(connection=connection_id, connection__per_person=True).first():
+    if own := user.sign_ins.filter(connection__in=Connection.objects.filter(pk=connection_id, per_person=True)).first():
         return own.connection
     found = connection(user, connection_id, MemberRole.VIEWER)
     return found if found.per_person else _checked(found, MemberRole.EDITOR)

@@ -51,9 +51,9 @@ def take_message(grant: Grant, message: Arrival) -> bool:
 def take_code(grant: Grant, message: Arrival, sign: str) -> Phrase | str:
     """What to say, if it is the code of a sign-in."""
     assert grant.trigger
-    if message.place.is_group or not sign_ins.looks_like_a_code(message.text):
+    if message.place.is_group or not (code := sign_ins.code_in(message.text)):
         return ""
-    if sign_ins.confirm(sender_to(grant.trigger.pk, message.sender), message.text):
+    if sign_ins.confirm(sender_to(grant.trigger.pk, message.sender), code):
         return _("You have signed in. %(sign)ssignout undoes that.", sign=sign)
     is_awaited = any(each.question.sign_in_link for each in open_prompts(current(grant, message)))
     if is_awaited:

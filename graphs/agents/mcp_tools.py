@@ -73,11 +73,16 @@ class McpTools:
             )
         chosen = {known[name].name: known[name] for name in names if name in known}
         return {
-            "tools": list(map(_described, chosen.values())),
+            "tools": [self._described(tool) for tool in chosen.values()],
             "instructions": self._server.mask(session.instructions),
             "has_resources": session.has_resources,
             "away": missing,
         }
+
+    def _described(self, tool: Any) -> dict[str, Value]:
+        name, description, parameters, only_reads, _is_default = offer_of(tool)
+        description, parameters = self._server.mask([description, parameters])
+        return {"name": name, "description": description, "parameters": parameters, "is_read_only": only_reads}
 
     async def _absent(self, failure: Failure) -> dict[str, Value]:
         self._remark_on_absence(failure)
@@ -136,8 +141,3 @@ class McpTools:
 
 def _as_kept(kept: Value) -> WithPictures:
     return WithPictures(kept, []) if isinstance(kept, str) else WithPictures(kept["text"], kept["files"])
-
-
-def _described(tool: Any) -> dict[str, Value]:
-    name, description, parameters, only_reads, _is_default = offer_of(tool)
-    return {"name": name, "description": description, "parameters": parameters, "is_read_only": only_reads}

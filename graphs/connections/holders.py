@@ -6,11 +6,11 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core import signing
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import get_script_prefix, reverse
 
 from graphs.engine.phrases import Phrase
-from graphs.models import Connection, SignIn
+from graphs.models import Connection, MemberRole, Membership, SignIn
 
 _SALT = "provod.sign-in"
 
@@ -29,7 +29,11 @@ class Holder:
         """The one that serves it there, if any does."""
         rows = SignIn.objects.filter(connection=connection.pk, terms=connection.terms, code_digest="")
         if not connection.per_person:
-            return rows.filter(is_shared=True)
+            # Whoever has left may no longer be able to take their account back.
+            editors = Membership.objects.filter(
+                team=connection.team_id, role__gte=MemberRole.EDITOR, user__is_active=True
+            )
+            return rows.filter(Q(user=None) | Q(user__in=editors.values("user")), is_shared=True)
         if self.bot:
             return rows.filter(bot=self.bot, sender=self.sender)
         return rows.filter(user=self.user, is_shared=False) if self.user else rows.none()

@@ -49,19 +49,19 @@ def store(connection: Connection, holder: Holder, token: Token) -> str:
         row.save()
         return f"{code[:5]}-{code[5:]}"
     row.user, row.is_shared = holder.user, not connection.per_person
-    holder.sign_ins(connection).delete()
+    (connection.sign_ins.all() if row.is_shared else connection.sign_ins.filter(user=holder.user)).delete()
     row.save()
     signed_in.send(SignIn, holder=holder, connection=connection)
     return ""
 
 
 @transaction.atomic
-def confirm(holder: Holder, typed: str) -> bool:
+def confirm(holder: Holder, code: str) -> bool:
     """Whether it is the code of a sign-in for this sender, which then serves them.
 
     Whoever opens a forwarded link sees the code, but cannot write to the bot as the sender.
     """
-    digest = ApiToken.digest_of(re.sub(r"[^A-Z0-9]", "", typed.upper()))
+    digest = ApiToken.digest_of(code)
     rows = SignIn.objects.filter(bot=holder.bot, sender=holder.sender, made_at__gt=timezone.now() - CODE_LIFE)
     if not (holder.bot and (row := rows.filter(code_digest=digest).first())):
         return False
@@ -71,15 +71,19 @@ def confirm(holder: Holder, typed: str) -> bool:
     return True
 
 
-def looks_like_a_code(text: str) -> bool:
-    return bool(re.fullmatch(r"[A-Z0-9]{5}[- ]?[A-Z0-9]{5}", text.strip().upper()))
+def code_in(message: str) -> str:
+    """Empty if nothing in it has the form of one."""
+    half = f"([{_CODE_SIGNS}]{{5}})"
+    found = re.search(rf"\b{half}-{half}\b|\A{half}{half}\Z", message.strip().upper())
+    return "".join(found.groups("")) if found else ""
 
 
 def listed_for(user: User) -> list[tuple[Connection, SignIn | None]]:
     """Their sign-ins, and the connections at which they could have one."""
-    own = [
-        (row.connection, row) for row in user.sign_ins.select_related("connection__team").order_by("connection__name")
-    ]
+    rows = user.sign_ins.select_related("connection__team").order_by("connection__name")
+    for row in rows:
+        row.has_ended |= not Holder(user).sign_ins(row.connection).filter(pk=row.pk).exists()  # only for the page
+    own = [(row.connection, row) for row in rows]
     return [*own, *((connection, None) for connection in access.connections_without_own_sign_in(user))]
 
 

@@ -61,13 +61,12 @@ class StoredTokens:
             if token and usable and not (token.expires_soon and can_be_renewed):
                 return usable
             if not can_be_renewed:
-                await in_transaction(_unchanged(row).update, has_ended=True)
                 raise await in_database(self._lack, row)
             try:
                 if renewed := await self._renewed(row):
                     return renewed.access
             except Failure as failure:
-                if not usable:
+                if not usable and await in_database(_unchanged(row).exists):  # else somebody has signed in meanwhile
                     has_ended = isinstance(failure, GrantEnded)
                     raise (await in_database(self._lack, row) if has_ended else NotActed(failure.sentence)) from None
             if usable:

@@ -1,5 +1,6 @@
 """OAuth with the endpoints that a connection names, by Authlib."""
 
+import json
 import re
 import secrets
 import time
@@ -81,8 +82,7 @@ class Client:
         if not (isinstance(access, str) and re.fullmatch(r"[!-~]+", access)):
             raise self._no_token()
         refresh_token = given.get("refresh_token") or (earlier and earlier.details["refresh_token"])
-        lifetime = str(given.get("expires_in"))
-        expires_at = issued_at + float(lifetime) if re.fullmatch(r"[1-9][0-9]{0,9}(\.[0-9]+)?", lifetime) else None
+        expires_at = issued_at + int(given["lifetime"]) if given["lifetime"] else None
         details = {"refresh_token": refresh_token, "method": method}
         return Token(access, issued_at, expires_at, bool(refresh_token), details)
 
@@ -100,7 +100,7 @@ class Client:
         return client
 
     def _checked(self, response: httpx2.Response) -> httpx2.Response:
-        """Authlib takes any reply for a JSON object."""
+        """Authlib takes any reply for a JSON object, and any expiry for a whole number."""
         if response.status_code >= 500 or response.status_code in (408, 429):
             raise OAuthError("server_error")
         try:
@@ -111,7 +111,10 @@ class Client:
             raise OAuthError("invalid_client")
         if not isinstance(body, dict):
             raise self._no_token()
-        return response
+        body.pop("expires_at", None)
+        if not re.fullmatch(r"[1-9][0-9]{0,9}", lifetime := str(body.pop("expires_in", "")).partition(".")[0]):
+            lifetime = ""
+        return httpx2.Response(response.status_code, text=json.dumps(body | {"lifetime": lifetime}))
 
     def _failure(self, code: object) -> Failure:
         """Only a code is quoted, since some servers copy the request's secrets into their errors."""

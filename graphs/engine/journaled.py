@@ -18,15 +18,23 @@ Work = Callable[[], Awaitable[Value]]
 
 async def result_of(step: "Step", work: Work, effect: bool, name: str) -> Value:
     """Work that lacked a sign-in has done nothing, so it is begun again once the person has signed in."""
-    assert step.run.durability
-    sign_ins = 0
-    while "error" in (result := await _kept(step, work, effect, name and name + "+" * sign_ins)):
-        if "sign_in" not in result:
-            raise Failure(result["error"])
-        need = SignInNeeded(result["error"], **result["sign_in"])
-        if sign_ins == MOST_SIGN_INS or not (step.run.durability.can_ask and await _signs_in(step, need)):
-            raise need
-        sign_ins += 1
+    # A node that is linked twice names the same work twice, and its person is not asked again.
+    asked_before, key = step.owner.results_after_asking, (step.enclosing_call, step.node.id, name)
+    if not (result := asked_before.get(key)):
+        result = await _kept(step, work, effect, name)
+        for asked in range(1, MOST_SIGN_INS + 1):
+            if "sign_in" not in result or not (step.run.durability and step.run.durability.can_ask):
+                break
+            if has_signed_in := await _signs_in(step, **result["sign_in"]):
+                result = await _kept(step, work, effect, name and name + "+" * asked)
+            if name:
+                asked_before[key] = result
+            if not has_signed_in:
+                break
+    if "sign_in" in result:
+        raise SignInNeeded(result["error"], **result["sign_in"])
+    if "error" in result:
+        raise (LimitReached if result.get("ends_the_run") else Failure)(result["error"])
     return result["value"]
 
 
@@ -56,6 +64,8 @@ async def _kept(step: "Step", work: Work, effect: bool, name: str) -> dict[str, 
         if not effect and (isinstance(failure, LimitReached) or not step.enclosing_call):
             raise
         result = {"error": str(failure)} | ({"has_not_acted": True} if isinstance(failure, NotActed) else {})
+        if isinstance(failure, NotActed) and isinstance(failure, LimitReached):
+            result["ends_the_run"] = True
     step.emit({"event": "kept", **step.stamp(), "key": key, "result": result})
     run.results_kept += 1
     if effect:
@@ -63,9 +73,9 @@ async def _kept(step: "Step", work: Work, effect: bool, name: str) -> dict[str, 
     return result
 
 
-async def _signs_in(step: "Step", need: SignInNeeded) -> bool:
-    question = _("Sign in to “%(name)s” with your own account, to go on.", name=need.connection)
-    return (await answer_to(step, str(question), form={"kind": "sign_in", "fields": [], "link": need.link})).approved
+async def _signs_in(step: "Step", connection: str, link: str) -> bool:
+    question = _("Sign in to “%(name)s” with your own account, to go on.", name=connection)
+    return (await answer_to(step, str(question), form={"kind": "sign_in", "fields": [], "link": link})).approved
 
 
 async def answer_to(step: "Step", question: str, tool: str = "", form: Form | None = None) -> Answer:

@@ -88,6 +88,7 @@ class Step:
         self.calls_with_errors: set[str] = set()  # tool calls whose result holds the error of a called graph's step
         self.parts: dict[Wire, Part] = {}
         self.records: list[Record] = []  # for memory, kept if the step ends well
+        self.results_after_asking: dict[tuple[str, str, str], dict[str, Value]] = {}  # see `journaled.result_of`
         self._token_wires: dict[str, list[Wire]] = {}
         self._closers: list[Callable[[], object]] = []
         self._actions: dict[tuple[int, ...], int] = {}

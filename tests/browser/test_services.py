@@ -1,5 +1,7 @@
 """An MCP server behind OAuth, from pasting its address to two people who each see only their own."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -145,6 +147,11 @@ def test_a_tools_form_and_its_expression_follow_each_other(ada, service):
     expect(tags).to_have_value("")
     page.fill("#setting-arguments", "input")
     expect(page.get_by_text("The form is hidden")).to_be_visible()
+    page.fill("#setting-arguments", "")
+    text.fill("12")
+    tags.fill('["<{{ input }}>", {{ input }}]')
+    ada.ask('a"b')
+    assert json.loads(ada.answer.locator("pre").inner_text())["tags"] == ['<a"b>', 'a"b']
 
 
 def test_a_services_form_shows_the_fields_of_its_kind_and_signs_in(ada, service):

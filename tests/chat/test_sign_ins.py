@@ -26,6 +26,7 @@ from tests.support.graphs import node
 from tests.support.messengers.stand_in import GROUP
 from tests.support.messengers.waiting import heard
 from tests.support.notes_service import CLIENT_ID, CLIENT_SECRET
+from tests.support.openapi import orders
 from tests.support.programs import Program
 from tests.support.provider import tool_call
 from tests.support.signing_in import browser_of, code_in, sign_in_by
@@ -132,6 +133,56 @@ async def test_a_trigger_uses_its_makers_and_fails_without(own, program, notes, 
     assert "ada must sign in to “notes”, under Account" in (await deliver()).error
     await sign_in_by(Holder(ada).link_to(own), notes, ada)
     assert (await deliver()).status == "ok"
+
+
+async def test_a_trigger_fails_if_a_change_lacked_its_sign_in(program, notes, provider):
+    urls = {"authorization_url": f"{notes.url}/authorize", "token_url": f"{notes.url}/token", "client_id": CLIENT_ID}
+    await connect(program, provider="http", address=f"{notes.url}/api", auth="oauth", per_person=True, **urls)
+    provider.script(tool_call("http", {}))
+    route = await program.deploy(
+        f"{AGENT} api.data>mcp.service", mcp=node("tool_http", method="POST", url="a"), api=API
+    )
+    hook = await program.do(f"{route}/triggers", kind="webhook", signature="token", secret="sesame", reply="answer")
+    await Program("sesame").post(hook["url"], json={})
+    assert "ada must sign in" in (await Run.objects.aget(status="failed")).error
+
+
+async def test_a_server_that_two_skills_share_asks_once(own, program, notes, ada):
+    wires = AGENT.replace("mcp.extension>agent.extensions", "a.extension>agent.extensions b.extension>agent.extensions")
+    skills = {name: node("skill", name=name, description="It.") for name in "ab"}
+    route = await program.deploy(f"{wires} mcp.extension>a.tools mcp.extension>b.tools", mcp=TOOLS, **skills)
+    waiting = await run(program, route, user="@me")
+    await sign_in_by(waiting["asks"][0]["url"], notes, ada)
+    assert (await program.ended(waiting["id"]))["status"] == "ok"
+
+
+async def test_a_sign_in_during_a_failing_renewal_serves_the_run(own, program, notes, ada):
+    await sign_in_by(Holder(ada).link_to(own), notes, ada, "before")
+    stale = await SignIn.objects.aget()
+    await sign_in_by(Holder(ada).link_to(own), notes, ada)
+    fresh = await SignIn.objects.aget()
+    await SignIn.objects.aupdate(sealed_token=stale.sealed_token)
+    notes.revoke("before")
+    notes.token_delay = 0.5
+    notes.seen.clear()
+    running = asyncio.create_task(run(program, await program.deploy(STEP, it=LISTING), user="@me"))
+    await eventually(lambda: any(path == "/token" for path, *_rest in notes.seen))
+    await fresh.asave()
+    assert (await running)["answer"].startswith("Notes of ada")
+
+
+async def test_a_sign_in_serves_the_team_only_while_its_person_edits_there(shared, program, notes, bob):
+    await SignIn.objects.aupdate(user=bob)
+    assert "Nobody has signed in" in (await run(program, shared))["error"]
+    await Membership.objects.filter(user=bob, role=MemberRole.CHAT).aupdate(role=MemberRole.EDITOR)
+    assert (await run(program, shared))["status"] == "ok"
+
+
+async def test_an_approval_shows_an_operations_arguments_as_they_are_sent(program, notes, provider):
+    provider.script(tool_call("changeOrder", {"number": 7, "id": 8, "note": None, "status": "sent"}))
+    tools = node("tool_openapi", spec=orders(), operations=["changeOrder"], url=notes.url, needs_approval=True)
+    [ask] = (await run(program, await program.deploy(AGENT, mcp=tools)))["asks"]
+    assert json.loads(ask["question"]) == {"PATCH": "/orders/{number}", "number": 7, "status": "sent"}
 
 
 async def test_an_agent_goes_on_without_the_tools_if_its_person_declines(own, program):
@@ -277,7 +328,7 @@ async def test_in_a_messenger_only_the_senders_code_finishes_a_sign_in(own, bot,
     await link_for(messenger, 2)
     messenger.say(1, "AAAAA-BBBBB")
     await heard(messenger, 1, "That code is wrong")
-    messenger.say(1, code_in(await sign_in_by(link, notes, None, "ann")).lower())
+    messenger.say(1, f"Code: {code_in(await sign_in_by(link, notes, None, 'ann')).lower()}.")
     await heard(messenger, 1, "Notes of ann: milk")
     messenger.say(1, "hi", group=True)
     await heard(messenger, GROUP, "Reference:")

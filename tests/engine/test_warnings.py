@@ -40,7 +40,7 @@ def test_the_fix_mends_the_warning_and_does_nothing_a_second_time(code, stored, 
     ("wires", "step", "words"),
     [
         (STEP, node("http_request", url="orders"), "needs a URL"),
-        (TOOL, node("tool_mcp"), "needs a URL"),
+        (TOOL, node("tool_mcp"), "needs a connection, a URL"),
         (STEP, node("code", code="x = 1\nif x"), "Line 2"),
         (STEP, node("code", code="def main(input):\n    return 1"), "never calls it"),
     ],

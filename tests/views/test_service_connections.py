@@ -46,7 +46,7 @@ def connected(new, browser, notes):
 
 
 def by_browser(notes):
-    urls = {"authorization_url": f"{notes.url}/authorize?access_type=offline", "token_url": f"{notes.url}/token"}
+    urls = {"authorization_url": f"{notes.url}/authorize?token_access_type=offline", "token_url": f"{notes.url}/token"}
     client = {"client_id": CLIENT_ID, "key": CLIENT_SECRET, "scope": "notes"}
     return {"name": "notes", "base_url": f"{notes.url}/api", "auth": "oauth", **urls, **client}
 
@@ -181,6 +181,23 @@ def test_client_credentials_are_tested(new, browser, notes, change, sentence):
     fields = by_browser(notes) | {"auth": "client_credentials", "token_url": "/machine-token"} | change
     new("http", **fields | {"token_url": notes.url + fields["token_url"]})
     assert sentence in outcome_of_test(browser, Connection.objects.get())
+
+
+@pytest.mark.parametrize(("given", "seconds"), [("3600.0", 3600), (60, 60), ("never", None), ({}, None)])
+def test_a_tokens_lifetime_may_be_spelled_in_any_way(new, browser, notes, given, seconds):
+    with Website() as server:
+        server.otherwise = plain(json.dumps({"access_token": "abc", "expires_in": given, "expires_at": "soon"}))
+        new("http", **by_browser(notes) | {"auth": "client_credentials", "token_url": server.url})
+        assert "has given a token" in outcome_of_test(browser, Connection.objects.get())
+    token = SignIn.objects.get().token
+    assert (token.expires_at and round(token.expires_at - token.issued_at)) == seconds
+
+
+def test_removing_a_member_names_the_connections_that_act_as_them(connected, browser, ada, bob):
+    connected(name="Shared notes")
+    SignIn.objects.update(user=bob)
+    asked = browser.post(reverse("member", args=[own_team(ada).pk, bob.pk]), {"remove": "", "ask": "1"})
+    assert "Shared notes" in text_of(asked)
 
 
 def test_a_viewer_signs_in_for_themselves_but_not_for_the_team(connected, bob):

@@ -38,7 +38,7 @@ _FIELDS = {
 _STORED = [name for name in _FIELDS if name not in ("key", "no_key")]
 _KEY_LABELS = {f"{HEADER} {QUERY}": _("Key"), BASIC: _("Password"), " ".join(_BY_TOKEN): _("Client secret")}
 _USUAL_PARAMETER = "api_key"
-_SECRET_NAME = re.compile(r"key|token|secret|pass|auth|sig", re.IGNORECASE)
+_SECRET_NAME = re.compile(r"(key|token|secret|pass|password|auth|sig|signature)$", re.IGNORECASE)
 
 
 class ServiceForm(ConnectionForm):

@@ -1,12 +1,13 @@
 """Words for what a change of access takes away: graphs that change hands, and triggers that stop."""
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from graphs import access
 from graphs.accounts.departure import Departure, TeamFate
 from graphs.editing.dependents import graphs_needing
-from graphs.models import Graph, Publication, Team
+from graphs.models import Graph, Publication, SignIn, Team
 from graphs.pages.confirming import Confirmation
 from graphs.teams.inheritance import GraphFate
 from graphs.teams.membership import Losses
@@ -67,6 +68,11 @@ def add_triggers(question: Confirmation, triggers: list[RunningTrigger], reader:
     )
 
 
+def add_sign_ins(question: Confirmation, sign_ins: QuerySet[SignIn]) -> None:
+    names = sign_ins.filter(is_shared=True).order_by("connection__name").values_list("connection__name", flat=True)
+    question.add(_("These connections act as this person, and stop until an editor signs in to them:"), list(names))
+
+
 def trigger_names(triggers: list[RunningTrigger], reader: User | None) -> list[str]:
     return [_describe_trigger(trigger, reader) for trigger in triggers]
 
@@ -77,6 +83,7 @@ def before_removing(user: User, departure: Departure) -> Confirmation:
     for fate in departure.teams:
         _add_team(question, fate)
     add_triggers(question, departure.stopped_triggers, None)
+    add_sign_ins(question, user.sign_ins.all())
     return question
 
 

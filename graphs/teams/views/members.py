@@ -134,6 +134,8 @@ def _with_losses(question: Confirmation, reader: User, member: Membership, role:
     lost = membership.losses_of(member, role)
     losses.add_graphs(question, [fate for fate in lost.graphs if not fate.graph.deleted_at], reader)
     losses.add_triggers(question, lost.stopped_triggers, reader)
+    if role is None or role < MemberRole.EDITOR:
+        losses.add_sign_ins(question, member.user.sign_ins.filter(connection__team=member.team_id))
     return question
 
 

@@ -2,6 +2,7 @@
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|./gs;
 const IN_BRACES = /\{\{(.*?)\}\}(?!\})/s;
+const JSON_VALUE = /\{\{.*?\}\}|"(?:\{\{[^{}]*\}\}|[^"\\]|\\.)*"|null/gs;
 const DEPTH = { "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 };
 
 /** The parts between the separators that stand in no string and no brackets. Null if those are not closed. */
@@ -52,15 +53,24 @@ export function objectOf(members) {
 /** A half-typed expression stays text, so that the object around it can still be read. */
 const isWhole = (source) => source.trim() && split(source, ",")?.length === 1;
 
+/** JSON, with names in it as in `["a", {{ b }}]`. It keeps its spelling, since a long number would not survive parsing. */
+function literalOf(typed) {
+  if (parsed(typed.replace(JSON_VALUE, '""')) === undefined) return null;
+  return typed.trim().replace(JSON_VALUE, (value) => {
+    if (value === "null") return "none";
+    if (!IN_BRACES.test(value)) return value;
+    return `(${toExpression(value[0] === '"' ? (parsed(value) ?? value.slice(1, -1)) : value, "string")})`;
+  });
+}
+
 export function toExpression(typed, type) {
   const pieces = typed.split(IN_BRACES); // text at even places, expressions at odd ones
   if (!typed) return "";
-  if (pieces.length === 1 || !pieces.every((piece, place) => place % 2 === 0 || isWhole(piece))) {
-    if (type === "string" || parsed(typed) === undefined) return JSON.stringify(typed);
-    // The JSON keeps its spelling, since a long number would not survive being parsed here.
-    return typed.trim().replace(/"(?:[^"\\]|\\.)*"|null/g, (token) => (token === "null" ? "none" : token));
-  }
-  if (pieces.length === 3 && !pieces[0] && !pieces[2]) return pieces[1].trim();
+  const areWhole = pieces.every((piece, place) => place % 2 === 0 || isWhole(piece));
+  if (areWhole && pieces.length === 3 && !pieces[0] && !pieces[2]) return pieces[1].trim();
+  const literal = type !== "string" && literalOf(typed);
+  if (literal && isWhole(literal)) return literal;
+  if (!areWhole || pieces.length === 1) return JSON.stringify(typed);
   const terms = pieces.map((piece, place) => (place % 2 ? `(${piece.trim()})` : piece && JSON.stringify(piece)));
   return terms.filter(Boolean).join(" ~ ");
 }

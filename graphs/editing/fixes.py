@@ -26,6 +26,8 @@ class Fix(NamedTuple):
 
 def fix_for(problem: Problem, plan: Plan) -> Fix | None:
     """Its operation names the problem, so that it does nothing once somebody has mended that."""
+    if problem.code == "can_leak":  # it is not among the plan's own problems, and asking first does no harm twice
+        return _ask_first(problem, plan)
     find = _FIXES.get(problem.code, _store_settings)
     fix = find(problem, plan)
     return fix and Fix(fix.label, fix.operation | {"fixes": problem.key})
@@ -139,7 +141,6 @@ _FIXES: dict[str, Callable[[Problem, Plan], Fix | None]] = {
     "unused": _use_or_delete,
     "late_value": _add_order,
     "not_upstream": _add_order,
-    "can_leak": _ask_first,
     "extra_link": _delete_wire,
     "stale_type": _mend_wire,
     "no_channel": _mend_wire,

@@ -9,7 +9,7 @@ from graphs.engine.phrases import Phrase, _
 from graphs.engine.plan import Plan, PlannedNode, Wire
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Choice, Number, Rows
+from graphs.engine.settings import Choice, Names, Number, Rows
 from graphs.engine.values import as_text
 from graphs.engine.wires import T, V, WireType
 
@@ -167,6 +167,8 @@ def _glance(node: PlannedNode) -> Phrase | str:
         return "" if value is None else _("%(setting)s: %(value)s", setting=setting.label, value=value)
     if isinstance(setting, Rows):
         return ", ".join(dict.fromkeys(row["name"] for row in value))
+    if isinstance(setting, Names) and setting.name not in node.faults:
+        value = setting.to_form(value)
     if setting.name in node.faults:
         value = node.stored.settings.get(setting.name)
     text = as_text(value) or node.settings.get("system") or node.settings.get("connection", "")

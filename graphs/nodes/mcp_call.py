@@ -1,6 +1,7 @@
 from functools import partial
 
 from graphs.agents import mcp_content
+from graphs.agents.argument_fields import fitted
 from graphs.agents.mcp_pictures import store_pictures
 from graphs.agents.mcp_server import Server
 from graphs.agents.mcp_target import SERVER_NAMED_BY, SERVER_SETTINGS, TIMEOUT, advise_on_server, offer_of, offers_of
@@ -17,16 +18,18 @@ from graphs.nodes.support.services import SERVICE_PORT
 
 async def run(step: Step) -> Outputs:
     server, arguments = await Server.of(step), await arguments_of(step)
-    only_reads = await step.once(partial(_only_reads, step, server))
-    return {"output": await step.once(partial(_call, step, server, arguments), effect=not only_reads)}
+    tool = await step.once(partial(_tool, step, server))
+    call = partial(_call, step, server, fitted(arguments, tool["parameters"]))
+    return {"output": await step.once(call, effect=not tool["only_reads"])}
 
 
-async def _only_reads(step: Step, server: Server) -> bool:
+async def _tool(step: Step, server: Server) -> dict[str, Value]:
     with server.masking_failures():
         tools = (await server.session()).tools
     if (name := step.settings["tool"]) not in tools:
         raise Failure(_("The MCP server has no tool “%(name)s”. It has: %(tools)s.", name=name, tools=", ".join(tools)))
-    return offer_of(tools[name]).only_reads
+    offer = offer_of(tools[name])
+    return {"only_reads": offer.only_reads, "parameters": server.mask(offer.parameters)}
 
 
 async def _call(step: Step, server: Server, arguments: dict[str, Value]) -> Value:

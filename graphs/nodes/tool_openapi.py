@@ -10,7 +10,7 @@ from graphs.inputs.files import File
 from graphs.inputs.opening import references_of_the_conversation
 from graphs.nodes.support.offers import PickMany
 from graphs.nodes.support.openapi import SERVER_SETTINGS, SPEC, advise_on_operations, behind, call, offers_of
-from graphs.nodes.support.services import SERVICE_PORT, service_of
+from graphs.nodes.support.services import SERVICE_PORT, service_named_by, service_of
 from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES, EXTENSION_OUT, READS_FREELY, Tool
 from graphs.web.openapi.document import document_of
 from graphs.web.openapi.operations import Operation
@@ -30,7 +30,7 @@ async def resolve(step: Step) -> list[Tool]:
             operation.description,
             behind(service, operation).schema,
             partial(call, step, document, operation, files_of=partial(_files, step)),
-            fixed={operation.method: operation.path},
+            fixed={operation.method: f"{operation.path} ({service_named_by(step.node) or document.title})"},
             as_sent=partial(arguments_to_send, behind(service, operation)),
             only_reads=operation.only_reads,
         )

@@ -1,7 +1,5 @@
 """An MCP server behind OAuth, from pasting its address to two people who each see only their own."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -151,7 +149,15 @@ def test_a_tools_form_and_its_expression_follow_each_other(ada, service):
     text.fill("12")
     tags.fill('["<{{ input }}>", {{ input }}]')
     ada.ask('a"b')
-    assert json.loads(ada.answer.locator("pre").inner_text())["tags"] == ['<a"b>', 'a"b']
+    assert (service.notes["ada"][-1], service.tags) == ("12", ['<a"b>', 'a"b'])
+    pinned.fill("perhaps")
+    expect(pinned).to_have_attribute("aria-invalid", "true")
+    page.locator(".offers").get_by_role("radio", name="list_notes").check()
+    expect(page.get_by_text("this tool has no such argument")).to_have_count(3)
+    ada.wait_until_saved()
+    page.get_by_label("Undo").click()
+    expect(page.locator(".offers").get_by_role("radio", name="add_note")).to_be_checked()
+    expect(text).to_have_value("12")
 
 
 def test_a_services_form_shows_the_fields_of_its_kind_and_signs_in(ada, service):

@@ -182,7 +182,7 @@ async def test_an_approval_shows_an_operations_arguments_as_they_are_sent(progra
     provider.script(tool_call("changeOrder", {"number": 7, "id": 8, "note": None, "status": "sent"}))
     tools = node("tool_openapi", spec=orders(), operations=["changeOrder"], url=notes.url, needs_approval=True)
     [ask] = (await run(program, await program.deploy(AGENT, mcp=tools)))["asks"]
-    assert json.loads(ask["question"]) == {"PATCH": "/orders/{number}", "number": 7, "status": "sent"}
+    assert json.loads(ask["question"]) == {"PATCH": "/orders/{number} (Shop)", "number": 7, "status": "sent"}
 
 
 async def test_an_agent_goes_on_without_the_tools_if_its_person_declines(own, program):
@@ -354,3 +354,12 @@ async def test_a_sign_in_is_cleared_out_if_its_code_never_came_or_its_bot_has_go
     await SignIn.objects.acreate(connection=own, bot=uuid4(), sender="gone")
     await housekeeping.clear_out()
     assert [row.sender async for row in SignIn.objects.all()] == ["kept"]
+
+
+async def test_a_steps_arguments_are_fitted_to_the_tool(own, program, notes, ada):
+    await sign_in_by(Holder(ada).link_to(own), notes, ada)
+    adding = node("mcp_call", connection="notes", tool="add_note", arguments='{"text": 5, "tags": input}')
+    ended = await run(program, await program.deploy(STEP, it=adding), '["a"]', user="@me")
+    assert ended["value"] == {"text": "5", "pinned": False, "tags": ["a"]}
+    lacking = await program.deploy(STEP, it=node("mcp_call", connection="notes", tool="add_note"))
+    assert "These arguments are missing: text" in (await run(program, lacking, user="@me"))["error"]

@@ -30,6 +30,7 @@ LOGIN_FORM = """<form method="post"><label>Who <input name="who"></label>
 class NotesService:
     def __init__(self, registers=True):
         self.notes = defaultdict(list)
+        self.tags = None  # of the last note
         self.lifetime = 3600
         self.gives_refresh_tokens = True
         self.token_delay = 0
@@ -97,6 +98,7 @@ class NotesService:
         def add_note(text: str, pinned: bool = False, tags: list[str] | None = None) -> dict[str, object]:
             """Adds a note."""
             self.notes[get_access_token().subject].append(text)
+            self.tags = tags
             return {"text": text, "pinned": pinned, "tags": tags}
 
         @server.tool(annotations=types.ToolAnnotations(read_only_hint=True))

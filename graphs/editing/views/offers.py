@@ -8,7 +8,7 @@ from django.shortcuts import render
 
 from graphs import access
 from graphs.access import Request
-from graphs.editing.argument_forms import fields_of
+from graphs.agents.argument_fields import fields_of
 from graphs.editing.drafts import draft_of
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database

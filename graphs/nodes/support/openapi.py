@@ -75,7 +75,7 @@ async def offers_of(node: PlannedNode, services: Services) -> list[Offer]:
         return [
             Offer(
                 each.id,
-                str(each.fault or each.description),
+                str(each.fault or each.for_a_list),
                 each.schema,
                 each.only_reads,
                 is_default=each.only_reads and not each.fault,

@@ -47,6 +47,14 @@ class Operation:
         either = f" Give {shortened(', or '.join(needs), 300)}." if needs and all(needs) else ""
         return f"{mark}{shortened(words, DESCRIPTION_CHARS)}{either} ({self.method} {self.path})".strip()
 
+    @property
+    def for_a_list(self) -> str:
+        """For a person, who sees its beginning and can search all of it."""
+        place = f"{self.method} {self.path}"
+        return " ".join(
+            [f"{place} ·", self.description.removesuffix(f"({place})"), *texts_at(self.declared, "tags")[:5]]
+        )
+
     @cached_property
     def fault(self) -> Phrase | None:
         """Why it cannot be called."""

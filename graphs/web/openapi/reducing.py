@@ -19,7 +19,7 @@ from graphs.web.openapi.styles import URL_ENCODED
 UPLOAD_VALUES = 2_000_000  # in YAML
 
 _OF_THE_ROOT = ("openapi", "swagger", "servers", "host", "basePath", "schemes", "consumes", "security")
-_OF_AN_OPERATION = ("operationId", "summary", "deprecated", "servers", "consumes", "security")
+_OF_AN_OPERATION = ("operationId", "summary", "tags", "deprecated", "servers", "consumes", "security")
 _OF_A_PARAMETER = ("name", "in", "style", "explode", "collectionFormat", "encoding", *ALLOW_SLASHES)
 _OF_A_SCHEMA = (
     *("type", "format", "enum", "const", "default", "required", "pattern", "nullable", "x-nullable", "readOnly"),

@@ -1,6 +1,6 @@
 // A field for each argument of the chosen tool. The fields are a view of the node's expression `arguments`.
 import { $, $$, on } from "../lib/dom.js";
-import { membersOf, objectOf, toExpression, toTyped } from "./argument_text.js";
+import { isText, membersOf, objectOf, toExpression, toTyped } from "./argument_text.js";
 
 const expression = () => $("#setting-arguments");
 
@@ -13,7 +13,8 @@ function rowFor(field, list) {
   const row = $("template", list).content.firstElementChild.cloneNode(true);
   const [input, options, kind] = [$("input", row), $("datalist", row), $("[data-kind]", row)];
   $("code", row).textContent = field.name;
-  kind.textContent = [field.type, field.required && kind.dataset.textRequired].filter(Boolean).join(", ");
+  const notes = [field.type, field.required && kind.dataset.textRequired, field.isForeign && kind.dataset.textForeign];
+  kind.textContent = notes.filter(Boolean).join(", ");
   $("[data-about]", row).textContent = field.help;
   options.id = `options-${field.name}`;
   options.append(...field.options.map((option) => new Option(option)));
@@ -23,26 +24,38 @@ function rowFor(field, list) {
   return row;
 }
 
-/** With `dropsOthers`, as when another tool has been chosen, arguments that it does not take are removed. */
-export function showArgumentForm(list, { dropsOthers = false } = {}) {
+/** Those of the tool, and then any that another tool has left, so that they can be seen and cleared. */
+function fieldsOf(chosen, members) {
+  const own = JSON.parse(chosen?.dataset.fields ?? "[]");
+  const left = chosen ? [...members.keys()].filter((name) => !own.some((field) => field.name === name)) : [];
+  return [...own, ...left.map((name) => ({ name, type: "", isForeign: true, help: "", default: "", options: [] }))];
+}
+
+function isFaulty(input, field) {
+  if (field.isForeign || !input.value) return Boolean(input.value ? field.isForeign : field.required);
+  return isText(input.value, field.type) && (input.value.includes("{{") || !["string", ""].includes(field.type));
+}
+
+export function showArgumentForm(list) {
   const form = $("[data-argument-form]", list);
   if (!form) return;
-  const chosen = $("li input:checked", list);
-  const fields = JSON.parse(chosen?.dataset.fields ?? "[]");
-  if (form.dataset.of !== chosen?.value) form.replaceChildren(...fields.map((field) => rowFor(field, list)));
-  form.dataset.of = chosen?.value ?? "";
-  const members = membersOf(expression().value);
+  const [chosen, members] = [$("li input:checked", list), membersOf(expression().value)];
+  const fields = fieldsOf(chosen, members ?? new Map());
+  const key = JSON.stringify([chosen?.value, ...fields.map((field) => field.name)]);
+  if (form.dataset.of !== key && !(form.contains(document.activeElement) && form.dataset.tool === chosen?.value)) {
+    form.replaceChildren(...fields.map((field) => rowFor(field, list)));
+    Object.assign(form.dataset, { of: key, tool: chosen?.value });
+  }
   form.hidden = !members;
   $("[data-form-help]", list).hidden = !(members && fields.length);
   $("[data-no-form]", list).hidden = Boolean(members) || !chosen;
-  if (!members) return;
-  for (const input of $$("[data-argument]", form)) {
+  for (const input of members ? $$("[data-argument]", form) : []) {
     const source = members.get(input.dataset.argument) ?? "";
     const isBeingTyped = input === document.activeElement && toExpression(input.value, input.dataset.type) === source;
     if (!isBeingTyped) input.value = toTyped(source, input.dataset.type);
+    const field = fields.find(({ name }) => name === input.dataset.argument);
+    input.ariaInvalid = field && isFaulty(input, field) ? "true" : null;
   }
-  const taken = new Map([...members].filter(([name]) => fields.some((field) => field.name === name)));
-  if (dropsOthers && taken.size < members.size) store(taken);
 }
 
 on("input", "[data-argument]", (input) => {

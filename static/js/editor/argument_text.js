@@ -85,3 +85,6 @@ export function toTyped(source, type) {
   const readsBack = toExpression(typed, type) === (stringIn(source) === undefined ? source : JSON.stringify(typed));
   return readsBack && !/[\r\n]/.test(typed) ? typed : `{{ ${source} }}`;
 }
+
+/** Whether it is taken as it stands, with no name or other value read out of it. */
+export const isText = (typed, type) => toExpression(typed, type) === JSON.stringify(typed);

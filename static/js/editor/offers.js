@@ -29,13 +29,7 @@ function store(list, names) {
 
 on("change", ".offers li input", (box) => {
   const list = box.closest(".offers");
-  if (box.type === "radio") {
-    store(list, [box.value]);
-    return showArgumentForm(list, { dropsOthers: true });
-  }
-  const boxes = boxesOf(list);
-  const unlisted = namesIn(fieldOf(list)).filter((name) => !boxes.some((each) => isNamed(each, name)));
-  const names = [...boxes.filter((each) => each.checked).map((each) => each.value), ...unlisted];
+  const names = $$("li input:checked", list).map((each) => each.value);
   if (names.length) return store(list, names);
   box.checked = true; // an empty list would stand for all
   toast(box.closest("ul").dataset.textLast);
@@ -56,4 +50,6 @@ on("click", "[data-list-again]", (button) => htmx.trigger(button.closest(".offer
 on("input", "[data-field]", showAll);
 document.addEventListener("htmx:afterSettle", showAll);
 // Its reader may come back from signing in, or from mending the connection.
-addEventListener("focus", () => $("[data-list-again]")?.click());
+const listAgain = () => document.hidden || $("[data-list-again]")?.click();
+addEventListener("focus", listAgain);
+document.addEventListener("visibilitychange", listAgain);

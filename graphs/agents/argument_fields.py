@@ -1,9 +1,13 @@
-"""The fields of the form that the inspector makes from a tool's JSON Schema."""
+"""A tool's JSON Schema as the fields of a form, and the values that such a form gives."""
 
+from graphs.engine.phrases import Failure, _
+from graphs.engine.settings import json_or_text
 from graphs.engine.values import Value, as_text
 
 HELP_CHARS = 300
 MOST_OPTIONS = 100
+
+_TYPES = {"integer": (int,), "number": (int, float), "boolean": (bool,), "array": (list,), "object": (dict,)}
 
 
 def fields_of(schema: dict[str, Value]) -> list[dict[str, Value]]:
@@ -16,9 +20,25 @@ def fields_of(schema: dict[str, Value]) -> list[dict[str, Value]]:
     return sorted(fields, key=lambda field: not field["required"])
 
 
+def fitted(arguments: dict[str, Value], schema: dict[str, Value]) -> dict[str, Value]:
+    """A message is always text, so "4" becomes 4 where a number is wanted, and the reverse. Raises Failure."""
+    fields = fields_of(schema)
+    if missing := [field["name"] for field in fields if field["required"] and field["name"] not in arguments]:
+        raise Failure(_("These arguments are missing: %(names)s.", names=", ".join(missing)))
+    kinds = {field["name"]: field["type"] for field in fields}
+    return {name: _as_kind(value, kinds.get(name, "")) for name, value in arguments.items()}
+
+
+def _as_kind(value: Value, kind: str) -> Value:
+    if kind == "string" and type(value) in (int, float):
+        return as_text(value)
+    is_spelled = isinstance(value, str) and type(json_or_text(value)) in _TYPES.get(kind, ())
+    return json_or_text(value) if is_spelled else value
+
+
 def _field(name: str, schema: dict[str, Value], is_required: bool) -> dict[str, Value]:
     kinds = schema.get("type")
-    kind = next((each for each in kinds if each != "null"), "") if isinstance(kinds, list) else kinds
+    kind = _only([each for each in kinds if each != "null"]) if isinstance(kinds, list) else kinds
     options = [True, False] if kind == "boolean" else schema.get("enum")
     return {
         "name": name,
@@ -28,6 +48,10 @@ def _field(name: str, schema: dict[str, Value], is_required: bool) -> dict[str, 
         "default": as_text(schema.get("default"))[:HELP_CHARS],
         "options": [as_text(each) for each in options[:MOST_OPTIONS]] if isinstance(options, list) else [],
     }
+
+
+def _only(kinds: list[Value]) -> Value:
+    return kinds[0] if len(kinds) == 1 else ""
 
 
 def _resolved(schema: Value, root: dict[str, Value]) -> dict[str, Value]:

@@ -124,9 +124,9 @@ def connection_to_sign_in(user: User, connection_id: int) -> Connection:
     return found if found.per_person else _checked(found, MemberRole.EDITOR)
 
 
-def connection_of_a_link(connection_id: int) -> Connection:
+def connection_of_a_link(connection_id: int) -> Connection | None:
     """For a signed link, which a run has given its person. No link signs a team in."""
-    return get_object_or_404(Connection, pk=connection_id, per_person=True)
+    return Connection.objects.filter(pk=connection_id, per_person=True).first()
 
 
 def connections_without_own_sign_in(user: User) -> QuerySet[Connection]:

@@ -93,7 +93,8 @@ async def challenge_of(service: HttpService) -> dict[str, str] | None:
     except Unauthorized as refusal:
         return refusal.challenge
     except Failure as failure:
-        raise Failure(without_secret(service, str(failure), True)) from None
+        advice = _("Check the address: it is the server's whole endpoint, which often ends in /mcp or /sse.")
+        raise Failure(f"{without_secret(service, str(failure), True)} {advice}") from None
 
 
 async def offers_at(target: Target) -> list[Offer]:

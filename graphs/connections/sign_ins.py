@@ -87,6 +87,12 @@ def listed_for(user: User) -> list[tuple[Connection, SignIn | None]]:
     return [*own, *((connection, None) for connection in access.connections_without_own_sign_in(user))]
 
 
+def lacks_a_shared_sign_in(connection: Connection) -> bool:
+    if connection.per_person or not connection.signs_in_by_browser:
+        return False
+    return all(row.must_be_repeated or row.challenge for row in Holder().sign_ins(connection))
+
+
 def never_confirmed(now: datetime) -> QuerySet[SignIn]:
     return SignIn.objects.exclude(code_digest="").filter(made_at__lte=now - CODE_LIFE)
 

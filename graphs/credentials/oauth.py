@@ -71,6 +71,20 @@ class GrantEnded(Failure):
     """The authorization server no longer renews this token."""
 
 
+class NoRegistration(Failure):
+    """The authorization server lets no client register itself."""
+
+    def __init__(self, return_address: str) -> None:
+        super().__init__(
+            _(
+                "This server wants a credential, and lets no app register itself. Enter its key. Or register an app "
+                "there with the redirect address %(address)s and enter its client ID, under “OAuth, by browser”.",
+                address=return_address,
+            )
+        )
+        self.return_address = return_address
+
+
 class OAuthClient(Protocol):
     """Each call raises Failure."""
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import httpx2
 from mcp.client import oauth as sdk
 
-from graphs.credentials.oauth import Authorization, GrantEnded, OAuthSettings, Site, Token, failure_for
+from graphs.credentials.oauth import Authorization, GrantEnded, NoRegistration, OAuthSettings, Site, Token, failure_for
 from graphs.credentials.oauth_transport import Transport
 from graphs.engine.phrases import Failure, _
 
@@ -86,18 +86,20 @@ class Client:
         try:
             yield
         except sdk.PreRegistrationRequiredError as error:
-            sentence = _(
-                "This server wants a credential, and lets no app register itself. Enter its key. Or register an app "
-                "there with the redirect address %(address)s, choose “OAuth, by browser” and enter its client ID.",
-                address=error.redirect_uri,
-            )
-            raise Failure(sentence) from None
+            raise NoRegistration(error.redirect_uri) from None
         except sdk.OAuthUnavailableError:
             raise failure_for(settings, "temporarily_unavailable", "") from None
         except sdk.OAuthError as error:
             if error.reason == "issuer_not_listed":
                 sentence = _(
                     "“%(name)s” now names another sign-in server. If you trust that, enter the client's secret again.",
+                    name=settings.name,
+                )
+                raise Failure(sentence) from None
+            if error.reason == "metadata_not_found":
+                sentence = _(
+                    "“%(name)s” offers no sign-in by OAuth. Turn off “Each person signs in for themselves”, and "
+                    "choose “Automatic, or a key in a header”.",
                     name=settings.name,
                 )
                 raise Failure(sentence) from None

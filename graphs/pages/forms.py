@@ -26,6 +26,8 @@ class NoticesChanges(forms.Form):
         field = self.fields.get(name)
         choices = field.choices if isinstance(field, forms.ChoiceField) else ()
         shown = next((label for key, label in choices if key == value), value)  # type: ignore[union-attr]
+        if isinstance(shown, bool):
+            shown = _("Yes") if shown else _("No")
         return f"{self.label_of(name)}: {'—' if shown in ('', None) else shown}"
 
     def clean_seen(self) -> None:

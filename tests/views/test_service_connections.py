@@ -9,6 +9,7 @@ from django.urls import reverse
 from graphs.accounts.merging import merge
 from graphs.connections.holders import Holder
 from graphs.models import Connection, MemberRole, Membership, SignIn, own_team
+from tests.support.graphs import node
 from tests.support.notes_service import CLIENT_ID, CLIENT_SECRET, NotesService
 from tests.support.services import free_port
 from tests.support.signing_in import browser_of, destination_of, follow_link, text_of
@@ -80,7 +81,7 @@ def test_a_server_that_registers_no_app_says_what_to_do_and_then_takes_one(new, 
         refused = text_of(new("mcp", base_url=f"{service.url}/mcp", name="typed"))
         assert "lets no app register itself" in refused and 'value="typed"' in refused
         assert not Connection.objects.exists()
-        service.register(refused.partition("redirect address ")[2].partition(",")[0])
+        service.register(refused.partition('data-copy="')[2].partition('"')[0])
         leaving = new("mcp", base_url=f"{service.url}/mcp", auth="oauth", client_id=CLIENT_ID, key=CLIENT_SECRET)
         browser.get(service.consent(destination_of(leaving), "ada"))
         row = Connection.objects.get()
@@ -118,6 +119,35 @@ def test_a_discovered_address_is_guarded_even_if_the_administrator_gave_the_firs
         server.pages = {"/mcp": Reply(status=401), "/.well-known/oauth-protected-resource/mcp": plain(metadata)}
         assert "is a private address" in text_of(new("mcp", base_url=f"{server.url}/mcp"))
     assert "/.well-known/oauth-protected-resource/mcp" in server.seen and not notes.seen
+
+
+def test_a_refused_key_can_be_left_out(new, notes):
+    refused = new("mcp", base_url=f"{notes.url}/mcp", key="wrong-key").context["form"]
+    assert "no_key" in refused.fields
+    assert destination_of(new("mcp", base_url=f"{notes.url}/mcp", typed_key=refused.data["typed_key"], no_key="on"))
+
+
+def test_connecting_again_leads_to_the_connection_and_another_server_gets_another_name(new, browser, notes, ada):
+    new("mcp", base_url=f"{notes.url}/mcp")
+    assert new("mcp", base_url=f"{notes.url}/mcp").url == reverse("connection", args=[Connection.objects.get().pk])
+    new("mcp", base_url=f"{notes.url}/mcp?project=2")
+    assert list(Connection.objects.values_list("name", flat=True)) == ["mcp", "mcp-2"]
+    assert text_of(browser.get(reverse("connections", args=[own_team(ada).pk]))).count("An editor must sign in") == 2
+
+
+def test_the_link_of_a_deleted_connection_says_what_to_do(connected, browser, ada):
+    link = Holder(ada).link_to(connected(per_person="on"))
+    Connection.objects.all().delete()
+    assert "press “Not now”" in text_of(browser.get(link))
+
+
+def test_publishing_says_that_visitors_cannot_sign_in(connected, browser, stored):
+    connected(per_person="on")
+    graph = stored(
+        "start.output>it.input it.output>out.input", it=node("mcp_call", connection="mcp", tool="list_notes")
+    )
+    browser.post(reverse("publish", args=[graph.pk]))
+    assert "so they go without: mcp" in text_of(browser.get(reverse("publication", args=[graph.pk])))
 
 
 def test_a_refusal_says_so_and_leaves_the_connection(new, browser, notes):

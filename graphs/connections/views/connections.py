@@ -13,6 +13,7 @@ from graphs import access
 from graphs.access import Request
 from graphs.agents.mcp_target import offers_at, target_at
 from graphs.connections.holders import Holder
+from graphs.connections.sign_ins import lacks_a_shared_sign_in
 from graphs.connections.tokens import service_for
 from graphs.connections.views.account_forms import form_of
 from graphs.connections.views.form import KINDS
@@ -34,8 +35,10 @@ from graphs.tables.tasks import tables_of_database
 
 
 def connections(request: Request, team_id: int) -> HttpResponse:
+    team = access.team(request.user, team_id)
     context = {
-        "team": access.team(request.user, team_id),
+        "team": team,
+        "without_a_sign_in": [each for each in team.connections.all() if lacks_a_shared_sign_in(each)],
         "providers": {key: Connection.TITLES[key] for key in (Connection.MCP, Connection.HTTP)}
         | {key: provider.title for key, provider in PROVIDERS.items()}
         | {key: _("Web search: %(name)s") % {"name": engine.title} for key, engine in ENGINES.items()}
@@ -139,14 +142,14 @@ async def model_options(request: Request, team_id: int) -> HttpResponse:
 
 def _form(request: Request, team: Team, connection: Connection) -> HttpResponse:
     form = form_of(connection, request.user, request.POST or None)
-    site = site_of(request, team.pk)
     if isinstance(form, ServiceForm):
-        form.site = site
+        form.site = site_of(request, team.pk)
+        if form.is_valid() and (same := form.same_connection()):
+            messages.info(request, _("That server is connected already. To add it once more, give it a name."))
+            return redirect("connection", same.pk)
     if not (form.is_valid() and async_to_sync(form.try_out)()):
         just_saved = request.session.pop("saved_connection", 0) == connection.pk
         context = {"team": team, "form": form, "connection": connection, "just_saved": just_saved}
-        if connection.provider == Connection.HTTP:
-            context["return_address"] = site.return_address.format(mark=site.mark)
         if connection.pk and connection.signs_in_by_browser and not form.is_bound:
             context |= {"shows_sign_in": True, "sign_in": Holder(request.user).sign_ins(connection).first()}
         return render(request, "connections/form.html", context)

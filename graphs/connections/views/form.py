@@ -114,7 +114,7 @@ class ConnectionForm(NamedInTeam):
             is_password = self.instance.provider in (Connection.SQL, Connection.SMTP)
             kept = _("Empty keeps the stored password") if is_password else _("Empty keeps the stored key")
             self.fields["key"].widget.attrs["placeholder"] = kept
-        else:
+        elif not (self.data.get("key") or self.data.get("typed_key")):  # one that was typed is kept past a refusal
             self.fields.pop("no_key", None)
 
     def _fit(self) -> None:
@@ -276,6 +276,8 @@ class ConnectionForm(NamedInTeam):
         super().full_clean()
         if "headers" in self.errors:  # what could not be taken goes back to its author, to be mended
             self.fields["headers"].widget = forms.Textarea(self.fields["headers"].widget.attrs)
+        if "key" in self.errors:
+            self.fields["key"].widget.attrs.pop("placeholder", None)  # it would say that none is needed
         self._carry_secrets()
 
     def _carry_secrets(self) -> None:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from ipaddress import ip_address
+from itertools import chain, count
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -15,7 +16,7 @@ from graphs.agents.mcp_target import challenge_of
 from graphs.connections import sign_ins
 from graphs.connections.holders import Holder
 from graphs.connections.views.form import ConnectionForm
-from graphs.credentials.oauth import Authorization, Site
+from graphs.credentials.oauth import Authorization, NoRegistration, Site
 from graphs.credentials.service import BASIC, CLIENT_CREDENTIALS, HEADER, OAUTH, QUERY
 from graphs.engine.phrases import Failure
 from graphs.infra.database import in_database
@@ -44,6 +45,7 @@ _SECRET_NAME = re.compile(r"(key|token|secret|pass|password|auth|sig|signature)$
 class ServiceForm(ConnectionForm):
     site: Site | None = None  # the pages set it, and then a sign-in that is needed begins as the form is tried out
     authorization: Authorization | None = None
+    _mcp_return_address = ""
 
     class Meta(ConnectionForm.Meta):
         fields = ["name", "base_url", "auth", *_STORED]
@@ -94,7 +96,14 @@ class ServiceForm(ConnectionForm):
         return bool(self.errors or has_a_credential or self["auth"].value() not in (HEADER, OAUTH))
 
     def clean_name(self) -> str:
-        self.cleaned_data["name"] = self.cleaned_data["name"] or _name_for(self.cleaned_data.get("base_url", ""))
+        if not self.cleaned_data["name"]:
+            stem = _name_for(self.cleaned_data.get("base_url", ""))
+            taken = {
+                *self.reserved,
+                *Connection.objects.filter(team=self.instance.team_id).values_list("name", flat=True),
+            }
+            names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+            self.cleaned_data["name"] = next(name for name in names if name not in taken)
         return super().clean_name()
 
     def clean_base_url(self) -> str:
@@ -168,21 +177,34 @@ class ServiceForm(ConnectionForm):
         row = self.instance
         if not (self.site and self._has_changed):
             return
-        if self._is_mcp and not row.has_tokens and await self._is_turned_away():
+        if self._is_mcp and not row.has_tokens and await challenge_of(await in_database(row.for_requests)) is not None:
             if row.sealed_key or row.auth != HEADER:
                 raise Failure(
-                    str(_("The MCP server refused the key. Check it, or leave it out to sign in by browser."))
+                    str(_("The MCP server refused the key. Check it, or tick “It needs no key” to sign in by browser."))
                 )
             row.auth = OAUTH
         if row.signs_in_by_browser and row.terms != self._before[0]:
-            self.authorization = await sign_ins.begin(row, Holder(self.user), self.site)
+            try:
+                self.authorization = await sign_ins.begin(row, Holder(self.user), self.site)
+            except NoRegistration as refusal:
+                self._mcp_return_address = refusal.return_address
+                raise
 
-    async def _is_turned_away(self) -> bool:
-        try:
-            return await challenge_of(await in_database(self.instance.for_requests)) is not None
-        except Failure as failure:
-            advice = _("Check the address: it is the server's whole endpoint, which often ends in /mcp or /sse.")
-            raise Failure(f"{failure} {advice}") from None
+    @property
+    def return_address(self) -> str:
+        """To register an app with. An MCP server's depends on the authorization server that it names."""
+        return (
+            self.site.return_address.format(mark=self.site.mark)
+            if self.site and not self._is_mcp
+            else self._mcp_return_address
+        )
+
+    def same_connection(self) -> Connection | None:
+        """For a valid form that gives only an address, as one does that is sent again after Back."""
+        row = self.instance
+        if row.pk or not self._is_mcp or self.data.get("name", "").strip() or row.sealed_key:
+            return None
+        return Connection.objects.filter(team=row.team_id, base_url=row.base_url, per_person=row.per_person).first()
 
     @transaction.atomic
     def store(self) -> None:
@@ -213,4 +235,4 @@ def _name_for(address: str) -> str:
     with suppress(ValueError):
         ip_address(host)
         return Connection.MCP
-    return next((label[:80] for label in host.split(".")[:-1] if label not in ("mcp", "api", "www")), Connection.MCP)
+    return next((label[:70] for label in host.split(".")[:-1] if label not in ("mcp", "api", "www")), Connection.MCP)

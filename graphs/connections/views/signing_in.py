@@ -1,6 +1,7 @@
 """Signing in to a connection by browser: leaving for its authorization server, and coming back."""
 
 import json
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -25,6 +26,7 @@ from graphs.engine.phrases import Failure
 from graphs.infra.addresses import absolute
 from graphs.models import Connection
 from graphs.models.fields import seal, unseal
+from graphs.pages.confirming import Confirmation, is_to_be_asked, used_by
 
 # What has begun is kept in the browser's session, so an address that is passed on finishes nothing elsewhere.
 _BEGUN = "sign_ins"
@@ -50,7 +52,8 @@ def link(request: Request, ticket: str) -> HttpResponse:
     holder, connection_id = Holder.named_by(ticket) or (Holder(), 0)
     if not (holder.bot or request.user.is_authenticated):
         return redirect_to_login(request.get_full_path())
-    connection = access.connection_of_a_link(connection_id)
+    if not (connection := access.connection_of_a_link(connection_id)):
+        return _gone(request)
     if not (holder.bot or holder.user == request.user):
         return _page(request, "failed", status=403, failure=_("This link is for somebody else."))
     if holder.bot and request.method != "POST":
@@ -90,10 +93,10 @@ def come_back(request: Request, mark: str) -> HttpResponse:
     request.session[_BEGUN] = begun
     kept = json.loads(unseal(sealed, ""))
     holder, connection_id = Holder.named_by(kept["ticket"]) or (Holder(), 0)
-    if kept["back"]:
-        connection = access.connection_to_sign_in(request.user, connection_id)
-    else:
-        connection = access.connection_of_a_link(connection_id)
+    is_from_a_link = not kept["back"]
+    find = access.connection_of_a_link if is_from_a_link else partial(access.connection_to_sign_in, request.user)
+    if not (connection := find(connection_id)):
+        return _gone(request)
     try:
         if connection.terms != kept["terms"] or not (holder.bot or holder.user == request.user):
             raise Failure(_("The connection “%(name)s” has just been changed. Try again.") % {"name": connection.name})
@@ -103,7 +106,7 @@ def come_back(request: Request, mark: str) -> HttpResponse:
         code = sign_ins.store(connection, holder, token)
     except Failure as failure:
         return _failed(request, failure, kept["back"], holder.link_to(connection))
-    if not kept["back"]:
+    if is_from_a_link:
         return _page(request, "code" if code else "done", connection=connection, code=code)
     messages.success(request, _("You have signed in to “%(name)s”.") % {"name": connection.name})
     request.session["saved_connection"] = connection.pk
@@ -116,7 +119,14 @@ async def _finish(oauth: OAuthSettings, begun: Authorization, callback_url: str)
 
 @require_POST
 def remove(request: Request, sign_in_id: int) -> HttpResponse:
-    request.user.sign_ins.filter(pk=sign_in_id).delete()
+    rows = request.user.sign_ins.filter(pk=sign_in_id)
+    if is_to_be_asked(request) and (shared := rows.filter(is_shared=True).first()):
+        question = Confirmation(
+            _("Sign the whole team out of “%(name)s”?") % {"name": shared.connection.name}, _("Remove")
+        )
+        question.add(*used_by(request.user, shared.connection.team_id, "service", shared.connection.name))
+        return question.page(request, "account")
+    rows.delete()
     return redirect("account")
 
 
@@ -141,6 +151,11 @@ def _failed(request: Request, failure: Failure, back: str, again: str) -> HttpRe
         return _page(request, "failed", status=422, failure=failure, again=again)
     messages.error(request, str(failure))
     return redirect(back)
+
+
+def _gone(request: Request) -> HttpResponse:
+    sentence = _("That connection has been deleted or changed. Go back to the question, and press “Not now”.")
+    return _page(request, "failed", status=404, failure=sentence)
 
 
 def _page(request: Request, name: str, status: int = 200, **context: Any) -> HttpResponse:

@@ -23,6 +23,7 @@ from graphs.engine.plan import PlannedNode
 from graphs.models import Graph, MemberRole, Publication
 from graphs.models.sharing import new_secret
 from graphs.nodes import references
+from graphs.nodes.support.services import SERVICE_PORT, service_named_by
 from graphs.nodes.support.tools import asks_first
 from graphs.nodes.tool_openapi import changes_something
 from graphs.pages.confirming import Confirmation, names_for
@@ -67,6 +68,7 @@ def publication(request: Request, graph_id: UUID) -> HttpResponse:
         "draft_changed": graph in changed,
         "changed_callees": names_for(request.user, [each for each in changed if each != graph]),
         "asks_about_tools": any(node.used and _may_ask(node) for node in nodes),
+        "own_accounts": _per_person(graph, nodes),
         "calls_a_person": any(node.used and node.stored.type in ("hand_over", "tool_hand_over") for node in nodes),
         "shares_state": any(
             row["scope"] == "graph" for node in nodes if node.stored.type == "entry" for row in node.settings["state"]
@@ -230,6 +232,12 @@ def public_link(request: Request, graph_id: UUID) -> HttpResponse:
     budgets.review_link(graph.pk)
     access.graph_changed(graph.pk)
     return redirect("publication", graph.pk)
+
+
+def _per_person(graph: Graph, nodes: list[PlannedNode]) -> list[str]:
+    """The connections to which each person signs in."""
+    names = {service_named_by(node) for node in nodes if node.used and SERVICE_PORT.name in node.inputs}
+    return list(graph.team.connections.filter(name__in=names, per_person=True).values_list("name", flat=True))
 
 
 def _may_ask(node: PlannedNode) -> bool:

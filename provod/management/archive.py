@@ -21,7 +21,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from graphs.engine.phrases import Failure
-from graphs.models import Connection
+from graphs.models import Connection, SignIn
 from graphs.models.fields import unseal
 from provod.management import schema
 
@@ -51,8 +51,11 @@ def write(file: IO[bytes]) -> Counter[str]:
 
 
 def has_the_right_key() -> bool:
-    """False if the database holds keys of connections, and this process's secret key opens none of them."""
-    sealed_keys = Connection.objects.exclude(sealed_key="").order_by().values_list("sealed_key", flat=True)
+    """False if the database holds keys or tokens of connections, and this process's secret key opens none of them."""
+    sealed_keys = [
+        *Connection.objects.exclude(sealed_key="").order_by().values_list("sealed_key", flat=True),
+        *SignIn.objects.exclude(sealed_token="").values_list("sealed_token", flat=True),
+    ]
     for sealed in sealed_keys:
         with suppress(Failure):
             unseal(sealed, "")

@@ -57,5 +57,7 @@ def _hidden(value: Value) -> Value:
 def _is_a_key(word: str) -> bool:
     if "{{#" in word:  # it reads a name
         return False
+    if len(word) >= 16 and re.search(r"[A-Z]{2}|[A-Z][0-9]|[0-9][A-Z]", word) and re.search("[a-z]", word):
+        return True  # Base64, whose `-` and `_` may cut it into short runs
     runs = re.findall(r"[A-Za-z0-9]{10,}", word)
     return is_uuid(word) or any(re.search(r"\d", run) or (len(run) >= 20 and not run.islower()) for run in runs)

@@ -1,5 +1,6 @@
 """Filters that make the values of a request out of texts."""
 
+import re
 from contextlib import suppress
 from json import JSONDecoder
 
@@ -14,10 +15,12 @@ def repair_json(value: Value, among_words: bool = False) -> Value:
     with suppress(ValueError):
         return parse_json(value)
     text = value.strip()
-    if among_words and not text.startswith("["):
-        answer = text.rpartition("</think>")[2]
+    answer = text.rpartition("</think>")[2]
+    if among_words and (opening := re.search(r"""[{\[]\s*["'{\[]""", answer)):  # "[1]" is a footnote
+        text = answer[opening.start() :]
         with suppress(ValueError):
-            return parse_json(answer[(start := answer.index("{")) : JSONDecoder().raw_decode(answer, start)[1]])
+            return parse_json(text[: JSONDecoder().raw_decode(text)[1]])
+        text = text.partition("```")[0]
     if text.startswith(("{", "[", "```json", "```\n")) or text in ("True", "False"):
         with suppress(ValueError):
             return loose_json.value_of(loose_json.repaired(text))

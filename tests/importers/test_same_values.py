@@ -25,6 +25,8 @@ BODIES = [
     (f'{{"q": {Q}{Q}}}', "1", {"q": 11}),
     (Q, '{"a": "two\nlines, and "this" too", "b": true,}', {"a": 'two\nlines, and "this" too', "b": True}),
     (Q, '```json\n{"a": 1}\n```', {"a": 1}),
+    (Q, '```json\n[{"a": 1}, {"a": 2}]\n```', [{"a": 1}, {"a": 2}]),
+    (Q, "See [1]:\n```json\n{'a': 1,}\n```", {"a": 1}),
     (Q, 'Here it is: {"a": 1} Hope it helps', {"a": 1}),
     (Q, '<think>{"a": 0}?</think>\n```json\n{"a": 1}\n```', {"a": 1}),
 ]

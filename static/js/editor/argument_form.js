@@ -1,6 +1,6 @@
 // A field for each argument of the chosen tool. The fields are a view of the node's expression `arguments`.
 import { $, $$, on } from "../lib/dom.js";
-import { isText, membersOf, objectOf, toExpression, toTyped } from "./argument_text.js";
+import { mayFit, membersOf, objectOf, toExpression, toTyped } from "./argument_text.js";
 
 const expression = () => $("#setting-arguments");
 
@@ -33,7 +33,7 @@ function fieldsOf(chosen, members) {
 
 function isFaulty(input, field) {
   if (field.isForeign || !input.value) return Boolean(input.value ? field.isForeign : field.required);
-  return isText(input.value, field.type) && (input.value.includes("{{") || !["string", ""].includes(field.type));
+  return !mayFit(input.value, field.type);
 }
 
 export function showArgumentForm(list) {

@@ -2,7 +2,7 @@
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|./gs;
 const IN_BRACES = /\{\{(.*?)\}\}(?!\})/s;
-const JSON_VALUE = /\{\{.*?\}\}|"(?:\{\{[^{}]*\}\}|[^"\\]|\\.)*"|null/gs;
+const JSON_VALUE = /\{\{.*?\}\}|"(?:\{\{[^{}]*\}\}|(?!\{\{[^{}]*\}\})[^"\\]|\\.)*"|null/gs;
 const DEPTH = { "(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1 };
 
 /** The parts between the separators that stand in no string and no brackets. Null if those are not closed. */
@@ -64,9 +64,11 @@ function literalOf(typed) {
 }
 
 export function toExpression(typed, type) {
-  const pieces = typed.split(IN_BRACES); // text at even places, expressions at odd ones
+  // Text at even places, expressions at odd ones. In `}}}` either end may be the expression's own brace.
+  const readings = [typed.split(IN_BRACES), typed.split(/\{\{(.*?)\}\}/s)];
+  const whole = readings.find((pieces) => pieces.every((piece, place) => place % 2 === 0 || isWhole(piece)));
+  const [pieces, areWhole] = [whole ?? readings[0], Boolean(whole)];
   if (!typed) return "";
-  const areWhole = pieces.every((piece, place) => place % 2 === 0 || isWhole(piece));
   if (areWhole && pieces.length === 3 && !pieces[0] && !pieces[2]) return pieces[1].trim();
   const literal = type !== "string" && literalOf(typed);
   if (literal && isWhole(literal)) return literal;
@@ -86,5 +88,16 @@ export function toTyped(source, type) {
   return readsBack && !/[\r\n]/.test(typed) ? typed : `{{ ${source} }}`;
 }
 
-/** Whether it is taken as it stands, with no name or other value read out of it. */
-export const isText = (typed, type) => toExpression(typed, type) === JSON.stringify(typed);
+const FITS = {
+  integer: Number.isInteger,
+  number: Number.isFinite,
+  boolean: (value) => typeof value === "boolean",
+  array: Array.isArray,
+  object: (value) => value?.constructor === Object,
+};
+
+/** False for a value of another type, and for braces that hold no name. What a name gives is known only in a run. */
+export function mayFit(typed, type) {
+  if (typed.includes("{{")) return toExpression(typed, type) !== JSON.stringify(typed);
+  return parsed(typed) === null || (FITS[type]?.(parsed(typed)) ?? true);
+}

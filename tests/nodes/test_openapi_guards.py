@@ -46,7 +46,8 @@ async def test_an_operation_with_a_base_path_of_its_own_is_not_sent_to_another(c
     document = spec(one(servers=[{"url": f"{site.url}/upload/v1"}]), servers=[{"url": f"{site.url}/v1"}])
     assert "is served by" in (await call(document, service=HttpService(f"{site.url}/v1", "Key", "", LOOPBACK))).error
     await call(document, service=HttpService(site.url, "Key", "", LOOPBACK))
-    assert [each.url.path for each in site.seen] == ["/upload/v1/it"]
+    await call(document, service=HttpService(f"{site.url}/gateway/upload/v1", "Key", "", LOOPBACK))
+    assert [each.url.path for each in site.seen] == ["/upload/v1/it", "/gateway/upload/v1/it"]
 
 
 @pytest.mark.parametrize(("kind", "sent"), [("application/merge-patch+json", {"a": None}), ("application/json", {})])

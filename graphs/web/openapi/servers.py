@@ -36,7 +36,7 @@ def _under(service: str, operation: Operation, own: list[str], usual: list[str])
     if _host(server) not in ("", _host(service), *map(_host, usual)):
         raise _served_elsewhere(operation, _host(server))
     held, base = _segments(service), _segments(server)
-    if base not in map(_segments, usual) and held and base[: len(held)] != held:
+    if base not in map(_segments, usual) and held not in (base[: len(held)], [*held[: -len(base) or None], *base]):
         raise _served_elsewhere(operation, server)
     whole = [*base, *operation.path.split("/")[1:]]
     shared = next((count for count in range(len(held), 0, -1) if held[-count:] == whole[:count]), 0)

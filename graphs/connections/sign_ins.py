@@ -74,7 +74,7 @@ def confirm(holder: Holder, code: str) -> bool:
 def code_in(message: str) -> str:
     """Empty if nothing in it has the form of one."""
     half = f"([{_CODE_SIGNS}]{{5}})"
-    found = re.search(rf"\b{half}-{half}\b|\A{half}{half}\Z", message.strip().upper())
+    found = re.search(rf"\b{half}-{half}\b|\A{half} ?{half}\Z", message.strip().upper())
     return "".join(found.groups("")) if found else ""
 
 

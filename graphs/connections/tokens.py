@@ -58,6 +58,9 @@ class StoredTokens:
             if rejection and is_rejected and rejection.wants_more_scope:
                 await in_transaction(_unchanged(row).update, challenge=rejection.challenge)
                 raise await in_database(self._lack, row, wants_more_scope=True)
+            if not can_be_renewed and row.has_ended != (not usable):
+                # Only for the pages. One 401 may concern one address, so the token is tried again all the same.
+                await in_transaction(_unchanged(row).update, has_ended=not usable)
             if token and usable and not (token.expires_soon and can_be_renewed):
                 return usable
             if not can_be_renewed:

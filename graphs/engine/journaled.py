@@ -23,7 +23,11 @@ async def result_of(step: "Step", work: Work, effect: bool, name: str) -> Value:
     if not (result := asked_before.get(key)):
         result = await _kept(step, work, effect, name)
         for asked in range(1, MOST_SIGN_INS + 1):
-            if "sign_in" not in result or not (step.run.durability and step.run.durability.can_ask):
+            if (
+                "sign_in" not in result
+                or result["was_declined"]
+                or not (step.run.durability and step.run.durability.can_ask)
+            ):
                 break
             if has_signed_in := await _signs_in(step, **result["sign_in"]):
                 result = await _kept(step, work, effect, name and name + "+" * asked)
@@ -60,6 +64,8 @@ async def _kept(step: "Step", work: Work, effect: bool, name: str) -> dict[str, 
     except SignInNeeded as need:
         sign_in = {"connection": need.connection, "link": need.link}
         result = {"error": str(need), "has_not_acted": True, "sign_in": sign_in}
+        # Kept with it, since a run that resumes must ask exactly what it asked before.
+        result["was_declined"] = need.link in run.replay.sign_ins.declined
     except Failure as failure:
         if not effect and (isinstance(failure, LimitReached) or not step.enclosing_call):
             raise

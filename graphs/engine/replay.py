@@ -7,6 +7,7 @@ from graphs.engine.effects import Acted
 from graphs.engine.events import Event, NodeFailed, NodeFinished
 from graphs.engine.offered_files import OfferedFiles
 from graphs.engine.remarks import Remarks
+from graphs.engine.sign_ins import SignIns
 from graphs.engine.state import GraphState
 from graphs.engine.unfinished import CallLog
 from graphs.engine.values import Value
@@ -46,6 +47,7 @@ class Replay:
         self.kept: dict[str, dict[str, Value]] = {}
         self.results: dict[str, str] = {}  # of tool calls
         self.effects: set[str] = set()
+        self.sign_ins = SignIns()
         self.calls = CallLog()
         self.remarks = Remarks()
         self.offered = OfferedFiles()
@@ -70,6 +72,7 @@ class Replay:
         self.remarks.take(event)
         self.offered.take(event)
         self.acted.take(event)
+        self.sign_ins.take(event)
         self.at_rest = event["event"] == "run_waiting" or (self.at_rest and event["event"] == "run_resumed")
         if key := _ONCE.get(event["event"]):
             self.reported.add((event["event"], fields[key]))

@@ -170,6 +170,7 @@ class Run:
             self.replay.remarks.take(event)
             self.replay.offered.take(event)
             self.replay.acted.take(event)
+            self.replay.sign_ins.take(event)
             self._emit(event)
 
     async def commit_results(self, always: bool = False) -> None:

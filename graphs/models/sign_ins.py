@@ -27,7 +27,7 @@ class SignIn(models.Model):
     # Until then nobody else renews it: somebody is doing so, or has just failed to.
     busy_until = models.DateTimeField(null=True)
     fault = models.TextField(blank=True)  # why that failed
-    has_ended = models.BooleanField(default=False)  # its authorization server has refused to renew it
+    has_ended = models.BooleanField(default=False)  # when it was last needed, it was turned away and not renewed
     challenge = ExactJson(default=dict)  # an MCP server's demand for more scopes, which the next sign-in meets
 
     class Meta:

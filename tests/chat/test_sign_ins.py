@@ -363,3 +363,18 @@ async def test_a_steps_arguments_are_fitted_to_the_tool(own, program, notes, ada
     assert ended["value"] == {"text": "5", "pinned": False, "tags": ["a"]}
     lacking = await program.deploy(STEP, it=node("mcp_call", connection="notes", tool="add_note"))
     assert "These arguments are missing: text" in (await run(program, lacking, user="@me"))["error"]
+
+
+async def test_not_now_holds_for_the_whole_run(own, program):
+    route = await program.deploy(f"{AGENT} more.extension>agent.extensions", mcp=TOOLS, more=TOOLS)
+    waiting = await run(program, route, user="@me")
+    await program.do(f"/runs/{waiting['id']}/answers", ask=waiting["asks"][0]["id"], approved=False)
+    assert (await program.ended(waiting["id"]))["answer"] == "echo: hi"
+
+
+async def test_a_token_that_cannot_be_renewed_is_marked_once_it_is_turned_away(own, program, notes, ada):
+    notes.gives_refresh_tokens = False
+    await sign_in_by(Holder(ada).link_to(own), notes, ada)
+    notes.revoke("ada")
+    assert (await run(program, await program.deploy(STEP, it=LISTING), user="@me"))["status"] == "waiting"
+    assert (await SignIn.objects.aget()).must_be_repeated

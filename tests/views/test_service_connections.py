@@ -1,6 +1,7 @@
 """The pages on which a service is connected, and on which people sign in to one."""
 
 import json
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import User
@@ -9,10 +10,11 @@ from django.urls import reverse
 from graphs.accounts.merging import merge
 from graphs.connections.holders import Holder
 from graphs.models import Connection, MemberRole, Membership, SignIn, own_team
+from provod.management.archive import has_the_right_key
 from tests.support.graphs import node
 from tests.support.notes_service import CLIENT_ID, CLIENT_SECRET, NotesService
 from tests.support.services import free_port
-from tests.support.signing_in import browser_of, destination_of, follow_link, text_of
+from tests.support.signing_in import browser_of, code_in, destination_of, follow_link, text_of
 from tests.support.website import Reply, Website, plain
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -99,6 +101,7 @@ def test_a_server_that_registers_no_app_says_what_to_do_and_then_takes_one(new, 
         ({"base_url": "http://127.0.0.2:{port}/mcp"}, "is a private address"),
         ({"base_url": "{url}/mcp"}, "refused the key"),
         ({"base_url": "{url}/mcp?apiKey=1"}, "Leave keys and passwords out"),
+        ({"base_url": "{url}/mcp?tokenValue=1"}, "Leave keys and passwords out"),
         ({"base_url": "{url}/mcp", "per_person": "on"}, "A key serves everybody alike"),
         ({"base_url": "{url}/nothing"}, "Check the address"),
     ],
@@ -160,7 +163,8 @@ def test_a_sign_in_ends_only_once_and_only_in_the_browser_that_began_it(new, bro
     back = notes.consent(destination_of(new("mcp", base_url=f"{notes.url}/mcp")), "bob")
     assert [browser_of(user).get(back).status_code for user in (bob, None)] == [400, 400]
     assert not SignIn.objects.exists()
-    assert [browser.get(back).status_code for _time in range(2)] == [302, 400]
+    assert [browser.get(back).status_code for _time in range(2)] == [302, 200]
+    assert len(notes.issued) == 2
 
 
 def test_a_forwarded_link_signs_in_nobody_else(connected, notes, ada, bob):
@@ -228,6 +232,19 @@ def test_removing_a_member_names_the_connections_that_act_as_them(connected, bro
     SignIn.objects.update(user=bob)
     asked = browser.post(reverse("member", args=[own_team(ada).pk, bob.pk]), {"remove": "", "ask": "1"})
     assert "Shared notes" in text_of(asked)
+
+
+def test_a_backup_knows_the_wrong_server_key_by_tokens_alone(connected, settings):
+    connected()
+    assert has_the_right_key()
+    settings.SECRET_KEY = "another"
+    assert not has_the_right_key()
+
+
+def test_a_bots_code_is_shown_again_on_a_reload(connected, notes):
+    link, phone = Holder(bot=uuid4(), sender="1").link_to(connected(per_person="on")), browser_of()
+    back = notes.consent(destination_of(phone.post(link)), "ann")
+    assert code_in(text_of(phone.get(back))) == code_in(text_of(phone.get(back)))
 
 
 def test_a_viewer_signs_in_for_themselves_but_not_for_the_team(connected, bob):

@@ -39,7 +39,10 @@ _FIELDS = {
 _STORED = [name for name in _FIELDS if name not in ("key", "no_key")]
 _KEY_LABELS = {f"{HEADER} {QUERY}": _("Key"), BASIC: _("Password"), " ".join(_BY_TOKEN): _("Client secret")}
 _USUAL_PARAMETER = "api_key"
-_SECRET_NAME = re.compile(r"(key|token|secret|pass|password|auth|sig|signature)$", re.IGNORECASE)
+# Names such as `token_access_type` and `auth_type` hold no secret.
+_SECRET_NAME = re.compile(
+    r"(key|token|secret|passw|credential|authorization|signature)(?!.*type$)|\b(auth|pass|pwd|sig)$", re.I
+)
 
 
 class ServiceForm(ConnectionForm):
@@ -204,7 +207,8 @@ class ServiceForm(ConnectionForm):
         row = self.instance
         if row.pk or not self._is_mcp or self.data.get("name", "").strip() or row.sealed_key:
             return None
-        return Connection.objects.filter(team=row.team_id, base_url=row.base_url, per_person=row.per_person).first()
+        alike = Connection.objects.filter(team=row.team_id, provider=row.provider, base_url=row.base_url)
+        return None if row.client_id or row.scope else alike.filter(per_person=row.per_person).first()
 
     @transaction.atomic
     def store(self) -> None:

@@ -86,12 +86,14 @@ def leave_for(
 @login_not_required
 @require_GET
 def come_back(request: Request, mark: str) -> HttpResponse:
-    begun = dict(request.session.get(_BEGUN, {}))
-    if not (sealed := begun.pop(request.GET.get("state", ""), None)):
+    begun, state = dict(request.session.get(_BEGUN, {})), request.GET.get("state", "")
+    if not (sealed := begun.pop(state, None)):
         sentence = _("This sign-in is over, or was begun in another browser. Begin it again from where you were asked.")
         return _page(request, "failed", status=400, failure=sentence)
-    request.session[_BEGUN] = begun
     kept = json.loads(unseal(sealed, ""))
+    if "finished" in kept:  # a phone may reload the page when its owner comes back from the messenger
+        return _finished(request, **kept["finished"])
+    request.session[_BEGUN] = begun
     holder, connection_id = Holder.named_by(kept["ticket"]) or (Holder(), 0)
     is_from_a_link = not kept["back"]
     find = access.connection_of_a_link if is_from_a_link else partial(access.connection_to_sign_in, request.user)
@@ -106,8 +108,10 @@ def come_back(request: Request, mark: str) -> HttpResponse:
         code = sign_ins.store(connection, holder, token)
     except Failure as failure:
         return _failed(request, failure, kept["back"], holder.link_to(connection))
+    finished = {"name": connection.name, "code": code}
+    request.session[_BEGUN] = begun | {state: seal(json.dumps({"finished": finished}))}
     if is_from_a_link:
-        return _page(request, "code" if code else "done", connection=connection, code=code)
+        return _finished(request, **finished)
     messages.success(request, _("You have signed in to “%(name)s”.") % {"name": connection.name})
     request.session["saved_connection"] = connection.pk
     return redirect(kept["back"])
@@ -151,6 +155,10 @@ def _failed(request: Request, failure: Failure, back: str, again: str) -> HttpRe
         return _page(request, "failed", status=422, failure=failure, again=again)
     messages.error(request, str(failure))
     return redirect(back)
+
+
+def _finished(request: Request, name: str, code: str) -> HttpResponse:
+    return _page(request, "code" if code else "done", connection={"name": name}, code=code)
 
 
 def _gone(request: Request) -> HttpResponse:

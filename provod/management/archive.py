@@ -52,10 +52,9 @@ def write(file: IO[bytes]) -> Counter[str]:
 
 def has_the_right_key() -> bool:
     """False if the database holds keys or tokens of connections, and this process's secret key opens none of them."""
-    sealed_keys = [
-        *Connection.objects.exclude(sealed_key="").order_by().values_list("sealed_key", flat=True),
-        *SignIn.objects.exclude(sealed_token="").values_list("sealed_token", flat=True),
-    ]
+    sealed_keys = list(Connection.objects.exclude(sealed_key="").order_by().values_list("sealed_key", flat=True))
+    if SignIn._meta.db_table in connection.introspection.table_names():  # the schema may be an older one
+        sealed_keys += SignIn.objects.exclude(sealed_token="").values_list("sealed_token", flat=True)
     for sealed in sealed_keys:
         with suppress(Failure):
             unseal(sealed, "")

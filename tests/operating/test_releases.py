@@ -24,6 +24,13 @@ each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pat
 STORED_KEY = "from graphs.models import Connection; print(Connection.objects.get().for_models().key)"
 
 
+def load_database(release, installation):
+    installation.environment.pop("DATABASE_URL", None)
+    (installation.folder / "secret_key").write_text(json.loads((release / "facts.json").read_text())["secret_key"])
+    with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
+        database.executescript((release / "database.sql").read_text())
+
+
 @each_release
 def test_its_graph_file_opens_and_is_written_back_the_same(release):
     graph = graphfile.read(content := (release / "graph.json").read_bytes())
@@ -41,10 +48,7 @@ async def test_its_data_opens_and_its_waiting_run_goes_on(release, form, install
     if form == "backup":
         assert installation.command("restore", release / "backup.zip").returncode == 0
     else:
-        installation.environment.pop("DATABASE_URL", None)
-        (installation.folder / "secret_key").write_text(facts["secret_key"])
-        with closing(sqlite3.connect(installation.folder / "provod.sqlite3")) as database:
-            database.executescript((release / "database.sql").read_text())
+        load_database(release, installation)
 
     async with Account(installation.serve().url) as ada:
         assert answers_in(await ada.get(f"/graphs/{graph}/")) == [facts.get("answer", "tool said: 42")]
@@ -162,3 +166,10 @@ def test_the_second_releases_files_are_read_again_if_they_have_originals(install
     code = "print(*Passage.objects.order_by('document').values_list('document__edition', 'text'))"
     wanted = "(0, 'The office opens at nine.') (1, 'Pumps are blue') (1, 'Valves are red')"
     until(lambda: wanted in installation.command("shell", "--command", code).stdout, 60)
+
+
+@each_release
+def test_its_database_is_backed_up_before_it_is_upgraded(release, installation):
+    load_database(release, installation)
+    done = installation.command("backup", installation.folder / "before.zip")
+    assert done.returncode == 0, done.stderr

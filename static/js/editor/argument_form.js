@@ -1,6 +1,7 @@
 // A field for each argument of the chosen tool. The fields are a view of the node's expression `arguments`.
 import { $, $$, on } from "../lib/dom.js";
 import { mayFit, membersOf, objectOf, toExpression, toTyped } from "./argument_text.js";
+import { saveTyping } from "./fields.js";
 
 const expression = () => $("#setting-arguments");
 
@@ -65,3 +66,4 @@ on("input", "[data-argument]", (input) => {
   else members.delete(input.dataset.argument);
   store(members);
 });
+on("focusout", "[data-argument]", () => saveTyping()); // so that undo takes edits back in their order

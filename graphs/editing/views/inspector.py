@@ -1,6 +1,5 @@
 """The panel that shows and configures the selected node or wire."""
 
-import hashlib
 from typing import Any
 from uuid import UUID
 
@@ -29,7 +28,6 @@ from graphs.lookup import names_of
 from graphs.models import Graph, MemberRole
 from graphs.nodes.support.offers import Picking
 from graphs.nodes.support.openapi import Spec
-from graphs.nodes.support.services import service_named_by
 from graphs.services import directory_for
 from graphs.templating.sources import Source, Template
 from graphs.web.openapi.document import document_of
@@ -95,9 +93,7 @@ def _fields(request: Request, graph: Graph, node: PlannedNode, problems: dict[An
             operation = {"op": "settings", "node": node.id, "settings": prompts.converted(node)}
             field["fix"] = Fix(_("Move it to the instructions"), operation)
         if isinstance(setting, Picking):
-            # The list's element is kept while this stays the same.
-            source = ascii([service_named_by(node), *(node.settings[name] for name in setting.depends_on)])
-            field["offers_key"] = hashlib.sha256(source.encode()).hexdigest()[:12]
+            field["offers_key"] = setting.key_for(node)
         elif isinstance(setting, Reference):
             names = [
                 each

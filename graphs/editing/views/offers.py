@@ -23,6 +23,8 @@ async def offers(request: Request, graph_id: UUID, node_id: str) -> HttpResponse
     settings = node.type.settings if node and node.type else ()
     if not (node and (setting := next((each for each in settings if isinstance(each, Picking)), None))):
         return HttpResponse()  # it has just been deleted
+    if request.GET.get("key") != setting.key_for(node):
+        return HttpResponse(status=204)  # the list that asks is about to be replaced, with any tick in it
     context: dict[str, Any] = {"graph": graph, "is_one": isinstance(setting, PickOne)}
     try:
         listed = await setting.listing(node, TeamServices(graph.team_id, request.user))

@@ -1,5 +1,6 @@
 """Settings that choose among what a service offers: an MCP server's tools, or the operations of an OpenAPI document."""
 
+import hashlib
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.settings import Line, Names, Setting
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.nodes.support.services import Services
+from graphs.nodes.support.services import Services, service_named_by
 from graphs.templating.sources import LongExpression
 from graphs.templating.templates import value_of
 
@@ -28,6 +29,11 @@ class Picking(Setting):
 
     listing: Callable[[PlannedNode, Services], Awaitable[list[Offer]]] = field(kw_only=True)
     depends_on: tuple[str, ...] = field(default=(), kw_only=True)  # the settings that `listing` reads
+
+    def key_for(self, node: PlannedNode) -> str:
+        """The inspector keeps its list for as long as this stays the same."""
+        source = ascii([service_named_by(node), *(node.settings[name] for name in self.depends_on)])
+        return hashlib.sha256(source.encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,8 @@ PYTEST := $(BIN)/pytest --numprocesses $(WORKERS) --dist loadfile --no-loadscope
 # They use no database, bring their own, or test the page's scripts, whose views have tests too.
 NOT_REPEATED := engine nodes tables providers rendering importers browser views/test_interleaved_edits.py \
 	documents commands/test_evaluate.py test_docs.py test_examples.py chat/test_mcp_conformance.py \
-	operating/test_installs.py operating/test_many_machines.py operating/test_cluster_connections.py
+	operating/test_installs.py operating/test_many_machines.py operating/test_cluster_connections.py \
+	operating/test_mcp_client_conformance.py operating/test_renewing_together.py
 
 # Tests start hundreds of processes, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE

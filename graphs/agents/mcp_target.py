@@ -15,7 +15,7 @@ from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Line, Number, Reference
 from graphs.nodes.support.offers import Offer
-from graphs.nodes.support.services import Services, advise_on_url, service_named_by
+from graphs.nodes.support.services import SERVICE_CONNECTION, Services, advise_on_url, service_named_by
 
 if TYPE_CHECKING:
     from graphs.agents.mcp_session import Session
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 LISTING_SECONDS = 30
 
 SERVER_SETTINGS = (
-    Reference("connection", _("Connection"), to="service", help=_("It holds the address, and the key or sign-in.")),
+    SERVICE_CONNECTION,
     Line(
         "url",
         _("Or a URL"),

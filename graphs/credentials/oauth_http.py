@@ -60,7 +60,8 @@ class Client:
     async def _fetch(self, earlier: Token | None, **parameters: Any) -> Token:
         """A service takes the client's secret in a header or in the body, and only a refusal tells which."""
         methods = ["client_secret_basic", "client_secret_post"] if self._settings.client_secret else ["none"]
-        methods.sort(key=lambda method: bool(earlier) and method != earlier.details["method"])  # type: ignore[union-attr]
+        if earlier and earlier.details["method"] == methods[-1]:
+            methods.reverse()
         refusals = []
         for method in methods:
             issued_at = time.time()

@@ -2,16 +2,15 @@ from functools import partial
 
 from graphs.engine.declaration import NodeType, Role, Settings
 from graphs.engine.fairness import in_thread
-from graphs.engine.file_values import reference_to
 from graphs.engine.phrases import Failure, _
 from graphs.engine.step import Step
-from graphs.engine.values import Value, as_text
+from graphs.engine.values import Value
 from graphs.inputs.files import File
 from graphs.inputs.opening import references_of_the_conversation
 from graphs.nodes.support.offers import PickMany
 from graphs.nodes.support.openapi import SERVER_SETTINGS, SPEC, advise_on_operations, behind, call, offers_of
 from graphs.nodes.support.services import SERVICE_PORT, service_named_by, service_of
-from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES, EXTENSION_OUT, READS_FREELY, Tool
+from graphs.nodes.support.tools import ASKS_BEFORE_CHANGES, EXTENSION_OUT, READS_FREELY, Tool, files_named
 from graphs.web.openapi.document import document_of
 from graphs.web.openapi.operations import Operation
 from graphs.web.openapi.requests import arguments_to_send
@@ -47,14 +46,7 @@ def changes_something(settings: Settings) -> bool:
 
 
 async def _files(step: Step, given: Value) -> list[File]:
-    files = (*await references_of_the_conversation(step), *step.run.replay.offered.files)
-    by_name = {file["name"]: reference_to(file) for file in files}
-    names = list(map(as_text, given if isinstance(given, list) else [given]))
-    if missing := [name for name in names if name not in by_name]:
-        raise Failure(
-            f"Nothing was sent. There is no file {missing[0][:80]}. There are: {', '.join(by_name) or 'none'}."
-        )
-    return [by_name[name] for name in names]
+    return files_named(step, given, await references_of_the_conversation(step))
 
 
 NODE = NodeType(

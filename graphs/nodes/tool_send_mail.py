@@ -1,14 +1,20 @@
 import re
 
 from graphs.engine.declaration import NodeType, Role
-from graphs.engine.file_values import reference_to
 from graphs.engine.phrases import Failure, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value, as_text
-from graphs.inputs.files import File
 from graphs.mail.recipients import MOST_RECIPIENTS, Mailbox, Recipients, mailbox_in, recipients_of
 from graphs.nodes.support.mailing import CONNECTION, AddressesOrDomains, send_once
-from graphs.nodes.support.tools import DESCRIPTION, EXTENSION_OUT, Arguments, Tool, refuse_missing, schema_of
+from graphs.nodes.support.tools import (
+    DESCRIPTION,
+    EXTENSION_OUT,
+    Arguments,
+    Tool,
+    files_named,
+    refuse_missing,
+    schema_of,
+)
 from graphs.templating.sources import LineTemplate, Template
 from graphs.templating.templates import render
 
@@ -32,7 +38,9 @@ async def resolve(step: Step) -> list[Tool]:
         refuse_missing(name for name in asked if not arguments.get(name))
         texts = {name: as_text(arguments.get(name)) for name in _WRITTEN} | fixed
         to = _chosen(arguments["to"], allowed) if allowed.domains else allowed.mailboxes
-        return await send_once(step, to, texts["subject"], texts["body"], _files(step, arguments.get("attach")))
+        return await send_once(
+            step, to, texts["subject"], texts["body"], files_named(step, arguments.get("attach") or [], step.run.files)
+        )
 
     rows = [{"name": name, "type": "string", "description": text, "required": True} for name, text in asked.items()]
     usual = "Sends a mail." if allowed.domains else f"Sends a mail to {listed}, and can send to nobody else."
@@ -49,16 +57,6 @@ def _chosen(given: Value, allowed: Recipients) -> list[Mailbox]:
     if not 0 < len(chosen) <= MOST_RECIPIENTS:
         raise Failure(f"A mail has from 1 to {MOST_RECIPIENTS} recipients.")
     return chosen
-
-
-def _files(step: Step, given: Value) -> list[File]:
-    at_hand = {file["name"]: reference_to(file) for file in (*step.run.files, *step.run.replay.offered.files)}
-    names = list(map(as_text, given if isinstance(given, list) else [given] if given else []))
-    if missing := [name for name in names if name not in at_hand]:
-        raise Failure(
-            f"Nothing was sent. There is no file {missing[0][:80]}. There are: {', '.join(at_hand) or 'none'}."
-        )
-    return [at_hand[name] for name in names]
 
 
 NODE = NodeType(

@@ -10,12 +10,12 @@ from graphs.engine.fairness import in_thread
 from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
-from graphs.engine.settings import Line, Number, Reference, Rows, Setting
+from graphs.engine.settings import Line, Number, Rows, Setting
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.inputs.files import File
 from graphs.nodes.support.offers import Offer
-from graphs.nodes.support.services import SERVICE_PORT, Services, service_named_by, service_of
+from graphs.nodes.support.services import SERVICE_CONNECTION, SERVICE_PORT, Services, service_named_by, service_of
 from graphs.web.openapi.document import Document, document_of
 from graphs.web.openapi.operations import Operation
 from graphs.web.openapi.requests import request_for
@@ -45,7 +45,7 @@ def _check_header(value: str) -> None:
 
 SPEC = Spec("spec", _("OpenAPI document"), help=_("OpenAPI 3.0, 3.1 or Swagger 2, as JSON or YAML."))
 SERVER_SETTINGS = (
-    Reference("connection", _("Connection"), to="service", help=_("It holds the address, and the key or sign-in.")),
+    SERVICE_CONNECTION,
     Line(
         "url",
         _("Server's address"),

@@ -11,6 +11,7 @@ from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import Plan, PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
+from graphs.engine.settings import Reference
 from graphs.engine.step import Step
 from graphs.engine.wires import V
 from graphs.mail.servers import MailServer
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 
 
 SERVICE_PORT = Port("service", V)
+SERVICE_CONNECTION = Reference(
+    "connection", _("Connection"), to="service", help=_("It holds the address, and the key or sign-in.")
+)
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from graphs.engine import limits
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import NodeType, Settings
+from graphs.engine.file_values import reference_to
 from graphs.engine.phrases import Failure, Phrase, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.ports import Port
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Choice, Flag, Line, Names, Rows, Text
 from graphs.engine.step import Step
-from graphs.engine.values import Value, parse_json
+from graphs.engine.values import Value, as_text, parse_json
 from graphs.engine.wires import WireType
 
 Arguments = dict[str, Value]
@@ -168,6 +169,17 @@ def refuse_missing(names: Iterable[str]) -> None:
     """Tells the model which required arguments its call lacks, if it lacks any."""
     if missing := ", ".join(names):
         raise Failure(f"These arguments are missing: {missing}.")
+
+
+def files_named(step: Step, given: Value, attached: Iterable[Value]) -> list[dict[str, Value]]:
+    """Those that a model names to be sent, among the attached ones and those that this answer has made."""
+    by_name = {file["name"]: reference_to(file) for file in (*attached, *step.run.replay.offered.files)}
+    names = list(map(as_text, given if isinstance(given, list) else [given]))
+    if missing := [name for name in names if name not in by_name]:
+        raise Failure(
+            f"Nothing was sent. There is no file {missing[0][:80]}. There are: {', '.join(by_name) or 'none'}."
+        )
+    return [by_name[name] for name in names]
 
 
 def parameter_names(settings: Settings) -> Iterable[str]:

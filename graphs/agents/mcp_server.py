@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
 
 from graphs.agents.mcp_target import Target, new_session, target_of
-from graphs.credentials.service import without_secret
-from graphs.engine.phrases import Failure, LimitReached, NotActed, _
+from graphs.credentials.service import masking_failures, without_secret
+from graphs.engine.phrases import Failure, NotActed, _
 from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.nodes.support.services import service_of, services_of
@@ -39,14 +39,8 @@ class Server:
         """Takes the server's credential out of what it has said."""
         return without_secret(self._target.service, value, is_error)
 
-    @contextmanager
-    def masking_failures(self) -> Iterator[None]:
-        try:
-            yield
-        except (NotActed, LimitReached):  # these are Provod's own sentences, and their kind matters
-            raise
-        except Failure as failure:
-            raise Failure(self.mask(str(failure), True)) from None
+    def masking_failures(self) -> AbstractContextManager[None]:
+        return masking_failures(self._target.service)
 
     @property
     def is_reachable(self) -> bool:

@@ -5,17 +5,17 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterab
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from graphs.credentials.service import HttpService, Unauthorized, without_secret
+from graphs.credentials.service import HttpService, Unauthorized, masking_failures, without_secret
 from graphs.engine import limits
 from graphs.engine.checker import setting_warning
 from graphs.engine.declaration import Settings
 from graphs.engine.fairness import in_thread
-from graphs.engine.phrases import Failure, SignInNeeded, _
+from graphs.engine.phrases import Failure, _
 from graphs.engine.plan import PlannedNode
 from graphs.engine.problems import Problem
 from graphs.engine.settings import Line, Number, Reference
 from graphs.nodes.support.offers import Offer
-from graphs.nodes.support.services import SERVICE_CONNECTION, Services, advise_on_url, service_named_by
+from graphs.nodes.support.services import SERVICE_CONNECTION, Services, advise_on_url, service_of_node
 
 if TYPE_CHECKING:
     from graphs.agents.mcp_session import Session
@@ -98,18 +98,14 @@ async def challenge_of(service: HttpService) -> dict[str, str] | None:
 
 
 async def offers_at(target: Target) -> list[Offer]:
-    try:
+    with masking_failures(target.service):
         async with opened(target) as session:
             offers = list(map(offer_of, session.tools.values()))
-    except SignInNeeded:
-        raise
-    except Failure as failure:
-        raise Failure(without_secret(target.service, str(failure), True)) from None
     return [each._replace(description=without_secret(target.service, each.description)) for each in offers]
 
 
 async def offers_of(node: PlannedNode, services: Services) -> list[Offer]:
-    service = await services.http_service(name) if (name := service_named_by(node)) else None
+    service = await service_of_node(node, services)
     return await offers_at(await target_of(node.settings, service, services))
 
 

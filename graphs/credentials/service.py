@@ -2,11 +2,13 @@
 
 import base64
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from urllib.parse import quote, unquote_plus
 
-from graphs.engine.phrases import Failure, NotActed, _
+from graphs.engine.phrases import Failure, LimitReached, NotActed, _
 from graphs.engine.values import Value
 from graphs.providers.addresses import Reach
 from graphs.providers.masking import mask
@@ -120,6 +122,16 @@ class HttpService:
         """With no user, the key is `user:password`, or is itself the user, as Stripe's is."""
         pair = f"{self.user}:{self.secret}" if self.user else self.secret + ":" * (":" not in self.secret)
         return base64.b64encode(pair.encode()).decode()
+
+
+@contextmanager
+def masking_failures(service: HttpService | None) -> Iterator[None]:
+    try:
+        yield
+    except (NotActed, LimitReached):  # these are Provod's own sentences, and their kind matters
+        raise
+    except Failure as failure:
+        raise Failure(without_secret(service, str(failure), True)) from None
 
 
 def without_secret(service: HttpService | None, value: Value, is_error: bool = False) -> Value:

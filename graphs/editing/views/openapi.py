@@ -16,7 +16,7 @@ from graphs.engine.plan import PlannedNode
 from graphs.infra.database import in_database
 from graphs.models import Graph, MemberRole
 from graphs.nodes.support.openapi import SPEC
-from graphs.nodes.support.services import service_named_by
+from graphs.nodes.support.services import service_of_node
 from graphs.pages.files import uploaded
 from graphs.services import TeamServices
 from graphs.web.openapi import loading
@@ -32,7 +32,7 @@ async def load(request: Request, graph_id: UUID, node_id: str) -> HttpResponse:
         else:
             services, service = TeamServices(graph.team_id, request.user), None
             with suppress(Failure):  # the checker reports a connection that is gone
-                service = await services.http_service(name) if (name := service_named_by(node)) else None
+                service = await service_of_node(node, services)
             spec = await loading.from_address(address, await services.reach(), service)
         await in_database(_store, request, graph_id, node_id, spec)
     except Failure as failure:

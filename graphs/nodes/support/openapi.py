@@ -15,7 +15,7 @@ from graphs.engine.step import Step
 from graphs.engine.values import Value
 from graphs.inputs.files import File
 from graphs.nodes.support.offers import Offer
-from graphs.nodes.support.services import SERVICE_CONNECTION, SERVICE_PORT, Services, service_named_by, service_of
+from graphs.nodes.support.services import SERVICE_CONNECTION, SERVICE_PORT, Services, service_of, service_of_node
 from graphs.web.openapi.document import Document, document_of
 from graphs.web.openapi.operations import Operation
 from graphs.web.openapi.requests import request_for
@@ -66,7 +66,7 @@ async def offers_of(node: PlannedNode, services: Services) -> list[Offer]:
     if not node.settings["spec"]:
         raise Failure(_("Its operations are listed here once it has a document."))
     try:
-        service = await services.http_service(name) if (name := service_named_by(node)) else None
+        service = await service_of_node(node, services)
     except Failure:  # the checker says so, and the operations can be chosen meanwhile
         service = None
 

@@ -102,6 +102,11 @@ def service_named_by(node: PlannedNode) -> str:
     return str(next(wired, None) or node.settings.get("connection") or "")
 
 
+async def service_of_node(node: PlannedNode, services: Services) -> HttpService | None:
+    """For the editor. Raises Failure if the team has none of that name."""
+    return await services.http_service(name) if (name := service_named_by(node)) else None
+
+
 def advise_on_url(node: PlannedNode) -> Iterator[Problem]:
     """Warns if no service is wired in, and the URL starts with neither a scheme nor a template tag."""
     url = node.settings["url"].strip()

@@ -22,7 +22,7 @@ router = Router(tags=["connections"])
 
 _IN_THE_FORM = {"address": "base_url"}
 _IN_THE_BODY = {"base_url": "address", "sender": "from", "__all__": ""}
-_DEFAULTS = {"header": "Authorization", "timeout": 120}
+_DEFAULTS = {"timeout": 120}
 
 
 class NewConnection(Body):

@@ -95,10 +95,9 @@ class ConnectionForm(NamedInTeam):
 
     class Meta:
         model = Connection
-        fields = ["name", "base_url", "key", "no_key", "header", "model", "timeout", "writable", *_RARE]
+        fields = ["name", "base_url", "key", "no_key", "model", "timeout", "writable", *_RARE]
         help_texts = {
             "name": _("Graphs refer to it by this name."),
-            "header": _("The header that carries the key. In Authorization, a bare token is sent as Bearer."),
             "writable": _("With this off, the database itself refuses any change."),
             "model": _("Used where a node names none. Save, and the models are listed."),
         }
@@ -125,7 +124,7 @@ class ConnectionForm(NamedInTeam):
             self._fit_to_database()
         elif engine := ENGINES.get(self.instance.provider):
             self.fields["base_url"].widget.attrs["placeholder"] = engine.example_url
-            for name in ("model", "header", "timeout", "typed_headers", *_RARE):
+            for name in ("model", "timeout", "typed_headers", *_RARE):
                 del self.fields[name]
             if not self.instance.pk:
                 self.initial.update(name=self.instance.provider, base_url=engine.base_url)
@@ -141,7 +140,7 @@ class ConnectionForm(NamedInTeam):
         return bool(self.instance.sealed_headers) or any(field.errors or field.value() for field in self.rare_fields)
 
     def _fit_to_database(self) -> None:
-        for name in ("model", "header", "timeout", "typed_headers", *_RARE):
+        for name in ("model", "timeout", "typed_headers", *_RARE):
             del self.fields[name]
         address = self.fields["base_url"]
         address.widget.attrs["placeholder"] = "postgresql://user@host/name"
@@ -159,7 +158,6 @@ class ConnectionForm(NamedInTeam):
 
     def _fit_to_provider(self) -> None:
         row, provider = self.instance, PROVIDERS[self.instance.provider]
-        del self.fields["header"]
         self.fields["base_url"].widget.attrs["placeholder"] = provider.example_url
         if row.provider == "azure":
             self.fields["model"].help_text = _("The name of your deployment.")
@@ -191,9 +189,6 @@ class ConnectionForm(NamedInTeam):
         if self.instance.provider == "ollama" and url.path in ("/", "/api", "/api/chat"):
             return f"{url.origin()}/v1"  # under which it lists its models and embeds
         return address if self.instance.provider == Connection.HTTP else _ENDPOINT.sub("", address)
-
-    def clean_header(self) -> str:
-        return forms.RegexField(r"^[A-Za-z0-9_-]+$").clean(self.cleaned_data["header"])
 
     def clean_prices(self) -> str:
         try:

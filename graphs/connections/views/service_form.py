@@ -53,6 +53,7 @@ class ServiceForm(ConnectionForm):
     class Meta(ConnectionForm.Meta):
         fields = ["name", "base_url", "auth", *_STORED]
         help_texts = ConnectionForm.Meta.help_texts | {
+            "header": _("The header that carries the key. In Authorization, a bare token is sent as Bearer."),
             "parameter": _("The name of the query's parameter that carries the key."),
             "scope": _("Names, with spaces between them. Changing it, an address or the client signs everybody out."),
             "per_person": _("A chat asks them to when it is first needed. Otherwise the whole team acts as you."),
@@ -119,8 +120,7 @@ class ServiceForm(ConnectionForm):
         return self.cleaned_data["auth"] or HEADER
 
     def clean_header(self) -> str:
-        self.cleaned_data["header"] = self.cleaned_data["header"] or "Authorization"
-        return super().clean_header()
+        return forms.RegexField(r"^[A-Za-z0-9_-]+$").clean(self.cleaned_data["header"] or "Authorization")
 
     def clean(self) -> None:
         data = self.cleaned_data

@@ -14,7 +14,7 @@ from graphs import access
 from graphs.agents.mcp_target import challenge_of
 from graphs.connections.holders import Holder
 from graphs.credentials.oauth import Authorization, Site, Token, client_for
-from graphs.engine.phrases import Failure, _
+from graphs.engine.phrases import Failure, Phrase, _
 from graphs.infra.database import in_database
 from graphs.models import ApiToken, Connection, SignIn
 from graphs.models.sign_ins import sealed
@@ -40,7 +40,7 @@ def store(connection: Connection, holder: Holder, token: Token) -> str:
     """For somebody in a messenger, returns the code that they must give the bot. Raises Failure."""
     stored = Connection.objects.select_for_update().filter(pk=connection.pk).first()
     if not stored or stored.terms != connection.terms:
-        raise Failure(_("The connection “%(name)s” has just been changed. Try again.", name=connection.name))
+        raise Failure(just_changed(connection))
     pin_issuer(connection, token)
     row = SignIn(connection=connection, terms=connection.terms, sealed_token=sealed(token))
     if holder.bot:
@@ -95,6 +95,10 @@ def lacks_a_shared_sign_in(connection: Connection) -> bool:
 
 def never_confirmed(now: datetime) -> QuerySet[SignIn]:
     return SignIn.objects.exclude(code_digest="").filter(made_at__lte=now - CODE_LIFE)
+
+
+def just_changed(connection: Connection) -> Phrase:
+    return _("The connection “%(name)s” has just been changed. Try again.", name=connection.name)
 
 
 def pin_issuer(connection: Connection, token: Token) -> None:

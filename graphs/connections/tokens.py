@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from graphs.connections.holders import Holder
-from graphs.connections.sign_ins import pin_issuer
+from graphs.connections.sign_ins import just_changed, pin_issuer
 from graphs.credentials.oauth import GrantEnded, Token, client_for, failure_for
 from graphs.credentials.service import HttpService, Rejection
 from graphs.engine.phrases import Failure, LimitReached, NotActed, Phrase, SignInNeeded, _
@@ -87,7 +87,7 @@ class StoredTokens:
             if row.terms == connection.terms:
                 return row
             row.delete()
-        raise NotActed(_("The connection “%(name)s” has just been changed. Try again.", name=connection.name))
+        raise NotActed(just_changed(connection))
 
     async def _renewed(self, row: SignIn) -> Token | None:
         """None while somebody else is renewing it. Raises Failure."""

@@ -20,26 +20,31 @@ async def result_of(step: "Step", work: Work, effect: bool, name: str) -> Value:
     """Work that lacked a sign-in has done nothing, so it is begun again once the person has signed in."""
     # A node that is linked twice names the same work twice, and its person is not asked again.
     asked_before, key = step.owner.results_after_asking, (step.enclosing_call, step.node.id, name)
-    if not (result := asked_before.get(key)):
-        result = await _kept(step, work, effect, name)
-        for asked in range(1, MOST_SIGN_INS + 1):
-            if (
-                "sign_in" not in result
-                or result["was_declined"]
-                or not (step.run.durability and step.run.durability.can_ask)
-            ):
-                break
-            if has_signed_in := await _signs_in(step, **result["sign_in"]):
-                result = await _kept(step, work, effect, name and name + "+" * asked)
-            if name:
-                asked_before[key] = result
-            if not has_signed_in:
-                break
+    result = asked_before.get(key) or await _kept(step, work, effect, name)
+    if key not in asked_before and _can_ask_for(step, result):
+        result = await _after_asking(step, result, work, effect, name)
+        if name:
+            asked_before[key] = result
     if "sign_in" in result:
         raise SignInNeeded(result["error"], **result["sign_in"])
     if "error" in result:
         raise (LimitReached if result.get("ends_the_run") else Failure)(result["error"])
     return result["value"]
+
+
+def _can_ask_for(step: "Step", result: dict[str, Value]) -> bool:
+    durability = step.run.durability
+    return bool("sign_in" in result and not result["was_declined"] and durability and durability.can_ask)
+
+
+async def _after_asking(
+    step: "Step", result: dict[str, Value], work: Work, effect: bool, name: str
+) -> dict[str, Value]:
+    for asked in range(1, MOST_SIGN_INS + 1):
+        if not (_can_ask_for(step, result) and await _signs_in(step, **result["sign_in"])):
+            break
+        result = await _kept(step, work, effect, name and name + "+" * asked)
+    return result
 
 
 async def _kept(step: "Step", work: Work, effect: bool, name: str) -> dict[str, Value]:

@@ -101,7 +101,7 @@ def come_back(request: Request, mark: str) -> HttpResponse:
         return _gone(request)
     try:
         if connection.terms != kept["terms"] or not (holder.bot or holder.user == request.user):
-            raise Failure(_("The connection “%(name)s” has just been changed. Try again.") % {"name": connection.name})
+            raise Failure(sign_ins.just_changed(connection))
         token = async_to_sync(_finish)(
             connection.for_oauth(), Authorization(*kept["begun"]), request.build_absolute_uri()
         )

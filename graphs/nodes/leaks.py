@@ -73,34 +73,40 @@ def _asking(tool: PlannedNode) -> dict[str, object]:
 
 def _tools_of(agent: PlannedNode, past_approvals: bool = True) -> list[PlannedNode]:
     """Those of its skills and sub-agents too. Permitting a skill to be opened permits none of its calls."""
-    found = {agent: None}
-    for node in (waiting := [agent]):
-        if node is agent or past_approvals or node.stored.type == "skill" or not asks_first(node.settings, False):
-            links = (wire.source for wire in node.wires_in if wire.type is WireType.LINK_EXTENSION)
-            waiting += (new := [each for each in dict.fromkeys(links) if each not in found])
-            found |= dict.fromkeys(new)
-    return waiting[1:]
+
+    def linked_to(node: PlannedNode) -> list[PlannedNode]:
+        is_open = node is agent or past_approvals or node.stored.type == "skill" or not asks_first(node.settings, False)
+        return [wire.source for wire in node.wires_in if is_open and wire.type is WireType.LINK_EXTENSION]
+
+    return _reached_from(agent, linked_to)
 
 
 def _steps_read_by(agent: PlannedNode) -> list[PlannedNode]:
     """Whatever its inputs and templates may be made of, with the tools of any earlier agent."""
-    found = {agent: None}
-    for node in (waiting := [agent]):
+
+    def read_by(node: PlannedNode) -> list[PlannedNode]:
         wired = [wire.source for wire in node.wires_in if V in wire.channels or wire.type is WireType.LINK_EXTENSION]
-        waiting += (new := [each for each in dict.fromkeys([*wired, *_named_by(node)]) if each not in found])
-        found |= dict.fromkeys(new)
-    return waiting[1:]
+        return [*wired, *_named_by(node)]
+
+    return _reached_from(agent, read_by)
 
 
 def _named_by(node: PlannedNode) -> list[PlannedNode]:
     """The steps that it reads as `steps.ID`. Each of those comes before it."""
     if not (names := {key for root, key in node.reads if root == "steps"}):
         return []
-    found = {node: None}
-    for each in (before := [node]):
-        before += (new := [wire.source for wire in each.wires_in if wire.source not in found])
-        found |= dict.fromkeys(new)
-    return [each for each in before[1:] if each.role is Role.STEP and (each.id in names or None in names)]
+    before = _reached_from(node, lambda each: [wire.source for wire in each.wires_in])
+    return [each for each in before if each.role is Role.STEP and (each.id in names or None in names)]
+
+
+def _reached_from(start: PlannedNode, next_to: Callable[[PlannedNode], list[PlannedNode]]) -> list[PlannedNode]:
+    """Each once, the nearest first, and without `start`."""
+    reached, seen = [start], {start}
+    for node in reached:
+        new = [each for each in dict.fromkeys(next_to(node)) if each not in seen]
+        reached += new
+        seen.update(new)
+    return reached[1:]
 
 
 class _Powers:

@@ -37,7 +37,7 @@ def as_template(flow: Flow, block: Block, text: str) -> str | None:
 
     tokens = _tokens_of(text)
     if len(tokens) == 1 and _is_a_value(tokens[0]):  # often a model's reply, whose object Dify finds among its words
-        return printed(re.sub(r"\| repair_json\Z", "| repair_json(true)", _value_of(flow, block, tokens[0].text)))
+        return printed(_value_of(flow, block, tokens[0].text, among_words=True))
     return _joined(list(map(written, tokens))) or None
 
 
@@ -74,13 +74,13 @@ def _is_a_value(token: Token) -> bool:
     return token.kind == "bare" and pieces_of(token.text) != [token.text]
 
 
-def _value_of(flow: Flow, block: Block, text: str) -> str:
+def _value_of(flow: Flow, block: Block, text: str, among_words: bool = False) -> str:
     """Outside quotes, a text is taken for JSON if it is that."""
     first, *others = pieces_of(text)
     ref = flow.ref(block, first) if isinstance(first, list) and not others else None
-    return (
-        ref.value if ref and (ref.kind != "string" or ref.is_json_text) else parsed(flow.text_expression(block, text))
-    )
+    if ref and (ref.kind != "string" or ref.is_json_text):
+        return ref.value
+    return parsed(flow.text_expression(block, text), among_words)
 
 
 def _joined(written: list[str]) -> str:

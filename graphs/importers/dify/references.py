@@ -119,9 +119,9 @@ def as_a_text(ref: Ref) -> str:
     return "''" if "file" in ref.kind else f"({value if value == ref.value else f'({value})'} | string)"
 
 
-def parsed(text: str) -> str:
+def parsed(text: str, among_words: bool = False) -> str:
     """An expression for the value that a text spells as JSON, or else for the text."""
-    return f"{text} | repair_json"
+    return f"{text} | repair_json{'(true)' * among_words}"
 
 
 def _to_print(ref: Ref) -> str:
